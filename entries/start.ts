@@ -1,0 +1,8 @@
+import { product } from "../generated/product.js";
+import type { Host } from "../kernel/contracts/kernel.ts";
+import { type HostOptions, startHost } from "../kernel/host.ts";
+
+/** Starts the kernel with the built-in plugins. Every chunk of the bundle lies in the product's root. */
+export function startProduct(options: Omit<HostOptions, "product" | "productRoot">): Promise<Host> {
+  return startHost({ ...options, product, productRoot: __dirname });
+}

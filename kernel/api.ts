@@ -1,0 +1,13 @@
+// What a plugin may use of the kernel, beside the types and tokens in contracts/.
+// oxlint-disable-next-line import/no-unassigned-import -- tsyringe needs the polyfill first
+import "reflect-metadata/lite";
+
+export { inject, injectable } from "tsyringe";
+export type { PluginContext } from "./contracts/kernel.ts";
+export { loadAll, loadWorking } from "./contributions.ts";
+export { type Document, DocumentError, parseJsonc, parseYaml, readText } from "./documents.ts";
+export { codeOf, formatProblem, ifPresent, messageOf, recordOf, SleepyError } from "./errors.ts";
+export { contentHash } from "./hash.ts";
+export { Listeners } from "./listeners.ts";
+export { didYouMean, fold, matchesWildcard, nearest } from "./names.ts";
+export { saveFile } from "./state-files.ts";

@@ -1,0 +1,26 @@
+import { fold } from "./names.ts";
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Respells keys and choices as the schema has them, so that `Max_Steps` is `maxSteps` and `Ask` is `ask`. */
+export function conform(schema: unknown, value: unknown): unknown {
+  if (!isRecord(schema)) return value;
+  if (typeof value === "string" && Array.isArray(schema.enum)) {
+    return schema.enum.find((choice) => fold(String(choice)) === fold(value)) ?? value;
+  }
+  if (Array.isArray(value)) return value.map((item) => conform(schema.items, item));
+  if (!isRecord(value)) return value;
+  const properties = isRecord(schema.properties) ? schema.properties : {};
+  const result = new Map<string, unknown>();
+  for (const [typed, item] of Object.entries(value)) {
+    const known = Object.hasOwn(properties, typed)
+      ? typed
+      : Object.keys(properties).find((key) => fold(key) === fold(typed));
+    // Two spellings of one key stay apart, and validation then reports the odd one.
+    const key = known && !Object.hasOwn(value, known) && !result.has(known) ? known : typed;
+    result.set(key, conform(known ? properties[known] : schema.additionalProperties, item));
+  }
+  return Object.fromEntries(result);
+}

@@ -1,0 +1,80 @@
+import type { CommandData } from "./generated/command.ts";
+import type { Contribution, Workspace } from "./kernel.ts";
+import type { Intent, Session } from "./sessions.ts";
+import type { Point, Token } from "./tokens.ts";
+
+export type { CommandData };
+export type Surface = "cli" | "slash" | "palette";
+
+export interface Choice {
+  value: string;
+  label: string;
+  description?: string;
+}
+
+/** How a command talks to the user, on any front end. With nobody there, questions give false or undefined. */
+export interface Dialogs {
+  readonly interactive: boolean;
+  /** `-y` answers yes. */
+  confirm(question: string, detail?: string): Promise<boolean>;
+  pick(question: string, choices: Choice[]): Promise<string | undefined>;
+  input(question: string, options?: { secret?: boolean; initial?: string }): Promise<string | undefined>;
+  /** Something to read while the command goes on. */
+  inform(text: string): void;
+  /** `fraction` runs from 0 to 1, where known. */
+  progress(text: string, fraction?: number): void;
+  openUrl(url: string): Promise<void>;
+}
+
+export interface CommandInput {
+  args: string[];
+  options: Record<string, string | boolean | string[] | undefined>;
+  workspace: Workspace;
+  /** The open chat; in the terminal, that of `--thread`, else the folder's last. Undefined if there is none. */
+  session(): Promise<Session | undefined>;
+  dialogs: Dialogs;
+  signal: AbortSignal;
+}
+
+export interface CommandResult {
+  /** Plain text for people. */
+  text?: string;
+  /** What `--json` prints. */
+  json?: unknown;
+  exitCode?: number;
+  /** The front end shows this session from now on. */
+  switchTo?: Session;
+  /** The front end sends this to the session, and draws the run as usual. */
+  intent?: Intent;
+}
+
+export type Command = (input: CommandInput) => Promise<CommandResult>;
+
+export interface CommandMatch {
+  command: Contribution<CommandData, Command>;
+  /** The words after the command's name. */
+  rest: string[];
+}
+
+export interface Commands {
+  list(surface: Surface): Promise<Contribution<CommandData, Command>[]>;
+  /** The command with the longest name that `words` start with. Fails if they name a family but none of its verbs. */
+  match(words: string[], surface: Surface): Promise<CommandMatch | undefined>;
+  /** Parses the options and arguments that the command declares, then runs it. */
+  run(match: CommandMatch, input: Omit<CommandInput, "args" | "options">): Promise<CommandResult>;
+  /** Runs a line such as `/plugins list`. Undefined when the line is not a slash command, as with `/etc/hosts is wrong`. */
+  runSlash(line: string, input: Omit<CommandInput, "args" | "options">): Promise<CommandResult | undefined>;
+}
+
+export interface Finding {
+  name: string;
+  status: "ok" | "warning" | "error";
+  detail: string;
+}
+
+/** A plugin's part of `doctor`. */
+export type HealthCheck = (input: CommandInput) => Promise<Finding[]>;
+
+export const COMMANDS: Token<Commands> = "commands";
+export const COMMAND_LIST: Point<CommandData, Command> = "commands";
+export const HEALTH_CHECKS: Point<{ name: string }, HealthCheck> = "healthChecks";

@@ -1,0 +1,87 @@
+import type { ModelDelta, ModelReply } from "./models.ts";
+import type { ErrorRecord } from "./problems.ts";
+import type { SettingOverrides } from "./settings.ts";
+import type { ApprovalRequest, Decision, EffectRecord, Risk, ToolStatus } from "./tools.ts";
+
+/** An image stored beside the log. */
+export interface StoredImage {
+  mediaType: string;
+  blob: string;
+}
+
+/** Material sent with a prompt, apart from the user's own words. */
+export interface Attachment {
+  label: string;
+  text?: string;
+  image?: StoredImage;
+  /** Added by a plugin, not by the user. */
+  automatic?: boolean;
+}
+
+export interface UserInput {
+  text: string;
+  attachments?: Attachment[];
+}
+
+export interface PlanStep {
+  text: string;
+  status: "pending" | "active" | "done";
+}
+
+export interface Question {
+  callId: string;
+  question: string;
+  options?: string[];
+}
+
+export interface RunOutcome {
+  status: "done" | "failed" | "paused" | "cancelled";
+  /** Why it failed or paused. */
+  error?: ErrorRecord;
+}
+
+/** What the log stores, by event type. A domain's contract adds its own by merging into this interface. */
+export interface EventData {
+  /** A `steer` message joined a turn that was running; any other starts a turn. `queueId` closes a `queued`. */
+  user: UserInput & { steer?: boolean; queueId?: string };
+  /** Words from the engine to the model, which front ends do not show as the user's. */
+  reminder: { text: string };
+  assistant: Omit<ModelReply, "finish"> & { finish: ModelReply["finish"] | "cancelled" };
+  "run-start": { agent: string; model: string; approvalMode: string };
+  "run-end": RunOutcome;
+  "approval-request": ApprovalRequest;
+  approval: Decision & { callId: string; fingerprint: string };
+  /** Written before the call does anything: a start with no result means that the process died. */
+  "tool-start": { callId: string; tool: string; title: string; risk: Risk; allowedBy: string; effects: EffectRecord[] };
+  "tool-result": {
+    callId: string;
+    tool: string;
+    status: ToolStatus;
+    text: string;
+    images?: StoredImage[];
+    /** For front ends and the tool itself; the model does not see it. */
+    details?: Record<string, unknown>;
+    /** For a call that was judged and never started. */
+    refusal?: { title: string; risk: Risk; by: string };
+    durationMs?: number;
+  };
+  "tools-loaded": { groups: string[] };
+  plan: { steps: PlanStep[] };
+  question: Question;
+  queued: UserInput & { id: string; steer: boolean };
+  unqueued: { id: string };
+  /** Settings chosen for this thread, such as its model. */
+  choices: { values: SettingOverrides };
+  /** The conversation goes on from just after event `to`. To take a rewind back, rewind to the event before it. */
+  rewind: { to: number };
+  notice: { level: "info" | "warning"; text: string };
+}
+
+export type EventType = keyof EventData;
+export type NewEvent = { [Type in EventType]: { type: Type } & EventData[Type] }[EventType];
+/** `seq` counts up from 1; `at` is in epoch milliseconds. Readers must skip types that they do not know. */
+export type ThreadEvent = NewEvent & { seq: number; at: number };
+export type EventOf<Type extends EventType> = Extract<ThreadEvent, { type: Type }>;
+
+/** Shown as it happens and never stored: the event that follows holds the whole. */
+export type LiveEvent = ModelDelta | { type: "tool-output"; callId: string; text: string };

@@ -1,0 +1,140 @@
+import type { FileKind } from "./generated/file-kind.ts";
+import type { Manifest } from "./generated/plugin.ts";
+import type { JsonSchema, Problem, Violation } from "./problems.ts";
+import type { SettingOverrides, Settings } from "./settings.ts";
+import type { Disposable, Point, Token, Undo } from "./tokens.ts";
+
+export type { FileKind, Manifest };
+export type HostKind = "cli" | "vscode" | "library";
+export type ScopeKind = "host" | "workspace" | "run";
+/** Weakest first: where names or services collide, the later source wins. */
+export type Source = "built-in" | "user" | "workspace";
+
+export interface Contribution<Data, Code = never> {
+  name: string;
+  data: Data;
+  source: Source;
+  /** The manifest or file that defines it. */
+  path: string;
+  /** Absent for a loose file, such as an agent. */
+  plugin?: string;
+  /** Activates the plugin and returns what it bound. */
+  load(): Promise<Code>;
+}
+
+export interface PluginStatus {
+  id: string;
+  description: string;
+  source: Source;
+  path: string;
+  /** `ready` plugins become `active` on first use. */
+  state: "ready" | "active" | "disabled" | "untrusted" | "other-host" | "replaced" | "broken";
+  reason?: string;
+  manifest?: Manifest;
+}
+
+/** One view of the plugins: the host's, a workspace's, or the fixed set that a run started with. */
+export interface Scope {
+  readonly kind: ScopeKind;
+  readonly settings: Settings;
+  /** Activates the service's plugin and what it requires. */
+  get<Service>(token: Token<Service>): Promise<Service>;
+  /** As `get`, but undefined when no working plugin provides it. */
+  find<Service>(token: Token<Service>): Promise<Service | undefined>;
+  /** Sorted by `order`, then as declared. Imports no contributor's code. */
+  contributions<Data, Code>(point: Point<Data, Code>): Promise<Contribution<Data, Code>[]>;
+  plugins(): PluginStatus[];
+  /** With a point, the problems of its files. Without, those of settings and plugins. */
+  problems(point?: string): Promise<Problem[]>;
+  /** The names of all open extension points. */
+  points(): string[];
+}
+
+export interface ReloadableScope extends Scope, Disposable {
+  /** Reads settings, manifests and files again, and disposes the plugins that changed. */
+  reload(): Promise<void>;
+  onReload(listener: () => void): Undo;
+  /** Writes one key to a settings file, keeping its comments, then reloads. Undefined removes the key. */
+  saveSetting(key: string | string[], value: unknown, layer?: "user" | "workspace"): Promise<void>;
+  /** The folders in which a change calls for `reload`. They need not exist. */
+  watchedPaths(): string[];
+}
+
+export interface Host extends ReloadableScope {
+  readonly hostKind: HostKind;
+  readonly version: string;
+  /** SLEEPYCODE_HOME. */
+  readonly home: string;
+  /** The installed product's folder. */
+  readonly productRoot: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  openWorkspace(folder: string, options?: WorkspaceOptions): Promise<Workspace>;
+  /** Built-in schemas have validators compiled at build time; any other loads Ajv. */
+  validate(schema: JsonSchema, value: unknown): Promise<Violation[]>;
+  /** Checks a plugin folder without installing or running it. */
+  inspectPlugin(folder: string): Promise<{ manifest?: Manifest; problems: Problem[] }>;
+  trustedFolders(): string[];
+}
+
+export interface WorkspaceOptions {
+  /** The strongest layer of settings. */
+  flags?: SettingOverrides;
+  /** For a worktree: the folder whose configuration and trust it takes. */
+  configFrom?: string;
+}
+
+export interface Trust {
+  readonly trusted: boolean;
+  /** Whether the folder is trusted and the user has consented to this file or folder as it is now. */
+  allows(path: string): boolean;
+  /** Runnable files and plugin folders that are new or changed since consent was given. */
+  pending(): Promise<string[]>;
+  /** Trusts the folder and consents to `paths`, by default all that is pending. */
+  grant(paths?: string[]): Promise<void>;
+  revoke(): Promise<void>;
+}
+
+export interface Workspace extends ReloadableScope {
+  /** Absolute, with links resolved. */
+  readonly root: string;
+  /** The folder that holds `.sleepycode`: `root`, except in a worktree. */
+  readonly configRoot: string;
+  /** A file name unique to this folder, for what plugins keep about it in the home. */
+  readonly key: string;
+  readonly trust: Trust;
+  /** Fixes the present plugins and settings until the result is disposed. */
+  openRun(overrides?: SettingOverrides): Promise<Scope & Disposable>;
+}
+
+export interface PluginContext {
+  readonly manifest: Manifest;
+  /** Where the plugin's assets are. */
+  readonly folder: string;
+  /** The scope that owns this instance. */
+  readonly scope: Scope;
+  /** A service named in `requires`, or one of the kernel's: host, workspace, scope, settings. */
+  get<Service>(token: Token<Service>): Service;
+  /** Constructs a class whose parameters are all `@inject`ed with such services. */
+  create<Instance>(type: new (...services: never[]) => Instance): Instance;
+  provide<Service>(token: Token<Service>, service: NoInfer<Service>): void;
+  bind<Code>(point: Point<unknown, Code>, name: string, code: NoInfer<Code>): void;
+  /** Run in reverse order on unload, and when activation fails halfway. */
+  onDispose(undo: () => unknown): void;
+}
+
+export interface PluginModule {
+  activate(context: PluginContext): void | Promise<void>;
+}
+
+export interface FileReading {
+  items: Record<string, unknown>[];
+  problems?: Omit<Problem, "path">[];
+}
+
+/** Turns a file in another format into contributions. Results are cached, so it must depend on its arguments alone. */
+export type FileReader = (text: string, path: string) => FileReading | Promise<FileReading>;
+
+export const HOST: Token<Host> = "host";
+export const WORKSPACE: Token<Workspace> = "workspace";
+export const SCOPE: Token<Scope> = "scope";
+export const FILE_KINDS: Point<FileKind, FileReader> = "fileKinds";

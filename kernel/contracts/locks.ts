@@ -1,0 +1,16 @@
+import type { Token, Undo } from "./tokens.ts";
+
+export interface LockHolder {
+  pid: number;
+  machine: string;
+  /** The kind of host that holds it. */
+  host: string;
+}
+
+/** Locks between processes. A dead process's lock is taken over at once. */
+export interface Locks {
+  /** `folder` is made if need be, and holds nothing but the lock. */
+  acquire(folder: string, waitMs?: number): Promise<{ release: Undo } | { holder: LockHolder }>;
+}
+
+export const LOCKS: Token<Locks> = "locks";

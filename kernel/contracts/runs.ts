@@ -1,0 +1,55 @@
+import type { Agent } from "./agents.ts";
+import type { LiveEvent, Question, UserInput } from "./events.ts";
+import type { Ordered } from "./generated/ordered.ts";
+import type { Scope } from "./kernel.ts";
+import type { ModelReply } from "./models.ts";
+import type { Settings } from "./settings.ts";
+import type { Thread, ThreadWriter } from "./threads.ts";
+import type { Point, Token } from "./tokens.ts";
+import type { ApprovalMode, ApprovalRequest, Decision, Effect } from "./tools.ts";
+
+/** One stretch of work on a thread, under its lock, with a fixed set of plugins and settings. */
+export interface Run {
+  readonly thread: Thread;
+  readonly log: ThreadWriter;
+  readonly scope: Scope;
+  readonly settings: Settings;
+  readonly agent: Agent;
+  /** The setting, or the agent's or parent's mode where that is stricter. */
+  readonly approvalMode: ApprovalMode;
+  readonly signal: AbortSignal;
+  /** For a subagent, the run that started it. */
+  readonly parent: Run | undefined;
+  emit(event: LiveEvent): void;
+  /** Logs the request and waits. With nobody to ask, it throws a `paused.approval` error. */
+  approve(request: ApprovalRequest, effects: Effect[]): Promise<Decision>;
+  /** Undefined when nobody is there to answer. */
+  ask(question: Question): Promise<string | undefined>;
+  /** Logs the steering messages that have arrived, and says whether there were any. */
+  takeSteering(): Promise<boolean>;
+}
+
+export interface Loop {
+  /**
+   * Works until the model has answered, starting with any calls that the log leaves open.
+   * An error whose code starts with `paused.` pauses the run; any other fails it.
+   */
+  run(run: Run): Promise<void>;
+}
+
+/** Any of these may throw, to fail or pause the run. */
+export interface RunHook {
+  onStart?(run: Run): void | Promise<void>;
+  /** Sees each user message before it is logged, and may return it changed or with attachments. */
+  onPrompt?(input: UserInput, run: Run): UserInput | undefined | Promise<UserInput | undefined>;
+  beforeRequest?(run: Run): void | Promise<void>;
+  /** After a reply and the results of its calls are logged. */
+  afterStep?(reply: ModelReply, run: Run): void | Promise<void>;
+  /** When the model has answered. Text returned goes to it as a reminder, and the run goes on. */
+  beforeFinish?(run: Run): string | undefined | Promise<string | undefined>;
+  /** Before `run-end` is logged, however the run ended. */
+  onEnd?(run: Run): void | Promise<void>;
+}
+
+export const LOOP: Token<Loop> = "loop";
+export const RUN_HOOKS: Point<Ordered, RunHook> = "runHooks";

@@ -1,0 +1,68 @@
+import type { LiveEvent, PlanStep, Question, RunOutcome, ThreadEvent, UserInput } from "./events.ts";
+import type { Run } from "./runs.ts";
+import type { SettingOverrides } from "./settings.ts";
+import type { Thread } from "./threads.ts";
+import type { Token, Undo } from "./tokens.ts";
+import type { ApprovalRequest, Decision, Effect } from "./tools.ts";
+
+/** All that a front end can ask of a thread. */
+export type Intent =
+  /** Starts a turn; while one runs, queues it as a follow-up. */
+  | ({ kind: "prompt" } & UserInput)
+  /** Joins the running turn before its next request; with none running, it is a prompt. */
+  | ({ kind: "steer" } & UserInput)
+  | { kind: "unqueue"; id: string }
+  /** Goes on from a pause, a failure, a cancel or a crash, without replaying work. */
+  | { kind: "resume" }
+  /** Answers the waiting approval, and resumes the run if it had stopped. `callId` guards against a stale click. */
+  | ({ kind: "decide"; callId?: string } & Decision)
+  | { kind: "answer"; text: string }
+  | { kind: "cancel" };
+
+export interface SessionOptions {
+  /** Whether someone is there to `decide` and `answer`. If not, a run that needs approval pauses. */
+  attended?: boolean;
+  /** Settings for this session's runs, above every other layer. */
+  overrides?: SettingOverrides;
+  /** For a subagent: approvals, questions and cancellation go through this run. */
+  parent?: Run;
+}
+
+export interface SessionState {
+  running: boolean;
+  /** `effects` hold whole file contents for a diff view, and are there only while the run is live. */
+  approval?: { request: ApprovalRequest; effects?: Effect[] };
+  question?: Question;
+  queue: (UserInput & { id: string; steer: boolean })[];
+  plan: PlanStep[];
+  /** Nothing runs, and the last turn did not finish. */
+  resumable: boolean;
+}
+
+export interface Session {
+  readonly thread: Thread;
+  state(): SessionState;
+  /**
+   * Settles when the session is idle again, with the outcome of its last run. Rejects when the intent cannot start:
+   * no model, broken settings, a busy thread, nothing to decide or resume. Nothing is logged then.
+   */
+  send(intent: Intent): Promise<RunOutcome>;
+  /** Sets `model`, `agent`, `approvalMode` or any other setting for the next runs. The thread keeps model and agent. */
+  choose(values: SettingOverrides): void;
+  /** The value that the next run will have for a setting. */
+  setting(key: string): unknown;
+  /** Does work that needs a run, such as compacting or undoing, under the thread's lock. Logs no run events. */
+  withRun<Result>(work: (run: Run) => Promise<Result>): Promise<Result>;
+  onEvent(listener: (event: ThreadEvent | LiveEvent) => void): Undo;
+  /** Called when `state()` may have changed. */
+  onState(listener: () => void): Undo;
+}
+
+export interface Sessions {
+  create(options?: SessionOptions): Session;
+  /** A thread that is running in this workspace gives its live session. */
+  open(threadId: string, options?: SessionOptions): Session;
+  latest(options?: SessionOptions): Session | undefined;
+}
+
+export const SESSIONS: Token<Sessions> = "sessions";

@@ -1,0 +1,48 @@
+import type { SettingValues } from "./generated/settings.ts";
+import type { Problem } from "./problems.ts";
+import type { Token } from "./tokens.ts";
+
+export type { SettingValues };
+export type SettingOverrides = Record<string, unknown>;
+export type SettingOrigin = "default" | "user" | "workspace" | "environment" | "flag";
+
+export interface SettingFlag {
+  name: string;
+  short?: string;
+  /** The value's name in help, such as `ID`. */
+  placeholder?: string;
+  /** Makes the flag a switch that sets this value. */
+  value?: unknown;
+  description?: string;
+}
+
+/** A JSON Schema, plus how the setting behaves across layers. */
+export interface SettingSchema {
+  [keyword: string]: unknown;
+  type?: string;
+  description?: string;
+  default?: unknown;
+  enum?: unknown[];
+  properties?: Record<string, SettingSchema>;
+  "x-env"?: string;
+  "x-flags"?: SettingFlag[];
+  /** `user`: never taken from a workspace. `any`: taken from an untrusted one too. Absent: needs trust. */
+  "x-scope"?: "user" | "any";
+  /**
+   * Marks a policy setting and says which way is stricter, the only way an untrusted folder may move it:
+   * the `first` of its enum, a `lower` number (0 is no limit), that boolean, or `more` entries.
+   * Lists marked `more` add up over all layers.
+   */
+  "x-stricter"?: "first" | "lower" | "more" | boolean;
+}
+
+export interface Settings {
+  get<Key extends keyof SettingValues>(key: Key): SettingValues[Key];
+  get(key: string): unknown;
+  origin(key: string): SettingOrigin;
+  readonly schemas: Readonly<Record<string, SettingSchema>>;
+  /** While any of these is an error, runs are refused: the broken file may have held a rule. */
+  readonly problems: readonly Problem[];
+}
+
+export const SETTINGS: Token<Settings> = "settings";

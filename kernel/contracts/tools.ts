@@ -1,0 +1,192 @@
+import type { ToolInputs } from "./generated/tool-inputs.ts";
+import type { ToolData } from "./generated/tool.ts";
+import type { ToolGroupData } from "./generated/tool-group.ts";
+import type { ToolStageData } from "./generated/tool-stage.ts";
+import type { Ordered } from "./generated/ordered.ts";
+import type { Image, ToolCall, ToolDefinition } from "./models.ts";
+import type { Run } from "./runs.ts";
+import type { Point, Token } from "./tokens.ts";
+
+export type { ToolData, ToolInputs };
+
+/** Paths in effects are absolute, with links resolved. */
+export interface FileRead {
+  kind: "file.read";
+  path: string;
+}
+
+export interface FileWrite {
+  kind: "file.write";
+  path: string;
+  /** Undefined when the file is new. */
+  before: Buffer | undefined;
+  after: Buffer;
+}
+
+export interface FileDelete {
+  kind: "file.delete";
+  path: string;
+  before: Buffer | undefined;
+}
+
+export interface CommandEffect {
+  kind: "command";
+  command: string;
+  cwd: string;
+  shell: "bash" | "powershell";
+}
+
+export interface NetworkEffect {
+  kind: "network";
+  host: string;
+}
+
+/** Whatever the other kinds cannot describe, such as an MCP call or a push. */
+export interface OtherEffect {
+  kind: "other";
+  description: string;
+  /** R3 unless given. */
+  risk?: Risk;
+}
+
+export type Effect = FileRead | FileWrite | FileDelete | CommandEffect | NetworkEffect | OtherEffect;
+
+/** An effect as the log keeps it: paths from the workspace root, and a unified diff in place of contents. */
+export type EffectRecord =
+  | Exclude<Effect, FileWrite | FileDelete>
+  | { kind: "file.write" | "file.delete"; path: string; diff: string; added: number; removed: number; isNew?: boolean };
+
+export type Risk = "R0" | "R1" | "R2" | "R3" | "R4" | "R5";
+export type ApprovalMode = "ask" | "auto-edits" | "open";
+/** `denied` by policy, `rejected` by the user, `interrupted` by the death of the process. */
+export type ToolStatus = "done" | "failed" | "denied" | "rejected" | "cancelled" | "interrupted";
+
+export interface ToolResult {
+  text: string;
+  images?: Image[];
+  failed?: boolean;
+  details?: Record<string, unknown>;
+}
+
+export interface ToolContext {
+  callId: string;
+  run: Run;
+  /** Fires on cancel and at the time limit. The tool then has a moment to return what it has so far. */
+  signal: AbortSignal;
+  /** Shows output while the tool runs. */
+  output(text: string): void;
+}
+
+/** What a call will do, and the means to do exactly that. */
+export interface Plan {
+  /** One line for people, such as `Edit src/sum.js`. */
+  title: string;
+  effects: Effect[];
+  /** In place of the `toolTimeoutSeconds` setting; 0 is no limit. */
+  timeoutSeconds?: number;
+  execute(context: ToolContext): Promise<ToolResult>;
+}
+
+export interface Tool<Input = never> {
+  /** Changes nothing and asks nobody. `input` has passed the tool's schema. A throw becomes the model's result. */
+  prepare(input: Input, run: Run): Plan | Promise<Plan>;
+}
+
+export interface PreparedCall {
+  id: string;
+  tool: string;
+  input: Record<string, unknown>;
+  title: string;
+  effects: Effect[];
+}
+
+/** One part of a shell command, as policy judged it. */
+export interface CommandSegment {
+  text: string;
+  risk: Risk;
+  allowed: boolean;
+  reason?: string;
+}
+
+export interface Verdict {
+  action: "allow" | "ask" | "deny";
+  risk: Risk;
+  /** The rule that decided, for the audit trail: `mode:open`, `rule:deny`, `hook:NAME`. */
+  by: string;
+  reason: string;
+  segments?: CommandSegment[];
+  /** What a decision with `remember` would trust, in words. Absent when it cannot be remembered. */
+  rememberAs?: string;
+}
+
+export interface Policy {
+  judge(call: PreparedCall, run: Run): Promise<Verdict>;
+  /** Trusts calls like this one until the workspace closes. */
+  remember(call: PreparedCall, run: Run): void | Promise<void>;
+}
+
+/** A say in the verdict. Policy ranks it among its own rules; undefined has no opinion. */
+export type ToolGuard = (
+  call: PreparedCall,
+  run: Run,
+) => Promise<Pick<Verdict, "action" | "by" | "reason"> | undefined>;
+
+/** Wraps the execution of allowed calls; the lowest `order` is outermost. */
+export type ToolStage = (
+  call: PreparedCall,
+  context: ToolContext,
+  next: () => Promise<ToolResult>,
+) => Promise<ToolResult>;
+
+/** Rewrites text before the model, the log or the screen gets it. */
+export type OutputFilter = (text: string, run: Run) => string;
+
+export interface ApprovalRequest extends Pick<Verdict, "risk" | "reason" | "segments" | "rememberAs"> {
+  callId: string;
+  tool: string;
+  title: string;
+  effects: EffectRecord[];
+  /** A decision holds only while the call's effects still have this hash. */
+  fingerprint: string;
+  /** The subagent that asks, if one does. */
+  agent?: string;
+}
+
+export interface Decision {
+  approved: boolean;
+  /** Words for the model. */
+  note?: string;
+  remember?: boolean;
+}
+
+export interface ToolEntry {
+  data: ToolData;
+  load(): Promise<Tool>;
+}
+
+export interface ToolGroup {
+  name: string;
+  description: string;
+  /** What its tools' names start with, so that a call finds the group before it is loaded. */
+  prefix: string;
+  tools(): Promise<ToolEntry[]>;
+}
+
+/** Groups known only at run time, such as MCP servers. Listing them must not wait on anything outside. */
+export type ToolSource = (run: Run) => Promise<ToolGroup[]>;
+
+export interface Toolbox {
+  /** What the next request describes. It changes only when the model loads a group. */
+  definitions(run: Run): Promise<ToolDefinition[]>;
+  /** Takes each call through the pipeline and logs its result. Throws only to pause the run, or if the log fails. */
+  runCalls(calls: ToolCall[], run: Run): Promise<void>;
+}
+
+export const TOOLBOX: Token<Toolbox> = "toolbox";
+export const POLICY: Token<Policy> = "policy";
+export const TOOLS: Point<ToolData, Tool> = "tools";
+export const TOOL_GROUPS: Point<ToolGroupData> = "toolGroups";
+export const TOOL_SOURCES: Point<Ordered, ToolSource> = "toolSources";
+export const TOOL_GUARDS: Point<Ordered, ToolGuard> = "toolGuards";
+export const TOOL_STAGES: Point<ToolStageData, ToolStage> = "toolStages";
+export const OUTPUT_FILTERS: Point<Ordered, OutputFilter> = "outputFilters";

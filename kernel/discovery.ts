@@ -1,0 +1,84 @@
+import { realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, dirname, join, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { PluginModule, PluginStatus, Source } from "./contracts/kernel.ts";
+import { problemOf } from "./documents.ts";
+import { contentHash } from "./hash.ts";
+import type { ManifestFile, ManifestReader } from "./manifests.ts";
+import { expand, filesUnder, stampOf } from "./patterns.ts";
+import { configFolders, type Places } from "./places.ts";
+import type { Product } from "./product.ts";
+
+/** A plugin as one catalog sees it. */
+export interface Plugin extends ManifestFile {
+  id: string;
+  source: Source;
+  state: PluginStatus["state"];
+  reason?: string;
+  /** Stays the same until its files, or a plugin that it depends on, change. Instances are kept by it. */
+  key: string;
+  /** Who provides each service that it requires. */
+  dependencies: Map<string, Plugin>;
+  load?: () => Promise<PluginModule>;
+}
+
+export const MANIFEST_PATTERN = "plugin.y*ml";
+
+export async function discover(product: Product, places: Places, reader: ManifestReader): Promise<Plugin[]> {
+  const plugins = product.plugins.map(({ manifest, load }): Plugin => {
+    const { id } = manifest;
+    const path = [places.productRoot, "plugins", id, "plugin.yaml"].join(sep);
+    return {
+      id,
+      source: "built-in",
+      path,
+      manifest,
+      problems: [],
+      state: "ready",
+      key: id,
+      dependencies: new Map(),
+      load,
+    };
+  });
+  for (const [source, folder] of configFolders(places).slice(1)) {
+    for (const path of expand(folder, `plugins/*/${MANIFEST_PATTERN}`)) {
+      const plugin = await readPlugin(path, source, reader).catch((error: unknown) =>
+        pluginOf({ path, problems: [problemOf(path, error)] }, source),
+      );
+      const consents = source === "workspace" ? places.workspace?.consents : undefined;
+      if (plugin.state === "ready" && consents && !consents.allows(dirname(path))) {
+        Object.assign(plugin, { state: "untrusted", reason: `Not loaded, because ${consents.advice}` });
+      }
+      plugins.push(plugin);
+    }
+  }
+  return plugins;
+}
+
+function pluginOf(file: ManifestFile, source: Source): Plugin {
+  const id = file.manifest?.id ?? basename(dirname(file.path));
+  return { ...file, id, source, state: file.manifest ? "ready" : "broken", key: file.path, dependencies: new Map() };
+}
+
+async function readPlugin(path: string, source: Source, reader: ManifestReader): Promise<Plugin> {
+  const plugin = pluginOf(await reader.read(path), source);
+  const folder = dirname(path);
+  const key = contentHash(path, ...filesUnder(folder, [".git", "node_modules"]).map(stampOf));
+  const main = plugin.manifest?.main;
+  return { ...plugin, key, load: main ? () => importAfresh(folder, main, key) : undefined };
+}
+
+async function importAfresh(folder: string, main: string, key: string): Promise<PluginModule> {
+  const file = join(folder, main);
+  const { cache } = createRequire(file);
+  const prefix = realpathSync(folder) + sep;
+  for (const cached of Object.keys(cache)) if (cached.startsWith(prefix)) delete cache[cached];
+  // Node keeps ES modules by URL, so an edited one needs a new URL.
+  const module = (await import(`${pathToFileURL(file).href}?${key}`)) as Partial<PluginModule> & {
+    default?: Partial<PluginModule>;
+  };
+  const activate = module.activate ?? module.default?.activate;
+  if (typeof activate !== "function") throw new Error(`${main} must export a function named activate.`);
+  return { activate };
+}

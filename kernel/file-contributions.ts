@@ -1,0 +1,109 @@
+import { relative, sep } from "node:path";
+import type { Contribution, FileKind, FileReader, Source } from "./contracts/kernel.ts";
+import type { JsonSchema, Problem } from "./contracts/problems.ts";
+import { parseYaml, problemOf, readText } from "./documents.ts";
+import { FileCache, type ReadFile } from "./file-cache.ts";
+import { expand } from "./patterns.ts";
+import { configFolders, type Places } from "./places.ts";
+import type { Product } from "./product.ts";
+import type { Validator } from "./validation.ts";
+
+export type Kind = Contribution<FileKind, FileReader> & { key: string };
+export type Declared = Omit<Contribution<Record<string, unknown>>, "load">;
+
+export interface FoundFiles {
+  items: Declared[];
+  problems: Problem[];
+  /** The workspace's runnable files that wait for consent. */
+  pending: string[];
+}
+
+/** Where a pattern applies, as the source, the folder and the rest of the pattern. */
+export function rootsOf(pattern: string, places: Places): [Source, string, string][] {
+  if (pattern.startsWith("~/")) return [["user", places.userFolder, pattern.slice(2)]];
+  if (pattern.startsWith("./")) return places.workspace ? [["workspace", places.workspace.root, pattern.slice(2)]] : [];
+  return configFolders(places).map(([source, folder]) => [source, folder, pattern]);
+}
+
+/** Finds, reads and validates the loose files that contribute to a point. */
+export class FileFinder {
+  constructor(
+    private readonly product: Product,
+    private readonly validator: Validator,
+    private readonly places: Places,
+  ) {}
+
+  async find(kinds: Kind[], schema: JsonSchema): Promise<FoundFiles> {
+    const found: FoundFiles = { items: [], problems: [], pending: [] };
+    const seen = new Set<string>();
+    for (const kind of kinds) {
+      for (const [source, folder, pattern] of kind.data.patterns.flatMap((each) => rootsOf(each, this.places))) {
+        let cache: FileCache | undefined;
+        for (const path of this.list(folder, pattern, found).filter((each) => !seen.has(each))) {
+          seen.add(path);
+          const compiled =
+            source === "built-in" ? this.product.files[relative(folder, path).replaceAll(sep, "/")] : undefined;
+          if (compiled) {
+            found.items.push({ name: String(compiled.name), data: compiled, source, path });
+            continue;
+          }
+          cache ??= new FileCache(
+            this.places.home,
+            `${kind.name} ${folder} ${pattern}`,
+            `${this.product.version} ${kind.key}`,
+          );
+          try {
+            this.admit(await cache.get(path, () => this.read(path, kind, schema)), { path, source }, kind.data, found);
+          } catch (error) {
+            found.problems.push(problemOf(path, error));
+          }
+        }
+        await cache?.save();
+      }
+    }
+    return found;
+  }
+
+  private list(folder: string, pattern: string, found: FoundFiles): string[] {
+    try {
+      return expand(folder, pattern);
+    } catch (error) {
+      found.problems.push(problemOf(folder, error));
+      return [];
+    }
+  }
+
+  private async read(path: string, kind: Kind, schema: JsonSchema): Promise<ReadFile> {
+    const text = readText(path);
+    if (kind.data.format) {
+      const document = await parseYaml(text);
+      const { value, problems } = await this.validator.read(schema, document.value ?? {}, { path, document });
+      return { items: problems.length ? [] : [value as Record<string, unknown>], problems };
+    }
+    const reading = await (await kind.load())(text, path);
+    const file: ReadFile = { items: [], problems: (reading.problems ?? []).map((problem) => ({ ...problem, path })) };
+    for (const item of reading.items) {
+      const { value, problems } = await this.validator.read(schema, item, { path });
+      if (!problems.length) file.items.push(value as Record<string, unknown>);
+      file.problems.push(...problems);
+    }
+    return file;
+  }
+
+  private admit(
+    file: ReadFile,
+    { path, source }: Pick<Declared, "path" | "source">,
+    kind: FileKind,
+    found: FoundFiles,
+  ): void {
+    const consents = source === "workspace" && kind.runnable ? this.places.workspace?.consents : undefined;
+    const isInert = (item: Record<string, unknown>): boolean =>
+      Object.entries(kind.inertWhen ?? {}).some(([key, values]) => values.includes(item[key]));
+    const admitted = !consents || consents.allows(path) ? file.items : file.items.filter(isInert);
+    found.items.push(...admitted.map((data) => ({ name: String(data.name), data, source, path })));
+    found.problems.push(...file.problems);
+    if (!consents || admitted.length === file.items.length) return;
+    found.pending.push(path);
+    found.problems.push({ path, message: `Not loaded, because ${consents.advice}`, severity: "warning" });
+  }
+}

@@ -1,0 +1,123 @@
+import type { HostKind, ScopeKind } from "./contracts/kernel.ts";
+import type { Plugin } from "./discovery.ts";
+import { report } from "./manifests.ts";
+import { didYouMean } from "./names.ts";
+
+const LIFETIMES: ScopeKind[] = ["host", "workspace", "run"];
+
+export interface GraphRules {
+  hostKind: HostKind;
+  disabled: readonly string[];
+  /** The services that need no plugin, with the scope that each lives in. */
+  given: ReadonlyMap<string, ScopeKind>;
+}
+
+export function scopeOf(plugin: Plugin): ScopeKind {
+  return plugin.manifest?.scope ?? "workspace";
+}
+
+/** The working plugins that provide a service; the last one wins. */
+export function providersOf(service: string, plugins: readonly Plugin[]): Plugin[] {
+  return plugins.filter(({ state, manifest }) => state === "ready" && manifest?.provides?.includes(service));
+}
+
+/** Why no working plugin provides a service. */
+export function whyMissing(service: string, plugins: readonly Plugin[]): string {
+  const provider = plugins.findLast(({ manifest }) => manifest?.provides?.includes(service));
+  if (provider)
+    return `Its plugin, "${provider.id}", is ${provider.state === "other-host" ? "for another host" : provider.state}.`;
+  return `No plugin provides it.${didYouMean(
+    service,
+    plugins.flatMap(({ manifest }) => manifest?.provides ?? []),
+  )}`;
+}
+
+/** Decides each plugin's state, and links those that work to what they require. */
+export function resolveGraph(plugins: Plugin[], rules: GraphRules): void {
+  for (const plugin of plugins.filter(({ state }) => state === "ready")) {
+    const hosts = plugin.manifest?.hosts;
+    if (rules.disabled.includes(plugin.id)) setState(plugin, "disabled", "It is listed in disabledPlugins.");
+    else if (hosts && !hosts.includes(rules.hostKind))
+      setState(plugin, "other-host", `It loads only in: ${hosts.join(", ")}.`);
+  }
+  // One plugin's failure can fail its dependants, or bring back the one that it replaced, so go round until none fails.
+  for (let settled = false; !settled;) {
+    chooseAmongNamesakes(plugins);
+    const ready = plugins.filter(({ state }) => state === "ready");
+    for (const plugin of ready) link(plugin, plugins, rules);
+    if (!ready.some(({ problems }) => problems.length)) reportCycles(ready);
+    const failed = ready.filter(({ problems }) => problems.length);
+    for (const plugin of failed) setState(plugin, "broken");
+    settled = !failed.length;
+  }
+  extendKeys(plugins);
+}
+
+function setState(plugin: Plugin, state: Plugin["state"], reason?: string): void {
+  plugin.state = state;
+  plugin.reason = reason;
+}
+
+function chooseAmongNamesakes(plugins: Plugin[]): void {
+  const winners = new Map<string, Plugin>();
+  for (const plugin of plugins.toReversed().filter(({ state }) => state === "ready" || state === "replaced")) {
+    const winner = winners.get(plugin.id) ?? plugin;
+    winners.set(plugin.id, winner);
+    if (winner === plugin) setState(plugin, "ready");
+    else setState(plugin, "replaced", `${winner.path} has the same id.`);
+  }
+}
+
+function link(plugin: Plugin, plugins: Plugin[], rules: GraphRules): void {
+  plugin.dependencies.clear();
+  for (const [index, service] of (plugin.manifest?.requires ?? []).entries()) {
+    const providers = providersOf(service, plugins);
+    // A plugin that requires what it provides wraps the provider that it replaces.
+    const provider = providers.includes(plugin) ? providers[providers.indexOf(plugin) - 1] : providers.at(-1);
+    const lifetime = rules.given.get(service) ?? (provider && scopeOf(provider));
+    const keys = ["requires", String(index)];
+    if (!lifetime)
+      report(
+        plugin,
+        keys,
+        `It requires the service "${service}". ${whyMissing(
+          service,
+          plugins.filter((other) => other !== plugin),
+        )}`,
+      );
+    else if (LIFETIMES.indexOf(lifetime) > LIFETIMES.indexOf(scopeOf(plugin))) {
+      report(
+        plugin,
+        keys,
+        `A ${scopeOf(plugin)} plugin cannot require "${service}", which lives only as long as a ${lifetime}. Set "scope: ${lifetime}".`,
+      );
+    } else if (provider && !rules.given.has(service)) plugin.dependencies.set(service, provider);
+  }
+}
+
+function reportCycles(plugins: Plugin[]): void {
+  const done = new Set<Plugin>();
+  const visit = (plugin: Plugin, trail: Plugin[]): void => {
+    if (trail.includes(plugin)) {
+      const cycle = trail.slice(trail.indexOf(plugin));
+      const message = `These plugins require each other: ${[...cycle, plugin].map(({ id }) => id).join(" -> ")}. Remove one of the requirements.`;
+      // Built-in plugins have no cycle among themselves, so they work again once the others are out.
+      const added = cycle.filter(({ source }) => source !== "built-in");
+      for (const member of added.length ? added : cycle) report(member, ["requires"], message);
+    } else if (!done.has(plugin)) {
+      done.add(plugin);
+      for (const dependency of plugin.dependencies.values()) visit(dependency, [...trail, plugin]);
+    }
+  };
+  for (const plugin of plugins) visit(plugin, []);
+}
+
+function extendKeys(plugins: Plugin[]): void {
+  const keys = plugins.map((plugin) => {
+    const reached = new Set([plugin]);
+    if (plugin.state === "ready")
+      for (const { dependencies } of reached) for (const dependency of dependencies.values()) reached.add(dependency);
+    return [...reached].map(({ key }) => key).join(" ");
+  });
+  for (const [index, plugin] of plugins.entries()) plugin.key = keys[index] ?? plugin.key;
+}

@@ -1,0 +1,8 @@
+import { createHash } from "node:crypto";
+
+/** Each part's length is hashed too, so that moving a boundary changes the result. */
+export function contentHash(...parts: (string | Uint8Array)[]): string {
+  const hash = createHash("sha256");
+  for (const part of parts) hash.update(`${part.length}:`).update(part);
+  return hash.digest("hex").slice(0, 32);
+}

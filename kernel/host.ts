@@ -1,0 +1,102 @@
+// oxlint-disable-next-line import/no-unassigned-import -- tsyringe needs the polyfill first
+import "reflect-metadata/lite";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { Catalog, type Kernel } from "./catalog.ts";
+import {
+  HOST,
+  type Host,
+  type HostKind,
+  type Manifest,
+  type ScopeKind,
+  type Workspace,
+  type WorkspaceOptions,
+} from "./contracts/kernel.ts";
+import type { JsonSchema, Problem, Violation } from "./contracts/problems.ts";
+import { MANIFEST_PATTERN } from "./discovery.ts";
+import { ManifestReader } from "./manifests.ts";
+import { expand } from "./patterns.ts";
+import { CONFIG_FOLDER, type Places } from "./places.ts";
+import type { Product } from "./product.ts";
+import { ReloadingScope } from "./reloading-scope.ts";
+import { trustedFolders } from "./trust.ts";
+import { Validator } from "./validation.ts";
+import { WorkspaceScope } from "./workspace.ts";
+
+export interface HostOptions {
+  kind: HostKind;
+  product: Product;
+  productRoot: string;
+  env?: Readonly<Record<string, string | undefined>>;
+  /** Services that the surrounding program supplies, by token. */
+  services?: Record<string, unknown>;
+}
+
+const KERNEL_SERVICES: [string, ScopeKind][] = [
+  ["host", "host"],
+  ["scope", "host"],
+  ["settings", "host"],
+  ["workspace", "workspace"],
+];
+
+export async function startHost({
+  kind,
+  product,
+  productRoot,
+  env = process.env,
+  services = {},
+}: HostOptions): Promise<Host> {
+  const validator = new Validator(product.precompiled);
+  const given = new Map([
+    ...KERNEL_SERVICES,
+    ...Object.keys(services).map((token): [string, ScopeKind] => [token, "host"]),
+  ]);
+  const kernel: Kernel = { product, validator, manifests: new ManifestReader(validator, product.schemas), given };
+  const userFolder = homedir();
+  const home = resolve(env.SLEEPYCODE_HOME || join(userFolder, CONFIG_FOLDER));
+  const places: Places = { hostKind: kind, productRoot, home, userFolder, env, flags: {} };
+  return new HostScope(await Catalog.read(kernel, places), kernel, places, services);
+}
+
+class HostScope extends ReloadingScope implements Host {
+  readonly hostKind: HostKind;
+  readonly version: string;
+  readonly home: string;
+  readonly productRoot: string;
+  readonly env: Host["env"];
+
+  constructor(catalog: Catalog, kernel: Kernel, places: Places, services: Record<string, unknown>) {
+    super("host", catalog, kernel, () => places);
+    this.hostKind = places.hostKind;
+    this.version = kernel.product.version;
+    this.home = places.home;
+    this.productRoot = places.productRoot;
+    this.env = places.env;
+    for (const [token, service] of Object.entries({ ...services, [HOST]: this }))
+      this.container.registerInstance(token, service);
+  }
+
+  openWorkspace(folder: string, options: WorkspaceOptions = {}): Promise<Workspace> {
+    return WorkspaceScope.open(this, this.kernel, this.catalog.places, folder, options);
+  }
+
+  validate(schema: JsonSchema, value: unknown): Promise<Violation[]> {
+    return this.kernel.validator.validate(schema, value);
+  }
+
+  async inspectPlugin(folder: string): Promise<{ manifest?: Manifest; problems: Problem[] }> {
+    const [path] = expand(folder, MANIFEST_PATTERN);
+    if (!path) return { problems: [{ path: folder, message: "There is no plugin.yaml here.", severity: "error" }] };
+    const { manifests } = this.kernel;
+    const file = await manifests.read(path);
+    await manifests.checkContributions(
+      file,
+      new Map([...manifests.pointsOf(file.manifest ? [file.manifest] : []), ...this.catalog.points]),
+    );
+    return { manifest: file.manifest, problems: file.problems };
+  }
+
+  trustedFolders(): string[] {
+    return trustedFolders(this.home);
+  }
+}

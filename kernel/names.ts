@@ -1,0 +1,36 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** A name without the letter case and separators that people vary. */
+export function fold(name: string): string {
+  return name.toLowerCase().replace(/[-_ ]/g, "");
+}
+
+/** The known name that `typed` is a slip for, if any. */
+export function nearest(typed: string, known: Iterable<string>): string | undefined {
+  const byFolded = new Map([...known].map((name) => [fold(name), name]));
+  if (!byFolded.size) return undefined;
+  const best = closest(fold(typed), [...byFolded.keys()]);
+  return distance(fold(typed), best) <= Math.max(2, best.length / 4) ? byFolded.get(best) : undefined;
+}
+
+/** A sentence to append to a message, or nothing. */
+export function didYouMean(typed: string, known: Iterable<string>): string {
+  const name = nearest(typed, known);
+  return name ? ` Did you mean "${name}"?` : "";
+}
+
+/** Whether `name` fits `pattern`, in which `*` is any text. Letter case is ignored. */
+export function matchesWildcard(name: string, pattern: string): boolean {
+  const text = name.toLowerCase();
+  const [first = "", ...middle] = pattern.toLowerCase().split("*");
+  const last = middle.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let from = first.length;
+  for (const part of middle) {
+    const at = text.indexOf(part, from);
+    if (at < 0) return false;
+    from = at + part.length;
+  }
+  return text.length - last.length >= from && text.endsWith(last);
+}

@@ -1,0 +1,22 @@
+import type { Manifest, PluginModule } from "./contracts/kernel.ts";
+import type { JsonSchema } from "./contracts/problems.ts";
+import type { Precompiled } from "./validation.ts";
+
+export interface KernelSchemas {
+  manifest: JsonSchema;
+  fileKind: JsonSchema;
+  /** What a JSON Schema itself must look like. */
+  schema: JsonSchema;
+  /** The kernel's own settings, by key. */
+  settings: Record<string, JsonSchema>;
+}
+
+/** What the build hands the kernel: the built-in plugins, already validated. */
+export interface Product {
+  version: string;
+  schemas: KernelSchemas;
+  plugins: { manifest: Manifest; load?: () => Promise<PluginModule> }[];
+  /** The contributions of the built-in YAML files, by path from the product's root. */
+  files: Record<string, Record<string, unknown>>;
+  precompiled: Precompiled;
+}

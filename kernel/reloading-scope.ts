@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { Catalog, type Kernel } from "./catalog.ts";
+import type { ReloadableScope, ScopeKind } from "./contracts/kernel.ts";
+import type { Undo } from "./contracts/tokens.ts";
+import { SleepyError } from "./errors.ts";
+import { Listeners } from "./listeners.ts";
+import type { Places } from "./places.ts";
+import { PluginScope } from "./scope.ts";
+
+/** A scope that follows its files: the host's, or a workspace's. */
+export class ReloadingScope extends PluginScope implements ReloadableScope {
+  private readonly listeners = new Listeners();
+  private changes: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    kind: ScopeKind,
+    catalog: Catalog,
+    protected readonly kernel: Kernel,
+    private readonly findPlaces: () => Places,
+    parent?: PluginScope,
+  ) {
+    super(kind, catalog, parent);
+  }
+
+  async reload(): Promise<void> {
+    await this.inTurn(async () => {
+      this.catalog = await Catalog.read(this.kernel, this.findPlaces());
+    });
+    await this.sweep();
+    this.listeners.tell();
+  }
+
+  onReload(listener: () => void): Undo {
+    return this.listeners.add(listener);
+  }
+
+  async saveSetting(key: string | string[], value: unknown, layer: "user" | "workspace" = "user"): Promise<void> {
+    const keys = [key].flat();
+    if (layer === "workspace" && this.settings.schemas[keys[0] ?? ""]?.["x-scope"] === "user") {
+      throw new SleepyError({
+        code: "config.user-only",
+        problem: `A workspace may not set "${keys[0]}".`,
+        next: "Save it in your user settings.",
+      });
+    }
+    await this.inTurn(async () => {
+      const path = this.catalog.settingsPath(layer);
+      const consents = layer === "workspace" ? this.findPlaces().workspace?.consents : undefined;
+      // The user's own change needs no second consent, but must not carry someone else's with it.
+      const consented = consents?.trusted && (!existsSync(path) || consents.allows(path));
+      await this.catalog.layers.save(path, keys, value);
+      if (consented) await consents.grant([path]);
+    });
+    await this.reload();
+  }
+
+  watchedPaths(): string[] {
+    return this.catalog.watchedPaths();
+  }
+
+  /** One at a time, so that an older reading never replaces a newer one. */
+  private inTurn(change: () => Promise<void>): Promise<void> {
+    const done = this.changes.then(change);
+    this.changes = done.catch(() => undefined);
+    return done;
+  }
+}

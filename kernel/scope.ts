@@ -1,0 +1,200 @@
+import { join } from "node:path";
+import { container as rootContainer, type DependencyContainer } from "tsyringe";
+import type { Catalog, CodeLoader } from "./catalog.ts";
+import { type Contribution, type PluginStatus, SCOPE, type Scope, type ScopeKind } from "./contracts/kernel.ts";
+import type { Problem } from "./contracts/problems.ts";
+import { SETTINGS, type Settings } from "./contracts/settings.ts";
+import type { Point, Token } from "./contracts/tokens.ts";
+import type { Plugin } from "./discovery.ts";
+import { formatProblem, messageOf, SleepyError } from "./errors.ts";
+import { providersOf, scopeOf, whyMissing } from "./graph.ts";
+import { Instance } from "./instance.ts";
+
+/** Activates plugins on demand, each in the scope that owns it, and disposes them when nothing uses them. */
+export class PluginScope implements Scope {
+  readonly settings: Settings;
+  protected readonly container: DependencyContainer;
+  private readonly children = new Set<PluginScope>();
+  private readonly activations = new Map<string, Promise<Instance>>();
+  /** In the order of activation, so dependants come after what they require. */
+  private active: Instance[] = [];
+  private readonly failures: Map<string, Problem>;
+
+  constructor(
+    readonly kind: ScopeKind,
+    protected catalog: Catalog,
+    private readonly parent?: PluginScope,
+    fixedSettings?: Settings,
+  ) {
+    this.settings = fixedSettings ?? liveSettings(() => this.catalog.settings);
+    this.failures = parent?.failures ?? new Map<string, Problem>();
+    this.container = (parent?.container ?? rootContainer).createChildContainer();
+    this.container.registerInstance(SCOPE, this).registerInstance(SETTINGS, this.settings);
+    parent?.children.add(this);
+  }
+
+  async get<Service>(token: Token<Service>): Promise<Service> {
+    const service = await this.find(token);
+    if (service !== undefined) return service;
+    const problem = `The service "${token}" is not available. ${whyMissing(token, this.catalog.plugins)}`;
+    throw new SleepyError({
+      code: "config.missing-service",
+      problem,
+      next: 'Run "sleepycode plugins list" to see why.',
+    });
+  }
+
+  async find<Service>(token: Token<Service>): Promise<Service | undefined> {
+    if (this.container.isRegistered(token, true)) return this.container.resolve<Service>(token);
+    const provider = providersOf(token, this.catalog.plugins).at(-1);
+    return provider && ((await this.activate(provider, this.catalog)).services.get(token) as Service);
+  }
+
+  async contributions<Data, Code>(point: Point<Data, Code>): Promise<Contribution<Data, Code>[]> {
+    const loadCode = this.codeLoader();
+    const { entries } = await this.catalog.contentsOf(point, loadCode);
+    return entries.map(({ owner, ...entry }) => ({
+      ...entry,
+      data: entry.data as Data,
+      load: async () => (owner && (await loadCode(owner, point, entry.name))) as Code,
+    }));
+  }
+
+  plugins(): PluginStatus[] {
+    return this.catalog.plugins.map((plugin) => {
+      const { id, source, path, manifest } = plugin;
+      const problems = this.problemsOf(plugin);
+      const active = this.owner(plugin)?.active.some((instance) => instance.plugin.key === plugin.key);
+      const state = plugin.state !== "ready" ? plugin.state : problems.length ? "broken" : active ? "active" : "ready";
+      return {
+        id,
+        description: manifest?.description ?? "",
+        source,
+        path,
+        state,
+        reason: plugin.reason ?? problems[0]?.message,
+        manifest,
+      };
+    });
+  }
+
+  async problems(point?: string): Promise<Problem[]> {
+    if (point) return (await this.catalog.contentsOf(point, this.codeLoader())).problems;
+    return [...this.settings.problems, ...this.catalog.plugins.flatMap((plugin) => this.problemsOf(plugin))];
+  }
+
+  points(): string[] {
+    return [...this.catalog.points.keys()];
+  }
+
+  async dispose(): Promise<void> {
+    for (const child of Array.from(this.children)) await child.dispose();
+    await this.retire(() => false);
+    if (this.parent?.children.delete(this)) await this.sweep();
+  }
+
+  protected codeLoader(catalog: Catalog = this.catalog): CodeLoader {
+    return async (owner, point, name) => (await this.activate(owner, catalog)).codeOf(point, name);
+  }
+
+  /** Disposes, here and above, the instances that no open scope's catalog holds any more. */
+  protected async sweep(): Promise<void> {
+    const wanted = new Set(
+      this.catalogsInUse().flatMap(({ plugins }) =>
+        plugins.filter(({ state }) => state === "ready").map(({ key }) => key),
+      ),
+    );
+    await this.retire((key) => wanted.has(key));
+    await this.parent?.sweep();
+  }
+
+  private catalogsInUse(): Catalog[] {
+    return [this.catalog, ...[...this.children].flatMap((child) => child.catalogsInUse())];
+  }
+
+  private async retire(keep: (key: string) => boolean): Promise<void> {
+    const leaving = [...this.activations].filter(([key]) => !keep(key));
+    await Promise.allSettled(leaving.map(([, activation]) => activation));
+    const instances = this.active.filter(({ plugin }) => !keep(plugin.key));
+    this.active = this.active.filter(({ plugin }) => keep(plugin.key));
+    // Still registered meanwhile, so that an undo which uses a service does not start it anew.
+    for (const instance of instances.reverse()) {
+      for (const error of await instance.dispose())
+        process.emitWarning(`The plugin "${instance.plugin.id}" did not unload cleanly: ${messageOf(error)}`);
+    }
+    for (const [key] of leaving) this.activations.delete(key);
+  }
+
+  private problemsOf(plugin: Plugin): Problem[] {
+    const failure = this.failures.get(plugin.key);
+    const held: Problem[] =
+      plugin.state === "untrusted" ? [{ path: plugin.path, message: plugin.reason ?? "", severity: "warning" }] : [];
+    const own = plugin.state === "disabled" ? [] : [...plugin.problems, ...(failure ? [failure] : [])];
+    return [...own, ...held].map((problem) => ({ ...problem, plugin: plugin.id }));
+  }
+
+  private owner(plugin: Plugin): PluginScope | undefined {
+    return this.kind === scopeOf(plugin) ? this : this.parent?.owner(plugin);
+  }
+
+  private async activate(plugin: Plugin, catalog: Catalog): Promise<Instance> {
+    const owner = this.owner(plugin);
+    if (!owner)
+      throw new SleepyError({
+        code: "plugin.wrong-scope",
+        problem: `The plugin "${plugin.id}" can be used only within a ${scopeOf(plugin)}.`,
+      });
+    const activation = owner.activations.get(plugin.key) ?? owner.start(plugin, catalog);
+    owner.activations.set(plugin.key, activation);
+    return activation;
+  }
+
+  private async start(plugin: Plugin, catalog: Catalog): Promise<Instance> {
+    const container = this.container.createChildContainer();
+    const instance = new Instance(plugin, this, container, catalog.points);
+    try {
+      for (const [token, provider] of plugin.dependencies)
+        container.registerInstance(token, (await this.activate(provider, catalog)).services.get(token));
+      await instance.activate();
+    } catch (cause) {
+      await instance.dispose();
+      const failure = failureOf(instance, cause);
+      this.failures.set(plugin.key, failure);
+      throw new SleepyError({
+        code: "plugin.failed",
+        problem: `The plugin "${plugin.id}" failed to load. ${formatProblem(failure)}`,
+        cause,
+      });
+    }
+    this.failures.delete(plugin.key);
+    this.active.push(instance);
+    return instance;
+  }
+}
+
+/** Points at the line of the plugin's main module, where the error's stack names one. */
+function failureOf({ plugin, folder, manifest }: Instance, error: unknown): Problem {
+  const stack = error instanceof Error && plugin.source !== "built-in" ? (error.stack ?? "") : "";
+  const main = manifest.main?.replace(/^\.\//, "") ?? "";
+  const frame = main ? stack.split("\n").find((line) => line.includes(main) && /:\d+/.test(line)) : undefined;
+  const line = frame && /^(?:\?\w+)?:(\d+)/.exec(frame.slice(frame.lastIndexOf(main) + main.length))?.[1];
+  return {
+    path: line ? join(folder, main) : plugin.path,
+    line: line ? Number(line) : undefined,
+    message: messageOf(error),
+    severity: "error",
+  };
+}
+
+function liveSettings(current: () => Settings): Settings {
+  return {
+    get: ((key: string) => current().get(key)) as Settings["get"],
+    origin: (key) => current().origin(key),
+    get schemas() {
+      return current().schemas;
+    },
+    get problems() {
+      return current().problems;
+    },
+  };
+}

@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import { conform, isRecord } from "./conform.ts";
+import type { Problem } from "./contracts/problems.ts";
+import type { SettingOverrides, SettingSchema } from "./contracts/settings.ts";
+import { type Document, DocumentError, parseJsonc, problemOf, readText } from "./documents.ts";
+import { formatProblem, ifPresent, SleepyError } from "./errors.ts";
+import { didYouMean, fold, nearest } from "./names.ts";
+import { saveFile } from "./state-files.ts";
+import type { Validator } from "./validation.ts";
+
+export type SettingSchemas = Readonly<Record<string, SettingSchema>>;
+
+/** The valid settings of one file or other origin. */
+export interface Layer {
+  path: string;
+  values: SettingOverrides;
+  document?: Document;
+  problems: Problem[];
+}
+
+function holdsPolicy(schema: SettingSchema | undefined): boolean {
+  return schema?.["x-stricter"] !== undefined || Object.values(schema?.properties ?? {}).some(holdsPolicy);
+}
+
+export class LayerReader {
+  constructor(
+    private readonly validator: Validator,
+    readonly schemas: SettingSchemas,
+  ) {}
+
+  async readFile(path: string): Promise<Layer> {
+    try {
+      const text = ifPresent(() => readText(path));
+      if (text === undefined) return { path, values: {}, problems: [] };
+      const document = await parseJsonc(text);
+      if (!isRecord(document.value)) throw new DocumentError("Settings must be keys and values between { and }.", 1);
+      return await this.check(path, document.value, document);
+    } catch (error) {
+      return { path, values: {}, problems: [problemOf(path, error)] };
+    }
+  }
+
+  readEnvironment(env: Readonly<Record<string, string | undefined>>): Promise<Layer> {
+    const entries = Object.entries(this.schemas).flatMap(([key, schema]): [string, unknown][] => {
+      const text = schema["x-env"] && env[schema["x-env"]];
+      return text ? [[key, schema.type === "integer" || schema.type === "number" ? Number(text) : text]] : [];
+    });
+    return this.check("environment", Object.fromEntries(entries));
+  }
+
+  async check(path: string, typed: SettingOverrides, document?: Document): Promise<Layer> {
+    const layer: Layer = { path, values: {}, document, problems: [] };
+    const known = Object.keys(this.schemas);
+    const complain = (keys: string[], message: string, severity: Problem["severity"] = "error"): void => {
+      layer.problems.push({ path, line: document?.lineOf(keys), message, severity });
+    };
+    for (const [name, raw] of Object.entries(typed)) {
+      if (name === "$schema" || raw === undefined) continue;
+      // People copy keys from VS Code's settings, prefix and all.
+      const bare = name.replace(/^sleepycode\./i, "");
+      const key = Object.hasOwn(this.schemas, bare) ? bare : known.find((other) => fold(other) === fold(bare));
+      const schema = key && this.schemas[key];
+      if (!key || !schema) {
+        // A key of a removed plugin or a newer release does no harm. A slip in a policy key would drop its rules.
+        const [family = bare] = bare.split(".");
+        const guarded = !document || holdsPolicy(this.schemas[nearest(family, known) ?? ""]);
+        const nested = family !== bare && known.includes(family) ? ` Write it inside "${family}": { }.` : "";
+        complain(
+          [name],
+          `Unknown setting "${name}".${nested || didYouMean(family, known)}`,
+          guarded ? "error" : "warning",
+        );
+        continue;
+      }
+      if (key in layer.values) complain([name], `"${key}" appears twice. Join the two into one.`);
+      const value = conform(schema, raw);
+      const violations = await this.validator.validate(schema, value);
+      for (const { at, message } of violations) complain([name, ...at], `${key}: ${message}`);
+      if (!violations.length) layer.values[key] = value;
+    }
+    return layer;
+  }
+
+  /** Changes one key of a file in place, so that its comments and layout stay. */
+  async save(path: string, keys: string[], value: unknown): Promise<void> {
+    const { applyEdits, modify } = await import("jsonc-parser");
+    const text = existsSync(path) ? readText(path) : "{}\n";
+    const before = await parseJsonc(text).catch((error: unknown) => refuseToSave(problemOf(path, error)));
+    const [key = "", ...rest] = keys;
+    const spelled =
+      Object.keys(isRecord(before.value) ? before.value : {}).find((name) => fold(name) === fold(key)) ?? key;
+    const edited = applyEdits(
+      text,
+      modify(text, [spelled, ...rest], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
+    );
+    const after = (await parseJsonc(edited)).value as SettingOverrides;
+    const [problem] = (await this.check(path, { [key]: after[spelled] })).problems;
+    if (problem) refuseToSave(problem);
+    await saveFile(path, edited);
+  }
+}
+
+function refuseToSave(problem: Problem): never {
+  throw new SleepyError({
+    code: "config.setting-not-saved",
+    problem: `The setting was not saved. ${formatProblem(problem)}`,
+  });
+}

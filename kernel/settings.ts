@@ -1,0 +1,104 @@
+import { join } from "node:path";
+import { isRecord } from "./conform.ts";
+import type { Problem } from "./contracts/problems.ts";
+import type { SettingOrigin, SettingOverrides, Settings, SettingSchema, SettingValues } from "./contracts/settings.ts";
+import type { Places } from "./places.ts";
+import type { Layer, LayerReader, SettingSchemas } from "./settings-files.ts";
+
+export const SETTINGS_FILE = "settings.json";
+
+/** Settings after some layers. Adding a layer gives a new object, so a run's view never shifts. */
+export class LayeredSettings implements Settings {
+  constructor(
+    readonly schemas: SettingSchemas,
+    private readonly values: SettingOverrides = {},
+    private readonly origins: Record<string, SettingOrigin> = {},
+    readonly problems: readonly Problem[] = [],
+  ) {}
+
+  get<Key extends keyof SettingValues>(key: Key): SettingValues[Key];
+  get(key: string): unknown;
+  get(key: string): unknown {
+    return this.values[key] ?? this.schemas[key]?.default;
+  }
+
+  origin(key: string): SettingOrigin {
+    return this.origins[key] ?? "default";
+  }
+
+  with(layer: Layer, origin: SettingOrigin): LayeredSettings {
+    const [values, origins] = [{ ...this.values }, { ...this.origins }];
+    for (const [key, value] of Object.entries(layer.values)) {
+      values[key] = merge(this.schemas[key], this.get(key), value);
+      origins[key] = origin;
+    }
+    return new LayeredSettings(this.schemas, values, origins, [...this.problems, ...layer.problems]);
+  }
+}
+
+export async function loadSettings(reader: LayerReader, places: Places): Promise<LayeredSettings> {
+  let settings = new LayeredSettings(reader.schemas).with(
+    await reader.readFile(join(places.home, SETTINGS_FILE)),
+    "user",
+  );
+  if (places.workspace?.config) {
+    const { config, consents } = places.workspace;
+    const layer = await reader.readFile(join(config, SETTINGS_FILE));
+    settings = settings.with(
+      restrict(layer, settings, consents.allows(layer.path) ? undefined : consents.advice),
+      "workspace",
+    );
+  }
+  return settings
+    .with(await reader.readEnvironment(places.env), "environment")
+    .with(await reader.check("command line", places.flags), "flag");
+}
+
+function merge(schema: SettingSchema | undefined, weaker: unknown, stronger: unknown): unknown {
+  if (schema?.["x-stricter"] === "more" && Array.isArray(weaker) && Array.isArray(stronger))
+    return [...new Set([...weaker, ...stronger])];
+  if (!isRecord(weaker) || !isRecord(stronger)) return stronger;
+  const merged = Object.entries(stronger).map(([key, value]) => [
+    key,
+    merge(schema?.properties?.[key], weaker[key], value),
+  ]);
+  return { ...weaker, ...Object.fromEntries(merged) };
+}
+
+function tightens(schema: SettingSchema, current: unknown, value: unknown): boolean {
+  const stricter = schema["x-stricter"];
+  if (stricter === "first") return (schema.enum ?? []).indexOf(value) <= (schema.enum ?? []).indexOf(current);
+  if (stricter === "lower") return (Number(value) || Infinity) <= (Number(current) || Infinity);
+  return stricter === "more" || stricter === value || JSON.stringify(value) === JSON.stringify(current);
+}
+
+/** What a workspace's file may set. `distrust` says why the user has not consented to it, if they have not. */
+function restrict(layer: Layer, below: Settings, distrust: string | undefined): Layer {
+  const problems = [...layer.problems];
+  const permitted = (
+    schemas: SettingSchemas,
+    values: SettingOverrides,
+    current: (key: string) => unknown,
+    at: string[],
+  ): SettingOverrides => {
+    const kept = Object.entries(values).flatMap(([key, value]): [string, unknown][] => {
+      const [schema, now, keys] = [schemas[key] ?? {}, current(key), [...at, key]];
+      const userOnly = schema["x-scope"] === "user";
+      if (!userOnly && schema["x-scope"] !== "any" && schema.properties && isRecord(value)) {
+        return [[key, permitted(schema.properties, value, (inner) => (isRecord(now) ? now[inner] : undefined), keys)]];
+      }
+      if (!userOnly && (!distrust || schema["x-scope"] === "any" || tightens(schema, now, value)))
+        return [[key, value]];
+      const why = userOnly ? "a workspace may not set it. Move it to your user settings." : distrust;
+      problems.push({
+        path: layer.path,
+        line: layer.document?.lineOf(keys),
+        message: `"${keys.join(".")}" is ignored, because ${why}`,
+        severity: "warning",
+      });
+      return [];
+    });
+    return Object.fromEntries(kept);
+  };
+  return { ...layer, values: permitted(below.schemas, layer.values, (key) => below.get(key), []), problems };
+}

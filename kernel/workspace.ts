@@ -1,0 +1,82 @@
+import { realpathSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { Catalog, type Kernel } from "./catalog.ts";
+import { type Scope, type Trust, WORKSPACE, type Workspace, type WorkspaceOptions } from "./contracts/kernel.ts";
+import type { SettingOverrides } from "./contracts/settings.ts";
+import type { Disposable } from "./contracts/tokens.ts";
+import { ifPresent, SleepyError } from "./errors.ts";
+import { CONFIG_FOLDER, type Places } from "./places.ts";
+import { ReloadingScope } from "./reloading-scope.ts";
+import { PluginScope } from "./scope.ts";
+import { Consents, folderKey } from "./trust.ts";
+
+function realFolder(folder: string): string {
+  if (ifPresent(() => statSync(folder))?.isDirectory()) return realpathSync.native(folder);
+  throw new SleepyError({ code: "usage.no-folder", problem: `${folder} is not a folder.`, next: "Check the path." });
+}
+
+export class WorkspaceScope extends ReloadingScope implements Workspace {
+  readonly key: string;
+  readonly trust: Trust;
+
+  static async open(
+    host: PluginScope,
+    kernel: Kernel,
+    base: Places,
+    folder: string,
+    options: WorkspaceOptions,
+  ): Promise<Workspace> {
+    const root = realFolder(folder);
+    const configRoot = options.configFrom ? realFolder(options.configFrom) : root;
+    const config = join(configRoot, CONFIG_FOLDER);
+    const isHome = config === (ifPresent(() => realpathSync.native(base.home)) ?? base.home);
+    const findPlaces = (): Places => ({
+      ...base,
+      flags: options.flags ?? {},
+      workspace: {
+        root: configRoot,
+        config: isHome ? undefined : config,
+        consents: new Consents(base.home, configRoot),
+      },
+    });
+    return new WorkspaceScope(root, configRoot, await Catalog.read(kernel, findPlaces()), kernel, findPlaces, host);
+  }
+
+  private constructor(
+    readonly root: string,
+    readonly configRoot: string,
+    catalog: Catalog,
+    kernel: Kernel,
+    findPlaces: () => Places,
+    host: PluginScope,
+  ) {
+    super("workspace", catalog, kernel, findPlaces, host);
+    this.key = folderKey(root);
+    this.container.registerInstance(WORKSPACE, this);
+    const consents = (): Consents => new Consents(catalog.places.home, configRoot);
+    this.trust = {
+      get trusted() {
+        return consents().trusted;
+      },
+      allows: (path) => consents().allows(path),
+      pending: () => this.catalog.pending(this.codeLoader()),
+      grant: async (paths) => {
+        if (!paths) await this.reload();
+        const granted = paths ?? (await this.trust.pending());
+        await consents().grant(granted);
+        await this.reload();
+        // A plugin that was just let in may open kinds of files that are runnable in turn.
+        if (!paths && (await this.trust.pending()).some((path) => !granted.includes(path))) await this.trust.grant();
+      },
+      revoke: async () => {
+        rmSync(consents().path, { force: true });
+        await this.reload();
+      },
+    };
+  }
+
+  async openRun(overrides: SettingOverrides = {}): Promise<Scope & Disposable> {
+    const layer = await this.catalog.layers.check("run settings", overrides);
+    return new PluginScope("run", this.catalog, this, this.catalog.settings.with(layer, "flag"));
+  }
+}

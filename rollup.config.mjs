@@ -1,0 +1,52 @@
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import commonjs from "@rollup/plugin-commonjs";
+import json from "@rollup/plugin-json";
+import { nodeResolve } from "@rollup/plugin-node-resolve";
+import esbuild from "rollup-plugin-esbuild";
+
+/** Makes dist a whole product: manifests, agents, skills and schemas lie beside the code. */
+const assets = {
+  name: "assets",
+  buildStart: () => rmSync("dist", { recursive: true, force: true }),
+  writeBundle() {
+    const options = { recursive: true, filter: (path) => !/\.(tsx?|css)$/.test(path) };
+    for (const folder of ["plugins", "agents", "skills", "commands", "schemas"].filter(existsSync))
+      cpSync(folder, `dist/${folder}`, options);
+    cpSync("generated/assets", "dist", { recursive: true });
+    chmodSync("dist/cli.cjs", 0o755);
+  },
+};
+
+/** A plugin's chunk takes the plugin's name, so that stacks and profiles can be read. */
+function chunkName({ facadeModuleId }) {
+  const plugin = /[\\/]plugins[\\/]([^\\/]+)[\\/]index\.ts$/.exec(facadeModuleId ?? "")?.[1];
+  return `${plugin ? `plugin-${plugin}` : "[name]"}-[hash].cjs`;
+}
+
+const entries = readdirSync("entries").filter((name) => name !== "start.ts");
+
+export default [
+  {
+    input: entries.map((name) => `entries/${name}`),
+    external: ["vscode", "@vscode/ripgrep"],
+    // CommonJS, because Node loads its chunks in less time than ES modules.
+    output: {
+      dir: "dist",
+      format: "cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: chunkName,
+      hoistTransitiveImports: false,
+      generatedCode: "es2015",
+    },
+    plugins: [
+      esbuild({ target: "node20" }),
+      nodeResolve({ exportConditions: ["node"], preferBuiltins: true }),
+      commonjs(),
+      json(),
+      assets,
+    ],
+    onwarn(warning, warn) {
+      if (!/node_modules/.test(warning.id ?? warning.ids?.[0] ?? "")) warn(warning);
+    },
+  },
+];

@@ -1,0 +1,66 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { FileKind, Manifest } from "../kernel/contracts/kernel.ts";
+import type { JsonSchema, Problem } from "../kernel/contracts/problems.ts";
+import type { SettingSchema } from "../kernel/contracts/settings.ts";
+import { parseYaml, readText } from "../kernel/documents.ts";
+import { formatProblem } from "../kernel/errors.ts";
+import { ManifestReader, type PointSpec } from "../kernel/manifests.ts";
+import { expand } from "../kernel/patterns.ts";
+import type { KernelSchemas, Product } from "../kernel/product.ts";
+import { Validator } from "../kernel/validation.ts";
+
+export const ROOT: string = fileURLToPath(new URL("..", import.meta.url)).replace(/[\\/]$/, "");
+
+export interface BuiltIns {
+  schemas: KernelSchemas;
+  manifests: Manifest[];
+  points: Map<string, PointSpec>;
+  settings: Record<string, SettingSchema>;
+  files: Product["files"];
+}
+
+export function readJson<Value>(path: string): Value {
+  return JSON.parse(readFileSync(`${ROOT}/${path}`, "utf8")) as Value;
+}
+
+/** Reads the built-in plugins and YAML files with the kernel's own readers, and fails on any problem. */
+export async function readBuiltIns(): Promise<BuiltIns> {
+  const { $id: _id, ...metaSchema } = createRequire(import.meta.url)(
+    "ajv/dist/refs/json-schema-draft-07.json",
+  ) as JsonSchema;
+  const schemas: KernelSchemas = {
+    manifest: readJson("schemas/plugin.schema.json"),
+    fileKind: readJson("schemas/file-kind.schema.json"),
+    schema: metaSchema,
+    settings: readJson("schemas/kernel-settings.json"),
+  };
+  const validator = new Validator(new Map());
+  const reader = new ManifestReader(validator, schemas);
+  const manifestFiles = await Promise.all(expand(ROOT, "plugins/*/plugin.yaml").map((path) => reader.read(path)));
+  const manifests = manifestFiles.flatMap(({ manifest }) => manifest ?? []);
+  const points = reader.pointsOf(manifests);
+  for (const file of manifestFiles) await reader.checkContributions(file, points);
+  const problems: Problem[] = manifestFiles.flatMap((file) => file.problems);
+
+  const files: Product["files"] = {};
+  const kinds = manifests.flatMap(({ contributes }) => contributes?.fileKinds ?? []) as unknown as FileKind[];
+  for (const kind of kinds.filter(({ format }) => format)) {
+    for (const path of kind.patterns
+      .filter((pattern) => !/^[~.]\//.test(pattern))
+      .flatMap((pattern) => expand(ROOT, pattern))) {
+      const document = await parseYaml(readText(path));
+      const read = await validator.read(points.get(kind.point)?.schema ?? {}, document.value, { path, document });
+      problems.push(...read.problems);
+      files[relative(ROOT, path).replaceAll(sep, "/")] = read.value as Record<string, unknown>;
+    }
+  }
+  if (problems.length)
+    throw new Error(`The built-in plugins have problems:\n${problems.map(formatProblem).join("\n")}`);
+  const settings = Object.fromEntries(
+    [schemas.settings, ...manifests.map((manifest) => manifest.settings ?? {})].flatMap((each) => Object.entries(each)),
+  );
+  return { schemas, manifests, points, settings, files };
+}

@@ -1,0 +1,79 @@
+import { Ajv } from "ajv";
+import standalone from "ajv/dist/standalone/index.js";
+import { AJV_OPTIONS } from "../kernel/compile.ts";
+import type { Manifest } from "../kernel/contracts/kernel.ts";
+import { type BuiltIns, readJson } from "./built-ins.ts";
+
+/** A schema, and the expression that finds that very object in the generated module. */
+type Located = [expression: string, schema: unknown];
+
+function locate(
+  base: string,
+  values: object | undefined,
+  pick: (value: never) => [string, unknown] = (value) => ["", value],
+): Located[] {
+  return Object.entries(values ?? {}).map(([key, value]) => {
+    const [suffix, schema] = pick(value as never);
+    return [`${base}[${JSON.stringify(key)}]${suffix}`, schema];
+  });
+}
+
+/** A plugin's schemas, in one chunk for each moment at which they are needed. */
+function schemasOf(manifest: Manifest, base: string, { points }: BuiltIns): Record<string, Located[]> {
+  const inputs = Object.entries(manifest.contributes ?? {}).flatMap(([point, items]) =>
+    (points.get(point)?.schemaKeys ?? []).flatMap((key) =>
+      locate(`${base}.contributes.${point}`, items, (item: Record<string, unknown>) => [`.${key}`, item[key]]),
+    ),
+  );
+  return {
+    [`${manifest.id}-points`]: locate(`${base}.points`, manifest.points, (point: { schema: unknown }) => [
+      ".schema",
+      point.schema,
+    ]),
+    [`${manifest.id}-settings`]: locate(`${base}.settings`, manifest.settings),
+    [`${manifest.id}-inputs`]: inputs.filter(([, schema]) => schema),
+  };
+}
+
+function validatorModule(schemas: Located[]): string {
+  const ajv = new Ajv({ ...AJV_OPTIONS, code: { source: true } });
+  const names = schemas.map(([, schema], index) => (ajv.addSchema(schema as object, `check${index}`), `check${index}`));
+  return standalone.default(ajv, Object.fromEntries(names.map((name) => [name, name])));
+}
+
+/** The module that hands the kernel its built-in plugins, and their validators as lazy chunks. */
+export function productFiles(builtIns: BuiltIns): Record<string, string> {
+  const { schemas, manifests, files } = builtIns;
+  const chunks: Record<string, Located[]> = {
+    manifest: (["manifest", "fileKind", "schema"] as const).map((key) => [`schemas.${key}`, schemas[key]]),
+    "kernel-settings": locate("schemas.settings", schemas.settings),
+  };
+  for (const [index, manifest] of manifests.entries())
+    Object.assign(chunks, schemasOf(manifest, `manifests[${index}]`, builtIns));
+  const used = Object.entries(chunks).filter(([, located]) => located.length);
+  const checks = used.flatMap(([name, located]) =>
+    located.map(
+      ([expression], index) =>
+        `[${expression}, () => import("./checks/${name}.cjs").then((module) => module.default.check${index})]`,
+    ),
+  );
+  const plugins = manifests.map(
+    ({ id, main }, index) =>
+      `{ manifest: manifests[${index}]${main ? `, load: () => import("../plugins/${id}/${main}")` : ""} }`,
+  );
+  // V8 parses JSON text faster than the same data as a literal.
+  const data = JSON.stringify(JSON.stringify({ schemas, manifests, files }));
+  return {
+    ...Object.fromEntries(used.map(([name, located]) => [`generated/checks/${name}.cjs`, validatorModule(located)])),
+    "generated/product.d.ts": 'export const product: import("../kernel/product.ts").Product;\n',
+    "generated/product.js": `const { schemas, manifests, files } = JSON.parse(${data});
+export const product = {
+  version: ${JSON.stringify(readJson<{ version: string }>("package.json").version)},
+  schemas,
+  files,
+  plugins: [\n${plugins.join(",\n")}],
+  precompiled: new Map([\n${checks.join(",\n")}]),
+};
+`,
+  };
+}

@@ -1,0 +1,24 @@
+import { defineConfig } from "vitest/config";
+
+const slow = { testTimeout: 120_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: { name: "product", include: ["test/**/*.test.ts"], exclude: ["test/e2e/**", "**/fixtures/**"], ...slow },
+      },
+      // A real VS Code needs the whole machine, so these run last, one file at a time.
+      {
+        test: {
+          name: "e2e",
+          include: ["test/e2e/**/*.test.ts"],
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
+    ],
+  },
+});
