@@ -64,17 +64,54 @@ export interface ModelReply {
 /** `restart` voids the deltas before it: the request is being sent again. */
 export type ModelDelta = { type: "text-delta" | "reasoning-delta"; text: string } | { type: "restart" };
 
+/** USD for a million tokens. Cached tokens with no price of their own cost as much as `input`. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
 export interface ModelInfo {
   provider: string;
   /** The provider's own id for the model. */
   id: string;
   label?: string;
+  /** It may be learned during a run, so read it from `model.info` each time. */
   contextWindow?: number;
+  /** The server's base URL, where one provider can stand for several. What is remembered is kept under it. */
+  address?: string;
+  /** The provider's own price, which wins over the registry's. */
+  price?: Price;
+}
+
+/** What has been learned about a model, kept between runs. */
+export interface Facts {
+  contextWindow?: number;
+  /** The server drops old messages instead of refusing a request that is too long. */
+  dropsSilently?: boolean;
+  price?: Price;
+  /** When the server was last asked for the above, in epoch milliseconds. */
+  inspectedAt?: number;
+  /** `native`, `none`, or the text format in which it writes tool calls. */
+  dialect?: string;
+  /** Request parameters that the server has refused. */
+  refused?: string[];
+}
+
+export type ModelIdentity = Pick<ModelInfo, "provider" | "id" | "address">;
+
+export interface ModelFacts {
+  of(model: ModelIdentity): Facts;
+  /** Merges `facts` into what is known. */
+  remember(model: ModelIdentity, facts: Facts): Promise<void>;
 }
 
 export interface CallOptions {
   signal: AbortSignal;
   onDelta?: (delta: ModelDelta) => void;
+  /** A provider calls it on output that gives no delta, such as a call's arguments, so that it is not taken for a stall. */
+  onActivity?: () => void;
   /** Absent for a request outside any run. */
   run?: Run;
 }
@@ -83,13 +120,24 @@ export interface Provider {
   /** Whether the user has set it up. Makes no request. */
   isConnected(): Promise<boolean>;
   listModels(signal: AbortSignal): Promise<ModelInfo[]>;
+  /** One attempt, with no retry. It fails with the codes of model-failures.ts. */
   complete(modelId: string, request: ModelRequest, options: CallOptions): Promise<ModelReply>;
+  /** What is known of a model with no request. */
+  describe?(modelId: string): Partial<ModelInfo> | Promise<Partial<ModelInfo>>;
+  /** Asks the server about a model. Called only once a conversation is long enough for the window to matter. */
+  inspect?(modelId: string, signal: AbortSignal): Promise<Facts>;
+  /** The model for a user who named none; by default, the medium tier. */
+  defaultModel?(): Promise<string | undefined>;
+  /** With `namedBy` in the manifest: the provider for one key of that setting. */
+  named?(name: string): Provider;
 }
 
 export interface Model {
   /** `provider/id`. */
   readonly name: string;
   readonly info: ModelInfo;
+  /** Asks the server about the model and remembers the answer. Absent where the provider cannot. */
+  inspect?(signal: AbortSignal): Promise<Facts>;
   complete(request: ModelRequest, options: CallOptions): Promise<ModelReply>;
 }
 
@@ -98,13 +146,18 @@ export type Complete = (model: Model, request: ModelRequest, options: CallOption
 /** Wraps every request; the lowest `order` is outermost. */
 export type ModelMiddleware = (next: Complete) => Complete;
 
+export type Tier = "light" | "medium" | "heavy";
+
 export interface Models {
-  /** The named model, else the configured one. With none, the error says how to connect one. */
+  /** The named model or tier, else the configured one. With none, the error says how to connect one. */
   open(name?: string, run?: Run): Promise<Model>;
   /** The models of every connected provider. */
-  list(signal: AbortSignal): Promise<ModelInfo[]>;
+  list(signal: AbortSignal, onFailure?: (provider: string, error: unknown) => void): Promise<ModelInfo[]>;
+  /** A provider's model id for each tier that it has, after the user's overrides. */
+  tiers(provider: string, run?: Run): Promise<Partial<Record<Tier, string>>>;
 }
 
 export const MODELS: Token<Models> = "models";
+export const MODEL_FACTS: Token<ModelFacts> = "model-facts";
 export const PROVIDERS: Point<ProviderData, Provider> = "providers";
 export const MODEL_MIDDLEWARE: Point<Ordered, ModelMiddleware> = "modelMiddleware";

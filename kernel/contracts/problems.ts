@@ -15,6 +15,8 @@ export interface ErrorRecord {
   next?: string;
   /** A command that carries out `next`, for front ends that can offer a button. */
   command?: string;
+  /** Figures for programs, which depend on `code`. */
+  details?: Record<string, unknown>;
 }
 
 export type JsonSchema = Record<string, unknown>;

@@ -1,0 +1,29 @@
+import type { CallOptions, ModelInfo, ModelReply, ModelRequest } from "./models.ts";
+import type { Token } from "./tokens.ts";
+
+/** A server that speaks OpenAI's chat completions. */
+export interface ChatEndpoint {
+  /** The prefix of its models' names. */
+  provider: string;
+  /** Its name in errors; the address by default. */
+  label?: string;
+  baseUrl: string;
+  key?: string;
+  headers?: Record<string, string>;
+  /** Takes `[DONE]` for a finish reason, for a server that never sends one. */
+  omitsFinishReason?: boolean;
+  /** Changes the body before it is sent. Parameters that the server has refused are dropped afterwards. */
+  adjust?(body: Record<string, unknown>): Record<string, unknown>;
+}
+
+/**
+ * Sends sampling settings and images, drops a parameter that a 400 names, and classifies failures. Reasoning fields and
+ * each call's `extra_content` (Gemini's thought signature) go back in place to the model that made them.
+ */
+export interface ChatClient {
+  complete(endpoint: ChatEndpoint, modelId: string, request: ModelRequest, options: CallOptions): Promise<ModelReply>;
+  /** `GET /models`, with the windows and prices that the server tells. */
+  listModels(endpoint: ChatEndpoint, signal: AbortSignal): Promise<ModelInfo[]>;
+}
+
+export const CHAT_CLIENT: Token<ChatClient> = "chat-client";

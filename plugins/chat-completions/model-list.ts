@@ -1,0 +1,75 @@
+import OpenAI, { APIError } from "openai";
+import { SleepyError } from "#kernel/api";
+import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
+import type { Http } from "#kernel/contracts/http";
+import type { ModelFailures } from "#kernel/contracts/model-failures";
+import type { ModelInfo, Price } from "#kernel/contracts/models";
+
+const TIMEOUT_MS = 10_000;
+
+interface Listed {
+  id?: string;
+  name?: string;
+  context_length?: number;
+  context_window?: number;
+  max_model_len?: number;
+  max_context_length?: number;
+  max_input_tokens?: number;
+  /** OpenRouter's: USD for one token, as text. */
+  pricing?: Record<string, unknown>;
+}
+
+export async function listModels(
+  { provider, label, baseUrl, address, key, headers }: ChatEndpoint & { address: string },
+  http: Http,
+  failures: ModelFailures,
+  signal: AbortSignal,
+): Promise<ModelInfo[]> {
+  const client = new OpenAI({
+    baseURL: address,
+    defaultQuery: Object.fromEntries(new URL(baseUrl).searchParams),
+    apiKey: "unused",
+    maxRetries: 0,
+    timeout: TIMEOUT_MS,
+    logLevel: "off",
+    // Only this endpoint's headers: the SDK adds ones from OPENAI_* variables, which are meant for another server.
+    fetch: (url, init) => http.fetch(url, { ...init, headers, redirect: "manual" }),
+  });
+  const service = label ?? address;
+  let listed: Listed[];
+  try {
+    listed = (await client.models.list({ signal })).data;
+  } catch (error) {
+    signal.throwIfAborted();
+    const status = error instanceof APIError ? (error.status as number | undefined) : undefined;
+    if (!status) throw new SleepyError(failures.unreachable(service, error));
+    const body = (error as APIError).error ?? "";
+    throw new SleepyError(
+      failures.classify({ service, status, body, secrets: [key, ...Object.values(headers ?? {})] }),
+    );
+  }
+  return (Array.isArray(listed) ? listed : []).flatMap((model) => {
+    if (typeof model?.id !== "string") return [];
+    const sizes = [
+      model.max_model_len,
+      model.context_length,
+      model.context_window,
+      model.max_context_length,
+      model.max_input_tokens,
+    ];
+    const contextWindow = sizes.map(Number).find((size) => size > 0);
+    return { provider, address, id: model.id, label: model.name, contextWindow, price: priceOf(model) };
+  });
+}
+
+function priceOf({ pricing }: Listed): Price | undefined {
+  const [input, output, cacheRead, cacheWrite] = ["prompt", "completion", "input_cache_read", "input_cache_write"].map(
+    (key) => {
+      const text = pricing?.[key];
+      return typeof text === "string" && text && Number(text) >= 0
+        ? Number((Number(text) * 1e6).toPrecision(12))
+        : undefined;
+    },
+  );
+  return input === undefined || output === undefined ? undefined : { input, output, cacheRead, cacheWrite };
+}

@@ -1,0 +1,6 @@
+id: chat-completions
+apiVersion: 1
+description: One tolerant client for every server that speaks OpenAI's chat completions.
+main: index.ts
+requires: [http, model-facts]
+provides: [chat-client]

@@ -1,0 +1,97 @@
+import type {
+  ChatCompletionContentPart,
+  ChatCompletionCreateParamsStreaming,
+  ChatCompletionMessageParam,
+} from "openai/resources/chat/completions";
+import type { Image, Message, ModelRequest } from "#kernel/contracts/models";
+import type { Settings } from "#kernel/contracts/settings";
+import type { ChatReplay } from "./reply-builder.ts";
+
+export type Body = Record<string, unknown>;
+
+/** A setting that is not set is undefined here, and so absent from the JSON. */
+export function requestBody(id: string, name: string, request: ModelRequest, settings: Settings): Body {
+  const tools = request.tools.map(({ name, description, input }) => ({
+    type: "function" as const,
+    function: { name, description, parameters: input },
+  }));
+  const standard: ChatCompletionCreateParamsStreaming = {
+    model: id,
+    messages: wireMessages(request, name),
+    tools: tools.length ? tools : undefined,
+    stream: true,
+    stream_options: { include_usage: true },
+    temperature: settings.get("temperature"),
+    top_p: settings.get("topP"),
+    presence_penalty: settings.get("presencePenalty"),
+    max_tokens: settings.get("maxOutputTokens"),
+    reasoning_effort: settings.get("reasoningEffort"),
+  };
+  return {
+    ...standard,
+    top_k: settings.get("topK"),
+    min_p: settings.get("minP"),
+    repetition_penalty: settings.get("repetitionPenalty"),
+    // The name that llama.cpp and LM Studio read.
+    repeat_penalty: settings.get("repetitionPenalty"),
+  };
+}
+
+function wireMessages({ system, messages }: ModelRequest, model: string): ChatCompletionMessageParam[] {
+  const wire: ChatCompletionMessageParam[] = system ? [{ role: "system", content: system }] : [];
+  // A tool result holds only text, and nothing may come between the results of one step.
+  let pictures: ChatCompletionContentPart[] = [];
+  messages.forEach((message, index) => {
+    if (message.role === "assistant") wire.push(assistantMessage(message, model));
+    else if (message.role === "user")
+      wire.push({ role: "user", content: message.images?.length ? parts(message.text, message.images) : message.text });
+    else {
+      wire.push({ role: "tool", tool_call_id: wireId(message.callId), content: message.text });
+      if (message.images?.length) pictures.push(...parts(`From ${message.name}:`, message.images));
+      if (pictures.length && messages[index + 1]?.role !== "tool") {
+        wire.push({ role: "user", content: pictures });
+        pictures = [];
+      }
+    }
+  });
+  return wire;
+}
+
+function parts(text: string, images: Image[]): ChatCompletionContentPart[] {
+  const pictures = images.map(({ mediaType, base64 }) => ({
+    type: "image_url" as const,
+    image_url: { url: `data:${mediaType};base64,${base64}` },
+  }));
+  return text ? [{ type: "text", text }, ...pictures] : pictures;
+}
+
+function assistantMessage(message: Extract<Message, { role: "assistant" }>, model: string): ChatCompletionMessageParam {
+  if (!message.calls.length) return { role: "assistant", content: message.text };
+  const replay = (message.replay?.model === model ? message.replay.data : {}) as ChatReplay;
+  return {
+    role: "assistant",
+    content: message.text,
+    ...(replay.reasoningContent && { reasoning_content: message.reasoning ?? "" }),
+    ...replay.fields,
+    tool_calls: message.calls.map((call, index) => ({
+      id: wireId(call.id),
+      type: "function",
+      function: { name: call.name, arguments: isJsonObject(call.arguments) ? call.arguments : "{}" },
+      extra_content: replay.callExtras?.[index] ?? undefined,
+    })),
+  };
+}
+
+/** Another provider's ids may be longer than OpenAI takes, or hold other characters. */
+function wireId(id: string): string {
+  return /^[\w-]{1,40}$/.test(id) ? id : id.replace(/[^\w-]/g, "_").replace(/^(.{12}).+(.{28})$/, "$1$2");
+}
+
+/** Servers parse the arguments in the history, and one broken call would fail every later request. */
+export function isJsonObject(text: string): boolean {
+  try {
+    return text.trimStart().startsWith("{") && Boolean(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}

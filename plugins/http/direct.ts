@@ -1,0 +1,54 @@
+import type http from "node:http";
+import { codeOf } from "#kernel/api";
+import type { PostOptions, StreamedResponse } from "#kernel/contracts/http";
+
+const IDLE_MS = 60_000;
+const DRAIN_MS = 1000;
+
+/** node:http or node:https, with connections that outlast a slow tool call. */
+export class Transport {
+  readonly agent: http.Agent;
+
+  constructor(readonly client: Pick<typeof http, "request" | "Agent">) {
+    this.agent = new client.Agent({ keepAlive: true, timeout: IDLE_MS });
+  }
+}
+
+type DirectResponse = StreamedResponse & { discard(): void };
+
+export function postDirectly(transport: Transport, url: URL, options: PostOptions): Promise<DirectResponse> {
+  const { headers, body, signal } = options;
+  return new Promise((resolve, reject) => {
+    let answered = false;
+    const request = transport.client.request(url, { method: "POST", headers, signal, agent: transport.agent });
+    request.on("response", (response) => {
+      answered = true;
+      resolve({
+        status: response.statusCode ?? 0,
+        header: (name) => response.headers[name]?.toString(),
+        body: chunksOf(response),
+        discard: () => release(response),
+      });
+    });
+    request.on("error", (error) => {
+      const closedWhileIdle = !answered && request.reusedSocket && codeOf(error) === "ECONNRESET";
+      if (closedWhileIdle) resolve(postDirectly(transport, url, options));
+      else reject(error);
+    });
+    request.end(body);
+  });
+}
+
+async function* chunksOf(response: http.IncomingMessage): AsyncGenerator<Uint8Array> {
+  try {
+    yield* response.iterator({ destroyOnReturn: false }) as AsyncIterable<Uint8Array>;
+  } finally {
+    release(response);
+  }
+}
+
+/** Lets a response run out, so that its connection can carry the next request. */
+function release(response: http.IncomingMessage): void {
+  response.resume();
+  if (!response.complete) setTimeout(() => response.destroy(), DRAIN_MS).unref();
+}

@@ -1,0 +1,51 @@
+import http from "node:http";
+import type { PluginContext } from "#kernel/api";
+import { HTTP, type PostOptions, type StreamedResponse } from "#kernel/contracts/http";
+import { HOST } from "#kernel/contracts/kernel";
+import { postDirectly, Transport } from "./direct.ts";
+import type { PatientClient } from "./patient-client.ts";
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+const KEEPS_METHOD = [307, 308];
+
+export function activate(context: PluginContext): void {
+  const { env } = context.get(HOST);
+  const variable = (name: string): string | undefined => env[name] || env[name.toUpperCase()] || undefined;
+  const proxies = {
+    httpProxy: variable("http_proxy") ?? variable("all_proxy"),
+    httpsProxy: variable("https_proxy") ?? variable("http_proxy") ?? variable("all_proxy"),
+    noProxy: variable("no_proxy"),
+  };
+  const mayUseProxy = ({ protocol, hostname }: URL): boolean =>
+    Boolean(protocol === "https:" ? proxies.httpsProxy : proxies.httpProxy) && !LOOPBACK.test(hostname);
+
+  const plain = new Transport(http);
+  let secure: Promise<Transport> | undefined;
+  let patient: Promise<PatientClient> | undefined;
+  const transportFor = async ({ protocol }: URL): Promise<Transport> =>
+    protocol === "https:" ? (secure ??= import("./secure.ts").then(({ https }) => new Transport(https))) : plain;
+  const patientClient = (): Promise<PatientClient> =>
+    (patient ??= import("./patient-client.ts").then(({ PatientClient }) => new PatientClient(proxies, LOOPBACK)));
+
+  async function post(address: string, options: PostOptions): Promise<StreamedResponse> {
+    const url = new URL(address);
+    if (mayUseProxy(url)) return (await patientClient()).post(url, options);
+    const response = await postDirectly(await transportFor(url), url, options);
+    if (!KEEPS_METHOD.includes(response.status)) return response;
+    response.discard();
+    return (await patientClient()).post(url, options);
+  }
+
+  context.provide(HTTP, {
+    post,
+    fetch: async (input, init) =>
+      mayUseProxy(new URL(typeof input === "object" && "url" in input ? input.url : input))
+        ? (await patientClient()).fetch(input, init)
+        : fetch(input, init),
+  });
+  context.onDispose(async () => {
+    plain.agent.destroy();
+    (await secure)?.agent.destroy();
+    await (await patient?.catch(() => undefined))?.close();
+  });
+}

@@ -1,0 +1,72 @@
+import { Readable } from "node:stream";
+import { Agent, type Dispatcher, ProxyAgent } from "undici";
+import { SleepyError } from "#kernel/api";
+import type { PostOptions, StreamedResponse } from "#kernel/contracts/http";
+
+export interface Proxies {
+  httpProxy?: string;
+  httpsProxy?: string;
+  noProxy?: string;
+}
+
+// A local model may think for longer than the 300 s that fetch allows.
+const NO_TIME_LIMITS = { headersTimeout: 0, bodyTimeout: 0 };
+
+/** `fetch` with proxies and without time limits. The proxy is chosen for each origin, so also after a redirect. */
+export class PatientClient {
+  private readonly dispatcher: Dispatcher;
+
+  constructor(proxies: Proxies, neverProxied: RegExp) {
+    this.dispatcher = new Agent({
+      factory(origin) {
+        const url = new URL(origin);
+        const proxy = url.protocol === "https:" ? proxies.httpsProxy : proxies.httpProxy;
+        const direct = !proxy || neverProxied.test(url.hostname) || isExempt(url, proxies.noProxy ?? "");
+        return direct ? new Agent(NO_TIME_LIMITS) : new ProxyAgent({ uri: proxyUrl(proxy), ...NO_TIME_LIMITS });
+      },
+    });
+  }
+
+  fetch(input: Parameters<typeof fetch>[0], init?: RequestInit): Promise<Response> {
+    return fetch(input, { ...init, dispatcher: this.dispatcher } as RequestInit);
+  }
+
+  async post(url: URL, options: PostOptions): Promise<StreamedResponse> {
+    // Redirects are followed here, because fetch would carry a key in a custom header to another origin.
+    let response = await this.fetch(url, { ...options, method: "POST", redirect: "manual" });
+    const target = new URL(response.headers.get("location") ?? "", url);
+    if ([307, 308].includes(response.status) && target.origin === url.origin) {
+      await response.body?.cancel();
+      response = await this.fetch(target, { ...options, method: "POST", redirect: "manual" });
+    }
+    return {
+      status: response.status,
+      header: (name) => response.headers.get(name) ?? undefined,
+      body: (response.body ?? Readable.from([])) as AsyncIterable<Uint8Array>,
+    };
+  }
+
+  close(): Promise<void> {
+    return this.dispatcher.destroy();
+  }
+}
+
+function proxyUrl(value: string): string {
+  const url = value.includes("://") ? value : `http://${value}`;
+  if (/^https?:/i.test(url) && URL.canParse(url)) return url;
+  throw new SleepyError({
+    code: "config.proxy",
+    problem: "The proxy in the environment is not an http:// or https:// address.",
+    next: "Correct HTTPS_PROXY, HTTP_PROXY or ALL_PROXY, or list the host in NO_PROXY.",
+  });
+}
+
+/** undici's own reader of NO_PROXY prints a warning that it is experimental. */
+function isExempt({ hostname, port, protocol }: URL, noProxy: string): boolean {
+  const names = [hostname, `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`];
+  return noProxy
+    .toLowerCase()
+    .split(/[,\s]+/)
+    .map((entry) => entry.replace(/^\*?\./, ""))
+    .some((entry) => entry === "*" || (entry && names.some((name) => name === entry || name.endsWith(`.${entry}`))));
+}

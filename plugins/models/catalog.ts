@@ -1,0 +1,109 @@
+import { loadWorking, messageOf } from "#kernel/api";
+import type { Scope } from "#kernel/contracts/kernel";
+import {
+  type CallOptions,
+  type Complete,
+  type Model,
+  MODEL_MIDDLEWARE,
+  type ModelFacts,
+  type ModelInfo,
+  type Models,
+  type Provider,
+  type Tier,
+} from "#kernel/contracts/models";
+import type { Run } from "#kernel/contracts/runs";
+import { allConnected, type Choice, chooseByName, chooseDefault, sourcesOf, tiersOf } from "./sources.ts";
+
+const isTier = (name: string | undefined): name is Tier => name === "light" || name === "medium" || name === "heavy";
+
+export class Catalog implements Models {
+  private readonly providers = new WeakMap<Model, Provider>();
+  private readonly chains = new WeakMap<Run, Promise<Complete>>();
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly facts: ModelFacts,
+  ) {}
+
+  async open(name?: string, run?: Run): Promise<Model> {
+    const scope = run?.scope ?? this.scope;
+    const { source, id } = await this.choose(name?.trim() || scope.settings.get("model")?.trim(), scope);
+    const provider = await source.load();
+    const described: ModelInfo = { ...(await provider.describe?.(id)), provider: source.name, id };
+    const { facts } = this;
+    const model: Model = {
+      name: `${source.name}/${id}`,
+      get info() {
+        const info = withFacts(described, facts);
+        return { ...info, contextWindow: scope.settings.get("contextWindow") || info.contextWindow };
+      },
+      inspect:
+        provider.inspect &&
+        (async (signal) => {
+          await facts.remember(described, { ...(await provider.inspect?.(id, signal)), inspectedAt: Date.now() });
+          return facts.of(described);
+        }),
+      complete: async (request, options) => {
+        const offered = (options.run?.settings ?? scope.settings).get("toolCalling");
+        return (await this.chainFor(options))(model, offered ? request : { ...request, tools: [] }, options);
+      },
+    };
+    this.providers.set(model, provider);
+    return model;
+  }
+
+  async list(signal: AbortSignal, onFailure?: (provider: string, error: unknown) => void): Promise<ModelInfo[]> {
+    const lists = (await allConnected(await sourcesOf(this.scope))).map(async (source) => {
+      try {
+        return await (await source.load()).listModels(signal);
+      } catch (error) {
+        onFailure?.(source.name, error);
+        return [];
+      }
+    });
+    return (await Promise.all(lists)).flat().map((info) => withFacts(info, this.facts));
+  }
+
+  async tiers(provider: string, run?: Run): Promise<Partial<Record<Tier, string>>> {
+    const scope = run?.scope ?? this.scope;
+    const source = (await sourcesOf(scope)).find(({ name }) => name === provider);
+    return source ? tiersOf(source, scope) : {};
+  }
+
+  /** A tier is that of the configured model's provider; where it has none, the configured model stands in. */
+  private async choose(name: string | undefined, scope: Scope): Promise<Choice> {
+    const sources = await sourcesOf(scope);
+    const base = isTier(name)
+      ? [scope, this.scope].map(({ settings }) => settings.get("model")).find((each) => each && !isTier(each))
+      : name;
+    const { source, id } = await (base ? chooseByName(base, sources) : chooseDefault(sources, scope));
+    return { source, id: (isTier(name) && tiersOf(source, scope)[name]) || id };
+  }
+
+  private chainFor({ run }: CallOptions): Promise<Complete> {
+    if (!run) return this.buildChain();
+    const chain = this.chains.get(run) ?? this.buildChain(run);
+    this.chains.set(run, chain);
+    return chain;
+  }
+
+  private async buildChain(run?: Run): Promise<Complete> {
+    const middleware = await loadWorking(run?.scope ?? this.scope, MODEL_MIDDLEWARE, (error) =>
+      run?.log.append({ type: "notice", level: "warning", text: messageOf(error) }),
+    );
+    const send: Complete = (model, request, options) =>
+      this.providers.get(model)?.complete(model.info.id, request, options) ?? model.complete(request, options);
+    return middleware.reduceRight((next, wrap) => wrap(next), send);
+  }
+}
+
+/** A configured window stands, unless the server has shown that it is smaller. */
+function withFacts(info: ModelInfo, facts: ModelFacts): ModelInfo {
+  const known = facts.of(info);
+  const windows = [info.contextWindow, known.contextWindow].filter((size) => size !== undefined);
+  return {
+    ...info,
+    contextWindow: windows.length ? Math.min(...windows) : undefined,
+    price: info.price ?? known.price,
+  };
+}

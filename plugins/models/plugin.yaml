@@ -1,0 +1,59 @@
+id: models
+apiVersion: 1
+description: Finds the provider for a model's name and sends each request through the middleware.
+main: index.ts
+provides: [models, model-facts]
+points:
+  providers:
+    description: A source of models.
+    schema: ../../schemas/provider.schema.json
+    code: true
+  modelMiddleware:
+    description: Code that wraps every model request.
+    schema: ../../schemas/ordered.schema.json
+    code: true
+settings:
+  model:
+    description: The model, as provider/id, a bare id, or a tier (light, medium, heavy).
+    type: string
+    x-env: SLEEPYCODE_MODEL
+    x-flags:
+      - { name: model, short: m, placeholder: ID }
+  routing:
+    description: Choose the provider's light, medium or heavy model to suit each request.
+    type: boolean
+    default: true
+    x-flags:
+      - { name: no-route, value: false, description: Never switch tiers. }
+  tiers:
+    description: The model id for each routing tier, by provider, in place of the provider's own choice.
+    type: object
+    default: {}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        light: { type: string }
+        medium: { type: string }
+        heavy: { type: string }
+  contextWindow:
+    description: The model's context window in tokens, in place of what is configured or discovered. 0 leaves it to those.
+    type: integer
+    minimum: 0
+    default: 0
+  toolCalling:
+    description: Offer tools to the model. Turn it off for a model that cannot take them.
+    type: boolean
+    default: true
+  temperature: { description: Sampling temperature. Sent only when set., type: number, minimum: 0, maximum: 2 }
+  topP: { description: Nucleus sampling. Sent only when set., type: number, minimum: 0, maximum: 1 }
+  topK: { description: Sample from this many tokens. Sent only when set., type: integer, minimum: 0 }
+  minP:
+    { description: Least relative probability of a token. Sent only when set., type: number, minimum: 0, maximum: 1 }
+  presencePenalty: { description: Presence penalty. Sent only when set., type: number, minimum: -2, maximum: 2 }
+  repetitionPenalty: { description: Repetition penalty. Sent only when set., type: number, minimum: 0 }
+  maxOutputTokens: { description: The most tokens in one reply. Sent only when set., type: integer, minimum: 1 }
+  reasoningEffort:
+    description: How hard a reasoning model thinks. Sent only when set.
+    type: string
+    enum: [none, minimal, low, medium, high, xhigh, max]

@@ -1,0 +1,95 @@
+import { matchesWildcard, SleepyError } from "#kernel/api";
+import type { ProviderData } from "#kernel/contracts/generated/provider";
+import type { Scope } from "#kernel/contracts/kernel";
+import { type Provider, PROVIDERS, type Tier } from "#kernel/contracts/models";
+
+/** A prefix of model names, and the provider behind it. */
+export interface Source {
+  name: string;
+  data: Partial<ProviderData>;
+  load(): Promise<Provider>;
+}
+
+export interface Choice {
+  source: Source;
+  id: string;
+}
+
+const HOW_TO_CONNECT =
+  'Run "sleepycode login". Or, for any OpenAI-compatible server, set OPENAI_BASE_URL (and OPENAI_API_KEY if it needs one) and pass --model ID.';
+
+const notConnected = (code: string, problem: string, next = HOW_TO_CONNECT): SleepyError =>
+  new SleepyError({ code, problem, next, command: "login" });
+
+/** The names that the user gave come first, so that an endpoint may take a built-in provider's name. */
+export async function sourcesOf(scope: Scope): Promise<Source[]> {
+  const providers = await scope.contributions(PROVIDERS);
+  const named = providers.flatMap((contribution) => {
+    const { namedBy } = contribution.data;
+    return Object.keys((namedBy && scope.settings.get(namedBy)) || {}).map((name): Source => ({
+      name,
+      data: {},
+      async load() {
+        const provider = await contribution.load();
+        return provider.named?.(name) ?? provider;
+      },
+    }));
+  });
+  return [...named, ...providers.filter(({ name }) => !named.some((source) => source.name === name))];
+}
+
+export function tiersOf({ name, data }: Source, scope: Scope): Partial<Record<Tier, string>> {
+  return { ...data.tiers, ...scope.settings.get("tiers")[name] };
+}
+
+const isConnected = async (source: Source): Promise<boolean> => (await source.load()).isConnected();
+
+async function firstConnected(sources: Source[]): Promise<Source | undefined> {
+  for (const source of sources) if (await isConnected(source)) return source;
+  return undefined;
+}
+
+/** A broken provider is left out here, and reported when a model of its own is asked for. */
+export async function allConnected(sources: Source[]): Promise<Source[]> {
+  const connected = await Promise.all(sources.map((source) => isConnected(source).catch(() => false)));
+  return sources.filter((_, index) => connected[index]);
+}
+
+/** Ids hold slashes too, as in `openai/gpt-oss-20b`, so a prefix counts first only where that provider is connected. */
+export async function chooseByName(name: string, sources: Source[]): Promise<Choice> {
+  const prefixed = sources.find((source) => name.toLowerCase().startsWith(`${source.name.toLowerCase()}/`));
+  if (prefixed && (await isConnected(prefixed))) {
+    const id = name.slice(prefixed.name.length + 1);
+    if (id) return { source: prefixed, id };
+    throw notConnected("config.no-model", `"${name}" names no model.`, 'Run "sleepycode models" to see them.');
+  }
+  const owners = sources.filter(({ data }) => data.models?.some((pattern) => matchesWildcard(name, pattern)));
+  const taker = await firstConnected([...sources.filter(({ data }) => data.catchAll), ...owners]);
+  if (taker) return { source: taker, id: name };
+
+  const connected = prefixed ? [] : await allConnected(sources);
+  const [only, ...others] = connected.filter(({ data }) => !data.models);
+  if (only && !others.length) return { source: only, id: name };
+  const wanted = prefixed ?? (only ? undefined : owners[0]);
+  if (wanted) throw notConnected("config.not-connected", `"${name}" needs ${wanted.name}, which is not connected.`);
+  if (!connected.length) throw notConnected("config.not-connected", `No provider is connected to serve "${name}".`);
+  throw new SleepyError({
+    code: "config.ambiguous-model",
+    problem: `It is not clear which provider serves "${name}".`,
+    next: `Name it as ${connected.map((source) => `${source.name}/${name}`).join(" or ")}.`,
+  });
+}
+
+export async function chooseDefault(sources: Source[], scope: Scope): Promise<Choice> {
+  const source =
+    (await firstConnected(sources.filter(({ data }) => data.catchAll))) ?? (await allConnected(sources))[0];
+  if (!source) throw notConnected("config.no-model", "No model is connected.");
+  const id = scope.settings.get("tiers")[source.name]?.medium ?? (await (await source.load()).defaultModel?.());
+  const chosen = id ?? source.data.tiers?.medium;
+  if (chosen) return { source, id: chosen };
+  throw notConnected(
+    "config.no-model",
+    "No model is chosen.",
+    'Pass --model ID or set SLEEPYCODE_MODEL ("sleepycode models" lists them), or run "sleepycode login".',
+  );
+}

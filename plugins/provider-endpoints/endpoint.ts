@@ -1,0 +1,49 @@
+import { SleepyError } from "#kernel/api";
+import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
+import type { EndpointSettings } from "#kernel/contracts/generated/settings";
+import type { Secrets } from "#kernel/contracts/secrets";
+
+/** Forgives the usual slips: spaces, a last slash, or the whole path of the chat API. */
+export function parseBaseUrl(text: string, origin: string): URL {
+  const url = URL.canParse(text.trim()) ? new URL(text.trim()) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new SleepyError({
+      code: "config.base-url",
+      problem: `${origin} is not an http:// or https:// address.`,
+      next: "Write it like http://localhost:11434/v1.",
+    });
+  }
+  url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, "");
+  return url;
+}
+
+export const addressOf = ({ origin, pathname }: URL): string => origin + pathname.replace(/\/$/, "");
+
+/** A stored key is tied to the server that it was given for, so it does not follow a name to a new address. */
+export const storedKeyName = (name: string, url: URL): string => `endpoint ${name} ${url.origin}`;
+
+export async function chatEndpoint(
+  name: string,
+  url: URL,
+  settings: EndpointSettings,
+  secrets: Secrets,
+): Promise<ChatEndpoint> {
+  const variable = (variableName: string): Promise<string | undefined> =>
+    secrets.get(variableName, { environmentOnly: true });
+  const key = await (settings.keyVariable ? variable(settings.keyVariable) : secrets.get(storedKeyName(name, url)));
+  const headers: Record<string, string> = key && settings.keyHeader ? { [settings.keyHeader]: key } : {};
+  for (const [header, template] of Object.entries(settings.headers ?? {})) {
+    const pieces = template.split(/\$\{(\w+)\}/).map(async (piece, index) => {
+      const value = index % 2 ? await variable(piece) : piece;
+      if (value !== undefined) return value;
+      throw new SleepyError({
+        code: "config.missing-variable",
+        problem: `The header "${header}" of the endpoint "${name}" needs ${piece}, which is not set.`,
+        next: "Set that environment variable.",
+      });
+    });
+    headers[header] = (await Promise.all(pieces)).join("");
+  }
+  const { omitsFinishReason } = settings;
+  return { provider: name, baseUrl: url.href, key: settings.keyHeader ? undefined : key, headers, omitsFinishReason };
+}

@@ -1,0 +1,51 @@
+id: provider-endpoints
+apiVersion: 1
+description: Models at OPENAI_BASE_URL and at any number of named OpenAI-compatible endpoints.
+main: index.ts
+requires: [chat-client, secrets, http]
+settings:
+  baseUrl:
+    description: An OpenAI-compatible server that takes every model id with no provider prefix. Its key is OPENAI_API_KEY.
+    type: string
+    x-env: OPENAI_BASE_URL
+    x-scope: user
+  endpoints:
+    description: OpenAI-compatible servers by name. Their models are called name/id.
+    type: object
+    default: {}
+    x-scope: user
+    propertyNames: { pattern: "^[A-Za-z0-9]+([._-][A-Za-z0-9]+)*$" }
+    additionalProperties:
+      title: EndpointSettings
+      type: object
+      required: [baseUrl]
+      additionalProperties: false
+      properties:
+        baseUrl: { description: "The address before /chat/completions.", type: string }
+        keyVariable:
+          {
+            description: The environment variable that holds its key. Without it the key is the one that login stored.,
+            type: string,
+          }
+        keyHeader:
+          { description: "The header that carries the key in place of Authorization, such as api-key.", type: string }
+        headers:
+          description: Further headers. ${NAME} in a value stands for that environment variable.
+          type: object
+          additionalProperties: { type: string }
+        extraModels:
+          { description: Ids to list beside the ones that the server tells., type: array, items: { type: string } }
+        fallbackModels: { description: Ids to list when the server tells none., type: array, items: { type: string } }
+        contextWindow: { description: The context window of its models in tokens., type: integer, minimum: 1 }
+        omitsFinishReason:
+          {
+            description: "Take [DONE] as the end of an answer, for a server that never sends a finish reason.",
+            type: boolean,
+          }
+contributes:
+  providers:
+    - name: custom
+      description: The OpenAI-compatible server at OPENAI_BASE_URL.
+      order: 100
+      catchAll: true
+      namedBy: endpoints

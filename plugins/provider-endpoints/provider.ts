@@ -1,0 +1,93 @@
+import { type PluginContext, SleepyError } from "#kernel/api";
+import { CHAT_CLIENT, type ChatEndpoint } from "#kernel/contracts/chat-completions";
+import type { EndpointSettings } from "#kernel/contracts/generated/settings";
+import { HTTP } from "#kernel/contracts/http";
+import type { CallOptions, Facts, ModelInfo, ModelReply, ModelRequest, Provider } from "#kernel/contracts/models";
+import { SECRETS } from "#kernel/contracts/secrets";
+import { addressOf, chatEndpoint, parseBaseUrl } from "./endpoint.ts";
+
+const UNNAMED = "custom";
+const LIST_MS = 10_000;
+
+/** One named endpoint or, with no name, the one at OPENAI_BASE_URL. */
+export class EndpointProvider implements Provider {
+  constructor(
+    private readonly context: PluginContext,
+    private readonly name?: string,
+  ) {}
+
+  named(name: string): Provider {
+    return new EndpointProvider(this.context, name);
+  }
+
+  async isConnected(): Promise<boolean> {
+    return this.configured() !== undefined;
+  }
+
+  describe(): Partial<ModelInfo> {
+    const { url, settings } = this.resolved();
+    return { address: addressOf(url), contextWindow: settings.contextWindow };
+  }
+
+  async complete(modelId: string, request: ModelRequest, options: CallOptions): Promise<ModelReply> {
+    return this.context.get(CHAT_CLIENT).complete(await this.endpoint(), modelId, request, options);
+  }
+
+  async listModels(signal: AbortSignal): Promise<ModelInfo[]> {
+    const { extraModels = [], fallbackModels = [], contextWindow } = this.resolved().settings;
+    const endpoint = await this.endpoint();
+    const told = await this.context
+      .get(CHAT_CLIENT)
+      .listModels(endpoint, signal)
+      .catch((error: unknown): ModelInfo[] => {
+        if (signal.aborted || !(extraModels.length || fallbackModels.length)) throw error;
+        return [];
+      });
+    const added = [...new Set([...(told.length ? [] : fallbackModels), ...extraModels])]
+      .filter((id) => !told.some((model) => model.id === id))
+      .map((id): ModelInfo => ({ ...this.describe(), provider: endpoint.provider, id }));
+    return [...told, ...added].map((model) => ({ ...model, contextWindow: contextWindow ?? model.contextWindow }));
+  }
+
+  /** A server with one model leaves nothing to choose. */
+  async defaultModel(): Promise<string | undefined> {
+    this.resolved();
+    const [only, ...others] = await this.listModels(AbortSignal.timeout(LIST_MS)).catch(() => []);
+    return others.length ? undefined : only?.id;
+  }
+
+  async inspect(modelId: string, signal: AbortSignal): Promise<Facts> {
+    const { inspect } = await import("./inspect.ts");
+    const endpoint = await this.endpoint();
+    const told = await this.context
+      .get(CHAT_CLIENT)
+      .listModels(endpoint, signal)
+      .catch(() => []);
+    const listed = told.find(({ id }) => id === modelId);
+    return inspect(endpoint, listed, modelId, this.context.get(HTTP), signal);
+  }
+
+  private configured(): EndpointSettings | undefined {
+    const { settings } = this.context.scope;
+    if (this.name) return settings.get("endpoints")[this.name];
+    const baseUrl = settings.get("baseUrl")?.trim();
+    return baseUrl ? { baseUrl, keyVariable: "OPENAI_API_KEY" } : undefined;
+  }
+
+  private resolved(): { url: URL; settings: EndpointSettings } {
+    const settings = this.configured();
+    const origin = this.name ? `The baseUrl of the endpoint "${this.name}"` : "OPENAI_BASE_URL";
+    if (settings) return { url: parseBaseUrl(settings.baseUrl, origin), settings };
+    throw new SleepyError({
+      code: "config.not-connected",
+      problem: `${origin} is no longer set.`,
+      next: 'Run "sleepycode login".',
+      command: "login",
+    });
+  }
+
+  private endpoint(): Promise<ChatEndpoint> {
+    const { url, settings } = this.resolved();
+    return chatEndpoint(this.name ?? UNNAMED, url, settings, this.context.get(SECRETS));
+  }
+}
