@@ -149,7 +149,7 @@ export class PluginScope implements Scope {
     return activation;
   }
 
-  private async start(plugin: Plugin, catalog: Catalog): Promise<Instance> {
+  protected async start(plugin: Plugin, catalog: Catalog): Promise<Instance> {
     const container = this.container.createChildContainer();
     const instance = new Instance(plugin, this, container, catalog.points);
     try {

@@ -56,7 +56,7 @@ export async function loadSettings(reader: LayerReader, places: Places): Promise
 
 function merge(schema: SettingSchema | undefined, weaker: unknown, stronger: unknown): unknown {
   if (schema?.["x-stricter"] === "more" && Array.isArray(weaker) && Array.isArray(stronger))
-    return [...new Set([...weaker, ...stronger])];
+    return [...new Set<unknown>([weaker, stronger].flat())];
   if (!isRecord(weaker) || !isRecord(stronger)) return stronger;
   const merged = Object.entries(stronger).map(([key, value]) => [
     key,

@@ -49,7 +49,10 @@ export async function startModelServer(script = [], { routes = {}, contextWindow
     if (path in routes) return json(200, routes[path]);
     if (path === "/v1/models") return json(200, { data: [{ id: MODEL, context_length: contextWindow }] });
     if (path !== "/v1/chat/completions") return json(404, { error: { message: "Not found" } });
-    const raw = await req.toArray().then(Buffer.concat, () => undefined);
+    const raw = await req.toArray().then(
+      (parts) => Buffer.concat(parts),
+      () => undefined,
+    );
     if (!raw) return;
     const body = JSON.parse(raw.toString());
     const number = requests.push(Object.defineProperty(body, "headers", { value: req.headers }));
