@@ -4,6 +4,8 @@ import { TERMINAL } from "../kernel/contracts/front-ends.ts";
 import { messageOf } from "../kernel/errors.ts";
 import { startProduct } from "./start.ts";
 
+const UNLOAD_MS = 5000;
+
 async function main(): Promise<number> {
   const host = await startProduct({ kind: "cli" });
   try {
@@ -11,14 +13,15 @@ async function main(): Promise<number> {
     setFlagsFromString("--liftoff-only");
     return await (await host.get(TERMINAL)).run(process.argv.slice(2));
   } finally {
-    await host.dispose();
+    await Promise.race([host.dispose(), new Promise((resolve) => setTimeout(resolve, UNLOAD_MS))]);
   }
 }
 
+// An explicit exit, so that no timer or socket left by a plugin keeps the process alive.
 main().then(
-  (status) => (process.exitCode = status),
+  (status) => process.exit(status),
   (error: unknown) => {
     process.stderr.write(`${messageOf(error)}\n`);
-    process.exitCode = 1;
+    process.exit(1);
   },
 );

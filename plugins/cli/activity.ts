@@ -1,0 +1,92 @@
+import type { EventOf, PlanStep, ThreadEvent } from "#kernel/contracts/events";
+import type { EffectRecord } from "#kernel/contracts/tools";
+import type { Paint } from "./output.ts";
+import { clip, plain, spelledOut } from "./text.ts";
+
+const DIFF_LINES = 40;
+const OUTPUT_LINES = 5;
+const LINE_LENGTH = 240;
+const STEP_MARKS = { pending: "[ ]", active: "[>]", done: "[x]" };
+
+const shorten = (line: string): string => (line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH)}…` : line);
+
+export function diffLines(effects: EffectRecord[], paint: Paint): string[] {
+  return effects.flatMap((effect) => {
+    if (!("diff" in effect)) return [];
+    const hunks = spelledOut(effect.diff)
+      .replace(/^[^]*?^(?=@@)/m, "")
+      .replace(/\n$/, "")
+      .split("\n");
+    const styled = hunks.map((line) => paint(line[0] === "+" ? "green" : line[0] === "-" ? "red" : "dim", line));
+    return [paint("bold", `${spelledOut(effect.path)} (+${effect.added} -${effect.removed})`), ...styled];
+  });
+}
+
+export function planLines(steps: PlanStep[], paint: Paint): string[] {
+  return steps.map(({ status, text }) =>
+    paint(status === "active" ? "cyan" : "dim", `${STEP_MARKS[status]} ${plain(text)}`),
+  );
+}
+
+/** Words for what a run does besides speaking. `detailed` adds diffs and the end of each command's output. */
+export class Activity {
+  private readonly started = new Map<string, EventOf<"tool-start">>();
+  private readonly reviewed = new Set<string>();
+
+  constructor(
+    private readonly paint: Paint,
+    private readonly detailed: boolean,
+  ) {}
+
+  /** The titles of the calls under way. */
+  get running(): string[] {
+    return [...this.started.values()].map(({ title }) => spelledOut(title));
+  }
+
+  linesFor(event: ThreadEvent): string[] {
+    switch (event.type) {
+      case "approval":
+        this.reviewed.add(event.callId);
+        return [];
+      case "tool-start":
+        this.started.set(event.callId, event);
+        return [];
+      case "tool-result":
+        return this.resultLines(event);
+      case "plan":
+        return planLines(event.steps, this.paint).map((line) => `  ${line}`);
+      case "notice":
+        return [this.paint(event.level === "warning" ? "yellow" : "dim", plain(event.text))];
+      case "run-end":
+        this.started.clear();
+        return [];
+      default:
+        return [];
+    }
+  }
+
+  private resultLines({ callId, tool, status, text, refusal }: EventOf<"tool-result">): string[] {
+    const { paint } = this;
+    const start = this.started.get(callId);
+    this.started.delete(callId);
+    const title = clip(
+      spelledOut(start?.title ?? refusal?.title ?? tool)
+        .split("\n")
+        .map(shorten),
+      3,
+    ).join("\n  ");
+    const head =
+      status === "done"
+        ? `${paint("green", "✓")} ${title}`
+        : `${paint("red", "✗")} ${title} ${paint("red", `(${status})`)}`;
+    const output = (): string[] => plain(text).trim().split(/\r?\n/).filter(Boolean);
+    const dimmed = (lines: string[]): string[] => lines.map((line) => paint("dim", shorten(line)));
+    let body: string[] = [];
+    if (start?.effects.some(({ kind }) => kind === "command"))
+      body = this.detailed ? dimmed(output().slice(-OUTPUT_LINES)) : [];
+    else if (status === "failed" || status === "denied") body = dimmed(output().slice(0, 2));
+    else if (status === "done" && start && this.detailed && !this.reviewed.delete(callId))
+      body = clip(diffLines(start.effects, paint), DIFF_LINES);
+    return [head, ...body.map((line) => `  ${line}`)];
+  }
+}

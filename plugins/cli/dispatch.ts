@@ -1,0 +1,75 @@
+import { recordOf } from "#kernel/api";
+import type { Host } from "#kernel/contracts/kernel";
+import { hasFlag, looksLikeFlag, unknownFlag, usageError } from "./flags.ts";
+import { watchInterrupts } from "./interrupts.ts";
+import { type Invocation, namesThread, openInvocation, sessionForTask, type Streams } from "./invocation.ts";
+import { runOnce } from "./one-shot.ts";
+import { Output } from "./output.ts";
+import { errorLines, INTERRUPTED, statusOfError } from "./status.ts";
+import { jsonLine } from "./text.ts";
+
+export async function runTerminal(host: Host, argv: string[]): Promise<number> {
+  const { signal, stop } = watchInterrupts();
+  const [out, err] = [new Output("stdout", host.env), new Output("stderr", host.env)];
+  const json = argv.find((word) => word === "--json" || word === "--") === "--json";
+  const streams: Streams = { out, err, json, signal };
+  try {
+    return await dispatch(await openInvocation(host, argv, streams));
+  } catch (thrown) {
+    if (signal.aborted) return INTERRUPTED;
+    const error = recordOf(thrown);
+    if (json) out.write(jsonLine({ type: "error", error }));
+    err.lines(errorLines(error, err.paint));
+    return statusOfError(error);
+  } finally {
+    await Promise.all([out.flush(), err.flush()]);
+    stop();
+  }
+}
+
+async function dispatch(call: Invocation): Promise<number> {
+  const { line, host, out } = call;
+  if (hasFlag(line, "version")) {
+    out.write(call.json ? jsonLine({ version: host.version }) : `${host.version}\n`);
+    return 0;
+  }
+  if (hasFlag(line, "help") || (line.words[0] === "help" && line.words.length <= 3 && !namesThread(call)))
+    return (await import("./help.ts")).showHelp(call);
+  if (hasFlag(line, "init-settings")) return (await import("./init-settings.ts")).initSettings(call);
+
+  // A command's name has no space in it, so a quoted sentence loads nothing of the commands.
+  if (/^\w[\w:.-]*$/.test(line.words[0] ?? "")) {
+    const status = await (await import("./subcommand.ts")).runSubcommand(call);
+    if (status !== undefined) return status;
+  }
+  const text = await readPrompt(call);
+  if (text?.startsWith("/")) {
+    const status = await (await import("./subcommand.ts")).runSlashCommand(call, text);
+    if (status !== undefined) return status;
+  }
+  if (text) return runOnce(call, await sessionForTask(call), { kind: "prompt", text });
+
+  const canConverse = call.attended && out.isTerminal && !call.json;
+  if (namesThread(call)) {
+    const session = await sessionForTask(call);
+    if (session.state().resumable || !canConverse) return runOnce(call, session, { kind: "resume" });
+  }
+  throw usageError(
+    "no-prompt",
+    "There is no prompt, and no terminal to ask for one.",
+    'Run sleepycode "your task", or pipe the task into: sleepycode -',
+  );
+}
+
+async function readPrompt({ line: { words }, flags, signal }: Invocation): Promise<string | undefined> {
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const unknown = words.slice(0, end).find(looksLikeFlag);
+  if (unknown) throw unknownFlag(unknown, flags);
+  const parts = words.toSpliced(end, 1);
+  if (!parts.length) return undefined;
+  const piped =
+    parts.at(-1) === "-" ? await (await import("./standard-input.ts")).readStandardInput(signal) : undefined;
+  const text = (piped === undefined ? parts.join(" ") : `${parts.slice(0, -1).join(" ")}\n\n${piped}`).trim();
+  if (!text) throw usageError("empty-prompt", "The prompt is empty.", "Say what to do.");
+  return text;
+}

@@ -1,0 +1,93 @@
+import { didYouMean, fold } from "#kernel/api";
+import { type CommandData, COMMANDS } from "#kernel/contracts/commands";
+import { type Flag, hasFlag, usageError } from "./flags.ts";
+import type { Invocation } from "./invocation.ts";
+import { jsonLine, plain } from "./text.ts";
+
+export async function showHelp({ workspace, line, flags, out, json }: Invocation): Promise<number> {
+  const all = ((await (await workspace.find(COMMANDS))?.list("cli")) ?? []).map(({ data }) => data);
+  const words = line.words.filter((word) => !word.startsWith("-"));
+  const [family, verb] = (words[0] === "help" || !hasFlag(line, "help") ? words.slice(1) : words).map(fold);
+  const members = all.filter(({ name }) => !family || fold(familyOf(name)) === family);
+  if (family && !members.length)
+    throw usageError(
+      "unknown-command",
+      `There is no command "${family}".${didYouMean(
+        family,
+        all.map(({ name }) => familyOf(name)),
+      )}`,
+    );
+  const named =
+    members.find(({ name }) => fold(name) === `${family}${verb}`) ??
+    (family && members.length === 1 ? members[0] : undefined);
+  if (json) out.write(jsonLine({ commands: named ? [named] : members, flags }));
+  else out.lines((named ? commandHelp(named) : family ? familyHelp(members) : overview(all, flags)).map(plain));
+  return 0;
+}
+
+const familyOf = (name: string): string => name.split(" ")[0] ?? name;
+
+function section(title: string, rows: string[][]): string[] {
+  const width = Math.max(...rows.map(([left = ""]) => left.length));
+  return rows.length
+    ? ["", `${title}:`, ...rows.map(([left = "", right = ""]) => `  ${left.padEnd(width)}  ${right}`.trimEnd())]
+    : [];
+}
+
+function flagRow({ name, short, placeholder, description = "" }: Flag): string[] {
+  return [`${short ? `-${short}, ` : "    "}--${name}${placeholder ? ` ${placeholder}` : ""}`, description];
+}
+
+function usageOf({ name, arguments: args = [] }: CommandData): string {
+  const shown = args.map((arg) => (arg.required ? `<${arg.name}>` : `[${arg.name}]`) + (arg.rest ? "..." : ""));
+  return [name, ...shown].join(" ");
+}
+
+function overview(commands: CommandData[], flags: Flag[]): string[] {
+  const families = [...new Set(commands.map(({ name }) => familyOf(name)))].sort().map((family) => {
+    const members = commands.filter(({ name }) => familyOf(name) === family);
+    const verbs = members.flatMap(({ name }) => name.split(" ").slice(1));
+    const alone = members.find(({ name }) => name === family)?.description;
+    return [family, [alone, verbs.join(" | ")].filter(Boolean).join(" Also: ")];
+  });
+  return [
+    "SleepyCode, a coding agent.",
+    ...section("Usage", [
+      ["sleepycode", "Talk, in the folder's last thread."],
+      ['sleepycode "prompt"', "Do one task in a new thread. With -, read the prompt from standard input."],
+      ["sleepycode COMMAND", "Run a command. Add --help for its details."],
+    ]),
+    ...section("Commands", families),
+    ...section("Flags", flags.map(flagRow)),
+    "",
+    "Exit status: 0 done, 1 failed, 2 wrong usage or configuration, 3 paused, 130 interrupted.",
+  ];
+}
+
+function familyHelp(members: CommandData[]): string[] {
+  return [
+    ...section(
+      "Usage",
+      members.map((member) => [`sleepycode ${usageOf(member)}`, member.description]),
+    ).slice(1),
+    ...section(
+      "Examples",
+      members.flatMap(({ examples = [] }) => examples.map((example) => [example])),
+    ),
+  ];
+}
+
+function commandHelp(command: CommandData): string[] {
+  return [
+    `Usage: sleepycode ${usageOf(command)}`,
+    "",
+    command.description,
+    ...section("Options", (command.options ?? []).map(flagRow)),
+    ...section(
+      "Examples",
+      (command.examples ?? []).map((example) => [example]),
+    ),
+    "",
+    'The flags of "sleepycode --help", such as --dir and --json, are valid too.',
+  ];
+}

@@ -1,0 +1,48 @@
+import { isatty } from "node:tty";
+
+const CODES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  italic: [3, 23],
+  underline: [4, 24],
+  strike: [9, 29],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  cyan: [36, 39],
+};
+
+export type Paint = (style: keyof typeof CODES, text: string) => string;
+
+/** A standard stream. Node builds one on first use, so it is left alone until there is something to write. */
+export class Output {
+  readonly isTerminal: boolean;
+  readonly paint: Paint;
+  private opened: NodeJS.WriteStream | undefined;
+
+  constructor(
+    private readonly name: "stdout" | "stderr",
+    env: Readonly<Record<string, string | undefined>>,
+  ) {
+    this.isTerminal = isatty(name === "stdout" ? 1 : 2);
+    const coloured = this.isTerminal && !env.NO_COLOR && env.TERM !== "dumb";
+    this.paint = (style, text) => (coloured ? `\x1b[${CODES[style][0]}m${text}\x1b[${CODES[style][1]}m` : text);
+  }
+
+  get stream(): NodeJS.WriteStream {
+    // A reader that has gone, as `head` does, must not end the work halfway.
+    return (this.opened ??= process[this.name].on("error", () => {}));
+  }
+
+  write(text: string): void {
+    if (text && this.stream.writable) this.stream.write(text);
+  }
+
+  lines(lines: string[]): void {
+    if (lines.length) this.write(`${lines.join("\n")}\n`);
+  }
+
+  async flush(): Promise<void> {
+    if (this.opened?.writable && this.opened.writableLength) await new Promise((done) => this.stream.write("", done));
+  }
+}

@@ -1,0 +1,7 @@
+id: cli
+apiVersion: 1
+description: The terminal, for one task, a subcommand or a conversation.
+main: index.ts
+scope: host
+hosts: [cli]
+provides: [terminal]

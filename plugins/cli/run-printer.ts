@@ -1,0 +1,74 @@
+import type { EventOf, LiveEvent, ThreadEvent } from "#kernel/contracts/events";
+import { Activity } from "./activity.ts";
+import type { Streams } from "./invocation.ts";
+import { plain, spelledOut } from "./text.ts";
+
+/** Draws a one-shot run. A terminal gets the model's words as they come; a pipe gets the final answer alone. */
+export class RunPrinter {
+  private readonly activity: Activity;
+  private answer = "";
+  private cutShort = false;
+  private streamed = "";
+  private shown = 0;
+
+  constructor(private readonly streams: Streams) {
+    this.activity = new Activity(streams.err.paint, streams.err.isTerminal);
+  }
+
+  print(event: ThreadEvent | LiveEvent): void {
+    const { out, err } = this.streams;
+    switch (event.type) {
+      case "text-delta":
+        if (out.isTerminal) this.stream(this.streamed + event.text);
+        return;
+      case "restart":
+        if (this.endStream()) err.lines([err.paint("dim", "The reply above broke off. Asking again.")]);
+        return;
+      case "reasoning-delta":
+      case "tool-output":
+        return;
+      case "assistant":
+        return this.reply(event);
+      case "run-end":
+        this.endStream();
+        if (event.status === "done" && this.answer)
+          out.write(this.answer.endsWith("\n") ? this.answer : `${this.answer}\n`);
+        else if (this.answer) err.lines([this.answer]);
+        this.answer = "";
+        return;
+      case "tool-start":
+        // A command may take minutes, and silence would look like a hang.
+        if (err.isTerminal && event.effects.some(({ kind }) => kind === "command"))
+          err.lines([err.paint("dim", `… ${spelledOut(event.title)}`)]);
+    }
+    err.lines(this.activity.linesFor(event));
+  }
+
+  private reply({ text, calls, finish }: EventOf<"assistant">): void {
+    const { out, err } = this.streams;
+    if (out.isTerminal) {
+      if (!this.streamed) this.stream(text);
+      this.endStream();
+      return;
+    }
+    const [earlier, words] = this.cutShort ? ["", this.answer + plain(text)] : [this.answer, plain(text)];
+    err.lines([earlier, calls.length ? words.trim() : ""].filter(Boolean));
+    this.answer = calls.length ? "" : words;
+    this.cutShort = finish === "length";
+  }
+
+  private stream(text: string): void {
+    this.streamed = text;
+    // An escape sequence may be split over deltas, so one that has only begun waits for its end.
+    const fresh = text.slice(this.shown).replace(/\x1b(?:\[[0-?]*|\][^\x07\x1b\n]*)?$/, "");
+    this.shown += fresh.length;
+    this.streams.out.write(plain(fresh));
+  }
+
+  private endStream(): boolean {
+    const { streamed } = this;
+    if (streamed && !streamed.endsWith("\n")) this.streams.out.write("\n");
+    [this.streamed, this.shown] = ["", 0];
+    return streamed !== "";
+  }
+}
