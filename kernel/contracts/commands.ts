@@ -28,6 +28,8 @@ export interface Dialogs {
 
 export interface CommandInput {
   args: string[];
+  /** For a slash command, what follows its name, with quotes and line breaks as typed. */
+  text?: string;
   options: Record<string, string | boolean | string[] | undefined>;
   workspace: Workspace;
   /** The open chat; in the terminal, that of `--thread`, else the folder's last. Undefined if there is none. */

@@ -1,9 +1,9 @@
 import type { Agent } from "./agents.ts";
-import type { LiveEvent, Question, UserInput } from "./events.ts";
+import type { LiveEvent, Question, RunOutcome, UserInput } from "./events.ts";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Scope } from "./kernel.ts";
-import type { ModelReply } from "./models.ts";
-import type { Settings } from "./settings.ts";
+import type { ModelReply, ToolCall } from "./models.ts";
+import type { SettingOverrides, Settings } from "./settings.ts";
 import type { Thread, ThreadWriter } from "./threads.ts";
 import type { Point, Token } from "./tokens.ts";
 import type { ApprovalMode, ApprovalRequest, Decision, Effect } from "./tools.ts";
@@ -14,6 +14,8 @@ export interface Run {
   readonly log: ThreadWriter;
   readonly scope: Scope;
   readonly settings: Settings;
+  /** The part of `settings` that the session chose. Subagents inherit it. */
+  readonly overrides: SettingOverrides;
   readonly agent: Agent;
   /** The setting, or the agent's or parent's mode where that is stricter. */
   readonly approvalMode: ApprovalMode;
@@ -21,6 +23,10 @@ export interface Run {
   /** For a subagent, the run that started it. */
   readonly parent: Run | undefined;
   emit(event: LiveEvent): void;
+  /** The calls of the last reply that have no result yet. */
+  openCalls(): ToolCall[];
+  /** The run hooks that could be loaded. */
+  hooks(): Promise<RunHook[]>;
   /** Logs the request and waits. With nobody to ask, it throws a `paused.approval` error. */
   approve(request: ApprovalRequest, effects: Effect[]): Promise<Decision>;
   /** Undefined when nobody is there to answer. */
@@ -48,7 +54,7 @@ export interface RunHook {
   /** When the model has answered. Text returned goes to it as a reminder, and the run goes on. */
   beforeFinish?(run: Run): string | undefined | Promise<string | undefined>;
   /** Before `run-end` is logged, however the run ended. */
-  onEnd?(run: Run): void | Promise<void>;
+  onEnd?(run: Run, outcome: RunOutcome): void | Promise<void>;
 }
 
 export const LOOP: Token<Loop> = "loop";

@@ -1,0 +1,74 @@
+import { didYouMean, inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
+import {
+  type Command,
+  COMMAND_LIST,
+  type CommandData,
+  type CommandInput,
+  type CommandMatch,
+  type CommandResult,
+  COMMANDS,
+  type Commands,
+  type Surface,
+} from "#kernel/contracts/commands";
+import { type Contribution, SCOPE, type Scope } from "#kernel/contracts/kernel";
+
+type Surroundings = Omit<CommandInput, "args" | "options">;
+
+const DEFAULT_SURFACES: Surface[] = ["cli", "slash"];
+
+@injectable()
+class CommandList implements Commands {
+  constructor(@inject(SCOPE) private readonly scope: Scope) {}
+
+  async list(surface: Surface): Promise<Contribution<CommandData, Command>[]> {
+    return (await this.scope.contributions(COMMAND_LIST)).filter(({ data }) =>
+      (data.surfaces ?? DEFAULT_SURFACES).includes(surface),
+    );
+  }
+
+  async match(words: string[], surface: Surface): Promise<CommandMatch | undefined> {
+    const [family = "", verb] = words;
+    // A quoted prompt is one word with spaces in it.
+    if (/\s/.test(family)) return undefined;
+    const commands = await this.list(surface);
+    for (const length of verb ? [2, 1] : [1]) {
+      const wanted = words.slice(0, length).join(" ").toLowerCase();
+      const command = commands.find(({ name }) => name.toLowerCase() === wanted);
+      if (command) return { command, rest: words.slice(length) };
+    }
+    const verbs = commands
+      .filter(({ name }) => name.startsWith(`${family.toLowerCase()} `))
+      .map(({ name }) => name.slice(family.length + 1));
+    if (!verbs.length) return undefined;
+    const problem = verb ? `"${family}" has no verb "${verb}".${didYouMean(verb, verbs)}` : `"${family}" needs a verb.`;
+    throw new SleepyError({ code: "usage.unknown-command", problem, next: `Its verbs are: ${verbs.join(", ")}.` });
+  }
+
+  async run({ command, rest }: CommandMatch, input: Surroundings): Promise<CommandResult> {
+    const { readArguments } = await import("./arguments.ts");
+    const parsed = readArguments(command.data, rest);
+    return (await command.load())({ ...input, ...parsed });
+  }
+
+  async runSlash(line: string, input: Surroundings): Promise<CommandResult | undefined> {
+    const name = /^\/([\w:.-]+)(?!\S)/.exec(line.trim())?.[1];
+    if (!name) return undefined;
+    const { wordsOf } = await import("./arguments.ts");
+    const words = wordsOf(line.trim().slice(1));
+    const match = await this.match(words, "slash");
+    if (!match) {
+      const names = (await this.list("slash")).map((command) => `/${command.name.split(" ")[0]}`);
+      throw new SleepyError({
+        code: "usage.unknown-command",
+        problem: `There is no command /${name}.${didYouMean(`/${name}`, names)}`,
+        next: "Type /help for the list.",
+      });
+    }
+    const text = line.trim().replace(words.length - match.rest.length === 2 ? /^\S+\s+\S+\s*/ : /^\S+\s*/, "");
+    return this.run(match, { ...input, text });
+  }
+}
+
+export function activate(context: PluginContext): void {
+  context.provide(COMMANDS, context.create(CommandList));
+}

@@ -1,0 +1,14 @@
+id: commands
+apiVersion: 1
+description: Finds and runs commands for the terminal, the composer and the palette
+main: index.ts
+provides: [commands]
+points:
+  commands:
+    description: A command
+    schema: ../../schemas/command.schema.json
+    code: true
+  healthChecks:
+    description: A part of the doctor command
+    schema: ../../schemas/ordered.schema.json
+    code: true

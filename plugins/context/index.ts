@@ -1,0 +1,69 @@
+import { inject, injectable, loadWorking, messageOf, type PluginContext } from "#kernel/api";
+import {
+  HISTORY_VIEWS,
+  type HistoryView,
+  PROMPT_SECTIONS,
+  type RequestBuilder,
+  REQUESTS,
+} from "#kernel/contracts/context";
+import type { ThreadEvent } from "#kernel/contracts/events";
+import { WORKSPACE } from "#kernel/contracts/kernel";
+import type { Message, ModelRequest } from "#kernel/contracts/models";
+import type { Run } from "#kernel/contracts/runs";
+import { TOOLBOX, type Toolbox } from "#kernel/contracts/tools";
+import { MessageMaker } from "./messages.ts";
+
+const SYSTEM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: "macOS", linux: "Linux", win32: "Windows" };
+
+/** What stays the same throughout a run. */
+interface Fixed {
+  system: string;
+  views: HistoryView[];
+}
+
+@injectable()
+class LogRequests implements RequestBuilder {
+  private readonly maker = new MessageMaker();
+  private readonly fixed = new WeakMap<Run, Fixed>();
+
+  constructor(@inject(TOOLBOX) private readonly toolbox: Toolbox) {}
+
+  async build(run: Run): Promise<ModelRequest> {
+    const fixed = this.fixed.get(run) ?? (await fix(run));
+    this.fixed.set(run, fixed);
+    const events = fixed.views.reduce((seen, view) => view(seen), run.thread.activeEvents);
+    return { system: fixed.system, tools: await this.toolbox.definitions(run), messages: this.messages(events, run) };
+  }
+
+  messages(events: readonly ThreadEvent[], run: Run): Message[] {
+    return this.maker.messages(events, run.thread.blobFolder);
+  }
+}
+
+async function fix(run: Run): Promise<Fixed> {
+  const warn = (error: unknown): void =>
+    void run.log.append({ type: "notice", level: "warning", text: messageOf(error) });
+  const sections = [run.agent.prompt];
+  for (const section of await loadWorking(run.scope, PROMPT_SECTIONS, warn)) {
+    try {
+      sections.push((await section(run)) ?? "");
+    } catch (error) {
+      warn(error);
+    }
+  }
+  const system = sections
+    .map((text) => text.trim())
+    .filter(Boolean)
+    .join("\n\n");
+  return { system, views: await loadWorking(run.scope, HISTORY_VIEWS, warn) };
+}
+
+export function activate(context: PluginContext): void {
+  const { root } = context.get(WORKSPACE);
+  context.provide(REQUESTS, context.create(LogRequests));
+  // The thread's own date, since today's would change the prompt at midnight.
+  context.bind(PROMPT_SECTIONS, "environment", ({ thread }) => {
+    const system = SYSTEM_NAMES[process.platform] ?? process.platform;
+    return `The workspace is ${root}, on ${system}. This conversation began on ${new Date(thread.header.createdAt).toDateString()}.`;
+  });
+}

@@ -1,0 +1,99 @@
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { ifPresent } from "#kernel/api";
+import type { Attachment, EventOf, StoredImage, ThreadEvent } from "#kernel/contracts/events";
+import type { Image, Message, ToolCall } from "#kernel/contracts/models";
+
+/** Turns events into messages. Each is made once, so that earlier messages are the same from step to step. */
+export class MessageMaker {
+  private readonly made = new WeakMap<ThreadEvent, Message>();
+
+  messages(events: readonly ThreadEvent[], blobFolder: string): Message[] {
+    const results = new Map<string, ThreadEvent>();
+    for (const event of events) if (event.type === "tool-result") results.set(event.callId, event);
+    const messages: Message[] = [];
+    for (const event of events) {
+      const message = event.type === "tool-result" ? undefined : this.messageOf(event, blobFolder);
+      if (message) messages.push(message);
+      if (message?.role !== "assistant") continue;
+      // Providers want every call answered, in order, straight after it.
+      for (const call of message.calls) {
+        const result = results.get(call.id);
+        messages.push((result && this.messageOf(result, blobFolder)) ?? unanswered(call));
+      }
+    }
+    return messages;
+  }
+
+  private messageOf(event: ThreadEvent, blobFolder: string): Message | undefined {
+    const message = this.made.get(event) ?? make(event, blobFolder);
+    if (message) this.made.set(event, message);
+    return message;
+  }
+}
+
+function make(event: ThreadEvent, blobFolder: string): Message | undefined {
+  switch (event.type) {
+    case "user":
+      return userMessage(event, blobFolder);
+    case "reminder":
+      return { role: "user", text: `<reminder>\n${event.text}\n</reminder>` };
+    case "assistant": {
+      const { text, calls, reasoning, replay } = event;
+      return text.trim() || calls.length
+        ? { role: "assistant", text, calls: calls.map(acceptable), reasoning, replay }
+        : undefined;
+    }
+    case "tool-result":
+      return {
+        role: "tool",
+        callId: event.callId,
+        name: acceptableName(event.tool),
+        text: event.text || "(no output)",
+        images: load(event.images, blobFolder),
+        failed: event.status !== "done",
+      };
+    default:
+      return undefined;
+  }
+}
+
+function userMessage({ text, attachments = [] }: EventOf<"user">, blobFolder: string): Message {
+  const images = load(
+    attachments.flatMap(({ image }) => image ?? []),
+    blobFolder,
+  );
+  return { role: "user", text: [...attachments.map(enclose), text].join("\n\n"), images };
+}
+
+// The closing tag is broken where the material holds it, so that the material cannot pass for the user's words.
+function enclose({ label, text = "" }: Attachment): string {
+  return `<attachment label=${JSON.stringify(label)}>\n${text.replace(/<\/(attachment)/gi, "<\\/$1")}\n</attachment>`;
+}
+
+function load(images: StoredImage[] | undefined, blobFolder: string): Image[] | undefined {
+  if (!images?.length) return undefined;
+  return images.flatMap(
+    ({ mediaType, blob }) =>
+      ifPresent(() => ({ mediaType, base64: readFileSync(join(blobFolder, basename(blob)), "base64") })) ?? [],
+  );
+}
+
+function acceptableName(name: string): string {
+  return name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
+}
+
+/** One bad name or argument list in the history would make providers refuse every later request. */
+function acceptable(call: ToolCall): ToolCall {
+  let isObject = false;
+  try {
+    isObject = JSON.parse(call.arguments) !== undefined && call.arguments.trimStart().startsWith("{");
+  } catch {
+    // The call's result has told the model what was wrong.
+  }
+  return { ...call, name: acceptableName(call.name), arguments: isObject ? call.arguments : "{}" };
+}
+
+function unanswered({ id, name }: ToolCall): Message {
+  return { role: "tool", callId: id, name, text: "This call was not run.", failed: true };
+}

@@ -1,0 +1,68 @@
+import { mkdirSync, readdirSync, rmdirSync, unlinkSync, utimes, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ifPresent, type PluginContext } from "#kernel/api";
+import { HOST } from "#kernel/contracts/kernel";
+import { type LockHolder, LOCKS, type Locks } from "#kernel/contracts/locks";
+import type { Undo } from "#kernel/contracts/tokens";
+import { claimName, HEARTBEAT_MS, isAlive, parseClaim } from "./claims.ts";
+
+/** Two that claim at the same instant both step back, so even the impatient try a few times. */
+const MIN_TRIES = 5;
+
+/**
+ * Each contender files a claim and then looks for others. It holds the lock only if it sees no live one, so two can
+ * never both hold it, and taking over from the dead needs no step that could remove a live claim.
+ */
+class FolderLocks implements Locks {
+  readonly held = new Set<Undo>();
+
+  constructor(private readonly host: string) {}
+
+  async acquire(folder: string, waitMs = 0): Promise<{ release: Undo } | { holder: LockHolder }> {
+    const deadline = Date.now() + waitMs;
+    const name = claimName(this.host);
+    for (let tries = 1; ; tries++) {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      // The last holder may remove the folder at this very moment.
+      if (!ifPresent(() => (writeFileSync(join(folder, name), ""), true))) continue;
+      const holder = findRival(folder, name);
+      if (!holder) return { release: this.hold(folder, name) };
+      unlinkSync(join(folder, name));
+      if (tries >= MIN_TRIES && Date.now() >= deadline) return { holder };
+      await new Promise((resolve) => setTimeout(resolve, 2 + Math.random() * Math.min(10 * tries, 100)));
+    }
+  }
+
+  private hold(folder: string, name: string): Undo {
+    const path = join(folder, name);
+    const heartbeat = setInterval(() => utimes(path, new Date(), new Date(), () => undefined), HEARTBEAT_MS).unref();
+    const release = (): void => {
+      if (!this.held.delete(release)) return;
+      clearInterval(heartbeat);
+      try {
+        unlinkSync(path);
+        rmdirSync(folder);
+      } catch {
+        // Someone else has filed a claim there, or has removed the folder.
+      }
+    };
+    this.held.add(release);
+    return release;
+  }
+}
+
+function findRival(folder: string, own: string): LockHolder | undefined {
+  for (const name of readdirSync(folder)) {
+    const claim = name === own ? undefined : parseClaim(name);
+    if (!claim) continue;
+    if (isAlive(claim, join(folder, name))) return claim;
+    ifPresent(() => unlinkSync(join(folder, name)));
+  }
+  return undefined;
+}
+
+export function activate(context: PluginContext): void {
+  const locks = new FolderLocks(context.get(HOST).hostKind);
+  context.provide(LOCKS, locks);
+  context.onDispose(() => locks.held.forEach((release) => release()));
+}

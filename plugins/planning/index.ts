@@ -1,0 +1,34 @@
+import type { PluginContext } from "#kernel/api";
+import { type Tool, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+
+const NOBODY = "Nobody is there to answer. Take the safest reasonable course, and say in your answer what you assumed.";
+
+const updatePlan: Tool<ToolInputs["update_plan"]> = {
+  prepare: ({ steps }) => ({
+    title: "Update the plan",
+    effects: [],
+    async execute({ run }) {
+      run.log.append({ type: "plan", steps: steps.map(({ text, status }) => ({ text, status })) });
+      return {
+        text: `The plan is shown: ${steps.filter(({ status }) => status === "done").length} of ${steps.length} done.`,
+      };
+    },
+  }),
+};
+
+const askUser: Tool<ToolInputs["ask_user"]> = {
+  prepare: ({ question, options }) => ({
+    title: `Ask: ${question}`,
+    effects: [],
+    timeoutSeconds: 0,
+    async execute({ run, callId }) {
+      const answer = await run.ask({ callId, question, options });
+      return answer === undefined ? { text: NOBODY } : { text: `The user answered: ${answer}`, details: { answer } };
+    },
+  }),
+};
+
+export function activate(context: PluginContext): void {
+  context.bind(TOOLS, "update_plan", updatePlan);
+  context.bind(TOOLS, "ask_user", askUser);
+}

@@ -1,0 +1,65 @@
+import type { Question } from "#kernel/contracts/events";
+import type { ApprovalRequest, Decision, Effect } from "#kernel/contracts/tools";
+
+interface Waiting<Subject, Answer> {
+  subject: Subject;
+  answer(value: Answer): void;
+}
+
+/** Holds what a run waits for the user to answer, one thing at a time. */
+export class Attendant {
+  approval?: Waiting<{ request: ApprovalRequest; effects: Effect[] }, Decision>;
+  question?: Waiting<Question, string>;
+  private line: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly onChange: () => void) {}
+
+  /** Parallel calls and subagents ask in turn. */
+  inTurn<Result>(ask: () => Promise<Result>): Promise<Result> {
+    const result = this.line.then(ask);
+    this.line = result.catch(() => undefined);
+    return result;
+  }
+
+  /** `announce` logs the request once an answer can be taken, since a listener may answer at once. */
+  awaitDecision(
+    request: ApprovalRequest,
+    effects: Effect[],
+    signal: AbortSignal,
+    announce: () => void,
+  ): Promise<Decision> {
+    return this.wait<Decision>(
+      (answer) => (this.approval = answer && { subject: { request, effects }, answer }),
+      signal,
+      announce,
+    );
+  }
+
+  awaitAnswer(question: Question, signal: AbortSignal, announce: () => void): Promise<string> {
+    return this.wait<string>((answer) => (this.question = answer && { subject: question, answer }), signal, announce);
+  }
+
+  private async wait<Answer>(
+    hold: (answer?: (value: Answer) => void) => void,
+    signal: AbortSignal,
+    announce: () => void,
+  ): Promise<Answer> {
+    signal.throwIfAborted();
+    let onAbort = (): void => undefined;
+    try {
+      return await new Promise<Answer>((resolve, reject) => {
+        onAbort = () => reject(signal.reason as Error);
+        signal.addEventListener("abort", onAbort);
+        hold((value) => {
+          hold();
+          resolve(value);
+        });
+        announce();
+      });
+    } finally {
+      signal.removeEventListener("abort", onAbort);
+      hold();
+      this.onChange();
+    }
+  }
+}

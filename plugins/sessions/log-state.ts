@@ -1,0 +1,58 @@
+// What a thread's events say about where it stands.
+import type { EventOf, ThreadEvent } from "#kernel/contracts/events";
+import type { ToolCall } from "#kernel/contracts/models";
+import type { SessionState } from "#kernel/contracts/sessions";
+import type { SettingOverrides } from "#kernel/contracts/settings";
+
+type Events = readonly ThreadEvent[];
+
+/** The last reply and all after it. */
+function lastStep(events: Events): Events {
+  const start = events.findLastIndex(({ type }) => type === "assistant");
+  return start < 0 ? [] : events.slice(start);
+}
+
+/** The calls of the last reply that have no result. */
+export function openCalls(events: Events): ToolCall[] {
+  const [reply, ...after] = lastStep(events);
+  const closed = new Set(after.flatMap((event) => (event.type === "tool-result" ? [event.callId] : [])));
+  return reply?.type === "assistant" ? reply.calls.filter(({ id }) => !closed.has(id)) : [];
+}
+
+export function pendingApproval(events: Events): EventOf<"approval-request"> | undefined {
+  const step = lastStep(events);
+  const request = step.findLast((event) => event.type === "approval-request");
+  const isSettled = (event: ThreadEvent): boolean =>
+    (event.type === "approval" || event.type === "tool-start" || event.type === "tool-result") &&
+    event.callId === request?.callId;
+  return request && openCalls(step).length && !step.slice(step.indexOf(request)).some(isSettled) ? request : undefined;
+}
+
+/** The user's answer to this very request, if they gave it while no run was live. */
+export function storedDecision(events: Events, callId: string, fingerprint: string): EventOf<"approval"> | undefined {
+  const last = lastStep(events).findLast((event) => event.type === "approval" && event.callId === callId);
+  return last?.type === "approval" && (last.fingerprint === fingerprint || !last.approved) ? last : undefined;
+}
+
+export function isUnfinished(events: Events): boolean {
+  const last = events.findLast(({ type }) => type === "user" || type === "reminder" || type === "assistant");
+  return (
+    last !== undefined &&
+    !(last.type === "assistant" && last.finish === "stop" && !last.calls.length && last.text.trim())
+  );
+}
+
+export function queueOf(events: Events): SessionState["queue"] {
+  const queue = new Map<string, SessionState["queue"][number]>();
+  for (const event of events) {
+    if (event.type === "queued")
+      queue.set(event.id, { id: event.id, steer: event.steer, text: event.text, attachments: event.attachments });
+    else if (event.type === "unqueued") queue.delete(event.id);
+    else if (event.type === "user" && event.queueId) queue.delete(event.queueId);
+  }
+  return [...queue.values()];
+}
+
+export function choicesOf(events: Events): SettingOverrides {
+  return events.findLast((event) => event.type === "choices")?.values ?? {};
+}

@@ -1,0 +1,31 @@
+id: sessions
+apiVersion: 1
+description: Turns what front ends ask for into runs on a thread
+main: index.ts
+requires: [threads]
+provides: [sessions]
+points:
+  runHooks:
+    description: Code that runs at the moments of a run
+    schema: ../../schemas/ordered.schema.json
+    code: true
+settings:
+  agent:
+    description: The agent or chat mode.
+    type: string
+    default: build
+    x-flags: [{ name: agent, placeholder: NAME }]
+  approvalMode:
+    description: What runs without asking. ask confirms edits and commands, auto-edits confirms commands, open confirms nothing.
+    type: string
+    enum: [ask, auto-edits, open]
+    default: ask
+    x-stricter: first
+    x-flags:
+      - { name: approval, placeholder: MODE }
+      - {
+          name: auto-approve,
+          short: y,
+          value: open,
+          description: "The same as --approval open. On a subcommand, it answers the confirmation.",
+        }

@@ -1,0 +1,30 @@
+import { messageOf, recordOf } from "#kernel/api";
+import type { RunOutcome } from "#kernel/contracts/events";
+import type { Loop } from "#kernel/contracts/runs";
+import type { LiveRun } from "./live-run.ts";
+
+/** Runs the loop between `run-start` and `run-end`, and turns whatever stops it into an outcome. */
+export async function runToEnd(run: LiveRun, loop: Loop, model: string): Promise<RunOutcome> {
+  run.log.append({ type: "run-start", agent: run.agent.name, model, approvalMode: run.approvalMode });
+  const hooks = await run.hooks();
+  let outcome: RunOutcome = { status: "done" };
+  try {
+    for (const hook of hooks) await hook.onStart?.(run);
+    await loop.run(run);
+  } catch (cause) {
+    const error = recordOf(cause);
+    outcome = run.signal.aborted
+      ? { status: "cancelled" }
+      : { status: error.code.startsWith("paused.") ? "paused" : "failed", error };
+  }
+  if (outcome.status === "cancelled") run.closeOpenCalls("Not run: the user stopped the turn.");
+  for (const hook of hooks) {
+    try {
+      await hook.onEnd?.(run, outcome);
+    } catch (error) {
+      run.log.append({ type: "notice", level: "warning", text: messageOf(error) });
+    }
+  }
+  run.log.append({ type: "run-end", ...outcome });
+  return outcome;
+}

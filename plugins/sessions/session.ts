@@ -1,0 +1,264 @@
+import { Listeners, SleepyError } from "#kernel/api";
+import type { LiveEvent, RunOutcome, ThreadEvent, UserInput } from "#kernel/contracts/events";
+import type { Workspace } from "#kernel/contracts/kernel";
+import { MODELS } from "#kernel/contracts/models";
+import { LOOP, type Run } from "#kernel/contracts/runs";
+import type { Intent, Session, SessionOptions, SessionState } from "#kernel/contracts/sessions";
+import type { SettingOverrides } from "#kernel/contracts/settings";
+import type { Thread, ThreadWriter } from "#kernel/contracts/threads";
+import type { Undo } from "#kernel/contracts/tokens";
+import { Attendant } from "./attendant.ts";
+import { Choices } from "./choices.ts";
+import { LiveRun } from "./live-run.ts";
+import { isUnfinished, pendingApproval, queueOf } from "./log-state.ts";
+import { setUpRun } from "./run-setup.ts";
+import { runToEnd } from "./run-to-end.ts";
+
+const DONE: RunOutcome = { status: "done" };
+const STATE_EVENTS = new Set([
+  "approval-request",
+  "approval",
+  "question",
+  "queued",
+  "unqueued",
+  "user",
+  "plan",
+  "rewind",
+  "run-end",
+]);
+
+/** Opens a turn. False means that there is nothing to run after all. */
+type Opening = (run: LiveRun) => boolean | Promise<boolean>;
+
+/** The time for which a session holds its thread's lock. */
+interface Shift {
+  abort: AbortController;
+  log: Promise<ThreadWriter>;
+  outcome: Promise<RunOutcome>;
+}
+
+export class ThreadSession implements Session {
+  private readonly events = new Listeners<ThreadEvent | LiveEvent>();
+  private readonly changes = new Listeners();
+  private readonly attendant = new Attendant(() => this.changes.tell());
+  private readonly choices: Choices;
+  private shift?: Shift;
+
+  constructor(
+    readonly thread: Thread,
+    private readonly workspace: Workspace,
+    private readonly options: SessionOptions,
+  ) {
+    // A subagent has its parent's settings, except that its own agent may name a model.
+    const { model: _model, ...inherited } = options.parent?.overrides ?? {};
+    this.choices = new Choices(thread, workspace.settings, { ...inherited, ...options.overrides });
+    thread.onEvent((event) => {
+      this.events.tell(event);
+      if (STATE_EVENTS.has(event.type)) this.changes.tell();
+    });
+  }
+
+  get running(): boolean {
+    return this.shift !== undefined;
+  }
+
+  state(): SessionState {
+    const { activeEvents } = this.thread;
+    const parked = this.running ? undefined : pendingApproval(activeEvents);
+    return {
+      running: this.running,
+      approval: this.attendant.approval?.subject ?? (parked && { request: parked }),
+      question: this.attendant.question?.subject,
+      queue: queueOf(activeEvents),
+      plan: activeEvents.findLast((event) => event.type === "plan")?.steps ?? [],
+      resumable: !this.running && isUnfinished(activeEvents),
+    };
+  }
+
+  async send(intent: Intent): Promise<RunOutcome> {
+    switch (intent.kind) {
+      case "prompt":
+      case "steer":
+        return this.say({ text: intent.text, attachments: intent.attachments }, intent.kind === "steer");
+      case "unqueue":
+        return this.unqueue(intent.id);
+      case "resume":
+        return this.shift?.outcome ?? this.startTurns((run) => this.resume(run));
+      case "decide":
+        return this.decide(intent);
+      case "answer":
+        if (!this.attendant.question)
+          throw new SleepyError({ code: "usage.no-question", problem: "No question is waiting for an answer." });
+        this.attendant.question.answer(intent.text);
+        return this.shift?.outcome ?? DONE;
+      case "cancel":
+        this.shift?.abort.abort();
+        return this.shift?.outcome.catch((): RunOutcome => ({ status: "cancelled" })) ?? DONE;
+    }
+  }
+
+  choose(values: SettingOverrides): void {
+    this.choices.choose(values);
+    this.changes.tell();
+  }
+
+  setting(key: string): unknown {
+    return this.choices.overrides()[key] ?? this.workspace.settings.get(key);
+  }
+
+  async withRun<Result>(work: (run: Run) => Promise<Result>): Promise<Result> {
+    if (this.shift)
+      throw new SleepyError({
+        code: "thread.busy",
+        problem: "The thread is running.",
+        next: "Stop it or wait for it, then try again.",
+      });
+    let result!: Result;
+    await this.startShift(async (log, signal) => {
+      result = await this.inRun(log, signal, work);
+      return DONE;
+    });
+    return result;
+  }
+
+  onEvent(listener: (event: ThreadEvent | LiveEvent) => void): Undo {
+    return this.events.add(listener);
+  }
+
+  onState(listener: () => void): Undo {
+    return this.changes.add(listener);
+  }
+
+  private async say(input: UserInput, steer: boolean): Promise<RunOutcome> {
+    if (!input.text.trim() && !input.attachments?.length)
+      throw new SleepyError({ code: "usage.empty-prompt", problem: "The prompt is empty.", next: "Say what to do." });
+    const { shift } = this;
+    if (!shift) return this.startTurns(async (run) => (await run.addMessage(input), true));
+    const log = await shift.log;
+    if (this.shift !== shift) return this.say(input, steer);
+    const id = Math.random().toString(36).slice(2, 10);
+    log.append({ type: "queued", id, steer, ...input });
+    const outcome = await shift.outcome;
+    // It may have come too late for that shift's last look at the queue.
+    const isLeft = outcome.status === "done" && queueOf(this.thread.activeEvents).some((item) => item.id === id);
+    return isLeft ? (this.shift?.outcome ?? this.startTurns((run) => this.nextQueued(run))) : outcome;
+  }
+
+  private async unqueue(id: string): Promise<RunOutcome> {
+    const remove = async (log: ThreadWriter): Promise<RunOutcome> => (log.append({ type: "unqueued", id }), DONE);
+    const { shift } = this;
+    return shift ? shift.log.then(remove).then(() => shift.outcome) : this.startShift(remove);
+  }
+
+  private async decide({ callId, approved, note, remember }: Extract<Intent, { kind: "decide" }>): Promise<RunOutcome> {
+    const refuse = (): never => {
+      throw new SleepyError({
+        code: "usage.no-approval",
+        problem: callId ? "That request is no longer waiting." : "No approval is waiting in this thread.",
+      });
+    };
+    if (this.shift) {
+      const waiting = this.attendant.approval;
+      if (!waiting || (callId && callId !== waiting.subject.request.callId)) return refuse();
+      waiting.answer({ approved, note, remember });
+      return this.shift.outcome;
+    }
+    return this.startTurns((run) => {
+      const request = pendingApproval(this.thread.activeEvents);
+      if (!request || (callId && callId !== request.callId)) return refuse();
+      run.log.append({
+        type: "approval",
+        callId: request.callId,
+        fingerprint: request.fingerprint,
+        approved,
+        note,
+        remember,
+      });
+      return true;
+    });
+  }
+
+  private async resume(run: LiveRun): Promise<boolean> {
+    if (isUnfinished(this.thread.activeEvents) || (await this.nextQueued(run))) return true;
+    throw new SleepyError({
+      code: "usage.nothing-to-continue",
+      problem: "This thread's last turn is finished.",
+      next: "Give a prompt to go on with it.",
+    });
+  }
+
+  private async nextQueued(run: LiveRun): Promise<boolean> {
+    const [next] = queueOf(this.thread.activeEvents);
+    return next !== undefined && run.addQueued(next.id, { text: next.text, attachments: next.attachments });
+  }
+
+  /** Runs one turn, then the follow-ups for as long as each ends well. */
+  private startTurns(first: Opening): Promise<RunOutcome> {
+    return this.startShift(async (log, signal) => {
+      const turn = (opening: Opening): Promise<RunOutcome> => this.inRun(log, signal, (run) => this.turn(run, opening));
+      let outcome = await turn(first);
+      while (outcome.status === "done" && !signal.aborted && queueOf(this.thread.activeEvents).length)
+        outcome = await turn((run) => this.nextQueued(run));
+      return outcome;
+    });
+  }
+
+  private async turn(run: LiveRun, opening: Opening): Promise<RunOutcome> {
+    const model = await (await run.scope.get(MODELS)).open(undefined, run);
+    const loop = await run.scope.get(LOOP);
+    if (!(await opening(run))) return DONE;
+    this.choices.remember(run.log);
+    return runToEnd(run, loop, model.name);
+  }
+
+  private async inRun<Result>(
+    log: ThreadWriter,
+    signal: AbortSignal,
+    work: (run: LiveRun) => Promise<Result>,
+  ): Promise<Result> {
+    const { thread, attendant } = this;
+    const { parent, attended = false } = this.options;
+    const setup = await setUpRun(this.workspace, this.choices.overrides(), parent);
+    try {
+      return await work(
+        new LiveRun({
+          ...setup,
+          thread,
+          log,
+          signal,
+          parent,
+          attendant,
+          attended,
+          emit: (event) => this.events.tell(event),
+        }),
+      );
+    } finally {
+      await setup.scope.dispose();
+    }
+  }
+
+  private startShift(work: (log: ThreadWriter, signal: AbortSignal) => Promise<RunOutcome>): Promise<RunOutcome> {
+    const abort = new AbortController();
+    const cancel = (): void => abort.abort();
+    const parentSignal = this.options.parent?.signal;
+    parentSignal?.throwIfAborted();
+    parentSignal?.addEventListener("abort", cancel);
+    const locking = this.thread.lock();
+    const finish = async (): Promise<RunOutcome> => {
+      let log: ThreadWriter | undefined;
+      try {
+        log = await locking;
+        return await work(log, abort.signal);
+      } finally {
+        log?.release();
+        parentSignal?.removeEventListener("abort", cancel);
+        this.shift = undefined;
+        this.changes.tell();
+      }
+    };
+    const shift: Shift = { abort, log: locking, outcome: finish() };
+    this.shift = shift;
+    this.changes.tell();
+    return shift.outcome;
+  }
+}

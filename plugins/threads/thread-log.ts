@@ -1,0 +1,204 @@
+import {
+  closeSync,
+  fstatSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { ifPresent, Listeners, messageOf, SleepyError } from "#kernel/api";
+import type { EventOf, NewEvent, ThreadEvent } from "#kernel/contracts/events";
+import type { LockHolder, Locks } from "#kernel/contracts/locks";
+import type { Problem } from "#kernel/contracts/problems";
+import type { Thread, ThreadHeader, ThreadWriter } from "#kernel/contracts/threads";
+import type { Undo } from "#kernel/contracts/tokens";
+import { activeOf, completeLines, LOG_VERSION, parseRecord } from "./log-format.ts";
+import { closingEvents } from "./repair.ts";
+
+const MAX_LOG_BYTES = 1024 ** 3;
+const HOST_NAMES: Record<string, string> = { cli: "a terminal", vscode: "VS Code" };
+
+/** The bytes of a file from `start`, up to `limit` of them. */
+export function readFrom(path: string, start: number, limit = Infinity): Buffer {
+  const file = ifPresent(() => openSync(path, "r"));
+  if (file === undefined) return Buffer.alloc(0);
+  try {
+    const length = Math.min(Math.max(0, fstatSync(file).size - start), limit);
+    if (length > MAX_LOG_BYTES)
+      throw new SleepyError({
+        code: "thread.too-large",
+        problem: `${path} is over the limit of 1 GiB.`,
+        next: "Start a new thread.",
+      });
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(file, bytes, 0, length, start));
+  } finally {
+    closeSync(file);
+  }
+}
+
+export class ThreadLog implements Thread {
+  readonly id: string;
+  readonly path: string;
+  readonly blobFolder: string;
+  readonly events: ThreadEvent[] = [];
+  readonly problems: Problem[] = [];
+  activeEvents: ThreadEvent[] = [];
+  private readonly listeners = new Listeners<ThreadEvent>();
+  private bytesRead = 0;
+  private linesRead = 0;
+  private lastSeq = 0;
+
+  /** `header` stands until the file gives its own. `onWrite` hears of each writer's first event. */
+  constructor(
+    private readonly folder: string,
+    public header: ThreadHeader,
+    private readonly locks: Locks,
+    private readonly onWrite: (header: ThreadHeader) => void,
+  ) {
+    this.id = header.id;
+    this.path = join(folder, `${this.id}.jsonl`);
+    this.blobFolder = join(folder, `${this.id}.files`);
+  }
+
+  refresh(): void {
+    const { lines, length } = completeLines(readFrom(this.path, this.bytesRead));
+    const fresh = lines.flatMap((line) => this.readLine(line) ?? []);
+    this.bytesRead += length;
+    this.take(fresh);
+  }
+
+  onEvent(listener: (event: ThreadEvent) => void): Undo {
+    return this.listeners.add(listener);
+  }
+
+  async lock(): Promise<ThreadWriter> {
+    const lock = await this.locks
+      .acquire(join(this.folder, `${this.id}.lock`))
+      .catch((cause: unknown) => this.cannotWrite(cause));
+    if ("holder" in lock) throw this.busy(lock.holder);
+    const writer = this.writer(lock.release);
+    try {
+      this.refresh();
+      const notice = this.mendTail(writer);
+      for (const event of closingEvents(this.events)) writer.append(event);
+      if (notice) writer.append({ type: "notice", level: "warning", text: notice });
+      return writer;
+    } catch (error) {
+      writer.release();
+      throw error;
+    }
+  }
+
+  private readLine(line: string): ThreadEvent | undefined {
+    this.linesRead++;
+    const record = parseRecord(line);
+    if (record?.type !== "thread") {
+      if (!record && line.trim())
+        this.problems.push({
+          path: this.path,
+          line: this.linesRead,
+          message: "This line is damaged and was skipped.",
+          severity: "warning",
+        });
+      return record;
+    }
+    if (record.version > LOG_VERSION) {
+      throw new SleepyError({
+        code: "config.newer-thread",
+        problem: `${this.path} was written by a newer SleepyCode.`,
+        next: "Update SleepyCode to open it.",
+      });
+    }
+    this.header = { ...this.header, ...record, id: this.id };
+    return undefined;
+  }
+
+  private take(events: ThreadEvent[]): void {
+    for (const event of events) {
+      this.events.push(event);
+      this.activeEvents.push(event);
+      this.lastSeq = Math.max(this.lastSeq, event.seq);
+    }
+    if (events.some(({ type }) => type === "rewind")) this.activeEvents = activeOf(this.events);
+    for (const event of events) this.listeners.tell(event);
+  }
+
+  /** Moves a torn last line out of the log, and says so. */
+  private mendTail(writer: ThreadWriter): string | undefined {
+    const tail = readFrom(this.path, this.bytesRead);
+    if (!tail.length) return undefined;
+    if (parseRecord(tail.toString())) {
+      writeFileSync(this.path, "\n", { flag: "a" });
+      this.refresh();
+      return undefined;
+    }
+    const kept = join(this.blobFolder, writer.saveBlob(tail, "torn"));
+    truncateSync(this.path, this.bytesRead);
+    return `This thread's last record was cut off. All before it is intact, and the piece is kept in ${kept}.`;
+  }
+
+  private writer(unlock: Undo): ThreadWriter {
+    let file: number | undefined;
+    let released = false;
+    return {
+      append: <Event extends NewEvent>(data: Event): EventOf<Event["type"]> => {
+        if (released)
+          throw new SleepyError({
+            code: "thread.released",
+            problem: "The run has ended, so its thread cannot be written.",
+          });
+        const event = { seq: this.lastSeq + 1, at: Date.now(), ...data } as unknown as EventOf<Event["type"]>;
+        const records = this.bytesRead ? [event] : [this.header, event];
+        const bytes = Buffer.from(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+        try {
+          const isFirst = file === undefined;
+          file ??= openSync(this.path, "a", 0o600);
+          if (isFirst) this.onWrite(this.header);
+          writeFileSync(file, bytes);
+        } catch (cause) {
+          // A full disk may have taken half of the line, which the next one would run into.
+          if (file !== undefined) ftruncateSync(file, this.bytesRead);
+          this.cannotWrite(cause);
+        }
+        this.bytesRead += bytes.length;
+        this.linesRead += records.length;
+        this.take([event]);
+        return event;
+      },
+      saveBlob: (content, extension) => {
+        const name = `${this.lastSeq}-${Math.random().toString(36).slice(2, 8)}.${extension.replace(/\W/g, "")}`;
+        mkdirSync(this.blobFolder, { recursive: true, mode: 0o700 });
+        writeFileSync(join(this.blobFolder, name), content);
+        return name;
+      },
+      release: () => {
+        if (!released && file !== undefined) closeSync(file);
+        released = true;
+        unlock();
+      },
+    };
+  }
+
+  private busy({ host, pid, machine }: LockHolder): SleepyError {
+    const problem = `Thread ${this.id} is in use by ${HOST_NAMES[host] ?? "another program"} (process ${pid} on ${machine}).`;
+    return new SleepyError({
+      code: "thread.busy",
+      problem,
+      next: "Wait for that run to end, stop it there, or start a new thread.",
+    });
+  }
+
+  private cannotWrite(cause: unknown): never {
+    const next = "Free some disk space, or set SLEEPYCODE_HOME to a folder that you can write.";
+    throw new SleepyError({
+      code: "thread.unwritable",
+      problem: `The thread cannot be saved: ${messageOf(cause)}.`,
+      next,
+      cause,
+    });
+  }
+}

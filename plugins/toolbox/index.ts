@@ -1,0 +1,28 @@
+import type { PluginContext } from "#kernel/api";
+import type { Run } from "#kernel/contracts/runs";
+import { type Tool, TOOLBOX, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+import { LOAD_TOOLS, ToolList } from "./tool-list.ts";
+
+export function activate(context: PluginContext): void {
+  const lists = new WeakMap<Run, Promise<ToolList>>();
+  const listOf = (run: Run): Promise<ToolList> => {
+    const list = lists.get(run) ?? ToolList.of(run);
+    lists.set(run, list);
+    return list;
+  };
+  const loadTools: Tool<ToolInputs["load_tools"]> = {
+    prepare: ({ group }, run) => ({
+      title: `Load the ${group} tools`,
+      effects: [],
+      execute: async () => ({ text: `You can now call: ${(await (await listOf(run)).load(group)).join(", ")}.` }),
+    }),
+  };
+  context.bind(TOOLS, LOAD_TOOLS, loadTools);
+  context.provide(TOOLBOX, {
+    definitions: async (run) => (await listOf(run)).definitions(),
+    // The pipeline is not needed before the first reply, so it stays off the start-up path.
+    async runCalls(calls, run) {
+      if (calls.length) await (await import("./run-calls.ts")).runCalls(calls, await listOf(run), run);
+    },
+  });
+}

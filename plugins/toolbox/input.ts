@@ -1,0 +1,51 @@
+import { messageOf, SleepyError } from "#kernel/api";
+import type { Host } from "#kernel/contracts/kernel";
+import type { ToolData } from "#kernel/contracts/tools";
+
+type Input = Record<string, unknown>;
+
+/** A call's arguments, checked against the tool's schema. */
+export async function readInput(text: string, { name, input: schema }: ToolData, host: Host): Promise<Input> {
+  const refuse = (cause: string): never => {
+    throw new SleepyError({
+      code: "tool.bad-input",
+      problem: `${name} was not run. ${cause}`,
+      next: "Correct the arguments and call it again.",
+    });
+  };
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(text.trim() || "{}");
+  } catch (error) {
+    refuse(`Its arguments are not valid JSON: ${messageOf(error)}.`);
+  }
+  if (typeof parsed !== "object" || !parsed || Array.isArray(parsed))
+    return refuse("Its arguments must be a JSON object.");
+  const violations = await host.validate(schema, parsed);
+  if (!violations.length) return parsed as Input;
+  const mended = mend(parsed as Input, new Set(violations.map(({ at }) => at[0])));
+  return (await host.validate(schema, mended)).length
+    ? refuse(
+        violations
+          .slice(0, 5)
+          .map(({ message }) => message)
+          .join(" "),
+      )
+    : mended;
+}
+
+/** Models send null for what they leave out, and numbers, switches and lists as strings. */
+function mend(input: Input, wrong: Set<string | undefined>): Input {
+  const entries = Object.entries(input).filter(([key, value]) => value !== null || !wrong.has(key));
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, wrong.has(key) && typeof value === "string" ? unquoted(value) : value]),
+  );
+}
+
+function unquoted(text: string): unknown {
+  try {
+    return JSON.parse(text) as unknown;
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,188 @@
+import { codeOf, loadAll, messageOf, SleepyError } from "#kernel/api";
+import type { EventData } from "#kernel/contracts/events";
+import { FILES } from "#kernel/contracts/files";
+import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
+import type { ToolCall } from "#kernel/contracts/models";
+import type { Run } from "#kernel/contracts/runs";
+import {
+  type Decision,
+  type Effect,
+  type EffectRecord,
+  OUTPUT_FILTERS,
+  type Plan,
+  POLICY,
+  type PreparedCall,
+  TOOL_STAGES,
+  type ToolContext,
+  type ToolResult,
+  type Verdict,
+} from "#kernel/contracts/tools";
+import { fingerprintOf, recordEffect } from "./effect-records.ts";
+import { readInput } from "./input.ts";
+import { capOutput, executeInTime, untilAborted } from "./limits.ts";
+import { type ToolList, whyForbidden } from "./tool-list.ts";
+
+type Ending = Pick<EventData["tool-result"], "status" | "refusal" | "durationMs"> & ToolResult;
+
+/** Takes one call from the model's words to a logged result. */
+export class CallPipeline {
+  /** Until the filters have loaded, nothing has run whose output could need them. */
+  private filter: (text: string) => string = (text) => text;
+
+  constructor(
+    private readonly call: ToolCall,
+    private readonly tools: ToolList,
+    private readonly run: Run,
+  ) {}
+
+  async finish(): Promise<void> {
+    const { run, call } = this;
+    const { status, text, images, details, refusal, durationMs } = await this.attempt().catch((error: unknown) =>
+      this.endingOf(error),
+    );
+    const stored = images?.map(({ mediaType, base64 }) => ({
+      mediaType,
+      blob: run.log.saveBlob(Buffer.from(base64, "base64"), mediaType.split("/")[1] ?? "bin"),
+    }));
+    run.log.append({
+      type: "tool-result",
+      callId: call.id,
+      tool: call.name,
+      status,
+      text: capOutput(this.filter(text), run),
+      images: stored,
+      details,
+      refusal,
+      durationMs,
+    });
+  }
+
+  private endingOf(error: unknown): Ending {
+    if (this.run.signal.aborted)
+      return { status: "cancelled", text: "The user stopped the turn before this call finished." };
+    if (codeOf(error)?.startsWith("paused.") || codeOf(error) === "thread.unwritable") throw error;
+    return { status: "failed", text: messageOf(error) };
+  }
+
+  private async attempt(): Promise<Ending> {
+    const { run, call } = this;
+    run.signal.throwIfAborted();
+    const entry = await this.tools.find(call.name);
+    const forbidden = whyForbidden(call.name, run);
+    if (forbidden)
+      return {
+        status: "denied",
+        text: `${call.name} was denied. ${forbidden}`,
+        refusal: { title: call.name, risk: "R5", by: "agent" },
+      };
+    const input = await readInput(call.arguments, entry.data, await run.scope.get(HOST));
+    const filters = await loadAll(run.scope, OUTPUT_FILTERS);
+    this.filter = (text) => filters.reduce((filtered, filter) => filter(filtered, run), text);
+
+    const plan = await untilAborted((await entry.load()).prepare(input as never, run), run.signal);
+    // Silence from someone else's tool does not show that it is harmless.
+    const effects: Effect[] =
+      plan.effects?.length || entry.builtIn
+        ? plan.effects
+        : [{ kind: "other", description: `Calls ${call.name} with ${call.arguments}` }];
+    const prepared: PreparedCall = {
+      id: call.id,
+      tool: call.name,
+      input,
+      title: this.filter(plan.title ?? call.name),
+      effects,
+    };
+
+    const verdict = await untilAborted((await run.scope.get(POLICY)).judge(prepared, run), run.signal);
+    const refusal = { title: prepared.title, risk: verdict.risk, by: verdict.by };
+    if (verdict.action === "deny")
+      return { status: "denied", text: `${call.name} was denied. ${verdict.reason}`, refusal };
+    const { root } = await run.scope.get(WORKSPACE);
+    const records = await Promise.all(effects.map((effect) => recordEffect(effect, root, this.filter)));
+    const decision =
+      verdict.action === "ask" || this.wasRejected() ? await this.ask(prepared, verdict, records) : undefined;
+    if (decision && !decision.approved) {
+      const text = `The user rejected this call, so it was not run.${decision.note ? ` They said: ${decision.note}` : ""}`;
+      return { status: "rejected", text, refusal: { ...refusal, by: "user" } };
+    }
+
+    run.signal.throwIfAborted();
+    run.log.append({
+      type: "tool-start",
+      callId: call.id,
+      tool: call.name,
+      title: prepared.title,
+      risk: verdict.risk,
+      allowedBy: decision ? "user" : verdict.by,
+      effects: records,
+    });
+    const started = Date.now();
+    const ending = await this.execute(prepared, plan).catch((error: unknown) => this.endingOf(error));
+    return { ...ending, durationMs: Date.now() - started };
+  }
+
+  /** A rejection given while the run was parked holds even if the run resumes in a looser mode. */
+  private wasRejected(): boolean {
+    const last = this.run.thread.activeEvents.findLast(
+      (event) => event.type === "assistant" || (event.type === "approval" && event.callId === this.call.id),
+    );
+    return last?.type === "approval" && !last.approved;
+  }
+
+  private async ask(
+    prepared: PreparedCall,
+    { risk, reason, segments, rememberAs }: Verdict,
+    records: EffectRecord[],
+  ): Promise<Decision> {
+    const { id, tool, title, effects } = prepared;
+    const request = {
+      callId: id,
+      tool,
+      title,
+      risk,
+      reason,
+      segments,
+      rememberAs,
+      effects: records,
+      fingerprint: fingerprintOf(prepared),
+    };
+    const decision = await this.run.approve(request, effects);
+    if (!decision.approved) return decision;
+    if (decision.remember && rememberAs) await (await this.run.scope.get(POLICY)).remember(prepared, this.run);
+    await this.confirmUnchanged(effects);
+    return decision;
+  }
+
+  // The user can keep typing while an approval waits, and their work must survive.
+  private async confirmUnchanged(effects: Effect[]): Promise<void> {
+    for (const effect of effects) {
+      if (effect.kind !== "file.write") continue;
+      const now = await (await this.run.scope.get(FILES)).read(effect.path);
+      if (now && effect.before ? now.equals(effect.before) : now === effect.before) continue;
+      throw new SleepyError({
+        code: "file.changed",
+        problem: `${effect.path} changed while the approval waited, so it was left alone.`,
+        next: "Read it again, then redo the change.",
+      });
+    }
+  }
+
+  private async execute(prepared: PreparedCall, plan: Plan): Promise<Ending> {
+    const { run, call } = this;
+    const context: ToolContext = {
+      callId: call.id,
+      run,
+      signal: run.signal,
+      output: (text) => run.emit({ type: "tool-output", callId: call.id, text: this.filter(text) }),
+    };
+    let next = (): Promise<ToolResult> => executeInTime(plan, context);
+    for (const contribution of (await run.scope.contributions(TOOL_STAGES)).toReversed()) {
+      const kinds = contribution.data.effects;
+      if (kinds && !prepared.effects.some(({ kind }) => kinds.includes(kind))) continue;
+      const [stage, inner] = [await contribution.load(), next];
+      next = () => stage(prepared, context, inner);
+    }
+    const result = await next();
+    return { ...result, status: !result.failed ? "done" : run.signal.aborted ? "cancelled" : "failed" };
+  }
+}

@@ -1,0 +1,154 @@
+import { didYouMean, loadWorking, matchesWildcard, messageOf, SleepyError } from "#kernel/api";
+import type { Contribution } from "#kernel/contracts/kernel";
+import type { ToolDefinition } from "#kernel/contracts/models";
+import type { Run } from "#kernel/contracts/runs";
+import {
+  type Tool,
+  TOOL_GROUPS,
+  TOOL_SOURCES,
+  type ToolData,
+  type ToolEntry,
+  type ToolGroup,
+  TOOLS,
+} from "#kernel/contracts/tools";
+
+export const LOAD_TOOLS = "load_tools";
+
+export type ListedTool = ToolEntry & { builtIn?: boolean };
+
+interface Group extends Omit<ToolGroup, "prefix"> {
+  /** Whether a tool of this name, or this pattern in an agent's list, may be one of the group's. */
+  covers(name: string): boolean;
+}
+
+/** Why a run may not use a tool, if it may not. A subagent has its parents' limits too. */
+export function whyForbidden(name: string, run: Run): string | undefined {
+  if (run.settings.get("disabledTools").some((pattern) => matchesWildcard(name, pattern)))
+    return "It is listed in disabledTools.";
+  for (let each: Run | undefined = run; each && name !== LOAD_TOOLS; each = each.parent) {
+    const { tools, name: agent } = each.agent;
+    if (tools && !tools.some((pattern) => matchesWildcard(name, pattern))) return `The ${agent} agent may not use it.`;
+  }
+  return undefined;
+}
+
+/** The tools of one run, and which of them the model has been told about. */
+export class ToolList {
+  private described?: ToolDefinition[];
+
+  private constructor(
+    private readonly run: Run,
+    private readonly declared: ListedTool[],
+    private readonly groups: Group[],
+  ) {}
+
+  static async of(run: Run): Promise<ToolList> {
+    const declared = (await run.scope.contributions(TOOLS)).map(listed);
+    const groups = await declaredGroups(declared, run);
+    for (const source of await loadWorking(run.scope, TOOL_SOURCES, (error) => warn(error, run))) {
+      const found = await source(run).catch((error: unknown) => (warn(error, run), []));
+      groups.push(
+        ...found
+          .map((group) => ({
+            ...group,
+            tools: () => group.tools(),
+            covers: (name: string) => name.startsWith(group.prefix),
+          }))
+          .filter((group) => mayUseSome(group, run)),
+      );
+    }
+    return new ToolList(run, declared, groups);
+  }
+
+  /** Any tool that exists is found, whether or not the model has been told about it. */
+  async find(name: string): Promise<ListedTool> {
+    const declared = this.declared.find(({ data }) => data.name === name);
+    if (declared) return declared;
+    for (const group of this.groups.filter((each) => each.covers(name))) {
+      const tool = (await group.tools()).find(({ data }) => data.name === name);
+      if (tool) return tool;
+    }
+    const names = (await this.definitions()).map((definition) => definition.name);
+    throw new SleepyError({
+      code: "tool.unknown",
+      problem: `There is no tool "${name}".${didYouMean(name, names)}`,
+      next: `The tools are: ${names.join(", ")}.`,
+    });
+  }
+
+  async definitions(): Promise<ToolDefinition[]> {
+    return (this.described ??= await this.describe());
+  }
+
+  /** Describes a group from the next request on, and returns its tools' names. */
+  async load(name: string): Promise<string[]> {
+    const group = this.groups.find((each) => each.name === name);
+    if (!group)
+      throw new SleepyError({
+        code: "tool.unknown-group",
+        problem: `There is no group "${name}".`,
+        next: `The groups are: ${this.groups.map((each) => each.name).join(", ")}.`,
+      });
+    const tools = this.usable(await group.tools());
+    this.run.log.append({ type: "tools-loaded", groups: [name] });
+    this.described = undefined;
+    return tools.map(({ data }) => data.name);
+  }
+
+  private usable(tools: ToolEntry[]): ToolEntry[] {
+    return tools.filter(({ data }) => !whyForbidden(data.name, this.run));
+  }
+
+  private async describe(): Promise<ToolDefinition[]> {
+    const { agent, settings, thread } = this.run;
+    const onDemand = this.groups.filter(
+      (group) => !settings.get("loadAllTools") && !agent.tools?.some((name) => name !== "*" && group.covers(name)),
+    );
+    const loaded = new Set(thread.activeEvents.flatMap((event) => (event.type === "tools-loaded" ? event.groups : [])));
+    const tools: ToolEntry[] = this.declared.filter(
+      ({ data }) => !data.group && (data.name !== LOAD_TOOLS || onDemand.length),
+    );
+    for (const group of this.groups.filter((each) => loaded.has(each.name) || !onDemand.includes(each))) {
+      tools.push(...(await group.tools().catch((error: unknown) => (warn(error, this.run), []))));
+    }
+    const menu = onDemand.map(({ name, description }) => `\n${name}: ${description}`).join("");
+    return this.usable(tools).map(({ data: { name, description, input } }) => ({
+      name,
+      description: name === LOAD_TOOLS ? description + menu : description,
+      input,
+    }));
+  }
+}
+
+function listed(contribution: Contribution<ToolData, Tool>): ListedTool {
+  const { data, source, path } = contribution;
+  const load = data.run
+    ? async () => (await import("./program-tool.ts")).programTool(data, path)
+    : () => contribution.load();
+  return { data, load, builtIn: source === "built-in" };
+}
+
+async function declaredGroups(tools: ListedTool[], run: Run): Promise<Group[]> {
+  const descriptions = new Map(
+    (await run.scope.contributions(TOOL_GROUPS)).map(({ data }) => [data.name, data.description]),
+  );
+  const usable = tools.filter(({ data }) => !whyForbidden(data.name, run));
+  return [...new Set(usable.flatMap(({ data }) => data.group ?? []))].map((name) => {
+    const members = usable.filter(({ data }) => data.group === name);
+    return {
+      name,
+      description: descriptions.get(name) ?? members.map(({ data }) => data.name).join(", "),
+      tools: async () => members,
+      covers: (pattern) => members.some(({ data }) => matchesWildcard(data.name, pattern)),
+    };
+  });
+}
+
+/** A run-time group's names are unknown until it is loaded, so its prefix stands for them. */
+function mayUseSome({ prefix }: ToolGroup, run: Run): boolean {
+  return !whyForbidden(prefix, run) || (run.agent.tools?.some((pattern) => pattern.startsWith(prefix)) ?? false);
+}
+
+function warn(error: unknown, run: Run): void {
+  run.log.append({ type: "notice", level: "warning", text: messageOf(error) });
+}
