@@ -59,6 +59,8 @@ export interface ModelReply {
   model: string;
   usage?: Usage;
   replay?: Replay;
+  /** The format in which the model wrote `calls` as text, if it did. */
+  dialect?: string;
 }
 
 /** `restart` voids the deltas before it: the request is being sent again. */
@@ -87,7 +89,10 @@ export interface ModelInfo {
 
 /** What has been learned about a model, kept between runs. */
 export interface Facts {
+  /** 0 takes back a figure that has proved wrong. */
   contextWindow?: number;
+  /** The registry's figure, for when nothing else tells the window. */
+  listedWindow?: number;
   /** The server drops old messages instead of refusing a request that is too long. */
   dropsSilently?: boolean;
   price?: Price;
@@ -95,6 +100,8 @@ export interface Facts {
   inspectedAt?: number;
   /** `native`, `none`, or the text format in which it writes tool calls. */
   dialect?: string;
+  /** The server takes no tool definitions, so they go in the prompt. */
+  toolsInPrompt?: boolean;
   /** Request parameters that the server has refused. */
   refused?: string[];
 }

@@ -100,10 +100,10 @@ export class Catalog implements Models {
 /** A configured window stands, unless the server has shown that it is smaller. */
 function withFacts(info: ModelInfo, facts: ModelFacts): ModelInfo {
   const known = facts.of(info);
-  const windows = [info.contextWindow, known.contextWindow].filter((size) => size !== undefined);
+  const windows = [info.contextWindow, known.contextWindow].filter((size): size is number => Boolean(size));
   return {
     ...info,
-    contextWindow: windows.length ? Math.min(...windows) : undefined,
+    contextWindow: windows.length ? Math.min(...windows) : known.listedWindow,
     price: info.price ?? known.price,
   };
 }

@@ -26,7 +26,7 @@ export async function chatEndpoint(
   name: string,
   url: URL,
   settings: EndpointSettings,
-  secrets: Secrets,
+  secrets: Pick<Secrets, "get">,
 ): Promise<ChatEndpoint> {
   const variable = (variableName: string): Promise<string | undefined> =>
     secrets.get(variableName, { environmentOnly: true });

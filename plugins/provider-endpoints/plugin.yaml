@@ -49,3 +49,8 @@ contributes:
       order: 100
       catchAll: true
       namedBy: endpoints
+  logins:
+    - name: endpoint
+      title: An OpenAI-compatible server
+      description: Ollama, llama.cpp, LM Studio, vLLM, LiteLLM, OpenRouter and others.
+      order: 100

@@ -1,0 +1,23 @@
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { LOGINS } from "#kernel/contracts/logins";
+import { CANCELLED, choose } from "./choose.ts";
+
+export async function login(input: CommandInput): Promise<CommandResult> {
+  const { workspace } = input;
+  const ways = await workspace.contributions(LOGINS);
+  const choices = ways.map(({ name, data }) => ({ value: name, label: data.title, description: data.description }));
+  const chosen = await choose("login", "How do you want to connect a model?", choices, input);
+  const connection = await (await ways.find(({ name }) => name === chosen)?.load())?.connect(input);
+  if (!connection) return CANCELLED;
+  const { model } = connection;
+  const lines = [connection.text];
+  if (model) {
+    await workspace.saveSetting("model", model);
+    lines.push(`Your model is now ${model}.`);
+    const origin = workspace.settings.origin("model");
+    if (origin === "environment") lines.push("SLEEPYCODE_MODEL is set, and wins over it in new threads.");
+    if (origin === "workspace") lines.push("This folder's settings name a model, which wins over it in new threads.");
+    (await input.session())?.choose({ model });
+  }
+  return { text: lines.join("\n"), json: { model } };
+}

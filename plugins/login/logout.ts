@@ -1,0 +1,20 @@
+import { loadWorking } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { type Login, LOGINS } from "#kernel/contracts/logins";
+import { CANCELLED, choose } from "./choose.ts";
+
+export async function logout(input: CommandInput): Promise<CommandResult> {
+  const { workspace } = input;
+  const owners = new Map<string, Login>();
+  for (const way of await loadWorking(workspace, LOGINS))
+    for (const provider of await way.connected()) owners.set(provider, way);
+  if (!owners.size)
+    return { text: "Nothing is connected through login. Keys in the environment stay until you unset them.", json: {} };
+  const choices = [...owners.keys()].map((name) => ({ value: name, label: name }));
+  const provider = await choose("logout", "Which provider do you want to disconnect?", choices, input);
+  if (!provider) return CANCELLED;
+  await owners.get(provider)?.disconnect(provider, input);
+  if (workspace.settings.origin("model") === "user" && workspace.settings.get("model")?.startsWith(`${provider}/`))
+    await workspace.saveSetting("model", undefined);
+  return { text: `Disconnected ${provider}.`, json: { provider } };
+}

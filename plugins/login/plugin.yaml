@@ -1,0 +1,34 @@
+id: login
+apiVersion: 1
+description: Connects and disconnects models, by any way that a provider offers.
+main: index.ts
+points:
+  logins:
+    description: A way to connect a model.
+    schema: ../../schemas/login.schema.json
+    code: true
+contributes:
+  commands:
+    - name: login
+      title: Connect a Model
+      description: Connect a model.
+      surfaces: [cli, slash, palette]
+      arguments:
+        - { name: way }
+      options:
+        - { name: url, placeholder: URL, description: The base URL of an endpoint. }
+        - { name: name, placeholder: NAME, description: What to call the endpoint. }
+        - {
+            name: key-variable,
+            placeholder: NAME,
+            description: The environment variable that holds the endpoint's key.,
+          }
+      examples:
+        - sleepycode login
+        - sleepycode login endpoint --url http://localhost:11434/v1 --model qwen3:8b
+    - name: logout
+      title: Disconnect a Model
+      description: Disconnect a provider and forget its key.
+      surfaces: [cli, slash, palette]
+      arguments:
+        - { name: provider }

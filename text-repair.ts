@@ -1,0 +1,35 @@
+import type { ModelFacts, ModelMiddleware, ModelReply, ToolCall, ToolDefinition } from "#kernel/contracts/models";
+import { LiveFilter, MARKUP } from "./live-filter.ts";
+
+/** The parsers are loaded only for a reply that needs them. */
+export function textRepair(facts: ModelFacts): ModelMiddleware {
+  return (next) => async (model, request, options) => {
+    const inPrompt = request.tools.length > 0 && facts.of(model.info).toolsInPrompt;
+    const sent = inPrompt ? (await import("./tools-in-prompt.ts")).withToolsInPrompt(request) : request;
+    const filter = new LiveFilter((delta) => options.onDelta?.(delta));
+    const raw = await next(model, sent, {
+      ...options,
+      onDelta(delta) {
+        options.onActivity?.();
+        filter.add(delta);
+      },
+    });
+    const reply = await withMarkupRead(raw, request.tools);
+    filter.finish(reply);
+    return reply.calls.every(isJsonObject) ? reply : (await import("./read-reply.ts")).withArgumentsMended(reply);
+  };
+}
+
+async function withMarkupRead(reply: ModelReply, tools: ToolDefinition[]): Promise<ModelReply> {
+  const answer = reply.text.trim() || reply.calls.length ? reply.text : (reply.reasoning ?? "");
+  const suspect = MARKUP.test(answer) || /\{\s*["'](name|type|function)["']/.test(answer);
+  return suspect ? (await import("./read-reply.ts")).readMarkup(reply, tools) : reply;
+}
+
+function isJsonObject(call: ToolCall): boolean {
+  try {
+    return typeof JSON.parse(call.arguments) === "object" && call.arguments.trimStart().startsWith("{");
+  } catch {
+    return false;
+  }
+}

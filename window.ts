@@ -1,0 +1,90 @@
+import { recordOf, SleepyError } from "#kernel/api";
+import type { Scope } from "#kernel/contracts/kernel";
+import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
+import type { CallOptions, Model, ModelFacts, ModelMiddleware, ModelRequest } from "#kernel/contracts/models";
+import { PRICES } from "#kernel/contracts/prices";
+import { warn } from "./notices.ts";
+
+/** Three quarters of the smallest usual window. Below it, asking the server would only add a wait. */
+const WORTH_ASKING_TOKENS = 3000;
+const INSPECT_MS = 3000;
+const FRESH_MS = 24 * 3600_000;
+const CHARACTERS_PER_TOKEN = 4;
+/** Code takes more tokens than the estimate gives it, and a server that drops messages does not say so. */
+const SAFETY = 1.15;
+
+function estimateTokens({ system, messages, tools }: ModelRequest): number {
+  let characters = system.length + JSON.stringify(tools).length;
+  for (const message of messages) {
+    characters += message.text.length;
+    if (message.role === "assistant") for (const call of message.calls) characters += call.arguments.length;
+  }
+  return Math.ceil(characters / CHARACTERS_PER_TOKEN);
+}
+
+export function watchWindow(facts: ModelFacts, scope: Scope): ModelMiddleware {
+  return (next) => {
+    const asked = new Set<string>();
+    const warned = new Set<string>();
+
+    /** A server that drops messages is asked in every run, since a restart can change its window. */
+    async function learn(model: Model, { signal }: CallOptions): Promise<void> {
+      asked.add(model.name);
+      const { inspectedAt = 0, dropsSilently } = facts.of(model.info);
+      if (dropsSilently || Date.now() - inspectedAt > FRESH_MS) {
+        const controller = new AbortController();
+        const stop = (): void => controller.abort();
+        const timer = setTimeout(stop, INSPECT_MS);
+        signal.addEventListener("abort", stop);
+        await model.inspect?.(controller.signal).catch(() => undefined);
+        signal.removeEventListener("abort", stop);
+        clearTimeout(timer);
+      }
+      if (model.info.contextWindow) return;
+      const listedWindow = (await (await scope.find(PRICES))?.of(model.info))?.contextWindow;
+      if (listedWindow) await facts.remember(model.info, { listedWindow });
+    }
+
+    function refuseIfItDrops(model: Model, tokens: number): void {
+      const { contextWindow, dropsSilently } = facts.of(model.info);
+      if (!asked.has(model.name) || !dropsSilently || !contextWindow || tokens * SAFETY <= contextWindow) return;
+      throw new SleepyError({
+        code: "model.overflow",
+        problem: `The request (about ${Math.round(tokens * SAFETY)} tokens) does not fit the window of ${contextWindow} that the server gives ${model.name}, and the server would drop messages without saying so.`,
+        next: "Raise the window: restart Ollama with OLLAMA_CONTEXT_LENGTH=32768, or load the model in LM Studio with a larger context length.",
+        details: { contextWindow },
+      });
+    }
+
+    return async (model, request, options) => {
+      const tokens = estimateTokens(request);
+      refuseIfItDrops(model, tokens);
+      const reply = await next(model, request, options).catch(async (error: unknown) => {
+        const { code, details } = recordOf(error);
+        const { contextWindow } = (details ?? {}) as ModelFailureDetails;
+        if (code === "model.overflow" && contextWindow) await facts.remember(model.info, { contextWindow });
+        throw error;
+      });
+      const counted = reply.usage?.input ?? 0;
+      if (counted > (facts.of(model.info).contextWindow || Infinity))
+        await facts.remember(model.info, { contextWindow: 0, inspectedAt: 0 });
+      if (tokens < WORTH_ASKING_TOKENS) return reply;
+      // Only after a reply: nothing may delay the first request, and Ollama tells the window only of a loaded model.
+      if (!asked.has(model.name)) await learn(model, options);
+      try {
+        refuseIfItDrops(model, tokens);
+      } catch (error) {
+        options.onDelta?.({ type: "restart" });
+        throw error;
+      }
+      if (counted && counted < tokens / 2 && !warned.has(model.name)) {
+        warned.add(model.name);
+        warn(
+          options.run,
+          `${model.name} counted ${counted} tokens of a request of about ${tokens}, so its server may be dropping messages. Run "sleepycode doctor --model ${model.name}" to learn its window, or set "contextWindow".`,
+        );
+      }
+      return reply;
+    };
+  };
+}
