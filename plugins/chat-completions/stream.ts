@@ -24,11 +24,13 @@ export async function readReply(
   let done = false;
   try {
     for await (const data of payloads(response)) {
-      onActivity?.();
       if ((done = data.startsWith("[DONE]"))) break;
       const chunk = parseChunk(data);
       if (chunk.error || chunk.object === "error" || chunk.choices?.[0]?.error)
         throw new ServerError(chunk.choices?.[0]?.error ?? chunk);
+      // A chunk that only names the role may come long before the model has read the prompt.
+      if (Object.entries(chunk.choices?.[0]?.delta ?? {}).some(([key, value]) => key !== "role" && value))
+        onActivity?.();
       builder.add(chunk);
     }
   } catch (error) {

@@ -82,5 +82,5 @@ function endOfCode(source: string, at: number, lineStart: boolean): number | und
     const closing = new RegExp(String.raw`\n[ \t>]*${marks}+[ \t]*\r?(?=\n|$)`, "g");
     return matchAt(closing, source, at)?.end ?? source.length;
   }
-  return ((lineStart && matchAt(QUOTED_LINE, source, at)) || matchAt(INLINE_CODE, source, at))?.end;
+  return ((lineStart ? matchAt(QUOTED_LINE, source, at) : undefined) ?? matchAt(INLINE_CODE, source, at))?.end;
 }
