@@ -40,15 +40,18 @@ export function readAnswer(source: string, tools: ToolDefinition[]): Answer {
     section === "reasoning" && /(<\/think(ing)?>|\[\/THINK\])\s*\S/.test(source.slice(from));
 
   for (let at = 0; at < source.length;) {
-    const lineStart = at === 0 || source[at - 1] === "\n" || (sawThink && section === "text" && !answer.text.trim());
-    const opened = section === "text" && (lineStart || !answer.text.trim()) && matchAt(OPEN_THINK, source, at);
-    const closed = (section === "reasoning" || !sawThink) && matchAt(CLOSE_THINK, source, at);
-    if (opened || closed) {
+    const lineStart: boolean =
+      at === 0 || source[at - 1] === "\n" || (sawThink && section === "text" && !answer.text.trim());
+    const mayOpen: boolean = section === "text" && (lineStart || !answer.text.trim());
+    const opened: number | undefined = mayOpen ? matchAt(OPEN_THINK, source, at)?.end : undefined;
+    const closed: number | undefined =
+      section === "reasoning" || !sawThink ? matchAt(CLOSE_THINK, source, at)?.end : undefined;
+    if (opened ?? closed) {
       // The chat template may have supplied the opening tag.
       if (closed && section === "text") [answer.reasoning, answer.text] = [answer.text, ""];
       section = opened ? "reasoning" : "text";
       sawThink = true;
-      at = (opened || closed || { end: at }).end;
+      at = opened ?? closed ?? at;
       continue;
     }
     const reading = callsAt(at, lineStart);
