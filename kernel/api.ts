@@ -3,6 +3,7 @@
 import "reflect-metadata/lite";
 
 export { inject, injectable } from "tsyringe";
+export { columns } from "./columns.ts";
 export type { PluginContext } from "./contracts/kernel.ts";
 export { loadAll, loadWorking } from "./contributions.ts";
 export { type Document, DocumentError, parseJsonc, parseYaml, readText } from "./documents.ts";

@@ -2,6 +2,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readBuiltIns, ROOT } from "./built-ins.ts";
+import { priceFiles } from "./generate-prices.ts";
 import { productFiles } from "./generate-product.ts";
 import { typeFiles } from "./generate-types.ts";
 
@@ -16,6 +17,7 @@ const settingsSchema = {
 };
 const files: Record<string, string> = {
   ...productFiles(builtIns),
+  ...(await priceFiles()),
   ...(await typeFiles(builtIns)),
   "generated/assets/schemas/settings.schema.json": JSON.stringify(settingsSchema, null, 2),
 };

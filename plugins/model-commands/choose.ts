@@ -1,0 +1,56 @@
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { Models } from "#kernel/contracts/models";
+import { SESSIONS } from "#kernel/contracts/sessions";
+import { connectedModels, count, priceText, withListing } from "./listing.ts";
+
+export async function chooseModel(models: Models, input: CommandInput): Promise<CommandResult> {
+  const typed = input.args[0] ?? (await pick("Which model?", models, input));
+  if (!typed) {
+    const { name } = await models.open((await input.session())?.setting("model") as string | undefined);
+    return { text: `The model is ${name}.`, json: { model: name } };
+  }
+  const { name, provider, id, price } = await withListing((await models.open(typed)).info, input.workspace);
+  const isTier = ["light", "medium", "heavy"].includes(typed);
+  const model = isTier ? typed : name;
+  if (input.options.default) await input.workspace.saveSetting("model", model);
+  const { switchTo, setting } = await setForThread({ model }, input);
+  const routed = !isTier && setting("routing") && Object.values(await models.tiers(provider)).includes(id);
+  const note = routed ? ' Routing may still choose another tier; "/route off" stops that.' : "";
+  return { text: `This thread now uses ${name} (${priceText(price)}).${note}`, json: { model: name }, switchTo };
+}
+
+export async function chooseFallback(models: Models, input: CommandInput): Promise<CommandResult> {
+  const typed = input.args[0] ?? (await pick("Which model takes over in an outage?", models, input));
+  const current = ((await input.session())?.setting("fallbackModel") ?? "") as string;
+  const fallbackModel = !typed ? current : typed.toLowerCase() === "off" ? "" : (await models.open(typed)).name;
+  return {
+    text: fallbackModel
+      ? `In an outage, this thread falls back to ${fallbackModel}.`
+      : "This thread has no fallback model.",
+    json: { fallbackModel: fallbackModel || null },
+    switchTo: typed ? (await setForThread({ fallbackModel }, input)).switchTo : undefined,
+  };
+}
+
+/** With no chat open, the choice starts one. */
+async function setForThread(
+  values: Record<string, string>,
+  input: CommandInput,
+): Promise<Pick<CommandResult, "switchTo"> & { setting: (key: string) => unknown }> {
+  const open = await input.session();
+  const session = open ?? (await input.workspace.get(SESSIONS)).create({ attended: input.dialogs.interactive });
+  session.choose(values);
+  return { switchTo: open ? undefined : session, setting: (key) => session.setting(key) };
+}
+
+async function pick(question: string, models: Models, input: CommandInput): Promise<string | undefined> {
+  if (!input.dialogs.interactive) return undefined;
+  const { items, problems } = await connectedModels(models, input);
+  for (const { path, message } of problems) input.dialogs.inform(`${path}: ${message}`);
+  const choices = items.map(({ name, contextWindow, price }) => ({
+    value: name,
+    label: name,
+    description: [contextWindow && `${count(contextWindow)} tokens`, priceText(price)].filter(Boolean).join("; "),
+  }));
+  return choices.length ? input.dialogs.pick(question, choices) : undefined;
+}

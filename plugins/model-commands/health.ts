@@ -1,0 +1,36 @@
+import { codeOf, messageOf } from "#kernel/api";
+import type { CommandInput, Finding } from "#kernel/contracts/commands";
+import type { Model, ModelFacts, Models } from "#kernel/contracts/models";
+import { count, priceText, withListing } from "./listing.ts";
+import { probeDialect } from "./probe-dialect.ts";
+import { probeWindow } from "./probe-window.ts";
+
+/** Only `--model` makes it send anything to the model. */
+export async function checkModel(models: Models, facts: ModelFacts, input: CommandInput): Promise<Finding[]> {
+  const { workspace } = input;
+  const probes = workspace.settings.origin("model") === "flag";
+  let model: Model;
+  try {
+    model = await models.open();
+  } catch (error) {
+    return [
+      { name: "model", status: codeOf(error) === "config.no-model" ? "warning" : "error", detail: messageOf(error) },
+    ];
+  }
+  const { contextWindow, price } = await withListing(model.info, workspace);
+  if (!probes) {
+    const window = contextWindow ? `${count(contextWindow)} tokens` : "window unknown";
+    const detail = `${model.name} (${window}; ${priceText(price)}). "sleepycode doctor --model ${model.name}" tries it.`;
+    return [{ name: "model", status: "ok", detail }];
+  }
+  const findings: Finding[] = [];
+  try {
+    const calls = await probeDialect(model, facts, input);
+    findings.push({ name: "model", status: "ok", detail: `${model.name} answers (${priceText(price)}).` }, calls);
+    findings.push(await probeWindow(model, facts, input));
+  } catch (error) {
+    input.signal.throwIfAborted();
+    findings.push({ name: findings.length ? "context window" : "model", status: "error", detail: messageOf(error) });
+  }
+  return findings;
+}

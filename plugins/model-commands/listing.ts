@@ -1,0 +1,31 @@
+import { messageOf } from "#kernel/api";
+import type { CommandInput } from "#kernel/contracts/commands";
+import type { Scope } from "#kernel/contracts/kernel";
+import type { ModelInfo, Models, Price } from "#kernel/contracts/models";
+import { PRICES } from "#kernel/contracts/prices";
+
+export type Listed = ModelInfo & { name: string };
+
+export const count = (tokens: number): string => tokens.toLocaleString("en-US");
+export const priceText = (price: Price | undefined): string =>
+  price ? `$${Number(price.input.toPrecision(4))} in, $${Number(price.output.toPrecision(4))} out` : "unpriced";
+
+/** The model with the registry's window and price filled in. */
+export async function withListing(info: ModelInfo, scope: Scope): Promise<Listed> {
+  const listing = await (await scope.find(PRICES))?.of(info);
+  const contextWindow = info.contextWindow ?? listing?.contextWindow;
+  return { name: `${info.provider}/${info.id}`, ...info, contextWindow, price: listing?.price ?? info.price };
+}
+
+export async function connectedModels(
+  models: Models,
+  { workspace, signal }: CommandInput,
+): Promise<{ items: Listed[]; problems: { path: string; message: string }[] }> {
+  const problems: { path: string; message: string }[] = [];
+  const found = await models.list(signal, (path, error) => problems.push({ path, message: messageOf(error) }));
+  signal.throwIfAborted();
+  const items = await Promise.all(found.map((info) => withListing(info, workspace)));
+  const providers = [...new Set(items.map(({ provider }) => provider))];
+  items.sort((a, b) => providers.indexOf(a.provider) - providers.indexOf(b.provider) || a.id.localeCompare(b.id, "en"));
+  return { items, problems };
+}

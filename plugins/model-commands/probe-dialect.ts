@@ -1,0 +1,54 @@
+import { codeOf } from "#kernel/api";
+import type { CommandInput, Finding } from "#kernel/contracts/commands";
+import type { Model, ModelFacts, ModelRequest } from "#kernel/contracts/models";
+
+const REQUEST: ModelRequest = {
+  system: "You are a coding agent. Use the tools that you are given.",
+  messages: [{ role: "user", text: "Call read_file to read README.md." }],
+  tools: [
+    {
+      name: "read_file",
+      description: "Read a file.",
+      input: { type: "object", properties: { path: { type: "string" } }, required: ["path"] },
+    },
+  ],
+};
+
+/** Asks for one call, first with the server's own tool support and then with the tools in the prompt. Nothing is run. */
+export async function probeDialect(
+  model: Model,
+  facts: ModelFacts,
+  { dialogs, signal, workspace }: CommandInput,
+): Promise<Finding> {
+  const name = "tool calls";
+  dialogs.progress(`Asking ${model.name} for a tool call`);
+  if (!workspace.settings.get("toolCalling")) {
+    await model.complete(REQUEST, { signal });
+    return { name, status: "warning", detail: 'They are turned off by "toolCalling".' };
+  }
+  const before = facts.of(model.info).toolsInPrompt ?? false;
+  let refusesTools = false;
+  for (const toolsInPrompt of [false, true]) {
+    await facts.remember(model.info, { toolsInPrompt, refused: toolsInPrompt ? undefined : [] });
+    try {
+      const { calls, dialect = "native" } = await model.complete(REQUEST, { signal });
+      if (!calls.length) continue;
+      await facts.remember(model.info, { dialect });
+      const how = dialect === "native" ? "native" : `written as text (${dialect}), and read as calls`;
+      return { name, status: "ok", detail: toolsInPrompt ? `${how}; tools will be described in the prompt` : how };
+    } catch (error) {
+      if (codeOf(error) === "model.no-tools") {
+        refusesTools = true;
+        continue;
+      }
+      await facts.remember(model.info, { toolsInPrompt: before });
+      throw error;
+    }
+  }
+  await facts.remember(model.info, { dialect: "none", toolsInPrompt: refusesTools });
+  return {
+    name,
+    status: "warning",
+    detail: "The model made no call when asked for one. It can chat, but may not be able to work on files.",
+  };
+}

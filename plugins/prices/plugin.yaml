@@ -1,0 +1,19 @@
+id: prices
+apiVersion: 1
+description: Prices and context windows, from a snapshot of the genai-prices registry.
+main: index.ts
+provides: [prices]
+settings:
+  prices:
+    description: Prices in USD for a million tokens, by provider/id or id, where * is any text. They win over the registry's.
+    type: object
+    default: {}
+    additionalProperties:
+      type: object
+      required: [input, output]
+      additionalProperties: false
+      properties:
+        input: { type: number, minimum: 0 }
+        output: { type: number, minimum: 0 }
+        cacheRead: { type: number, minimum: 0 }
+        cacheWrite: { type: number, minimum: 0 }

@@ -1,0 +1,14 @@
+id: request-log
+apiVersion: 1
+description: Writes each model request and its outcome to a log, with secrets removed.
+main: index.ts
+settings:
+  requestLogs:
+    description: Write every model request and its outcome to logs/requests-DATE.jsonl in the home.
+    type: boolean
+    default: false
+    x-env: SLEEPYCODE_REQUEST_LOGS
+    x-stricter: false
+contributes:
+  modelMiddleware:
+    - { name: request-log, order: 90, description: Logs each attempt as the provider gets it. }

@@ -1,0 +1,63 @@
+import { SleepyError } from "#kernel/api";
+import type { Usage } from "#kernel/contracts/models";
+import type { Run, RunHook } from "#kernel/contracts/runs";
+import type { Ledger } from "./ledger.ts";
+import { dollars } from "./money.ts";
+
+/** Sums of prices fall a hair short of the round figure that they make. */
+const ROUNDING = 1e-9;
+
+/** A run, then the runs above it. */
+export const lineOf = (run: Run | undefined): Run[] => (run ? [run, ...lineOf(run.parent)] : []);
+
+/** What a subagent spends counts for every run above it, and any of their limits pauses it. */
+export class Budget implements RunHook {
+  private readonly spent = new WeakMap<Run, number>();
+  private readonly warnings = new WeakMap<Run, Set<string>>();
+
+  constructor(private readonly ledger: Ledger) {}
+
+  charge(run: Run, model: string, usage: Usage | undefined): void {
+    const line = lineOf(run);
+    for (const each of line) this.spent.set(each, (this.spent.get(each) ?? 0) + (usage?.cost ?? 0));
+    if (
+      usage?.cost !== undefined ||
+      !line.some(({ settings }) => settings.get("maxCost") || settings.get("dailyBudget"))
+    )
+      return;
+    const why = usage ? 'is unpriced. Give it a price in the "prices" setting' : "reported no usage";
+    this.warnOnce(run, `The cost limit cannot be enforced, because ${model} ${why}.`);
+  }
+
+  /** In the top run's thread, which is the one that the user reads. */
+  warnOnce(run: Run, text: string): void {
+    const top = lineOf(run).at(-1) ?? run;
+    const given = this.warnings.get(top) ?? new Set();
+    if (!given.has(text)) top.log.append({ type: "notice", level: "warning", text });
+    this.warnings.set(top, given.add(text));
+  }
+
+  beforeRequest(run: Run): void {
+    for (const each of lineOf(run)) {
+      const [maxCost, dailyBudget] = [each.settings.get("maxCost"), each.settings.get("dailyBudget")];
+      const spent = this.spent.get(each) ?? 0;
+      if (maxCost && spent + ROUNDING >= maxCost) {
+        throw new SleepyError({
+          code: "paused.cost",
+          problem: `The run has spent ${dollars(spent)}, and its cost limit is ${dollars(maxCost)}.`,
+          next: 'Continue the thread ("sleepycode --continue"), which starts a new run, or raise --max-cost.',
+          command: "continue",
+        });
+      }
+      const today = dailyBudget ? this.ledger.spentToday() : 0;
+      if (dailyBudget && today + ROUNDING >= dailyBudget) {
+        throw new SleepyError({
+          code: "paused.daily-budget",
+          problem: `${dollars(today)} has been spent today, and the daily budget is ${dollars(dailyBudget)}.`,
+          next: 'Continue the thread tomorrow, or raise "dailyBudget".',
+          command: "usage",
+        });
+      }
+    }
+  }
+}

@@ -1,0 +1,17 @@
+import type { PluginContext } from "#kernel/api";
+import { COMMAND_LIST } from "#kernel/contracts/commands";
+import { HOST } from "#kernel/contracts/kernel";
+import { MODEL_MIDDLEWARE } from "#kernel/contracts/models";
+import { RUN_HOOKS } from "#kernel/contracts/runs";
+import { Budget } from "./budget.ts";
+import { Ledger } from "./ledger.ts";
+import { meter } from "./meter.ts";
+
+export function activate(context: PluginContext): void {
+  const ledger = new Ledger(context.get(HOST).home);
+  const budget = new Budget(ledger);
+  context.bind(MODEL_MIDDLEWARE, "cost", meter(context.scope, ledger, budget));
+  context.bind(RUN_HOOKS, "budget", budget);
+  context.bind(COMMAND_LIST, "cost", async (input) => (await import("./reports.ts")).threadCost(ledger, input));
+  context.bind(COMMAND_LIST, "usage", async (input) => (await import("./reports.ts")).usage(ledger, input));
+}

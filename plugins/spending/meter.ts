@@ -1,0 +1,35 @@
+import { messageOf } from "#kernel/api";
+import type { Scope } from "#kernel/contracts/kernel";
+import type { ModelMiddleware } from "#kernel/contracts/models";
+import { PRICES } from "#kernel/contracts/prices";
+import { type Budget, lineOf } from "./budget.ts";
+import type { Ledger } from "./ledger.ts";
+import { costOf } from "./money.ts";
+
+/** A cost that the provider reports wins over a computed one. */
+export function meter(scope: Scope, ledger: Ledger, budget: Budget): ModelMiddleware {
+  return (next) => async (model, request, options) => {
+    const reply = await next(model, request, options);
+    const { run } = options;
+    let { usage } = reply;
+    if (usage && usage.cost === undefined) {
+      // A provider that picks the model itself names the one that answered.
+      const id = reply.model.slice(model.info.provider.length + 1);
+      const info = reply.model === model.name ? model.info : { provider: model.info.provider, id };
+      const price = (await (await scope.find(PRICES))?.of(info, usage.input, run?.scope))?.price;
+      if (price) usage = { ...usage, cost: costOf(usage, price) };
+    }
+    if (run) budget.charge(run, reply.model, usage);
+    try {
+      const threads = lineOf(run).map(({ thread }) => thread.id);
+      ledger.add({ at: Date.now(), model: reply.model, threads, input: 0, output: 0, ...usage });
+    } catch (error) {
+      if (run)
+        budget.warnOnce(
+          run,
+          `Usage cannot be recorded, so the daily budget does not count this run: ${messageOf(error)}`,
+        );
+    }
+    return { ...reply, usage };
+  };
+}

@@ -1,0 +1,36 @@
+id: spending
+apiVersion: 1
+description: Prices each reply, keeps the ledger of usage, and pauses a run at its budget.
+main: index.ts
+guards: true
+settings:
+  maxCost:
+    description: The most that one run and its subagents may spend, in USD. 0 is no limit.
+    type: number
+    minimum: 0
+    default: 0
+    x-stricter: lower
+    x-flags:
+      - { name: max-cost, placeholder: USD }
+  dailyBudget:
+    description: The most that all runs together may spend in a local calendar day, in USD. 0 is no limit.
+    type: number
+    minimum: 0
+    default: 0
+    x-stricter: lower
+contributes:
+  modelMiddleware:
+    - { name: cost, order: 40, description: Fills in each reply's cost and records it. }
+  runHooks:
+    - { name: budget, order: -100, description: Pauses the run before a request once a budget is spent. }
+  commands:
+    - name: cost
+      title: Show This Thread's Cost
+      description: Show what this thread has cost, by model.
+      surfaces: [cli, slash, palette]
+    - name: usage
+      title: Show Usage
+      description: Show tokens and cost by day and model.
+      surfaces: [cli, slash, palette]
+      options:
+        - { name: days, placeholder: N, description: How many days to show; 30 by default. }

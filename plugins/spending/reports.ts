@@ -1,0 +1,90 @@
+import { columns, SleepyError } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { dayOf, type Entry, type Ledger } from "./ledger.ts";
+import { dollars } from "./money.ts";
+
+const DEFAULT_DAYS = 30;
+const MOST_DAYS = 36_500;
+const HEADINGS = ["Model", "Requests", "Input", "Cached", "Output", "Cost"];
+
+interface Total {
+  requests: number;
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  output: number;
+  /** Of the priced requests; null when there is none. */
+  cost: number | null;
+  unpricedRequests: number;
+}
+
+function totalOf(entries: Entry[]): Total {
+  const sum = (key: "input" | "output" | "cacheRead" | "cacheWrite" | "cost"): number =>
+    entries.reduce((total, entry) => total + (entry[key] ?? 0), 0);
+  const unpricedRequests = entries.filter(({ cost }) => cost === undefined).length;
+  return {
+    requests: entries.length,
+    input: sum("input"),
+    cacheRead: sum("cacheRead"),
+    cacheWrite: sum("cacheWrite"),
+    output: sum("output"),
+    cost: unpricedRequests && unpricedRequests === entries.length ? null : Number(sum("cost").toPrecision(12)),
+    unpricedRequests,
+  };
+}
+
+function grouped<Key extends object>(entries: Entry[], keyOf: (entry: Entry) => Key): (Key & Total)[] {
+  const groups = new Map<string, { key: Key; members: Entry[] }>();
+  for (const entry of entries) {
+    const key = keyOf(entry);
+    const group = groups.get(JSON.stringify(key)) ?? { key, members: [] };
+    group.members.push(entry);
+    groups.set(JSON.stringify(key), group);
+  }
+  return [...groups.values()].map(({ key, members }) => ({ ...key, ...totalOf(members) }));
+}
+
+function cells({ requests, input, cacheRead, output, cost, unpricedRequests }: Total): string[] {
+  const price =
+    cost === null ? "unpriced" : `${dollars(cost)}${unpricedRequests ? ` + ${unpricedRequests} unpriced` : ""}`;
+  return [...[requests, input, cacheRead, output].map((count) => count.toLocaleString("en-US")), price];
+}
+
+export async function threadCost(ledger: Ledger, input: CommandInput): Promise<CommandResult> {
+  const thread = (await input.session())?.thread;
+  const entries = thread
+    ? ledger.since(dayOf(thread.header.createdAt)).filter(({ threads }) => threads.includes(thread.id))
+    : [];
+  const items = grouped(entries, ({ model }) => ({ model }));
+  const total = totalOf(entries);
+  const subagents = totalOf(entries.filter(({ threads }) => threads[0] !== thread?.id));
+  const rows = [HEADINGS, ...items.map((item) => [item.model, ...cells(item)]), ["Total", ...cells(total)]];
+  if (subagents.requests) rows.push(["of which subagents", ...cells(subagents)]);
+  return {
+    text: entries.length ? columns(rows) : "This thread has made no request yet.",
+    json: { items, total, subagents },
+  };
+}
+
+export function usage(ledger: Ledger, { options, workspace }: CommandInput): CommandResult {
+  const days = Number(options.days ?? DEFAULT_DAYS);
+  if (!Number.isInteger(days) || days < 1 || days > MOST_DAYS)
+    throw new SleepyError({
+      code: "usage.days",
+      problem: `--days takes a whole number from 1 to ${MOST_DAYS}.`,
+      next: "Try --days 7.",
+    });
+  const first = new Date();
+  const entries = ledger.since(dayOf(first.setDate(first.getDate() - days + 1)));
+  const items = grouped(entries, ({ at, model }) => ({ day: dayOf(at), model }));
+  const total = totalOf(entries);
+  const rows = [
+    ["Day", ...HEADINGS],
+    ...items.map((item) => [item.day, item.model, ...cells(item)]),
+    ["Total", "", ...cells(total)],
+  ];
+  const lines = [entries.length ? columns(rows) : `No requests ${days === 1 ? "today" : `in the last ${days} days`}.`];
+  const budget = workspace.settings.get("dailyBudget");
+  if (budget) lines.push(`Today: ${dollars(ledger.spentToday())} of the daily budget of ${dollars(budget)}.`);
+  return { text: lines.join("\n"), json: { items, total, problems: [] } };
+}
