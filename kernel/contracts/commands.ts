@@ -48,6 +48,8 @@ export interface CommandResult {
   switchTo?: Session;
   /** The front end sends this to the session, and draws the run as usual. */
   intent?: Intent;
+  /** The REPL ends. */
+  exit?: boolean;
 }
 
 export type Command = (input: CommandInput) => Promise<CommandResult>;

@@ -1,37 +1,78 @@
 import type { Choice, Dialogs } from "#kernel/contracts/commands";
-import type { Invocation } from "./invocation.ts";
+import type { Output } from "./output.ts";
 import { plain } from "./text.ts";
+import type { Prompts } from "./tui/prompts.ts";
 
-/** The dialogs of a subcommand. They use standard error, so that standard output holds only the result. */
+const BAR_CELLS = 20;
+
+export interface DialogParts {
+  output: Output;
+  /** Absent when nobody is there. */
+  prompts?: () => Promise<Prompts>;
+  answerYes?: boolean;
+  /** Draws the line of progress, where something else owns the screen. */
+  showProgress?: (line: string) => void;
+}
+
 export class TerminalDialogs implements Dialogs {
-  readonly interactive = false;
+  readonly interactive: boolean;
+  private lastProgress = "";
 
-  constructor(
-    private readonly call: Invocation,
-    private readonly answerYes: boolean,
-  ) {}
+  constructor(private readonly parts: DialogParts) {
+    this.interactive = parts.prompts !== undefined;
+  }
 
   async confirm(question: string, detail?: string): Promise<boolean> {
     if (detail) this.inform(detail);
-    if (!this.answerYes) this.inform(`${question} Nobody is here to answer: add -y to say yes.`);
-    return this.answerYes;
+    if (this.parts.answerYes) return true;
+    const prompts = await this.prompts();
+    if (!prompts) this.inform(`${question} Nobody is here to answer: add -y to say yes.`);
+    return prompts?.confirm(question) ?? false;
   }
 
-  async pick(_question: string, _choices: Choice[]): Promise<undefined> {}
+  async pick(question: string, choices: Choice[]): Promise<string | undefined> {
+    return (await this.prompts())?.pick(question, choices);
+  }
 
-  async input(): Promise<undefined> {}
+  async input(question: string, options?: { secret?: boolean; initial?: string }): Promise<string | undefined> {
+    return (await this.prompts())?.input(question, options);
+  }
 
   inform(text: string): void {
-    this.call.err.lines([plain(text)]);
+    this.clearProgress();
+    this.parts.output.lines([plain(text)]);
   }
 
-  progress(text: string): void {
-    this.inform(text);
+  progress(text: string, fraction?: number): void {
+    const { output, showProgress } = this.parts;
+    const words = plain(text).replace(/\s+/g, " ");
+    const line = fraction === undefined ? words : `${bar(fraction)} ${words}`;
+    if (showProgress) showProgress(line);
+    // Wrapping is off while it is written, so that the next one can replace it.
+    else if (output.isTerminal) output.write(`\r\x1b[K\x1b[?7l${line}\x1b[?7h`);
+    else if (words !== this.lastProgress) output.lines([words]);
+    this.lastProgress = words;
   }
 
   async openUrl(url: string): Promise<void> {
     this.inform(`Open ${url}`);
+    if (this.interactive) (await import("./open-url.ts")).openInBrowser(url);
   }
 
-  close(): void {}
+  clearProgress(): void {
+    const { output, showProgress } = this.parts;
+    if (showProgress) showProgress("");
+    else if (this.lastProgress && output.isTerminal) output.write("\r\x1b[K");
+    this.lastProgress = "";
+  }
+
+  private async prompts(): Promise<Prompts | undefined> {
+    this.clearProgress();
+    return this.parts.prompts?.();
+  }
+}
+
+function bar(fraction: number): string {
+  const part = Math.min(Math.max(fraction, 0), 1) || 0;
+  return `${"█".repeat(Math.round(part * BAR_CELLS)).padEnd(BAR_CELLS, "░")} ${Math.floor(part * 100)}%`;
 }

@@ -54,6 +54,7 @@ async function dispatch(call: Invocation): Promise<number> {
     const session = await sessionForTask(call);
     if (session.state().resumable || !canConverse) return runOnce(call, session, { kind: "resume" });
   }
+  if (canConverse) return (await import("./repl/repl.ts")).runRepl(call);
   throw usageError(
     "no-prompt",
     "There is no prompt, and no terminal to ask for one.",

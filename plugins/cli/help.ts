@@ -1,4 +1,4 @@
-import { didYouMean, fold } from "#kernel/api";
+import { columns, didYouMean, fold } from "#kernel/api";
 import { type CommandData, COMMANDS } from "#kernel/contracts/commands";
 import { type Flag, hasFlag, usageError } from "./flags.ts";
 import type { Invocation } from "./invocation.ts";
@@ -28,10 +28,7 @@ export async function showHelp({ workspace, line, flags, out, json }: Invocation
 const familyOf = (name: string): string => name.split(" ")[0] ?? name;
 
 function section(title: string, rows: string[][]): string[] {
-  const width = Math.max(...rows.map(([left = ""]) => left.length));
-  return rows.length
-    ? ["", `${title}:`, ...rows.map(([left = "", right = ""]) => `  ${left.padEnd(width)}  ${right}`.trimEnd())]
-    : [];
+  return rows.length ? ["", `${title}:`, columns(rows).replace(/^/gm, "  ")] : [];
 }
 
 function flagRow({ name, short, placeholder, description = "" }: Flag): string[] {

@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import { formatProblem, SleepyError } from "#kernel/api";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
 import { type Session, SESSIONS } from "#kernel/contracts/sessions";
@@ -25,20 +26,20 @@ export interface Invocation extends Streams {
   attended: boolean;
 }
 
-/** `reserved` names the flags that a subcommand has for itself. */
+/** `adapt` changes or drops the global flags that mean something else to a subcommand. */
 export async function openInvocation(
   host: Host,
   argv: string[],
   streams: Streams,
-  reserved: string[] = [],
+  adapt = (flag: Flag): Flag[] => [flag],
 ): Promise<Invocation> {
   const open = async ({ schemas }: Host["settings"]): Promise<Invocation> => {
-    const flags = globalFlags(schemas).filter(({ name }) => !reserved.includes(name));
+    const flags = globalFlags(schemas).flatMap(adapt);
     const line = readCommandLine(argv, flags);
     const workspace = await host.openWorkspace(flagValue(line, "dir") ?? process.cwd(), {
       flags: overridesOf(line, schemas),
     });
-    return { ...streams, host, workspace, argv, flags, line, attended: false };
+    return { ...streams, host, workspace, argv, flags, line, attended: streams.err.isTerminal && isatty(0) };
   };
   const first = await open(host.settings);
   // The workspace's own plugins may add settings and flags, which could not be known before it was open.

@@ -3,7 +3,7 @@ import type { Intent, Session } from "#kernel/contracts/sessions";
 import { type Invocation, problemLines } from "./invocation.ts";
 import { RunPrinter } from "./run-printer.ts";
 import { errorLines, statusOfOutcome } from "./status.ts";
-import { jsonLine, spelledOut } from "./text.ts";
+import { jsonLine } from "./text.ts";
 
 /** Sends one intent, draws the run and gives the exit status. */
 export async function runOnce(call: Invocation, session: Session, intent: Intent): Promise<number> {
@@ -20,6 +20,7 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
       else out.write(jsonLine(event.type === "run-start" ? { ...event, thread: session.thread.id } : event));
     }),
   ];
+  if (call.attended) undos.push(attendWhenAsked(call, session, cancel));
   try {
     const outcome = await session.send(intent);
     err.lines(closingLines(call, session, outcome));
@@ -29,16 +30,20 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
   }
 }
 
+/** Loads the code that asks only once a run has something to ask. */
+function attendWhenAsked(call: Invocation, session: Session, cancel: () => void): () => void {
+  const stop = session.onState(() => {
+    const { approval, question } = session.state();
+    if (!approval && !question) return;
+    stop();
+    import("./tui/passing-screen.ts").then(({ attendRun }) => attendRun(call.err, session)).catch(cancel);
+  });
+  return stop;
+}
+
 function closingLines({ err }: Invocation, session: Session, { status, error }: RunOutcome): string[] {
   if (status === "done") return [];
-  const thread = `--thread ${session.thread.id}`;
-  const waiting = status === "paused" ? session.state().approval?.request : undefined;
   const lines = error ? errorLines(error, err.paint) : ["Stopped."];
-  if (!waiting) return [...lines, err.paint("dim", `To go on: sleepycode ${thread}`)];
-  const title = spelledOut(waiting.title);
-  return [
-    ...(error?.problem.includes(title) ? [] : [`Waiting for approval: ${title}`]),
-    ...lines,
-    err.paint("dim", `To be asked, run in a terminal: sleepycode ${thread}`),
-  ];
+  const how = session.state().approval ? "To see the request and answer it" : "To go on";
+  return [...lines, err.paint("dim", `${how}: sleepycode --thread ${session.thread.id}`)];
 }

@@ -18,6 +18,8 @@ export type Paint = (style: keyof typeof CODES, text: string) => string;
 export class Output {
   readonly isTerminal: boolean;
   readonly paint: Paint;
+  /** Lets whatever has drawn below the cursor clear it away. */
+  beforeWrite: (() => void) | undefined;
   private opened: NodeJS.WriteStream | undefined;
 
   constructor(
@@ -35,7 +37,9 @@ export class Output {
   }
 
   write(text: string): void {
-    if (text && this.stream.writable) this.stream.write(text);
+    if (!text || !this.stream.writable) return;
+    this.beforeWrite?.();
+    this.stream.write(text);
   }
 
   lines(lines: string[]): void {

@@ -5,3 +5,6 @@ main: index.ts
 scope: host
 hosts: [cli]
 provides: [terminal]
+contributes:
+  commands:
+    - { name: exit, description: Leave SleepyCode., surfaces: [slash] }

@@ -1,39 +1,57 @@
 import { distance } from "fastest-levenshtein";
-import { fold } from "#kernel/api";
-import { type CommandInput, type CommandResult, COMMANDS, type Commands } from "#kernel/contracts/commands";
+import { fold, nearest } from "#kernel/api";
+import {
+  type CommandInput,
+  type CommandMatch,
+  type CommandResult,
+  COMMANDS,
+  type Commands,
+} from "#kernel/contracts/commands";
 import type { Session } from "#kernel/contracts/sessions";
 import { TerminalDialogs } from "./dialogs.ts";
-import { hasFlag, usageError } from "./flags.ts";
+import { hasFlag, looksLikeFlag, unknownFlag, usageError } from "./flags.ts";
 import { existingSession, type Invocation, namesThread, openInvocation, sessionForTask } from "./invocation.ts";
 import { runOnce } from "./one-shot.ts";
 import { INTERRUPTED } from "./status.ts";
 import { jsonLine, plain } from "./text.ts";
 
+const YES_FLAG = "auto-approve";
+
 type Input = Omit<CommandInput, "args" | "options">;
 
 /** Undefined when the words name no command, and so are a prompt. */
 export async function runSubcommand(first: Invocation): Promise<number | undefined> {
-  let call = first;
-  let commands = await call.workspace.find(COMMANDS);
-  let match = await commands?.match(call.line.words, "cli");
-  // A command's own option wins over a global flag of the same name.
-  const reserved = match?.command.data.options?.map(({ name }) => name).filter((name) => hasFlag(call.line, name));
-  if (match && reserved?.length) {
-    const name = match.command.name.split(" ");
-    await call.workspace.dispose();
-    call = await openInvocation(call.host, call.argv, call, reserved);
-    commands = await call.workspace.get(COMMANDS);
-    const { words } = call.line;
-    const at = words.indexOf(first.line.words[0] ?? "");
-    match = await commands.match([...name, ...words.toSpliced(at, name.length)], "cli");
-  }
-  if (!commands) return undefined;
-  if (!match) return refuseNearMiss(call, commands);
-  const found = { commands, match };
-  return perform(
-    call,
-    () => existingSession(call),
-    (input) => found.commands.run(found.match, input),
+  const commands = await first.workspace.find(COMMANDS);
+  const match = await commands?.match(first.line.words, "cli");
+  if (!commands || !match) return commands && refuseNearMiss(first, commands);
+  refuseMistypedGlobal(first, match);
+  // The command's own option wins over a global flag of that name, and -y is a yes, not a looser approval mode.
+  const reserved = (match.command.data.options ?? [])
+    .map(({ name }) => name)
+    .filter((name) => hasFlag(first.line, name));
+  if (!reserved.length && !hasFlag(first.line, YES_FLAG))
+    return perform(
+      first,
+      () => existingSession(first),
+      (input) => commands.run(match, input),
+    );
+
+  await first.workspace.dispose();
+  const call = await openInvocation(first.host, first.argv, first, (flag) => {
+    if (reserved.includes(flag.name)) return [];
+    return [flag.name === YES_FLAG ? { ...flag, setting: undefined } : flag];
+  });
+  const name = first.line.words.slice(0, first.line.words.length - match.rest.length);
+  const rest = name.reduce((words, word) => words.toSpliced(words.indexOf(word), 1), call.line.words);
+  const reopened = await call.workspace.get(COMMANDS);
+  const again = await reopened.match([...name, ...rest], "cli");
+  return (
+    again &&
+    perform(
+      call,
+      () => existingSession(call),
+      (input) => reopened.run(again, input),
+    )
   );
 }
 
@@ -58,8 +76,12 @@ async function perform(
   const { workspace, signal, out, err } = call;
   let opened: Promise<Session | undefined> | undefined;
   const session = (): Promise<Session | undefined> => (opened ??= findSession());
-  const dialogs = new TerminalDialogs(call, hasFlag(call.line, "auto-approve"));
-  const result = await run({ workspace, signal, session, dialogs }).finally(() => dialogs.close());
+  const dialogs = new TerminalDialogs({
+    output: err,
+    answerYes: hasFlag(call.line, YES_FLAG),
+    prompts: call.attended ? async () => (await import("./tui/passing-screen.ts")).promptsOn(err, signal) : undefined,
+  });
+  const result = await run({ workspace, signal, session, dialogs }).finally(() => dialogs.clearProgress());
   if (!result) return undefined;
   if (signal.aborted) return result.exitCode ?? INTERRUPTED;
   const text = result.text ? [plain(result.text).replace(/\n$/, "")] : [];
@@ -72,6 +94,16 @@ async function perform(
   if (call.json) out.write(jsonLine(result.json ?? { text: result.text ?? "" }));
   else out.lines(text);
   return result.exitCode ?? 0;
+}
+
+/** A command's parser knows only its own options, so it could not suggest a global flag. */
+function refuseMistypedGlobal({ flags }: Invocation, { command: { data }, rest }: CommandMatch): void {
+  if (data.arguments?.some((argument) => argument.rest) || rest.includes("--")) return;
+  const own = (data.options ?? []).map(({ name }) => name);
+  for (const word of rest.filter((each) => each.startsWith("--") && looksLikeFlag(each))) {
+    const meant = nearest(word.replace(/=.*/s, ""), [...flags.map(({ name }) => name), ...own]);
+    if (meant && !own.includes(meant)) throw unknownFlag(word, flags);
+  }
 }
 
 /** A slip such as `plugns list` must not go to the model as a task, but `fix tests` must. */

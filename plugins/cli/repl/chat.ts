@@ -1,0 +1,136 @@
+import type { ErrorRecord } from "#kernel/contracts/problems";
+import { recordOf } from "#kernel/api";
+import type { Workspace } from "#kernel/contracts/kernel";
+import { MODELS } from "#kernel/contracts/models";
+import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
+import type { Undo } from "#kernel/contracts/tokens";
+import { plain } from "../text.ts";
+import { attend } from "../tui/attend.ts";
+import type { Screen } from "../tui/screen.ts";
+import { statusLine } from "./status-line.ts";
+import { Transcript } from "./transcript.ts";
+
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const TICK_MS = 100;
+const FOLLOW_MS = 1000;
+
+export interface ChatOwner {
+  /** An intent could not start, and nothing was logged. */
+  refused(error: ErrorRecord, intent?: Intent): void;
+  giveBack(text: string): void;
+}
+
+/** One session as the REPL shows it. */
+export class Chat {
+  state: SessionState;
+  status = "";
+  private readonly transcript: Transcript;
+  private readonly undos: Undo[] = [];
+  private model: { name: string; contextWindow?: number } | undefined;
+  private startedAt = 0;
+
+  constructor(
+    readonly session: Session,
+    private readonly workspace: Workspace,
+    private readonly screen: Screen,
+    private readonly owner: ChatOwner,
+  ) {
+    this.transcript = new Transcript(screen);
+    this.transcript.replay(session.thread.activeEvents);
+    this.state = session.state();
+    const ticking = setInterval(() => this.state.running && screen.requestRender(), TICK_MS);
+    const following = setInterval(() => this.follow(), FOLLOW_MS);
+    this.undos.push(
+      () => [ticking, following].forEach(clearInterval),
+      session.onState(() => this.update()),
+      session.onEvent((event) => {
+        this.transcript.add(event);
+        if (event.type === "assistant") this.update();
+      }),
+    );
+    this.update();
+  }
+
+  /** Starts asking what the session asks, beginning with an approval that an earlier run left waiting. */
+  attend(): void {
+    this.undos.push(
+      attend(this.session, this.screen, (intent) => (intent.kind === "cancel" ? void this.stop() : this.send(intent))),
+    );
+  }
+
+  send(intent: Intent): void {
+    this.session.send(intent).catch((error: unknown) => this.owner.refused(recordOf(error), intent));
+  }
+
+  /** Messages that were waiting go back to the editor, or they would follow the next prompt unasked. */
+  async stop(): Promise<void> {
+    if (!this.state.running) return;
+    try {
+      await this.session.send({ kind: "cancel" });
+      const { queue } = this.session.state();
+      for (const { id } of queue) await this.session.send({ kind: "unqueue", id });
+      if (queue.length) this.owner.giveBack(queue.map(({ text }) => text).join("\n"));
+    } catch (error) {
+      this.owner.refused(recordOf(error));
+    }
+  }
+
+  /** Looks up the model of the next run, and gives the reason if there is none. */
+  async findModel(): Promise<ErrorRecord | undefined> {
+    try {
+      const { name, info } = await (
+        await this.workspace.get(MODELS)
+      ).open(this.session.setting("model") as string | undefined);
+      this.model = { name, contextWindow: info.contextWindow };
+      return undefined;
+    } catch (error) {
+      this.model = undefined;
+      return recordOf(error);
+    } finally {
+      this.update();
+    }
+  }
+
+  liveLines(width: number): string[] {
+    const { paint } = this.screen.output;
+    const { running, resumable, queue, plan } = this.state;
+    const waiting = queue.map(({ text, steer }) =>
+      paint("dim", `${steer ? "steering" : "queued"}: ${plain(text).replace(/\s+/g, " ")}`),
+    );
+    if (!running)
+      return [
+        ...waiting,
+        ...(resumable ? [paint("dim", "The last turn is unfinished. /continue goes on with it.")] : []),
+      ];
+    const elapsed = Date.now() - this.startedAt;
+    const active = plan.find(({ status }) => status === "active");
+    const done = plan.filter(({ status }) => status === "done").length;
+    return [
+      ...this.transcript.liveLines(width),
+      `${paint("cyan", SPINNER.charAt((elapsed / TICK_MS) % SPINNER.length))} ${this.transcript.doing} ${paint("dim", `${Math.floor(elapsed / 1000)}s`)}`,
+      ...(active ? [paint("dim", `plan ${done}/${plan.length}: ${plain(active.text)}`)] : []),
+      ...waiting,
+    ];
+  }
+
+  async close(): Promise<void> {
+    await this.stop();
+    for (const undo of this.undos.splice(0)) undo();
+  }
+
+  private update(): void {
+    if (!this.state.running) this.startedAt = Date.now();
+    this.state = this.session.state();
+    this.status = statusLine(this.session, this.model);
+    this.screen.requestRender();
+  }
+
+  /** Shows what another process adds to the thread. */
+  private follow(): void {
+    try {
+      if (!this.state.running) this.session.thread.refresh();
+    } catch {
+      // The next prompt meets the same fault, and reports it.
+    }
+  }
+}

@@ -1,0 +1,217 @@
+import { relative } from "node:path";
+import { formatProblem, recordOf } from "#kernel/api";
+import { type CommandResult, COMMANDS } from "#kernel/contracts/commands";
+import { LIVE_RELOAD } from "#kernel/contracts/front-ends";
+import type { ErrorRecord } from "#kernel/contracts/problems";
+import type { Intent, Session } from "#kernel/contracts/sessions";
+import { TerminalDialogs } from "../dialogs.ts";
+import { existingSession, type Invocation, newSession } from "../invocation.ts";
+import { errorLines, INTERRUPTED } from "../status.ts";
+import { plain, spelledOut } from "../text.ts";
+import { Prompts } from "../tui/prompts.ts";
+import { Screen } from "../tui/screen.ts";
+import { Chat, type ChatOwner } from "./chat.ts";
+import { Composer, type ComposerOwner } from "./composer.ts";
+
+const QUIT_WINDOW_MS = 2000;
+
+export async function runRepl(call: Invocation): Promise<number> {
+  const session = (await existingSession(call)) ?? (await newSession(call));
+  await call.workspace.find(LIVE_RELOAD);
+  call.out.lines([
+    `${call.out.paint("bold", `SleepyCode ${call.host.version}`)} ${call.out.paint("dim", `in ${spelledOut(call.workspace.root)}`)}`,
+  ]);
+  return new Repl(call, session).run();
+}
+
+class Repl implements ComposerOwner, ChatOwner {
+  private readonly screen: Screen;
+  private readonly composer: Composer;
+  private readonly leaving = new AbortController();
+  private readonly reported = new Set<string>();
+  private chat: Chat;
+  /** Commands and the start-up questions take turns, and Escape or Ctrl-C ends the one under way. */
+  private work: Promise<void> = Promise.resolve();
+  private working: AbortController | undefined;
+  private progress = "";
+  private quitArmed = false;
+
+  constructor(
+    private readonly call: Invocation,
+    session: Session,
+  ) {
+    this.screen = new Screen(call.out, () => this.interrupt());
+    this.composer = new Composer(this.screen, call.workspace, this);
+    this.chat = this.open(session);
+  }
+
+  get running(): boolean {
+    return this.chat.state.running;
+  }
+
+  async run(): Promise<number> {
+    const { signal, workspace } = this.call;
+    const hide = this.screen.show(this.composer);
+    const unwatch = workspace.onReload(() => this.inTurn(() => this.review()));
+    this.inTurn((each) => this.welcome(each));
+    if (!signal.aborted)
+      await new Promise((resolve) =>
+        [signal, this.leaving.signal].forEach((each) => each.addEventListener("abort", resolve)),
+      );
+    unwatch();
+    this.leaving.abort();
+    this.working?.abort();
+    await this.chat.close();
+    hide();
+    return signal.aborted ? INTERRUPTED : 0;
+  }
+
+  above(width: number): string[] {
+    return [...this.chat.liveLines(width), ...(this.progress ? [this.progress] : [])];
+  }
+
+  below(): string[] {
+    const keys = this.running ? "Enter steers · Tab queues · Esc stops" : "/help";
+    const { paint } = this.call.out;
+    return [
+      this.quitArmed
+        ? paint("yellow", "Press Ctrl-C again to exit.")
+        : paint("dim", this.running ? `${keys} · ${this.chat.status}` : `${this.chat.status} · ${keys}`),
+    ];
+  }
+
+  submit(text: string, when: "now" | "afterwards"): void {
+    this.inTurn(async (signal) => {
+      if (text.startsWith("/") && (await this.runCommand(text, signal))) return;
+      this.chat.send({ kind: when === "now" && this.running ? "steer" : "prompt", text });
+    });
+  }
+
+  stop(): void {
+    if (this.working) this.working.abort();
+    else void this.chat.stop();
+  }
+
+  quit(): void {
+    this.leaving.abort();
+  }
+
+  giveBack(text: string): void {
+    this.composer.giveBack(text);
+    this.screen.requestRender();
+  }
+
+  refused(error: ErrorRecord, intent?: Intent): void {
+    if (intent?.kind === "prompt" || intent?.kind === "steer") this.composer.remember(intent.text);
+    this.inTurn((signal) => this.explain(error, signal));
+  }
+
+  private interrupt(): void {
+    if (this.running || (this.working && !this.working.signal.aborted)) this.stop();
+    else if (this.composer.isDrafting) this.composer.clear();
+    else if (this.quitArmed) this.quit();
+    else {
+      this.quitArmed = true;
+      setTimeout(() => {
+        this.quitArmed = false;
+        this.screen.requestRender();
+      }, QUIT_WINDOW_MS);
+    }
+  }
+
+  private open(session: Session): Chat {
+    for (const event of session.thread.activeEvents) if (event.type === "user") this.composer.remember(event.text);
+    return new Chat(session, this.call.workspace, this.screen, this);
+  }
+
+  private inTurn(task: (signal: AbortSignal) => Promise<unknown>): void {
+    this.work = this.work.then(async () => {
+      if (this.leaving.signal.aborted) return;
+      const { signal } = (this.working = new AbortController());
+      // A command that ignores its signal must not hold up all that is typed after it.
+      const abandoned = new Promise((resolve) => signal.addEventListener("abort", resolve));
+      try {
+        await Promise.race([task(signal), abandoned]);
+      } catch (error) {
+        this.call.out.lines(errorLines(recordOf(error), this.call.out.paint));
+      }
+      [this.working, this.progress] = [undefined, ""];
+      this.screen.requestRender();
+    });
+  }
+
+  private async welcome(signal: AbortSignal): Promise<void> {
+    try {
+      await this.offerTrust(signal);
+      const missing = await this.review();
+      if (missing) await this.explain(missing, signal);
+    } finally {
+      this.chat.attend();
+    }
+  }
+
+  private async offerTrust(signal: AbortSignal): Promise<void> {
+    const { workspace, out } = this.call;
+    const pending = await workspace.trust.pending();
+    if (!pending.length) return;
+    const paths = pending.map((path) => `  ${spelledOut(relative(workspace.configRoot, path))}`);
+    out.lines(["These can run code or change settings, and are held back until you trust them:", ...paths]);
+    if (await new Prompts(this.screen, signal).confirm("Trust this folder?")) await workspace.trust.grant(pending);
+  }
+
+  /** Prints the problems that are new since the last look, and gives the reason if there is no model. */
+  private async review(): Promise<ErrorRecord | undefined> {
+    const { workspace, out } = this.call;
+    const lines = (await workspace.problems()).map((problem) =>
+      plain(`${problem.severity}: ${formatProblem(problem)}`),
+    );
+    out.lines(lines.filter((line) => !this.reported.has(line)).map((line) => out.paint("yellow", line)));
+    this.reported.clear();
+    for (const line of lines) this.reported.add(line);
+    return this.chat.findModel();
+  }
+
+  /** Prints an error, and offers the command that mends it. */
+  private async explain(error: ErrorRecord, signal: AbortSignal): Promise<void> {
+    const { workspace, out } = this.call;
+    out.lines(errorLines(error, out.paint));
+    const remedy = error.command && (await (await workspace.find(COMMANDS))?.match(error.command.split(" "), "slash"));
+    if (remedy && (await new Prompts(this.screen, signal).confirm(`Run /${error.command} now?`)))
+      await this.runCommand(`/${error.command}`, signal);
+  }
+
+  /** False when the line is no command after all, as a path is not. */
+  private async runCommand(line: string, signal: AbortSignal): Promise<boolean> {
+    const { workspace, out } = this.call;
+    const dialogs = new TerminalDialogs({
+      output: out,
+      prompts: async () => new Prompts(this.screen, signal),
+      showProgress: (text) => {
+        this.progress = text;
+        this.screen.requestRender();
+      },
+    });
+    const commands = await workspace.find(COMMANDS);
+    if (/^\/[\w:.-]+(?!\S)/.test(line)) out.lines(["", out.paint("dim", `› ${plain(line)}`)]);
+    const result = await commands?.runSlash(line, {
+      workspace,
+      dialogs,
+      signal,
+      session: async () => this.chat.session,
+    });
+    if (result && !signal.aborted) await this.follow(result);
+    return result !== undefined;
+  }
+
+  private async follow({ text, switchTo, intent, exit }: CommandResult): Promise<void> {
+    if (text) this.call.out.lines([plain(text).trimEnd()]);
+    if (exit) return this.quit();
+    if (switchTo && switchTo !== this.chat.session) {
+      await this.chat.close();
+      this.chat = this.open(switchTo);
+      this.chat.attend();
+    }
+    if (intent) this.chat.send(intent);
+    await this.chat.findModel();
+  }
+}

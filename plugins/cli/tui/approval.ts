@@ -1,0 +1,54 @@
+import type { ApprovalRequest, Decision, EffectRecord } from "#kernel/contracts/tools";
+import { diffLines } from "../activity.ts";
+import type { Output, Paint } from "../output.ts";
+import { spelledOut } from "../text.ts";
+import type { Prompts } from "./prompts.ts";
+
+/** Shows all of a request, and takes one key. Undefined when the user stops the run instead. */
+export async function askApproval(
+  request: ApprovalRequest,
+  prompts: Prompts,
+  output: Output,
+): Promise<Decision | undefined> {
+  const { paint } = output;
+  output.lines(requestLines(request, paint));
+  const choices = new Map([
+    ["y", "yes"],
+    ["n", "no"],
+    ["r", "reject with a note"],
+  ]);
+  if (request.rememberAs) choices.set("a", `always: ${spelledOut(request.rememberAs)}`);
+  const menu = [...choices, ["Esc", "stop"]].map(([key, label]) => `${paint("cyan", `[${key}]`)} ${label}`);
+  for (;;) {
+    const key = await prompts.key(`${paint("bold", "Allow?")} ${menu.join("  ")}`, [...choices.keys()]);
+    if (!key) return undefined;
+    if (key !== "r") return { approved: key !== "n", remember: key === "a" };
+    const note = await prompts.input("What should it do instead?");
+    if (note !== undefined) return { approved: false, note: note.trim() || undefined };
+  }
+}
+
+function requestLines({ title, agent, risk, reason, effects, segments = [] }: ApprovalRequest, paint: Paint): string[] {
+  const parts = segments.map(({ text, allowed, risk: own, reason: why }) => {
+    const mark = allowed ? paint("green", "allowed") : paint("yellow", `asks ${own}`);
+    return `${mark}  ${spelledOut(text)}${why ? paint("dim", `  ${spelledOut(why)}`) : ""}`;
+  });
+  const details = [
+    ...effects.flatMap(describe).map(spelledOut),
+    ...parts,
+    ...diffLines(effects, paint),
+    paint("dim", `${risk}: ${spelledOut(reason)}`),
+  ];
+  return [
+    `${paint("yellow", "?")} ${paint("bold", spelledOut(agent ? `${agent}: ${title}` : title))}`,
+    ...details.map((line) => `  ${line.replaceAll("\n", "\n  ")}`),
+  ];
+}
+
+function describe(effect: EffectRecord): string[] {
+  if (effect.kind === "command")
+    return [`$ ${effect.command}`, ...(effect.cwd && effect.cwd !== "." ? [`in ${effect.cwd}`] : [])];
+  if (effect.kind === "network") return [`Connects to ${effect.host}`];
+  if (effect.kind === "file.read") return [`Reads ${effect.path}`];
+  return effect.kind === "other" ? [effect.description] : [];
+}

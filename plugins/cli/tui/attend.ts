@@ -1,0 +1,53 @@
+import type { Question } from "#kernel/contracts/events";
+import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
+import type { Undo } from "#kernel/contracts/tokens";
+import { askApproval } from "./approval.ts";
+import { Prompts } from "./prompts.ts";
+import type { Screen } from "./screen.ts";
+
+/** Puts the session's approvals and questions to the user, and takes one down when it is settled some other way. */
+export function attend(session: Session, screen: Screen, send: (intent: Intent) => void): Undo {
+  let current: { subject: unknown; asking: AbortController } | undefined;
+  const update = (): void => {
+    const state = session.state();
+    const subject = state.approval?.request ?? state.question;
+    if (subject === current?.subject) return;
+    current?.asking.abort();
+    current = subject && { subject, asking: new AbortController() };
+    if (!current) return;
+    const { signal } = current.asking;
+    void ask(state, screen, signal).then((intent) => {
+      if (!signal.aborted) send(intent ?? { kind: "cancel" });
+    });
+  };
+  const stop = session.onState(update);
+  update();
+  return () => {
+    stop();
+    current?.asking.abort();
+  };
+}
+
+async function ask(
+  { approval, question }: SessionState,
+  screen: Screen,
+  signal: AbortSignal,
+): Promise<Intent | undefined> {
+  const prompts = new Prompts(screen, signal);
+  if (approval) {
+    const decision = await askApproval(approval.request, prompts, screen.output);
+    return decision && { kind: "decide", callId: approval.request.callId, ...decision };
+  }
+  const text = question && (await askQuestion(question, prompts));
+  return text === undefined ? undefined : { kind: "answer", text };
+}
+
+async function askQuestion({ question, options = [] }: Question, prompts: Prompts): Promise<string | undefined> {
+  if (!options.length) return prompts.input(question);
+  const choices = [
+    ...options.map((option) => ({ value: option, label: option })),
+    { value: "", label: "Something else…" },
+  ];
+  const picked = await prompts.pick(question, choices);
+  return picked === "" ? prompts.input("Your answer:") : picked;
+}

@@ -1,0 +1,17 @@
+import type { Session } from "#kernel/contracts/sessions";
+import type { Output } from "../output.ts";
+import { attend } from "./attend.ts";
+import { Prompts } from "./prompts.ts";
+import { Screen } from "./screen.ts";
+
+// Outside the REPL the terminal is taken only while a question is up, and Ctrl-C means what it always does.
+const screenOn = (output: Output): Screen => new Screen(output, () => process.emit("SIGINT"));
+
+export function promptsOn(output: Output, signal: AbortSignal): Prompts {
+  return new Prompts(screenOn(output), signal);
+}
+
+/** The run's own outcome reports whatever goes wrong after an answer. */
+export function attendRun(output: Output, session: Session): void {
+  attend(session, screenOn(output), (intent) => void session.send(intent).catch(() => {}));
+}

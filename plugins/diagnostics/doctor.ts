@@ -1,0 +1,93 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { columns, formatProblem, messageOf } from "#kernel/api";
+import { type CommandInput, type CommandResult, type Finding, HEALTH_CHECKS } from "#kernel/contracts/commands";
+import type { Host, Workspace } from "#kernel/contracts/kernel";
+import { allProblems, hasError } from "./problems.ts";
+
+export async function doctor(host: Host, input: CommandInput): Promise<CommandResult> {
+  const { workspace } = input;
+  const contributed = await runHealthChecks(input);
+  const problems = await allProblems(workspace);
+  const findings: Finding[] = [
+    { name: "SleepyCode", status: "ok", detail: `${host.version} in ${host.productRoot}` },
+    {
+      name: "Node.js",
+      status: parseInt(process.versions.node) < 20 ? "error" : "ok",
+      detail: `${process.versions.node} on ${process.platform} ${process.arch} (20 or later is needed)`,
+    },
+    checkHome(host.home),
+    checkSettings("User settings", join(host.home, "settings.json"), workspace),
+    checkSettings("Workspace settings", join(workspace.configRoot, ".sleepycode", "settings.json"), workspace),
+    await checkTrust(workspace),
+    checkPlugins(workspace),
+    ...contributed,
+  ];
+  const rows = [
+    ...findings.map(({ status, name, detail }) => [status, name, detail]),
+    ...problems.map((problem) => [problem.severity, problem.plugin ?? "Problem", formatProblem(problem)]),
+  ];
+  const failed = hasError(problems) || findings.some(({ status }) => status === "error");
+  return { text: columns(rows), json: { items: findings, problems }, exitCode: failed ? 1 : 0 };
+}
+
+async function runHealthChecks(input: CommandInput): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const check of await input.workspace.contributions(HEALTH_CHECKS)) {
+    if (input.dialogs.interactive) input.dialogs.progress(`Checking ${check.name}`);
+    try {
+      findings.push(...(await (await check.load())(input)));
+    } catch (error) {
+      input.signal.throwIfAborted();
+      findings.push({ name: check.name, status: "error", detail: messageOf(error) });
+    }
+  }
+  return findings;
+}
+
+function checkHome(home: string): Finding {
+  let existing = home;
+  while (!existsSync(existing) && dirname(existing) !== existing) existing = dirname(existing);
+  try {
+    // The final separator makes a file in the folder's place fail too.
+    accessSync(join(existing, "/"), constants.W_OK);
+    return { name: "Home", status: "ok", detail: existing === home ? home : `${home} (made on first use)` };
+  } catch (error) {
+    return {
+      name: "Home",
+      status: "error",
+      detail: `${home} cannot be written: ${messageOf(error)}. Set SLEEPYCODE_HOME to a folder that can.`,
+    };
+  }
+}
+
+function checkSettings(name: string, path: string, { settings }: Workspace): Finding {
+  const problems = settings.problems.filter((problem) => problem.path === path);
+  if (hasError(problems))
+    return { name, status: "error", detail: `${path} has errors, and nothing runs until they are mended` };
+  return { name, status: problems.length ? "warning" : "ok", detail: existsSync(path) ? path : `${path} (none)` };
+}
+
+async function checkTrust({ trust, configRoot }: Workspace): Promise<Finding> {
+  const { length } = await trust.pending();
+  const detail = `${configRoot} is ${trust.trusted ? "trusted" : "not trusted"}`;
+  if (!length) return { name: "Trust", status: "ok", detail: `${detail}, and nothing in it is held back` };
+  return {
+    name: "Trust",
+    status: "warning",
+    detail: `${detail}; items held back: ${length}. See "sleepycode trust --list".`,
+  };
+}
+
+function checkPlugins(workspace: Workspace): Finding {
+  const counts = new Map<string, number>();
+  for (const { state } of workspace.plugins()) {
+    const label = state === "active" || state === "ready" ? "working" : state;
+    counts.set(label, (counts.get(label) ?? 0) + 1);
+  }
+  return {
+    name: "Plugins",
+    status: counts.has("broken") ? "error" : "ok",
+    detail: [...counts].map(([label, count]) => `${count} ${label}`).join(", "),
+  };
+}

@@ -1,0 +1,23 @@
+import { columns } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { PluginStatus } from "#kernel/contracts/kernel";
+import { allProblems, problemLines } from "./problems.ts";
+
+export function itemOf({ id, manifest: _manifest, ...status }: PluginStatus): object {
+  return { name: id, ...status };
+}
+
+export async function listPlugins({ workspace }: CommandInput): Promise<CommandResult> {
+  const problems = await allProblems(workspace);
+  const plugins = workspace.plugins();
+  const rows = plugins.map(({ id, state, source, path, reason, description }) => [
+    id,
+    state,
+    source,
+    [reason ?? description, source === "built-in" ? "" : `(${path})`].join(" ").trim(),
+  ]);
+  return {
+    text: [columns(rows), ...(problems.length ? ["", ...problemLines(problems)] : [])].join("\n"),
+    json: { items: plugins.map(itemOf), problems },
+  };
+}

@@ -1,0 +1,32 @@
+id: diagnostics
+apiVersion: 1
+description: Commands that show what is loaded, set and trusted, and what is wrong.
+main: index.ts
+contributes:
+  commands:
+    - name: plugins list
+      title: List Plugins
+      description: Show what loaded, from where, and why something did not.
+      surfaces: [cli, slash, palette]
+      examples: [sleepycode plugins list --json]
+    - name: plugins validate
+      description: Check one plugin's folder, or all plugins and users' files.
+      arguments: [{ name: folder }]
+      examples: [sleepycode plugins validate .sleepycode/plugins/word-count]
+    - name: doctor
+      title: Check the Set-up
+      description: Check the installation, settings, plugins and model.
+      surfaces: [cli, slash, palette]
+      examples: [sleepycode doctor, sleepycode doctor --model ID]
+    - name: settings
+      description: Show each setting's value and where it comes from.
+      arguments: [{ name: key }]
+      examples: [sleepycode settings, sleepycode settings approvalMode]
+    - name: trust
+      title: Trust This Folder
+      description: Trust the folder as it is now, so that its plugins, hooks and settings apply.
+      surfaces: [cli, slash, palette]
+      options:
+        - { name: revoke, description: Take the trust back. }
+        - { name: list, description: "Show what is waiting for consent, and change nothing." }
+      examples: [sleepycode trust --list, sleepycode trust, sleepycode trust --revoke]

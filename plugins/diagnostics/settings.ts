@@ -1,0 +1,41 @@
+import { columns, didYouMean, fold, SleepyError } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { problemLines } from "./problems.ts";
+
+const HOLDS_CREDENTIALS = /^(headers|env)$/i;
+
+export async function showSettings({ workspace: { settings }, args: [key] }: CommandInput): Promise<CommandResult> {
+  const known = Object.keys(settings.schemas).sort();
+  const names = known.filter((name) => !key || fold(name) === fold(key));
+  if (key && !names.length)
+    throw new SleepyError({
+      code: "usage.unknown-setting",
+      problem: `There is no setting "${key}".${didYouMean(key, known)}`,
+      next: "Leave the key out to see them all.",
+    });
+  const items = names.map((name) => ({
+    name,
+    description: settings.schemas[name]?.description ?? "",
+    value: masked(settings.get(name) ?? null),
+    origin: settings.origin(name),
+  }));
+  const table = columns(
+    items.map(({ name, origin, value }) => [name, origin, value === null ? "(not set)" : JSON.stringify(value)]),
+  );
+  const problems = [...settings.problems];
+  return {
+    text: [table, ...(key ? items.map(({ description }) => description) : []), ...problemLines(problems)].join("\n"),
+    json: { items, problems },
+  };
+}
+
+/** People paste this output into bug reports, so what may be a credential is left out. */
+function masked(value: unknown, hidden = false): unknown {
+  if (typeof value === "string")
+    return hidden && !value.includes("${") ? "***" : value.replace(/(?<=:\/\/)[^/@\s]+@/, "***@");
+  if (Array.isArray(value)) return value.map((item) => masked(item, hidden));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, inner]) => [key, masked(inner, hidden || HOLDS_CREDENTIALS.test(key))]),
+  );
+}
