@@ -1,0 +1,35 @@
+// npm runs this after "npm install" in a clone, before "npm pack", and in its own clone of a git URL.
+// It is plain JavaScript because the build tools may not be installed yet.
+import { spawnSync } from "node:child_process";
+import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { join } from "node:path";
+
+const { env } = process;
+
+/** Runs npm on this folder, without the global settings that "npm install -g" hands down. */
+function npm(...args) {
+  const local = Object.entries(env).filter(([name]) => !/^npm_config_(global|location|prefix|dry_run)$/i.test(name));
+  // Standard output is kept clear for "npm pack", whose callers read the file's name from it.
+  const { status } = spawnSync(process.execPath, [env.npm_execpath, ...args], {
+    env: Object.fromEntries(local),
+    stdio: ["ignore", 2, 2],
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * For "npm install -g <git URL>", npm links its temporary clone into the global folder, unpacks the package through
+ * that link and then deletes the clone. With a real folder in the link's place, the package stays.
+ */
+function replaceLinkToTemporaryClone() {
+  if (!env._PACOTE_NO_PREPARE_ || !env.npm_config_global_prefix) return;
+  const modules = process.platform === "win32" ? "node_modules" : "lib/node_modules";
+  const link = join(env.npm_config_global_prefix, modules, env.npm_package_name);
+  if (!existsSync(link) || !lstatSync(link).isSymbolicLink() || realpathSync(link) !== realpathSync(".")) return;
+  unlinkSync(link);
+  mkdirSync(link);
+}
+
+if (!existsSync("node_modules/rollup")) npm("ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund");
+npm("run", "build");
+replaceLinkToTemporaryClone();

@@ -1,0 +1,71 @@
+// Each way to install, from a copy of the working tree. Dependencies come from npm's configured registry or cache.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import spawn from "cross-spawn";
+import { expect, test } from "vitest";
+import { call, say, scriptedModel } from "../support/model-server.ts";
+import { REPO, tempFolder, tempProject } from "../support/project.ts";
+
+/** Unlike a synchronous call, this lets the scripted model answer meanwhile. */
+const exec = promisify((program, args, options, done) => {
+  const child = spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) child[name].on("data", (text) => (output[name] += text));
+  child.on("error", done).on("close", (status) => done(null, { status, ...output }));
+});
+
+async function npm(cwd, ...args) {
+  const env = Object.entries(process.env).filter(
+    ([name]) => !/^npm_(package|lifecycle|config_local_prefix)/.test(name),
+  );
+  const run = await exec("npm", [...args, "--prefer-offline", "--no-audit", "--no-fund"], {
+    cwd,
+    env: Object.fromEntries(env),
+  });
+  expect(run.status, run.stderr).toBe(0);
+  return run.stdout.trim();
+}
+
+function freshClone() {
+  const clone = tempFolder();
+  const git = (cwd, ...args) => execFileSync("git", args, { cwd, encoding: "utf8" });
+  for (const path of git(REPO, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0"))
+    if (path && fs.existsSync(join(REPO, path))) fs.cpSync(join(REPO, path), join(clone, path));
+  git(clone, "init", "-q");
+  git(clone, "add", ".");
+  git(clone, "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-qm", "Copy");
+  return clone;
+}
+
+/** The search needs ripgrep, the one dependency that is not bundled. */
+async function expectWorkingCommand(prefix) {
+  const project = tempProject({ "notes.txt": "a needle\n" });
+  const model = await scriptedModel([call("search_text", { pattern: "needle" }), say("Found it.")]);
+  const command = join(prefix, process.platform === "win32" ? "sleepycode.cmd" : "bin/sleepycode");
+  const run = await exec(command, ["Find the needle"], { cwd: project.root, env: project.env({ model }) });
+  expect(run, run.stderr).toMatchObject({ status: 0, stdout: "Found it.\n" });
+  expect(model.lastToolResult()).toContain("notes.txt");
+}
+
+test("a fresh clone installs and starts, and its tarball runs once the clone is gone", async () => {
+  const [clone, prefix, shelf] = [freshClone(), tempFolder(), tempFolder()];
+  await npm(clone, "install");
+  const started = await exec("npm", ["start", "--silent", "--", "Say hello"], { cwd: clone, env: tempProject().env() });
+  expect(started.status).toBe(2);
+  expect(started.stderr).toContain("sleepycode login");
+
+  const tarball = (await npm(clone, "pack", "--pack-destination", shelf)).split("\n").at(-1);
+  fs.rmSync(clone, { recursive: true });
+  await npm(shelf, "install", "-g", "--prefix", prefix, join(shelf, tarball));
+  await expectWorkingCommand(prefix);
+});
+
+test.each([[["--install-links"]], [[]]])("a git URL installs globally with the flags %j", async (flags) => {
+  const [clone, prefix] = [freshClone(), tempFolder()];
+  await npm(tempFolder(), "install", "-g", "--prefix", prefix, ...flags, `git+${pathToFileURL(clone).href}`);
+  fs.rmSync(clone, { recursive: true });
+  await expectWorkingCommand(prefix);
+});

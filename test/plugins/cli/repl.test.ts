@@ -1,0 +1,220 @@
+import { describe, expect, test } from "vitest";
+import { call, chunk, say, scriptedModel } from "../../support/model-server.ts";
+import { tempProject } from "../../support/project.ts";
+import { hasTerminal, openTerminal } from "../../support/terminal.ts";
+
+const IDLE = /scripted · build .* \/help/;
+const ASKING = "[y] yes";
+const write = call("write_file", { path: "a.txt", content: "new\n" });
+const userTexts = (project) => project.events("user").map(({ text }) => text);
+
+async function openRepl(project, script, args = [], env = {}) {
+  const model = await scriptedModel(script);
+  const terminal = openTerminal(project, args, { model, env });
+  await terminal.sees(IDLE);
+  return { model, terminal };
+}
+
+/** A step that waits until it is let go. */
+function held(step) {
+  let release;
+  const gate = new Promise((resolve) => (release = resolve));
+  return { step: () => gate.then(() => step), release };
+}
+
+describe.runIf(hasTerminal)("the REPL", () => {
+  test("opens the last thread, keeps history and scrollback through a resize, and exits cleanly", async () => {
+    const project = tempProject();
+    await project.run(["First task"], { model: await scriptedModel([say("First answer")]) });
+    const long = Array.from({ length: 40 }, (_, index) => `Paragraph ${index} 漢字`).join("\n\n");
+    const { terminal } = await openRepl(project, [say(`**Bold** \x1b]0;owned\x07\x1b[2Jstart\n\n${long}`)]);
+    await terminal.sees(/› First task\s+First answer/);
+    terminal.press("Up", "Enter");
+    await terminal.sees(/Paragraph 39[^]*\/help/);
+    terminal.resize(40, 20);
+    terminal.enter("/exit");
+    await terminal.exits(0);
+    expect(userTexts(project)).toEqual(["First task", "First task"]);
+    expect(terminal.text()).toMatch(/before-launch[^]*Bold start/);
+    expect(terminal.text().match(/Paragraph \d+ 漢字/g)).toEqual(long.split("\n\n"));
+    expect(terminal.text()).not.toContain("───");
+    expect(terminal.raw()).not.toMatch(/\x1b\]0;|\x1b\[[23]J/);
+  });
+
+  test("shows a coloured diff, takes a note with a rejection, and approves by one key", async () => {
+    const project = tempProject();
+    const { terminal, model } = await openRepl(project, [write, write, say("Written.")], [], { NO_COLOR: "" });
+    terminal.enter("Write it");
+    await terminal.sees(ASKING);
+    expect(terminal.text("-e")).toContain("\x1b[32m+new");
+    terminal.press("r");
+    await terminal.sees("instead?");
+    terminal.enter("try once more");
+    await terminal.sees(/rejected[^]*\[y\] yes/);
+    expect(model.lastToolResult()).toContain("try once more");
+    expect(project.has("a.txt")).toBe(false);
+    terminal.press("y");
+    await terminal.sees("Written.");
+    expect(project.read("a.txt")).toBe("new\n");
+  });
+
+  test("shows each segment of a command, and a message being typed answers nothing", async () => {
+    const project = tempProject({}, { home: { "settings.json": { trustedCommands: ["git status"] } } });
+    const { step, release } = held(call("run_command", { command: "git status && touch marker" }));
+    const { terminal } = await openRepl(project, [step]);
+    terminal.enter("Look around");
+    await terminal.sees("Thinking");
+    terminal.type("draft ");
+    await terminal.sees("draft");
+    release();
+    await terminal.sees("A question is waiting");
+    await terminal.sees(/allowed +git status.*\n.*asks R\d +touch marker/);
+    terminal.type("yay");
+    await terminal.sees("draft yay");
+    terminal.press("C-u");
+    await terminal.sees(ASKING);
+    terminal.press("Escape");
+    await terminal.sees("Stopped.");
+    expect(project.has("marker")).toBe(false);
+  });
+
+  test("Enter steers the running turn and Tab queues the next", async () => {
+    const project = tempProject();
+    const { step, release } = held(call("list_directory", { path: "." }));
+    const { terminal } = await openRepl(project, [step, say("Steered."), say("Followed up.")]);
+    terminal.enter("Begin work");
+    await terminal.sees("Thinking");
+    terminal.type("afterwards");
+    terminal.press("Tab");
+    terminal.enter("meanwhile");
+    await terminal.sees(/queued: afterwards\s+steering: meanwhile/);
+    release();
+    await terminal.sees(/› meanwhile\s+Steered.\s+› afterwards\s+Followed up./);
+  });
+
+  test("streams, stops on Ctrl-C, gives a queued message back and continues", async () => {
+    const project = tempProject();
+    const stall = ({ res }) =>
+      void res.writeHead(200, { "content-type": "text/event-stream" }).write(chunk({ content: "Half a thought" }));
+    const { terminal } = await openRepl(project, [stall, say("The rest.")]);
+    terminal.enter("Think hard");
+    await terminal.sees("Half a thought");
+    terminal.type("unsent");
+    terminal.press("Tab");
+    await terminal.sees("queued: unsent");
+    terminal.press("C-c");
+    await terminal.sees(/Stopped.[^]*─\nunsent/);
+    terminal.press("C-c");
+    terminal.enter("/continue");
+    await terminal.sees(/The rest.[^]*\/help/);
+    terminal.press("C-c", "C-c");
+    await terminal.exits(0);
+    expect(userTexts(project)).toEqual(["Think hard"]);
+  });
+
+  test("sends a paste whole, completes commands and paths, and runs slash commands", async () => {
+    const project = tempProject({ "src/main.ts": "" });
+    const { terminal } = await openRepl(project, [say("Got it."), write, say("Unasked.")]);
+    terminal.paste("all:\n\tmake it\nsee ");
+    terminal.type("@src/m");
+    await terminal.sees("main.ts");
+    terminal.press("Tab", "Enter");
+    await terminal.sees("Got it.");
+    expect(userTexts(project)).toEqual(["all:\n\tmake it\nsee @src/main.ts"]);
+    terminal.enter("/nwe");
+    await terminal.sees('Did you mean "/new"?');
+    terminal.enter("/new");
+    await terminal.sees("Started a new thread.");
+    terminal.type("/permi");
+    await terminal.sees("Show the rules");
+    terminal.press("Enter");
+    await terminal.sees("Confirm nothing");
+    terminal.press("Down", "Enter");
+    await terminal.sees("approval: auto-edits");
+    terminal.enter("/etc/hosts is wrong");
+    await terminal.sees("Unasked.");
+    expect(userTexts(project)).toEqual(["/etc/hosts is wrong"]);
+    expect(project.has("a.txt")).toBe(true);
+  });
+
+  test("offers trust, says how to connect a model, and reloads settings", async () => {
+    const project = tempProject({ ".sleepycode/settings.json": { approvalMode: "auto-edits" } });
+    const terminal = openTerminal(project);
+    await terminal.sees(/settings.json\s+Trust this folder\? \[y\/N\]/);
+    terminal.press("y");
+    await terminal.sees("Run /login now? [y/N]");
+    terminal.press("n");
+    await terminal.sees("no model · build · approval: auto-edits");
+    project.writeHome({ "settings.json": "{ broken" });
+    await terminal.sees(/error: .*settings.json:1/);
+    terminal.press("C-d");
+    await terminal.exits(0);
+  });
+
+  test("asks for an approval that an unattended run left waiting", async () => {
+    const project = tempProject();
+    const model = await scriptedModel([write, say("Written.")]);
+    expect((await project.run(["Write it"], { model })).status).toBe(3);
+    const terminal = openTerminal(project, [], { model });
+    await terminal.sees(ASKING);
+    terminal.press("y");
+    await terminal.sees("Written.");
+    expect(project.read("a.txt")).toBe("new\n");
+  });
+});
+
+describe.runIf(hasTerminal)("one task in a terminal", () => {
+  test("asks approvals and questions there", async () => {
+    const project = tempProject();
+    const model = await scriptedModel([
+      write,
+      call("ask_user", { question: "Which colour?", options: ["red", "blue"] }),
+      say("All done."),
+    ]);
+    const terminal = openTerminal(project, ["Write it"], { model });
+    await terminal.sees(ASKING);
+    terminal.press("y");
+    await terminal.sees("Something else");
+    terminal.press("Down", "Enter");
+    await terminal.exits(0);
+    expect(model.lastToolResult()).toContain("blue");
+    expect(terminal.text().match(/All done./g)).toHaveLength(1);
+    expect(project.has("a.txt")).toBe(true);
+  });
+
+  test("spells out control characters in what it asks about, and Ctrl-C gives 130", async () => {
+    const model = await scriptedModel([call("run_command", { command: "touch a \x1b]0;hidden\x07" })]);
+    const terminal = openTerminal(tempProject(), ["Run it"], { model });
+    await terminal.sees(ASKING);
+    terminal.press("C-c");
+    await terminal.exits(130);
+    expect(terminal.text()).toContain("touch a \\u001b]0;hidden\\u0007");
+    expect(terminal.raw()).not.toContain("\x1b]0;");
+  });
+
+  test("a command's dialogs hide a secret and show progress", async () => {
+    const code = `export const activate = (context) => context.bind("commands", "ask", async ({ dialogs }) => {
+      dialogs.progress("Halfway", 0.5);
+      const secret = await dialogs.input("Key:", { secret: true });
+      return { text: "length " + secret.length + " " + (await dialogs.confirm("Sure?")) };
+    });`;
+    const manifest = {
+      id: "ask",
+      apiVersion: 1,
+      main: "index.mjs",
+      contributes: { commands: [{ name: "ask", description: "Asks" }] },
+    };
+    const terminal = openTerminal(
+      tempProject({}, { home: { "plugins/ask/plugin.yaml": manifest, "plugins/ask/index.mjs": code } }),
+      ["ask"],
+    );
+    await terminal.sees("Key:");
+    terminal.enter("hunter2");
+    await terminal.sees("Sure? [y/N]");
+    terminal.press("y");
+    await terminal.exits(0);
+    expect(terminal.text()).toContain("length 7 true");
+    expect(terminal.raw()).toContain("50% Halfway");
+    expect(terminal.raw()).not.toContain("hunter");
+  });
+});
