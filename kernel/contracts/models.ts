@@ -121,6 +121,8 @@ export interface CallOptions {
   onActivity?: () => void;
   /** Absent for a request outside any run. */
   run?: Run;
+  /** The request is the run's conversation as the RequestBuilder made it, so middleware may have it built again. */
+  isStep?: boolean;
 }
 
 export interface Provider {

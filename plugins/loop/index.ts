@@ -62,7 +62,7 @@ class AgentLoop implements Loop {
     };
     let reply: ModelReply;
     try {
-      reply = await model.complete(await this.requests.build(run), { signal: run.signal, onDelta, run });
+      reply = await model.complete(await this.requests.build(run), { signal: run.signal, onDelta, run, isStep: true });
     } catch (error) {
       // What the user read before stopping stays in the thread; half of a failed answer does not.
       if (run.signal.aborted && streamed)

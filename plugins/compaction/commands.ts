@@ -1,0 +1,88 @@
+import { SleepyError } from "#kernel/api";
+import type { Command, CommandInput } from "#kernel/contracts/commands";
+import { REQUESTS } from "#kernel/contracts/context";
+import type { EventOf } from "#kernel/contracts/events";
+import { MODELS } from "#kernel/contracts/models";
+import type { Session } from "#kernel/contracts/sessions";
+import type { Thread } from "#kernel/contracts/threads";
+import { compact } from "./compact.ts";
+import { tokensOf } from "./size.ts";
+import { compactionInForce, view } from "./view.ts";
+
+/** For sizing the summary's pieces when the window is unknown. An overflow makes them smaller. */
+const ASSUMED_WINDOW = 32_000;
+
+async function sessionOf(input: CommandInput): Promise<Session> {
+  const session = await input.session();
+  if (session) return session;
+  throw new SleepyError({
+    code: "usage.no-thread",
+    problem: "This folder has no thread yet.",
+    next: "Give a prompt first.",
+  });
+}
+
+function inForce(thread: Thread, needsSummary: boolean): EventOf<"compaction"> {
+  const compaction = compactionInForce(thread.activeEvents);
+  if (compaction && (compaction.summarisedThrough || !needsSummary)) return compaction;
+  throw new SleepyError({
+    code: "usage.no-summary",
+    problem: "This thread has no summary.",
+    next: '"compact" writes one.',
+  });
+}
+
+function rewrite(combine: (summary: string, text: string) => string): Command {
+  return async (input) =>
+    (await sessionOf(input)).withRun(async ({ thread, log }) => {
+      const { seq: _seq, at: _at, usage: _usage, ...compaction } = inForce(thread, true);
+      log.append({
+        ...compaction,
+        cause: "correction",
+        summary: combine(compaction.summary, input.text ?? input.args.join(" ")),
+      });
+      return { text: "The model gets the changed summary from its next request." };
+    });
+}
+
+export const commands: Record<string, Command> = {
+  compact: async (input) =>
+    (await sessionOf(input)).withRun(async (run) => {
+      const model = await (await run.scope.get(MODELS)).open(undefined, run);
+      const request = await (await run.scope.get(REQUESTS)).build(run);
+      const signal = AbortSignal.any([input.signal, run.signal]);
+      input.dialogs.progress("Writing a summary");
+      const compacted = await compact({
+        cause: "user",
+        request,
+        tokens: tokensOf(request, run.thread.activeEvents),
+        limit: (model.info.contextWindow || ASSUMED_WINDOW) * 0.75,
+        focus: input.text ?? input.args.join(" "),
+        run,
+        signal,
+        ask: (summary) => model.complete(summary, { signal, run }),
+      });
+      return {
+        text: compacted
+          ? inForce(run.thread, false).summary || "Old output was left out."
+          : "There is nothing to compact yet.",
+        json: { compacted },
+      };
+    }),
+
+  async summary(input) {
+    const { thread } = await sessionOf(input);
+    const { summary, summarisedThrough } = inForce(thread, true);
+    const digest = view(thread.activeEvents).find((event) => event.type === "user")?.attachments?.[0]?.text;
+    return { text: digest ?? summary, json: { summary, summarisedThrough } };
+  },
+
+  "summary correct": rewrite((summary, text) => `${summary}\nThe user corrects this: ${text}`),
+  "summary replace": rewrite((_, text) => text),
+
+  "summary undo": async (input) =>
+    (await sessionOf(input)).withRun(async ({ thread, log }) => {
+      log.append({ type: "compaction-undone", of: inForce(thread, false).seq });
+      return { text: "Undone. If the conversation no longer fits the window, the next request compacts it again." };
+    }),
+};
