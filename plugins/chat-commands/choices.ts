@@ -30,11 +30,11 @@ export async function chooseAgent(input: CommandInput): Promise<CommandResult> {
 }
 
 export async function choosePermissions(input: CommandInput): Promise<CommandResult> {
-  const { dialogs, args } = input;
+  const { workspace, dialogs, args } = input;
+  const rules = RULE_SETTINGS.filter((key) => key in workspace.settings.schemas);
   const session = await openChat(input);
   const current = String(session.setting("approvalMode"));
-  if (!args.length)
-    dialogs.inform(columns(RULE_SETTINGS.map((key) => [key, JSON.stringify(session.setting(key) ?? [])])));
+  if (!args.length) dialogs.inform(columns(rules.map((key) => [key, JSON.stringify(session.setting(key) ?? [])])));
   const typed = args[0] ?? (await dialogs.pick(`Approval mode (now ${current}):`, MODES));
   if (!typed) return { text: `The approval mode is ${current}.` };
   const names = MODES.map(({ value }) => value);

@@ -93,10 +93,11 @@ export class Chat {
 
   liveLines(width: number): string[] {
     const { paint } = this.screen.output;
-    const { running, resumable, queue, plan } = this.state;
+    const { running, resumable, queue, plan, approval, question } = this.state;
     const waiting = queue.map(({ text, steer }) =>
       paint("dim", `${steer ? "steering" : "queued"}: ${plain(text).replace(/\s+/g, " ")}`),
     );
+    if (approval || question) return waiting;
     if (!running)
       return [
         ...waiting,

@@ -58,8 +58,17 @@ describe.runIf(hasTerminal)("the REPL", () => {
     expect(project.read("a.txt")).toBe("new\n");
   });
 
-  test("shows each segment of a command, and a message being typed answers nothing", async () => {
-    const project = tempProject({}, { home: { "settings.json": { trustedCommands: ["git status"] } } });
+  test("shows each segment that policy judged, and a message being typed answers nothing", async () => {
+    const segments = [
+      { text: "git status", risk: "R0", allowed: true },
+      { text: "touch marker", risk: "R3", allowed: false },
+    ];
+    const verdict = JSON.stringify({ action: "ask", risk: "R3", by: "rule:mine", reason: "My rule.", segments });
+    const home = {
+      "plugins/rules/plugin.yaml": { id: "rules", apiVersion: 1, main: "index.mjs", provides: ["policy"] },
+      "plugins/rules/index.mjs": `export const activate = (context) => context.provide("policy", { judge: async () => (${verdict}) });`,
+    };
+    const project = tempProject({}, { home });
     const { step, release } = held(call("run_command", { command: "git status && touch marker" }));
     const { terminal } = await openRepl(project, [step]);
     terminal.enter("Look around");
