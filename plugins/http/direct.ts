@@ -44,6 +44,8 @@ async function* chunksOf(response: http.IncomingMessage): AsyncGenerator<Uint8Ar
     yield* response.iterator({ destroyOnReturn: false }) as AsyncIterable<Uint8Array>;
   } finally {
     release(response);
+    // The connection is free only once the end has been read, and the next request may follow at once.
+    if (response.complete && !response.closed) await new Promise((resolve) => response.once("close", resolve));
   }
 }
 

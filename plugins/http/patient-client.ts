@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { SleepyError } from "#kernel/api";
 import type { PostOptions, StreamedResponse } from "#kernel/contracts/http";
+import { isExempt } from "./no-proxy.ts";
 
 export interface Proxies {
   httpProxy?: string;
@@ -59,14 +60,4 @@ function proxyUrl(value: string): string {
     problem: "The proxy in the environment is not an http:// or https:// address.",
     next: "Correct HTTPS_PROXY, HTTP_PROXY or ALL_PROXY, or list the host in NO_PROXY.",
   });
-}
-
-/** undici's own reader of NO_PROXY prints a warning that it is experimental. */
-function isExempt({ hostname, port, protocol }: URL, noProxy: string): boolean {
-  const names = [hostname, `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`];
-  return noProxy
-    .toLowerCase()
-    .split(/[,\s]+/)
-    .map((entry) => entry.replace(/^\*?\./, ""))
-    .some((entry) => entry === "*" || (entry && names.some((name) => name === entry || name.endsWith(`.${entry}`))));
 }

@@ -110,7 +110,7 @@ function advice(
     case "model.no-tools":
       return [
         `${service} cannot give tools to ${model}`,
-        'Choose a model that takes tools, or set "toolCalling" to false.',
+        `Run "sleepycode doctor --model ${modelId ?? "ID"}" to have tools described in the prompt, or set "toolCalling" to false.`,
         "model",
       ];
     case "model.outage":

@@ -3,7 +3,7 @@ import type { ModelDelta, ModelReply } from "#kernel/contracts/models";
 /** The start of anything that may turn out to be a call or a think tag. */
 export const MARKUP = /<\/?(?:[\w-]{1,20}:|｜DSML｜)?(?:think|tool_call|invoke|function[=_])|\[\/?(?:TOOL_|THINK\])/;
 const BARE_JSON = /\n\{"name"/;
-const UNFINISHED_TAG = /(?:<\/?[\w:｜-]{0,40}|\[\/?[A-Z_]{0,6}|\n\{[\w"]{0,6})$/;
+const UNFINISHED_TAG = /(?:<\/?[\w:｜-]{0,40}|\[\/?[A-Z_]{0,6}|\n(?:\{[\w"]{0,6})?)$/;
 const OPENING = /^\s*(?:<think(?:ing)?>|\[THINK\])/;
 const CLOSING = /^(?:<\/think(?:ing)?>|\[\/THINK\])/;
 

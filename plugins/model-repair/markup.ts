@@ -46,6 +46,8 @@ export function readAnswer(source: string, tools: ToolDefinition[]): Answer {
     const opened: number | undefined = mayOpen ? matchAt(OPEN_THINK, source, at)?.end : undefined;
     const closed: number | undefined =
       section === "reasoning" || !sawThink ? matchAt(CLOSE_THINK, source, at)?.end : undefined;
+    // An opening tag inside a sentence is talk about the tag, and so is its closing one.
+    if (!opened && matchAt(OPEN_THINK, source, at)) sawThink = true;
     if (opened ?? closed) {
       // The chat template may have supplied the opening tag.
       if (closed && section === "text") [answer.reasoning, answer.text] = [answer.text, ""];

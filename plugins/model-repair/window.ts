@@ -12,6 +12,9 @@ const FRESH_MS = 24 * 3600_000;
 const CHARACTERS_PER_TOKEN = 4;
 /** Code takes more tokens than the estimate gives it, and a server that drops messages does not say so. */
 const SAFETY = 1.15;
+const SMALL_WINDOW = 16_000;
+const RAISE_IT =
+  "Raise the window: restart Ollama with OLLAMA_CONTEXT_LENGTH=32768, or load the model in LM Studio with a larger context length.";
 
 function estimateTokens({ system, messages, tools }: ModelRequest): number {
   let characters = system.length + JSON.stringify(tools).length;
@@ -26,9 +29,11 @@ export function watchWindow(facts: ModelFacts, scope: Scope): ModelMiddleware {
   return (next) => {
     const asked = new Set<string>();
     const warned = new Set<string>();
+    /** Real tokens for each estimated one, which for some scripts is far above 1. */
+    let density = SAFETY;
 
     /** A server that drops messages is asked in every run, since a restart can change its window. */
-    async function learn(model: Model, { signal }: CallOptions): Promise<void> {
+    async function learn(model: Model, { signal, run }: CallOptions): Promise<void> {
       asked.add(model.name);
       const { inspectedAt = 0, dropsSilently } = facts.of(model.info);
       if (dropsSilently || Date.now() - inspectedAt > FRESH_MS) {
@@ -40,6 +45,9 @@ export function watchWindow(facts: ModelFacts, scope: Scope): ModelMiddleware {
         signal.removeEventListener("abort", stop);
         clearTimeout(timer);
       }
+      const known = facts.of(model.info);
+      if (known.dropsSilently && known.contextWindow && known.contextWindow < SMALL_WINDOW)
+        warn(run, `The server gives ${model.name} a window of only ${known.contextWindow} tokens. ${RAISE_IT}`);
       if (model.info.contextWindow) return;
       const listedWindow = (await (await scope.find(PRICES))?.of(model.info))?.contextWindow;
       if (listedWindow) await facts.remember(model.info, { listedWindow });
@@ -47,11 +55,11 @@ export function watchWindow(facts: ModelFacts, scope: Scope): ModelMiddleware {
 
     function refuseIfItDrops(model: Model, tokens: number): void {
       const { contextWindow, dropsSilently } = facts.of(model.info);
-      if (!asked.has(model.name) || !dropsSilently || !contextWindow || tokens * SAFETY <= contextWindow) return;
+      if (!asked.has(model.name) || !dropsSilently || !contextWindow || tokens * density <= contextWindow) return;
       throw new SleepyError({
         code: "model.overflow",
-        problem: `The request (about ${Math.round(tokens * SAFETY)} tokens) does not fit the window of ${contextWindow} that the server gives ${model.name}, and the server would drop messages without saying so.`,
-        next: "Raise the window: restart Ollama with OLLAMA_CONTEXT_LENGTH=32768, or load the model in LM Studio with a larger context length.",
+        problem: `The request (about ${Math.round(tokens * density)} tokens) does not fit the window of ${contextWindow} that the server gives ${model.name}, and the server would drop messages without saying so.`,
+        next: RAISE_IT,
         details: { contextWindow },
       });
     }
@@ -68,7 +76,8 @@ export function watchWindow(facts: ModelFacts, scope: Scope): ModelMiddleware {
       const counted = reply.usage?.input ?? 0;
       if (counted > (facts.of(model.info).contextWindow || Infinity))
         await facts.remember(model.info, { contextWindow: 0, inspectedAt: 0 });
-      if (tokens < WORTH_ASKING_TOKENS) return reply;
+      if (counted && tokens) density = Math.max(SAFETY, counted / tokens);
+      if (Math.max(tokens, counted) < WORTH_ASKING_TOKENS) return reply;
       // Only after a reply: nothing may delay the first request, and Ollama tells the window only of a loaded model.
       if (!asked.has(model.name)) await learn(model, options);
       try {
