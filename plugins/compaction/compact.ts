@@ -2,7 +2,6 @@ import type { Compaction } from "#kernel/contracts/compaction";
 import { REQUESTS } from "#kernel/contracts/context";
 import type { ThreadEvent } from "#kernel/contracts/events";
 import type { ModelRequest } from "#kernel/contracts/models";
-import type { Run } from "#kernel/contracts/runs";
 import { fixedChars, messageChars } from "./size.ts";
 import { type Assignment, summarise } from "./summarise.ts";
 import { compacted, compactionInForce } from "./view.ts";
