@@ -14,8 +14,13 @@ export interface ResolvedPath {
 
 /** The workspace boundary, which file tools and policy share. */
 export interface Paths {
-  /** `path` is absolute, or relative to the workspace root. */
-  classify(path: string): ResolvedPath;
+  /**
+   * `path` is absolute, or relative to the workspace root. With `keepLink`, a link at its end is judged itself
+   * and not followed, as deleting one needs.
+   */
+  classify(path: string, options?: { keepLink?: boolean }): ResolvedPath;
+  /** As `classify`, but a closed path is an error that tells the model why. Files under `except` are let through. */
+  admit(path: string, options?: { keepLink?: boolean; except?: string }): ResolvedPath;
 }
 
 /** Reads and changes files as the user sees them: through the editor's buffers where there is an editor. */
@@ -34,6 +39,7 @@ export interface EditorBuffers {
   apply(change: FileWrite | FileDelete): Promise<boolean>;
 }
 
+export const OPEN_CLASSES: readonly PathClass[] = ["workspace", "config"];
 export const PATHS: Token<Paths> = "paths";
 export const FILES: Token<Files> = "files";
 export const EDITOR_BUFFERS: Token<EditorBuffers> = "editor-buffers";

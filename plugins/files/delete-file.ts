@@ -1,0 +1,34 @@
+import { inject, injectable, SleepyError } from "#kernel/api";
+import { PATHS, type Paths } from "#kernel/contracts/files";
+import type { Run } from "#kernel/contracts/runs";
+import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
+import { changePlan, contentOf, notFound } from "./content.ts";
+import { isLink, statOf } from "./disk.ts";
+import { seen } from "./seen.ts";
+
+type Input = ToolInputs["delete_file"];
+
+@injectable()
+export class DeleteFile implements Tool<Input> {
+  constructor(@inject(PATHS) private readonly paths: Paths) {}
+
+  async prepare({ path }: Input, run: Run): Promise<Plan> {
+    const file = this.paths.admit(path, { keepLink: true });
+    const link = isLink(file.absolute);
+    if (!link && statOf(file.absolute)?.isDirectory())
+      throw new SleepyError({
+        code: "file.not-a-file",
+        problem: `${file.relative} is a folder.`,
+        next: "Delete its files one by one, or use run_command.",
+      });
+    const before = link ? undefined : await contentOf(file, run);
+    if (!link && !before) throw notFound(file, this.paths);
+    const what = link ? `the link ${file.relative}` : file.relative;
+    return changePlan(
+      `Delete ${what}`,
+      { kind: "file.delete", path: file.absolute, before },
+      { text: `Deleted ${what}.`, details: seen(file, undefined) },
+      this.paths,
+    );
+  }
+}

@@ -1,0 +1,40 @@
+import { inject, injectable } from "#kernel/api";
+import { PATHS, type Paths } from "#kernel/contracts/files";
+import type { Run } from "#kernel/contracts/runs";
+import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
+import { changePlan, contentOf, notFound } from "./content.ts";
+import { edit } from "./edit.ts";
+import { assertNoPlaceholder } from "./placeholders.ts";
+import { knowledgeOf, seen } from "./seen.ts";
+import { assertText } from "./text.ts";
+
+type Input = ToolInputs["edit_file"];
+
+@injectable()
+export class EditFile implements Tool<Input> {
+  constructor(@inject(PATHS) private readonly paths: Paths) {}
+
+  async prepare(input: Input, run: Run): Promise<Plan> {
+    const file = this.paths.admit(input.path);
+    const name = file.relative;
+    const before = await contentOf(file, run);
+    if (!before) throw notFound(file, this.paths);
+    assertText(before, name);
+    assertNoPlaceholder(input.old_string, input.new_string, name);
+    const { after, replaced, firstLine, loose } = await edit(before, input, name);
+
+    // An edit keeps other people's changes but does not show them, so a file that was stale stays so.
+    const stale = knowledgeOf(file, before, run) === "stale";
+    const notes = [
+      `Edited ${name} ${replaced > 1 ? `in ${replaced} places, from` : "at"} line ${firstLine}.`,
+      loose && "old_string differed in white space; the file's indentation was kept.",
+      stale && "The file has other changes since you read it.",
+    ];
+    return changePlan(
+      `Edit ${name}`,
+      { kind: "file.write", path: file.absolute, before, after },
+      { text: notes.filter(Boolean).join(" "), details: { path: name, line: firstLine, ...(!stale && seen(file, after)) } },
+      this.paths,
+    );
+  }
+}

@@ -1,0 +1,55 @@
+import { SleepyError } from "#kernel/api";
+import { ByteText, type Replacement, toBytes, withoutBom } from "./byte-text.ts";
+
+export interface EditRequest {
+  old_string: string;
+  new_string: string;
+  replace_all?: boolean;
+}
+
+export interface Edit {
+  after: Buffer;
+  replaced: number;
+  firstLine: number;
+  /** The match differed in indentation or trailing space. */
+  loose: boolean;
+}
+
+/** Enough to show where an ambiguous text occurs, without listing a million blanks. */
+const MAX_CANDIDATES = 100;
+
+function exactMatches(text: string, old: string, replacement: string, all: boolean): Replacement[] {
+  const matches: Replacement[] = [];
+  // Matches that overlap are ambiguous too, unless all are to be replaced.
+  for (let start = text.indexOf(old); start >= 0; start = text.indexOf(old, start + (all ? old.length : 1)))
+    if (matches.push({ start, end: start + old.length, text: replacement }) > MAX_CANDIDATES && !all) break;
+  return matches;
+}
+
+function noChange(name: string, because: string, next: string): SleepyError {
+  return new SleepyError({ code: "edit.no-change", problem: `${name} is unchanged: ${because}.`, next });
+}
+
+export async function edit(before: Buffer, request: EditRequest, name: string): Promise<Edit> {
+  const file = new ByteText(before);
+  const [given, wanted] = [toBytes(request.old_string), toBytes(request.new_string)];
+  // A BOM that came along with the first line, as from `cat`, is not part of the text.
+  const [old, replacement] =
+    withoutBom(given) === given || file.text.includes(given) ? [given, wanted] : [withoutBom(given), withoutBom(wanted)];
+  if (!old && file.text) throw noChange(name, "old_string is empty", "Give the text to replace, or use write_file.");
+  if (old === replacement) throw noChange(name, "old_string and new_string are the same", "Put the change in new_string.");
+
+  const all = request.replace_all ?? false;
+  const exact = old ? exactMatches(file.text, old, replacement, all) : [{ start: 0, end: 0, text: replacement }];
+  const loose = !exact.length;
+  const matches = loose ? (await import("./loose-match.ts")).looseMatches(file.text, old, replacement, MAX_CANDIDATES) : exact;
+  const [first] = matches;
+  if (!first) throw (await import("./mismatch.ts")).absent(file, old, replacement, name);
+  if (matches.length > 1 && (loose || !all))
+    throw (await import("./mismatch.ts")).ambiguous(file, matches, { loose, most: MAX_CANDIDATES }, name);
+
+  const after = file.with(matches);
+  if (after.equals(before))
+    throw noChange(name, "the edit comes to the text that is there", "To change white space, copy old_string exactly.");
+  return { after, replaced: matches.length, firstLine: file.lineAt(first.start), loose };
+}

@@ -1,0 +1,18 @@
+import type { PluginContext } from "#kernel/api";
+import { FILES } from "#kernel/contracts/files";
+import { TOOLS } from "#kernel/contracts/tools";
+import { DeleteFile } from "./delete-file.ts";
+import { EditFile } from "./edit-file.ts";
+import { ListDirectory } from "./list-directory.ts";
+import { ReadFile } from "./read-file.ts";
+import { WorkspaceFiles } from "./workspace-files.ts";
+import { WriteFile } from "./write-file.ts";
+
+export function activate(context: PluginContext): void {
+  context.provide(FILES, context.create(WorkspaceFiles));
+  context.bind(TOOLS, "read_file", context.create(ReadFile));
+  context.bind(TOOLS, "write_file", context.create(WriteFile));
+  context.bind(TOOLS, "edit_file", context.create(EditFile));
+  context.bind(TOOLS, "delete_file", context.create(DeleteFile));
+  context.bind(TOOLS, "list_directory", context.create(ListDirectory));
+}

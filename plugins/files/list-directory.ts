@@ -1,0 +1,62 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { inject, injectable, SleepyError } from "#kernel/api";
+import { OPEN_CLASSES, PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
+import type { Run } from "#kernel/contracts/runs";
+import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
+import { notFound } from "./content.ts";
+import { statOf } from "./disk.ts";
+import { pageChars } from "./page.ts";
+
+type Input = ToolInputs["list_directory"];
+
+function label(entry: Dirent): string {
+  return entry.name + (entry.isDirectory() ? "/" : entry.isSymbolicLink() ? " (link)" : "");
+}
+
+function foldersFirst(a: Dirent, b: Dirent): number {
+  return Number(b.isDirectory()) - Number(a.isDirectory()) || (a.name < b.name ? -1 : 1);
+}
+
+@injectable()
+export class ListDirectory implements Tool<Input> {
+  constructor(@inject(PATHS) private readonly paths: Paths) {}
+
+  prepare({ path = ".", offset = 1 }: Input, run: Run): Plan {
+    const folder = this.paths.admit(path);
+    const room = pageChars(run.settings.get("toolOutputMaxChars"));
+    return {
+      title: `List ${folder.relative}`,
+      effects: [{ kind: "file.read", path: folder.absolute }],
+      execute: async () => ({ text: this.list(folder, Math.max(1, offset), room) }),
+    };
+  }
+
+  private list(folder: ResolvedPath, first: number, room: number): string {
+    const stats = statOf(folder.absolute);
+    if (!stats) throw notFound(folder, this.paths);
+    if (!stats.isDirectory())
+      throw new SleepyError({
+        code: "file.not-a-folder",
+        problem: `${folder.relative} is not a folder.`,
+        next: "Use read_file.",
+      });
+    const entries = readdirSync(folder.absolute, { withFileTypes: true }).sort(foldersFirst);
+    const rows: string[] = [];
+    let [used, closed] = [0, 0];
+    for (const [index, entry] of entries.slice(first - 1).entries()) {
+      if (!OPEN_CLASSES.includes(this.paths.classify(join(folder.absolute, entry.name), { keepLink: true }).class)) {
+        closed++;
+        continue;
+      }
+      used += label(entry).length + 1;
+      if (used > room && rows.length) {
+        rows.push(`[${entries.length} entries in all. List on with offset=${first + index}.]`);
+        break;
+      }
+      rows.push(label(entry));
+    }
+    if (closed) rows.push(`[Not shown: ${closed} closed to tools.]`);
+    return rows.join("\n") || (entries.length ? `[There are only ${entries.length} entries.]` : "[The folder is empty.]");
+  }
+}

@@ -1,0 +1,83 @@
+// What the model is shown when its edit does not apply, so that the next try can.
+import { SleepyError } from "#kernel/api";
+import { type ByteText, fromBytes, type Replacement } from "./byte-text.ts";
+import { linesOf } from "./page.ts";
+
+const MAX_SHOWN_LINES = 30;
+const MAX_SHOWN_PLACES = 5;
+const MAX_LINE_CHARS = 300;
+
+function excerpt(lines: string[], first: number, last: number): string {
+  const start = Math.max(1, first);
+  return lines
+    .slice(start - 1, Math.min(last, start + MAX_SHOWN_LINES - 1))
+    .map((line, index) => `${start + index}\t${fromBytes(line.slice(0, MAX_LINE_CHARS))}${line.length > MAX_LINE_CHARS ? " [cut]" : ""}`)
+    .join("\n");
+}
+
+function pairsIn(line: string): number[] {
+  const text = line.slice(0, MAX_LINE_CHARS).trim();
+  const pairs: number[] = [];
+  for (let index = 1; index < text.length; index++) pairs.push((text.charCodeAt(index - 1) << 8) | text.charCodeAt(index));
+  return pairs;
+}
+
+/** The first line of the stretch that shares most character pairs with the quote, in one pass over the file. */
+function nearestLine(lines: string[], quote: string[]): number {
+  const quotePairs = quote.flatMap(pairsIn);
+  const unmatched = new Int32Array(1 << 16);
+  for (const pair of quotePairs) unmatched[pair] = (unmatched[pair] ?? 0) + 1;
+  let [shared, size] = [0, 0];
+  const slide = (line: string, step: 1 | -1): void => {
+    for (const pair of pairsIn(line)) {
+      const left = unmatched[pair] ?? 0;
+      if (Math.max(left, left - step) > 0) shared += step;
+      unmatched[pair] = left - step;
+      size += step;
+    }
+  };
+  let best = { score: 0, line: 1 };
+  for (const [index, line] of lines.entries()) {
+    slide(line, 1);
+    slide(lines[index - quote.length] ?? "", -1);
+    const score = shared / (size + quotePairs.length);
+    if (score > best.score) best = { score, line: Math.max(1, index - quote.length + 2) };
+  }
+  return best.line;
+}
+
+function advice(file: ByteText, old: string, replacement: string): string {
+  if (/^ *\d+\t/.test(old)) return "Leave the line numbers out of old_string.";
+  if (fromBytes(old).includes("\ufffd")) return "\ufffd stands for a byte that is not UTF-8; leave it out of old_string.";
+  if (replacement.trim().length > 10 && file.text.includes(replacement))
+    return "new_string is in the file already, so the edit may have been made.";
+  return "Copy old_string from the file exactly.";
+}
+
+export function absent(file: ByteText, old: string, replacement: string, name: string): SleepyError {
+  const [lines, quote] = [linesOf(file.text), linesOf(old)];
+  const line = nearestLine(lines, quote);
+  const nearest = lines.length ? `The nearest text:\n${excerpt(lines, line - 2, line + quote.length + 1)}` : "The file is empty.";
+  return new SleepyError({
+    code: "edit.not-found",
+    problem: `${name} is unchanged: old_string was not found.`,
+    next: `${advice(file, old, replacement)} ${nearest}`,
+  });
+}
+
+export function ambiguous(
+  file: ByteText,
+  matches: Replacement[],
+  { loose, most }: { loose: boolean; most: number },
+  name: string,
+): SleepyError {
+  const lines = linesOf(file.text);
+  const starts = new Set(matches.slice(0, MAX_SHOWN_PLACES).map(({ start }) => file.lineAt(start)));
+  const places = [...starts].map((line) => excerpt(lines, line - 1, line + 1)).join("\n--\n");
+  const amount = matches.length > most ? `more than ${most}` : matches.length;
+  return new SleepyError({
+    code: "edit.ambiguous",
+    problem: `${name} is unchanged: old_string matches ${amount} places${loose ? ", none with the same white space" : ""}.`,
+    next: `Add nearby lines until it matches one${loose ? "" : ", or set replace_all"}. The first matches:\n${places}`,
+  });
+}

@@ -1,0 +1,58 @@
+id: files
+apiVersion: 1
+description: Reads, writes, edits, deletes and lists the workspace's files.
+main: index.ts
+requires: [paths]
+provides: [files]
+settings:
+  maxReadBytes:
+    description: The largest file, in bytes, that file tools will open.
+    type: integer
+    minimum: 1
+    default: 10485760
+contributes:
+  tools:
+    - name: read_file
+      description: Read a text file, with line numbers, or view an image.
+      readOnly: true
+      input:
+        type: object
+        required: [path]
+        properties:
+          path: { type: string }
+          offset: { type: integer, description: "First line, from 1" }
+          limit: { type: integer, description: Number of lines }
+          column: { type: integer, description: To go on with a cut line }
+    - name: write_file
+      description: Create a file or replace all of it. Prefer edit_file for changes.
+      input:
+        type: object
+        required: [path, content]
+        properties:
+          path: { type: string }
+          content: { type: string }
+    - name: edit_file
+      description: Replace old_string, which must match one place in the file. Leave out line numbers.
+      input:
+        type: object
+        required: [path, old_string, new_string]
+        properties:
+          path: { type: string }
+          old_string: { type: string }
+          new_string: { type: string }
+          replace_all: { type: boolean }
+    - name: delete_file
+      description: Delete one file.
+      input:
+        type: object
+        required: [path]
+        properties:
+          path: { type: string }
+    - name: list_directory
+      description: List a folder.
+      readOnly: true
+      input:
+        type: object
+        properties:
+          path: { type: string }
+          offset: { type: integer }

@@ -1,0 +1,54 @@
+import { isUtf8 } from "node:buffer";
+import { inject, injectable, SleepyError } from "#kernel/api";
+import { PATHS, type Paths } from "#kernel/contracts/files";
+import type { Run } from "#kernel/contracts/runs";
+import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
+import { changePlan, contentOf } from "./content.ts";
+import { count, linesOf } from "./page.ts";
+import { assertNoPlaceholder } from "./placeholders.ts";
+import { knowledgeOf, seen } from "./seen.ts";
+import { inStyleOf } from "./text.ts";
+
+type Input = ToolInputs["write_file"];
+
+@injectable()
+export class WriteFile implements Tool<Input> {
+  constructor(@inject(PATHS) private readonly paths: Paths) {}
+
+  async prepare({ path, content }: Input, run: Run): Promise<Plan> {
+    const file = this.paths.admit(path);
+    const name = file.relative;
+    if (/[\\/]$/.test(path))
+      throw new SleepyError({
+        code: "file.not-a-file",
+        problem: `${path} names a folder.`,
+        next: "Write a file in it: missing folders are created.",
+      });
+    const before = await contentOf(file, run);
+    const old = before?.toString() ?? "";
+    const knowledge = before && knowledgeOf(file, before, run);
+    if (knowledge === "stale")
+      throw new SleepyError({
+        code: "file.changed",
+        problem: `${name} has changed since you read it, so it was not overwritten.`,
+        next: "Read it again, and keep those changes.",
+      });
+    if (before && content.includes("\ufffd") && !isUtf8(before))
+      throw new SleepyError({
+        code: "file.not-utf8",
+        problem: `${name} has bytes that are not UTF-8, and writing \ufffd over them would destroy them.`,
+        next: "Use edit_file, which keeps them.",
+      });
+    assertNoPlaceholder(old, content, name);
+
+    const after = Buffer.from(inStyleOf(old, content));
+    const unread = knowledge === "unread" && old ? ` It held ${count(linesOf(old).length, "line")} that you had not read.` : "";
+    const text = `${before ? "Overwrote" : "Created"} ${name} (${count(linesOf(content).length, "line")}).${unread}`;
+    return changePlan(
+      `${before ? "Write" : "Create"} ${name}`,
+      { kind: "file.write", path: file.absolute, before, after },
+      { text, details: seen(file, after) },
+      this.paths,
+    );
+  }
+}

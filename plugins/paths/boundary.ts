@@ -1,0 +1,102 @@
+import { homedir } from "node:os";
+import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
+import { inject, injectable, SleepyError } from "#kernel/api";
+import type { PathClass, Paths, ResolvedPath } from "#kernel/contracts/files";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { IGNORE_FILE, IgnoreFile } from "./ignore-file.ts";
+import { entryAt, follow, from } from "./links.ts";
+import { isConfig, isCredential } from "./names.ts";
+import { isWindowsDevice, plainWindowsPath } from "./windows.ts";
+
+const WINDOWS = process.platform === "win32";
+/** Where one of these is a link, its target is as guarded under its own name. */
+const OFTEN_LINKED = [".env", ".git", ".sleepycode"];
+
+const REFUSALS: Partial<Record<PathClass, { because: string; next: string }>> = {
+  outside: { because: "is outside the workspace", next: "File tools work only inside it." },
+  credential: { because: "is a credential file", next: "Tools may not open it; ask the user for what you need." },
+  ignored: { because: `is closed to tools by ${IGNORE_FILE}`, next: "Work without it, or ask the user." },
+};
+
+function holds(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+@injectable()
+export class Boundary implements Paths {
+  private readonly root: string;
+  private readonly userFolder: string;
+  /** Our home, where it lies inside the workspace. */
+  private readonly closedHome: string | undefined;
+  private readonly ignoreFiles: IgnoreFile[];
+
+  constructor(@inject(WORKSPACE) workspace: Workspace, @inject(HOST) host: Host) {
+    this.root = workspace.root;
+    this.userFolder = (WINDOWS ? host.env.USERPROFILE : host.env.HOME) ?? homedir();
+    const home = follow(host.home);
+    this.closedHome = holds(this.root, home) ? home : undefined;
+    this.ignoreFiles = [...new Set([this.root, workspace.configRoot])].map((folder) => new IgnoreFile(folder));
+  }
+
+  classify(path: string, { keepLink = false } = {}): ResolvedPath {
+    const given = this.spellOut(path);
+    if (WINDOWS && this.isUnsafeToOpen(given)) return { absolute: given, relative: given, class: "outside" };
+    const links: string[] = [];
+    const absolute = keepLink ? join(follow(dirname(given), links), basename(given)) : follow(given, links);
+    const names = [absolute, ...links, ...(links.length ? [resolve(given)] : []), ...this.aliasesOf(absolute)];
+    return { absolute, relative: this.fromRoot(absolute), class: this.classOf(absolute, names) };
+  }
+
+  admit(path: string, options: { keepLink?: boolean; except?: string } = {}): ResolvedPath {
+    const resolved = this.classify(path, options);
+    const refusal = REFUSALS[resolved.class];
+    if (!refusal || (options.except && holds(follow(options.except), resolved.absolute))) return resolved;
+    const inHome = this.closedHome && holds(this.closedHome, resolved.absolute);
+    throw new SleepyError({
+      code: `path.${resolved.class}`,
+      problem: `Access denied: ${path} ${inHome ? "is in SleepyCode's home, which counts as outside the workspace" : refusal.because}.`,
+      next: refusal.next,
+    });
+  }
+
+  private spellOut(path: string): string {
+    if (path.includes("\0"))
+      throw new SleepyError({ code: "path.invalid", problem: "A path cannot hold a NUL character.", next: "Remove it." });
+    const expanded = path.replace(/^~(?=$|[\\/])/, () => this.userFolder);
+    return WINDOWS ? resolve(this.root, plainWindowsPath(expanded)) : from(this.root, expanded);
+  }
+
+  /** Merely looking at another machine's share makes Windows send it the user's login. */
+  private isUnsafeToOpen(path: string): boolean {
+    const otherShare = path.startsWith("\\\\") && parse(path).root.toLowerCase() !== parse(this.root).root.toLowerCase();
+    return otherShare || isWindowsDevice(path);
+  }
+
+  private aliasesOf(absolute: string): string[] {
+    return OFTEN_LINKED.flatMap((name) => {
+      const link = this.root + sep + name;
+      if (!entryAt(link)?.isSymbolicLink()) return [];
+      try {
+        const target = follow(link);
+        return holds(target, absolute) && !holds(target, this.root) ? [link + absolute.slice(target.length)] : [];
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  /** The strictest class of any name by which the file was, or can be, reached. */
+  private classOf(absolute: string, names: string[]): PathClass {
+    if (!holds(this.root, absolute) && isCredential(absolute.replaceAll(sep, "/"))) return "credential";
+    const inside = names.filter((name) => holds(this.root, name)).map((name) => [this.fromRoot(name), name] as const);
+    if (inside.some(([name]) => isCredential(name))) return "credential";
+    if (!holds(this.root, absolute) || (this.closedHome && holds(this.closedHome, absolute))) return "outside";
+    if (this.ignoreFiles.some((file) => inside.some(([name, path]) => file.covers(name, path)))) return "ignored";
+    return inside.some(([name]) => isConfig(name)) ? "config" : "workspace";
+  }
+
+  private fromRoot(absolute: string): string {
+    const path = relative(this.root, absolute);
+    return isAbsolute(path) ? path : path.replaceAll(sep, "/") || ".";
+  }
+}

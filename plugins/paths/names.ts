@@ -1,0 +1,33 @@
+// Every rule ignores letter case, because on macOS and Windows `.ENV` opens `.env`.
+
+/** Matches whole steps of a path with forward slashes, so that a folder's rule covers what it holds. */
+function anyStep(...patterns: RegExp[]): RegExp {
+  return new RegExp(`(?:^|/)(?:${patterns.map(({ source }) => source).join("|")})(?:/|$)`, "i");
+}
+
+const CREDENTIAL = anyStep(
+  /\.env(?:[._~-][^/]*)?(?<![._-](?:example|sample|template))/,
+  /[^/]+(?<!example|sample|template)\.env$/,
+  /\.envrc|\.dev\.vars/,
+  /id_(?:rsa|dsa|ecdsa|ed25519)(?:[._-][^/]*)?(?<!\.pub)$/,
+  /[^/]+\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)$/,
+  /\.(?:npmrc|pypirc|netrc|git-credentials|pgpass|my\.cnf|htpasswd|vault-token|s3cfg)|_netrc/,
+  /\.(?:ssh|aws|gnupg|password-store)/,
+  /\.?credentials\.json|application_default_credentials\.json|credentials\.tfrc\.json/,
+  /\.docker\/config\.json|\.kube\/config|\.codex\/auth\.json|\.(?:cargo|gem)\/credentials(?:\.toml)?/,
+  /\.config\/(?:gcloud|gh\/hosts\.yml|git\/credentials)|\.azure\/(?:msal_[^/]*|accessTokens\.json)/,
+);
+
+const CONFIG = anyStep(
+  /\.git|\.sleepycode|\.sleepycodeignore|\.mcp\.json/,
+  /\.vscode\/(?:mcp|settings)\.json|\.cursor\/mcp\.json/,
+  /\.claude\/(?:settings[^/]*\.json|hooks)/,
+);
+
+export function isCredential(path: string): boolean {
+  return CREDENTIAL.test(path);
+}
+
+export function isConfig(path: string): boolean {
+  return CONFIG.test(path);
+}

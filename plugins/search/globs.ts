@@ -1,0 +1,36 @@
+// Globs are matched here, because one given to ripgrep overrides the ignore files.
+import { isAbsolute, posix, sep } from "node:path";
+import picomatch from "picomatch";
+
+/** Takes a file's path from the searched folder, from the workspace root and in full, all with forward slashes. */
+export type PathFilter = (path: { below: string; fromRoot: string; absolute: string }) => boolean;
+
+const GLOB_SYNTAX = /[*?[{]|^!/;
+
+/** A glob without a slash matches names at any depth, and `!` turns it round. */
+export function globFilter(pattern: string, nocase = false): PathFilter {
+  if (!pattern) return () => true;
+  if (pattern.startsWith("!")) {
+    const excluded = globFilter(pattern.slice(1), nocase);
+    return (path) => !excluded(path);
+  }
+  const glob = pattern.replaceAll(sep, "/").replace(/\/$/, "/**");
+  const matches = picomatch(glob, { dot: true, nocase });
+  if (isAbsolute(glob)) return ({ absolute }) => matches(absolute);
+  if (!glob.includes("/")) return ({ fromRoot }) => matches(posix.basename(fromRoot));
+  return ({ below, fromRoot }) => matches(below) || matches(fromRoot);
+}
+
+/** A glob, or else a part of the path. Letter case counts only in a pattern that has a capital. */
+export function nameFilter(pattern: string): PathFilter {
+  const nocase = pattern === pattern.toLowerCase();
+  if (GLOB_SYNTAX.test(pattern) || isAbsolute(pattern)) return globFilter(pattern, nocase);
+  const part = pattern.replaceAll(sep, "/").replace(/^\.\//, "");
+  return ({ fromRoot }) => (nocase ? fromRoot.toLowerCase() : fromRoot).includes(part);
+}
+
+/** Spares ripgrep the files that cannot match. A file type, unlike a glob, leaves ignore files in force. */
+export function typeArguments(glob: string): string[] {
+  const ending = /^[^!]*\*(\.\w+)$/.exec(glob)?.[1];
+  return ending ? [`--type-add=wanted:*${ending}`, "--type=wanted"] : [];
+}

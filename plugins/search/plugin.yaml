@@ -1,0 +1,34 @@
+id: search
+apiVersion: 1
+description: Finds files by name and text by pattern, with ripgrep.
+main: index.ts
+requires: [paths]
+settings:
+  maxSearchResults:
+    description: The most files or matching lines that one search returns.
+    type: integer
+    minimum: 1
+    default: 100
+contributes:
+  tools:
+    - name: search_files
+      description: Find files by glob, such as src/**/*.ts, or by part of their path.
+      readOnly: true
+      input:
+        type: object
+        required: [pattern]
+        properties:
+          pattern: { type: string }
+          path: { type: string }
+    - name: search_text
+      description: Search file contents with a ripgrep regex. Skips ignored files.
+      readOnly: true
+      input:
+        type: object
+        required: [pattern]
+        properties:
+          pattern: { type: string }
+          path: { type: string }
+          glob: { type: string }
+          ignore_case: { type: boolean }
+          context: { type: integer, description: Lines around each match }

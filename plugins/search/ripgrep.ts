@@ -1,0 +1,69 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { messageOf, SleepyError } from "#kernel/api";
+import type { Host } from "#kernel/contracts/kernel";
+
+const MAX_ERROR_CHARS = 2000;
+// Messages about single files are off, because they would name closed ones.
+const ALWAYS = ["--no-config", "--hidden", "--null", "--no-messages", "--no-ignore-messages", "--iglob=!.git"];
+
+export interface Query {
+  args: string[];
+  /** An absolute file or folder. */
+  target: string;
+  separator: "\0" | "\n";
+  env: Host["env"];
+  signal: AbortSignal;
+}
+
+async function program(): Promise<string> {
+  try {
+    // The package is an ES module, which only `import` loads on every Node 20; the bundle leaves this call as it is.
+    return (await import("@vscode/ripgrep")).rgPath;
+  } catch (cause) {
+    throw new SleepyError({
+      code: "search.no-ripgrep",
+      problem: `ripgrep is missing from this installation: ${messageOf(cause)}`,
+      next: "Reinstall SleepyCode with its optional dependencies. Until then, search with run_command.",
+      cause,
+    });
+  }
+}
+
+function inRepository(path: string): boolean {
+  return existsSync(join(path, ".git")) || (dirname(path) !== path && inRepository(dirname(path)));
+}
+
+/** Feeds ripgrep's records to `take` as they come, and stops it as soon as `take` returns false. */
+export async function ripgrep({ args, target, separator, env, signal }: Query, take: (record: string) => boolean): Promise<void> {
+  // Inside a repository this flag would also apply the .gitignore files above it.
+  const ignoring = inRepository(target) ? [] : ["--no-require-git"];
+  const child = spawn(await program(), [...ALWAYS, ...ignoring, ...args, "--", target], {
+    env,
+    signal,
+    stdio: ["ignore", "pipe", "pipe"],
+    windowsHide: true,
+  });
+  let [pending, errors, wanted] = ["", "", true];
+  child.stderr.setEncoding("utf8").on("data", (text: string) => (errors = (errors + text).slice(0, MAX_ERROR_CHARS)));
+  child.stdout.setEncoding("utf8").on("data", (text: string) => {
+    const records = (pending + text).split(separator);
+    pending = records.pop() ?? "";
+    try {
+      wanted &&= records.every(take);
+    } catch (error) {
+      wanted = false;
+      child.emit("error", error);
+    }
+    if (!wanted) child.kill();
+  });
+  const [status] = (await once(child, "close")) as [number | null];
+  if (wanted && status !== 0 && status !== 1 && (errors || status === null))
+    throw new SleepyError({
+      code: "search.failed",
+      problem: `The search failed: ${errors.replace(/^rg: /, "").trim() || "ripgrep was stopped."}`,
+      next: "\nThe pattern is a regex, matched within one line; put \\ before any of ()[]{}.*+?|^$ that is meant literally.",
+    });
+}

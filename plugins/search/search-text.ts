@@ -1,0 +1,60 @@
+import { inject, injectable } from "#kernel/api";
+import { PATHS, type Paths } from "#kernel/contracts/files";
+import { HOST, type Host } from "#kernel/contracts/kernel";
+import type { Run } from "#kernel/contracts/runs";
+import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
+import { Area } from "./area.ts";
+import { Findings } from "./findings.ts";
+import { globFilter, typeArguments } from "./globs.ts";
+import { ripgrep } from "./ripgrep.ts";
+
+type Input = ToolInputs["search_text"];
+
+const MAX_CONTEXT_LINES = 20;
+// Not --json, whose records are as long as the file's lines.
+const FORMAT = ["--line-number", "--with-filename", "--no-heading", "--max-columns=300", "--max-columns-preview"];
+/** A path, then a line number with `:` for a match or `-` for context. Notes on binary files do not fit it. */
+const RECORD = /^([^\0]+)\0(\d+)([:-])(.*?)\r?$/s;
+
+function argumentsFor({ pattern, glob = "", ignore_case, context = 0 }: Input): string[] {
+  return [
+    ...FORMAT,
+    "--crlf",
+    "--engine=auto",
+    // A line break in a name would split a record, and hide whose text it is.
+    "--glob=!*\n*",
+    `--context=${Math.min(Math.max(context, 0), MAX_CONTEXT_LINES)}`,
+    ...(ignore_case ? ["--ignore-case"] : []),
+    ...typeArguments(glob),
+    "--regexp",
+    pattern,
+  ];
+}
+
+@injectable()
+export class SearchText implements Tool<Input> {
+  constructor(
+    @inject(PATHS) private readonly paths: Paths,
+    @inject(HOST) private readonly host: Host,
+  ) {}
+
+  prepare(input: Input, run: Run): Plan {
+    const area = new Area(this.paths, globFilter(input.glob ?? ""), input.path ?? ".", run);
+    const target = area.start.absolute;
+    return {
+      title: `Search for ${input.pattern}${area.suffix}`,
+      effects: [{ kind: "file.read", path: target }],
+      execute: async ({ signal }) => {
+        const findings = new Findings(run);
+        let file: { absolute: string; name?: string } | undefined;
+        await ripgrep({ args: argumentsFor(input), target, separator: "\n", env: this.host.env, signal }, (record) => {
+          const [, absolute, line, mark, text] = RECORD.exec(record) ?? [];
+          if (!absolute) return true;
+          if (file?.absolute !== absolute) file = { absolute, name: area.nameOf(absolute) };
+          return !file.name || findings.add(file.name, `${file.name}${mark}${line}${mark}${text}`, mark === ":");
+        });
+        return findings.result("No matches.");
+      },
+    };
+  }
+}

@@ -1,0 +1,25 @@
+/** Nobody is at a terminal, so nothing may page, open an editor or ask. */
+export const UNATTENDED: Record<string, string | undefined> = {
+  PAGER: "cat",
+  GIT_PAGER: "cat",
+  GH_PAGER: "cat",
+  MANPAGER: "cat",
+  SYSTEMD_PAGER: "cat",
+  AWS_PAGER: "",
+  EDITOR: "false",
+  VISUAL: "false",
+  // Accepts the prepared message, so that a merge or a rebase can finish.
+  GIT_EDITOR: "true",
+  GIT_SEQUENCE_EDITOR: "true",
+  GIT_TERMINAL_PROMPT: "0",
+  GCM_INTERACTIVE: "never",
+  GH_PROMPT_DISABLED: "1",
+  SSH_ASKPASS_REQUIRE: "never",
+  DEBIAN_FRONTEND: "noninteractive",
+  TERM: "dumb",
+  NO_COLOR: "1",
+  // Otherwise a command that is ended takes its buffered output with it.
+  PYTHONUNBUFFERED: "1",
+  // VS Code sets it for its extension host, and it breaks any Electron program that a command starts.
+  ELECTRON_RUN_AS_NODE: undefined,
+};

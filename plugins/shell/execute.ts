@@ -1,0 +1,119 @@
+import type { ChildProcess } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import type { Socket } from "node:net";
+import spawn from "cross-spawn";
+import { codeOf, loadAll, messageOf, SleepyError } from "#kernel/api";
+import { type Launch, LAUNCH_WRAPPERS } from "#kernel/contracts/shell";
+import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
+import { Capture } from "./capture.ts";
+import { UNATTENDED } from "./environment.ts";
+import { liveOutput } from "./live-output.ts";
+import { endTree } from "./process-tree.ts";
+import { endWithUs } from "./watchdog.ts";
+
+/** How long output may still come after the exit, when a background child holds the streams open. */
+const LINGER_MS = 100;
+/** How long a command has to clean up after it is asked to end. */
+const GRACE_MS = 400;
+
+export async function execute(given: Launch, context: ToolContext): Promise<ToolResult> {
+  const { run, signal } = context;
+  let launch: Launch = { ...given, env: { ...given.env, ...UNATTENDED, PWD: given.cwd } };
+  for (const wrap of await loadAll(run.scope, LAUNCH_WRAPPERS)) launch = await wrap(launch, run);
+  signal.throwIfAborted();
+
+  const mark = `SLEEPYCODE_COMMAND_${randomUUID().slice(-12)}`;
+  const child = await start({ ...launch, env: { ...launch.env, [mark]: "1" } });
+  const release = endWithUs(child);
+  const capture = new Capture(run.settings.get("toolOutputMaxChars"), run.thread.blobFolder);
+  const streams = [child.stdout, child.stderr] as Socket[];
+  const show = liveOutput((text) => context.output(text));
+  for (const stream of streams) {
+    const decoder = new TextDecoder();
+    stream.on("data", (chunk: Buffer) => {
+      capture.add(chunk);
+      show(chunk, decoder);
+    });
+  }
+
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  let failure: Error | undefined;
+  const stopped = await new Promise<boolean>((resolve) => {
+    const stop = (): void => resolve(true);
+    const finish = (error?: Error): void => {
+      failure = error;
+      signal.removeEventListener("abort", stop);
+      resolve(false);
+    };
+    signal.addEventListener("abort", stop, { once: true });
+    // On Windows, cross-spawn reports a missing program in place of the exit.
+    child.once("exit", () => finish()).on("error", finish);
+    if (signal.aborted) stop();
+  });
+  if (stopped) await endTree(child, mark, () => atMost(GRACE_MS, closed));
+  await atMost(LINGER_MS, closed);
+  release();
+  // Closing the streams would kill a background child at its next write, so they drain into nothing.
+  for (const stream of streams) if (!stream.destroyed) stream.removeAllListeners("data").resume().unref();
+  child.unref();
+
+  const { text, outputFile } = capture.finish();
+  if (failure) throw cannotStart(launch, failure);
+  const ending = stopped ? stopNote(context) : exitNote(child, text);
+  return {
+    text: [text, ending].filter(Boolean).join("\n"),
+    failed: stopped || child.exitCode !== 0,
+    details: { exitCode: stopped ? null : child.exitCode, cwd: given.cwd, outputFile },
+  };
+}
+
+async function start(launch: Launch): Promise<ChildProcess> {
+  const [program = "", ...args] = launch.argv;
+  try {
+    // A session of its own has no terminal to prompt on, and can be signalled as a whole.
+    const detached = process.platform !== "win32";
+    const { cwd, env } = launch;
+    const child = spawn(program, args, { cwd, env, detached, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
+    if (child.pid === undefined) await once(child, "spawn");
+    return child;
+  } catch (error) {
+    throw cannotStart(launch, error);
+  }
+}
+
+function cannotStart({ argv: [program] }: Launch, cause: unknown): SleepyError {
+  const next: Record<string, string> = {
+    ENOENT: "Check that it is installed and on the PATH, and that the working folder exists.",
+    E2BIG: "The command is too long: write it to a file and run that.",
+  };
+  return new SleepyError({
+    code: "command.cannot-start",
+    problem: `${program} could not be started (${messageOf(cause)}).`,
+    next: next[codeOf(cause) ?? ""],
+    cause,
+  });
+}
+
+function atMost(milliseconds: number, event: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    // After a stall the timer fires first; the extra turn lets waiting output be read.
+    const timer = setTimeout(() => setImmediate(resolve), milliseconds);
+    void event.then(() => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+}
+
+function stopNote({ run }: ToolContext): string {
+  return run.signal.aborted
+    ? "[Cancelled; the command and its children were ended.]"
+    : "[Timed out; the command and its children were ended. Give a longer timeout, or run it in the background.]";
+}
+
+function exitNote({ exitCode, signalCode }: ChildProcess, output: string): string {
+  if (signalCode) return `[Ended by ${signalCode}]`;
+  if (exitCode) return `[Exit code ${exitCode}]`;
+  return output ? "" : "[No output; exit code 0]";
+}

@@ -1,0 +1,22 @@
+// On the start-up path for its prompt section, so all that runs a process is imported on first use.
+import type { PluginContext } from "#kernel/api";
+import { PROMPT_SECTIONS } from "#kernel/contracts/context";
+import { HOST } from "#kernel/contracts/kernel";
+import { SHELL } from "#kernel/contracts/shell";
+import { type Tool, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+import { findShell } from "./find-shell.ts";
+
+export function activate(context: PluginContext): void {
+  const { env } = context.get(HOST);
+  const { kind, name, argv } = findShell(env);
+  const runCommand: Tool<ToolInputs["run_command"]> = {
+    prepare: async (input, run) => (await import("./run-command.ts")).planCommand(input, run),
+  };
+  context.provide(SHELL, {
+    kind,
+    argv,
+    execute: async (program, cwd, call) => (await import("./execute.ts")).execute({ argv: program, cwd, env }, call),
+  });
+  context.bind(PROMPT_SECTIONS, "shell", () => `run_command uses ${name}, starting in the workspace root.`);
+  context.bind(TOOLS, "run_command", runCommand);
+}

@@ -1,0 +1,23 @@
+id: shell
+apiVersion: 1
+description: Runs commands with a time limit and bounded output, and ends all that they start.
+main: index.ts
+provides: [shell]
+points:
+  launchWrappers:
+    description: Changes how a model's command starts, as a sandbox does.
+    schema: ../../schemas/ordered.schema.json
+    code: true
+contributes:
+  promptSections:
+    - { name: shell, description: Tells the model which shell it has., order: 20 }
+  tools:
+    - name: run_command
+      description: Run a command in a new shell with no input. Put & after a server and redirect its output.
+      input:
+        type: object
+        required: [command]
+        properties:
+          command: { type: string }
+          cwd: { type: string }
+          timeout: { type: number, description: Seconds }

@@ -1,0 +1,50 @@
+import { statSync } from "node:fs";
+import { ifPresent, SleepyError } from "#kernel/api";
+import { PATHS } from "#kernel/contracts/files";
+import { WORKSPACE } from "#kernel/contracts/kernel";
+import type { Run } from "#kernel/contracts/runs";
+import { SHELL, type Shell } from "#kernel/contracts/shell";
+import type { Plan, ToolInputs } from "#kernel/contracts/tools";
+
+/** Models often give milliseconds, which must not come to days. */
+const MAX_TIMEOUT_SECONDS = 3600;
+
+async function folderFor(cwd: string | undefined, run: Run): Promise<string> {
+  if (!cwd) return (await run.scope.get(WORKSPACE)).root;
+  const { absolute } = (await run.scope.get(PATHS)).admit(cwd);
+  if (ifPresent(() => statSync(absolute))?.isDirectory()) return absolute;
+  throw new SleepyError({
+    code: "command.no-folder",
+    problem: `${cwd} is not a folder.`,
+    next: "Leave cwd out to start in the workspace root.",
+  });
+}
+
+/** Sends errors down the same stream as output, so that the two stay in order. */
+function withOneStream(command: string, shell: Shell): string[] {
+  if (shell.kind !== "bash") return shell.argv(command);
+  const [program = "", ...args] = shell.argv(command);
+  // Node gives a child sockets, which Linux will not open by these names; `cat` puts a real pipe in between.
+  if (process.platform === "linux" && program.endsWith("/bash") && /\/dev\/(?:std(?:out|err)|fd\/[12])/.test(command))
+    return [...shell.argv('exec "$0" "$@" > >(exec cat) 2>&1'), program, ...args];
+  return shell.argv(`exec 2>&1; ${command}`);
+}
+
+export async function planCommand({ command, cwd: given, timeout = 0 }: ToolInputs["run_command"], run: Run): Promise<Plan> {
+  if (!command.trim() || command.includes("\0"))
+    throw new SleepyError({
+      code: "command.invalid",
+      problem: "The command is empty or holds a NUL character.",
+      next: "Give the text to run as command.",
+    });
+  const shell = await run.scope.get(SHELL);
+  const cwd = await folderFor(given, run);
+  const [firstLine, ...more] = command.trim().split("\n");
+  const longest = Math.max(MAX_TIMEOUT_SECONDS, run.settings.get("toolTimeoutSeconds"));
+  return {
+    title: `Run ${firstLine}${more.length ? " …" : ""}`,
+    effects: [{ kind: "command", command, cwd, shell: shell.kind }],
+    timeoutSeconds: timeout > 0 ? Math.min(timeout, longest) : undefined,
+    execute: (context) => shell.execute(withOneStream(command, shell), cwd, context),
+  };
+}
