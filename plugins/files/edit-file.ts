@@ -33,7 +33,10 @@ export class EditFile implements Tool<Input> {
     return changePlan(
       `Edit ${name}`,
       { kind: "file.write", path: file.absolute, before, after },
-      { text: notes.filter(Boolean).join(" "), details: { path: name, line: firstLine, ...(!stale && seen(file, after)) } },
+      {
+        text: notes.filter(Boolean).join(" "),
+        details: { path: name, line: firstLine, ...(!stale && seen(file, after)) },
+      },
       this.paths,
     );
   }

@@ -35,14 +35,19 @@ export async function edit(before: Buffer, request: EditRequest, name: string): 
   const [given, wanted] = [toBytes(request.old_string), toBytes(request.new_string)];
   // A BOM that came along with the first line, as from `cat`, is not part of the text.
   const [old, replacement] =
-    withoutBom(given) === given || file.text.includes(given) ? [given, wanted] : [withoutBom(given), withoutBom(wanted)];
+    withoutBom(given) === given || file.text.includes(given)
+      ? [given, wanted]
+      : [withoutBom(given), withoutBom(wanted)];
   if (!old && file.text) throw noChange(name, "old_string is empty", "Give the text to replace, or use write_file.");
-  if (old === replacement) throw noChange(name, "old_string and new_string are the same", "Put the change in new_string.");
+  if (old === replacement)
+    throw noChange(name, "old_string and new_string are the same", "Put the change in new_string.");
 
   const all = request.replace_all ?? false;
   const exact = old ? exactMatches(file.text, old, replacement, all) : [{ start: 0, end: 0, text: replacement }];
   const loose = !exact.length;
-  const matches = loose ? (await import("./loose-match.ts")).looseMatches(file.text, old, replacement, MAX_CANDIDATES) : exact;
+  const matches = loose
+    ? (await import("./loose-match.ts")).looseMatches(file.text, old, replacement, MAX_CANDIDATES)
+    : exact;
   const [first] = matches;
   if (!first) throw (await import("./mismatch.ts")).absent(file, old, replacement, name);
   if (matches.length > 1 && (loose || !all))

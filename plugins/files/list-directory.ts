@@ -57,6 +57,8 @@ export class ListDirectory implements Tool<Input> {
       rows.push(label(entry));
     }
     if (closed) rows.push(`[Not shown: ${closed} closed to tools.]`);
-    return rows.join("\n") || (entries.length ? `[There are only ${entries.length} entries.]` : "[The folder is empty.]");
+    return (
+      rows.join("\n") || (entries.length ? `[There are only ${entries.length} entries.]` : "[The folder is empty.]")
+    );
   }
 }

@@ -47,7 +47,12 @@ export function looseMatches(text: string, old: string, replacement: string, mos
   return [];
 }
 
-function matchAt(lines: Line[], at: number, quote: Line[], partial: boolean): { column: number; pairs: Pair[] } | undefined {
+function matchAt(
+  lines: Line[],
+  at: number,
+  quote: Line[],
+  partial: boolean,
+): { column: number; pairs: Pair[] } | undefined {
   const pairs: Pair[] = [];
   let column = 0;
   for (const [index, quoted] of quote.entries()) {
@@ -81,7 +86,9 @@ function refit(pairs: Pair[], wanted: Line[], startsWithinLine: boolean): string
     if (part.added) {
       for (const [index, line] of part.value.map(parse).entries()) {
         const asGiven = !line.body || (startsWithinLine && !result.length);
-        const nearby = [removed[index], pairs[cursor - 1], pairs[cursor]].filter((pair) => pair && guides.includes(pair));
+        const nearby = [removed[index], pairs[cursor - 1], pairs[cursor]].filter(
+          (pair) => pair && guides.includes(pair),
+        );
         result.push(asGiven ? line.whole : reindent(line, [...nearby, ...guides] as Pair[], scale));
       }
       continue;
@@ -105,7 +112,8 @@ function indentScale(guides: Pair[], wanted: Line[]): IndentScale {
   const character = guides.find(({ actual }) => actual.indent)?.actual.indent[0] ?? modelCharacter;
   const [a] = guides;
   const b = guides.find(({ quoted }) => quoted.indent.length !== a?.quoted.indent.length);
-  const measured = a && b && (b.actual.indent.length - a.actual.indent.length) / (b.quoted.indent.length - a.quoted.indent.length);
+  const measured =
+    a && b && (b.actual.indent.length - a.actual.indent.length) / (b.quoted.indent.length - a.quoted.indent.length);
   if (measured && measured > 0) return { character, factor: measured };
   if (character === modelCharacter) return { character, factor: 1 };
   const usesTwo = modelLines.some(({ indent }) => indent.length % 4 === 2);

@@ -11,14 +11,18 @@ function excerpt(lines: string[], first: number, last: number): string {
   const start = Math.max(1, first);
   return lines
     .slice(start - 1, Math.min(last, start + MAX_SHOWN_LINES - 1))
-    .map((line, index) => `${start + index}\t${fromBytes(line.slice(0, MAX_LINE_CHARS))}${line.length > MAX_LINE_CHARS ? " [cut]" : ""}`)
+    .map(
+      (line, index) =>
+        `${start + index}\t${fromBytes(line.slice(0, MAX_LINE_CHARS))}${line.length > MAX_LINE_CHARS ? " [cut]" : ""}`,
+    )
     .join("\n");
 }
 
 function pairsIn(line: string): number[] {
   const text = line.slice(0, MAX_LINE_CHARS).trim();
   const pairs: number[] = [];
-  for (let index = 1; index < text.length; index++) pairs.push((text.charCodeAt(index - 1) << 8) | text.charCodeAt(index));
+  for (let index = 1; index < text.length; index++)
+    pairs.push((text.charCodeAt(index - 1) << 8) | text.charCodeAt(index));
   return pairs;
 }
 
@@ -48,7 +52,8 @@ function nearestLine(lines: string[], quote: string[]): number {
 
 function advice(file: ByteText, old: string, replacement: string): string {
   if (/^ *\d+\t/.test(old)) return "Leave the line numbers out of old_string.";
-  if (fromBytes(old).includes("\ufffd")) return "\ufffd stands for a byte that is not UTF-8; leave it out of old_string.";
+  if (fromBytes(old).includes("\ufffd"))
+    return "\ufffd stands for a byte that is not UTF-8; leave it out of old_string.";
   if (replacement.trim().length > 10 && file.text.includes(replacement))
     return "new_string is in the file already, so the edit may have been made.";
   return "Copy old_string from the file exactly.";
@@ -57,7 +62,9 @@ function advice(file: ByteText, old: string, replacement: string): string {
 export function absent(file: ByteText, old: string, replacement: string, name: string): SleepyError {
   const [lines, quote] = [linesOf(file.text), linesOf(old)];
   const line = nearestLine(lines, quote);
-  const nearest = lines.length ? `The nearest text:\n${excerpt(lines, line - 2, line + quote.length + 1)}` : "The file is empty.";
+  const nearest = lines.length
+    ? `The nearest text:\n${excerpt(lines, line - 2, line + quote.length + 1)}`
+    : "The file is empty.";
   return new SleepyError({
     code: "edit.not-found",
     problem: `${name} is unchanged: old_string was not found.`,

@@ -31,7 +31,8 @@ export class ReadFile implements Tool<Input> {
     if (!content) throw notFound(file, this.paths);
     const details = seen(file, content);
     const image = imageIn(content, file.relative);
-    if (image) return { text: `${file.relative}: ${image.mediaType}, ${content.length} bytes.`, images: [image], details };
+    if (image)
+      return { text: `${file.relative}: ${image.mediaType}, ${content.length} bytes.`, images: [image], details };
     assertText(content, file.relative);
     const lines = linesOf(new TextDecoder().decode(content));
     if (!lines.length) return { text: "[The file is empty.]", details };

@@ -42,7 +42,8 @@ export class WriteFile implements Tool<Input> {
     assertNoPlaceholder(old, content, name);
 
     const after = Buffer.from(inStyleOf(old, content));
-    const unread = knowledge === "unread" && old ? ` It held ${count(linesOf(old).length, "line")} that you had not read.` : "";
+    const unread =
+      knowledge === "unread" && old ? ` It held ${count(linesOf(old).length, "line")} that you had not read.` : "";
     const text = `${before ? "Overwrote" : "Created"} ${name} (${count(linesOf(content).length, "line")}).${unread}`;
     return changePlan(
       `${before ? "Write" : "Create"} ${name}`,

@@ -61,14 +61,19 @@ export class Boundary implements Paths {
 
   private spellOut(path: string): string {
     if (path.includes("\0"))
-      throw new SleepyError({ code: "path.invalid", problem: "A path cannot hold a NUL character.", next: "Remove it." });
+      throw new SleepyError({
+        code: "path.invalid",
+        problem: "A path cannot hold a NUL character.",
+        next: "Remove it.",
+      });
     const expanded = path.replace(/^~(?=$|[\\/])/, () => this.userFolder);
     return WINDOWS ? resolve(this.root, plainWindowsPath(expanded)) : from(this.root, expanded);
   }
 
   /** Merely looking at another machine's share makes Windows send it the user's login. */
   private isUnsafeToOpen(path: string): boolean {
-    const otherShare = path.startsWith("\\\\") && parse(path).root.toLowerCase() !== parse(this.root).root.toLowerCase();
+    const otherShare =
+      path.startsWith("\\\\") && parse(path).root.toLowerCase() !== parse(this.root).root.toLowerCase();
     return otherShare || isWindowsDevice(path);
   }
 

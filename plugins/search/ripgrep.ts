@@ -37,7 +37,10 @@ function inRepository(path: string): boolean {
 }
 
 /** Feeds ripgrep's records to `take` as they come, and stops it as soon as `take` returns false. */
-export async function ripgrep({ args, target, separator, env, signal }: Query, take: (record: string) => boolean): Promise<void> {
+export async function ripgrep(
+  { args, target, separator, env, signal }: Query,
+  take: (record: string) => boolean,
+): Promise<void> {
   // Inside a repository this flag would also apply the .gitignore files above it.
   const ignoring = inRepository(target) ? [] : ["--no-require-git"];
   const child = spawn(await program(), [...ALWAYS, ...ignoring, ...args, "--", target], {

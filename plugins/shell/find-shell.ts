@@ -10,7 +10,8 @@ export interface FoundShell {
   argv: Shell["argv"];
 }
 
-const POWERSHELL_START = "[Console]::OutputEncoding = [Text.UTF8Encoding]::new(); $ProgressPreference = 'SilentlyContinue'";
+const POWERSHELL_START =
+  "[Console]::OutputEncoding = [Text.UTF8Encoding]::new(); $ProgressPreference = 'SilentlyContinue'";
 /** PowerShell would turn every failing program's exit code into 1. */
 const POWERSHELL_END = "if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }";
 
@@ -18,13 +19,20 @@ function bash(program: string, name: string): FoundShell {
   return { kind: "bash", name, argv: (command) => [program, "-c", command] };
 }
 
-export function findShell(env: Host["env"], platform = process.platform, exists: (path: string) => boolean = existsSync): FoundShell {
+export function findShell(
+  env: Host["env"],
+  platform = process.platform,
+  exists: (path: string) => boolean = existsSync,
+): FoundShell {
   const { delimiter, isAbsolute, join } = platform === "win32" ? win32 : posix;
   const variable = (name: string): string =>
     env[name] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1] ?? "";
   // A relative entry would let a repository supply the shell.
   const onPath = (name: string): string[] =>
-    variable("PATH").split(delimiter).filter(isAbsolute).map((folder) => join(folder, name));
+    variable("PATH")
+      .split(delimiter)
+      .filter(isAbsolute)
+      .map((folder) => join(folder, name));
 
   if (platform !== "win32") {
     const program = [...onPath("bash"), "/bin/bash"].find(exists);
@@ -32,7 +40,9 @@ export function findShell(env: Host["env"], platform = process.platform, exists:
   }
   // A bash.exe on the PATH may be WSL's, which sees another file system.
   const gitBash = [
-    ...onPath("git.exe").filter(exists).map((git) => join(git, "../..")),
+    ...onPath("git.exe")
+      .filter(exists)
+      .map((git) => join(git, "../..")),
     join(variable("PROGRAMFILES"), "Git"),
     join(variable("LOCALAPPDATA"), "Programs/Git"),
   ]
@@ -42,10 +52,17 @@ export function findShell(env: Host["env"], platform = process.platform, exists:
   if (gitBash) return bash(gitBash, "Git Bash on Windows (write paths with forward slashes)");
 
   const modern = onPath("pwsh.exe").find(exists);
-  const program = modern ?? join(variable("SYSTEMROOT") || "C:\\Windows", "System32/WindowsPowerShell/v1.0/powershell.exe");
+  const program =
+    modern ?? join(variable("SYSTEMROOT") || "C:\\Windows", "System32/WindowsPowerShell/v1.0/powershell.exe");
   return {
     kind: "powershell",
     name: modern ? "PowerShell 7" : "Windows PowerShell 5 (it has no && or ||)",
-    argv: (command) => [program, "-NoProfile", "-NonInteractive", "-Command", `${POWERSHELL_START}; ${command}\n${POWERSHELL_END}`],
+    argv: (command) => [
+      program,
+      "-NoProfile",
+      "-NonInteractive",
+      "-Command",
+      `${POWERSHELL_START}; ${command}\n${POWERSHELL_END}`,
+    ],
   };
 }

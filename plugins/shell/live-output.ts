@@ -1,12 +1,12 @@
-import type { TextDecoder } from "node:util";
-
 const BURST_BYTES = 64 * 1024;
 const BYTES_PER_MS = 4;
 /** After a gap, this much must have built up, so that a flood comes in a few pieces and not in crumbs. */
 const RESUME_BYTES = 4096;
 
 /** Passes output on at a pace that a screen can take, and marks what it skips. Each stream has its own decoder. */
-export function liveOutput(show: (text: string) => void): (chunk: Buffer, decoder: Pick<TextDecoder, "decode">) => void {
+export function liveOutput(
+  show: (text: string) => void,
+): (chunk: Buffer, decoder: InstanceType<typeof TextDecoder>) => void {
   let [allowance, last, skipping] = [BURST_BYTES, performance.now(), false];
   return (chunk, decoder) => {
     const now = performance.now();

@@ -23,7 +23,10 @@ function attempt<Result>(operation: () => Result): Result | undefined {
 function linuxProcess(pid: number): Process[] {
   const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
   // The name before the last bracket may hold anything.
-  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ").map(Number);
+  const fields = stat
+    ?.slice(stat.lastIndexOf(")") + 2)
+    .split(" ")
+    .map(Number);
   return fields ? [{ pid, parent: fields[1] ?? 0, leader: fields[3] ?? 0, started: fields[19] }] : [];
 }
 

@@ -30,7 +30,10 @@ function withOneStream(command: string, shell: Shell): string[] {
   return shell.argv(`exec 2>&1; ${command}`);
 }
 
-export async function planCommand({ command, cwd: given, timeout = 0 }: ToolInputs["run_command"], run: Run): Promise<Plan> {
+export async function planCommand(
+  { command, cwd: given, timeout = 0 }: ToolInputs["run_command"],
+  run: Run,
+): Promise<Plan> {
   if (!command.trim() || command.includes("\0"))
     throw new SleepyError({
       code: "command.invalid",

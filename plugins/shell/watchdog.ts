@@ -8,7 +8,12 @@ const running = new Set<number>();
 let watchdog: Socket | undefined;
 
 function startWatchdog(): Socket {
-  const child = spawn("/bin/sh", ["-c", SCRIPT], { cwd: "/", env: {}, detached: true, stdio: ["pipe", "ignore", "ignore"] });
+  const child = spawn("/bin/sh", ["-c", SCRIPT], {
+    cwd: "/",
+    env: {},
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
   const forget = (): void => (watchdog = undefined);
   child.on("error", forget).on("exit", forget).unref();
   return (child.stdin as Socket).on("error", forget).unref();
