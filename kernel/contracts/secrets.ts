@@ -1,13 +1,21 @@
 import type { Token } from "./tokens.ts";
 
-/** Keys and tokens, by name. A provider's key is stored under its environment variable's name. */
-export interface Secrets {
-  /** `environmentOnly` leaves out what `login` stored, which was given for one service and must go to no other. */
-  get(name: string, options?: { environmentOnly?: boolean }): Promise<string | undefined>;
+export interface SecretStore {
+  get(name: string): Promise<string | undefined>;
   set(name: string, value: string): Promise<void>;
   delete(name: string): Promise<void>;
 }
 
+/** Keys and tokens, by name. A provider's key is stored under its environment variable's name. */
+export interface Secrets extends SecretStore {
+  /** `environmentOnly` leaves out what `login` stored, which was given for one service and must go to no other. */
+  get(name: string, options?: { environmentOnly?: boolean }): Promise<string | undefined>;
+  /** The values read or stored in this process so far, and the provider keys in the environment. It reads no file. */
+  known(): string[];
+  /** The environment variables that hold provider keys, which commands must not be given. */
+  keyVariables(): string[];
+}
+
 export const SECRETS: Token<Secrets> = "secrets";
 /** A front end's own store, which `secrets` prefers to the shared one. */
-export const HOST_SECRETS: Token<Secrets> = "host-secrets";
+export const HOST_SECRETS: Token<SecretStore> = "host-secrets";

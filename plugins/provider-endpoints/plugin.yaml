@@ -47,6 +47,7 @@ contributes:
     - name: custom
       description: The OpenAI-compatible server at OPENAI_BASE_URL.
       order: 100
+      keyVariables: [OPENAI_API_KEY]
       catchAll: true
       namedBy: endpoints
   logins:

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { ifPresent, readText, saveFile, SleepyError } from "#kernel/api";
-import type { Secrets } from "#kernel/contracts/secrets";
+import type { SecretStore } from "#kernel/contracts/secrets";
 
 const VERSION = 1;
 const OWNER_ONLY = 0o600;
 
-export class SecretsFile implements Secrets {
+export class SecretsFile implements SecretStore {
   private readonly path: string;
 
   constructor(home: string) {
