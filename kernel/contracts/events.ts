@@ -44,8 +44,8 @@ export interface RunOutcome {
 export interface EventData {
   /** A `steer` message joined a turn that was running; any other starts a turn. `queueId` closes a `queued`. */
   user: UserInput & { steer?: boolean; queueId?: string };
-  /** Words from the engine to the model, which front ends do not show as the user's. */
-  reminder: { text: string };
+  /** Words from the engine to the model, which front ends do not show as the user's. A `passive` one awaits no reply. */
+  reminder: { text: string; passive?: boolean };
   assistant: Omit<ModelReply, "finish"> & { finish: ModelReply["finish"] | "cancelled" };
   "run-start": { agent: string; model: string; approvalMode: string };
   "run-end": RunOutcome;

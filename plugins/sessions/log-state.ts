@@ -35,7 +35,9 @@ export function storedDecision(events: Events, callId: string, fingerprint: stri
 }
 
 export function isUnfinished(events: Events): boolean {
-  const last = events.findLast(({ type }) => type === "user" || type === "reminder" || type === "assistant");
+  const last = events.findLast(
+    (event) => event.type === "user" || (event.type === "reminder" && !event.passive) || event.type === "assistant",
+  );
   return (
     last !== undefined &&
     !(last.type === "assistant" && last.finish === "stop" && !last.calls.length && last.text.trim())

@@ -1,0 +1,154 @@
+import type { Run } from "./runs.ts";
+import type { Session } from "./sessions.ts";
+import type { Thread } from "./threads.ts";
+import type { Token } from "./tokens.ts";
+
+/** A stored file. For a link, the content is its target. */
+export interface FileVersion {
+  hash: string;
+  /** Permission bits, where known. */
+  mode?: number;
+  link?: boolean;
+}
+
+/** Paths are from the workspace root, with forward slashes. A missing version means that there was no file. */
+export interface FileChange {
+  path: string;
+  before?: FileVersion;
+  after?: FileVersion;
+  /** Why it may not be the agent's change. Undo asks first. */
+  doubt?: string;
+}
+
+export interface FileNote {
+  path: string;
+  reason: string;
+}
+
+/** One file's part in the event numbered `of`. */
+export interface ChangeId {
+  of: number;
+  path: string;
+}
+
+declare module "./events.ts" {
+  interface EventData {
+    /** What one call or hook changed. A subagent's is copied to its parents. An edit's is logged just before the edit. */
+    changes: {
+      callId?: string;
+      title: string;
+      startedAt: number;
+      files: FileChange[];
+      uncovered?: FileNote[];
+      /** Found by comparing the tree, so blind to ignored files and to effects outside the folder. */
+      observed?: boolean;
+    };
+    /** The edit that was announced did not happen. */
+    "changes-void": { changes: ChangeId[] };
+    "changes-kept": { changes: ChangeId[] };
+    /** `files` is what the undo did. Undoing a hunk reverses no whole change, and joins the changes of `hunkOfTurn`. */
+    undo: { changes: ChangeId[]; files: FileChange[]; hunkOfTurn?: number; rewoundFrom?: number };
+    redo: { of: number; paths: string[] };
+  }
+}
+
+/** Which changes are meant. Turns and steps count from 1 within the thread. */
+export interface Selection {
+  /** By default the last turn that has changes, of `path` if that is given. `all` is the whole thread. */
+  turn?: number | "all";
+  /** One call's changes, in place of a turn's. */
+  step?: number | "last";
+  /** With all that came later. */
+  onward?: boolean;
+  path?: string;
+}
+
+export interface Hunk {
+  /** Follows from the hunk's content, so a stale click finds nothing. */
+  id: string;
+  /** Lines count from 1. */
+  oldStart: number;
+  oldLines: number;
+  newStart: number;
+  newLines: number;
+  /** Each starts with a space, `-`, `+` or `\`. */
+  lines: string[];
+}
+
+/** The net effect of the selected changes on one file, without what the user did between them. */
+export interface ChangedFile {
+  path: string;
+  status: "created" | "modified" | "deleted";
+  before: Buffer | undefined;
+  after: Buffer | undefined;
+  added: number;
+  removed: number;
+  /** It is binary, or its copies have been dropped from storage, so it has no hunks. */
+  opaque?: "binary" | "expired";
+  hunks: Hunk[];
+  kept: boolean;
+  doubt?: string;
+}
+
+export interface HistoryStep {
+  step: number;
+  title: string;
+  callId?: string;
+  files: { path: string; undone: boolean; kept: boolean }[];
+  uncovered: FileNote[];
+}
+
+export interface HistoryTurn {
+  turn: number;
+  /** The `user` event that started it. */
+  seq: number;
+  at: number;
+  prompt: string;
+  /** A rewind has taken it out of the conversation. */
+  rewound: boolean;
+  steps: HistoryStep[];
+}
+
+export interface UndoRequest extends Selection {
+  /** One hunk of `path`, by its id. */
+  hunk?: string;
+  /** Also takes the conversation back to before the turn or step. Implies `onward`. */
+  rewind?: boolean;
+  /** Asked once about the doubtful files. Without a yes they are left alone. */
+  confirm?(doubtful: FileNote[]): Promise<boolean>;
+}
+
+export interface UndoReport {
+  /** The files that were put back. */
+  restored: string[];
+  /** Left alone: they collide with later edits, are doubtful, or could not be written. */
+  left: FileNote[];
+  /** What was never recorded, in sentences to show. */
+  notCovered: string[];
+  /** Whether the conversation moved. */
+  rewound: boolean;
+  /** The prompt that a rewind took out, for the composer. */
+  prompt?: string;
+}
+
+/** What the agent changed, and the means to take it back. All that takes a session fails while it runs. */
+export interface Changes {
+  history(thread: Thread): HistoryTurn[];
+  /** Leaves out what has been undone. */
+  files(thread: Thread, selection?: Selection): Promise<ChangedFile[]>;
+  undo(session: Session, request?: UndoRequest): Promise<UndoReport>;
+  /** Takes back the last undo, or the last that touched the selection. */
+  redo(session: Session, selection?: Selection): Promise<UndoReport>;
+  /** Marks changes as reviewed. They can still be undone. */
+  keep(session: Session, selection?: Selection): Promise<void>;
+  /** By default the whole thread. Fails with `review.mixed` if a file also holds changes that are not the agent's. */
+  stage(thread: Thread, selection?: Selection): Promise<string[]>;
+  /** As `stage`, and fails with `review.unrelated` if other files are staged. */
+  commit(thread: Thread, message: string, selection?: Selection): Promise<{ commit: string; paths: string[] }>;
+  /** Records whatever `work` changes in the workspace as a step of the run's turn. Calls may nest. */
+  track<Result>(run: Run, work: () => Promise<Result>, title?: string): Promise<Result>;
+  /** The editor reports each save by the user, so that a command running meanwhile is not credited with it. */
+  userSaved(absolute: string, content: Buffer): void;
+}
+
+export const CHANGES: Token<Changes> = "changes";

@@ -1,0 +1,31 @@
+import type { Token } from "./tokens.ts";
+
+export interface GitOptions {
+  /** The workspace root by default. */
+  cwd?: string;
+  env?: Record<string, string>;
+  input?: string | Buffer;
+  signal?: AbortSignal;
+  /** Exit statuses beside 0 that are answers and not failures. */
+  accept?: number[];
+  /** Lets the repository's hooks run. */
+  hooks?: boolean;
+}
+
+export interface GitOutput {
+  status: number;
+  bytes: Buffer;
+  /** Without its last line break. */
+  text: string;
+  /** The output of a `-z` command. */
+  fields: string[];
+}
+
+/** Runs git for the product itself: no shell, pager, prompt or file monitor. Fails with `git.failed` or `git.missing`. */
+export interface Git {
+  run(args: string[], options?: GitOptions): Promise<GitOutput>;
+  /** As `run`, but takes no lock, fetches nothing, and runs no filter that the repository configures. */
+  read(args: string[], options?: GitOptions): Promise<GitOutput>;
+}
+
+export const GIT: Token<Git> = "git";

@@ -1,0 +1,49 @@
+import type { Token } from "./tokens.ts";
+
+export interface Worktree {
+  name: string;
+  /** The checkout. */
+  path: string;
+  /** The workspace's counterpart in it. Open it with `host.openWorkspace(folder, { configFrom: workspace.configRoot })`. */
+  folder: string;
+  branch: string;
+  /** The commit that it started from. */
+  base: string;
+}
+
+export interface WorktreeStatus extends Worktree {
+  /** Files with uncommitted changes. */
+  unsaved: string[];
+  /** Its commits that the workspace's HEAD lacks. */
+  ahead: number;
+}
+
+export interface WorktreeDiff {
+  files: { path: string; added: number; removed: number }[];
+  /** A unified diff, without the files that are closed to tools. */
+  patch: string;
+}
+
+/** Checkouts of the workspace's repository, each on its own branch, kept in the home. No git hook runs for any of this. */
+export interface Worktrees {
+  /** Whether the feature is on and the workspace is in a repository that has a commit. */
+  available(): Promise<boolean>;
+  /** A `name` has letters, digits, `.`, `_` and `-`. The branch is `sleepycode/NAME` and starts at HEAD, unless given. */
+  create(name: string, options?: { branch?: string; from?: string }): Promise<Worktree>;
+  list(): Promise<WorktreeStatus[]>;
+  /** Fails with `usage.no-worktree`. */
+  get(name: string): Promise<WorktreeStatus>;
+  /** Gives the new commit, or undefined when there was nothing to commit. New credential files are left out. */
+  commitAll(name: string, message: string): Promise<string | undefined>;
+  /** What it has committed since its base. */
+  diff(name: string): Promise<WorktreeDiff>;
+  /**
+   * Merges its branch into the workspace's. Fails with `worktree.unsaved`, `worktree.conflict` or `worktree.blocked`
+   * (the workspace's own uncommitted work is in the way), and has then changed nothing.
+   */
+  merge(name: string): Promise<{ commits: number; files: string[] }>;
+  /** Fails with `worktree.unsaved`. The branch goes too, unless it holds commits that are not merged. */
+  remove(name: string): Promise<{ branchKept: boolean }>;
+}
+
+export const WORKTREES: Token<Worktrees> = "worktrees";
