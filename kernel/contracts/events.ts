@@ -9,6 +9,12 @@ export interface StoredImage {
   blob: string;
 }
 
+/** Names something to attach, such as `{ kind: "file", value: "src/a.ts" }`. */
+export interface AttachmentRef {
+  kind: string;
+  value: string;
+}
+
 /** Material sent with a prompt, apart from the user's own words. */
 export interface Attachment {
   label: string;
@@ -16,11 +22,15 @@ export interface Attachment {
   image?: StoredImage;
   /** Added by a plugin, not by the user. */
   automatic?: boolean;
+  /** Stands for the material until the message is logged. */
+  ref?: AttachmentRef;
 }
 
 export interface UserInput {
   text: string;
   attachments?: Attachment[];
+  /** Automatic material that this message goes without, such as `index`. */
+  omit?: string[];
 }
 
 export interface PlanStep {

@@ -1,3 +1,5 @@
+import type { Scope } from "./kernel.ts";
+import type { Image } from "./models.ts";
 import type { Token } from "./tokens.ts";
 import type { FileDelete, FileWrite } from "./tools.ts";
 
@@ -21,6 +23,8 @@ export interface Paths {
   classify(path: string, options?: { keepLink?: boolean }): ResolvedPath;
   /** As `classify`, but a closed path is an error that tells the model why. Files under `except` are let through. */
   admit(path: string, options?: { keepLink?: boolean; except?: string }): ResolvedPath;
+  /** Picks the open files from a walk that followed no link. It goes by their `relative` names, and so is quick. */
+  openAmong(relatives: string[]): string[];
 }
 
 /** Reads and changes files as the user sees them: through the editor's buffers where there is an editor. */
@@ -29,6 +33,19 @@ export interface Files {
   read(absolute: string): Promise<Buffer | undefined>;
   /** Atomic. Fails with `file.changed` unless the file still holds `before`. */
   apply(change: FileWrite | FileDelete): Promise<void>;
+}
+
+/** A file as a model is shown it. */
+export interface FileViews {
+  /** Fails for a file that is missing, binary or too large. */
+  view(file: ResolvedPath, scope: Scope): Promise<string | Image>;
+  /** Undefined unless the content is an image that models take. */
+  imageIn(content: Buffer, name: string): Image | undefined;
+}
+
+export interface FileList {
+  /** The files that tools may open, without the ignored ones, as `relative` names in no order. At most 200,000. */
+  under(folder: string, signal?: AbortSignal): Promise<string[]>;
 }
 
 /** Supplied by a front end that has open documents. */
@@ -42,4 +59,6 @@ export interface EditorBuffers {
 export const OPEN_CLASSES: readonly PathClass[] = ["workspace", "config"];
 export const PATHS: Token<Paths> = "paths";
 export const FILES: Token<Files> = "files";
+export const FILE_VIEWS: Token<FileViews> = "file-views";
+export const FILE_LIST: Token<FileList> = "file-list";
 export const EDITOR_BUFFERS: Token<EditorBuffers> = "editor-buffers";

@@ -3,22 +3,22 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
 import { ifPresent, nearest, SleepyError } from "#kernel/api";
 import { FILES, OPEN_CLASSES, type Paths, type ResolvedPath } from "#kernel/contracts/files";
-import type { Run } from "#kernel/contracts/runs";
+import type { Scope } from "#kernel/contracts/kernel";
 import type { FileDelete, FileWrite, Plan, ToolResult } from "#kernel/contracts/tools";
 import { notAFile, statOf } from "./disk.ts";
 import { changedMeanwhile } from "./workspace-files.ts";
 
-export async function contentOf({ absolute, relative }: ResolvedPath, run: Run): Promise<Buffer | undefined> {
+export async function contentOf({ absolute, relative }: ResolvedPath, scope: Scope): Promise<Buffer | undefined> {
   const stats = statOf(absolute);
   if (stats && !stats.isFile()) throw notAFile(relative, stats);
-  const limit = run.settings.get("maxReadBytes");
+  const limit = scope.settings.get("maxReadBytes");
   if (stats && stats.size > limit)
     throw new SleepyError({
       code: "file.too-large",
       problem: `${relative} has ${stats.size} bytes, and file tools open at most ${limit} (the maxReadBytes setting).`,
       next: "Use search_text or run_command on it.",
     });
-  return (await run.scope.get(FILES)).read(absolute);
+  return (await scope.get(FILES)).read(absolute);
 }
 
 export function notFound({ absolute, relative }: ResolvedPath, paths: Paths): SleepyError {

@@ -21,7 +21,7 @@ export class DeleteFile implements Tool<Input> {
         problem: `${file.relative} is a folder.`,
         next: "Delete its files one by one, or use run_command.",
       });
-    const before = link ? undefined : await contentOf(file, run);
+    const before = link ? undefined : await contentOf(file, run.scope);
     if (!link && !before) throw notFound(file, this.paths);
     const what = link ? `the link ${file.relative}` : file.relative;
     return changePlan(

@@ -17,7 +17,7 @@ export class EditFile implements Tool<Input> {
   async prepare(input: Input, run: Run): Promise<Plan> {
     const file = this.paths.admit(input.path);
     const name = file.relative;
-    const before = await contentOf(file, run);
+    const before = await contentOf(file, run.scope);
     if (!before) throw notFound(file, this.paths);
     assertText(before, name);
     assertNoPlaceholder(input.old_string, input.new_string, name);

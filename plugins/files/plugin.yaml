@@ -3,7 +3,7 @@ apiVersion: 1
 description: Reads, writes, edits, deletes and lists the workspace's files.
 main: index.ts
 requires: [paths]
-provides: [files]
+provides: [files, file-views]
 settings:
   maxReadBytes:
     description: The largest file, in bytes, that file tools will open.

@@ -27,7 +27,7 @@ export class ReadFile implements Tool<Input> {
   }
 
   private async read(file: ResolvedPath, input: Input, run: Run): Promise<ToolResult> {
-    const content = await contentOf(file, run);
+    const content = await contentOf(file, run.scope);
     if (!content) throw notFound(file, this.paths);
     const details = seen(file, content);
     const image = imageIn(content, file.relative);

@@ -24,7 +24,7 @@ export class WriteFile implements Tool<Input> {
         problem: `${path} names a folder.`,
         next: "Write a file in it: missing folders are created.",
       });
-    const before = await contentOf(file, run);
+    const before = await contentOf(file, run.scope);
     const old = before?.toString() ?? "";
     const knowledge = before && knowledgeOf(file, before, run);
     if (knowledge === "stale")

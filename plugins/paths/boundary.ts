@@ -59,6 +59,13 @@ export class Boundary implements Paths {
     });
   }
 
+  openAmong(relatives: string[]): string[] {
+    const rules = this.ignoreFiles.flatMap((file) => file.rules() ?? []);
+    const linked = OFTEN_LINKED.some((name) => entryAt(this.root + sep + name)?.isSymbolicLink());
+    if (linked || this.closedHome) return relatives.filter((name) => !REFUSALS[this.classify(name).class]);
+    return relatives.filter((name) => !isCredential(name) && !rules.some((each) => each.ignores(name)));
+  }
+
   private spellOut(path: string): string {
     if (path.includes("\0"))
       throw new SleepyError({

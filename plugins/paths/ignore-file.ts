@@ -17,11 +17,15 @@ export class IgnoreFile {
 
   covers(relative: string, absolute: string): boolean {
     if (relative === "." || relative.toLowerCase() === IGNORE_FILE) return false;
+    return this.rules()?.ignores(entryAt(absolute)?.isDirectory() ? `${relative}/` : relative) ?? false;
+  }
+
+  rules(): Ignore | undefined {
     const stats = statSync(this.path, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return false;
+    if (!stats?.isFile()) return undefined;
     const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
     if (this.loaded?.stamp !== stamp)
       this.loaded = { stamp, rules: ignore({ allowRelativePaths: true }).add(readText(this.path)) };
-    return this.loaded.rules.ignores(entryAt(absolute)?.isDirectory() ? `${relative}/` : relative);
+    return this.loaded.rules;
   }
 }

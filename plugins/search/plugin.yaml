@@ -3,6 +3,7 @@ apiVersion: 1
 description: Finds files by name and text by pattern, with ripgrep.
 main: index.ts
 requires: [paths]
+provides: [file-list]
 settings:
   maxSearchResults:
     description: The most files or matching lines that one search returns.

@@ -1,5 +1,5 @@
 // What a thread's events say about where it stands.
-import type { EventOf, ThreadEvent } from "#kernel/contracts/events";
+import type { EventOf, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { ToolCall } from "#kernel/contracts/models";
 import type { SessionState } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
@@ -44,11 +44,14 @@ export function isUnfinished(events: Events): boolean {
   );
 }
 
+export function inputOf({ text, attachments, omit }: UserInput): UserInput {
+  return { text, attachments, omit };
+}
+
 export function queueOf(events: Events): SessionState["queue"] {
   const queue = new Map<string, SessionState["queue"][number]>();
   for (const event of events) {
-    if (event.type === "queued")
-      queue.set(event.id, { id: event.id, steer: event.steer, text: event.text, attachments: event.attachments });
+    if (event.type === "queued") queue.set(event.id, { id: event.id, steer: event.steer, ...inputOf(event) });
     else if (event.type === "unqueued") queue.delete(event.id);
     else if (event.type === "user" && event.queueId) queue.delete(event.queueId);
   }

@@ -10,7 +10,7 @@ import type { Undo } from "#kernel/contracts/tokens";
 import { Attendant } from "./attendant.ts";
 import { Choices } from "./choices.ts";
 import { LiveRun } from "./live-run.ts";
-import { isUnfinished, pendingApproval, queueOf } from "./log-state.ts";
+import { inputOf, isUnfinished, pendingApproval, queueOf } from "./log-state.ts";
 import { setUpRun } from "./run-setup.ts";
 import { runToEnd } from "./run-to-end.ts";
 
@@ -79,7 +79,7 @@ export class ThreadSession implements Session {
     switch (intent.kind) {
       case "prompt":
       case "steer":
-        return this.say({ text: intent.text, attachments: intent.attachments }, intent.kind === "steer");
+        return this.say(inputOf(intent), intent.kind === "steer");
       case "unqueue":
         return this.unqueue(intent.id);
       case "resume":
@@ -189,7 +189,7 @@ export class ThreadSession implements Session {
 
   private async nextQueued(run: LiveRun): Promise<boolean> {
     const [next] = queueOf(this.thread.activeEvents);
-    return next !== undefined && run.addQueued(next.id, { text: next.text, attachments: next.attachments });
+    return next !== undefined && run.addQueued(next.id, inputOf(next));
   }
 
   /** Runs one turn, then the follow-ups for as long as each ends well. */

@@ -24,15 +24,15 @@ export function findShell(
   platform = process.platform,
   exists: (path: string) => boolean = existsSync,
 ): FoundShell {
-  const { delimiter, isAbsolute, join } = platform === "win32" ? win32 : posix;
+  const path = platform === "win32" ? win32 : posix;
   const variable = (name: string): string =>
     env[name] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1] ?? "";
   // A relative entry would let a repository supply the shell.
   const onPath = (name: string): string[] =>
     variable("PATH")
-      .split(delimiter)
-      .filter(isAbsolute)
-      .map((folder) => join(folder, name));
+      .split(path.delimiter)
+      .filter((folder) => path.isAbsolute(folder))
+      .map((folder) => path.join(folder, name));
 
   if (platform !== "win32") {
     const program = [...onPath("bash"), "/bin/bash"].find(exists);
@@ -42,18 +42,18 @@ export function findShell(
   const gitBash = [
     ...onPath("git.exe")
       .filter(exists)
-      .map((git) => join(git, "../..")),
-    join(variable("PROGRAMFILES"), "Git"),
-    join(variable("LOCALAPPDATA"), "Programs/Git"),
+      .map((git) => path.join(git, "../..")),
+    path.join(variable("PROGRAMFILES"), "Git"),
+    path.join(variable("LOCALAPPDATA"), "Programs/Git"),
   ]
-    .filter(isAbsolute)
-    .map((folder) => join(folder, "bin/bash.exe"))
+    .filter((folder) => path.isAbsolute(folder))
+    .map((folder) => path.join(folder, "bin/bash.exe"))
     .find(exists);
   if (gitBash) return bash(gitBash, "Git Bash on Windows (write paths with forward slashes)");
 
   const modern = onPath("pwsh.exe").find(exists);
   const program =
-    modern ?? join(variable("SYSTEMROOT") || "C:\\Windows", "System32/WindowsPowerShell/v1.0/powershell.exe");
+    modern ?? path.join(variable("SYSTEMROOT") || "C:\\Windows", "System32/WindowsPowerShell/v1.0/powershell.exe");
   return {
     kind: "powershell",
     name: modern ? "PowerShell 7" : "Windows PowerShell 5 (it has no && or ||)",

@@ -1,0 +1,41 @@
+import type { AttachmentRef } from "./events.ts";
+import type { AttachmentKind } from "./generated/attachment-kind.ts";
+import type { Scope } from "./kernel.ts";
+import type { Image } from "./models.ts";
+import type { Point, Token } from "./tokens.ts";
+
+export type { AttachmentKind, AttachmentRef };
+
+export interface Suggestion extends AttachmentRef {
+  label: string;
+  description?: string;
+}
+
+/** What a reference stands for at this moment. */
+export interface Material {
+  label: string;
+  text?: string;
+  image?: Image;
+}
+
+export interface AttachmentProvider {
+  /** Values for a picker, best first. A kind that takes no value needs none. */
+  suggest?(query: string, scope: Scope): Promise<Omit<Suggestion, "kind">[]>;
+  /** A throw refuses the prompt, so that nothing is sent without what the user attached. */
+  resolve(value: string, scope: Scope, signal?: AbortSignal): Promise<Material[]>;
+}
+
+/**
+ * A front end attaches by sending `{ label, ref }` with a prompt, and the engine fills it in. In a prompt's text,
+ * `@path`, `@kind`, `@kind:value` and `@https://…` do the same. A pasted image is the kind `image` with a data URL.
+ */
+export interface Attachments {
+  kinds(): Promise<AttachmentKind[]>;
+  /** Of one kind, or of all: then the kinds that take no value come first. */
+  suggest(query: string, kind?: string): Promise<Suggestion[]>;
+  /** What would be sent. */
+  preview(ref: AttachmentRef): Promise<Material[]>;
+}
+
+export const ATTACHMENTS: Token<Attachments> = "attachments";
+export const ATTACHMENT_KINDS: Point<AttachmentKind, AttachmentProvider> = "attachmentKinds";
