@@ -12,6 +12,7 @@ export interface Places {
   userFolder: string;
   env: Readonly<Record<string, string | undefined>>;
   flags: SettingOverrides;
+  untrustedSettings?: { path: string; values: SettingOverrides };
   /** `config` is absent when the folder's .sleepycode is the home itself. */
   workspace?: { root: string; config?: string; consents: Consents };
 }

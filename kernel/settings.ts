@@ -49,6 +49,11 @@ export async function loadSettings(reader: LayerReader, places: Places): Promise
       "workspace",
     );
   }
+  if (places.untrustedSettings) {
+    const layer = await reader.check(places.untrustedSettings.path, places.untrustedSettings.values);
+    const why = "this file may only tighten policy. Move it to .sleepycode/settings.json or your user settings.";
+    settings = settings.with(restrict(layer, settings, why), "workspace");
+  }
   return settings
     .with(await reader.readEnvironment(places.env), "environment")
     .with(await reader.check("command line", places.flags), "flag");

@@ -33,6 +33,7 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
     const findPlaces = (): Places => ({
       ...base,
       flags: options.flags ?? {},
+      untrustedSettings: options.untrustedSettings?.(),
       workspace: {
         root: configRoot,
         config: isHome ? undefined : config,

@@ -3,8 +3,10 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readBuiltIns, ROOT } from "./built-ins.ts";
 import { priceFiles } from "./generate-prices.ts";
+import { extensionFiles } from "./generate-extension.ts";
 import { productFiles } from "./generate-product.ts";
 import { typeFiles } from "./generate-types.ts";
+import { webviewFiles } from "./generate-webviews.ts";
 
 const builtIns = await readBuiltIns();
 const settingsSchema = {
@@ -15,9 +17,11 @@ const settingsSchema = {
   allowTrailingCommas: true,
   properties: builtIns.settings,
 };
-const files: Record<string, string> = {
+const files: Record<string, string | Uint8Array> = {
   ...productFiles(builtIns),
   ...(await priceFiles()),
+  ...extensionFiles(builtIns),
+  ...(await webviewFiles()),
   ...(await typeFiles(builtIns)),
   "generated/assets/schemas/settings.schema.json": JSON.stringify(settingsSchema, null, 2),
 };

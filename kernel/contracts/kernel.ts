@@ -81,6 +81,8 @@ export interface WorkspaceOptions {
   flags?: SettingOverrides;
   /** For a worktree: the folder whose configuration and trust it takes. */
   configFrom?: string;
+  /** Settings that the folder keeps in another program's file, read at each reload. They can only tighten policy. */
+  untrustedSettings?: () => { path: string; values: SettingOverrides };
 }
 
 export interface Trust {

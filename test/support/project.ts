@@ -23,15 +23,15 @@ export function writeFiles(root, files) {
 }
 
 /** A folder that is removed with the test. */
-export function tempFolder() {
+export function tempFolder(onEnd = onTestFinished) {
   const folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), "sleepycode-")));
-  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  onEnd(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 
 /** `files` go into the workspace and `home` into SLEEPYCODE_HOME; `git` commits the workspace. */
-export function tempProject(files = {}, { home: homeFiles = {}, git: commit = false } = {}) {
-  const base = tempFolder();
+export function tempProject(files = {}, { home: homeFiles = {}, git: commit = false, onEnd = onTestFinished } = {}) {
+  const base = tempFolder(onEnd);
   const [root, userFolder] = [join(base, "project"), join(base, "user")];
   const home = join(userFolder, ".sleepycode");
   for (const folder of [root, home]) fs.mkdirSync(folder, { recursive: true });

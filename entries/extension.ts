@@ -1,0 +1,14 @@
+import { EDITOR_UI, EXTENSION_CONTEXT } from "../kernel/contracts/front-ends.ts";
+import type { Host } from "../kernel/contracts/kernel.ts";
+import { startProduct } from "./start.ts";
+
+let host: Host | undefined;
+
+export async function activate(context: unknown): Promise<void> {
+  host = await startProduct({ kind: "vscode", services: { [EXTENSION_CONTEXT]: context } });
+  await host.get(EDITOR_UI);
+}
+
+export async function deactivate(): Promise<void> {
+  await host?.dispose();
+}

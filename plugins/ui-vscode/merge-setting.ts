@@ -1,0 +1,30 @@
+import { isDeepStrictEqual } from "node:util";
+import type { SettingSchema } from "#kernel/contracts/settings";
+
+type Values = Record<string, unknown>;
+
+function isValues(value: unknown): value is Values {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/**
+ * The home's value once VS Code's has gone from `before` to `after`. VS Code does not show what the home holds, so
+ * only what the user changed there is carried over, and a rule added in the terminal stays.
+ */
+export function mergeSetting(schema: SettingSchema | undefined, home: unknown, before: unknown, after: unknown): unknown {
+  if (isDeepStrictEqual(before, after)) return home;
+  if (after === undefined && isDeepStrictEqual(home, before)) return undefined;
+  if (isValues(home) && isValues(after ?? {})) {
+    const [old, now] = [isValues(before) ? before : {}, (after ?? {}) as Values];
+    const merged = Object.keys({ ...home, ...now }).map((key): [string, unknown] => [
+      key,
+      mergeSetting(schema?.properties?.[key], home[key], old[key], now[key]),
+    ]);
+    return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
+  }
+  if (schema?.["x-stricter"] === "more" && Array.isArray(home) && Array.isArray(after ?? [])) {
+    const others = (home as unknown[]).filter((entry) => !(Array.isArray(before) && before.includes(entry)));
+    return [...new Set([...others, ...((after ?? []) as unknown[])])];
+  }
+  return after ?? home;
+}

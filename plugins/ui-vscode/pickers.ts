@@ -1,0 +1,67 @@
+import { window } from "vscode";
+import { AGENT_FILES } from "#kernel/contracts/agents";
+import type { Choice } from "#kernel/contracts/commands";
+import { MODELS } from "#kernel/contracts/models";
+import { THREADS } from "#kernel/contracts/threads";
+import type { Chat } from "./chat.ts";
+import { pickValue } from "./dialogs.ts";
+import { APPROVAL_MODES } from "./protocol.ts";
+import { runCommand } from "./run-command.ts";
+
+const LIST_MODELS_MS = 10_000;
+const CONNECT: Choice = { value: "\0connect", label: "$(plug) Connect a model…" };
+const BY_NAME: Choice = { value: "\0name", label: "$(edit) Enter a model's name…" };
+
+function marking(current: unknown, choices: Choice[]): Choice[] {
+  return choices.map((choice) => (choice.value === current ? { ...choice, label: `${choice.label} $(check)` } : choice));
+}
+
+async function pickSetting(chat: Chat, key: string, question: string, choices: Choice[]): Promise<void> {
+  const value = await pickValue(question, marking(chat.session.setting(key), choices));
+  if (value) chat.choose({ [key]: value });
+  await chat.view.reveal();
+}
+
+export async function pickAgent(chat: Chat): Promise<void> {
+  const agents = await chat.workspace.contributions(AGENT_FILES);
+  const choices = agents.map(({ name, data }) => ({ value: name, label: name, description: data.description }));
+  await pickSetting(chat, "agent", "Choose an agent", choices);
+}
+
+export async function pickApprovalMode(chat: Chat): Promise<void> {
+  const choices = Object.entries(APPROVAL_MODES).map(([value, mode]) => ({ value, ...mode }));
+  await pickSetting(chat, "approvalMode", "Choose what runs unasked, from the next run on", choices);
+}
+
+async function modelChoices(chat: Chat): Promise<Choice[]> {
+  const models = await chat.workspace.get(MODELS);
+  const listed = await models.list(AbortSignal.timeout(LIST_MODELS_MS)).catch((error: unknown) => {
+    chat.fail(error);
+    return [];
+  });
+  const choices = listed
+    .map(({ provider, id, label }) => ({ value: `${provider}/${id}`, label: label ?? id, description: provider }))
+    .sort((a, b) => a.label.localeCompare(b.label));
+  return [...marking(chat.session.setting("model"), choices), BY_NAME, CONNECT];
+}
+
+export async function pickModel(chat: Chat): Promise<void> {
+  const picked = await pickValue("Choose a model", modelChoices(chat));
+  if (picked === CONNECT.value) return runCommand(chat, "login");
+  const model = picked === BY_NAME.value ? await window.showInputBox({ prompt: "The model's name" }) : picked;
+  if (model?.trim()) chat.choose({ model: model.trim() });
+  await chat.view.reveal();
+}
+
+export async function pickThread(chat: Chat): Promise<void> {
+  const choices = (await chat.workspace.get(THREADS)).list().map(({ id, name, updatedAt }) => ({
+    value: id,
+    label: chat.conversations.isRunning(id) ? `$(sync) ${name}` : name,
+    description: new Date(updatedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+  }));
+  const question = choices.length ? "Open a thread of this folder" : "This folder has no threads yet";
+  const id = await pickValue(question, marking(chat.session.thread.id, choices));
+  if (!id) return;
+  chat.show(await chat.conversations.get(id));
+  await chat.view.reveal();
+}

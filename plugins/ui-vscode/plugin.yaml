@@ -1,0 +1,72 @@
+id: ui-vscode
+apiVersion: 1
+description: The chat in VS Code's secondary sidebar.
+main: index.ts
+hosts: [vscode]
+scope: host
+requires: [extension-context, agent-saves]
+provides: [editor-ui]
+points:
+  editorActions:
+    description: A VS Code command, with its menus and key binding.
+    schema: ../../schemas/editor-action.schema.json
+    code: true
+  editorViews:
+    description: A view in the secondary sidebar.
+    schema: ../../schemas/editor-view.schema.json
+contributes:
+  editorViews:
+    - { name: chat, title: Chat, type: webview }
+  editorActions:
+    - name: openChat
+      title: Open Chat
+      icon: terminal
+      menus: [{ menu: editor/title, when: resourceScheme != sleepycode-proposal, group: navigation@100 }]
+    - name: focusChat
+      title: Focus Chat
+      key: { press: "ctrl+shift+'" }
+    - name: newChat
+      title: New Chat
+      icon: add
+      key: { press: ctrl+n, when: sleepycode.chatFocused }
+      menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@1 }]
+    - name: pickThread
+      title: Open Thread…
+      icon: history
+      menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@2 }]
+    - name: openSettings
+      title: Open Settings
+      icon: gear
+      menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@3 }]
+    - name: pickCommand
+      title: Run Command…
+      menus: [{ menu: view/title, when: view == sleepycode.chat, group: more@1 }]
+    - { name: pickModel, title: Choose Model… }
+    - { name: pickAgent, title: Choose Agent… }
+    - { name: pickApprovalMode, title: Choose Approval Mode… }
+    - name: stopRun
+      title: Stop
+      when: sleepycode.running
+      key: { press: shift+escape, when: sleepycode.running && sleepycode.chatFocused }
+    - name: acceptProposal
+      title: Accept
+      icon: check
+      when: sleepycode.approvalPending
+      key:
+        press: ctrl+alt+y
+        when: sleepycode.approvalPending && (sleepycode.chatFocused || resourceScheme == sleepycode-proposal)
+      menus: [{ menu: editor/title, when: resourceScheme == sleepycode-proposal, group: navigation@-2 }]
+    - name: rejectProposal
+      title: Reject
+      icon: close
+      when: sleepycode.approvalPending
+      key:
+        press: ctrl+alt+n
+        when: sleepycode.approvalPending && (sleepycode.chatFocused || resourceScheme == sleepycode-proposal)
+      menus: [{ menu: editor/title, when: resourceScheme == sleepycode-proposal, group: navigation@-1 }]
+    - name: addToChat
+      title: Add Selection or File to Chat
+      when: editorIsOpen
+      menus:
+        - { menu: editor/context, group: sleepycode }
+        - { menu: explorer/context, when: "!explorerResourceIsFolder", group: sleepycode }

@@ -1,0 +1,42 @@
+import type { VNode } from "preact";
+import { post } from "./bridge.ts";
+import { Icon } from "./icon.tsx";
+import { FileLink } from "./links.tsx";
+import { surroundings } from "./store.ts";
+
+export function Banners(): VNode {
+  const { untrusted = [], problems = [] } = surroundings.value ?? {};
+  return (
+    <div class="banners">
+      {untrusted.length > 0 && (
+        <details class="banner">
+          <summary>
+            <Icon name="shield" /> This folder has configuration that you have not trusted
+          </summary>
+          {untrusted.map((path) => (
+            <p key={path}>
+              <FileLink path={path}>{path}</FileLink>
+            </p>
+          ))}
+          <button onClick={() => post({ type: "trust" })}>Trust…</button>
+        </details>
+      )}
+      {problems.length > 0 && (
+        <details class="banner">
+          <summary>
+            <Icon name="warning" /> {problems.length} {problems.length > 1 ? "problems" : "problem"} in the configuration
+          </summary>
+          {problems.map(({ path, line, message }) => (
+            <p key={path + message}>
+              <FileLink path={path} line={line}>
+                {path.split(/[\\/]/).slice(-2).join("/")}
+                {line && `:${line}`}
+              </FileLink>{" "}
+              {message}
+            </p>
+          ))}
+        </details>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,146 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import type { Question } from "#kernel/contracts/events";
+import type { ErrorRecord } from "#kernel/contracts/problems";
+import type { ApprovalRequest, CommandSegment, Decision, EffectRecord, Risk } from "#kernel/contracts/tools";
+import { post, send } from "./bridge.ts";
+import { Diff, DiffCounts } from "./diff.tsx";
+import { Icon, IconButton } from "./icon.tsx";
+import { focusComposer } from "./store.ts";
+
+const RISKS: Record<Risk, string> = {
+  R0: "reads the folder",
+  R1: "reads the web",
+  R2: "changes files",
+  R3: "runs a program",
+  R4: "destroys, publishes or reconfigures",
+  R5: "never runs",
+};
+
+function EffectView({ effect }: { effect: EffectRecord }): VNode {
+  switch (effect.kind) {
+    case "file.write":
+    case "file.delete":
+      return (
+        <div>
+          <div class="line">
+            <span class="clipped">
+              {effect.kind === "file.delete" ? "Delete " : effect.isNew && "Create "}
+              {effect.path}
+            </span>
+            <DiffCounts {...effect} />
+            <IconButton icon="diff" label="Open diff" onClick={() => post({ type: "openProposal", path: effect.path })} />
+          </div>
+          <Diff text={effect.diff} />
+        </div>
+      );
+    case "command":
+      return (
+        <div>
+          <pre class="command">{effect.command}</pre>
+          {effect.cwd && effect.cwd !== "." && <p class="muted facts">in {effect.cwd}</p>}
+        </div>
+      );
+    case "file.read":
+      return <p>Reads {effect.path}</p>;
+    case "network":
+      return <p>Connects to {effect.host}</p>;
+    case "other":
+      return <p>{effect.description}</p>;
+  }
+}
+
+function Segments({ segments }: { segments: CommandSegment[] }): VNode {
+  return (
+    <ul class="segments">
+      {segments.map(({ text, risk, allowed, reason }, index) => (
+        <li key={index}>
+          <Icon name={allowed ? "check" : "warning"} />
+          <span>
+            <code>{text}</code> <span class="muted">{allowed ? "allowed" : (reason ?? RISKS[risk])}</span>
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
+  const { callId, title, agent, reason, effects, segments = [], rememberAs } = request;
+  const note = useSignal("");
+  const decide = (decision: Decision): void => {
+    send({ kind: "decide", callId, note: note.value.trim() || undefined, ...decision });
+    focusComposer();
+  };
+  return (
+    <section class="card approval" aria-label={`Approval needed: ${title}`}>
+      <h2>
+        <Icon name="shield" />
+        <span class="clipped">{agent ? `${agent}: ${title}` : title}</span>
+      </h2>
+      {effects.map((effect, index) => (
+        <EffectView key={index} effect={effect} />
+      ))}
+      {segments.length > 1 && <Segments segments={segments} />}
+      <p class="muted">{reason}</p>
+      <div class="actions">
+        <button class="primary" onClick={() => decide({ approved: true })}>
+          Accept
+        </button>
+        <button onClick={() => decide({ approved: false })}>Reject</button>
+      </div>
+      {rememberAs && (
+        <button class="link" onClick={() => decide({ approved: true, remember: true })}>
+          Accept, and allow {rememberAs} until this window closes
+        </button>
+      )}
+      <input
+        aria-label="Reject with a note"
+        placeholder="Or say what to do instead"
+        value={note}
+        onInput={({ currentTarget }) => (note.value = currentTarget.value)}
+        onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && note.value && decide({ approved: false })}
+      />
+    </section>
+  );
+}
+
+export function QuestionCard({ question }: { question: Question }): VNode {
+  const answer = (text: string): void => {
+    send({ kind: "answer", text });
+    focusComposer();
+  };
+  return (
+    <section class="card question" aria-label="Question">
+      <p>{question.question}</p>
+      <div class="actions">
+        {question.options?.map((option) => (
+          <button key={option} onClick={() => answer(option)}>
+            {option}
+          </button>
+        ))}
+      </div>
+      <p class="muted">{question.options?.length ? "Or type an answer below." : "Type your answer below."}</p>
+    </section>
+  );
+}
+
+export function ErrorCard({ error, paused, alert }: { error: ErrorRecord; paused?: boolean; alert?: boolean }): VNode {
+  const { problem, next, command } = error;
+  return (
+    <div class={paused ? "card paused" : "card error"} role={alert ? "alert" : undefined}>
+      <p class="notice">
+        <Icon name={paused ? "debug-pause" : "error"} />
+        <span>{problem}</span>
+      </p>
+      {next && <p class="muted">{next}</p>}
+      {command && (
+        <div class="actions">
+          <button onClick={() => post({ type: "command", line: command })}>
+            {command === "login" ? "Connect a model" : `Run /${command}`}
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

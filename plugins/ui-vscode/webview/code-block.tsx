@@ -1,0 +1,29 @@
+import { signal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import { post } from "./bridge.ts";
+import { IconButton } from "./icon.tsx";
+import { announcement } from "./store.ts";
+
+const highlighter = signal<typeof import("./highlight.ts") | undefined>(undefined);
+
+export function CodeBlock({ code, language }: { code: string; language: string }): VNode {
+  useEffect(() => {
+    if (language) void import("./highlight.ts").then((loaded) => (highlighter.value = loaded));
+  }, [language]);
+  const html = useMemo(() => highlighter.value?.highlight(code, language), [highlighter.value, code, language]);
+  const copy = (): void => {
+    post({ type: "copy", text: code });
+    announcement.value = "Copied.";
+  };
+  return (
+    <div class="code-block">
+      <div class="line">
+        <span class="clipped muted">{language}</span>
+        <IconButton icon="copy" label="Copy" onClick={copy} />
+        <IconButton icon="insert" label="Insert at cursor" onClick={() => post({ type: "insert", text: code })} />
+      </div>
+      <pre tabIndex={0}>{html ? <code key="coloured" dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>}</pre>
+    </div>
+  );
+}

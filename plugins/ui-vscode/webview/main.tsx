@@ -1,0 +1,17 @@
+import "@vscode/codicons/dist/codicon.css";
+import "./chat.css";
+import { render } from "preact";
+import type { ToPage } from "../protocol.ts";
+import { App } from "./app.tsx";
+import { post } from "./bridge.ts";
+import { focusComposer, receive } from "./store.ts";
+
+addEventListener("message", (event: MessageEvent<ToPage>) => receive(event.data));
+addEventListener("blur", () => post({ type: "focused", focused: false }));
+addEventListener("focus", () => {
+  post({ type: "focused", focused: true });
+  if (document.activeElement === document.body) focusComposer();
+});
+render(<App />, document.body);
+post({ type: "ready" });
+post({ type: "focused", focused: document.hasFocus() });

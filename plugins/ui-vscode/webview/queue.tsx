@@ -1,0 +1,25 @@
+import type { VNode } from "preact";
+import type { ViewState } from "../protocol.ts";
+import { send } from "./bridge.ts";
+import { IconButton } from "./icon.tsx";
+import { focusComposer, restoreInput } from "./store.ts";
+
+export function Queue({ items }: { items: ViewState["queue"] }): VNode | null {
+  if (!items.length) return null;
+  const takeBack = (item: ViewState["queue"][number]): void => {
+    send({ kind: "unqueue", id: item.id });
+    restoreInput(item);
+    focusComposer();
+  };
+  return (
+    <ul class="queue" aria-label="Waiting messages">
+      {items.map((item) => (
+        <li key={item.id}>
+          <span class="muted">{item.steer ? "Steering" : "Queued"}</span>
+          <span class="clipped">{item.text}</span>
+          <IconButton icon="discard" label="Take back" onClick={() => takeBack(item)} />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,121 @@
+import { readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { EndOfLine, Range, type TextDocument, Uri, workspace, WorkspaceEdit } from "vscode";
+import { ifPresent, SleepyError } from "#kernel/api";
+import type { AgentSaves } from "#kernel/contracts/editor";
+import type { EditorBuffers } from "#kernel/contracts/files";
+import type { FileDelete, FileWrite } from "#kernel/contracts/tools";
+import { changedSpan } from "./changed-span.ts";
+
+const SAVE_ACTIONS = [
+  "editor.formatOnSave",
+  "files.trimTrailingWhitespace",
+  "files.trimFinalNewlines",
+  "files.insertFinalNewline",
+];
+
+/** A document may have been opened through a link; the engine's paths have links resolved. */
+function openDocument(absolute: string): TextDocument | undefined {
+  const matches = workspace.textDocuments.filter(
+    ({ uri }) => uri.scheme === "file" && (ifPresent(() => realpathSync.native(uri.fsPath)) ?? uri.fsPath) === absolute,
+  );
+  return matches.find(({ isDirty }) => isDirty) ?? matches[0];
+}
+
+async function bytesOf({ encoding }: TextDocument, text: string): Promise<Buffer> {
+  return Buffer.from(await workspace.encode(text, { encoding }));
+}
+
+/** The text that the document would hold for these bytes. Undefined when they are not text. */
+async function textOf({ encoding, eol }: TextDocument, bytes: Buffer): Promise<string | undefined> {
+  const text = await workspace.decode(bytes, { encoding }).then(undefined, () => undefined);
+  return text?.replace(/\r\n|\r|\n/g, eol === EndOfLine.CRLF ? "\r\n" : "\n");
+}
+
+function isRewrittenOnSave(document: TextDocument): boolean {
+  const settings = workspace.getConfiguration(undefined, document);
+  const codeActions = Object.values(settings.get<Record<string, unknown>>("editor.codeActionsOnSave") ?? {});
+  return SAVE_ACTIONS.some((key) => settings.get(key)) || codeActions.some((when) => when && when !== "never");
+}
+
+export class Buffers implements EditorBuffers, AgentSaves {
+  private readonly saving = new Set<string>();
+
+  includes(absolute: string): boolean {
+    return this.saving.has(absolute);
+  }
+
+  async unsaved(absolute: string): Promise<Buffer | undefined> {
+    const document = openDocument(absolute);
+    return document?.isDirty ? bytesOf(document, document.getText()) : undefined;
+  }
+
+  async apply(change: FileWrite | FileDelete): Promise<boolean> {
+    this.saving.add(change.path);
+    try {
+      if (change.kind === "file.delete") return await this.delete(change);
+      return await (change.before ? this.edit(change, change.before) : this.create(change));
+    } finally {
+      this.saving.delete(change.path);
+    }
+  }
+
+  private async delete({ path }: FileDelete): Promise<boolean> {
+    const edit = new WorkspaceEdit();
+    edit.deleteFile(Uri.file(path));
+    return workspace.applyEdit(edit);
+  }
+
+  private async create(change: FileWrite): Promise<boolean> {
+    const edit = new WorkspaceEdit();
+    edit.createFile(Uri.file(change.path), { contents: change.after });
+    if (!(await workspace.applyEdit(edit))) return false;
+    ensureOnDisk(change);
+    return true;
+  }
+
+  private async edit(change: FileWrite, before: Buffer): Promise<boolean> {
+    // VS Code refuses to open binary and very large files.
+    const document =
+      openDocument(change.path) ?? (await workspace.openTextDocument(change.path).then(undefined, () => undefined));
+    if (!document) return false;
+    const [version, current] = [document.version, document.getText()];
+    const wanted = await textOf(document, change.after);
+    const holdsBefore = before.equals(await bytesOf(document, current));
+    const exact = wanted !== undefined && change.after.equals(await bytesOf(document, wanted));
+    if (document.isDirty) {
+      if (!holdsBefore || document.version !== version) throw typedMeanwhile(change.path);
+    } else if (!holdsBefore || !exact || document.version !== version || isRewrittenOnSave(document)) {
+      // The editor follows a saved document's file, and that reload can be undone too.
+      return false;
+    }
+
+    if (wanted !== undefined) {
+      const { start, end, text } = changedSpan(current, wanted);
+      const edit = new WorkspaceEdit();
+      edit.replace(document.uri, new Range(document.positionAt(start), document.positionAt(end)), text);
+      if (!(await workspace.applyEdit(edit))) throw typedMeanwhile(change.path);
+    }
+    if (!(await document.save()) && document.isDirty) {
+      throw new SleepyError({
+        code: "file.not-saved",
+        problem: `The change to ${change.path} is in the editor, but VS Code could not save it.`,
+        next: "Ask the user to save or revert that file.",
+      });
+    }
+    ensureOnDisk(change);
+    return true;
+  }
+}
+
+/** Any extension may rewrite a document as it is saved, so the disk has the last word. */
+function ensureOnDisk({ path, after }: FileWrite): void {
+  if (!ifPresent(() => readFileSync(path))?.equals(after)) writeFileSync(path, after);
+}
+
+function typedMeanwhile(path: string): SleepyError {
+  return new SleepyError({
+    code: "file.changed",
+    problem: `${path} was not changed, because the user has just edited it.`,
+    next: "Read it again and redo the change.",
+  });
+}

@@ -1,0 +1,118 @@
+import type { CommandData } from "../kernel/contracts/commands.ts";
+import type { EditorActionData, EditorViewData } from "../kernel/contracts/editor.ts";
+import type { FileKind } from "../kernel/contracts/kernel.ts";
+import type { SettingSchema } from "../kernel/contracts/settings.ts";
+import { editorId } from "../plugins/ui-vscode/ids.ts";
+import { type BuiltIns, readJson } from "./built-ins.ts";
+
+const NAME = "SleepyCode";
+const MEDIA = "plugins/ui-vscode/media";
+
+function contributed<Data>({ manifests }: BuiltIns, point: string): Data[] {
+  return manifests.flatMap(({ contributes }) => contributes?.[point] ?? []) as Data[];
+}
+
+function paletteActions(builtIns: BuiltIns): EditorActionData[] {
+  return contributed<CommandData>(builtIns, "commands")
+    .filter(({ surfaces }) => surfaces?.includes("palette"))
+    .map(({ name, title, description }) => ({ name, title: title ?? description }));
+}
+
+function menusOf(actions: EditorActionData[]): Record<string, object[]> {
+  const menus: Record<string, object[]> = {};
+  for (const { name, when, menus: places = [] } of actions) {
+    for (const { menu, ...item } of [...places, ...(when ? [{ menu: "commandPalette", when }] : [])])
+      (menus[menu] ??= []).push({ command: editorId(name), ...item });
+  }
+  return menus;
+}
+
+function editorSetting(schema: SettingSchema): object {
+  const standard = Object.entries(schema).filter(([keyword]) => !keyword.startsWith("x-"));
+  return { ...Object.fromEntries(standard), scope: schema["x-scope"] === "user" ? "application" : "resource" };
+}
+
+/** Which of our schemas checks which of the user's files, and the schemas of the points that files contribute to. */
+function validation(builtIns: BuiltIns): { json: object[]; yaml: object[]; files: Record<string, string> } {
+  const kinds = contributed<FileKind>(builtIns, "fileKinds").filter(({ format }) => format);
+  const associations = [
+    { url: "./schemas/settings.schema.json", patterns: ["settings.json"] },
+    { url: "./schemas/plugin.schema.json", patterns: ["plugins/*/plugin.yaml"] },
+    ...kinds.map(({ point, patterns }) => ({ url: `./schemas/points/${point}.json`, patterns })),
+  ];
+  const endingIn = (extension: RegExp): object[] =>
+    associations.flatMap(({ url, patterns }) =>
+      patterns
+        .filter((pattern) => extension.test(pattern) && !/^[~.]\//.test(pattern))
+        .map((pattern) => ({ fileMatch: `**/.sleepycode/${pattern}`, url })),
+    );
+  const files = kinds.map(({ point }): [string, string] => [
+    `generated/assets/schemas/points/${point}.json`,
+    JSON.stringify(builtIns.points.get(point)?.schema),
+  ]);
+  return { json: endingIn(/\.json$/), yaml: endingIn(/ya?ml\}?$/), files: Object.fromEntries(files) };
+}
+
+/** The package.json that makes dist a VS Code extension. */
+export function extensionFiles(builtIns: BuiltIns): Record<string, string> {
+  const { name, version, description, license, repository, engines } = readJson<{
+    [field: string]: unknown;
+    engines: { vscode: string };
+  }>("package.json");
+  const actions = [...contributed<EditorActionData>(builtIns, "editorActions"), ...paletteActions(builtIns)];
+  const ids = actions.map((action) => editorId(action.name));
+  const repeated = ids.find((id, index) => ids.indexOf(id) !== index);
+  if (repeated) throw new Error(`An editor action and a palette command are both ${repeated}. Rename one.`);
+  const settings = Object.entries(builtIns.settings).filter(([key]) => key !== "version");
+  const { json, yaml, files } = validation(builtIns);
+  const icon = `${MEDIA}/moon.svg`;
+  const manifest = {
+    name,
+    displayName: NAME,
+    publisher: "sleepycode",
+    version,
+    description,
+    license,
+    repository,
+    icon: `${MEDIA}/icon.png`,
+    categories: ["AI", "Chat"],
+    engines: { vscode: engines.vscode },
+    main: "./extension.cjs",
+    extensionKind: ["workspace"],
+    // Settings are written through to the home whether or not the chat is opened.
+    activationEvents: ["onStartupFinished"],
+    capabilities: {
+      untrustedWorkspaces: { supported: "limited", description: "The agent is off in Restricted Mode." },
+      virtualWorkspaces: { supported: false, description: "The agent needs files on a disk." },
+    },
+    contributes: {
+      viewsContainers: { secondarySidebar: [{ id: "sleepycode", title: NAME, icon }] },
+      views: {
+        sleepycode: contributed<EditorViewData>(builtIns, "editorViews").map(({ name, title, ...view }) => ({
+          id: editorId(name),
+          name: title,
+          icon,
+          ...view,
+        })),
+      },
+      commands: actions.map(({ name, title, icon }) => ({
+        command: editorId(name),
+        title,
+        category: NAME,
+        icon: icon && `$(${icon})`,
+      })),
+      menus: menusOf(actions),
+      keybindings: actions.flatMap(({ name, key }) =>
+        key ? [{ command: editorId(name), key: key.press, mac: key.press.replace("ctrl", "cmd"), when: key.when }] : [],
+      ),
+      configuration: {
+        title: NAME,
+        properties: Object.fromEntries(settings.map(([key, schema]) => [`sleepycode.${key}`, editorSetting(schema)])),
+      },
+      languages: [{ id: "jsonc", filenamePatterns: ["**/.sleepycode/*.json"] }],
+      jsonValidation: json,
+      yamlValidation: yaml,
+    },
+  };
+  return { ...files, "generated/assets/package.json": JSON.stringify(manifest, null, 2) };
+}

@@ -1,0 +1,30 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { build } from "esbuild";
+import { ROOT } from "./built-ins.ts";
+
+const OUTPUT = "generated/assets/webview";
+
+/** Bundles each plugins/ID/webview/main.tsx, with the styles that it imports, as webview/ID.js and ID.css. */
+export async function webviewFiles(): Promise<Record<string, Uint8Array>> {
+  const pages = readdirSync(join(ROOT, "plugins")).map((id) => ({ in: `plugins/${id}/webview/main.tsx`, out: id }));
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: pages.filter((page) => existsSync(join(ROOT, page.in))),
+    outdir: OUTPUT,
+    write: false,
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    loader: { ".ttf": "file" },
+    // Libraries that ask for React get Preact. The tsconfig's own mapping leads to types only.
+    alias: { react: "preact/compat", "react-dom": "preact/compat", "react/jsx-runtime": "preact/jsx-runtime" },
+    tsconfigRaw: { compilerOptions: { jsx: "react-jsx", jsxImportSource: "preact" } },
+  });
+  return {
+    ...Object.fromEntries(outputFiles.map(({ path, contents }) => [relative(ROOT, path), contents])),
+    [`${OUTPUT}/codicons.LICENSE.txt`]: readFileSync(join(ROOT, "node_modules/@vscode/codicons/LICENSE")),
+  };
+}

@@ -1,0 +1,36 @@
+// Packs dist as a .vsix for this platform, from a copy so that dist stays as the build left it.
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createVSIX } from "@vscode/vsce";
+import { readJson, ROOT } from "./built-ins.ts";
+
+const platform = `${process.platform}-${process.arch}`;
+const manifest = readJson<{ name: string; version: string; repository?: unknown }>("dist/package.json");
+const { dependencies } = readJson<{ dependencies: Record<string, string> }>("package.json");
+const stage = mkdtempSync(join(tmpdir(), "sleepycode-vsix-"));
+
+try {
+  cpSync(join(ROOT, "dist"), stage, { recursive: true });
+  const packages = [...Object.keys(dependencies), `@vscode/ripgrep-${platform}`];
+  for (const path of ["LICENSE", ...packages.map((name) => `node_modules/${name}`)])
+    cpSync(join(ROOT, path), join(stage, path), { recursive: true, dereference: true });
+  writeFileSync(join(stage, "package.json"), JSON.stringify({ ...manifest, dependencies }, null, 2));
+  writeFileSync(join(stage, ".vscodeignore"), "cli.cjs\nlibrary.cjs\n");
+  // An extension's page takes images from https only, and without a repository ours have no such address.
+  const readme = readFileSync(join(ROOT, "docs/vscode.md"), "utf8");
+  writeFileSync(
+    join(stage, "README.md"),
+    manifest.repository ? readme : readme.replace(/!\[[^\]]*\]\((?!https:)[^)]*\)|<img (?![^>]*"https:)[^>]*>/g, ""),
+  );
+  await createVSIX({
+    cwd: stage,
+    packagePath: process.argv[2] ?? join(ROOT, `${manifest.name}-${manifest.version}.vsix`),
+    target: platform.replace(/-arm$/, "-armhf"),
+    useYarn: false,
+    allowMissingRepository: true,
+    rewriteRelativeLinks: Boolean(manifest.repository),
+  });
+} finally {
+  rmSync(stage, { recursive: true, force: true });
+}

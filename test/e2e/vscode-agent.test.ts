@@ -1,0 +1,124 @@
+// A new user connects a model and has a bug fixed, in the packaged extension.
+import fs from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { call, chunk, say, together } from "../support/model-server.ts";
+import { until, useEditor } from "../support/vscode.ts";
+
+const KEY = "key-kept-in-secret-storage";
+const BROKEN = "export function sum(a, b) {\n  return a - b;\n}\n";
+const FIXED = BROKEN.replace("a - b", "a + b");
+
+const editor = useEditor({
+  connected: false,
+  files: {
+    "package.json": { type: "module" },
+    "src/sum.js": BROKEN,
+    "sum.test.js":
+      'import assert from "node:assert";\nimport { sum } from "./src/sum.js";\n\nassert.equal(sum(2, 3), 5);\nconsole.log("1 test passed");\n',
+    "notes.txt": "one\n",
+    "other.txt": "other\n",
+  },
+});
+const accept = () => editor.chat.getByRole("button", { name: "Accept", exact: true }).click();
+const shown = (text) => editor.chat.locator(".log").getByText(text).first().waitFor();
+const editorText = async () =>
+  (await editor.page.locator(".editor-instance .view-lines").first().innerText()).replaceAll("\u00a0", " ");
+
+test("connects an endpoint from the welcome page, and writes its key to no file", async () => {
+  const chat = await editor.openChat();
+  await editor.screenshot("onboarding");
+  await chat.locator("[data-login=endpoint]").click();
+  await editor.answer(/base URL/, editor.model.url);
+  await editor.answer(/API key/, KEY);
+  await shown("Your model is now");
+  const files = fs.readdirSync(editor.project.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  expect(files.map(({ name }) => name)).toContain("settings.json");
+  for (const { parentPath, name } of files) expect(fs.readFileSync(join(parentPath, name), "utf8")).not.toContain(KEY);
+});
+
+test("takes a failing test through search, read, edit and a passing run", async () => {
+  const { chat, model, page, project } = editor;
+  model.add(
+    call("search_text", { pattern: "function sum" }),
+    call("read_file", { path: "src/sum.js" }),
+    call("edit_file", { path: "src/sum.js", old_string: "a - b", new_string: "a + b" }),
+    call("run_command", { command: "node sum.test.js" }),
+    say("`sum` subtracted its arguments. I fixed `src/sum.js:2`, and the test passes."),
+  );
+  await editor.ask("Fix the failing test");
+  await page.locator(".monaco-diff-editor .line-insert").first().waitFor({ state: "attached" });
+  expect(project.read("src/sum.js")).toBe(BROKEN);
+  await editor.screenshot("approval");
+  await page.locator(".editor-actions").getByRole("button", { name: /^Accept/ }).click();
+  await page.locator(".monaco-diff-editor").waitFor({ state: "detached" });
+
+  await chat.locator(".approval").getByText("node sum.test.js").first().waitFor();
+  await accept();
+  await shown("the test passes");
+  await editor.screenshot("finished");
+  expect(project.read("src/sum.js")).toBe(FIXED);
+  const [search, read, , run] = model.toolResults();
+  expect(search).toContain("src/sum.js");
+  expect(read).toContain("return a - b");
+  expect(run).toContain("1 test passed");
+  expect(model.requests.at(-1).headers.authorization).toBe(`Bearer ${KEY}`);
+});
+
+test("a path in the answer opens the file, where undo takes the edit back", async () => {
+  await editor.chat.getByRole("button", { name: "src/sum.js:2" }).click();
+  await until("the fixed text", async () => (await editorText()).includes("a + b"));
+  await editor.page.locator(".editor-instance .view-lines").click();
+  await editor.page.keyboard.press("Control+z");
+  await until("the old text", async () => (await editorText()).includes("a - b"));
+  await editor.command("File: Revert File");
+});
+
+test("edits build on unsaved text, and save only the documents that they change", async () => {
+  const { model, page, project } = editor;
+  for (const name of ["other.txt", "notes.txt"]) {
+    await editor.openFile(name);
+    await page.keyboard.press("Control+End");
+    await page.keyboard.insertText("typed by hand");
+  }
+  model.add(
+    call("read_file", { path: "notes.txt" }),
+    together(
+      call("edit_file", { path: "notes.txt", old_string: "one", new_string: "two" }),
+      call("write_file", { path: "docs/new.txt", content: "new\n" }),
+    ),
+    say("Both are written."),
+  );
+  await editor.ask("Change the notes");
+  await editor.chat.getByRole("button", { name: /^Accept, and allow/ }).click();
+  await shown("Both are written.");
+  expect(model.toolResults().at(-3)).toContain("typed by hand");
+  expect(project.read("notes.txt")).toBe("two\ntyped by hand");
+  expect(project.read("docs/new.txt")).toBe("new\n");
+  expect(project.read("other.txt")).toBe("other\n");
+});
+
+test("streams a reply, and stops it", async () => {
+  editor.model.add(({ res }) => void res.writeHead(200, { "content-type": "text/event-stream" }).write(chunk({ content: "The first words" })));
+  await editor.ask("Say something long");
+  await shown("The first words");
+  await editor.chat.getByRole("button", { name: "Stop" }).click();
+  await shown("Stopped.");
+});
+
+test("a reload keeps the thread, the waiting approval, the draft and the key", async () => {
+  const { model, project } = editor;
+  model.add(call("run_command", { command: "echo after > reload.txt" }), say("Ran after the reload."));
+  await editor.ask("Run it");
+  await editor.chat.locator(".approval").waitFor();
+  await editor.chat.locator("#composer").fill("half a thought");
+  await editor.reload();
+  const chat = await editor.openChat();
+  await chat.locator(".approval").waitFor();
+  expect(await chat.locator("#composer").inputValue()).toBe("half a thought");
+  await shown("The first words");
+  await accept();
+  await shown("Ran after the reload.");
+  expect(project.read("reload.txt")).toBe("after\n");
+  expect(model.requests.at(-1).headers.authorization).toBe(`Bearer ${KEY}`);
+});

@@ -1,0 +1,273 @@
+// The packaged extension in a real VS Code (code-server), driven from Chromium. Linux only.
+//
+//   const editor = useEditor({ files: { "a.js": "" } });   // one launch for the whole file
+//   test("…", async () => {
+//     editor.model.add(say("Hello"));
+//     await editor.ask("Hi");
+//     await editor.chat.getByText("Hello").waitFor();
+//   });
+//
+// Programs come from $CODE_SERVER and $CHROMIUM, else from .cache/code-server and PATH.
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import { delimiter, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { chromium } from "playwright-core";
+import { afterAll, afterEach, beforeAll } from "vitest";
+import { startModelServer } from "./model-server.ts";
+import { REPO, tempProject, writeFiles } from "./project.ts";
+
+const PATIENCE = Number(process.env.E2E_PATIENCE ?? 60_000);
+const OUTPUT = join(REPO, ".cache/e2e");
+const run = promisify(execFile);
+const QUIET_SETTINGS = {
+  "chat.disableAIFeatures": true, // The built-in chat otherwise owns the secondary sidebar.
+  "extensions.autoCheckUpdates": false,
+  "extensions.autoUpdate": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off", // The web's default would hide faults with unsaved buffers.
+  "git.openRepositoryInParentFolders": "never",
+  "json.schemaDownload.enable": false,
+  "npm.fetchOnlinePackageInfo": false,
+  "remote.autoForwardPorts": false,
+  "telemetry.telemetryLevel": "off",
+  "terminal.integrated.gpuAcceleration": "off", // Keeps terminal text in the DOM.
+  "typescript.disableAutomaticTypeAcquisition": true,
+  "workbench.enableExperiments": false,
+  "workbench.startupEditor": "none",
+  "workbench.tips.enabled": false,
+};
+
+/** The picker's label for each kind of theme that a webview reports. */
+export const THEMES = {
+  light: "Light Modern",
+  dark: "Dark Modern",
+  "high-contrast": "Dark High Contrast",
+  "high-contrast-light": "Light High Contrast",
+};
+
+/** Polls until `probe` gives something truthy. A throw counts as "not yet". */
+export async function until(what, probe, timeout = PATIENCE) {
+  let cause;
+  for (const deadline = Date.now() + timeout; Date.now() < deadline; await sleep(100)) {
+    try {
+      const value = await probe();
+      if (value) return value;
+    } catch (error) {
+      cause = error;
+    }
+  }
+  throw new Error(`Timed out waiting for ${what}`, { cause });
+}
+
+function findProgram(variable, names) {
+  const folders = [join(REPO, ".cache/code-server/bin"), ...process.env.PATH.split(delimiter)];
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env[variable] ?? candidates.find((path) => fs.existsSync(path));
+  if (!found) throw new Error(`${names[0]} is not on PATH. Install it as .ci/run does, or set ${variable}.`);
+  return fs.realpathSync(found);
+}
+
+/** conda's launcher takes the first `node` on PATH and splits arguments at spaces, so its own Node is run instead. */
+function codeServerCommand() {
+  const bin = dirname(findProgram("CODE_SERVER", ["code-server"]));
+  return [join(bin, "node"), join(bin, "../share/code-server/out/node/entry.js")];
+}
+
+/** Packs dist, unless that was done since it was built. */
+export async function packagedExtension() {
+  const vsix = join(OUTPUT, "sleepycode.vsix");
+  if (fs.existsSync(vsix) && fs.statSync(vsix).mtimeMs > fs.statSync(join(REPO, "dist/extension.cjs")).mtimeMs)
+    return vsix;
+  fs.mkdirSync(OUTPUT, { recursive: true });
+  await run(process.execPath, ["--import", "tsx", "scripts/package-extension.ts", vsix], { cwd: REPO });
+  return vsix;
+}
+
+export class Editor {
+  /** The project of project.ts, whose CLI shares the editor's home. */
+  project;
+  /** The scripted model. */
+  model;
+  /** Playwright's page of the workbench. */
+  page;
+  /** The frame of the sidebar's chat, once `openChat` has run. */
+  chat;
+  #url;
+  #undos = [];
+
+  /**
+   * `files` and `home` are as for tempProject, and `settings` are the user's in VS Code. With `connected: false`
+   * the extension is not told of the model. `trustPrompt` leaves Workspace Trust on.
+   */
+  async start({ files = {}, home = {}, git = true, settings = {}, env = {}, connected = true, trustPrompt = false }) {
+    const onEnd = (undo) => this.#undos.unshift(undo);
+    this.project = tempProject(files, { home, git, onEnd });
+    this.model = await startModelServer();
+    onEnd(() => this.model.close());
+
+    const profile = join(this.project.userFolder, "code");
+    writeFiles(profile, { "config.yaml": "auth: none\n", "User/settings.json": { ...QUIET_SETTINGS, ...settings } });
+    const [node, ...args] = codeServerCommand();
+    args.push("--config", join(profile, "config.yaml"), "--user-data-dir", profile);
+    args.push("--extensions-dir", join(profile, "extensions"));
+    const serverEnv = this.project.env({ model: connected && this.model, env: { EXTENSIONS_GALLERY: "{}", ...env } });
+    await run(node, [...args, "--install-extension", await packagedExtension()], { env: serverEnv });
+
+    args.push("--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy");
+    if (!trustPrompt) args.push("--disable-workspace-trust");
+    const server = spawn(node, args, { env: serverEnv, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    const exited = once(server, "exit");
+    onEnd(async () => {
+      // The whole group, with the extension host and language servers.
+      process.kill(-server.pid, "SIGKILL");
+      await exited;
+    });
+    let output = "";
+    for (const stream of [server.stdout, server.stderr]) stream.on("data", (text) => (output += text));
+    this.#url = await until("code-server to listen", () => /listening on (http:\/\/[\d.:]+)/.exec(output)?.[1]);
+
+    const browser = await chromium.launch({ executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser"]) });
+    onEnd(() => browser.close());
+    const viewport = { width: 1280, height: 800 };
+    this.page = await browser.newPage({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
+    this.page.setDefaultTimeout(PATIENCE);
+    await this.visit(`folder=${encodeURIComponent(this.project.root)}`);
+  }
+
+  async stop() {
+    for (const undo of this.#undos.splice(0)) await undo();
+  }
+
+  /** Loads the workbench with `folder=PATH`, `workspace=FILE`, or `ew=true` for an empty window. */
+  async visit(query) {
+    await this.page.goto(`${this.#url}/?${query}`, { timeout: 120_000 });
+    await this.#ready();
+  }
+
+  /** Frames found earlier are dead afterwards. */
+  async reload() {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    await this.#ready();
+  }
+
+  /** Runs the palette's entry with exactly this title, trying again until it is registered. */
+  async command(title) {
+    await this.#quickOpen(`>${title}`, title);
+  }
+
+  async openFile(name) {
+    await this.#quickOpen(name, name);
+    await this.page.locator(`.tab.active[data-resource-name="${name}"]`).waitFor();
+    await this.page.locator(".editor-instance .view-lines").first().click();
+  }
+
+  /** Chooses from the open quick pick. */
+  async pick(label) {
+    await this.#pickerRow(label).click();
+  }
+
+  /** Answers the open input box whose prompt matches. */
+  async answer(prompt, text) {
+    await this.page.locator(".quick-input-message").getByText(prompt).waitFor();
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async confirm(button) {
+    await this.page.locator(".monaco-dialog-box").getByRole("button", { name: button }).click();
+  }
+
+  /** The inner frame of the webview whose document holds `selector`. */
+  webview(selector) {
+    return until(`a webview with ${selector}`, async () => {
+      for (const frame of this.page.frames()) {
+        if (!frame.parentFrame()?.url().includes("/webview/browser/pre/")) continue;
+        const isActive = (await (await frame.frameElement()).getAttribute("id")) === "active-frame";
+        if (isActive && (await frame.locator(selector).count())) return frame;
+      }
+    });
+  }
+
+  async openChat() {
+    await this.command("SleepyCode: Open Chat");
+    return (this.chat = await this.webview("#composer"));
+  }
+
+  async newChat() {
+    await this.command("SleepyCode: New Chat");
+    await this.chat.locator(".welcome").waitFor();
+  }
+
+  /** Sends a message from the composer. */
+  async ask(text, chat = this.chat) {
+    await chat.locator("#composer").fill(text);
+    await chat.locator("#composer").press("Enter");
+  }
+
+  /** `kind` is a key of THEMES. */
+  async setTheme(kind, frame = this.chat) {
+    await this.command("Preferences: Color Theme");
+    await this.page.getByPlaceholder(/Select Color Theme/).fill(THEMES[kind]);
+    await this.pick(THEMES[kind]);
+    await frame.locator(`body[data-vscode-theme-kind="vscode-${kind}"]`).waitFor();
+  }
+
+  /** Drags the secondary sidebar's edge. */
+  async setSidebarWidth(width) {
+    const { mouse } = this.page;
+    const box = await this.page.locator(".part.auxiliarybar").boundingBox();
+    await mouse.move(box.x, 400);
+    await mouse.down();
+    await mouse.move(box.x + box.width - width, 400, { steps: 4 });
+    await mouse.up();
+  }
+
+  /** What axe finds wrong in a webview, as lines. */
+  async accessibilityViolations(frame = this.chat) {
+    await frame.evaluate(createRequire(import.meta.url)("axe-core").source);
+    const { violations } = await frame.evaluate("axe.run(document, { iframes: false, preload: false })");
+    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  }
+
+  /** Saves .cache/e2e/NAME.png, of the window or of a part of it. */
+  async screenshot(name, selector?) {
+    const target = selector ? this.page.locator(selector) : this.page;
+    await target.screenshot({ path: join(OUTPUT, `${name}.png`), animations: "disabled" });
+  }
+
+  #ready() {
+    const started = () => performance.getEntriesByName("code/didStartWorkbench").length > 0;
+    return this.page.waitForFunction(started, null, { timeout: 120_000 });
+  }
+
+  #pickerRow(label) {
+    return this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first();
+  }
+
+  #quickOpen(text, label) {
+    const input = this.page.locator(".quick-input-box input");
+    const briefly = { timeout: 3000 };
+    return until(`"${label}" to be listed`, async () => {
+      if (!(await input.isVisible())) await this.page.keyboard.press("F1");
+      await input.fill(">", briefly);
+      await input.fill(text, briefly);
+      await this.#pickerRow(label).waitFor(briefly);
+      return true;
+    }).then(() => this.pick(label));
+  }
+}
+
+/** One editor for all the tests of a file. A test that fails leaves a screenshot in .cache/e2e. */
+export function useEditor(options = {}) {
+  const editor = new Editor();
+  beforeAll(() => editor.start(options));
+  afterEach(async ({ task }) => {
+    if (task.result?.state === "fail") await editor.screenshot(`failed-${task.name.replace(/\W+/g, "-").slice(0, 40)}`);
+  });
+  afterAll(() => editor.stop());
+  return editor;
+}
