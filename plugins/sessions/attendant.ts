@@ -8,7 +8,8 @@ interface Waiting<Subject, Answer> {
 
 /** Holds what a run waits for the user to answer, one thing at a time. */
 export class Attendant {
-  approval?: Waiting<{ request: ApprovalRequest; effects: Effect[] }, Decision>;
+  /** Answering undefined leaves the request in the log, for later. */
+  approval?: Waiting<{ request: ApprovalRequest; effects: Effect[] }, Decision | undefined>;
   question?: Waiting<Question, string>;
   private line: Promise<unknown> = Promise.resolve();
 
@@ -27,8 +28,8 @@ export class Attendant {
     effects: Effect[],
     signal: AbortSignal,
     announce: () => void,
-  ): Promise<Decision> {
-    return this.wait<Decision>(
+  ): Promise<Decision | undefined> {
+    return this.wait<Decision | undefined>(
       (answer) => (this.approval = answer && { subject: { request, effects }, answer }),
       signal,
       announce,

@@ -26,8 +26,11 @@ class SessionList implements Sessions {
     return thread && (this.running.get(thread.id) ?? this.sessionOf(thread, options));
   }
 
-  async cancelAll(): Promise<void> {
-    await Promise.all([...this.running.values()].map((session) => session.send({ kind: "cancel" })));
+  async closeAll(): Promise<void> {
+    // A parent parks its subagent's request before the subagent is stopped.
+    const sessions = [...this.running.values()];
+    await Promise.all(sessions.filter(({ thread }) => !thread.header.parent).map((session) => session.close()));
+    await Promise.all(sessions.map((session) => session.close()));
   }
 
   private sessionOf(thread: Thread, options: SessionOptions): Session {
@@ -43,5 +46,5 @@ class SessionList implements Sessions {
 export function activate(context: PluginContext): void {
   const sessions = context.create(SessionList);
   context.provide(SESSIONS, sessions);
-  context.onDispose(() => sessions.cancelAll());
+  context.onDispose(() => sessions.closeAll());
 }

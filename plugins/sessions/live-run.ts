@@ -122,9 +122,10 @@ export class LiveRun implements Run {
     // One request parks the run; calls beside it ask when it resumes.
     if (this.parked) throw this.parked;
     const announce = (): void => void this.log.append({ type: "approval-request", ...request });
-    if (this.parts.attended && !this.parent)
-      return this.parts.attendant.awaitDecision(request, effects, this.signal, announce);
-    announce();
+    if (this.parts.attended && !this.parent) {
+      const decision = await this.parts.attendant.awaitDecision(request, effects, this.signal, announce);
+      if (decision) return decision;
+    } else announce();
     if (this.parent)
       return this.parent.approve(
         { agent: this.agent.name, ...request, callId: `${this.thread.id}/${request.callId}` },

@@ -15,6 +15,8 @@ import { setUpRun } from "./run-setup.ts";
 import { runToEnd } from "./run-to-end.ts";
 
 const DONE: RunOutcome = { status: "done" };
+/** How long a closing session waits for the calls beside a parked one. */
+const PARKING_MS = 2000;
 const STATE_EVENTS = new Set([
   "approval-request",
   "approval",
@@ -95,6 +97,19 @@ export class ThreadSession implements Session {
         this.shift?.abort.abort();
         return this.shift?.outcome.catch((): RunOutcome => ({ status: "cancelled" })) ?? DONE;
     }
+  }
+
+  /** Ends the run because its host is closing. A waiting approval is parked, so that it can be answered later. */
+  async close(): Promise<void> {
+    const { approval } = this.attendant;
+    if (approval) {
+      approval.answer(undefined);
+      await Promise.race([
+        this.shift?.outcome.catch(() => undefined),
+        new Promise((resolve) => setTimeout(resolve, PARKING_MS).unref()),
+      ]);
+    }
+    await this.send({ kind: "cancel" });
   }
 
   choose(values: SettingOverrides): void {

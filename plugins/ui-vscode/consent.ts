@@ -18,7 +18,11 @@ function realPath({ uri }: TextDocument): string {
 }
 
 /** What the user saves in a trusted folder needs no second consent. What the agent saves does. */
-export function consentOnSave(workspace: Workspace, agentSaves: AgentSaves, report: (error: unknown) => void): Disposable {
+export function consentOnSave(
+  workspace: Workspace,
+  agentSaves: AgentSaves,
+  report: (error: unknown) => void,
+): Disposable {
   const { trust } = workspace;
   const vouched = new WeakMap<TextDocument, string[]>();
 

@@ -6,10 +6,7 @@ export function plainNotice(text: string): string {
   return text.replaceAll("](", "]\u200b(");
 }
 
-export async function pickValue(
-  question: string,
-  choices: Choice[] | Promise<Choice[]>,
-): Promise<string | undefined> {
+export async function pickValue(question: string, choices: Choice[] | Promise<Choice[]>): Promise<string | undefined> {
   const options = { placeHolder: question, matchOnDescription: true, ignoreFocusOut: true };
   return (await window.showQuickPick(choices, options))?.value;
 }

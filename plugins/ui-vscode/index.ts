@@ -25,7 +25,9 @@ export async function activate(context: PluginContext): Promise<void> {
   };
   for (const action of await host.contributions(EDITOR_ACTIONS))
     register(action.name, async (...args) => (await action.load())(...args));
-  const declared = host.plugins().flatMap(({ manifest, source }) => (source === "built-in" && manifest?.contributes?.[COMMAND_LIST]) || []);
+  const declared = host
+    .plugins()
+    .flatMap(({ manifest, source }) => (source === "built-in" && manifest?.contributes?.[COMMAND_LIST]) || []);
   for (const { name, surfaces } of declared)
     if (Array.isArray(surfaces) && surfaces.includes("palette"))
       register(name, async () => runCommand(await editorWindow.chat(), name));

@@ -11,7 +11,12 @@ function isValues(value: unknown): value is Values {
  * The home's value once VS Code's has gone from `before` to `after`. VS Code does not show what the home holds, so
  * only what the user changed there is carried over, and a rule added in the terminal stays.
  */
-export function mergeSetting(schema: SettingSchema | undefined, home: unknown, before: unknown, after: unknown): unknown {
+export function mergeSetting(
+  schema: SettingSchema | undefined,
+  home: unknown,
+  before: unknown,
+  after: unknown,
+): unknown {
   if (isDeepStrictEqual(before, after)) return home;
   if (after === undefined && isDeepStrictEqual(home, before)) return undefined;
   if (isValues(home) && isValues(after ?? {})) {

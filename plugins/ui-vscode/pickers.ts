@@ -13,7 +13,9 @@ const CONNECT: Choice = { value: "\0connect", label: "$(plug) Connect a model…
 const BY_NAME: Choice = { value: "\0name", label: "$(edit) Enter a model's name…" };
 
 function marking(current: unknown, choices: Choice[]): Choice[] {
-  return choices.map((choice) => (choice.value === current ? { ...choice, label: `${choice.label} $(check)` } : choice));
+  return choices.map((choice) =>
+    choice.value === current ? { ...choice, label: `${choice.label} $(check)` } : choice,
+  );
 }
 
 async function pickSetting(chat: Chat, key: string, question: string, choices: Choice[]): Promise<void> {

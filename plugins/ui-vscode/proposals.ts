@@ -17,7 +17,8 @@ function proposalTabs(): Tab[] {
 async function sidesOf({ request, effects = [] }: Approval, root: string, path: string): Promise<string[] | undefined> {
   const absolute = resolve(root, path);
   for (const effect of effects) {
-    if (effect.kind === "file.write" && effect.path === absolute) return [effect.before ?? "", effect.after].map(String);
+    if (effect.kind === "file.write" && effect.path === absolute)
+      return [effect.before ?? "", effect.after].map(String);
     if (effect.kind === "file.delete" && effect.path === absolute) return [String(effect.before ?? ""), ""];
   }
   const record = request.effects.find((effect) => "diff" in effect && effect.path === path);

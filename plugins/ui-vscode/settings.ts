@@ -15,7 +15,9 @@ function editorValues(host: Host, folder?: Uri): SettingOverrides {
     return [key, folder ? (workspaceFolderValue ?? workspaceValue) : globalValue];
   });
   // VS Code's objects have no prototype, and would never equal those read from a file.
-  return JSON.parse(JSON.stringify(Object.fromEntries(entries.filter(([, value]) => value !== null)))) as SettingOverrides;
+  return JSON.parse(
+    JSON.stringify(Object.fromEntries(entries.filter(([, value]) => value !== null))),
+  ) as SettingOverrides;
 }
 
 /** What a repository's own VS Code settings say. The kernel lets them tighten policy and no more. */

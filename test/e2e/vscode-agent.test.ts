@@ -32,7 +32,9 @@ test("connects an endpoint from the welcome page, and writes its key to no file"
   await editor.answer(/base URL/, editor.model.url);
   await editor.answer(/API key/, KEY);
   await shown("Your model is now");
-  const files = fs.readdirSync(editor.project.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const files = fs
+    .readdirSync(editor.project.home, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile());
   expect(files.map(({ name }) => name)).toContain("settings.json");
   for (const { parentPath, name } of files) expect(fs.readFileSync(join(parentPath, name), "utf8")).not.toContain(KEY);
 });
@@ -50,7 +52,10 @@ test("takes a failing test through search, read, edit and a passing run", async 
   await page.locator(".monaco-diff-editor .line-insert").first().waitFor({ state: "attached" });
   expect(project.read("src/sum.js")).toBe(BROKEN);
   await editor.screenshot("approval");
-  await page.locator(".editor-actions").getByRole("button", { name: /^Accept/ }).click();
+  await page
+    .locator(".editor-actions")
+    .getByRole("button", { name: /^Accept/ })
+    .click();
   await page.locator(".monaco-diff-editor").waitFor({ state: "detached" });
 
   await chat.locator(".approval").getByText("node sum.test.js").first().waitFor();
@@ -99,7 +104,10 @@ test("edits build on unsaved text, and save only the documents that they change"
 });
 
 test("streams a reply, and stops it", async () => {
-  editor.model.add(({ res }) => void res.writeHead(200, { "content-type": "text/event-stream" }).write(chunk({ content: "The first words" })));
+  editor.model.add(
+    ({ res }) =>
+      void res.writeHead(200, { "content-type": "text/event-stream" }).write(chunk({ content: "The first words" })),
+  );
   await editor.ask("Say something long");
   await shown("The first words");
   await editor.chat.getByRole("button", { name: "Stop" }).click();

@@ -130,7 +130,9 @@ export class Editor {
     for (const stream of [server.stdout, server.stderr]) stream.on("data", (text) => (output += text));
     this.#url = await until("code-server to listen", () => /listening on (http:\/\/[\d.:]+)/.exec(output)?.[1]);
 
-    const browser = await chromium.launch({ executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser"]) });
+    const browser = await chromium.launch({
+      executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser"]),
+    });
     onEnd(() => browser.close());
     const viewport = { width: 1280, height: 800 };
     this.page = await browser.newPage({ viewport, permissions: ["clipboard-read", "clipboard-write"] });

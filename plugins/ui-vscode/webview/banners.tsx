@@ -24,7 +24,8 @@ export function Banners(): VNode {
       {problems.length > 0 && (
         <details class="banner">
           <summary>
-            <Icon name="warning" /> {problems.length} {problems.length > 1 ? "problems" : "problem"} in the configuration
+            <Icon name="warning" /> {problems.length} {problems.length > 1 ? "problems" : "problem"} in the
+            configuration
           </summary>
           {problems.map(({ path, line, message }) => (
             <p key={path + message}>

@@ -29,7 +29,11 @@ function EffectView({ effect }: { effect: EffectRecord }): VNode {
               {effect.path}
             </span>
             <DiffCounts {...effect} />
-            <IconButton icon="diff" label="Open diff" onClick={() => post({ type: "openProposal", path: effect.path })} />
+            <IconButton
+              icon="diff"
+              label="Open diff"
+              onClick={() => post({ type: "openProposal", path: effect.path })}
+            />
           </div>
           <Diff text={effect.diff} />
         </div>
@@ -99,7 +103,9 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
         placeholder="Or say what to do instead"
         value={note}
         onInput={({ currentTarget }) => (note.value = currentTarget.value)}
-        onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && note.value && decide({ approved: false })}
+        onKeyDown={({ key, isComposing }) =>
+          key === "Enter" && !isComposing && note.value && decide({ approved: false })
+        }
       />
     </section>
   );

@@ -23,7 +23,9 @@ export function CodeBlock({ code, language }: { code: string; language: string }
         <IconButton icon="copy" label="Copy" onClick={copy} />
         <IconButton icon="insert" label="Insert at cursor" onClick={() => post({ type: "insert", text: code })} />
       </div>
-      <pre tabIndex={0}>{html ? <code key="coloured" dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>}</pre>
+      <pre tabIndex={0}>
+        {html ? <code key="coloured" dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>}
+      </pre>
     </div>
   );
 }

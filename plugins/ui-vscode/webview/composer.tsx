@@ -9,7 +9,13 @@ import { changeDraft, draft, failure, focusComposer, following, surroundings, th
 function Picker({ action, what, value }: { action: PageAction; what: string; value: string }): VNode {
   const label = `${what}: ${value}`;
   return (
-    <button class={`quiet picker ${action}`} title={label} aria-label={label} aria-haspopup="listbox" onClick={() => post({ type: "action", name: action })}>
+    <button
+      class={`quiet picker ${action}`}
+      title={label}
+      aria-label={label}
+      aria-haspopup="listbox"
+      onClick={() => post({ type: "action", name: action })}
+    >
       <span class="clipped">{value}</span>
       <Icon name="chevron-down" />
     </button>
@@ -36,10 +42,12 @@ export function Composer({ state }: { state: ViewState }): VNode {
   const submit = (kind: "prompt" | "steer", words = text.trim()): void => {
     if (!words) return;
     const answering = state.question !== undefined;
-    const kept = answering || words.startsWith("/") && commands.length > 0 ? attachments : [];
+    const kept = answering || (words.startsWith("/") && commands.length > 0) ? attachments : [];
     // Emptied first: the first message changes where this thread's draft is kept.
     changeDraft({ text: "", attachments: kept, row: undefined });
-    send(answering ? { kind: "answer", text: words } : { kind, text: words, attachments: kept.length ? [] : attachments });
+    send(
+      answering ? { kind: "answer", text: words } : { kind, text: words, attachments: kept.length ? [] : attachments },
+    );
     failure.value = undefined;
     following.value = true;
     focusComposer();
@@ -110,13 +118,25 @@ export function Composer({ state }: { state: ViewState }): VNode {
         <div class="pickers">
           <Picker action="pickAgent" what="Agent" value={state.agent} />
           <Picker action="pickModel" what="Model" value={state.model?.replace(/^[^/]+\//, "") || "Model"} />
-          <Picker action="pickApprovalMode" what="Approvals" value={APPROVAL_MODES[state.approvalMode]?.label ?? state.approvalMode} />
+          <Picker
+            action="pickApprovalMode"
+            what="Approvals"
+            value={APPROVAL_MODES[state.approvalMode]?.label ?? state.approvalMode}
+          />
         </div>
-        {busy && typed && <IconButton icon="debug-step-into" label="Steer now (Ctrl+Enter)" onClick={() => submit("steer")} />}
-        {(!state.running || typed) && (
-          <IconButton icon={busy ? "list-ordered" : "send"} label={busy ? "Queue (Enter)" : "Send (Enter)"} onClick={() => submit("prompt")} />
+        {busy && typed && (
+          <IconButton icon="debug-step-into" label="Steer now (Ctrl+Enter)" onClick={() => submit("steer")} />
         )}
-        {state.running && <IconButton icon="stop-circle" label="Stop" onClick={() => (send({ kind: "cancel" }), focusComposer())} />}
+        {(!state.running || typed) && (
+          <IconButton
+            icon={busy ? "list-ordered" : "send"}
+            label={busy ? "Queue (Enter)" : "Send (Enter)"}
+            onClick={() => submit("prompt")}
+          />
+        )}
+        {state.running && (
+          <IconButton icon="stop-circle" label="Stop" onClick={() => (send({ kind: "cancel" }), focusComposer())} />
+        )}
       </div>
     </div>
   );

@@ -43,7 +43,8 @@ export function Log({ transcript, state }: { transcript: Transcript; state: View
   useLayoutEffect(keepToEnd, [following.value]);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(keepToEnd);
-    for (const element of [scroller.current, scroller.current?.firstElementChild]) if (element) observer.observe(element);
+    for (const element of [scroller.current, scroller.current?.firstElementChild])
+      if (element) observer.observe(element);
     const { row } = draft.peek();
     if (row !== undefined) list.current?.scrollToIndex(row);
     return () => observer.disconnect();

@@ -39,7 +39,11 @@ function leaf(token: Token): ComponentChild {
     case "code_block":
       return <CodeBlock code={token.content.replace(/\n$/, "")} language={token.info.trim().split(/\s/)[0] ?? ""} />;
     case "code_inline":
-      return CODE_PATH.test(token.content) ? link(token.content, <code>{token.content}</code>) : <code>{token.content}</code>;
+      return CODE_PATH.test(token.content) ? (
+        link(token.content, <code>{token.content}</code>)
+      ) : (
+        <code>{token.content}</code>
+      );
     case "image":
       return link(attribute(token, "src") ?? "", `Image: ${token.content}`);
     case "softbreak":

@@ -16,11 +16,19 @@ interface Props {
 }
 
 export function SlashMenu({ commands, active, onPick }: Props): VNode {
-  useLayoutEffect(() => {document.getElementById(`slash-${active}`)?.scrollIntoView({ block: "nearest" })}, [active]);
+  useLayoutEffect(() => {
+    document.getElementById(`slash-${active}`)?.scrollIntoView({ block: "nearest" });
+  }, [active]);
   return (
     <ul id="slash-menu" role="listbox" aria-label="Commands" onMouseDown={(event) => event.preventDefault()}>
       {commands.map((command, index) => (
-        <li key={command.name} id={`slash-${index}`} role="option" aria-selected={index === active} onClick={() => onPick(command)}>
+        <li
+          key={command.name}
+          id={`slash-${index}`}
+          role="option"
+          aria-selected={index === active}
+          onClick={() => onPick(command)}
+        >
           <span>
             /{command.name} {command.usage}
           </span>

@@ -46,7 +46,12 @@ export function Welcome(): VNode | null {
     <div class="welcome">
       <h1>Connect a model</h1>
       {surroundings.value.logins.map(({ name, title, description }, index) => (
-        <button key={name} data-login={name} class={index ? "choice" : "choice primary"} onClick={() => post({ type: "command", line: `login ${name}` })}>
+        <button
+          key={name}
+          data-login={name}
+          class={index ? "choice" : "choice primary"}
+          onClick={() => post({ type: "command", line: `login ${name}` })}
+        >
           <strong>{title}</strong>
           <span>{description}</span>
         </button>
