@@ -123,7 +123,7 @@ export class Editor {
     const exited = once(server, "exit");
     onEnd(async () => {
       // The whole group, with the extension host and language servers.
-      process.kill(-server.pid, "SIGKILL");
+      process.kill(-Number(server.pid), "SIGKILL");
       await exited;
     });
     let output = "";
