@@ -16,12 +16,22 @@ export interface ChatEndpoint {
   adjust?(body: Record<string, unknown>): Record<string, unknown>;
 }
 
+/** A streamed request to another API of such a server, such as `/responses`. */
+export interface EventRequest {
+  path: string;
+  modelId: string;
+  body: unknown;
+  /** Gets each event's data. Gives the reply, an error that the stream held, or undefined if it ended too soon. */
+  read: (events: AsyncIterable<string>) => Promise<ModelReply | { error: unknown } | undefined>;
+}
+
 /**
  * Sends sampling settings and images, drops a parameter that a 400 names, and classifies failures. Reasoning fields and
  * each call's `extra_content` (Gemini's thought signature) go back in place to the model that made them.
  */
 export interface ChatClient {
   complete(endpoint: ChatEndpoint, modelId: string, request: ModelRequest, options: CallOptions): Promise<ModelReply>;
+  stream(endpoint: ChatEndpoint, request: EventRequest, signal: AbortSignal): Promise<ModelReply>;
   /** `GET /models`, with the windows and prices that the server tells. */
   listModels(endpoint: ChatEndpoint, signal: AbortSignal): Promise<ModelInfo[]>;
 }

@@ -18,4 +18,13 @@ export interface Login {
   disconnect(provider: string, input: CommandInput): Promise<void>;
 }
 
-export const LOGINS: Point<LoginData, Login> = "logins";
+/** For a provider that needs only a key, which `login` asks for, tries and stores. */
+export interface KeyLogin {
+  provider: string;
+  label: string;
+  keyVariable: string;
+  /** Fails with `model.auth` if the service refuses the key. */
+  check(key: string, signal: AbortSignal): Promise<unknown>;
+}
+
+export const LOGINS: Point<LoginData, Login | KeyLogin> = "logins";

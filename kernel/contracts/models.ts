@@ -83,6 +83,8 @@ export interface ModelInfo {
   contextWindow?: number;
   /** The server's base URL, where one provider can stand for several. What is remembered is kept under it. */
   address?: string;
+  /** It takes no tool definitions, so they go in the prompt. */
+  toolsInPrompt?: boolean;
   /** The provider's own price, which wins over the registry's. */
   price?: Price;
 }
@@ -112,6 +114,19 @@ export interface ModelFacts {
   of(model: ModelIdentity): Facts;
   /** Merges `facts` into what is known. */
   remember(model: ModelIdentity, facts: Facts): Promise<void>;
+}
+
+export interface Negotiation {
+  model: ModelIdentity;
+  run?: Run;
+  /** The names of the parameters that the last attempt could have done without. */
+  optional: () => string[];
+  send: (refused: string[]) => Promise<ModelReply>;
+}
+
+export interface OptionalParameters {
+  /** When a 400 names an optional parameter, sends again without it, and remembers that for the model. */
+  negotiate(negotiation: Negotiation): Promise<ModelReply>;
 }
 
 export interface CallOptions {
@@ -168,5 +183,6 @@ export interface Models {
 
 export const MODELS: Token<Models> = "models";
 export const MODEL_FACTS: Token<ModelFacts> = "model-facts";
+export const OPTIONAL_PARAMETERS: Token<OptionalParameters> = "optional-parameters";
 export const PROVIDERS: Point<ProviderData, Provider> = "providers";
 export const MODEL_MIDDLEWARE: Point<Ordered, ModelMiddleware> = "modelMiddleware";

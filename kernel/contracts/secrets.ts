@@ -8,8 +8,11 @@ export interface SecretStore {
 
 /** Keys and tokens, by name. A provider's key is stored under its environment variable's name. */
 export interface Secrets extends SecretStore {
-  /** `environmentOnly` leaves out what `login` stored, which was given for one service and must go to no other. */
-  get(name: string, options?: { environmentOnly?: boolean }): Promise<string | undefined>;
+  /**
+   * From the environment, a trusted project's `.env` (key variables only), then the stores. The options leave out one
+   * side, whose key was given for another service.
+   */
+  get(name: string, options?: { environmentOnly?: boolean; storedOnly?: boolean }): Promise<string | undefined>;
   /** The values read or stored in this process so far, and the provider keys in the environment. It reads no file. */
   known(): string[];
   /** The environment variables that hold provider keys, which commands must not be given. */

@@ -1,19 +1,19 @@
 import { inject, injectable, SleepyError } from "#kernel/api";
-import type { ChatClient, ChatEndpoint } from "#kernel/contracts/chat-completions";
+import type { ChatClient, ChatEndpoint, EventRequest } from "#kernel/contracts/chat-completions";
 import { HTTP, type Http, type StreamedResponse } from "#kernel/contracts/http";
 import { HOST, type Host, SCOPE, type Scope } from "#kernel/contracts/kernel";
 import { MODEL_FAILURES, type ModelFailure, type ModelFailures } from "#kernel/contracts/model-failures";
 import {
   type CallOptions,
-  MODEL_FACTS,
-  type ModelFacts,
   type ModelInfo,
   type ModelReply,
   type ModelRequest,
+  OPTIONAL_PARAMETERS,
+  type OptionalParameters,
 } from "#kernel/contracts/models";
-import { refusedParameter, without } from "./parameters.ts";
-import { type Body, requestBody } from "./request-body.ts";
-import { readReply, ServerError, textOf } from "./stream.ts";
+import { optionalIn, without } from "./parameters.ts";
+import { requestBody } from "./request-body.ts";
+import { payloads, readReply, ServerError, textOf } from "./stream.ts";
 
 /**
  * A chat request uses the SDK's types and event decoder over `http.post`. The SDK's client would load Node's fetch,
@@ -23,7 +23,7 @@ import { readReply, ServerError, textOf } from "./stream.ts";
 export class Client implements ChatClient {
   constructor(
     @inject(HTTP) private readonly http: Http,
-    @inject(MODEL_FACTS) private readonly facts: ModelFacts,
+    @inject(OPTIONAL_PARAMETERS) private readonly parameters: OptionalParameters,
     @inject(SCOPE) private readonly scope: Scope,
     @inject(HOST) private readonly host: Host,
   ) {}
@@ -33,22 +33,17 @@ export class Client implements ChatClient {
     const name = `${endpoint.provider}/${id}`;
     const standard = requestBody(id, name, request, options.run?.settings ?? this.scope.settings);
     const wanted = endpoint.adjust?.(standard) ?? standard;
-    const known = this.facts.of(model).refused ?? [];
-    for (let refused = known; ;) {
-      const body = without(wanted, refused);
-      try {
-        const reply = await this.send(endpoint, id, body, options);
-        // Only an answer shows that the parameter was to blame.
-        if (refused !== known) await this.facts.remember(model, { refused });
-        return reply;
-      } catch (error) {
-        const parameter = refusedParameter(error, body);
-        if (!parameter || refused.includes(parameter)) throw error;
-        refused = [...refused, parameter];
-        const text = `${name} refused the parameter "${parameter}", so the request is sent again without it.`;
-        options.run?.log.append({ type: "notice", level: "info", text });
-      }
-    }
+    const read: EventRequest["read"] = (events) => readReply(events, name, endpoint, options);
+    let body = wanted;
+    return this.parameters.negotiate({
+      model,
+      run: options.run,
+      optional: () => optionalIn(body),
+      send: (refused) => {
+        body = without(wanted, refused);
+        return this.stream(endpoint, { path: "/chat/completions", modelId: id, body, read }, options.signal);
+      },
+    });
   }
 
   async listModels(endpoint: ChatEndpoint, signal: AbortSignal): Promise<ModelInfo[]> {
@@ -66,8 +61,8 @@ export class Client implements ChatClient {
     };
   }
 
-  private async send(endpoint: ChatEndpoint, modelId: string, body: Body, options: CallOptions): Promise<ModelReply> {
-    const { signal } = options;
+  async stream(endpoint: ChatEndpoint, request: EventRequest, signal: AbortSignal): Promise<ModelReply> {
+    const { path, modelId, body, read } = request;
     const service = endpoint.label ?? addressOf(endpoint);
     const failed = { service, modelId, secrets: [endpoint.key, ...Object.values(endpoint.headers ?? {})] };
     const failure = async (describe: (failures: ModelFailures) => ModelFailure): Promise<SleepyError> => {
@@ -75,7 +70,7 @@ export class Client implements ChatClient {
       return new SleepyError(describe(await this.scope.get(MODEL_FAILURES)));
     };
     const url = new URL(endpoint.baseUrl);
-    url.pathname = `${url.pathname.replace(/\/+$/, "")}/chat/completions`;
+    url.pathname = `${url.pathname.replace(/\/+$/, "")}${path}`;
     const headers = { "content-type": "application/json", ...this.headersFor(endpoint) };
 
     let response: StreamedResponse;
@@ -90,9 +85,10 @@ export class Client implements ChatClient {
       const header = (name: string): string | undefined => response.header(name);
       throw await failure((failures) => failures.classify({ ...failed, status, header, body: text }));
     }
-    let reply: ModelReply | undefined;
     try {
-      reply = await readReply(response, `${endpoint.provider}/${modelId}`, endpoint, options);
+      const reply = await read(payloads(response));
+      if (reply && "error" in reply) throw new ServerError(reply.error);
+      if (reply) return reply;
     } catch (cause) {
       throw await failure((failures) =>
         cause instanceof ServerError
@@ -100,8 +96,7 @@ export class Client implements ChatClient {
           : failures.interrupted(service, cause),
       );
     }
-    if (!reply) throw await failure((failures) => failures.interrupted(service));
-    return reply;
+    throw await failure((failures) => failures.interrupted(service));
   }
 }
 

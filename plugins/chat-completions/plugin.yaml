@@ -2,5 +2,5 @@ id: chat-completions
 apiVersion: 1
 description: One tolerant client for every server that speaks OpenAI's chat completions.
 main: index.ts
-requires: [http, model-facts]
+requires: [http, optional-parameters]
 provides: [chat-client]

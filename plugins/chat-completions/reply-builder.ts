@@ -54,7 +54,7 @@ const FINISHES: Record<string, ModelReply["finish"]> = {
   content_filter: "refused",
   refusal: "refused",
 };
-const BROKEN_OFF = ["error", "abort", "network_error", "insufficient_system_resource"];
+const BROKEN_OFF = /^(error|abort|network_error|insufficient_system_resource)$|malformed_function_call/i;
 const TEXT_FIELDS = ["text", "summary", "thinking"];
 
 export class ReplyBuilder {
@@ -72,7 +72,7 @@ export class ReplyBuilder {
   ) {}
 
   get finished(): boolean {
-    return this.reason !== undefined && !BROKEN_OFF.includes(this.reason);
+    return this.reason !== undefined && !BROKEN_OFF.test(this.reason);
   }
 
   hasWholeCalls(): boolean {
@@ -172,7 +172,8 @@ function usageOf(usage: WireUsage | null | undefined): Usage | undefined {
   const count = (value: unknown): number => Math.max(0, Number(value) || 0);
   return {
     input: count(usage.prompt_tokens),
-    output: count(usage.completion_tokens),
+    // Gemini counts its thinking only in the total.
+    output: Math.max(count(usage.completion_tokens), count(usage.total_tokens) - count(usage.prompt_tokens)),
     cacheRead: count(details.cached_tokens ?? usage.prompt_cache_hit_tokens) || undefined,
     cacheWrite: count(details.cache_write_tokens ?? usage.cache_creation_input_tokens) || undefined,
     cost: typeof usage.cost === "number" && usage.cost >= 0 ? usage.cost : undefined,

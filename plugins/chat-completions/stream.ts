@@ -15,7 +15,7 @@ export class ServerError extends Error {
 
 /** Undefined when the stream ended before the answer did. */
 export async function readReply(
-  response: StreamedResponse,
+  events: AsyncIterable<string>,
   model: string,
   { omitsFinishReason }: Pick<ChatEndpoint, "omitsFinishReason">,
   { onDelta, onActivity }: Pick<CallOptions, "onDelta" | "onActivity">,
@@ -23,7 +23,7 @@ export async function readReply(
   const builder = new ReplyBuilder(model, onDelta);
   let done = false;
   try {
-    for await (const data of payloads(response)) {
+    for await (const data of events) {
       if ((done = data.startsWith("[DONE]"))) break;
       const chunk = parseChunk(data);
       if (chunk.error || chunk.object === "error" || chunk.choices?.[0]?.error)
@@ -48,7 +48,7 @@ function parseChunk(data: string): Chunk {
   }
 }
 
-async function* payloads(response: StreamedResponse): AsyncGenerator<string> {
+export async function* payloads(response: StreamedResponse): AsyncGenerator<string> {
   // Some servers ignore `stream` and answer all at once; others stream under this type.
   const whole = response.header("content-type")?.includes("application/json") ? await textOf(response.body) : undefined;
   if (whole?.trimStart().startsWith("{")) return yield* [whole, "[DONE]"];

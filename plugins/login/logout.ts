@@ -2,12 +2,15 @@ import { loadWorking } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { type Login, LOGINS } from "#kernel/contracts/logins";
 import { CANCELLED, choose } from "./choose.ts";
+import { asLogin } from "./ways.ts";
 
 export async function logout(input: CommandInput): Promise<CommandResult> {
   const { workspace } = input;
   const owners = new Map<string, Login>();
-  for (const way of await loadWorking(workspace, LOGINS))
+  for (const bound of await loadWorking(workspace, LOGINS)) {
+    const way = await asLogin(bound, workspace);
     for (const provider of await way.connected()) owners.set(provider, way);
+  }
   if (!owners.size)
     return { text: "Nothing is connected through login. Keys in the environment stay until you unset them.", json: {} };
   const choices = [...owners.keys()].map((name) => ({ value: name, label: name }));

@@ -16,15 +16,13 @@ contributes:
       arguments:
         - { name: way }
       options:
-        - { name: url, placeholder: URL, description: The base URL of an endpoint. }
+        - { name: url, placeholder: URL, description: "The base URL of an endpoint, or the address of a GGUF model." }
+        - { name: file, placeholder: PATH, description: A GGUF model that you already have. }
         - { name: name, placeholder: NAME, description: What to call the endpoint. }
-        - {
-            name: key-variable,
-            placeholder: NAME,
-            description: The environment variable that holds the endpoint's key.,
-          }
+        - { name: key-variable, placeholder: NAME, description: The environment variable that holds the key. }
       examples:
         - sleepycode login
+        - sleepycode login local
         - sleepycode login endpoint --url http://localhost:11434/v1 --model qwen3:8b
     - name: logout
       title: Disconnect a Model

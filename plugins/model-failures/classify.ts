@@ -4,7 +4,7 @@ const MESSAGE_LIMIT = 500;
 const BODY_LIMIT = 20_000;
 
 const OVERFLOW =
-  /context_length_exceeded|exceed_context_size|ContextWindowExceeded|exceeds the (available )?context (window|size)|maximum (context|prompt) length|context length is only|prompt is too long|exceeds the maximum number of tokens|(longer|greater) than the context length|reduce the length of the messages|request_too_large/i;
+  /context_length_exceeded|exceed_context_size|ContextWindowExceeded|exceeds the (available )?context (window|size)|maximum (context|prompt) length|context length is only|prompt is too long|exceeds the maximum number of tokens|(longer|greater) than the context length|reduce the length of the messages|request_too_large|exceed context limit/i;
 const WINDOW_SIZES = [
   /"n_ctx":\s*(\d+)/,
   /(?:context|prompt) length (?:is|of) (?:only )?(\d+)/i,

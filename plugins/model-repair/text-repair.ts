@@ -4,7 +4,7 @@ import { LiveFilter, MARKUP } from "./live-filter.ts";
 /** The parsers are loaded only for a reply that needs them. */
 export function textRepair(facts: ModelFacts): ModelMiddleware {
   return (next) => async (model, request, options) => {
-    const inPrompt = request.tools.length > 0 && facts.of(model.info).toolsInPrompt;
+    const inPrompt = request.tools.length > 0 && (model.info.toolsInPrompt ?? facts.of(model.info).toolsInPrompt);
     const sent = inPrompt ? (await import("./tools-in-prompt.ts")).withToolsInPrompt(request) : request;
     const filter = new LiveFilter((delta) => options.onDelta?.(delta));
     const raw = await next(model, sent, {

@@ -1,11 +1,13 @@
 import type { PluginContext } from "#kernel/api";
 import { HOST } from "#kernel/contracts/kernel";
-import { MODEL_FACTS, MODELS } from "#kernel/contracts/models";
+import { MODEL_FACTS, MODELS, OPTIONAL_PARAMETERS } from "#kernel/contracts/models";
 import { Catalog } from "./catalog.ts";
 import { FactsFile } from "./facts-file.ts";
+import { optionalParameters } from "./parameters.ts";
 
 export function activate(context: PluginContext): void {
   const facts = new FactsFile(context.get(HOST).home);
   context.provide(MODEL_FACTS, facts);
+  context.provide(OPTIONAL_PARAMETERS, optionalParameters(facts));
   context.provide(MODELS, new Catalog(context.scope, facts));
 }

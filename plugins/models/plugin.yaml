@@ -2,7 +2,7 @@ id: models
 apiVersion: 1
 description: Finds the provider for a model's name and sends each request through the middleware.
 main: index.ts
-provides: [models, model-facts]
+provides: [models, model-facts, optional-parameters]
 points:
   providers:
     description: A source of models.

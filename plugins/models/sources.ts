@@ -16,7 +16,7 @@ export interface Choice {
 }
 
 const HOW_TO_CONNECT =
-  'Run "sleepycode login". Or, for any OpenAI-compatible server, set OPENAI_BASE_URL (and OPENAI_API_KEY if it needs one) and pass --model ID.';
+  'Run "sleepycode login" to sign in to SleepyAI or give a key, or "sleepycode login local" for a model on this machine, with no account. For any OpenAI-compatible server, set OPENAI_BASE_URL (and OPENAI_API_KEY if it needs one) and pass --model ID.';
 
 const notConnected = (code: string, problem: string, next = HOW_TO_CONNECT): SleepyError =>
   new SleepyError({ code, problem, next, command: "login" });

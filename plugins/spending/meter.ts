@@ -1,6 +1,6 @@
 import { messageOf } from "#kernel/api";
 import type { Scope } from "#kernel/contracts/kernel";
-import type { ModelMiddleware } from "#kernel/contracts/models";
+import { type ModelMiddleware, MODELS } from "#kernel/contracts/models";
 import { PRICES } from "#kernel/contracts/prices";
 import { type Budget, lineOf } from "./budget.ts";
 import type { Ledger } from "./ledger.ts";
@@ -14,8 +14,8 @@ export function meter(scope: Scope, ledger: Ledger, budget: Budget): ModelMiddle
     let { usage } = reply;
     if (usage && usage.cost === undefined) {
       // A provider that picks the model itself names the one that answered.
-      const id = reply.model.slice(model.info.provider.length + 1);
-      const info = reply.model === model.name ? model.info : { provider: model.info.provider, id };
+      const { info } =
+        reply.model === model.name ? model : await (await scope.get(MODELS)).open(reply.model, run).catch(() => model);
       const price = (await (await scope.find(PRICES))?.of(info, usage.input, run?.scope))?.price;
       if (price) usage = { ...usage, cost: costOf(usage, price) };
     }

@@ -1,0 +1,48 @@
+import { codeOf, recordOf, SleepyError } from "#kernel/api";
+import type { CommandInput } from "#kernel/contracts/commands";
+import type { Scope } from "#kernel/contracts/kernel";
+import type { Connection, KeyLogin, Login } from "#kernel/contracts/logins";
+import { MODELS } from "#kernel/contracts/models";
+import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
+
+export async function asLogin(way: Login | KeyLogin, scope: Scope): Promise<Login> {
+  if ("connect" in way) return way;
+  const secrets = await scope.get(SECRETS);
+  return {
+    connect: (input) => connectWithKey(way, secrets, input),
+    connected: async () => ((await secrets.get(way.keyVariable, { storedOnly: true })) ? [way.provider] : []),
+    disconnect: () => secrets.delete(way.keyVariable),
+  };
+}
+
+async function connectWithKey(way: KeyLogin, secrets: Secrets, input: CommandInput): Promise<Connection | undefined> {
+  const { dialogs, workspace, options, signal } = input;
+  const { provider, label, keyVariable } = way;
+  const source = options["key-variable"]?.toString();
+  const typed = await (source
+    ? secrets.get(source, { environmentOnly: true })
+    : dialogs.input(`Your ${label} API key`, { secret: true }));
+  const key = typed?.trim();
+  if (!key && dialogs.interactive && !source) return undefined;
+  if (!key)
+    throw wrongUse(
+      source ? `${source} is not set.` : "There is no terminal to ask for the key.",
+      `Put the key in an environment variable and add --key-variable NAME, or just set ${keyVariable}.`,
+    );
+  if (!/^[!-~]+$/.test(key)) throw wrongUse("The key holds a space or an odd character.", "Copy it again.");
+
+  dialogs.progress(`Trying the key at ${label}`);
+  await way.check(key, signal).catch((error: unknown) => {
+    throw codeOf(error) === "model.auth" ? wrongUse(recordOf(error).problem, "Nothing was saved.") : error;
+  });
+  await secrets.set(keyVariable, key);
+  const { settings } = workspace;
+  const asked = settings.origin("model") === "flag" ? settings.get("model")?.replace(`${provider}/`, "") : undefined;
+  const id = asked ?? (await (await workspace.get(MODELS)).tiers(provider)).medium;
+  const other = await secrets.get(keyVariable, { environmentOnly: true });
+  const note = other && other !== key ? ` ${keyVariable} is also set, to another key; unset it to use this one.` : "";
+  return { model: id && `${provider}/${id}`, text: `Saved your ${label} key.${note}` };
+}
+
+const wrongUse = (problem: string, next: string): SleepyError =>
+  new SleepyError({ code: "usage.login", problem, next });

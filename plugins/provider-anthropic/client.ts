@@ -1,0 +1,102 @@
+import Anthropic, { APIConnectionError, APIError } from "@anthropic-ai/sdk";
+import { type PluginContext, recordOf, SleepyError } from "#kernel/api";
+import { HTTP } from "#kernel/contracts/http";
+import { MODEL_FAILURES } from "#kernel/contracts/model-failures";
+import {
+  type CallOptions,
+  type ModelInfo,
+  type ModelReply,
+  type ModelRequest,
+  OPTIONAL_PARAMETERS,
+} from "#kernel/contracts/models";
+import { conversationOf } from "./conversation.ts";
+import { parametersFor, SAMPLING } from "./parameters.ts";
+import { readReply } from "./reply.ts";
+
+const SERVICE = "Anthropic";
+const LIST_MS = 10_000;
+/** The last API version that takes sampling parameters. */
+const SAMPLING_VERSION = "2023-06-01";
+const STALE_THINKING = /\(HTTP 400\).*(signature|thinking`? blocks?)/i;
+
+export class Client {
+  private readonly sdk: Anthropic;
+
+  constructor(
+    private readonly context: PluginContext,
+    private readonly key: string,
+  ) {
+    const { settings } = context.scope;
+    this.sdk = new Anthropic({
+      baseURL: settings.get("anthropicBaseUrl").replace(/(\/v1)?\/*$/, ""),
+      apiKey: key,
+      authToken: null,
+      // Many gateways read only this header, which the SDK does not send.
+      defaultHeaders: settings.origin("anthropicBaseUrl") === "default" ? {} : { "x-api-key": key },
+      fetch: context.get(HTTP).fetch,
+      fetchOptions: { redirect: "manual" },
+      // Retries and stalls are the middleware's business.
+      maxRetries: 0,
+      streamIdleTimeout: null,
+      openTelemetry: false,
+      logLevel: "off",
+    });
+  }
+
+  async listModels(signal: AbortSignal): Promise<ModelInfo[]> {
+    const { data } = await this.sdk.models
+      .list({ limit: 1000 }, { signal, timeout: LIST_MS })
+      .catch(async (error: unknown) => {
+        throw await this.failure(error, signal);
+      });
+    return data.map(({ id, display_name, max_input_tokens }) => ({
+      provider: "anthropic",
+      id,
+      label: display_name,
+      contextWindow: max_input_tokens ?? undefined,
+    }));
+  }
+
+  complete(id: string, request: ModelRequest, options: CallOptions): Promise<ModelReply> {
+    const settings = options.run?.settings ?? this.context.scope.settings;
+    const name = `anthropic/${id}`;
+    let sent: string[] = [];
+    const attempt = async (refused: string[], replaysThinking: boolean): Promise<ModelReply> => {
+      const conversation = conversationOf(request, replaysThinking ? name : undefined);
+      const parameters = parametersFor(id, settings, refused, conversation.mayThink);
+      sent = Object.keys(parameters).flatMap((key) => (key === "output_config" ? "effort" : key));
+      const headers = SAMPLING.some((key) => key in parameters) ? { "anthropic-version": SAMPLING_VERSION } : {};
+      const body = { ...conversation.body, ...parameters, model: id, stream: true as const };
+      try {
+        const events = await this.sdk.messages.create(body, { signal: options.signal, headers });
+        const reply = await readReply(events, name, conversation.digest, options);
+        if (reply) return reply;
+      } catch (error) {
+        throw await this.failure(error, options.signal, id);
+      }
+      throw await this.failure(undefined, options.signal, id);
+    };
+    return this.context.get(OPTIONAL_PARAMETERS).negotiate({
+      model: { provider: "anthropic", id },
+      run: options.run,
+      optional: () => sent,
+      send: (refused) =>
+        attempt(refused, true).catch((error: unknown) => {
+          if (STALE_THINKING.test(recordOf(error).problem)) return attempt(refused, false);
+          throw error;
+        }),
+    });
+  }
+
+  private async failure(error: unknown, signal: AbortSignal, modelId?: string): Promise<SleepyError> {
+    signal.throwIfAborted();
+    const failures = await this.context.scope.get(MODEL_FAILURES);
+    if (error instanceof APIConnectionError) return new SleepyError(failures.unreachable(SERVICE, error));
+    if (!(error instanceof APIError)) return new SleepyError(failures.interrupted(SERVICE, error));
+    const { status, headers, error: body, message } = error as APIError;
+    const header = (name: string): string | null | undefined => headers?.get(name);
+    return new SleepyError(
+      failures.classify({ service: SERVICE, modelId, status, header, body: body ?? message, secrets: [this.key] }),
+    );
+  }
+}

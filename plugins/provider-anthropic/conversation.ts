@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import type Anthropic from "@anthropic-ai/sdk";
+import type { Image, Message, ModelRequest, ToolDefinition } from "#kernel/contracts/models";
+
+type Block = Anthropic.ContentBlockParam;
+type Turn = { role: "user" | "assistant"; content: Block[] };
+type AssistantMessage = Extract<Message, { role: "assistant" }>;
+
+/** A reply's blocks, and the digest of all that came before them, to which their signatures are bound. */
+export interface SignedReply {
+  after: string;
+  blocks: Block[];
+}
+
+export interface Conversation {
+  body: Pick<Anthropic.MessageCreateParams, "system" | "tools" | "messages">;
+  digest: string;
+  /** A model with a budget cannot start thinking in the middle of a turn that began without. */
+  mayThink: boolean;
+}
+
+const CACHED = { cache_control: { type: "ephemeral" as const } };
+
+export const isThinking = ({ type }: { type: string }): boolean => type === "thinking" || type === "redacted_thinking";
+
+/** Thinking goes back only to `model`, and only while nothing before it has changed, as compaction changes it. */
+export function conversationOf({ system, tools, messages }: ModelRequest, model: string | undefined): Conversation {
+  const hash = createHash("sha256").update(JSON.stringify([system, tools]));
+  const digest = (): string => hash.copy().digest("base64url");
+  const turns: Turn[] = [];
+  let mayThink = true;
+  for (const message of messages) {
+    const role = message.role === "assistant" ? "assistant" : "user";
+    const replay = message.role === "assistant" && message.replay?.model === model ? message.replay : undefined;
+    const signed = replay?.data as SignedReply | undefined;
+    const blocks = blocksOf(message, signed && signed.after === digest() ? signed.blocks : []);
+    hash.update(JSON.stringify(blocks));
+    const last = turns.at(-1);
+    if (message.role === "assistant")
+      mayThink =
+        !message.calls.length || blocks.some(isThinking) || (mayThink && last?.content[0]?.type === "tool_result");
+    if (last?.role === role) last.content.push(...blocks);
+    else if (blocks.length) turns.push({ role, content: blocks });
+  }
+  // A marker looks back only 20 blocks, so the place where the last request ended is marked too.
+  for (const { content } of turns.filter(({ role }) => role === "user").slice(-2))
+    content.push({ ...content.pop(), ...CACHED } as Block);
+  const body = {
+    system: system ? [{ type: "text" as const, text: system, ...CACHED }] : undefined,
+    tools: tools.length ? tools.map(toolOf) : undefined,
+    messages: turns,
+  };
+  return { body, digest: digest(), mayThink };
+}
+
+function toolOf({ name, description, input }: ToolDefinition): Anthropic.Tool {
+  // Refused at the top level. The pipeline still checks each call against the whole schema.
+  const { oneOf: _one, anyOf: _any, allOf: _all, ...schema } = input as Record<string, unknown>;
+  return { name, description, input_schema: { ...schema, type: "object" } };
+}
+
+function blocksOf(message: Message, signed: Block[]): Block[] {
+  if (message.role === "assistant") return assistantBlocks(message, signed);
+  const content = [...textBlocks(message.text), ...(message.images ?? []).map(imageBlock)];
+  if (message.role === "user") return content;
+  return [{ type: "tool_result", tool_use_id: wireId(message.callId), content, is_error: message.failed || undefined }];
+}
+
+function assistantBlocks({ text, calls }: AssistantMessage, signed: Block[]): Block[] {
+  const ids = signed.flatMap((block) => (block.type === "tool_use" ? block.id : []));
+  const said = signed.map((block) => (block.type === "text" ? block.text : "")).join("");
+  const isUnchanged = ids.join() === calls.map(({ id }) => id).join() && said.trim() === text.trim();
+  if (isUnchanged) return signed.every(isThinking) ? [] : [...signed];
+  const uses = calls.map(({ id, name, arguments: input }): Block => ({
+    type: "tool_use",
+    id: wireId(id),
+    name,
+    input: objectIn(input),
+  }));
+  const plain = [...textBlocks(text), ...uses];
+  return plain.length ? [...signed.filter(isThinking), ...plain] : [];
+}
+
+const textBlocks = (text: string): Anthropic.TextBlockParam[] => (text.trim() ? [{ type: "text", text }] : []);
+
+const imageBlock = ({ mediaType, base64 }: Image): Anthropic.ImageBlockParam => ({
+  type: "image",
+  source: { type: "base64", media_type: mediaType as Anthropic.Base64ImageSource["media_type"], data: base64 },
+});
+
+const wireId = (id: string): string => id.replace(/[^\w-]/g, "_");
+
+export function objectIn(json: string): unknown {
+  try {
+    return json.trimStart().startsWith("{") ? JSON.parse(json) : {};
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,23 @@
+id: provider-anthropic
+apiVersion: 1
+description: Claude models through Anthropic's SDK, with prompt caching and signed thinking.
+main: index.ts
+requires: [secrets, http, optional-parameters]
+settings:
+  anthropicBaseUrl:
+    description: The address of Anthropic's API, or of a gateway that speaks it.
+    type: string
+    pattern: "^https?://"
+    default: https://api.anthropic.com
+    x-env: ANTHROPIC_BASE_URL
+    x-scope: user
+contributes:
+  providers:
+    - name: anthropic
+      description: Anthropic's Claude models.
+      order: 10
+      models: ["claude-*"]
+      keyVariables: [ANTHROPIC_API_KEY]
+      tiers: { light: claude-haiku-4-5, medium: claude-sonnet-5, heavy: claude-opus-5 }
+  logins:
+    - { name: anthropic, title: Anthropic, description: "Claude, with your API key.", order: 10 }

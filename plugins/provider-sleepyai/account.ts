@@ -1,0 +1,58 @@
+import type { PluginContext } from "#kernel/api";
+import type { AccountStatus, AccountUsage, SleepyAiAccount } from "#kernel/contracts/sleepyai";
+import { fieldsOf, numberOf, textOf } from "./api.ts";
+import type { Credentials } from "./credentials.ts";
+import { Session } from "./session.ts";
+
+const FRESH_MS = 30_000;
+const WINDOWS = [
+  ["5 hours", "5h"],
+  ["24 hours", "24h"],
+  ["week", "Weekly"],
+  ["month", "Monthly"],
+] as const;
+
+export class Account implements SleepyAiAccount {
+  private readonly session: Session;
+  private last?: { at: number; usage: AccountUsage };
+
+  constructor(
+    context: PluginContext,
+    private readonly credentials: Credentials,
+  ) {
+    this.session = new Session(context, credentials);
+  }
+
+  async status(): Promise<AccountStatus> {
+    const { credentials } = this;
+    const { email, plan } = (!(await credentials.apiKey()) && (await credentials.read())) || {};
+    return { connected: await credentials.isConnected(), email, plan, accountUrl: credentials.accountUrl };
+  }
+
+  async usage(signal: AbortSignal, { fresh = false } = {}): Promise<AccountUsage> {
+    if (fresh || !this.last || Date.now() - this.last.at > FRESH_MS || !(await this.credentials.isConnected()))
+      this.last = { usage: usageIn(await this.session.get("/api/usage?days=30", signal)), at: Date.now() };
+    return this.last.usage;
+  }
+}
+
+function usageIn(body: unknown): AccountUsage {
+  const told = fieldsOf(body);
+  const [limits, spent] = [fieldsOf(told.limits), fieldsOf(told.usageByWindow)];
+  const capOf = (value: unknown): number | undefined => numberOf(value) || undefined;
+  return {
+    plan: textOf(told.tier),
+    balance: numberOf(told.balanceUSD) ?? numberOf(limits.creditUSD),
+    monthly: {
+      spent: numberOf(told.monthlyUsageUSD),
+      allowance: capOf(told.monthlyAllowanceUSD) ?? capOf(limits.limitMonthly),
+    },
+    freeTokens: { usedToday: numberOf(told.freeTokensToday), dailyLimit: capOf(told.freeTokenLimit) },
+    requestsPerMinute: capOf(limits.rpmLimit),
+    windows: WINDOWS.map(([period, key]) => ({
+      period,
+      spent: numberOf(spent[`cost${key}`]),
+      cap: capOf(limits[`limit${key}`]),
+    })),
+  };
+}

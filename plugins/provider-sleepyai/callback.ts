@@ -1,0 +1,50 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+
+const USUAL_PORT = 40_822;
+const WAIT_MINUTES = 5;
+
+/** Listens on loopback, calls `start` with the redirect address, and gives the code that the browser brings back. */
+export async function listenForCode(
+  state: string,
+  signal: AbortSignal,
+  start: (redirect: string) => Promise<void>,
+): Promise<string> {
+  const server = createServer();
+  const listen = (port: number): Promise<unknown> => once(server.listen(port, "127.0.0.1"), "listening");
+  await listen(USUAL_PORT).catch(() => listen(0));
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await new Promise<string>((resolve, reject) => {
+      signal.throwIfAborted();
+      signal.addEventListener("abort", () => reject(new Error("The sign-in was cancelled.")));
+      timer = setTimeout(
+        () => reject(new Error(`No sign-in came within ${WAIT_MINUTES} minutes.`)),
+        WAIT_MINUTES * 60_000,
+      );
+      server.on("request", (request, response) => {
+        const [path, query] = (request.url ?? "").split("?");
+        const given = new URLSearchParams(query);
+        response.setHeader("content-type", "text/plain; charset=utf-8");
+        if (path !== "/callback") return void response.writeHead(404).end();
+        // The service may not echo `state`, so only a wrong one is refused.
+        if ((given.get("state") ?? state) !== state)
+          return void response.writeHead(400).end("This link belongs to another sign-in.");
+        const code = given.get("code");
+        if (code) response.end("You can close this page and go back to SleepyCode.", () => resolve(code));
+        else {
+          const failure = new Error(
+            `SleepyAI did not sign you in (${given.get("error")?.slice(0, 100) ?? "it sent no code"}).`,
+          );
+          response.writeHead(400).end(failure.message, () => reject(failure));
+        }
+      });
+      start(`http://localhost:${(server.address() as AddressInfo).port}/callback`).catch(reject);
+    });
+  } finally {
+    clearTimeout(timer);
+    server.close();
+    server.closeAllConnections();
+  }
+}

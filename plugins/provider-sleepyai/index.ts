@@ -1,0 +1,42 @@
+import type { PluginContext } from "#kernel/api";
+import { COMMAND_LIST } from "#kernel/contracts/commands";
+import { LOGINS } from "#kernel/contracts/logins";
+import { PROVIDERS } from "#kernel/contracts/models";
+import { SLEEPYAI_ACCOUNT } from "#kernel/contracts/sleepyai";
+import type { Account } from "./account.ts";
+import { Credentials } from "./credentials.ts";
+import type { SleepyModels } from "./models.ts";
+
+export function activate(context: PluginContext): void {
+  const credentials = new Credentials(context);
+  let loadedModels: Promise<SleepyModels> | undefined;
+  let loadedAccount: Promise<Account> | undefined;
+  const models = (): Promise<SleepyModels> =>
+    (loadedModels ??= import("./models.ts").then(({ SleepyModels }) => new SleepyModels(context, credentials)));
+  const account = (): Promise<Account> =>
+    (loadedAccount ??= import("./account.ts").then(({ Account }) => new Account(context, credentials)));
+
+  context.bind(PROVIDERS, "sleepyai", {
+    isConnected: () => credentials.isConnected(),
+    defaultModel: async () => "auto",
+    describe: async (id) => (await models()).describe(id),
+    listModels: async (signal) => (await models()).list(signal),
+    complete: async (id, request, options) => (await models()).complete(id, request, options),
+  });
+  for (const name of ["sleepyai", "sleepyai-device"])
+    context.bind(LOGINS, name, {
+      async connect(input) {
+        loadedAccount = undefined;
+        return (await import("./sign-in.ts")).signIn(context, credentials, await models(), name !== "sleepyai", input);
+      },
+      connected: async () => ((await credentials.read()) ? ["sleepyai"] : []),
+      disconnect: () => credentials.locked(() => credentials.clear()),
+    });
+  context.provide(SLEEPYAI_ACCOUNT, {
+    status: async () => (await account()).status(),
+    usage: async (signal, options) => (await account()).usage(signal, options),
+  });
+  context.bind(COMMAND_LIST, "account", async (input) =>
+    (await import("./report.ts")).showAccount(await account(), input),
+  );
+}

@@ -1,0 +1,96 @@
+import { createHash, randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf, type PluginContext, recordOf, SleepyError } from "#kernel/api";
+import type { CommandInput } from "#kernel/contracts/commands";
+import { HOST } from "#kernel/contracts/kernel";
+import type { Connection } from "#kernel/contracts/logins";
+import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
+import { askService, fieldsOf, numberOf, textOf } from "./api.ts";
+import { listenForCode } from "./callback.ts";
+import type { Credentials } from "./credentials.ts";
+import type { SleepyModels } from "./models.ts";
+import { signInFrom } from "./session.ts";
+
+const CLIENT_ID = "sleepy-cli";
+const DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code";
+/** RFC 8628's default interval, and its step on `slow_down`. */
+const POLL_SECONDS = 5;
+const DEVICE_LIFE_SECONDS = 900;
+const REFUSALS: Record<string, string> = {
+  expired_token: "The code expired before it was entered.",
+  access_denied: "The sign-in was declined.",
+};
+
+type Post = (path: string, body: Record<string, string>) => Promise<unknown>;
+
+export async function signIn(
+  context: PluginContext,
+  credentials: Credentials,
+  models: SleepyModels,
+  withCode: boolean,
+  input: CommandInput,
+): Promise<Connection> {
+  const { signal, workspace } = input;
+  const oauth = `${credentials.root}/api/auth/oauth`;
+  const post: Post = (path, body) =>
+    askService(context, oauth + path, { body: { ...body, client_id: CLIENT_ID }, signal });
+  // A browser on another machine cannot reach a listener on this one.
+  const flow = withCode || context.get(HOST).env.SSH_CONNECTION ? byDevice(post, input) : byBrowser(oauth, post, input);
+  const reply = await flow.catch((error: unknown) => {
+    if (signal.aborted) throw error;
+    const next = 'Nothing was saved. Try again, or from another device with "sleepycode login sleepyai-device".';
+    throw new SleepyError({ code: "login.failed", problem: recordOf(error).problem, next });
+  });
+  const signedIn = signInFrom(reply);
+  await credentials.locked(() => credentials.write(signedIn));
+  const [auto] = await models.list(signal).catch(() => []);
+  const asked = workspace.settings.origin("model") === "flag" ? workspace.settings.get("model") : undefined;
+  const { email, plan } = signedIn;
+  const who = `Signed in to SleepyAI${email ? ` as ${email}` : ""}${plan ? ` (${plan})` : ""}.`;
+  return {
+    model: `sleepyai/${asked?.replace(/^sleepyai\//, "") ?? "auto"}`,
+    text: auto && !asked ? `${who} ${auto.label} picks the cheapest model.` : who,
+  };
+}
+
+/** `state` and PKCE are offered, though the service is not known to honour either. */
+async function byBrowser(oauth: string, post: Post, { dialogs, signal }: CommandInput): Promise<unknown> {
+  const [state, verifier] = [randomBytes(16).toString("base64url"), randomBytes(32).toString("base64url")];
+  const code = await listenForCode(state, signal, async (redirect) => {
+    const query = new URLSearchParams({
+      client_id: CLIENT_ID,
+      redirect_uri: redirect,
+      response_type: "code",
+      state,
+      code_challenge: createHash("sha256").update(verifier).digest("base64url"),
+      code_challenge_method: "S256",
+    });
+    await dialogs.openUrl(`${oauth}/authorize?${query.toString()}`);
+    dialogs.progress("Waiting for you to sign in");
+  });
+  return post("/token", { code, code_verifier: verifier });
+}
+
+async function byDevice(post: Post, { dialogs, signal }: CommandInput): Promise<unknown> {
+  const told = fieldsOf(await post("/device", {}));
+  const [deviceCode, userCode] = [textOf(told.device_code), textOf(told.user_code)];
+  const page = textOf(told.verification_uri_complete) ?? textOf(told.verification_uri) ?? "";
+  if (!deviceCode || !userCode || !/^https?:\/\//.test(page))
+    throw new Error("SleepyAI gave no code and page to sign in with.");
+  dialogs.inform(`Your code is ${userCode}. Enter it at ${textOf(told.verification_uri) ?? page}`);
+  await dialogs.openUrl(page);
+  dialogs.progress(`Waiting for the code ${userCode}`);
+  const deadline = Date.now() + (numberOf(told.expires_in) ?? DEVICE_LIFE_SECONDS) * 1000;
+  for (let seconds = Math.max(numberOf(told.interval) ?? POLL_SECONDS, 1); Date.now() < deadline;) {
+    await sleep(seconds * 1000, undefined, { signal });
+    try {
+      return await post("/device/token", { grant_type: DEVICE_GRANT, device_code: deviceCode });
+    } catch (error) {
+      const { message = "" } = (recordOf(error).details ?? {}) as ModelFailureDetails;
+      if (Object.hasOwn(REFUSALS, message)) throw new Error(REFUSALS[message], { cause: error });
+      if (message === "slow_down") seconds += POLL_SECONDS;
+      else if (message !== "authorization_pending" && codeOf(error) !== "model.outage") throw error;
+    }
+  }
+  throw new Error(REFUSALS.expired_token);
+}
