@@ -28,7 +28,7 @@ const entries = readdirSync("entries").filter((name) => name !== "start.ts");
 export default [
   {
     input: entries.map((name) => `entries/${name}`),
-    external: ["vscode", "@vscode/ripgrep"],
+    external: ["vscode", "@vscode/ripgrep", "@napi-rs/keyring"],
     // CommonJS, because Node loads its chunks in less time than ES modules.
     output: {
       dir: "dist",

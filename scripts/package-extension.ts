@@ -1,5 +1,5 @@
 // Packs dist as a .vsix for this platform, from a copy so that dist stays as the build left it.
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createVSIX } from "@vscode/vsce";
@@ -12,7 +12,12 @@ const stage = mkdtempSync(join(tmpdir(), "sleepycode-vsix-"));
 
 try {
   cpSync(join(ROOT, "dist"), stage, { recursive: true });
-  const packages = [...Object.keys(dependencies), `@vscode/ripgrep-${platform}`];
+  const keychain = readdirSync(join(ROOT, "node_modules/@napi-rs")).filter((name) => name.startsWith("keyring"));
+  const packages = [
+    ...Object.keys(dependencies),
+    `@vscode/ripgrep-${platform}`,
+    ...keychain.map((name) => `@napi-rs/${name}`),
+  ];
   for (const path of ["LICENSE", ...packages.map((name) => `node_modules/${name}`)])
     cpSync(join(ROOT, path), join(stage, path), { recursive: true, dereference: true });
   writeFileSync(join(stage, "package.json"), JSON.stringify({ ...manifest, dependencies }, null, 2));

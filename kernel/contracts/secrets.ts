@@ -19,6 +19,10 @@ export interface Secrets extends SecretStore {
   keyVariables(): string[];
 }
 
+export interface HostSecrets extends SecretStore {
+  names(): Promise<string[]>;
+}
+
 export const SECRETS: Token<Secrets> = "secrets";
 /** A front end's own store, which `secrets` prefers to the shared one. */
-export const HOST_SECRETS: Token<SecretStore> = "host-secrets";
+export const HOST_SECRETS: Token<HostSecrets> = "host-secrets";

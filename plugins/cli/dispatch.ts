@@ -47,7 +47,7 @@ async function dispatch(call: Invocation): Promise<number> {
     const status = await (await import("./subcommand.ts")).runSlashCommand(call, text);
     if (status !== undefined) return status;
   }
-  if (text) return runOnce(call, await sessionForTask(call), { kind: "prompt", text });
+  if (text) return runTask(call, text);
 
   const canConverse = call.attended && out.isTerminal && !call.json;
   if (namesThread(call)) {
@@ -60,6 +60,17 @@ async function dispatch(call: Invocation): Promise<number> {
     "There is no prompt, and no terminal to ask for one.",
     'Run sleepycode "your task", or pipe the task into: sleepycode -',
   );
+}
+
+async function runTask(call: Invocation, text: string): Promise<number> {
+  const [session, intent] = [await sessionForTask(call), { kind: "prompt" as const, text }];
+  return runOnce(call, session, intent).catch(async (error: unknown) => {
+    const { code, command } = recordOf(error);
+    const offers = code === "config.no-model" && command === "login" && call.attended && !call.json;
+    const status = offers ? await (await import("./first-run.ts")).connectAndRun(call, session, intent) : undefined;
+    if (status === undefined) throw error;
+    return status;
+  });
 }
 
 async function readPrompt({ line: { words }, flags, signal }: Invocation): Promise<string | undefined> {

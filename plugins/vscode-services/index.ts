@@ -12,6 +12,7 @@ export function activate(context: PluginContext): void {
   context.provide(EDITOR_BUFFERS, buffers);
   context.provide(AGENT_SAVES, buffers);
   context.provide(HOST_SECRETS, {
+    names: async () => secrets.keys(),
     get: async (name) => secrets.get(name),
     set: async (name, value) => secrets.store(name, value),
     delete: async (name) => secrets.delete(name),

@@ -47,6 +47,7 @@ export function tempProject(files = {}, { home: homeFiles = {}, git: commit = fa
     NO_COLOR: "1",
     GIT_CONFIG_NOSYSTEM: "1",
     SLEEPYCODE_HOME: home,
+    SLEEPYCODE_CREDENTIAL_STORE: "file",
     ...(model && { OPENAI_BASE_URL: model.url, OPENAI_API_KEY: "not-a-real-key", SLEEPYCODE_MODEL: MODEL }),
     ...extra,
   });

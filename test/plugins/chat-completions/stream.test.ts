@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readReply } from "../../../plugins/chat-completions/stream.ts";
+import { payloads, readReply } from "../../../plugins/chat-completions/stream.ts";
 import { chunk, sse } from "../../support/model-server.ts";
 
 const DONE = "data: [DONE]\n\n";
@@ -10,7 +10,7 @@ function read(text, { size = 4096, type = "text/event-stream", endpoint = {} } =
   async function* body() {
     for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
   }
-  return readReply({ status: 200, header: () => type, body: body() }, "p/m", endpoint, {});
+  return readReply(payloads({ status: 200, header: () => type, body: body() }), "p/m", endpoint, {});
 }
 
 test("calls survive any split, with or without ids and indexes", () =>

@@ -1,0 +1,12 @@
+import type { Intent, Session } from "#kernel/contracts/sessions";
+import type { Invocation } from "./invocation.ts";
+import { runOnce } from "./one-shot.ts";
+import { runSlashCommand } from "./subcommand.ts";
+
+/** With no model, offers the ways to connect one, and then does the task. Undefined where there is no `login`. */
+export async function connectAndRun(call: Invocation, session: Session, intent: Intent): Promise<number | undefined> {
+  call.err.lines(["No model is connected yet."]);
+  // Standard output is for the answer alone.
+  const status = await runSlashCommand({ ...call, out: call.err }, "/login");
+  return status === 0 ? runOnce(call, session, intent) : status;
+}

@@ -1,0 +1,76 @@
+import { createWriteStream, mkdirSync, renameSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { ifPresent, messageOf, readText, SleepyError } from "#kernel/api";
+import type { CommandInput } from "#kernel/contracts/commands";
+import type { Http } from "#kernel/contracts/http";
+import { isGguf } from "./gguf.ts";
+
+const REDRAW_MS = 100;
+
+const sizeText = (bytes: number): string =>
+  bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+const failure = (problem: string, next: string): SleepyError =>
+  new SleepyError({ code: "local.download", problem, next });
+
+/** A download that broke off goes on where it stopped, if the server still has the same file. */
+export async function download(url: URL, path: string, http: Http, { dialogs, signal }: CommandInput): Promise<void> {
+  const [part, tagFile] = [`${path}.part`, `${path}.etag`];
+  mkdirSync(dirname(path), { recursive: true });
+  const tag = ifPresent(() => readText(tagFile));
+  // The last byte is asked for again, so that the range is never empty.
+  const kept = tag ? Math.max((statSync(part, { throwIfNoEntry: false })?.size ?? 0) - 1, 0) : 0;
+  const headers = {
+    "accept-encoding": "identity",
+    ...(tag && kept > 0 && { range: `bytes=${kept}-`, "if-range": tag }),
+  };
+  const brokeOff = (error: unknown): never => {
+    signal.throwIfAborted();
+    const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
+    throw failure(
+      `The download from ${url.host} failed: ${cause}.`,
+      "Run the command again: it goes on where it stopped.",
+    );
+  };
+
+  const response = await http.fetch(url, { headers, signal }).catch(brokeOff);
+  const start = response.status === 206 ? kept : 0;
+  const total = start + Number(response.headers.get("content-length"));
+  const { bavail, bsize } = statfsSync(dirname(path));
+  if (!response.ok || !response.body || total - start > bavail * bsize) {
+    await response.body?.cancel();
+    throw response.ok
+      ? failure(
+          `The model takes ${sizeText(total)}, and ${dirname(path)} has only ${sizeText(bavail * bsize)} free.`,
+          "Make room, or choose a smaller one with --url.",
+        )
+      : failure(
+          `${url.host} answered HTTP ${response.status} for the model.`,
+          "Give another address with --url, or a GGUF file that you have with --file.",
+        );
+  }
+  writeFileSync(tagFile, response.headers.get("etag") ?? "");
+  let [received, drawnAt] = [start, 0];
+  async function* counted(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) {
+      received += chunk.length;
+      if (Date.now() - drawnAt > REDRAW_MS) {
+        drawnAt = Date.now();
+        if (total > start) dialogs.progress(`Downloading the model (${sizeText(total)})`, received / total);
+        else dialogs.progress("Downloading the model");
+      }
+      yield chunk;
+    }
+  }
+  await pipeline(
+    counted(response.body as AsyncIterable<Uint8Array>),
+    createWriteStream(part, { start, flags: start ? "r+" : "w" }),
+  ).catch(brokeOff);
+  rmSync(tagFile);
+  if (isGguf(part)) return renameSync(part, path);
+  rmSync(part);
+  throw failure(
+    `What ${url.host} sent is not a GGUF model.`,
+    "Give the file's own address: on Hugging Face it has /resolve/, not /blob/.",
+  );
+}

@@ -1,0 +1,8 @@
+import type { AsyncEntry } from "@napi-rs/keyring";
+
+/** Each home has entries of its own. Fails where the system has no keychain. */
+export async function keychainEntry(home: string, name: string): Promise<AsyncEntry> {
+  const { AsyncEntry } = await import("@napi-rs/keyring");
+  // Otherwise Linux falls back to the kernel's keyring, which a restart empties.
+  return new AsyncEntry("SleepyCode", `${name} (${home})`, { linux: { store: "secret-service" } });
+}

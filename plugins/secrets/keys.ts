@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { inject, injectable } from "#kernel/api";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { HOST_SECRETS, type Secrets } from "#kernel/contracts/secrets";
+import { declaredKeyVariables, endpointKeyVariables } from "./key-variables.ts";
+import type { ProjectKeys } from "./project-keys.ts";
+import type { SharedStore } from "./shared-store.ts";
+
+/** Of the whole process: a key that one folder has read is a secret in every other. */
+const seen = new Set<string>();
+
+@injectable()
+export class Keys implements Secrets {
+  private loaded?: Promise<SharedStore>;
+
+  constructor(
+    @inject(HOST) private readonly host: Host,
+    @inject(WORKSPACE) readonly workspace: Workspace,
+  ) {}
+
+  async get(name: string, { environmentOnly = false, storedOnly = false } = {}): Promise<string | undefined> {
+    let value = storedOnly ? undefined : this.host.env[name]?.trim() || (await this.fromProject(name));
+    if (!environmentOnly)
+      value ??= (await (await this.workspace.find(HOST_SECRETS))?.get(name)) ?? (await (await this.shared()).get(name));
+    if (value) seen.add(value);
+    return value;
+  }
+
+  /** A shared secret is renewed where it is, or the terminal would be left with a dead token. */
+  async set(name: string, value: string): Promise<void> {
+    seen.add(value);
+    const [own, shared] = [await this.workspace.find(HOST_SECRETS), await this.shared()];
+    const isShared = this.workspace.settings.get("shareKeys") || shared.places().has(name);
+    await (own && ((await own.get(name)) || !isShared) ? own : shared).set(name, value);
+  }
+
+  async delete(name: string): Promise<void> {
+    await (await this.workspace.find(HOST_SECRETS))?.delete(name);
+    await (await this.shared()).delete(name);
+  }
+
+  known(): string[] {
+    const inEnvironment = this.keyVariables().flatMap((name) => this.host.env[name]?.trim() || []);
+    return [...new Set([...seen, ...inEnvironment])];
+  }
+
+  keyVariables(): string[] {
+    return [...new Set([...declaredKeyVariables(this.workspace), ...endpointKeyVariables(this.workspace)])];
+  }
+
+  shared(): Promise<SharedStore> {
+    return (this.loaded ??= import("./shared-store.ts").then(
+      ({ SharedStore }) => new SharedStore(this.host.home, this.workspace),
+    ));
+  }
+
+  /** Undefined where the project has no .env. */
+  async projectKeys(): Promise<ProjectKeys | undefined> {
+    const path = join(this.workspace.configRoot, ".env");
+    if (!existsSync(path)) return undefined;
+    return (await import("./project-keys.ts")).readProjectKeys(path, this.keyVariables(), this.host.env);
+  }
+
+  private async fromProject(name: string): Promise<string | undefined> {
+    return this.workspace.trust.trusted ? (await this.projectKeys())?.values.get(name) : undefined;
+  }
+}
