@@ -119,14 +119,17 @@ export class Catalog {
     const finder = new FileFinder(this.kernel.product, this.kernel.validator, this.places);
     const { items, problems, pending } = await finder.find(kinds, this.points.get(point)?.schema ?? {});
     const entries = new Map<string, Entry>();
-    for (const entry of [...this.declared(point), ...items].sort(
-      (a, b) => SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source),
-    )) {
-      const refusal = this.whyNotReplace(entries.get(entry.name), entry);
-      if (refusal) {
+    const all: Entry[] = [...this.declared(point), ...items];
+    for (const entry of all.sort((a, b) => SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source))) {
+      const key = this.points.get(point)?.additive ? String(entries.size) : entry.name;
+      const refusal = this.whyNotReplace(entries.get(key), entry);
+      if (entries.get(key)?.owner && !entry.owner && this.points.get(point)?.code) {
+        const message = `It is not used, because "${entry.name}" is taken by a plugin's code. Rename it.`;
+        problems.push({ path: entry.path, message, severity: "warning" });
+      } else if (refusal) {
         problems.push(refusal);
         pending.push(entry.path);
-      } else entries.set(entry.name, entry);
+      } else entries.set(key, entry);
     }
     const orderOf = ({ data }: Entry): number => (typeof data.order === "number" ? data.order : 0);
     return { entries: [...entries.values()].sort((a, b) => orderOf(a) - orderOf(b)), problems, pending };

@@ -1,4 +1,4 @@
-import { relative, sep } from "node:path";
+import { parse, relative, sep } from "node:path";
 import type { Contribution, FileKind, FileReader, Source } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
 import { parseYaml, problemOf, readText } from "./documents.ts";
@@ -78,7 +78,7 @@ export class FileFinder {
     if (kind.data.format) {
       const document = await parseYaml(text);
       const { value, problems } = await this.validator.read(schema, document.value ?? {}, { path, document });
-      return { items: problems.length ? [] : [value as Record<string, unknown>], problems };
+      return { items: problems.length ? [] : [{ name: parse(path).name, ...(value as object) }], problems };
     }
     const reading = await (await kind.load())(text, path);
     const file: ReadFile = { items: [], problems: (reading.problems ?? []).map((problem) => ({ ...problem, path })) };

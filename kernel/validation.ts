@@ -1,5 +1,5 @@
 import type { ErrorObject } from "ajv";
-import { conform, isRecord } from "./conform.ts";
+import { conform } from "./conform.ts";
 import type { JsonSchema, Problem, Violation } from "./contracts/problems.ts";
 import type { Document } from "./documents.ts";
 import { didYouMean, nearest } from "./names.ts";
@@ -29,8 +29,10 @@ export class Validator {
       (await import("./compile.ts")).compile(schema);
     this.checks.set(schema, check);
     if (check(value)) return [];
-    // An anyOf error only repeats that each of its branches failed.
-    return (check.errors ?? []).filter(({ keyword }) => keyword !== "anyOf").map((error) => describe(error, schema));
+    // These only repeat that a branch failed.
+    return (check.errors ?? [])
+      .filter(({ keyword }) => keyword !== "anyOf" && keyword !== "if")
+      .map((error) => describe(error, schema));
   }
 
   /** Validates the part of a document at `keys`, and gives it as the schema spells it. */
@@ -52,12 +54,13 @@ export class Validator {
   }
 }
 
-function keysAllowedBy(error: ErrorObject, root: JsonSchema): string[] {
+/** Another keyword of the schema that holds the one which failed. */
+function beside(error: ErrorObject, root: JsonSchema, keyword: string): unknown {
   let schema: unknown = root;
-  for (const step of [...error.schemaPath.split("/").slice(1, -1), "properties"]) {
+  for (const step of [...error.schemaPath.split("/").slice(1, -1), keyword]) {
     schema = typeof schema === "object" && schema ? Reflect.get(schema, decodeURIComponent(step)) : undefined;
   }
-  return isRecord(schema) ? Object.keys(schema) : [];
+  return schema;
 }
 
 function describe(error: ErrorObject, root: JsonSchema): Violation {
@@ -70,9 +73,14 @@ function describe(error: ErrorObject, root: JsonSchema): Violation {
   const params: Record<string, unknown> = error.params;
   switch (error.keyword) {
     case "additionalProperties": {
-      const [key, known] = [String(params.additionalProperty), keysAllowedBy(error, root)];
+      const [key, known] = [String(params.additionalProperty), Object.keys(beside(error, root, "properties") ?? {})];
       const advice = didYouMean(key, known) || (known.length ? ` The keys are ${known.join(", ")}.` : "");
       return { at: [...at, key], message: `Unknown key "${key}"${within}.${advice}`, suggestion: nearest(key, known) };
+    }
+    case "not": {
+      // Ajv cannot put this rule into words, so the schema's description does.
+      const rule = beside(error, root, "description");
+      return { at, message: typeof rule === "string" ? rule : `${subject} is not allowed.` };
     }
     case "required":
       return { at, message: `"${String(params.missingProperty)}" is missing${within}.` };

@@ -18,6 +18,7 @@ function realFolder(folder: string): string {
 export class WorkspaceScope extends ReloadingScope implements Workspace {
   readonly key: string;
   readonly trust: Trust;
+  readonly flags: SettingOverrides;
 
   static async open(
     host: PluginScope,
@@ -53,6 +54,7 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
   ) {
     super("workspace", catalog, kernel, findPlaces, host);
     this.key = folderKey(root);
+    this.flags = catalog.places.flags;
     this.container.registerInstance(WORKSPACE, this);
     const consents = (): Consents => new Consents(catalog.places.home, configRoot);
     this.trust = {

@@ -1,12 +1,29 @@
-import type { Agent } from "./generated/agent.ts";
+import type { Agent as AgentFile, AgentRule } from "./generated/agent.ts";
+import type { Source } from "./kernel.ts";
+import type { Problem } from "./problems.ts";
 import type { Point, Token } from "./tokens.ts";
 
-export type { Agent };
+export type { AgentFile, AgentRule };
+
+/** An agent's file, with what it extends worked in. */
+export interface Agent extends AgentFile {
+  name: string;
+  prompt: string;
+  /** The agent that it extends, whose limits hold as well. */
+  base?: Agent;
+}
+
+export interface AgentListing extends Agent {
+  source: Source;
+  path: string;
+}
 
 export interface Agents {
   /** Fails with `config.unknown-agent`, or with the problem of the agent's file. */
   get(name: string): Promise<Agent>;
+  /** Those that can be used, and why the rest cannot. */
+  list(): Promise<{ items: AgentListing[]; problems: Problem[] }>;
 }
 
 export const AGENTS: Token<Agents> = "agents";
-export const AGENT_FILES: Point<Agent> = "agents";
+export const AGENT_FILES: Point<AgentFile> = "agents";

@@ -48,6 +48,8 @@ export interface CommandResult {
   switchTo?: Session;
   /** The front end sends this to the session, and draws the run as usual. */
   intent?: Intent;
+  /** A file that the user will want to edit next. An editor opens it. */
+  open?: string;
   /** The REPL ends. */
   exit?: boolean;
 }

@@ -31,6 +31,8 @@ export interface UserInput {
   attachments?: Attachment[];
   /** Automatic material that this message goes without, such as `index`. */
   omit?: string[];
+  /** The agent and model for the turn that it starts, in place of the session's. */
+  using?: { agent?: string; model?: string };
 }
 
 export interface PlanStep {

@@ -104,6 +104,8 @@ export interface Workspace extends ReloadableScope {
   /** A file name unique to this folder, for what plugins keep about it in the home. */
   readonly key: string;
   readonly trust: Trust;
+  /** As it was opened with. A worktree of it takes them too. */
+  readonly flags: SettingOverrides;
   /** Fixes the present plugins and settings until the result is disposed. */
   openRun(overrides?: SettingOverrides): Promise<Scope & Disposable>;
 }

@@ -53,6 +53,7 @@ export interface RunHook {
   afterStep?(reply: ModelReply, run: Run): void | Promise<void>;
   /** When the model has answered. Text returned goes to it as a reminder, and the run goes on. */
   beforeFinish?(run: Run): string | undefined | Promise<string | undefined>;
+  beforeCompact?(run: Run, cause: string): void | Promise<void>;
   /** Before `run-end` is logged, however the run ended. */
   onEnd?(run: Run, outcome: RunOutcome): void | Promise<void>;
 }

@@ -13,6 +13,24 @@ export interface Launch {
 /** Changes how a model's command starts, as a sandbox does. */
 export type LaunchWrapper = (launch: Launch, run: Run) => Launch | Promise<Launch>;
 
+export interface ScriptOptions {
+  cwd: string;
+  /** Added to the host's environment. */
+  env?: Record<string, string | undefined>;
+  input?: string;
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+}
+
+export interface ScriptResult {
+  /** Null when it was ended, by the time limit or by a signal. */
+  exitCode: number | null;
+  timedOut: boolean;
+  /** The last 1 MiB of each. */
+  stdout: string;
+  stderr: string;
+}
+
 export interface Shell {
   readonly kind: "bash" | "powershell";
   /** The arguments that run `command` in this machine's shell. */
@@ -22,6 +40,8 @@ export interface Shell {
    * when the signal fires. `details` has `exitCode` and `cwd`.
    */
   execute(argv: string[], cwd: string, context: ToolContext): Promise<ToolResult>;
+  /** Runs a command that the user wrote or consented to, such as a hook's. Policy and the sandbox do not apply. */
+  script(command: string, options: ScriptOptions): Promise<ScriptResult>;
 }
 
 export const SHELL: Token<Shell> = "shell";

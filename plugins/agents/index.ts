@@ -1,26 +1,22 @@
-import { parse } from "node:path";
-import { didYouMean, fold, formatProblem, type PluginContext, SleepyError } from "#kernel/api";
-import { type Agent, AGENT_FILES, AGENTS } from "#kernel/contracts/agents";
-import type { Scope } from "#kernel/contracts/kernel";
+import type { PluginContext } from "#kernel/api";
+import { AGENTS } from "#kernel/contracts/agents";
+import { COMMAND_LIST } from "#kernel/contracts/commands";
+import { PROMPT_SECTIONS } from "#kernel/contracts/context";
+import { TOOL_GUARDS } from "#kernel/contracts/tools";
+import { AgentCatalog } from "./catalog.ts";
+import { limitsOn } from "./lineage.ts";
+import { subagentSection } from "./subagent-section.ts";
 
-async function findAgent(name: string, scope: Scope): Promise<Agent> {
-  // A broken file must not fall back to a namesake that lacks its restrictions.
-  const broken = (await scope.problems(AGENT_FILES)).filter(
-    ({ path, severity }) => severity === "error" && fold(parse(path).name) === fold(name),
-  );
-  if (broken.length)
-    throw new SleepyError({ code: "config.broken-agent", problem: broken.map(formatProblem).join("\n") });
-  const agents = await scope.contributions(AGENT_FILES);
-  const agent = agents.find((each) => each.name === name) ?? agents.find((each) => fold(each.name) === fold(name));
-  if (agent) return agent.data;
-  const names = agents.map((each) => each.name);
-  throw new SleepyError({
-    code: "config.unknown-agent",
-    problem: `There is no agent "${name}".${didYouMean(name, names)}`,
-    next: `The agents are: ${names.join(", ")}.`,
-  });
-}
+const COMMANDS = ["agents list", "agents new", "agents validate", "handoff"] as const;
 
 export function activate(context: PluginContext): void {
-  context.provide(AGENTS, { get: (name) => findAgent(name, context.scope) });
+  context.provide(AGENTS, new AgentCatalog(context.scope));
+  context.bind(PROMPT_SECTIONS, "subagents", subagentSection);
+  context.bind(TOOL_GUARDS, "agent-limits", async (call, run) =>
+    limitsOn(run).some(({ rules, editPaths, skills, subagents }) => rules ?? editPaths ?? skills ?? subagents)
+      ? (await import("./limits.ts")).judge(call, run)
+      : undefined,
+  );
+  for (const name of COMMANDS)
+    context.bind(COMMAND_LIST, name, async (input) => (await import("./commands.ts")).COMMANDS[name](input));
 }

@@ -45,6 +45,8 @@ class CommandList implements Commands {
   }
 
   async run({ command, rest }: CommandMatch, input: Surroundings): Promise<CommandResult> {
+    if (command.data.prompt !== undefined)
+      return (await import("./prompt.ts")).promptOf(command.data, rest, input.text);
     const { readArguments } = await import("./arguments.ts");
     const parsed = readArguments(command.data, rest);
     return (await command.load())({ ...input, ...parsed });

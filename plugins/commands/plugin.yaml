@@ -8,6 +8,7 @@ points:
     description: A command
     schema: ../../schemas/command.schema.json
     code: true
+    dataKey: prompt
   healthChecks:
     description: A part of the doctor command
     schema: ../../schemas/ordered.schema.json

@@ -21,6 +21,7 @@ export interface Job extends Pick<Assignment, "ask" | "focus" | "run" | "signal"
 /** Logs a compaction that brings the request well under the limit. False when there is nothing to gain. */
 export async function compact({ cause, request, tokens, limit, ...asking }: Job): Promise<boolean> {
   const { run } = asking;
+  for (const hook of await run.hooks()) await hook.beforeCompact?.(run, cause);
   const events = run.thread.activeEvents.slice();
   const builder = await run.scope.get(REQUESTS);
   const charsOf = (some: readonly ThreadEvent[]): number => messageChars(builder.messages(some, run));

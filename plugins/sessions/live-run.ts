@@ -97,7 +97,7 @@ export class LiveRun implements Run {
     let input = typed;
     for (const hook of await this.hooks()) input = (await hook.onPrompt?.(input, this)) ?? input;
     this.closeOpenCalls("Not run: the user sent a new message instead.");
-    this.log.append({ type: "user", text: input.text, attachments: input.attachments, ...marks });
+    this.log.append({ type: "user", text: input.text, attachments: input.attachments, using: typed.using, ...marks });
   }
 
   /** False if a hook refused the message, which then leaves the queue with a notice. */

@@ -44,8 +44,8 @@ export function isUnfinished(events: Events): boolean {
   );
 }
 
-export function inputOf({ text, attachments, omit }: UserInput): UserInput {
-  return { text, attachments, omit };
+export function inputOf({ text, attachments, omit, using }: UserInput): UserInput {
+  return { text, attachments, omit, using };
 }
 
 export function queueOf(events: Events): SessionState["queue"] {
@@ -56,6 +56,12 @@ export function queueOf(events: Events): SessionState["queue"] {
     else if (event.type === "user" && event.queueId) queue.delete(event.queueId);
   }
   return [...queue.values()];
+}
+
+/** What the last turn was started with, if it is to be taken up again; else what the next queued one will be. */
+export function usingOnResume(events: Events): UserInput["using"] {
+  const start = isUnfinished(events) ? events.findLast((event) => event.type === "user" && !event.steer) : undefined;
+  return start?.type === "user" ? start.using : queueOf(events)[0]?.using;
 }
 
 export function choicesOf(events: Events): SettingOverrides {

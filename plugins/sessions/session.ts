@@ -10,7 +10,7 @@ import type { Undo } from "#kernel/contracts/tokens";
 import { Attendant } from "./attendant.ts";
 import { Choices } from "./choices.ts";
 import { LiveRun } from "./live-run.ts";
-import { inputOf, isUnfinished, pendingApproval, queueOf } from "./log-state.ts";
+import { inputOf, isUnfinished, pendingApproval, queueOf, usingOnResume } from "./log-state.ts";
 import { setUpRun } from "./run-setup.ts";
 import { runToEnd } from "./run-to-end.ts";
 
@@ -148,7 +148,7 @@ export class ThreadSession implements Session {
     if (!input.text.trim() && !input.attachments?.length)
       throw new SleepyError({ code: "usage.empty-prompt", problem: "The prompt is empty.", next: "Say what to do." });
     const { shift } = this;
-    if (!shift) return this.startTurns(async (run) => (await run.addMessage(input), true));
+    if (!shift) return this.startTurns(async (run) => (await run.addMessage(input), true), input.using ?? {});
     const log = await shift.log;
     if (this.shift !== shift) return this.say(input, steer);
     const id = Math.random().toString(36).slice(2, 10);
@@ -208,10 +208,11 @@ export class ThreadSession implements Session {
   }
 
   /** Runs one turn, then the follow-ups for as long as each ends well. */
-  private startTurns(first: Opening): Promise<RunOutcome> {
+  private startTurns(first: Opening, using?: UserInput["using"]): Promise<RunOutcome> {
     return this.startShift(async (log, signal) => {
-      const turn = (opening: Opening): Promise<RunOutcome> => this.inRun(log, signal, (run) => this.turn(run, opening));
-      let outcome = await turn(first);
+      const turn = (opening: Opening, own = usingOnResume(this.thread.activeEvents)): Promise<RunOutcome> =>
+        this.inRun(log, signal, (run) => this.turn(run, opening), own);
+      let outcome = await turn(first, using);
       while (outcome.status === "done" && !signal.aborted && queueOf(this.thread.activeEvents).length)
         outcome = await turn((run) => this.nextQueued(run));
       return outcome;
@@ -230,10 +231,11 @@ export class ThreadSession implements Session {
     log: ThreadWriter,
     signal: AbortSignal,
     work: (run: LiveRun) => Promise<Result>,
+    using: UserInput["using"] = {},
   ): Promise<Result> {
     const { thread, attendant } = this;
     const { parent, attended = false } = this.options;
-    const setup = await setUpRun(this.workspace, this.choices.overrides(), parent);
+    const setup = await setUpRun(this.workspace, { ...this.choices.overrides(), ...using }, parent);
     try {
       return await work(
         new LiveRun({

@@ -15,6 +15,8 @@ export function activate(context: PluginContext): void {
   context.provide(SHELL, {
     kind,
     argv,
+    script: async (command, options) =>
+      (await import("./script.ts")).runScript(argv(command), { ...options, env: { ...env, ...options.env } }),
     execute: async (program, cwd, call) => (await import("./execute.ts")).execute({ argv: program, cwd, env }, call),
   });
   context.bind(PROMPT_SECTIONS, "shell", () => `run_command uses ${name}, starting in the workspace root.`);

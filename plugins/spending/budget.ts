@@ -10,6 +10,12 @@ const ROUNDING = 1e-9;
 /** A run, then the runs above it. */
 export const lineOf = (run: Run | undefined): Run[] => (run ? [run, ...lineOf(run.parent)] : []);
 
+/** The lower of the setting and the agent's own. 0 is no limit. */
+function costLimitOf({ settings, agent }: Run): number {
+  const limits = [settings.get("maxCost"), agent.maxCost ?? 0].filter(Boolean);
+  return limits.length ? Math.min(...limits) : 0;
+}
+
 /** What a subagent spends counts for every run above it, and any of their limits pauses it. */
 export class Budget implements RunHook {
   private readonly spent = new WeakMap<Run, number>();
@@ -20,10 +26,7 @@ export class Budget implements RunHook {
   charge(run: Run, model: string, usage: Usage | undefined): void {
     const line = lineOf(run);
     for (const each of line) this.spent.set(each, (this.spent.get(each) ?? 0) + (usage?.cost ?? 0));
-    if (
-      usage?.cost !== undefined ||
-      !line.some(({ settings }) => settings.get("maxCost") || settings.get("dailyBudget"))
-    )
+    if (usage?.cost !== undefined || !line.some((each) => costLimitOf(each) || each.settings.get("dailyBudget")))
       return;
     const why = usage ? 'is unpriced. Give it a price in the "prices" setting' : "reported no usage";
     this.warnOnce(run, `The cost limit cannot be enforced, because ${model} ${why}.`);
@@ -39,7 +42,7 @@ export class Budget implements RunHook {
 
   beforeRequest(run: Run): void {
     for (const each of lineOf(run)) {
-      const [maxCost, dailyBudget] = [each.settings.get("maxCost"), each.settings.get("dailyBudget")];
+      const [maxCost, dailyBudget] = [costLimitOf(each), each.settings.get("dailyBudget")];
       const spent = this.spent.get(each) ?? 0;
       if (maxCost && spent + ROUNDING >= maxCost) {
         throw new SleepyError({

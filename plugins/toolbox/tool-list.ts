@@ -26,8 +26,9 @@ export function whyForbidden(name: string, run: Run): string | undefined {
   if (run.settings.get("disabledTools").some((pattern) => matchesWildcard(name, pattern)))
     return "It is listed in disabledTools.";
   for (let each: Run | undefined = run; each && name !== LOAD_TOOLS; each = each.parent) {
-    const { tools, name: agent } = each.agent;
-    if (tools && !tools.some((pattern) => matchesWildcard(name, pattern))) return `The ${agent} agent may not use it.`;
+    const { tools, disallowedTools = [], name: agent } = each.agent;
+    const fits = (pattern: string): boolean => matchesWildcard(name, pattern);
+    if ((tools && !tools.some(fits)) || disallowedTools.some(fits)) return `The ${agent} agent may not use it.`;
   }
   return undefined;
 }

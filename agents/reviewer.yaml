@@ -1,0 +1,8 @@
+name: reviewer
+description: Reviews a change for another agent
+extends: review
+mode: subagent
+color: purple
+disallowedTools: [ask_user]
+prompt: |
+  You work for another agent, which sees only your final message.

@@ -1,0 +1,33 @@
+// Other products' names for tools, which agents, hooks and imported permissions are written in.
+
+export const READING: readonly string[] = [
+  "read_file",
+  "list_directory",
+  "search_files",
+  "search_text",
+  "search_symbols",
+  "file_outline",
+  "workspace_summary",
+];
+export const EDITING: readonly string[] = ["edit_file", "write_file", "delete_file"];
+export const RUNNING: readonly string[] = ["run_command", "run_tests", "shell_*"];
+
+/** Our tools by Claude Code's name for them. */
+export const CLAUDE_TOOLS: Readonly<Record<string, readonly string[]>> = {
+  Read: ["read_file"],
+  Write: ["write_file", "delete_file"],
+  Edit: ["edit_file"],
+  MultiEdit: ["edit_file"],
+  NotebookEdit: ["edit_file"],
+  Bash: RUNNING,
+  Glob: ["search_files", "list_directory"],
+  LS: ["list_directory"],
+  Grep: ["search_text"],
+  WebFetch: ["fetch_web"],
+  WebSearch: ["web_search"],
+  Agent: ["spawn_subagents"],
+  Task: ["spawn_subagents"],
+  Skill: ["use_skill", "search_skills"],
+  TodoWrite: ["update_plan"],
+  AskUserQuestion: ["ask_user"],
+};

@@ -1,0 +1,99 @@
+import { basename } from "node:path";
+import { didYouMean, fold, formatProblem, matchesWildcard, messageOf, SleepyError } from "#kernel/api";
+import { type Agent, AGENT_FILES, type AgentFile, type AgentListing, type Agents } from "#kernel/contracts/agents";
+import type { Contribution, Scope } from "#kernel/contracts/kernel";
+import type { Problem } from "#kernel/contracts/problems";
+
+type File = Contribution<AgentFile>;
+
+const STRICTEST_FIRST = ["ask", "auto-edits", "open"] as const;
+const stemOf = (path: string): string => fold(basename(path).replace(/\..*/, ""));
+const lower = (a?: number, b?: number): number | undefined => (a && b ? Math.min(a, b) : (a ?? b));
+
+/** The patterns of each list that the other covers. */
+function common(own?: string[], base?: string[]): string[] | undefined {
+  if (!own || !base) return own ?? base;
+  const within = (list: string[], other: string[]): string[] =>
+    list.filter((name) => other.some((pattern) => matchesWildcard(name, pattern)));
+  return [...new Set([...within(own, base), ...within(base, own)])];
+}
+
+function extend(own: Agent, base: Agent): Agent {
+  return {
+    description: base.description,
+    model: base.model,
+    worktree: base.worktree,
+    handoff: base.handoff,
+    ...own,
+    base,
+    prompt: [base.prompt.trim(), own.prompt.trim()].filter(Boolean).join("\n\n"),
+    tools: common(own.tools, base.tools),
+    skills: common(own.skills, base.skills),
+    subagents: common(own.subagents, base.subagents),
+    disallowedTools: [...(own.disallowedTools ?? []), ...(base.disallowedTools ?? [])],
+    approval: STRICTEST_FIRST.find((mode) => mode === own.approval || mode === base.approval),
+    maxSteps: lower(own.maxSteps, base.maxSteps),
+    maxCost: lower(own.maxCost, base.maxCost),
+  };
+}
+
+export class AgentCatalog implements Agents {
+  constructor(private readonly scope: Scope) {}
+
+  async get(name: string): Promise<Agent> {
+    return this.resolve(await this.find(name), []);
+  }
+
+  async list(): Promise<{ items: AgentListing[]; problems: Problem[] }> {
+    const problems = [...(await this.scope.problems(AGENT_FILES))];
+    const items: AgentListing[] = [];
+    for (const file of await this.files()) {
+      const { source, path } = file;
+      try {
+        items.push({ ...(await this.resolve(file, [])), source, path });
+      } catch (error) {
+        problems.push({ path, message: messageOf(error), severity: "error" });
+      }
+    }
+    return { items, problems };
+  }
+
+  private async files(): Promise<File[]> {
+    const custom = this.scope.settings.get("customAgents");
+    return (await this.scope.contributions(AGENT_FILES)).filter(({ source }) => custom || source === "built-in");
+  }
+
+  private async find(name: string): Promise<File> {
+    const [files, wanted] = [await this.files(), fold(name)];
+    const file =
+      files.find((each) => each.name === name) ??
+      files.find((each) => fold(each.name) === wanted) ??
+      files.find(({ data, path }) => data.aliases?.some((alias) => fold(alias) === wanted) || stemOf(path) === wanted);
+    // A broken file must not fall back to a namesake that lacks its restrictions.
+    const broken = (await this.scope.problems(AGENT_FILES)).filter(
+      ({ path, severity }) => severity === "error" && stemOf(path) === wanted && path !== file?.path,
+    );
+    if (broken.length)
+      throw new SleepyError({ code: "config.broken-agent", problem: broken.map(formatProblem).join("\n") });
+    if (file) return file;
+    const names = files.map((each) => each.name);
+    throw new SleepyError({
+      code: "config.unknown-agent",
+      problem: `There is no agent "${name}".${didYouMean(name, names)}`,
+      next: names.length > 20 ? 'Run "sleepycode agents list".' : `The agents are: ${names.join(", ")}.`,
+    });
+  }
+
+  private async resolve({ name, data, path }: File, below: string[]): Promise<Agent> {
+    const own: Agent = { ...data, name, prompt: data.prompt ?? "" };
+    const refuse = (problem: string, next: string): never => {
+      throw new SleepyError({ code: "config.broken-agent", problem, next });
+    };
+    if (below.includes(name))
+      refuse(`Agents extend one another in a circle: ${[...below, name].join(" → ")}.`, `Change "extends" in ${path}.`);
+    if (data.extends) return extend(own, await this.resolve(await this.find(data.extends), [...below, name]));
+    return own.prompt.trim()
+      ? own
+      : refuse(`The agent "${name}" has no prompt.`, `Add "prompt" or "extends" to ${path}.`);
+  }
+}

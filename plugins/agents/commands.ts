@@ -1,0 +1,98 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { columns, formatProblem, saveFile, SleepyError } from "#kernel/api";
+import { AGENTS } from "#kernel/contracts/agents";
+import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { HOST } from "#kernel/contracts/kernel";
+import type { Problem } from "#kernel/contracts/problems";
+
+const lineOf = (problem: Problem): string => `${problem.severity}: ${formatProblem(problem)}`;
+
+const starter = (name: string): string => `name: "${name}"
+description: Say when to use this agent
+extends: build # Its prompt comes first, and its limits hold. Remove this to start from nothing.
+# model: light # A model or a tier.
+# tools: [read_file, search_*, edit_file]
+# editPaths: ["docs/**"]
+prompt: |
+  Say what this agent does differently.
+`;
+
+async function list({ workspace }: CommandInput): Promise<CommandResult> {
+  const { items, problems } = await (await workspace.get(AGENTS)).list();
+  const rows = items.map(({ name, source, description = "" }) => [
+    name,
+    source,
+    description.replace(/\s+/g, " ").slice(0, 100),
+  ]);
+  const shown = items.map(
+    ({ name, description, path, source, mode = "all", model, tools, writtenTools, editPaths }) => ({
+      name,
+      description,
+      path,
+      source,
+      mode,
+      model,
+      tools: writtenTools ?? tools,
+      mappedTools: writtenTools && tools,
+      editPaths,
+    }),
+  );
+  return { text: [columns(rows), ...problems.map(lineOf)].join("\n"), json: { items: shown, problems } };
+}
+
+async function validate({ workspace }: CommandInput): Promise<CommandResult> {
+  const { items, problems } = await (await workspace.get(AGENTS)).list();
+  const errors = problems.filter(({ severity }) => severity === "error").length;
+  return {
+    text: [
+      ...problems.map(lineOf),
+      `${items.length} agents load; ${errors} ${errors === 1 ? "error" : "errors"}.`,
+    ].join("\n"),
+    json: { valid: !errors, problems },
+    exitCode: errors ? 1 : 0,
+  };
+}
+
+async function create({ args, options, dialogs, workspace }: CommandInput): Promise<CommandResult> {
+  const name = args[0] ?? (await dialogs.input("The agent's name")) ?? "";
+  if (!/^\w[\w-]*$/.test(name))
+    throw new SleepyError({
+      code: "usage.bad-name",
+      problem: "An agent's name has letters, digits, _ and -.",
+      next: "Try: agents new migrator",
+    });
+  const folder = options.user ? (await workspace.get(HOST)).home : join(workspace.configRoot, ".sleepycode");
+  const path = join(folder, "agents", `${name}.yaml`);
+  if (existsSync(path))
+    throw new SleepyError({
+      code: "usage.exists",
+      problem: `${path} exists already.`,
+      next: "Edit it, or choose another name.",
+    });
+  await saveFile(path, starter(name));
+  await workspace.reload();
+  return { text: `Wrote ${path}. Edit it, then use it with --agent ${name}.`, json: { name, path }, open: path };
+}
+
+async function handOff(input: CommandInput): Promise<CommandResult> {
+  const session = await input.session();
+  const last = session?.thread.activeEvents.findLast((event) => event.type === "run-start");
+  const handoff = last && (await (await input.workspace.get(AGENTS)).get(last.agent)).handoff;
+  if (!session || !handoff)
+    throw new SleepyError({
+      code: "usage.no-handoff",
+      problem: last ? `The ${last.agent} agent hands its work to no other.` : "There is no result to hand on.",
+      next: "Make a plan first, with /plan or --agent plan.",
+    });
+  session.choose({ agent: handoff.agent });
+  const text = [handoff.prompt ?? "Carry this out.", input.text ?? input.args.join(" ")].filter(Boolean).join("\n\n");
+  return { switchTo: session, intent: { kind: "prompt", text } };
+}
+
+export const COMMANDS = {
+  "agents list": list,
+  "agents new": create,
+  "agents validate": validate,
+  handoff: handOff,
+} satisfies Record<string, Command>;

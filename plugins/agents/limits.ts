@@ -1,0 +1,89 @@
+import { relative, sep } from "node:path";
+import picomatch from "picomatch";
+import { matchesWildcard } from "#kernel/api";
+import type { Agent, AgentRule } from "#kernel/contracts/agents";
+import { WORKSPACE } from "#kernel/contracts/kernel";
+import type { Run } from "#kernel/contracts/runs";
+import type { PreparedCall, ToolGuard } from "#kernel/contracts/tools";
+import { limitsOn } from "./lineage.ts";
+
+type Opinion = Awaited<ReturnType<ToolGuard>>;
+
+/** Cuts at every sign that could start another command or name a file to write, quoted or not: too many cuts only tighten. */
+function piecesOf(command: string): string[] {
+  const pieces = command.replace(/\d?>&\d|\d?> ?\/dev\/null/g, "").split(/[;&|\n`<>(){}]|\$(?=\()/);
+  return pieces.map((piece) => piece.trim().replace(/\s+/g, " ")).filter(Boolean);
+}
+
+/** What a rule's `match` is held against. */
+function subjectsOf({ effects, input }: PreparedCall, fromRoot: (path: string) => string): string[] {
+  const subjects = effects.flatMap((effect) =>
+    effect.kind === "command" ? piecesOf(effect.command) : "path" in effect ? [fromRoot(effect.path)] : [],
+  );
+  const named = [input.url, input.name, ...subagentsOf(input)].filter((each) => typeof each === "string");
+  return subjects.length ? subjects : named.length ? named : [""];
+}
+
+function subagentsOf({ tasks }: PreparedCall["input"]): string[] {
+  return Array.isArray(tasks) ? tasks.map((task: { agent?: unknown }) => String(task.agent)) : [];
+}
+
+function ruleFor(rules: AgentRule[], tool: string, subject: string): AgentRule | undefined {
+  return rules.findLast(
+    ({ tools, match = "*" }) =>
+      tools.some((pattern) => matchesWildcard(tool, pattern)) &&
+      // "git diff *" is meant to cover a bare "git diff" too.
+      (matchesWildcard(subject, match) || matchesWildcard(`${subject} `, match)),
+  );
+}
+
+function mayEdit(path: string, patterns: string[]): boolean {
+  const fits = (pattern: string): boolean => {
+    const expression = /^\/(.+)\/$/.exec(pattern)?.[1];
+    if (expression) return new RegExp(expression).test(path);
+    const glob = pattern.replace(/^\.?\//, "").replace(/\/$/, "");
+    return picomatch([glob, `${glob}/**`], { dot: true })(path);
+  };
+  const [excluded, included] = [
+    patterns.filter((each) => each.startsWith("!")),
+    patterns.filter((each) => !each.startsWith("!")),
+  ];
+  return (
+    (included.some(fits) || (!included.length && excluded.length > 0)) && !excluded.some((each) => fits(each.slice(1)))
+  );
+}
+
+function opinionOf(agent: Agent, call: PreparedCall, fromRoot: (path: string) => string): Opinion {
+  const { name, editPaths, skills, subagents, rules = [] } = agent;
+  const say = (action: "ask" | "deny", reason: string): Opinion => ({
+    action,
+    by: `agent:${name}`,
+    reason: `The ${name} agent ${reason}.`,
+  });
+  const outside = (list: string[] | undefined, wanted: string): boolean =>
+    !!list && !list.some((each) => matchesWildcard(wanted, each));
+  const changed = call.effects.flatMap((effect) =>
+    effect.kind === "file.write" || effect.kind === "file.delete" ? [fromRoot(effect.path)] : [],
+  );
+  if (editPaths && changed.some((path) => !mayEdit(path, editPaths)))
+    return say("deny", `may change only: ${editPaths.join(", ") || "nothing"}`);
+  if (call.tool === "use_skill" && outside(skills, String(call.input.name)))
+    return say("deny", `may use only these skills: ${skills?.join(", ") || "none"}`);
+  if (call.tool === "spawn_subagents" && subagentsOf(call.input).some((each) => outside(subagents, each)))
+    return say("deny", `may start only: ${subagents?.join(", ") || "none"}`);
+  const decided = subjectsOf(call, fromRoot).map((subject) => ({
+    subject,
+    action: ruleFor(rules, call.tool, subject)?.action,
+  }));
+  const denied = decided.find(({ action }) => action === "deny");
+  if (denied) return say("deny", `may not use ${call.tool}${denied.subject && ` for "${denied.subject}"`}`);
+  return decided.some(({ action }) => action === "ask") ? say("ask", `asks before it uses ${call.tool}`) : undefined;
+}
+
+export async function judge(call: PreparedCall, run: Run): Promise<Opinion> {
+  const { root } = await run.scope.get(WORKSPACE);
+  const opinions = limitsOn(run).map((agent) =>
+    opinionOf(agent, call, (path) => relative(root, path).replaceAll(sep, "/")),
+  );
+  return opinions.find((opinion) => opinion?.action === "deny") ?? opinions.find(Boolean);
+}

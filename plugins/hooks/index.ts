@@ -1,0 +1,43 @@
+// On the start-up path, so all but finding that there is no hook is imported on first use.
+import { formatProblem, type PluginContext } from "#kernel/api";
+import { COMMAND_LIST } from "#kernel/contracts/commands";
+import { FILE_KINDS } from "#kernel/contracts/kernel";
+import { type Hook, HOOKS } from "#kernel/contracts/hooks";
+import { type Run, RUN_HOOKS } from "#kernel/contracts/runs";
+import { TOOL_GUARDS, TOOL_STAGES } from "#kernel/contracts/tools";
+import type { HookRunner } from "./runner.ts";
+
+export function activate(context: PluginContext): void {
+  const runners = new WeakMap<Run, Promise<HookRunner | undefined>>();
+  const load = async (run: Run): Promise<HookRunner | undefined> => {
+    const hooks = run.settings.get("hooks") ? await run.scope.contributions(HOOKS) : [];
+    return hooks.length ? new (await import("./runner.ts")).HookRunner(hooks, run) : undefined;
+  };
+  const on = async (run: Run, moment: Hook["on"]): Promise<HookRunner | undefined> => {
+    if (!runners.has(run)) runners.set(run, load(run));
+    const runner = await runners.get(run);
+    return runner?.has(moment) ? runner : undefined;
+  };
+
+  context.bind(TOOL_GUARDS, "hooks", async (call, run) => (await on(run, "before-tool"))?.beforeTool(call));
+  context.bind(TOOL_STAGES, "hooks", async (call, { run }, next) => {
+    const result = await next();
+    return (await (await on(run, "after-tool"))?.afterTool(call, result)) ?? result;
+  });
+  context.bind(RUN_HOOKS, "hooks", {
+    onPrompt: async (input, run) => (run.parent ? undefined : (await on(run, "prompt"))?.onPrompt(input)),
+    async onStart(run) {
+      // A rule that failed to load protects nothing, and the user may not know.
+      for (const problem of run.parent || !run.settings.get("hooks") ? [] : await run.scope.problems(HOOKS))
+        run.log.append({ type: "notice", level: "warning", text: `A hook is not in force. ${formatProblem(problem)}` });
+      await (await on(run, "run-start"))?.onStart();
+    },
+    afterStep: async (_, run) => (await runners.get(run))?.afterStep(),
+    beforeFinish: async (run) => (await on(run, "before-finish"))?.beforeFinish(),
+    beforeCompact: async (run, cause) => (await on(run, "before-compact"))?.beforeCompact(cause),
+    onEnd: async (run, outcome) => (await on(run, "run-end"))?.onEnd(outcome),
+  });
+  context.bind(FILE_KINDS, "hook-json", async (text) => (await import("./json-file.ts")).readHooksJson(text));
+  context.bind(FILE_KINDS, "hook-claude", async (text) => (await import("./json-file.ts")).readClaudeSettings(text));
+  context.bind(COMMAND_LIST, "hooks list", async (input) => (await import("./list.ts")).listHooks(input));
+}

@@ -1,0 +1,20 @@
+import { columns, formatProblem } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { HOOKS } from "#kernel/contracts/hooks";
+
+export async function listHooks({ workspace }: CommandInput): Promise<CommandResult> {
+  const items = (await workspace.contributions(HOOKS)).map(({ data, source, path }) => ({ ...data, source, path }));
+  const problems = await workspace.problems(HOOKS);
+  const rows = items.map(({ name = "", on, action, run, enabled, source, path }) => [
+    name,
+    on,
+    enabled === false ? "off" : (action ?? run ?? ""),
+    source,
+    path,
+  ]);
+  const lines = problems.map((problem) => `${problem.severity}: ${formatProblem(problem)}`);
+  return {
+    text: [rows.length ? columns(rows) : "No hooks. Write one in .sleepycode/hooks/.", ...lines].join("\n"),
+    json: { items, problems },
+  };
+}

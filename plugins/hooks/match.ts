@@ -1,0 +1,30 @@
+import picomatch from "picomatch";
+import { matchesWildcard } from "#kernel/api";
+import type { Hook } from "#kernel/contracts/hooks";
+import type { Moment } from "./moment.ts";
+
+const listOf = (value: string | string[]): string[] => (typeof value === "string" ? value.split(/,\s+/) : value);
+
+/** Ignores letter case, since on macOS and Windows another spelling opens the same file. */
+function fitsPath(path: string, pattern: string): boolean {
+  const glob = pattern.replaceAll("\\", "/").replace(/\/$/, "");
+  const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
+  return picomatch([anchored, `${anchored}/**`], { dot: true, nocase: true })(path);
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [];
+}
+
+export function fits({ match = {} }: Hook, { tool = "", input, paths = [], prompt, agent }: Moment): boolean {
+  const named = (name: string, patterns?: string | string[]): boolean =>
+    !patterns || listOf(patterns).some((each) => matchesWildcard(name, each));
+  const { contains } = match;
+  return (
+    named(tool, match.tools) &&
+    named(agent, match.agents) &&
+    (!match.paths || listOf(match.paths).some((pattern) => paths.some((path) => fitsPath(path, pattern)))) &&
+    (!contains || textsIn([input, prompt]).some((text) => text.toLowerCase().includes(contains.toLowerCase())))
+  );
+}

@@ -1,0 +1,45 @@
+id: hooks
+apiVersion: 1
+description: Runs the user's rules and commands around tool calls, prompts and runs
+main: index.ts
+points:
+  hooks:
+    description: A rule or command that runs at one moment of a run
+    schema: ../../schemas/hook.schema.json
+    additive: true
+settings:
+  hooks:
+    description: Run hooks.
+    type: boolean
+    default: true
+    x-stricter: true
+  claudeHooks:
+    description: Also run the command hooks in Claude Code's settings files.
+    type: boolean
+    default: true
+    x-stricter: true
+contributes:
+  fileKinds:
+    - name: hook-yaml
+      point: hooks
+      patterns: ["hooks/*.yml", "hooks/*.yaml"]
+      format: yaml
+      runnable: true
+      inertWhen: { action: [block, ask, warn] }
+    - name: hook-json
+      point: hooks
+      patterns: [hooks.json]
+      runnable: true
+    - name: hook-claude
+      point: hooks
+      patterns: [~/.claude/settings.json, ./.claude/settings.json, ./.claude/settings.local.json]
+      runnable: true
+  toolGuards:
+    - { name: hooks }
+  toolStages:
+    - { name: hooks, order: 50 }
+  runHooks:
+    - { name: hooks, order: -30 }
+  commands:
+    - name: hooks list
+      description: List the hooks, with their sources and problems.

@@ -1,0 +1,36 @@
+import { basename } from "node:path";
+import type { PluginContext } from "#kernel/api";
+import type { CommandData } from "#kernel/contracts/commands";
+import { FRONT_MATTER, type MarkdownFile } from "#kernel/contracts/front-matter";
+import { FILE_KINDS } from "#kernel/contracts/kernel";
+
+const TIERS: Record<string, string> = { haiku: "light", sonnet: "medium", opus: "heavy" };
+
+function commandOf(file: MarkdownFile, path: string): CommandData {
+  const [agent, model] = [file.text("agent"), file.text("model")];
+  const hint = [file.get("argument-hint") ?? "text"].flat().map(String).join(" ");
+  return {
+    name: basename(path)
+      .replace(/(?:\.prompt)?\.md$/i, "")
+      .replace(/[^\w:.-]+/g, "-"),
+    description: file.text("description") ?? file.opening().slice(0, 100),
+    surfaces: ["slash"],
+    arguments: [{ name: hint.replace(/[<>[\]]/g, ""), rest: true }],
+    // Claude Code runs these as it loads the file. Here the model does, so that policy sees them.
+    prompt: file.body.replace(/!`([^`\n]+)`/g, "(run `$1` to see this)"),
+    // "agent" and "ask" are Copilot's own modes.
+    agent: agent === "agent" || agent === "ask" ? undefined : agent,
+    // A label with spaces is one of Copilot's, and names no model of ours.
+    model: model && model !== "inherit" && !/\s/.test(model) ? (TIERS[model] ?? model) : undefined,
+  };
+}
+
+export function activate(context: PluginContext): void {
+  context.bind(FILE_KINDS, "command-markdown", (text, path) => {
+    const file = context.get(FRONT_MATTER).read(text);
+    return {
+      items: /^readme\.md$/i.test(basename(path)) ? [] : [{ ...commandOf(file, path) }],
+      problems: file.warnings,
+    };
+  });
+}

@@ -1,0 +1,67 @@
+import { type PluginContext, SleepyError } from "#kernel/api";
+import { AGENTS } from "#kernel/contracts/agents";
+import type { Run } from "#kernel/contracts/runs";
+import { type Plan, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+import { depthOf, runTask, type Task } from "./task.ts";
+
+type Input = ToolInputs["spawn_subagents"];
+
+const topOf = (run: Run): Run => (run.parent ? topOf(run.parent) : run);
+
+/** Every task gets to finish or park before a pause is passed up, so that none is left running. */
+async function sideBySide<Result>(
+  tasks: Task[],
+  width: number,
+  work: (task: Task) => Promise<Result>,
+): Promise<Result[]> {
+  const [waiting, results, errors] = [tasks.values(), [] as Result[], [] as unknown[]];
+  const lane = async (): Promise<void> => {
+    for (const task of waiting) {
+      if (errors.length) break;
+      await work(task).then(
+        (result) => (results[task.index] = result),
+        (error: unknown) => errors.push(error),
+      );
+    }
+  };
+  await Promise.all(Array.from({ length: width }, lane));
+  if (errors.length) throw errors[0];
+  return results;
+}
+
+export function activate(context: PluginContext): void {
+  const started = new WeakMap<Run, number>();
+
+  async function prepare(input: Input, run: Run): Promise<Plan> {
+    const [most, count] = [run.settings.get("maxSubagents"), (started.get(topOf(run)) ?? 0) + input.tasks.length];
+    const limit =
+      depthOf(run) >= run.settings.get("maxSubagentDepth")
+        ? "Subagents may not nest deeper (maxSubagentDepth)."
+        : count > most && `One run may start at most ${most} subagents (maxSubagents).`;
+    if (limit) throw new SleepyError({ code: "subagents.limit", problem: limit, next: "Do the work yourself." });
+    const agents = await run.scope.get(AGENTS);
+    const tasks: Task[] = [];
+    for (const [index, { agent: name, prompt, worktree }] of input.tasks.entries()) {
+      const agent = await agents.get(name);
+      tasks.push({ index, agent, prompt, isolated: worktree || agent.worktree || false });
+    }
+    return {
+      title: `Delegate to ${tasks.map(({ agent }) => agent.name).join(", ")}`,
+      effects: [],
+      // Each subagent has limits of its own, and may wait on the user.
+      timeoutSeconds: 0,
+      async execute(call) {
+        started.set(topOf(run), (started.get(topOf(run)) ?? 0) + tasks.length);
+        const ends = await sideBySide(tasks, run.settings.get("maxParallelSubagents"), (task) => runTask(task, call));
+        return {
+          text: ends
+            .map(({ status, text }, index) => `## ${index + 1}. ${tasks[index]?.agent.name} (${status})\n${text}`)
+            .join("\n\n"),
+          failed: ends.every(({ status }) => status !== "done"),
+        };
+      },
+    };
+  }
+
+  context.bind(TOOLS, "spawn_subagents", { prepare });
+}

@@ -1,0 +1,47 @@
+import { SleepyError } from "#kernel/api";
+import type { EventData } from "#kernel/contracts/events";
+import { HOST, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import type { Run } from "#kernel/contracts/runs";
+import { WORKTREES } from "#kernel/contracts/worktrees";
+import type { Task } from "./task.ts";
+
+type Checkout = EventData["subagent"]["worktree"];
+
+/** Where a subagent works: in its parent's workspace, or in a worktree of its own. */
+export interface Place {
+  workspace: Workspace;
+  worktree?: Checkout;
+  /** Saves the work, and says where the parent finds it. */
+  finish(): Promise<string | undefined>;
+  close(): Promise<void>;
+}
+
+export async function placeFor({ agent, prompt, isolated }: Task, { scope }: Run, earlier: Checkout): Promise<Place> {
+  const own = await scope.get(WORKSPACE);
+  if (!isolated) return { workspace: own, finish: async () => undefined, close: async () => undefined };
+  const worktrees = await scope.get(WORKTREES);
+  if (!(await worktrees.available()))
+    throw new SleepyError({
+      code: "subagents.no-worktree",
+      problem: "A worktree needs a git repository with a commit.",
+      next: "Start the task without one.",
+    });
+  const fresh = `${agent.name.replace(/[^a-z\d]+/gi, "") || "agent"}-${Math.random().toString(36).slice(2, 8)}`;
+  const { name, folder, branch } = await (earlier ? worktrees.get(earlier.name) : worktrees.create(fresh));
+  const workspace = await (
+    await scope.get(HOST)
+  ).openWorkspace(folder, { configFrom: own.configRoot, flags: own.flags });
+  return {
+    workspace,
+    worktree: { name, folder },
+    close: async () => workspace.dispose(),
+    async finish() {
+      await worktrees.commitAll(name, prompt.trim().split("\n")[0]?.slice(0, 72) || name);
+      const { files } = await worktrees.diff(name);
+      if (files.length)
+        return `Its work is not in your folder. It is committed in the worktree "${name}", on the branch ${branch}: ${files.map(({ path }) => path).join(", ")}.`;
+      await worktrees.remove(name);
+      return "It changed nothing.";
+    },
+  };
+}
