@@ -11,6 +11,8 @@ export interface LockHolder {
 export interface Locks {
   /** `folder` is made if need be, and holds nothing but the lock. */
   acquire(folder: string, waitMs?: number): Promise<{ release: Undo } | { holder: LockHolder }>;
+  /** Who holds it now, this process included. */
+  holder(folder: string): LockHolder | undefined;
 }
 
 export const LOCKS: Token<Locks> = "locks";

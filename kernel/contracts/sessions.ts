@@ -9,6 +9,10 @@ import type { ApprovalRequest, Decision, Effect } from "./tools.ts";
 export type Intent =
   /** Starts a turn; while one runs, queues it as a follow-up. */
   | ({ kind: "prompt" } & UserInput)
+  /** Starts a turn in place of the message numbered `seq` and all after it, which stay in the log. Files are not touched. */
+  | ({ kind: "replace"; seq: number } & UserInput)
+  /** Makes these steps the plan, and tells the model to follow it. */
+  | { kind: "plan"; steps: PlanStep[] }
   /** Joins the running turn before its next request; with none running, it is a prompt. */
   | ({ kind: "steer" } & UserInput)
   | { kind: "unqueue"; id: string }

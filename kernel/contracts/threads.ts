@@ -13,12 +13,25 @@ export interface ThreadHeader {
   parent?: string;
 }
 
-export interface ThreadSummary {
+/** What the user has said about a thread. It is kept beside the log, so it can change while the thread runs. */
+export interface ThreadLabels {
+  name?: string;
+  pinned?: boolean;
+  archived?: boolean;
+}
+
+/** `waiting` is for an approval or an answer; `unfinished` was stopped, paused at a limit, or cut off by a crash. */
+export type ThreadStatus = "running" | "waiting" | "failed" | "unfinished" | "done";
+
+export interface ThreadSummary extends ThreadLabels {
   id: string;
-  /** The start of its first prompt. */
+  /** As the user named it, else the start of its first prompt. */
   name: string;
   path: string;
   updatedAt: number;
+  status: ThreadStatus;
+  /** In a search, the words around the first match. */
+  excerpt?: string;
 }
 
 export interface Thread {
@@ -37,6 +50,8 @@ export interface Thread {
   /** Reads what other processes have appended, and tells the listeners. */
   refresh(): void;
   onEvent(listener: (event: ThreadEvent) => void): Undo;
+  /** Who is writing it now, such as "a terminal". */
+  writtenBy(): string | undefined;
   /** Takes the writer's lock and repairs the log. Fails with `thread.busy`, naming the holder. */
   lock(): Promise<ThreadWriter>;
 }
@@ -54,8 +69,17 @@ export interface Threads {
   open(id: string): Thread;
   /** The thread of this folder that was written last. */
   latest(): Thread | undefined;
-  /** Newest first, without subagents' threads. */
-  list(limit?: number): ThreadSummary[];
+  /** Pinned first, then newest first, without subagents' threads. It lists the archived ones or the others. */
+  list(limit?: number, options?: { archived?: boolean }): ThreadSummary[];
+  summary(id: string): ThreadSummary;
+  /** The threads, archived or not, whose name or messages hold every word of `query`. */
+  search(query: string, limit?: number): Promise<ThreadSummary[]>;
+  /** Changes the labels given. An empty name goes back to the first prompt. */
+  label(id: string, labels: ThreadLabels): Promise<void>;
+  /** A new thread with a copy of the events up to `through`, by default all. */
+  fork(id: string, through?: number): Promise<Thread>;
+  /** Removes it for good, with its subagents' threads. Fails with `thread.busy` while it runs. */
+  delete(id: string): Promise<void>;
 }
 
 export const THREADS: Token<Threads> = "threads";

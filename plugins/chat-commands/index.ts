@@ -1,11 +1,22 @@
 import { columns, type PluginContext } from "#kernel/api";
 import { COMMAND_LIST, type CommandInput, type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import { chooseAgent, choosePermissions } from "./choices.ts";
-import { listThreads, newThread, openThread, showThread } from "./threads.ts";
+import { exportThread } from "./export.ts";
+import { deleteThread, forkThread, labelling, renameThread } from "./organise.ts";
+import { listThreads, newThread, openThread, searchThreads, showThread } from "./threads.ts";
 
 export function activate(context: PluginContext): void {
   context.bind(COMMAND_LIST, "threads list", listThreads);
   context.bind(COMMAND_LIST, "threads show", showThread);
+  context.bind(COMMAND_LIST, "threads search", searchThreads);
+  context.bind(COMMAND_LIST, "threads rename", renameThread);
+  context.bind(COMMAND_LIST, "threads pin", labelling({ pinned: true }, "Pinned"));
+  context.bind(COMMAND_LIST, "threads unpin", labelling({ pinned: false }, "Unpinned"));
+  context.bind(COMMAND_LIST, "threads archive", labelling({ archived: true }, "Archived"));
+  context.bind(COMMAND_LIST, "threads restore", labelling({ archived: false }, "Restored"));
+  context.bind(COMMAND_LIST, "threads fork", forkThread);
+  context.bind(COMMAND_LIST, "threads export", exportThread);
+  context.bind(COMMAND_LIST, "threads delete", deleteThread);
   context.bind(COMMAND_LIST, "threads open", openThread);
   context.bind(COMMAND_LIST, "new", newThread);
   context.bind(COMMAND_LIST, "clear", newThread);

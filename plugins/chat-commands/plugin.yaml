@@ -5,13 +5,49 @@ main: index.ts
 contributes:
   commands:
     - name: threads list
-      description: List this folder's threads, newest first.
-      options: [{ name: limit, placeholder: N, description: Show only this many. }]
+      description: List this folder's threads, pinned and newest first.
+      options:
+        - { name: limit, placeholder: N, description: Show only this many. }
+        - { name: archived, description: List the archived ones. }
       examples: [sleepycode threads list --limit 5]
     - name: threads show
       description: Print a thread, by default the last one.
       arguments: [{ name: id }]
       examples: [sleepycode threads show, sleepycode threads show ID --json]
+    - name: threads search
+      description: Find threads by the words of their names and messages.
+      arguments: [{ name: words, required: true, rest: true }]
+      examples: [sleepycode threads search login timeout]
+    - name: threads rename
+      description: Name a thread, by default the last one.
+      arguments: [{ name: name, required: true, rest: true }]
+      examples: [sleepycode threads rename Release notes, sleepycode threads rename ID Release notes]
+    - name: threads pin
+      description: Keep a thread at the top of the list.
+      arguments: [{ name: id }]
+    - name: threads unpin
+      description: Let a pinned thread take its place by date.
+      arguments: [{ name: id }]
+    - name: threads archive
+      description: Take a thread out of the list, and keep it.
+      arguments: [{ name: id }]
+    - name: threads restore
+      description: Bring an archived thread back to the list.
+      arguments: [{ name: id, required: true }]
+    - name: threads fork
+      description: Copy a thread, to take it another way. Files are not touched.
+      arguments: [{ name: id }]
+      options: [{ name: through, placeholder: SEQ, description: Copy the events up to this one only. }]
+    - name: threads export
+      description: Write a thread as Markdown or JSON.
+      arguments: [{ name: id }]
+      options:
+        - { name: format, placeholder: FORMAT, description: "markdown or json; by default, as the file's name says." }
+        - { name: output, placeholder: FILE, description: Write to this file instead of printing. }
+      examples: [sleepycode threads export --output thread.md, sleepycode threads export ID --format json]
+    - name: threads delete
+      description: Delete a thread for good.
+      arguments: [{ name: id, required: true }]
     - name: threads open
       description: Switch to another thread.
       surfaces: [slash]

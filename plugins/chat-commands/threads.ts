@@ -1,29 +1,39 @@
-import { columns, formatProblem, SleepyError } from "#kernel/api";
+import { columns, formatProblem } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { ThreadEvent } from "#kernel/contracts/events";
 import { SESSIONS } from "#kernel/contracts/sessions";
-import { THREADS } from "#kernel/contracts/threads";
-import { openChat } from "./session.ts";
+import { THREADS, type ThreadSummary } from "#kernel/contracts/threads";
+import { countOption, namedThread } from "./session.ts";
 
 const PICKABLE_THREADS = 100;
 
 /** Swedish writes local time in the order of ISO 8601. */
 const localTime = (at: number): string => new Date(at).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
 
-export async function listThreads({ workspace, options: { limit } }: CommandInput): Promise<CommandResult> {
-  if (limit !== undefined && !/^[1-9]\d*$/.test(String(limit)))
-    throw new SleepyError({
-      code: "usage.arguments",
-      problem: `--limit needs a whole number above 0, but got "${String(limit)}".`,
-    });
-  const items = (await workspace.get(THREADS)).list(limit ? Number(limit) : undefined);
-  const table = columns(items.map(({ id, updatedAt, name }) => [id, localTime(updatedAt), name]));
-  return { text: table || "This folder has no threads yet.", json: { items, problems: [] } };
+function listing(items: ThreadSummary[], whenEmpty: string): CommandResult {
+  const rows = items.map(({ id, updatedAt, name, status, pinned, archived, excerpt }) => {
+    const marks = [pinned && "pinned", archived && "archived", status !== "done" && status].filter(Boolean).join(", ");
+    return [
+      id,
+      localTime(updatedAt),
+      [name, marks && `[${marks}]`, excerpt && `· ${excerpt}`].filter(Boolean).join(" "),
+    ];
+  });
+  return { text: columns(rows) || whenEmpty, json: { items, problems: [] } };
+}
+
+export async function listThreads(input: CommandInput): Promise<CommandResult> {
+  const archived = input.options.archived === true;
+  const items = (await input.workspace.get(THREADS)).list(countOption(input, "limit"), { archived });
+  return listing(items, archived ? "This folder has no archived threads." : "This folder has no threads yet.");
+}
+
+export async function searchThreads({ workspace, args }: CommandInput): Promise<CommandResult> {
+  return listing(await (await workspace.get(THREADS)).search(args.join(" ")), "No thread holds all of those words.");
 }
 
 export async function showThread(input: CommandInput): Promise<CommandResult> {
-  const [id] = input.args;
-  const thread = id ? (await input.workspace.get(THREADS)).open(id) : (await openChat(input)).thread;
+  const thread = await namedThread(input);
   const { header, path, events, problems } = thread;
   const titles = new Map<string, string>();
   const lines = thread.activeEvents.flatMap((event) => linesOf(event, titles));

@@ -33,6 +33,10 @@ class FolderLocks implements Locks {
     }
   }
 
+  holder(folder: string): LockHolder | undefined {
+    return ifPresent(() => findRival(folder, ""));
+  }
+
   private hold(folder: string, name: string): Undo {
     const path = join(folder, name);
     const heartbeat = setInterval(() => utimes(path, new Date(), new Date(), () => undefined), HEARTBEAT_MS).unref();

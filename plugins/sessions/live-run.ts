@@ -93,9 +93,17 @@ export class LiveRun implements Run {
   }
 
   /** Logs a user's message, after the hooks have seen it. Throws if one of them refuses it. */
-  async addMessage(typed: UserInput, marks: { steer?: boolean; queueId?: string } = {}): Promise<void> {
+  async addMessage(
+    typed: UserInput,
+    { replaces, ...marks }: { steer?: boolean; queueId?: string; replaces?: number } = {},
+  ): Promise<void> {
     let input = typed;
     for (const hook of await this.hooks()) input = (await hook.onPrompt?.(input, this)) ?? input;
+    if (replaces !== undefined) {
+      this.log.append({ type: "rewind", to: replaces - 1 });
+      // The replaced message may have come from the queue, where the rewind has put it again.
+      for (const { id } of queueOf(this.thread.activeEvents)) this.log.append({ type: "unqueued", id });
+    }
     this.closeOpenCalls("Not run: the user sent a new message instead.");
     this.log.append({ type: "user", text: input.text, attachments: input.attachments, using: typed.using, ...marks });
   }

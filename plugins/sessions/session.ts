@@ -1,5 +1,5 @@
 import { Listeners, SleepyError } from "#kernel/api";
-import type { LiveEvent, RunOutcome, ThreadEvent, UserInput } from "#kernel/contracts/events";
+import type { LiveEvent, PlanStep, RunOutcome, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { MODELS } from "#kernel/contracts/models";
 import { LOOP, type Run } from "#kernel/contracts/runs";
@@ -82,6 +82,10 @@ export class ThreadSession implements Session {
       case "prompt":
       case "steer":
         return this.say(inputOf(intent), intent.kind === "steer");
+      case "replace":
+        return this.replace(intent.seq, inputOf(intent));
+      case "plan":
+        return this.setPlan(intent.steps);
       case "unqueue":
         return this.unqueue(intent.id);
       case "resume":
@@ -122,12 +126,7 @@ export class ThreadSession implements Session {
   }
 
   async withRun<Result>(work: (run: Run) => Promise<Result>): Promise<Result> {
-    if (this.shift)
-      throw new SleepyError({
-        code: "thread.busy",
-        problem: "The thread is running.",
-        next: "Stop it or wait for it, then try again.",
-      });
+    this.refuseIfRunning();
     let result!: Result;
     await this.startShift(async (log, signal) => {
       result = await this.inRun(log, signal, work);
@@ -142,6 +141,38 @@ export class ThreadSession implements Session {
 
   onState(listener: () => void): Undo {
     return this.changes.add(listener);
+  }
+
+  private refuseIfRunning(): void {
+    if (!this.shift) return;
+    throw new SleepyError({
+      code: "thread.busy",
+      problem: "The thread is running.",
+      next: "Stop it or wait for it, then try again.",
+    });
+  }
+
+  private replace(seq: number, input: UserInput): Promise<RunOutcome> {
+    this.refuseIfRunning();
+    return this.startTurns(async (run) => {
+      if (!this.thread.activeEvents.some((event) => event.type === "user" && event.seq === seq))
+        throw new SleepyError({ code: "usage.no-message", problem: "That message is no longer in the conversation." });
+      await run.addMessage(input, { replaces: seq });
+      return true;
+    });
+  }
+
+  private async setPlan(steps: PlanStep[]): Promise<RunOutcome> {
+    const list = steps.map(({ text, status }, index) => `${index + 1}. ${text}${status === "done" ? " (done)" : ""}`);
+    const input = { text: ["I have edited the plan. Follow this one:", ...list].join("\n") };
+    if (!this.shift)
+      return this.startTurns(async (run) => {
+        await run.addMessage(input);
+        run.log.append({ type: "plan", steps });
+        return true;
+      });
+    (await this.shift.log).append({ type: "plan", steps });
+    return this.say(input, true);
   }
 
   private async say(input: UserInput, steer: boolean): Promise<RunOutcome> {

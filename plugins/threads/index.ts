@@ -1,14 +1,20 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ifPresent, inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
-import { type Thread, type ThreadHeader, THREADS, type Threads, type ThreadSummary } from "#kernel/contracts/threads";
-import { completeLines, LOG_VERSION, parseRecord } from "./log-format.ts";
-import { readFrom, ThreadLog } from "./thread-log.ts";
-
-const EXTENSION = ".jsonl";
-const OPENING_BYTES = 16_384;
+import {
+  type Thread,
+  type ThreadHeader,
+  type ThreadLabels,
+  THREADS,
+  type Threads,
+  type ThreadSummary,
+} from "#kernel/contracts/threads";
+import { readLabels, saveLabels } from "./labels.ts";
+import { LOG_VERSION } from "./log-format.ts";
+import { EXTENSION, openingOf, storedLogs, summaryOf } from "./summaries.ts";
+import { ThreadLog } from "./thread-log.ts";
 
 @injectable()
 class ThreadStore implements Threads {
@@ -38,23 +44,50 @@ class ThreadStore implements Threads {
 
   latest(): Thread | undefined {
     const named = ifPresent(() => readFileSync(this.pointer, "utf8"));
-    const id = named && isStored(this.folder, named) ? named : this.list(1)[0]?.id;
+    const isCurrent = named && isStored(this.folder, named) && !readLabels(this.pathOf(named)).archived;
+    const id = isCurrent ? named : this.list().sort((a, b) => b.updatedAt - a.updatedAt)[0]?.id;
     return id ? this.open(id) : undefined;
   }
 
-  list(limit = Infinity): ThreadSummary[] {
-    const names = ifPresent(() => readdirSync(this.folder))?.filter((name) => name.endsWith(EXTENSION)) ?? [];
-    const files = names.map((name) => {
-      const path = join(this.folder, name);
-      return { id: name.slice(0, -EXTENSION.length), path, updatedAt: ifPresent(() => statSync(path).mtimeMs) ?? 0 };
-    });
+  list(limit = Infinity, { archived = false } = {}): ThreadSummary[] {
     const summaries: ThreadSummary[] = [];
-    for (const file of files.sort((a, b) => b.updatedAt - a.updatedAt)) {
+    for (const file of storedLogs(this.folder)) {
       if (summaries.length >= limit) break;
-      const { header, name } = openingOf(file.path);
-      if (!header?.parent) summaries.push({ ...file, name });
+      if (Boolean(file.archived) === archived && !openingOf(file.path).header?.parent)
+        summaries.push(this.summary(file.id));
     }
     return summaries;
+  }
+
+  summary(id: string): ThreadSummary {
+    return summaryOf(this.storedPath(id), this.logOf(id).writtenBy() !== undefined);
+  }
+
+  async search(query: string, limit?: number): Promise<ThreadSummary[]> {
+    return (await import("./search.ts")).search(this, query, limit);
+  }
+
+  async label(id: string, labels: ThreadLabels): Promise<void> {
+    await saveLabels(this.storedPath(id), labels);
+  }
+
+  async fork(id: string, through?: number): Promise<Thread> {
+    return (await import("./housekeeping.ts")).fork(this, id, through);
+  }
+
+  async delete(id: string): Promise<void> {
+    const path = this.storedPath(id);
+    const { remove } = await import("./housekeeping.ts");
+    await this.logOf(id).whileLocked(() => remove(path));
+  }
+
+  private pathOf(id: string): string {
+    return join(this.folder, id + EXTENSION);
+  }
+
+  private storedPath(id: string): string {
+    if (!isStored(this.folder, id)) throw this.notHere(id);
+    return this.pathOf(id);
   }
 
   private logOf(id: string, parent?: string): ThreadLog {
@@ -84,16 +117,6 @@ class ThreadStore implements Threads {
 
 function isStored(folder: string, id: string): boolean {
   return /^[\w-]+$/.test(id) && existsSync(join(folder, id + EXTENSION));
-}
-
-/** A log's header and the start of its first prompt, without reading the rest. */
-function openingOf(path: string): { header?: ThreadHeader; name: string } {
-  const bytes = readFrom(path, 0, OPENING_BYTES);
-  const header = parseRecord(completeLines(bytes).lines[0] ?? "");
-  // Matched as text, since a long prompt's line runs past the bytes read.
-  const start = /"type":"user","text":"((?:[^"\\\n]|\\[^u]|\\u\w{4}){0,80})/.exec(bytes.toString())?.[1] ?? "";
-  const name = (JSON.parse(`"${start}"`) as string).replace(/\s+/g, " ").trim();
-  return { header: header?.type === "thread" ? header : undefined, name };
 }
 
 export function activate(context: PluginContext): void {

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   fstatSync,
   ftruncateSync,
   mkdirSync,
@@ -20,6 +21,7 @@ import { closingEvents } from "./repair.ts";
 
 const MAX_LOG_BYTES = 1024 ** 3;
 const HOST_NAMES: Record<string, string> = { cli: "a terminal", vscode: "VS Code" };
+const hostName = ({ host }: LockHolder): string => HOST_NAMES[host] ?? "another program";
 
 /** The bytes of a file from `start`, up to `limit` of them. */
 export function readFrom(path: string, start: number, limit = Infinity): Buffer {
@@ -48,13 +50,14 @@ export class ThreadLog implements Thread {
   readonly problems: Problem[] = [];
   activeEvents: ThreadEvent[] = [];
   private readonly listeners = new Listeners<ThreadEvent>();
+  private readonly lockFolder: string;
   private bytesRead = 0;
   private linesRead = 0;
   private lastSeq = 0;
 
   /** `header` stands until the file gives its own. `onWrite` hears of each writer's first event. */
   constructor(
-    private readonly folder: string,
+    folder: string,
     public header: ThreadHeader,
     private readonly locks: Locks,
     private readonly onWrite: (header: ThreadHeader) => void,
@@ -62,6 +65,7 @@ export class ThreadLog implements Thread {
     this.id = header.id;
     this.path = join(folder, `${this.id}.jsonl`);
     this.blobFolder = join(folder, `${this.id}.files`);
+    this.lockFolder = join(folder, `${this.id}.lock`);
   }
 
   refresh(): void {
@@ -75,13 +79,21 @@ export class ThreadLog implements Thread {
     return this.listeners.add(listener);
   }
 
+  writtenBy(): string | undefined {
+    const holder = this.locks.holder(this.lockFolder);
+    return holder && hostName(holder);
+  }
+
   async lock(): Promise<ThreadWriter> {
-    const lock = await this.locks
-      .acquire(join(this.folder, `${this.id}.lock`))
-      .catch((cause: unknown) => this.cannotWrite(cause));
-    if ("holder" in lock) throw this.busy(lock.holder);
-    const writer = this.writer(lock.release);
+    const writer = this.writer(await this.acquire());
     try {
+      // New events would make a log with no beginning.
+      if (this.bytesRead && !existsSync(this.path))
+        throw new SleepyError({
+          code: "usage.unknown-thread",
+          problem: "This thread has been deleted.",
+          next: "Start a new one.",
+        });
       this.refresh();
       const notice = this.mendTail(writer);
       for (const event of closingEvents(this.events)) writer.append(event);
@@ -91,6 +103,22 @@ export class ThreadLog implements Thread {
       writer.release();
       throw error;
     }
+  }
+
+  /** Keeps writers out without reading the log, which may be too damaged for that. */
+  async whileLocked(work: () => void): Promise<void> {
+    const release = await this.acquire();
+    try {
+      work();
+    } finally {
+      release();
+    }
+  }
+
+  private async acquire(): Promise<Undo> {
+    const lock = await this.locks.acquire(this.lockFolder).catch((cause: unknown) => this.cannotWrite(cause));
+    if ("holder" in lock) throw this.busy(lock.holder);
+    return lock.release;
   }
 
   private readLine(line: string): ThreadEvent | undefined {
@@ -183,8 +211,8 @@ export class ThreadLog implements Thread {
     };
   }
 
-  private busy({ host, pid, machine }: LockHolder): SleepyError {
-    const problem = `Thread ${this.id} is in use by ${HOST_NAMES[host] ?? "another program"} (process ${pid} on ${machine}).`;
+  private busy(holder: LockHolder): SleepyError {
+    const problem = `Thread ${this.id} is in use by ${hostName(holder)} (process ${holder.pid} on ${holder.machine}).`;
     return new SleepyError({
       code: "thread.busy",
       problem,

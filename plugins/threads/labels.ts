@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs";
+import { saveFile, SleepyError } from "#kernel/api";
+import type { ThreadLabels } from "#kernel/contracts/threads";
+
+const LONGEST_NAME = 200;
+
+export const labelsPath = (log: string): string => log.replace(/\.jsonl$/, ".labels.json");
+
+/** Labels that are missing or damaged must not hide the thread. */
+export function readLabels(log: string): ThreadLabels {
+  try {
+    const { name, pinned, archived } = JSON.parse(readFileSync(labelsPath(log), "utf8")) as Record<string, unknown>;
+    return {
+      name: typeof name === "string" && name ? name : undefined,
+      pinned: pinned === true || undefined,
+      archived: archived === true || undefined,
+    };
+  } catch {
+    return {};
+  }
+}
+
+export async function saveLabels(log: string, changes: ThreadLabels): Promise<void> {
+  const labels = { ...readLabels(log), ...changes };
+  const name = labels.name?.replace(/\s+/g, " ").trim();
+  if (name && name.length > LONGEST_NAME)
+    throw new SleepyError({
+      code: "usage.long-name",
+      problem: `A thread's name has at most ${LONGEST_NAME} characters.`,
+      next: "Shorten it.",
+    });
+  await saveFile(labelsPath(log), JSON.stringify({ version: 1, ...labels, name }), 0o600);
+}

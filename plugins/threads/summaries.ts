@@ -1,0 +1,66 @@
+// What a list shows of a thread, from the two ends of its log.
+import { readdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { ifPresent } from "#kernel/api";
+import type { ThreadHeader, ThreadLabels, ThreadStatus, ThreadSummary } from "#kernel/contracts/threads";
+import { labelsPath, readLabels } from "./labels.ts";
+import { completeLines, parseRecord } from "./log-format.ts";
+import { readFrom } from "./thread-log.ts";
+
+export const EXTENSION = ".jsonl";
+const OPENING_BYTES = 16_384;
+const CLOSING_BYTES = 65_536;
+
+/** Pinned first, then newest first. */
+export function storedLogs(folder: string): (ThreadLabels & Pick<ThreadSummary, "id" | "path" | "updatedAt">)[] {
+  const names = new Set(ifPresent(() => readdirSync(folder)));
+  return [...names]
+    .filter((name) => name.endsWith(EXTENSION))
+    .map((name) => {
+      const path = join(folder, name);
+      const labels = names.has(labelsPath(name)) ? readLabels(path) : {};
+      return {
+        ...labels,
+        id: basename(name, EXTENSION),
+        path,
+        updatedAt: ifPresent(() => statSync(path).mtimeMs) ?? 0,
+      };
+    })
+    .sort((a, b) => Number(b.pinned ?? 0) - Number(a.pinned ?? 0) || b.updatedAt - a.updatedAt);
+}
+
+/** A log's header and the start of its first prompt, without reading the rest. */
+export function openingOf(path: string): { header?: ThreadHeader; name: string } {
+  const bytes = readFrom(path, 0, OPENING_BYTES);
+  const header = parseRecord(completeLines(bytes).lines[0] ?? "");
+  // Matched as text, since a long prompt's line runs past the bytes read.
+  const start = /"type":"user","text":"((?:[^"\\\n]|\\[^u]|\\u\w{4}){0,80})/.exec(bytes.toString())?.[1] ?? "";
+  const name = (JSON.parse(`"${start}"`) as string).replace(/\s+/g, " ").trim();
+  return { header: header?.type === "thread" ? header : undefined, name };
+}
+
+function statusOf(path: string, size: number, isLocked: boolean): ThreadStatus {
+  const { lines } = completeLines(readFrom(path, Math.max(0, size - CLOSING_BYTES)));
+  const last = parseRecord(
+    lines.findLast((line) => /^[^[]{0,60}"type":"(run-|tool-|approval|question)/.test(line)) ?? "",
+  );
+  if (last?.type === "approval-request") return "waiting";
+  if (isLocked) return last?.type === "question" ? "waiting" : "running";
+  if (last?.type !== "run-end") return "unfinished";
+  if (last.error?.code === "paused.approval") return "waiting";
+  return last.status === "done" || last.status === "failed" ? last.status : "unfinished";
+}
+
+export function summaryOf(path: string, isLocked: boolean): ThreadSummary {
+  const { size, mtimeMs } = statSync(path);
+  const labels = readLabels(path);
+  const name = labels.name ?? openingOf(path).name;
+  return {
+    id: basename(path, EXTENSION),
+    ...labels,
+    name,
+    path,
+    updatedAt: mtimeMs,
+    status: statusOf(path, size, isLocked),
+  };
+}
