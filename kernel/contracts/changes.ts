@@ -40,12 +40,17 @@ declare module "./events.ts" {
       startedAt: number;
       files: FileChange[];
       uncovered?: FileNote[];
+      /** For a command whose process died: the event after which it started. */
+      within?: number;
       /** Found by comparing the tree, so blind to ignored files and to effects outside the folder. */
       observed?: boolean;
     };
     /** The edit that was announced did not happen. */
     "changes-void": { changes: ChangeId[] };
-    "changes-kept": { changes: ChangeId[] };
+    /** `disowned` changes are doubtful ones that the user chose not to undo. */
+    "changes-kept": { changes: ChangeId[]; disowned?: boolean };
+    /** What an undo is about to do, so that one which is killed can be finished. */
+    "undo-start": { files: FileChange[] };
     /** `files` is what the undo did. Undoing a hunk reverses no whole change, and joins the changes of `hunkOfTurn`. */
     undo: { changes: ChangeId[]; files: FileChange[]; hunkOfTurn?: number; rewoundFrom?: number };
     redo: { of: number; paths: string[] };
@@ -114,11 +119,13 @@ export interface UndoRequest extends Selection {
   hunk?: string;
   /** Also takes the conversation back to before the turn or step. Implies `onward`. */
   rewind?: boolean;
-  /** Asked once about the doubtful files. Without a yes they are left alone. */
-  confirm?(doubtful: FileNote[]): Promise<boolean>;
+  /** Asked once about the doubtful files. Without a yes they are left alone; undefined means that nobody answered. */
+  confirm?(doubtful: FileNote[]): Promise<boolean | undefined>;
 }
 
 export interface UndoReport {
+  /** What was selected, such as `turn 3`. */
+  subject: string;
   /** The files that were put back. */
   restored: string[];
   /** Left alone: they collide with later edits, are doubtful, or could not be written. */
@@ -141,9 +148,9 @@ export interface Changes {
   redo(session: Session, selection?: Selection): Promise<UndoReport>;
   /** Marks changes as reviewed. They can still be undone. */
   keep(session: Session, selection?: Selection): Promise<void>;
-  /** By default the whole thread. Fails with `review.mixed` if a file also holds changes that are not the agent's. */
+  /** By default the whole thread. Fails with `review.mixed` if a file also holds the user's changes, `review.unrelated` if others are staged. */
   stage(thread: Thread, selection?: Selection): Promise<string[]>;
-  /** As `stage`, and fails with `review.unrelated` if other files are staged. */
+  /** Stages as `stage` does, then commits. The repository's hooks run. */
   commit(thread: Thread, message: string, selection?: Selection): Promise<{ commit: string; paths: string[] }>;
   /** Records whatever `work` changes in the workspace as a step of the run's turn. Calls may nest. */
   track<Result>(run: Run, work: () => Promise<Result>, title?: string): Promise<Result>;

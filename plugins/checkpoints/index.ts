@@ -1,0 +1,34 @@
+// Loaded by the first edit, so all that an edit does not need is imported on first use.
+import { relative, sep } from "node:path";
+import type { PluginContext } from "#kernel/api";
+import { CHANGES } from "#kernel/contracts/changes";
+import { FILES } from "#kernel/contracts/files";
+import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
+import { TOOL_STAGES } from "#kernel/contracts/tools";
+import { historyOf } from "./ledger.ts";
+import { Recorder } from "./recorder.ts";
+import { Store } from "./store.ts";
+
+export function activate(context: PluginContext): void {
+  const workspace = context.get(WORKSPACE);
+  const store = new Store(context.get(HOST), workspace);
+  const recorder = new Recorder(store);
+  const parts = { store, recorder, files: context.get(FILES) };
+  context.bind(TOOL_STAGES, "checkpoints", (call, { run }, next) => recorder.stage(call, run, next));
+  context.provide(CHANGES, {
+    history: historyOf,
+    files: async (thread, selection = {}) =>
+      (await import("./changed-files.ts")).changedFiles(store, thread, selection),
+    undo: (session, request = {}) =>
+      session.withRun(async (run) => (await import("./undo.ts")).undo(parts, run, request)),
+    redo: (session, selection = {}) =>
+      session.withRun(async (run) => (await import("./undo.ts")).redo(parts, run, selection)),
+    keep: (session, selection = {}) => session.withRun(async (run) => (await import("./undo.ts")).keep(run, selection)),
+    stage: async (thread, selection = {}) => (await import("./staging.ts")).stage(store, thread, selection),
+    commit: async (thread, message, selection = {}) =>
+      (await import("./staging.ts")).commit(store, thread, message, selection),
+    track: (run, work, title = "Hook") => recorder.track(run, work, { title }),
+    userSaved: (absolute, content) =>
+      recorder.userSaved(relative(workspace.root, absolute).replaceAll(sep, "/"), content),
+  });
+}

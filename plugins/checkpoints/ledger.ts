@@ -1,0 +1,145 @@
+// What a thread's events say about its changes. It reads them all, since a rewind does not move files by itself.
+import type { ChangeId, FileChange, FileNote, HistoryTurn } from "#kernel/contracts/changes";
+import type { EventOf } from "#kernel/contracts/events";
+import type { Thread } from "#kernel/contracts/threads";
+
+/** One change to one file. */
+export interface Entry extends FileChange, ChangeId {
+  turn: number;
+  /** 0 for the undoing of a hunk. */
+  step: number;
+  startedAt: number;
+  undone?: boolean;
+  kept?: boolean;
+  disowned?: boolean;
+}
+
+export interface LedgerStep {
+  step: number;
+  turn: number;
+  seq: number;
+  title: string;
+  callId?: string;
+  uncovered: FileNote[];
+}
+
+/** An undo that has not been taken back in full. */
+export interface Undone {
+  event: EventOf<"undo">;
+  files: FileChange[];
+  entries: Entry[];
+  partlyRedone?: boolean;
+}
+
+export class Ledger {
+  readonly prompts: EventOf<"user">[] = [];
+  readonly steps: LedgerStep[] = [];
+  readonly turnsWithCommands = new Set<number>();
+  undos: Undone[] = [];
+  /** What an undo that was killed had set out to do. */
+  interrupted: FileChange[] = [];
+  private readonly byFile = new Map<string, Entry[]>();
+
+  constructor({ events }: Thread) {
+    const turnAt = new Map<number, number>();
+    let turn = 1;
+    for (const event of events) {
+      if (event.type === "user" && !event.steer) turn = this.prompts.push(event);
+      else if (event.type === "rewind") turn = turnAt.get(event.to) ?? 1;
+      else if (event.type === "changes") this.addStep(event, turnAt.get(event.within ?? 0) ?? turn);
+      else if (event.type === "changes-void") this.drop(event.changes);
+      else if (event.type === "changes-kept")
+        for (const entry of this.find(event.changes)) Object.assign(entry, { kept: true, disowned: event.disowned });
+      else if (event.type === "undo-start") this.interrupted = [...this.interrupted, ...event.files];
+      else if (event.type === "undo") this.addUndo(event);
+      else if (event.type === "redo") this.addRedo(event);
+      else if (event.type === "tool-start" && event.effects.some(({ kind }) => kind === "command" || kind === "other"))
+        this.turnsWithCommands.add(turn);
+      turnAt.set(event.seq, turn);
+    }
+  }
+
+  /** Oldest first. */
+  get entries(): Entry[] {
+    return [...this.byFile.values()].flat();
+  }
+
+  private find(ids: ChangeId[]): Entry[] {
+    return [...new Set(ids.map(keyOf))].flatMap((key) => this.byFile.get(key) ?? []);
+  }
+
+  private drop(ids: ChangeId[]): void {
+    for (const id of ids) this.byFile.delete(keyOf(id));
+  }
+
+  private add(entry: Entry): void {
+    this.byFile.set(keyOf(entry), [...this.find([entry]), entry]);
+  }
+
+  private addStep(
+    { seq, title, callId, startedAt, files, uncovered = [], observed }: EventOf<"changes">,
+    turn: number,
+  ): void {
+    const last = this.steps.at(-1);
+    if (callId && last?.callId === callId) last.uncovered = [...last.uncovered, ...uncovered];
+    else this.steps.push({ step: this.steps.length + 1, turn, seq, title, callId, uncovered });
+    if (observed) this.turnsWithCommands.add(turn);
+    for (const file of files) this.add({ ...file, of: seq, turn, step: this.steps.length, startedAt });
+  }
+
+  private addUndo(event: EventOf<"undo">): void {
+    const reversed = this.find(event.changes);
+    for (const entry of reversed) entry.undone = true;
+    const { seq, at, files, hunkOfTurn } = event;
+    if (hunkOfTurn) for (const file of files) this.add({ ...file, of: seq, turn: hunkOfTurn, step: 0, startedAt: at });
+    const entries = hunkOfTurn ? this.find(files.map(({ path }) => ({ of: seq, path }))) : reversed;
+    this.undos.push({ event, files, entries });
+    this.interrupted = [];
+  }
+
+  private addRedo({ of, paths }: EventOf<"redo">): void {
+    const undo = this.undos.find(({ event }) => event.seq === of);
+    this.interrupted = [];
+    if (!undo) return;
+    const redone = new Set(paths);
+    for (const entry of undo.entries) if (redone.has(entry.path)) entry.undone = false;
+    this.drop(paths.map((path) => ({ of, path })));
+    undo.files = undo.files.filter(({ path }) => !redone.has(path));
+    undo.entries = undo.entries.filter(({ path }) => !redone.has(path));
+    undo.partlyRedone = true;
+    if (!undo.files.length) this.undos = this.undos.filter((each) => each !== undo);
+  }
+}
+
+function keyOf({ of, path }: ChangeId): string {
+  return `${of} ${path}`;
+}
+
+export function groupBy<Item, Key>(items: Item[], keyFor: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) if (!groups.get(keyFor(item))?.push(item)) groups.set(keyFor(item), [item]);
+  return groups;
+}
+
+export function historyOf(thread: Thread): HistoryTurn[] {
+  const { prompts, steps, entries } = new Ledger(thread);
+  const active = new Set(thread.activeEvents.map(({ seq }) => seq));
+  const [stepsOf, entriesOf] = [groupBy(steps, ({ turn }) => turn), groupBy(entries, ({ step }) => step)];
+  return prompts.map(({ seq, at, text }, index) => ({
+    turn: index + 1,
+    seq,
+    at,
+    prompt: text,
+    rewound: !active.has(seq),
+    steps: (stepsOf.get(index + 1) ?? [])
+      .map(({ step, title, callId, uncovered }) => {
+        const files = [...groupBy(entriesOf.get(step) ?? [], ({ path }) => path)].map(([path, own]) => ({
+          path,
+          undone: own.every(({ undone }) => undone),
+          kept: own.every(({ kept }) => kept),
+        }));
+        return { step, title, callId, files, uncovered };
+      })
+      .filter(({ files, uncovered }) => files.length || uncovered.length),
+  }));
+}

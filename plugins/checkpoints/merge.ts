@@ -1,0 +1,63 @@
+// Lines are read as Latin-1, so that every byte of any encoding comes back as it was.
+import { diffArrays } from "diff";
+
+const MAX_EDITS = 3000;
+
+/** Replaces the lines from `start` up to `end`. */
+export interface LineEdit {
+  start: number;
+  end: number;
+  lines: string[];
+}
+
+export function linesOf(content: Buffer): string[] {
+  return content.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+export function editsBetween(from: string[], to: string[]): LineEdit[] {
+  let [head, tail] = [0, 0];
+  const shortest = Math.min(from.length, to.length);
+  while (head < shortest && from[head] === to[head]) head++;
+  while (head + tail < shortest && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
+  const [old, fresh] = [from.slice(head, from.length - tail), to.slice(head, to.length - tail)];
+  if (!old.length && !fresh.length) return [];
+  const parts = old.length && fresh.length ? diffArrays(old, fresh, { maxEditLength: MAX_EDITS }) : undefined;
+  if (!parts) return [{ start: head, end: head + old.length, lines: fresh }];
+
+  const edits: LineEdit[] = [];
+  let at = head;
+  for (const { added, removed, value } of parts) {
+    if ((added || removed) && edits.at(-1)?.end !== at) edits.push({ start: at, end: at, lines: [] });
+    if (!added) at += value.length;
+    const edit = edits.at(-1);
+    if (edit && added) edit.lines = edit.lines.concat(value);
+    if (edit && removed) edit.end = at;
+  }
+  return edits;
+}
+
+/** `edits` are in order. Undefined if they overlap, or would join two lines into one. */
+export function applyEdits(base: string[], edits: LineEdit[]): Buffer | undefined {
+  const pieces: string[][] = [];
+  let last: LineEdit | undefined;
+  for (const edit of edits) {
+    const samePlace = last?.start === edit.start && last.end === edit.end;
+    if (samePlace && last?.lines.join("") === edit.lines.join("")) continue;
+    if (samePlace || edit.start < (last?.end ?? 0)) return undefined;
+    pieces.push(base.slice(last?.end ?? 0, edit.start), edit.lines);
+    last = edit;
+  }
+  const lines = [...pieces, base.slice(last?.end ?? 0)].flat();
+  return lines.slice(0, -1).every((line) => line.endsWith("\n")) ? Buffer.from(lines.join(""), "latin1") : undefined;
+}
+
+/** `base` with the changes of both others. Undefined where they collide. */
+export function mergeContents(base: Buffer, one: Buffer, other: Buffer): Buffer | undefined {
+  if ([base, one, other].some((content) => content.includes(0))) return undefined;
+  const lines = linesOf(base);
+  const edits = [one, other].flatMap((content) => editsBetween(lines, linesOf(content)));
+  return applyEdits(
+    lines,
+    edits.sort((first, second) => first.start - second.start || first.end - second.end),
+  );
+}

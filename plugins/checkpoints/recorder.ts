@@ -1,0 +1,177 @@
+import { isAbsolute, join, relative, sep } from "node:path";
+import { codeOf, contentHash } from "#kernel/api";
+import type { FileChange } from "#kernel/contracts/changes";
+import type { EventData } from "#kernel/contracts/events";
+import { WORKSPACE } from "#kernel/contracts/kernel";
+import type { Run } from "#kernel/contracts/runs";
+import type { Effect, FileDelete, FileWrite, PreparedCall, ToolResult } from "#kernel/contracts/tools";
+import { entryAt, HAS_MODES, sameContent, type Store } from "./store.ts";
+import type { Watch } from "./watch.ts";
+import { announce, type Step, watchFiles } from "./watch-files.ts";
+
+/** Listing the store is slow, so its limit is looked at each time this share of it has been added. */
+const SWEEP_SHARE = 0.05;
+
+type Edit = FileWrite | FileDelete;
+
+const isEdit = (effect: Effect): effect is Edit => effect.kind === "file.write" || effect.kind === "file.delete";
+const mayChangeAnything = (effect: Effect): boolean =>
+  effect.kind === "command" || (effect.kind === "other" && (effect.risk ?? "R3") > "R1");
+
+function topOf(run: Run): Run {
+  return run.parent ? topOf(run.parent) : run;
+}
+
+/** Turns calls and hooks into `changes` events. */
+export class Recorder {
+  /** Work that starts while its run is being watched joins that watch. */
+  private readonly watches = new WeakMap<Run, { watch: Promise<Watch>; users: number; words: string[] }>();
+  private readonly edits = new WeakMap<Run, { callId: string; hooked: boolean }>();
+
+  constructor(private readonly store: Store) {}
+
+  stage(call: PreparedCall, run: Run, next: () => Promise<ToolResult>): Promise<ToolResult> {
+    const step = { title: call.title, callId: call.id };
+    const edits = call.effects.filter(isEdit);
+    const work = edits.length ? (): Promise<ToolResult> => this.edit(edits, step, run, next) : next;
+    if (!call.effects.some(mayChangeAnything)) return work();
+    return this.track(run, work, step, (result) => `${JSON.stringify(call.input)} ${result?.text}`);
+  }
+
+  /** `wordsOf` gives text in which a file's name shows that the work meant to change it. */
+  async track<Result>(
+    run: Run,
+    work: () => Promise<Result>,
+    step: Step,
+    wordsOf?: (result?: Result) => string,
+  ): Promise<Result> {
+    const edit = this.edits.get(run);
+    if (edit) edit.hooked = true;
+    const shared = this.watches.get(run) ?? {
+      watch: this.startWatch(run, { callId: edit?.callId, ...step }),
+      users: 0,
+      words: [],
+    };
+    this.watches.set(run, shared);
+    shared.users++;
+    let result: Result | undefined;
+    try {
+      await shared.watch;
+      return (result = await work());
+    } finally {
+      shared.words.push(wordsOf?.(result) ?? step.title);
+      if (!--shared.users) {
+        this.watches.delete(run);
+        const found = await (await shared.watch).finish(shared.words.join(" "));
+        if (found) await this.log(run, found);
+        await this.keepWithinLimit(run);
+      }
+    }
+  }
+
+  userSaved(path: string, content: Buffer): void {
+    if (!watchFiles(this.store).length || this.isOutside(path)) return;
+    const fits = content.length <= this.store.workspace.settings.get("checkpointMaxFileBytes");
+    announce(this.store, {
+      changes: [{ path, after: { hash: fits ? this.store.put(content) : contentHash(content) } }],
+    });
+  }
+
+  /** Records what a command had changed when this thread's last process died. */
+  async recover(run: Run): Promise<void> {
+    if (run.parent) return;
+    for (const { path, thread, alive } of watchFiles(this.store)) {
+      if (alive || thread !== run.thread.id) continue;
+      const found = await (await import("./watch.ts")).finishInterrupted(this.store, path, run);
+      if (found) run.log.append({ type: "changes", ...found });
+    }
+  }
+
+  private async startWatch(run: Run, step: Step): Promise<Watch> {
+    await this.recover(run);
+    return (await import("./watch.ts")).Watch.start(this.store, step, run, topOf(run));
+  }
+
+  /** The record comes first, so that a crash cannot leave an edit that undo does not know of. */
+  private async edit(
+    edits: Edit[],
+    step: Required<Step>,
+    run: Run,
+    next: () => Promise<ToolResult>,
+  ): Promise<ToolResult> {
+    await this.recover(run);
+    const declared = edits.map((edit) => ({ edit, path: relative(this.store.root, edit.path).replaceAll(sep, "/") }));
+    const files = declared.flatMap(({ edit, path }) => (this.isOutside(path) ? [] : [this.changeOf(edit, path)]));
+    const uncovered = declared.flatMap(({ path }) =>
+      this.isOutside(path) ? [{ path, reason: "it is outside the folder" }] : [],
+    );
+    const record = { ...step, startedAt: Date.now() };
+    const logged = await this.log(run, { ...record, files, uncovered: uncovered.length ? uncovered : undefined });
+    const state = { callId: step.callId, hooked: false };
+    this.edits.set(run, state);
+    let result: ToolResult | undefined;
+    try {
+      return (result = await next());
+    } finally {
+      this.edits.delete(run);
+      for (const { path, before, after } of files) {
+        const now = this.store.capture(join(this.store.root, path));
+        if (sameContent(now, after) || this.changedSince(run, logged.get(run), path)) continue;
+        if (!result || result.failed || sameContent(now, before))
+          for (const [each, of] of logged) each.log.append({ type: "changes-void", changes: [{ of, path }] });
+        // An editor that formats on save writes more than was declared.
+        else if (!state.hooked) await this.log(run, { ...record, files: [{ path, before: after, after: now }] });
+      }
+      await this.keepWithinLimit(run);
+    }
+  }
+
+  private changeOf(edit: Edit, path: string): FileChange {
+    const stats = entryAt(edit.path);
+    const mode = HAS_MODES && stats?.isFile() ? stats.mode & 0o777 : undefined;
+    return {
+      path,
+      before: edit.before ? { hash: this.store.put(edit.before), mode } : this.store.capture(edit.path, stats),
+      after: edit.kind === "file.write" ? { hash: this.store.put(edit.after), mode } : undefined,
+    };
+  }
+
+  private changedSince(run: Run, seq: number | undefined, path: string): boolean {
+    const last = run.thread.events.findLast(
+      (event) => event.type === "changes" && event.files.some((file) => file.path === path),
+    );
+    return last?.seq !== seq;
+  }
+
+  /** Logs to the run and to its parents in this workspace, and gives the event's number in each. */
+  private async log(run: Run, record: EventData["changes"]): Promise<Map<Run, number>> {
+    const logged = new Map([[run, run.log.append({ type: "changes", ...record }).seq]]);
+    for (let parent = run.parent; parent; parent = parent.parent) {
+      const copy = {
+        ...record,
+        title: `${run.agent.name}: ${record.title}`,
+        callId: record.callId && `${run.thread.id}/${record.callId}`,
+      };
+      try {
+        if ((await parent.scope.get(WORKSPACE)).root === this.store.root)
+          logged.set(parent, parent.log.append({ type: "changes", ...copy }).seq);
+      } catch (error) {
+        if (codeOf(error) !== "thread.released") throw error;
+      }
+    }
+    if (record.files.length) announce(this.store, { changes: record.files, by: topOf(run).thread.id });
+    return logged;
+  }
+
+  private async keepWithinLimit(run: Run): Promise<void> {
+    const limit = run.settings.get("checkpointStorageBytes");
+    // By chance, so that many short processes, which each add little, need no shared count.
+    const isDue = Math.random() * limit * SWEEP_SHARE < this.store.added;
+    this.store.added = 0;
+    if (isDue) (await import("./sweep.ts")).sweep(this.store, limit);
+  }
+
+  private isOutside(path: string): boolean {
+    return path.split("/")[0] === ".." || isAbsolute(path);
+  }
+}

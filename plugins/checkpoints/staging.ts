@@ -1,0 +1,157 @@
+import { join } from "node:path";
+import { SleepyError } from "#kernel/api";
+import type { FileVersion, Selection } from "#kernel/contracts/changes";
+import { type Git, GIT } from "#kernel/contracts/git";
+import type { Thread } from "#kernel/contracts/threads";
+import { type Entry, groupBy, Ledger } from "./ledger.ts";
+import { reverseOne } from "./reverse.ts";
+import { select } from "./selection.ts";
+import type { Store } from "./store.ts";
+
+const NO_OBJECT = "";
+const MAX_NAMES = 20;
+
+interface Status {
+  /** From the workspace root. Files elsewhere in the repository start with `:/`. */
+  path: string;
+  staged: boolean;
+  head: string;
+  index: string;
+}
+
+function names(paths: string[]): string {
+  return (
+    paths.slice(0, MAX_NAMES).join(", ") + (paths.length > MAX_NAMES ? ` and ${paths.length - MAX_NAMES} more` : "")
+  );
+}
+
+async function statusOf(git: Git): Promise<Status[]> {
+  const { status, text: prefix } = await git.run(["rev-parse", "--show-prefix"], { accept: [128] });
+  if (status)
+    throw new SleepyError({
+      code: "review.no-repository",
+      problem: "This folder is not in a git repository.",
+      next: 'Run "git init" first.',
+    });
+  const { fields } = await git.run(["status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all"]);
+  const merging = await git.run(["rev-parse", "--quiet", "--verify", "MERGE_HEAD"], { accept: [1] });
+  if (!merging.status || fields.some((field) => field.startsWith("u")))
+    throw new SleepyError({
+      code: "review.merging",
+      problem: "A merge is in progress.",
+      next: "Finish it or abort it with git first.",
+    });
+  return fields.flatMap((field) => {
+    const [, mark = ".", head = "", index = "", path] =
+      /^(?:\?|1 (.). \S+ \d+ \d+ \d+ (\w+) (\w+)) (.*)$/s.exec(field) ?? [];
+    if (path === undefined) return [];
+    const [headId = "", indexId = ""] = [head, index].map((id) => id.replace(/^0+$/, NO_OBJECT));
+    return [
+      {
+        path: path.startsWith(prefix) ? path.slice(prefix.length) : `:/${path}`,
+        staged: mark !== ".",
+        head: headId,
+        index: indexId,
+      },
+    ];
+  });
+}
+
+/** Whether taking the agent's changes out of the file, newest first, leads to what is staged and what is committed. */
+async function isAgentsAlone(
+  store: Store,
+  git: Git,
+  { path, head, index }: Status,
+  entries: Entry[],
+): Promise<boolean> {
+  const missing = new Set([head, index]);
+  const pass = async (version: FileVersion | undefined): Promise<void> => {
+    const input = version && store.get(version.hash);
+    if (!version) missing.delete(NO_OBJECT);
+    else if (input)
+      missing.delete(
+        (await git.run(["hash-object", "--stdin", version.link ? "--no-filters" : `--path=${path}`], { input })).text,
+      );
+  };
+  let version = store.capture(join(store.root, path));
+  const states = [version];
+  for (const entry of entries.toReversed()) {
+    const reversal = reverseOne(store, entry, version);
+    if ("reason" in reversal) break;
+    states.unshift((version = reversal.version));
+  }
+  for (const state of states) if (missing.size) await pass(state);
+  return !missing.size;
+}
+
+export async function stage(store: Store, thread: Thread, selection: Selection): Promise<string[]> {
+  const git = await store.workspace.get(GIT);
+  const { entries } = select(new Ledger(thread), {
+    ...selection,
+    turn: selection.turn ?? (selection.step ? undefined : "all"),
+  });
+  const changes = groupBy(
+    entries.filter(({ disowned }) => !disowned),
+    ({ path }) => path,
+  );
+  const status = await statusOf(git);
+  const files = status.filter(({ path }) => changes.has(path));
+  const paths = [...new Set(files.map(({ path }) => path))];
+  const refuse = (code: string, culprits: string[], problem: string, next: string): void => {
+    if (culprits.length)
+      throw new SleepyError({
+        code: `review.${code}`,
+        problem: `Nothing was staged. ${problem}: ${names(culprits)}.`,
+        next,
+      });
+  };
+  if (!paths.length)
+    throw new SleepyError({
+      code: "review.nothing",
+      problem: "The agent has no uncommitted changes here.",
+      next: '"history" lists what it changed.',
+    });
+
+  const unrelated = status.filter(({ path, staged }) => staged && !changes.has(path));
+  refuse(
+    "unrelated",
+    unrelated.map(({ path }) => path),
+    "Unrelated files are staged already",
+    "Commit or unstage them first.",
+  );
+  const doubtful = paths.filter((path) => changes.get(path)?.some(({ doubt, kept }) => doubt && !kept));
+  refuse(
+    "doubtful",
+    doubtful,
+    "These changes may be yours, not the agent's",
+    'Look at them with "diff", and accept them with "keep".',
+  );
+  const mixed: string[] = [];
+  for (const file of files)
+    if (!(await isAgentsAlone(store, git, file, changes.get(file.path) ?? []))) mixed.push(file.path);
+  refuse(
+    "mixed",
+    mixed,
+    "These files also hold uncommitted changes from before or after the task",
+    'Pick what you want with "git add -p".',
+  );
+
+  await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
+    input: paths.map((path) => `${path}\0`).join(""),
+  });
+  return paths;
+}
+
+export async function commit(
+  store: Store,
+  thread: Thread,
+  message: string,
+  selection: Selection,
+): Promise<{ commit: string; paths: string[] }> {
+  if (!message.trim())
+    throw new SleepyError({ code: "usage.no-message", problem: "The commit message is empty.", next: "Give one." });
+  const paths = await stage(store, thread, selection);
+  const git = await store.workspace.get(GIT);
+  await git.run(["commit", "--quiet", "--file=-"], { input: message, hooks: true });
+  return { commit: (await git.run(["rev-parse", "HEAD"])).text, paths };
+}

@@ -1,0 +1,202 @@
+import { messageOf, SleepyError } from "#kernel/api";
+import type { ChangeId, FileChange, FileNote, Selection, UndoReport, UndoRequest } from "#kernel/contracts/changes";
+import type { Files } from "#kernel/contracts/files";
+import type { Run } from "#kernel/contracts/runs";
+import { netChange, withoutHunk } from "./changed-files.ts";
+import { type Entry, groupBy, Ledger } from "./ledger.ts";
+import type { Recorder } from "./recorder.ts";
+import { Restorer } from "./restore.ts";
+import { reverseAll } from "./reverse.ts";
+import { planRewind } from "./rewind.ts";
+import { isUnder, select, type Selected } from "./selection.ts";
+import { sameVersion, type Store } from "./store.ts";
+import { announce } from "./watch-files.ts";
+
+const MAX_NAMES_FOR_MODEL = 30;
+const BLIND_SPOTS =
+  "Commands ran. What they did to ignored files, to git's commits, branches and index, or outside this folder stays.";
+
+interface Parts {
+  store: Store;
+  recorder: Recorder;
+  files: Files;
+}
+
+interface Outcome {
+  done: FileChange[];
+  restored: string[];
+  left: FileNote[];
+}
+
+const idsOf = (entries: Entry[]): ChangeId[] => entries.map(({ of, path }) => ({ of, path }));
+
+export async function undo(parts: Parts, run: Run, request: UndoRequest): Promise<UndoReport> {
+  await parts.recorder.recover(run);
+  const { thread, log } = run;
+  const ledger = new Ledger(thread);
+  const point = request.rewind ? planRewind(request, ledger, thread) : undefined;
+  const selected = point?.selected ?? select(ledger, request);
+  const notCovered = gapsIn(selected, ledger);
+  if (!point && !selected.entries.length)
+    throw new SleepyError({
+      code: "undo.nothing",
+      problem: [
+        `There is nothing to undo${request.path === undefined ? "" : ` in ${request.path}`}.`,
+        ...notCovered,
+      ].join(" "),
+      next: '"history" lists what was changed.',
+    });
+
+  const hunk = request.hunk === undefined ? undefined : hunkChange(parts.store, selected, request.hunk);
+  const unconfirmed = new Set(hunk ? [] : await confirmDoubtful(selected.entries, request, run));
+  const entries = hunk ? [] : selected.entries.filter((entry) => !unconfirmed.has(entry));
+  const since = selected.entries.reduce((first, { startedAt }) => Math.min(first, startedAt), Infinity);
+  const { done, restored, left } = await reverse(parts, run, hunk ? [hunk] : entries, since, ledger.interrupted);
+  const paths = new Set(done.map(({ path }) => path));
+  if (done.length || point)
+    log.append({
+      type: "undo",
+      changes: idsOf(entries.filter(({ path }) => paths.has(path))),
+      files: done,
+      hunkOfTurn: hunk && selected.entries.at(-1)?.turn,
+      rewoundFrom: point && thread.events.at(-1)?.seq,
+    });
+  if (point) rewindTo(point.to, run);
+  else tellModel(run, hunk ? "undid part of your changes to" : "undid your changes to", restored);
+  return {
+    subject: selected.subject,
+    restored,
+    left: [...left, ...doubtsOf([...unconfirmed])],
+    notCovered,
+    rewound: Boolean(point),
+    prompt: point?.prompt,
+  };
+}
+
+export async function redo(parts: Parts, run: Run, { turn, step, path }: Selection): Promise<UndoReport> {
+  const { thread, log } = run;
+  const isMeant = (entry: Entry): boolean =>
+    isUnder(entry.path, path) &&
+    (typeof turn !== "number" || entry.turn === turn) &&
+    (typeof step !== "number" || entry.step === step);
+  const isNarrowed = path !== undefined || typeof turn === "number" || typeof step === "number";
+  const last = new Ledger(thread).undos.findLast(({ entries }) => !isNarrowed || entries.some(isMeant));
+  if (!last)
+    throw new SleepyError({
+      code: "undo.nothing",
+      problem: "There is nothing to redo.",
+      next: '"history" shows what is undone.',
+    });
+
+  const { seq, at, rewoundFrom } = last.event;
+  const { done, restored, left } = await reverse(
+    parts,
+    run,
+    last.files.filter((file) => isUnder(file.path, path)),
+    at,
+  );
+  log.append({ type: "redo", of: seq, paths: done.map((file) => file.path) });
+  const wentOn = thread.activeEvents.some(
+    (event) => event.seq > seq && (event.type === "user" || event.type === "assistant"),
+  );
+  const rewound = rewoundFrom !== undefined && !wentOn && !last.partlyRedone && path === undefined;
+  if (rewound) log.append({ type: "rewind", to: rewoundFrom });
+  else tellModel(run, "brought back your changes to", restored);
+  const turns = [...new Set(last.entries.map((entry) => entry.turn))];
+  return { subject: turns.length ? `turn ${turns.join(", ")}` : "the rewind", restored, left, notCovered: [], rewound };
+}
+
+export function keep({ thread, log }: Run, selection: Selection): void {
+  const entries = select(new Ledger(thread), selection).entries.filter(
+    ({ disowned }) => !disowned || selection.path !== undefined,
+  );
+  if (entries.length) log.append({ type: "changes-kept", changes: idsOf(entries) });
+}
+
+async function reverse(
+  { store, files }: Parts,
+  run: Run,
+  changes: FileChange[],
+  since: number,
+  interrupted: FileChange[] = [],
+): Promise<Outcome> {
+  const restorer = new Restorer(store, files);
+  const attempts = groupBy(interrupted, ({ path }) => path);
+  const [planned, finished, left]: [FileChange[], FileChange[], FileNote[]] = [[], [], []];
+  for (const [path, own] of groupBy(changes, (change) => change.path)) {
+    try {
+      const present = await restorer.present(path);
+      const earlier = attempts.get(path)?.find(({ after }) => sameVersion(after, present));
+      const reversal = reverseAll(store, own, present);
+      if (earlier) finished.push(earlier);
+      else if ("reason" in reversal) left.push({ path, reason: reversal.reason });
+      else planned.push({ path, before: present, after: reversal.version });
+    } catch (error) {
+      left.push({ path, reason: messageOf(error) });
+    }
+  }
+  if (planned.length) run.log.append({ type: "undo-start", files: planned });
+  const failures = await restorer.apply(planned, since);
+  const failed = new Set(failures.map(({ path }) => path));
+  const done = [...finished, ...planned.filter(({ path }) => !failed.has(path))];
+  announce(store, { changes: done, by: run.thread.id });
+  const restored = done.filter(({ before, after }) => !sameVersion(before, after)).map(({ path }) => path);
+  return { done, restored, left: [...left, ...failures] };
+}
+
+/** Undefined when the hunk is the file's whole change. */
+function hunkChange(store: Store, { entries }: Selected, id: string): FileChange | undefined {
+  const [only, ...others] = groupBy(entries, ({ path }) => path);
+  const file = only && !others.length ? netChange(store, ...only) : undefined;
+  const content = file?.hunks.some((hunk) => hunk.id === id) ? withoutHunk(file, id) : undefined;
+  if (!file || !content)
+    throw new SleepyError({
+      code: "usage.no-hunk",
+      problem: `There is no hunk ${id} there.`,
+      next: 'Name one file, and a hunk that "diff" shows for it.',
+    });
+  const after = entries.at(-1)?.after;
+  return file.hunks.length > 1 ? { path: file.path, before: { ...after, hash: store.put(content) }, after } : undefined;
+}
+
+function doubtsOf(entries: Entry[]): FileNote[] {
+  return [...new Map(entries.map(({ path, doubt = "" }) => [path, { path, reason: doubt }])).values()];
+}
+
+/** Gives the entries that must be left alone. */
+async function confirmDoubtful(entries: Entry[], request: UndoRequest, { log }: Run): Promise<Entry[]> {
+  const doubtful = entries.filter(({ doubt, kept, disowned }) => doubt && (!kept || disowned));
+  const answer = doubtful.length ? await request.confirm?.(doubtsOf(doubtful)) : true;
+  if (answer === false) log.append({ type: "changes-kept", changes: idsOf(doubtful), disowned: true });
+  return answer ? [] : doubtful;
+}
+
+function gapsIn({ steps, turn }: Selected, { turnsWithCommands }: Ledger): string[] {
+  const notes = steps.flatMap(({ title, uncovered }) =>
+    uncovered.map(({ path, reason }) =>
+      path === "." ? `"${title}" was not recorded. ${reason}` : `${path} was not recorded: ${reason}.`,
+    ),
+  );
+  const ranCommands = [turn ?? 0, ...steps.map((step) => step.turn)].some((each) => turnsWithCommands.has(each));
+  return [...new Set(notes), ...(ranCommands ? [BLIND_SPOTS] : [])];
+}
+
+function rewindTo(to: number, { thread, log }: Run): void {
+  // A follow-up is queued before its turn starts, so the rewind alone would put it back in the queue.
+  const sent = thread.activeEvents.flatMap((event) => {
+    const id = event.type === "user" ? event.queueId : event.type === "unqueued" ? event.id : undefined;
+    return id && event.seq > to ? [id] : [];
+  });
+  log.append({ type: "rewind", to });
+  for (const id of sent) log.append({ type: "unqueued", id });
+}
+
+function tellModel({ log }: Run, what: string, paths: string[]): void {
+  const more = paths.length > MAX_NAMES_FOR_MODEL ? ` and ${paths.length - MAX_NAMES_FOR_MODEL} more` : "";
+  if (paths.length)
+    log.append({
+      type: "reminder",
+      passive: true,
+      text: `The user ${what}: ${paths.slice(0, MAX_NAMES_FOR_MODEL).join(", ")}${more}.`,
+    });
+}

@@ -1,0 +1,74 @@
+// Each command in progress has a file. All who change the workspace meanwhile, in any process, say so in it.
+import fs from "node:fs";
+import { join } from "node:path";
+import { codeOf, ifPresent } from "#kernel/api";
+import type { FileChange } from "#kernel/contracts/changes";
+import type { Look } from "./look.ts";
+import type { Store } from "./store.ts";
+
+export interface Step {
+  title: string;
+  callId?: string;
+}
+
+export type WatchLine =
+  | { start: Step & { within: number }; look: Look }
+  /** Made by the thread `by` or its subagents. With no `by` it is the user's save, whose `before` is unknown. */
+  | { changes: FileChange[]; by?: string }
+  /** This thread started a command too. */
+  | { overlap: string };
+
+export interface WatchFile {
+  path: string;
+  thread: string;
+  alive: boolean;
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+export function watchFiles({ own }: Pick<Store, "own">): WatchFile[] {
+  const folder = join(own, "running");
+  return (fs.existsSync(folder) ? fs.readdirSync(folder) : []).map((name) => {
+    const [thread = "", pid] = name.split("+");
+    return { path: join(folder, name), thread, alive: isAlive(Number(pid)) };
+  });
+}
+
+export function createWatchFile({ own }: Store, thread: string): string {
+  const path = join(own, "running", [thread, process.pid, Math.random().toString(36).slice(2)].join("+"));
+  fs.mkdirSync(join(own, "running"), { recursive: true, mode: 0o700 });
+  fs.writeFileSync(path, "");
+  return path;
+}
+
+export function addLine(path: string, line: WatchLine): void {
+  // The command may have ended, and its file must not come back.
+  const file = ifPresent(() => fs.openSync(path, fs.constants.O_WRONLY | fs.constants.O_APPEND));
+  if (file === undefined) return;
+  try {
+    fs.writeFileSync(file, `\n${JSON.stringify(line)}`);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+export function announce(store: Store, line: WatchLine): void {
+  for (const { path } of watchFiles(store)) addLine(path, line);
+}
+
+export function readLines(path: string): WatchLine[] {
+  return (ifPresent(() => fs.readFileSync(path, "utf8")) ?? "").split("\n").flatMap((line) => {
+    try {
+      return [JSON.parse(line) as WatchLine];
+    } catch {
+      // Its writer was killed halfway.
+      return [];
+    }
+  });
+}

@@ -1,0 +1,87 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { codeOf, inject, injectable, SleepyError } from "#kernel/api";
+import type { Git, GitOptions, GitOutput } from "#kernel/contracts/git";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+
+const MAX_OUTPUT_BYTES = 512 * 1024 ** 2;
+/** Git sets these for its hooks. Started from one, we would otherwise work on that hook's repository or index. */
+const LOCATORS = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)$/;
+
+function outputOf(status: number, bytes: Buffer): GitOutput {
+  return {
+    status,
+    bytes,
+    get text() {
+      return bytes.toString().replace(/\r?\n$/, "");
+    },
+    get fields() {
+      return bytes.toString().split("\0").slice(0, -1);
+    },
+  };
+}
+
+@injectable()
+export class GitRunner implements Git {
+  private readonly env: NodeJS.ProcessEnv;
+
+  constructor(
+    @inject(HOST) host: Host,
+    @inject(WORKSPACE) private readonly workspace: Workspace,
+  ) {
+    const inherited = Object.entries(host.env).filter(([name]) => !LOCATORS.test(name));
+    this.env = { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
+  }
+
+  run(args: string[], options: GitOptions = {}): Promise<GitOutput> {
+    const { cwd = this.workspace.root, input, signal, accept = [], hooks } = options;
+    const settings = ["core.fsmonitor=", "core.quotePath=false", ...(hooks ? [] : ["core.hooksPath=/dev/null"])];
+    const argv = ["--no-pager", ...settings.flatMap((setting) => ["-c", setting]), ...args];
+    const env = { ...this.env, ...options.env };
+    return new Promise((resolve, reject) => {
+      const child = execFile(
+        "git",
+        argv,
+        { cwd, env, signal, encoding: "buffer", maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true },
+        (error, stdout, stderr) => {
+          const status = error ? error.code : 0;
+          if (typeof status === "number" && (!status || accept.includes(status)))
+            return resolve(outputOf(status, stdout));
+          if (codeOf(error) === "ENOENT" && existsSync(cwd))
+            return reject(
+              new SleepyError({
+                code: "git.missing",
+                problem: "git is not installed, or not on the PATH.",
+                next: "Install it.",
+              }),
+            );
+          const said = (stderr.length ? stderr : stdout).toString("utf8", 0, 4000).trim() || error?.message;
+          reject(new SleepyError({ code: "git.failed", problem: `git ${args[0]} failed: ${said}`, cause: error }));
+        },
+      );
+      // Git may exit without reading it; its status then says why.
+      child.stdin?.on("error", () => undefined).end(input);
+    });
+  }
+
+  async read(args: string[], options: GitOptions = {}): Promise<GitOutput> {
+    const settings = [["diff.autoRefreshIndex", "false"], ...(await this.withoutFilters(options))];
+    const env: Record<string, string> = { GIT_OPTIONAL_LOCKS: "0", GIT_ALLOW_PROTOCOL: "none", ...options.env };
+    let count = Number(this.env.GIT_CONFIG_COUNT ?? 0);
+    // Unlike -c, these can carry a filter whose name holds "=".
+    for (const [key = "", value = ""] of settings) {
+      env[`GIT_CONFIG_KEY_${count}`] = key;
+      env[`GIT_CONFIG_VALUE_${count++}`] = value;
+    }
+    return this.run(args, { ...options, hooks: false, env: { ...env, GIT_CONFIG_COUNT: String(count) } });
+  }
+
+  private async withoutFilters({ cwd, signal }: GitOptions): Promise<string[][]> {
+    const query = ["config", "-z", "--show-scope", "--name-only", "--get-regexp", "^filter\\."];
+    const { fields } = await this.run(query, { cwd, signal, accept: [1] });
+    const keys = fields.filter((_, index) => index % 2 && ["local", "worktree"].includes(fields[index - 1] ?? ""));
+    return [...new Set(keys.map((key) => key.slice(0, key.lastIndexOf("."))))].flatMap((filter) =>
+      ["clean", "smudge", "process", "required"].map((part) => [`${filter}.${part}`, ""]),
+    );
+  }
+}

@@ -1,0 +1,156 @@
+import { inject, injectable, SleepyError } from "#kernel/api";
+import { CHANGES, type Changes, type Selection, type UndoRequest } from "#kernel/contracts/changes";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { PATHS, type Paths } from "#kernel/contracts/files";
+import type { Session } from "#kernel/contracts/sessions";
+import { diffText, fileList, firstLine, historyText, noteLines, reportText } from "./text.ts";
+
+interface Call extends Omit<CommandInput, "session"> {
+  session: Session;
+  selection: Selection;
+}
+
+function numberOr<Word extends string>(word: Word, name: string, value: unknown): number | Word | undefined {
+  if (typeof value !== "string") return undefined;
+  if (value.toLowerCase() === word) return word;
+  if (/^\d+$/.test(value)) return Number(value);
+  throw new SleepyError({
+    code: "usage.arguments",
+    problem: `--${name} takes a number or "${word}", not "${value}".`,
+    next: '"history" lists the numbers.',
+  });
+}
+
+@injectable()
+export class ReviewCommands {
+  constructor(
+    @inject(CHANGES) private readonly changes: Changes,
+    @inject(PATHS) private readonly paths: Paths,
+  ) {}
+
+  async open(input: CommandInput): Promise<Call> {
+    const { options, args } = input;
+    const file = args[0] ?? options.file;
+    const selection = {
+      turn: numberOr("all", "turn", options.turn),
+      step: numberOr("last", "step", options.step),
+      onward: options.onward === true,
+      path: typeof file === "string" ? this.paths.classify(file, { keepLink: true }).relative : undefined,
+    };
+    if (selection.turn !== undefined && selection.step !== undefined)
+      throw new SleepyError({
+        code: "usage.arguments",
+        problem: "--turn and --step cannot be combined.",
+        next: "Steps are numbered through the whole thread, so --step is enough.",
+      });
+    const session = await input.session();
+    if (!session)
+      throw new SleepyError({
+        code: "usage.no-thread",
+        problem: "This folder has no thread yet.",
+        next: "Give a prompt first.",
+      });
+    return { ...input, session, selection };
+  }
+
+  undo(call: Call): Promise<CommandResult> {
+    const { hunk, rewind } = call.options;
+    return this.takeBack(call, {
+      ...call.selection,
+      hunk: typeof hunk === "string" ? hunk : undefined,
+      rewind: rewind === true,
+    });
+  }
+
+  revert(call: Call): Promise<CommandResult> {
+    const { turn, step } = call.selection;
+    return this.takeBack(call, { ...call.selection, turn: turn ?? (step === undefined ? "all" : undefined) });
+  }
+
+  async redo({ session, selection }: Call): Promise<CommandResult> {
+    const report = await this.changes.redo(session, selection);
+    return { text: reportText("Redid", report), json: report, exitCode: report.left.length ? 1 : 0 };
+  }
+
+  async diff({ session, selection, options }: Call): Promise<CommandResult> {
+    const files = await this.changes.files(session.thread, selection);
+    const items = files.map(({ before: _before, after: _after, ...file }) => file);
+    const text = options.stat ? fileList(files) : files.map(diffText).join("\n");
+    return { text: text || "The agent has no changes here.", json: { items, problems: [] } };
+  }
+
+  history({ session }: Call): CommandResult {
+    const items = this.changes.history(session.thread);
+    return { text: historyText(items) || "This thread has no turns yet.", json: { items, problems: [] } };
+  }
+
+  async rewind(call: Call): Promise<CommandResult> {
+    const { dialogs, session } = call;
+    const points = this.changes
+      .history(session.thread)
+      .filter(({ rewound }) => !rewound)
+      .flatMap(({ turn, prompt, steps }) => [
+        { label: `Turn ${turn}: ${firstLine(prompt)}`, selection: { turn } as Selection },
+        ...steps.map(({ step, title }) => ({ label: `  Step ${step}: ${title}`, selection: { step } })),
+      ])
+      .toReversed();
+    if (!points.length || !dialogs.interactive) return this.history(call);
+    const picked = await dialogs.pick(
+      "Go back to just before",
+      points.map(({ label }, index) => ({ value: String(index), label })),
+    );
+    const how =
+      picked &&
+      (await dialogs.pick("What goes back?", [
+        { value: "both", label: "Files and conversation" },
+        { value: "files", label: "Files only" },
+        { value: "one", label: "Files only, and keep later changes" },
+      ]));
+    if (!how) return {};
+    return this.takeBack(call, { ...points[Number(picked)]?.selection, onward: how !== "one", rewind: how === "both" });
+  }
+
+  async keep({ session, selection }: Call): Promise<CommandResult> {
+    await this.changes.keep(session, selection);
+    const files = await this.changes.files(session.thread, selection);
+    return {
+      text: files.length ? `Kept:\n${fileList(files)}` : "The agent has no changes here.",
+      json: { paths: files.map(({ path }) => path) },
+    };
+  }
+
+  async stage({ session, selection }: Call): Promise<CommandResult> {
+    const paths = await this.changes.stage(session.thread, selection);
+    return { text: ["Staged:", ...paths].join("\n  "), json: { paths } };
+  }
+
+  async commit({ session, selection, options, dialogs }: Call): Promise<CommandResult> {
+    const turns = this.changes.history(session.thread);
+    const task = turns.find(({ turn }) => turn === selection.turn) ?? turns.findLast(({ steps }) => steps.length);
+    const initial = firstLine(task?.prompt ?? "");
+    const message =
+      typeof options.message === "string"
+        ? options.message
+        : dialogs.interactive
+          ? await dialogs.input("Commit message", { initial })
+          : initial || "Apply the agent's changes";
+    if (message === undefined) return { text: "Nothing was committed." };
+    const result = await this.changes.commit(session.thread, message, selection);
+    return {
+      text: [`Committed ${result.commit.slice(0, 8)}: ${firstLine(message)}`, ...result.paths].join("\n  "),
+      json: result,
+    };
+  }
+
+  private async takeBack({ session, dialogs }: Call, request: UndoRequest): Promise<CommandResult> {
+    const report = await this.changes.undo(session, {
+      ...request,
+      confirm: async (doubtful) =>
+        (await dialogs.confirm(
+          "Undo these too?",
+          ["These changes may not be the agent's:", ...noteLines(doubtful)].join("\n"),
+        )) || (dialogs.interactive ? false : undefined),
+    });
+    return { text: reportText("Undid", report), json: report, exitCode: report.left.length ? 1 : 0 };
+  }
+}

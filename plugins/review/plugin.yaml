@@ -1,0 +1,57 @@
+id: review
+apiVersion: 1
+description: The commands that show, undo, stage and commit the agent's changes
+main: index.ts
+requires: [changes, paths]
+contributes:
+  commands:
+    - name: undo
+      title: Undo Last Turn
+      description: Take back the agent's changes of the last turn, and keep yours
+      surfaces: [cli, slash, palette]
+      options:
+        - &turn { name: turn, placeholder: N, description: 'A turn that "history" lists, or "all".' }
+        - &step {
+            name: step,
+            placeholder: N,
+            description: 'One call''s changes: a step that "history" lists, or "last".',
+          }
+        - &file { name: file, placeholder: PATH, description: Only this file or folder. }
+        - { name: hunk, placeholder: ID, description: 'Only this hunk of the file, as "diff" names it.' }
+        - { name: onward, description: With all that came later. }
+        - { name: rewind, description: Take the conversation back too. }
+      examples: [undo, undo --step last, undo --turn 2 --rewind, undo --file src/app.ts]
+    - name: redo
+      title: Redo
+      description: Take back the last undo
+      surfaces: [cli, slash, palette]
+      options: [*turn, *step, *file]
+    - name: revert
+      description: Take back all of the thread's changes to one file
+      arguments: [{ name: file, required: true }]
+      options: [*turn, *step]
+      examples: [revert src/app.ts]
+    - name: diff
+      description: Show what the agent changed in the last turn
+      options: [*turn, *step, *file, { name: stat, description: Only the list of files. }]
+      examples: [diff, diff --turn all --stat]
+    - name: history
+      description: List the thread's turns and steps, with the files that each changed
+    - name: rewind
+      title: Undo History
+      description: Pick a turn or step to go back to
+      surfaces: [slash, palette]
+    - name: keep
+      description: Mark the last turn's changes as reviewed
+      options: [*turn, *step, *file]
+    - name: stage
+      title: Stage the Agent's Changes
+      description: Stage the thread's changes, unless they are mixed with yours
+      surfaces: [cli, slash, palette]
+      options: [*turn, *file]
+    - name: commit
+      title: Commit the Agent's Changes
+      description: Commit the thread's changes, unless they are mixed with yours
+      surfaces: [cli, slash, palette]
+      options: [{ name: message, placeholder: TEXT, description: The commit message. }, *turn, *file]
+      examples: ['commit --message "Fix the sum"']

@@ -1,0 +1,75 @@
+import { columns } from "#kernel/api";
+import type { ChangedFile, FileNote, HistoryTurn, UndoReport } from "#kernel/contracts/changes";
+
+const MAX_LISTED = 50;
+const MAX_TITLE_CHARS = 72;
+
+export function firstLine(text: string): string {
+  const [line = ""] = text.trim().split(/\r?\n/);
+  return line.length > MAX_TITLE_CHARS ? `${line.slice(0, MAX_TITLE_CHARS - 1)}…` : line;
+}
+
+function some(lines: string[], indent = "  "): string[] {
+  const more = lines.length > MAX_LISTED ? [`and ${lines.length - MAX_LISTED} more; --json lists them all`] : [];
+  return [...lines.slice(0, MAX_LISTED), ...more].map((line) => indent + line);
+}
+
+export function noteLines(notes: FileNote[]): string[] {
+  return some(notes.map(({ path, reason }) => `${path}: ${reason}`));
+}
+
+export function reportText(
+  verb: "Undid" | "Redid",
+  { subject, restored, left, notCovered, rewound }: UndoReport,
+): string {
+  const section = (title: string, lines: string[]): string[] => (lines.length ? [title, ...lines] : []);
+  return [
+    ...(restored.length ? [`${verb} ${subject}:`, ...some(restored)] : [`No file was changed for ${subject}.`]),
+    ...section("Left alone:", noteLines(left)),
+    ...section("Not covered:", some(notCovered)),
+    ...(rewound ? [verb === "Undid" ? "The conversation went back too." : "The conversation is back as it was."] : []),
+  ].join("\n");
+}
+
+export function fileList(files: ChangedFile[]): string {
+  return columns(
+    files.map(({ status, path, added, removed, opaque, kept, doubt }) => [
+      status,
+      path,
+      opaque ?? `+${added} -${removed}`,
+      doubt ? `doubtful: ${doubt}` : kept ? "kept" : "",
+    ]),
+  );
+}
+
+export function diffText({ path, status, hunks, opaque }: ChangedFile): string {
+  if (opaque) return `${path}: ${status} (${opaque === "binary" ? "binary" : "its copies have been dropped"})`;
+  if (!hunks.length) return `${path}: ${status === "modified" ? "mode changed" : `${status} (empty)`}`;
+  const range = (start: number, count: number): string => `${count ? start : start - 1},${count}`;
+  return [
+    `--- ${status === "created" ? "/dev/null" : `a/${path}`}`,
+    `+++ ${status === "deleted" ? "/dev/null" : `b/${path}`}`,
+    ...hunks.flatMap((hunk) => [
+      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@ hunk ${hunk.id}`,
+      ...hunk.lines,
+    ]),
+  ].join("\n");
+}
+
+export function historyText(turns: HistoryTurn[]): string {
+  return turns
+    .flatMap(({ turn, prompt, rewound, steps }) => [
+      `Turn ${turn}${rewound ? " (rewound)" : ""}: ${firstLine(prompt)}`,
+      ...steps.flatMap(({ step, title, files, uncovered }) => [
+        `  Step ${step}: ${firstLine(title)}`,
+        ...some(
+          [
+            ...files.map(({ path, undone, kept }) => `${path}${undone ? " (undone)" : kept ? " (kept)" : ""}`),
+            ...uncovered.map(({ path, reason }) => `${path} (not recorded: ${reason})`),
+          ],
+          "    ",
+        ),
+      ]),
+    ])
+    .join("\n");
+}
