@@ -8,6 +8,7 @@ export type { PluginContext } from "./contracts/kernel.ts";
 export { loadAll, loadWorking } from "./contributions.ts";
 export { type Document, DocumentError, parseJsonc, parseYaml, readText } from "./documents.ts";
 export { codeOf, formatProblem, ifPresent, messageOf, recordOf, SleepyError } from "./errors.ts";
+export { holds } from "./folders.ts";
 export { contentHash } from "./hash.ts";
 export { Listeners } from "./listeners.ts";
 export { didYouMean, fold, matchesWildcard, nearest } from "./names.ts";

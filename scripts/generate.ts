@@ -2,6 +2,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readBuiltIns, ROOT } from "./built-ins.ts";
+import { copyBinaries } from "./copy-binaries.ts";
 import { priceFiles } from "./generate-prices.ts";
 import { extensionFiles } from "./generate-extension.ts";
 import { productFiles } from "./generate-product.ts";
@@ -32,3 +33,4 @@ for (const [path, text] of Object.entries(files)) {
   mkdirSync(dirname(join(ROOT, path)), { recursive: true });
   writeFileSync(join(ROOT, path), text);
 }
+copyBinaries();

@@ -44,5 +44,11 @@ export interface Shell {
   script(command: string, options: ScriptOptions): Promise<ScriptResult>;
 }
 
+export interface Sandbox {
+  /** Fails, with the cause, unless commands can be confined on this machine. */
+  check(run: Run): Promise<void>;
+}
+
+export const SANDBOX: Token<Sandbox> = "sandbox";
 export const SHELL: Token<Shell> = "shell";
 export const LAUNCH_WRAPPERS: Point<Ordered, LaunchWrapper> = "launchWrappers";

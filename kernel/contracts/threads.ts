@@ -71,6 +71,8 @@ export interface Threads {
   latest(): Thread | undefined;
   /** Pinned first, then newest first, without subagents' threads. It lists the archived ones or the others. */
   list(limit?: number, options?: { archived?: boolean }): ThreadSummary[];
+  /** Every log of this folder, subagents' and archived ones too, in no order. It reads none of them. */
+  logs(): Pick<ThreadSummary, "id" | "path" | "updatedAt">[];
   summary(id: string): ThreadSummary;
   /** The threads, archived or not, whose name or messages hold every word of `query`. */
   search(query: string, limit?: number): Promise<ThreadSummary[]>;

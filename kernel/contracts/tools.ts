@@ -34,6 +34,8 @@ export interface CommandEffect {
   command: string;
   cwd: string;
   shell: "bash" | "powershell";
+  /** The `sandbox` setting, from a tool that starts the command by `Shell.execute`. Policy may then let it run unasked. */
+  sandboxed?: boolean;
 }
 
 export interface NetworkEffect {

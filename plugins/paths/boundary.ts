@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
-import { inject, injectable, SleepyError } from "#kernel/api";
+import { holds, inject, injectable, SleepyError } from "#kernel/api";
 import type { PathClass, Paths, ResolvedPath } from "#kernel/contracts/files";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { IGNORE_FILE, IgnoreFile } from "./ignore-file.ts";
@@ -17,10 +17,6 @@ const REFUSALS: Partial<Record<PathClass, { because: string; next: string }>> = 
   credential: { because: "is a credential file", next: "Tools may not open it; ask the user for what you need." },
   ignored: { because: `is closed to tools by ${IGNORE_FILE}`, next: "Work without it, or ask the user." },
 };
-
-function holds(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
 
 @injectable()
 export class Boundary implements Paths {

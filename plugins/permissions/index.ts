@@ -1,65 +1,95 @@
-import { inject, injectable, loadAll, matchesWildcard, type PluginContext } from "#kernel/api";
+import { inject, injectable, loadAll, matchesWildcard, messageOf, type PluginContext } from "#kernel/api";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
+import { SANDBOX } from "#kernel/contracts/shell";
 import {
-  type ApprovalMode,
+  type Effect,
   POLICY,
   type Policy,
   type PreparedCall,
-  type Risk,
   TOOL_GUARDS,
   type Verdict,
 } from "#kernel/contracts/tools";
-import { assess } from "./risk.ts";
+import { Memory } from "./memory.ts";
+import { assess, type Assessment, gravest } from "./risk.ts";
+import { thresholdOf } from "./threshold.ts";
 
-const UNASKED_UP_TO: Record<ApprovalMode, Risk> = { ask: "R0", "auto-edits": "R2", open: "R4" };
+type Assessed = Assessment & { effect: Effect };
+type Ruling = Pick<Verdict, "action" | "by" | "reason" | "rememberAs">;
+
+const HARMLESS: Assessment = { risk: "R0", reason: "It changes nothing." };
+
+function isListed(call: PreparedCall, list: "allow" | "ask" | "deny", run: Run): boolean {
+  return (run.settings.get("permissions")[list] ?? []).some((pattern) => matchesWildcard(call.tool, pattern.trim()));
+}
+
+const isSandboxed = ({ effect }: Assessed): boolean => effect.kind === "command" && effect.sandboxed === true;
 
 @injectable()
 class RulePolicy implements Policy {
-  private readonly remembered = new Set<string>();
+  private readonly memory = new Memory();
 
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
   async judge(call: PreparedCall, run: Run): Promise<Verdict> {
-    const { risk, reason } = assess(call.effects, this.paths, run);
-    const lists = run.settings.get("permissions");
-    const isListed = (list: string[] = []): boolean => list.some((pattern) => matchesWildcard(call.tool, pattern));
-    if (risk === "R5") return { action: "deny", risk, by: "risk:R5", reason };
-    if (isListed(lists.deny))
-      return { action: "deny", risk, by: "rule:deny", reason: "It is listed in permissions.deny." };
+    const effects = await this.assess(call, run);
+    const ruling = (await this.refusal(call, effects, run)) ?? (await this.permission(call, effects, run));
+    const segments = effects.flatMap((effect) => effect.segments ?? []);
+    return { ...ruling, risk: (gravest(effects) ?? HARMLESS).risk, segments: segments.length ? segments : undefined };
+  }
+
+  async remember(call: PreparedCall, run: Run): Promise<void> {
+    this.memory.add(await this.assess(call, run));
+  }
+
+  private assess({ effects }: PreparedCall, run: Run): Promise<Assessed[]> {
+    return Promise.all(effects.map(async (effect) => ({ ...(await assess(effect, this.paths, run)), effect })));
+  }
+
+  private async refusal(call: PreparedCall, effects: Assessed[], run: Run): Promise<Ruling | undefined> {
+    const never = effects.find(({ risk }) => risk === "R5");
+    if (never) return { action: "deny", by: "risk:R5", reason: never.reason };
+    if (isListed(call, "deny", run))
+      return { action: "deny", by: "rule:deny", reason: "It is listed in permissions.deny." };
+    const denial = effects.find((effect) => effect.denial)?.denial;
+    if (denial) return { action: "deny", by: "rule:commandDenylist", reason: denial };
+    try {
+      if (effects.some(isSandboxed)) await (await run.scope.get(SANDBOX)).check(run);
+      return undefined;
+    } catch (error) {
+      return { action: "deny", by: "sandbox", reason: messageOf(error) };
+    }
+  }
+
+  private async permission(call: PreparedCall, effects: Assessed[], run: Run): Promise<Ruling> {
     const opinions = [];
     for (const guard of await loadAll(run.scope, TOOL_GUARDS)) opinions.push(await guard(call, run));
     const objection =
       opinions.find((each) => each?.action === "deny") ?? opinions.find((each) => each?.action === "ask");
-    if (objection) return { ...objection, risk };
-    if (isListed(lists.ask)) return { action: "ask", risk, by: "rule:ask", reason: "It is listed in permissions.ask." };
-    const rememberAs = trustOf(call, risk);
-    if (risk <= "R3") {
-      const by = isListed(lists.allow)
-        ? "rule:allow"
-        : rememberAs && this.remembered.has(rememberAs)
-          ? "remembered"
-          : opinions.find(Boolean)?.by;
-      if (by) return { action: "allow", risk, by, reason };
-    }
-    return {
-      action: risk <= UNASKED_UP_TO[run.approvalMode] ? "allow" : "ask",
-      risk,
-      by: `mode:${run.approvalMode}`,
-      reason,
-      rememberAs,
-    };
+    if (objection) return objection;
+    if (isListed(call, "ask", run))
+      return { action: "ask", by: "rule:ask", reason: "It is listed in permissions.ask." };
+    const doubt = effects.find((effect) => effect.doubt)?.doubt;
+    if (doubt) return { action: "ask", by: "rule:commandDenylist", reason: doubt };
+
+    const { asksFrom, by } = thresholdOf(run);
+    const forTool = isListed(call, "allow", run) ? "rule:allow" : opinions.find(Boolean)?.by;
+    const grantFor = (effect: Assessed): string | undefined =>
+      effect.risk <= "R3" ? (forTool ?? this.grantFor(effect, run)) : undefined;
+    const asking = effects.filter((effect) => effect.risk >= asksFrom && !grantFor(effect));
+    const cause = gravest(asking);
+    if (cause) return { action: "ask", by, reason: cause.reason, rememberAs: this.memory.offer(asking) };
+    const worst = gravest(effects);
+    if (!worst)
+      return { action: forTool || asksFrom > "R0" ? "allow" : "ask", by: forTool ?? by, reason: HARMLESS.reason };
+    return { action: "allow", by: grantFor(worst) ?? by, reason: worst.reason };
   }
 
-  remember(call: PreparedCall, run: Run): void {
-    const trust = trustOf(call, assess(call.effects, this.paths, run).risk);
-    if (trust) this.remembered.add(trust);
+  private grantFor(effect: Assessed, run: Run): string | undefined {
+    if (effect.isTrusted) return "rule:trustedCommands";
+    if (this.memory.has(effect)) return "remembered";
+    return isSandboxed(effect) && run.settings.get("sandboxAutoApprove") ? "sandbox" : undefined;
   }
-}
-
-function trustOf({ effects: [effect] }: PreparedCall, risk: Risk): string | undefined {
-  if (risk === "R2") return "edits to workspace files";
-  return risk === "R3" && effect?.kind === "command" ? `the command ${effect.command}` : undefined;
 }
 
 export function activate(context: PluginContext): void {

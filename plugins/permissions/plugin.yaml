@@ -14,3 +14,19 @@ settings:
       allow: { description: "Run unasked, up to risk R3.", type: array, items: { type: string } }
       ask: { description: Ask in every mode., type: array, items: { type: string }, x-stricter: more }
       deny: { description: Refused in every mode., type: array, items: { type: string }, x-stricter: more }
+  approvalThreshold:
+    description: "The lowest risk that asks: R0 reading, R1 the web, R2 edits, R3 commands, R4 destructive actions. Where an approval mode is set too, the stricter holds."
+    type: string
+    enum: [R0, R1, R2, R3, R4]
+    x-stricter: first
+  trustedCommands:
+    description: Commands that run unasked, each given by its leading words. Every part of a compound command must be listed.
+    type: array
+    items: { type: string }
+    default: []
+  commandDenylist:
+    description: Commands that are refused in every mode, each given by its leading words.
+    type: array
+    items: { type: string }
+    default: []
+    x-stricter: more

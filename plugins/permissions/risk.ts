@@ -1,11 +1,18 @@
 import { sep } from "node:path";
 import type { PathClass, Paths } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
-import type { Effect, Risk } from "#kernel/contracts/tools";
+import type { CommandEffect, CommandSegment, Effect, Risk } from "#kernel/contracts/tools";
 
 export interface Assessment {
   risk: Risk;
   reason: string;
+  /** For a command: `trustedCommands` covers all of it. */
+  isTrusted?: boolean;
+  /** Why `commandDenylist` refuses it. */
+  denial?: string;
+  /** Why it cannot be checked against `commandDenylist`. */
+  doubt?: string;
+  segments?: CommandSegment[];
 }
 
 const CLOSED: Partial<Record<PathClass, string>> = {
@@ -14,8 +21,7 @@ const CLOSED: Partial<Record<PathClass, string>> = {
   ignored: "is listed in .sleepycodeignore",
 };
 
-function assessOne(effect: Effect, paths: Paths, run: Run): Assessment {
-  if (effect.kind === "command") return { risk: "R3", reason: "It runs a command." };
+function assessPlain(effect: Exclude<Effect, CommandEffect>, paths: Paths, run: Run): Assessment {
   if (effect.kind === "network") return { risk: "R1", reason: `It reads from ${effect.host}.` };
   if (effect.kind === "other") return { risk: effect.risk ?? "R3", reason: effect.description };
   const reads = effect.kind === "file.read";
@@ -27,13 +33,15 @@ function assessOne(effect: Effect, paths: Paths, run: Run): Assessment {
   if (reads) return { risk: "R0", reason: "It reads the workspace." };
   return path.class === "config"
     ? { risk: "R4", reason: `It changes ${path.relative}, which is configuration.` }
-    : { risk: "R2", reason: "It changes a file." };
+    : { risk: "R2", reason: effect.kind === "file.delete" ? "It deletes a file." : "It changes a file." };
 }
 
-/** The gravest of a call's effects. */
-export function assess(effects: Effect[], paths: Paths, run: Run): Assessment {
-  const harmless: Assessment = { risk: "R0", reason: "It changes nothing." };
-  return effects
-    .map((effect) => assessOne(effect, paths, run))
-    .reduce((worst, each) => (each.risk > worst.risk ? each : worst), harmless);
+export async function assess(effect: Effect, paths: Paths, run: Run): Promise<Assessment> {
+  if (effect.kind !== "command") return assessPlain(effect, paths, run);
+  return (await import("./commands/assess.ts")).assessCommand(effect, paths, run);
+}
+
+/** The first of those with the highest risk. */
+export function gravest<Rated extends { risk: Risk }>(all: Rated[]): Rated | undefined {
+  return all.reduce<Rated | undefined>((worst, each) => (!worst || each.risk > worst.risk ? each : worst), undefined);
 }

@@ -1,5 +1,7 @@
+import type { Launch } from "#kernel/contracts/shell";
+
 /** Nobody is at a terminal, so nothing may page, open an editor or ask. */
-export const UNATTENDED: Record<string, string | undefined> = {
+const UNATTENDED: Launch["env"] = {
   PAGER: "cat",
   GIT_PAGER: "cat",
   GH_PAGER: "cat",
@@ -23,3 +25,12 @@ export const UNATTENDED: Record<string, string | undefined> = {
   // VS Code sets it for its extension host, and it breaks any Electron program that a command starts.
   ELECTRON_RUN_AS_NODE: undefined,
 };
+
+/** `withheld` names the variables that hold provider keys. Windows ignores the case of a name. */
+export function commandEnvironment(env: Launch["env"], withheld: string[]): Launch["env"] {
+  const names = new Set(withheld.map((name) => name.toUpperCase()));
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !names.has(name.toUpperCase()))),
+    ...UNATTENDED,
+  };
+}

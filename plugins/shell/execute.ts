@@ -4,10 +4,12 @@ import { once } from "node:events";
 import type { Socket } from "node:net";
 import spawn from "cross-spawn";
 import { codeOf, loadAll, messageOf, SleepyError } from "#kernel/api";
-import { type Launch, LAUNCH_WRAPPERS } from "#kernel/contracts/shell";
+import { REDACTION } from "#kernel/contracts/redaction";
+import { SECRETS } from "#kernel/contracts/secrets";
+import { type Launch, LAUNCH_WRAPPERS, SANDBOX } from "#kernel/contracts/shell";
 import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
 import { Capture } from "./capture.ts";
-import { UNATTENDED } from "./environment.ts";
+import { commandEnvironment } from "./environment.ts";
 import { liveOutput } from "./live-output.ts";
 import { endTree } from "./process-tree.ts";
 import { endWithUs } from "./watchdog.ts";
@@ -19,7 +21,10 @@ const GRACE_MS = 400;
 
 export async function execute(given: Launch, context: ToolContext): Promise<ToolResult> {
   const { run, signal } = context;
-  let launch: Launch = { ...given, env: { ...given.env, ...UNATTENDED, PWD: given.cwd } };
+  if (run.settings.get("sandbox")) await (await run.scope.get(SANDBOX)).check(run);
+  const redaction = await run.scope.find(REDACTION);
+  const keys = (await run.scope.find(SECRETS))?.keyVariables() ?? [];
+  let launch: Launch = { ...given, env: { ...commandEnvironment(given.env, keys), PWD: given.cwd } };
   for (const wrap of await loadAll(run.scope, LAUNCH_WRAPPERS)) launch = await wrap(launch, run);
   signal.throwIfAborted();
 
@@ -29,13 +34,16 @@ export async function execute(given: Launch, context: ToolContext): Promise<Tool
   const capture = new Capture(run.settings.get("toolOutputMaxChars"), run.thread.blobFolder);
   const streams = [child.stdout, child.stderr] as Socket[];
   const show = liveOutput((text) => context.output(text));
-  for (const stream of streams) {
-    const decoder = new TextDecoder();
-    stream.on("data", (chunk: Buffer) => {
+  const flushes = streams.map((stream) => {
+    const [decoder, filter] = [new TextDecoder(), redaction?.stream()];
+    const take = (chunk: Buffer | undefined): void => {
+      if (!chunk?.length) return;
       capture.add(chunk);
       show(chunk, decoder);
-    });
-  }
+    };
+    stream.on("data", (chunk: Buffer) => take(filter ? filter.push(chunk) : chunk));
+    return () => take(filter?.end());
+  });
 
   const closed = new Promise((resolve) => child.once("close", resolve));
   let failure: Error | undefined;
@@ -58,6 +66,7 @@ export async function execute(given: Launch, context: ToolContext): Promise<Tool
   for (const stream of streams) if (!stream.destroyed) stream.removeAllListeners("data").resume().unref();
   child.unref();
 
+  for (const flush of flushes) flush();
   const { text, outputFile } = capture.finish();
   if (failure) throw cannotStart(launch, failure);
   const ending = stopped ? stopNote(context) : exitNote(child, text);

@@ -2,9 +2,13 @@
 import type { PluginContext } from "#kernel/api";
 import { PROMPT_SECTIONS } from "#kernel/contracts/context";
 import { HOST } from "#kernel/contracts/kernel";
+import { SECRETS } from "#kernel/contracts/secrets";
 import { SHELL } from "#kernel/contracts/shell";
 import { type Tool, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
 import { findShell } from "./find-shell.ts";
+
+const SANDBOX_NOTE =
+  " Commands are sandboxed: they can write only the workspace and temporary folders, reach only hosts that the user listed, and leave nothing running.";
 
 export function activate(context: PluginContext): void {
   const { env } = context.get(HOST);
@@ -15,10 +19,19 @@ export function activate(context: PluginContext): void {
   context.provide(SHELL, {
     kind,
     argv,
-    script: async (command, options) =>
-      (await import("./script.ts")).runScript(argv(command), { ...options, env: { ...env, ...options.env } }),
+    async script(command, options) {
+      const keys = (await context.scope.find(SECRETS))?.keyVariables() ?? [];
+      return (await import("./script.ts")).runScript(
+        argv(command),
+        { ...options, env: { ...env, ...options.env } },
+        keys,
+      );
+    },
     execute: async (program, cwd, call) => (await import("./execute.ts")).execute({ argv: program, cwd, env }, call),
   });
-  context.bind(PROMPT_SECTIONS, "shell", () => `run_command uses ${name}, starting in the workspace root.`);
+  context.bind(PROMPT_SECTIONS, "shell", (run) => {
+    const limits = run.settings.get("sandbox") ? SANDBOX_NOTE : "";
+    return `run_command uses ${name}, starting in the workspace root.${limits}`;
+  });
   context.bind(TOOLS, "run_command", runCommand);
 }

@@ -46,7 +46,9 @@ export async function planCommand(
   const longest = Math.max(MAX_TIMEOUT_SECONDS, run.settings.get("toolTimeoutSeconds"));
   return {
     title: `Run ${firstLine}${more.length ? " …" : ""}`,
-    effects: [{ kind: "command", command, cwd, shell: shell.kind }],
+    effects: [
+      { kind: "command", command, cwd, shell: shell.kind, sandboxed: run.settings.get("sandbox") || undefined },
+    ],
     timeoutSeconds: timeout > 0 ? Math.min(timeout, longest) : undefined,
     execute: (context) => shell.execute(withOneStream(command, shell), cwd, context),
   };

@@ -3,18 +3,22 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import type { ScriptOptions, ScriptResult } from "#kernel/contracts/shell";
-import { UNATTENDED } from "./environment.ts";
+import { commandEnvironment } from "./environment.ts";
 import { endTree } from "./process-tree.ts";
 import { endWithUs } from "./watchdog.ts";
 
 const MAX_CHARS = 1024 * 1024;
 const SETTLE_MS = 300;
 
-export async function runScript([program = "", ...args]: string[], options: ScriptOptions): Promise<ScriptResult> {
+export async function runScript(
+  [program = "", ...args]: string[],
+  options: ScriptOptions,
+  withheld: string[],
+): Promise<ScriptResult> {
   const { cwd, input = "", timeoutSeconds, signal } = options;
   signal?.throwIfAborted();
   const mark = `SLEEPYCODE_SCRIPT_${randomUUID().slice(-12)}`;
-  const env = { ...options.env, ...UNATTENDED, PWD: cwd, [mark]: "1" };
+  const env = { ...commandEnvironment(options.env ?? {}, withheld), PWD: cwd, [mark]: "1" };
   const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
   await once(child, "spawn");
   const release = endWithUs(child);

@@ -59,6 +59,10 @@ class ThreadStore implements Threads {
     return summaries;
   }
 
+  logs(): ReturnType<Threads["logs"]> {
+    return storedLogs(this.folder);
+  }
+
   summary(id: string): ThreadSummary {
     return summaryOf(this.storedPath(id), this.logOf(id).writtenBy() !== undefined);
   }

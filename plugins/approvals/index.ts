@@ -1,0 +1,28 @@
+import { type PluginContext, SleepyError } from "#kernel/api";
+import { COMMAND_LIST, type CommandInput, type CommandResult } from "#kernel/contracts/commands";
+import type { Decision } from "#kernel/contracts/tools";
+
+async function decide(input: CommandInput, decision: Decision): Promise<CommandResult> {
+  const session = await input.session();
+  const request = session?.state().approval?.request;
+  if (!session || !request)
+    throw new SleepyError({
+      code: "usage.no-approval",
+      problem: session ? `No approval is waiting in thread ${session.thread.id}.` : "This folder has no thread.",
+      next: 'Run "sleepycode audit --outcome waiting" to find one, and name its thread with --thread.',
+    });
+  // The flags of the paused run are gone, and what was shown as confined must not run otherwise.
+  if (request.effects.some((effect) => effect.kind === "command" && effect.sandboxed))
+    session.choose({ sandbox: true });
+  return {
+    text: `${decision.approved ? "Approved" : "Rejected"}: ${request.title}`,
+    intent: { kind: "decide", callId: request.callId, ...decision },
+  };
+}
+
+export function activate(context: PluginContext): void {
+  context.bind(COMMAND_LIST, "approve", (input) => decide(input, { approved: true }));
+  context.bind(COMMAND_LIST, "reject", (input) =>
+    decide(input, { approved: false, note: (input.text ?? input.args.join(" ")).trim() || undefined }),
+  );
+}

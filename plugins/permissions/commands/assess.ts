@@ -1,0 +1,38 @@
+import type { Paths } from "#kernel/contracts/files";
+import { GRAMMARS } from "#kernel/contracts/grammars";
+import { HOST } from "#kernel/contracts/kernel";
+import type { Run } from "#kernel/contracts/runs";
+import type { CommandEffect, CommandSegment } from "#kernel/contracts/tools";
+import { type Assessment, gravest } from "../risk.ts";
+import { CommandJudge, type JudgedSegment } from "./judge.ts";
+import { patternsOf } from "./patterns.ts";
+import { Places } from "./places.ts";
+
+function segmentOf({ text, objections }: JudgedSegment): CommandSegment {
+  const worst = gravest(objections);
+  return { text, risk: worst?.risk ?? "R3", allowed: !worst, reason: worst?.reason };
+}
+
+export async function assessCommand(
+  { command, cwd, shell }: CommandEffect,
+  paths: Paths,
+  run: Run,
+): Promise<Assessment> {
+  const denied = patternsOf(run.settings.get("commandDenylist"));
+  const judged = await new CommandJudge({
+    trusted: patternsOf(run.settings.get("trustedCommands")),
+    denied,
+    places: new Places(cwd, paths, (await run.scope.get(HOST)).home),
+    grammars: () => run.scope.get(GRAMMARS),
+  }).judge(command, shell);
+  const objections = judged.flatMap((segment) => segment.objections);
+  const worst = gravest(objections);
+  return {
+    risk: worst?.risk ?? "R3",
+    reason: worst?.reason ?? "It is listed in trustedCommands.",
+    isTrusted: !worst,
+    denial: objections.find(({ kind }) => kind === "denylist")?.reason,
+    doubt: denied.length ? objections.find(({ kind }) => kind === "unclear")?.reason : undefined,
+    segments: judged.map(segmentOf),
+  };
+}

@@ -1,0 +1,74 @@
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { holds, matchesWildcard } from "#kernel/api";
+import type { Paths, ResolvedPath } from "#kernel/contracts/files";
+import type { Word } from "../syntax/segments.ts";
+
+const MAX_FOLDERS = 8;
+const MAX_MATCHES = 200;
+const MAX_PATH_CHARS = 4096;
+const SYSTEM_FOLDER =
+  /^(?:\/private)?\/(?:bin|boot|dev|etc|home|lib|lib64|opt|root|sbin|usr|usr\/(?:bin|lib|sbin)|var|Applications|Library|System|Users)$|^(?:[a-z]:|\/[a-z])(?:[\\/](?:windows|users|program files)?)?$/i;
+
+function matchesOf(pattern: string): string[] {
+  const name = basename(pattern).replace(/\?|\[[^\]]*\]/g, "*");
+  try {
+    return readdirSync(dirname(pattern))
+      .filter((entry) => matchesWildcard(entry, name) && (name.startsWith(".") || !entry.startsWith(".")))
+      .slice(0, MAX_MATCHES)
+      .map((entry) => join(dirname(pattern), entry));
+  } catch {
+    return [];
+  }
+}
+
+/** Resolves the paths in one command. A `cd` may fail or be in a subshell, so earlier folders stay in the running. */
+export class Places {
+  /** The likeliest is first. */
+  private folders: string[];
+
+  constructor(
+    cwd: string,
+    private readonly paths: Paths,
+    private readonly ourHome: string,
+  ) {
+    this.folders = [cwd];
+  }
+
+  /** Whether the new folder is known to be in the workspace. */
+  enter(word: Word): boolean {
+    const [folder] = word.glob || word.text === "-" ? [] : this.resolve(word);
+    if (folder) this.folders = [...new Set([folder.absolute, ...this.folders])].slice(0, MAX_FOLDERS);
+    return folder?.class === "workspace";
+  }
+
+  /** All that the word may name, the likeliest first. */
+  resolve({ text, dynamic, glob }: Word): ResolvedPath[] {
+    if (dynamic || !text || text.length > MAX_PATH_CHARS) return [];
+    const given = text.startsWith("~") ? this.paths.classify("~").absolute + text.slice(1) : text;
+    const spelled = isAbsolute(given) ? [given] : this.folders.map((folder) => folder + sep + given);
+    return [...spelled, ...(glob ? spelled.flatMap(matchesOf) : [])].map((path) => this.paths.classify(path));
+  }
+
+  existing(word: Word): ResolvedPath[] {
+    return this.resolve(word).filter(({ absolute }) => existsSync(absolute));
+  }
+
+  isConfiguration(path: ResolvedPath): boolean {
+    if (path.class !== "outside") return path.class === "config";
+    return holds(this.paths.classify(this.ourHome).absolute, path.absolute);
+  }
+
+  /** The root, a system folder, the home folder or one that holds it; or all that is in one of those. */
+  isVital(word: Word): boolean {
+    const text = word.glob ? word.text.replace(/(?<=^|[\\/])\.?\*+[\\/]?$/, ".") : word.text;
+    const [path] = this.resolve({ ...word, text, glob: false });
+    if (!path) return false;
+    const isSystem = [path.absolute, text.replace(/[\\/]\.?$/, "")].some((name) => SYSTEM_FOLDER.test(name));
+    return (
+      (isSystem && path.class === "outside") ||
+      /^[a-z]:[\\/]\.?$/i.test(text) ||
+      holds(path.absolute, this.paths.classify("~").absolute)
+    );
+  }
+}

@@ -1,0 +1,97 @@
+import type { SyntaxNode } from "#kernel/contracts/grammars";
+import { doubtAbout, isQuoted } from "./bash-blind-spots.ts";
+import { childrenOf, wordOf, wordsOf } from "./bash-words.ts";
+import { type Reading, type Segment, segmentOf } from "./segments.ts";
+
+const COMMANDS = new Set(["command", "declaration_command", "unset_command"]);
+const ENDS_IN_A_COMMAND = new Set(["list", "pipeline", "negated_command", "redirected_statement"]);
+const ARGUMENT = /^(?:word|number|concatenation|.*string|.*expansion|.*_substitution)$/;
+/** Arithmetic and indirection run any substitution that a variable's value holds. */
+const EVALUATES: Record<string, RegExp> = {
+  function_definition: /^/,
+  c_style_for_statement: /^/,
+  compound_statement: /^\(\(/,
+  arithmetic_expansion: /[a-z_`]|[([].*\$/is,
+  expansion: /^\s*\$\{(?:!|[^}]*[[=]|\w+:[^-?+][^}]*[a-z])/i,
+};
+/** By convention these are a script's own, and no program reads them. */
+const LOCAL_VARIABLE = /^(?!npm_|.*proxy$)[a-z][a-z\d_]*$/;
+
+class BashReader {
+  private readonly reading: Reading = { segments: [] };
+  private readonly byNode = new Map<number, Segment>();
+
+  constructor(private readonly source: string) {}
+
+  read(root: SyntaxNode): Reading {
+    if (root.hasError) this.reading.doubt = "the parser does not accept its syntax";
+    this.visit(root);
+    return this.reading;
+  }
+
+  private visit(node: SyntaxNode): void {
+    const { type, text } = node;
+    this.reading.doubt ??= doubtAbout(node, this.source);
+    if (COMMANDS.has(type)) this.readCommand(node);
+    else if (type === "test_command") this.add(node, { words: [{ text: node.firstChild?.text ?? "[" }] });
+    else if (EVALUATES[type]?.test(text)) this.add(node, { isCode: true });
+    else if (type === "for_statement" || (type === "variable_assignment" && !COMMANDS.has(node.parent?.type ?? ""))) {
+      const name = node.firstNamedChild?.text ?? "";
+      if (!LOCAL_VARIABLE.test(name)) this.add(node, { variables: [name] });
+    }
+    for (const child of childrenOf(node)) {
+      if (child.type.endsWith("_redirect")) this.redirect(child, this.ownerOf(node));
+      if (child.isNamed) this.visit(child);
+    }
+  }
+
+  private add(node: SyntaxNode, parts?: Partial<Segment>): Segment {
+    const segment = segmentOf(node.text, parts);
+    this.reading.segments.push(segment);
+    this.byNode.set(node.id, segment);
+    return segment;
+  }
+
+  private readCommand(node: SyntaxNode): void {
+    const { words, variables } = this.add(node);
+    for (const child of childrenOf(node)) {
+      if (child.type === "variable_assignment") variables.push(child.firstChild?.text ?? "");
+      else if (!child.type.endsWith("_redirect") && child.type !== "comment") words.push(...wordsOf(child));
+    }
+  }
+
+  /** The grammar hangs a redirection on a whole list, where bash gives it to the last command. */
+  private ownerOf(parent: SyntaxNode): Segment {
+    const holder = parent.type === "heredoc_redirect" ? (parent.parent ?? parent) : parent;
+    let last: SyntaxNode | null = holder;
+    while (last && ENDS_IN_A_COMMAND.has(last.type))
+      last = last.type === "redirected_statement" ? last.childForFieldName("body") : last.lastNamedChild;
+    const owner = last && this.byNode.get(last.id);
+    if (!owner || !last) return this.byNode.get(holder.id) ?? this.add(holder);
+    owner.source = this.source.slice(last.startIndex, holder.endIndex);
+    return owner;
+  }
+
+  private redirect(node: SyntaxNode, owner: Segment): void {
+    const children = childrenOf(node);
+    const words = children.filter(({ type }) => ARGUMENT.test(type) || type === "brace_expression");
+    const operator = children.find(({ isNamed }) => !isNamed)?.text ?? "";
+    const target = operator.endsWith("-") || node.type === "heredoc_redirect" ? undefined : words.shift();
+    // Words after a redirection are still the command's arguments.
+    owner.words.push(...words.flatMap(wordsOf));
+    if (node.type === "heredoc_redirect") {
+      const textOf = (type: string): string => children.find((child) => child.type === type)?.text ?? "";
+      const text = textOf("heredoc_body");
+      owner.input = { text, dynamic: !isQuoted(textOf("heredoc_start")) && /[$`\\]/.test(text) };
+    }
+    if (!target || target.type === "process_substitution") return;
+    const word = wordOf(target);
+    if (operator === "<<<") owner.input = word;
+    else if (operator.endsWith("&") && /^(?:\d+-?|-)$/.test(word.text)) return;
+    else (operator.includes(">") ? owner.writes : owner.reads).push(word);
+  }
+}
+
+export function readBash(root: SyntaxNode, source: string): Reading {
+  return new BashReader(source).read(root);
+}

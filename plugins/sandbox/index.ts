@@ -1,0 +1,28 @@
+// Loaded for every command, so all the rest waits until the sandbox is on.
+import { messageOf, type PluginContext } from "#kernel/api";
+import { HEALTH_CHECKS } from "#kernel/contracts/commands";
+import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
+import { LAUNCH_WRAPPERS, SANDBOX } from "#kernel/contracts/shell";
+import type { Confinement } from "./confinement.ts";
+
+export function activate(context: PluginContext): void {
+  let loading: Promise<Confinement> | undefined;
+  const load = (): Promise<Confinement> =>
+    (loading ??= import("./confinement.ts").then(
+      ({ Confinement }) => new Confinement(context.get(HOST), context.get(WORKSPACE)),
+    ));
+
+  context.provide(SANDBOX, { check: async () => (await load()).check() });
+  context.bind(LAUNCH_WRAPPERS, "sandbox", async (launch, { settings }) =>
+    settings.get("sandbox") ? (await load()).wrap(launch, settings) : launch,
+  );
+  context.bind(HEALTH_CHECKS, "sandbox", async ({ workspace }) => {
+    if (!workspace.settings.get("sandbox")) return [];
+    try {
+      await (await load()).check();
+      return [{ name: "sandbox", status: "ok", detail: "Commands are confined." }];
+    } catch (error) {
+      return [{ name: "sandbox", status: "error", detail: messageOf(error) }];
+    }
+  });
+}

@@ -1,0 +1,53 @@
+// Runs in a process of its own for each command, and serves as that command's proxy to the listed hosts.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { constants, tmpdir } from "node:os";
+import { isAbsolute } from "node:path";
+import { SandboxManager } from "@anthropic-ai/sandbox-runtime";
+import { holds } from "#kernel/api";
+import type { FileRules } from "./file-rules.ts";
+
+export interface Job {
+  cwd: string;
+  files: FileRules;
+  hosts: string[];
+  /** The helper that blocks Unix sockets, such as Docker's. */
+  seccomp: string;
+}
+
+const quote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
+
+/** Gives the command's exit status. */
+export async function launch({ cwd, files, hosts, seccomp }: Job, argv: string[]): Promise<number> {
+  if (process.platform === "linux" && !existsSync(seccomp))
+    throw new Error(`It does not support ${process.arch} processors.`);
+  delete process.env.ELECTRON_RUN_AS_NODE;
+  // Bubblewrap and socat run unconfined, so they must not come from a folder that a command could have written.
+  const { PATH = "" } = process.env;
+  const isFixed = (folder: string): boolean =>
+    isAbsolute(folder) && !files.allowWrite.some((each) => holds(each, folder));
+  process.env.PATH = PATH.split(":").filter(isFixed).join(":");
+  // The library scans its working folder for dotfiles and leaves placeholders there; `files` has our own list.
+  process.chdir("/");
+  await SandboxManager.initialize({
+    filesystem: files,
+    network: { allowedDomains: hosts, deniedDomains: [], allowLocalBinding: true },
+    seccomp: { applyPath: seccomp },
+    ripgrep: { command: "true" },
+  });
+  try {
+    // Loopback is the sandbox's own, so a listed host of this machine must go through the proxy like any other.
+    const isLocalListed = hosts.some((host) => /^(?:localhost|[\d.]+)(?::|$)/.test(host));
+    const variables = [`PATH=${PATH}`, `TMPDIR=${tmpdir()}`, ...(isLocalListed ? ["NO_PROXY=", "no_proxy="] : [])];
+    const command = `export ${variables.map(quote).join(" ")}; exec ${argv.map(quote).join(" ")}`;
+    const child = spawn(await SandboxManager.wrapWithSandbox(command), { shell: true, cwd, stdio: "inherit" });
+    const [status, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
+    const hostsRefused = SandboxManager.getSandboxViolationStore().getViolations();
+    for (const line of new Set(hostsRefused.map((violation) => violation.line)))
+      process.stderr.write(`[Sandbox: ${line}]\n`);
+    return status ?? 128 + constants.signals[signal];
+  } finally {
+    await SandboxManager.reset();
+  }
+}

@@ -1,0 +1,71 @@
+import { expect, test } from "vitest";
+import { openPolicy } from "../../support/policy.ts";
+import { tempProject, writeFiles } from "../../support/project.ts";
+import { BASH, FILES, POWERSHELL, SETTINGS } from "./command-table.ts";
+
+function policyWith(settings) {
+  const project = tempProject(FILES, { home: { "settings.json": settings, "credentials.json": { version: 1 } } });
+  writeFiles(project.userFolder, { ".ssh/id_ed25519": "" });
+  return openPolicy(project);
+}
+
+/** Only the wrong verdicts, so that a failure is short. */
+async function misjudged(policy, commands, expected, more?) {
+  return Object.entries(await policy.judgeAll(commands, more)).filter(([, verdict]) => verdict !== expected);
+}
+
+test.for(Object.entries(BASH))("bash: %s", async ([verdict, commands]) => {
+  expect(await misjudged(await policyWith(SETTINGS), commands, verdict)).toEqual([]);
+});
+
+test.for(Object.entries(POWERSHELL))("PowerShell: %s", async ([verdict, commands]) => {
+  expect(await misjudged(await policyWith(SETTINGS), commands, verdict, { shell: "powershell" })).toEqual([]);
+});
+
+test("Open access and an allow rule change no refusal", async () => {
+  const policy = await policyWith({ ...SETTINGS, approvalMode: "open", permissions: { allow: ["*"] } });
+  expect(await misjudged(policy, BASH.deny, "deny")).toEqual([]);
+});
+
+test("Open access asks nothing, except where a denylist cannot be checked", async () => {
+  const open = await policyWith({ approvalMode: "open" });
+  expect(await misjudged(open, [...BASH["ask R3"], ...BASH["ask R4"]], "allow")).toEqual([]);
+  const guarded = await policyWith({ approvalMode: "open", commandDenylist: ["terraform apply"] });
+  expect(await misjudged(guarded, ["$TOOL apply", "terraform $VERB", "echo 'unclosed"], "ask R4")).toEqual([]);
+  expect(await misjudged(guarded, ["terraform plan $FLAGS", "rm -r $BUILD"], "allow")).toEqual([]);
+});
+
+test("with nothing trusted, every command asks", async () => {
+  const policy = await policyWith({ trustedCommands: ["", "  "], approvalMode: "auto-edits" });
+  expect(await misjudged(policy, [...BASH.allow, "true", "# nothing", "x=1"], "ask R3")).toEqual([]);
+});
+
+test("a rule that names an option or a wrapped program trusts it", async () => {
+  const policy = await policyWith({ trustedCommands: ["sed -i", "uv run pytest", " npm  run * ", "tee 'my log'"] });
+  const trusted = ["sed -i s/a/b/ src/a.js", "uv run pytest -x", 'npm run build | tee "my log"'];
+  expect(await misjudged(policy, trusted, "allow")).toEqual([]);
+  expect(await misjudged(policy, ["sed -i s/a/b/ ../a", "uv run python", "tee 'my log' other"], "ask R3")).toEqual([]);
+});
+
+test("the request shows each segment with its own verdict", async () => {
+  const { judge, command } = await policyWith(SETTINGS);
+  expect((await judge(command("git status && ls > out | rm a"))).segments).toEqual([
+    { text: "git status", risk: "R3", allowed: true },
+    { text: "ls > out", risk: "R3", allowed: false, reason: "It writes to out." },
+    { text: "rm a", risk: "R4", allowed: false, reason: "It deletes files." },
+  ]);
+});
+
+test("without the grammars, plain commands are still judged and the rest ask", async () => {
+  const policy = await policyWith({ ...SETTINGS, disabledPlugins: ["grammars"] });
+  expect(await policy.judgeAll(["cd src && npm test 2>&1 | grep 'a|b'", "echo $(ls)", "(rm -rf ~)"])).toEqual({
+    "cd src && npm test 2>&1 | grep 'a|b'": "allow",
+    "echo $(ls)": "ask R4",
+    "(rm -rf ~)": "deny",
+  });
+});
+
+test("a huge or deeply nested command asks", async () => {
+  const huge = [`echo ${"a".repeat(300_000)}`, `${"echo $(".repeat(5000)}ls${")".repeat(5000)}`];
+  expect(Object.values(await (await policyWith(SETTINGS)).judgeAll(huge))).toEqual(["ask R4", "ask R4"]);
+});
