@@ -7,12 +7,13 @@ import { readJson, ROOT } from "./built-ins.ts";
 
 const platform = `${process.platform}-${process.arch}`;
 const manifest = readJson<{ name: string; version: string; repository?: unknown }>("dist/package.json");
-const { dependencies } = readJson<{ dependencies: Record<string, string> }>("package.json");
+const product = readJson<Record<"dependencies" | "optionalDependencies", Record<string, string>>>("package.json");
+const dependencies = { ...product.dependencies, ...product.optionalDependencies };
 const stage = mkdtempSync(join(tmpdir(), "sleepycode-vsix-"));
 
 try {
   cpSync(join(ROOT, "dist"), stage, { recursive: true });
-  const keychain = readdirSync(join(ROOT, "node_modules/@napi-rs")).filter((name) => name.startsWith("keyring"));
+  const keychain = readdirSync(join(ROOT, "node_modules/@napi-rs")).filter((name) => name.startsWith("keyring-"));
   const packages = [
     ...Object.keys(dependencies),
     `@vscode/ripgrep-${platform}`,

@@ -26,6 +26,12 @@ export async function connectedModels(
   signal.throwIfAborted();
   const items = await Promise.all(found.map((info) => withListing(info, workspace)));
   const providers = [...new Set(items.map(({ provider }) => provider))];
-  items.sort((a, b) => providers.indexOf(a.provider) - providers.indexOf(b.provider) || a.id.localeCompare(b.id, "en"));
+  // A provider's own chooser, such as SleepyAI's Auto, comes before the models that it chooses from.
+  items.sort(
+    (a, b) =>
+      providers.indexOf(a.provider) - providers.indexOf(b.provider) ||
+      Number(b.id === "auto") - Number(a.id === "auto") ||
+      (a.label ?? a.id).localeCompare(b.label ?? b.id, "en", { sensitivity: "base", numeric: true }),
+  );
   return { items, problems };
 }

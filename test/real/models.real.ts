@@ -34,7 +34,7 @@ async function expectToolCall(project, task, env = {}) {
     .map(({ text, calls, dialect, usage }) => ({ text, calls, dialect, usage }));
   console.log(
     FORCED ? "The call was forced." : "The call was not forced.",
-    JSON.stringify(replies, null, 1),
+    replies.map((reply) => `\n${JSON.stringify(reply)}`).join(""),
     run.stderr,
   );
   expect(run.status).toBe(0);
@@ -44,15 +44,26 @@ async function expectToolCall(project, task, env = {}) {
 }
 
 const REQUIRED = { tool_choice: "required" };
+const shaped = (schema) => ({ response_format: { type: "json_schema", json_schema: { name: "reply", schema } } });
 /** Ollama ignores `tool_choice`, so the reply is held to a grammar instead. */
-const SHAPED = { response_format: { type: "json_schema", json_schema: { name: "call", schema: { const: CALL } } } };
+const SHAPED = shaped({ const: CALL });
+/** Left to itself, a very small model makes the same call again and again. */
+const ANSWER = {
+  tools: undefined,
+  ...shaped({
+    type: "object",
+    properties: { colour: { type: "string", maxLength: 30 } },
+    required: ["colour"],
+    additionalProperties: false,
+  }),
+};
 
 test.each([
   ["llama-cpp", llamaCpp, REQUIRED],
   ["ollama", ollama, SHAPED],
   ["litellm", liteLlm, REQUIRED],
 ])("%s", async (name, start, force) => {
-  const server = await relay(await start(), FORCED && force);
+  const server = await relay(await start(), FORCED ? { call: force, answer: ANSWER } : {});
   const env = { OPENAI_BASE_URL: server.url, OPENAI_API_KEY: GATEWAY_KEY, SLEEPYCODE_MODEL: "small" };
   const project = readerProject();
   await expectToolCall(project, TASK, env);

@@ -32,7 +32,7 @@ async function serve(program, args, env, readyUrl) {
   await once(child, "spawn");
   const ended = once(child, "exit");
   onTestFinished(async () => {
-    if (child.exitCode === null) process.kill(-child.pid, "SIGKILL");
+    if (child.exitCode === null) process.kill(-Number(child.pid), "SIGKILL");
     await ended;
   });
   const ready = expect.poll(async () => (await fetch(readyUrl)).status, { timeout: 240_000, interval: 500 }).toBe(200);
@@ -89,6 +89,7 @@ export async function liteLlm() {
   const offline = {
     LITELLM_LOCAL_MODEL_COST_MAP: "True",
     LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: "True",
+    LITELLM_LOCAL_AUTOROUTER_PRESETS: "True",
     LITELLM_LOCAL_BLOG_POSTS: "True",
     LITELLM_LOCAL_POLICY_TEMPLATES: "true",
   };
@@ -97,23 +98,23 @@ export async function liteLlm() {
   return url;
 }
 
-/** Passes requests on to `target`, adding `force` to one that offers tools and holds no result yet. */
+/** Passes requests on to `target`. One that offers tools gets `force.call` added or, once it holds a result, `force.answer`. */
 export async function relay(target, force) {
   const exchanges = [];
   const server = createServer(async (req, res) => {
     const raw = Buffer.concat(await req.toArray()).toString();
     const sent = raw ? JSON.parse(raw) : undefined;
-    const isFirst = sent?.tools && !sent.messages.some(({ role }) => role === "tool");
+    const forced = sent?.tools && force[sent.messages.some(({ role }) => role === "tool") ? "answer" : "call"];
     const response = await fetch(target + req.url, {
       method: req.method,
       headers: { "content-type": "application/json", authorization: req.headers.authorization ?? "" },
-      body: sent && JSON.stringify({ ...sent, ...(isFirst && force) }),
+      body: sent && JSON.stringify({ ...sent, ...forced }),
     });
     const [type, body] = [response.headers.get("content-type") ?? "text/plain", await response.text()];
     exchanges.push({ path: req.url, status: response.status, type, body });
     res.writeHead(response.status, { "content-type": type }).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${server.address().port}/v1`, exchanges };
 }

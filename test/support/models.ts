@@ -24,7 +24,7 @@ export async function ask(workspace, name?, request = HELLO) {
 }
 
 /** Runs a slash command. `answers` are given to its questions in order. */
-export async function slash(workspace, line, { session, answers = [] } = {}) {
+export async function slash(workspace, line, { session, answers = [], dialogs: own = {} } = {}) {
   const answer = async () => answers.shift();
   const dialogs = {
     interactive: answers.length > 0,
@@ -33,6 +33,7 @@ export async function slash(workspace, line, { session, answers = [] } = {}) {
     input: answer,
     inform() {},
     progress() {},
+    ...own,
   };
   const input = { workspace, session: async () => session, dialogs, signal: new AbortController().signal };
   return (await workspace.get("commands")).runSlash(line, input);
