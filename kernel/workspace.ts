@@ -1,5 +1,5 @@
-import { realpathSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { Catalog, type Kernel } from "./catalog.ts";
 import { type Scope, type Trust, WORKSPACE, type Workspace, type WorkspaceOptions } from "./contracts/kernel.ts";
 import type { SettingOverrides } from "./contracts/settings.ts";
@@ -15,6 +15,18 @@ function realFolder(folder: string): string {
   throw new SleepyError({ code: "usage.no-folder", problem: `${folder} is not a folder.`, next: "Check the path." });
 }
 
+/** For a folder in one of the home's worktrees, the folder that it came from, while that exists. */
+function originOf(root: string, home: string): string | undefined {
+  if (!root.includes(`${sep}worktrees${sep}`)) return undefined;
+  return ifPresent(() => {
+    const worktrees = realpathSync.native(join(home, "worktrees"));
+    if (!root.startsWith(worktrees + sep)) return undefined;
+    const [repository = "", name] = root.slice(worktrees.length + 1).split(sep);
+    const record = readFileSync(join(worktrees, repository, ".records", `${name}.json`), "utf8");
+    return realpathSync.native((JSON.parse(record) as { configFrom: string }).configFrom);
+  });
+}
+
 export class WorkspaceScope extends ReloadingScope implements Workspace {
   readonly key: string;
   readonly trust: Trust;
@@ -28,7 +40,7 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
     options: WorkspaceOptions,
   ): Promise<Workspace> {
     const root = realFolder(folder);
-    const configRoot = options.configFrom ? realFolder(options.configFrom) : root;
+    const configRoot = options.configFrom ? realFolder(options.configFrom) : (originOf(root, base.home) ?? root);
     const config = join(configRoot, CONFIG_FOLDER);
     const isHome = config === (ifPresent(() => realpathSync.native(base.home)) ?? base.home);
     const findPlaces = (): Places => ({

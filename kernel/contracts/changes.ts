@@ -49,8 +49,8 @@ declare module "./events.ts" {
     "changes-void": { changes: ChangeId[] };
     /** `disowned` changes are doubtful ones that the user chose not to undo. */
     "changes-kept": { changes: ChangeId[]; disowned?: boolean };
-    /** What an undo is about to do, so that one which is killed can be finished. */
-    "undo-start": { files: FileChange[] };
+    /** What an undo or redo is about to do, so that one which is killed can be finished. */
+    "undo-start": { kind: "undo" | "redo"; files: FileChange[] };
     /** `files` is what the undo did. Undoing a hunk reverses no whole change, and joins the changes of `hunkOfTurn`. */
     undo: { changes: ChangeId[]; files: FileChange[]; hunkOfTurn?: number; rewoundFrom?: number };
     redo: { of: number; paths: string[] };

@@ -21,11 +21,23 @@ export interface GitOutput {
   fields: string[];
 }
 
+export interface GitDiff {
+  files: { path: string; added: number; removed: number }[];
+  patch: string;
+  /** The files that the patch leaves out. */
+  withheld: string[];
+}
+
 /** Runs git for the product itself: no shell, pager, prompt or file monitor. Fails with `git.failed` or `git.missing`. */
 export interface Git {
   run(args: string[], options?: GitOptions): Promise<GitOutput>;
   /** As `run`, but takes no lock, fetches nothing, and runs no filter that the repository configures. */
   read(args: string[], options?: GitOptions): Promise<GitOutput>;
+  /** Reads `git diff ARGS` for the workspace, or a `path` in it. `shows` picks the files whose content may be seen. */
+  diff(
+    args: string[],
+    options: { shows: (path: string) => boolean; path?: string; signal?: AbortSignal },
+  ): Promise<GitDiff>;
 }
 
 export const GIT: Token<Git> = "git";

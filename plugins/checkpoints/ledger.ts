@@ -36,8 +36,8 @@ export class Ledger {
   readonly steps: LedgerStep[] = [];
   readonly turnsWithCommands = new Set<number>();
   undos: Undone[] = [];
-  /** What an undo that was killed had set out to do. */
-  interrupted: FileChange[] = [];
+  /** What undos and redos that were killed had set out to do. */
+  interrupted: EventOf<"undo-start">[] = [];
   private readonly byFile = new Map<string, Entry[]>();
 
   constructor({ events }: Thread) {
@@ -50,7 +50,7 @@ export class Ledger {
       else if (event.type === "changes-void") this.drop(event.changes);
       else if (event.type === "changes-kept")
         for (const entry of this.find(event.changes)) Object.assign(entry, { kept: true, disowned: event.disowned });
-      else if (event.type === "undo-start") this.interrupted = [...this.interrupted, ...event.files];
+      else if (event.type === "undo-start") this.interrupted.push(event);
       else if (event.type === "undo") this.addUndo(event);
       else if (event.type === "redo") this.addRedo(event);
       else if (event.type === "tool-start" && event.effects.some(({ kind }) => kind === "command" || kind === "other"))

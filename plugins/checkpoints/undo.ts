@@ -4,6 +4,7 @@ import type { Files } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import { netChange, withoutHunk } from "./changed-files.ts";
 import { type Entry, groupBy, Ledger } from "./ledger.ts";
+import { strandedMoves } from "./moves.ts";
 import type { Recorder } from "./recorder.ts";
 import { Restorer } from "./restore.ts";
 import { reverseAll } from "./reverse.ts";
@@ -22,12 +23,22 @@ interface Parts {
   files: Files;
 }
 
+interface Job {
+  changes: FileChange[];
+  /** The same changes and those made together with them, by step. */
+  steps: FileChange[][];
+  since: number;
+  kind: "undo" | "redo";
+  ledger: Ledger;
+}
+
 interface Outcome {
   done: FileChange[];
   restored: string[];
   left: FileNote[];
 }
 
+const pathsOf = (items: { path: string }[]): Set<string> => new Set(items.map(({ path }) => path));
 const idsOf = (entries: Entry[]): ChangeId[] => entries.map(({ of, path }) => ({ of, path }));
 
 export async function undo(parts: Parts, run: Run, request: UndoRequest): Promise<UndoReport> {
@@ -51,8 +62,14 @@ export async function undo(parts: Parts, run: Run, request: UndoRequest): Promis
   const unconfirmed = new Set(hunk ? [] : await confirmDoubtful(selected.entries, request, run));
   const entries = hunk ? [] : selected.entries.filter((entry) => !unconfirmed.has(entry));
   const since = selected.entries.reduce((first, { startedAt }) => Math.min(first, startedAt), Infinity);
-  const { done, restored, left } = await reverse(parts, run, hunk ? [hunk] : entries, since, ledger.interrupted);
-  const paths = new Set(done.map(({ path }) => path));
+  const { done, restored, left } = await reverse(parts, run, {
+    changes: hunk ? [hunk] : entries,
+    steps: stepsAround(entries, ledger),
+    since,
+    kind: "undo",
+    ledger,
+  });
+  const paths = pathsOf(done);
   if (done.length || point)
     log.append({
       type: "undo",
@@ -80,7 +97,8 @@ export async function redo(parts: Parts, run: Run, { turn, step, path }: Selecti
     (typeof turn !== "number" || entry.turn === turn) &&
     (typeof step !== "number" || entry.step === step);
   const isNarrowed = path !== undefined || typeof turn === "number" || typeof step === "number";
-  const last = new Ledger(thread).undos.findLast(({ entries }) => !isNarrowed || entries.some(isMeant));
+  const ledger = new Ledger(thread);
+  const last = ledger.undos.findLast(({ entries }) => !isNarrowed || entries.some(isMeant));
   if (!last)
     throw new SleepyError({
       code: "undo.nothing",
@@ -89,12 +107,13 @@ export async function redo(parts: Parts, run: Run, { turn, step, path }: Selecti
     });
 
   const { seq, at, rewoundFrom } = last.event;
-  const { done, restored, left } = await reverse(
-    parts,
-    run,
-    last.files.filter((file) => isUnder(file.path, path)),
-    at,
-  );
+  const { done, restored, left } = await reverse(parts, run, {
+    changes: last.files.filter((file) => isUnder(file.path, path)),
+    steps: [last.files],
+    since: at,
+    kind: "redo",
+    ledger,
+  });
   log.append({ type: "redo", of: seq, paths: done.map((file) => file.path) });
   const wentOn = thread.activeEvents.some(
     (event) => event.seq > seq && (event.type === "user" || event.type === "assistant"),
@@ -113,16 +132,27 @@ export function keep({ thread, log }: Run, selection: Selection): void {
   if (entries.length) log.append({ type: "changes-kept", changes: idsOf(entries) });
 }
 
+function stepsAround(entries: Entry[], ledger: Ledger): Entry[][] {
+  const touched = new Set(entries.map(({ of }) => of));
+  return [
+    ...groupBy(
+      ledger.entries.filter(({ of, undone }) => touched.has(of) && !undone),
+      ({ of }) => of,
+    ).values(),
+  ];
+}
+
 async function reverse(
   { store, files }: Parts,
   run: Run,
-  changes: FileChange[],
-  since: number,
-  interrupted: FileChange[] = [],
+  { changes, steps, since, kind, ledger }: Job,
 ): Promise<Outcome> {
   const restorer = new Restorer(store, files);
-  const attempts = groupBy(interrupted, ({ path }) => path);
-  const [planned, finished, left]: [FileChange[], FileChange[], FileNote[]] = [[], [], []];
+  const attempts = groupBy(
+    ledger.interrupted.flatMap((start) => (start.kind === kind ? start.files : [])),
+    ({ path }) => path,
+  );
+  const [possible, finished, left]: [FileChange[], FileChange[], FileNote[]] = [[], [], []];
   for (const [path, own] of groupBy(changes, (change) => change.path)) {
     try {
       const present = await restorer.present(path);
@@ -130,18 +160,21 @@ async function reverse(
       const reversal = reverseAll(store, own, present);
       if (earlier) finished.push(earlier);
       else if ("reason" in reversal) left.push({ path, reason: reversal.reason });
-      else planned.push({ path, before: present, after: reversal.version });
+      else possible.push({ path, before: present, after: reversal.version });
     } catch (error) {
       left.push({ path, reason: messageOf(error) });
     }
   }
-  if (planned.length) run.log.append({ type: "undo-start", files: planned });
+  const stranded = strandedMoves(steps, pathsOf([...possible, ...finished]), pathsOf(left));
+  const staying = pathsOf(stranded);
+  const planned = possible.filter(({ path }) => !staying.has(path));
+  if (planned.length) run.log.append({ type: "undo-start", kind, files: planned });
   const failures = await restorer.apply(planned, since);
-  const failed = new Set(failures.map(({ path }) => path));
+  const failed = pathsOf(failures);
   const done = [...finished, ...planned.filter(({ path }) => !failed.has(path))];
   announce(store, { changes: done, by: run.thread.id });
   const restored = done.filter(({ before, after }) => !sameVersion(before, after)).map(({ path }) => path);
-  return { done, restored, left: [...left, ...failures] };
+  return { done, restored, left: [...left, ...stranded, ...failures] };
 }
 
 /** Undefined when the hunk is the file's whole change. */

@@ -1,12 +1,22 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { codeOf, inject, injectable, SleepyError } from "#kernel/api";
-import type { Git, GitOptions, GitOutput } from "#kernel/contracts/git";
+import type { Git, GitDiff, GitOptions, GitOutput } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 
 const MAX_OUTPUT_BYTES = 512 * 1024 ** 2;
 /** Git sets these for its hooks. Started from one, we would otherwise work on that hook's repository or index. */
 const LOCATORS = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)$/;
+/** No configured program runs, and no file's content shows under another's name. */
+const PLAIN_DIFF = [
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-color",
+  "--no-renames",
+  "--relative",
+  "--submodule=short",
+  "--ignore-submodules=dirty",
+];
 
 function outputOf(status: number, bytes: Buffer): GitOutput {
   return {
@@ -74,6 +84,30 @@ export class GitRunner implements Git {
       env[`GIT_CONFIG_VALUE_${count++}`] = value;
     }
     return this.run(args, { ...options, hooks: false, env: { ...env, GIT_CONFIG_COUNT: String(count) } });
+  }
+
+  async diff(args: string[], { shows, path = ".", signal }: Parameters<Git["diff"]>[1]): Promise<GitDiff> {
+    // Outside a repository, git diff would compare any two files.
+    await this.run(["rev-parse", "--git-dir"], { signal });
+    const ask = (format: string[], excluded: string[] = []): Promise<GitOutput> =>
+      this.read(
+        [
+          "diff",
+          ...PLAIN_DIFF,
+          ...format,
+          ...args,
+          "--",
+          `:(literal)${path}`,
+          ...excluded.map((name) => `:(exclude,literal)${name}`),
+        ],
+        { signal },
+      );
+    const files = (await ask(["--numstat", "-z"])).fields.map((field) => {
+      const [added, removed, ...name] = field.split("\t");
+      return { path: name.join("\t"), added: Number(added) || 0, removed: Number(removed) || 0 };
+    });
+    const withheld = files.map((file) => file.path).filter((name) => !shows(name));
+    return { files, withheld, patch: (await ask(["--patch"], withheld)).text };
   }
 
   private async withoutFilters({ cwd, signal }: GitOptions): Promise<string[][]> {

@@ -1,0 +1,105 @@
+// These run hooks and helpers that the repository configures, so they are commands: judged, confined and timed as such.
+import { inject, injectable, SleepyError } from "#kernel/api";
+import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
+import { GIT, type Git } from "#kernel/contracts/git";
+import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import type { Run } from "#kernel/contracts/runs";
+import { SHELL } from "#kernel/contracts/shell";
+import type { Effect, Plan, ToolInputs, ToolResult } from "#kernel/contracts/tools";
+import { literal, revision } from "./names.ts";
+
+const quoted = (word: string): string => (/^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+@injectable()
+export class WritingTools {
+  constructor(
+    @inject(GIT) private readonly git: Git,
+    @inject(PATHS) private readonly paths: Paths,
+    @inject(WORKSPACE) private readonly workspace: Workspace,
+  ) {}
+
+  async commit({ message, files = [] }: ToolInputs["git_commit"], run: Run): Promise<Plan> {
+    const named = files.map((file) => this.paths.admit(file, { keepLink: true }).relative);
+    const specs = named.map((path) => (/[*?[\\]|^:/.test(path) ? literal(path) : path));
+    const listed = async (...args: string[]): Promise<string[]> =>
+      (await this.git.read([...args, "-z", "--", ...specs], { signal: run.signal })).fields;
+    const diff = ["diff", "--name-only", "--no-renames", "--relative", "--ignore-submodules=dirty", "--diff-filter=d"];
+    const fresh = files.length ? await listed("ls-files", "--others", "--exclude-standard") : [];
+    const included = [...fresh, ...(await listed(...diff, "--cached")), ...(files.length ? await listed(...diff) : [])];
+    const closed = included.filter(
+      (path) => !OPEN_CLASSES.includes(this.paths.classify(`./${path}`, { keepLink: true }).class),
+    );
+    if (closed.length)
+      throw new SleepyError({
+        code: "git.closed-file",
+        problem: `Nothing was committed: it would include files that are closed to tools: ${[...new Set(closed)].join(", ")}.`,
+        next: "Name the files to commit, without these.",
+      });
+    const commands = [
+      ...(fresh.length ? [["add", "--", ...specs]] : []),
+      ["commit", "-m", message, ...(files.length ? ["--", ...specs] : [])],
+    ];
+    return this.plan(`Commit "${message.split("\n")[0]}"`, commands, run);
+  }
+
+  branch({ action, name, from }: ToolInputs["git_branch"], run: Run): Promise<Plan> {
+    if (!action)
+      throw new SleepyError({
+        code: "git.no-action",
+        problem: "It is not clear what to do with the branch.",
+        next: "Give action: create or switch.",
+      });
+    const target = action === "create" ? ["-c", revision(name), ...(from ? [revision(from)] : [])] : [revision(name)];
+    return this.plan(
+      `${action === "create" ? "Create" : "Switch to"} branch ${name}`,
+      [["switch", "--no-overwrite-ignore", ...target]],
+      run,
+    );
+  }
+
+  async push(input: ToolInputs["git_push"], run: Run): Promise<Plan> {
+    const ask = async (...args: string[]): Promise<string> =>
+      (await this.git.read(args, { accept: [1], signal: run.signal })).text;
+    const branch = revision(input.branch || (await ask("branch", "--show-current")));
+    const remotes = (await ask("remote")).split("\n").filter(Boolean);
+    const tracked = await ask("config", `branch.${branch}.remote`);
+    const remote =
+      input.remote ||
+      (await ask("config", `branch.${branch}.pushRemote`)) ||
+      (await ask("config", "remote.pushDefault")) ||
+      tracked ||
+      "origin";
+    if (!remotes.includes(remote))
+      throw new SleepyError({
+        code: "git.no-remote",
+        problem: `There is no remote "${remote}".`,
+        next: remotes.length ? `The remotes are: ${remotes.join(", ")}.` : "Ask the user to add one.",
+      });
+    const address = (await ask("remote", "get-url", "--push", "--", remote)).replace(/\/\/[^/]*@/, "//");
+    // Spelled out in full, so that no configured refspec can force it or send it to another branch.
+    const command = [
+      "push",
+      ...(tracked ? [] : ["--set-upstream"]),
+      revision(remote),
+      `refs/heads/${branch}:refs/heads/${branch}`,
+    ];
+    return this.plan(`Push ${branch} to ${remote}`, [command], run, [
+      { kind: "other", risk: "R4", description: `It publishes ${branch} to ${address}.` },
+    ]);
+  }
+
+  private async plan(title: string, commands: string[][], run: Run, more: Effect[] = []): Promise<Plan> {
+    const shell = await run.scope.get(SHELL);
+    const { root: cwd } = this.workspace;
+    const command = commands.map((args) => ["git", ...args].map(quoted).join(" ")).join(" && ");
+    return {
+      title,
+      effects: [...more, { kind: "command", command, cwd, shell: "bash" }],
+      async execute(context) {
+        let result: ToolResult = { text: "" };
+        for (const args of commands) if (!result.failed) result = await shell.execute(["git", ...args], cwd, context);
+        return result;
+      },
+    };
+  }
+}

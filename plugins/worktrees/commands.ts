@@ -1,0 +1,47 @@
+import type { Command, CommandInput } from "#kernel/contracts/commands";
+import { HOST } from "#kernel/contracts/kernel";
+import { SESSIONS } from "#kernel/contracts/sessions";
+import type { Worktrees } from "#kernel/contracts/worktrees";
+import { createdText, listText, merge, remove, stateOf } from "./text.ts";
+
+const textOf = (value: CommandInput["options"][string]): string | undefined =>
+  typeof value === "string" ? value : undefined;
+
+export function commandsFor(worktrees: Worktrees): Record<string, Command> {
+  return {
+    async "worktrees list"() {
+      const all = await worktrees.list();
+      return {
+        text: listText(all),
+        json: { items: all.map((each) => ({ ...each, description: stateOf(each) })), problems: [] },
+      };
+    },
+
+    async "worktrees new"({ args: [name = ""], options }) {
+      const worktree = await worktrees.create(name, { branch: textOf(options.branch), from: textOf(options.from) });
+      return { text: `${createdText(worktree)}\nTo work in it: sleepycode -d "${worktree.folder}"`, json: worktree };
+    },
+
+    async "worktrees run"({ args: [name = "", ...words], workspace, dialogs }) {
+      const { folder } = (await worktrees.list()).find((each) => each.name === name) ?? (await worktrees.create(name));
+      const { settings, configRoot } = workspace;
+      const given = Object.keys(settings.schemas).filter((key) => settings.origin(key) === "flag");
+      const flags = Object.fromEntries(given.map((key) => [key, settings.get(key)]));
+      const opened = await (await workspace.get(HOST)).openWorkspace(folder, { configFrom: configRoot, flags });
+      return {
+        text: `Working in a worktree. To go on with this thread or undo it later, add: -d "${folder}"`,
+        switchTo: (await opened.get(SESSIONS)).create({ attended: dialogs.interactive }),
+        intent: { kind: "prompt", text: words.join(" ") },
+      };
+    },
+
+    async "worktrees diff"({ args: [name = ""] }) {
+      const [diff, { unsaved }] = [await worktrees.diff(name), await worktrees.get(name)];
+      const rest = unsaved.length ? `\nNot committed yet: ${unsaved.join(", ")}` : "";
+      return { text: (diff.patch || `${name} has committed nothing.`) + rest, json: diff };
+    },
+
+    "worktrees merge": ({ args: [name = ""], options }) => merge(worktrees, name, options.message),
+    "worktrees remove": ({ args: [name = ""] }) => remove(worktrees, name),
+  };
+}

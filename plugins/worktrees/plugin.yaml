@@ -1,0 +1,75 @@
+id: worktrees
+apiVersion: 1
+description: Separate checkouts, each on its own branch, for work that must not disturb yours
+main: index.ts
+requires: [git, locks, paths]
+provides: [worktrees]
+settings:
+  worktrees:
+    description: Allow git worktrees, for you and for the agent's tools.
+    type: boolean
+    default: true
+    x-stricter: false
+contributes:
+  toolGroups:
+    - { name: worktrees, description: "Create, merge and remove git worktrees" }
+  tools:
+    - name: worktree_list
+      group: worktrees
+      description: List the worktrees, with their folders and unsaved files.
+      readOnly: true
+      input: { type: object, properties: {} }
+    - name: worktree_create
+      group: worktrees
+      description: Make a separate checkout on a new branch. Work in it with run_command.
+      input:
+        type: object
+        required: [name]
+        properties:
+          name: { type: string }
+          from: { type: string, description: The commit to start at; HEAD by default }
+    - name: worktree_merge
+      group: worktrees
+      description: Merge a worktree's commits into the workspace's branch. On a conflict, nothing changes.
+      input:
+        type: object
+        required: [name]
+        properties:
+          name: { type: string }
+          message: { type: string, description: Commits its unsaved files first }
+    - name: worktree_remove
+      group: worktrees
+      description: Remove a worktree that has no unsaved files.
+      input:
+        type: object
+        required: [name]
+        properties:
+          name: { type: string }
+  commands:
+    - name: worktrees list
+      title: List Git Worktrees
+      description: List this repository's SleepyCode worktrees
+      surfaces: [cli, slash, palette]
+    - name: worktrees new
+      description: Make a worktree on a new branch
+      arguments: [&name { name: name, required: true }]
+      options:
+        - { name: branch, placeholder: NAME, description: "The new branch; sleepycode/NAME by default." }
+        - { name: from, placeholder: COMMIT, description: "Where it starts; HEAD by default." }
+      examples: [worktrees new upgrade]
+    - name: worktrees run
+      description: Do a task in a worktree, which is made if need be
+      surfaces: [cli]
+      arguments: [*name, { name: prompt, required: true, rest: true }]
+      examples: ['worktrees run upgrade "Move to React 19" --approval auto-edits']
+    - name: worktrees diff
+      description: Show what a worktree has committed
+      arguments: [*name]
+    - name: worktrees merge
+      description: Merge a worktree's branch into yours
+      arguments: [*name]
+      options: [{ name: message, placeholder: TEXT, description: "Commit its unsaved files first, with this message." }]
+      examples: ['worktrees merge upgrade --message "Move to React 19"']
+    - name: worktrees remove
+      description: Remove a worktree that has no unsaved work
+      arguments: [*name]

@@ -1,0 +1,37 @@
+// What commands and tools both do, and say.
+import { columns } from "#kernel/api";
+import type { Worktree, Worktrees, WorktreeStatus } from "#kernel/contracts/worktrees";
+
+export function stateOf({ ahead, unsaved }: WorktreeStatus): string {
+  return `commits to merge: ${ahead}, unsaved files: ${unsaved.length}`;
+}
+
+export function listText(all: WorktreeStatus[]): string {
+  return columns(all.map((each) => [each.name, each.branch, stateOf(each), each.folder])) || "There are no worktrees.";
+}
+
+export function createdText({ name, branch, folder }: Worktree): string {
+  return `Made ${name}, on the branch ${branch}, in ${folder}`;
+}
+
+export async function merge(
+  worktrees: Worktrees,
+  name: string,
+  message: unknown,
+): Promise<{ text: string; json: unknown }> {
+  if (typeof message === "string" && message) await worktrees.commitAll(name, message);
+  const json = await worktrees.merge(name);
+  return {
+    text: json.commits ? [`Merged ${name}:`, ...json.files].join("\n  ") : `${name} has nothing to merge.`,
+    json,
+  };
+}
+
+export async function remove(worktrees: Worktrees, name: string): Promise<{ text: string; json: unknown }> {
+  const { branch } = await worktrees.get(name);
+  const json = await worktrees.remove(name);
+  return {
+    text: `Removed ${name}.${json.branchKept ? ` Its commits are not merged, so the branch ${branch} stays.` : ""}`,
+    json,
+  };
+}

@@ -1,0 +1,46 @@
+import type { Plan, Risk, Tool, ToolInputs } from "#kernel/contracts/tools";
+import type { Worktrees } from "#kernel/contracts/worktrees";
+import { createdText, listText, merge, remove } from "./text.ts";
+
+type Names = "worktree_list" | "worktree_create" | "worktree_merge" | "worktree_remove";
+
+function plan(title: string, risk: Risk, description: string, work: () => Promise<string>): Plan {
+  return { title, effects: [{ kind: "other", risk, description }], execute: async () => ({ text: await work() }) };
+}
+
+export function toolsFor(worktrees: Worktrees): { [Name in Names]: Tool<ToolInputs[Name]> } {
+  return {
+    worktree_list: {
+      prepare: () => plan("List worktrees", "R0", "It changes nothing.", async () => listText(await worktrees.list())),
+    },
+    worktree_create: {
+      prepare: ({ name, from }) =>
+        plan(`Create worktree ${name}`, "R3", "It makes a branch and checks it out in a new folder.", async () =>
+          createdText(await worktrees.create(name, { from: from || undefined })),
+        ),
+    },
+    worktree_merge: {
+      async prepare({ name, message }) {
+        const { branch, unsaved } = await worktrees.get(name);
+        const first = message && unsaved.length ? `commits ${unsaved.length} files, then ` : "";
+        return plan(
+          `Merge worktree ${name}`,
+          "R4",
+          `It ${first}merges ${branch} into your branch, which undo cannot take back.`,
+          async () => (await merge(worktrees, name, message)).text,
+        );
+      },
+    },
+    worktree_remove: {
+      async prepare({ name }) {
+        const { path } = await worktrees.get(name);
+        return plan(
+          `Remove worktree ${name}`,
+          "R4",
+          `It deletes ${path}, with any ignored files in it.`,
+          async () => (await remove(worktrees, name)).text,
+        );
+      },
+    },
+  };
+}
