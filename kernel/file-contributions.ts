@@ -1,7 +1,9 @@
-import { parse, relative, sep } from "node:path";
+import { realpathSync } from "node:fs";
+import { extname, join, parse, relative, sep } from "node:path";
 import type { Contribution, FileKind, FileReader, Source } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
 import { parseYaml, problemOf, readText } from "./documents.ts";
+import { ifPresent } from "./errors.ts";
 import { FileCache, type ReadFile } from "./file-cache.ts";
 import { expand } from "./patterns.ts";
 import { configFolders, type Places } from "./places.ts";
@@ -47,6 +49,7 @@ export class FileFinder {
             found.items.push({ name: String(compiled.name), data: compiled, source, path });
             continue;
           }
+          if (source === "workspace" && this.isHeldLink(path, found)) continue;
           cache ??= new FileCache(
             this.places.home,
             `${kind.name} ${folder} ${pattern}`,
@@ -62,6 +65,21 @@ export class FileFinder {
       }
     }
     return found;
+  }
+
+  /** Through a link, a repository could put any of the user's files into a prompt. */
+  private isHeldLink(path: string, found: FoundFiles): boolean {
+    const { root = "", consents } = this.places.workspace ?? {};
+    const target = ifPresent(() => realpathSync.native(path)) ?? path;
+    const isPlain = target.startsWith(join(root, sep)) && extname(target) === extname(path);
+    if (isPlain || !consents || consents.allows(path)) return false;
+    found.pending.push(path);
+    found.problems.push({
+      path,
+      message: `Not loaded: it is a link to ${target}, and ${consents.advice}`,
+      severity: "warning",
+    });
+    return true;
   }
 
   private list(folder: string, pattern: string, found: FoundFiles): string[] {

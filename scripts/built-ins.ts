@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { relative, sep } from "node:path";
+import { basename, dirname, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { FileKind, Manifest } from "../kernel/contracts/kernel.ts";
 import type { JsonSchema, Problem } from "../kernel/contracts/problems.ts";
@@ -11,6 +11,8 @@ import { ManifestReader, type PointSpec } from "../kernel/manifests.ts";
 import { expand } from "../kernel/patterns.ts";
 import type { KernelSchemas, Product } from "../kernel/product.ts";
 import { Validator } from "../kernel/validation.ts";
+import { readMarkdown } from "../plugins/front-matter/read.ts";
+import { dataOf } from "../plugins/skills/skill-file.ts";
 
 export const ROOT: string = fileURLToPath(new URL("..", import.meta.url)).replace(/[\\/]$/, "");
 
@@ -57,6 +59,11 @@ export async function readBuiltIns(): Promise<BuiltIns> {
       files[relative(ROOT, path).replaceAll(sep, "/")] = read.value as Record<string, unknown>;
     }
   }
+  // Every launch lists the skills, and must not need the YAML parser for ours.
+  for (const path of expand(ROOT, "skills/*/SKILL.md"))
+    files[relative(ROOT, path).replaceAll(sep, "/")] = {
+      ...dataOf(readMarkdown(readText(path)), basename(dirname(path))),
+    };
   if (problems.length)
     throw new Error(`The built-in plugins have problems:\n${problems.map(formatProblem).join("\n")}`);
   const settings = Object.fromEntries(

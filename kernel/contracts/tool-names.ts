@@ -27,7 +27,7 @@ export const CLAUDE_TOOLS: Readonly<Record<string, readonly string[]>> = {
   WebSearch: ["web_search"],
   Agent: ["spawn_subagents"],
   Task: ["spawn_subagents"],
-  Skill: ["use_skill", "search_skills"],
+  Skill: ["use_skill"],
   TodoWrite: ["update_plan"],
   AskUserQuestion: ["ask_user"],
 };

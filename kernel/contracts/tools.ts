@@ -86,6 +86,8 @@ export interface Plan {
   effects: Effect[];
   /** In place of the `toolTimeoutSeconds` setting; 0 is no limit. */
   timeoutSeconds?: number;
+  /** The user is asked in every mode, as for something that will go on acting after this run. */
+  alwaysAsk?: boolean;
   execute(context: ToolContext): Promise<ToolResult>;
 }
 

@@ -100,7 +100,9 @@ export class CallPipeline {
     const { root } = await run.scope.get(WORKSPACE);
     const records = await Promise.all(effects.map((effect) => recordEffect(effect, root, this.filter)));
     const decision =
-      verdict.action === "ask" || this.wasRejected() ? await this.ask(prepared, verdict, records) : undefined;
+      verdict.action === "ask" || plan.alwaysAsk || this.wasRejected()
+        ? await this.ask(prepared, verdict, records)
+        : undefined;
     if (decision && !decision.approved) {
       const text = `The user rejected this call, so it was not run.${decision.note ? ` They said: ${decision.note}` : ""}`;
       return { status: "rejected", text, refusal: { ...refusal, by: "user" } };

@@ -1,0 +1,24 @@
+import type { SkillData } from "./generated/skill.ts";
+import type { Source } from "./kernel.ts";
+import type { Problem } from "./problems.ts";
+import type { Point, Token } from "./tokens.ts";
+
+export type { SkillData };
+
+export interface Skill extends SkillData {
+  source: Source;
+  /** Its SKILL.md. */
+  path: string;
+}
+
+export interface Skills {
+  /** Without those in `disabledSkills`. */
+  list(): Promise<{ items: Skill[]; problems: Problem[] }>;
+  /** By its name or its folder's. Fails with `usage.unknown-skill`. */
+  get(name: string): Promise<Skill>;
+  /** What a SKILL.md says of itself. Throws a `DocumentError` if it cannot be read. */
+  describe(text: string, folderName: string): Promise<SkillData & { body: string }>;
+}
+
+export const SKILLS: Token<Skills> = "skills";
+export const SKILL_FILES: Point<SkillData> = "skills";

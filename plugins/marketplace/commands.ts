@@ -1,0 +1,110 @@
+import { SleepyError } from "#kernel/api";
+import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { MARKETPLACE, type SkillPackage } from "#kernel/contracts/marketplace";
+import { SKILLS } from "#kernel/contracts/skills";
+import { listingText, summaryOf } from "./summary.ts";
+
+const declined = ({ dialogs }: CommandInput): CommandResult => ({
+  text: "Nothing was changed.",
+  exitCode: dialogs.interactive ? 1 : 2,
+});
+
+async function search({ args, options, workspace, signal }: CommandInput): Promise<CommandResult> {
+  const page = Number(options.page ?? 1);
+  if (!Number.isInteger(page) || page < 1)
+    throw new SleepyError({ code: "usage.bad-page", problem: "--page takes a whole number from 1." });
+  const found = await (
+    await workspace.get(MARKETPLACE)
+  ).search({ query: args.join(" "), sort: options.recent ? "recent" : "popular", page }, signal);
+  const ending = found.items.length
+    ? `Install one with: skills install LINK${found.hasNext ? `. For more, add --page ${found.page + 1}.` : ""}`
+    : "No skill was found.";
+  return { text: [...found.items.map(listingText), ending].join("\n"), json: { ...found, problems: [] } };
+}
+
+async function fetchSkills({ args, options, dialogs, workspace, signal }: CommandInput): Promise<SkillPackage[]> {
+  const source = args[0] ?? (await dialogs.input("owner/repo, a GitHub or SkillsMP link, a git URL or a folder"));
+  if (!source)
+    throw new SleepyError({
+      code: "usage.bad-source",
+      problem: "No source was given.",
+      next: "Try: skills install anthropics/skills",
+    });
+  const pick = async (folders: string[]): Promise<string[]> =>
+    options.all
+      ? folders
+      : [
+          (await dialogs.pick(
+            "Which skill?",
+            folders.map((value) => ({ value, label: value })),
+          )) ?? [],
+        ].flat();
+  dialogs.progress("Fetching the skill");
+  const skill = typeof options.skill === "string" ? options.skill : undefined;
+  return (await workspace.get(MARKETPLACE)).preview(source, {
+    skill,
+    signal,
+    choose: options.all || dialogs.interactive ? pick : undefined,
+  });
+}
+
+async function preview(input: CommandInput): Promise<CommandResult> {
+  const [skill] = await fetchSkills(input);
+  if (!skill) return declined(input);
+  const files = skill.files.map(({ path, content, executable }) => ({ path, bytes: content.length, executable }));
+  return { text: summaryOf(skill), json: { ...skill, files } };
+}
+
+async function install(input: CommandInput): Promise<CommandResult> {
+  const { dialogs, options, workspace } = input;
+  const items: { name: string; path: string; commit?: string }[] = [];
+  for (const skill of await fetchSkills(input)) {
+    if (!(await dialogs.confirm(`Install the skill "${skill.name}"?`, summaryOf(skill)))) continue;
+    const path = await (await workspace.get(MARKETPLACE)).install(skill, options.project ? "workspace" : "user");
+    items.push({ name: skill.name, path, commit: skill.commit });
+  }
+  if (!items.length) return declined(input);
+  return {
+    text: items.map(({ name, path }) => `Installed ${name} in ${path}`).join("\n"),
+    json: { items, problems: [] },
+  };
+}
+
+async function update(input: CommandInput): Promise<CommandResult> {
+  const { args, dialogs, workspace, signal } = input;
+  const market = await workspace.get(MARKETPLACE);
+  // A repository's own record could name any address, so its skills are updated only by name.
+  const installed = (await (await workspace.get(SKILLS)).list()).items.filter(
+    ({ path, source }) => source === "user" && market.originOf(path),
+  );
+  const items: { name: string; state: "up to date" | "updated" | "not updated" }[] = [];
+  for (const name of args.length ? args : installed.map((skill) => skill.name)) {
+    dialogs.progress(`Checking ${name}`);
+    const found = await market.checkUpdate(name, signal);
+    if (found.diff) dialogs.inform(found.diff);
+    const agreed =
+      found.diff &&
+      (await dialogs.confirm(`Update "${name}"${found.edited ? ", and lose your own changes to it" : ""}?`));
+    if (agreed) await market.applyUpdate(name, found);
+    items.push({ name, state: !found.diff ? "up to date" : agreed ? "updated" : "not updated" });
+  }
+  const text =
+    items.map(({ name, state }) => `${name}: ${state}`).join("\n") || "No skill was installed from a source.";
+  const held = items.some(({ state }) => state === "not updated") && !dialogs.interactive;
+  return { text, json: { items, problems: [] }, exitCode: held ? 2 : 0 };
+}
+
+async function remove(input: CommandInput): Promise<CommandResult> {
+  const { name, path } = await (await input.workspace.get(SKILLS)).get(input.args[0] ?? "");
+  if (!(await input.dialogs.confirm(`Delete the skill "${name}" and its folder?`, path))) return declined(input);
+  await (await input.workspace.get(MARKETPLACE)).remove(name);
+  return { text: `Removed ${name}.`, json: { name, path } };
+}
+
+export const COMMANDS: Record<string, Command> = {
+  "skills search": search,
+  "skills preview": preview,
+  "skills install": install,
+  "skills update": update,
+  "skills remove": remove,
+};

@@ -1,0 +1,15 @@
+import type { PluginContext } from "#kernel/api";
+import { COMMAND_LIST } from "#kernel/contracts/commands";
+import { MARKETPLACE } from "#kernel/contracts/marketplace";
+import { TOOLS } from "#kernel/contracts/tools";
+import { COMMANDS } from "./commands.ts";
+import { SkillMarket } from "./market.ts";
+import { findSkills, installSkill, previewSkill } from "./tools.ts";
+
+export function activate(context: PluginContext): void {
+  context.provide(MARKETPLACE, context.create(SkillMarket));
+  context.bind(TOOLS, "find_skills", findSkills);
+  context.bind(TOOLS, "preview_skill", previewSkill);
+  context.bind(TOOLS, "install_skill", installSkill);
+  for (const [name, command] of Object.entries(COMMANDS)) context.bind(COMMAND_LIST, name, command);
+}

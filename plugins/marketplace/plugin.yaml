@@ -1,0 +1,73 @@
+id: marketplace
+apiVersion: 1
+description: Finds skills on SkillsMP, and installs them from GitHub, git or a folder
+main: index.ts
+requires: [skills, http]
+provides: [marketplace]
+settings:
+  skillsmpUrl:
+    description: The address of SkillsMP.
+    type: string
+    default: https://skillsmp.com
+    x-scope: user
+  githubApiUrl:
+    description: The address of GitHub's API. GITHUB_TOKEN or GH_TOKEN is sent to it.
+    type: string
+    default: https://api.github.com
+    x-scope: user
+  githubRawUrl:
+    description: The address that serves the files of GitHub's repositories.
+    type: string
+    default: https://raw.githubusercontent.com
+    x-scope: user
+contributes:
+  toolGroups:
+    - { name: marketplace, description: find and install skills }
+  tools:
+    - name: find_skills
+      group: marketplace
+      description: Search the SkillsMP marketplace for skills to install.
+      readOnly: true
+      input: { type: object, required: [query], properties: { query: { type: string }, page: { type: integer } } }
+    - name: preview_skill
+      group: marketplace
+      description: Read a skill's instructions and file list before installing it.
+      readOnly: true
+      input:
+        type: object
+        required: [source]
+        properties:
+          source: { type: string, description: "owner/repo, or a GitHub or SkillsMP link" }
+          skill: { type: string, description: Which one, if the repository has several }
+    - name: install_skill
+      group: marketplace
+      description: Install a skill that you have previewed, when the user wants it. The user is always asked.
+      input: { type: object, required: [name], properties: { name: { type: string } } }
+  commands:
+    - name: skills search
+      description: Search SkillsMP. With no words, show the most popular.
+      arguments: [{ name: words, rest: true }]
+      options:
+        - { name: recent, description: Sort by last change. }
+        - { name: page, placeholder: N, description: The page of results. }
+      examples: [sleepycode skills search web scraping]
+    - name: skills preview
+      description: Show a skill's instructions, files and source without installing it.
+      arguments: [{ name: source, required: true }]
+      options: [{ name: skill, placeholder: NAME, description: Which one of several. }]
+    - name: skills install
+      title: Install Skill
+      description: Install from owner/repo, a GitHub or SkillsMP link, a git URL or a folder.
+      surfaces: [cli, slash, palette]
+      arguments: [{ name: source }]
+      options:
+        - { name: skill, placeholder: NAME, description: Which one of several. }
+        - { name: all, description: Every skill of the source. }
+        - { name: project, description: "Into this folder's .sleepycode, not the home." }
+      examples: [sleepycode skills install anthropics/skills --skill pdf]
+    - name: skills update
+      description: Show what has changed at the source, then update. With no name, every installed skill.
+      arguments: [{ name: name, suggest: skill }]
+    - name: skills remove
+      description: Delete an installed skill.
+      arguments: [{ name: name, required: true, suggest: skill }]

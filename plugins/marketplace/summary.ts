@@ -1,0 +1,32 @@
+import type { Listing, SkillPackage } from "#kernel/contracts/marketplace";
+
+const MAX_LISTED_FILES = 100;
+
+/** All that someone needs in order to consent. */
+export function summaryOf({
+  name,
+  description,
+  source,
+  folder,
+  commit,
+  files,
+  notes,
+  instructions,
+}: SkillPackage): string {
+  const listed = files
+    .slice(0, MAX_LISTED_FILES)
+    .map(({ path, content, executable }) => `  ${path} (${content.length} bytes${executable ? ", executable" : ""})`);
+  return [
+    `${name}: ${description}`,
+    `Source: ${source}${folder === "." ? "" : `, folder ${folder}`}${commit ? `, commit ${commit.slice(0, 12)}` : ""}`,
+    `Files (${files.length}):`,
+    ...listed,
+    ...notes,
+    "",
+    instructions,
+  ].join("\n");
+}
+
+export function listingText({ name, author, stars, description, source }: Listing): string {
+  return `${name} by ${author} (${stars} stars)\n  ${description.replace(/\s+/g, " ").slice(0, 200)}\n  ${source}`;
+}

@@ -1,0 +1,61 @@
+id: skills
+apiVersion: 1
+description: Tells the model of SKILL.md skills, and loads them on demand
+main: index.ts
+provides: [skills]
+points:
+  skills:
+    description: A SKILL.md skill
+    schema: ../../schemas/skill.schema.json
+settings:
+  disabledSkills:
+    description: Skills that are left out. * matches any text.
+    type: array
+    items: { type: string }
+    default: []
+    x-stricter: more
+contributes:
+  fileKinds:
+    - name: skill
+      point: skills
+      patterns:
+        - ~/.gemini/skills/**/SKILL.md
+        - ~/.config/opencode/skills/**/SKILL.md
+        - ~/.kilocode/skills/**/SKILL.md
+        - ~/.roo/skills/**/SKILL.md
+        - ~/.cline/skills/**/SKILL.md
+        - ~/.cursor/skills/**/SKILL.md
+        - ~/.copilot/skills/**/SKILL.md
+        - ~/.codex/skills/**/SKILL.md
+        - ~/.claude/skills/**/SKILL.md
+        - ~/.agents/skills/**/SKILL.md
+        - ./.kilocode/skills/**/SKILL.md
+        - ./.roo/skills/**/SKILL.md
+        - ./.cline/skills/**/SKILL.md
+        - ./.cursor/skills/**/SKILL.md
+        - ./.github/skills/**/SKILL.md
+        - ./.claude/skills/**/SKILL.md
+        - ./.agents/skills/**/SKILL.md
+        - skills/**/SKILL.md
+  promptSections:
+    - { name: skills, order: 10 }
+  attachmentKinds:
+    - { name: skill, description: A skill's instructions, icon: mortar-board, takesValue: true, order: 5 }
+  tools:
+    - name: use_skill
+      description: Load a skill's instructions, or one of its files. Keywords in place of a name search the skills.
+      readOnly: true
+      input:
+        type: object
+        required: [name]
+        properties:
+          name: { type: string }
+          file: { type: string }
+          page: { type: integer }
+  commands:
+    - name: skills list
+      description: List the skills, with their sources and problems.
+    - name: skill
+      description: Do a task with a skill.
+      surfaces: [slash]
+      arguments: [{ name: name, required: true, suggest: skill }, { name: task, rest: true }]
