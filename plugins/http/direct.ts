@@ -19,10 +19,17 @@ type DirectResponse = StreamedResponse & { discard(): void };
 export function postDirectly(transport: Transport, url: URL, options: PostOptions): Promise<DirectResponse> {
   const { headers, body, signal } = options;
   return new Promise((resolve, reject) => {
-    let answered = false;
-    const request = transport.client.request(url, { method: "POST", headers, signal, agent: transport.agent });
+    signal.throwIfAborted();
+    let answer: http.IncomingMessage | undefined;
+    const request = transport.client.request(url, { method: "POST", headers, agent: transport.agent });
+    // Node's own `signal` option also destroys a finished request, whose socket then has nobody to hear the error.
+    const cancel = (): void => {
+      if (!answer?.complete) request.destroy(signal.reason as Error);
+    };
+    signal.addEventListener("abort", cancel);
+    request.on("close", () => signal.removeEventListener("abort", cancel));
     request.on("response", (response) => {
-      answered = true;
+      answer = response;
       resolve({
         status: response.statusCode ?? 0,
         header: (name) => response.headers[name]?.toString(),
@@ -31,7 +38,7 @@ export function postDirectly(transport: Transport, url: URL, options: PostOption
       });
     });
     request.on("error", (error) => {
-      const closedWhileIdle = !answered && request.reusedSocket && codeOf(error) === "ECONNRESET";
+      const closedWhileIdle = !answer && request.reusedSocket && codeOf(error) === "ECONNRESET";
       if (closedWhileIdle) resolve(postDirectly(transport, url, options));
       else reject(error);
     });

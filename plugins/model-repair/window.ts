@@ -7,6 +7,8 @@ import { warn } from "./notices.ts";
 
 /** Three quarters of the smallest usual window. Below it, asking the server would only add a wait. */
 const WORTH_ASKING_TOKENS = 3000;
+/** Ollama can be set to less than that, and drops messages without a word. */
+const OLLAMA_PORT = /:11434(\/|$)/;
 const INSPECT_MS = 3000;
 const FRESH_MS = 24 * 3600_000;
 const CHARACTERS_PER_TOKEN = 4;
@@ -77,7 +79,8 @@ export function watchWindow(facts: ModelFacts, scope: Scope): ModelMiddleware {
       if (counted > (facts.of(model.info).contextWindow || Infinity))
         await facts.remember(model.info, { contextWindow: 0, inspectedAt: 0 });
       if (counted && tokens) density = Math.max(SAFETY, counted / tokens);
-      if (Math.max(tokens, counted) < WORTH_ASKING_TOKENS) return reply;
+      const mayDrop = facts.of(model.info).dropsSilently ?? OLLAMA_PORT.test(model.info.address ?? "");
+      if (!mayDrop && Math.max(tokens, counted) < WORTH_ASKING_TOKENS) return reply;
       // Only after a reply: nothing may delay the first request, and Ollama tells the window only of a loaded model.
       if (!asked.has(model.name)) await learn(model, options);
       try {

@@ -12,6 +12,7 @@ import {
 import { conversationOf } from "./conversation.ts";
 import { parametersFor, SAMPLING } from "./parameters.ts";
 import { readReply } from "./reply.ts";
+import { fetchOver } from "./transport.ts";
 
 const SERVICE = "Anthropic";
 const LIST_MS = 10_000;
@@ -33,8 +34,7 @@ export class Client {
       authToken: null,
       // Many gateways read only this header, which the SDK does not send.
       defaultHeaders: settings.origin("anthropicBaseUrl") === "default" ? {} : { "x-api-key": key },
-      fetch: context.get(HTTP).fetch,
-      fetchOptions: { redirect: "manual" },
+      fetch: fetchOver(context.get(HTTP)),
       // Retries and stalls are the middleware's business.
       maxRetries: 0,
       streamIdleTimeout: null,

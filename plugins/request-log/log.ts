@@ -1,9 +1,10 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { loadAll, messageOf, recordOf } from "#kernel/api";
-import type { Host } from "#kernel/contracts/kernel";
+import type { Host, Scope } from "#kernel/contracts/kernel";
 import type { Complete } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
+import { SECRETS } from "#kernel/contracts/secrets";
 import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
 
 const VERSION = 1;
@@ -14,7 +15,7 @@ const KEY_SHAPES =
   /\b(?:sk-|gh[pousr]_|github_pat_|xox[abp]-|AIza|AKIA|hf_)[\w-]{16,}|\beyJ[\w-]{8,}\.[\w-]+\.[\w-]+|(?<=\bBearer )[\w.~+/=-]{16,}|-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*?(?:-----END [A-Z ]*-----|$)/g;
 
 /** Headers, and so keys, never come this far. What is removed is what a prompt, a file or a reply may hold. */
-export function logged(host: Host, next: Complete): Complete {
+export function logged(host: Host, scope: Scope, next: Complete): Complete {
   return async (model, request, options) => {
     const { run } = options;
     const started = Date.now();
@@ -29,7 +30,7 @@ export function logged(host: Host, next: Complete): Complete {
         ...outcome,
       };
       try {
-        const line = JSON.stringify(entry, await scrubber(host, run));
+        const line = JSON.stringify(entry, await scrubber(host, scope, run));
         const folder = join(host.home, "logs");
         mkdirSync(folder, { recursive: true });
         appendFileSync(join(folder, `requests-${new Date(started).toISOString().slice(0, 10)}.jsonl`), `${line}\n`, {
@@ -54,10 +55,15 @@ export function logged(host: Host, next: Complete): Complete {
   };
 }
 
-async function scrubber({ env }: Host, run: Run | undefined): Promise<(key: string, value: unknown) => unknown> {
-  const secrets = Object.entries(env).flatMap(([name, value = ""]) =>
-    SECRET_VARIABLE.test(name) && value.length >= SHORTEST_SECRET ? value : [],
-  );
+async function scrubber(
+  { env }: Host,
+  scope: Scope,
+  run: Run | undefined,
+): Promise<(key: string, value: unknown) => unknown> {
+  const secrets = [
+    ...Object.entries(env).flatMap(([name, value = ""]) => (SECRET_VARIABLE.test(name) ? value : [])),
+    ...((await scope.find(SECRETS))?.known() ?? []),
+  ].filter(({ length }) => length >= SHORTEST_SECRET);
   const filters = run ? await loadAll(run.scope, OUTPUT_FILTERS) : [];
   return (key, value) => {
     if (key === "replay") return undefined;

@@ -71,9 +71,9 @@ test.each([
   const { workspace } = await project.open({ env });
   const model = await (await workspace.get("models")).open();
   expect(await model.inspect(AbortSignal.timeout(60_000))).toMatchObject({ contextWindow: WINDOW });
-  // Ollama would cut the request instead, and llama.cpp answers to any name.
-  if (name !== "ollama")
-    await expect(ask(workspace, "small", TOO_LONG)).rejects.toMatchObject({ code: "model.overflow" });
+  // Ollama cuts such a request and answers it, which the product must notice.
+  await expect(ask(workspace, "small", TOO_LONG)).rejects.toMatchObject({ code: "model.overflow" });
+  // llama.cpp answers to any name.
   if (name !== "llama-cpp") await expect(ask(workspace, "absent")).rejects.toMatchObject({ code: "model.unknown" });
 
   if (!process.env.REAL_RECORD) return;

@@ -111,6 +111,12 @@ test("an answer from an Ollama window that dropped messages is void, and the win
   const opened = await (await workspace.get("models")).open();
   expect(opened.info.contextWindow).toBe(4096);
 
+  routes["/api/ps"].models[0].context_length = 2048;
+  const shorter = { ...HELLO, messages: [{ role: "user", text: "word ".repeat(2000) }] };
+  await expect(ask(workspace, undefined, shorter)).rejects.toMatchObject({
+    record: { details: { contextWindow: 2048 } },
+  });
+
   routes["/api/ps"].models[0].context_length = 32768;
   expect((await ask(workspace, undefined, long)).text).toBe("Done.");
   expect(opened.info.contextWindow).toBe(32768);

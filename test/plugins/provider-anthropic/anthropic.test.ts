@@ -116,3 +116,28 @@ test("login tries a key before it keeps it, and logout forgets it", async () => 
   await slash(workspace, "/logout");
   await expect(ask(workspace)).rejects.toMatchObject({ code: "config.no-model" });
 });
+
+test("a cut connection and a stall are retried, a long Retry-After is reported, and a cancel ends the request", async () => {
+  const cancel = new AbortController();
+  const begin =
+    (then) =>
+    ({ res }) =>
+      res
+        .writeHead(200, { "content-type": "text/event-stream" })
+        .write('event: ping\ndata: {"type":"ping"}\n\n', () => then(res));
+  const anthropic = await anthropicDouble([
+    begin((res) => res.destroy()),
+    begin(() => {}),
+    ({ json }) =>
+      json(
+        429,
+        { type: "error", error: { type: "rate_limit_error", message: "Slow down" } },
+        { "retry-after": "3600" },
+      ),
+    begin(() => cancel.abort(new Error("Cancelled"))),
+  ]);
+  const { workspace } = await tempProject().open({ env: anthropic.env, flags: { firstOutputTimeoutSeconds: 2 } });
+  await expect(ask(workspace)).rejects.toThrow(/Slow down.*60 minutes/);
+  const model = await (await workspace.get("models")).open();
+  await expect(model.complete(HELLO, { signal: cancel.signal })).rejects.toThrow("Cancelled");
+});
