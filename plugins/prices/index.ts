@@ -36,8 +36,11 @@ class Registry implements Prices {
   }
 
   async listed(provider: string): Promise<ModelInfo[]> {
+    // The registry also lists what a company resells through other APIs, as Google does Claude.
+    const own = (await this.scope.contributions(PROVIDERS)).find(({ name }) => name === provider)?.data.models ?? ["*"];
     return this.snapshot
       .models((await this.registryId(provider)) ?? provider)
+      .filter(({ id }) => own.some((pattern) => matchesWildcard(id, pattern)))
       .map((model) => ({
         provider,
         id: model.id,

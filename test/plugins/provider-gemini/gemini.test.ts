@@ -39,6 +39,8 @@ test("a signature goes back on its own call, and another model's calls are marke
   });
   const { items } = JSON.parse((await project.run(["models", "--json"], { env })).stdout);
   expect(items.map(({ name }) => name)).toEqual(["gemini/gemini-3.6-flash"]);
+  const { stdout } = await project.run(["models", "sonnet"]);
+  expect([stdout.includes("anthropic/claude"), stdout.includes("gemini/")]).toEqual([true, false]);
 });
 
 test("references are inlined and alternatives flattened", () => {
