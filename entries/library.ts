@@ -1,8 +1,78 @@
+// The package's public API. sleepycode/contracts/* has the rest of the types.
+import type { LiveEvent, RunOutcome, ThreadEvent } from "../kernel/contracts/events.ts";
 import type { Host } from "../kernel/contracts/kernel.ts";
-import type { HostOptions } from "../kernel/host.ts";
+import { SESSIONS } from "../kernel/contracts/sessions.ts";
+import type { SettingOverrides } from "../kernel/contracts/settings.ts";
+import type { ApprovalRequest, Decision } from "../kernel/contracts/tools.ts";
 import { startProduct } from "./start.ts";
 
+export type { Command } from "../kernel/contracts/commands.ts";
+export type { PluginContext, Workspace } from "../kernel/contracts/kernel.ts";
+export type { Provider } from "../kernel/contracts/models.ts";
+export type { Loop, Run, RunHook } from "../kernel/contracts/runs.ts";
+export type { Session } from "../kernel/contracts/sessions.ts";
+export type { Effect, Plan, Tool, ToolResult } from "../kernel/contracts/tools.ts";
+export type { ApprovalRequest, Decision, Host, LiveEvent, RunOutcome, ThreadEvent };
+export { SESSIONS };
+
+export interface StartOptions {
+  /** In place of `process.env`. */
+  env?: Readonly<Record<string, string | undefined>>;
+  /** Services that your program supplies to plugins, by name. */
+  services?: Record<string, unknown>;
+}
+
+export interface PromptOptions extends StartOptions {
+  /** The workspace; the current folder by default. */
+  dir?: string;
+  /** Goes on with this thread, where otherwise it starts one. */
+  thread?: string;
+  /** Above every other layer, as flags are. */
+  settings?: SettingOverrides;
+  onEvent?: (event: ThreadEvent | LiveEvent) => void;
+  /** Without it, a call that needs approval pauses the run. */
+  approve?: (request: ApprovalRequest) => Decision | Promise<Decision>;
+  signal?: AbortSignal;
+}
+
+export interface PromptResult extends RunOutcome {
+  thread: string;
+  /** The model's last words. */
+  text: string;
+}
+
 /** Starts SleepyCode inside another program. Dispose the host when done. */
-export function startSleepyCode(options: Pick<HostOptions, "env" | "services"> = {}): Promise<Host> {
-  return startProduct({ ...options, kind: "library" });
+export function startSleepyCode(options: StartOptions = {}): Promise<Host> {
+  return startProduct({ env: options.env, services: options.services, kind: "library" });
+}
+
+/** Starts SleepyCode, does one task and stops it again. Rejects only when the run cannot start. */
+export async function runPrompt(prompt: string, options: PromptOptions = {}): Promise<PromptResult> {
+  const { dir = ".", thread, settings, onEvent, approve, signal } = options;
+  const host = await startSleepyCode(options);
+  try {
+    const sessions = await (await host.openWorkspace(dir, { flags: settings })).get(SESSIONS);
+    const session = thread ? sessions.open(thread) : sessions.create();
+    const cancel = (): void => void session.send({ kind: "cancel" });
+    let text = "";
+    session.onEvent((event) => {
+      if (event.type === "assistant") text = event.text;
+      onEvent?.(event);
+    });
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", cancel);
+    try {
+      let outcome = await session.send({ kind: "prompt", text: prompt });
+      for (let waiting; approve && (waiting = session.state().approval);) {
+        const decision = await approve(waiting.request);
+        if (signal?.aborted) break;
+        outcome = await session.send({ kind: "decide", ...decision });
+      }
+      return { ...outcome, thread: session.thread.id, text };
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+    }
+  } finally {
+    await host.dispose();
+  }
 }

@@ -12,6 +12,8 @@ interface TrustFile {
   folder: string;
   /** The hash of each item when the user consented to it, by its path from the folder. */
   consents: Record<string, string>;
+  /** The user has consented to some items, but has not trusted the folder. */
+  itemsOnly?: boolean;
 }
 
 export function folderKey(folder: string): string {
@@ -46,7 +48,7 @@ export class Consents {
   }
 
   get trusted(): boolean {
-    return this.file !== undefined;
+    return this.file !== undefined && !this.file.itemsOnly;
   }
 
   allows(path: string): boolean {
@@ -59,9 +61,10 @@ export class Consents {
     return `${this.trusted ? "it is new or has changed since you trusted this folder" : "this folder is not trusted"}. Read it, then run "sleepycode trust".`;
   }
 
-  async grant(paths: string[]): Promise<void> {
+  async grant(paths: string[], itemsOnly = false): Promise<void> {
     const added = Object.fromEntries(paths.map((path) => [relative(this.folder, path), hashOf(path)]));
     const file: TrustFile = { version: VERSION, folder: this.folder, consents: { ...this.file?.consents, ...added } };
+    if (itemsOnly && !this.trusted) file.itemsOnly = true;
     try {
       await saveFile(this.path, `${JSON.stringify(file, null, 2)}\n`);
     } catch (cause) {

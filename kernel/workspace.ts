@@ -83,6 +83,10 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
         // A plugin that was just let in may open kinds of files that are runnable in turn.
         if (!paths && (await this.trust.pending()).some((path) => !granted.includes(path))) await this.trust.grant();
       },
+      consent: async (paths) => {
+        await consents().grant(paths, true);
+        await this.reload();
+      },
       revoke: async () => {
         rmSync(consents().path, { force: true });
         await this.reload();

@@ -73,6 +73,7 @@ export interface Host extends ReloadableScope {
   validate(schema: JsonSchema, value: unknown): Promise<Violation[]>;
   /** Checks a plugin folder without installing or running it. */
   inspectPlugin(folder: string): Promise<{ manifest?: Manifest; problems: Problem[] }>;
+  /** Also those in which the user has consented only to some items. */
   trustedFolders(): string[];
 }
 
@@ -93,6 +94,8 @@ export interface Trust {
   pending(): Promise<string[]>;
   /** Trusts the folder and consents to `paths`, by default all that is pending. */
   grant(paths?: string[]): Promise<void>;
+  /** Consents to what the user made or saved themselves, without trusting the rest of the folder. */
+  consent(paths: string[]): Promise<void>;
   revoke(): Promise<void>;
 }
 

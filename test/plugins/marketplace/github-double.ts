@@ -71,7 +71,7 @@ export async function gitHubDouble(source) {
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}`;
   return Object.assign(state, { settings: { githubApiUrl: url, githubRawUrl: `${url}/raw`, skillsmpUrl: url } });
 }

@@ -1,0 +1,64 @@
+import { rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { didYouMean, SleepyError } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { HOST, type PluginStatus, type Workspace } from "#kernel/contracts/kernel";
+
+/** Without these, the command that would turn them on again could not run. */
+const INDISPENSABLE = ["cli", "commands", "plugin-manager"];
+
+/** Of several with one id, the strongest. */
+export function pluginNamed(id: string, workspace: Workspace): PluginStatus {
+  const plugins = workspace.plugins();
+  const plugin = plugins.findLast((each) => each.id === id.toLowerCase());
+  if (plugin) return plugin;
+  throw new SleepyError({
+    code: "usage.unknown-plugin",
+    problem: `There is no plugin "${id}".${didYouMean(
+      id,
+      plugins.map((each) => each.id),
+    )}`,
+    next: 'Run "sleepycode plugins list".',
+  });
+}
+
+export async function switchPlugin({ args, workspace }: CommandInput, on: boolean): Promise<CommandResult> {
+  const { id } = pluginNamed(args[0] ?? "", workspace);
+  if (!on && INDISPENSABLE.includes(id))
+    throw new SleepyError({
+      code: "usage.indispensable",
+      problem: `Without "${id}", nothing could turn it on again.`,
+      next: 'List it in "disabledPlugins" yourself if you mean it.',
+    });
+  const host = await workspace.get(HOST);
+  await host.reload();
+  // A workspace's list takes the place of the user's, so the change goes to the one in force.
+  const layer = workspace.settings.origin("disabledPlugins") === "workspace" ? "workspace" : "user";
+  const others = (layer === "user" ? host : workspace).settings.get("disabledPlugins").filter((each) => each !== id);
+  const before = workspace
+    .plugins()
+    .filter(({ state }) => state === "broken")
+    .map((plugin) => plugin.id);
+  await workspace.saveSetting("disabledPlugins", on ? others : [...others, id], layer);
+  const stopped = workspace
+    .plugins()
+    .filter((plugin) => plugin.state === "broken" && !before.includes(plugin.id))
+    .map((plugin) => plugin.id);
+  const also = stopped.length ? ` These cannot load now: ${stopped.join(", ")}.` : "";
+  return { text: `${id} is ${on ? "enabled" : "disabled"}.${also}`, json: { name: id, enabled: on, stopped } };
+}
+
+export async function removePlugin({ args, dialogs, workspace }: CommandInput): Promise<CommandResult> {
+  const { id, source, path } = pluginNamed(args[0] ?? "", workspace);
+  if (source === "built-in")
+    throw new SleepyError({
+      code: "usage.built-in",
+      problem: `"${id}" is built in.`,
+      next: `Turn it off with: plugins disable ${id}`,
+    });
+  if (!(await dialogs.confirm(`Delete the plugin "${id}" and its folder?`, dirname(path))))
+    return { text: "Nothing was changed.", exitCode: 2 };
+  rmSync(dirname(path), { recursive: true });
+  await workspace.reload();
+  return { text: `Removed ${id}.`, json: { name: id, path } };
+}
