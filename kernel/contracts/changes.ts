@@ -40,7 +40,7 @@ declare module "./events.ts" {
       startedAt: number;
       files: FileChange[];
       uncovered?: FileNote[];
-      /** For a command whose process died: the event after which it started. */
+      /** The event after which a command started. Its changes may be logged after its result, though before `run-end`. */
       within?: number;
       /** Found by comparing the tree, so blind to ignored files and to effects outside the folder. */
       observed?: boolean;
@@ -141,7 +141,7 @@ export interface UndoReport {
 /** What the agent changed, and the means to take it back. All that takes a session fails while it runs. */
 export interface Changes {
   history(thread: Thread): HistoryTurn[];
-  /** Leaves out what has been undone. */
+  /** Leaves out what has been undone. Unlike `history`, it waits for the changes of a command that has just ended. */
   files(thread: Thread, selection?: Selection): Promise<ChangedFile[]>;
   undo(session: Session, request?: UndoRequest): Promise<UndoReport>;
   /** Takes back the last undo, or the last that touched the selection. */

@@ -23,6 +23,8 @@ export interface Run {
   /** For a subagent, the run that started it. */
   readonly parent: Run | undefined;
   emit(event: LiveEvent): void;
+  /** Lets `work` finish while the model thinks. The run does not end before it; a failure becomes a notice. */
+  defer(work: Promise<unknown>): void;
   /** The calls of the last reply that have no result yet. */
   openCalls(): ToolCall[];
   /** The run hooks that could be loaded. */

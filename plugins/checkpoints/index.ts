@@ -17,8 +17,10 @@ export function activate(context: PluginContext): void {
   context.bind(TOOL_STAGES, "checkpoints", (call, { run }, next) => recorder.stage(call, run, next));
   context.provide(CHANGES, {
     history: historyOf,
-    files: async (thread, selection = {}) =>
-      (await import("./changed-files.ts")).changedFiles(store, thread, selection),
+    async files(thread, selection = {}) {
+      await recorder.caughtUp();
+      return (await import("./changed-files.ts")).changedFiles(store, thread, selection);
+    },
     undo: (session, request = {}) =>
       session.withRun(async (run) => (await import("./undo.ts")).undo(parts, run, request)),
     redo: (session, selection = {}) =>

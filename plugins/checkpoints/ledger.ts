@@ -77,12 +77,12 @@ export class Ledger {
   }
 
   private addStep(
-    { seq, title, callId, startedAt, files, uncovered = [], observed }: EventOf<"changes">,
+    { seq, title, callId, startedAt, files, uncovered = [], observed, within }: EventOf<"changes">,
     turn: number,
   ): void {
     const last = this.steps.at(-1);
     if (callId && last?.callId === callId) last.uncovered = [...last.uncovered, ...uncovered];
-    else this.steps.push({ step: this.steps.length + 1, turn, seq, title, callId, uncovered });
+    else this.steps.push({ step: this.steps.length + 1, turn, seq: within ?? seq, title, callId, uncovered });
     if (observed) this.turnsWithCommands.add(turn);
     for (const file of files) this.add({ ...file, of: seq, turn, step: this.steps.length, startedAt });
   }

@@ -5,6 +5,7 @@ import type { EventData } from "#kernel/contracts/events";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import type { Effect, FileDelete, FileWrite, PreparedCall, ToolResult } from "#kernel/contracts/tools";
+import type { Look } from "./look.ts";
 import { entryAt, HAS_MODES, sameContent, type Store } from "./store.ts";
 import type { Watch } from "./watch.ts";
 import { announce, type Step, watchFiles } from "./watch-files.ts";
@@ -28,6 +29,9 @@ export class Recorder {
   private readonly watches = new WeakMap<Run, { watch: Promise<Watch>; users: number; words: string[] }>();
   private readonly edits = new WeakMap<Run, { callId: string; hooked: boolean }>();
 
+  /** The looks after commands that are still being taken. */
+  private readonly closing = new Set<Promise<Look | undefined>>();
+
   constructor(private readonly store: Store) {}
 
   stage(call: PreparedCall, run: Run, next: () => Promise<ToolResult>): Promise<ToolResult> {
@@ -38,7 +42,7 @@ export class Recorder {
     return this.track(run, work, step, (result) => `${JSON.stringify(call.input)} ${result?.text}`);
   }
 
-  /** `wordsOf` gives text in which a file's name shows that the work meant to change it. */
+  /** `wordsOf` is given for a call. In its text, a file's name shows that the call meant to change it. */
   async track<Result>(
     run: Run,
     work: () => Promise<Result>,
@@ -62,11 +66,20 @@ export class Recorder {
       shared.words.push(wordsOf?.(result) ?? step.title);
       if (!--shared.users) {
         this.watches.delete(run);
-        const found = await (await shared.watch).finish(shared.words.join(" "));
-        if (found) await this.log(run, found);
-        await this.keepWithinLimit(run);
+        const closing = this.close(run, shared.watch, shared.words.join(" "));
+        const settled = closing.catch(() => undefined).finally(() => this.closing.delete(settled));
+        this.closing.add(settled);
+        // The model need not wait for the look after its command. The next change does, and so does the run's end.
+        if (wordsOf && !run.parent) run.defer(closing);
+        else await closing;
       }
     }
+  }
+
+  /** If one look was under way, gives it: it is as fresh as a new one would be. */
+  async caughtUp(): Promise<Look | undefined> {
+    const looks = await Promise.all(this.closing);
+    return looks.length === 1 ? looks[0] : undefined;
   }
 
   userSaved(path: string, content: Buffer): void {
@@ -88,8 +101,15 @@ export class Recorder {
   }
 
   private async startWatch(run: Run, step: Step): Promise<Watch> {
+    const fresh = await this.caughtUp();
     await this.recover(run);
-    return (await import("./watch.ts")).Watch.start(this.store, step, run, topOf(run));
+    return (await import("./watch.ts")).Watch.start(this.store, step, run, topOf(run), fresh);
+  }
+
+  private async close(run: Run, watch: Promise<Watch>, words: string): Promise<Look | undefined> {
+    const { found, reusable } = await (await watch).finish(words);
+    if (found) await this.log(run, found);
+    return (await this.keepWithinLimit(run)) ? undefined : reusable;
   }
 
   /** The record comes first, so that a crash cannot leave an edit that undo does not know of. */
@@ -99,6 +119,7 @@ export class Recorder {
     run: Run,
     next: () => Promise<ToolResult>,
   ): Promise<ToolResult> {
+    await this.caughtUp();
     await this.recover(run);
     const declared = edits.map((edit) => ({ edit, path: relative(this.store.root, edit.path).replaceAll(sep, "/") }));
     const files = declared.flatMap(({ edit, path }) => (this.isOutside(path) ? [] : [this.changeOf(edit, path)]));
@@ -163,12 +184,14 @@ export class Recorder {
     return logged;
   }
 
-  private async keepWithinLimit(run: Run): Promise<void> {
+  /** Says whether copies may have been dropped. */
+  private async keepWithinLimit(run: Run): Promise<boolean> {
     const limit = run.settings.get("checkpointStorageBytes");
     // By chance, so that many short processes, which each add little, need no shared count.
     const isDue = Math.random() * limit * SWEEP_SHARE < this.store.added;
     this.store.added = 0;
     if (isDue) (await import("./sweep.ts")).sweep(this.store, limit);
+    return isDue;
   }
 
   private isOutside(path: string): boolean {

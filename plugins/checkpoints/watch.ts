@@ -12,6 +12,12 @@ import { addLine, createWatchFile, readLines, type Step, watchFiles } from "./wa
 
 type Found = EventData["changes"];
 
+interface Ending {
+  found?: Found;
+  /** The last look, if nobody else was changing files, so that it can be the next watch's first. */
+  reusable?: Look;
+}
+
 interface Means {
   store: Store;
   baselines: Baselines;
@@ -25,7 +31,7 @@ async function meansFor(store: Store, run: Run): Promise<Means> {
   return { store, baselines, maxFileBytes, looker: new Looker(store, baselines, maxFileBytes) };
 }
 
-async function differencesSince(before: Look, means: Means): Promise<Differences> {
+async function differencesSince(before: Look, means: Means): Promise<Differences & { after: Look }> {
   const after = await means.looker.look(before);
   means.looker.remember(after);
   const copied = new Set(before.files.map(({ path }) => path));
@@ -36,30 +42,37 @@ async function differencesSince(before: Look, means: Means): Promise<Differences
     rest = rest.filter(({ path }) => !path.startsWith(baseline.prefix));
     earlier = earlier.concat(await trackedVersions(means, baseline, inside));
   }
-  return compare(earlier, after.files, before.at);
+  return { ...compare(earlier, after.files, before.at), after };
 }
 
 function unrecorded(error: unknown): Differences {
   return { files: [], uncovered: [{ path: ".", reason: messageOf(error) }] };
 }
 
-function foundIn(step: Step, startedAt: number, { files, uncovered }: Differences): Found | undefined {
+function foundIn(
+  step: Step & { within?: number },
+  startedAt: number,
+  { files, uncovered }: Differences,
+): Found | undefined {
   if (!files.length && !uncovered.length) return undefined;
   return { ...step, startedAt, files, uncovered: uncovered.length ? uncovered : undefined, observed: true };
 }
 
 /** Looks at the workspace before and after a piece of work. If it cannot, the work goes on and the user is told. */
 export class Watch {
-  private constructor(readonly finish: (words: string) => Promise<Found | undefined>) {}
+  private constructor(readonly finish: (words: string) => Promise<Ending>) {}
 
-  static async start(store: Store, step: Step, run: Run, { thread }: Run): Promise<Watch> {
+  static async start(store: Store, step: Step, run: Run, { thread }: Run, fresh?: Look): Promise<Watch> {
+    const within = thread.events.at(-1)?.seq ?? 0;
+    // It counts in the top thread's log, and would mean nothing in a subagent's.
+    const placed = run.parent ? step : { ...step, within };
     const file = createWatchFile(store, thread.id);
-    const giveUp = (error: unknown): Found | undefined => {
+    const giveUp = (error: unknown): Ending => {
       rmSync(file, { force: true });
       const text = `What commands change here cannot be undone. ${messageOf(error)}`;
       if (!run.thread.events.some((event) => event.type === "notice" && event.text === text))
         run.log.append({ type: "notice", level: "warning", text });
-      return foundIn(step, Date.now(), unrecorded(error));
+      return { found: foundIn(placed, Date.now(), unrecorded(error)) };
     };
     try {
       const others = (): ReturnType<typeof watchFiles> => watchFiles(store).filter(({ path }) => path !== file);
@@ -68,27 +81,28 @@ export class Watch {
         addLine(file, { overlap: other.thread });
       }
       const means = await meansFor(store, run);
-      const look = await means.looker.look();
-      addLine(file, { start: { ...step, within: thread.events.at(-1)?.seq ?? 0 }, look });
+      const look = fresh ?? (await means.looker.look());
+      addLine(file, { start: { ...step, within }, look });
       if (!others().length) means.baselines.dropAllBut(look.baselines);
       const started = Date.now();
       return new Watch(async (words) => {
         const tookMs = Date.now() - started;
         try {
-          const { files, uncovered } = await differencesSince(look, means);
+          const { files, uncovered, after } = await differencesSince(look, means);
           const lines = readLines(file);
           const overlapped = lines.some((line) => "overlap" in line && line.overlap !== thread.id);
           const own = withoutKnown(files, lines, thread.id);
           for (const change of own) change.doubt ??= doubtAbout(change.path, { words, tookMs, overlapped });
           rmSync(file, { force: true });
-          return foundIn(step, look.at, { files: own, uncovered });
+          const wasAlone = lines.every((line) => "look" in line);
+          return { found: foundIn(placed, look.at, { files: own, uncovered }), reusable: wasAlone ? after : undefined };
         } catch (error) {
           return giveUp(error);
         }
       });
     } catch (error) {
-      const found = giveUp(error);
-      return new Watch(async () => found);
+      const ending = giveUp(error);
+      return new Watch(async () => ending);
     }
   }
 }

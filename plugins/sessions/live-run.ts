@@ -35,6 +35,7 @@ export class LiveRun implements Run {
   readonly approvalMode: ApprovalMode;
   readonly signal: AbortSignal;
   readonly parent: Run | undefined;
+  private readonly deferred: Promise<unknown>[] = [];
   private loadedHooks?: Promise<RunHook[]>;
   private parked?: SleepyError;
 
@@ -53,6 +54,18 @@ export class LiveRun implements Run {
 
   emit(event: LiveEvent): void {
     this.parts.emit(event);
+  }
+
+  defer(work: Promise<unknown>): void {
+    const told = work.catch((error: unknown) =>
+      this.log.append({ type: "notice", level: "warning", text: messageOf(error) }),
+    );
+    // If the log cannot be written, the run's next event says so.
+    this.deferred.push(told.catch(() => undefined));
+  }
+
+  async finishDeferred(): Promise<void> {
+    await Promise.all(this.deferred.splice(0));
   }
 
   openCalls(): ToolCall[] {

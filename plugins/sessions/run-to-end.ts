@@ -17,6 +17,7 @@ export async function runToEnd(run: LiveRun, loop: Loop, model: string): Promise
       ? { status: "cancelled" }
       : { status: error.code.startsWith("paused.") ? "paused" : "failed", error };
   }
+  await run.finishDeferred();
   if (outcome.status === "cancelled") run.closeOpenCalls("Not run: the user stopped the turn.");
   for (const hook of hooks) {
     try {

@@ -8,33 +8,38 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { call, MODEL, say, startModelServer } from "../support/model-server.ts";
 import { CLI, writeFiles } from "../support/project.ts";
 
-const [FILES, ROUNDS, REPEATS] = [20_000, Number(process.env.ROUNDS ?? 9), 5];
+const [FILES, ROUNDS, REPEATS, EDITS] = [20_000, Number(process.env.ROUNDS ?? 9), 5, 40];
 const base = fs.mkdtempSync(join(tmpdir(), "sleepycode-bench-"));
 const root = join(base, "project");
 const env = { PATH: process.env.PATH, HOME: base, GIT_CONFIG_NOSYSTEM: "1" };
 const git = (...args) => execFileSync("git", args, { cwd: root, env, stdio: "ignore" });
 const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
-const repeated = (name, step) => Array.from({ length: REPEATS }, (_, n) => [name, step(n)]);
+const repeated = (name, step, thinkMs = 0) => Array.from({ length: REPEATS }, (_, n) => [name, step(n), thinkMs]);
+const append = (n) => call("run_command", { command: `echo x >> packages/p${n}/part${n}.js` });
+/** Before some steps the model takes this long, which is not counted. */
+const THINK_MS = 500;
 
 const STEPS = [
   ["read", call("read_file", { path: "count.txt" })],
   ["first edit", call("edit_file", { path: "count.txt", old_string: "0", new_string: "1" })],
-  ...repeated("edit", (n) => call("edit_file", { path: "count.txt", old_string: `${n + 1}`, new_string: `${n + 2}` })),
-  ["first command of a visit", call("run_command", { command: "true" })],
-  ...repeated("command", (n) => call("run_command", { command: `echo ${n}` })),
-  ...repeated("command that changes a clean file", (n) =>
-    call("run_command", { command: `echo x >> packages/p${n}/part${n}.js` }),
-  ),
+  ...Array.from({ length: EDITS }, (_, n) => [
+    "edit",
+    call("edit_file", { path: "count.txt", old_string: `${n + 1}`, new_string: `${n + 2}` }),
+  ]),
+  ["first command of a visit", call("run_command", { command: "true" }), THINK_MS],
+  ...repeated("command", (n) => append(n), THINK_MS),
+  ...repeated("command, from a model that answers at once", (n) => append(n + REPEATS)),
 ];
 
 /** Adds the time from each reply to the next request to `times`. */
 async function measure(times, flags) {
-  git("checkout", "--", "count.txt", ...Array.from({ length: REPEATS }, (_, n) => `packages/p${n}/part${n}.js`));
+  git("checkout", "--", "count.txt", ...Array.from({ length: 2 * REPEATS }, (_, n) => `packages/p${n}/part${n}.js`));
   const home = join(base, "home");
   fs.rmSync(join(home, "checkpoints"), { recursive: true, force: true });
   let [last, step] = [0, 0];
-  const model = await startModelServer(() => {
+  const model = await startModelServer(async () => {
     (times[STEPS[step - 1]?.[0] ?? "launch"] ??= []).push(performance.now() - last);
+    if (STEPS[step]?.[2]) await sleep(STEPS[step][2]);
     last = performance.now();
     return STEPS[step++]?.[1] ?? say("Done.");
   });
@@ -49,8 +54,9 @@ async function measure(times, flags) {
     spawn(process.execPath, [CLI, "-y", ...flags, "Go"], { cwd: root, env: { ...env, ...settings }, stdio: "ignore" }),
     "close",
   );
+  (times["exit, straight after a command"] ??= []).push(performance.now() - last);
   model.close();
-  if (status !== 0 || fs.readFileSync(join(root, "count.txt"), "utf8") !== `${REPEATS + 1}\n`)
+  if (status !== 0 || fs.readFileSync(join(root, "count.txt"), "utf8") !== `${EDITS + 1}\n`)
     throw new Error("The run did not do its work.");
   if (fs.existsSync(join(home, "checkpoints/v1/blobs")) === flags.length > 0)
     throw new Error("The wrong side took checkpoints.");

@@ -222,6 +222,22 @@ describe("choosing", () => {
   });
 });
 
+test("commands that follow each other at once stay separate steps, and one can be rewound to", async () => {
+  const project = tempProject({ "a.txt": "0\n" }, { git: true });
+  const agent = await agentIn(project);
+  await agent.turn(
+    sh("echo 1 >> a.txt; git commit -qam One"),
+    sh("echo 2 >> a.txt"),
+    sh("echo 3 >> a.txt"),
+    edit("a.txt", "3", "three"),
+  );
+  expect(project.events().at(-1).type).toBe("run-end");
+  await agent.undo({ step: 2, rewind: true });
+  expect(project.read("a.txt")).toBe("0\n1\n");
+  await agent.turn();
+  expect(agent.model.toolResults()).toHaveLength(1);
+});
+
 describe("whose change it is", () => {
   test("the editor's saves and another thread's edits during a command are left out", async () => {
     const project = tempProject({ "shared.txt": numbered(9), "saved.txt": "old\n" }, { git: true });
