@@ -13,6 +13,8 @@ export type HistoryView = (events: readonly ThreadEvent[]) => readonly ThreadEve
 export interface RequestBuilder {
   /** The next request, as a function of the log. */
   build(run: Run): Promise<ModelRequest>;
+  /** The parts of its system prompt. */
+  sections(run: Run): Promise<{ name: string; text: string }[]>;
   /** The messages that these events stand for. */
   messages(events: readonly ThreadEvent[], run: Run): Message[];
 }

@@ -17,6 +17,7 @@ const SYSTEM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: "macOS"
 
 /** What stays the same throughout a run. */
 interface Fixed {
+  sections: { name: string; text: string }[];
   system: string;
   views: HistoryView[];
 }
@@ -29,8 +30,7 @@ class LogRequests implements RequestBuilder {
   constructor(@inject(TOOLBOX) private readonly toolbox: Toolbox) {}
 
   async build(run: Run): Promise<ModelRequest> {
-    const fixed = this.fixed.get(run) ?? (await fix(run));
-    this.fixed.set(run, fixed);
+    const fixed = await this.fixedFor(run);
     const events = fixed.views.reduce((seen, view) => view(seen), run.thread.activeEvents);
     return { system: fixed.system, tools: await this.toolbox.definitions(run), messages: this.messages(events, run) };
   }
@@ -38,24 +38,32 @@ class LogRequests implements RequestBuilder {
   messages(events: readonly ThreadEvent[], run: Run): Message[] {
     return this.maker.messages(events, run.thread.blobFolder);
   }
+
+  async sections(run: Run): Promise<Fixed["sections"]> {
+    return (await this.fixedFor(run)).sections;
+  }
+
+  private async fixedFor(run: Run): Promise<Fixed> {
+    const fixed = this.fixed.get(run) ?? (await fix(run));
+    this.fixed.set(run, fixed);
+    return fixed;
+  }
 }
 
 async function fix(run: Run): Promise<Fixed> {
   const warn = (error: unknown): void =>
     void run.log.append({ type: "notice", level: "warning", text: messageOf(error) });
-  const sections = [run.agent.prompt];
-  for (const section of await loadWorking(run.scope, PROMPT_SECTIONS, warn)) {
+  const all = [{ name: `agent ${run.agent.name}`, text: run.agent.prompt.trim() }];
+  for (const section of await run.scope.contributions(PROMPT_SECTIONS)) {
     try {
-      sections.push((await section(run)) ?? "");
+      all.push({ name: section.name, text: (await (await section.load())(run))?.trim() ?? "" });
     } catch (error) {
       warn(error);
     }
   }
-  const system = sections
-    .map((text) => text.trim())
-    .filter(Boolean)
-    .join("\n\n");
-  return { system, views: await loadWorking(run.scope, HISTORY_VIEWS, warn) };
+  const sections = all.filter(({ text }) => text);
+  const system = sections.map(({ text }) => text).join("\n\n");
+  return { sections, system, views: await loadWorking(run.scope, HISTORY_VIEWS, warn) };
 }
 
 export function activate(context: PluginContext): void {

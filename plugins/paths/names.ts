@@ -1,4 +1,5 @@
 // Every rule ignores letter case, because on macOS and Windows `.ENV` opens `.env`.
+import { MEMORY_FILE } from "#kernel/contracts/instructions";
 
 /** Matches whole steps of a path with forward slashes, so that a folder's rule covers what it holds. */
 function anyStep(...patterns: RegExp[]): RegExp {
@@ -29,5 +30,6 @@ export function isCredential(path: string): boolean {
 }
 
 export function isConfig(path: string): boolean {
-  return CONFIG.test(path);
+  // Notes run nothing, so they are like any other file of instructions.
+  return CONFIG.test(path) && path !== MEMORY_FILE;
 }

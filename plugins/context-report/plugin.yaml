@@ -1,0 +1,9 @@
+id: context-report
+apiVersion: 1
+description: Shows what the next request holds, and what each part weighs
+main: index.ts
+provides: [context-report]
+contributes:
+  commands:
+    - name: context
+      description: Show what the next request holds, and what each part weighs.

@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { MEMORY_FILE } from "#kernel/contracts/instructions";
+import type { Workspace } from "#kernel/contracts/kernel";
+import type { Run } from "#kernel/contracts/runs";
+import { instructionFilesIn } from "./find.ts";
+
+const ELSEWHERE = [".claude/CLAUDE.md", ".github/copilot-instructions.md"];
+
+/** From the repository's root down to the folder, or the folder alone outside a repository. */
+function foldersDownTo(folder: string): string[] {
+  const folders = [folder];
+  for (let each = folder; !existsSync(join(each, ".git")); folders.unshift((each = dirname(each))))
+    if (each === dirname(each)) return [folder];
+  return folders;
+}
+
+export async function instructionsSection(home: string, { root, configRoot }: Workspace, run: Run): Promise<string> {
+  const present = (paths: string[]): string[] => paths.filter((path) => existsSync(path));
+  const folders = foldersDownTo(root);
+  const own = [...instructionFilesIn(home), ...present([join(home, "memory.md")])];
+  const project = [...folders.flatMap(instructionFilesIn), ...present(ELSEWHERE.map((path) => join(root, path)))];
+  const memory = present([join(configRoot, MEMORY_FILE)]);
+  const custom = run.settings.get("customInstructions").trim();
+  const parts = [custom && `The user's own instructions:\n${custom}`];
+  if (own.length + project.length + memory.length) {
+    const { Reader } = await import("./reader.ts");
+    const reader = await Reader.for(run, root);
+    parts.unshift(reader.text(own), reader.text(project, folders[0]), reader.text(memory, configRoot));
+  }
+  return parts.filter(Boolean).join("\n\n");
+}
