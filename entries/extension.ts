@@ -1,4 +1,5 @@
-import { EDITOR_UI, EXTENSION_CONTEXT } from "../kernel/contracts/front-ends.ts";
+import { EDITOR_UI } from "../kernel/contracts/editor.ts";
+import { EXTENSION_CONTEXT } from "../kernel/contracts/front-ends.ts";
 import type { Host } from "../kernel/contracts/kernel.ts";
 import { startProduct } from "./start.ts";
 

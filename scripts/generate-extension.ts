@@ -7,15 +7,27 @@ import { type BuiltIns, readJson } from "./built-ins.ts";
 
 const NAME = "SleepyCode";
 const MEDIA = "plugins/ui-vscode/media";
+const ICON = `${MEDIA}/moon.svg`;
 
 function contributed<Data>({ manifests }: BuiltIns, point: string): Data[] {
   return manifests.flatMap(({ contributes }) => contributes?.[point] ?? []) as Data[];
 }
 
+/** The editor's own actions, and the engine's palette commands that none of them stands for. */
 function paletteActions(builtIns: BuiltIns): EditorActionData[] {
-  return contributed<CommandData>(builtIns, "commands")
-    .filter(({ surfaces }) => surfaces?.includes("palette"))
+  const actions = contributed<EditorActionData>(builtIns, "editorActions");
+  const taken = new Set(actions.flatMap(({ name, slash }) => [name, slash]));
+  const commands = contributed<CommandData>(builtIns, "commands")
+    .filter(({ name, surfaces }) => surfaces?.includes("palette") && !taken.has(name))
     .map(({ name, title, description }) => ({ name, title: title ?? description }));
+  return [...actions, ...commands];
+}
+
+function viewsIn(builtIns: BuiltIns, wanted: EditorViewData["place"]): object[] {
+  return contributed<EditorViewData>(builtIns, "editorViews")
+    .filter(({ place = "views" }) => place === wanted)
+    .sort((a, b) => (a.order ?? 0) - (b.order ?? 0))
+    .map(({ name, title, type, when, visibility }) => ({ id: editorId(name), name: title, icon: ICON, type, when, visibility }));
 }
 
 function menusOf(actions: EditorActionData[]): Record<string, object[]> {
@@ -59,13 +71,12 @@ export function extensionFiles(builtIns: BuiltIns): Record<string, string> {
     [field: string]: unknown;
     engines: { vscode: string };
   }>("package.json");
-  const actions = [...contributed<EditorActionData>(builtIns, "editorActions"), ...paletteActions(builtIns)];
+  const actions = paletteActions(builtIns);
   const ids = actions.map((action) => editorId(action.name));
   const repeated = ids.find((id, index) => ids.indexOf(id) !== index);
   if (repeated) throw new Error(`An editor action and a palette command are both ${repeated}. Rename one.`);
   const settings = Object.entries(builtIns.settings).filter(([key]) => key !== "version");
   const { json, yaml, files } = validation(builtIns);
-  const icon = `${MEDIA}/moon.svg`;
   const manifest = {
     name,
     displayName: NAME,
@@ -80,21 +91,17 @@ export function extensionFiles(builtIns: BuiltIns): Record<string, string> {
     main: "./extension.cjs",
     extensionKind: ["workspace"],
     // Settings are written through to the home whether or not the chat is opened.
-    activationEvents: ["onStartupFinished"],
+    activationEvents: ["onStartupFinished", `onWebviewPanel:${editorId("thread")}`],
     capabilities: {
       untrustedWorkspaces: { supported: "limited", description: "The agent is off in Restricted Mode." },
       virtualWorkspaces: { supported: false, description: "The agent needs files on a disk." },
     },
     contributes: {
-      viewsContainers: { secondarySidebar: [{ id: "sleepycode", title: NAME, icon }] },
-      views: {
-        sleepycode: contributed<EditorViewData>(builtIns, "editorViews").map(({ name, title, ...view }) => ({
-          id: editorId(name),
-          name: title,
-          icon,
-          ...view,
-        })),
+      viewsContainers: {
+        secondarySidebar: [{ id: "sleepycode", title: NAME, icon: ICON }],
+        activitybar: [{ id: "sleepycode-views", title: NAME, icon: ICON }],
       },
+      views: { sleepycode: viewsIn(builtIns, "chat"), "sleepycode-views": viewsIn(builtIns, "views") },
       commands: actions.map(({ name, title, icon }) => ({
         command: editorId(name),
         title,

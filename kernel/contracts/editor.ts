@@ -1,17 +1,110 @@
+// What the VS Code plugins share. Only they import `vscode`, so its objects are `unknown` here.
+import type { ChangedFile, FileNote, Hunk } from "./changes.ts";
+import type { CommandResult, Dialogs } from "./commands.ts";
+import type { ThreadEvent, UserInput } from "./events.ts";
 import type { EditorActionData } from "./generated/editor-action.ts";
 import type { EditorViewData } from "./generated/editor-view.ts";
-import type { Point, Token } from "./tokens.ts";
+import type { Ordered } from "./generated/ordered.ts";
+import type { Workspace } from "./kernel.ts";
+import type { Session } from "./sessions.ts";
+import type { Point, Token, Undo } from "./tokens.ts";
 
 export type { EditorActionData, EditorViewData };
 
-/** Gets the arguments that VS Code passes, such as the address of the file that was clicked. */
+/** Gets the arguments that VS Code passes: the address of a file, or the `TreeNode` that was clicked. */
 export type EditorAction = (...args: unknown[]) => unknown;
+
+export interface TreeNode {
+  /** Unique in its tree. */
+  id: string;
+  label: string;
+  description?: string;
+  tooltip?: string;
+  /** A codicon, and a theme colour for it. */
+  icon?: string;
+  color?: string;
+  /** What `viewItem` is in the `when` of a menu. */
+  context?: string;
+  /** The editor action that a click runs, with this node. */
+  action?: string;
+  children?: TreeNode[];
+  expanded?: boolean;
+}
+
+export interface Tree {
+  nodes: TreeNode[];
+  /** Shown above the nodes. */
+  message?: string;
+}
+
+/** A visible tree is read again after each editor action and `onChange`. A web page gets its `vscode.WebviewView`. */
+export type EditorView = { tree(): Promise<Tree> } | { page(view: unknown): void };
+
+export interface EditorUi {
+  /** Fails in a window with no folder, and in Restricted Mode. */
+  workspace(): Promise<Workspace>;
+  /** Works in this folder from now on, also after a reload. Fails while a thread runs. */
+  useFolder(path: string): Promise<void>;
+  /** That of the chat which was used last. */
+  session(): Promise<Session>;
+  /** This window's session of a thread, which is the live one if it runs here. */
+  sessionOf(threadId: string): Promise<Session>;
+  /** The threads that this window's chats show. Opens nothing. */
+  shownSessions(): Session[];
+  showThread(threadId: string, where?: "sidebar" | "tab"): Promise<void>;
+  /** Puts the input in the composer, or sends it. */
+  compose(input: UserInput, options?: { send?: boolean; newThread?: boolean }): Promise<void>;
+  /** Runs an engine command with native dialogs. Its text goes to the chat, unless `quiet`. */
+  runCommand(words: string[], options?: { quiet?: boolean }): Promise<CommandResult | undefined>;
+  withDialogs<Result>(work: (dialogs: Dialogs, signal: AbortSignal) => Promise<Result>): Promise<Result>;
+  /** Loads a plugin's `webview/main.tsx` into a `vscode.Webview`, under the strict content security policy. */
+  loadPage(webview: unknown, plugin: string): void;
+  /** Shows an error as a notification. */
+  report(error: unknown): void;
+  /** The folder, its settings or plugins, the thread that is shown, or a thread's state has changed. */
+  onChange(listener: () => void): Undo;
+  /** What is logged in any thread that this window shows or runs. */
+  onThreadEvent(listener: (news: { session: Session; event: ThreadEvent }) => void): Undo;
+}
+
+export interface ReviewedFile extends Omit<ChangedFile, "before" | "after" | "hunks"> {
+  hunks: (Hunk & { kept: boolean })[];
+}
+
+export interface TurnChanges {
+  turn: number;
+  files: ReviewedFile[];
+  undone: string[];
+  uncovered: FileNote[];
+}
+
+export interface ReviewRequest {
+  /** `restore` lists the files and asks, then undoes this turn and every later one. */
+  verb: "diff" | "keep" | "undo" | "redo" | "restore" | "stage" | "commit" | "sourceControl";
+  turn: number;
+  path?: string;
+  hunk?: string;
+  /** With every later turn. */
+  onward?: boolean;
+}
+
+/** Behind each turn's changes card. */
+export interface EditorReview {
+  /** Of the turn that holds event `seq`. Undefined if it changed nothing. */
+  changesAt(session: Session, seq: number): Promise<TurnChanges | undefined>;
+  perform(session: Session, request: ReviewRequest): Promise<void>;
+  onChange(listener: () => void): Undo;
+}
 
 /** Tells the agent's saves from the user's, which VS Code reports alike. */
 export interface AgentSaves {
   includes(absolute: string): boolean;
 }
 
-export const EDITOR_ACTIONS: Point<EditorActionData, EditorAction> = "editorActions";
-export const EDITOR_VIEWS: Point<EditorViewData> = "editorViews";
+/** Activating its plugin starts the VS Code UI. */
+export const EDITOR_UI: Token<EditorUi> = "editor-ui";
+export const EDITOR_REVIEW: Token<EditorReview> = "editor-review";
 export const AGENT_SAVES: Token<AgentSaves> = "agent-saves";
+export const EDITOR_ACTIONS: Point<EditorActionData, EditorAction> = "editorActions";
+export const EDITOR_VIEWS: Point<EditorViewData, EditorView> = "editorViews";
+export const EDITOR_STARTUP: Point<Ordered, () => unknown> = "editorStartup";

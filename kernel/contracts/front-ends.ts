@@ -6,8 +6,6 @@ export interface TerminalFrontEnd {
 }
 
 export const TERMINAL: Token<TerminalFrontEnd> = "terminal";
-/** Activating its plugin starts the VS Code UI. */
-export const EDITOR_UI: Token<object> = "editor-ui";
 /** The `vscode.ExtensionContext`, which the extension's entry gives the host. */
 export const EXTENSION_CONTEXT: Token<unknown> = "extension-context";
 /** Getting it from a workspace makes that workspace reload when its configuration is saved. */

@@ -1,47 +1,63 @@
 import { commands, window } from "vscode";
 import type { EditorAction } from "#kernel/contracts/editor";
+import { clickedAttachment } from "./attach.ts";
 import type { Chat } from "./chat.ts";
 import type { EditorWindow } from "./editor-window.ts";
-import { attachmentOf } from "./editors.ts";
 import { pickAgent, pickApprovalMode, pickModel, pickThread } from "./pickers.ts";
 import { Proposals } from "./proposals.ts";
 import { pickCommand } from "./run-command.ts";
 
-async function decide(chat: Chat, approved: boolean, clicked: unknown): Promise<void> {
+/** Answers the proposal that was clicked or has the focus, else the chat's own request. */
+async function decide(used: Chat, approved: boolean, clicked: unknown): Promise<void> {
+  const { folder } = used;
+  const proposal = Proposals.sourceOf(clicked ?? (used.page.focused ? undefined : window.activeTextEditor?.document.uri));
+  const chat = proposal ? await folder.chatIn(folder.pagesShowing(proposal.thread)[0] ?? used.page) : used;
   const { approval } = chat.session.state();
   if (!approval) return void window.showInformationMessage("Nothing is waiting for approval.");
-  void chat.send({ kind: "decide", approved, callId: Proposals.callOf(clicked) ?? approval.request.callId });
-  await chat.view.reveal();
+  void chat.send({ kind: "decide", approved, callId: proposal?.call ?? approval.request.callId });
+  await chat.page.reveal();
 }
 
 async function newChat(chat: Chat): Promise<void> {
   chat.show(await chat.conversations.create());
-  await chat.view.reveal();
+  await chat.page.reveal();
 }
 
 async function addToChat(chat: Chat, clicked: unknown): Promise<void> {
-  const attachment = await attachmentOf(chat.workspace, clicked);
-  if (attachment) chat.view.deliver({ type: "attach", attachment });
-  await chat.view.reveal();
+  const attachment = await clickedAttachment(chat.workspace, clicked);
+  if (attachment) chat.page.deliver({ type: "compose", input: { text: "", attachments: [attachment] } });
+  await chat.page.reveal();
+}
+
+async function showContext({ page }: Chat): Promise<void> {
+  page.deliver({ type: "showContext" });
+  await page.reveal();
 }
 
 /** The code of the manifest's `editorActions`. */
 export function actionsOf(editorWindow: EditorWindow, extensionId: string): Record<string, EditorAction> {
-  const reveal = (): Promise<void> => editorWindow.view.reveal();
+  const { sidebar } = editorWindow;
   const inChat =
     (action: (chat: Chat, clicked: unknown) => Promise<void>): EditorAction =>
     async (clicked) =>
       action(await editorWindow.chat(), clicked);
   return {
-    openChat: reveal,
-    focusChat: reveal,
+    openChat: () => sidebar.reveal(),
+    focusChat: editorWindow.blocker ? () => sidebar.reveal() : inChat(({ page }) => page.reveal()),
     openSettings: () => commands.executeCommand("workbench.action.openSettings", `@ext:${extensionId}`),
-    newChat: inChat(newChat),
-    pickThread: inChat(pickThread),
+    newChat: async () => newChat(await editorWindow.chat(sidebar)),
+    pickThread: async () => pickThread(await editorWindow.chat(sidebar)),
+    async moveToTab() {
+      const chat = await editorWindow.chat(sidebar);
+      const { id, events } = chat.session.thread;
+      editorWindow.openTab(events.length ? id : undefined);
+      if (events.length) chat.show(await chat.conversations.create());
+    },
     pickCommand: inChat(pickCommand),
     pickModel: inChat(pickModel),
     pickAgent: inChat(pickAgent),
     pickApprovalMode: inChat(pickApprovalMode),
+    showContext: inChat(showContext),
     stopRun: inChat((chat) => chat.send({ kind: "cancel" })),
     acceptProposal: inChat((chat, clicked) => decide(chat, true, clicked)),
     rejectProposal: inChat((chat, clicked) => decide(chat, false, clicked)),

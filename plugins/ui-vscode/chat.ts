@@ -1,54 +1,59 @@
-import { unwatchFile, watchFile } from "node:fs";
-import { commands, window } from "vscode";
+import { existsSync } from "node:fs";
 import { recordOf } from "#kernel/api";
-import type { UserInput } from "#kernel/contracts/events";
+import { EDITOR_REVIEW, type EditorReview } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
+import { THREADS } from "#kernel/contracts/threads";
 import type { Undo } from "#kernel/contracts/tokens";
-import type { ChatView } from "./chat-view.ts";
-import { type Conversation, Conversations } from "./conversations.ts";
-import type { ChatMemory } from "./memory.ts";
-import type { Proposals } from "./proposals.ts";
+import { readEditorContext } from "./attach.ts";
+import type { Conversation, Conversations } from "./conversations.ts";
+import type { Folder } from "./folder.ts";
+import type { Page } from "./page.ts";
 import type { Draft, ViewState } from "./protocol.ts";
+import { readStats } from "./stats.ts";
+import { stretchOf } from "./stretch.ts";
 import { readSurroundings } from "./surroundings.ts";
 
-const FOLLOW_MS = 1000;
+const FOLLOW_MS = 500;
+const MOVES_STATS = new Set(["assistant", "compaction", "run-end"]);
 
 function viewState(session: Session): ViewState {
   const { approval, ...state } = session.state();
-  const [agent, model, approvalMode] = ["agent", "model", "approvalMode"].map(
+  const [agent = "", model, effort, approvalMode = ""] = ["agent", "model", "reasoningEffort", "approvalMode"].map(
     (key) => session.setting(key) as string | undefined,
   );
-  return { ...state, approval: approval?.request, agent: agent ?? "", model, approvalMode: approvalMode ?? "" };
+  const elsewhere = state.running ? undefined : session.thread.writtenBy();
+  return { ...state, approval: approval?.request, elsewhere, agent, model, effort, approvalMode };
 }
 
 /** Joins one page to the thread that it shows. */
 export class Chat {
+  readonly workspace: Workspace;
+  readonly conversations: Conversations;
   private following: Undo[] = [];
   private readonly undos: Undo[];
+  private foundReview: Promise<EditorReview | undefined> | undefined;
   private postedState = "";
+  private statsAreStale = true;
 
-  static async open(workspace: Workspace, view: ChatView, memory: ChatMemory, proposals: Proposals): Promise<Chat> {
-    const conversations = new Conversations(workspace);
-    const { lastThread } = memory;
+  static async open(folder: Folder, page: Page): Promise<Chat> {
+    const { conversations } = folder;
+    const last = page.place.thread();
     // The thread may have been deleted since.
-    const restored = lastThread ? await conversations.get(lastThread).catch(() => undefined) : undefined;
-    return new Chat(workspace, conversations, view, memory, proposals, restored ?? (await conversations.create()));
+    const restored = last ? await conversations.get(last).catch(() => undefined) : undefined;
+    return new Chat(folder, page, restored ?? (await conversations.create()));
   }
 
   private constructor(
-    readonly workspace: Workspace,
-    readonly conversations: Conversations,
-    readonly view: ChatView,
-    private readonly memory: ChatMemory,
-    readonly proposals: Proposals,
+    readonly folder: Folder,
+    readonly page: Page,
     private current: Conversation,
   ) {
-    this.undos = [
-      workspace.onReload(() => this.attempt(() => this.refresh())),
-      conversations.onWaiting((conversation) => this.attempt(() => this.callAttention(conversation))),
-    ];
+    this.workspace = folder.workspace;
+    this.conversations = folder.conversations;
+    const timer = setInterval(() => page.visible && this.attempt(() => this.follow()), FOLLOW_MS);
+    this.undos = [this.workspace.onReload(() => this.attempt(() => this.refresh())), () => clearInterval(timer)];
     this.show(current);
   }
 
@@ -56,38 +61,43 @@ export class Chat {
     return this.current.session;
   }
 
+  get review(): Promise<EditorReview | undefined> {
+    return (this.foundReview ??= this.workspace.find(EDITOR_REVIEW).then((review) => {
+      if (review) this.undos.push(review.onChange(() => this.page.post({ type: "changesMoved" })));
+      return review;
+    }));
+  }
+
   show(conversation: Conversation): void {
     for (const undo of this.following) undo();
     this.current = conversation;
-    this.conversations.keepOnly(conversation);
     const { session } = conversation;
-    const { thread } = session;
-    // A terminal or another window may be writing this thread.
-    const follow = (): void => this.attempt(() => thread.refresh());
-    watchFile(thread.path, { interval: FOLLOW_MS, persistent: false }, follow);
     this.following = [
-      () => unwatchFile(thread.path, follow),
       session.onState(() => this.postState()),
       session.onEvent((event) => {
         if (event.type === "rewind") return this.draw();
-        this.view.stream(event);
-        if (event.type === "user") this.attempt(() => this.memory.rememberThread(thread));
+        this.page.stream(event);
+        this.statsAreStale ||= MOVES_STATS.has(event.type);
+        if (!("seq" in event) || event.seq !== 1) return;
+        this.folder.drafts.adopt(session.thread);
+        this.attempt(() => this.tellPlace());
       }),
     ];
-    this.attempt(() => this.memory.rememberThread(thread));
-    if (this.view.isListening) this.draw();
-    else this.postState();
+    this.conversations.view(this, conversation);
+    this.attempt(() => this.tellPlace());
+    if (this.page.isListening) this.draw();
   }
 
-  /** Sends the whole thread. From then on the page gets only what is new. */
+  /** Sends the end of the thread. From then on the page gets what is new, and asks for what is older. */
   draw(): void {
     const { session, live } = this.current;
     const { thread } = session;
-    const events = [...thread.activeEvents, ...live.events];
-    this.view.reset([{ type: "thread", id: thread.id, events, draft: this.memory.draft(thread) }]);
+    const draft = this.folder.drafts.of(thread);
+    const { events, more } = stretchOf(thread.activeEvents, Infinity, draft.anchor);
+    this.page.reset([{ type: "thread", id: thread.id, events: [...events, ...live.events], more, draft }]);
     for (const { line, message } of thread.problems)
-      this.view.post({ type: "output", title: `Line ${line ?? "?"} of this thread's log`, text: message });
-    this.postedState = "";
+      this.page.post({ type: "output", title: `Line ${line ?? "?"} of this thread's log`, text: message });
+    [this.postedState, this.statsAreStale] = ["", true];
     this.postState();
   }
 
@@ -95,7 +105,13 @@ export class Chat {
   async refresh(): Promise<void> {
     await this.renewSession();
     this.postState();
-    this.view.post({ type: "surroundings", surroundings: await readSurroundings(this.workspace) });
+    await this.tellPlace();
+    this.page.post({ type: "surroundings", surroundings: await readSurroundings(this.workspace) });
+    await this.postEditorContext();
+  }
+
+  async postEditorContext(): Promise<void> {
+    this.page.post({ type: "editorContext", context: await readEditorContext(this.workspace) });
   }
 
   async send(intent: Intent): Promise<void> {
@@ -103,30 +119,50 @@ export class Chat {
       await this.renewSession();
       await this.session.send(intent);
     } catch (error) {
-      this.fail(error, intent.kind === "prompt" || intent.kind === "steer" ? intent : undefined);
+      const replaces = intent.kind === "replace" ? intent.seq : undefined;
+      this.fail(error, "text" in intent ? { ...intent, replaces } : undefined);
     }
   }
 
   choose(values: SettingOverrides): void {
     this.conversations.choose(this.current, values);
-    this.postState();
   }
 
-  async saveDraft(threadId: string, draft: Draft): Promise<void> {
-    if (threadId === this.session.thread.id) await this.memory.saveDraft(this.session.thread, draft);
-  }
-
-  fail(error: unknown, unsent?: UserInput): void {
-    this.view.deliver({ type: "failure", error: recordOf(error), unsent });
+  fail(error: unknown, unsent?: Draft): void {
+    this.page.deliver({ type: "failure", error: recordOf(error), unsent });
   }
 
   dispose(): void {
     for (const undo of [...this.following, ...this.undos]) undo();
-    this.conversations.dispose();
+    this.conversations.view(this, undefined);
   }
 
   private attempt(work: () => unknown): void {
     (async () => work())().catch((error: unknown) => this.fail(error));
+  }
+
+  /** A terminal or another window may be writing this thread, or may have deleted it. */
+  private async follow(): Promise<void> {
+    const { session } = this;
+    const { thread } = session;
+    if (thread.events.length && !session.state().running) {
+      if (!existsSync(thread.path)) {
+        this.folder.drafts.forget(thread);
+        return this.show(await this.conversations.create());
+      }
+      thread.refresh();
+      this.postState();
+    }
+    if (!this.statsAreStale) return;
+    this.statsAreStale = false;
+    const stats = await readStats(this);
+    if (session === this.session) this.page.post({ type: "stats", stats });
+  }
+
+  private async tellPlace(): Promise<void> {
+    const threads = await this.workspace.get(THREADS);
+    const { id, path } = this.session.thread;
+    await (existsSync(path) ? this.page.place.shows(id, threads.summary(id).name) : this.page.place.shows(undefined, "New Chat"));
   }
 
   private async renewSession(): Promise<void> {
@@ -136,20 +172,10 @@ export class Chat {
   }
 
   private postState(): void {
-    this.attempt(() => this.proposals.follow(this.session.state().approval, this.workspace.root));
     const state = viewState(this.session);
     const serialised = JSON.stringify(state);
     if (serialised === this.postedState) return;
     this.postedState = serialised;
-    this.view.post({ type: "state", state });
-    void commands.executeCommand("setContext", "sleepycode.running", state.running);
-    void commands.executeCommand("setContext", "sleepycode.approvalPending", state.approval !== undefined);
-  }
-
-  private async callAttention(conversation: Conversation): Promise<void> {
-    if (conversation === this.current && this.view.visible) return;
-    if (!(await window.showInformationMessage("SleepyCode is waiting for you.", "Show"))) return;
-    this.show(await this.conversations.get(conversation.session.thread.id));
-    await this.view.reveal();
+    this.page.post({ type: "state", state });
   }
 }

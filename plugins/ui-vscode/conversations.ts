@@ -1,4 +1,5 @@
 import { Listeners } from "#kernel/api";
+import type { ThreadEvent } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { type Session, SESSIONS, type Sessions } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
@@ -16,12 +17,22 @@ export interface Conversation {
 
 /** The threads that this window has open. One that runs goes on while another is shown. */
 export class Conversations {
+  readonly events = new Listeners<{ session: Session; event: ThreadEvent }>();
+  readonly changes = new Listeners();
   private readonly open = new Map<string, Conversation & { undos: Undo[] }>();
-  private readonly waiting = new Listeners<Conversation>();
+  private readonly viewers = new Map<object, Conversation>();
   /** What the pickers last chose; new threads start with it. */
   private choices: SettingOverrides = {};
 
   constructor(private readonly workspace: Workspace) {}
+
+  get shown(): Session[] {
+    return [...new Set([...this.viewers.values()].map(({ session }) => session))];
+  }
+
+  get anyRunning(): boolean {
+    return [...this.open.values()].some(({ session }) => session.state().running);
+  }
 
   async create(): Promise<Conversation> {
     const source = await this.workspace.get(SESSIONS);
@@ -43,19 +54,18 @@ export class Conversations {
     session.choose(values);
   }
 
-  isRunning(threadId: string): boolean {
-    return this.open.get(threadId)?.session.state().running ?? false;
-  }
-
-  /** Called when a thread starts to wait for an approval or an answer. */
-  onWaiting(listener: (conversation: Conversation) => void): Undo {
-    return this.waiting.add(listener);
-  }
-
-  /** Lets go of the idle threads but one. */
-  keepOnly(shown: Conversation): void {
-    for (const [id, conversation] of this.open)
-      if (conversation !== shown && !conversation.session.state().running) this.forget(id);
+  /** Notes what a chat shows now, and lets go of the idle threads that none does. */
+  view(viewer: object, conversation: Conversation | undefined): void {
+    const before = this.viewers.get(viewer);
+    if (conversation) this.viewers.set(viewer, conversation);
+    else this.viewers.delete(viewer);
+    const { shown } = this;
+    for (const [id, { session }] of this.open) {
+      // Another chat may be about to show a thread that is still empty.
+      const isSpent = session === before?.session || session.thread.events.length > 0;
+      if (isSpent && !shown.includes(session) && !session.state().running) this.forget(id);
+    }
+    this.changes.tell();
   }
 
   dispose(): void {
@@ -68,14 +78,16 @@ export class Conversations {
   }
 
   private track(session: Session, source: Sessions): Conversation {
-    const conversation = { session, source, live: new LiveTail(), undos: [] as Undo[] };
-    conversation.undos.push(
-      session.onEvent((event) => {
-        conversation.live.add(event);
-        if (event.type === "approval-request" || event.type === "question") this.waiting.tell(conversation);
-      }),
-    );
+    const live = new LiveTail();
     this.forget(session.thread.id);
+    const undos = [
+      session.onState(() => this.changes.tell()),
+      session.onEvent((event) => {
+        live.add(event);
+        if ("seq" in event) this.events.tell({ session, event });
+      }),
+    ];
+    const conversation = { session, source, live, undos };
     this.open.set(session.thread.id, conversation);
     return conversation;
   }

@@ -1,9 +1,14 @@
 import { env, ProgressLocation, Uri, window } from "vscode";
+import { messageOf } from "#kernel/api";
 import type { Choice, Dialogs } from "#kernel/contracts/commands";
 
 /** VS Code turns `[text](command:…)` in a notification into a link that runs the command. */
 export function plainNotice(text: string): string {
   return text.replaceAll("](", "]\u200b(");
+}
+
+export function report(error: unknown): void {
+  void window.showErrorMessage(plainNotice(messageOf(error)));
 }
 
 export async function pickValue(question: string, choices: Choice[] | Promise<Choice[]>): Promise<string | undefined> {
@@ -12,7 +17,7 @@ export async function pickValue(question: string, choices: Choice[] | Promise<Ch
 }
 
 /** One command's dialogs, as native pickers and notifications. */
-export class NativeDialogs implements Dialogs {
+class NativeDialogs implements Dialogs {
   readonly interactive = true;
   readonly cancel = new AbortController();
   private meter: { report(text: string, fraction?: number): void; close(): void } | undefined;
@@ -61,3 +66,23 @@ export class NativeDialogs implements Dialogs {
     });
   }
 }
+
+export async function withDialogs<Result>(work: (dialogs: Dialogs, signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const dialogs = new NativeDialogs();
+  try {
+    return await work(dialogs, dialogs.cancel.signal);
+  } finally {
+    dialogs.dispose();
+  }
+}
+
+/** For a command that runs without the user having asked. */
+export const NO_DIALOGS: Dialogs = {
+  interactive: false,
+  confirm: async () => false,
+  pick: async () => undefined,
+  input: async () => undefined,
+  inform: () => undefined,
+  progress: () => undefined,
+  openUrl: async () => undefined,
+};

@@ -1,114 +1,201 @@
-import { Disposable, type ExtensionContext, Uri, window, workspace as editor } from "vscode";
-import { messageOf, SleepyError } from "#kernel/api";
+import { existsSync } from "node:fs";
+import { commands, Disposable, type ExtensionContext, Uri, ViewColumn, type WebviewPanel, type WebviewView, window, workspace as editor } from "vscode";
+import { Listeners, SleepyError } from "#kernel/api";
 import type { AgentSaves } from "#kernel/contracts/editor";
+import type { ThreadEvent } from "#kernel/contracts/events";
 import { LIVE_RELOAD } from "#kernel/contracts/front-ends";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
-import { CHAT_VIEW, ChatView } from "./chat-view.ts";
-import { Chat } from "./chat.ts";
+import type { Session } from "#kernel/contracts/sessions";
+import type { Chat } from "./chat.ts";
 import { consentOnSave } from "./consent.ts";
-import { plainNotice } from "./dialogs.ts";
-import { ChatMemory } from "./memory.ts";
-import { PROPOSAL_SCHEME, Proposals } from "./proposals.ts";
-import type { Blocker } from "./protocol.ts";
+import { report } from "./dialogs.ts";
+import type { Folder } from "./folder.ts";
+import { editorId } from "./ids.ts";
+import { loadPage, Page } from "./page.ts";
+import type { Blocker, FromPage } from "./protocol.ts";
 import { SECTION, workspaceValues, writeThrough } from "./settings.ts";
+
+const TAB = editorId("thread");
+const KEEP_PAGE = { retainContextWhenHidden: true };
+const [LAST_THREAD, CHOSEN_FOLDER] = ["v1.thread", "v1.folder"];
 
 export const BLOCKERS: Record<Blocker, { problem: string; command: string }> = {
   "no-folder": { problem: "SleepyCode works in a folder. Open one first.", command: "vscode.openFolder" },
   restricted: { problem: "SleepyCode is off in Restricted Mode.", command: "workbench.trust.manage" },
 };
 
-export function report(error: unknown): void {
-  void window.showErrorMessage(plainNotice(messageOf(error)));
-}
-
-/** What one VS Code window has of SleepyCode: its folder and its chat, each opened on first use. */
+/** What one VS Code window has of SleepyCode: its folder and its chats, each opened on first use. */
 export class EditorWindow {
-  readonly view: ChatView;
-  private readonly proposals = new Proposals();
+  readonly changes = new Listeners();
+  readonly threadEvents = new Listeners<{ session: Session; event: ThreadEvent }>();
+  readonly assets: Uri;
+  readonly sidebar: Page;
+  /** Set once a chat has been opened. */
+  openFolder: Folder | undefined;
+  private readonly pages = new Set<Page>();
+  private lastUsed: Page;
   private readonly disposables: Disposable[];
   private settingsWritten: Promise<void> = Promise.resolve();
-  private openedWorkspace: Promise<Workspace> | undefined;
-  private openedChat: Promise<Chat> | undefined;
+  private opened: { workspace: Promise<Workspace>; folder?: Promise<Folder>; disposables: Disposable[] } | undefined;
 
   constructor(
     private readonly host: Host,
     private readonly extension: ExtensionContext,
     private readonly agentSaves: AgentSaves,
   ) {
-    this.view = new ChatView(Uri.joinPath(extension.extensionUri, "webview"));
+    const { workspaceState } = extension;
+    this.assets = Uri.joinPath(extension.extensionUri, "webview");
+    this.sidebar = this.lastUsed = new Page(() => commands.executeCommand(`${editorId("chat")}.focus`), {
+      thread: () => workspaceState.get(LAST_THREAD),
+      shows: (id) => workspaceState.update(LAST_THREAD, id),
+    });
     const start = (): void => void this.start().catch(report);
     this.disposables = [
-      window.registerWebviewViewProvider(CHAT_VIEW, this.view, { webviewOptions: { retainContextWhenHidden: true } }),
-      editor.registerTextDocumentContentProvider(PROPOSAL_SCHEME, this.proposals),
+      window.registerWebviewPanelSerializer(TAB, {
+        deserializeWebviewPanel: async (panel, state?: { threadId?: string }) => this.fillTab(panel, state?.threadId),
+      }),
       editor.onDidGrantWorkspaceTrust(start),
       editor.onDidChangeWorkspaceFolders(start),
       editor.onDidChangeConfiguration((change) => change.affectsConfiguration(SECTION) && this.syncSettings()),
-      extension.secrets.onDidChange(() => void this.openedChat?.then((chat) => chat.refresh()).catch(report)),
+      extension.secrets.onDidChange(() => this.openFolder?.eachChat((chat) => chat.refresh())),
     ];
     this.syncSettings();
     start();
   }
 
   get blocker(): Blocker | undefined {
-    if (!this.folder) return "no-folder";
+    if (!this.root) return "no-folder";
     return editor.isTrusted ? undefined : "restricted";
   }
 
-  chat(): Promise<Chat> {
-    const memory = new ChatMemory(this.extension.workspaceState);
-    this.openedChat ??= this.workspace()
-      .then((workspace) => Chat.open(workspace, this.view, memory, this.proposals))
-      .catch((error: unknown) => {
-        this.openedChat = undefined;
-        throw error;
-      });
-    return this.openedChat;
+  async workspace(): Promise<Workspace> {
+    return (await this.open()).workspace;
+  }
+
+  async folder(): Promise<Folder> {
+    const opened = await this.open();
+    return (opened.folder ??= opened.workspace.then(async (workspace) => {
+      const { Folder } = await import("./folder.ts");
+      const folder = new Folder(workspace, this.extension.globalStorageUri.fsPath, this.sidebar);
+      folder.conversations.changes.add(() => this.changes.tell());
+      folder.conversations.events.add((news) => this.threadEvents.tell(news));
+      return (this.openFolder = folder);
+    }));
+  }
+
+  /** By default the chat that was used last, if it is still in view. */
+  async chat(page: Page = this.lastUsed.visible ? this.lastUsed : this.sidebar): Promise<Chat> {
+    return (await this.folder()).chatIn(page);
+  }
+
+  async useFolder(path: string): Promise<void> {
+    if (this.openFolder?.conversations.anyRunning)
+      throw new SleepyError({ code: "thread.busy", problem: "A thread is running in this folder.", next: "Stop it first." });
+    await this.extension.workspaceState.update(CHOSEN_FOLDER, path);
+    await (await this.close())?.dispose();
+    await this.start();
+  }
+
+  fillSidebar(view: WebviewView): void {
+    this.fill(this.sidebar, view);
+  }
+
+  openTab(threadId: string | undefined): void {
+    this.fillTab(window.createWebviewPanel(TAB, "SleepyCode", ViewColumn.Active, KEEP_PAGE), threadId);
+  }
+
+  noteFocus(page: Page, focused: boolean): void {
+    page.focused = focused;
+    if (focused) this.lastUsed = page;
+    void commands.executeCommand("setContext", "sleepycode.chatFocused", [...this.pages].some((each) => each.focused));
   }
 
   /** Fills a page that has just loaded. */
-  async draw(): Promise<void> {
-    if (this.blocker) return this.view.reset([{ type: "blocked", by: this.blocker }]);
-    const chat = await this.chat();
+  async draw(page: Page): Promise<void> {
+    if (this.blocker) return page.reset([{ type: "blocked", by: this.blocker }]);
+    const chat = await this.chat(page);
     chat.draw();
     await chat.refresh();
   }
 
   async dispose(): Promise<void> {
     Disposable.from(...this.disposables).dispose();
-    (await this.openedChat?.catch(() => undefined))?.dispose();
+    await this.close();
   }
 
-  private get folder(): Uri | undefined {
+  private get root(): Uri | undefined {
+    const chosen = this.extension.workspaceState.get<string>(CHOSEN_FOLDER);
+    if (chosen && existsSync(chosen)) return Uri.file(chosen);
     return editor.workspaceFolders?.find(({ uri }) => uri.scheme === "file")?.uri;
   }
 
-  private async start(): Promise<void> {
-    if (this.blocker) return;
-    await this.workspace();
-    if (this.view.isListening && !this.openedChat) await this.draw();
+  private fillTab(panel: WebviewPanel, threadId: string | undefined): void {
+    const page = new Page(() => panel.reveal(), {
+      thread: () => threadId,
+      shows: (_, name) => page.frame && (panel.title = name.length > 32 ? `${name.slice(0, 31)}…` : name),
+    });
+    panel.iconPath = Uri.joinPath(this.extension.extensionUri, "plugins/ui-vscode/media/icon.png");
+    panel.onDidDispose(() => void this.openFolder?.close(page).catch(report));
+    this.fill(page, panel);
   }
 
-  private async workspace(): Promise<Workspace> {
-    const { blocker, folder } = this;
-    if (blocker || !folder)
+  private fill(page: Page, frame: WebviewView | WebviewPanel): void {
+    page.frame = frame;
+    this.pages.add(page);
+    const handler = import("./page-messages.ts");
+    frame.webview.onDidReceiveMessage((message: FromPage) =>
+      handler.then(({ handlePageMessage }) => handlePageMessage(this, page, message)).catch(report),
+    );
+    frame.onDidDispose(() => {
+      if (page.frame !== frame) return;
+      page.detach();
+      this.pages.delete(page);
+      this.noteFocus(page, false);
+    });
+    loadPage(frame.webview, this.assets, "ui-vscode");
+  }
+
+  private async start(): Promise<void> {
+    if (this.blocker || this.opened) return;
+    await this.workspace();
+    for (const page of this.pages) if (page.isListening) await this.draw(page);
+    this.changes.tell();
+  }
+
+  private async open(): Promise<NonNullable<EditorWindow["opened"]>> {
+    const { blocker, root } = this;
+    if (blocker || !root)
       throw new SleepyError({ code: "usage.no-workspace", problem: BLOCKERS[blocker ?? "no-folder"].problem });
     await this.settingsWritten;
-    return (this.openedWorkspace ??= this.openWorkspace(folder));
+    const disposables: Disposable[] = [];
+    return (this.opened ??= { workspace: this.openWorkspace(root, disposables), disposables });
   }
 
-  private async openWorkspace(folder: Uri): Promise<Workspace> {
-    const path = Uri.joinPath(folder, ".vscode", "settings.json").fsPath;
-    const workspace = await this.host.openWorkspace(folder.fsPath, {
-      untrustedSettings: () => ({ path, values: workspaceValues(this.host, folder) }),
+  private async openWorkspace(root: Uri, disposables: Disposable[]): Promise<Workspace> {
+    const path = Uri.joinPath(root, ".vscode", "settings.json").fsPath;
+    const workspace = await this.host.openWorkspace(root.fsPath, {
+      untrustedSettings: () => ({ path, values: workspaceValues(this.host, root) }),
     });
     const watch = (): void => void workspace.find(LIVE_RELOAD).catch(report);
     watch();
-    this.disposables.push(new Disposable(workspace.onReload(watch)), consentOnSave(workspace, this.agentSaves, report));
+    disposables.push(
+      new Disposable(workspace.onReload(watch)),
+      new Disposable(workspace.onReload(() => this.changes.tell())),
+      consentOnSave(workspace, this.agentSaves, report),
+    );
     return workspace;
   }
 
+  private async close(): Promise<Workspace | undefined> {
+    const { opened, openFolder } = this;
+    this.opened = this.openFolder = undefined;
+    Disposable.from(...(opened?.disposables ?? [])).dispose();
+    await openFolder?.dispose();
+    return opened?.workspace.catch(() => undefined);
+  }
+
   private syncSettings(): void {
-    const opened = this.openedWorkspace;
+    const opened = this.opened?.workspace;
     this.settingsWritten = this.settingsWritten
       .then(() => writeThrough(this.host, this.extension.globalStorageUri, report))
       .catch(report)

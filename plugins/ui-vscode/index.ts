@@ -1,35 +1,43 @@
-import { commands, type ExtensionContext } from "vscode";
+import { commands, type ExtensionContext, type WebviewView } from "vscode";
 import type { PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
-import { AGENT_SAVES, EDITOR_ACTIONS } from "#kernel/contracts/editor";
-import { EDITOR_UI, EXTENSION_CONTEXT } from "#kernel/contracts/front-ends";
+import { AGENT_SAVES, EDITOR_ACTIONS, EDITOR_STARTUP, EDITOR_UI, EDITOR_VIEWS } from "#kernel/contracts/editor";
+import { EXTENSION_CONTEXT } from "#kernel/contracts/front-ends";
 import { HOST } from "#kernel/contracts/kernel";
-import { actionsOf } from "./actions.ts";
-import { EditorWindow, report } from "./editor-window.ts";
+import { report } from "./dialogs.ts";
+import { editorUi } from "./editor-ui.ts";
+import { EditorWindow } from "./editor-window.ts";
 import { editorId } from "./ids.ts";
-import { handlePageMessage } from "./page-messages.ts";
-import { runCommand } from "./run-command.ts";
+import { registerView } from "./views.ts";
 
 export async function activate(context: PluginContext): Promise<void> {
   const host = context.get(HOST);
   const extension = context.get(EXTENSION_CONTEXT) as ExtensionContext;
   const editorWindow = new EditorWindow(host, extension, context.get(AGENT_SAVES));
+  const ui = editorUi(editorWindow);
   context.onDispose(() => editorWindow.dispose());
-  editorWindow.view.messages.add((message) => void handlePageMessage(editorWindow, message).catch(report));
-  for (const [name, action] of Object.entries(actionsOf(editorWindow, extension.extension.id)))
-    context.bind(EDITOR_ACTIONS, name, action);
+  context.provide(EDITOR_UI, ui);
+  context.bind(EDITOR_VIEWS, "chat", { page: (view) => editorWindow.fillSidebar(view as WebviewView) });
+  for (const { name } of context.manifest.contributes?.[EDITOR_ACTIONS] ?? []) {
+    context.bind(EDITOR_ACTIONS, name, async (...args) =>
+      (await import("./actions.ts")).actionsOf(editorWindow, extension.extension.id)[name]?.(...args),
+    );
+  }
 
+  const keep = (disposable: { dispose(): unknown }): void => context.onDispose(() => disposable.dispose());
   const register = (name: string, action: (...args: unknown[]) => Promise<unknown>): void => {
-    const command = commands.registerCommand(editorId(name), (...args: unknown[]) => action(...args).catch(report));
-    context.onDispose(() => command.dispose());
+    const run = (...args: unknown[]): Promise<unknown> =>
+      action(...args).catch(report).finally(() => editorWindow.changes.tell());
+    keep(commands.registerCommand(editorId(name), run));
   };
-  for (const action of await host.contributions(EDITOR_ACTIONS))
-    register(action.name, async (...args) => (await action.load())(...args));
-  const declared = host
-    .plugins()
-    .flatMap(({ manifest, source }) => (source === "built-in" && manifest?.contributes?.[COMMAND_LIST]) || []);
+  const actions = await host.contributions(EDITOR_ACTIONS);
+  for (const action of actions) register(action.name, async (...args) => (await action.load())(...args));
+  const declared = host.plugins().flatMap(({ manifest, source }) => (source === "built-in" && manifest?.contributes?.[COMMAND_LIST]) || []);
   for (const { name, surfaces } of declared)
-    if (Array.isArray(surfaces) && surfaces.includes("palette"))
-      register(name, async () => runCommand(await editorWindow.chat(), name));
-  context.provide(EDITOR_UI, editorWindow);
+    if (Array.isArray(surfaces) && surfaces.includes("palette") && !actions.some((action) => action.name === name))
+      register(name, () => ui.runCommand(name.split(" ")));
+  for (const view of await host.contributions(EDITOR_VIEWS))
+    if (view.source === "built-in") keep(registerView(view, editorWindow.changes));
+  // Not awaited: these plugins may require this one.
+  for (const startup of await host.contributions(EDITOR_STARTUP)) startup.load().then((start) => start()).catch(report);
 }

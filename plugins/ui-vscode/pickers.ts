@@ -9,6 +9,8 @@ import { APPROVAL_MODES } from "./protocol.ts";
 import { runCommand } from "./run-command.ts";
 
 const LIST_MODELS_MS = 10_000;
+const PICKABLE_THREADS = 500;
+const EFFORT: Choice = { value: "\0effort", label: "$(lightbulb) Reasoning effort…" };
 const CONNECT: Choice = { value: "\0connect", label: "$(plug) Connect a model…" };
 const BY_NAME: Choice = { value: "\0name", label: "$(edit) Enter a model's name…" };
 
@@ -21,7 +23,7 @@ function marking(current: unknown, choices: Choice[]): Choice[] {
 async function pickSetting(chat: Chat, key: string, question: string, choices: Choice[]): Promise<void> {
   const value = await pickValue(question, marking(chat.session.setting(key), choices));
   if (value) chat.choose({ [key]: value });
-  await chat.view.reveal();
+  await chat.page.reveal();
 }
 
 export async function pickAgent(chat: Chat): Promise<void> {
@@ -44,26 +46,33 @@ async function modelChoices(chat: Chat): Promise<Choice[]> {
   const choices = listed
     .map(({ provider, id, label }) => ({ value: `${provider}/${id}`, label: label ?? id, description: provider }))
     .sort((a, b) => a.label.localeCompare(b.label));
-  return [...marking(chat.session.setting("model"), choices), BY_NAME, CONNECT];
+  return [...marking(chat.session.setting("model"), choices), EFFORT, BY_NAME, CONNECT];
+}
+
+async function pickEffort(chat: Chat): Promise<void> {
+  const levels = (chat.workspace.settings.schemas.reasoningEffort?.enum ?? []).map(String);
+  const choices = [{ value: "", label: "As the settings say" }, ...levels.map((value) => ({ value, label: value }))];
+  const picked = await pickValue("Choose how hard a reasoning model thinks", marking(chat.session.setting("reasoningEffort"), choices));
+  if (picked !== undefined) chat.choose({ reasoningEffort: picked || undefined });
 }
 
 export async function pickModel(chat: Chat): Promise<void> {
   const picked = await pickValue("Choose a model", modelChoices(chat));
-  if (picked === CONNECT.value) return runCommand(chat, "login");
-  const model = picked === BY_NAME.value ? await window.showInputBox({ prompt: "The model's name" }) : picked;
-  if (model?.trim()) chat.choose({ model: model.trim() });
-  await chat.view.reveal();
+  if (picked === CONNECT.value) await runCommand(chat, ["login"]);
+  else if (picked === EFFORT.value) await pickEffort(chat);
+  else {
+    const model = picked === BY_NAME.value ? await window.showInputBox({ prompt: "The model's name" }) : picked;
+    if (model?.trim()) chat.choose({ model: model.trim() });
+  }
+  await chat.page.reveal();
 }
 
 export async function pickThread(chat: Chat): Promise<void> {
-  const choices = (await chat.workspace.get(THREADS)).list().map(({ id, name, updatedAt }) => ({
-    value: id,
-    label: chat.conversations.isRunning(id) ? `$(sync) ${name}` : name,
-    description: new Date(updatedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
-  }));
+  const choices = (await chat.workspace.get(THREADS)).list(PICKABLE_THREADS).map(({ id, name, updatedAt, status }) => {
+    const time = new Date(updatedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    return { value: id, label: name, description: status === "done" ? time : `${status} · ${time}` };
+  });
   const question = choices.length ? "Open a thread of this folder" : "This folder has no threads yet";
   const id = await pickValue(question, marking(chat.session.thread.id, choices));
-  if (!id) return;
-  chat.show(await chat.conversations.get(id));
-  await chat.view.reveal();
+  if (id) await chat.folder.show(id);
 }

@@ -12,11 +12,16 @@ points:
     schema: ../../schemas/editor-action.schema.json
     code: true
   editorViews:
-    description: A view in the secondary sidebar.
+    description: A native tree or a web page in one of VS Code's sidebars.
     schema: ../../schemas/editor-view.schema.json
+    code: true
+  editorStartup:
+    description: Code that runs when the extension starts, to listen to the editor. Keep its plugin's index small.
+    schema: ../../schemas/ordered.schema.json
+    code: true
 contributes:
   editorViews:
-    - { name: chat, title: Chat, type: webview }
+    - { name: chat, title: Chat, type: webview, place: chat }
   editorActions:
     - name: openChat
       title: Open Chat
@@ -28,6 +33,7 @@ contributes:
     - name: newChat
       title: New Chat
       icon: add
+      slash: new
       key: { press: ctrl+n, when: sleepycode.chatFocused }
       menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@1 }]
     - name: pickThread
@@ -37,13 +43,18 @@ contributes:
     - name: openSettings
       title: Open Settings
       icon: gear
+      slash: settings
       menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@3 }]
     - name: pickCommand
       title: Run Command…
       menus: [{ menu: view/title, when: view == sleepycode.chat, group: more@1 }]
-    - { name: pickModel, title: Choose Model… }
-    - { name: pickAgent, title: Choose Agent… }
-    - { name: pickApprovalMode, title: Choose Approval Mode… }
+    - { name: pickModel, title: Choose Model…, slash: model }
+    - { name: pickAgent, title: Choose Agent…, slash: agent }
+    - { name: pickApprovalMode, title: Choose Approval Mode…, slash: permissions }
+    - { name: showContext, title: Show What Will Be Sent, slash: context }
+    - name: moveToTab
+      title: Open Chat in Editor
+      menus: [{ menu: view/title, when: view == sleepycode.chat, group: more@0 }]
     - name: stopRun
       title: Stop
       when: sleepycode.running
@@ -67,6 +78,7 @@ contributes:
     - name: addToChat
       title: Add Selection or File to Chat
       when: editorIsOpen
+      key: { press: "ctrl+alt+'", when: editorTextFocus }
       menus:
         - { menu: editor/context, group: sleepycode }
-        - { menu: explorer/context, when: "!explorerResourceIsFolder", group: sleepycode }
+        - { menu: explorer/context, group: sleepycode }

@@ -1,25 +1,43 @@
 import { relative } from "node:path";
 import { loadWorking } from "#kernel/api";
 import { type CommandData, COMMANDS } from "#kernel/contracts/commands";
+import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { LOGINS } from "#kernel/contracts/logins";
 import { PROVIDERS } from "#kernel/contracts/models";
+import type { Point } from "#kernel/contracts/tokens";
 import type { SlashCommand, Surroundings } from "./protocol.ts";
+
+const SKILL_FILES: Point<{ description?: string }> = "skills";
 
 function slashCommand({ name, description, arguments: parameters = [] }: CommandData): SlashCommand {
   const usage = parameters.map((each) => (each.required ? `<${each.name}>` : `[${each.name}]`)).join(" ");
   return { name, description, usage };
 }
 
+async function slashCommands(workspace: Workspace): Promise<SlashCommand[]> {
+  const commands = (await (await workspace.find(COMMANDS))?.list("slash")) ?? [];
+  const actions = await workspace.contributions(EDITOR_ACTIONS);
+  const skills = workspace.points().includes(SKILL_FILES) ? await workspace.contributions(SKILL_FILES) : [];
+  const all = [
+    ...actions.flatMap(({ data }) => (data.slash ? { name: data.slash, description: data.title, usage: "" } : [])),
+    ...commands.map(({ data }) => slashCommand(data)),
+    ...skills.map(({ name, data }) => ({ name: `skill ${name}`, description: data.description ?? "", usage: "<task>" })),
+  ];
+  return [...new Map(all.map((command) => [command.name, command])).values()];
+}
+
 export async function readSurroundings(workspace: Workspace): Promise<Surroundings> {
   const providers = await loadWorking(workspace, PROVIDERS);
   const connections = await Promise.all(providers.map((provider) => provider.isConnected().catch(() => false)));
-  const commands = (await (await workspace.find(COMMANDS))?.list("slash")) ?? [];
+  const commands = await slashCommands(workspace);
   const pending = await workspace.trust.pending();
   return {
+    root: workspace.root,
     connected: connections.includes(true),
+    hasIndex: commands.some(({ name }) => name === "index info"),
     logins: (await workspace.contributions(LOGINS)).map(({ data }) => data),
-    commands: commands.map(({ data }) => slashCommand(data)),
+    commands,
     untrusted: pending.map((path) => relative(workspace.root, path)),
     // The offer of trust already stands for the warnings about what waits for it.
     problems: (await workspace.problems()).filter(

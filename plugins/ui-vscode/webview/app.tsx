@@ -1,22 +1,31 @@
 import type { VNode } from "preact";
 import { Banners } from "./banners.tsx";
 import { Composer } from "./composer.tsx";
+import { ContextPanel } from "./context-panel.tsx";
 import { Log } from "./log.tsx";
 import { Plan } from "./plan.tsx";
 import { Queue } from "./queue.tsx";
-import { announcement, blocker, state, thread } from "./store.ts";
+import { StatsRow } from "./stats-row.tsx";
+import { announcement, blocker, contextShown, state, thread } from "./store.ts";
+import { takeTransfer } from "./transfer.ts";
 import { Blocked } from "./welcome.tsx";
 
 export function App(): VNode | null {
   if (blocker.value) return <Blocked by={blocker.value} />;
   if (!thread.value || !state.value) return null;
+  const { transcript } = thread.value;
   return (
-    <main>
+    <main onDragOver={(event) => event.preventDefault()} onDrop={(event) => takeTransfer(event, event.dataTransfer)}>
+      <h1 class="unseen">SleepyCode chat</h1>
       <Banners />
-      <Plan steps={state.value.plan} />
-      <Log key={thread.value.id} transcript={thread.value.transcript} state={state.value} />
-      <Queue items={state.value.queue} />
-      <Composer state={state.value} />
+      <Plan key={thread.value.id} steps={state.value.plan} />
+      <Log key={transcript.key} transcript={transcript} state={state.value} />
+      <footer>
+        <Queue items={state.value.queue} />
+        {contextShown.value && <ContextPanel />}
+        <Composer state={state.value} />
+        <StatsRow />
+      </footer>
       <div class="unseen" role="status">
         {announcement}
       </div>

@@ -5,8 +5,9 @@ import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { ApprovalRequest, CommandSegment, Decision, EffectRecord, Risk } from "#kernel/contracts/tools";
 import { post, send } from "./bridge.ts";
 import { Diff, DiffCounts } from "./diff.tsx";
+import { folderName } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
-import { focusComposer } from "./store.ts";
+import { focusComposer, surroundings } from "./store.ts";
 
 const RISKS: Record<Risk, string> = {
   R0: "reads the folder",
@@ -42,7 +43,7 @@ function EffectView({ effect }: { effect: EffectRecord }): VNode {
       return (
         <div>
           <pre class="command">{effect.command}</pre>
-          {effect.cwd && effect.cwd !== "." && <p class="muted facts">in {effect.cwd}</p>}
+          <p class="muted facts">in {folderName(effect.cwd, surroundings.value?.root)}</p>
         </div>
       );
     case "file.read":
@@ -61,7 +62,7 @@ function Segments({ segments }: { segments: CommandSegment[] }): VNode {
         <li key={index}>
           <Icon name={allowed ? "check" : "warning"} />
           <span>
-            <code>{text}</code> <span class="muted">{allowed ? "allowed" : (reason ?? RISKS[risk])}</span>
+            <code>{text}</code> <span class="muted">{allowed ? "allowed" : `${risk}: ${reason ?? RISKS[risk]}`}</span>
           </span>
         </li>
       ))}
@@ -86,7 +87,7 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
         <EffectView key={index} effect={effect} />
       ))}
       {segments.length > 1 && <Segments segments={segments} />}
-      <p class="muted">{reason}</p>
+      <p class="muted">{reason} <span class="risk" title={RISKS[request.risk]}>{request.risk}</span></p>
       <div class="actions">
         <button class="primary" onClick={() => decide({ approved: true })}>
           Accept
@@ -140,7 +141,7 @@ export function ErrorCard({ error, paused, alert }: { error: ErrorRecord; paused
         <span>{problem}</span>
       </p>
       {next && <p class="muted">{next}</p>}
-      {command && (
+      {command && command !== "continue" && (
         <div class="actions">
           <button onClick={() => post({ type: "command", line: command })}>
             {command === "login" ? "Connect a model" : `Run /${command}`}

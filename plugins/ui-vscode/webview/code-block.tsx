@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { post } from "./bridge.ts";
 import { IconButton } from "./icon.tsx";
-import { announcement } from "./store.ts";
+import { copy } from "./store.ts";
 
 const highlighter = signal<typeof import("./highlight.ts") | undefined>(undefined);
 
@@ -12,15 +12,11 @@ export function CodeBlock({ code, language }: { code: string; language: string }
     if (language) void import("./highlight.ts").then((loaded) => (highlighter.value = loaded));
   }, [language]);
   const html = useMemo(() => highlighter.value?.highlight(code, language), [highlighter.value, code, language]);
-  const copy = (): void => {
-    post({ type: "copy", text: code });
-    announcement.value = "Copied.";
-  };
   return (
     <div class="code-block">
       <div class="line">
         <span class="clipped muted">{language}</span>
-        <IconButton icon="copy" label="Copy" onClick={copy} />
+        <IconButton icon="copy" label="Copy" onClick={() => copy(code)} />
         <IconButton icon="insert" label="Insert at cursor" onClick={() => post({ type: "insert", text: code })} />
       </div>
       <pre tabIndex={0}>

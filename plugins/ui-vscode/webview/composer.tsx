@@ -1,76 +1,124 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { APPROVAL_MODES, type PageAction, type SlashCommand, type ViewState } from "../protocol.ts";
+import { useRef } from "preact/hooks";
+import { APPROVAL_MODES, type PageAction, type ViewState } from "../protocol.ts";
 import { post, send } from "./bridge.ts";
+import { include, outgoingAttachments } from "./context-panel.tsx";
 import { Icon, IconButton } from "./icon.tsx";
-import { matchingCommands, SlashMenu } from "./slash-menu.tsx";
-import { changeDraft, draft, failure, focusComposer, following, surroundings, thread } from "./store.ts";
+import { Menu } from "./menu.tsx";
+import { changeDraft, contextShown, draft, editorContext, failure, focusComposer, following, isSame, surroundings, thread } from "./store.ts";
+import { commandItems, useMentionItems } from "./suggestions.ts";
+import { takeTransfer } from "./transfer.ts";
 
 function Picker({ action, what, value }: { action: PageAction; what: string; value: string }): VNode {
   const label = `${what}: ${value}`;
   return (
-    <button
-      class={`quiet picker ${action}`}
-      title={label}
-      aria-label={label}
-      aria-haspopup="listbox"
-      onClick={() => post({ type: "action", name: action })}
-    >
+    <button class={`quiet picker ${action}`} title={label} aria-label={label} aria-haspopup="listbox" onClick={() => post({ type: "action", name: action })}>
       <span class="clipped">{value}</span>
       <Icon name="chevron-down" />
     </button>
   );
 }
 
+function Pickers({ state: { agent, model, effort, approvalMode } }: { state: ViewState }): VNode {
+  const modelName = [model?.replace(/^[^/]+\//, "") || "Default", effort].filter(Boolean).join(" · ");
+  return (
+    <div class="pickers">
+      <Picker action="pickAgent" what="Agent" value={agent} />
+      <Picker action="pickModel" what="Model" value={modelName} />
+      <Picker action="pickApprovalMode" what="Approvals" value={APPROVAL_MODES[approvalMode]?.label ?? approvalMode} />
+    </div>
+  );
+}
+
+function Chips(): VNode | null {
+  const { attachments = [], replaces } = draft.value;
+  const { selection } = editorContext.value;
+  const chips = outgoingAttachments()
+    .filter(({ automatic }) => !automatic)
+    .map((attachment) => ({
+      label: attachment.label,
+      image: attachment.ref?.value.startsWith("data:") ? attachment.ref.value : undefined,
+      remove(): void {
+        changeDraft({ attachments: attachments.filter((other) => other !== attachment) });
+        if (selection && isSame(selection, attachment)) include("selection", false);
+      },
+    }));
+  if (replaces !== undefined)
+    chips.unshift({ label: "Replaces an earlier message", image: undefined, remove: () => changeDraft({ replaces: undefined }) });
+  if (!chips.length) return null;
+  return (
+    <ul class="chips" aria-label="Attachments">
+      {chips.map((chip, index) => (
+        <li key={index} title={chip.label}>
+          {chip.image && <img alt="" src={chip.image} />}
+          <span class="clipped">{chip.label}</span>
+          <IconButton icon="close" label={`Remove ${chip.label}`} onClick={() => (chip.remove(), focusComposer())} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 function lastPrompt(): string {
-  const row = thread.value?.transcript.rows.value.findLast(({ kind }) => kind === "user");
+  const row = thread.value?.transcript.view.value.rows.findLast(({ kind }) => kind === "user");
   return row?.kind === "user" ? row.event.text : "";
 }
 
-function placeholderOf({ question, running }: ViewState): string {
+function placeholderOf({ question, running, elsewhere }: ViewState): string {
+  if (elsewhere) return "You can go on once that run ends";
   if (question) return "Your answer";
   return running ? "Queue a follow-up, or steer" : "Describe a task";
 }
 
+function submit(state: ViewState, kind: "prompt" | "steer", text = draft.value.text.trim()): void {
+  const { attachments: own = [], omit = [], replaces } = draft.value;
+  if (!text && !own.length) return;
+  const isCommand = text.startsWith("/");
+  if (state.question && !isCommand) {
+    changeDraft({ text: "" });
+    send({ kind: "answer", text });
+  } else {
+    const input = { text, attachments: isCommand ? own : outgoingAttachments(), omit };
+    // Emptied first: the first message changes where this thread's draft is kept.
+    changeDraft({ text: "", attachments: [], anchor: undefined, replaces: undefined, omit: omit.filter((key) => key !== "selection") });
+    send(replaces === undefined || isCommand ? { kind, ...input } : { kind: "replace", seq: replaces, ...input });
+  }
+  failure.value = undefined;
+  following.value = true;
+  contextShown.value = false;
+  focusComposer();
+}
+
 export function Composer({ state }: { state: ViewState }): VNode {
   const { text, attachments = [] } = draft.value;
-  const highlighted = useSignal(0);
-  const dismissed = useSignal(false);
-  const commands = dismissed.value ? [] : matchingCommands(surroundings.value?.commands ?? [], text);
-  const active = Math.min(highlighted.value, commands.length - 1);
-
-  const submit = (kind: "prompt" | "steer", words = text.trim()): void => {
-    if (!words) return;
-    const answering = state.question !== undefined;
-    const kept = answering || (words.startsWith("/") && commands.length > 0) ? attachments : [];
-    // Emptied first: the first message changes where this thread's draft is kept.
-    changeDraft({ text: "", attachments: kept, row: undefined });
-    send(
-      answering ? { kind: "answer", text: words } : { kind, text: words, attachments: kept.length ? [] : attachments },
-    );
-    failure.value = undefined;
-    following.value = true;
-    focusComposer();
-  };
-  const complete = ({ name }: SlashCommand): void => changeDraft({ text: `/${name} ` });
-  const pick = (command: SlashCommand): void =>
-    command.usage.includes("<") ? complete(command) : submit("prompt", `/${command.name}`);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [highlighted, caret, dismissed] = [useSignal(0), useSignal(0), useSignal(false)];
+  const mentions = useMentionItems(text, caret.value, (to) => {
+    [caret.value, highlighted.value] = [to, 0];
+    requestAnimationFrame(() => field.current?.setSelectionRange(to, to));
+  });
+  const commands = commandItems(surroundings.value?.commands ?? [], text, (line) => submit(state, "prompt", line));
+  const items = dismissed.value ? [] : commands.length ? commands : mentions.items;
+  const active = Math.min(highlighted.value, items.length - 1);
 
   const actionFor = ({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): (() => unknown) | undefined => {
-    const command = commands[active];
+    const item = items[active];
     if (shiftKey || altKey) return undefined;
-    if (command) {
-      const move = (by: number) => () => (highlighted.value = (active + by + commands.length) % commands.length);
+    if (item) {
+      const isCurrent = commands.length > 0 || mentions.fresh;
+      const move = (by: number) => () => (highlighted.value = (active + by + items.length) % items.length);
       const inMenu: Partial<Record<string, () => unknown>> = {
         ArrowDown: move(1),
         ArrowUp: move(-1),
-        Tab: () => complete(command),
-        Enter: () => pick(command),
+        Tab: () => isCurrent && (item.complete ? item.complete() : item.pick()),
+        Enter: () => isCurrent && item.pick(),
         Escape: () => (dismissed.value = true),
       };
       return inMenu[key];
     }
-    if (key === "Enter") return () => submit(ctrlKey || metaKey ? "steer" : "prompt");
+    if (key === "Enter") return () => submit(state, ctrlKey || metaKey ? "steer" : "prompt");
+    if (key === "Escape" && contextShown.value) return () => (contextShown.value = false);
     return key === "ArrowUp" && !text ? () => changeDraft({ text: lastPrompt() }) : undefined;
   };
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -80,63 +128,39 @@ export function Composer({ state }: { state: ViewState }): VNode {
     event.stopPropagation();
     action();
   };
-  const detach = (label: string): void => {
-    changeDraft({ attachments: attachments.filter((other) => other.label !== label) });
-    focusComposer();
-  };
-  const typed = text.trim() !== "";
-  const busy = state.running && !state.question;
+  const hasInput = text.trim() !== "" || attachments.length > 0;
+  const queues = state.running && !state.question;
 
   return (
     <div class="composer">
-      {commands.length > 0 && <SlashMenu commands={commands} active={active} onPick={pick} />}
-      {attachments.length > 0 && (
-        <ul class="chips" aria-label="Attachments">
-          {attachments.map(({ label }) => (
-            <li key={label}>
-              <span class="clipped">{label}</span>
-              <IconButton icon="close" label={`Remove ${label}`} onClick={() => detach(label)} />
-            </li>
-          ))}
-        </ul>
-      )}
-      <textarea
-        id="composer"
-        aria-label="Message"
-        aria-autocomplete="list"
-        aria-controls={commands.length ? "slash-menu" : undefined}
-        aria-activedescendant={commands.length ? `slash-${active}` : undefined}
-        placeholder={placeholderOf(state)}
-        value={text}
-        onKeyDown={onKeyDown}
-        onInput={({ currentTarget }) => {
-          [highlighted.value, dismissed.value] = [0, false];
-          changeDraft({ text: currentTarget.value });
-        }}
-      />
+      {items.length > 0 && <Menu items={items} active={active} />}
+      <Chips />
+      <div class="field">
+        <textarea
+          id="composer"
+          ref={field}
+          aria-label="Message"
+          aria-autocomplete="list"
+          aria-controls={items.length ? "menu" : undefined}
+          aria-activedescendant={items.length ? `menu-${active}` : undefined}
+          placeholder={placeholderOf(state)}
+          value={text}
+          onKeyDown={onKeyDown}
+          onPaste={(event) => takeTransfer(event, event.clipboardData)}
+          onInput={({ currentTarget }) => {
+            [highlighted.value, dismissed.value, caret.value] = [0, false, currentTarget.selectionStart];
+            changeDraft({ text: currentTarget.value });
+          }}
+        />
+        <IconButton icon="attach" label="Context" expanded={contextShown.value} onClick={() => (contextShown.value = !contextShown.value)} />
+      </div>
       <div class="controls">
-        <div class="pickers">
-          <Picker action="pickAgent" what="Agent" value={state.agent} />
-          <Picker action="pickModel" what="Model" value={state.model?.replace(/^[^/]+\//, "") || "Model"} />
-          <Picker
-            action="pickApprovalMode"
-            what="Approvals"
-            value={APPROVAL_MODES[state.approvalMode]?.label ?? state.approvalMode}
-          />
-        </div>
-        {busy && typed && (
-          <IconButton icon="debug-step-into" label="Steer now (Ctrl+Enter)" onClick={() => submit("steer")} />
+        <Pickers state={state} />
+        {queues && hasInput && <IconButton icon="debug-step-into" label="Steer now (Ctrl+Enter)" onClick={() => submit(state, "steer")} />}
+        {(!state.running || hasInput) && (
+          <IconButton icon={queues ? "list-ordered" : "send"} label={queues ? "Queue (Enter)" : "Send (Enter)"} onClick={() => submit(state, "prompt")} />
         )}
-        {(!state.running || typed) && (
-          <IconButton
-            icon={busy ? "list-ordered" : "send"}
-            label={busy ? "Queue (Enter)" : "Send (Enter)"}
-            onClick={() => submit("prompt")}
-          />
-        )}
-        {state.running && (
-          <IconButton icon="stop-circle" label="Stop" onClick={() => (send({ kind: "cancel" }), focusComposer())} />
-        )}
+        {state.running && <IconButton icon="stop-circle" label="Stop" onClick={() => (send({ kind: "cancel" }), focusComposer())} />}
       </div>
     </div>
   );

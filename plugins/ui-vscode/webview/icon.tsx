@@ -1,12 +1,20 @@
 import type { VNode } from "preact";
 
-export function Icon({ name }: { name: string }): VNode {
-  return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
+export function Icon({ name, color }: { name: string; color?: string }): VNode {
+  return <span class={`codicon codicon-${name}`} style={color ? { color } : undefined} aria-hidden="true" />;
 }
 
-export function IconButton({ icon, label, onClick }: { icon: string; label: string; onClick: () => void }): VNode {
+interface Props {
+  icon: string;
+  label: string;
+  disabled?: boolean;
+  expanded?: boolean;
+  onClick: () => void;
+}
+
+export function IconButton({ icon, label, disabled, expanded, onClick }: Props): VNode {
   return (
-    <button type="button" class="quiet" title={label} aria-label={label} onClick={onClick}>
+    <button type="button" class="quiet" title={label} aria-label={label} aria-expanded={expanded} disabled={disabled} onClick={onClick}>
       <Icon name={icon} />
     </button>
   );

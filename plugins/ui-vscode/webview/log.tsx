@@ -1,65 +1,101 @@
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
+import type { TurnChanges } from "#kernel/contracts/editor";
 import type { ViewState } from "../protocol.ts";
-import { send } from "./bridge.ts";
+import { query, send } from "./bridge.ts";
 import { ApprovalCard, ErrorCard, QuestionCard } from "./cards.tsx";
+import { ChangesCard } from "./changes-card.tsx";
 import { IconButton } from "./icon.tsx";
 import { RowView } from "./rows.tsx";
-import { changeDraft, draft, failure, focusComposer, following } from "./store.ts";
+import { busy, changeDraft, draft, failure, focusComposer, following } from "./store.ts";
 import type { Row, Transcript } from "./transcript.ts";
 import { Welcome } from "./welcome.tsx";
 
 const NEAR_END_PX = 24;
 const GESTURE_MS = 500;
+const RESUME_LABELS: Partial<Record<string, string>> = { paused: "Continue", failed: "Try Again" };
 
 /** What the thread waits for, after its last row. */
-function Pending({ state, last }: { state: ViewState; last: Row | undefined }): VNode | null {
-  if (state.approval) return <ApprovalCard key={state.approval.callId} request={state.approval} />;
+function Pending({ state, rows }: { state: ViewState; rows: readonly Row[] }): VNode | null {
+  const { elsewhere, approval } = state;
+  if (elsewhere) {
+    return (
+      <p class={approval ? "elsewhere muted" : "elsewhere shimmer"}>
+        {approval ? `Waiting for approval in ${elsewhere}: ${approval.title}` : `Running in ${elsewhere}…`}
+      </p>
+    );
+  }
+  if (approval) return <ApprovalCard key={approval.callId} request={approval} />;
   if (state.question) return <QuestionCard question={state.question} />;
   if (state.running) return <p class="shimmer">Working…</p>;
-  if (!state.resumable) return null;
+  if (!state.resumable && !state.queue.length) return null;
   const resume = (): void => {
     send({ kind: "resume" });
     focusComposer();
   };
-  const atLimit = last?.kind === "outcome" && last.outcome.status === "paused";
+  const last = rows.findLast(({ kind }) => kind !== "changes" && kind !== "output");
   return (
     <button class="primary" onClick={resume}>
-      {atLimit ? "Continue" : "Resume"}
+      {(last?.kind === "outcome" && RESUME_LABELS[last.outcome.status]) || "Resume"}
     </button>
   );
+}
+
+/** The changes of a turn whose process died. */
+function ChangesSoFar(): VNode {
+  return <ChangesCard seq={Number.MAX_SAFE_INTEGER} changes={useSignal<TurnChanges | undefined>(undefined)} />;
+}
+
+/** Fetches the stretch before the first row when the top comes near. */
+function Earlier({ transcript, before }: { transcript: Transcript; before: number }): VNode {
+  const top = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => {
+        if (!entries.at(-1)?.isIntersecting) return;
+        observer.disconnect();
+        void query("earlier", before).then((stretch) => stretch && transcript.prepend(stretch));
+      },
+      { root: top.current?.closest(".log"), rootMargin: "600px 0px 0px" },
+    );
+    if (top.current) observer.observe(top.current);
+    return () => observer.disconnect();
+  }, [before]);
+  return <div ref={top} />;
 }
 
 export function Log({ transcript, state }: { transcript: Transcript; state: ViewState }): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
   const gesture = useRef({ until: 0, held: false });
-  const rows = transcript.rows.value;
+  const { rows, grewAtStart } = transcript.view.value;
+  const earliest = transcript.earliest.value;
 
   const keepToEnd = (): void => {
-    if (following.peek() && scroller.current) scroller.current.scrollTop = scroller.current.scrollHeight;
+    const hasRows = transcript.view.peek().rows.length > 0 || failure.peek();
+    if (following.peek() && scroller.current && hasRows) scroller.current.scrollTop = scroller.current.scrollHeight;
   };
   useLayoutEffect(keepToEnd, [following.value]);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(keepToEnd);
-    for (const element of [scroller.current, scroller.current?.firstElementChild])
-      if (element) observer.observe(element);
-    const { row } = draft.peek();
-    if (row !== undefined) list.current?.scrollToIndex(row);
+    for (const element of [scroller.current, scroller.current?.firstElementChild]) if (element) observer.observe(element);
+    const { anchor } = draft.peek();
+    if (anchor !== undefined) list.current?.scrollToIndex(Math.max(0, rows.findIndex(({ seq }) => seq >= anchor)));
     return () => observer.disconnect();
   }, []);
 
   // Measuring rows moves the scroll position too, so only the user's own gestures end the following.
   const noteGesture = (): void => void (gesture.current.until = Date.now() + GESTURE_MS);
-  const onScroll = (): void => {
+  const checkPlace = (): void => {
     const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
-    if (gesture.current.held || Date.now() < gesture.current.until)
-      following.value = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+    following.value = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
   };
   const rememberPlace = (): void => {
-    const row = following.peek() ? undefined : list.current?.findItemIndex(list.current.scrollOffset);
-    if (row !== draft.peek().row) changeDraft({ row });
+    const first = list.current && transcript.view.peek().rows[list.current.findItemIndex(list.current.scrollOffset)];
+    const anchor = following.peek() ? undefined : first?.seq;
+    if (anchor !== draft.peek().anchor) changeDraft({ anchor });
   };
 
   return (
@@ -71,27 +107,29 @@ export function Log({ transcript, state }: { transcript: Transcript; state: View
         aria-label="Thread"
         aria-live="off"
         tabIndex={0}
-        onScroll={onScroll}
+        onScroll={() => (gesture.current.held || Date.now() < gesture.current.until) && checkPlace()}
         onWheel={noteGesture}
         onTouchMove={noteGesture}
-        onKeyDown={({ target }) => target === scroller.current && noteGesture()}
+        onKeyDown={({ key, target }) => (target === scroller.current || key === "Tab") && noteGesture()}
         onPointerDown={({ target }) => (gesture.current.held = target === scroller.current)}
         onPointerUp={() => (gesture.current.held = false)}
       >
         <div>
-          {!rows.length && <Welcome />}
-          <Virtualizer ref={list} data={rows} scrollRef={scroller} onScrollEnd={rememberPlace}>
-            {(row: Row, index: number) => <RowView key={index} row={row} />}
+          {rows.every(({ kind }) => kind === "output") && <Welcome />}
+          {earliest !== undefined && <Earlier transcript={transcript} before={earliest} />}
+          <Virtualizer ref={list} data={rows} shift={grewAtStart} scrollRef={scroller} onScrollEnd={rememberPlace}>
+            {(row: Row) => <RowView key={row.key} row={row} />}
           </Virtualizer>
           <div class="row pending">
-            <Pending state={state} last={rows.at(-1)} />
+            {transcript.endless.value && !busy.value && <ChangesSoFar />}
+            <Pending state={state} rows={rows} />
             {failure.value && <ErrorCard error={failure.value} alert />}
           </div>
         </div>
       </div>
       {!following.value && (
         <div class="to-end">
-          <IconButton icon="arrow-down" label="Go to the end" onClick={() => (following.value = true)} />
+          <IconButton icon="arrow-down" label="Go to the end" onClick={() => ((following.value = true), changeDraft({ anchor: undefined }))} />
         </div>
       )}
     </div>

@@ -59,6 +59,8 @@ function leaf(token: Token): ComponentChild {
 function container(token: Token, children: ComponentChild[]): ComponentChild {
   if (token.hidden) return children;
   if (token.tag === "a") return link(attribute(token, "href") ?? "", children);
+  // A reply's heading levels say nothing about the page's outline.
+  if (/^h\d$/.test(token.tag)) return <h2 class={token.tag}>{children}</h2>;
   const element = h(token.tag, { start: attribute(token, "start"), style: attribute(token, "style") }, children);
   if (token.tag !== "table") return element;
   return (

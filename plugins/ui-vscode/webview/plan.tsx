@@ -1,10 +1,34 @@
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { PlanStep } from "#kernel/contracts/events";
+import { send } from "./bridge.ts";
 import { Icon } from "./icon.tsx";
+import { focusComposer } from "./store.ts";
 
 const ICONS: Record<PlanStep["status"], string> = { pending: "circle-large", active: "arrow-right", done: "pass" };
 
+function PlanEditor({ steps, onClose }: { steps: PlanStep[]; onClose: () => void }): VNode {
+  const typed = useSignal(steps.map(({ text }) => text).join("\n"));
+  const follow = (): void => {
+    const lines = typed.value.split("\n").map((line) => line.trim());
+    send({ kind: "plan", steps: lines.filter(Boolean).map((text) => steps.find((step) => step.text === text) ?? { text, status: "pending" }) });
+    onClose();
+  };
+  return (
+    <div class="plan-editor">
+      <textarea aria-label="The plan, one step to a line" ref={(field) => field?.focus()} value={typed.value} onInput={({ currentTarget }) => (typed.value = currentTarget.value)} />
+      <div class="actions">
+        <button class="primary" disabled={!typed.value.trim()} onClick={follow}>
+          Follow This Plan
+        </button>
+        <button onClick={onClose}>Cancel</button>
+      </div>
+    </div>
+  );
+}
+
 export function Plan({ steps }: { steps: PlanStep[] }): VNode | null {
+  const editing = useSignal(false);
   if (!steps.length) return null;
   const done = steps.filter(({ status }) => status === "done").length;
   return (
@@ -15,16 +39,28 @@ export function Plan({ steps }: { steps: PlanStep[] }): VNode | null {
           Plan {done}/{steps.length}
         </strong>
         <span class="clipped">{steps.find(({ status }) => status === "active")?.text}</span>
+        <progress value={done} max={steps.length} aria-hidden="true" />
       </summary>
-      <ol>
-        {steps.map(({ text, status }, index) => (
-          <li key={index} class={status}>
-            <Icon name={ICONS[status]} />
-            <span class="unseen">{status}: </span>
-            {text}
-          </li>
-        ))}
-      </ol>
+      {editing.value ? (
+        <PlanEditor steps={steps} onClose={() => ((editing.value = false), focusComposer())} />
+      ) : (
+        <>
+          <ol>
+            {steps.map(({ text, status }, index) => (
+              <li key={index} class={status}>
+                <Icon name={ICONS[status]} />
+                <span class="unseen">{status}: </span>
+                {text}
+              </li>
+            ))}
+          </ol>
+          {done < steps.length && (
+            <button class="link" onClick={() => (editing.value = true)}>
+              Edit the plan
+            </button>
+          )}
+        </>
+      )}
     </details>
   );
 }

@@ -2,13 +2,13 @@ import type { VNode } from "preact";
 import type { ViewState } from "../protocol.ts";
 import { send } from "./bridge.ts";
 import { IconButton } from "./icon.tsx";
-import { focusComposer, restoreInput } from "./store.ts";
+import { compose, focusComposer } from "./store.ts";
 
 export function Queue({ items }: { items: ViewState["queue"] }): VNode | null {
   if (!items.length) return null;
   const takeBack = (item: ViewState["queue"][number]): void => {
     send({ kind: "unqueue", id: item.id });
-    restoreInput(item);
+    compose(item);
     focusComposer();
   };
   return (

@@ -1,10 +1,14 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { EventOf, RunOutcome } from "#kernel/contracts/events";
+import { post } from "./bridge.ts";
 import { ErrorCard } from "./cards.tsx";
-import { Icon } from "./icon.tsx";
+import { ChangesCard } from "./changes-card.tsx";
+import { duration, plural, timeOf } from "./format.ts";
+import { Icon, IconButton } from "./icon.tsx";
 import { Markdown } from "./markdown.tsx";
+import { busy, compose, copy, focusComposer, thread } from "./store.ts";
 import { ToolRow } from "./tool-row.tsx";
-import type { Reply, Row } from "./transcript.ts";
+import type { Reply, Row, Work } from "./transcript.ts";
 
 const CUT_SHORT: Partial<Record<string, string>> = {
   length: "The reply reached the model's output limit.",
@@ -13,52 +17,86 @@ const CUT_SHORT: Partial<Record<string, string>> = {
 
 function Notice({ icon, text }: { icon: string; text: string }): VNode {
   return (
-    <p class={`notice ${icon}`}>
+    <p class="notice">
       <Icon name={icon} />
       <span>{text}</span>
     </p>
   );
 }
 
+function MessageBar({ event, children }: { event: EventOf<"user" | "assistant">; children?: ComponentChildren }): VNode {
+  const { at, seq, text } = event;
+  return (
+    <div class="message-bar">
+      <time dateTime={new Date(at).toISOString()} title={"model" in event ? event.model : undefined}>
+        {timeOf(at)}
+      </time>
+      <IconButton icon="copy" label="Copy message" onClick={() => copy(text)} />
+      {children}
+      {!("steer" in event && event.steer) && <IconButton icon="repo-forked" label="Fork from here" onClick={() => post({ type: "fork", seq })} />}
+    </div>
+  );
+}
+
 function UserMessage({ event }: { event: EventOf<"user"> }): VNode {
   const attached = event.attachments?.filter(({ automatic }) => !automatic) ?? [];
+  const edit = (): void => {
+    compose({ text: event.text, attachments: attached, replaces: event.seq });
+    focusComposer();
+  };
   return (
-    <article class="user" aria-label="You" title={new Date(event.at).toLocaleString()}>
-      {event.steer && <span class="muted">Steering: </span>}
-      {event.text}
-      {attached.length > 0 && (
-        <ul class="chips">
-          {attached.map(({ label }) => (
-            <li key={label}>{label}</li>
-          ))}
-        </ul>
-      )}
+    <article class="message" aria-label="You">
+      <div class="user">
+        {event.steer && <span class="muted">Steering: </span>}
+        {event.text}
+        {attached.length > 0 && (
+          <ul class="chips">
+            {attached.map(({ label }, index) => (
+              <li key={index} title={label}>
+                <span class="clipped">{label}</span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </div>
+      <MessageBar event={event}>{!busy.value && !event.steer && <IconButton icon="edit" label="Edit and resend" onClick={edit} />}</MessageBar>
     </article>
   );
 }
 
-function ReplyView({ text, reasoning, finish }: Reply): VNode {
-  const warning = finish && CUT_SHORT[finish];
+function ReplyView({ text, reasoning, event }: Reply): VNode {
+  const warning = event && CUT_SHORT[event.finish];
   return (
-    <article class="reply" aria-label="SleepyCode" aria-busy={!finish}>
+    <article class="message reply" aria-label="SleepyCode" aria-busy={!event}>
       {reasoning && (
-        <details class="reasoning">
+        <details class="aside">
           <summary>
             <Icon name="chevron-right" />
-            {finish || text ? "Reasoning" : <span class="shimmer">Thinking…</span>}
+            {event || text ? "Reasoning" : <span class="shimmer">Thinking…</span>}
           </summary>
           <p>{reasoning}</p>
         </details>
       )}
-      <Markdown text={text} streaming={!finish} />
+      <Markdown text={text} streaming={!event} />
       {warning && <Notice icon="warning" text={warning} />}
+      {event && text && !event.calls.length && <MessageBar event={event} />}
     </article>
+  );
+}
+
+function WorkLine({ work }: { work: Work }): VNode {
+  const { calls, mishaps, from, to } = work.summary.value;
+  return (
+    <button class="quiet work" aria-expanded={work.open.value} onClick={() => thread.value?.transcript.toggle(work)}>
+      <Icon name={work.open.value ? "chevron-down" : "chevron-right"} />
+      <span class="clipped">{[plural(calls, "step"), to > from && duration(to - from), mishaps && `${mishaps} not done`].filter(Boolean).join(" · ")}</span>
+    </button>
   );
 }
 
 function Outcome({ status, error }: RunOutcome): VNode {
   if (error && status !== "cancelled") return <ErrorCard error={error} paused={status === "paused"} />;
-  return <Notice icon="debug-stop" text="Stopped." />;
+  return <Notice icon="debug-stop" text={error?.problem ?? "Stopped."} />;
 }
 
 function contentOf(row: Row): VNode {
@@ -67,18 +105,31 @@ function contentOf(row: Row): VNode {
       return <UserMessage event={row.event} />;
     case "reply":
       return <ReplyView {...row.reply.value} />;
+    case "work":
+      return <WorkLine work={row.work} />;
     case "tool":
       return <ToolRow activity={row.activity.value} expanded={row.expanded} />;
     case "notice":
-      return <Notice icon={row.level} text={row.text} />;
+      return <Notice icon={row.icon} text={row.text} />;
+    case "compaction":
+      return (
+        <details class="aside compaction">
+          <summary>
+            <Icon name="chevron-right" /> Summary that replaces the earlier steps
+          </summary>
+          <p>{row.summary}</p>
+        </details>
+      );
     case "outcome":
       return <Outcome {...row.outcome} />;
+    case "changes":
+      return <ChangesCard seq={row.seq} changes={row.changes} />;
     case "output":
       return (
-        <section class="card command-result" aria-label={row.title}>
+        <div class="card command-result" role="group" aria-label={row.title}>
           <h2>{row.title}</h2>
           <pre tabIndex={0}>{row.text}</pre>
-        </section>
+        </div>
       );
   }
 }

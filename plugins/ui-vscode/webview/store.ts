@@ -1,16 +1,22 @@
-import { batch, signal } from "@preact/signals";
-import type { LiveEvent, ThreadEvent, UserInput } from "#kernel/contracts/events";
+import { batch, computed, signal } from "@preact/signals";
+import type { Attachment, LiveEvent, ThreadEvent } from "#kernel/contracts/events";
 import type { ErrorRecord } from "#kernel/contracts/problems";
-import type { Blocker, Draft, Surroundings, ToPage, ViewState } from "../protocol.ts";
-import { post } from "./bridge.ts";
+import type { Blocker, Draft, EditorContext, Stats, Surroundings, ToPage, ViewState } from "../protocol.ts";
+import { post, rememberThread, settleQuery } from "./bridge.ts";
+import { measureSpeed } from "./speed.ts";
 import { Transcript } from "./transcript.ts";
 
 const ENDINGS = { done: "Finished.", failed: "Failed.", paused: "Paused.", cancelled: "Stopped." };
+const MOVES_CHANGES = new Set(["undo", "redo", "changes-kept"]);
 
 export const blocker = signal<Blocker | undefined>(undefined);
 export const thread = signal<{ id: string; transcript: Transcript } | undefined>(undefined);
 export const state = signal<ViewState | undefined>(undefined);
+/** Whether this window or another program is running the thread. */
+export const busy = computed(() => Boolean(state.value?.running || state.value?.elsewhere));
+export const stats = signal<Stats>({});
 export const surroundings = signal<Surroundings | undefined>(undefined);
+export const editorContext = signal<EditorContext>({});
 export const draft = signal<Draft>({ text: "" });
 /** Why the last thing that the user asked for could not start. */
 export const failure = signal<ErrorRecord | undefined>(undefined);
@@ -18,18 +24,30 @@ export const failure = signal<ErrorRecord | undefined>(undefined);
 export const announcement = signal("");
 /** Whether the view keeps to the end of the thread. */
 export const following = signal(true);
+export const contextShown = signal(false);
+/** Counts the reasons to read the changes cards again. */
+export const changesVersion = signal(0);
 
 export function changeDraft(change: Partial<Draft>): void {
   draft.value = { ...draft.peek(), ...change };
-  if (thread.value) post({ type: "draft", threadId: thread.value.id, draft: draft.value });
+  // JSON drops what is undefined.
+  const cleared = (Object.keys(change) as (keyof Draft)[]).filter((key) => change[key] === undefined);
+  const threadId = thread.peek()?.id;
+  if (threadId) post({ type: "draft", threadId, change, cleared });
 }
 
-/** Puts input back in the composer, ahead of whatever has been typed since. */
-export function restoreInput({ text, attachments = [] }: UserInput): void {
+export function isSame(one: Attachment, other: Attachment): boolean {
+  return one.label === other.label && one.ref?.value === other.ref?.value;
+}
+
+/** Puts input in the composer, ahead of whatever has been typed. */
+export function compose({ text, attachments = [], replaces }: Draft): void {
   const typed = draft.peek();
+  const others = (typed.attachments ?? []).filter((own) => !attachments.some((added) => isSame(own, added)));
   changeDraft({
     text: [text, typed.text].filter(Boolean).join("\n"),
-    attachments: [...attachments, ...(typed.attachments ?? [])],
+    attachments: [...others, ...attachments.filter(({ automatic }) => !automatic)],
+    replaces: replaces ?? typed.replaces,
   });
 }
 
@@ -37,7 +55,14 @@ export function focusComposer(): void {
   document.getElementById("composer")?.focus();
 }
 
-function announce(event: ThreadEvent | LiveEvent): void {
+export function copy(text: string): void {
+  post({ type: "copy", text });
+  announcement.value = "Copied.";
+}
+
+function notice(event: ThreadEvent | LiveEvent): void {
+  measureSpeed(event);
+  if (MOVES_CHANGES.has(event.type)) changesVersion.value++;
   if (event.type === "run-start") announcement.value = "Working.";
   if (event.type === "run-end") announcement.value = `${ENDINGS[event.status]} ${event.error?.problem ?? ""}`;
   if (event.type === "approval-request") announcement.value = `Approval needed: ${event.title}`;
@@ -50,36 +75,52 @@ function apply(message: ToPage): void {
       blocker.value = message.by;
       break;
     case "thread":
-      thread.value = { id: message.id, transcript: new Transcript() };
-      thread.value.transcript.apply(message.events);
+      if (message.id !== thread.value?.id) stats.value = {};
+      thread.value = { id: message.id, transcript: new Transcript(message) };
       draft.value = message.draft;
-      following.value = message.draft.row === undefined;
+      following.value = message.draft.anchor === undefined;
       blocker.value = failure.value = undefined;
+      rememberThread(message.id);
       break;
     case "events":
-      thread.value?.transcript.apply(message.events);
-      message.events.forEach(announce);
+      thread.value?.transcript.apply(message.events, following.value);
+      message.events.forEach(notice);
       break;
     case "state":
       if (message.state.running && !state.value?.running) failure.value = undefined;
       state.value = message.state;
       break;
+    case "stats":
+      stats.value = message.stats;
+      break;
     case "surroundings":
       if (message.surroundings.connected && !surroundings.value?.connected) failure.value = undefined;
       surroundings.value = message.surroundings;
       break;
+    case "editorContext":
+      editorContext.value = message.context;
+      break;
     case "output":
-      thread.value?.transcript.add({ kind: "output", title: message.title, text: message.text });
+      thread.value?.transcript.addOutput(message.title, message.text);
+      following.value = true;
       break;
     case "failure":
       failure.value = message.error;
-      if (message.unsent) restoreInput(message.unsent);
+      following.value = true;
+      if (message.unsent) compose(message.unsent);
       break;
-    case "attach": {
-      const others = (draft.value.attachments ?? []).filter(({ label }) => label !== message.attachment.label);
-      changeDraft({ attachments: [...others, message.attachment] });
+    case "compose":
+      compose(message.input);
       break;
-    }
+    case "answer":
+      settleQuery(message.id, message.value);
+      break;
+    case "showContext":
+      contextShown.value = true;
+      break;
+    case "changesMoved":
+      changesVersion.value++;
+      break;
     case "focus":
       // The composer may be drawn by this very batch.
       setTimeout(focusComposer);

@@ -1,14 +1,24 @@
 import { type Signal, signal } from "@preact/signals";
+import type { TurnChanges } from "#kernel/contracts/editor";
 import type { EventOf, LiveEvent, RunOutcome, ThreadEvent } from "#kernel/contracts/events";
 import type { ToolCall } from "#kernel/contracts/models";
 import type { EffectRecord, ToolStatus } from "#kernel/contracts/tools";
 import { LIVE_OUTPUT_CHARACTERS } from "../live-tail.ts";
+import type { Stretch } from "../protocol.ts";
 
 export interface Reply {
   text: string;
   reasoning: string;
   /** Absent while it streams. */
-  finish?: EventOf<"assistant">["finish"];
+  event?: EventOf<"assistant">;
+}
+
+export interface Subagent {
+  index: number;
+  agent: string;
+  color?: string;
+  status: "running" | RunOutcome["status"];
+  text?: string;
 }
 
 export interface Activity {
@@ -17,18 +27,32 @@ export interface Activity {
   status: "waiting" | "running" | ToolStatus;
   effects: EffectRecord[];
   output: string;
+  subagents?: Subagent[];
   details?: Record<string, unknown>;
   durationMs?: number;
 }
 
+/** A turn's tool calls, which fold into one line. */
+export interface Work {
+  summary: Signal<{ calls: number; mishaps: number; from: number; to: number }>;
+  open: Signal<boolean>;
+}
+
 /** What changes after it is drawn is a signal, so that a delta redraws one row. */
-export type Row =
+type Content =
   | { kind: "user"; event: EventOf<"user"> }
   | { kind: "reply"; reply: Signal<Reply> }
+  | { kind: "work"; work: Work }
   | { kind: "tool"; activity: Signal<Activity>; expanded: Signal<boolean | undefined> }
-  | { kind: "notice"; level: "info" | "warning"; text: string }
+  | { kind: "notice"; icon: string; text: string }
+  | { kind: "compaction"; summary: string }
   | { kind: "outcome"; outcome: RunOutcome }
+  | { kind: "changes"; changes: Signal<TurnChanges | undefined> }
   | { kind: "output"; title: string; text: string };
+
+export type Row = Content & { key: number; seq: number; within?: Work; dropped?: boolean };
+
+let keys = 0;
 
 /** A call has no title of its own until its tool has prepared it. */
 function titleOf({ name, arguments: input }: ToolCall): string {
@@ -38,94 +62,168 @@ function titleOf({ name, arguments: input }: ToolCall): string {
 
 /** Folds a thread's events into the rows that are drawn. */
 export class Transcript {
-  readonly rows = signal<readonly Row[]>([]);
-  private readonly list: Row[] = [];
+  readonly key = ++keys;
+  /** `grewAtStart` tells the list to keep its place from the end. */
+  readonly view = signal<{ rows: readonly Row[]; grewAtStart?: boolean }>({ rows: [] });
+  /** The first event here, while the thread has earlier ones. */
+  readonly earliest = signal<number | undefined>(undefined);
+  /** The last run has no end, and so no row for its changes. */
+  readonly endless = signal(false);
+  private list: Row[] = [];
   private readonly activities = new Map<string, Signal<Activity>>();
-  private streaming: Signal<Reply> | undefined;
+  private streaming: Extract<Row, { kind: "reply" }> | undefined;
+  private work: Work | undefined;
+  private changesRow: Row | undefined;
+  private seq = 0;
+  private isStale = false;
 
-  apply(events: readonly (ThreadEvent | LiveEvent)[]): void {
-    for (const event of events) this.fold(event);
-    if (this.list.length !== this.rows.peek().length) this.rows.value = [...this.list];
+  constructor({ events, more }: Stretch) {
+    const [first] = events;
+    if (more && first && "seq" in first) this.earliest.value = first.seq;
+    this.apply(events, true);
   }
 
-  add(row: Row): void {
+  /** Finished work folds only if `mayFold`, so that nothing moves under someone who is reading. */
+  apply(events: readonly (ThreadEvent | LiveEvent)[], mayFold: boolean): void {
+    for (const event of events) {
+      if ("seq" in event) this.seq = event.seq;
+      this.foldMessage(event);
+      this.foldCall(event);
+      this.foldRun(event, mayFold);
+    }
+    if (this.isStale) this.publish();
+  }
+
+  prepend(stretch: Stretch): void {
+    const earlier = new Transcript(stretch);
+    // A turn that goes on in this stretch has its changes at its true end.
+    if (earlier.changesRow && this.list[0]?.kind !== "user") earlier.changesRow.dropped = true;
+    this.list = [...earlier.list, ...this.list];
+    this.earliest.value = earlier.earliest.peek();
+    this.publish(true);
+  }
+
+  addOutput(title: string, text: string): void {
+    this.push({ kind: "output", title, text });
+    this.publish();
+  }
+
+  toggle(work: Work): void {
+    work.open.value = !work.open.peek();
+    this.publish();
+  }
+
+  private publish(grewAtStart = false): void {
+    this.isStale = false;
+    this.view.value = { rows: this.list.filter((row) => !row.dropped && (row.within?.open.peek() ?? true)), grewAtStart };
+  }
+
+  private push<Kind extends Content>(content: Kind, within?: Work): Kind & Row {
+    const row = { ...content, key: ++keys, seq: this.seq, within };
     this.list.push(row);
-    this.apply([]);
+    this.isStale = true;
+    return row;
   }
 
-  private fold(event: ThreadEvent | LiveEvent): void {
+  private drop(row: Row | undefined): void {
+    if (row) this.isStale = row.dropped = true;
+  }
+
+  private foldMessage(event: ThreadEvent | LiveEvent): void {
     switch (event.type) {
       case "user":
-        return void this.list.push({ kind: "user", event });
+        if (!event.steer) this.work = this.changesRow = undefined;
+        return void this.push({ kind: "user", event });
       case "text-delta":
         return this.changeReply(({ text }) => ({ text: text + event.text }));
       case "reasoning-delta":
         return this.changeReply(({ reasoning }) => ({ reasoning: reasoning + event.text }));
       case "restart":
         return this.dropUnloggedReply();
-      case "assistant":
-        if (event.text || event.reasoning || this.streaming || event.finish !== "stop")
-          this.changeReply(() => ({ text: event.text, reasoning: event.reasoning ?? "", finish: event.finish }));
+      case "assistant": {
+        const { text, reasoning = "", finish, calls } = event;
+        if (text.trim() || reasoning || finish !== "stop") this.changeReply(() => ({ text, reasoning, event }));
+        else this.drop(this.streaming);
+        if (this.streaming && !text.trim() && calls.length) this.streaming.within = this.work;
         this.streaming = undefined;
-        for (const call of event.calls) this.addCall(call);
+        for (const call of calls) this.addCall(call, event.at);
         return;
-      case "approval-request":
-        return this.changeActivity(event.callId, () => ({ title: event.title, effects: event.effects }));
-      case "tool-start":
-        return this.changeActivity(event.callId, () => ({
-          title: event.title,
-          effects: event.effects,
-          status: "running",
-        }));
-      case "tool-output":
-        return this.changeActivity(event.callId, ({ output }) => ({
-          output: (output + event.text).slice(-LIVE_OUTPUT_CHARACTERS),
-        }));
-      case "tool-result":
-        return this.changeActivity(event.callId, ({ title }) => ({
-          title: event.refusal?.title ?? title,
-          status: event.status,
-          output: event.text,
-          details: event.details,
-          durationMs: event.durationMs,
-        }));
+      }
       case "notice":
-        return void this.list.push({ kind: "notice", level: event.level, text: event.text });
-      case "run-end":
-        this.dropUnloggedReply();
-        this.streaming = undefined;
-        // A pause for approval has its card.
-        if (event.status !== "done" && event.error?.code !== "paused.approval")
-          this.list.push({ kind: "outcome", outcome: event });
+        return void this.push({ kind: "notice", icon: event.level, text: event.text });
+      case "compaction":
+        if (event.summary) this.push({ kind: "compaction", summary: event.summary });
+        return;
+      case "compaction-undone":
+        return this.drop(this.list.find(({ kind, seq }) => kind === "compaction" && seq === event.of));
     }
+  }
+
+  private foldCall(event: ThreadEvent | LiveEvent): void {
+    const activity = "callId" in event && event.callId ? this.activities.get(event.callId) : undefined;
+    if (!activity) return;
+    const now = activity.peek();
+    const change = (changed: Partial<Activity>): void => void (activity.value = { ...now, ...changed });
+    switch (event.type) {
+      case "approval-request":
+        return change({ title: event.title, effects: event.effects });
+      case "tool-start":
+        return change({ title: event.title, effects: event.effects, status: "running" });
+      case "tool-output":
+        return change({ output: (now.output + event.text).slice(-LIVE_OUTPUT_CHARACTERS) });
+      case "question":
+        return change({ title: event.question });
+      case "subagent":
+        return change({ subagents: [...(now.subagents ?? []), { ...event, status: "running" }] });
+      case "subagent-end":
+        return change({ subagents: now.subagents?.map((each) => (each.index === event.index ? { ...each, ...event } : each)) });
+      case "tool-result": {
+        const { refusal, status, text, details, durationMs, at } = event;
+        this.count(at, 0, status === "done" ? 0 : 1);
+        return change({ title: refusal?.title ?? now.title, status, output: text, details, durationMs });
+      }
+    }
+  }
+
+  private foldRun(event: ThreadEvent | LiveEvent, mayFold: boolean): void {
+    if (event.type === "run-start" || event.type === "tool-start") {
+      this.drop(this.changesRow);
+      this.endless.value = true;
+    }
+    if (event.type !== "run-end") return;
+    this.dropUnloggedReply();
+    this.endless.value = false;
+    // A pause for approval has its card.
+    if (event.status !== "done" && event.error?.code !== "paused.approval") this.push({ kind: "outcome", outcome: event });
+    if (this.work && event.status === "done" && mayFold) this.work.open.value = false;
+    // The calls of a turn may lie before the first event here.
+    if (this.work || !this.list.some(({ kind }) => kind === "user")) this.changesRow = this.push({ kind: "changes", changes: signal(undefined) });
   }
 
   private dropUnloggedReply(): void {
-    if (this.streaming) this.streaming.value = { text: "", reasoning: "" };
+    this.drop(this.streaming);
+    this.streaming = undefined;
   }
 
   private changeReply(change: (reply: Reply) => Partial<Reply>): void {
-    if (!this.streaming) {
-      this.streaming = signal({ text: "", reasoning: "" });
-      this.list.push({ kind: "reply", reply: this.streaming });
+    const { reply } = (this.streaming ??= this.push({ kind: "reply", reply: signal<Reply>({ text: "", reasoning: "" }) }));
+    reply.value = { ...reply.peek(), ...change(reply.peek()) };
+  }
+
+  private addCall(call: ToolCall, at: number): void {
+    if (!this.work) {
+      this.work = { summary: signal({ calls: 0, mishaps: 0, from: at, to: at }), open: signal(true) };
+      this.push({ kind: "work", work: this.work });
     }
-    this.streaming.value = { ...this.streaming.peek(), ...change(this.streaming.peek()) };
-  }
-
-  private addCall(call: ToolCall): void {
-    const activity = signal<Activity>({
-      tool: call.name,
-      title: titleOf(call),
-      status: "waiting",
-      effects: [],
-      output: "",
-    });
+    this.count(at, 1, 0);
+    const activity = signal<Activity>({ tool: call.name, title: titleOf(call), status: "waiting", effects: [], output: "" });
     this.activities.set(call.id, activity);
-    this.list.push({ kind: "tool", activity, expanded: signal(undefined) });
+    this.push({ kind: "tool", activity, expanded: signal(undefined) }, this.work);
   }
 
-  private changeActivity(callId: string, change: (activity: Activity) => Partial<Activity>): void {
-    const activity = this.activities.get(callId);
-    if (activity) activity.value = { ...activity.peek(), ...change(activity.peek()) };
+  private count(at: number, calls: number, mishaps: number): void {
+    if (!this.work) return;
+    const before = this.work.summary.peek();
+    this.work.summary.value = { from: before.from, to: at, calls: before.calls + calls, mishaps: before.mishaps + mishaps };
   }
 }

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
 import type { Blocker } from "../protocol.ts";
 import { post } from "./bridge.ts";
-import { surroundings } from "./store.ts";
+import { IndexState } from "./context-panel.tsx";
+import { Icon } from "./icon.tsx";
+import { compose, focusComposer, surroundings } from "./store.ts";
 
 const BLOCKED: Record<Blocker, { title: string; text: string; action: string }> = {
   "no-folder": {
@@ -29,29 +31,43 @@ export function Blocked({ by }: { by: Blocker }): VNode {
   );
 }
 
+const STARTERS = [
+  { title: "Build", icon: "tools", hint: "Add a feature", text: "Build this, with tests: " },
+  { title: "Debug", icon: "bug", hint: "Trace and fix a fault", text: "Find the cause of this fault, fix it and check the fix: " },
+  { title: "Review", icon: "checklist", hint: "Check your changes", text: "Review the uncommitted changes in @diff for faults, risks and missing tests." },
+  { title: "Understand", icon: "book", hint: "Learn this project", text: "Explain how this project is laid out, and where to start reading." },
+];
+
+function Home(): VNode {
+  return (
+    <div class="welcome home">
+      <h2>What shall we work on?</h2>
+      <div class="starters">
+        {STARTERS.map(({ title, icon, hint, text }) => (
+          <button key={title} class="choice" onClick={() => (compose({ text }), focusComposer())}>
+            <strong>
+              <Icon name={icon} /> {title}
+            </strong>
+            <span>{hint}</span>
+          </button>
+        ))}
+      </div>
+      <p>
+        <kbd>/</kbd> for commands, <kbd>@</kbd> or <kbd>#</kbd> to attach
+      </p>
+      <IndexState />
+    </div>
+  );
+}
+
 export function Welcome(): VNode | null {
   if (!surroundings.value) return null;
-  if (surroundings.value.connected) {
-    return (
-      <div class="welcome">
-        <h1>What shall we work on?</h1>
-        <p>Describe a bug or a change. SleepyCode reads the code, edits it and runs the tests.</p>
-        <p>
-          Type <kbd>/</kbd> for commands.
-        </p>
-      </div>
-    );
-  }
+  if (surroundings.value.connected) return <Home />;
   return (
     <div class="welcome">
-      <h1>Connect a model</h1>
+      <h2>Connect a model</h2>
       {surroundings.value.logins.map(({ name, title, description }, index) => (
-        <button
-          key={name}
-          data-login={name}
-          class={index ? "choice" : "choice primary"}
-          onClick={() => post({ type: "command", line: `login ${name}` })}
-        >
+        <button key={name} data-login={name} class={index ? "choice" : "choice primary"} onClick={() => post({ type: "command", line: `login ${name}` })}>
           <strong>{title}</strong>
           <span>{description}</span>
         </button>

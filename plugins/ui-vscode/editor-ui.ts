@@ -1,0 +1,36 @@
+import type { Webview } from "vscode";
+import type { EditorUi } from "#kernel/contracts/editor";
+import { report, withDialogs } from "./dialogs.ts";
+import type { EditorWindow } from "./editor-window.ts";
+import { loadPage } from "./page.ts";
+
+/** What the other VS Code plugins get of the window. */
+export function editorUi(editorWindow: EditorWindow): EditorUi {
+  return {
+    workspace: () => editorWindow.workspace(),
+    useFolder: (path) => editorWindow.useFolder(path),
+    session: async () => (await editorWindow.chat()).session,
+    sessionOf: async (threadId) => (await (await editorWindow.folder()).conversations.get(threadId)).session,
+    shownSessions: () => editorWindow.openFolder?.conversations.shown ?? [],
+    async showThread(threadId, where) {
+      const folder = await editorWindow.folder();
+      if (where !== "tab") return folder.show(threadId);
+      const tab = folder.pagesShowing(threadId).find((page) => page !== editorWindow.sidebar);
+      return tab ? tab.reveal() : editorWindow.openTab(threadId);
+    },
+    async compose(input, { send, newThread } = {}) {
+      const chat = await editorWindow.chat(newThread ? editorWindow.sidebar : undefined);
+      if (newThread) chat.show(await chat.conversations.create());
+      if (send) void chat.send({ kind: "prompt", ...input });
+      else chat.page.deliver({ type: "compose", input });
+      await chat.page.reveal();
+    },
+    runCommand: async (words, options) =>
+      (await import("./run-command.ts")).runCommand(await editorWindow.chat(), words, options),
+    withDialogs,
+    loadPage: (webview, plugin) => loadPage(webview as Webview, editorWindow.assets, plugin),
+    report,
+    onChange: (listener) => editorWindow.changes.add(listener),
+    onThreadEvent: (listener) => editorWindow.threadEvents.add(listener),
+  };
+}

@@ -1,0 +1,76 @@
+// Registers the views of the manifests. A view's plugin is loaded when the view is first seen.
+import { Disposable, EventEmitter, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, window } from "vscode";
+import { type Listeners, messageOf } from "#kernel/api";
+import type { EditorView, EditorViewData, Tree, TreeNode } from "#kernel/contracts/editor";
+import type { Contribution } from "#kernel/contracts/kernel";
+import { editorId } from "./ids.ts";
+
+type View = Contribution<EditorViewData, EditorView>;
+
+const SETTLE_MS = 50;
+
+function treeItem(node: TreeNode): TreeItem {
+  const { id, label, description, tooltip, icon, color, context, action, children, expanded } = node;
+  const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
+  return Object.assign(new TreeItem(label, children ? (expanded ? Expanded : Collapsed) : None), {
+    id,
+    description,
+    tooltip,
+    contextValue: context,
+    iconPath: icon && new ThemeIcon(icon, color ? new ThemeColor(color) : undefined),
+    command: action ? { command: editorId(action), title: label, arguments: [node] } : undefined,
+    accessibilityInformation: { label: [label, description].filter(Boolean).join(", ") },
+  });
+}
+
+async function readTree(view: View): Promise<Tree> {
+  try {
+    const code = await view.load();
+    return "tree" in code ? await code.tree() : { nodes: [] };
+  } catch (error) {
+    return { nodes: [], message: messageOf(error) };
+  }
+}
+
+function registerTree(view: View, changes: Listeners): Disposable {
+  const changed = new EventEmitter<void>();
+  let shown: Tree = { nodes: [] };
+  let timer: NodeJS.Timeout | undefined;
+  let readings = 0;
+  const tree = window.createTreeView<TreeNode>(editorId(view.name), {
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getChildren: (node) => node?.children ?? shown.nodes,
+      getTreeItem: treeItem,
+    },
+  });
+  const read = async (): Promise<void> => {
+    if (!tree.visible) return;
+    const reading = ++readings;
+    const fresh = await readTree(view);
+    if (reading !== readings) return;
+    if (view.data.pollSeconds) readIn(view.data.pollSeconds * 1000);
+    // Drawing again would close the menu or the tooltip that is open.
+    if (JSON.stringify(fresh) === JSON.stringify(shown)) return;
+    [shown, tree.message] = [fresh, fresh.message];
+    changed.fire();
+  };
+  const readIn = (ms: number): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => void read(), ms);
+  };
+  const readSoon = (): void => readIn(SETTLE_MS);
+  readSoon();
+  const undos = [changes.add(readSoon), () => clearTimeout(timer)];
+  return Disposable.from(tree, tree.onDidChangeVisibility(readSoon), ...undos.map((undo) => new Disposable(undo)));
+}
+
+export function registerView(view: View, changes: Listeners): Disposable {
+  if (view.data.type === "tree") return registerTree(view, changes);
+  const resolveWebviewView = async (frame: unknown): Promise<void> => {
+    const code = await view.load();
+    if ("page" in code) code.page(frame);
+  };
+  const options = { webviewOptions: { retainContextWhenHidden: true } };
+  return window.registerWebviewViewProvider(editorId(view.name), { resolveWebviewView }, options);
+}

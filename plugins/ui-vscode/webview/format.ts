@@ -1,0 +1,21 @@
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const CALENDAR = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const compact = (count: number): string => COMPACT.format(count);
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function duration(ms: number): string {
+  if (ms < 10_000) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function timeOf(at: number): string {
+  return (new Date(at).toDateString() === new Date().toDateString() ? CLOCK : CALENDAR).format(at);
+}
+
+export function folderName(cwd: string, root = ""): string {
+  if (cwd === root || cwd === "." || !cwd) return "the project folder";
+  return cwd.startsWith(root) && /[\\/]/.test(cwd.charAt(root.length)) ? cwd.slice(root.length + 1) : cwd;
+}

@@ -1,0 +1,32 @@
+import type { VNode } from "preact";
+import type { Stats } from "../protocol.ts";
+import { post } from "./bridge.ts";
+import { compact } from "./format.ts";
+import { tokensPerSecond } from "./speed.ts";
+import { stats } from "./store.ts";
+
+function price({ cost, unpricedRequests }: NonNullable<Stats["total"]>): string {
+  if (cost === null) return "unpriced";
+  return `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}${unpricedRequests ? "+" : ""}`;
+}
+
+export function StatsRow(): VNode {
+  const { used, window: size, total } = stats.value;
+  return (
+    <div class="stats" role="group" aria-label="Usage">
+      {used !== undefined && (
+        <button class="quiet" title={`Context window: ${compact(used)} of ${size ? compact(size) : "an unknown number of"} tokens`} onClick={() => post({ type: "command", line: "tokens" })}>
+          {size && <progress value={used} max={size} aria-hidden="true" />}
+          {size ? `${Math.ceil((used / size) * 100)}%` : compact(used)}
+          <span class="unseen"> of the context window</span>
+        </button>
+      )}
+      {total && (
+        <button class="quiet" title="Tokens in and out, and cost, for the whole thread" onClick={() => post({ type: "command", line: "cost" })}>
+          {compact(total.input)} in · {compact(total.output)} out · {price(total)}
+        </button>
+      )}
+      {tokensPerSecond.value !== undefined && <span class="speed">~{tokensPerSecond.value} tok/s</span>}
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+// What the composer's menu offers for `/`, `@` and `#`.
+import type { SlashCommand } from "../protocol.ts";
+import { query } from "./bridge.ts";
+import type { MenuItem } from "./menu.tsx";
+import { changeDraft, compose, draft } from "./store.ts";
+import { useQuery } from "./use-query.ts";
+
+const TYPING_MS = 60;
+/** `#12` is an issue. */
+const MENTION = /(?<=^|\s)[@#](?!\d+$)(\S*)$/;
+
+export function commandItems(commands: SlashCommand[], text: string, submit: (text: string) => void): MenuItem[] {
+  if (!text.startsWith("/")) return [];
+  const typed = text.slice(1).toLowerCase();
+  const place = ({ name }: SlashCommand): number => name.toLowerCase().indexOf(typed);
+  return commands
+    .filter((command) => place(command) >= 0)
+    .sort((a, b) => place(a) - place(b) || a.name.localeCompare(b.name))
+    .map(({ name, usage, description }) => {
+      const complete = (): void => changeDraft({ text: `/${name} ` });
+      const pick = usage.includes("<") ? complete : (): void => submit(`/${name}`);
+      return { label: `/${name} ${usage}`, description, pick, complete };
+    });
+}
+
+/** `fresh` is false while the items are still those of the text before the last key. */
+export function useMentionItems(text: string, caret: number, moveCaret: (to: number) => void): { items: MenuItem[]; fresh: boolean } {
+  const typed = MENTION.exec(text.slice(0, caret))?.[1];
+  const { value = [], fresh } = useQuery(typed, () => query("suggest", typed ?? ""), TYPING_MS);
+  const start = caret - (typed?.length ?? 0) - 1;
+  const replace = (by: string): void => {
+    changeDraft({ text: draft.value.text.slice(0, start) + by + draft.value.text.slice(caret) });
+    moveCaret(start + by.length);
+  };
+  const items = value.map(({ kind, value: chosen, label, description, icon, narrows }) => ({
+    label,
+    description,
+    icon,
+    pick(): void {
+      replace(narrows ? `${text.charAt(start)}${kind}:` : "");
+      if (!narrows) compose({ text: "", attachments: [{ label, ref: { kind, value: chosen } }] });
+    },
+  }));
+  return { items, fresh };
+}

@@ -1,0 +1,15 @@
+id: vscode-context
+apiVersion: 1
+description: Attaches what VS Code knows to a prompt.
+main: index.ts
+hosts: [vscode]
+scope: host
+contributes:
+  editorStartup:
+    - { name: terminal-activity, description: Keeps the end of what the user's last terminal commands printed. }
+  attachmentKinds:
+    - { name: symbol, description: "A function, class or other symbol", icon: symbol-method, takesValue: true, order: -1 }
+    - { name: problems, description: The errors and warnings in the Problems panel, icon: warning }
+    - { name: selection, description: The selected text, icon: selection }
+    - { name: editors, description: The open editors, icon: files }
+    - { name: terminal, description: The last terminal commands and their output, icon: terminal }

@@ -1,0 +1,113 @@
+import { basename, join } from "node:path";
+import { commands, type TextDocumentContentProvider, Uri } from "vscode";
+import { type Listeners, SleepyError } from "#kernel/api";
+import { CHANGES, type Changes, type HistoryTurn, type UndoReport } from "#kernel/contracts/changes";
+import { COMMANDS } from "#kernel/contracts/commands";
+import type { EditorUi, ReviewedFile, ReviewRequest, TurnChanges } from "#kernel/contracts/editor";
+import type { Session } from "#kernel/contracts/sessions";
+import type { KeptHunks } from "./kept-hunks.ts";
+
+export const VERSION_SCHEME = "sleepycode-version";
+/** Older turns keep their cards, but are not marked in the editor. */
+const MARKED_TURNS = 20;
+
+export interface WaitingFile extends ReviewedFile {
+  threadId: string;
+  turn: number;
+  absolute: string;
+}
+
+const filesOf = ({ steps }: HistoryTurn): HistoryTurn["steps"][number]["files"] => steps.flatMap(({ files }) => files);
+
+/** Turns clicks into the engine's review commands. */
+export class Review implements TextDocumentContentProvider {
+  constructor(
+    private readonly ui: EditorUi,
+    private readonly keptHunks: KeptHunks,
+    private readonly changed: Listeners,
+  ) {}
+
+  async changesAt(session: Session, seq: number): Promise<TurnChanges | undefined> {
+    const found = (await this.history(session)).findLast((each) => each.seq <= seq);
+    if (!found) return undefined;
+    const files = await this.files(session, found.turn);
+    const undone = filesOf(found).flatMap(({ path, undone: isUndone }) => (isUndone && !files.some((file) => file.path === path) ? path : []));
+    const uncovered = found.steps.flatMap((step) => step.uncovered);
+    return files.length || undone.length || uncovered.length ? { turn: found.turn, files, undone: [...new Set(undone)], uncovered } : undefined;
+  }
+
+  /** The files with changes that are neither kept nor undone. */
+  async waiting(session: Session): Promise<WaitingFile[]> {
+    const { root } = await this.ui.workspace();
+    const turns = (await this.history(session)).filter((each) => filesOf(each).some(({ kept, undone }) => !kept && !undone));
+    const lists = turns.slice(-MARKED_TURNS).map(async ({ turn }) =>
+      (await this.files(session, turn)).map((file) => ({ ...file, turn, threadId: session.thread.id, absolute: join(root, file.path) })),
+    );
+    return (await Promise.all(lists)).flat().filter(({ kept }) => !kept);
+  }
+
+  async perform(session: Session, request: ReviewRequest): Promise<void> {
+    const { verb, turn, path, hunk } = request;
+    if (verb === "sourceControl") return commands.executeCommand("workbench.view.scm");
+    if (verb === "diff") return this.openDiff(session, turn, path ?? "");
+    if (verb === "restore") return this.restore(session, turn);
+    if (verb === "keep" && hunk) await this.keptHunks.add(session.thread.id, request);
+    else await this.run(session, request);
+    if (!hunk) return;
+    const [file] = await this.files(session, turn, path);
+    if (file && !file.kept && file.hunks.every(({ kept }) => kept)) await this.run(session, { verb: "keep", turn, path });
+    this.changed.tell();
+  }
+
+  /** The address says all that is needed, so a diff that VS Code restores with the window still has its text. */
+  async provideTextDocumentContent({ path, query }: Uri): Promise<string> {
+    const [threadId, turn, side] = JSON.parse(query) as [string, number, "before" | "after"];
+    const { thread } = await this.ui.sessionOf(threadId);
+    const [file] = (await (await this.changes())?.files(thread, { turn, path: path.slice(1) })) ?? [];
+    return file?.[side]?.toString() ?? "";
+  }
+
+  private async changes(): Promise<Changes | undefined> {
+    return (await this.ui.workspace()).find(CHANGES);
+  }
+
+  private async history({ thread }: Session): Promise<HistoryTurn[]> {
+    return thread.events.some(({ type }) => type === "changes") ? ((await this.changes())?.history(thread) ?? []) : [];
+  }
+
+  private async files({ thread }: Session, turn: number, path?: string): Promise<ReviewedFile[]> {
+    const files = (await (await this.changes())?.files(thread, { turn, path })) ?? [];
+    return files.map(({ before: _before, after: _after, ...file }) => ({
+      ...file,
+      hunks: file.hunks.map((hunk) => ({ ...hunk, kept: file.kept || this.keptHunks.has(thread.id, { turn, path: file.path, hunk: hunk.id }) })),
+    }));
+  }
+
+  private async openDiff({ thread }: Session, turn: number, path: string): Promise<void> {
+    // The last figure keeps VS Code from showing the text that it read before a hunk was undone.
+    const side = (name: string): Uri =>
+      Uri.from({ scheme: VERSION_SCHEME, path: `/${path}`, query: JSON.stringify([thread.id, turn, name, thread.events.length]) });
+    await commands.executeCommand("vscode.diff", side("before"), side("after"), `${basename(path)} (turn ${turn})`);
+  }
+
+  private async restore(session: Session, turn: number): Promise<void> {
+    const files = (await (await this.changes())?.files(session.thread, { turn, onward: true })) ?? [];
+    const detail = ["Your own edits stay, and /redo takes this back.", "", ...files.map(({ path }) => path)].join("\n");
+    if (await this.ui.withDialogs((dialogs) => dialogs.confirm("Put these files back as they were before this turn?", detail)))
+      await this.run(session, { verb: "undo", turn, onward: true });
+  }
+
+  private async run(session: Session, { verb, turn, path, hunk, onward }: ReviewRequest): Promise<void> {
+    const workspace = await this.ui.workspace();
+    const engine = await workspace.get(COMMANDS);
+    const options = [`--turn=${turn}`, path && `--file=${path}`, hunk && `--hunk=${hunk}`, onward && "--onward"];
+    const match = await engine.match([verb, ...options.filter((option) => typeof option === "string")], "slash");
+    if (!match) throw new SleepyError({ code: "usage.unknown-command", problem: `There is no command /${verb}.`, next: 'Enable the plugin "review".' });
+    await this.ui.withDialogs(async (dialogs, signal) => {
+      const { text, exitCode, json } = await engine.run(match, { workspace, dialogs, signal, session: async () => session });
+      // A keep or undo that went as asked shows on the card.
+      const hasNews = exitCode || verb === "stage" || verb === "commit" || (json as Partial<UndoReport> | undefined)?.notCovered?.length;
+      if (text && hasNews) dialogs.inform(text);
+    });
+  }
+}
