@@ -27,7 +27,14 @@ function viewsIn(builtIns: BuiltIns, wanted: EditorViewData["place"]): object[] 
   return contributed<EditorViewData>(builtIns, "editorViews")
     .filter(({ place = "views" }) => place === wanted)
     .sort((a, b) => (a.order ?? 0) - (b.order ?? 0))
-    .map(({ name, title, type, when, visibility }) => ({ id: editorId(name), name: title, icon: ICON, type, when, visibility }));
+    .map(({ name, title, type, when, visibility }) => ({
+      id: editorId(name),
+      name: title,
+      icon: ICON,
+      type,
+      when,
+      visibility,
+    }));
 }
 
 function menusOf(actions: EditorActionData[]): Record<string, object[]> {

@@ -6,7 +6,7 @@ import { createVSIX } from "@vscode/vsce";
 import { readJson, ROOT } from "./built-ins.ts";
 
 const platform = `${process.platform}-${process.arch}`;
-const manifest = readJson<{ name: string; version: string; repository?: unknown }>("dist/package.json");
+const manifest = readJson<{ name: string; version: string }>("dist/package.json");
 const product = readJson<Record<"dependencies" | "optionalDependencies", Record<string, string>>>("package.json");
 const dependencies = { ...product.dependencies, ...product.optionalDependencies };
 const stage = mkdtempSync(join(tmpdir(), "sleepycode-vsix-"));
@@ -23,11 +23,11 @@ try {
     cpSync(join(ROOT, path), join(stage, path), { recursive: true, dereference: true });
   writeFileSync(join(stage, "package.json"), JSON.stringify({ ...manifest, dependencies }, null, 2));
   writeFileSync(join(stage, ".vscodeignore"), "cli.cjs\nlibrary.cjs\n");
-  // An extension's page takes images from https only, and without a repository ours have no such address.
+  // An extension's page takes images and links from https only.
   const readme = readFileSync(join(ROOT, "docs/vscode.md"), "utf8");
   writeFileSync(
     join(stage, "README.md"),
-    manifest.repository ? readme : readme.replace(/!\[[^\]]*\]\((?!https:)[^)]*\)|<img (?![^>]*"https:)[^>]*>/g, ""),
+    readme.replace(/(!)?\[([^\]]*)\]\((?!https:)[^)]*\)/g, (_, image, text: string) => (image ? "" : text)),
   );
   await createVSIX({
     cwd: stage,
@@ -35,7 +35,7 @@ try {
     target: platform.replace(/-arm$/, "-armhf"),
     useYarn: false,
     allowMissingRepository: true,
-    rewriteRelativeLinks: Boolean(manifest.repository),
+    rewriteRelativeLinks: false,
   });
 } finally {
   rmSync(stage, { recursive: true, force: true });

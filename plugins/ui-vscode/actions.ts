@@ -10,7 +10,9 @@ import { pickCommand } from "./run-command.ts";
 /** Answers the proposal that was clicked or has the focus, else the chat's own request. */
 async function decide(used: Chat, approved: boolean, clicked: unknown): Promise<void> {
   const { folder } = used;
-  const proposal = Proposals.sourceOf(clicked ?? (used.page.focused ? undefined : window.activeTextEditor?.document.uri));
+  const proposal = Proposals.sourceOf(
+    clicked ?? (used.page.focused ? undefined : window.activeTextEditor?.document.uri),
+  );
   const chat = proposal ? await folder.chatIn(folder.pagesShowing(proposal.thread)[0] ?? used.page) : used;
   const { approval } = chat.session.state();
   if (!approval) return void window.showInformationMessage("Nothing is waiting for approval.");

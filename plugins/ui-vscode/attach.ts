@@ -26,12 +26,20 @@ function reference(kind: string, value: string): Attachment {
 }
 
 /** Text from outside the folder, which the engine cannot fetch for itself. */
-export async function textAttachment(workspace: Workspace, name: string, text: string, lines = ""): Promise<Attachment> {
+export async function textAttachment(
+  workspace: Workspace,
+  name: string,
+  text: string,
+  lines = "",
+): Promise<Attachment> {
   const refuse = (why: string, next: string): SleepyError =>
     new SleepyError({ code: "editor.not-attached", problem: `${basename(name)} was not added: ${why}.`, next });
   const paths = await workspace.get(PATHS);
   if ([name, basename(name)].some((path) => ["credential", "ignored"].includes(paths.classify(path).class)))
-    throw refuse("it may hold credentials, or this folder's rules hide it", "Paste only the part that is safe to send.");
+    throw refuse(
+      "it may hold credentials, or this folder's rules hide it",
+      "Paste only the part that is safe to send.",
+    );
   if (text.includes("\0")) throw refuse("it is neither text nor an image", "Convert it to text.");
   if (text.length > MOST_CHARACTERS)
     throw refuse(`it is over ${MOST_CHARACTERS.toLocaleString("en")} characters`, "Select a part of it.");
@@ -42,7 +50,8 @@ export async function attachmentAt(workspace: Workspace, address: Uri, selection
   const part = selection?.isEmpty ? undefined : selection;
   const lines = part ? lineRange(part) : "";
   const path = openPath(await workspace.get(PATHS), address);
-  if (path) return reference(ifPresent(() => statSync(address.fsPath))?.isDirectory() ? "folder" : "file", path + lines);
+  if (path)
+    return reference(ifPresent(() => statSync(address.fsPath))?.isDirectory() ? "folder" : "file", path + lines);
   return textAttachment(workspace, address.fsPath, (await editor.openTextDocument(address)).getText(part), lines);
 }
 

@@ -162,7 +162,9 @@ export class Chat {
   private async tellPlace(): Promise<void> {
     const threads = await this.workspace.get(THREADS);
     const { id, path } = this.session.thread;
-    await (existsSync(path) ? this.page.place.shows(id, threads.summary(id).name) : this.page.place.shows(undefined, "New Chat"));
+    await (existsSync(path)
+      ? this.page.place.shows(id, threads.summary(id).name)
+      : this.page.place.shows(undefined, "New Chat"));
   }
 
   private async renewSession(): Promise<void> {

@@ -67,7 +67,9 @@ class NativeDialogs implements Dialogs {
   }
 }
 
-export async function withDialogs<Result>(work: (dialogs: Dialogs, signal: AbortSignal) => Promise<Result>): Promise<Result> {
+export async function withDialogs<Result>(
+  work: (dialogs: Dialogs, signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
   const dialogs = new NativeDialogs();
   try {
     return await work(dialogs, dialogs.cancel.signal);

@@ -21,7 +21,9 @@ export class Drafts {
   of(thread: Owner): Draft {
     const path = this.pathOf(thread);
     try {
-      return this.unsaved.get(path) ?? { text: "", ...(JSON.parse(readFileSync(path, "utf8")) as { draft?: Draft }).draft };
+      return (
+        this.unsaved.get(path) ?? { text: "", ...(JSON.parse(readFileSync(path, "utf8")) as { draft?: Draft }).draft }
+      );
     } catch {
       return { text: "" };
     }

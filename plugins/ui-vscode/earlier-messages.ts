@@ -12,7 +12,10 @@ export async function forkAt(chat: Chat, seq: number): Promise<void> {
   const { id, activeEvents } = chat.session.thread;
   const next = activeEvents.find((event) => event.type === "user" && !event.steer && event.seq >= seq);
   if (next?.seq === activeEvents.find(({ type }) => type === "user")?.seq) chat.show(await chat.conversations.create());
-  else await runCommand(chat, ["threads", "fork", id, ...(next ? ["--through", String(next.seq - 1)] : [])], { quiet: true });
+  else
+    await runCommand(chat, ["threads", "fork", id, ...(next ? ["--through", String(next.seq - 1)] : [])], {
+      quiet: true,
+    });
   if (next?.type === "user" && next.seq === seq) chat.page.post({ type: "compose", input: { text: next.text } });
 }
 
@@ -25,7 +28,12 @@ export async function offerRestore(chat: Chat, intent: Extract<Intent, { kind: "
   const files = turn ? await changes?.files(session.thread, { turn, onward: true }) : undefined;
   if (!turn || !files?.length) return true;
   const options = { modal: true, detail: files.map(({ path }) => path).join("\n") };
-  const answer = await window.showWarningMessage("The turns that this message replaces changed files.", options, RESTORE, KEEP);
+  const answer = await window.showWarningMessage(
+    "The turns that this message replaces changed files.",
+    options,
+    RESTORE,
+    KEEP,
+  );
   try {
     if (answer === RESTORE) await (await chat.review)?.perform(session, { verb: "undo", turn, onward: true });
   } catch (error) {

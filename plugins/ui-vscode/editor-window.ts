@@ -1,5 +1,15 @@
 import { existsSync } from "node:fs";
-import { commands, Disposable, type ExtensionContext, Uri, ViewColumn, type WebviewPanel, type WebviewView, window, workspace as editor } from "vscode";
+import {
+  commands,
+  Disposable,
+  type ExtensionContext,
+  Uri,
+  ViewColumn,
+  type WebviewPanel,
+  type WebviewView,
+  window,
+  workspace as editor,
+} from "vscode";
 import { Listeners, SleepyError } from "#kernel/api";
 import type { AgentSaves } from "#kernel/contracts/editor";
 import type { ThreadEvent } from "#kernel/contracts/events";
@@ -90,7 +100,11 @@ export class EditorWindow {
 
   async useFolder(path: string): Promise<void> {
     if (this.openFolder?.conversations.anyRunning)
-      throw new SleepyError({ code: "thread.busy", problem: "A thread is running in this folder.", next: "Stop it first." });
+      throw new SleepyError({
+        code: "thread.busy",
+        problem: "A thread is running in this folder.",
+        next: "Stop it first.",
+      });
     await this.extension.workspaceState.update(CHOSEN_FOLDER, path);
     await (await this.close())?.dispose();
     await this.start();
@@ -107,7 +121,11 @@ export class EditorWindow {
   noteFocus(page: Page, focused: boolean): void {
     page.focused = focused;
     if (focused) this.lastUsed = page;
-    void commands.executeCommand("setContext", "sleepycode.chatFocused", [...this.pages].some((each) => each.focused));
+    void commands.executeCommand(
+      "setContext",
+      "sleepycode.chatFocused",
+      [...this.pages].some((each) => each.focused),
+    );
   }
 
   /** Fills a page that has just loaded. */

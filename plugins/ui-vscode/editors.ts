@@ -22,4 +22,3 @@ export async function insertAtCursor(text: string): Promise<void> {
     next: "Open a file and put the cursor where the code should go.",
   });
 }
-

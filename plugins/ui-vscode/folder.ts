@@ -88,16 +88,21 @@ export class Folder {
     const { shown } = this.conversations;
     this.proposals.follow(shown).catch(report);
     const states = shown.map((session) => session.state());
-    const keys = { running: states.some(({ running }) => running), approvalPending: states.some(({ approval }) => approval) };
+    const keys = {
+      running: states.some(({ running }) => running),
+      approvalPending: states.some(({ approval }) => approval),
+    };
     if (JSON.stringify(keys) === this.contextKeys) return;
     this.contextKeys = JSON.stringify(keys);
-    for (const [key, value] of Object.entries(keys)) void commands.executeCommand("setContext", `sleepycode.${key}`, value);
+    for (const [key, value] of Object.entries(keys))
+      void commands.executeCommand("setContext", `sleepycode.${key}`, value);
   }
 
   private async callAttention({ thread }: Session, event: ThreadEvent): Promise<void> {
     const isNews = event.type === "approval-request" || event.type === "question";
     if (!isNews || this.pagesShowing(thread.id).some(({ visible }) => visible)) return;
     const { name } = (await this.workspace.get(THREADS)).summary(thread.id);
-    if (await window.showInformationMessage(plainNotice(`"${name}" is waiting for you.`), "Show")) await this.show(thread.id);
+    if (await window.showInformationMessage(plainNotice(`"${name}" is waiting for you.`), "Show"))
+      await this.show(thread.id);
   }
 }

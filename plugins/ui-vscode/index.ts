@@ -27,17 +27,25 @@ export async function activate(context: PluginContext): Promise<void> {
   const keep = (disposable: { dispose(): unknown }): void => context.onDispose(() => disposable.dispose());
   const register = (name: string, action: (...args: unknown[]) => Promise<unknown>): void => {
     const run = (...args: unknown[]): Promise<unknown> =>
-      action(...args).catch(report).finally(() => editorWindow.changes.tell());
+      action(...args)
+        .catch(report)
+        .finally(() => editorWindow.changes.tell());
     keep(commands.registerCommand(editorId(name), run));
   };
   const actions = await host.contributions(EDITOR_ACTIONS);
   for (const action of actions) register(action.name, async (...args) => (await action.load())(...args));
-  const declared = host.plugins().flatMap(({ manifest, source }) => (source === "built-in" && manifest?.contributes?.[COMMAND_LIST]) || []);
+  const declared = host
+    .plugins()
+    .flatMap(({ manifest, source }) => (source === "built-in" && manifest?.contributes?.[COMMAND_LIST]) || []);
   for (const { name, surfaces } of declared)
     if (Array.isArray(surfaces) && surfaces.includes("palette") && !actions.some((action) => action.name === name))
       register(name, () => ui.runCommand(name.split(" ")));
   for (const view of await host.contributions(EDITOR_VIEWS))
     if (view.source === "built-in") keep(registerView(view, editorWindow.changes));
   // Not awaited: these plugins may require this one.
-  for (const startup of await host.contributions(EDITOR_STARTUP)) startup.load().then((start) => start()).catch(report);
+  for (const startup of await host.contributions(EDITOR_STARTUP))
+    startup
+      .load()
+      .then((start) => start())
+      .catch(report);
 }

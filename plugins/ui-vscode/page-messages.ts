@@ -14,7 +14,8 @@ import { runCommand, submit } from "./run-command.ts";
 
 async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
   const { session, workspace, folder, page } = chat;
-  const attach = (attachment: Attachment): void => page.post({ type: "compose", input: { text: "", attachments: [attachment] } });
+  const attach = (attachment: Attachment): void =>
+    page.post({ type: "compose", input: { text: "", attachments: [attachment] } });
   switch (message.type) {
     case "intent": {
       const { intent } = message;
@@ -34,7 +35,10 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
     }
     case "draft": {
       const cleared = Object.fromEntries(message.cleared.map((key) => [key, undefined]));
-      return message.threadId === session.thread.id && folder.drafts.change(session.thread, { ...message.change, ...cleared });
+      return (
+        message.threadId === session.thread.id &&
+        folder.drafts.change(session.thread, { ...message.change, ...cleared })
+      );
     }
     case "trust":
       return offerTrust(workspace);

@@ -52,7 +52,10 @@ async function modelChoices(chat: Chat): Promise<Choice[]> {
 async function pickEffort(chat: Chat): Promise<void> {
   const levels = (chat.workspace.settings.schemas.reasoningEffort?.enum ?? []).map(String);
   const choices = [{ value: "", label: "As the settings say" }, ...levels.map((value) => ({ value, label: value }))];
-  const picked = await pickValue("Choose how hard a reasoning model thinks", marking(chat.session.setting("reasoningEffort"), choices));
+  const picked = await pickValue(
+    "Choose how hard a reasoning model thinks",
+    marking(chat.session.setting("reasoningEffort"), choices),
+  );
   if (picked !== undefined) chat.choose({ reasoningEffort: picked || undefined });
 }
 

@@ -1,6 +1,15 @@
 import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { commands, type Tab, TabInputTextDiff, TabInputWebview, type TextDocumentContentProvider, Uri, ViewColumn, window } from "vscode";
+import {
+  commands,
+  type Tab,
+  TabInputTextDiff,
+  TabInputWebview,
+  type TextDocumentContentProvider,
+  Uri,
+  ViewColumn,
+  window,
+} from "vscode";
 import { ifPresent, SleepyError } from "#kernel/api";
 import type { Session, SessionState } from "#kernel/contracts/sessions";
 
@@ -10,7 +19,10 @@ type Approval = NonNullable<SessionState["approval"]>;
 function proposalTabs(matches: (address: Uri) => boolean): Tab[] {
   return window.tabGroups.all
     .flatMap(({ tabs }) => tabs)
-    .filter(({ input }) => input instanceof TabInputTextDiff && input.modified.scheme === PROPOSAL_SCHEME && matches(input.modified));
+    .filter(
+      ({ input }) =>
+        input instanceof TabInputTextDiff && input.modified.scheme === PROPOSAL_SCHEME && matches(input.modified),
+    );
 }
 
 function queryOf(session: Session): string | undefined {
@@ -61,11 +73,15 @@ export class Proposals implements TextDocumentContentProvider {
     const done = this.work.then(async () => {
       // A tab that VS Code restored with the window has no text.
       const isLive = (address: Uri): boolean => waiting.includes(address.query) && this.texts.has(address.toString());
-      await window.tabGroups.close(proposalTabs((address) => !isLive(address)), true);
+      await window.tabGroups.close(
+        proposalTabs((address) => !isLive(address)),
+        true,
+      );
       for (const address of this.texts.keys()) if (!isLive(Uri.parse(address))) this.texts.delete(address);
       for (const session of shown) {
         const change = session.state().approval?.request.effects.find((effect) => "diff" in effect);
-        if (change && "diff" in change && !before?.includes(queryOf(session) ?? "")) await this.tryOpen(session, change.path);
+        if (change && "diff" in change && !before?.includes(queryOf(session) ?? ""))
+          await this.tryOpen(session, change.path);
       }
     });
     this.work = done.catch(() => undefined);
@@ -92,7 +108,11 @@ export class Proposals implements TextDocumentContentProvider {
     if (!addresses) return false;
     // A chat in an editor tab must stay in view, with its card.
     const coversChat = window.tabGroups.activeTabGroup.activeTab?.input instanceof TabInputWebview;
-    const options = { preview: false, preserveFocus: true, viewColumn: coversChat ? ViewColumn.Beside : ViewColumn.Active };
+    const options = {
+      preview: false,
+      preserveFocus: true,
+      viewColumn: coversChat ? ViewColumn.Beside : ViewColumn.Active,
+    };
     await commands.executeCommand("vscode.diff", ...addresses, `${basename(path)} (proposed)`, options);
     return true;
   }

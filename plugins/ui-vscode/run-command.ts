@@ -1,6 +1,12 @@
 import { commands as editorCommands } from "vscode";
 import { SleepyError } from "#kernel/api";
-import { type CommandInput, type CommandMatch, type CommandResult, COMMANDS, type Commands } from "#kernel/contracts/commands";
+import {
+  type CommandInput,
+  type CommandMatch,
+  type CommandResult,
+  COMMANDS,
+  type Commands,
+} from "#kernel/contracts/commands";
 import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
 import type { Intent } from "#kernel/contracts/sessions";
 import type { Chat } from "./chat.ts";
@@ -13,7 +19,9 @@ type Start = (commands: Commands, input: Omit<CommandInput, "args" | "options">)
 async function perform(chat: Chat, title: string | undefined, start: Start): Promise<CommandResult | undefined> {
   const { workspace, session, conversations, page } = chat;
   const commands = await workspace.get(COMMANDS);
-  const result = await withDialogs((dialogs, signal) => start(commands, { workspace, dialogs, signal, session: async () => session }));
+  const result = await withDialogs((dialogs, signal) =>
+    start(commands, { workspace, dialogs, signal, session: async () => session }),
+  );
   if (!result) return undefined;
   const next = result.switchTo?.thread;
   if (next) chat.show(await (next.events.length ? conversations.get(next.id) : conversations.create()));
@@ -39,7 +47,10 @@ export async function submit(chat: Chat, intent: Intent): Promise<void> {
       const done = await commands.runSlash(text, input);
       if (done?.intent?.kind !== "prompt") return done;
       // A command that expands to a prompt takes along what was attached.
-      return { ...done, intent: { omit, ...done.intent, attachments: [...attachments, ...(done.intent.attachments ?? [])] } };
+      return {
+        ...done,
+        intent: { omit, ...done.intent, attachments: [...attachments, ...(done.intent.attachments ?? [])] },
+      };
     });
     if (!result) await chat.send(intent);
     else if (result.intent?.kind !== "prompt") giveBack();

@@ -10,7 +10,8 @@ const STRETCH_EVENTS = 120;
 export function stretchOf(events: readonly ThreadEvent[], beforeSeq = Infinity, anchor = Infinity): Stretch {
   const end = events.findLastIndex(({ seq }) => seq < beforeSeq) + 1;
   const start = events.findLastIndex(
-    ({ type, seq }, index) => index <= end - STRETCH_EVENTS && seq <= anchor && (type === "user" || type === "assistant"),
+    ({ type, seq }, index) =>
+      index <= end - STRETCH_EVENTS && seq <= anchor && (type === "user" || type === "assistant"),
   );
   return { events: events.slice(Math.max(0, start), end), more: start > 0 };
 }

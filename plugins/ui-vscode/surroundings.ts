@@ -22,7 +22,11 @@ async function slashCommands(workspace: Workspace): Promise<SlashCommand[]> {
   const all = [
     ...actions.flatMap(({ data }) => (data.slash ? { name: data.slash, description: data.title, usage: "" } : [])),
     ...commands.map(({ data }) => slashCommand(data)),
-    ...skills.map(({ name, data }) => ({ name: `skill ${name}`, description: data.description ?? "", usage: "<task>" })),
+    ...skills.map(({ name, data }) => ({
+      name: `skill ${name}`,
+      description: data.description ?? "",
+      usage: "<task>",
+    })),
   ];
   return [...new Map(all.map((command) => [command.name, command])).values()];
 }

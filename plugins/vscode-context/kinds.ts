@@ -1,4 +1,15 @@
-import { commands, DiagnosticSeverity, type DocumentSymbol, languages, type Range, type SymbolInformation, TabInputText, type Uri, window, workspace } from "vscode";
+import {
+  commands,
+  DiagnosticSeverity,
+  type DocumentSymbol,
+  languages,
+  type Range,
+  type SymbolInformation,
+  TabInputText,
+  type Uri,
+  window,
+  workspace,
+} from "vscode";
 import { SleepyError } from "#kernel/api";
 import type { AttachmentProvider, Material } from "#kernel/contracts/attachments";
 import { OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
@@ -10,7 +21,11 @@ const MOST_EDITORS = 20;
 const SUGGEST_MS = 700;
 
 /** Those items whose files the model's own tools may read, each with its path from the root. */
-async function readable<Item>(scope: Scope, items: Item[], addressOf: (item: Item) => Uri): Promise<{ item: Item; path: string }[]> {
+async function readable<Item>(
+  scope: Scope,
+  items: Item[],
+  addressOf: (item: Item) => Uri,
+): Promise<{ item: Item; path: string }[]> {
   const paths = await scope.get(PATHS);
   return items.flatMap((item) => {
     const address = addressOf(item);
@@ -19,7 +34,8 @@ async function readable<Item>(scope: Scope, items: Item[], addressOf: (item: Ite
   });
 }
 
-const nothing = (problem: string, next: string): SleepyError => new SleepyError({ code: "usage.nothing-to-attach", problem, next });
+const nothing = (problem: string, next: string): SleepyError =>
+  new SleepyError({ code: "usage.nothing-to-attach", problem, next });
 const linesOf = ({ start, end }: Range): string => `${start.line + 1}-${end.line + 1}`;
 
 async function problems(_: string, scope: Scope): Promise<Material[]> {
@@ -27,21 +43,35 @@ async function problems(_: string, scope: Scope): Promise<Material[]> {
     .flatMap(({ item: [, found], path }) => found.map((diagnostic) => ({ path, diagnostic })))
     .filter(({ diagnostic }) => diagnostic.severity <= DiagnosticSeverity.Warning)
     .sort((a, b) => a.diagnostic.severity - b.diagnostic.severity)
-    .map(({ path, diagnostic: { range, severity, message } }) => `${path}:${range.start.line + 1}: ${DiagnosticSeverity[severity]}: ${message}`);
+    .map(
+      ({ path, diagnostic: { range, severity, message } }) =>
+        `${path}:${range.start.line + 1}: ${DiagnosticSeverity[severity]}: ${message}`,
+    );
   const more = lines.length > MOST_PROBLEMS ? [`[${lines.length - MOST_PROBLEMS} more.]`] : [];
   const text = [...lines.slice(0, MOST_PROBLEMS), ...more].join("\n");
-  return [{ label: "problems", text: text || "The editor lists no problems. It may check only the files that are open." }];
+  return [
+    { label: "problems", text: text || "The editor lists no problems. It may check only the files that are open." },
+  ];
 }
 
 async function selection(_: string, scope: Scope): Promise<Material[]> {
   const editors = window.activeTextEditor ? [window.activeTextEditor] : [...window.visibleTextEditors];
-  const found = (await readable(scope, editors, ({ document }) => document.uri)).find(({ item }) => !item.selection.isEmpty);
+  const found = (await readable(scope, editors, ({ document }) => document.uri)).find(
+    ({ item }) => !item.selection.isEmpty,
+  );
   if (!found) throw nothing("Nothing is selected in a file that the agent may read.", "Select some text first.");
-  return [{ label: `${found.path}:${linesOf(found.item.selection)}`, text: found.item.document.getText(found.item.selection) }];
+  return [
+    {
+      label: `${found.path}:${linesOf(found.item.selection)}`,
+      text: found.item.document.getText(found.item.selection),
+    },
+  ];
 }
 
 async function editors(_: string, scope: Scope): Promise<Material[]> {
-  const addresses = window.tabGroups.all.flatMap(({ tabs }) => tabs).flatMap(({ input }) => (input instanceof TabInputText ? input.uri : []));
+  const addresses = window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap(({ input }) => (input instanceof TabInputText ? input.uri : []));
   const open = new Map((await readable(scope, addresses, (address) => address)).map(({ path, item }) => [path, item]));
   if (!open.size) throw nothing("No file that the agent may read is open.", "Open one first.");
   return Promise.all(
@@ -60,7 +90,9 @@ async function findSymbols(query: string, scope: Scope): Promise<{ item: SymbolI
 /** Some servers give the range of the name alone; the outline has the body. */
 function bodyOf(outline: DocumentSymbol[], name: string, near: Range): Range | undefined {
   const around = outline.find(({ range }) => range.contains(near));
-  return around && (bodyOf(around.children ?? [], name, near) ?? (bareName(around.name) === name ? around.range : undefined));
+  return (
+    around && (bodyOf(around.children ?? [], name, near) ?? (bareName(around.name) === name ? around.range : undefined))
+  );
 }
 
 const bareName = (name: string): string => name.replace(/\(.*$/, "");
@@ -68,10 +100,19 @@ const bareName = (name: string): string => name.replace(/\(.*$/, "");
 /** `value` is a name, or `name@path` where several files have one. */
 async function symbol(value: string, scope: Scope): Promise<Material[]> {
   const [, name = "", wanted] = /^(.[^@]*)(?:@(.+))?$/.exec(value) ?? [];
-  const found = (await findSymbols(name, scope)).find(({ item, path }) => bareName(item.name) === name && path === (wanted ?? path));
-  if (!found) throw nothing(`The editor knows no symbol "${name}".`, "Open a file of its language, so that its language server starts.");
+  const found = (await findSymbols(name, scope)).find(
+    ({ item, path }) => bareName(item.name) === name && path === (wanted ?? path),
+  );
+  if (!found)
+    throw nothing(
+      `The editor knows no symbol "${name}".`,
+      "Open a file of its language, so that its language server starts.",
+    );
   const { uri, range } = found.item.location;
-  const outline = await commands.executeCommand<DocumentSymbol[] | undefined>("vscode.executeDocumentSymbolProvider", uri);
+  const outline = await commands.executeCommand<DocumentSymbol[] | undefined>(
+    "vscode.executeDocumentSymbolProvider",
+    uri,
+  );
   const body = bodyOf(outline ?? [], name, range) ?? range;
   return [{ label: `${found.path}:${linesOf(body)}`, text: (await workspace.openTextDocument(uri)).getText(body) }];
 }
@@ -84,8 +125,15 @@ export const KINDS: Record<"symbol" | "problems" | "selection" | "editors", Atta
     resolve: symbol,
     async suggest(query, scope) {
       if (!query) return [];
-      const found = await Promise.race([findSymbols(query, scope), new Promise<[]>((resolve) => setTimeout(resolve, SUGGEST_MS, []))]);
-      return found.map(({ item, path }) => ({ value: `${bareName(item.name)}@${path}`, label: bareName(item.name), description: path }));
+      const found = await Promise.race([
+        findSymbols(query, scope),
+        new Promise<[]>((resolve) => setTimeout(resolve, SUGGEST_MS, [])),
+      ]);
+      return found.map(({ item, path }) => ({
+        value: `${bareName(item.name)}@${path}`,
+        label: bareName(item.name),
+        description: path,
+      }));
     },
   },
 };

@@ -8,7 +8,13 @@ contributes:
   editorStartup:
     - { name: terminal-activity, description: Keeps the end of what the user's last terminal commands printed. }
   attachmentKinds:
-    - { name: symbol, description: "A function, class or other symbol", icon: symbol-method, takesValue: true, order: -1 }
+    - {
+        name: symbol,
+        description: "A function, class or other symbol",
+        icon: symbol-method,
+        takesValue: true,
+        order: -1,
+      }
     - { name: problems, description: The errors and warnings in the Problems panel, icon: warning }
     - { name: selection, description: The selected text, icon: selection }
     - { name: editors, description: The open editors, icon: files }

@@ -30,7 +30,12 @@ export class TerminalActivity {
         next: "Run it again in a terminal that has shell integration, or paste its output.",
       });
     }
-    const plain = (output: string): string => stripVTControlCharacters(output.replace(MARKS, "")).replace(/\r+\n?/g, "\n").trim();
-    return this.runs.map(({ execution, output, ending }) => `$ ${execution.commandLine.value}\n${plain(output)}\n[${ending}]`).join("\n\n");
+    const plain = (output: string): string =>
+      stripVTControlCharacters(output.replace(MARKS, ""))
+        .replace(/\r+\n?/g, "\n")
+        .trim();
+    return this.runs
+      .map(({ execution, output, ending }) => `$ ${execution.commandLine.value}\n${plain(output)}\n[${ending}]`)
+      .join("\n\n");
   }
 }

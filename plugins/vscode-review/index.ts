@@ -7,11 +7,13 @@ export function activate(context: PluginContext): void {
   const ui = context.get(EDITOR_UI);
   const changed = new Listeners();
   let started: Promise<{ review: Review; marks: Marks }> | undefined;
-  const parts = (): NonNullable<typeof started> => (started ??= import("./start.ts").then(({ start }) => start(context, changed)));
+  const parts = (): NonNullable<typeof started> =>
+    (started ??= import("./start.ts").then(({ start }) => start(context, changed)));
 
   // There is nothing to review until a chat is open.
   context.bind(EDITOR_STARTUP, "review", () => {
-    const startIfShown = (): void => void (!started && ui.shownSessions().length && parts().catch((error: unknown) => ui.report(error)));
+    const startIfShown = (): void =>
+      void (!started && ui.shownSessions().length && parts().catch((error: unknown) => ui.report(error)));
     context.onDispose(ui.onChange(startIfShown));
     startIfShown();
   });

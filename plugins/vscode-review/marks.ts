@@ -1,4 +1,19 @@
-import { CodeLens, type CodeLensProvider, commands, EventEmitter, FileDecoration, type FileDecorationProvider, MarkdownString, OverviewRulerLane, Range, type TextDocument, ThemeColor, Uri, window, workspace as editor } from "vscode";
+import {
+  CodeLens,
+  type CodeLensProvider,
+  commands,
+  EventEmitter,
+  FileDecoration,
+  type FileDecorationProvider,
+  MarkdownString,
+  OverviewRulerLane,
+  Range,
+  type TextDocument,
+  ThemeColor,
+  Uri,
+  window,
+  workspace as editor,
+} from "vscode";
 import type { ReviewRequest } from "#kernel/contracts/editor";
 import { locate, type Location } from "./locate.ts";
 import type { WaitingFile } from "./review.ts";
@@ -47,25 +62,37 @@ export class Marks implements CodeLensProvider, FileDecorationProvider {
     if (edited && !this.files.has(keyOf(edited.uri))) return;
     for (const shown of window.visibleTextEditors) {
       const decorations = this.marksIn(shown.document).flatMap(({ added, removed }) => {
-        const hoverMessage = removed.length ? new MarkdownString("It was:").appendCodeblock(removed.join("\n"), shown.document.languageId) : undefined;
+        const hoverMessage = removed.length
+          ? new MarkdownString("It was:").appendCodeblock(removed.join("\n"), shown.document.languageId)
+          : undefined;
         return added.map((line) => ({ range: shown.document.lineAt(line).range, hoverMessage }));
       });
       shown.setDecorations(this.style, decorations);
     }
     const active = window.activeTextEditor?.document.uri;
-    void commands.executeCommand("setContext", "sleepycode.reviewingFile", active !== undefined && this.files.has(keyOf(active)));
+    void commands.executeCommand(
+      "setContext",
+      "sleepycode.reviewingFile",
+      active !== undefined && this.files.has(keyOf(active)),
+    );
   }
 
   provideCodeLenses(document: TextDocument): CodeLens[] {
     return this.marksIn(document).flatMap((mark) => {
       const lens = (title: string, verb: ReviewRequest["verb"]): CodeLens =>
         new CodeLens(lineRange(mark.line), { title, command: PERFORM, arguments: request(mark, verb) });
-      return [lens("Keep", "keep"), lens("Undo", "undo"), lens(`+${mark.added.length} −${mark.removed.length}`, "diff")];
+      return [
+        lens("Keep", "keep"),
+        lens("Undo", "undo"),
+        lens(`+${mark.added.length} −${mark.removed.length}`, "diff"),
+      ];
     });
   }
 
   provideFileDecoration(address: Uri): FileDecoration | undefined {
-    return this.files.has(keyOf(address)) ? new FileDecoration("☾", "Changed by SleepyCode, not yet reviewed") : undefined;
+    return this.files.has(keyOf(address))
+      ? new FileDecoration("☾", "Changed by SleepyCode, not yet reviewed")
+      : undefined;
   }
 
   async decideAtCursor(verb: "keep" | "undo"): Promise<void> {
@@ -76,17 +103,18 @@ export class Marks implements CodeLensProvider, FileDecorationProvider {
   }
 
   /** Goes round the changes, file by file. */
-  async move(by: 1 | -1): Promise<void> {
+  async move(by: 1 | -1): Promise<unknown> {
     const shown = window.activeTextEditor;
     const ordered = <Item>(items: Item[]): Item[] => (by > 0 ? items : items.toReversed());
-    const further = shown && ordered(this.marksIn(shown.document)).find(({ line }) => (line - shown.selection.active.line) * by > 0);
-    if (further) return void (await window.showTextDocument(shown.document, { selection: lineRange(further.line) }));
+    const further =
+      shown && ordered(this.marksIn(shown.document)).find(({ line }) => (line - shown.selection.active.line) * by > 0);
+    if (further) return window.showTextDocument(shown.document, { selection: lineRange(further.line) });
     const paths = ordered([...this.files.keys()].sort());
     const next = paths.indexOf(shown ? keyOf(shown.document.uri) : "") + 1;
     for (const path of [...paths.slice(next), ...paths.slice(0, next)]) {
       const document = await editor.openTextDocument(path).then(undefined, () => undefined);
       const [first] = document ? ordered(this.marksIn(document)) : [];
-      if (document && first) return void (await window.showTextDocument(document, { selection: lineRange(first.line) }));
+      if (document && first) return window.showTextDocument(document, { selection: lineRange(first.line) });
     }
   }
 

@@ -31,18 +31,31 @@ export class Review implements TextDocumentContentProvider {
     const found = (await this.history(session)).findLast((each) => each.seq <= seq);
     if (!found) return undefined;
     const files = await this.files(session, found.turn);
-    const undone = filesOf(found).flatMap(({ path, undone: isUndone }) => (isUndone && !files.some((file) => file.path === path) ? path : []));
+    const undone = filesOf(found).flatMap(({ path, undone: isUndone }) =>
+      isUndone && !files.some((file) => file.path === path) ? path : [],
+    );
     const uncovered = found.steps.flatMap((step) => step.uncovered);
-    return files.length || undone.length || uncovered.length ? { turn: found.turn, files, undone: [...new Set(undone)], uncovered } : undefined;
+    return files.length || undone.length || uncovered.length
+      ? { turn: found.turn, files, undone: [...new Set(undone)], uncovered }
+      : undefined;
   }
 
   /** The files with changes that are neither kept nor undone. */
   async waiting(session: Session): Promise<WaitingFile[]> {
     const { root } = await this.ui.workspace();
-    const turns = (await this.history(session)).filter((each) => filesOf(each).some(({ kept, undone }) => !kept && !undone));
-    const lists = turns.slice(-MARKED_TURNS).map(async ({ turn }) =>
-      (await this.files(session, turn)).map((file) => ({ ...file, turn, threadId: session.thread.id, absolute: join(root, file.path) })),
+    const turns = (await this.history(session)).filter((each) =>
+      filesOf(each).some(({ kept, undone }) => !kept && !undone),
     );
+    const lists = turns
+      .slice(-MARKED_TURNS)
+      .map(async ({ turn }) =>
+        (await this.files(session, turn)).map((file) => ({
+          ...file,
+          turn,
+          threadId: session.thread.id,
+          absolute: join(root, file.path),
+        })),
+      );
     return (await Promise.all(lists)).flat().filter(({ kept }) => !kept);
   }
 
@@ -55,7 +68,8 @@ export class Review implements TextDocumentContentProvider {
     else await this.run(session, request);
     if (!hunk) return;
     const [file] = await this.files(session, turn, path);
-    if (file && !file.kept && file.hunks.every(({ kept }) => kept)) await this.run(session, { verb: "keep", turn, path });
+    if (file && !file.kept && file.hunks.every(({ kept }) => kept))
+      await this.run(session, { verb: "keep", turn, path });
     this.changed.tell();
   }
 
@@ -79,21 +93,32 @@ export class Review implements TextDocumentContentProvider {
     const files = (await (await this.changes())?.files(thread, { turn, path })) ?? [];
     return files.map(({ before: _before, after: _after, ...file }) => ({
       ...file,
-      hunks: file.hunks.map((hunk) => ({ ...hunk, kept: file.kept || this.keptHunks.has(thread.id, { turn, path: file.path, hunk: hunk.id }) })),
+      hunks: file.hunks.map((hunk) => ({
+        ...hunk,
+        kept: file.kept || this.keptHunks.has(thread.id, { turn, path: file.path, hunk: hunk.id }),
+      })),
     }));
   }
 
   private async openDiff({ thread }: Session, turn: number, path: string): Promise<void> {
     // The last figure keeps VS Code from showing the text that it read before a hunk was undone.
     const side = (name: string): Uri =>
-      Uri.from({ scheme: VERSION_SCHEME, path: `/${path}`, query: JSON.stringify([thread.id, turn, name, thread.events.length]) });
+      Uri.from({
+        scheme: VERSION_SCHEME,
+        path: `/${path}`,
+        query: JSON.stringify([thread.id, turn, name, thread.events.length]),
+      });
     await commands.executeCommand("vscode.diff", side("before"), side("after"), `${basename(path)} (turn ${turn})`);
   }
 
   private async restore(session: Session, turn: number): Promise<void> {
     const files = (await (await this.changes())?.files(session.thread, { turn, onward: true })) ?? [];
     const detail = ["Your own edits stay, and /redo takes this back.", "", ...files.map(({ path }) => path)].join("\n");
-    if (await this.ui.withDialogs((dialogs) => dialogs.confirm("Put these files back as they were before this turn?", detail)))
+    if (
+      await this.ui.withDialogs((dialogs) =>
+        dialogs.confirm("Put these files back as they were before this turn?", detail),
+      )
+    )
       await this.run(session, { verb: "undo", turn, onward: true });
   }
 
@@ -102,11 +127,25 @@ export class Review implements TextDocumentContentProvider {
     const engine = await workspace.get(COMMANDS);
     const options = [`--turn=${turn}`, path && `--file=${path}`, hunk && `--hunk=${hunk}`, onward && "--onward"];
     const match = await engine.match([verb, ...options.filter((option) => typeof option === "string")], "slash");
-    if (!match) throw new SleepyError({ code: "usage.unknown-command", problem: `There is no command /${verb}.`, next: 'Enable the plugin "review".' });
+    if (!match)
+      throw new SleepyError({
+        code: "usage.unknown-command",
+        problem: `There is no command /${verb}.`,
+        next: 'Enable the plugin "review".',
+      });
     await this.ui.withDialogs(async (dialogs, signal) => {
-      const { text, exitCode, json } = await engine.run(match, { workspace, dialogs, signal, session: async () => session });
+      const { text, exitCode, json } = await engine.run(match, {
+        workspace,
+        dialogs,
+        signal,
+        session: async () => session,
+      });
       // A keep or undo that went as asked shows on the card.
-      const hasNews = exitCode || verb === "stage" || verb === "commit" || (json as Partial<UndoReport> | undefined)?.notCovered?.length;
+      const hasNews =
+        exitCode ||
+        verb === "stage" ||
+        verb === "commit" ||
+        (json as Partial<UndoReport> | undefined)?.notCovered?.length;
       if (text && hasNews) dialogs.inform(text);
     });
   }

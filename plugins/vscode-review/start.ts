@@ -29,7 +29,10 @@ export function start(context: PluginContext, changed: Listeners): { review: Rev
     timer = setTimeout(() => void read().catch(report), SETTLE_MS);
   };
   const followShown = (): void => {
-    const ids = ui.shownSessions().map(({ thread }) => thread.id).join();
+    const ids = ui
+      .shownSessions()
+      .map(({ thread }) => thread.id)
+      .join();
     if (ids !== shownIds) readSoon();
     shownIds = ids;
   };

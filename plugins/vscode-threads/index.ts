@@ -30,11 +30,17 @@ export function activate(context: PluginContext): void {
   });
   action("open", ({ id }) => ui.showThread(id));
   action("openInTab", ({ id }) => ui.showThread(id, "tab"));
-  for (const verb of ["pin", "unpin", "archive", "restore", "fork", "delete"]) action(verb, ({ id }) => command(verb, id));
+  for (const verb of ["pin", "unpin", "archive", "restore", "fork", "delete"])
+    action(verb, ({ id }) => command(verb, id));
   action("stop", async ({ id }) => {
     const session = await ui.sessionOf(id);
     const elsewhere = !session.state().running && session.thread.writtenBy();
-    if (elsewhere) throw new SleepyError({ code: "thread.busy", problem: `This thread runs in ${elsewhere}.`, next: "Stop it there." });
+    if (elsewhere)
+      throw new SleepyError({
+        code: "thread.busy",
+        problem: `This thread runs in ${elsewhere}.`,
+        next: "Stop it there.",
+      });
     await session.send({ kind: "cancel" });
   });
   action("rename", async ({ id, label }) => {

@@ -20,7 +20,8 @@ contributes:
       title: Clear Thread Search
       icon: clear-all
       when: sleepycode.searchingThreads
-      menus: [{ menu: view/title, when: view == sleepycode.threads && sleepycode.searchingThreads, group: navigation@2 }]
+      menus:
+        [{ menu: view/title, when: view == sleepycode.threads && sleepycode.searchingThreads, group: navigation@2 }]
     - { name: threadsView.open, title: Open, when: "false" }
     - name: threadsView.openInTab
       title: Open in Editor

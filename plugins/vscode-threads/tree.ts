@@ -30,12 +30,15 @@ export function listTree(threads: Threads): Tree {
   const [current, archived] = [threads.list(LISTED), threads.list(LISTED, { archived: true })];
   const archive = { id: "archive", label: "Archived", icon: "archive", children: archived.map(nodeOf) };
   const nodes = [...current.map(nodeOf), ...(archived.length ? [archive] : [])];
-  if (Math.max(current.length, archived.length) === LISTED) return { nodes, message: `The newest ${LISTED} are listed. Search finds the rest.` };
+  if (Math.max(current.length, archived.length) === LISTED)
+    return { nodes, message: `The newest ${LISTED} are listed. Search finds the rest.` };
   return { nodes, message: nodes.length ? undefined : "This folder has no threads yet." };
 }
 
 /** `found` is from when the search was made, so each is looked up again. */
 export function searchTree(threads: Threads, query: string, found: ThreadSummary[]): Tree {
-  const nodes = found.filter(({ path }) => existsSync(path)).map(({ id, excerpt }) => nodeOf({ ...threads.summary(id), excerpt }));
+  const nodes = found
+    .filter(({ path }) => existsSync(path))
+    .map(({ id, excerpt }) => nodeOf({ ...threads.summary(id), excerpt }));
   return { nodes, message: `${nodes.length || "Nothing"} found for "${query}".` };
 }

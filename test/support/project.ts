@@ -99,7 +99,7 @@ export function tempProject(files = {}, { home: homeFiles = {}, git: commit = fa
       const starting = startSleepyCode({ env: env(options), services: options.services });
       Object.assign(process.env, saved);
       const host = await starting;
-      onTestFinished(() => host.dispose());
+      onEnd(() => host.dispose());
       return { host, workspace: await host.openWorkspace(root, { flags: options.flags }) };
     },
     path: (path) => join(root, path),

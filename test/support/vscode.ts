@@ -101,9 +101,18 @@ export class Editor {
 
   /**
    * `files` and `home` are as for tempProject, and `settings` are the user's in VS Code. With `connected: false`
-   * the extension is not told of the model. `trustPrompt` leaves Workspace Trust on.
+   * the extension is not told of the model. `trustPrompt` leaves Workspace Trust on. `extensions` are the files of others, unpacked.
    */
-  async start({ files = {}, home = {}, git = true, settings = {}, env = {}, connected = true, trustPrompt = false }) {
+  async start({
+    files = {},
+    home = {},
+    git = true,
+    settings = {},
+    env = {},
+    extensions = {},
+    connected = true,
+    trustPrompt = false,
+  }) {
     const onEnd = (undo) => this.#undos.unshift(undo);
     this.project = tempProject(files, { home, git, onEnd });
     this.model = await startModelServer();
@@ -111,6 +120,7 @@ export class Editor {
 
     const profile = join(this.project.userFolder, "code");
     writeFiles(profile, { "config.yaml": "auth: none\n", "User/settings.json": { ...QUIET_SETTINGS, ...settings } });
+    writeFiles(join(profile, "extensions"), extensions);
     const [node, ...args] = codeServerCommand();
     args.push("--config", join(profile, "config.yaml"), "--user-data-dir", profile);
     args.push("--extensions-dir", join(profile, "extensions"));
@@ -232,7 +242,9 @@ export class Editor {
   async accessibilityViolations(frame = this.chat) {
     await frame.evaluate(createRequire(import.meta.url)("axe-core").source);
     const { violations } = await frame.evaluate("axe.run(document, { iframes: false, preload: false })");
-    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    return violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id}: ${node.html.slice(0, 80)} ${node.failureSummary.split("\n")[1]}`),
+    );
   }
 
   /** Saves .cache/e2e/NAME.png, of the window or of a part of it. */
@@ -272,4 +284,21 @@ export function useEditor(options = {}) {
   });
   afterAll(() => editor.stop());
   return editor;
+}
+
+/** Gives the project a finished thread of this many messages, "Question 1" to "Answer N", and then `more` events. */
+export async function storeThread(project, messages, more = []) {
+  const { workspace } = await project.open();
+  const thread = (await workspace.get("threads")).create();
+  const log = await thread.lock();
+  for (let turn = 1; turn <= messages / 2; turn++) {
+    const text = `Answer ${turn}\n\nIt has **bold** words, a path such as \`src/a.ts:1\`, and code:\n\n\`\`\`js\nconst turn = ${turn};\n\`\`\``;
+    log.append({ type: "user", text: `Question ${turn}` });
+    log.append({ type: "run-start", agent: "build", model: "scripted", approvalMode: "ask" });
+    log.append({ type: "assistant", text, calls: [], finish: "stop", model: "scripted" });
+    log.append({ type: "run-end", status: "done" });
+  }
+  for (const event of more) log.append(event);
+  log.release();
+  return { id: thread.id, threads: await workspace.get("threads") };
 }

@@ -87,7 +87,12 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
         <EffectView key={index} effect={effect} />
       ))}
       {segments.length > 1 && <Segments segments={segments} />}
-      <p class="muted">{reason} <span class="risk" title={RISKS[request.risk]}>{request.risk}</span></p>
+      <p class="muted">
+        {reason}{" "}
+        <span class="risk" title={RISKS[request.risk]}>
+          {request.risk}
+        </span>
+      </p>
       <div class="actions">
         <button class="primary" onClick={() => decide({ approved: true })}>
           Accept

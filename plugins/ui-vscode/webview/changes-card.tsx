@@ -13,10 +13,24 @@ const SHOWN = 30;
 type Ask = (verb: ReviewRequest["verb"], place?: Pick<ReviewRequest, "path" | "hunk">) => () => void;
 
 /** Keep and undo, which wait while the thread runs. */
-function Verdicts({ what, kept, ask, place }: { what: string; kept: boolean; ask: Ask; place?: Parameters<Ask>[1] }): VNode {
+function Verdicts({
+  what,
+  kept,
+  ask,
+  place,
+}: {
+  what: string;
+  kept: boolean;
+  ask: Ask;
+  place?: Parameters<Ask>[1];
+}): VNode {
   return (
     <>
-      {kept ? <span class="status muted">kept</span> : <IconButton icon="check" label={`Keep ${what}`} disabled={busy.value} onClick={ask("keep", place)} />}
+      {kept ? (
+        <span class="status muted">kept</span>
+      ) : (
+        <IconButton icon="check" label={`Keep ${what}`} disabled={busy.value} onClick={ask("keep", place)} />
+      )}
       <IconButton icon="discard" label={`Undo ${what}`} disabled={busy.value} onClick={ask("undo", place)} />
     </>
   );
@@ -25,18 +39,33 @@ function Verdicts({ what, kept, ask, place }: { what: string; kept: boolean; ask
 function FileChanges({ file, ask }: { file: ReviewedFile; ask: Ask }): VNode {
   const { path, status, hunks, kept, opaque, doubt } = file;
   const open = useSignal(false);
+  const folders = path.split("/");
+  const name = folders.pop();
   return (
     <li>
       <div class="line">
-        <IconButton icon={open.value ? "chevron-down" : "chevron-right"} label={`Hunks of ${path}`} expanded={open.value} onClick={() => (open.value = !open.value)} />
-        <button class={`link clipped ${status}`} title={`${path}, ${status}. Open its diff`} onClick={ask("diff", { path })}>
-          {path}
+        <IconButton
+          icon={open.value ? "chevron-down" : "chevron-right"}
+          label={`Hunks of ${path}`}
+          expanded={open.value}
+          onClick={() => (open.value = !open.value)}
+        />
+        <button
+          class={`link clipped ${status}`}
+          title={`${path}, ${status}. Open its diff`}
+          onClick={ask("diff", { path })}
+        >
+          {name} <span class="muted facts">{folders.join("/")}</span>
         </button>
         {!opaque && <DiffCounts {...file} />}
         <Verdicts what={path} kept={kept} ask={ask} place={{ path }} />
       </div>
       {doubt && <p class="muted facts">May not be the agent's: {doubt}</p>}
-      {open.value && opaque && <p class="muted facts">{opaque === "binary" ? "A binary file." : "Its copies have been dropped from storage."}</p>}
+      {open.value && opaque && (
+        <p class="muted facts">
+          {opaque === "binary" ? "A binary file." : "Its copies have been dropped from storage."}
+        </p>
+      )}
       {open.value &&
         hunks.slice(0, SHOWN).map(({ id, lines, newStart, kept: isKept }) => (
           <div key={id} class="hunk">
@@ -47,7 +76,9 @@ function FileChanges({ file, ask }: { file: ReviewedFile; ask: Ask }): VNode {
             <Diff text={lines.join("\n")} />
           </div>
         ))}
-      {open.value && hunks.length > SHOWN && <p class="muted facts">The editor has the other {plural(hunks.length - SHOWN, "change")}.</p>}
+      {open.value && hunks.length > SHOWN && (
+        <p class="muted facts">The editor has the other {plural(hunks.length - SHOWN, "change")}.</p>
+      )}
     </li>
   );
 }
@@ -98,10 +129,18 @@ export function ChangesCard({ seq, changes }: { seq: number; changes: Signal<Tur
       ))}
       {files.length > 0 && (
         <div class="actions facts">
-          <button class="link" onClick={ask("stage")}>Stage</button>
-          <button class="link" onClick={ask("commit")}>Commit…</button>
-          <button class="link" onClick={ask("sourceControl")}>Source Control</button>
-          <button class="link" disabled={busy.value} title="Undo this turn and all later ones" onClick={ask("restore")}>Restore…</button>
+          <button class="link" onClick={ask("stage")}>
+            Stage
+          </button>
+          <button class="link" onClick={ask("commit")}>
+            Commit…
+          </button>
+          <button class="link" onClick={ask("sourceControl")}>
+            Source Control
+          </button>
+          <button class="link" disabled={busy.value} title="Undo this turn and all later ones" onClick={ask("restore")}>
+            Restore…
+          </button>
         </div>
       )}
     </div>

@@ -6,14 +6,31 @@ import { post, send } from "./bridge.ts";
 import { include, outgoingAttachments } from "./context-panel.tsx";
 import { Icon, IconButton } from "./icon.tsx";
 import { Menu } from "./menu.tsx";
-import { changeDraft, contextShown, draft, editorContext, failure, focusComposer, following, isSame, surroundings, thread } from "./store.ts";
+import {
+  changeDraft,
+  contextShown,
+  draft,
+  editorContext,
+  failure,
+  focusComposer,
+  following,
+  isSame,
+  surroundings,
+  thread,
+} from "./store.ts";
 import { commandItems, useMentionItems } from "./suggestions.ts";
 import { takeTransfer } from "./transfer.ts";
 
 function Picker({ action, what, value }: { action: PageAction; what: string; value: string }): VNode {
   const label = `${what}: ${value}`;
   return (
-    <button class={`quiet picker ${action}`} title={label} aria-label={label} aria-haspopup="listbox" onClick={() => post({ type: "action", name: action })}>
+    <button
+      class={`quiet picker ${action}`}
+      title={label}
+      aria-label={label}
+      aria-haspopup="listbox"
+      onClick={() => post({ type: "action", name: action })}
+    >
       <span class="clipped">{value}</span>
       <Icon name="chevron-down" />
     </button>
@@ -45,7 +62,11 @@ function Chips(): VNode | null {
       },
     }));
   if (replaces !== undefined)
-    chips.unshift({ label: "Replaces an earlier message", image: undefined, remove: () => changeDraft({ replaces: undefined }) });
+    chips.unshift({
+      label: "Replaces an earlier message",
+      image: undefined,
+      remove: () => changeDraft({ replaces: undefined }),
+    });
   if (!chips.length) return null;
   return (
     <ul class="chips" aria-label="Attachments">
@@ -81,7 +102,13 @@ function submit(state: ViewState, kind: "prompt" | "steer", text = draft.value.t
   } else {
     const input = { text, attachments: isCommand ? own : outgoingAttachments(), omit };
     // Emptied first: the first message changes where this thread's draft is kept.
-    changeDraft({ text: "", attachments: [], anchor: undefined, replaces: undefined, omit: omit.filter((key) => key !== "selection") });
+    changeDraft({
+      text: "",
+      attachments: [],
+      anchor: undefined,
+      replaces: undefined,
+      omit: omit.filter((key) => key !== "selection"),
+    });
     send(replaces === undefined || isCommand ? { kind, ...input } : { kind: "replace", seq: replaces, ...input });
   }
   failure.value = undefined;
@@ -152,15 +179,28 @@ export function Composer({ state }: { state: ViewState }): VNode {
             changeDraft({ text: currentTarget.value });
           }}
         />
-        <IconButton icon="attach" label="Context" expanded={contextShown.value} onClick={() => (contextShown.value = !contextShown.value)} />
+        <IconButton
+          icon="attach"
+          label="Context"
+          expanded={contextShown.value}
+          onClick={() => (contextShown.value = !contextShown.value)}
+        />
       </div>
       <div class="controls">
         <Pickers state={state} />
-        {queues && hasInput && <IconButton icon="debug-step-into" label="Steer now (Ctrl+Enter)" onClick={() => submit(state, "steer")} />}
-        {(!state.running || hasInput) && (
-          <IconButton icon={queues ? "list-ordered" : "send"} label={queues ? "Queue (Enter)" : "Send (Enter)"} onClick={() => submit(state, "prompt")} />
+        {queues && hasInput && (
+          <IconButton icon="debug-step-into" label="Steer now (Ctrl+Enter)" onClick={() => submit(state, "steer")} />
         )}
-        {state.running && <IconButton icon="stop-circle" label="Stop" onClick={() => (send({ kind: "cancel" }), focusComposer())} />}
+        {(!state.running || hasInput) && (
+          <IconButton
+            icon={queues ? "list-ordered" : "send"}
+            label={queues ? "Queue (Enter)" : "Send (Enter)"}
+            onClick={() => submit(state, "prompt")}
+          />
+        )}
+        {state.running && (
+          <IconButton icon="stop-circle" label="Stop" onClick={() => (send({ kind: "cancel" }), focusComposer())} />
+        )}
       </div>
     </div>
   );

@@ -11,7 +11,9 @@ const PREVIEW_CHARACTERS = 5000;
 /** What the user has attached, and what the editor adds unless it is switched off. */
 export function outgoingAttachments(): Attachment[] {
   const { attachments = [], omit = [] } = draft.value;
-  const added = Object.entries(editorContext.value).flatMap(([key, attachment]) => (attachment && !omit.includes(key) ? attachment : []));
+  const added = Object.entries(editorContext.value).flatMap(([key, attachment]) =>
+    attachment && !omit.includes(key) ? attachment : [],
+  );
   return [...attachments, ...added.filter((each) => !attachments.some((own) => isSame(own, each)))];
 }
 
@@ -23,7 +25,11 @@ export function include(key: string, included: boolean): void {
 function Switch({ name, label, detail }: { name: string; label: string; detail?: string }): VNode {
   return (
     <label class="line">
-      <input type="checkbox" checked={!draft.value.omit?.includes(name)} onChange={({ currentTarget }) => include(name, currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={!draft.value.omit?.includes(name)}
+        onChange={({ currentTarget }) => include(name, currentTarget.checked)}
+      />
       {label}
       <span class="clipped muted" title={detail}>
         {detail}
@@ -39,7 +45,11 @@ export function IndexState(): VNode | null {
     <div class="line index-state muted facts">
       <Icon name="database" />
       <span>{value}</span>
-      <IconButton icon="refresh" label="Rebuild the index" onClick={() => post({ type: "command", line: "index rebuild" })} />
+      <IconButton
+        icon="refresh"
+        label="Rebuild the index"
+        onClick={() => post({ type: "command", line: "index rebuild" })}
+      />
     </div>
   );
 }

@@ -14,7 +14,15 @@ interface Props {
 
 export function IconButton({ icon, label, disabled, expanded, onClick }: Props): VNode {
   return (
-    <button type="button" class="quiet" title={label} aria-label={label} aria-expanded={expanded} disabled={disabled} onClick={onClick}>
+    <button
+      type="button"
+      class="quiet"
+      title={label}
+      aria-label={label}
+      aria-expanded={expanded}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );

@@ -80,9 +80,16 @@ export function Log({ transcript, state }: { transcript: Transcript; state: View
   useLayoutEffect(keepToEnd, [following.value]);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(keepToEnd);
-    for (const element of [scroller.current, scroller.current?.firstElementChild]) if (element) observer.observe(element);
+    for (const element of [scroller.current, scroller.current?.firstElementChild])
+      if (element) observer.observe(element);
     const { anchor } = draft.peek();
-    if (anchor !== undefined) list.current?.scrollToIndex(Math.max(0, rows.findIndex(({ seq }) => seq >= anchor)));
+    if (anchor !== undefined)
+      list.current?.scrollToIndex(
+        Math.max(
+          0,
+          rows.findIndex(({ seq }) => seq >= anchor),
+        ),
+      );
     return () => observer.disconnect();
   }, []);
 
@@ -129,7 +136,11 @@ export function Log({ transcript, state }: { transcript: Transcript; state: View
       </div>
       {!following.value && (
         <div class="to-end">
-          <IconButton icon="arrow-down" label="Go to the end" onClick={() => ((following.value = true), changeDraft({ anchor: undefined }))} />
+          <IconButton
+            icon="arrow-down"
+            label="Go to the end"
+            onClick={() => ((following.value = true), changeDraft({ anchor: undefined }))}
+          />
         </div>
       )}
     </div>

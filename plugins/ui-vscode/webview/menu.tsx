@@ -20,7 +20,14 @@ export function Menu({ items, active }: { items: MenuItem[]; active: number }): 
   return (
     <ul id="menu" role="listbox" aria-label="Suggestions" tabIndex={0} onMouseDown={(event) => event.preventDefault()}>
       {items.map((item, index) => (
-        <li key={index} id={`menu-${index}`} role="option" aria-selected={index === active} title={item.description} onClick={() => item.pick()}>
+        <li
+          key={index}
+          id={`menu-${index}`}
+          role="option"
+          aria-selected={index === active}
+          title={item.description}
+          onClick={() => item.pick()}
+        >
           {item.icon && <Icon name={item.icon} />}
           <span class="clipped label">{item.label}</span>
           <span class="clipped description">{item.description}</span>

@@ -11,12 +11,22 @@ function PlanEditor({ steps, onClose }: { steps: PlanStep[]; onClose: () => void
   const typed = useSignal(steps.map(({ text }) => text).join("\n"));
   const follow = (): void => {
     const lines = typed.value.split("\n").map((line) => line.trim());
-    send({ kind: "plan", steps: lines.filter(Boolean).map((text) => steps.find((step) => step.text === text) ?? { text, status: "pending" }) });
+    send({
+      kind: "plan",
+      steps: lines
+        .filter(Boolean)
+        .map((text) => steps.find((step) => step.text === text) ?? { text, status: "pending" }),
+    });
     onClose();
   };
   return (
     <div class="plan-editor">
-      <textarea aria-label="The plan, one step to a line" ref={(field) => field?.focus()} value={typed.value} onInput={({ currentTarget }) => (typed.value = currentTarget.value)} />
+      <textarea
+        aria-label="The plan, one step to a line"
+        ref={(field) => field?.focus()}
+        value={typed.value}
+        onInput={({ currentTarget }) => (typed.value = currentTarget.value)}
+      />
       <div class="actions">
         <button class="primary" disabled={!typed.value.trim()} onClick={follow}>
           Follow This Plan

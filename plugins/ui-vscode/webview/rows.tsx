@@ -24,7 +24,13 @@ function Notice({ icon, text }: { icon: string; text: string }): VNode {
   );
 }
 
-function MessageBar({ event, children }: { event: EventOf<"user" | "assistant">; children?: ComponentChildren }): VNode {
+function MessageBar({
+  event,
+  children,
+}: {
+  event: EventOf<"user" | "assistant">;
+  children?: ComponentChildren;
+}): VNode {
   const { at, seq, text } = event;
   return (
     <div class="message-bar">
@@ -33,7 +39,9 @@ function MessageBar({ event, children }: { event: EventOf<"user" | "assistant">;
       </time>
       <IconButton icon="copy" label="Copy message" onClick={() => copy(text)} />
       {children}
-      {!("steer" in event && event.steer) && <IconButton icon="repo-forked" label="Fork from here" onClick={() => post({ type: "fork", seq })} />}
+      {!("steer" in event && event.steer) && (
+        <IconButton icon="repo-forked" label="Fork from here" onClick={() => post({ type: "fork", seq })} />
+      )}
     </div>
   );
 }
@@ -59,7 +67,9 @@ function UserMessage({ event }: { event: EventOf<"user"> }): VNode {
           </ul>
         )}
       </div>
-      <MessageBar event={event}>{!busy.value && !event.steer && <IconButton icon="edit" label="Edit and resend" onClick={edit} />}</MessageBar>
+      <MessageBar event={event}>
+        {!busy.value && !event.steer && <IconButton icon="edit" label="Edit and resend" onClick={edit} />}
+      </MessageBar>
     </article>
   );
 }
@@ -89,7 +99,11 @@ function WorkLine({ work }: { work: Work }): VNode {
   return (
     <button class="quiet work" aria-expanded={work.open.value} onClick={() => thread.value?.transcript.toggle(work)}>
       <Icon name={work.open.value ? "chevron-down" : "chevron-right"} />
-      <span class="clipped">{[plural(calls, "step"), to > from && duration(to - from), mishaps && `${mishaps} not done`].filter(Boolean).join(" · ")}</span>
+      <span class="clipped">
+        {[plural(calls, "step"), to > from && duration(to - from), mishaps && `${mishaps} not done`]
+          .filter(Boolean)
+          .join(" · ")}
+      </span>
     </button>
   );
 }

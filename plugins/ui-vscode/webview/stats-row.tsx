@@ -15,15 +15,25 @@ export function StatsRow(): VNode {
   return (
     <div class="stats" role="group" aria-label="Usage">
       {used !== undefined && (
-        <button class="quiet" title={`Context window: ${compact(used)} of ${size ? compact(size) : "an unknown number of"} tokens`} onClick={() => post({ type: "command", line: "tokens" })}>
+        <button
+          class="quiet"
+          title={`Context window: ${compact(used)} of ${size ? compact(size) : "an unknown number of"} tokens`}
+          onClick={() => post({ type: "command", line: "tokens" })}
+        >
           {size && <progress value={used} max={size} aria-hidden="true" />}
           {size ? `${Math.ceil((used / size) * 100)}%` : compact(used)}
           <span class="unseen"> of the context window</span>
         </button>
       )}
       {total && (
-        <button class="quiet" title="Tokens in and out, and cost, for the whole thread" onClick={() => post({ type: "command", line: "cost" })}>
-          {compact(total.input)} in · {compact(total.output)} out · {price(total)}
+        <button
+          class="quiet"
+          title="Tokens in and out, and cost, for the whole thread"
+          onClick={() => post({ type: "command", line: "cost" })}
+        >
+          ↑{compact(total.input)}
+          <span class="unseen"> in, </span> ↓{compact(total.output)}
+          <span class="unseen"> out, </span> {price(total)}
         </button>
       )}
       {tokensPerSecond.value !== undefined && <span class="speed">~{tokensPerSecond.value} tok/s</span>}

@@ -24,7 +24,11 @@ export function commandItems(commands: SlashCommand[], text: string, submit: (te
 }
 
 /** `fresh` is false while the items are still those of the text before the last key. */
-export function useMentionItems(text: string, caret: number, moveCaret: (to: number) => void): { items: MenuItem[]; fresh: boolean } {
+export function useMentionItems(
+  text: string,
+  caret: number,
+  moveCaret: (to: number) => void,
+): { items: MenuItem[]; fresh: boolean } {
   const typed = MENTION.exec(text.slice(0, caret))?.[1];
   const { value = [], fresh } = useQuery(typed, () => query("suggest", typed ?? ""), TYPING_MS);
   const start = caret - (typed?.length ?? 0) - 1;

@@ -115,11 +115,14 @@ export class Transcript {
 
   private publish(grewAtStart = false): void {
     this.isStale = false;
-    this.view.value = { rows: this.list.filter((row) => !row.dropped && (row.within?.open.peek() ?? true)), grewAtStart };
+    this.view.value = {
+      rows: this.list.filter((row) => !row.dropped && (row.within?.open.peek() ?? true)),
+      grewAtStart,
+    };
   }
 
   private push<Kind extends Content>(content: Kind, within?: Work): Kind & Row {
-    const row = { ...content, key: ++keys, seq: this.seq, within };
+    const row = { ...content, key: ++keys, seq: this.seq, within } as Kind & Row;
     this.list.push(row);
     this.isStale = true;
     return row;
@@ -176,7 +179,9 @@ export class Transcript {
       case "subagent":
         return change({ subagents: [...(now.subagents ?? []), { ...event, status: "running" }] });
       case "subagent-end":
-        return change({ subagents: now.subagents?.map((each) => (each.index === event.index ? { ...each, ...event } : each)) });
+        return change({
+          subagents: now.subagents?.map((each) => (each.index === event.index ? { ...each, ...event } : each)),
+        });
       case "tool-result": {
         const { refusal, status, text, details, durationMs, at } = event;
         this.count(at, 0, status === "done" ? 0 : 1);
@@ -194,10 +199,12 @@ export class Transcript {
     this.dropUnloggedReply();
     this.endless.value = false;
     // A pause for approval has its card.
-    if (event.status !== "done" && event.error?.code !== "paused.approval") this.push({ kind: "outcome", outcome: event });
+    if (event.status !== "done" && event.error?.code !== "paused.approval")
+      this.push({ kind: "outcome", outcome: event });
     if (this.work && event.status === "done" && mayFold) this.work.open.value = false;
     // The calls of a turn may lie before the first event here.
-    if (this.work || !this.list.some(({ kind }) => kind === "user")) this.changesRow = this.push({ kind: "changes", changes: signal(undefined) });
+    if (this.work || !this.list.some(({ kind }) => kind === "user"))
+      this.changesRow = this.push({ kind: "changes", changes: signal(undefined) });
   }
 
   private dropUnloggedReply(): void {
@@ -206,7 +213,10 @@ export class Transcript {
   }
 
   private changeReply(change: (reply: Reply) => Partial<Reply>): void {
-    const { reply } = (this.streaming ??= this.push({ kind: "reply", reply: signal<Reply>({ text: "", reasoning: "" }) }));
+    const { reply } = (this.streaming ??= this.push({
+      kind: "reply",
+      reply: signal<Reply>({ text: "", reasoning: "" }),
+    }));
     reply.value = { ...reply.peek(), ...change(reply.peek()) };
   }
 
@@ -216,7 +226,13 @@ export class Transcript {
       this.push({ kind: "work", work: this.work });
     }
     this.count(at, 1, 0);
-    const activity = signal<Activity>({ tool: call.name, title: titleOf(call), status: "waiting", effects: [], output: "" });
+    const activity = signal<Activity>({
+      tool: call.name,
+      title: titleOf(call),
+      status: "waiting",
+      effects: [],
+      output: "",
+    });
     this.activities.set(call.id, activity);
     this.push({ kind: "tool", activity, expanded: signal(undefined) }, this.work);
   }
@@ -224,6 +240,11 @@ export class Transcript {
   private count(at: number, calls: number, mishaps: number): void {
     if (!this.work) return;
     const before = this.work.summary.peek();
-    this.work.summary.value = { from: before.from, to: at, calls: before.calls + calls, mishaps: before.mishaps + mishaps };
+    this.work.summary.value = {
+      from: before.from,
+      to: at,
+      calls: before.calls + calls,
+      mishaps: before.mishaps + mishaps,
+    };
   }
 }

@@ -15,7 +15,8 @@ function dataAddress(file: File): Promise<string> {
 
 async function attachFile(file: File): Promise<void> {
   if (file.size > MOST_MEGABYTES * 1024 * 1024) throw new Error(`it is over ${MOST_MEGABYTES} MB`);
-  if (!/^image\/(png|jpeg|gif|webp)$/.test(file.type)) return post({ type: "attachText", name: file.name, text: await file.text() });
+  if (!/^image\/(png|jpeg|gif|webp)$/.test(file.type))
+    return post({ type: "attachText", name: file.name, text: await file.text() });
   compose({ text: "", attachments: [{ label: file.name, ref: { kind: "image", value: await dataAddress(file) } }] });
 }
 
@@ -30,7 +31,11 @@ export function takeTransfer(event: Event, data: DataTransfer | null): void {
   if (!files.length) post({ type: "attachAddresses", addresses });
   for (const file of files) {
     attachFile(file).catch(({ message }: Error) => {
-      failure.value = { code: "editor.not-attached", problem: `${file.name} was not added: ${message}.`, next: "Attach a smaller file, or a part of it." };
+      failure.value = {
+        code: "editor.not-attached",
+        problem: `${file.name} was not added: ${message}.`,
+        next: "Attach a smaller file, or a part of it.",
+      };
     });
   }
 }

@@ -1,7 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
 
 /** The answer to the latest question. While a newer one is out, the last answer stays, and is not `fresh`. */
-export function useQuery<Value>(key: string | undefined, ask: () => Promise<Value | undefined>, delayMs = 0): { value?: Value; fresh: boolean } {
+export function useQuery<Value>(
+  key: string | undefined,
+  ask: () => Promise<Value | undefined>,
+  delayMs = 0,
+): { value?: Value; fresh: boolean } {
   const [answer, setAnswer] = useState<{ key?: string; value?: Value }>({});
   useEffect(() => {
     if (key === undefined) return setAnswer((last) => (last.key === undefined ? last : {}));

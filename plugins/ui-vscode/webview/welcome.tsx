@@ -33,9 +33,24 @@ export function Blocked({ by }: { by: Blocker }): VNode {
 
 const STARTERS = [
   { title: "Build", icon: "tools", hint: "Add a feature", text: "Build this, with tests: " },
-  { title: "Debug", icon: "bug", hint: "Trace and fix a fault", text: "Find the cause of this fault, fix it and check the fix: " },
-  { title: "Review", icon: "checklist", hint: "Check your changes", text: "Review the uncommitted changes in @diff for faults, risks and missing tests." },
-  { title: "Understand", icon: "book", hint: "Learn this project", text: "Explain how this project is laid out, and where to start reading." },
+  {
+    title: "Debug",
+    icon: "bug",
+    hint: "Fix a fault",
+    text: "Find the cause of this fault, fix it and check the fix: ",
+  },
+  {
+    title: "Review",
+    icon: "checklist",
+    hint: "Check changes",
+    text: "Review the uncommitted changes in @diff for faults, risks and missing tests.",
+  },
+  {
+    title: "Understand",
+    icon: "book",
+    hint: "Learn the code",
+    text: "Explain how this project is laid out, and where to start reading.",
+  },
 ];
 
 function Home(): VNode {
@@ -67,7 +82,12 @@ export function Welcome(): VNode | null {
     <div class="welcome">
       <h2>Connect a model</h2>
       {surroundings.value.logins.map(({ name, title, description }, index) => (
-        <button key={name} data-login={name} class={index ? "choice" : "choice primary"} onClick={() => post({ type: "command", line: `login ${name}` })}>
+        <button
+          key={name}
+          data-login={name}
+          class={index ? "choice" : "choice primary"}
+          onClick={() => post({ type: "command", line: `login ${name}` })}
+        >
           <strong>{title}</strong>
           <span>{description}</span>
         </button>

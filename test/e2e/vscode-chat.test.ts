@@ -1,0 +1,477 @@
+// The chat, its review tools and the Threads view, in the packaged extension. The tests share one window.
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { call, chunk, say, together } from "../support/model-server.ts";
+import { storeThread, until, useEditor } from "../support/vscode.ts";
+
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+const LIST = Array.from({ length: 30 }, (_, index) => `item ${index + 1}\n`).join("");
+const ANSWER = `## What I found
+
+\`snake_case_name\` and snake_case_name stay whole. See [the list](list.txt#L2).
+
+1. First
+   - nested
+2. Second
+
+| Function | Returns | Called from |
+|---|---|---|
+| computeInvoiceTotal | number | checkout |
+
+\`\`\`ts
+const total = computeInvoiceTotal(order); // in cents, before any discount
+\`\`\`
+
+<b id="markup">raw</b> ![chart](http://127.0.0.1:9/chart.png) [run](command:workbench.action.quit)`;
+
+const editor = useEditor({
+  files: {
+    "list.txt": LIST,
+    "notes.txt": "first note\nsecond note\nthird note\n",
+    ".env": "TOKEN=not-for-the-model\n",
+    "tsconfig.json": {},
+    "src/invoice.ts": 'export function computeInvoiceTotal(): number {\n  return "free";\n}\n',
+  },
+  home: { "settings.json": { trustedCommands: ["node", "echo"] } },
+});
+const button = (name, frame = editor.chat) => frame.getByRole("button", { name, exact: typeof name === "string" });
+const shown = (text, frame = editor.chat) => frame.locator(".log").getByText(text).first().waitFor();
+const composer = () => editor.chat.locator("#composer");
+const idle = () => button("Stop").waitFor({ state: "detached" });
+const lastPrompt = () =>
+  JSON.stringify(editor.model.requests.at(-1).messages.findLast(({ role }) => role === "user").content);
+const threadRow = (name) => editor.page.getByRole("treeitem", { name });
+const plan = (...statuses) =>
+  call("update_plan", {
+    steps: ["Read the list", "Change two items", "Check the result"].map((text, index) => ({
+      text,
+      status: statuses[index],
+    })),
+  });
+
+async function exchange(prompt, answer, ...steps) {
+  editor.model.add(...steps, say(answer));
+  await editor.ask(prompt);
+  await shown(answer);
+  await idle();
+}
+
+/** A step that the model does not answer until `release` is called with the answer. */
+function held() {
+  const gate = {};
+  const answer = new Promise((resolve) => (gate.release = resolve));
+  gate.asked = new Promise((resolve) => editor.model.add(() => (resolve(undefined), answer)));
+  return gate;
+}
+
+async function mention(typed, option) {
+  await composer().pressSequentially(typed);
+  await editor.chat.getByRole("option", { name: option }).first().click();
+}
+
+async function threadMenu(name, item) {
+  await threadRow(name).click({ button: "right" });
+  await editor.page.getByRole("menuitem", { name: item }).hover();
+  await editor.page.keyboard.press("Enter");
+}
+
+test("the home has starters and a small composer, and its menus work from the keyboard", async () => {
+  const chat = await editor.openChat();
+  await button(/^Debug/).click();
+  expect(await composer().inputValue()).toContain("Find the cause");
+  await composer().fill("");
+  expect((await chat.locator("footer").boundingBox()).height).toBeLessThanOrEqual(120);
+  await editor.screenshot("home");
+
+  await editor.page.keyboard.type("/");
+  await editor.page.keyboard.press("ArrowDown");
+  expect(await composer().getAttribute("aria-activedescendant")).toBe("menu-1");
+  expect(await editor.accessibilityViolations()).toEqual([]);
+  await editor.page.keyboard.press("Escape");
+  await chat.getByRole("listbox").waitFor({ state: "detached" });
+  await editor.ask("/permissions");
+  await editor.pick("Auto edits");
+  await button("Approvals: Auto edits").waitFor();
+  await button(/^Model/).click();
+  await editor.pick("Reasoning effort…");
+  await editor.pick("high");
+  await button("Model: scripted · high").waitFor();
+});
+
+test("Markdown is drawn in full, and none of it is markup", async () => {
+  const { chat, model, page } = editor;
+  model.add(say(ANSWER));
+  await editor.ask("Explain the invoice");
+  await chat.locator(".code-block .hljs-keyword").waitFor();
+  await idle();
+  expect(model.requests.at(-1).reasoning_effort).toBe("high");
+  const reply = chat.locator(".reply");
+  expect(await reply.innerText()).toMatch(/snake_case_name and snake_case_name[^]*<b id="markup">raw<\/b>/);
+  expect(await reply.locator("ol > li > ul > li").innerText()).toBe("nested");
+  expect(await reply.locator("#markup, img, a[href^=command]").count()).toBe(0);
+  expect(await chat.getByRole("status").innerText()).toContain("Finished");
+  await until("the stats", async () => /^\d+%[^]*↓20[^]*unpriced/.test(await chat.locator(".stats").innerText()));
+  await button("Copy").click();
+  await until("the copy", async () =>
+    (await page.evaluate("navigator.clipboard.readText()")).startsWith("const total"),
+  );
+  await composer().press("ArrowUp");
+  expect(await composer().inputValue()).toBe("Explain the invoice");
+  await composer().fill("");
+});
+
+test("a turn shows its plan, its calls as they really ended, and an approval with each segment", async () => {
+  const { chat, model } = editor;
+  const edit = (number) =>
+    call("edit_file", { path: "list.txt", old_string: `item ${number}\n`, new_string: `changed ${number}\n` });
+  model.add(
+    together(plan("active", "pending", "pending"), call("read_file", { path: "list.txt" })),
+    together(edit(2), edit(25), plan("done", "active", "pending")),
+    call("run_command", { command: "echo made > made.txt; echo half way; exit 3" }),
+    call("run_command", { command: "echo checking && rm -r src" }),
+    say("Two items are changed."),
+  );
+  await editor.ask("Change two items");
+  await chat.locator(".approval", { hasText: "made.txt" }).getByRole("button", { name: "Accept", exact: true }).click();
+  await chat.locator(".approval", { hasText: "rm -r src" }).waitFor();
+  expect(await chat.locator(".segments").innerText()).toMatch(/echo checking allowed\s+rm -r src R\d/);
+  await shown(/Exit code 3 · .* s · in the project folder/);
+});
+
+test("an approval fits each width and theme with no axe violation, and is rejected with a note", async () => {
+  const { chat, model, page } = editor;
+  const violations = [];
+  for (const [kind, width] of [
+    ["high-contrast", 300],
+    ["high-contrast-light", 300],
+    ["light", 200],
+    ["dark", 600],
+  ]) {
+    await editor.setTheme(kind);
+    await editor.setSidebarWidth(width);
+    violations.push(...(await editor.accessibilityViolations()).map((line) => `${kind}: ${line}`));
+    await editor.screenshot(`working-${kind}`, ".part.auxiliarybar");
+  }
+  expect.soft(violations).toEqual([]);
+
+  await chat.getByLabel("Reject with a note").fill("Leave src alone");
+  await page.keyboard.press("Enter");
+  await shown("Two items are changed.");
+  expect(model.lastToolResult()).toContain("Leave src alone");
+  expect(await chat.evaluate("document.activeElement.id")).toBe("composer");
+  expect(await chat.locator(".plan summary").innerText()).toContain("Plan 1/3");
+  await button(/^7 steps · .* · 2 not done/).click();
+  await chat.locator("[data-status=rejected]").getByText("rejected", { exact: true }).waitFor();
+  await button(/^7 steps/).click();
+});
+
+test("the finished thread fits 200 pixels, and honours reduced motion", async () => {
+  const { chat, page } = editor;
+  await chat.locator(".changes").waitFor();
+  await editor.setSidebarWidth(200);
+  expect.soft(await editor.accessibilityViolations()).toEqual([]);
+  await editor.screenshot("narrow", ".part.auxiliarybar");
+  const overflowing = () =>
+    [...document.querySelectorAll("button")].filter((each) => each.getBoundingClientRect().right > innerWidth);
+  expect(await chat.evaluate("innerWidth")).toBeLessThanOrEqual(200);
+  expect(await chat.evaluate(overflowing)).toEqual([]);
+  await editor.setSidebarWidth(340);
+
+  const gate = held();
+  await editor.ask("Wait");
+  const animation = () => chat.locator(".shimmer").evaluate((element) => getComputedStyle(element).animationName);
+  expect(await animation()).toBe("shimmer");
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await until("the shimmer to stop", async () => (await animation()) === "none");
+  await page.emulateMedia({ reducedMotion: null });
+  gate.release(say("Waited."));
+  await idle();
+});
+
+test("changes are kept or undone by hunk, in the card and in the editor, and the user's edits stay", async () => {
+  const { chat, page, project } = editor;
+  const card = chat.locator(".changes");
+  expect(await card.innerText()).toMatch(/2 files changed[^]*list.txt[^]*\+2\s−2[^]*made.txt/);
+  await page.locator(".explorer-item[aria-label*='not yet reviewed']").first().waitFor();
+  await editor.command("SleepyCode: Go to Next Change to Review");
+  const lenses = page.locator(".codelens-decoration");
+  await until("a lens on each hunk", async () => (await lenses.count()) === 2);
+  await button("Hunks of list.txt").click();
+  await editor.screenshot("review");
+  await lenses.first().getByText("Keep").click();
+  await card.locator(".hunk").getByText("kept").waitFor();
+
+  fs.appendFileSync(project.path("list.txt"), "by hand\n");
+  await card.getByRole("button", { name: /^Undo the change at line 2\d/ }).click();
+  await until("the undo", () => project.read("list.txt") === `${LIST.replace("item 2\n", "changed 2\n")}by hand\n`);
+  await button("Undo made.txt").click();
+  await card.getByText("Undone: made.txt").waitFor();
+  expect(project.has("made.txt")).toBe(false);
+  await button("Redo").click();
+  await until("the redo", () => project.has("made.txt"));
+
+  await card.getByRole("button", { name: "Restore…" }).click();
+  expect(await page.locator(".monaco-dialog-box").innerText()).toMatch(/list.txt\s+made.txt/);
+  await editor.confirm("Yes");
+  await until("the restore", () => project.read("list.txt") === `${LIST}by hand\n` && !project.has("made.txt"));
+});
+
+test("the plan can be edited, and a turn's changes committed", async () => {
+  const { chat, model, project } = editor;
+  model.add(call("write_file", { path: "planned.txt", content: "planned\n" }), say("Followed your plan."));
+  await chat.locator(".plan summary").click();
+  await button("Edit the plan").click();
+  await chat.locator(".plan textarea").fill("Read the list\nWrite planned.txt");
+  await button("Follow This Plan").click();
+  await shown("Followed your plan.");
+  expect(lastPrompt()).toContain("2. Write planned.txt");
+  expect(await chat.locator(".plan summary").innerText()).toContain("Plan 1/2");
+  await button("Commit…").click();
+  await editor.answer(/Commit message/, "Add the plan");
+  await until("the commit", () =>
+    /^Add the plan\s+planned.txt\s+$/.test(project.git("show", "--name-only", "--format=%s")),
+  );
+  await editor.command("Notifications: Clear All Notifications");
+});
+
+test("the context panel shows what is sent, and switches the editor's part off", async () => {
+  const { chat, page } = editor;
+  await editor.newChat();
+  await editor.openFile("notes.txt");
+  for (const key of ["Control+Home", "ArrowDown", "Shift+End"]) await page.keyboard.press(key);
+  await button("Remove notes.txt:2").waitFor();
+  await editor.ask("/context");
+  await chat.locator(".context summary").getByText("notes.txt:2-2").click();
+  await chat.locator(".context pre").getByText("second note").waitFor();
+  expect.soft(await editor.accessibilityViolations()).toEqual([]);
+  await editor.screenshot("context", ".part.auxiliarybar");
+  await exchange("About this", "Seen the selection.");
+  expect(lastPrompt()).toMatch(/has this file open[^]*second note/);
+  expect(lastPrompt()).not.toContain("third note");
+
+  await button("Context").click();
+  for (const name of [/Active file/, /Selection/]) await chat.getByRole("checkbox", { name }).uncheck();
+  await exchange("And now", "Seen nothing.");
+  expect(lastPrompt()).not.toContain("notes.txt");
+});
+
+test("files, symbols, problems, terminal output and pasted images are attached, and credentials are not", async () => {
+  const { chat, page } = editor;
+  await editor.openFile(".env");
+  await editor.command("SleepyCode: Add Selection or File to Chat");
+  await page
+    .locator(".notifications-toasts")
+    .getByText(/may hold credentials/)
+    .waitFor();
+  await editor.command("Notifications: Clear All Notifications");
+  await editor.openFile("invoice.ts");
+  await editor.command("SleepyCode: Add Selection or File to Chat");
+  await button("Remove src/invoice.ts").click();
+
+  await editor.command("Terminal: Create New Terminal");
+  await page.locator(".terminal-command-decoration").first().waitFor();
+  await page.keyboard.type("echo $((6 * 7))x\n");
+  await page.locator(".terminal-command-decoration.codicon-terminal-decoration-success").waitFor();
+  await page.locator(".squiggly-error").waitFor();
+
+  await mention("#list", /list.txt/);
+  await mention("@symbol:computeInv", /computeInvoiceTotal/);
+  await composer().evaluate((field, pixel) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(
+      new File([Uint8Array.from(atob(pixel), (byte) => byte.charCodeAt(0))], "dot.png", { type: "image/png" }),
+    );
+    field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["a dropped line"], "dropped.log"));
+    field.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  }, PIXEL);
+  for (const name of ["dot.png", "dropped.log"]) await button(`Remove ${name}`).waitFor();
+  await exchange("See @problems @terminal @editors please", "Seen it all.");
+  for (const part of [
+    "item 30",
+    "src/invoice.ts:1-3",
+    "src/invoice.ts:2: Error",
+    "42x\\n[exit code 0]",
+    "third note",
+    "a dropped line",
+    PIXEL,
+  ])
+    expect.soft(lastPrompt()).toContain(part);
+  expect(lastPrompt()).not.toContain("not-for-the-model");
+  await chat.locator(".user .chips").getByText("problems").waitFor();
+  await editor.command("Terminal: Kill All Terminals");
+  await editor.command("View: Close All Editors");
+});
+
+test("a running turn is steered and queued behind, and shows live output, subagents and speed", async () => {
+  const { chat, model, project } = editor;
+  await editor.newChat();
+  const waits =
+    'node -e "console.log(6 * 7); setInterval(() => fs.existsSync(process.env.HOME + `/go`) && process.exit(), 50)"'.replaceAll(
+      "`",
+      "'",
+    );
+  let stream;
+  model.add(
+    call("run_command", { command: waits }),
+    call("spawn_subagents", { tasks: [{ agent: "explorer", prompt: "Look" }] }),
+    say("The explorer's report"),
+    ({ res }) => void (stream = res.writeHead(200, { "content-type": "text/event-stream" })),
+    say("Followed up."),
+  );
+  await editor.ask("Long work");
+  await until("live output", async () => {
+    if (await button("Accept").count()) await button("Accept").click({ timeout: 2000 });
+    return chat.locator("[data-status=running] .output").getByText("42").count();
+  });
+  await editor.ask("Later, this");
+  await composer().fill("Now, this");
+  await composer().press("Control+Enter");
+  await until("both to wait", async () => (await chat.locator(".queue li").count()) === 2);
+  fs.writeFileSync(`${project.userFolder}/go`, "");
+  await chat.locator(".subagent .status.done").waitFor();
+  await until("the stream", () => stream);
+  expect(lastPrompt()).toContain("Now, this");
+  stream.write(chunk({ reasoning_content: "Let me think." }));
+  await until("a speed", () => (stream.write(chunk({ content: "word " })), chat.getByText(/tok\/s/).count()));
+  await chat.getByText("Reasoning", { exact: true }).click();
+  await shown("Let me think.");
+  await editor.screenshot("streaming", ".part.auxiliarybar");
+  stream.end(`${chunk({}, "stop")}data: [DONE]\n\n`);
+  await shown("Followed up.");
+  expect(lastPrompt()).toContain("Later, this");
+  await idle();
+});
+
+test("an error offers its fix, and an earlier message is edited or forked from", async () => {
+  const { chat, model, project } = editor;
+  await editor.newChat();
+  await exchange("Alpha topic", "Alpha answer.");
+  model.add(({ json }) => json(401, { error: { message: "Bad key" } }));
+  await editor.ask("Beta topic");
+  await chat.locator(".error").getByRole("button", { name: "Connect a model" }).waitFor();
+  model.add(call("write_file", { path: "beta.txt", content: "beta\n" }), say("Beta answer."));
+  await button("Try Again").click();
+  await chat.locator(".changes").waitFor();
+
+  await button("Edit and resend").last().click();
+  model.add(say("Gamma answer."));
+  await editor.ask("Gamma topic");
+  await editor.confirm("Undo Their Changes");
+  await shown("Gamma answer.");
+  expect(JSON.stringify(model.requests.at(-1).messages)).not.toContain("Beta");
+  expect([await chat.getByText("Beta topic").count(), project.has("beta.txt")]).toEqual([0, false]);
+
+  await chat.getByRole("article", { name: "You" }).last().getByLabel("Fork from here").click();
+  await until("the fork", async () => (await composer().inputValue()) === "Gamma topic");
+  await shown("Alpha answer.");
+  expect(await chat.getByText("Gamma answer.").count()).toBe(0);
+});
+
+test("the Threads view pins, renames, archives, restores, searches and deletes, and drafts stay with their threads", async () => {
+  const { page, project } = editor;
+  await editor.command("SleepyCode: Show Threads");
+  await threadRow(/^Long work/).click();
+  await shown("Followed up.");
+  expect(await composer().inputValue()).toBe("");
+  await threadRow(/\(fork\)/).click();
+  await until("the draft", async () => (await composer().inputValue()) === "Gamma topic");
+
+  await threadMenu(/^Explain the invoice/, "Pin");
+  await until("the pin", async () => (await page.getByRole("treeitem").first().innerText()).includes("Explain"));
+  await threadMenu(/^Long work/, "Rename…");
+  await editor.answer(/thread's name/, "Marathon");
+  await threadMenu(/^Marathon/, "Archive");
+  await threadRow(/^Marathon/).waitFor({ state: "detached" });
+  await editor.command("SleepyCode: Search Threads…");
+  await editor.answer(/Words in/, "followed up");
+  await page.getByText('1 found for "followed up"').waitFor();
+  await threadMenu(/^Marathon/, "Restore");
+  await editor.command("SleepyCode: Clear Thread Search");
+  const logs = project.logs().length;
+  await threadMenu(/\(fork\)/, "Delete…");
+  await editor.confirm("Yes");
+  await editor.chat.locator(".home").waitFor();
+  await threadRow(/^Marathon/).waitFor();
+  expect(project.logs()).toHaveLength(logs - 1);
+});
+
+test("a thread that a terminal runs is watched, and the approval that it parks is answered here", async () => {
+  const { chat, model, project } = editor;
+  model.add({ ...call("read_file", { path: "notes.txt" }), text: "Reading in the terminal." });
+  const gate = held();
+  const run = project.start(["Terminal task"], { model });
+  await threadRow(/^Terminal task, running/).click();
+  await shown("Running in a terminal");
+  await shown("Reading in the terminal.");
+  gate.release(call("edit_file", { path: "notes.txt", old_string: "first", new_string: "parked" }));
+  expect((await run.done).status).toBe(3);
+  await threadRow(/^Terminal task, waiting/).waitFor();
+  await editor.page.locator(".monaco-diff-editor .line-insert").first().waitFor({ state: "attached" });
+  await editor.screenshot("threads");
+  model.add(say("Finished in the editor."));
+  await chat.locator(".approval").waitFor();
+  await composer().press("Control+Alt+y");
+  await shown("Finished in the editor.");
+  expect(project.read("notes.txt")).toContain("parked note");
+});
+
+test("threads run side by side in the sidebar and a tab, and a reload in mid-run leaves the partial turn to resume", async () => {
+  const { model, project } = editor;
+  await editor.newChat();
+  model.add(call("write_file", { path: "partial.txt", content: "partial\n" }));
+  const first = held();
+  await editor.ask("First of two");
+  await first.asked;
+  await editor.command("SleepyCode: Open Chat in Editor");
+  await editor.chat.locator(".home").waitFor();
+  await exchange("Second of two", "The second is done.");
+  await threadRow(/^First of two, running/).waitFor();
+
+  await editor.reload();
+  const tab = await editor.webview(".user:has-text('First of two')");
+  editor.chat = await editor.webview(".user:has-text('Second of two')");
+  await tab.locator(".changes").getByText("partial.txt").waitFor();
+  model.add(say("Resumed in the tab."));
+  await button("Resume", tab).click();
+  await shown("Resumed in the tab.", tab);
+  expect(project.read("partial.txt")).toBe("partial\n");
+});
+
+test("a long thread is whole but drawn only near the view, and keeps its reader's place", async () => {
+  const { chat, page, project } = editor;
+  const compaction = {
+    type: "compaction",
+    cause: "user",
+    prunedThrough: 0,
+    summarisedThrough: 2,
+    requestChars: 100,
+    summary: "It was counted.",
+  };
+  await storeThread(project, 600, [compaction]);
+  await threadRow(/^Question 1,/).click();
+  await shown("Answer 300");
+  await chat.locator(".compaction summary").click();
+  await shown("It was counted.");
+  expect(await chat.locator(".message").count()).toBeLessThan(40);
+  await chat.locator(".log").hover();
+  await until("the first message", async () => {
+    await page.mouse.wheel(0, -20_000);
+    return chat.getByText("Question 1", { exact: true }).count();
+  });
+  await until("the place to be saved", () =>
+    fs
+      .readdirSync(project.userFolder, { recursive: true })
+      .some(
+        (path) =>
+          /drafts.*json$/.test(path) && /"anchor":\d\b/.test(fs.readFileSync(`${project.userFolder}/${path}`, "utf8")),
+      ),
+  );
+  await threadRow(/^Marathon/).click();
+  await shown("Followed up.");
+  await threadRow(/^Question 1,/).click();
+  await shown("Answer 2");
+  await button("Go to the end").click();
+  await shown("Answer 300");
+});
