@@ -46,16 +46,14 @@ export class Review implements TextDocumentContentProvider {
     const turns = (await this.history(session)).filter((each) =>
       filesOf(each).some(({ kept, undone }) => !kept && !undone),
     );
-    const lists = turns
-      .slice(-MARKED_TURNS)
-      .map(async ({ turn }) =>
-        (await this.files(session, turn)).map((file) => ({
-          ...file,
-          turn,
-          threadId: session.thread.id,
-          absolute: join(root, file.path),
-        })),
-      );
+    const lists = turns.slice(-MARKED_TURNS).map(async ({ turn }) =>
+      (await this.files(session, turn)).map((file) => ({
+        ...file,
+        turn,
+        threadId: session.thread.id,
+        absolute: join(root, file.path),
+      })),
+    );
     return (await Promise.all(lists)).flat().filter(({ kept }) => !kept);
   }
 

@@ -134,7 +134,7 @@ test("a turn shows its plan, its calls as they really ended, and an approval wit
   await editor.ask("Change two items");
   await chat.locator(".approval", { hasText: "made.txt" }).getByRole("button", { name: "Accept", exact: true }).click();
   await chat.locator(".approval", { hasText: "rm -r src" }).waitFor();
-  expect(await chat.locator(".segments").innerText()).toMatch(/echo checking allowed\s+rm -r src R\d/);
+  expect(await chat.locator(".segments").innerText()).toMatch(/echo checking allowed\s+rm -r src high risk/);
   await shown(/Exit code 3 · .* s · in the project folder/);
 });
 

@@ -10,13 +10,21 @@ import { Icon, IconButton } from "./icon.tsx";
 import { focusComposer, surroundings } from "./store.ts";
 
 const RISKS: Record<Risk, string> = {
-  R0: "reads the folder",
-  R1: "reads the web",
-  R2: "changes files",
-  R3: "runs a program",
-  R4: "destroys, publishes or reconfigures",
-  R5: "never runs",
+  R0: "reads",
+  R1: "web",
+  R2: "edits",
+  R3: "runs code",
+  R4: "high risk",
+  R5: "forbidden",
 };
+
+function RiskBadge({ risk }: { risk: Risk }): VNode {
+  return (
+    <span class="risk" title={`Risk level ${risk}`}>
+      {RISKS[risk]}
+    </span>
+  );
+}
 
 function EffectView({ effect }: { effect: EffectRecord }): VNode {
   switch (effect.kind) {
@@ -62,7 +70,16 @@ function Segments({ segments }: { segments: CommandSegment[] }): VNode {
         <li key={index}>
           <Icon name={allowed ? "check" : "warning"} />
           <span>
-            <code>{text}</code> <span class="muted">{allowed ? "allowed" : `${risk}: ${reason ?? RISKS[risk]}`}</span>
+            <code>{text}</code>{" "}
+            <span class="muted">
+              {allowed ? (
+                "allowed"
+              ) : (
+                <>
+                  <RiskBadge risk={risk} /> {reason}
+                </>
+              )}
+            </span>
           </span>
         </li>
       ))}
@@ -88,10 +105,7 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
       ))}
       {segments.length > 1 && <Segments segments={segments} />}
       <p class="muted">
-        {reason}{" "}
-        <span class="risk" title={RISKS[request.risk]}>
-          {request.risk}
-        </span>
+        {reason} <RiskBadge risk={request.risk} />
       </p>
       <div class="actions">
         <button class="primary" onClick={() => decide({ approved: true })}>

@@ -12,6 +12,11 @@ const SHOWN = 30;
 
 type Ask = (verb: ReviewRequest["verb"], place?: Pick<ReviewRequest, "path" | "hunk">) => () => void;
 
+/** A hunk starts with unchanged lines, which are not where people look for it. */
+function atFirstChange(hunk: ReviewedFile["hunks"][number]): typeof hunk {
+  return { ...hunk, newStart: hunk.newStart + hunk.lines.findIndex((line) => !line.startsWith(" ")) };
+}
+
 /** Keep and undo, which wait while the thread runs. */
 function Verdicts({
   what,
@@ -67,15 +72,18 @@ function FileChanges({ file, ask }: { file: ReviewedFile; ask: Ask }): VNode {
         </p>
       )}
       {open.value &&
-        hunks.slice(0, SHOWN).map(({ id, lines, newStart, kept: isKept }) => (
-          <div key={id} class="hunk">
-            <div class="line">
-              <span class="clipped muted facts">Line {newStart}</span>
-              <Verdicts what={`the change at line ${newStart}`} kept={isKept} ask={ask} place={{ path, hunk: id }} />
+        hunks
+          .slice(0, SHOWN)
+          .map(atFirstChange)
+          .map(({ id, lines, newStart, kept: isKept }) => (
+            <div key={id} class="hunk">
+              <div class="line">
+                <span class="clipped muted facts">Line {newStart}</span>
+                <Verdicts what={`the change at line ${newStart}`} kept={isKept} ask={ask} place={{ path, hunk: id }} />
+              </div>
+              <Diff text={lines.join("\n")} />
             </div>
-            <Diff text={lines.join("\n")} />
-          </div>
-        ))}
+          ))}
       {open.value && hunks.length > SHOWN && (
         <p class="muted facts">The editor has the other {plural(hunks.length - SHOWN, "change")}.</p>
       )}
