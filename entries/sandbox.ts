@@ -1,4 +1,3 @@
-import { messageOf } from "../kernel/errors.ts";
 import { type Job, launch } from "../plugins/sandbox/launcher.ts";
 
 const CANNOT_EXECUTE = 126;
@@ -6,8 +5,8 @@ const [job = "", ...argv] = process.argv.slice(2);
 
 launch(JSON.parse(job) as Job, argv).then(
   (status) => process.exit(status),
-  (error: unknown) => {
-    process.stderr.write(`${messageOf(error)}\n`);
+  (error: Error) => {
+    process.stderr.write(`${error.message}\n`);
     process.exit(CANNOT_EXECUTE);
   },
 );

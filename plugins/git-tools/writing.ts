@@ -94,7 +94,10 @@ export class WritingTools {
     const command = commands.map((args) => ["git", ...args].map(quoted).join(" ")).join(" && ");
     return {
       title,
-      effects: [...more, { kind: "command", command, cwd, shell: "bash" }],
+      effects: [
+        ...more,
+        { kind: "command", command, cwd, shell: "bash", sandboxed: run.settings.get("sandbox") || undefined },
+      ],
       async execute(context) {
         let result: ToolResult = { text: "" };
         for (const args of commands) if (!result.failed) result = await shell.execute(["git", ...args], cwd, context);

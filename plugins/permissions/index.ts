@@ -35,7 +35,11 @@ class RulePolicy implements Policy {
     const effects = await this.assess(call, run);
     const ruling = (await this.refusal(call, effects, run)) ?? (await this.permission(call, effects, run));
     const segments = effects.flatMap((effect) => effect.segments ?? []);
-    return { ...ruling, risk: (gravest(effects) ?? HARMLESS).risk, segments: segments.length ? segments : undefined };
+    return {
+      ...ruling,
+      risk: (gravest(effects) ?? HARMLESS).risk,
+      segments: segments.length > 1 ? segments : undefined,
+    };
   }
 
   async remember(call: PreparedCall, run: Run): Promise<void> {

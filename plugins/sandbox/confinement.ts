@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import { messageOf, SleepyError } from "#kernel/api";
+import { holds, messageOf, SleepyError } from "#kernel/api";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
 import type { Settings } from "#kernel/contracts/settings";
 import type { Launch } from "#kernel/contracts/shell";
@@ -55,7 +55,11 @@ export class Confinement {
 
   private launcher({ argv, cwd, env }: Launch, files: FileRules, hosts: string[]): Launch {
     const { productRoot } = this.host;
-    const job: Job = { cwd, files, hosts, seccomp: join(productRoot, "seccomp", process.arch) };
+    // Bubblewrap and socat run unconfined, so they must not come from a folder that a command could have written.
+    const isFixed = (folder: string): boolean =>
+      isAbsolute(folder) && !files.allowWrite.some((each) => holds(each, folder));
+    const helperPath = (env.PATH ?? "").split(":").filter(isFixed).join(":");
+    const job: Job = { cwd, files, hosts, helperPath, seccomp: join(productRoot, "seccomp", process.arch) };
     return {
       argv: [process.execPath, join(productRoot, "sandbox.cjs"), JSON.stringify(job), ...argv],
       cwd,

@@ -1,11 +1,10 @@
 // Runs in a process of its own for each command, and serves as that command's proxy to the listed hosts.
+// It imports nothing of the kernel: a module shared with it would become one more chunk on the start-up path.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
-import { isAbsolute } from "node:path";
 import { SandboxManager } from "@anthropic-ai/sandbox-runtime";
-import { holds } from "#kernel/api";
 import type { FileRules } from "./file-rules.ts";
 
 export interface Job {
@@ -14,20 +13,19 @@ export interface Job {
   hosts: string[];
   /** The helper that blocks Unix sockets, such as Docker's. */
   seccomp: string;
+  /** The PATH on which the sandbox's own programs are found. */
+  helperPath: string;
 }
 
 const quote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
 /** Gives the command's exit status. */
-export async function launch({ cwd, files, hosts, seccomp }: Job, argv: string[]): Promise<number> {
+export async function launch({ cwd, files, hosts, seccomp, helperPath }: Job, argv: string[]): Promise<number> {
   if (process.platform === "linux" && !existsSync(seccomp))
     throw new Error(`It does not support ${process.arch} processors.`);
   delete process.env.ELECTRON_RUN_AS_NODE;
-  // Bubblewrap and socat run unconfined, so they must not come from a folder that a command could have written.
   const { PATH = "" } = process.env;
-  const isFixed = (folder: string): boolean =>
-    isAbsolute(folder) && !files.allowWrite.some((each) => holds(each, folder));
-  process.env.PATH = PATH.split(":").filter(isFixed).join(":");
+  process.env.PATH = helperPath;
   // The library scans its working folder for dotfiles and leaves placeholders there; `files` has our own list.
   process.chdir("/");
   await SandboxManager.initialize({

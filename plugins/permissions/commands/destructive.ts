@@ -4,6 +4,7 @@ import { isNamedBy, type Pattern, patternsOf, programOf } from "./patterns.ts";
 
 const list = (rules: string): Pattern[] => patternsOf(rules.split(","));
 
+const DISCARDS = "It discards work or history.";
 const KINDS: [reason: string, patterns: Pattern[]][] = [
   [
     "It deletes files.",
@@ -11,7 +12,7 @@ const KINDS: [reason: string, patterns: Pattern[]][] = [
       git rm -f, git rm --force, git clean, git worktree remove`),
   ],
   [
-    "It discards work or history.",
+    DISCARDS,
     list(`git reset --hard, git checkout --, git checkout ., git checkout -f, git checkout --force, git checkout -B,
       git restore, git switch -f, git switch --force, git switch --discard-changes, git branch -D, git branch -d,
       git branch --delete, git branch -f, git branch -M, git tag -d, git stash drop, git stash clear, git reflog expire,
@@ -35,22 +36,31 @@ const KINDS: [reason: string, patterns: Pattern[]][] = [
   ["It could change SleepyCode's own rules, or answer for the user.", list("sleepycode")],
 ];
 
-const HARMLESS =
-  list(`git clean -n, git clean --dry-run, git config --get, git config --get-all, git config --get-regexp,
+const HARMLESS = list(`git clean --dry-run, git config --get, git config --get-all, git config --get-regexp,
   git config --list, git config -l, git config get, git config list`);
 const [UNSTAGES, ...RESTORES_FILES] = list("git restore --staged, git restore --worktree, git restore -W");
 
 function isHarmless(words: Word[]): boolean {
   const is = (pattern: Pattern = []): boolean => isNamedBy(pattern, words);
   const readsOneKey = words.length === 3 && words[1]?.text === "config" && /^\w+\.[\w.-]+$/.test(words[2]?.text ?? "");
+  const isDryRun = words[1]?.text === "clean" && /^-[dfx]*n/i.test(words[2]?.text ?? "");
   // An option after an operand, or after -e, may be a mere value.
   const leading = words.slice(0, 3);
   return (
-    readsOneKey || HARMLESS.some((pattern) => isNamedBy(pattern, leading)) || (is(UNSTAGES) && !RESTORES_FILES.some(is))
+    readsOneKey ||
+    isDryRun ||
+    HARMLESS.some((pattern) => isNamedBy(pattern, leading)) ||
+    (is(UNSTAGES) && !RESTORES_FILES.some(is))
   );
 }
 
-export function whyDestructive(words: Word[]): string | undefined {
+export function whyDestructive(words: Word[], exists: (path: Word) => boolean): string | undefined {
+  if (
+    isNamedBy(["git", "checkout"], words) &&
+    !isNamedBy(["git", "checkout", "-b"], words) &&
+    words.slice(2).some(exists)
+  )
+    return DISCARDS;
   if (programOf(words[0]?.text) === "git" && isHarmless(words)) return undefined;
   return KINDS.find(([, patterns]) => patterns.some((pattern) => isNamedBy(pattern, words)))?.[0];
 }

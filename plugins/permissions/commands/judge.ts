@@ -143,7 +143,7 @@ export class CommandJudge {
     if (formatsDisk(words)) return [refused("It would erase a disk.")];
     const vital = foldersRazed(words).find((word) => this.rules.places.isVital(word));
     if (vital) return [refused(`It would destroy ${vital.text}, which is the root, the home or a system folder.`)];
-    const destructive = whyDestructive(words);
+    const destructive = whyDestructive(words, (path) => this.rules.places.existing(path).length > 0);
     return [
       ...(destructive ? [{ risk: "R4" as const, reason: destructive }] : []),
       ...filesShown(words).flatMap((file) => this.show(file)),

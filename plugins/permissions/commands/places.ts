@@ -8,7 +8,9 @@ const MAX_FOLDERS = 8;
 const MAX_MATCHES = 200;
 const MAX_PATH_CHARS = 4096;
 const SYSTEM_FOLDER =
-  /^(?:\/private)?\/(?:bin|boot|dev|etc|home|lib|lib64|opt|root|sbin|usr|usr\/(?:bin|lib|sbin)|var|Applications|Library|System|Users)$|^(?:[a-z]:|\/[a-z])(?:[\\/](?:windows|users|program files)?)?$/i;
+  /^(?:\/private)?\/(?:bin|boot|dev|etc|home|lib|lib64|opt|root|sbin|usr|usr\/(?:bin|lib|sbin)|var|Applications|Library|System|Users)$/i;
+/** Git Bash writes `C:` as `/c`. */
+const WINDOWS_FOLDER = /^(?:[a-z]:|\/[cd])(?:[\\/](?:windows|users|program files)?)?$/i;
 
 function matchesOf(pattern: string): string[] {
   const name = basename(pattern).replace(/\?|\[[^\]]*\]/g, "*");
@@ -64,7 +66,9 @@ export class Places {
     const text = word.glob ? word.text.replace(/(?<=^|[\\/])\.?\*+[\\/]?$/, ".") : word.text;
     const [path] = this.resolve({ ...word, text, glob: false });
     if (!path) return false;
-    const isSystem = [path.absolute, text.replace(/[\\/]\.?$/, "")].some((name) => SYSTEM_FOLDER.test(name));
+    const isSystem = [path.absolute, text.replace(/[\\/]\.?$/, "")].some(
+      (name) => SYSTEM_FOLDER.test(name) || WINDOWS_FOLDER.test(name),
+    );
     return (
       (isSystem && path.class === "outside") ||
       /^[a-z]:[\\/]\.?$/i.test(text) ||

@@ -35,7 +35,6 @@ const OPTIONS = patternsOf([
   "go -o -exec -toolexec -vettool -coverprofile --toolexec",
   "cargo --manifest-path --target-dir",
   "man -P -H",
-  "printf -v",
 ]).map((rule) => ({ command: rule.filter((text) => !isOption(text)), options: rule.filter(isOption) }));
 
 const ADDRESS = String.raw`(?:\d+|\$|/(?:[^/\\[]|\\.|\[[^\]/]*\])*/)`;
@@ -49,6 +48,8 @@ function operandDoors(program: string, args: Word[]): Word[] {
   const operands = args.filter(({ text }) => !isOption(text));
   if (program === "tee") return operands.filter(({ text }) => text !== "/dev/null");
   if (program === "uniq" || program === "xxd") return operands.filter(({ text }) => !/^\d+$/.test(text)).slice(1);
+  if (program === "printf")
+    return args.slice(0, 1).filter(({ text, dynamic }) => text.startsWith("-v") || (dynamic && /^[$`]/.test(text)));
   if (program === "dd") return operands.filter(({ text }) => text.startsWith("of="));
   if (program === "make") return operands.filter(({ text }) => text.includes("="));
   if (program.endsWith("awk")) return args.filter(({ text }) => /system|@|print.*[>|]|\|\s*&?\s*getline/s.test(text));

@@ -39,10 +39,23 @@ function hasOddGap(node: SyntaxNode, source: string): boolean {
   });
 }
 
+/** `sh -c`, and a machine with no bash, may give the text to a shell that lacks `$'…'` and `&>`. */
+function differsInSh(node: SyntaxNode): boolean {
+  if (node.type === "ansi_c_string") return node.text.includes("\\'");
+  return node.type === "file_redirect" && node.text.startsWith("&>") && node.namedChildCount > 1;
+}
+
+/** Between single brackets, `>` still redirects and `||` still starts a command. */
+function hidesOperator(test: string): boolean {
+  return !test.startsWith("[[") && /[<>|&;\n]/.test(test.replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs, ""));
+}
+
 /** Why this node, apart from its children, cannot be relied on. */
 export function doubtAbout(node: SyntaxNode, source: string): string | undefined {
   const { type } = node;
   if (type === "heredoc_redirect") return hereDocumentDoubt(node, source);
+  if (differsInSh(node)) return "sh and bash would read it differently";
+  if (type === "test_command" && hidesOperator(node.text)) return "its test holds a shell operator";
   if (type === "command" || type === "file_redirect")
     return hasOddGap(node, source) ? "it is unclear where its words end" : undefined;
   if (type === "comment")

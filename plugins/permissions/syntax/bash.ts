@@ -12,7 +12,9 @@ const EVALUATES: Record<string, RegExp> = {
   c_style_for_statement: /^/,
   compound_statement: /^\(\(/,
   arithmetic_expansion: /[a-z_`]|[([].*\$/is,
-  expansion: /^\s*\$\{(?:!|[^}]*[[=]|\w+:[^-?+][^}]*[a-z])/i,
+  expansion: /^\s*\$\{(?:!|[^}]*[[=]|[\w@*]+:(?![-?+])[^}]*[a-z_$`])/i,
+  array: /^/,
+  test_command: /^(?=.*[$`])(?:.*\s-v\s|\[\[.*\s-(?:eq|ne|[lg][te])\s)/s,
 };
 /** By convention these are a script's own, and no program reads them. */
 const LOCAL_VARIABLE = /^(?!npm_|.*proxy$)[a-z][a-z\d_]*$/;
@@ -33,8 +35,8 @@ class BashReader {
     const { type, text } = node;
     this.reading.doubt ??= doubtAbout(node, this.source);
     if (COMMANDS.has(type)) this.readCommand(node);
-    else if (type === "test_command") this.add(node, { words: [{ text: node.firstChild?.text ?? "[" }] });
     else if (EVALUATES[type]?.test(text)) this.add(node, { isCode: true });
+    else if (type === "test_command") this.add(node, { words: [{ text: node.firstChild?.text ?? "[" }] });
     else if (type === "for_statement" || (type === "variable_assignment" && !COMMANDS.has(node.parent?.type ?? ""))) {
       const name = node.firstNamedChild?.text ?? "";
       if (!LOCAL_VARIABLE.test(name)) this.add(node, { variables: [name] });

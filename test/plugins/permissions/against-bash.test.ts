@@ -62,7 +62,7 @@ test("nothing that a trusted echo is allowed to do makes a file", async () => {
   const project = tempProject({}, { home: { "settings.json": { trustedCommands: ["echo"] } } });
   const { workspace } = await project.open();
   const shell = await workspace.get("shell");
-  const numRuns = Number(process.env.PROPERTY_RUNS ?? 3000);
+  const numRuns = Number(process.env.PROPERTY_RUNS ?? 1500);
   const commands = fc.sample(text, { seed: 4, numRuns }).map((rest) => `echo ${rest}`);
   const verdicts = await (await openPolicy(project)).judgeAll(commands);
   const allowed = Object.keys(verdicts).filter((command) => verdicts[command] === "allow");

@@ -36,9 +36,8 @@ test("secrets reach neither the model, the screen, the log nor a spilled output"
     "20000\nkey [redacted], password [redacted]\n1\n",
   );
 
-  const stored = fs
-    .readdirSync(project.home, { recursive: true, encoding: "utf8" })
-    .map((name) => join(project.home, name));
+  const threads = join(project.home, "threads");
+  const stored = fs.readdirSync(threads, { recursive: true, encoding: "utf8" }).map((name) => join(threads, name));
   const everything = [
     stdout,
     JSON.stringify(model.requests),

@@ -96,11 +96,13 @@ describe.runIf(process.platform !== "win32")("with a sandbox", () => {
     expect((await sandboxed({ sandboxAutoApprove: false }).run(["Go on"], { model })).status).toBe(3);
   });
 
-  test("the time limit ends a confined command", async () => {
+  test("cancel ends a confined command", async () => {
     const project = sandboxed();
-    const model = await scriptedModel([run("while :; do echo x >> beats; sleep 0.05; done", { timeout: 4 })]);
-    await project.run(["Go on"], { model });
-    expect(model.lastToolResult()).toContain("Timed out");
+    const model = await scriptedModel([run("while :; do echo x >> beats; sleep 0.05; done")]);
+    const { child, done } = project.start(["Go on"], { model });
+    await expect.poll(() => project.has("beats"), { timeout: 30_000 }).toBe(true);
+    child.kill("SIGINT");
+    expect((await done).status).toBe(130);
     const beats = project.read("beats");
     await new Promise((resolve) => setTimeout(resolve, 300));
     expect(project.read("beats")).toBe(beats);
