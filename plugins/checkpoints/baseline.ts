@@ -157,7 +157,8 @@ export class Baselines {
 
     for (const name of fs.readdirSync(repository.own).filter((each) => /^(?:index|sharedindex\.\w+)$/.test(each))) {
       // Git distrusts files that are as new as the index, so the copy must be as old as the original.
-      const { atime, mtime } = fs.statSync(join(repository.own, name));
+      const { atime, mtime, size } = fs.statSync(join(repository.own, name));
+      this.store.added += size;
       fs.copyFileSync(join(repository.own, name), join(empty.gitFolder, name));
       fs.utimesSync(join(empty.gitFolder, name), atime, mtime);
     }

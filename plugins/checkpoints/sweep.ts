@@ -11,8 +11,12 @@ const BLOCK_BYTES = 4096;
 /** Drops the copies that were used longest ago, until those left fit in `limit` with some room. */
 export function sweep(store: Store, limit: number): void {
   const workspaces = filesIn(join(store.folder, "workspaces"));
-  for (const { path } of [...workspaces, ...workspaces.flatMap((each) => filesIn(join(each.path, "running")))])
-    if (Date.now() - (entryAt(path)?.mtimeMs ?? 0) > UNUSED_MS) fs.rmSync(path, { recursive: true, force: true });
+  for (const { path: own, used } of workspaces) {
+    const isUnused = (time = 0): boolean => Date.now() - time > UNUSED_MS;
+    for (const { path, alive } of watchFiles({ own }))
+      if (!alive && isUnused(entryAt(path)?.mtimeMs)) fs.rmSync(path, { force: true });
+    if (isUnused(used) && !watchFiles({ own }).length) fs.rmSync(own, { recursive: true, force: true });
+  }
 
   const blobs = filesIn(store.blobs).sort((one, other) => one.used - other.used);
   let total = blobs.reduce((sum, { size }) => sum + size, 0);

@@ -47,7 +47,12 @@ export async function undo(parts: Parts, run: Run, request: UndoRequest): Promis
   const ledger = new Ledger(thread);
   const point = request.rewind ? planRewind(request, ledger, thread) : undefined;
   const selected = point?.selected ?? select(ledger, request);
-  const notCovered = gapsIn(selected, ledger);
+  // A plain undo passes over later turns of which nothing was recorded, and must say what they did.
+  const isPlain = request.turn === undefined && request.step === undefined && request.path === undefined;
+  const notCovered = gapsIn(
+    isPlain && selected.entries.length ? select(ledger, { turn: selected.turn, onward: true }) : selected,
+    ledger,
+  );
   if (!point && !selected.entries.length)
     throw new SleepyError({
       code: "undo.nothing",

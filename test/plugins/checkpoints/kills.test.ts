@@ -97,7 +97,7 @@ test(
       const [session, changes] = [(await workspace.get("sessions")).latest(), await workspace.get("changes")];
       const report = await changes
         .undo(session, { confirm: async () => true })
-        .catch((error) => void expect(error.code).toBe("undo.nothing"));
+        .catch((error) => expect(error.code).toBe("undo.nothing"));
       expect(session.thread.problems).toEqual([]);
       expect(report?.left ?? []).toEqual([]);
       expect(contents(project), `round ${round}`).toEqual(OLD);

@@ -328,6 +328,27 @@ describe("whose change it is", () => {
 });
 
 describe("limits", () => {
+  test("a moved file stays unless it can go back", async () => {
+    const project = tempProject({ "a.txt": "precious\n" });
+    const agent = await agentIn(project);
+    await agent.turn(sh("mv a.txt b.txt"), sh("mv b.txt c.txt"));
+    expect((await agent.undo({ path: "c.txt" })).restored).toEqual([]);
+    project.write({ "a.txt": "another\n" });
+    expect((await agent.undo()).left.map(({ path }) => path)).toEqual(["a.txt", "b.txt", "c.txt"]);
+    expect(project.read("c.txt")).toBe("precious\n");
+  });
+
+  test("undo says what a later turn did that was not recorded", async () => {
+    const project = tempProject({ big: "x".repeat(2000) });
+    const agent = await agentIn(project, { checkpointMaxFileBytes: 1000 });
+    await agent.turn(write("a.txt", "a"));
+    await agent.turn(sh("rm big"));
+    expect(await agent.undo()).toMatchObject({
+      subject: "turn 1",
+      notCovered: [expect.stringMatching(/^big was not/), expect.any(String)],
+    });
+  });
+
   test("a home folder is not snapshotted, and the user is told then and at undo time", async () => {
     const project = tempProject();
     const { model } = await agentIn(project);
