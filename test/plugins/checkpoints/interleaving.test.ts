@@ -72,7 +72,9 @@ async function play(git, actions) {
   };
   const losingNothing = async (work, mayGo = new Set()) => {
     const before = usersLines();
-    const report = await work().catch((error) => expect(error.code).toMatch(/^(undo.nothing|usage.no-(turn|rewind))$/));
+    const report = await work().catch((error) => {
+      expect(error.code).toMatch(/^(undo.nothing|usage.no-(turn|rewind))$/);
+    });
     const after = usersLines();
     expect([...before].filter((line) => !after.has(line) && !mayGo.has(line))).toEqual([]);
     return report;

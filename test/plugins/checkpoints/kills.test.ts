@@ -7,7 +7,7 @@ import { say, startModelServer } from "../../support/model-server.ts";
 import { tempProject } from "../../support/project.ts";
 import { edit, numbered, sh, treeOf, write } from "./agent.ts";
 
-const KILLS = process.env.MODE === "soak" ? 200 : 6;
+const KILLS = process.env.npm_lifecycle_event === "soak:kills" ? 200 : 6;
 const BULK = Array.from({ length: 40 }, (_, n) => `bulk/${n}.txt`);
 const OLD = {
   "big.txt": numbered(20_000),
@@ -53,7 +53,7 @@ const logged = (project, type) =>
 /** Runs the CLI, and kills it `delay` ms after it has logged an event of this type. Gives the time from then to its end. */
 async function runAndKill(project, args, model, type, delay = Infinity) {
   const run = project.start(args, { model });
-  while (run.child.exitCode === null && !logged(project, type)) await sleep(1);
+  while (run.child.exitCode === null && !logged(project, type)) await sleep(3);
   const started = performance.now();
   const timer = delay < Infinity && setTimeout(() => run.child.kill("SIGKILL"), delay);
   await run.done;
@@ -78,8 +78,8 @@ test(
     for (const [args, type] of phases) spans.push((await runAndKill(trial, args, model, type)).took);
 
     const moments = fc.sample(fc.noBias(fc.nat(1000)), { seed: 4, numRuns: KILLS * 5 });
-    let kills = 0;
-    for (let round = 0; kills < KILLS; round++) {
+    let [kills, rounds] = [0, 0];
+    const play = async (round) => {
       expect(round, "most runs ended before their kill").toBeLessThan(moments.length);
       const project = setUp(round % 2 === 0);
       const gitFolders = treeOf(project.root, { git: true });
@@ -95,9 +95,9 @@ test(
         expect([OLD[path], NEW[path]].includes(found[path]), `${path} in round ${round}`).toBe(true);
       const { host, workspace } = await project.open();
       const [session, changes] = [(await workspace.get("sessions")).latest(), await workspace.get("changes")];
-      const report = await changes
-        .undo(session, { confirm: async () => true })
-        .catch((error) => expect(error.code).toBe("undo.nothing"));
+      const report = await changes.undo(session, { confirm: async () => true }).catch((error) => {
+        expect(error.code).toBe("undo.nothing");
+      });
       expect(session.thread.problems).toEqual([]);
       expect(report?.left ?? []).toEqual([]);
       expect(contents(project), `round ${round}`).toEqual(OLD);
@@ -108,6 +108,11 @@ test(
       expect(treeOf(project.root, { git: true })).toEqual(gitFolders);
       await host.dispose();
       fs.rmSync(project.root, { recursive: true });
-    }
+    };
+    // Two at a time, since much of a round is waiting.
+    const lane = async () => {
+      while (kills < KILLS) await play(rounds++);
+    };
+    await Promise.all([lane(), lane()]);
   },
 );
