@@ -43,6 +43,8 @@ export interface SlashCommand {
   name: string;
   description: string;
   usage: string;
+  /** The attachment kind whose suggestions complete its first argument. */
+  suggest?: string;
 }
 
 /** What is true of the folder, whichever thread is shown. */

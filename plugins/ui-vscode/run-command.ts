@@ -11,6 +11,7 @@ import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
 import type { Intent } from "#kernel/contracts/sessions";
 import type { Chat } from "./chat.ts";
 import { NO_DIALOGS, pickValue, withDialogs } from "./dialogs.ts";
+import { openFile } from "./editors.ts";
 import { editorId } from "./ids.ts";
 
 type Start = (commands: Commands, input: Omit<CommandInput, "args" | "options">) => Promise<CommandResult | undefined>;
@@ -25,8 +26,9 @@ async function perform(chat: Chat, title: string | undefined, start: Start): Pro
   if (!result) return undefined;
   const next = result.switchTo?.thread;
   if (next) chat.show(await (next.events.length ? conversations.get(next.id) : conversations.create()));
-  if (title && result.text) page.deliver({ type: "output", title, text: result.text });
-  if ((title && result.text) || result.intent || next) await page.reveal();
+  if (result.open) await openFile(workspace.root, result.open);
+  else if (title && result.text) page.deliver({ type: "output", title, text: result.text });
+  if ((title && result.text && !result.open) || result.intent || next) await page.reveal();
   chat.folder.eachChat((each) => each.refresh());
   if (result.intent) void chat.send(result.intent);
   return result;

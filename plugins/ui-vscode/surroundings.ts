@@ -5,28 +5,19 @@ import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { LOGINS } from "#kernel/contracts/logins";
 import { PROVIDERS } from "#kernel/contracts/models";
-import type { Point } from "#kernel/contracts/tokens";
 import type { SlashCommand, Surroundings } from "./protocol.ts";
-
-const SKILL_FILES: Point<{ description?: string }> = "skills";
 
 function slashCommand({ name, description, arguments: parameters = [] }: CommandData): SlashCommand {
   const usage = parameters.map((each) => (each.required ? `<${each.name}>` : `[${each.name}]`)).join(" ");
-  return { name, description, usage };
+  return { name, description, usage, suggest: parameters[0]?.suggest };
 }
 
 async function slashCommands(workspace: Workspace): Promise<SlashCommand[]> {
   const commands = (await (await workspace.find(COMMANDS))?.list("slash")) ?? [];
   const actions = await workspace.contributions(EDITOR_ACTIONS);
-  const skills = workspace.points().includes(SKILL_FILES) ? await workspace.contributions(SKILL_FILES) : [];
   const all = [
     ...actions.flatMap(({ data }) => (data.slash ? { name: data.slash, description: data.title, usage: "" } : [])),
     ...commands.map(({ data }) => slashCommand(data)),
-    ...skills.map(({ name, data }) => ({
-      name: `skill ${name}`,
-      description: data.description ?? "",
-      usage: "<task>",
-    })),
   ];
   return [...new Map(all.map((command) => [command.name, command])).values()];
 }

@@ -35,7 +35,10 @@ export class TerminalActivity {
         .replace(/\r+\n?/g, "\n")
         .trim();
     return this.runs
-      .map(({ execution, output, ending }) => `$ ${execution.commandLine.value}\n${plain(output)}\n[${ending}]`)
+      .map(
+        ({ execution, output, ending }) =>
+          `$ ${execution.commandLine.value}\n${plain(output) || "[The editor captured no output.]"}\n[${ending}]`,
+      )
       .join("\n\n");
   }
 }

@@ -11,6 +11,12 @@ const FIXED = BROKEN.replace("a - b", "a + b");
 
 const editor = useEditor({
   connected: false,
+  trustPrompt: true,
+  settings: {
+    "sleepycode.maxSteps": 6,
+    "workbench.colorTheme": "Default Dark Modern",
+    "security.workspace.trust.startupPrompt": "never",
+  },
   files: {
     "package.json": { type: "module" },
     "src/sum.js": BROKEN,
@@ -25,13 +31,31 @@ const shown = (text) => editor.chat.locator(".log").getByText(text).first().wait
 const editorText = async () =>
   (await editor.page.locator(".editor-instance .view-lines").first().innerText()).replaceAll("\u00a0", " ");
 
+test("the agent is off in Restricted Mode, and comes on with trust", async () => {
+  const { page } = editor;
+  await editor.command("SleepyCode: Open Chat");
+  await (await editor.webview("main.welcome")).getByRole("button", { name: "Manage Workspace Trust" }).click();
+  await page
+    .locator(".workspace-trust-editor")
+    .getByRole("button", { name: /^Trust/ })
+    .first()
+    .click();
+  await editor.webview("#composer");
+  await editor.command("View: Close All Editors");
+  await page.locator(".workspace-trust-editor").waitFor({ state: "detached" });
+});
+
 test("connects an endpoint from the welcome page, and writes its key to no file", async () => {
   const chat = await editor.openChat();
-  await editor.screenshot("onboarding");
+  await chat.locator("[data-login]").first().waitFor();
+  expect(await chat.locator("[data-login]").first().innerText()).toContain("SleepyAI");
+  await editor.screenshot("onboarding", ".part.auxiliarybar");
   await chat.locator("[data-login=endpoint]").click();
   await editor.answer(/base URL/, editor.model.url);
   await editor.answer(/API key/, KEY);
   await shown("Your model is now");
+  await chat.locator("[data-login]").first().waitFor({ state: "detached" });
+  await editor.newChat();
   const files = fs
     .readdirSync(editor.project.home, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile());
@@ -103,6 +127,19 @@ test("edits build on unsaved text, and save only the documents that they change"
   expect(project.read("other.txt")).toBe("other\n");
 });
 
+test("the step limit from VS Code's settings pauses a run, and Continue goes on; a code block is inserted", async () => {
+  const { chat, model, project } = editor;
+  expect(fs.readFileSync(join(project.home, "settings.json"), "utf8")).toContain('"maxSteps": 6');
+  model.add(
+    ...[1, 2, 3, 4, 5, 6].map((number) => call("search_text", { pattern: `word${number}` })),
+    say("```\ninserted\n```"),
+  );
+  await editor.ask("Search a lot");
+  await chat.getByRole("button", { name: "Continue" }).click();
+  await chat.getByRole("button", { name: "Insert at cursor" }).click();
+  await until("the insertion", async () => (await editorText()).includes("inserted"));
+});
+
 test("streams a reply, and stops it", async () => {
   editor.model.add(
     ({ res }) =>
@@ -117,6 +154,9 @@ test("streams a reply, and stops it", async () => {
 test("a reload keeps the thread, the waiting approval, the draft and the key", async () => {
   const { model, project } = editor;
   model.add(call("run_command", { command: "echo after > reload.txt" }), say("Ran after the reload."));
+  // A repository's own settings cannot loosen policy.
+  project.write({ ".vscode/settings.json": { "sleepycode.approvalMode": "open" } });
+  await editor.chat.locator(".banner").waitFor();
   await editor.ask("Run it");
   await editor.chat.locator(".approval").waitFor();
   await editor.chat.locator("#composer").fill("half a thought");

@@ -32,7 +32,10 @@ const editor = useEditor({
     "tsconfig.json": {},
     "src/invoice.ts": 'export function computeInvoiceTotal(): number {\n  return "free";\n}\n',
   },
-  home: { "settings.json": { trustedCommands: ["node", "echo"] } },
+  home: {
+    "settings.json": { trustedCommands: ["node", "echo"] },
+    "skills/tidy-up/SKILL.md": "---\nname: tidy-up\ndescription: Tidies code\n---\nTidy it.\n",
+  },
 });
 const button = (name, frame = editor.chat) => frame.getByRole("button", { name, exact: typeof name === "string" });
 const shown = (text, frame = editor.chat) => frame.locator(".log").getByText(text).first().waitFor();
@@ -89,6 +92,10 @@ test("the home has starters and a small composer, and its menus work from the ke
   expect(await editor.accessibilityViolations()).toEqual([]);
   await editor.page.keyboard.press("Escape");
   await chat.getByRole("listbox").waitFor({ state: "detached" });
+  await composer().fill("/skill tidy");
+  await chat.getByRole("option", { name: /^tidy-up/ }).waitFor();
+  await editor.page.keyboard.press("Tab");
+  expect(await composer().inputValue()).toBe("/skill tidy-up ");
   await editor.ask("/permissions");
   await editor.pick("Auto edits");
   await button("Approvals: Auto edits").waitFor();
@@ -270,7 +277,7 @@ test("files, symbols, problems, terminal output and pasted images are attached, 
 
   await editor.command("Terminal: Create New Terminal");
   await page.locator(".terminal-command-decoration").first().waitFor();
-  await page.keyboard.type("echo $((6 * 7))x\n");
+  await page.keyboard.type("sleep 1; echo $((6 * 7))x\n");
   await page.locator(".terminal-command-decoration.codicon-terminal-decoration-success").waitFor();
   await page.locator(".squiggly-error").waitFor();
 
@@ -385,8 +392,8 @@ test("the Threads view pins, renames, archives, restores, searches and deletes, 
   await threadMenu(/^Marathon/, "Archive");
   await threadRow(/^Marathon/).waitFor({ state: "detached" });
   await editor.command("SleepyCode: Search Threads…");
-  await editor.answer(/Words in/, "followed up");
-  await page.getByText('1 found for "followed up"').waitFor();
+  await editor.answer(/Words in/, "followed later");
+  await page.getByText('1 found for "followed later"').waitFor();
   await threadMenu(/^Marathon/, "Restore");
   await editor.command("SleepyCode: Clear Thread Search");
   const logs = project.logs().length;

@@ -163,7 +163,7 @@ export function ErrorCard({ error, paused, alert }: { error: ErrorRecord; paused
       {command && command !== "continue" && (
         <div class="actions">
           <button onClick={() => post({ type: "command", line: command })}>
-            {command === "login" ? "Connect a model" : `Run /${command}`}
+            {command.startsWith("login") ? "Connect a model" : `Run /${command}`}
           </button>
         </div>
       )}

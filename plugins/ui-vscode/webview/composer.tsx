@@ -18,7 +18,7 @@ import {
   surroundings,
   thread,
 } from "./store.ts";
-import { commandItems, useMentionItems } from "./suggestions.ts";
+import { commandItems, useSuggestions } from "./suggestions.ts";
 import { takeTransfer } from "./transfer.ts";
 
 function Picker({ action, what, value }: { action: PageAction; what: string; value: string }): VNode {
@@ -121,19 +121,19 @@ export function Composer({ state }: { state: ViewState }): VNode {
   const { text, attachments = [] } = draft.value;
   const field = useRef<HTMLTextAreaElement>(null);
   const [highlighted, caret, dismissed] = [useSignal(0), useSignal(0), useSignal(false)];
-  const mentions = useMentionItems(text, caret.value, (to) => {
+  const suggested = useSuggestions(surroundings.value?.commands ?? [], text, caret.value, (to) => {
     [caret.value, highlighted.value] = [to, 0];
     requestAnimationFrame(() => field.current?.setSelectionRange(to, to));
   });
   const commands = commandItems(surroundings.value?.commands ?? [], text, (line) => submit(state, "prompt", line));
-  const items = dismissed.value ? [] : commands.length ? commands : mentions.items;
+  const items = dismissed.value ? [] : commands.length ? commands : suggested.items;
   const active = Math.min(highlighted.value, items.length - 1);
 
   const actionFor = ({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): (() => unknown) | undefined => {
     const item = items[active];
     if (shiftKey || altKey) return undefined;
     if (item) {
-      const isCurrent = commands.length > 0 || mentions.fresh;
+      const isCurrent = commands.length > 0 || suggested.fresh;
       const move = (by: number) => () => (highlighted.value = (active + by + items.length) % items.length);
       const inMenu: Partial<Record<string, () => unknown>> = {
         ArrowDown: move(1),

@@ -89,6 +89,11 @@ export function ContextPanel(): VNode {
         </details>
       ))}
       <IndexState />
+      {surroundings.value?.commands.some(({ name }) => name === "context") && (
+        <button class="link facts" onClick={() => (post({ type: "command", line: "context" }), close())}>
+          Show the whole request, by weight
+        </button>
+      )}
     </section>
   );
 }

@@ -9,6 +9,8 @@ const TYPING_MS = 60;
 /** `#12` is an issue. */
 const MENTION = /(?<=^|\s)[@#](?!\d+$)(\S*)$/;
 
+const FIRST_ARGUMENT = /^\/(.+) (\S*)$/;
+
 export function commandItems(commands: SlashCommand[], text: string, submit: (text: string) => void): MenuItem[] {
   if (!text.startsWith("/")) return [];
   const typed = text.slice(1).toLowerCase();
@@ -23,13 +25,16 @@ export function commandItems(commands: SlashCommand[], text: string, submit: (te
     });
 }
 
-/** `fresh` is false while the items are still those of the text before the last key. */
-export function useMentionItems(
+/** For a mention or a command's argument. `fresh` is false while the items are still those of the text before the last key. */
+export function useSuggestions(
+  commands: SlashCommand[],
   text: string,
   caret: number,
   moveCaret: (to: number) => void,
 ): { items: MenuItem[]; fresh: boolean } {
-  const typed = MENTION.exec(text.slice(0, caret))?.[1];
+  const [, name, argument = ""] = FIRST_ARGUMENT.exec(text) ?? [];
+  const completing = commands.find((command) => command.name === name)?.suggest;
+  const typed = completing ? `${completing}:${argument}` : MENTION.exec(text.slice(0, caret))?.[1];
   const { value = [], fresh } = useQuery(typed, () => query("suggest", typed ?? ""), TYPING_MS);
   const start = caret - (typed?.length ?? 0) - 1;
   const replace = (by: string): void => {
@@ -41,6 +46,7 @@ export function useMentionItems(
     description,
     icon,
     pick(): void {
+      if (completing) return changeDraft({ text: `/${name} ${chosen} ` });
       replace(narrows ? `${text.charAt(start)}${kind}:` : "");
       if (!narrows) compose({ text: "", attachments: [{ label, ref: { kind, value: chosen } }] });
     },
