@@ -22,7 +22,7 @@ try {
   for (const path of ["LICENSE", ...packages.map((name) => `node_modules/${name}`)])
     cpSync(join(ROOT, path), join(stage, path), { recursive: true, dereference: true });
   writeFileSync(join(stage, "package.json"), JSON.stringify({ ...manifest, dependencies }, null, 2));
-  writeFileSync(join(stage, ".vscodeignore"), "cli.cjs\nlibrary.cjs\n");
+  writeFileSync(join(stage, ".vscodeignore"), "library.cjs\ntesting.cjs\ntypes/**\n");
   // An extension's page takes images and links from https only.
   const readme = readFileSync(join(ROOT, "docs/vscode.md"), "utf8");
   writeFileSync(

@@ -32,6 +32,8 @@ export interface CommandInput {
   text?: string;
   options: Record<string, string | boolean | string[] | undefined>;
   workspace: Workspace;
+  /** The user named the workspace with `--dir`, and did not just happen to be in it. */
+  namesFolder?: boolean;
   /** The open chat; in the terminal, that of `--thread`, else the folder's last. Undefined if there is none. */
   session(): Promise<Session | undefined>;
   dialogs: Dialogs;

@@ -81,7 +81,9 @@ async function perform(
     answerYes: hasFlag(call.line, YES_FLAG),
     prompts: call.attended ? async () => (await import("./tui/passing-screen.ts")).promptsOn(err, signal) : undefined,
   });
-  const result = await run({ workspace, signal, session, dialogs }).finally(() => dialogs.clearProgress());
+  const result = await run({ workspace, namesFolder: hasFlag(call.line, "dir"), signal, session, dialogs }).finally(
+    () => dialogs.clearProgress(),
+  );
   if (!result) return undefined;
   if (signal.aborted) return result.exitCode ?? INTERRUPTED;
   const text = result.text ? [plain(result.text).replace(/\n$/, "")] : [];

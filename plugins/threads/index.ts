@@ -36,8 +36,7 @@ class ThreadStore implements Threads {
   }
 
   open(id: string): Thread {
-    if (!isStored(this.folder, id)) throw this.notHere(id);
-    const thread = this.logOf(id);
+    const thread = isStored(this.folder, id) ? this.logOf(id) : this.elsewhere(id);
     thread.refresh();
     return thread;
   }
@@ -94,7 +93,21 @@ class ThreadStore implements Threads {
     return this.pathOf(id);
   }
 
-  private logOf(id: string, parent?: string): ThreadLog {
+  /** Another folder's thread, such as a worktree's, can be read here but not carried on. */
+  private elsewhere(id: string): ThreadLog {
+    const folder = this.folderWith(id);
+    if (!folder) throw this.notHere(id);
+    return Object.assign(this.logOf(id, undefined, folder), { lock: () => Promise.reject(this.notHere(id)) });
+  }
+
+  private folderWith(id: string): string | undefined {
+    const all = dirname(this.folder);
+    return ifPresent(() => readdirSync(all))
+      ?.map((name) => join(all, name))
+      .find((folder) => isStored(folder, id));
+  }
+
+  private logOf(id: string, parent?: string, folder = this.folder): ThreadLog {
     const header: ThreadHeader = {
       type: "thread",
       version: LOG_VERSION,
@@ -103,15 +116,14 @@ class ThreadStore implements Threads {
       createdAt: Date.now(),
       parent,
     };
-    return new ThreadLog(this.folder, header, this.locks, (written) => {
+    return new ThreadLog(folder, header, this.locks, (written) => {
       if (!written.parent) writeFileSync(this.pointer, id);
     });
   }
 
   private notHere(id: string): SleepyError {
-    const all = dirname(this.folder);
-    const key = ifPresent(() => readdirSync(all))?.find((name) => isStored(join(all, name), id));
-    const folder = key && openingOf(join(all, key, id + EXTENSION)).header?.workspace;
+    const stored = this.folderWith(id);
+    const folder = stored && openingOf(join(stored, id + EXTENSION)).header?.workspace;
     const next = folder
       ? `It belongs to another one: add --dir "${folder}".`
       : 'Run "sleepycode threads list" for the ids.';

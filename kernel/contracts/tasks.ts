@@ -1,0 +1,88 @@
+import type { TaskData } from "./generated/task.ts";
+import type { Source } from "./kernel.ts";
+import type { ErrorRecord, Problem } from "./problems.ts";
+import type { Point, Token, Undo } from "./tokens.ts";
+import type { ApprovalRequest, Decision } from "./tools.ts";
+import type { WorktreeDiff } from "./worktrees.ts";
+
+export type { TaskData };
+
+export interface Task extends TaskData {
+  name: string;
+  source: Source;
+  path: string;
+  /** In words. */
+  schedule: string;
+  /** Its next three times, in ISO 8601. */
+  next: string[];
+  /** Why it does not run by itself. */
+  paused?: string;
+}
+
+/** `waiting` for an approval; `stopped` at a limit; `interrupted` by the end of its process; `skipped` by `when` or an overlap. */
+export type TaskStatus = "running" | "done" | "failed" | "waiting" | "stopped" | "interrupted" | "skipped" | "missed";
+
+/** One occurrence, or a stretch of them that did not run. Times are in epoch milliseconds. */
+export interface TaskRun {
+  id: string;
+  /** The task's name. */
+  name: string;
+  status: TaskStatus;
+  /** Its time in the schedule; absent when it was started by hand. */
+  slot?: number;
+  /** For a stretch, how many times it covers (at most 1,000 are counted), up to `slot`. */
+  count?: number;
+  startedAt: number;
+  endedAt?: number;
+  /** The task as it was then, which a continued run keeps to. */
+  task?: TaskData;
+  thread?: string;
+  /** Present for as long as they exist. */
+  worktree?: string;
+  branch?: string;
+  /** The agent's last words, or why it did not run. */
+  summary?: string;
+  error?: ErrorRecord;
+  files?: WorktreeDiff["files"];
+  check?: { passed: boolean; output: string };
+  /** USD; absent when the model is unpriced. */
+  cost?: number;
+  steps?: number;
+  approval?: ApprovalRequest;
+  review?: "merged" | "discarded";
+}
+
+export interface TaskRunOptions {
+  signal?: AbortSignal;
+  /** Hears each step in a few words. */
+  onProgress?: (text: string) => void;
+}
+
+/** The scheduled tasks of one workspace. Any number of processes may serve them at once. */
+export interface Tasks {
+  list(): Promise<{ items: Task[]; problems: Problem[] }>;
+  /** Newest first. */
+  history(name?: string): Promise<TaskRun[]>;
+  /** The runs that still want a look or a decision. */
+  inbox(): Promise<TaskRun[]>;
+  run(name: string, options?: TaskRunOptions): Promise<TaskRun>;
+  /** Runs what is due, and gives the records that this made. */
+  tick(options?: TaskRunOptions): Promise<TaskRun[]>;
+  /** Runs tasks as they fall due until the signal fires. Problems and finished runs go to `onProgress`. */
+  serve(options: TaskRunOptions & { signal: AbortSignal }): Promise<void>;
+  setPaused(name: string, paused: boolean): Promise<void>;
+  /** A run is named by its id, its thread, or its task (for that task's newest in the inbox). */
+  find(run: string): Promise<TaskRun>;
+  /** Goes on with fresh limits: from the waiting approval, with a further prompt, or from where it stopped. */
+  continue(run: string, options?: TaskRunOptions & { decision?: Decision; prompt?: string }): Promise<TaskRun>;
+  diff(run: string): Promise<WorktreeDiff>;
+  merge(run: string): Promise<TaskRun>;
+  /** Deletes its worktree and branch, and takes it out of the inbox. */
+  discard(run: string): Promise<TaskRun>;
+  /** Hears of this process's changes. Those of others are in `folder`. */
+  onChange(listener: () => void): Undo;
+  readonly folder: string;
+}
+
+export const TASKS: Token<Tasks> = "tasks";
+export const TASK_FILES: Point<TaskData> = "tasks";

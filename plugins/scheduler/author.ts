@@ -1,0 +1,94 @@
+// Writes task files, for the user and for the agent.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, parseYaml, saveFile, SleepyError } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { FILES, PATHS } from "#kernel/contracts/files";
+import { HOST, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import type { JsonSchema } from "#kernel/contracts/problems";
+import type { TaskData } from "#kernel/contracts/tasks";
+import type { FileWrite, Tool, ToolInputs } from "#kernel/contracts/tools";
+import { checked } from "./catalog.ts";
+import { nextTimes } from "./schedule.ts";
+import { taskText } from "./text.ts";
+import { Zone } from "./zone.ts";
+
+const WHO_RUNS_IT =
+  'It runs while VS Code or "sleepycode tasks daemon" is open. "sleepycode tasks export" makes that permanent.';
+
+/** The schedule in words and its next times, or why the text is not a task. */
+async function preview(name: string, text: string, workspace: Workspace): Promise<string> {
+  try {
+    const task = (await parseYaml(text)).value as TaskData;
+    const schema = workspace.plugins().find(({ manifest }) => manifest?.points?.tasks)?.manifest?.points?.tasks
+      ?.schema as JsonSchema;
+    const violations = await (await workspace.get(HOST)).validate(schema, task);
+    if (violations.length) throw new Error(violations.map(({ message }) => message).join(" "));
+    if ((task.name ?? name) !== name) throw new Error(`Its "name" must be ${name}.`);
+    const schedule = await checked(task, workspace);
+    const next = nextTimes(schedule, Date.now(), Date.now(), 3).map((time) => new Date(time).toISOString());
+    return taskText({ name, schedule: schedule.words(), next, timezone: schedule.zone.name });
+  } catch (cause) {
+    throw new SleepyError({ code: "usage.bad-task", problem: `The task was not written. ${messageOf(cause)}`, cause });
+  }
+}
+
+function starter(prompt: string, cron: string): string {
+  return `${prompt ? "" : "enabled: false # Remove this line once the prompt is written.\n"}cron: ${JSON.stringify(cron)} # Or "every: 6h", or "at: 2027-01-31 09:00".
+timezone: ${new Zone(undefined).name}
+prompt: ${JSON.stringify(prompt || "Say what to do, and what done means.")}
+approval: auto-edits
+trustedCommands: [] # Such as [npm test]. Any other command waits for your approval.
+# check: npm test
+maxCost: 0.50
+`;
+}
+
+export async function createTask({
+  args: [given, ...words],
+  options,
+  dialogs,
+  workspace,
+}: CommandInput): Promise<CommandResult> {
+  const name = given ?? (await dialogs.input("The task's name")) ?? "";
+  const path = join(workspace.configRoot, ".sleepycode", "tasks", `${name}.yaml`);
+  if (!/^\w[\w-]{0,59}$/.test(name) || existsSync(path))
+    throw new SleepyError({
+      code: "usage.bad-name",
+      problem: "A new task needs an unused name of letters, digits, _ and -.",
+      next: "Try: tasks new dependencies",
+    });
+  const text = starter(words.join(" "), typeof options.cron === "string" ? options.cron : "0 3 * * 1-5");
+  const schedule = await preview(name, text, workspace);
+  await saveFile(path, text);
+  await workspace.trust.consent([path]);
+  const advice = words.length
+    ? `${schedule}\n${WHO_RUNS_IT}`
+    : 'Edit it. If you do that outside VS Code, then run "sleepycode trust".';
+  return { text: `Wrote ${path}\n${advice}`, json: { name, path }, open: path };
+}
+
+export const scheduleTask: Tool<ToolInputs["schedule_task"]> = {
+  async prepare({ name, yaml }, { scope }) {
+    const [workspace, files] = [await scope.get(WORKSPACE), await scope.get(FILES)];
+    const schedule = await preview(name, yaml, workspace);
+    const path = (await scope.get(PATHS)).admit(`.sleepycode/tasks/${name}.yaml`).absolute;
+    const change: FileWrite = {
+      kind: "file.write",
+      path,
+      before: await files.read(path),
+      after: Buffer.from(`${yaml.trimEnd()}\n`),
+    };
+    return {
+      title: `Schedule ${schedule.split("\n")[0]}`,
+      effects: [change],
+      alwaysAsk: true,
+      async execute() {
+        await files.apply(change);
+        // The approval was the consent. A worktree's copy is a file on a branch, like any other.
+        if (workspace.root === workspace.configRoot) await workspace.trust.consent([path]);
+        return { text: `${schedule}\n${WHO_RUNS_IT}` };
+      },
+    };
+  },
+};

@@ -1,0 +1,103 @@
+// Gives a run its worktree, and afterwards turns what it did into a branch.
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf, SleepyError } from "#kernel/api";
+import { GIT } from "#kernel/contracts/git";
+import type { Workspace } from "#kernel/contracts/kernel";
+import { SECRETS } from "#kernel/contracts/secrets";
+import { type ScriptResult, SHELL } from "#kernel/contracts/shell";
+import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
+import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
+
+const INSTALLS: Record<string, string> = {
+  "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
+  "yarn.lock": "yarn install --frozen-lockfile",
+  "bun.lock": "bun install --frozen-lockfile",
+  "package-lock.json": "npm ci",
+  "uv.lock": "uv sync --frozen",
+  "poetry.lock": "poetry install",
+  "Gemfile.lock": "bundle install",
+};
+const OUTPUT_CHARS = 2000;
+/** The run's own time limit comes first. */
+const DAY_SECONDS = 86_400;
+
+/** Runs one of the task's own commands without the provider keys, and gives the end of its output without secrets. */
+export async function runOwn(
+  command: string,
+  cwd: string,
+  workspace: Workspace,
+  signal: AbortSignal,
+): Promise<Pick<ScriptResult, "exitCode"> & { output: string }> {
+  const secrets = await workspace.get(SECRETS);
+  const env = Object.fromEntries(secrets.keyVariables().map((name) => [name, undefined]));
+  const { exitCode, stdout, stderr } = await (
+    await workspace.get(SHELL)
+  ).script(command, { cwd, env, signal, timeoutSeconds: DAY_SECONDS });
+  const output = secrets.known().reduce((text, secret) => text.replaceAll(secret, "[redacted]"), stdout + stderr);
+  return { exitCode, output: output.trim().slice(-OUTPUT_CHARS) };
+}
+
+export async function wantsWorktree({ worktree }: TaskData, workspace: Workspace): Promise<boolean> {
+  return worktree ?? (await (await workspace.find(WORKTREES))?.available()) ?? false;
+}
+
+/** The run's worktree, which is made again if it was removed. */
+export async function worktreeFor({ id }: TaskRun, workspace: Workspace): Promise<Worktree> {
+  const worktrees = await workspace.get(WORKTREES);
+  return worktrees
+    .get(id)
+    .catch((error: unknown) =>
+      codeOf(error) === "usage.no-worktree" ? worktrees.create(id) : Promise.reject(error as Error),
+    );
+}
+
+export async function prepare(
+  { copy = [], setup = true }: TaskData,
+  folder: string,
+  workspace: Workspace,
+  signal: AbortSignal,
+): Promise<void> {
+  // Only ignored files, since any other would be committed as the run's work.
+  const query = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", ...copy];
+  for (const path of copy.length ? (await (await workspace.get(GIT)).read(query, { signal })).fields : [])
+    cpSync(join(workspace.root, path), join(folder, path), { recursive: true, verbatimSymlinks: true });
+  const command =
+    setup === true ? Object.entries(INSTALLS).find(([lockfile]) => existsSync(join(folder, lockfile)))?.[1] : setup;
+  const result = command ? await runOwn(command, folder, workspace, signal) : undefined;
+  if (result && result.exitCode !== 0)
+    throw new SleepyError({
+      code: "tasks.setup-failed",
+      problem: `The setup "${command}" failed:\n${result.output}`,
+      next: 'Mend it, or set "setup" in the task.',
+    });
+}
+
+/** Commits the work. With none, and nothing to go on with, the worktree and branch are removed. */
+export async function keepWork(run: TaskRun, workspace: Workspace): Promise<void> {
+  if (!run.worktree) return;
+  const worktrees = await workspace.get(WORKTREES);
+  const subject = run.status === "done" ? run.name : `${run.name} (unfinished)`;
+  await worktrees.commitAll(run.worktree, [subject, run.summary].filter(Boolean).join("\n\n"));
+  run.files = (await worktrees.diff(run.worktree)).files;
+  if (!run.files.length && (run.status === "done" || run.status === "failed")) await removeWork(run, workspace);
+}
+
+export async function removeWork(run: TaskRun, workspace: Workspace, force = false): Promise<void> {
+  if (!run.worktree) return;
+  const [worktrees, git] = [await workspace.get(WORKTREES), await workspace.get(GIT)];
+  try {
+    const { path: cwd } = await worktrees.get(run.worktree);
+    if (force && existsSync(cwd))
+      for (const args of [
+        ["reset", "--quiet", "--hard"],
+        ["clean", "-dfq"],
+      ])
+        await git.run(args, { cwd });
+    const { branchKept } = await worktrees.remove(run.worktree);
+    if (branchKept && force && run.branch) await git.run(["branch", "-D", run.branch]);
+  } catch (error) {
+    if (codeOf(error) !== "usage.no-worktree") throw error;
+  }
+  run.worktree = run.branch = undefined;
+}

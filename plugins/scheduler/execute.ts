@@ -1,0 +1,105 @@
+// Takes a run from its record to its outcome. Whatever goes wrong ends up in the record.
+import { recordOf, SleepyError } from "#kernel/api";
+import type { RunOutcome } from "#kernel/contracts/events";
+import { HOST, type Workspace } from "#kernel/contracts/kernel";
+import { type Intent, type Session, SESSIONS } from "#kernel/contracts/sessions";
+import type { TaskData, TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
+import { keepWork, prepare, runOwn, wantsWorktree, worktreeFor } from "./checkout.ts";
+import { firstPrompt, overridesOf, Shift } from "./shift.ts";
+
+const DEFAULT_MINUTES = 30;
+/** The shell's statuses for a command that it could not find or start. */
+const NOT_RUN = [126, 127];
+
+export interface Job extends TaskRunOptions {
+  run: TaskRun;
+  task: TaskData;
+  /** For a run that goes on. */
+  intent?: Intent;
+  save(): Promise<void>;
+}
+
+export async function execute(job: Job, home: Workspace): Promise<void> {
+  const { run, task } = job;
+  const minutes = task.maxMinutes ?? DEFAULT_MINUTES;
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(), minutes * 60_000);
+  const signal = AbortSignal.any([stop.signal, ...(job.signal ? [job.signal] : [])]);
+  try {
+    if (await isWanted(job, home, signal)) conclude(run, await work(job, home, signal));
+  } catch (error) {
+    conclude(run, signal.aborted ? { status: "cancelled" } : { status: "failed", error: recordOf(error) });
+  }
+  clearTimeout(timer);
+  if (stop.signal.aborted && run.status === "interrupted")
+    conclude(run, {
+      status: "paused",
+      error: { code: "paused.time", problem: `The run reached its limit of ${minutes} minutes.` },
+    });
+  await keepWork(run, home).catch((error: unknown) => conclude(run, { status: "failed", error: recordOf(error) }));
+  run.endedAt = Date.now();
+}
+
+function conclude(run: TaskRun, { status, error }: RunOutcome): void {
+  const paused = error?.code === "paused.approval" ? "waiting" : "stopped";
+  run.status = ({ done: "done", failed: "failed", cancelled: "interrupted", paused } as const)[status];
+  // A pause's own advice is for a thread in this folder.
+  run.error = error && (status === "paused" ? { code: error.code, problem: error.problem } : error);
+}
+
+async function isWanted({ run, task: { when } }: Job, home: Workspace, signal: AbortSignal): Promise<boolean> {
+  if (!when || run.thread) return true;
+  const { exitCode, output } = await runOwn(when, home.root, home, signal);
+  if (NOT_RUN.includes(exitCode ?? 0))
+    throw new SleepyError({
+      code: "tasks.when-failed",
+      problem: `"${when}" could not be run: ${output}`,
+      next: "Check the command and the PATH.",
+    });
+  if (exitCode !== 0) Object.assign(run, { status: "skipped", summary: `"${when}" ended with status ${exitCode}.` });
+  return exitCode === 0;
+}
+
+async function placeFor(job: Job, home: Workspace, signal: AbortSignal): Promise<Workspace> {
+  const { run, task } = job;
+  if (!(await wantsWorktree(task, home))) return home;
+  const isReady = run.worktree && run.thread;
+  const { name, branch, folder } = await worktreeFor(run, home);
+  Object.assign(run, { worktree: name, branch });
+  await job.save();
+  if (!isReady) await prepare(task, folder, home, signal);
+  return (await home.get(HOST)).openWorkspace(folder, { configFrom: home.configRoot, flags: home.flags });
+}
+
+async function work(job: Job, home: Workspace, signal: AbortSignal): Promise<RunOutcome> {
+  const { run, task, onProgress } = job;
+  const workspace = await placeFor(job, home, signal);
+  const sessions = await workspace.get(SESSIONS);
+  const options = { overrides: overridesOf(task, workspace) };
+  const session = run.thread ? sessions.open(run.thread, options) : sessions.create(options);
+  const cancel = (): void => void session.send({ kind: "cancel" });
+  signal.addEventListener("abort", cancel);
+  let saving: Promise<unknown> | undefined;
+  session.onEvent((event) => {
+    if (event.type === "tool-start") onProgress?.(event.title);
+    // Only a thread that has been written can be opened again.
+    if (event.type === "user" && !run.thread)
+      saving = ((run.thread = session.thread.id), job.save().catch(() => undefined));
+  });
+  try {
+    return await new Shift(run, task, session, workspace, signal).work(intentFor(job, session));
+  } finally {
+    await saving;
+    signal.removeEventListener("abort", cancel);
+    run.approval = session.state().approval?.request;
+    if (workspace !== home) await workspace.dispose();
+  }
+}
+
+function intentFor({ run, task, intent }: Job, session: Session): Intent | undefined {
+  if (!run.thread) return firstPrompt(task);
+  const { approval, resumable } = session.state();
+  // Another client may have answered it meanwhile.
+  if (intent && (intent.kind !== "decide" || approval)) return intent;
+  return resumable ? { kind: "resume" } : undefined;
+}

@@ -1,0 +1,96 @@
+id: scheduler
+apiVersion: 1
+description: Runs tasks on a schedule, each in a worktree, and keeps an inbox of their results
+main: index.ts
+requires: [locks]
+provides: [tasks]
+points:
+  tasks:
+    description: A scheduled task
+    schema: ../../schemas/task.schema.json
+settings:
+  tasksHooks:
+    description: Run scheduled tasks when they fall due.
+    type: boolean
+    default: true
+    x-stricter: false
+  maxConcurrentTasks:
+    description: The scheduled tasks of one folder that one process runs at once.
+    type: integer
+    minimum: 1
+    default: 2
+  taskFailureLimit:
+    description: A task is paused after this many runs in a row have failed or reached a limit.
+    type: integer
+    minimum: 1
+    default: 3
+contributes:
+  fileKinds:
+    - { name: task-yaml, point: tasks, patterns: ["tasks/*.yml", "tasks/*.yaml"], format: yaml, runnable: true }
+  healthChecks:
+    - { name: tasks }
+  toolGroups:
+    - { name: tasks, description: schedule work }
+  tools:
+    - name: schedule_task
+      group: tasks
+      description: Write or replace a scheduled task. Load the write-task skill first. The user is always asked.
+      input:
+        type: object
+        required: [name, yaml]
+        properties:
+          name: { type: string, pattern: '^\w[\w-]{0,59}$' }
+          yaml:
+            {
+              type: string,
+              description: "The task file: prompt; one of cron, every, at; timezone; approval; trustedCommands; check",
+            }
+  commands:
+    - name: tasks list
+      description: Show each task's schedule in words, with its next three times.
+    - name: tasks new
+      title: New Scheduled Task
+      description: Write a task file. Without a prompt, it is a starter that is turned off.
+      surfaces: [cli, slash, palette]
+      arguments: [{ name: name }, { name: prompt, rest: true }]
+      options:
+        - { name: cron, placeholder: LINE, description: "The schedule; 03:00 on weekdays by default." }
+      examples: ['sleepycode tasks new lint "Fix the lint warnings" --cron "0 3 * * *"']
+    - name: tasks run
+      description: Run a task now.
+      arguments: [&task { name: name, required: true }]
+    - name: tasks tick
+      description: Run what is due, then exit. Without --dir, in every trusted folder.
+      surfaces: [cli]
+    - name: tasks daemon
+      description: Run tasks as they fall due. Without --dir, in every trusted folder.
+      surfaces: [cli]
+    - name: tasks history
+      description: Show past runs, with outcome, cost and branch.
+      arguments: [{ name: name }]
+    - name: tasks inbox
+      description: Show the runs that want a look or a decision.
+    - name: tasks show
+      description: Show one run with its check and diff. A task's name stands for its newest run in the inbox.
+      arguments: [&run { name: run, required: true }]
+    - name: tasks merge
+      description: Merge a run's branch into yours.
+      arguments: [*run]
+    - name: tasks discard
+      description: Delete a run's branch, and take it out of the inbox.
+      arguments: [*run]
+    - name: tasks continue
+      description: Go on with a run that stopped, or give it more to do.
+      arguments: [*run, { name: prompt, rest: true }]
+    - name: tasks approve
+      description: Approve what a run waits for, and go on with it.
+      arguments: [*run]
+    - name: tasks reject
+      description: Reject what a run waits for, and go on with it.
+      arguments: [*run, { name: note, rest: true }]
+    - name: tasks pause
+      description: Keep a task from running by itself.
+      arguments: [*task]
+    - name: tasks resume
+      description: Let a paused task run again, from now.
+      arguments: [*task]

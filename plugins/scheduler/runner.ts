@@ -1,0 +1,171 @@
+// Decides under a task's lock whether it runs, and records that before anything starts.
+import { join } from "node:path";
+import { SleepyError } from "#kernel/api";
+import type { Workspace } from "#kernel/contracts/kernel";
+import type { Locks } from "#kernel/contracts/locks";
+import { NOTIFIER } from "#kernel/contracts/notifications";
+import type { Intent } from "#kernel/contracts/sessions";
+import type { TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
+import type { Entry } from "./catalog.ts";
+import { dueAt, type Standing } from "./due.ts";
+import { runIdOf, type TaskState, TaskStore } from "./store.ts";
+import { headlineOf } from "./text.ts";
+
+/** Long enough for another process to find that nothing is due. */
+const LOCK_WAIT_MS = 500;
+/** A claim and the two stretches before it. */
+const RECORDS_PER_CLAIM = 3;
+const RECENT_RUNS = 20;
+
+const fingerprintOf = ({ data: { cron, every, at, timezone } }: Entry): string =>
+  JSON.stringify([cron, every, at, timezone]);
+
+export class Runner {
+  constructor(
+    private readonly folder: string,
+    private readonly workspace: Workspace,
+    private readonly locks: Locks,
+    private readonly onChange: () => void,
+  ) {}
+
+  storeOf(name: string): TaskStore {
+    return TaskStore.of(this.folder, name);
+  }
+
+  pausedBecause({ name, data }: Entry): string | undefined {
+    return data.enabled === false ? 'its file says "enabled: false".' : this.storeOf(name).pause().reason;
+  }
+
+  /** Undefined for a task that is new, or whose schedule is. */
+  standingOf(entry: Entry): Standing | undefined {
+    const store = this.storeOf(entry.name);
+    const state = store.state();
+    if (state?.schedule !== fingerprintOf(entry)) return undefined;
+    // The record is the claim: the state may not have followed it before a crash.
+    const claimed = store.runs(RECORDS_PER_CLAIM).map(({ slot = 0 }) => slot);
+    const through = Math.max(state.since, state.through ?? 0, store.pause().resumedAt ?? 0, ...claimed);
+    return { since: state.since, through, busyUntil: state.busyUntil ?? 0 };
+  }
+
+  /** Undefined when another process holds the task. */
+  async locked<Result>(
+    store: TaskStore,
+    work: () => Promise<Result>,
+    waitMs = LOCK_WAIT_MS,
+  ): Promise<Result | undefined> {
+    const lock = await this.locks.acquire(join(store.folder, "lock"), waitMs);
+    if ("holder" in lock) return undefined;
+    try {
+      // A run holds this lock, so one that is still marked as running has died.
+      for (const run of store.runs(RECENT_RUNS).filter(({ status }) => status === "running"))
+        await this.markInterrupted(run);
+      return await work();
+    } finally {
+      lock.release();
+    }
+  }
+
+  async exclusively<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+    const result = await this.locked(this.storeOf(name), work, 4 * LOCK_WAIT_MS);
+    if (result !== undefined) return result;
+    throw new SleepyError({
+      code: "tasks.busy",
+      problem: `The task "${name}" is running.`,
+      next: "Try again when it has finished.",
+    });
+  }
+
+  async markInterrupted(run: TaskRun): Promise<void> {
+    await this.save({
+      ...run,
+      status: "interrupted",
+      error: { code: "run.interrupted", problem: "Its process ended before it did." },
+    });
+  }
+
+  runDue(entry: Entry, options: TaskRunOptions): Promise<TaskRun[] | undefined> {
+    const { name, data: task, schedule } = entry;
+    const store = this.storeOf(name);
+    return this.locked(store, async () => {
+      const [standing, now] = [this.standingOf(entry), Date.now()];
+      // A new task has missed nothing, and nor has one that was turned off.
+      if (!standing || task.enabled === false)
+        await store.saveState({ schedule: task.enabled === false ? "" : fingerprintOf(entry), since: now });
+      if (!standing || this.pausedBecause(entry) || options.signal?.aborted) return [];
+      const due = dueAt(now, schedule, standing, task.missed);
+      const runs = due.passed.map((each): TaskRun => ({
+        id: runIdOf(name, each.slot),
+        name,
+        startedAt: each.slot,
+        ...each,
+      }));
+      const claimed: TaskRun | undefined = due.run
+        ? { id: runIdOf(name, due.run), name, status: "running", slot: due.run, startedAt: now, task }
+        : undefined;
+      if (claimed) runs.push(claimed);
+      for (const run of runs) await this.save(run);
+      if (runs.length) await this.updateState(store, { through: runs.at(-1)?.slot });
+      if (claimed) await this.carryOut(claimed, options);
+      store.prune();
+      return runs;
+    });
+  }
+
+  runNow({ name, data: task }: Entry, options: TaskRunOptions): Promise<TaskRun> {
+    return this.exclusively(name, () =>
+      this.carryOut(
+        { id: runIdOf(name, Date.now(), true), name, status: "running", startedAt: Date.now(), task },
+        options,
+      ),
+    );
+  }
+
+  /** Call it with the task's lock held. */
+  async carryOut(run: TaskRun, options: TaskRunOptions, intent?: Intent): Promise<TaskRun> {
+    const { task, name } = run;
+    if (!task)
+      throw new SleepyError({
+        code: "usage.never-ran",
+        problem: `${run.id} never started.`,
+        next: `Run it now with: tasks run ${name}`,
+      });
+    await this.save(
+      Object.assign(run, { status: "running", error: undefined, approval: undefined, review: undefined }),
+    );
+    await (
+      await import("./execute.ts")
+    ).execute({ ...options, run, task, intent, save: () => this.save(run) }, this.workspace);
+    await this.save(run);
+    const paused = await this.countFailures(run);
+    if (run.status !== "skipped" && run.status !== "interrupted")
+      await (
+        await this.workspace.find(NOTIFIER)
+      )?.notify(
+        `SleepyCode: ${name}`,
+        [headlineOf(run), paused && `The task is paused: ${paused}`].filter(Boolean).join(" "),
+      );
+    if (paused) options.onProgress?.(`The task ${name} is paused: ${paused}`);
+    return run;
+  }
+
+  async save(run: TaskRun): Promise<void> {
+    await this.storeOf(run.name).save(run);
+    this.onChange();
+  }
+
+  private async countFailures({ name, status, endedAt }: TaskRun): Promise<string | undefined> {
+    const store = this.storeOf(name);
+    const before = store.state()?.failures ?? 0;
+    const failures = status === "failed" || status === "stopped" ? before + 1 : status === "done" ? 0 : before;
+    const isOver = failures >= this.workspace.settings.get("taskFailureLimit");
+    await this.updateState(store, { busyUntil: endedAt, failures: isOver ? 0 : failures });
+    if (!isOver) return undefined;
+    const reason = `${failures} runs in a row failed. Mend the cause, then run "sleepycode tasks resume ${name}".`;
+    await store.savePause(reason);
+    return reason;
+  }
+
+  private updateState(store: TaskStore, change: Partial<TaskState>): Promise<void> {
+    return store.saveState({ schedule: "", since: 0, ...store.state(), ...change });
+  }
+}

@@ -1,0 +1,185 @@
+import { join } from "node:path";
+import { didYouMean, fold, formatProblem, inject, injectable, Listeners, SleepyError } from "#kernel/api";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { LOCKS, type Locks } from "#kernel/contracts/locks";
+import type { Intent } from "#kernel/contracts/sessions";
+import type { Task, TaskRun, TaskRunOptions, Tasks } from "#kernel/contracts/tasks";
+import type { Undo } from "#kernel/contracts/tokens";
+import { type WorktreeDiff, WORKTREES } from "#kernel/contracts/worktrees";
+import { type Catalog, type Entry, readCatalog } from "./catalog.ts";
+import { keepWork, removeWork } from "./checkout.ts";
+import { Clock } from "./clock.ts";
+import { Runner } from "./runner.ts";
+import { nextTimes } from "./schedule.ts";
+import { TaskStore } from "./store.ts";
+
+const wantsALook = ({ status, review }: TaskRun): boolean =>
+  !review && !["running", "skipped", "missed"].includes(status);
+
+@injectable()
+export class TaskService implements Tasks {
+  readonly folder: string;
+  private readonly runner: Runner;
+  private readonly listeners = new Listeners();
+  private read?: Promise<Catalog>;
+
+  constructor(
+    @inject(HOST) host: Host,
+    @inject(WORKSPACE) private readonly workspace: Workspace,
+    @inject(LOCKS) locks: Locks,
+  ) {
+    this.folder = join(host.home, "task-runs", workspace.key);
+    this.runner = new Runner(this.folder, workspace, locks, () => this.listeners.tell());
+  }
+
+  /** The plugin calls it when the workspace has reloaded. */
+  forget(): void {
+    this.read = undefined;
+    this.listeners.tell();
+  }
+
+  async list(): ReturnType<Tasks["list"]> {
+    const { entries, problems } = await this.catalog();
+    const now = Date.now();
+    const items = entries.map((entry): Task => {
+      const { name, data, source, path, schedule } = entry;
+      const next = nextTimes(schedule, now, this.runner.standingOf(entry)?.since ?? now, 3).map((time) =>
+        new Date(time).toISOString(),
+      );
+      return {
+        ...data,
+        name,
+        source,
+        path,
+        timezone: schedule.zone.name,
+        schedule: schedule.words(),
+        next,
+        paused: this.runner.pausedBecause(entry),
+      };
+    });
+    return { items, problems };
+  }
+
+  async history(name?: string): Promise<TaskRun[]> {
+    const runs: TaskRun[] = [];
+    for (const store of TaskStore.all(this.folder)) {
+      const running = (): TaskRun[] => store.runs().filter(({ status }) => status === "running");
+      if (running().length)
+        await this.runner.locked(store, () => Promise.all(running().map((run) => this.runner.markInterrupted(run))), 0);
+      runs.push(...store.runs().filter((run) => !name || fold(run.name) === fold(name)));
+    }
+    return runs.sort((a, b) => b.startedAt - a.startedAt);
+  }
+
+  async inbox(): Promise<TaskRun[]> {
+    return (await this.history()).filter(wantsALook);
+  }
+
+  async run(name: string, options: TaskRunOptions = {}): Promise<TaskRun> {
+    return this.runner.runNow(await this.entry(name), options);
+  }
+
+  tick(options: TaskRunOptions = {}): Promise<TaskRun[]> {
+    return this.clock(options).tick();
+  }
+
+  serve(options: Parameters<Tasks["serve"]>[0]): Promise<void> {
+    return this.clock(options).serve(options.signal);
+  }
+
+  async setPaused(name: string, paused: boolean): Promise<void> {
+    await this.runner.storeOf((await this.entry(name)).name).savePause(paused ? "you paused it." : undefined);
+    this.listeners.tell();
+  }
+
+  async find(wanted: string): Promise<TaskRun> {
+    const runs = await this.history();
+    const ofTask = runs.filter(({ name }) => fold(name) === fold(wanted));
+    const run =
+      runs.find(({ id, thread }) => id === wanted || thread === wanted) ?? ofTask.find(wantsALook) ?? ofTask[0];
+    if (run) return run;
+    throw new SleepyError({
+      code: "usage.unknown-run",
+      problem: `There is no run "${wanted}".`,
+      next: 'Run "sleepycode tasks history".',
+    });
+  }
+
+  continue(
+    wanted: string,
+    { decision, prompt, ...options }: NonNullable<Parameters<Tasks["continue"]>[1]> = {},
+  ): Promise<TaskRun> {
+    return this.change(wanted, (run) => {
+      if (decision && !run.approval)
+        throw new SleepyError({ code: "usage.no-approval", problem: `${run.id} waits for no approval.` });
+      const said: Intent | undefined = prompt ? { kind: "prompt", text: prompt } : undefined;
+      return this.runner.carryOut(
+        run,
+        options,
+        decision ? { kind: "decide", callId: run.approval?.callId, ...decision } : said,
+      );
+    });
+  }
+
+  async diff(wanted: string): Promise<WorktreeDiff> {
+    const { worktree } = await this.find(wanted);
+    return worktree ? (await this.workspace.get(WORKTREES)).diff(worktree) : { files: [], patch: "" };
+  }
+
+  merge(wanted: string): Promise<TaskRun> {
+    return this.change(wanted, async (run) => {
+      await keepWork(run, this.workspace);
+      if (!run.worktree)
+        throw new SleepyError({ code: "usage.no-branch", problem: `${run.id} has no branch to merge.` });
+      await (await this.workspace.get(WORKTREES)).merge(run.worktree);
+      return this.close(run, "merged");
+    });
+  }
+
+  discard(wanted: string): Promise<TaskRun> {
+    return this.change(wanted, (run) => this.close(run, "discarded"));
+  }
+
+  onChange(listener: () => void): Undo {
+    return this.listeners.add(listener);
+  }
+
+  private async close(run: TaskRun, review: TaskRun["review"]): Promise<TaskRun> {
+    await removeWork(run, this.workspace, review === "discarded");
+    await this.runner.save(Object.assign(run, { review, approval: undefined }));
+    return run;
+  }
+
+  private async change(wanted: string, work: (run: TaskRun) => Promise<TaskRun>): Promise<TaskRun> {
+    const found = await this.find(wanted);
+    return this.runner.exclusively(found.name, () => work(this.runner.storeOf(found.name).run(found.id) ?? found));
+  }
+
+  private clock(options: TaskRunOptions): Clock {
+    return new Clock(this.runner, this.workspace, () => this.catalog(), options);
+  }
+
+  private catalog(): Promise<Catalog> {
+    return (this.read ??= readCatalog(this.workspace));
+  }
+
+  private async entry(wanted: string): Promise<Entry> {
+    const { entries, problems } = await this.catalog();
+    const entry =
+      entries.find(({ name }) => name === wanted) ?? entries.find(({ name }) => fold(name) === fold(wanted));
+    if (entry) return entry;
+    throw new SleepyError({
+      code: "usage.unknown-task",
+      problem: [
+        `There is no task "${wanted}" that can run here.${didYouMean(
+          wanted,
+          entries.map(({ name }) => name),
+        )}`,
+        ...problems.map(formatProblem),
+      ].join("\n"),
+      next: problems.length
+        ? undefined
+        : 'Run "sleepycode tasks list". A task in the home needs "dir", or a trusted folder.',
+    });
+  }
+}

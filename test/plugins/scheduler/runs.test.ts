@@ -1,0 +1,188 @@
+import { expect, test } from "vitest";
+import { call, say, scriptedModel } from "../../support/model-server.ts";
+import { tempProject } from "../../support/project.ts";
+import { withTasks } from "./support.ts";
+
+const SLOWLY = { timeout: 90_000, interval: 300 };
+const BUGGY = {
+  "sum.js": "exports.sum = (a, b) => a - b;\n",
+  "test.js": 'require("assert").equal(require("./sum").sum(1, 2), 3);\n',
+};
+const edit = (old_string, new_string) => call("edit_file", { path: "sum.js", old_string, new_string });
+const write = call("write_file", { path: "x", content: "1" });
+
+test("a daemon takes a failing test to a branch to review, and leaves the user's tree alone", async () => {
+  const at = new Date(Date.now() + 15_000).toISOString();
+  const task = {
+    cron: undefined,
+    at,
+    approval: "auto-edits",
+    trustedCommands: ["node test.js"],
+    check: "node test.js",
+  };
+  const home = { "settings.json": { prices: { scripted: { input: 0, output: 1000 } } } };
+  const { project, daemon, tasks, json, said, branches } = await withTasks({ mend: task }, BUGGY, { home });
+  project.write({ "draft.txt": "mine" });
+  const model = await scriptedModel([
+    edit("-", "*"),
+    say("Mended."),
+    edit("*", "+"),
+    call("run_command", { command: "node test.js" }),
+    say("It added wrongly."),
+  ]);
+  const { output } = daemon(model);
+  await expect.poll(() => output.stderr, SLOWLY).toMatch(/: done, 1 file changed/);
+  expect(JSON.stringify(model.requests[2])).toMatch(/AssertionError[\s\S]*The check failed/);
+  expect([project.git("status", "--porcelain"), project.read("sum.js")]).toEqual(["?? draft.txt\n", BUGGY["sum.js"]]);
+  const [run] = (await json(["inbox"])).items;
+  expect(run).toMatchObject({
+    status: "done",
+    summary: "It added wrongly.",
+    check: { passed: true },
+    cost: expect.closeTo(0.1),
+    branch: branches()[0],
+  });
+  if (process.platform !== "win32") expect(said()).toMatch(/SleepyCode: mend done, 1 file changed/);
+  expect((await tasks(["show", "mend"])).stdout).toContain("+exports.sum = (a, b) => a + b;");
+  expect((await project.run(["threads", "show", run.thread])).stdout).toContain("Edit sum.js");
+  expect((await tasks(["merge", run.id])).status).toBe(0);
+  expect([project.read("sum.js"), branches(), (await json(["inbox"])).items]).toEqual([
+    BUGGY["sum.js"].replace("-", "+"),
+    [],
+    [],
+  ]);
+});
+
+test("an approval parks the run; approve goes on with the task's own grants; discard removes the branch", async () => {
+  const { project, tasks, json, branches, env } = await withTasks({ a: { approval: "auto-edits" } });
+  const model = await scriptedModel([call("run_command", { command: "touch y" }), write]);
+  expect(await tasks(["run", "a"], model)).toMatchObject({
+    status: 3,
+    stdout: expect.stringMatching(/waiting\. It asks: .*touch y/),
+  });
+  const [{ thread }] = (await json(["inbox"])).items;
+  expect((await project.run(["approve", "--thread", thread], { model, env })).status).toBe(0);
+  expect(project.git("diff", "--name-only", "main", branches()[0])).toBe("x\ny\n");
+  await tasks(["discard", "a", "-y"]);
+  expect([branches(), project.git("worktree", "list").trim().split("\n").length]).toEqual([[], 1]);
+});
+
+test("when skips at no cost; setup and copy prepare the worktree; with no change, nothing is left", async () => {
+  const files = { ".gitignore": "local/\nbuilt\n", "package.json": "{}" };
+  const prepared = { copy: ["local"], setup: "cat local/config > built", check: "grep -q ready built" };
+  const { project, json, branches } = await withTasks(
+    { idle: { when: "exit 1" }, typo: { when: "no-such-program" }, prepared },
+    files,
+  );
+  project.write({ "local/config": "ready" });
+  const model = await scriptedModel();
+  expect([
+    (await json(["run", "idle"], model)).status,
+    (await json(["run", "typo"], model)).status,
+    model.requests,
+  ]).toEqual(["skipped", "failed", []]);
+  expect(await json(["run", "prepared"], model)).toMatchObject({ status: "done", files: [], check: { passed: true } });
+  expect(branches()).toEqual([]);
+});
+
+test("the default setup is the lockfile's install", async () => {
+  const files = {
+    "package.json": { scripts: { postinstall: "exit 7" } },
+    "package-lock.json": { lockfileVersion: 3, packages: { "": {} } },
+    ".npmrc": "offline=true\naudit=false\nupdate-notifier=false\n",
+  };
+  const run = await (await withTasks({ a: {} }, files)).json(["run", "a"], await scriptedModel());
+  expect(run).toMatchObject({ status: "failed", error: { problem: expect.stringContaining('"npm ci" failed') } });
+});
+
+test("limits on steps and time stop a run, and it can be continued", async () => {
+  const { json } = await withTasks(
+    { steps: { maxSteps: 1, approval: "open" }, time: { maxMinutes: 0.05 } },
+    {},
+    { git: false },
+  );
+  const model = await scriptedModel([write, say("Finished."), () => new Promise(() => {})]);
+  expect((await json(["run", "steps"], model)).status).toBe("stopped");
+  expect(await json(["continue", "steps"], model)).toMatchObject({ status: "done", steps: 2, summary: "Finished." });
+  expect(await json(["run", "time"], model)).toMatchObject({ status: "stopped", error: { code: "paused.time" } });
+});
+
+test("a refused key is a failed run with its cause, and repeated failures pause the task", async () => {
+  const { tasks, json } = await withTasks(
+    { a: { cron: "* * * * * *" } },
+    {},
+    { git: false, home: { "settings.json": { taskFailureLimit: 2 } } },
+  );
+  const model = await scriptedModel(({ json: answer }) => answer(401, { error: { message: "Key expired" } }));
+  expect((await tasks(["tick"], model)).stdout).toBe("Nothing was due.\n");
+  await expect
+    .poll(async () => (await tasks(["tick"], model)).stderr, SLOWLY)
+    .toMatch(/is paused: 2 runs in a row failed/);
+  expect((await json(["inbox"])).items.map(({ error }) => error.problem)).toEqual([
+    expect.stringMatching(/Key expired/),
+    expect.any(String),
+  ]);
+  await tasks(["tick"], model);
+  expect(model.requests).toHaveLength(2);
+  await tasks(["resume", "a"]);
+  expect((await json(["list"])).items[0].paused).toBeUndefined();
+});
+
+test("a run whose process died is interrupted, is not started again, and can be continued", async () => {
+  const { project, tasks, json, env, history } = await withTasks({ a: { approval: "open" } });
+  const model = await scriptedModel([write, () => new Promise(() => {})]);
+  const { child, done } = project.start(["tasks", "run", "a"], { model, env });
+  await expect.poll(() => model.requests.length, SLOWLY).toBe(2);
+  expect((await tasks(["run", "a"], model)).stderr).toMatch(/is running/);
+  child.kill("SIGKILL");
+  await done;
+  await tasks(["tick"], model);
+  expect([(await history()).map(({ status }) => status), model.requests.length]).toEqual([["interrupted"], 2]);
+  expect(await json(["continue", "a"], model)).toMatchObject({ status: "done", files: [{ path: "x" }] });
+});
+
+test("bad tasks are reported by line, also by a running daemon on save, and the others go on", async () => {
+  const { project, json, daemon } = await withTasks({
+    good: '\ufeff# Mine\r\nCron: "0 3 * * 1-5"\r\ntimezone: Europe/Berlin\r\nprompt: Work.\r\n',
+    agent: "prompt: Work.\nevery: 1h\nagent: biuld\n",
+    zone: "prompt: Work.\ntimezone: Mars\nevery: 1h\n",
+  });
+  const { items, problems } = await json(["list"]);
+  expect(items).toMatchObject([
+    { name: "good", schedule: "At 03:00, Monday through Friday (Europe/Berlin)", next: { length: 3 } },
+  ]);
+  expect(problems).toMatchObject([{ line: 3, message: expect.stringMatching(/Did you mean "build"/) }, { line: 2 }]);
+  const { output } = daemon(undefined, "--dir", project.root);
+  await expect.poll(() => output.stderr, SLOWLY).toMatch(/zone\.yaml:2/);
+  project.writeHome({ "tasks/late.yaml": "prompt: Work.\ncron: 0 25 * * *\n" });
+  await expect.poll(() => output.stderr, SLOWLY).toMatch(/late\.yaml:2: .*"25" cannot be the hour/);
+});
+
+test("a repository's task needs consent, and again once it has changed", async () => {
+  const { project, tasks } = await withTasks({ a: {} }, {}, { git: false });
+  project.write({ ".sleepycode/tasks/a.yaml": { every: "1h", prompt: "Other work.", approval: "open" } });
+  const model = await scriptedModel();
+  expect([(await tasks(["run", "a"], model)).stderr, model.requests]).toEqual([
+    expect.stringMatching(/has changed since you trusted/),
+    [],
+  ]);
+});
+
+test("the agent's task always needs approval; that, like tasks new, is the consent", async () => {
+  const project = tempProject();
+  const schedule = (yaml) => call("schedule_task", { name: "standup", yaml });
+  const model = await scriptedModel([
+    schedule("cron: nine\nprompt: Go."),
+    schedule('cron: "0 9 * * 1-5"\nprompt: Sum up.'),
+  ]);
+  expect((await project.run(["-y", "Every weekday at nine, sum up"], { model })).status).toBe(3);
+  expect([model.lastToolResult(), project.events("approval-request")[0].title]).toEqual([
+    expect.stringMatching(/not a cron line/),
+    expect.stringMatching(/At 09:00, Monday through Friday/),
+  ]);
+  await project.run(["approve"], { model });
+  await project.run(["tasks", "new", "lint", "Fix: the lint"]);
+  expect((await project.run(["tasks", "list"])).stdout).toMatch(
+    /^lint: At 03:00.*\n  Next: .*\nstandup: At 09:00.*\n  Next: [^\n]*\n$/,
+  );
+});
