@@ -175,6 +175,8 @@ export type Tier = "light" | "medium" | "heavy";
 export interface Models {
   /** The named model or tier, else the configured one. With none, the error says how to connect one. */
   open(name?: string, run?: Run): Promise<Model>;
+  /** The names of the providers that are set up. Makes no request. */
+  connected(): Promise<string[]>;
   /** The models of every connected provider. */
   list(signal: AbortSignal, onFailure?: (provider: string, error: unknown) => void): Promise<ModelInfo[]>;
   /** A provider's model id for each tier that it has, after the user's overrides. */

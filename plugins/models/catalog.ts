@@ -52,6 +52,10 @@ export class Catalog implements Models {
     return model;
   }
 
+  async connected(): Promise<string[]> {
+    return (await allConnected(await sourcesOf(this.scope))).map(({ name }) => name);
+  }
+
   async list(signal: AbortSignal, onFailure?: (provider: string, error: unknown) => void): Promise<ModelInfo[]> {
     const lists = (await allConnected(await sourcesOf(this.scope))).map(async (source) => {
       try {

@@ -1,10 +1,9 @@
 import { relative } from "node:path";
-import { loadWorking } from "#kernel/api";
 import { type CommandData, COMMANDS } from "#kernel/contracts/commands";
 import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { LOGINS } from "#kernel/contracts/logins";
-import { PROVIDERS } from "#kernel/contracts/models";
+import { MODELS } from "#kernel/contracts/models";
 import type { SlashCommand, Surroundings } from "./protocol.ts";
 
 function slashCommand({ name, description, arguments: parameters = [] }: CommandData): SlashCommand {
@@ -23,13 +22,12 @@ async function slashCommands(workspace: Workspace): Promise<SlashCommand[]> {
 }
 
 export async function readSurroundings(workspace: Workspace): Promise<Surroundings> {
-  const providers = await loadWorking(workspace, PROVIDERS);
-  const connections = await Promise.all(providers.map((provider) => provider.isConnected().catch(() => false)));
+  const providers = await (await workspace.find(MODELS))?.connected();
   const commands = await slashCommands(workspace);
   const pending = await workspace.trust.pending();
   return {
     root: workspace.root,
-    connected: connections.includes(true),
+    connected: Boolean(providers?.length),
     hasIndex: commands.some(({ name }) => name === "index info"),
     logins: (await workspace.contributions(LOGINS)).map(({ data }) => data),
     commands,

@@ -2,6 +2,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createVSIX } from "@vscode/vsce";
+import { tempFolder, writeFiles } from "../support/project.ts";
 import { chunk } from "../support/model-server.ts";
 import { Editor, packagedExtension, storeThread, until } from "../support/vscode.ts";
 
@@ -14,15 +16,15 @@ const TOKENS =
 
 // Extensions share one module cache, so another can tell what ours has loaded.
 const PROBE = {
-  "bench.probe-1.0.0/package.json": {
+  "package.json": {
     name: "probe",
     publisher: "bench",
     version: "1.0.0",
-    engines: { vscode: "*" },
+    engines: { vscode: "^1.106.0" },
     main: "main.js",
     activationEvents: ["onStartupFinished"],
   },
-  "bench.probe-1.0.0/main.js": `exports.activate = async () => {
+  "main.js": `exports.activate = async () => {
     await require("vscode").extensions.getExtension("sleepycode.sleepycode").activate();
     const write = () => require("fs").writeFileSync(process.env.HOME + "/loaded.json", JSON.stringify(Object.keys(require.cache)));
     setTimeout(write, 4000);
@@ -123,10 +125,14 @@ async function streaming(editor) {
 
 const { size } = fs.statSync(await packagedExtension());
 report(".vsix", `${(size / 1e6).toFixed(1)} MB`, "under 10 MB", size < 10e6);
+const cwd = tempFolder((remove) => process.on("exit", remove));
+const probe = join(cwd, "probe.vsix");
+writeFiles(cwd, PROBE);
+await createVSIX({ cwd, packagePath: probe, dependencies: false, allowMissingRepository: true, skipLicense: true });
 const editor = new Editor();
 try {
   // A request for a summary would take the scripted stream.
-  await editor.start({ extensions: PROBE, home: { "settings.json": { autoSummarizeThreshold: 0 } } });
+  await editor.start({ extensions: [probe], home: { "settings.json": { autoSummarizeThreshold: 0 } } });
   for (const measure of [activation, opening, streaming]) await measure(editor);
 } finally {
   await editor.stop();

@@ -101,7 +101,7 @@ export class Editor {
 
   /**
    * `files` and `home` are as for tempProject, and `settings` are the user's in VS Code. With `connected: false`
-   * the extension is not told of the model. `trustPrompt` leaves Workspace Trust on. `extensions` are the files of others, unpacked.
+   * the extension is not told of the model. `trustPrompt` leaves Workspace Trust on. `extensions` are the paths of other .vsix files.
    */
   async start({
     files = {},
@@ -109,7 +109,7 @@ export class Editor {
     git = true,
     settings = {},
     env = {},
-    extensions = {},
+    extensions = [],
     connected = true,
     trustPrompt = false,
   }) {
@@ -120,12 +120,12 @@ export class Editor {
 
     const profile = join(this.project.userFolder, "code");
     writeFiles(profile, { "config.yaml": "auth: none\n", "User/settings.json": { ...QUIET_SETTINGS, ...settings } });
-    writeFiles(join(profile, "extensions"), extensions);
     const [node, ...args] = codeServerCommand();
     args.push("--config", join(profile, "config.yaml"), "--user-data-dir", profile);
     args.push("--extensions-dir", join(profile, "extensions"));
     const serverEnv = this.project.env({ model: connected && this.model, env: { EXTENSIONS_GALLERY: "{}", ...env } });
-    await run(node, [...args, "--install-extension", await packagedExtension()], { env: serverEnv });
+    const installs = [await packagedExtension(), ...extensions].flatMap((vsix) => ["--install-extension", vsix]);
+    await run(node, [...args, ...installs], { env: serverEnv });
 
     args.push("--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy");
     if (!trustPrompt) args.push("--disable-workspace-trust");

@@ -79,7 +79,7 @@ export function Welcome(): VNode | null {
   if (!surroundings.value) return null;
   if (surroundings.value.connected) return <Home />;
   return (
-    <div class="welcome">
+    <div class="welcome onboarding">
       <h2>Connect a model</h2>
       {surroundings.value.logins.map(({ name, title, description }, index) => (
         <button
