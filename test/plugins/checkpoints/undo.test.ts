@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { call, say, together } from "../../support/model-server.ts";
+import { call, say, scriptedModel, together } from "../../support/model-server.ts";
 import { tempProject } from "../../support/project.ts";
 import { agentIn, edit, numbered, pausingCommand, sh, treeOf, write } from "./agent.ts";
 
@@ -406,4 +406,14 @@ describe("limits", () => {
     expect((await project.run(["undo", "-y"])).status).toBe(0);
     expect(project.git("-C", "sub", "status", "--porcelain")).toBe("");
   });
+});
+
+test("launching and reading load no checkpoint code; the first edit does", async () => {
+  const model = await scriptedModel([call("read_file", { path: "a.txt" }), say("Read."), edit("a.txt", "a", "b")]);
+  const { workspace } = await tempProject({ "a.txt": "a\n" }).open({ model, flags: { approvalMode: "open" } });
+  const session = (await workspace.get("sessions")).create();
+  for (const state of ["ready", "active"]) {
+    await session.send({ kind: "prompt", text: "Go" });
+    expect(workspace.plugins().find(({ id }) => id === "checkpoints").state).toBe(state);
+  }
 });
