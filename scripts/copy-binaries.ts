@@ -1,9 +1,24 @@
 // The parts of libraries that cannot be bundled. The packages hold many times more than is needed.
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { ROOT } from "./built-ins.ts";
 
 const GRAMMARS = ["bash", "powershell"];
+/** These shrink to a tenth. The shells' grammars stay as they are, because a command waits for them. */
+const PACKED_GRAMMARS = [
+  "c-sharp",
+  "cpp",
+  "go",
+  "java",
+  "javascript",
+  "php",
+  "python",
+  "ruby",
+  "rust",
+  "tsx",
+  "typescript",
+];
 const SANDBOX_PROCESSORS = ["x64", "arm64"];
 
 function copy(from: string, to: string): void {
@@ -13,6 +28,10 @@ function copy(from: string, to: string): void {
 export function copyBinaries(): void {
   for (const name of ["tree-sitter", ...GRAMMARS.map((language) => `tree-sitter-${language}`)])
     copy(`@vscode/tree-sitter-wasm/wasm/${name}.wasm`, `grammars/${name}.wasm`);
+  for (const name of PACKED_GRAMMARS.map((language) => `tree-sitter-${language}.wasm`)) {
+    const bytes = readFileSync(join(ROOT, "node_modules/@vscode/tree-sitter-wasm/wasm", name));
+    writeFileSync(join(ROOT, "generated/assets/grammars", `${name}.gz`), gzipSync(bytes));
+  }
   for (const processor of SANDBOX_PROCESSORS)
     copy(`@anthropic-ai/sandbox-runtime/vendor/seccomp/${processor}/apply-seccomp`, `seccomp/${processor}`);
 }

@@ -7,6 +7,8 @@ export type SyntaxNode = Node;
 export interface Grammars {
   /** The languages that ship with the product, such as `bash`. */
   languages(): string[];
+  /** The language to parse a file with, by its name. C is read as `cpp`, which finds errors in some valid C. */
+  languageOf(fileName: string): string | undefined;
   /** The tree is freed when `read` returns, so no node may outlive it. */
   parse<Result>(language: string, text: string, read: (root: SyntaxNode) => Result): Promise<Result>;
 }

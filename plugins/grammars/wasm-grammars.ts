@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import TreeSitter, { type Parser } from "@vscode/tree-sitter-wasm";
 import { SleepyError } from "#kernel/api";
 import type { Grammars, SyntaxNode } from "#kernel/contracts/grammars";
+import { languageOf } from "./file-names.ts";
 
 /** A grammar can backtrack for minutes on hostile text, and blocks the process while it does. */
 const MAX_PARSE_MS = 5000;
@@ -16,7 +18,11 @@ export class WasmGrammars implements Grammars {
   constructor(private readonly folder: string) {}
 
   languages(): string[] {
-    return readdirSync(this.folder).flatMap((name) => /^tree-sitter-(.+)\.wasm$/.exec(name)?.[1] ?? []);
+    return [...this.files().keys()];
+  }
+
+  languageOf(fileName: string): string | undefined {
+    return languageOf(fileName);
   }
 
   async parse<Result>(language: string, text: string, read: (root: SyntaxNode) => Result): Promise<Result> {
@@ -36,15 +42,26 @@ export class WasmGrammars implements Grammars {
     }
   }
 
+  private files(): Map<string, string> {
+    return new Map(
+      readdirSync(this.folder).flatMap((name) => {
+        const language = /^tree-sitter-(.+)\.wasm(?:\.gz)?$/.exec(name)?.[1];
+        return language ? [[language, join(this.folder, name)]] : [];
+      }),
+    );
+  }
+
   private async load(language: string): Promise<Parser> {
-    if (!this.languages().includes(language))
+    const file = this.files().get(language);
+    if (!file)
       throw new SleepyError({
         code: "grammar.unknown",
         problem: `There is no grammar for ${language}.`,
         next: `There are: ${this.languages().join(", ")}.`,
       });
     await (runtime ??= TreeSitter.Parser.init({ locateFile: (name: string) => join(this.folder, name) }));
-    const grammar = await TreeSitter.Language.load(readFileSync(join(this.folder, `tree-sitter-${language}.wasm`)));
+    const bytes = readFileSync(file);
+    const grammar = await TreeSitter.Language.load(file.endsWith(".gz") ? gunzipSync(bytes) : bytes);
     return new TreeSitter.Parser().setLanguage(grammar);
   }
 }

@@ -10,3 +10,11 @@ test("a shipped grammar parses, and a missing one names those that there are", a
     message: expect.stringContaining("powershell"),
   });
 });
+
+test("a file's name gives the grammar that finds its syntax errors", async () => {
+  const grammars = await (await tempProject().open()).host.get("grammars");
+  const broken = (name, text) => grammars.parse(grammars.languageOf(name), text, (root) => root.hasError);
+  expect(await broken("src/A.PY", "def f():\n  pass\n")).toBe(false);
+  expect(await broken("src/a.py", "def f(:\n")).toBe(true);
+  expect(grammars.languageOf("notes.txt")).toBeUndefined();
+});
