@@ -1,3 +1,4 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Run } from "./runs.ts";
 import type { Point, Token } from "./tokens.ts";
@@ -31,6 +32,20 @@ export interface ScriptResult {
   stderr: string;
 }
 
+export interface StartOptions {
+  cwd: string;
+  /** Added to the host's environment, which is without the provider keys. */
+  env?: Launch["env"];
+  /** For a model's process, to which the sandbox applies. */
+  run?: Run;
+}
+
+export interface Started {
+  child: ChildProcessWithoutNullStreams;
+  /** Ends it and all that it started. Safe to repeat. */
+  stop(): Promise<void>;
+}
+
 export interface Shell {
   readonly kind: "bash" | "powershell";
   /** The arguments that run `command` in this machine's shell. */
@@ -42,6 +57,8 @@ export interface Shell {
   execute(argv: string[], cwd: string, context: ToolContext): Promise<ToolResult>;
   /** Runs a command that the user wrote or consented to, such as a hook's. Policy and the sandbox do not apply. */
   script(command: string, options: ScriptOptions): Promise<ScriptResult>;
+  /** Starts a program that outlasts the call, such as a server. It dies with this process at the latest. */
+  start(argv: string[], options: StartOptions): Promise<Started>;
 }
 
 export interface Sandbox {

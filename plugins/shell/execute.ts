@@ -1,15 +1,12 @@
 import type { ChildProcess } from "node:child_process";
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import type { Socket } from "node:net";
-import spawn from "cross-spawn";
-import { codeOf, loadAll, messageOf, SleepyError } from "#kernel/api";
 import { REDACTION } from "#kernel/contracts/redaction";
 import { SECRETS } from "#kernel/contracts/secrets";
-import { type Launch, LAUNCH_WRAPPERS, SANDBOX } from "#kernel/contracts/shell";
+import type { Launch } from "#kernel/contracts/shell";
 import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
 import { Capture } from "./capture.ts";
 import { commandEnvironment } from "./environment.ts";
+import { cannotStart, confined, startMarked } from "./launch.ts";
 import { liveOutput } from "./live-output.ts";
 import { endTree } from "./process-tree.ts";
 import { endWithUs } from "./watchdog.ts";
@@ -21,15 +18,12 @@ const GRACE_MS = 400;
 
 export async function execute(given: Launch, context: ToolContext): Promise<ToolResult> {
   const { run, signal } = context;
-  if (run.settings.get("sandbox")) await (await run.scope.get(SANDBOX)).check(run);
   const redaction = await run.scope.find(REDACTION);
   const keys = (await run.scope.find(SECRETS))?.keyVariables() ?? [];
-  let launch: Launch = { ...given, env: { ...commandEnvironment(given.env, keys), PWD: given.cwd } };
-  for (const wrap of await loadAll(run.scope, LAUNCH_WRAPPERS)) launch = await wrap(launch, run);
+  const launch = await confined({ ...given, env: commandEnvironment(given.env, keys) }, run);
   signal.throwIfAborted();
 
-  const mark = `SLEEPYCODE_COMMAND_${randomUUID().slice(-12)}`;
-  const child = await start({ ...launch, env: { ...launch.env, [mark]: "1" } });
+  const { child, mark } = await startMarked(launch, "ignore");
   const release = endWithUs(child);
   const capture = new Capture(run.settings.get("toolOutputMaxChars"), run.thread.blobFolder);
   const streams = [child.stdout, child.stderr] as Socket[];
@@ -75,33 +69,6 @@ export async function execute(given: Launch, context: ToolContext): Promise<Tool
     failed: stopped || child.exitCode !== 0,
     details: { exitCode: stopped ? null : child.exitCode, cwd: given.cwd, outputFile },
   };
-}
-
-async function start(launch: Launch): Promise<ChildProcess> {
-  const [program = "", ...args] = launch.argv;
-  try {
-    // A session of its own has no terminal to prompt on, and can be signalled as a whole.
-    const detached = process.platform !== "win32";
-    const { cwd, env } = launch;
-    const child = spawn(program, args, { cwd, env, detached, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
-    if (child.pid === undefined) await once(child, "spawn");
-    return child;
-  } catch (error) {
-    throw cannotStart(launch, error);
-  }
-}
-
-function cannotStart({ argv: [program] }: Launch, cause: unknown): SleepyError {
-  const next: Record<string, string> = {
-    ENOENT: "Check that it is installed and on the PATH, and that the working folder exists.",
-    E2BIG: "The command is too long: write it to a file and run that.",
-  };
-  return new SleepyError({
-    code: "command.cannot-start",
-    problem: `${program} could not be started (${messageOf(cause)}).`,
-    next: next[codeOf(cause) ?? ""],
-    cause,
-  });
 }
 
 function atMost(milliseconds: number, event: Promise<unknown>): Promise<void> {

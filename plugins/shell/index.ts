@@ -27,6 +27,10 @@ export function activate(context: PluginContext): void {
         keys,
       );
     },
+    async start(program, { cwd, env: added, run }) {
+      const keys = (await context.scope.find(SECRETS))?.keyVariables() ?? [];
+      return (await import("./lasting.ts")).startLasting({ argv: program, cwd, env }, keys, added, run);
+    },
     execute: async (program, cwd, call) => (await import("./execute.ts")).execute({ argv: program, cwd, env }, call),
   });
   context.bind(PROMPT_SECTIONS, "shell", (run) => {

@@ -1,0 +1,30 @@
+import type { McpServer } from "./generated/mcp-server.ts";
+import type { Problem } from "./problems.ts";
+import type { Point, Token, Undo } from "./tokens.ts";
+
+export type { McpServer };
+
+export interface McpStatus {
+  name: string;
+  /** Its command or address, as written. */
+  description: string;
+  /** The file that defines it. */
+  path: string;
+  /** A server is `idle` until it is first needed. */
+  state: "idle" | "connecting" | "connected" | "needs-login" | "failed" | "disabled";
+  error?: string;
+  /** Their names as the model sees them, once connected. */
+  tools?: string[];
+}
+
+/** The commands `mcp list|add|remove|login` are built on this. */
+export interface Mcp {
+  /** With `connect`, it first tries each server, side by side. */
+  list(options?: { connect?: boolean }): Promise<{ items: McpStatus[]; problems: Problem[] }>;
+  onChange(listener: () => void): Undo;
+  /** Gives one thread and its subagents further servers, such as an editor's. Their values are used as they are. */
+  attach(threadId: string, servers: McpServer[]): Undo;
+}
+
+export const MCP: Token<Mcp> = "mcp";
+export const MCP_SERVERS: Point<McpServer> = "mcpServers";

@@ -1,0 +1,20 @@
+import type { Ordered } from "./generated/ordered.ts";
+import type { Run } from "./runs.ts";
+import type { Point } from "./tokens.ts";
+
+export interface Diagnostic {
+  /** Absolute. */
+  path?: string;
+  line?: number;
+  message: string;
+}
+
+/** A source of problems that runs no code of the repository's, such as an editor. Only the new ones are reported. */
+export interface Checker {
+  /** What is wrong before a file's first edit in a run. The edit waits for it, so it gives only what is known already. */
+  before(path: string, run: Run): Diagnostic[] | Promise<Diagnostic[]>;
+  /** What is wrong once the model has finished editing `paths`. */
+  after(paths: string[], run: Run, signal: AbortSignal): Promise<Diagnostic[]>;
+}
+
+export const CHECKERS: Point<Ordered, Checker> = "checkers";

@@ -1,0 +1,51 @@
+import type { ChildProcess } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import spawn from "cross-spawn";
+import { codeOf, loadAll, messageOf, SleepyError } from "#kernel/api";
+import type { Run } from "#kernel/contracts/runs";
+import { type Launch, LAUNCH_WRAPPERS, SANDBOX } from "#kernel/contracts/shell";
+
+/** A model's launch, as the sandbox and other wrappers change it. */
+export async function confined(given: Launch, run: Run): Promise<Launch> {
+  if (run.settings.get("sandbox")) await (await run.scope.get(SANDBOX)).check(run);
+  let launch = given;
+  for (const wrap of await loadAll(run.scope, LAUNCH_WRAPPERS)) launch = await wrap(launch, run);
+  return launch;
+}
+
+/** `mark` is a variable that the process's descendants inherit, by which they can be found. */
+export async function startMarked(
+  launch: Launch,
+  input: "ignore" | "pipe",
+): Promise<{ child: ChildProcess; mark: string }> {
+  const [program = "", ...args] = launch.argv;
+  const mark = `SLEEPYCODE_COMMAND_${randomUUID().slice(-12)}`;
+  try {
+    const child = spawn(program, args, {
+      cwd: launch.cwd,
+      env: { ...launch.env, PWD: launch.cwd, [mark]: "1" },
+      // A session of its own has no terminal to prompt on, and can be signalled as a whole.
+      detached: process.platform !== "win32",
+      stdio: [input, "pipe", "pipe"],
+      windowsHide: true,
+    });
+    if (child.pid === undefined) await once(child, "spawn");
+    return { child, mark };
+  } catch (error) {
+    throw cannotStart(launch, error);
+  }
+}
+
+export function cannotStart({ argv: [program] }: Launch, cause: unknown): SleepyError {
+  const next: Record<string, string> = {
+    ENOENT: "Check that it is installed and on the PATH, and that the working folder exists.",
+    E2BIG: "The command is too long: write it to a file and run that.",
+  };
+  return new SleepyError({
+    code: "command.cannot-start",
+    problem: `${program} could not be started (${messageOf(cause)}).`,
+    next: next[codeOf(cause) ?? ""],
+    cause,
+  });
+}
