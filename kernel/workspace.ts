@@ -53,7 +53,11 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
         consents: new Consents(base.home, configRoot),
       },
     });
-    return new WorkspaceScope(root, configRoot, await Catalog.read(kernel, findPlaces()), kernel, findPlaces, host);
+    const catalog = await Catalog.read(kernel, findPlaces());
+    const workspace = new WorkspaceScope(root, configRoot, catalog, kernel, findPlaces, host);
+    for (const [token, service] of Object.entries(options.services ?? {}))
+      workspace.container.registerInstance(token, service);
+    return workspace;
   }
 
   private constructor(

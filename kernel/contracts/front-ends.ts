@@ -1,3 +1,4 @@
+import type { SettingOverrides } from "./settings.ts";
 import type { Token } from "./tokens.ts";
 
 export interface TerminalFrontEnd {
@@ -5,6 +6,12 @@ export interface TerminalFrontEnd {
   run(argv: string[]): Promise<number>;
 }
 
+export interface ProtocolServer {
+  /** Serves on standard input and output until the client leaves or `signal` fires. `folder` is for a request that names none. */
+  serve(options: { folder: string; flags: SettingOverrides; signal: AbortSignal }): Promise<void>;
+}
+
+export const ACP_SERVER: Token<ProtocolServer> = "acp-server";
 export const TERMINAL: Token<TerminalFrontEnd> = "terminal";
 /** The `vscode.ExtensionContext`, which the extension's entry gives the host. */
 export const EXTENSION_CONTEXT: Token<unknown> = "extension-context";

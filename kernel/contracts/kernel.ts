@@ -84,6 +84,8 @@ export interface WorkspaceOptions {
   configFrom?: string;
   /** Settings that the folder keeps in another program's file, read at each reload. They can only tighten policy. */
   untrustedSettings?: () => { path: string; values: SettingOverrides };
+  /** Services that the front end supplies to this workspace alone, by token. Plugins `find` them. */
+  services?: Record<string, unknown>;
 }
 
 export interface Trust {

@@ -11,6 +11,8 @@ export interface LockHolder {
 export interface Locks {
   /** `folder` is made if need be, and holds nothing but the lock. */
   acquire(folder: string, waitMs?: number): Promise<{ release: Undo } | { holder: LockHolder }>;
+  /** What other processes are told holds this one's locks, in place of the kind of host. One word. */
+  holdAs(host: string): void;
   /** Who holds it now, this process included. */
   holder(folder: string): LockHolder | undefined;
 }

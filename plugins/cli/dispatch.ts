@@ -1,4 +1,5 @@
 import { recordOf } from "#kernel/api";
+import { ACP_SERVER } from "#kernel/contracts/front-ends";
 import type { Host } from "#kernel/contracts/kernel";
 import { hasFlag, looksLikeFlag, unknownFlag, usageError } from "./flags.ts";
 import { watchInterrupts } from "./interrupts.ts";
@@ -36,6 +37,8 @@ async function dispatch(call: Invocation): Promise<number> {
   if (hasFlag(line, "help") || (line.words[0] === "help" && line.words.length <= 3 && !namesThread(call)))
     return (await import("./help.ts")).showHelp(call);
   if (hasFlag(line, "init-settings")) return (await import("./init-settings.ts")).initSettings(call);
+  // A client signs the user in by adding "login" to the command line that starts the server.
+  if (hasFlag(line, "server") && line.words[0] !== "login") return serve(call);
 
   // A command's name has no space in it, so a quoted sentence loads nothing of the commands.
   if (/^\w[\w:.-]*$/.test(line.words[0] ?? "")) {
@@ -60,6 +63,14 @@ async function dispatch(call: Invocation): Promise<number> {
     "There is no prompt, and no terminal to ask for one.",
     'Run sleepycode "your task", or pipe the task into: sleepycode -',
   );
+}
+
+async function serve({ host, workspace, line, flags, signal }: Invocation): Promise<number> {
+  const [word] = line.words;
+  if (word && looksLikeFlag(word)) throw unknownFlag(word, flags);
+  if (word) throw usageError("server-prompt", "--server takes no prompt or command: its client sends them.");
+  await (await host.get(ACP_SERVER)).serve({ folder: workspace.root, flags: workspace.flags, signal });
+  return signal.aborted ? INTERRUPTED : 0;
 }
 
 async function runTask(call: Invocation, text: string): Promise<number> {

@@ -20,6 +20,7 @@ const OWN_FLAGS: Flag[] = [
   { name: "json", value: true, description: "Print a run's events as JSON Lines, or a command's result as JSON." },
   { name: "set", placeholder: "KEY=VALUE", description: "Any setting, for this call. May be repeated." },
   { name: "init-settings", value: true, description: "Write a starter .sleepycode/settings.json." },
+  { name: "server", value: true, description: "Serve the Agent Client Protocol on standard input and output." },
   { name: "help", short: "h", value: true, description: "Show this help, or that of a command." },
   { name: "version", value: true, description: "Show the version." },
 ];

@@ -16,7 +16,11 @@ const MIN_TRIES = 5;
 class FolderLocks implements Locks {
   readonly held = new Set<Undo>();
 
-  constructor(private readonly host: string) {}
+  constructor(private host: string) {}
+
+  holdAs(host: string): void {
+    this.host = host;
+  }
 
   async acquire(folder: string, waitMs = 0): Promise<{ release: Undo } | { holder: LockHolder }> {
     const deadline = Date.now() + waitMs;

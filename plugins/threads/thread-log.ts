@@ -20,7 +20,7 @@ import { activeOf, completeLines, LOG_VERSION, parseRecord } from "./log-format.
 import { closingEvents } from "./repair.ts";
 
 const MAX_LOG_BYTES = 1024 ** 3;
-const HOST_NAMES: Record<string, string> = { cli: "a terminal", vscode: "VS Code" };
+const HOST_NAMES: Record<string, string> = { cli: "a terminal", vscode: "VS Code", acp: "an ACP client" };
 const hostName = ({ host }: LockHolder): string => HOST_NAMES[host] ?? "another program";
 
 /** The bytes of a file from `start`, up to `limit` of them. */

@@ -1,0 +1,8 @@
+id: acp
+apiVersion: 1
+description: Serves the Agent Client Protocol, for Zed, JetBrains, Neovim and other clients.
+main: index.ts
+scope: host
+hosts: [cli]
+requires: [locks]
+provides: [acp-server]

@@ -1,0 +1,208 @@
+import { realpathSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import {
+  agent,
+  type AgentConnection,
+  type ClientCapabilities,
+  type InitializeRequest,
+  type InitializeResponse,
+  type ListSessionsRequest,
+  type ListSessionsResponse,
+  type NewSessionResponse,
+  PROTOCOL_VERSION,
+  type ResumeSessionRequest,
+  type Stream,
+} from "@agentclientprotocol/sdk";
+import { ifPresent, SleepyError } from "#kernel/api";
+import { EDITOR_BUFFERS } from "#kernel/contracts/files";
+import { LIVE_RELOAD } from "#kernel/contracts/front-ends";
+import type { Host, Workspace } from "#kernel/contracts/kernel";
+import { SESSIONS } from "#kernel/contracts/sessions";
+import type { SettingOverrides } from "#kernel/contracts/settings";
+import { THREADS } from "#kernel/contracts/threads";
+import { ClientBuffers } from "./buffers.ts";
+import { Conversation } from "./conversation.ts";
+import { explained } from "./errors.ts";
+import { Peer } from "./peer.ts";
+
+const PAGE_SIZE = 100;
+
+/** The protocol's methods, over one connection. */
+export class Server {
+  private readonly workspaces = new Map<string, Promise<Workspace>>();
+  private readonly conversations = new Map<string, Conversation>();
+  private can: ClientCapabilities = {};
+  private connection!: AgentConnection;
+
+  constructor(
+    private readonly host: Host,
+    private readonly defaults: { folder: string; flags: SettingOverrides },
+  ) {}
+
+  async serve(stream: Stream, signal: AbortSignal): Promise<void> {
+    this.connection = agent({ name: "sleepycode" })
+      .onRequest("initialize", ({ params }) => this.initialize(params))
+      .onRequest(
+        "session/new",
+        explained(({ cwd, mcpServers }) => this.open({ cwd, mcpServers })),
+      )
+      .onRequest(
+        "session/load",
+        explained((params) => this.open(params, "replay")),
+      )
+      .onRequest(
+        "session/resume",
+        explained((params) => this.open(params)),
+      )
+      .onRequest(
+        "session/list",
+        explained((params) => this.list(params)),
+      )
+      .onRequest(
+        "session/close",
+        explained(({ sessionId }) => this.close(sessionId)),
+      )
+      .onRequest(
+        "session/delete",
+        explained(({ sessionId }) => this.delete(sessionId)),
+      )
+      .onRequest(
+        "session/prompt",
+        explained(({ sessionId, prompt }, gone) => this.find(sessionId).prompt(prompt, gone)),
+      )
+      .onRequest(
+        "session/set_mode",
+        explained(async ({ sessionId, modeId }) => {
+          await this.find(sessionId).options.set("agent", modeId);
+          return {};
+        }),
+      )
+      .onRequest(
+        "session/set_config_option",
+        explained(async ({ sessionId, configId, value }) => ({
+          configOptions: await this.find(sessionId).options.set(configId, String(value)),
+        })),
+      )
+      .onNotification("session/cancel", ({ params }) => this.conversations.get(params.sessionId)?.cancel())
+      .connect(stream);
+    signal.addEventListener("abort", () => this.connection.close());
+    await this.connection.closed;
+    // Runs are left to the host, which parks a waiting approval as it closes.
+    for (const conversation of this.conversations.values()) conversation.leave();
+  }
+
+  private initialize({ clientCapabilities = {} }: InitializeRequest): InitializeResponse {
+    this.can = clientCapabilities;
+    return {
+      protocolVersion: PROTOCOL_VERSION,
+      agentInfo: { name: "sleepycode", title: "SleepyCode", version: this.host.version },
+      agentCapabilities: {
+        loadSession: true,
+        promptCapabilities: { image: true, embeddedContext: true },
+        mcpCapabilities: { http: true, sse: true },
+        sessionCapabilities: { list: {}, resume: {}, close: {}, delete: {} },
+      },
+      authMethods: this.can.auth?.terminal
+        ? [{ type: "terminal", id: "login", name: "Connect a model", args: ["login"] }]
+        : [],
+    };
+  }
+
+  private async open(
+    { cwd, sessionId, mcpServers = [] }: Omit<ResumeSessionRequest, "sessionId"> & { sessionId?: string },
+    history?: "replay",
+  ): Promise<NewSessionResponse> {
+    const workspace = await this.workspaceAt(cwd);
+    let conversation = sessionId === undefined ? undefined : this.conversations.get(sessionId);
+    if (conversation?.workspace !== workspace) {
+      const sessions = await workspace.get(SESSIONS);
+      const session =
+        sessionId === undefined ? sessions.create({ attended: true }) : sessions.open(sessionId, { attended: true });
+      conversation?.leave();
+      conversation = new Conversation(
+        new Peer(this.connection.client, this.can, session.thread.id),
+        workspace,
+        session,
+      );
+      this.conversations.set(session.thread.id, conversation);
+    }
+    return { sessionId: conversation.peer.sessionId, ...(await conversation.begin(mcpServers, history)) };
+  }
+
+  private async list({ cwd, cursor }: ListSessionsRequest): Promise<ListSessionsResponse> {
+    if (cursor && !/^\d+$/.test(cursor))
+      throw new SleepyError({
+        code: "usage.cursor",
+        problem: "That cursor is not from this list.",
+        next: "List again without one.",
+      });
+    const folder = cwd ?? this.defaults.folder;
+    const [start, end] = [Number(cursor ?? 0), Number(cursor ?? 0) + PAGE_SIZE];
+    const threads = (await (await this.workspaceAt(folder)).get(THREADS)).list(end + 1);
+    return {
+      sessions: threads.slice(start, end).map(({ id, name, updatedAt }) => ({
+        sessionId: id,
+        cwd: folder,
+        title: name,
+        updatedAt: new Date(updatedAt).toISOString(),
+      })),
+      nextCursor: threads.length > end ? String(end) : undefined,
+    };
+  }
+
+  private async close(sessionId: string): Promise<object> {
+    const conversation = this.find(sessionId);
+    await conversation.cancel();
+    conversation.leave();
+    this.conversations.delete(sessionId);
+    return {};
+  }
+
+  /** The request names no folder, so it is looked for in those that the client has used. */
+  private async delete(sessionId: string): Promise<object> {
+    if (this.conversations.has(sessionId)) await this.close(sessionId);
+    await this.workspaceAt(this.defaults.folder);
+    for (const workspace of await Promise.all(this.workspaces.values())) {
+      const threads = await workspace.get(THREADS);
+      if (threads.logs().some(({ id }) => id === sessionId)) await threads.delete(sessionId);
+    }
+    return {};
+  }
+
+  private find(sessionId: string): Conversation {
+    const conversation = this.conversations.get(sessionId);
+    if (conversation) return conversation;
+    throw new SleepyError({
+      code: "usage.unknown-thread",
+      problem: `The session "${sessionId}" is not open.`,
+      next: "Load it, or start a new one.",
+    });
+  }
+
+  private workspaceAt(cwd: string): Promise<Workspace> {
+    const root = isAbsolute(cwd) ? ifPresent(() => realpathSync.native(cwd)) : undefined;
+    if (!root)
+      throw new SleepyError({
+        code: "usage.no-folder",
+        problem: `${cwd} is not the absolute path of a folder.`,
+        next: "Check cwd.",
+      });
+    const opening = this.workspaces.get(root) ?? this.openWorkspace(root, cwd);
+    this.workspaces.set(root, opening);
+    opening.catch(() => this.workspaces.delete(root));
+    return opening;
+  }
+
+  private async openWorkspace(root: string, cwd: string): Promise<Workspace> {
+    const buffers = new ClientBuffers(root, cwd, () => {
+      const here = [...this.conversations.values()].filter(({ workspace }) => workspace.root === root);
+      return (here.find(({ running }) => running) ?? here[0])?.peer;
+    });
+    const workspace = await this.host.openWorkspace(root, {
+      flags: this.defaults.flags,
+      services: this.can.fs?.readTextFile ? { [EDITOR_BUFFERS]: buffers } : {},
+    });
+    await workspace.find(LIVE_RELOAD);
+    return workspace;
+  }
+}

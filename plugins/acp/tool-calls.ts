@@ -1,0 +1,71 @@
+// Tool calls in the protocol's terms.
+import { resolve } from "node:path";
+import type { ToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
+import type { Effect, EffectRecord } from "#kernel/contracts/tools";
+
+const EFFECT_KINDS: [EffectRecord["kind"], ToolKind][] = [
+  ["command", "execute"],
+  ["file.write", "edit"],
+  ["file.delete", "delete"],
+  ["network", "fetch"],
+  ["file.read", "read"],
+];
+
+export const textContent = (text: string): ToolCallContent => ({ type: "content", content: { type: "text", text } });
+
+export function describeCall(
+  { tool, title, effects }: { tool: string; title: string; effects: EffectRecord[] },
+  root: string,
+): Required<Pick<ToolCall, "title" | "kind" | "locations">> {
+  const kind = EFFECT_KINDS.find(([wanted]) => effects.some((effect) => effect.kind === wanted))?.[1] ?? "other";
+  return {
+    title,
+    kind: kind === "read" && tool.includes("search") ? "search" : kind,
+    locations: effects.flatMap((effect) => ("path" in effect ? [{ path: resolve(root, effect.path) }] : [])),
+  };
+}
+
+/** Of a request that is live, and so has the files' contents. */
+export function wholeDiffs(effects: Effect[]): ToolCallContent[] {
+  return effects.flatMap((effect): ToolCallContent[] => {
+    if (effect.kind !== "file.write" && effect.kind !== "file.delete") return [];
+    const after = effect.kind === "file.write" ? effect.after : undefined;
+    if (effect.before?.includes(0) || after?.includes(0)) return [textContent(`${effect.path} is binary.`)];
+    return [
+      { type: "diff", path: effect.path, oldText: effect.before?.toString() ?? null, newText: after?.toString() ?? "" },
+    ];
+  });
+}
+
+/** The log keeps only the changed places, so each is a diff of its own. */
+export function hunkDiffs(effects: EffectRecord[], root: string): ToolCallContent[] {
+  return effects.flatMap((effect) => {
+    if (!("diff" in effect)) return [];
+    return effect.diff
+      .split(/^@@.*\n/m)
+      .slice(1)
+      .map((hunk): ToolCallContent => ({
+        type: "diff",
+        path: resolve(root, effect.path),
+        oldText: effect.isNew ? null : sideOf(hunk, "-"),
+        newText: sideOf(hunk, "+"),
+      }));
+  });
+}
+
+function sideOf(hunk: string, mark: "-" | "+"): string {
+  const lines = hunk.split("\n");
+  return lines
+    .flatMap((line, index) =>
+      line[0] === " " || line[0] === mark ? [line.slice(1) + (lines[index + 1]?.[0] === "\\" ? "" : "\n")] : [],
+    )
+    .join("");
+}
+
+export function inputOf(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return json;
+  }
+}
