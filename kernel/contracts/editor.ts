@@ -1,7 +1,7 @@
 // What the VS Code plugins share. Only they import `vscode`, so its objects are `unknown` here.
 import type { ChangedFile, FileNote, Hunk } from "./changes.ts";
 import type { CommandResult, Dialogs } from "./commands.ts";
-import type { ThreadEvent, UserInput } from "./events.ts";
+import type { Attachment, ThreadEvent, UserInput } from "./events.ts";
 import type { EditorActionData } from "./generated/editor-action.ts";
 import type { EditorViewData } from "./generated/editor-view.ts";
 import type { Ordered } from "./generated/ordered.ts";
@@ -54,6 +54,8 @@ export interface EditorUi {
   showThread(threadId: string, where?: "sidebar" | "tab"): Promise<void>;
   /** Puts the input in the composer, or sends it. */
   compose(input: UserInput, options?: { send?: boolean; newThread?: boolean }): Promise<void>;
+  /** A `vscode.Uri`, or a `vscode.Range` of it, for `compose`. Fails for a file that may hold credentials. */
+  attachmentOf(address: unknown, range?: unknown): Promise<Attachment>;
   /** Runs an engine command with native dialogs. Its text goes to the chat, unless `quiet`. */
   runCommand(words: string[], options?: { quiet?: boolean }): Promise<CommandResult | undefined>;
   withDialogs<Result>(work: (dialogs: Dialogs, signal: AbortSignal) => Promise<Result>): Promise<Result>;

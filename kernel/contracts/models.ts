@@ -33,10 +33,18 @@ export interface ToolDefinition {
   input: JsonSchema;
 }
 
+/** The text on each side of some that is missing. */
+export interface Gap {
+  before: string;
+  after: string;
+}
+
 export interface ModelRequest {
   system: string;
   messages: Message[];
   tools: ToolDefinition[];
+  /** What `messages` ask to have filled. A provider with a fill-in-the-middle API may send this in their place. */
+  gap?: Gap;
 }
 
 export interface Usage {

@@ -5,6 +5,7 @@ import { HTTP } from "#kernel/contracts/http";
 import type { CallOptions, Facts, ModelInfo, ModelReply, ModelRequest, Provider } from "#kernel/contracts/models";
 import { SECRETS } from "#kernel/contracts/secrets";
 import { addressOf, chatEndpoint, parseBaseUrl } from "./endpoint.ts";
+import type { FillIn } from "./fill-in.ts";
 
 const UNNAMED = "custom";
 const LIST_MS = 10_000;
@@ -14,10 +15,11 @@ export class EndpointProvider implements Provider {
   constructor(
     private readonly context: PluginContext,
     private readonly name?: string,
+    private readonly shared: { fillIn?: Promise<FillIn> } = {},
   ) {}
 
   named(name: string): Provider {
-    return new EndpointProvider(this.context, name);
+    return new EndpointProvider(this.context, name, this.shared);
   }
 
   async isConnected(): Promise<boolean> {
@@ -30,7 +32,10 @@ export class EndpointProvider implements Provider {
   }
 
   async complete(modelId: string, request: ModelRequest, options: CallOptions): Promise<ModelReply> {
-    return this.context.get(CHAT_CLIENT).complete(await this.endpoint(), modelId, request, options);
+    const endpoint = await this.endpoint();
+    const filled =
+      request.gap && (await (await this.fillIn()).complete(endpoint, modelId, request.gap, options.signal));
+    return filled ?? this.context.get(CHAT_CLIENT).complete(endpoint, modelId, request, options);
   }
 
   async listModels(signal: AbortSignal): Promise<ModelInfo[]> {
@@ -65,6 +70,10 @@ export class EndpointProvider implements Provider {
       .catch(() => []);
     const listed = told.find(({ id }) => id === modelId);
     return inspect(endpoint, listed, modelId, this.context.get(HTTP), signal);
+  }
+
+  private fillIn(): Promise<FillIn> {
+    return (this.shared.fillIn ??= import("./fill-in.ts").then(({ FillIn }) => new FillIn(this.context.get(HTTP))));
   }
 
   private configured(): EndpointSettings | undefined {

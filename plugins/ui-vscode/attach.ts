@@ -1,7 +1,7 @@
 // Turns what the user points at in the editor into attachments.
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import { type Selection, type TextEditor, Uri, window, workspace as editor } from "vscode";
+import { type Range, type TextEditor, Uri, window, workspace as editor } from "vscode";
 import { ifPresent, SleepyError } from "#kernel/api";
 import type { Attachment } from "#kernel/contracts/events";
 import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
@@ -10,7 +10,7 @@ import type { EditorContext } from "./protocol.ts";
 
 const MOST_CHARACTERS = 200_000;
 
-function lineRange({ start, end }: Selection): string {
+function lineRange({ start, end }: Range): string {
   const [first, last] = [start.line + 1, end.line + (end.character ? 1 : 0)];
   return `:${first}${last > first ? `-${last}` : ""}`;
 }
@@ -46,7 +46,7 @@ export async function textAttachment(
   return { label: basename(name) + lines, text };
 }
 
-export async function attachmentAt(workspace: Workspace, address: Uri, selection?: Selection): Promise<Attachment> {
+export async function attachmentAt(workspace: Workspace, address: Uri, selection?: Range): Promise<Attachment> {
   const part = selection?.isEmpty ? undefined : selection;
   const lines = part ? lineRange(part) : "";
   const path = openPath(await workspace.get(PATHS), address);

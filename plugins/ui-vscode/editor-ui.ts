@@ -1,4 +1,4 @@
-import type { Webview } from "vscode";
+import type { Range, Uri, Webview } from "vscode";
 import type { EditorUi } from "#kernel/contracts/editor";
 import { report, withDialogs } from "./dialogs.ts";
 import type { EditorWindow } from "./editor-window.ts";
@@ -25,6 +25,12 @@ export function editorUi(editorWindow: EditorWindow): EditorUi {
       else chat.page.deliver({ type: "compose", input });
       await chat.page.reveal();
     },
+    attachmentOf: async (address, range) =>
+      (await import("./attach.ts")).attachmentAt(
+        await editorWindow.workspace(),
+        address as Uri,
+        range as Range | undefined,
+      ),
     runCommand: async (words, options) =>
       (await import("./run-command.ts")).runCommand(await editorWindow.chat(), words, options),
     withDialogs,

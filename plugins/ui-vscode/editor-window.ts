@@ -30,8 +30,14 @@ const KEEP_PAGE = { retainContextWhenHidden: true };
 const [LAST_THREAD, CHOSEN_FOLDER] = ["v1.thread", "v1.folder"];
 
 export const BLOCKERS: Record<Blocker, { problem: string; command: string }> = {
-  "no-folder": { problem: "SleepyCode works in a folder. Open one first.", command: "vscode.openFolder" },
-  restricted: { problem: "SleepyCode is off in Restricted Mode.", command: "workbench.trust.manage" },
+  "no-folder": {
+    problem: 'SleepyCode works in a folder. Open one, or run "SleepyCode: Set Working Directory".',
+    command: "vscode.openFolder",
+  },
+  restricted: {
+    problem: "SleepyCode is off in Restricted Mode. Trust this folder to use it.",
+    command: "workbench.trust.manage",
+  },
 };
 
 /** What one VS Code window has of SleepyCode: its folder and its chats, each opened on first use. */
@@ -46,7 +52,9 @@ export class EditorWindow {
   private lastUsed: Page;
   private readonly disposables: Disposable[];
   private settingsWritten: Promise<void> = Promise.resolve();
-  private opened: { workspace: Promise<Workspace>; folder?: Promise<Folder>; disposables: Disposable[] } | undefined;
+  private opened:
+    | { root: string; workspace: Promise<Workspace>; folder?: Promise<Folder>; disposables: Disposable[] }
+    | undefined;
 
   constructor(
     private readonly host: Host,
@@ -65,7 +73,7 @@ export class EditorWindow {
         deserializeWebviewPanel: async (panel, state?: { threadId?: string }) => this.fillTab(panel, state?.threadId),
       }),
       editor.onDidGrantWorkspaceTrust(start),
-      editor.onDidChangeWorkspaceFolders(start),
+      editor.onDidChangeWorkspaceFolders(() => this.followRoot().catch(report)),
       editor.onDidChangeConfiguration((change) => change.affectsConfiguration(SECTION) && this.syncSettings()),
       extension.secrets.onDidChange(() => this.openFolder?.eachChat((chat) => chat.refresh())),
     ];
@@ -106,8 +114,7 @@ export class EditorWindow {
         next: "Stop it first.",
       });
     await this.extension.workspaceState.update(CHOSEN_FOLDER, path);
-    await (await this.close())?.dispose();
-    await this.start();
+    await this.followRoot();
   }
 
   fillSidebar(view: WebviewView): void {
@@ -143,8 +150,18 @@ export class EditorWindow {
 
   private get root(): Uri | undefined {
     const chosen = this.extension.workspaceState.get<string>(CHOSEN_FOLDER);
-    if (chosen && existsSync(chosen)) return Uri.file(chosen);
-    return editor.workspaceFolders?.find(({ uri }) => uri.scheme === "file")?.uri;
+    const folders = (editor.workspaceFolders ?? []).map(({ uri }) => uri).filter(({ scheme }) => scheme === "file");
+    if (!chosen || !existsSync(chosen)) return folders[0];
+    // A root that has left the workspace is no longer covered by the user's trust in it.
+    const isOffered = !editor.workspaceFile || editor.getWorkspaceFolder(Uri.file(chosen));
+    return isOffered ? Uri.file(chosen) : folders[0];
+  }
+
+  private async followRoot(): Promise<void> {
+    if (this.opened && this.opened.root !== this.root?.fsPath) await (await this.close())?.dispose();
+    if (this.blocker) for (const page of this.pages) if (page.isListening) await this.draw(page);
+    await this.start();
+    this.changes.tell();
   }
 
   private fillTab(panel: WebviewPanel, threadId: string | undefined): void {
@@ -186,7 +203,7 @@ export class EditorWindow {
       throw new SleepyError({ code: "usage.no-workspace", problem: BLOCKERS[blocker ?? "no-folder"].problem });
     await this.settingsWritten;
     const disposables: Disposable[] = [];
-    return (this.opened ??= { workspace: this.openWorkspace(root, disposables), disposables });
+    return (this.opened ??= { root: root.fsPath, workspace: this.openWorkspace(root, disposables), disposables });
   }
 
   private async openWorkspace(root: Uri, disposables: Disposable[]): Promise<Workspace> {

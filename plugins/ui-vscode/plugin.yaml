@@ -26,7 +26,7 @@ contributes:
     - name: openChat
       title: Open Chat
       icon: terminal
-      menus: [{ menu: editor/title, when: resourceScheme != sleepycode-proposal, group: navigation@100 }]
+      menus: [{ menu: editor/title, when: "!(resourceScheme =~ /^sleepycode-/)", group: navigation@100 }]
     - name: focusChat
       title: Focus Chat
       key: { press: "ctrl+shift+'" }

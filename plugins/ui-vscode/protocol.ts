@@ -95,7 +95,7 @@ export type ToPage =
   | { type: "answer"; id: number; value?: unknown }
   | { type: "focus" | "showContext" | "changesMoved" };
 
-export type PageAction = "pickModel" | "pickAgent" | "pickApprovalMode";
+export type PageAction = "pickModel" | "pickAgent" | "pickApprovalMode" | "setWorkingDirectory";
 
 export type FromPage =
   | { type: "ready" }

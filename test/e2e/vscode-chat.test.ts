@@ -469,7 +469,7 @@ test("a long thread is whole but drawn only near the view, and keeps its reader'
   });
   await until("the place to be saved", () =>
     fs
-      .readdirSync(project.userFolder, { recursive: true })
+      .readdirSync(project.userFolder, { recursive: true, encoding: "utf8" })
       .some(
         (path) =>
           /drafts.*json$/.test(path) && /"anchor":\d\b/.test(fs.readFileSync(`${project.userFolder}/${path}`, "utf8")),

@@ -27,6 +27,9 @@ export function Blocked({ by }: { by: Blocker }): VNode {
       <button class="primary" onClick={() => post({ type: "unblock", by })}>
         {action}
       </button>
+      {by === "no-folder" && (
+        <button onClick={() => post({ type: "action", name: "setWorkingDirectory" })}>Set Working Directory</button>
+      )}
     </main>
   );
 }

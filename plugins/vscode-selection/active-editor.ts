@@ -1,0 +1,7 @@
+import { type TextEditor, window } from "vscode";
+import { SleepyError } from "#kernel/api";
+
+export function activeEditor(): TextEditor {
+  if (window.activeTextEditor) return window.activeTextEditor;
+  throw new SleepyError({ code: "editor.no-cursor", problem: "No file has the cursor.", next: "Click in one first." });
+}
