@@ -8,7 +8,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function conform(schema: unknown, value: unknown): unknown {
   if (!isRecord(schema)) return value;
   if (typeof value === "string" && Array.isArray(schema.enum)) {
-    return schema.enum.find((choice) => fold(String(choice)) === fold(value)) ?? value;
+    const aliases = isRecord(schema["x-aliases"]) ? Object.entries(schema["x-aliases"]) : [];
+    const choices = [...schema.enum.map((choice: unknown) => [choice, choice]), ...aliases];
+    return choices.find(([name]) => fold(String(name)) === fold(value))?.[1] ?? value;
   }
   if (Array.isArray(value)) return value.map((item) => conform(schema.items, item));
   if (!isRecord(value)) return value;

@@ -22,6 +22,9 @@ function holdsPolicy(schema: SettingSchema | undefined): boolean {
   return schema?.["x-stricter"] !== undefined || Object.values(schema?.properties ?? {}).some(holdsPolicy);
 }
 
+/** People copy keys from VS Code's settings, prefix and all. */
+const withoutPrefix = (key: string): string => key.replace(/^sleepycode\./i, "");
+
 export class LayerReader {
   constructor(
     private readonly validator: Validator,
@@ -56,8 +59,7 @@ export class LayerReader {
     };
     for (const [name, raw] of Object.entries(typed)) {
       if (name === "$schema" || raw === undefined) continue;
-      // People copy keys from VS Code's settings, prefix and all.
-      const bare = name.replace(/^sleepycode\./i, "");
+      const bare = withoutPrefix(name);
       const key = Object.hasOwn(this.schemas, bare) ? bare : known.find((other) => fold(other) === fold(bare));
       const schema = key && this.schemas[key];
       if (!key || !schema) {
@@ -88,7 +90,8 @@ export class LayerReader {
     const before = await parseJsonc(text).catch((error: unknown) => refuseToSave(problemOf(path, error)));
     const [key = "", ...rest] = keys;
     const spelled =
-      Object.keys(isRecord(before.value) ? before.value : {}).find((name) => fold(name) === fold(key)) ?? key;
+      Object.keys(isRecord(before.value) ? before.value : {}).find((name) => fold(withoutPrefix(name)) === fold(key)) ??
+      key;
     const edited = applyEdits(
       text,
       modify(text, [spelled, ...rest], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),

@@ -24,6 +24,8 @@ export interface SettingSchema {
   default?: unknown;
   enum?: unknown[];
   properties?: Record<string, SettingSchema>;
+  /** Other names for the choices of `enum`. */
+  "x-aliases"?: Record<string, string>;
   "x-env"?: string;
   "x-flags"?: SettingFlag[];
   /** `user`: never taken from a workspace. `any`: taken from an untrusted one too. Absent: needs trust. */

@@ -11,4 +11,5 @@ settings:
     minimum: 0
     default: 200
     x-stricter: lower
+    x-env: SLEEPYCODE_MAX_STEPS
     x-flags: [{ name: max-steps, placeholder: N }]

@@ -21,6 +21,7 @@ settings:
     enum: [ask, auto-edits, open]
     default: ask
     x-stricter: first
+    x-aliases: { edits: auto-edits, autonomous: open }
     x-flags:
       - { name: approval, placeholder: MODE }
       - {

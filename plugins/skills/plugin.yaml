@@ -19,6 +19,11 @@ contributes:
     - name: skill
       point: skills
       patterns:
+        # Where the first SleepyCode extension installed them.
+        - ~/.config/Code/User/globalStorage/tahsinarafat.sleepycode-agent/skills/**/SKILL.md
+        - ~/Library/Application Support/Code/User/globalStorage/tahsinarafat.sleepycode-agent/skills/**/SKILL.md
+        - ~/AppData/Roaming/Code/User/globalStorage/tahsinarafat.sleepycode-agent/skills/**/SKILL.md
+        - ~/.vscode-server/data/User/globalStorage/tahsinarafat.sleepycode-agent/skills/**/SKILL.md
         - ~/.gemini/skills/**/SKILL.md
         - ~/.config/opencode/skills/**/SKILL.md
         - ~/.kilocode/skills/**/SKILL.md

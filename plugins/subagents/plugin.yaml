@@ -10,6 +10,7 @@ settings:
     maximum: 5
     default: 1
     x-stricter: lower
+    x-env: SLEEPYCODE_MAX_SUBAGENT_DEPTH
   maxParallelSubagents:
     description: The subagents of one call that work at once.
     type: integer

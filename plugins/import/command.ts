@@ -1,0 +1,73 @@
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { fold, formatProblem, ifPresent, SleepyError } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { Host } from "#kernel/contracts/kernel";
+import type { Secrets } from "#kernel/contracts/secrets";
+import { importAgentCode } from "./agentcode.ts";
+import { importClaudeServers, importClaudeSettings } from "./claude.ts";
+import { Destination, type Surroundings } from "./destination.ts";
+import { claudeFilesInPlace } from "./in-place.ts";
+import { EFFECTS, Plan } from "./plan.ts";
+import { preview } from "./preview.ts";
+
+type Tool = "agentcode" | "claude";
+
+export async function runImport(input: CommandInput, host: Host, secrets: Secrets): Promise<CommandResult> {
+  const { workspace, dialogs } = input;
+  const tools = toolsNamed(input.args[0]);
+  const userFolder = host.env.HOME ?? host.env.USERPROFILE ?? homedir();
+  const plan = await makePlan({ plan: new Plan(), host, workspace, secrets }, tools, userFolder);
+  const inPlace = tools.includes("claude")
+    ? await claudeFilesInPlace(workspace, userFolder)
+    : { used: {}, problems: [] };
+  const text = preview(plan, inPlace, workspace.configRoot, userFolder);
+  const { changes, leftOut } = plan;
+  const json = { applied: false, items: changes, leftOut, inPlace: inPlace.used, problems: inPlace.problems };
+  if (!changes.length) return { text: `${text}\n\nThere is nothing to import.`.trim(), json };
+  if (input.options["dry-run"]) return { text, json };
+
+  const loosening = changes.filter(({ effect }) => effect === "loosens").length;
+  const question = `Make these changes${loosening ? `, ${loosening} of them loosening policy` : ""}?`;
+  if (!(await dialogs.confirm(question, `${text}\n`))) return { text: "Nothing was imported.", json, exitCode: 1 };
+  for (const change of changes.toSorted((a, b) => EFFECTS.indexOf(a.effect) - EFFECTS.indexOf(b.effect)))
+    await change.apply();
+  await host.reload();
+  await workspace.reload();
+  const held = (await workspace.trust.pending()).length
+    ? ' Run "sleepycode trust" to let in what this folder holds back.'
+    : "";
+  return { text: `Imported. No source file was changed.${held}`, json: { ...json, applied: true } };
+}
+
+function toolsNamed(word: string | undefined): Tool[] {
+  if (word === undefined) return ["agentcode", "claude"];
+  const name = fold(word).replace("claudecode", "claude");
+  if (name === "agentcode" || name === "claude") return [name];
+  throw new SleepyError({
+    code: "usage.unknown-source",
+    problem: `There is no import from "${word}".`,
+    next: "Name agentcode or claude, or nothing for both. To send the words as a prompt, put them in quotes.",
+  });
+}
+
+async function makePlan(around: Surroundings, tools: Tool[], userFolder: string): Promise<Plan> {
+  const { plan, workspace } = around;
+  const user = new Destination(around, "user");
+  const isUserFolder = workspace.configRoot === ifPresent(() => realpathSync.native(userFolder));
+  const project = isUserFolder ? user : new Destination(around, "workspace");
+  for (const [to, base] of new Map([
+    [project, workspace.configRoot],
+    [user, userFolder],
+  ])) {
+    if (tools.includes("agentcode")) await importAgentCode(to, base);
+    if (tools.includes("claude")) await importClaudeSettings(to, base);
+  }
+  if (tools.includes("claude")) await importClaudeServers(user, project, userFolder);
+  if (!plan.problems.length) return plan;
+  throw new SleepyError({
+    code: "config.import-unreadable",
+    problem: [...new Set(plan.problems.map(formatProblem))].join("\n"),
+    next: "Nothing was imported, since the unreadable part may be a restriction. Mend it and try again.",
+  });
+}

@@ -1,0 +1,14 @@
+id: import
+apiVersion: 1
+description: Brings over settings, permissions, hooks and MCP servers from AgentCode and Claude Code
+main: index.ts
+requires: [secrets]
+contributes:
+  commands:
+    - name: import
+      title: Import from AgentCode or Claude Code
+      description: Preview, then bring over, what you have in AgentCode and Claude Code.
+      surfaces: [cli, slash, palette]
+      arguments: [{ name: agentcode|claude }]
+      options: [{ name: dry-run, description: Only show the preview. }]
+      examples: [sleepycode import --dry-run, sleepycode import claude]
