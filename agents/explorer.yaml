@@ -3,7 +3,21 @@ description: Finds and summarises code for another agent
 mode: subagent
 model: light
 color: blue
-tools: [read_file, list_directory, search_*, file_outline, workspace_summary, git_status, git_diff, git_log, use_skill]
+tools:
+  [
+    read_file,
+    list_directory,
+    search_*,
+    file_outline,
+    workspace_summary,
+    ide_usages,
+    ide_definition,
+    ide_symbols,
+    git_status,
+    git_diff,
+    git_log,
+    use_skill,
+  ]
 editPaths: []
 prompt: |
   You explore a repository for another agent, which sees only your final message. You cannot edit files or run commands.

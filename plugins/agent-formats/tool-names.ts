@@ -6,7 +6,11 @@ const WEB = ["fetch_web", "web_search"];
 /** Copilot's and opencode's names, as `fold` spells them. In both, `edit` covers every change to a file. */
 const OTHERS: [string[], readonly string[]][] = [
   [["read", "readfile", "view", "notebookread"], ["read_file"]],
-  [["search", "codebase", "searchresults", "usages", "lsp"], READING],
+  [["search", "codebase", "searchresults"], READING],
+  [
+    ["usages", "lsp"],
+    [...READING, "ide_usages", "ide_definition", "ide_symbols"],
+  ],
   [
     ["filesearch", "list", "listdirectory"],
     ["search_files", "list_directory"],

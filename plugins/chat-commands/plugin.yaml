@@ -53,7 +53,10 @@ contributes:
       surfaces: [slash]
       arguments: [{ name: id }]
     - { name: new, description: Start a new thread., surfaces: [slash] }
-    - { name: clear, description: "Start a new thread, as /new does. The old one is kept.", surfaces: [slash] }
+    - name: clear
+      title: Reset Conversation
+      description: Start a new thread, as /new does. The old one is kept.
+      surfaces: [slash, palette]
     - { name: continue, description: Go on with an unfinished turn., surfaces: [slash] }
     - name: agent
       description: Choose the agent or chat mode.

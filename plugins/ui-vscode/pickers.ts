@@ -43,9 +43,17 @@ async function modelChoices(chat: Chat): Promise<Choice[]> {
     chat.fail(error);
     return [];
   });
-  const choices = listed
-    .map(({ provider, id, label }) => ({ value: `${provider}/${id}`, label: label ?? id, description: provider }))
-    .sort((a, b) => a.label.localeCompare(b.label));
+  const extra = [...new Set(chat.workspace.settings.get("extraFreeModels").match(/[^\s,]+/g))].filter(
+    (name) => !listed.some(({ provider, id }) => name === id || name === `${provider}/${id}`),
+  );
+  const choices = [
+    ...listed.map(({ provider, id, label }) => ({
+      value: `${provider}/${id}`,
+      label: label ?? id,
+      description: provider,
+    })),
+    ...extra.map((name) => ({ value: name, label: name })),
+  ].sort((a, b) => a.label.localeCompare(b.label));
   return [...marking(chat.session.setting("model"), choices), EFFORT, BY_NAME, CONNECT];
 }
 

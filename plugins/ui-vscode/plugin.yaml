@@ -19,6 +19,11 @@ points:
     description: Code that runs when the extension starts, to listen to the editor. Keep its plugin's index small.
     schema: ../../schemas/ordered.schema.json
     code: true
+settings:
+  extraFreeModels:
+    description: More models for VS Code's model picker, separated by commas, each as provider/id or a bare id.
+    type: string
+    default: ""
 contributes:
   editorViews:
     - { name: chat, title: Chat, type: webview, place: chat }

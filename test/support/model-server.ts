@@ -72,6 +72,8 @@ export async function startModelServer(script = [], { routes = {}, contextWindow
     /** The bodies, each with its `headers`. */
     requests,
     add: (...more) => steps.push(...more),
+    /** Drops the steps that no request has taken. */
+    forget: () => void steps.splice(0),
     /** The text of the tool results in the last request. */
     toolResults,
     lastToolResult: () => toolResults().at(-1),

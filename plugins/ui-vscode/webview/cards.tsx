@@ -20,7 +20,7 @@ const RISKS: Record<Risk, string> = {
 
 function RiskBadge({ risk }: { risk: Risk }): VNode {
   return (
-    <span class="risk" title={`Risk level ${risk}`}>
+    <span class={risk >= "R4" ? "risk high" : "risk"} title={`Risk level ${risk}`}>
       {RISKS[risk]}
     </span>
   );
@@ -90,6 +90,8 @@ function Segments({ segments }: { segments: CommandSegment[] }): VNode {
 export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
   const { callId, title, agent, reason, effects, segments = [], rememberAs } = request;
   const note = useSignal("");
+  const isOnSegment = segments.length > 1 && segments.some((each) => !each.allowed && each.reason === reason);
+  const shownEffects = effects.filter((effect) => effect.kind !== "other" || effect.description !== reason);
   const decide = (decision: Decision): void => {
     send({ kind: "decide", callId, note: note.value.trim() || undefined, ...decision });
     focusComposer();
@@ -100,13 +102,15 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
         <Icon name="shield" />
         <span class="clipped">{agent ? `${agent}: ${title}` : title}</span>
       </h2>
-      {effects.map((effect, index) => (
+      {shownEffects.map((effect, index) => (
         <EffectView key={index} effect={effect} />
       ))}
       {segments.length > 1 && <Segments segments={segments} />}
-      <p class="muted">
-        {reason} <RiskBadge risk={request.risk} />
-      </p>
+      {!isOnSegment && (
+        <p class="muted">
+          {reason} <RiskBadge risk={request.risk} />
+        </p>
+      )}
       <div class="actions">
         <button class="primary" onClick={() => decide({ approved: true })}>
           Accept

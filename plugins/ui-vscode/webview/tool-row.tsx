@@ -22,6 +22,7 @@ const TOOL_ICONS: [RegExp, string][] = [
   [/^mcp__/, "plug"],
   [/^browser_|web/, "globe"],
   [/^git_/, "source-control"],
+  [/^ide_(rename|code_actions)/, "lightbulb"],
   [/search|symbol|usages|definition/, "search"],
   [/skill/, "library"],
   [/worktree/, "git-branch"],
@@ -86,6 +87,9 @@ export function ToolRow({ activity, expanded }: { activity: Activity; expanded: 
   const command = effects.find((effect) => effect.kind === "command");
   const changes = effects.flatMap((effect) => ("diff" in effect ? [effect] : []));
   const ran = status === "running" || activity.durationMs !== undefined;
+  const plain = output.replace(TERMINAL_ESCAPES, "").trimEnd();
+  // The line below the output gives the exit code.
+  const shownOutput = command ? plain.replace(/\n?\[Exit code \d+\]$/, "") : plain;
   const open = expanded.value ?? (status === "failed" || (command ? ran : status === "running" && output !== ""));
   return (
     <div class="tool" data-tool={tool} data-status={status}>
@@ -106,9 +110,9 @@ export function ToolRow({ activity, expanded }: { activity: Activity; expanded: 
               <Diff text={diff} />
             </div>
           ))}
-          {output && (
+          {shownOutput && (
             <div class={command ? "output from-end" : "output"} tabIndex={0}>
-              <pre>{output.replace(TERMINAL_ESCAPES, "").trimEnd()}</pre>
+              <pre>{shownOutput}</pre>
             </div>
           )}
           {command && ran && <p class="muted facts">{commandFacts(activity, command.cwd)}</p>}

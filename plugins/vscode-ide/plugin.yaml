@@ -1,0 +1,84 @@
+id: vscode-ide
+apiVersion: 1
+description: Gives the agent the editor's language servers, tasks and debuggers.
+main: index.ts
+hosts: [vscode]
+contributes:
+  toolGroups:
+    - name: ide
+      description: The editor's diagnostics, usages, definitions, symbols, rename, code actions, tasks and debugger
+  tools:
+    - name: ide_diagnostics
+      group: ide
+      description: Check files for errors and warnings. Without paths, list what the editor has found so far.
+      readOnly: true
+      input:
+        type: object
+        properties:
+          paths: { type: array, items: { type: string }, maxItems: 20 }
+    - name: ide_usages
+      group: ide
+      description: Find every use of a symbol.
+      readOnly: true
+      input:
+        type: object
+        required: [path, symbol]
+        properties:
+          path: &holder { type: string, description: A file in which the symbol appears }
+          symbol: &symbol { type: string, minLength: 1 }
+          line: &line { type: integer, minimum: 1, description: "Its line there, if the name has several meanings" }
+    - name: ide_definition
+      group: ide
+      description: Show where a symbol is defined, with its type and documentation.
+      readOnly: true
+      input: { type: object, required: [path, symbol], properties: { path: *holder, symbol: *symbol, line: *line } }
+    - name: ide_symbols
+      group: ide
+      description: Outline a file, or with query search the project's symbols.
+      readOnly: true
+      input:
+        type: object
+        properties:
+          path: { type: string, description: "With query, any file in the language to search" }
+          query: { type: string }
+    - name: ide_rename
+      group: ide
+      description: Rename a symbol in every file that uses it.
+      input:
+        type: object
+        required: [path, symbol, new_name]
+        properties: { path: *holder, symbol: *symbol, line: *line, new_name: { type: string, minLength: 1 } }
+    - name: ide_code_actions
+      group: ide
+      description: List the quick fixes and refactorings for some lines. With apply, make one of them.
+      input:
+        type: object
+        required: [path, line]
+        properties:
+          path: { type: string }
+          line: { type: integer, minimum: 1 }
+          end_line: { type: integer, minimum: 1 }
+          apply: { type: string, description: A listed title }
+    - name: run_task
+      group: ide
+      description: Run one of the editor's tasks and wait for it. Without name, list them.
+      input: { type: object, properties: { name: { type: string } } }
+    - name: start_debug
+      group: ide
+      description: >-
+        Run a launch configuration, or a JavaScript or Python program, in the debugger to its end. Reports the stack and
+        variables at each stop, and the output. With neither, list the configurations.
+      input:
+        type: object
+        properties:
+          name: { type: string }
+          program: { type: string }
+          args: { type: array, items: { type: string }, description: For program }
+          breakpoints:
+            type: array
+            items:
+              type: object
+              required: [path, line]
+              properties: { path: { type: string }, line: { type: integer, minimum: 1 }, condition: { type: string } }
+          expressions: { type: array, items: { type: string }, description: Evaluated at each stop }
+          hand_over: { type: boolean, description: "Only start it, and leave the session to the user" }

@@ -1,0 +1,55 @@
+import { realpathSync, statSync } from "node:fs";
+import { Uri, workspace as editor, type WorkspaceFolder } from "vscode";
+import { ifPresent, SleepyError } from "#kernel/api";
+import { OPEN_CLASSES, PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
+import { WORKSPACE } from "#kernel/contracts/kernel";
+import type { Run } from "#kernel/contracts/runs";
+
+export const refusal = (code: string, problem: string, next: string): SleepyError =>
+  new SleepyError({ code: `ide.${code}`, problem, next });
+
+/** Translates between a run's paths, which have links resolved, and the editor's addresses, which do not. */
+export class Project {
+  /** Undefined where the window does not have the run's folder open, as in a worktree. */
+  readonly folder: WorkspaceFolder | undefined;
+
+  static async of(run: Run): Promise<Project> {
+    return new Project(run, (await run.scope.get(WORKSPACE)).root, await run.scope.get(PATHS));
+  }
+
+  private constructor(
+    readonly run: Run,
+    readonly root: string,
+    readonly paths: Paths,
+  ) {
+    this.folder = editor.workspaceFolders?.find(({ uri }) => ifPresent(() => realpathSync.native(uri.fsPath)) === root);
+  }
+
+  /** Fails unless it is a file that the agent may open. */
+  file(path: string): ResolvedPath {
+    const file = this.paths.admit(path);
+    if (ifPresent(() => statSync(file.absolute))?.isFile()) return file;
+    throw refusal("no-file", `${file.relative} is not a file.`, "Look for it with search_files.");
+  }
+
+  addressOf({ absolute, relative }: ResolvedPath): Uri {
+    return this.folder ? Uri.joinPath(this.folder.uri, relative) : Uri.file(absolute);
+  }
+
+  /** Undefined for what the agent may not read. */
+  nameOf(address: Uri): string | undefined {
+    const file = address.scheme === "file" ? this.paths.classify(address.fsPath) : undefined;
+    return file && OPEN_CLASSES.includes(file.class) ? file.relative : undefined;
+  }
+
+  /** As many lines as a search may give. */
+  listed(lines: string[]): string {
+    const most = this.run.settings.get("maxSearchResults");
+    return [...lines.slice(0, most), ...(lines.length > most ? [`[${lines.length - most} more.]`] : [])].join("\n");
+  }
+
+  assertUnconfined(what: string): void {
+    if (this.run.settings.get("sandbox"))
+      throw refusal("sandboxed", `The sandbox is on, and cannot confine the editor's ${what}.`, "Use run_command.");
+  }
+}

@@ -1,0 +1,89 @@
+import { stripVTControlCharacters } from "node:util";
+import { Disposable, type Task, tasks, window } from "vscode";
+import type { Plan, ToolContext, ToolInputs, ToolResult } from "#kernel/contracts/tools";
+import { problemLines } from "./diagnostics.ts";
+import { type Project, refusal } from "./project.ts";
+import { commandEffects, commandOf, labelOf, tasksOf, withDependencies } from "./task-effects.ts";
+
+const OUTPUT_CHARACTERS = 200_000;
+/** The last output, and what a problem matcher finds, come after the news of the end. */
+const AFTERMATH_MS = 400;
+/** Shell integration's own marks, which may hold any text. */
+const MARKS = /\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
+
+const plain = (output: string): string => stripVTControlCharacters(output.replace(MARKS, "")).replace(/\r+\n?/g, "\n");
+
+function choices(all: Task[]): string {
+  const lines = all.map((task) => [labelOf(task), commandOf(task)].filter(Boolean).join(" — "));
+  return lines.join("\n") || "The editor has no tasks for this folder. Use run_command.";
+}
+
+async function runChain(chain: Task[], task: Task, project: Project, context: ToolContext): Promise<ToolResult> {
+  const labels = new Set(chain.map(labelOf));
+  const names = new Set([...labels, ...chain.map(({ name }) => name)]);
+  const known = new Set(problemLines(project));
+  let output = "";
+  let ending: { label: string; exitCode: number | undefined } | undefined;
+  let finish = (): void => undefined;
+  const finished = new Promise<void>((resolve) => (finish = () => void setTimeout(resolve, AFTERMATH_MS)));
+  const stop = (): void => {
+    for (const execution of tasks.taskExecutions) if (labels.has(labelOf(execution.task))) execution.terminate();
+    finish();
+  };
+  const listeners = Disposable.from(
+    window.onDidStartTerminalShellExecution(async ({ terminal, execution }) => {
+      if (!names.has(terminal.name)) return;
+      for await (const text of execution.read()) {
+        output = (output + text).slice(-OUTPUT_CHARACTERS);
+        context.output(plain(text));
+      }
+    }),
+    tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
+      const label = labelOf(execution.task);
+      if (!labels.has(label)) return;
+      ending = { label, exitCode };
+      // The editor starts nothing that depends on a failed task.
+      if (exitCode !== 0) finish();
+    }),
+    tasks.onDidEndTask(({ execution }) => labelOf(execution.task) === labelOf(task) && finish()),
+  );
+  context.signal.addEventListener("abort", stop);
+  try {
+    // For a task that only has dependencies, this settles late or never.
+    const starting = Promise.resolve(tasks.executeTask(task));
+    if (task.isBackground) return await starting.then(() => ({ text: "It runs on in the editor's terminal." }));
+    await Promise.race([finished, starting.then(() => finished)]);
+  } finally {
+    context.signal.removeEventListener("abort", stop);
+    listeners.dispose();
+  }
+  const problems = problemLines(project).filter((line) => !known.has(line));
+  const parts = [
+    plain(output).trim() || "[The editor passed on no output. To see it, use run_command.]",
+    ending?.exitCode === undefined
+      ? "[It gave no exit code.]"
+      : `["${ending.label}" ended with exit code ${ending.exitCode}.]`,
+    problems.length && `New problems in the editor:\n${project.listed(problems)}`,
+  ];
+  const failed = context.signal.aborted || (ending !== undefined && ending.exitCode !== 0);
+  return { text: parts.filter(Boolean).join("\n"), failed, details: { exitCode: ending?.exitCode } };
+}
+
+export async function planTask({ name }: ToolInputs["run_task"], project: Project): Promise<Plan> {
+  const all = await tasksOf(project);
+  if (!name) return { title: "List the editor's tasks", effects: [], execute: async () => ({ text: choices(all) }) };
+  project.assertUnconfined("tasks");
+  const task = all.find((each) => labelOf(each) === name) ?? all.find((each) => each.name === name);
+  if (!task) throw refusal("no-task", `There is no task "${name}".`, `The choice is:\n${choices(all)}`);
+  if (tasks.taskExecutions.some((execution) => labelOf(execution.task) === labelOf(task)))
+    throw refusal("task-running", `"${name}" is running already.`, "Wait for it, or ask the user to end it.");
+  const chain = withDependencies(task, all, project);
+  // A task also has an environment, a shell and variables of its own, so a trusted command does not vouch for it.
+  const description = `It starts the editor's task "${labelOf(task)}".`;
+  return {
+    title: `Run the task ${labelOf(task)}`,
+    effects: [{ kind: "other", description }, ...(await commandEffects(chain, project))],
+    alwaysAsk: chain.some(({ isBackground }) => isBackground),
+    execute: (context) => runChain(chain, task, project, context),
+  };
+}

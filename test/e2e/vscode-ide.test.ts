@@ -1,0 +1,171 @@
+// The agent's IDE tools, against the TypeScript server, the task runner and the JavaScript debugger of a real VS Code.
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { call, say } from "../support/model-server.ts";
+import { until, useEditor } from "../support/vscode.ts";
+
+const PRICE =
+  "// total adds up prices\n/** In cents. */\nexport function total(prices: number[]): number {\n  return prices.length;\n}\n";
+const CART = '\ufeffimport { total } from "./price";\r\n\r\nexport const due = total([1, 2]);\r\n';
+const shell = (label, command, more = {}) => ({ label, type: "shell", command, problemMatcher: [], ...more });
+
+const editor = useEditor({
+  home: {
+    "settings.json": { approvalMode: "open", commandDenylist: ["echo forbidden"] },
+  },
+  files: {
+    "tsconfig.json": { compilerOptions: { strict: true } },
+    ".sleepycodeignore": "src/private.ts\n",
+    "src/price.ts": PRICE,
+    "src/cart.ts": CART,
+    "src/broken.ts": 'export const count: number = "three";\nexport const sum = total([count]);\n',
+    "src/twice.ts": "export const first = (item: string) => item;\nexport const second = (item: number) => item;\n",
+    "src/shared.ts": "export const shared = 1;\n",
+    "src/private.ts": 'import { shared } from "./shared";\nexport const hidden = shared + 4711;\n',
+    "loop.js":
+      'function double(n) {\n  const twice = n * 2;\n  return twice;\n}\nfor (const n of [1, 21]) console.log("got", double(n));\n',
+    "forever.js": 'require("fs").writeFileSync("pid", String(process.pid));\nsetInterval(() => {}, 1000);\n',
+    ".vscode/launch.json": {
+      configurations: [{ name: "Loop", type: "node", request: "launch", program: "${workspaceFolder}/loop.js" }],
+    },
+    ".vscode/tasks.json": {
+      version: "2.0.0",
+      tasks: [
+        shell("prepare", "echo prepared > prepared.txt"),
+        shell("build", "echo built $((6 * 7)); exit 3", { dependsOn: "prepare" }),
+        shell("unsafe", "echo forbidden > forbidden.txt"),
+        { label: "all", dependsOn: ["prepare", "unsafe"] },
+        { label: "only prepare", dependsOn: ["prepare"] },
+        shell("endless", "node forever.js"),
+      ],
+    },
+  },
+});
+const button = (name) => editor.chat.getByRole("button", { name, exact: true });
+
+let turns = 0;
+async function start(name, input) {
+  const answer = `Answer ${++turns}.`;
+  editor.model.add(call(name, input), say(answer));
+  await editor.ask(`Use ${name}`);
+  return async () => {
+    await editor.chat.locator(".log").getByText(answer).waitFor();
+    await button("Stop").waitFor({ state: "detached" });
+    return editor.model.lastToolResult();
+  };
+}
+const use = async (name, input = {}) => (await start(name, input))();
+
+async function stopWhileRunning(name, input) {
+  const { model, project } = editor;
+  project.write({ pid: "" });
+  model.add(call(name, input));
+  await editor.ask("Run for ever");
+  const pid = Number(await until("the program", () => project.read("pid")));
+  await button("Stop").click();
+  await expect.poll(() => fs.existsSync(`/proc/${pid}`), { timeout: 60_000 }).toBe(false);
+  await button("Stop").waitFor({ state: "detached" });
+}
+
+test("usages come from every file, though the server was not running, and leave out hidden files", async () => {
+  await editor.openChat();
+  const usages = await use("ide_usages", { path: "src/price.ts", symbol: "total" });
+  expect(usages).toMatch(/src\/cart.ts:1: [^]*src\/cart.ts:3: export const due[^]*src\/price.ts:3: /);
+  expect(editor.model.requests[0].tools.map((tool) => tool.function.name)).not.toContain("ide_usages");
+  const shared = await use("ide_usages", { path: "src/shared.ts", symbol: "shared" });
+  expect(shared).toContain("[2 outside the workspace, or in files that are closed");
+  expect(shared).not.toContain("4711");
+});
+
+test("definitions and symbols are found, and a name with two meanings asks for its line", async () => {
+  expect(await use("ide_definition", { path: "src/cart.ts", symbol: "total" })).toMatch(
+    /src\/price.ts:3: export function total[^]*prices: number\[\][^]*In cents/,
+  );
+  expect(await use("ide_symbols", { path: "src/price.ts" })).toBe("3-5 function total");
+  expect(await use("ide_symbols", { query: "due" })).toMatch(/^src\/cart.ts:3: \w+ due/);
+  expect(await use("ide_usages", { path: "src/twice.ts", symbol: "item" })).toContain("on lines 1, 2. Give line.");
+  expect(await use("ide_usages", { path: "src/twice.ts", symbol: "second", line: 1 })).toContain("It is on lines 2.");
+});
+
+test("a file with no tab is checked, and gets none", async () => {
+  expect(await use("ide_diagnostics", { paths: ["src/broken.ts", "src/price.ts"] })).toMatch(
+    /^src\/broken.ts:1:14: error: Type 'string' is not assignable to type 'number'. \(ts 2322\)\nsrc\/broken.ts:2:20: .*'total'.*$/,
+  );
+  expect(await editor.page.locator(".tabs-container .tab").count()).toBe(0);
+  expect(await use("ide_diagnostics", { paths: ["src/private.ts"] })).toContain(".sleepycodeignore");
+});
+
+test("a quick fix is listed and applied", async () => {
+  const place = { path: "src/broken.ts", line: 2 };
+  const title = 'Add import from "./price"';
+  expect((await use("ide_code_actions", place)).split("\n")).toContain(title);
+  expect(await use("ide_code_actions", { ...place, apply: title })).toBe("Changed src/broken.ts.");
+  expect(editor.project.read("src/broken.ts")).toMatch(/^import \{ total \} from ".\/price";/);
+  expect(await use("ide_diagnostics", { paths: ["src/broken.ts"] })).toMatch(/^src\/broken.ts:3:14: [^\n]*$/);
+});
+
+test("a task runs after those that it needs, and gives its output and exit code", async () => {
+  expect(await use("run_task")).toContain("prepare — echo prepared > prepared.txt");
+  expect(await use("run_task", { name: "build" })).toMatch(/built 42[^]*"build" ended with exit code 3/);
+  expect(editor.project.read("prepared.txt")).toBe("prepared\n");
+  expect(await use("run_task", { name: "only prepare" })).toContain("exit code 0");
+});
+
+test("a denied command is denied in a task's dependency too, and Stop ends a task", async () => {
+  expect(await use("run_task", { name: "all" })).toMatch(/denied.*commandDenylist/);
+  expect(editor.project.has("forbidden.txt")).toBe(false);
+  await stopWhileRunning("run_task", { name: "endless" });
+});
+
+test("a debug run reports each stop and the output, and Stop ends it", async () => {
+  expect(await use("start_debug")).toBe("Loop — node launch");
+  const breakpoints = [{ path: "loop.js", line: 3 }];
+  const report = await use("start_debug", { name: "Loop", breakpoints, expressions: ["twice + 1", "missing"] });
+  expect(report).toMatch(/Stop 1: breakpoint\n  at .*double \(loop.js:3\)\n  at .*\(loop.js:5\)[^]*twice = 2\n/);
+  expect(report).toMatch(/Stop 2[^]*n = 21[^]*twice \+ 1 = 43\n  missing = .*not defined[^]*got 2\s+got 42/);
+  const conditional = await use("start_debug", {
+    program: "loop.js",
+    breakpoints: [{ ...breakpoints[0], condition: "n > 1" }],
+  });
+  expect(conditional).toMatch(/Stop 1[^]*twice = 42[^]*got 42/);
+  expect(conditional).not.toContain("Stop 2");
+  await stopWhileRunning("start_debug", { program: "forever.js" });
+});
+
+test("a session that is handed over is asked about even in open mode", async () => {
+  const finish = await start("start_debug", {
+    name: "Loop",
+    breakpoints: [{ path: "loop.js", line: 2 }],
+    hand_over: true,
+  });
+  await button("Accept").click();
+  expect(await finish()).toContain("is the user's now");
+  await editor.page.locator(".codicon-debug-stackframe").first().waitFor();
+  await editor.command("Debug: Stop");
+  await editor.command("View: Close All Editors");
+});
+
+test("a rename waits for approval, keeps BOM and CRLF, and is undone from the card", async () => {
+  const { chat, project } = editor;
+  expect(await use("ide_rename", { path: "src/shared.ts", symbol: "shared", new_name: "x" })).toContain(
+    ".sleepycodeignore",
+  );
+  await editor.ask("/permissions ask");
+  await button("Approvals: Ask first").waitFor();
+  const finish = await start("ide_rename", { path: "src/price.ts", symbol: "total", new_name: "sumOf" });
+  await chat.locator(".approval").getByText("src/cart.ts").waitFor();
+  expect(project.read("src/cart.ts")).toBe(CART);
+  await button("Accept").click();
+  expect(await finish()).toMatch(/^Changed (src\/\w+.ts(, |\.)){3}$/);
+  expect(project.read("src/cart.ts")).toBe(CART.replaceAll("total", "sumOf"));
+  expect(project.read("src/price.ts")).toBe(PRICE.replace("function total", "function sumOf"));
+  await button("Undo src/cart.ts").click();
+  await until("the undo", () => project.read("src/cart.ts") === CART);
+});
+
+test("with the sandbox on, tasks and the debugger are refused", async () => {
+  editor.project.writeHome({ "settings.json": { sandbox: true } });
+  await editor.command("SleepyCode: Reload Settings and Plugins");
+  expect(await use("run_task", { name: "build" })).toContain("cannot confine");
+  expect(await use("start_debug", { program: "loop.js" })).toContain("cannot confine");
+});
