@@ -66,4 +66,4 @@ contributes:
       description: "Show the rules, and choose the approval mode: ask, auto-edits or open."
       surfaces: [slash]
       arguments: [{ name: mode }]
-    - { name: help, description: List the slash commands., surfaces: [slash] }
+    - { name: help, description: List the slash commands., surfaces: [slash], arguments: [{ name: command }] }

@@ -8,4 +8,6 @@ export function activate(context: PluginContext): void {
   const host = context.get(HOST);
   context.provide(TERMINAL, { run: (argv) => runTerminal(host, argv) });
   context.bind(COMMAND_LIST, "exit", async () => ({ exit: true }));
+  context.bind(COMMAND_LIST, "keys", async () => ({ text: (await import("./repl/keys.ts")).KEYS }));
+  context.bind(COMMAND_LIST, "completion", async (input) => (await import("./shell-completion.ts")).completion(input));
 }

@@ -8,3 +8,12 @@ provides: [terminal]
 contributes:
   commands:
     - { name: exit, description: Leave SleepyCode., surfaces: [slash] }
+    - { name: keys, description: List the keys of the terminal., surfaces: [slash] }
+    - name: completion
+      description: Print a shell's script for Tab completion.
+      surfaces: [cli]
+      arguments: [{ name: bash|zsh|fish, required: true, rest: true }]
+      examples:
+        - eval "$(sleepycode completion bash)"
+        - eval "$(sleepycode completion zsh)"
+        - sleepycode completion fish | source

@@ -40,6 +40,7 @@ class CommandList implements Commands {
       .filter(({ name }) => name.startsWith(`${family.toLowerCase()} `))
       .map(({ name }) => name.slice(family.length + 1));
     if (!verbs.length) return undefined;
+    if (!verb && surface === "slash" && verbs.includes("list")) return this.match([family, "list"], surface);
     const problem = verb ? `"${family}" has no verb "${verb}".${didYouMean(verb, verbs)}` : `"${family}" needs a verb.`;
     throw new SleepyError({ code: "usage.unknown-command", problem, next: `Its verbs are: ${verbs.join(", ")}.` });
   }

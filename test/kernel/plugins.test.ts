@@ -32,9 +32,12 @@ test("every built-in plugin resolves, and none is active before it is used", asy
 
 test("every built-in plugin that is not bound to a run activates", async () => {
   const { workspace } = await open({});
-  for (const point of workspace.points()) for (const each of await workspace.contributions(point)) await each.load();
-  for (const { state, manifest } of workspace.plugins()) {
-    if (state === "ready") for (const service of manifest.provides ?? []) await workspace.get(service);
+  const bound = workspace.plugins().flatMap(({ id, manifest }) => (manifest.scope === "run" ? id : []));
+  for (const point of workspace.points())
+    for (const each of await workspace.contributions(point)) if (!bound.includes(each.plugin)) await each.load();
+  for (const { id, state, manifest } of workspace.plugins()) {
+    if (state === "ready" && !bound.includes(id))
+      for (const service of manifest.provides ?? []) await workspace.get(service);
   }
   expect(await workspace.problems()).toEqual([]);
 });

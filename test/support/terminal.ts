@@ -11,13 +11,26 @@ export const hasTerminal = process.platform !== "win32";
 // The shell prints a line first and the exit status last, and then stays so that the screen can be read.
 const SCRIPT = 'echo before-launch; read go; "$@"; echo "exit=$? $(stty -a | grep -o -- "-\\?icanon")"; read end';
 
-/** Options: `model` and `env`, as for `project.run`. */
+/** Options: `model` and `env`, as for `project.run`, and a `program` to start in place of the CLI. */
 export function openTerminal(project, args = [], options = {}) {
   const folder = tempFolder();
   const [socket, raw] = [join(folder, "tmux"), join(folder, "raw")];
   const spawning = { cwd: project.root, env: project.env(options), encoding: "utf8" };
   const tmux = (...words) => execFileSync("tmux", ["-u", "-S", socket, "-f", "/dev/null", ...words], spawning);
-  tmux("new-session", "-d", "-x", "100", "-y", "30", "sh", "-c", SCRIPT, "sh", process.execPath, CLI, ...args);
+  tmux(
+    "new-session",
+    "-d",
+    "-x",
+    "100",
+    "-y",
+    "30",
+    "sh",
+    "-c",
+    SCRIPT,
+    "sh",
+    ...(options.program ?? [process.execPath, CLI]),
+    ...args,
+  );
   onTestFinished(() => void tmux("kill-server"));
   tmux("pipe-pane", `cat > '${raw}'`);
   tmux("send-keys", "Enter");

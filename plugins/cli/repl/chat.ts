@@ -1,7 +1,7 @@
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import { recordOf } from "#kernel/api";
 import type { Workspace } from "#kernel/contracts/kernel";
-import { MODELS } from "#kernel/contracts/models";
+import { type Model, MODELS } from "#kernel/contracts/models";
 import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
 import type { Undo } from "#kernel/contracts/tokens";
 import { plain } from "../text.ts";
@@ -13,6 +13,7 @@ import { Transcript } from "./transcript.ts";
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const TICK_MS = 100;
 const FOLLOW_MS = 1000;
+const INSPECT_MS = 2000;
 
 export interface ChatOwner {
   /** An intent could not start, and nothing was logged. */
@@ -26,7 +27,10 @@ export class Chat {
   status = "";
   private readonly transcript: Transcript;
   private readonly undos: Undo[] = [];
-  private model: { name: string; contextWindow?: number } | undefined;
+  private model: Model | undefined;
+  /** Who else is running the thread. */
+  private elsewhere: string | undefined;
+  private readonly inspected = new Set<string>();
   private startedAt = 0;
 
   constructor(
@@ -78,10 +82,8 @@ export class Chat {
   /** Looks up the model of the next run, and gives the reason if there is none. */
   async findModel(): Promise<ErrorRecord | undefined> {
     try {
-      const { name, info } = await (
-        await this.workspace.get(MODELS)
-      ).open(this.session.setting("model") as string | undefined);
-      this.model = { name, contextWindow: info.contextWindow };
+      this.model = await (await this.workspace.get(MODELS)).open(this.session.setting("model") as string | undefined);
+      void this.inspect(this.model);
       return undefined;
     } catch (error) {
       this.model = undefined;
@@ -97,6 +99,8 @@ export class Chat {
     const waiting = queue.map(({ text, steer }) =>
       paint("dim", `${steer ? "steering" : "queued"}: ${plain(text).replace(/\s+/g, " ")}`),
     );
+    if (this.elsewhere && !running)
+      return [paint("dim", `${approval ? "Waiting for approval" : "Running"} in ${this.elsewhere}…`), ...waiting];
     if (approval || question) return waiting;
     if (!running)
       return [
@@ -119,9 +123,18 @@ export class Chat {
     for (const undo of this.undos.splice(0)) undo();
   }
 
+  /** A short run does not ask the server for its window and prices, but the status line wants them. */
+  private async inspect(model: Model): Promise<void> {
+    if (model.info.contextWindow || this.inspected.has(model.name)) return;
+    this.inspected.add(model.name);
+    await model.inspect?.(AbortSignal.timeout(INSPECT_MS)).catch(() => undefined);
+    this.update();
+  }
+
   private update(): void {
     if (!this.state.running) this.startedAt = Date.now();
     this.state = this.session.state();
+    this.elsewhere = this.state.running ? undefined : this.session.thread.writtenBy();
     this.status = statusLine(this.session, this.model);
     this.screen.requestRender();
   }
@@ -129,7 +142,9 @@ export class Chat {
   /** Shows what another process adds to the thread. */
   private follow(): void {
     try {
-      if (!this.state.running) this.session.thread.refresh();
+      if (this.state.running) return;
+      this.session.thread.refresh();
+      if (this.elsewhere !== this.session.thread.writtenBy()) this.update();
     } catch {
       // The next prompt meets the same fault, and reports it.
     }

@@ -1,61 +1,89 @@
-import { type Dirent, readdirSync } from "node:fs";
-import { join } from "node:path";
 import type { AutocompleteItem, AutocompleteProvider } from "@mariozechner/pi-tui";
+import { ATTACHMENTS, type Suggestion } from "#kernel/contracts/attachments";
 import { COMMANDS } from "#kernel/contracts/commands";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { argumentValues } from "../argument-values.ts";
 import { plain } from "../text.ts";
 
-/** The slash command or `@` path that ends at the cursor. */
-function typedAt(lines: string[], row: number, column: number): string | undefined {
-  const before = (lines[row] ?? "").slice(0, column);
-  return /(?<!\S)@\S*$/.exec(before)?.[0] ?? (row === 0 && before.startsWith("/") ? before : undefined);
+const MENTION = /(?<!\S)@\S*$/;
+
+interface Menu {
+  /** The text before the cursor that an item replaces. */
+  prefix: string;
+  items: AutocompleteItem[];
 }
 
-const fits = ({ value }: AutocompleteItem, typed: string): boolean =>
-  value.toLowerCase().startsWith(typed.toLowerCase());
+const startsWith = (value: string, typed: string): boolean => value.toLowerCase().startsWith(typed.toLowerCase());
+const quoted = (value: string): string => (/\s/.test(value) ? `"${value}"` : value);
+const itemOf = (value: string, description = "", label = value): AutocompleteItem => ({
+  value,
+  label,
+  description: plain(description).replace(/\s+/g, " "),
+});
 
 export function completionFor(workspace: Workspace): AutocompleteProvider {
+  let offered = { after: "", prefix: "" };
   return {
     async getSuggestions(lines, row, column) {
-      const prefix = typedAt(lines, row, column);
-      if (!prefix) return null;
-      const known = prefix.startsWith("@") ? pathsBeside(workspace.root, prefix) : await slashCommands(workspace);
-      const items = known.filter((item) => fits(item, prefix)).sort((a, b) => a.value.localeCompare(b.value));
-      return items.length ? { items, prefix } : null;
+      const before = (lines[row] ?? "").slice(0, column);
+      // A source that fails costs only its menu: sending the line reports the fault.
+      const menu = await menuFor(workspace, before, row).catch(() => undefined);
+      const items = menu?.items.filter(({ value }) => value === plain(value)) ?? [];
+      // With nothing left to complete, Enter must send.
+      if (!menu || items.every(({ value }) => value === menu.prefix)) return null;
+      offered = { after: before, prefix: menu.prefix };
+      return { prefix: menu.prefix, items };
     },
-    applyCompletion(lines, cursorLine, column, item) {
-      const typed = typedAt(lines, cursorLine, column);
-      // The list may lag behind fast typing, and Enter must not then run some other command.
-      if (!typed || !fits(item, typed)) return { lines, cursorLine, cursorCol: column };
+    applyCompletion(lines, cursorLine, column, { value }) {
       const line = lines[cursorLine] ?? "";
-      const before = line.slice(0, column - typed.length) + item.value + (item.value.endsWith("/") ? "" : " ");
+      const start = offered.after.length - offered.prefix.length;
+      // The list may lag behind fast typing, and Enter must not then run some other command.
+      const fits =
+        line.slice(0, column) === offered.after || (column > start && startsWith(value, line.slice(start, column)));
+      if (!fits) return { lines, cursorLine, cursorCol: column };
+      const before = line.slice(0, start) + value + (value.endsWith("/") ? "" : " ");
       return { lines: lines.with(cursorLine, before + line.slice(column)), cursorLine, cursorCol: before.length };
     },
   };
 }
 
-async function slashCommands(workspace: Workspace): Promise<AutocompleteItem[]> {
-  const commands = (await (await workspace.find(COMMANDS))?.list("slash")) ?? [];
-  return commands.map(({ name, data }) => ({
-    value: `/${name}`,
-    label: `/${name}`,
-    description: plain(data.description),
-  }));
+async function menuFor(workspace: Workspace, before: string, row: number): Promise<Menu | undefined> {
+  const [mention] = MENTION.exec(before) ?? [];
+  if (mention) return { prefix: mention, items: await mentions(workspace, mention) };
+  return row === 0 && before.startsWith("/") ? slashMenu(workspace, before) : undefined;
 }
 
-function pathsBeside(root: string, typed: string): AutocompleteItem[] {
-  const folder = typed.slice(1, typed.lastIndexOf("/") + 1 || 1);
-  const showHidden = typed[folder.length + 1] === ".";
-  return entriesOf(join(root, folder))
-    .filter(({ name }) => name === plain(name) && (showHidden || !name.startsWith(".")))
-    .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
-    .map((label) => ({ value: `@${folder}${label}`, label }));
+async function mentions(workspace: Workspace, typed: string): Promise<AutocompleteItem[]> {
+  const attachments = await workspace.get(ATTACHMENTS);
+  const kind = (await attachments.kinds()).find(({ name }) => typed.startsWith(`@${name}:`))?.name;
+  const found = await attachments.suggest(typed.slice(kind ? kind.length + 2 : 1), kind);
+  const items = found.map((each) => {
+    const word = `@${quoted(wordFor(each))}`;
+    return itemOf(word, each.description === each.value ? "" : each.description, word.slice(1));
+  });
+  return items.sort((a, b) => Number(startsWith(b.value, typed)) - Number(startsWith(a.value, typed)));
 }
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+function wordFor({ kind, value }: Suggestion): string {
+  if (kind === "file") return value;
+  if (kind === "folder") return `${value}/`;
+  return value ? `${kind}:${value}` : kind;
+}
+
+async function slashMenu(workspace: Workspace, typed: string): Promise<Menu> {
+  const commands = (await (await workspace.get(COMMANDS)).list("slash")).map(({ data }) => data);
+  const items = commands
+    .map(({ name, description }) => itemOf(`/${name}`, description))
+    .filter(({ value }) => startsWith(value, typed))
+    .sort((a, b) => a.value.localeCompare(b.value));
+  // A skill is found by its own name too.
+  const useSkill = /^\/\S+$/.test(typed) && commands.find(({ name }) => name === "skill");
+  const skills = useSkill ? await argumentValues(workspace, useSkill, 0, typed.slice(1)) : [];
+  items.push(...skills.map(({ value, description }) => itemOf(`/skill ${quoted(value)}`, description)));
+  const command = commands.findLast(({ name }) => startsWith(typed, `/${name} `));
+  if (items.length || !command) return { prefix: typed, items };
+  const words = typed.slice(command.name.length + 2).split(/ +/);
+  const prefix = words.at(-1) ?? "";
+  const values = await argumentValues(workspace, command, words.length - 1, prefix);
+  return { prefix, items: values.map(({ value, description }) => itemOf(quoted(value), description)) };
 }

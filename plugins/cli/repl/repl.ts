@@ -20,6 +20,7 @@ export async function runRepl(call: Invocation): Promise<number> {
   await call.workspace.find(LIVE_RELOAD);
   call.out.lines([
     `${call.out.paint("bold", `SleepyCode ${call.host.version}`)} ${call.out.paint("dim", `in ${spelledOut(call.workspace.root)}`)}`,
+    call.out.paint("dim", "Say what to do. @ attaches a file, / opens the commands, and /keys lists the keys."),
   ]);
   return new Repl(call, session).run();
 }
@@ -144,7 +145,10 @@ class Repl implements ComposerOwner, ChatOwner {
     try {
       await this.offerTrust(signal);
       const missing = await this.review();
-      if (missing) await this.explain(missing, signal);
+      if (missing?.code === "config.no-model" && missing.command === "login") {
+        this.call.out.lines(["", "No model is connected yet."]);
+        await this.runCommand("/login", signal);
+      } else if (missing) await this.explain(missing, signal);
     } finally {
       this.chat.attend();
     }

@@ -1,3 +1,4 @@
+import type { Model } from "#kernel/contracts/models";
 import type { Session } from "#kernel/contracts/sessions";
 import { plain } from "../text.ts";
 
@@ -5,7 +6,7 @@ const count = (tokens: number): string =>
   tokens < 1000 ? String(tokens) : `${(tokens / 1000).toFixed(1).replace(/\.0$/, "")}k`;
 
 /** The model, agent and approval mode of the next run, with the thread's use of the window and its cost. */
-export function statusLine(session: Session, model: { name: string; contextWindow?: number } | undefined): string {
+export function statusLine(session: Session, model: Model | undefined): string {
   const usages = session.thread.events.flatMap((event) =>
     event.type === "assistant" && event.usage ? [event.usage] : [],
   );
@@ -15,9 +16,10 @@ export function statusLine(session: Session, model: { name: string; contextWindo
     String(session.setting("agent")),
     `approval: ${String(session.setting("approvalMode"))}`,
   ];
-  if (last)
+  const [used, window] = [last && last.input + last.output, model?.info.contextWindow];
+  if (used)
     parts.push(
-      `${count(last.input + last.output)}${model?.contextWindow ? `/${count(model.contextWindow)}` : ""} tokens`,
+      window ? `${count(used)}/${count(window)} (${Math.round((100 * used) / window)}%)` : `${count(used)} tokens`,
     );
   const costs = usages.flatMap(({ cost }) => cost ?? []);
   // An unknown price is not zero: with none known there is no figure, and with some it is a lower bound.

@@ -30,8 +30,9 @@ export async function askApproval(
 
 function requestLines({ title, agent, risk, reason, effects, segments = [] }: ApprovalRequest, paint: Paint): string[] {
   const parts = segments.map(({ text, allowed, risk: own, reason: why }) => {
+    const differs = why && why !== reason;
     const mark = allowed ? paint("green", "allowed") : paint("yellow", `asks ${own}`);
-    return `${mark}  ${spelledOut(text)}${why ? paint("dim", `  ${spelledOut(why)}`) : ""}`;
+    return `${mark}  ${spelledOut(text)}${differs ? paint("dim", `  ${spelledOut(why)}`) : ""}`;
   });
   const details = [
     ...effects.flatMap(describe).map(spelledOut),

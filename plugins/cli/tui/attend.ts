@@ -5,12 +5,16 @@ import { askApproval } from "./approval.ts";
 import { Prompts } from "./prompts.ts";
 import type { Screen } from "./screen.ts";
 
+const WATCH_MS = 1000;
+
 /** Puts the session's approvals and questions to the user, and takes one down when it is settled some other way. */
 export function attend(session: Session, screen: Screen, send: (intent: Intent) => void): Undo {
   let current: { subject: unknown; asking: AbortController } | undefined;
   const update = (): void => {
     const state = session.state();
-    const subject = state.approval?.request ?? state.question;
+    const waiting = state.approval?.request ?? state.question;
+    // While another process runs the thread, the request is its to ask.
+    const subject = waiting && (state.running || !session.thread.writtenBy()) ? waiting : undefined;
     if (subject === current?.subject) return;
     current?.asking.abort();
     current = subject && { subject, asking: new AbortController() };
@@ -21,8 +25,11 @@ export function attend(session: Session, screen: Screen, send: (intent: Intent) 
     });
   };
   const stop = session.onState(update);
+  // That process may park the request and leave.
+  const watching = setInterval(update, WATCH_MS).unref();
   update();
   return () => {
+    clearInterval(watching);
     stop();
     current?.asking.abort();
   };

@@ -80,8 +80,16 @@ export class Screen {
 
   private press(key: string): void {
     if (matchesKey(key, "ctrl+c")) this.onInterrupt();
+    else if (matchesKey(key, "ctrl+z") && process.platform !== "win32") this.suspend();
     else this.views.at(-1)?.handleInput(key);
     this.requestRender();
+  }
+
+  /** Stops the whole job, as the terminal would if it were not raw. The call returns at `fg`. */
+  private suspend(): void {
+    this.release?.();
+    process.kill(0, "SIGTSTP");
+    this.release = this.takeTerminal();
   }
 
   private takeTerminal(): Undo {

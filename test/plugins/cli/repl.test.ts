@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { connectClient } from "../../support/acp.ts";
 import { call, chunk, say, scriptedModel } from "../../support/model-server.ts";
 import { tempProject } from "../../support/project.ts";
 import { hasTerminal, openTerminal } from "../../support/terminal.ts";
@@ -151,13 +152,82 @@ describe.runIf(hasTerminal)("the REPL", () => {
     const terminal = openTerminal(project);
     await terminal.sees(/settings.json\s+Trust this folder\? \[y\/N\]/);
     terminal.press("y");
-    await terminal.sees("Run /login now? [y/N]");
-    terminal.press("n");
+    await terminal.sees("How do you want to connect a model?");
+    terminal.press("Escape");
     await terminal.sees("no model · build · approval: auto-edits");
     project.writeHome({ "settings.json": "{ broken" });
     await terminal.sees(/error: .*settings.json:1/);
     terminal.press("C-d");
     await terminal.exits(0);
+  });
+
+  test("a new user connects a server and is answered, with the window's use and the cost", async () => {
+    const listed = { id: "scripted", context_length: 10_000, pricing: { prompt: "0.000003", completion: "0.000015" } };
+    const model = await scriptedModel(
+      [{ text: "Hello there.", usage: { prompt_tokens: 2900, completion_tokens: 100 } }],
+      {
+        routes: { "/v1/models": { data: [listed] } },
+      },
+    );
+    const terminal = openTerminal(tempProject());
+    await terminal.sees("How do you want to connect a model?");
+    terminal.enter("compatible");
+    await terminal.sees("base URL");
+    terminal.press("C-e", "C-u");
+    terminal.type(model.url);
+    await terminal.sees(`> ${model.url}`);
+    terminal.press("Enter");
+    await terminal.sees("API key");
+    terminal.press("Enter");
+    await terminal.sees(IDLE);
+    terminal.enter("Hi");
+    await terminal.sees(/Hello there[^]*3k\/10k \(30%\) · \$0\.0102/);
+  });
+
+  test("completes a skill by its name, and a file by any part of its path unless it is ignored", async () => {
+    const project = tempProject(
+      { "src/deep/my notes.txt": "kept words", "out/notes.txt": "", ".gitignore": "out\n" },
+      {
+        git: true,
+        home: { "skills/haiku/SKILL.md": "---\nname: haiku\ndescription: Writes poems\n---\nCount syllables." },
+      },
+    );
+    const { terminal, model } = await openRepl(project, [say("A poem.")]);
+    terminal.type("/skill ha");
+    await terminal.sees(/→ haiku +Writes poems/);
+    terminal.press("Escape");
+    await expect.poll(terminal.text).not.toContain("Writes poems");
+    terminal.press("C-u");
+    terminal.type("/hai");
+    await terminal.sees(/→ \/skill haiku/);
+    terminal.press("Tab");
+    terminal.type("on @note");
+    await terminal.sees(/→ "src\/deep\/my notes.txt"/);
+    expect(terminal.text()).not.toContain("out/notes");
+    terminal.press("Tab", "Enter");
+    await terminal.sees("A poem.");
+    for (const words of ["Count syllables.", "kept words"]) expect(JSON.stringify(model.requests[0])).toContain(words);
+  });
+
+  test("watches a thread that another client runs, and takes over the approval that it leaves", async () => {
+    const project = tempProject();
+    const model = await scriptedModel([{ ...write, text: "From afar." }, say("Written.")]);
+    const client = await connectClient(project, {
+      model,
+      handlers: { "session/request_permission": () => new Promise(() => {}) },
+    });
+    (await client.start()).prompt("Write it").catch(() => {});
+    await expect.poll(() => client.permissions.length, { timeout: 30_000 }).toBe(1);
+    const terminal = openTerminal(project, [], { model });
+    await terminal.sees(/From afar[^]*Waiting for approval in an ACP client/);
+    terminal.enter("Me too");
+    await terminal.sees("is in use by an ACP client");
+    expect(terminal.text()).not.toContain(ASKING);
+    await client.leave();
+    await terminal.sees(ASKING);
+    terminal.press("y");
+    await terminal.sees("Written.");
+    expect(project.read("a.txt")).toBe("new\n");
   });
 
   test("asks for an approval that an unattended run left waiting", async () => {
