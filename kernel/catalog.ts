@@ -82,7 +82,7 @@ export class Catalog {
   }
 
   watchedPaths(): string[] {
-    const patterns = this.declared("fileKinds").flatMap(({ data }) => (data as unknown as FileKind).patterns);
+    const patterns = this.declared("fileKinds").flatMap(({ data }) => this.patternsOf(data));
     const roots = [SETTINGS_FILE, "plugins/*", ...patterns].flatMap((pattern) => rootsOf(pattern, this.places));
     const paths = roots
       .filter(([source]) => source !== "built-in")
@@ -109,12 +109,24 @@ export class Catalog {
     });
   }
 
+  private patternsOf(kind: unknown): string[] {
+    const { patterns, setting } = kind as FileKind;
+    const named = setting && this.settings.get(setting);
+    if (!named || typeof named !== "string") return patterns;
+    return [...patterns, /^[.~]\//.test(named) ? named : `./${named}`];
+  }
+
   private async gather(point: string, loadCode: CodeLoader): Promise<PointContents> {
     const kinds = this.declared("fileKinds")
       .filter(({ data }) => data.point === point)
       .map(
         ({ owner, ...kind }) =>
-          ({ ...kind, key: owner.key, load: () => loadCode(owner, "fileKinds", kind.name) }) as unknown as Kind,
+          ({
+            ...kind,
+            data: { ...kind.data, patterns: this.patternsOf(kind.data) },
+            key: owner.key,
+            load: () => loadCode(owner, "fileKinds", kind.name),
+          }) as unknown as Kind,
       );
     const finder = new FileFinder(this.kernel.product, this.kernel.validator, this.places);
     const { items, problems, pending } = await finder.find(kinds, this.points.get(point)?.schema ?? {});

@@ -46,6 +46,8 @@ export class FileCache {
 
   async save(): Promise<void> {
     if (this.changed)
-      await saveFile(this.path, JSON.stringify({ version: this.version, entries: this.used })).catch(() => undefined);
+      await saveFile(this.path, JSON.stringify({ version: this.version, entries: this.used }), 0o600).catch(
+        () => undefined,
+      );
   }
 }

@@ -100,10 +100,10 @@ export class FileFinder {
     }
     const reading = await (await kind.load())(text, path);
     const file: ReadFile = { items: [], problems: (reading.problems ?? []).map((problem) => ({ ...problem, path })) };
-    for (const item of reading.items) {
+    for (const [index, item] of reading.items.entries()) {
       const { value, problems } = await this.validator.read(schema, item, { path });
       if (!problems.length) file.items.push(value as Record<string, unknown>);
-      file.problems.push(...problems);
+      file.problems.push(...problems.map((problem) => ({ ...problem, line: reading.lines?.[index] })));
     }
     return file;
   }

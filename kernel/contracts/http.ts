@@ -12,7 +12,23 @@ export interface StreamedResponse {
   body: AsyncIterable<Uint8Array>;
 }
 
+/** An OAuth sign-in through the user's browser. */
+export interface SignIn {
+  /** Its name in messages. */
+  service: string;
+  state: string;
+  /** For a service that does not send `state` back. A wrong one is still refused. */
+  mayOmitState?: boolean;
+  /** Used if it is free. */
+  port?: number;
+  signal: AbortSignal;
+  /** Sends the user to the service, which is to redirect them here. */
+  start: (redirect: string) => Promise<void>;
+}
+
 export interface Http {
+  /** Listens on loopback for five minutes at most, and gives the code that the browser brings back. */
+  listenForCode(signIn: SignIn): Promise<string>;
   /** `fetch`, honouring the proxy variables. */
   fetch: typeof globalThis.fetch;
   /** For model requests: it starts sooner than `fetch` and has no time limit but `signal`. */

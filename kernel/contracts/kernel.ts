@@ -137,6 +137,8 @@ export interface PluginModule {
 
 export interface FileReading {
   items: Record<string, unknown>[];
+  /** Where each item starts, for messages about it. */
+  lines?: (number | undefined)[];
   problems?: Omit<Problem, "path">[];
 }
 

@@ -43,7 +43,7 @@ export interface StartOptions {
 export interface Started {
   child: ChildProcessWithoutNullStreams;
   /** Ends it and all that it started. Safe to repeat. */
-  stop(): Promise<void>;
+  stop: () => Promise<void>;
 }
 
 export interface Shell {

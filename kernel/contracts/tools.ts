@@ -174,6 +174,8 @@ export interface ToolGroup {
   /** What its tools' names start with, so that a call finds the group before it is loaded. */
   prefix: string;
   tools(): Promise<ToolEntry[]>;
+  /** For a group whose `tools` may wait: those known without waiting. With none, the model has to load it. */
+  known?(): Promise<ToolEntry[] | undefined>;
 }
 
 /** Groups known only at run time, such as MCP servers. Listing them must not wait on anything outside. */

@@ -45,7 +45,7 @@ export async function readRooModes(text: string): Promise<FileReading> {
   const document = await (text.trimStart().startsWith("{") ? parseJsonc(text) : parseYaml(text));
   const modes = isMap(document.value) ? document.value.customModes : undefined;
   if (!Array.isArray(modes)) throw new DocumentError('The file needs a list of "customModes".', 1);
-  const reading: Required<FileReading> = { items: [], problems: [] };
+  const reading: Required<Omit<FileReading, "lines">> = { items: [], problems: [] };
   for (const [index, mode] of modes.entries()) {
     try {
       const agent = agentOf(mode);

@@ -17,9 +17,9 @@ const CLAUDE_TIMEOUT_SECONDS = 600;
 const isMap = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-class Reading implements Required<FileReading> {
+class Reading implements Required<Omit<FileReading, "lines">> {
   readonly items: FileReading["items"] = [];
-  readonly problems: Required<FileReading>["problems"] = [];
+  readonly problems: Required<Omit<FileReading, "lines">>["problems"] = [];
 
   constructor(private readonly document: Document) {}
 

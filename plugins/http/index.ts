@@ -38,6 +38,7 @@ export function activate(context: PluginContext): void {
 
   context.provide(HTTP, {
     post,
+    listenForCode: async (signIn) => (await import("./callback.ts")).listenForCode(signIn),
     fetch: async (input, init) =>
       mayUseProxy(new URL(typeof input === "object" && "url" in input ? input.url : input))
         ? (await patientClient()).fetch(input, init)

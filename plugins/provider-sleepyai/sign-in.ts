@@ -2,15 +2,16 @@ import { createHash, randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, type PluginContext, recordOf, SleepyError } from "#kernel/api";
 import type { CommandInput } from "#kernel/contracts/commands";
+import { HTTP } from "#kernel/contracts/http";
 import { HOST } from "#kernel/contracts/kernel";
 import type { Connection } from "#kernel/contracts/logins";
 import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import { askService, fieldsOf, numberOf, textOf } from "./api.ts";
-import { listenForCode } from "./callback.ts";
 import type { Credentials } from "./credentials.ts";
 import type { SleepyModels } from "./models.ts";
 import { signInFrom } from "./session.ts";
 
+const USUAL_PORT = 40_822;
 const CLIENT_ID = "sleepy-cli";
 const DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code";
 /** RFC 8628's default interval, and its step on `slow_down`. */
@@ -54,9 +55,9 @@ export async function signIn(
 }
 
 /** `state` and PKCE are offered, though the service is not known to honour either. */
-async function byBrowser(oauth: string, post: Post, { dialogs, signal }: CommandInput): Promise<unknown> {
+async function byBrowser(oauth: string, post: Post, { dialogs, signal, workspace }: CommandInput): Promise<unknown> {
   const [state, verifier] = [randomBytes(16).toString("base64url"), randomBytes(32).toString("base64url")];
-  const code = await listenForCode(state, signal, async (redirect) => {
+  const start = async (redirect: string): Promise<void> => {
     const query = new URLSearchParams({
       client_id: CLIENT_ID,
       redirect_uri: redirect,
@@ -67,6 +68,15 @@ async function byBrowser(oauth: string, post: Post, { dialogs, signal }: Command
     });
     await dialogs.openUrl(`${oauth}/authorize?${query.toString()}`);
     dialogs.progress("Waiting for you to sign in");
+  };
+  const http = await workspace.get(HTTP);
+  const code = await http.listenForCode({
+    service: "SleepyAI",
+    state,
+    mayOmitState: true,
+    port: USUAL_PORT,
+    signal,
+    start,
   });
   return post("/token", { code, code_verifier: verifier });
 }

@@ -67,7 +67,7 @@ export class CallPipeline {
   private async attempt(): Promise<Ending> {
     const { run, call } = this;
     run.signal.throwIfAborted();
-    const entry = await this.tools.find(call.name);
+    const entry = await untilAborted(this.tools.find(call.name), run.signal);
     const forbidden = whyForbidden(call.name, run);
     if (forbidden)
       return {

@@ -53,6 +53,7 @@ export class ToolList {
           .map((group) => ({
             ...group,
             tools: () => group.tools(),
+            known: group.known?.bind(group),
             covers: (name: string) => name.startsWith(group.prefix),
           }))
           .filter((group) => mayUseSome(group, run)),
@@ -102,16 +103,19 @@ export class ToolList {
 
   private async describe(): Promise<ToolDefinition[]> {
     const { agent, settings, thread } = this.run;
-    const onDemand = this.groups.filter(
-      (group) => !settings.get("loadAllTools") && !agent.tools?.some((name) => name !== "*" && group.covers(name)),
-    );
     const loaded = new Set(thread.activeEvents.flatMap((event) => (event.type === "tools-loaded" ? event.groups : [])));
-    const tools: ToolEntry[] = this.declared.filter(
-      ({ data }) => !data.group && (data.name !== LOAD_TOOLS || onDemand.length),
-    );
-    for (const group of this.groups.filter((each) => loaded.has(each.name) || !onDemand.includes(each))) {
-      tools.push(...(await group.tools().catch((error: unknown) => (warn(error, this.run), []))));
+    const [onDemand, members]: [Group[], ToolEntry[]] = [[], []];
+    for (const group of this.groups) {
+      const upFront = settings.get("loadAllTools") || agent.tools?.some((name) => name !== "*" && group.covers(name));
+      const known =
+        upFront || loaded.has(group.name)
+          ? await (group.known?.() ?? group.tools()).catch((error: unknown) => (warn(error, this.run), []))
+          : undefined;
+      members.push(...(known ?? []));
+      if (!upFront || !known) onDemand.push(group);
     }
+    const core = this.declared.filter(({ data }) => !data.group && (data.name !== LOAD_TOOLS || onDemand.length));
+    const tools = [...core, ...members];
     const menu = onDemand.map(({ name, description }) => `\n${name}: ${description}`).join("");
     return this.usable(tools).map(({ data: { name, description, input } }) => ({
       name,

@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished } from "vitest";
+import { freePort } from "../support/processes.ts";
 import { tempFolder, writeFiles } from "../support/project.ts";
 
 export const WINDOW = 2048;
@@ -15,14 +16,6 @@ const here = (name) => join(import.meta.dirname, name);
 export function modelFile() {
   if (!process.env.REAL_GGUF) throw new Error("Set REAL_GGUF to a small GGUF chat model. See docs/providers.md.");
   return resolve(process.env.REAL_GGUF);
-}
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address();
-  server.close();
-  return port;
 }
 
 async function serve(program, args, env, readyUrl) {

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { call, scriptedModel } from "../../support/model-server.ts";
 import { openSession } from "../../support/plugins.ts";
+import { isRunning } from "../../support/processes.ts";
 import { tempProject } from "../../support/project.ts";
 
 const run = (command, more = {}) => call("run_command", { command, ...more });
@@ -12,15 +13,6 @@ async function resultsOf(steps, project = tempProject(), options = {}) {
   const { status, stderr } = await project.run(["-y", "Go on"], { model, ...options });
   expect(status, stderr).toBe(0);
   return model.toolResults();
-}
-
-function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== "linux" || !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
 }
 
 /** The processes whose ids a test's command wrote down. Any that survive end with the test. */

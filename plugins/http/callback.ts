@@ -1,19 +1,21 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import type { SignIn } from "#kernel/contracts/http";
 
-const USUAL_PORT = 40_822;
 const WAIT_MINUTES = 5;
 
-/** Listens on loopback, calls `start` with the redirect address, and gives the code that the browser brings back. */
-export async function listenForCode(
-  state: string,
-  signal: AbortSignal,
-  start: (redirect: string) => Promise<void>,
-): Promise<string> {
+export async function listenForCode({
+  service,
+  state,
+  mayOmitState,
+  port = 0,
+  signal,
+  start,
+}: SignIn): Promise<string> {
   const server = createServer();
-  const listen = (port: number): Promise<unknown> => once(server.listen(port, "127.0.0.1"), "listening");
-  await listen(USUAL_PORT).catch(() => listen(0));
+  const listen = (on: number): Promise<unknown> => once(server.listen(on, "127.0.0.1"), "listening");
+  await listen(port).catch(() => listen(0));
   let timer: NodeJS.Timeout | undefined;
   try {
     return await new Promise<string>((resolve, reject) => {
@@ -28,14 +30,13 @@ export async function listenForCode(
         const given = new URLSearchParams(query);
         response.setHeader("content-type", "text/plain; charset=utf-8");
         if (path !== "/callback") return void response.writeHead(404).end();
-        // The service may not echo `state`, so only a wrong one is refused.
-        if ((given.get("state") ?? state) !== state)
+        if (given.has("state") ? given.get("state") !== state : !mayOmitState)
           return void response.writeHead(400).end("This link belongs to another sign-in.");
         const code = given.get("code");
         if (code) response.end("You can close this page and go back to SleepyCode.", () => resolve(code));
         else {
           const failure = new Error(
-            `SleepyAI did not sign you in (${given.get("error")?.slice(0, 100) ?? "it sent no code"}).`,
+            `${service} did not sign you in (${given.get("error")?.slice(0, 100) ?? "it sent no code"}).`,
           );
           response.writeHead(400).end(failure.message, () => reject(failure));
         }

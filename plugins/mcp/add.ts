@@ -1,0 +1,109 @@
+import { join, resolve } from "node:path";
+import { SleepyError } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { McpServer } from "#kernel/contracts/mcp";
+import { SECRETS } from "#kernel/contracts/secrets";
+import { saveServer } from "./config-edits.ts";
+import { askForInputs } from "./login.ts";
+import type { Servers } from "./servers.ts";
+import { inputIds, SOUNDS_SECRET, storeInput } from "./variables.ts";
+
+type Entry = Omit<McpServer, "name">;
+
+const PRESETS = new Map<string, (argument?: string) => Entry>([
+  [
+    "github",
+    () => ({ url: "https://api.githubcopilot.com/mcp/", headers: { Authorization: "Bearer ${input:GITHUB_TOKEN}" } }),
+  ],
+  [
+    "filesystem",
+    (folder = "${workspaceFolder}") => ({
+      command: "npx",
+      args: ["-y", "@modelcontextprotocol/server-filesystem", folder],
+    }),
+  ],
+  [
+    "postgres",
+    () => ({
+      command: "uvx",
+      args: ["postgres-mcp", "--access-mode=restricted"],
+      env: { DATABASE_URI: "${input:DATABASE_URI}" },
+    }),
+  ],
+  ["sqlite", (file = "") => ({ command: "uvx", args: ["mcp-server-sqlite", "--db-path", file] })],
+]);
+
+function refuse(problem: string, next = 'See "sleepycode mcp add --help".'): never {
+  throw new SleepyError({ code: "usage.mcp-add", problem, next });
+}
+
+/** A value that may be a secret is put in `withheld`, and a placeholder stands for it. */
+function pairsOf(
+  typed: CommandInput["options"][string],
+  withheld: Map<string, string>,
+): Record<string, string> | undefined {
+  if (!Array.isArray(typed)) return undefined;
+  return Object.fromEntries(
+    typed.map((pair) => {
+      const [, name = "", value] = /^([^=:]*)(?:[=:]\s*(.*))?$/s.exec(pair) ?? [];
+      if (value !== undefined && (value.includes("${") || !SOUNDS_SECRET.test(name))) return [name, value];
+      if (value) withheld.set(name, value);
+      return [name, `\${input:${name}}`];
+    }),
+  );
+}
+
+async function entryOf(name: string, { args, options, dialogs, workspace }: CommandInput): Promise<Entry> {
+  const words = args.slice(1);
+  const url = typeof options.url === "string" ? options.url : undefined;
+  const preset = PRESETS.get(name.toLowerCase());
+  const takesPath = ["sqlite", "filesystem"].includes(name.toLowerCase());
+  if (preset && words.length <= Number(takesPath) && (!url || preset().url)) {
+    const path = words[0] ?? (name.toLowerCase() === "sqlite" ? await dialogs.input("The database file") : undefined);
+    if (!path && name.toLowerCase() === "sqlite")
+      refuse("sqlite needs a database.", 'Run "sleepycode mcp add sqlite FILE".');
+    return { ...preset(path && resolve(workspace.root, path)), ...(url && { url }) };
+  }
+  if (url && words.length) refuse("Give a command or --url, not both.");
+  if (url) return { url };
+  const [first, ...rest] = words.length
+    ? words
+    : ((await dialogs.input("Its command or address"))?.trim().split(/\s+/) ?? []);
+  if (!first) refuse(`"${name}" needs a command or --url; the presets are ${[...PRESETS.keys()].join(", ")}.`);
+  return /^https?:\/\//i.test(first) ? { url: first } : { command: first, args: rest };
+}
+
+export async function add(servers: Servers, input: CommandInput): Promise<CommandResult> {
+  const { args, options, dialogs, workspace } = input;
+  const name = args[0] ?? (await dialogs.input(`A name for the server, or one of ${[...PRESETS.keys()].join(", ")}`));
+  if (!name) refuse("The server needs a name.");
+  const path = join(options.user ? servers.host.home : join(workspace.configRoot, ".sleepycode"), "mcp.json");
+  const taken = (await servers.list()).items.some((item) => item.name === name && item.path === path);
+  if (taken) refuse(`${path} already has "${name}".`, `Run "sleepycode mcp remove ${name}" first.`);
+
+  const withheld = new Map<string, string>();
+  const base = await entryOf(name, input);
+  const entry: Entry = {
+    ...base,
+    env: pairsOf(options.env, withheld) ?? base.env,
+    headers: pairsOf(options.header, withheld) ?? base.headers,
+  };
+  const definition = { server: { ...entry, name }, path };
+  const secrets = await workspace.get(SECRETS);
+  for (const [id, value] of withheld) await storeInput(secrets, definition, id, value);
+  const missing = await askForInputs(
+    definition,
+    inputIds(definition.server).filter((id) => !withheld.has(id)),
+    servers,
+    dialogs,
+  );
+  await saveServer(workspace, path, name, entry);
+
+  const isLoaded = (await servers.list()).items.some((item) => item.name === name);
+  const next = !isLoaded
+    ? 'The file holds servers that you have not consented to. Read it, then run "sleepycode trust".'
+    : missing.length
+      ? `Give ${missing.join(" and ")} with "sleepycode mcp login ${name}".`
+      : 'Check it with "sleepycode mcp list".';
+  return { text: `Added "${name}" to ${path}. ${next}`, json: { name, path, missing } };
+}

@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import { applyEdits, type JSONPath, modify } from "jsonc-parser";
+import { DocumentError, formatProblem, parseJsonc, readText, saveFile, SleepyError } from "#kernel/api";
+import type { Workspace } from "#kernel/contracts/kernel";
+import { holderOf } from "./config.ts";
+
+/** Sets or removes one server in a file, keeping its comments. */
+export async function saveServer(
+  workspace: Workspace,
+  path: string,
+  name: string,
+  entry: object | undefined,
+): Promise<void> {
+  const isNew = !existsSync(path);
+  const text = isNew ? "{}\n" : readText(path);
+  const { value } = await parseJsonc(text).catch((error: DocumentError) => {
+    const problem = formatProblem({ path, line: error.line, message: error.message, severity: "error" });
+    throw new SleepyError({ code: "config.mcp", problem, next: "Mend it, then try again." });
+  });
+  const file = value as Record<string, unknown>;
+  const keys: JSONPath = [
+    ...(Object.keys(file).some((key) => key !== "$schema") ? holderOf(file) : ["mcpServers"]),
+    name,
+  ];
+  // Our one entry is no reason to consent to others that came with the repository.
+  const wasAllowed = isNew || workspace.trust.allows(path);
+  await saveFile(
+    path,
+    applyEdits(text, modify(text, keys, entry, { formattingOptions: { insertSpaces: true, tabSize: 2 } })),
+  );
+  if (wasAllowed && path.startsWith(workspace.configRoot)) await workspace.trust.consent([path]);
+  await workspace.reload();
+}

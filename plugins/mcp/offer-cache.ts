@@ -1,0 +1,32 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import { contentHash, saveFile } from "#kernel/api";
+import type { Definition } from "./definitions.ts";
+
+const VERSION = 1;
+
+export interface Offer {
+  tools: Tool[];
+  hasResources: boolean;
+}
+
+/** What a server offered last time, so that a request never waits for it to start. */
+export class OfferCache {
+  private readonly path: string;
+
+  constructor(home: string, root: string, definition: Definition) {
+    this.path = join(home, "cache", "mcp", `${contentHash(root, JSON.stringify(definition)).slice(0, 24)}.json`);
+  }
+
+  async read(): Promise<Offer | undefined> {
+    const stored = await readFile(this.path, "utf8")
+      .then((text) => JSON.parse(text) as Offer & { version?: number })
+      .catch(() => undefined);
+    return stored?.version === VERSION ? stored : undefined;
+  }
+
+  async write(offer: Offer): Promise<void> {
+    await saveFile(this.path, JSON.stringify({ version: VERSION, ...offer })).catch(() => undefined);
+  }
+}

@@ -1,0 +1,109 @@
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
+import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import type { FetchLike, Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { ElicitRequestSchema, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import { codeOf, messageOf } from "#kernel/api";
+import { HTTP } from "#kernel/contracts/http";
+import type { McpServer } from "#kernel/contracts/mcp";
+import { SHELL } from "#kernel/contracts/shell";
+import { Authorizer } from "./authorizer.ts";
+import { bounded, TOO_LARGE } from "./bounded-fetch.ts";
+import { type Connection, NEEDS_LOGIN } from "./connection.ts";
+import { elicit } from "./elicitation.ts";
+import { ProcessTransport } from "./stdio.ts";
+import { resolved } from "./variables.ts";
+
+interface Opening {
+  signal: AbortSignal;
+  timeout: number;
+  /** The server has gone, after the handshake. */
+  ended(why: string): void;
+  toolsChanged(): void;
+}
+
+/** Starts or reaches the server, and shakes hands. */
+export async function open(connection: Connection, opening: Opening): Promise<Client> {
+  const server = await resolved(connection);
+  if (!server.command) return openRemote(server, connection, opening);
+  const { workspace } = connection;
+  const started = await (
+    await workspace.get(SHELL)
+  ).start([server.command, ...(server.args ?? [])], {
+    cwd: resolve(workspace.root, server.cwd ?? "."),
+    env: server.env,
+  });
+  const transport = new ProcessTransport(started);
+  return shakeHands(transport, () => transport.ending, connection, opening);
+}
+
+async function openRemote(server: McpServer, connection: Connection, opening: Opening): Promise<Client> {
+  if (!/^https?:\/\//i.test(server.url ?? "")) throw new Error('Its "url" must start with http:// or https://.');
+  const url = new URL(server.url ?? "");
+  let ending: string | undefined;
+  let transport: Transport | undefined;
+  const plain = bounded((await connection.workspace.get(HTTP)).fetch, () => {
+    ending = TOO_LARGE;
+    void transport?.close();
+  });
+  const hasOwnKey = Object.keys(server.headers ?? {}).some((name) => /^authorization$/i.test(name));
+  const send = hasOwnKey ? plain : (await Authorizer.of(connection, server)).wrap(plain);
+  // The SSE transport keeps only the words of a failure.
+  let refusal: Error | undefined;
+  const fetch: FetchLike = (address, init) =>
+    send(address, init).catch((error: unknown) => {
+      if (!(error instanceof Error)) throw error;
+      if (codeOf(error) === NEEDS_LOGIN) refusal = error;
+      throw error instanceof TypeError && error.cause
+        ? new Error(`${url.host} cannot be reached (${messageOf(error.cause)}).`)
+        : error;
+    });
+  const options = { fetch, requestInit: { headers: server.headers } };
+  const attempt = (kind: typeof SSEClientTransport | typeof StreamableHTTPClientTransport): Promise<Client> =>
+    shakeHands((transport = new kind(url, options)), () => ending, connection, opening).catch((error: unknown) => {
+      throw refusal ?? error;
+    });
+
+  if (server.type === "sse") return attempt(SSEClientTransport);
+  return attempt(StreamableHTTPClientTransport).catch((error: unknown) => {
+    const mayBeOlder = error instanceof StreamableHTTPError && [400, 404, 405].includes(error.code ?? 0);
+    if (!mayBeOlder) throw error;
+    return attempt(SSEClientTransport).catch((second: unknown) => Promise.reject(refusal ? second : error));
+  });
+}
+
+async function shakeHands(
+  transport: Transport,
+  ending: () => string | undefined,
+  connection: Connection,
+  opening: Opening,
+): Promise<Client> {
+  const client = new Client(
+    { name: "sleepycode", version: connection.host.version },
+    { capabilities: { elicitation: { form: { applyDefaults: true } } } },
+  );
+  client.setNotificationHandler(ToolListChangedNotificationSchema, () => opening.toolsChanged());
+  client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params, connection));
+  const stop = new AbortController();
+  const cancel = (): void => stop.abort(opening.signal.reason);
+  const late = `It did not answer in ${opening.timeout / 1000} s. "mcpConnectSeconds" gives it longer.`;
+  const timer = setTimeout(() => stop.abort(new Error(late)), opening.timeout);
+  opening.signal.addEventListener("abort", cancel);
+  try {
+    opening.signal.throwIfAborted();
+    await Promise.race([client.connect(transport, { timeout: 2 * opening.timeout }), once(stop.signal, "abort")]);
+    stop.signal.throwIfAborted();
+  } catch (error) {
+    const why = ending();
+    await transport.close();
+    throw why ? new Error(why) : error;
+  } finally {
+    clearTimeout(timer);
+    opening.signal.removeEventListener("abort", cancel);
+  }
+  // oxlint-disable-next-line unicorn/prefer-add-event-listener -- the SDK's client is no EventTarget
+  client.onclose = () => opening.ended(ending() ?? "The connection was closed.");
+  return client;
+}

@@ -1,0 +1,29 @@
+import { basename } from "node:path";
+import { SleepyError } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { SECRETS } from "#kernel/contracts/secrets";
+import { Authorizer } from "./authorizer.ts";
+import { saveServer } from "./config-edits.ts";
+import type { Servers } from "./servers.ts";
+import { inputIds, inputKey, resolved } from "./variables.ts";
+
+export async function remove(
+  servers: Servers,
+  { args: [typed = ""], workspace }: CommandInput,
+): Promise<CommandResult> {
+  const connection = await servers.named(typed);
+  const { definition, name } = connection;
+  const { server, path } = definition;
+  if (/^(settings\.json|plugin\.ya?ml)$/.test(basename(path)))
+    throw new SleepyError({
+      code: "usage.mcp-remove",
+      problem: `"${name}" is part of ${path}.`,
+      next: "Remove it there.",
+    });
+  const filled = await resolved(connection).catch(() => server);
+  await saveServer(workspace, path, name, undefined);
+  await connection.close();
+  await (await Authorizer.of(connection, filled)).forget();
+  for (const id of inputIds(server)) await (await workspace.get(SECRETS)).delete(inputKey(definition, id));
+  return { text: `Removed "${name}" from ${path}.`, json: { name, path } };
+}

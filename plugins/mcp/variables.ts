@@ -1,0 +1,81 @@
+import { homedir } from "node:os";
+import { basename, resolve, sep } from "node:path";
+import { readText, SleepyError } from "#kernel/api";
+import type { McpServer } from "#kernel/contracts/mcp";
+import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
+import { type Connection, NEEDS_LOGIN } from "./connection.ts";
+import { type Definition, identityOf } from "./definitions.ts";
+
+const PLACEHOLDER = /\$\{([^{}]+)\}/g;
+export const SOUNDS_SECRET = /key|token|secret|pass|credential|auth|cookie|dsn|database_ur/i;
+
+export function inputIds({ inputs: _inputs, ...server }: McpServer): string[] {
+  return [...new Set([...JSON.stringify(server).matchAll(/\$\{input:([^{}]+)\}/g)].map(([, id = ""]) => id))];
+}
+
+export function inputKey(definition: Definition, id: string): string {
+  return `${identityOf(definition)}-${id}`;
+}
+
+export function isPassword({ inputs }: McpServer, id: string): boolean {
+  const input = inputs?.find((each) => each.id === id);
+  return input ? Boolean(input.password) || SOUNDS_SECRET.test(id) : true;
+}
+
+/** Stored secrets are blanked out of all output, so a plain value, such as a folder, is stored in quotes. */
+export function storeInput(secrets: Secrets, definition: Definition, id: string, value: string): Promise<void> {
+  return secrets.set(inputKey(definition, id), isPassword(definition.server, id) ? value : JSON.stringify({ value }));
+}
+
+export function needsLogin(name: string, why: string): SleepyError {
+  return new SleepyError({
+    code: NEEDS_LOGIN,
+    problem: `MCP server "${name}" ${why}.`,
+    next: `The user can run "sleepycode mcp login ${name}".`,
+    command: `mcp login ${name}`,
+  });
+}
+
+/** The server with its placeholders filled, and its env file read. */
+export async function resolved(connection: Connection): Promise<McpServer> {
+  const { server, path } = connection.definition;
+  if (!path) return server;
+  const values = new Map<string, string>();
+  for (const [, name = ""] of JSON.stringify({ ...server, inputs: undefined }).matchAll(PLACEHOLDER))
+    values.set(name, await valueOf(name, connection));
+  const filled = JSON.parse(
+    JSON.stringify(server).replace(PLACEHOLDER, (whole, name: string) =>
+      JSON.stringify(values.get(name) ?? whole).slice(1, -1),
+    ),
+  ) as McpServer;
+  if (!filled.envFile) return filled;
+  const { parse } = await import("dotenv");
+  return { ...filled, env: { ...parse(readText(resolve(connection.workspace.root, filled.envFile))), ...filled.env } };
+}
+
+async function valueOf(placeholder: string, { definition, host, workspace }: Connection): Promise<string> {
+  const secrets = await workspace.get(SECRETS);
+  if (placeholder.startsWith("input:")) {
+    const { server } = definition;
+    const id = placeholder.slice("input:".length);
+    const stored = await secrets.get(inputKey(definition, id), { storedOnly: true });
+    const typed = stored?.startsWith('{"value":') ? (JSON.parse(stored) as { value: string }).value : stored;
+    const value = typed ?? server.inputs?.find((input) => input.id === id)?.default;
+    if (value === undefined) throw needsLogin(server.name, `needs a value for "${id}"`);
+    return value;
+  }
+  const { root } = workspace;
+  const fixed = new Map([
+    ["workspaceFolder", root],
+    ["workspaceFolderBasename", basename(root)],
+    ["CLAUDE_PROJECT_DIR", root],
+    ["userHome", homedir()],
+    ["pathSeparator", sep],
+  ]);
+  const [, name = "", fallback] = /^(?:env:)?(.*?)(?::-(.*))?$/s.exec(placeholder) ?? [];
+  // Reading it as a secret has it blanked out of whatever the server echoes.
+  const variable = SOUNDS_SECRET.test(name) ? await secrets.get(name, { environmentOnly: true }) : host.env[name];
+  const value = fixed.get(name) ?? (variable || fallback) ?? host.env[name];
+  if (value === undefined) throw new Error(`The variable ${name} is not set. Set it, or write \${${name}:-default}.`);
+  return value;
+}
