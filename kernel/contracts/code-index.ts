@@ -1,7 +1,7 @@
-import type { Token, Undo } from "./tokens.ts";
+import type { Token } from "./tokens.ts";
 
 /** `paths` means that files can be found by name, while their symbols and words are still being read. */
-export type IndexState = "off" | "empty" | "paths" | "ready" | "failed";
+export type IndexState = "empty" | "paths" | "ready" | "failed";
 
 export interface IndexInfo {
   state: IndexState;
@@ -15,11 +15,11 @@ export interface IndexInfo {
   leftOut: number;
   /** The commonest first. */
   languages: { name: string; files: number }[];
+  /** Those at the top, the largest first. */
+  folders: { name: string; files: number }[];
   frameworks: string[];
   entryPoints: string[];
   testFiles: number;
-  /** In epoch milliseconds. */
-  updatedAt?: number;
   /** Present when `embeddingModel` is set. */
   embeddings?: { model: string; files: number };
   /** Why it failed, or why semantic search is not in use. */
@@ -54,24 +54,25 @@ export interface IndexHit {
 export interface IndexQuery {
   /** 10 by default. */
   limit?: number;
-  /** Brings the index up to date first. Without it, the answer is from what has been read so far. */
-  fresh?: boolean;
+  /** Refreshes first, and waits this long for it. Without it, the answer is from what has been read so far. */
+  waitMs?: number;
+  /** Leaves out search by meaning, which waits for a server. */
+  local?: boolean;
   signal?: AbortSignal;
 }
 
-/** A workspace's files and symbols. The work is done in another thread, which starts on first use. */
+/** A workspace's files and symbols. Files are read in another process, which only a refresh starts. */
 export interface CodeIndex {
-  /** As it is now. In a host that stays open, it also starts a refresh, which `onChange` reports. */
   info(): Promise<IndexInfo>;
+  /** For a front end that stays open: refreshes now, after each run and every few minutes. False in a home folder. */
+  keepFresh(): Promise<boolean>;
   search(query: string, options?: IndexQuery): Promise<IndexHit[]>;
   /** By name or part of one, best first. `Class.method` narrows it. */
   symbols(query: string, options?: IndexQuery): Promise<SymbolHit[]>;
   /** Reads what has changed, among `paths` or everywhere. */
-  refresh(paths?: string[]): Promise<IndexInfo>;
+  refresh(paths?: string[]): Promise<void>;
   /** Forgets everything and reads it again. */
-  rebuild(): Promise<IndexInfo>;
-  /** Called as the state changes, and a few times a second while files are being read. */
-  onChange(listener: (info: IndexInfo) => void): Undo;
+  rebuild(): Promise<void>;
 }
 
 export const CODE_INDEX: Token<CodeIndex> = "code-index";

@@ -158,6 +158,8 @@ export interface Provider {
   describe?(modelId: string): Partial<ModelInfo> | Promise<Partial<ModelInfo>>;
   /** Asks the server about a model. Called only once a conversation is long enough for the window to matter. */
   inspect?(modelId: string, signal: AbortSignal): Promise<Facts>;
+  /** One vector for each text. */
+  embed?(modelId: string, texts: string[], signal: AbortSignal): Promise<number[][]>;
   /** The model for a user who named none; by default, the medium tier. */
   defaultModel?(): Promise<string | undefined>;
   /** With `namedBy` in the manifest: the provider for one key of that setting. */
@@ -170,6 +172,8 @@ export interface Model {
   readonly info: ModelInfo;
   /** Asks the server about the model and remembers the answer. Absent where the provider cannot. */
   inspect?(signal: AbortSignal): Promise<Facts>;
+  /** One vector for each text. Absent where the provider cannot. */
+  embed?(texts: string[], signal: AbortSignal): Promise<number[][]>;
   complete(request: ModelRequest, options: CallOptions): Promise<ModelReply>;
 }
 

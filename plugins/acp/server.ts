@@ -14,6 +14,7 @@ import {
   type Stream,
 } from "@agentclientprotocol/sdk";
 import { ifPresent, SleepyError } from "#kernel/api";
+import { CODE_INDEX } from "#kernel/contracts/code-index";
 import { EDITOR_BUFFERS } from "#kernel/contracts/files";
 import { LIVE_RELOAD } from "#kernel/contracts/front-ends";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
@@ -203,6 +204,7 @@ export class Server {
       services: this.can.fs?.readTextFile ? { [EDITOR_BUFFERS]: buffers } : {},
     });
     await workspace.find(LIVE_RELOAD);
+    await (await workspace.find(CODE_INDEX))?.keepFresh();
     return workspace;
   }
 }

@@ -43,6 +43,7 @@ export class Catalog implements Models {
           await facts.remember(described, { ...(await provider.inspect?.(id, signal)), inspectedAt: Date.now() });
           return facts.of(described);
         }),
+      embed: provider.embed?.bind(provider, id),
       complete: async (request, options) => {
         const offered = (options.run?.settings ?? scope.settings).get("toolCalling");
         return (await this.chainFor(options))(model, offered ? request : { ...request, tools: [] }, options);

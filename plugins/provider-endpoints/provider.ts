@@ -76,6 +76,10 @@ export class EndpointProvider implements Provider {
     return (this.shared.fillIn ??= import("./fill-in.ts").then(({ FillIn }) => new FillIn(this.context.get(HTTP))));
   }
 
+  async embed(modelId: string, texts: string[], signal: AbortSignal): Promise<number[][]> {
+    return (await import("./embed.ts")).embed(await this.endpoint(), modelId, texts, this.context.get(HTTP), signal);
+  }
+
   private configured(): EndpointSettings | undefined {
     const { settings } = this.context.scope;
     if (this.name) return settings.get("endpoints")[this.name];

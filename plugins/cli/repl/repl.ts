@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { formatProblem, recordOf } from "#kernel/api";
+import { CODE_INDEX } from "#kernel/contracts/code-index";
 import { type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import { LIVE_RELOAD } from "#kernel/contracts/front-ends";
 import type { ErrorRecord } from "#kernel/contracts/problems";
@@ -18,6 +19,7 @@ const QUIT_WINDOW_MS = 2000;
 export async function runRepl(call: Invocation): Promise<number> {
   const session = (await existingSession(call)) ?? (await newSession(call));
   await call.workspace.find(LIVE_RELOAD);
+  await (await call.workspace.find(CODE_INDEX))?.keepFresh();
   call.out.lines([
     `${call.out.paint("bold", `SleepyCode ${call.host.version}`)} ${call.out.paint("dim", `in ${spelledOut(call.workspace.root)}`)}`,
     call.out.paint("dim", "Say what to do. @ attaches a file, / opens the commands, and /keys lists the keys."),
