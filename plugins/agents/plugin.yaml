@@ -22,6 +22,7 @@ contributes:
   commands:
     - name: agents list
       description: List the agents and chat modes, with their sources and problems.
+      examples: [sleepycode agents list --json]
     - name: agents new
       title: New Agent
       description: Write a starter agent file.
@@ -31,6 +32,7 @@ contributes:
       examples: [sleepycode agents new migrator]
     - name: agents validate
       description: Check every agent's file, and give each problem's line and cause.
+      examples: [sleepycode agents validate]
     - name: handoff
       description: Hand the last result on, as from plan to build.
       arguments: [{ name: note, rest: true }]

@@ -25,19 +25,24 @@ contributes:
     - name: threads pin
       description: Keep a thread at the top of the list.
       arguments: [{ name: id }]
+      examples: [sleepycode threads pin ID]
     - name: threads unpin
       description: Let a pinned thread take its place by date.
       arguments: [{ name: id }]
+      examples: [sleepycode threads unpin ID]
     - name: threads archive
       description: Take a thread out of the list, and keep it.
       arguments: [{ name: id }]
+      examples: [sleepycode threads archive ID]
     - name: threads restore
       description: Bring an archived thread back to the list.
       arguments: [{ name: id, required: true }]
+      examples: [sleepycode threads restore ID]
     - name: threads fork
       description: Copy a thread, to take it another way. Files are not touched.
       arguments: [{ name: id }]
       options: [{ name: through, placeholder: SEQ, description: Copy the events up to this one only. }]
+      examples: [sleepycode threads fork ID --through 12]
     - name: threads export
       description: Write a thread as Markdown or JSON.
       arguments: [{ name: id }]
@@ -48,6 +53,7 @@ contributes:
     - name: threads delete
       description: Delete a thread for good.
       arguments: [{ name: id, required: true }]
+      examples: [sleepycode threads delete ID -y]
     - name: threads open
       description: Switch to another thread.
       surfaces: [slash]

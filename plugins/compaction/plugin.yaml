@@ -20,15 +20,18 @@ contributes:
       description: Summarise the thread so far, to make room in the model's window
       surfaces: [cli, slash, palette]
       arguments: [{ name: focus, rest: true }]
-      examples: [compact keep the list of failing tests]
+      examples: [sleepycode compact keep the list of failing tests]
     - name: summary
       description: Show the summary that the model has in place of the thread's earlier part
+      examples: [sleepycode summary --thread ID]
     - name: summary correct
       description: Add a correction to the summary
       arguments: [{ name: text, required: true, rest: true }]
-      examples: [summary correct the port is 8080]
+      examples: [sleepycode summary correct the port is 8080]
     - name: summary replace
       description: Put your own text in place of the summary
       arguments: [{ name: text, required: true, rest: true }]
+      examples: ['sleepycode summary replace "The API is done; the tests are left."']
     - name: summary undo
       description: Take back the last compaction or correction
+      examples: [sleepycode summary undo]

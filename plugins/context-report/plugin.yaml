@@ -7,3 +7,4 @@ contributes:
   commands:
     - name: context
       description: Show what the next request holds, and what each part weighs.
+      examples: [sleepycode context --json]

@@ -43,3 +43,4 @@ contributes:
   commands:
     - name: hooks list
       description: List the hooks, with their sources and problems.
+      examples: [sleepycode hooks list --json]

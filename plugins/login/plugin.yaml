@@ -30,3 +30,4 @@ contributes:
       surfaces: [cli, slash, palette]
       arguments:
         - { name: provider }
+      examples: [sleepycode logout anthropic]

@@ -55,6 +55,7 @@ contributes:
       description: Show a skill's instructions, files and source without installing it.
       arguments: [{ name: source, required: true }]
       options: [{ name: skill, placeholder: NAME, description: Which one of several. }]
+      examples: [sleepycode skills preview anthropics/skills --skill pdf]
     - name: skills install
       title: Install Skill
       description: Install from owner/repo, a GitHub or SkillsMP link, a git URL or a folder.
@@ -68,6 +69,8 @@ contributes:
     - name: skills update
       description: Show what has changed at the source, then update. With no name, every installed skill.
       arguments: [{ name: name, suggest: skill }]
+      examples: [sleepycode skills update pdf]
     - name: skills remove
       description: Delete an installed skill.
       arguments: [{ name: name, required: true, suggest: skill }]
+      examples: [sleepycode skills remove pdf]

@@ -18,3 +18,4 @@ contributes:
       title: Open Project Memory
       description: Show the project's memory.
       surfaces: [cli, slash, palette]
+      examples: [sleepycode memory --dir ../app]

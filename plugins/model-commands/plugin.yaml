@@ -30,5 +30,6 @@ contributes:
       title: Show Token Use
       description: Show how full the context window is.
       surfaces: [cli, slash, palette]
+      examples: [sleepycode tokens --thread ID]
   healthChecks:
     - { name: model }

@@ -15,3 +15,4 @@ contributes:
       title: Test System Notification
       description: Show a notification, to see that they work here.
       surfaces: [cli, palette]
+      examples: [sleepycode test-notification]

@@ -26,9 +26,11 @@ contributes:
     - name: plugins remove
       description: Delete a plugin's folder.
       arguments: [{ name: id, required: true }]
+      examples: [sleepycode plugins remove word-count]
     - name: plugins enable
       description: Turn a plugin on again.
       arguments: [{ name: id, required: true }]
+      examples: [sleepycode plugins enable browser]
     - name: plugins disable
       description: Turn a plugin off.
       arguments: [{ name: id, required: true }]

@@ -44,3 +44,4 @@ contributes:
       surfaces: [cli, slash, palette]
       options:
         - { name: open, description: Open the page for plans and top-ups. }
+      examples: [sleepycode account --open]

@@ -20,23 +20,31 @@ contributes:
         - { name: hunk, placeholder: ID, description: 'Only this hunk of the file, as "diff" names it.' }
         - { name: onward, description: With all that came later. }
         - { name: rewind, description: Take the conversation back too. }
-      examples: [undo, undo --step last, undo --turn 2 --rewind, undo --file src/app.ts]
+      examples:
+        [
+          sleepycode undo,
+          sleepycode undo --step last,
+          sleepycode undo --turn 2 --rewind,
+          sleepycode undo --file src/app.ts,
+        ]
     - name: redo
       title: Redo
       description: Take back the last undo
       surfaces: [cli, slash, palette]
       options: [*turn, *step, *file]
+      examples: [sleepycode redo --turn 2]
     - name: revert
       description: Take back all of the thread's changes to one file
       arguments: [{ name: file, required: true }]
       options: [*turn, *step]
-      examples: [revert src/app.ts]
+      examples: [sleepycode revert src/app.ts]
     - name: diff
       description: Show what the agent changed in the last turn
       options: [*turn, *step, *file, { name: stat, description: Only the list of files. }]
-      examples: [diff, diff --turn all --stat]
+      examples: [sleepycode diff, sleepycode diff --turn all --stat]
     - name: history
       description: List the thread's turns and steps, with the files that each changed
+      examples: [sleepycode history --thread ID]
     - name: rewind
       title: Undo History
       description: Pick a turn or step to go back to
@@ -44,14 +52,16 @@ contributes:
     - name: keep
       description: Mark the last turn's changes as reviewed
       options: [*turn, *step, *file]
+      examples: [sleepycode keep --file src/app.ts]
     - name: stage
       title: Stage the Agent's Changes
       description: Stage the thread's changes, unless they are mixed with yours
       surfaces: [cli, slash, palette]
       options: [*turn, *file]
+      examples: [sleepycode stage --turn 2]
     - name: commit
       title: Commit the Agent's Changes
       description: Commit the thread's changes, unless they are mixed with yours
       surfaces: [cli, slash, palette]
       options: [{ name: message, placeholder: TEXT, description: The commit message. }, *turn, *file]
-      examples: ['commit --message "Fix the sum"']
+      examples: ['sleepycode commit --message "Fix the sum"']

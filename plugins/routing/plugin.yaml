@@ -13,3 +13,4 @@ contributes:
       surfaces: [cli, slash, palette]
       arguments:
         - { name: on|off }
+      examples: [sleepycode route off]

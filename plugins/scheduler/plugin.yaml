@@ -48,6 +48,7 @@ contributes:
   commands:
     - name: tasks list
       description: Show each task's schedule in words, with its next three times.
+      examples: [sleepycode tasks list --json]
     - name: tasks new
       title: New Scheduled Task
       description: Write a task file. Without a prompt, it is a starter that is turned off.
@@ -59,38 +60,51 @@ contributes:
     - name: tasks run
       description: Run a task now.
       arguments: [&task { name: name, required: true }]
+      examples: [sleepycode tasks run lint]
     - name: tasks tick
       description: Run what is due, then exit. Without --dir, in every trusted folder.
       surfaces: [cli]
+      examples: [sleepycode tasks tick]
     - name: tasks daemon
       description: Run tasks as they fall due. Without --dir, in every trusted folder.
       surfaces: [cli]
+      examples: [sleepycode tasks daemon]
     - name: tasks history
       description: Show past runs, with outcome, cost and branch.
       arguments: [{ name: name }]
+      examples: [sleepycode tasks history lint]
     - name: tasks inbox
       description: Show the runs that want a look or a decision.
+      examples: [sleepycode tasks inbox]
     - name: tasks show
       description: Show one run with its check and diff. A task's name stands for its newest run in the inbox.
       arguments: [&run { name: run, required: true }]
+      examples: [sleepycode tasks show lint]
     - name: tasks merge
       description: Merge a run's branch into yours.
       arguments: [*run]
+      examples: [sleepycode tasks merge lint]
     - name: tasks discard
       description: Delete a run's branch, and take it out of the inbox.
       arguments: [*run]
+      examples: [sleepycode tasks discard lint]
     - name: tasks continue
       description: Go on with a run that stopped, or give it more to do.
       arguments: [*run, { name: prompt, rest: true }]
+      examples: ['sleepycode tasks continue lint "Update the changelog too"']
     - name: tasks approve
       description: Approve what a run waits for, and go on with it.
       arguments: [*run]
+      examples: [sleepycode tasks approve lint]
     - name: tasks reject
       description: Reject what a run waits for, and go on with it.
       arguments: [*run, { name: note, rest: true }]
+      examples: ['sleepycode tasks reject lint "Leave the lockfile alone"']
     - name: tasks pause
       description: Keep a task from running by itself.
       arguments: [*task]
+      examples: [sleepycode tasks pause lint]
     - name: tasks resume
       description: Let a paused task run again, from now.
       arguments: [*task]
+      examples: [sleepycode tasks resume lint]

@@ -60,6 +60,7 @@ contributes:
   commands:
     - name: skills list
       description: List the skills, with their sources and problems.
+      examples: [sleepycode skills list --json]
     - name: skill
       description: Do a task with a skill.
       surfaces: [slash]

@@ -28,9 +28,11 @@ contributes:
       title: Show This Thread's Cost
       description: Show what this thread has cost, by model.
       surfaces: [cli, slash, palette]
+      examples: [sleepycode cost --thread ID]
     - name: usage
       title: Show Usage
       description: Show tokens and cost by day and model.
       surfaces: [cli, slash, palette]
       options:
         - { name: days, placeholder: N, description: How many days to show; 30 by default. }
+      examples: [sleepycode usage --days 7]

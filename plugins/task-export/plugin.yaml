@@ -20,10 +20,13 @@ contributes:
       title: Enable Background Tasks
       description: Install and start this system's service, so that tasks run with everything closed.
       surfaces: [cli, palette]
+      examples: [sleepycode tasks enable]
     - name: tasks disable
       title: Disable Background Tasks
       description: Stop and remove that service.
       surfaces: [cli, palette]
+      examples: [sleepycode tasks disable]
     - name: tasks credentials
       description: Show which model and keys a task would have in this environment.
       surfaces: [cli]
+      examples: [sleepycode tasks credentials]

@@ -13,6 +13,7 @@ import {
 } from "#kernel/contracts/threads";
 import { readLabels, saveLabels } from "./labels.ts";
 import { LOG_VERSION } from "./log-format.ts";
+import { noteChange, orderedIds } from "./order.ts";
 import { EXTENSION, openingOf, storedLogs, summaryOf } from "./summaries.ts";
 import { ThreadLog } from "./thread-log.ts";
 
@@ -50,10 +51,9 @@ class ThreadStore implements Threads {
 
   list(limit = Infinity, { archived = false } = {}): ThreadSummary[] {
     const summaries: ThreadSummary[] = [];
-    for (const file of storedLogs(this.folder)) {
+    for (const id of orderedIds(this.folder, archived)) {
       if (summaries.length >= limit) break;
-      if (Boolean(file.archived) === archived && !openingOf(file.path).header?.parent)
-        summaries.push(this.summary(file.id));
+      if (isStored(this.folder, id) && !openingOf(this.pathOf(id)).header?.parent) summaries.push(this.summary(id));
     }
     return summaries;
   }
@@ -72,6 +72,7 @@ class ThreadStore implements Threads {
 
   async label(id: string, labels: ThreadLabels): Promise<void> {
     await saveLabels(this.storedPath(id), labels);
+    noteChange(this.folder, id);
   }
 
   async fork(id: string, through?: number): Promise<Thread> {
@@ -116,8 +117,11 @@ class ThreadStore implements Threads {
       createdAt: Date.now(),
       parent,
     };
-    return new ThreadLog(folder, header, this.locks, (written) => {
-      if (!written.parent) writeFileSync(this.pointer, id);
+    return new ThreadLog(folder, header, this.locks, {
+      began: (written) => {
+        if (!written.parent) writeFileSync(this.pointer, id);
+      },
+      ended: () => noteChange(folder, id),
     });
   }
 

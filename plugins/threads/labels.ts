@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { saveFile, SleepyError } from "#kernel/api";
 import type { ThreadLabels } from "#kernel/contracts/threads";
 
@@ -8,6 +8,8 @@ export const labelsPath = (log: string): string => log.replace(/\.jsonl$/, ".lab
 
 /** Labels that are missing or damaged must not hide the thread. */
 export function readLabels(log: string): ThreadLabels {
+  // Most threads have none, and an exception costs more than a look.
+  if (!existsSync(labelsPath(log))) return {};
   try {
     const { name, pinned, archived } = JSON.parse(readFileSync(labelsPath(log), "utf8")) as Record<string, unknown>;
     return {

@@ -2,8 +2,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ifPresent } from "#kernel/api";
-import type { ThreadHeader, ThreadLabels, ThreadStatus, ThreadSummary } from "#kernel/contracts/threads";
-import { labelsPath, readLabels } from "./labels.ts";
+import type { ThreadHeader, ThreadStatus, ThreadSummary } from "#kernel/contracts/threads";
+import { readLabels } from "./labels.ts";
 import { completeLines, parseRecord } from "./log-format.ts";
 import { readFrom } from "./thread-log.ts";
 
@@ -11,22 +11,13 @@ export const EXTENSION = ".jsonl";
 const OPENING_BYTES = 16_384;
 const CLOSING_BYTES = 65_536;
 
-/** Pinned first, then newest first. */
-export function storedLogs(folder: string): (ThreadLabels & Pick<ThreadSummary, "id" | "path" | "updatedAt">)[] {
-  const names = new Set(ifPresent(() => readdirSync(folder)));
-  return [...names]
+export function storedLogs(folder: string): Pick<ThreadSummary, "id" | "path" | "updatedAt">[] {
+  return (ifPresent(() => readdirSync(folder)) ?? [])
     .filter((name) => name.endsWith(EXTENSION))
     .map((name) => {
       const path = join(folder, name);
-      const labels = names.has(labelsPath(name)) ? readLabels(path) : {};
-      return {
-        ...labels,
-        id: basename(name, EXTENSION),
-        path,
-        updatedAt: ifPresent(() => statSync(path).mtimeMs) ?? 0,
-      };
-    })
-    .sort((a, b) => Number(b.pinned ?? 0) - Number(a.pinned ?? 0) || b.updatedAt - a.updatedAt);
+      return { id: basename(name, EXTENSION), path, updatedAt: ifPresent(() => statSync(path).mtimeMs) ?? 0 };
+    });
 }
 
 /** A log's header and the start of its first prompt, without reading the rest. */

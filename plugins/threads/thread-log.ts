@@ -19,6 +19,7 @@ import type { Undo } from "#kernel/contracts/tokens";
 import { activeOf, completeLines, LOG_VERSION, parseRecord } from "./log-format.ts";
 import { closingEvents } from "./repair.ts";
 
+export const LOCK_EXTENSION = ".lock";
 const MAX_LOG_BYTES = 1024 ** 3;
 const HOST_NAMES: Record<string, string> = { cli: "a terminal", vscode: "VS Code", acp: "an ACP client" };
 const hostName = ({ host }: LockHolder): string => HOST_NAMES[host] ?? "another program";
@@ -55,17 +56,17 @@ export class ThreadLog implements Thread {
   private linesRead = 0;
   private lastSeq = 0;
 
-  /** `header` stands until the file gives its own. `onWrite` hears of each writer's first event. */
+  /** `header` stands until the file gives its own. `writes` hears of each writer's first event, and of its end if it wrote one. */
   constructor(
     folder: string,
     public header: ThreadHeader,
     private readonly locks: Locks,
-    private readonly onWrite: (header: ThreadHeader) => void,
+    private readonly writes: { began(header: ThreadHeader): void; ended(): void },
   ) {
     this.id = header.id;
     this.path = join(folder, `${this.id}.jsonl`);
     this.blobFolder = join(folder, `${this.id}.files`);
-    this.lockFolder = join(folder, `${this.id}.lock`);
+    this.lockFolder = join(folder, this.id + LOCK_EXTENSION);
   }
 
   refresh(): void {
@@ -185,7 +186,7 @@ export class ThreadLog implements Thread {
         try {
           const isFirst = file === undefined;
           file ??= openSync(this.path, "a", 0o600);
-          if (isFirst) this.onWrite(this.header);
+          if (isFirst) this.writes.began(this.header);
           writeFileSync(file, bytes);
         } catch (cause) {
           // A full disk may have taken half of the line, which the next one would run into.
@@ -204,7 +205,10 @@ export class ThreadLog implements Thread {
         return name;
       },
       release: () => {
-        if (!released && file !== undefined) closeSync(file);
+        if (!released && file !== undefined) {
+          closeSync(file);
+          this.writes.ended();
+        }
         released = true;
         unlock();
       },

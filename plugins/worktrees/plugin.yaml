@@ -50,26 +50,29 @@ contributes:
       title: List Git Worktrees
       description: List this repository's SleepyCode worktrees
       surfaces: [cli, slash, palette]
+      examples: [sleepycode worktrees list --json]
     - name: worktrees new
       description: Make a worktree on a new branch
       arguments: [&name { name: name, required: true }]
       options:
         - { name: branch, placeholder: NAME, description: "The new branch; sleepycode/NAME by default." }
         - { name: from, placeholder: COMMIT, description: "Where it starts; HEAD by default." }
-      examples: [worktrees new upgrade]
+      examples: [sleepycode worktrees new upgrade]
     - name: worktrees run
       description: Do a task in a worktree, which is made if need be
       surfaces: [cli]
       arguments: [*name, { name: prompt, required: true, rest: true }]
-      examples: ['worktrees run upgrade "Move to React 19" --approval auto-edits']
+      examples: ['sleepycode worktrees run upgrade "Move to React 19" --approval auto-edits']
     - name: worktrees diff
       description: Show what a worktree has committed
       arguments: [*name]
+      examples: [sleepycode worktrees diff upgrade]
     - name: worktrees merge
       description: Merge a worktree's branch into yours
       arguments: [*name]
       options: [{ name: message, placeholder: TEXT, description: "Commit its unsaved files first, with this message." }]
-      examples: ['worktrees merge upgrade --message "Move to React 19"']
+      examples: ['sleepycode worktrees merge upgrade --message "Move to React 19"']
     - name: worktrees remove
       description: Remove a worktree that has no unsaved work
       arguments: [*name]
+      examples: [sleepycode worktrees remove upgrade]

@@ -116,7 +116,7 @@ test("a thread is listed by its first prompt, and one of another folder says whe
   const { id } = await written(threads, [user(`Fix "it"\nnow ${"x".repeat(50_000)}`)]);
   expect(threads.list()).toMatchObject([{ id, name: expect.stringMatching(/^Fix "it" now x+$/) }]);
   const elsewhere = await (await host.openWorkspace(project.userFolder)).get("threads");
-  expect(() => elsewhere.open(id)).toThrow(project.root);
+  await expect(elsewhere.open(id).lock()).rejects.toThrow(project.root);
   expect(() => threads.open("../x")).toThrow("no thread");
 });
 
