@@ -40,8 +40,10 @@ export class Chat {
   static async open(folder: Folder, page: Page): Promise<Chat> {
     const { conversations } = folder;
     const last = page.place.thread();
-    // The thread may have been deleted since.
-    const restored = last ? await conversations.get(last).catch(() => undefined) : undefined;
+    const restore = async (id: string): Promise<Conversation> =>
+      conversations.get((await folder.workspace.get(THREADS)).summary(id).id);
+    // The thread may have been deleted since, or be of the folder that was chosen before.
+    const restored = last ? await restore(last).catch(() => undefined) : undefined;
     return new Chat(folder, page, restored ?? (await conversations.create()));
   }
 

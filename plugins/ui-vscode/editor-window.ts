@@ -51,6 +51,8 @@ export class EditorWindow {
   private readonly pages = new Set<Page>();
   private lastUsed: Page;
   private readonly disposables: Disposable[];
+  /** The folder, or the blocker, that the pages show. */
+  private drawnFor: string | undefined;
   private settingsWritten: Promise<void> = Promise.resolve();
   private opened:
     | { root: string; workspace: Promise<Workspace>; folder?: Promise<Folder>; disposables: Disposable[] }
@@ -67,13 +69,13 @@ export class EditorWindow {
       thread: () => workspaceState.get(LAST_THREAD),
       shows: (id) => workspaceState.update(LAST_THREAD, id),
     });
-    const start = (): void => void this.start().catch(report);
+    const start = (): void => void this.followRoot().catch(report);
     this.disposables = [
       window.registerWebviewPanelSerializer(TAB, {
         deserializeWebviewPanel: async (panel, state?: { threadId?: string }) => this.fillTab(panel, state?.threadId),
       }),
       editor.onDidGrantWorkspaceTrust(start),
-      editor.onDidChangeWorkspaceFolders(() => this.followRoot().catch(report)),
+      editor.onDidChangeWorkspaceFolders(start),
       editor.onDidChangeConfiguration((change) => change.affectsConfiguration(SECTION) && this.syncSettings()),
       extension.secrets.onDidChange(() => this.openFolder?.eachChat((chat) => chat.refresh())),
     ];
@@ -159,8 +161,11 @@ export class EditorWindow {
 
   private async followRoot(): Promise<void> {
     if (this.opened && this.opened.root !== this.root?.fsPath) await (await this.close())?.dispose();
-    if (this.blocker) for (const page of this.pages) if (page.isListening) await this.draw(page);
-    await this.start();
+    if (!this.blocker) await this.workspace();
+    const wanted = this.blocker ?? this.root?.fsPath;
+    const isNews = wanted !== this.drawnFor;
+    this.drawnFor = wanted;
+    if (isNews) for (const page of this.pages) if (page.isListening) await this.draw(page);
     this.changes.tell();
   }
 
@@ -188,13 +193,6 @@ export class EditorWindow {
       this.noteFocus(page, false);
     });
     loadPage(frame.webview, this.assets, "ui-vscode");
-  }
-
-  private async start(): Promise<void> {
-    if (this.blocker || this.opened) return;
-    await this.workspace();
-    for (const page of this.pages) if (page.isListening) await this.draw(page);
-    this.changes.tell();
   }
 
   private async open(): Promise<NonNullable<EditorWindow["opened"]>> {

@@ -14,6 +14,8 @@ function tabsOf(key: string): Tab[] {
     .filter(({ input }) => input instanceof TabInputText && input.uri.toString() === key);
 }
 
+export const hasTab = (address: Uri): boolean => tabsOf(address.toString()).length > 0;
+
 async function giveBack(key: string): Promise<void> {
   const users = (borrowed.get(key) ?? 1) - 1;
   if (users) return void borrowed.set(key, users);
@@ -46,7 +48,7 @@ export async function whileChecked<Result>(addresses: Uri[], work: () => Result 
     for (const address of addresses) {
       const key = address.toString();
       await readyDocument(address);
-      if (tabsOf(key).length && !borrowed.has(key)) continue;
+      if (hasTab(address) && !borrowed.has(key)) continue;
       borrowed.set(key, (borrowed.get(key) ?? 0) + 1);
       taken.push(key);
       await commands.executeCommand("vscode.open", address, { background: true, preserveFocus: true, preview: false });

@@ -1,7 +1,7 @@
 // Gets a file to the point where its language server's answers can be believed.
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { commands, extensions, Range, type TextDocument, type Uri, workspace as editor } from "vscode";
+import { commands, type Extension, extensions, Range, type TextDocument, type Uri, workspace as editor } from "vscode";
 
 const POLL_MS = 100;
 const RELOAD_MS = 3000;
@@ -23,11 +23,15 @@ async function matchesDisk(document: TextDocument): Promise<boolean> {
   return withLineFeeds(text) === withLineFeeds(document.getText());
 }
 
-/** Servers register their features some time after their extension has started, and nothing announces it. */
-async function startServer({ uri, languageId }: TextDocument): Promise<void> {
-  const serving = extensions.all.filter(({ packageJSON }) =>
+export function servingExtensions({ languageId }: TextDocument): Extension<unknown>[] {
+  return extensions.all.filter(({ packageJSON }) =>
     (packageJSON as { activationEvents?: string[] }).activationEvents?.includes(`onLanguage:${languageId}`),
   );
+}
+
+/** Servers register their features some time after their extension has started, and nothing announces it. */
+async function startServer(document: TextDocument): Promise<void> {
+  const [{ uri }, serving] = [document, servingExtensions(document)];
   if (!serving.length) return;
   await Promise.allSettled(serving.map((extension) => Promise.resolve<unknown>(extension.activate())));
   const hasOutline = async (): Promise<boolean> =>

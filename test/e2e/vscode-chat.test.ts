@@ -33,7 +33,7 @@ const editor = useEditor({
     "src/invoice.ts": 'export function computeInvoiceTotal(): number {\n  return "free";\n}\n',
   },
   home: {
-    "settings.json": { trustedCommands: ["node", "echo"] },
+    "settings.json": { trustedCommands: ["node", "echo"], extraFreeModels: "scripted, unlisted" },
     "skills/tidy-up/SKILL.md": "---\nname: tidy-up\ndescription: Tidies code\n---\nTidy it.\n",
   },
 });
@@ -100,6 +100,7 @@ test("the home has starters and a small composer, and its menus work from the ke
   await editor.pick("Auto edits");
   await button("Approvals: Auto edits").waitFor();
   await button(/^Model/).click();
+  await editor.page.locator(".quick-input-list").getByText("unlisted").waitFor();
   await editor.pick("Reasoning effort…");
   await editor.pick("high");
   await button("Model: scripted · high").waitFor();
@@ -195,8 +196,8 @@ test("the finished thread fits 200 pixels, and honours reduced motion", async ()
   await idle();
 });
 
-test("changes are kept or undone by hunk, in the card and in the editor, and the user's edits stay", async () => {
-  const { chat, page, project } = editor;
+test("changes are reviewed by hunk, in the card and in the editor", async () => {
+  const { chat, page } = editor;
   const card = chat.locator(".changes");
   expect(await card.innerText()).toMatch(/2 files changed[^]*list.txt[^]*\+2\s−2[^]*made.txt/);
   await page.locator(".explorer-item[aria-label*='not yet reviewed']").first().waitFor();
@@ -207,6 +208,19 @@ test("changes are kept or undone by hunk, in the card and in the editor, and the
   await editor.screenshot("review");
   await lenses.first().getByText("Keep").click();
   await card.locator(".hunk").getByText("kept").waitFor();
+});
+
+test("what is kept and what waits outlast a reload; undo and restore leave the user's edits", async () => {
+  const { page, project } = editor;
+  await until("one lens", async () => (await page.locator(".codelens-decoration").count()) === 1);
+  await editor.reload();
+  const card = (await editor.openChat()).locator(".changes");
+  await button("Hunks of list.txt").click();
+  await card.locator(".hunk").getByText("kept").waitFor();
+  await page.locator(".explorer-item[aria-label*='not yet reviewed']").first().waitFor();
+  await button(/^Approvals/).click();
+  await editor.pick("Auto edits");
+  await button("Approvals: Auto edits").waitFor();
 
   fs.appendFileSync(project.path("list.txt"), "by hand\n");
   await card.getByRole("button", { name: /^Undo the change at line 2\d/ }).click();
@@ -374,6 +388,34 @@ test("an error offers its fix, and an earlier message is edited or forked from",
   await until("the fork", async () => (await composer().inputValue()) === "Gamma topic");
   await shown("Alpha answer.");
   expect(await chat.getByText("Gamma answer.").count()).toBe(0);
+});
+
+test("the keyboard alone focuses the chat, answers a question, rejects, stops and starts a thread", async () => {
+  const { chat, model, page, project } = editor;
+  await editor.newChat();
+  await editor.openFile("notes.txt");
+  await page.keyboard.press("Control+Shift+'");
+  await until("the focus", () => chat.evaluate("document.hasFocus() && document.activeElement.id === 'composer'"));
+  model.add(
+    call("ask_user", { question: "Which file?", options: ["notes.txt"] }),
+    call("run_command", { command: "rm list.txt" }),
+  );
+  const gate = held();
+  await page.keyboard.type("Keys only\n");
+  await chat.locator(".question").waitFor();
+  expect.soft(await editor.accessibilityViolations()).toEqual([]);
+  await page.keyboard.type("The list\n");
+  await chat.locator(".approval").waitFor();
+  expect(await chat.getByRole("status").innerText()).toContain("rm list.txt");
+  await page.keyboard.press("Control+Alt+n");
+  await gate.asked;
+  expect(model.toolResults()).toEqual([expect.stringContaining("The list"), expect.stringContaining("rejected")]);
+  expect(project.has("list.txt")).toBe(true);
+  await page.keyboard.press("Shift+Escape");
+  await shown("Stopped.");
+  await page.keyboard.press("Control+n");
+  await chat.locator(".home").waitFor();
+  await editor.command("View: Close All Editors");
 });
 
 test("the Threads view pins, renames, archives, restores, searches and deletes, and drafts stay with their threads", async () => {

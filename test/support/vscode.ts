@@ -112,6 +112,8 @@ export class Editor {
     extensions = [],
     connected = true,
     trustPrompt = false,
+    viewport = { width: 1280, height: 800 },
+    scale = 1,
   }) {
     const onEnd = (undo) => this.#undos.unshift(undo);
     this.project = tempProject(files, { home, git, onEnd });
@@ -144,8 +146,11 @@ export class Editor {
       executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser"]),
     });
     onEnd(() => browser.close());
-    const viewport = { width: 1280, height: 800 };
-    this.page = await browser.newPage({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
+    this.page = await browser.newPage({
+      viewport,
+      deviceScaleFactor: scale,
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
     this.page.setDefaultTimeout(PATIENCE);
     await this.visit(`folder=${encodeURIComponent(this.project.root)}`);
   }
