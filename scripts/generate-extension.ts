@@ -37,12 +37,27 @@ function viewsIn(builtIns: BuiltIns, wanted: EditorViewData["place"]): object[] 
     }));
 }
 
+/** Where an action is listed, with `view` and `row` spelled out. */
+function placesOf(action: EditorActionData, order: number): NonNullable<EditorActionData["menus"]> {
+  const { name, icon, when, view, row, menus = [] } = action;
+  const places = [...menus];
+  if (view)
+    places.push({
+      menu: "view/title",
+      when: `view == ${editorId(view)}`,
+      group: `${icon ? "navigation" : "more"}@${order}`,
+    });
+  for (const group of row ? ["verbs", ...(icon ? ["inline"] : [])] : [])
+    places.push({ menu: "view/item/context", when: `viewItem =~ /\\b${name}\\b/`, group: `${group}@${order}` });
+  if (when || row) places.push({ menu: "commandPalette", when: when ?? "false" });
+  return places;
+}
+
 function menusOf(actions: EditorActionData[]): Record<string, object[]> {
   const menus: Record<string, object[]> = {};
-  for (const { name, when, menus: places = [] } of actions) {
-    for (const { menu, ...item } of [...places, ...(when ? [{ menu: "commandPalette", when }] : [])])
-      (menus[menu] ??= []).push({ command: editorId(name), ...item });
-  }
+  for (const [order, action] of actions.entries())
+    for (const { menu, ...item } of placesOf(action, order))
+      (menus[menu] ??= []).push({ command: editorId(action.name), ...item });
   return menus;
 }
 

@@ -44,3 +44,9 @@ contributes:
     - name: hooks list
       description: List the hooks, with their sources and problems.
       examples: [sleepycode hooks list --json]
+    - name: hooks new
+      title: New Hook
+      description: Write a starter hook file, which is turned off.
+      surfaces: [cli, slash, palette]
+      arguments: [{ name: name }]
+      examples: [sleepycode hooks new protect-lockfile]

@@ -12,3 +12,11 @@ settings:
 contributes:
   modelMiddleware:
     - { name: request-log, order: 90, description: Logs each attempt as the provider gets it. }
+  commands:
+    - name: requests list
+      description: List the newest model requests in the request log.
+      examples: [sleepycode requests list --json]
+    - name: requests show
+      description: Print one logged request with its outcome.
+      arguments: [{ name: id, required: true }]
+      examples: ["sleepycode requests show 2027-01-31:0"]

@@ -86,5 +86,8 @@ export function usage(ledger: Ledger, { options, workspace }: CommandInput): Com
   const lines = [entries.length ? columns(rows) : `No requests ${days === 1 ? "today" : `in the last ${days} days`}.`];
   const budget = workspace.settings.get("dailyBudget");
   if (budget) lines.push(`Today: ${dollars(ledger.spentToday())} of the daily budget of ${dollars(budget)}.`);
-  return { text: lines.join("\n"), json: { items, total, problems: [] } };
+  return {
+    text: lines.join("\n"),
+    json: { items, models: grouped(entries, ({ model }) => ({ model })), total, problems: [] },
+  };
 }

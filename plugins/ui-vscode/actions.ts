@@ -1,4 +1,4 @@
-import { commands, window } from "vscode";
+import { window } from "vscode";
 import type { EditorAction } from "#kernel/contracts/editor";
 import { clickedAttachment } from "./attach.ts";
 import type { Chat } from "./chat.ts";
@@ -37,7 +37,7 @@ async function showContext({ page }: Chat): Promise<void> {
 }
 
 /** The code of the manifest's `editorActions`. */
-export function actionsOf(editorWindow: EditorWindow, extensionId: string): Record<string, EditorAction> {
+export function actionsOf(editorWindow: EditorWindow): Record<string, EditorAction> {
   const { sidebar } = editorWindow;
   const inChat =
     (action: (chat: Chat, clicked: unknown) => Promise<void>): EditorAction =>
@@ -46,7 +46,6 @@ export function actionsOf(editorWindow: EditorWindow, extensionId: string): Reco
   return {
     openChat: () => sidebar.reveal(),
     focusChat: editorWindow.blocker ? () => sidebar.reveal() : inChat(({ page }) => page.reveal()),
-    openSettings: () => commands.executeCommand("workbench.action.openSettings", `@ext:${extensionId}`),
     newChat: async () => newChat(await editorWindow.chat(sidebar)),
     pickThread: async () => pickThread(await editorWindow.chat(sidebar)),
     async moveToTab() {

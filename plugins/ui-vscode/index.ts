@@ -20,7 +20,7 @@ export async function activate(context: PluginContext): Promise<void> {
   context.bind(EDITOR_VIEWS, "chat", { page: (view) => editorWindow.fillSidebar(view as WebviewView) });
   for (const { name } of context.manifest.contributes?.[EDITOR_ACTIONS] ?? []) {
     context.bind(EDITOR_ACTIONS, name, async (...args) =>
-      (await import("./actions.ts")).actionsOf(editorWindow, extension.extension.id)[name]?.(...args),
+      (await import("./actions.ts")).actionsOf(editorWindow)[name]?.(...args),
     );
   }
 

@@ -45,11 +45,6 @@ contributes:
       title: Open Thread…
       icon: history
       menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@2 }]
-    - name: openSettings
-      title: Open Settings
-      icon: gear
-      slash: settings
-      menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@3 }]
     - name: pickCommand
       title: Run Command…
       menus: [{ menu: view/title, when: view == sleepycode.chat, group: more@1 }]

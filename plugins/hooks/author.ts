@@ -1,0 +1,25 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { saveFile, SleepyError } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+
+const STARTER = `enabled: false # Remove this line once the rule is written.
+on: before-tool
+match: { tools: [edit_file, write_file], paths: [package-lock.json] }
+action: block # Or allow, warn or ask. In its place, "run:" names a command that decides.
+message: Say what the agent should do instead.
+`;
+
+export async function createHook({ args, dialogs, workspace }: CommandInput): Promise<CommandResult> {
+  const name = args[0] ?? (await dialogs.input("The hook's name")) ?? "";
+  const path = join(workspace.configRoot, ".sleepycode", "hooks", `${name}.yaml`);
+  if (!/^\w[\w-]{0,59}$/.test(name) || existsSync(path))
+    throw new SleepyError({
+      code: "usage.bad-name",
+      problem: "A new hook needs an unused name of letters, digits, _ and -.",
+      next: "Try: hooks new protect-lockfile",
+    });
+  await saveFile(path, STARTER);
+  await workspace.reload();
+  return { text: `Wrote ${path}`, json: { name, path }, open: path };
+}

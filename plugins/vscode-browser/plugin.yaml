@@ -1,0 +1,12 @@
+id: vscode-browser
+apiVersion: 1
+description: The Browser Preview tab in VS Code.
+main: index.ts
+hosts: [vscode]
+scope: host
+requires: [editor-ui]
+contributes:
+  editorStartup:
+    - { name: browser, description: Opens the preview when the agent starts to use the browser. }
+  editorActions:
+    - { name: browserPreview, title: Browser Preview }

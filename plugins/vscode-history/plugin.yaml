@@ -1,0 +1,13 @@
+id: vscode-history
+apiVersion: 1
+description: The Undo History view in VS Code.
+main: index.ts
+hosts: [vscode]
+scope: host
+requires: [editor-ui, editor-kit, editor-review]
+contributes:
+  editorViews:
+    - { name: history, title: Undo History, type: tree, order: 20, visibility: collapsed, pollSeconds: 2 }
+  editorActions:
+    # Takes the palette's place of the engine's command. /rewind stays a picker.
+    - { name: rewind, title: Undo History }

@@ -1,0 +1,52 @@
+import { Uri, ViewColumn, type WebviewPanel, window } from "vscode";
+import type { EditorUi } from "#kernel/contracts/editor";
+import type { Tab, TabOptions } from "#kernel/contracts/editor-kit";
+
+export class PageTab<ToPage, FromPage> implements Tab<ToPage> {
+  private panel: WebviewPanel | undefined;
+
+  constructor(
+    private readonly ui: EditorUi,
+    private readonly extension: Uri,
+    private readonly options: TabOptions<FromPage>,
+  ) {}
+
+  get visible(): boolean {
+    return this.panel?.visible ?? false;
+  }
+
+  show(where?: "beside"): void {
+    const { ui, options } = this;
+    const preserveFocus = where === "beside";
+    if (this.panel) return this.panel.reveal(undefined, preserveFocus);
+    const viewColumn =
+      preserveFocus && window.tabGroups.activeTabGroup.tabs.length ? ViewColumn.Beside : ViewColumn.Active;
+    const panel = window.createWebviewPanel(`sleepycode.${options.plugin}`, options.title, {
+      viewColumn,
+      preserveFocus,
+    });
+    this.panel = panel;
+    panel.iconPath = Uri.joinPath(this.extension, "plugins/ui-vscode/media/icon.png");
+    panel.webview.onDidReceiveMessage(async (message: FromPage) => {
+      try {
+        await options.onMessage(message);
+      } catch (error) {
+        ui.report(error);
+      }
+    });
+    panel.onDidChangeViewState(() => panel.visible || options.onHide?.());
+    panel.onDidDispose(() => {
+      this.panel = undefined;
+      options.onHide?.();
+    });
+    ui.loadPage(panel.webview, options.plugin);
+  }
+
+  post(message: ToPage): void {
+    void this.panel?.webview.postMessage(message);
+  }
+
+  dispose(): void {
+    this.panel?.dispose();
+  }
+}

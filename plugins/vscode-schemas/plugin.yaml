@@ -1,0 +1,10 @@
+id: vscode-schemas
+apiVersion: 1
+description: Completion, help and problems in SleepyCode's own files, as they are edited in VS Code.
+main: index.ts
+hosts: [vscode]
+scope: host
+requires: [editor-ui]
+contributes:
+  editorStartup:
+    - { name: schemas, description: Watches for an editor of one of SleepyCode's files. }

@@ -1,0 +1,46 @@
+// Shows the engine's own findings in the files, which know more than a schema can: a bad cron line, a missing agent.
+import { Diagnostic, DiagnosticSeverity, Disposable, languages, Range, Uri } from "vscode";
+import { formatProblem } from "#kernel/api";
+import { AGENTS } from "#kernel/contracts/agents";
+import type { EditorUi } from "#kernel/contracts/editor";
+import { FILE_KINDS, type Workspace } from "#kernel/contracts/kernel";
+import type { Problem } from "#kernel/contracts/problems";
+import { TASKS } from "#kernel/contracts/tasks";
+
+const SETTLE_MS = 300;
+const LINE_END = 10_000;
+
+async function problemsOf(workspace: Workspace): Promise<Problem[]> {
+  const points = new Set((await workspace.contributions(FILE_KINDS)).map(({ data }) => data.point));
+  const lists = await Promise.all([
+    workspace.problems(),
+    ...[...points].map((point) => workspace.problems(point)),
+    workspace.find(AGENTS).then(async (agents) => (await agents?.list())?.problems ?? []),
+    workspace.find(TASKS).then(async (tasks) => (await tasks?.list())?.problems ?? []),
+  ]);
+  return [...new Map(lists.flat().map((problem) => [formatProblem(problem), problem])).values()];
+}
+
+function diagnosticOf({ line = 1, message, severity }: Problem): Diagnostic {
+  const level = severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning;
+  return Object.assign(new Diagnostic(new Range(line - 1, 0, line - 1, LINE_END), message, level), {
+    source: "SleepyCode",
+  });
+}
+
+export function markProblems(ui: EditorUi): Disposable {
+  const marks = languages.createDiagnosticCollection("sleepycode");
+  let timer: NodeJS.Timeout | undefined;
+  const read = async (): Promise<void> => {
+    const workspace = await ui.workspace().catch(() => undefined);
+    const problems = workspace ? await problemsOf(workspace) : [];
+    marks.clear();
+    marks.set(problems.map((problem) => [Uri.file(problem.path), [diagnosticOf(problem)]]));
+  };
+  const readSoon = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => void read().catch((error: unknown) => ui.report(error)), SETTLE_MS);
+  };
+  readSoon();
+  return Disposable.from(new Disposable(ui.onChange(readSoon)), new Disposable(() => clearTimeout(timer)), marks);
+}

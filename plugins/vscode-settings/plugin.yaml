@@ -1,0 +1,18 @@
+id: vscode-settings
+apiVersion: 1
+description: The Settings view in VS Code.
+main: index.ts
+hosts: [vscode]
+scope: host
+requires: [editor-ui, editor-kit, extension-context]
+contributes:
+  editorViews:
+    - { name: settings, title: Settings, type: tree, order: 90, visibility: collapsed, pollSeconds: 3 }
+  editorActions:
+    - name: openSettings
+      title: Open Settings
+      icon: gear
+      slash: settings
+      menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@3 }]
+    - { name: settingsView.all, title: Open All Settings, icon: settings, view: settings }
+    - { name: settingsView.file, title: Open Settings File, icon: go-to-file, view: settings }

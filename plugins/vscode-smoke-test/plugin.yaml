@@ -1,0 +1,10 @@
+id: vscode-smoke-test
+apiVersion: 1
+description: A command that exercises the installed extension from end to end.
+main: index.ts
+hosts: [vscode]
+scope: host
+requires: [editor-ui, editor-kit, extension-context]
+contributes:
+  editorActions:
+    - { name: smokeTest, title: Run Smoke Test }

@@ -1,0 +1,99 @@
+import { window } from "vscode";
+import type { EditorUi } from "#kernel/contracts/editor";
+import type { EditorKit, Row } from "#kernel/contracts/editor-kit";
+import type { TaskRun, TaskRunOptions, Tasks, TaskStatus } from "#kernel/contracts/tasks";
+import type { ApprovalRequest, EffectRecord } from "#kernel/contracts/tools";
+
+const LOOKS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
+  running: { icon: "sync~spin", tone: "busy" },
+  done: { icon: "pass", tone: "good" },
+  failed: { icon: "error", tone: "error" },
+  waiting: { icon: "bell-dot", tone: "warning" },
+  stopped: { icon: "debug-pause", tone: "warning" },
+  interrupted: { icon: "debug-disconnect", tone: "warning" },
+  skipped: { icon: "debug-step-over", tone: "muted" },
+  missed: { icon: "circle-slash", tone: "muted" },
+};
+
+function effectText(effect: EffectRecord): string {
+  if ("diff" in effect) return `${effect.path}\n${effect.diff}`;
+  if (effect.kind === "command") return `$ ${effect.command}`;
+  if (effect.kind === "other") return effect.description;
+  return effect.kind === "network" ? `Connects to ${effect.host}` : `Reads ${effect.path}`;
+}
+
+const requestText = ({ title, reason, effects }: ApprovalRequest): string =>
+  [title, reason, ...effects.map(effectText)].filter(Boolean).join("\n\n");
+
+export class Runs {
+  constructor(
+    private readonly ui: EditorUi,
+    private readonly kit: EditorKit,
+    private readonly tasks: Tasks,
+  ) {}
+
+  /** With its steps in a notification that can cancel it. */
+  watched(name: string, work: (options: TaskRunOptions) => Promise<TaskRun>): Promise<TaskRun> {
+    return this.ui.withDialogs((dialogs, signal) => {
+      dialogs.progress(`Running ${name}`);
+      return work({ signal, onProgress: (text) => dialogs.progress(`${name}: ${text}`) });
+    });
+  }
+
+  rowOf(run: TaskRun, place: "inbox" | "history"): Row {
+    const { kit } = this;
+    const { id, name, status, count = 1, review, files, check, cost, approval, error, summary, startedAt } = run;
+    const facts = [
+      review ?? (count > 1 ? `${status} ${count} times` : status),
+      approval?.title,
+      files?.length && kit.count(files.length, "file"),
+      check && `check ${check.passed ? "passed" : "failed"}`,
+      cost !== undefined && `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`,
+      place === "inbox" && kit.when(startedAt),
+    ]
+      .filter(Boolean)
+      .join(" · ");
+    return {
+      id,
+      label: place === "inbox" ? name : kit.when(startedAt),
+      description: facts,
+      tooltip: [facts, error?.problem, summary, run.branch].filter(Boolean).join("\n"),
+      ...LOOKS[status],
+      open: () => this.show(run),
+      verbs: place === "inbox" ? this.verbsOf(run) : undefined,
+    };
+  }
+
+  private async show({ id, approval }: TaskRun): Promise<void> {
+    const { text = "" } = await this.kit.read("tasks", "show", id);
+    await this.kit.showText(`${id}.diff`, approval ? `It asks: ${requestText(approval)}\n\n${text}` : text);
+  }
+
+  private verbsOf(run: TaskRun): Row["verbs"] {
+    const { id, name, approval, branch } = run;
+    const goOn = (how: Parameters<Tasks["continue"]>[1]): Promise<TaskRun> =>
+      this.watched(name, (options) => this.tasks.continue(id, { ...options, ...how }));
+    const discard = (): Promise<unknown> => this.kit.perform("tasks", "discard", id);
+    if (!approval)
+      return {
+        continue: async () => {
+          const prompt = await window.showInputBox({ prompt: "More to do, or nothing to go on from where it stopped" });
+          if (prompt !== undefined) await goOn({ prompt });
+        },
+        merge: !!branch && (() => this.kit.perform("tasks", "merge", id)),
+        discard,
+      };
+    return {
+      approve: async () => {
+        await this.show(run);
+        const asking = { title: approval.title, placeHolder: approval.reason, ignoreFocusOut: true };
+        if (await window.showQuickPick(["Approve, and go on"], asking)) await goOn({ decision: { approved: true } });
+      },
+      reject: async () => {
+        const note = await window.showInputBox({ prompt: "A note for the agent, if you like" });
+        if (note !== undefined) await goOn({ decision: { approved: false, note: note || undefined } });
+      },
+      discard,
+    };
+  }
+}

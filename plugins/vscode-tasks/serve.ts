@@ -1,0 +1,51 @@
+import { window } from "vscode";
+import type { EditorUi } from "#kernel/contracts/editor";
+import type { EditorKit } from "#kernel/contracts/editor-kit";
+import { TASK_FILES, TASKS, type Tasks } from "#kernel/contracts/tasks";
+import type { Undo } from "#kernel/contracts/tokens";
+
+/** Undefined where there are no tasks, so that such a window never loads the scheduler. */
+async function tasksOf(ui: EditorUi): Promise<Tasks | undefined> {
+  const workspace = await ui.workspace().catch(() => undefined);
+  return (await workspace?.contributions(TASK_FILES))?.length ? workspace?.find(TASKS) : undefined;
+}
+
+/** Follows the window's folder, and its scheduler through reloads. */
+export function serveTasks(ui: EditorUi, kit: () => Promise<EditorKit>): Undo {
+  let served: { tasks: Tasks; stop: AbortController } | undefined;
+  let isOver = false;
+  const log = window.createOutputChannel("SleepyCode Tasks", { log: true });
+  const follow = async (): Promise<void> => {
+    const tasks = await tasksOf(ui);
+    if (isOver || tasks === served?.tasks) return;
+    served?.stop.abort();
+    served = tasks && { tasks, stop: new AbortController() };
+    if (!served) return;
+    const { signal } = served.stop;
+    const undo = announceRuns(served.tasks, ui, kit);
+    await served.tasks.serve({ signal, onProgress: (text) => signal.aborted || log.info(text) }).finally(undo);
+  };
+  const followSoon = (): void => void follow().catch((error: unknown) => ui.report(error));
+  followSoon();
+  const undo = ui.onChange(followSoon);
+  return () => {
+    isOver = true;
+    undo();
+    served?.stop.abort();
+    log.dispose();
+  };
+}
+
+/** Tells of each run that reaches the inbox, as the system's own notification cannot in a remote window. */
+function announceRuns(tasks: Tasks, ui: EditorUi, kit: () => Promise<EditorKit>): Undo {
+  let since = Date.now();
+  const announce = async (): Promise<void> => {
+    const fresh = (await tasks.inbox()).filter(({ endedAt = 0 }) => endedAt > since);
+    if (!fresh.length) return;
+    since = Math.max(...fresh.map(({ endedAt = 0 }) => endedAt));
+    // Square brackets could make a link of a name.
+    const news = fresh.map(({ name, status }) => `${name.replace(/[[\]]/g, "")}: ${status}`).join("; ");
+    if (await window.showInformationMessage(`Scheduled task ${news}.`, "Show")) await (await kit()).reveal("tasks");
+  };
+  return tasks.onChange(() => void announce().catch((error: unknown) => ui.report(error)));
+}

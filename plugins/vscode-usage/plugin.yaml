@@ -1,0 +1,13 @@
+id: vscode-usage
+apiVersion: 1
+description: The Usage & Billing tab in VS Code.
+main: index.ts
+hosts: [vscode]
+scope: host
+requires: [editor-ui, editor-kit]
+contributes:
+  editorActions:
+    - name: usage
+      title: Usage & Billing
+      slash: usage
+      menus: [{ menu: view/title, when: view == sleepycode.chat, group: more@3 }]

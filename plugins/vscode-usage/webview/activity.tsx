@@ -1,0 +1,89 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Activity } from "../protocol.ts";
+import { Figure } from "./account.tsx";
+import { Chart, colorOf, dayOf, type Measure, MEASURES } from "./chart.tsx";
+import { compact, costOf, count, usd } from "./format.ts";
+
+const PERIODS = [7, 30, 90];
+
+function ModelTable({ models }: Pick<Activity, "models">): VNode {
+  return (
+    <div class="scroller" role="group" aria-label="By model" tabIndex={0}>
+      <table>
+        <thead>
+          <tr>
+            {["Model", "Requests", "Input", "Cached", "Output", "Cost"].map((heading) => (
+              <th key={heading} scope="col">
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {models.map((row, rank) => (
+            <tr key={row.model}>
+              <th scope="row">
+                <span class={`swatch ${colorOf(rank)}`} />
+                {row.model}
+              </th>
+              {[row.requests, row.input, row.cacheRead, row.output].map((amount, index) => (
+                <td key={index}>{count(amount)}</td>
+              ))}
+              <td>{costOf(row)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export function ActivitySection({
+  activity,
+  onPeriod,
+}: {
+  activity: Activity;
+  onPeriod: (days: number) => void;
+}): VNode {
+  const { days, total, items, budget } = activity;
+  const [chosen, setMeasure] = useState<Measure>();
+  const measure = chosen ?? (total.cost ? "Cost" : "Tokens");
+  const models = activity.models.toSorted((a, b) => (b.cost ?? 0) - (a.cost ?? 0) || b.requests - a.requests);
+  const today = items.filter(({ day }) => day === dayOf(new Date())).reduce((sum, { cost }) => sum + (cost ?? 0), 0);
+  return (
+    <section aria-labelledby="activity">
+      <header>
+        <h2 id="activity">On this machine</h2>
+        <select
+          aria-label="Measure"
+          value={measure}
+          onChange={(event) => setMeasure(event.currentTarget.value as Measure)}
+        >
+          {Object.keys(MEASURES).map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+        <select aria-label="Period" value={days} onChange={(event) => onPeriod(Number(event.currentTarget.value))}>
+          {PERIODS.map((period) => (
+            <option key={period} value={period}>{`Last ${period} days`}</option>
+          ))}
+        </select>
+      </header>
+      <dl>
+        <Figure label="Cost" text={costOf(total)} />
+        <Figure label="Requests" text={count(total.requests)} />
+        <Figure label="Tokens" text={compact(MEASURES.Tokens.of(total))} />
+        {budget > 0 && <Figure label="Today's budget" share={{ used: today, cap: budget, format: usd }} />}
+      </dl>
+      {models.length > 0 && <Chart activity={activity} models={models.map(({ model }) => model)} measure={measure} />}
+      {models.length > 0 && <ModelTable models={models} />}
+      <p class="muted">
+        {models.length
+          ? "Costs are worked out from known prices; your provider's bill may differ."
+          : `No requests in the last ${days} days.`}
+        {total.unpricedRequests > 0 && ` Requests with no known price: ${count(total.unpricedRequests)}.`}
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,14 @@
+import type { Total } from "../protocol.ts";
+
+export const count = (amount: number): string => amount.toLocaleString();
+export const compact = (amount: number): string =>
+  amount.toLocaleString(undefined, { notation: "compact", maximumFractionDigits: 1 });
+
+export function usd(amount: number): string {
+  const maximumFractionDigits = amount && Math.abs(amount) < 0.1 ? 4 : 2;
+  return amount.toLocaleString(undefined, { style: "currency", currency: "USD", maximumFractionDigits });
+}
+
+export function costOf({ cost, unpricedRequests }: Total): string {
+  return cost === null ? "unpriced" : `${usd(cost)}${unpricedRequests ? "+" : ""}`;
+}

@@ -1,0 +1,13 @@
+id: vscode-worktrees
+apiVersion: 1
+description: The Worktrees view in VS Code.
+main: index.ts
+hosts: [vscode]
+scope: host
+requires: [editor-ui, editor-kit]
+contributes:
+  editorViews:
+    - { name: worktrees, title: Worktrees, type: tree, order: 30, visibility: collapsed, pollSeconds: 5 }
+  editorActions:
+    - { name: worktreesView.show, title: Git Worktrees Dashboard }
+    - { name: worktreesView.new, title: New Worktree…, icon: add, view: worktrees }
