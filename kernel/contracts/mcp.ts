@@ -22,6 +22,8 @@ export interface Mcp {
   /** With `connect`, it first tries each server, side by side. */
   list(options?: { connect?: boolean }): Promise<{ items: McpStatus[]; problems: Problem[] }>;
   onChange(listener: () => void): Undo;
+  /** Stores what `${input:ID}` stands for in this server of the file at `path`. */
+  storeInput(path: string, server: McpServer, id: string, value: string): Promise<void>;
   /** Gives one thread and its subagents further servers, such as an editor's. Their values are used as they are. */
   attach(threadId: string, servers: McpServer[]): Undo;
 }

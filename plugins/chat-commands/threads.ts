@@ -7,8 +7,11 @@ import { countOption, namedThread } from "./session.ts";
 
 const PICKABLE_THREADS = 100;
 
-/** Swedish writes local time in the order of ISO 8601. */
-const localTime = (at: number): string => new Date(at).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
+/** Without Intl, which takes longer to load than a list takes to make. */
+function localTime(at: number): string {
+  const shifted = new Date(at - new Date(at).getTimezoneOffset() * 60_000);
+  return shifted.toJSON()?.slice(0, 16).replace("T", " ") ?? "at an unknown time";
+}
 
 function listing(items: ThreadSummary[], whenEmpty: string): CommandResult {
   const rows = items.map(({ id, updatedAt, name, status, pinned, archived, excerpt }) => {

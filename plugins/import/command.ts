@@ -3,7 +3,6 @@ import { homedir } from "node:os";
 import { fold, formatProblem, ifPresent, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { Host } from "#kernel/contracts/kernel";
-import type { Secrets } from "#kernel/contracts/secrets";
 import { importAgentCode } from "./agentcode.ts";
 import { importClaudeServers, importClaudeSettings } from "./claude.ts";
 import { Destination, type Surroundings } from "./destination.ts";
@@ -13,11 +12,11 @@ import { preview } from "./preview.ts";
 
 type Tool = "agentcode" | "claude";
 
-export async function runImport(input: CommandInput, host: Host, secrets: Secrets): Promise<CommandResult> {
+export async function runImport(input: CommandInput, host: Host): Promise<CommandResult> {
   const { workspace, dialogs } = input;
   const tools = toolsNamed(input.args[0]);
   const userFolder = host.env.HOME ?? host.env.USERPROFILE ?? homedir();
-  const plan = await makePlan({ plan: new Plan(), host, workspace, secrets }, tools, userFolder);
+  const plan = await makePlan({ plan: new Plan(), host, workspace }, tools, userFolder);
   const inPlace = tools.includes("claude")
     ? await claudeFilesInPlace(workspace, userFolder)
     : { used: {}, problems: [] };

@@ -6,7 +6,7 @@ import { stringify } from "yaml";
 import { contentHash, fold, ifPresent, readText, saveFile } from "#kernel/api";
 import type { Hook } from "#kernel/contracts/hooks";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
-import type { Secrets } from "#kernel/contracts/secrets";
+import { MCP } from "#kernel/contracts/mcp";
 import { type Change, isMap, type Plan, type Values } from "./plan.ts";
 
 type Effect = Change["effect"];
@@ -15,7 +15,6 @@ export interface Surroundings {
   plan: Plan;
   host: Host;
   workspace: Workspace;
-  secrets: Secrets;
 }
 
 const spelledIn = (values: unknown, key: string): string =>
@@ -119,9 +118,13 @@ export class Destination {
   }
 
   async addServer(source: string, name: string, entry: Values, secrets: Map<string, string>): Promise<void> {
-    const { plan } = this.around;
-    const file = await this.file("mcp.json");
-    const slot = await this.slot("mcp.json", ["servers" in file ? "servers" : "mcpServers", name]);
+    const { plan, workspace } = this.around;
+    const keys = Object.keys(await this.file("mcp.json")).filter((key) => key !== "$schema");
+    // The file may also be a bare map of servers.
+    const holder = keys.length
+      ? keys.filter((key) => ["mcpservers", "servers"].includes(fold(key))).slice(0, 1)
+      : ["mcpServers"];
+    const slot = await this.slot("mcp.json", [...holder, name]);
     if (isDeepStrictEqual(slot.value, entry)) return;
     if (slot.value !== undefined)
       return void plan.leftOut.push({
@@ -134,7 +137,8 @@ export class Destination {
     this.write(
       { source, path: slot.path, effect: "runs", description: `MCP server ${name}: ${JSON.stringify(entry)}${stored}` },
       async (text) => {
-        for (const [secret, value] of secrets) await this.around.secrets.set(secret, value);
+        for (const [id, value] of secrets)
+          await (await workspace.get(MCP)).storeInput(slot.path, { ...entry, name }, id, value);
         return edited(text, slot.keys, entry);
       },
     );

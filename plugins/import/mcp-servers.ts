@@ -1,4 +1,3 @@
-import { contentHash } from "#kernel/api";
 import type { Destination } from "./destination.ts";
 import { isMap, type Values } from "./plan.ts";
 
@@ -21,12 +20,9 @@ export async function importServers(to: Destination, source: string, servers: un
     const secrets = new Map<string, string>();
     const guarded = (key: string, value: string, label = key): string => {
       if (value.includes("${") || !value || !(SECRET_NAME.test(label) || HOLDS_SECRET.test(value))) return value;
-      // Another folder may have a server of the same name.
-      const secret = `MCP_${name}_${key}_${contentHash(to.folder, name, key).slice(0, 6)}`
-        .toUpperCase()
-        .replace(/\W/g, "_");
-      secrets.set(secret, value);
-      return `\${secret:${secret}}`;
+      const id = key.replace(/\W/g, "_");
+      secrets.set(id, value);
+      return `\${input:${id}}`;
     };
     const guardedMap = (key: string, values: unknown): Values =>
       Object.fromEntries(

@@ -2,7 +2,6 @@ id: import
 apiVersion: 1
 description: Brings over settings, permissions, hooks and MCP servers from AgentCode and Claude Code
 main: index.ts
-requires: [secrets]
 contributes:
   commands:
     - name: import

@@ -5,6 +5,7 @@ import { COMMAND_LIST, HEALTH_CHECKS } from "#kernel/contracts/commands";
 import { FILE_KINDS, HOST, WORKSPACE } from "#kernel/contracts/kernel";
 import { MCP, MCP_SERVERS } from "#kernel/contracts/mcp";
 import type { Run } from "#kernel/contracts/runs";
+import { SECRETS } from "#kernel/contracts/secrets";
 import { TOOL_SOURCES } from "#kernel/contracts/tools";
 import { Attached } from "./attached.ts";
 import type { Servers } from "./servers.ts";
@@ -23,6 +24,8 @@ export function activate(context: PluginContext): void {
   context.provide(MCP, {
     list: async (options) => (await servers()).list(options?.connect),
     onChange: (listener) => attached.changes.add(listener),
+    storeInput: async (path, server, id, value) =>
+      (await import("./variables.ts")).storeInput(await context.scope.get(SECRETS), { path, server }, id, value),
     attach: (threadId, list) => attached.add(threadId, list),
   });
   context.bind(FILE_KINDS, "mcp-json", async (text) => (await import("./config.ts")).readServers(text));

@@ -1,6 +1,6 @@
 // The order of a folder's threads, without a look at each. It is a cache: the logs and their labels are the truth.
 import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { ifPresent } from "#kernel/api";
 import { readLabels } from "./labels.ts";
 import { completeLines } from "./log-format.ts";
@@ -14,13 +14,26 @@ const JOURNAL = "changed";
 /** Up to this many threads are looked at again before the cache is worth saving. */
 const MAX_STALE = 100;
 
-type Entry = [id: string, updatedAt: number, pinned: 0 | 1, archived: 0 | 1];
+/** Added to the time of a pinned thread, to put it before any other. */
+const PINNED = 1e14;
+
+/** Logs by falling rank. Two flat lists are read much faster than one of records. */
+interface Ranking {
+  names: string[];
+  ranks: number[];
+}
 
 interface Cache {
   version: number;
-  /** How much of the journal the entries take in. */
+  /** How much of the journal it takes in. */
   journalBytes: number;
-  entries: Entry[];
+  current: Ranking;
+  archived: Ranking;
+}
+
+interface Place {
+  name: string;
+  rank: number;
 }
 
 export function noteChange(folder: string, id: string): void {
@@ -31,40 +44,65 @@ export function noteChange(folder: string, id: string): void {
   }
 }
 
-/** Pinned first, then newest first. */
-export function orderedIds(folder: string, archived: boolean): string[] {
+/** Pinned first, then newest first. It may name a thread that has since been deleted. */
+export function* orderedIds(folder: string, archived: boolean): Generator<string> {
   const cache = readCache(folder);
   // The journal is read first, so that a change during the look is seen again next time.
   const journal = completeLines(readFrom(join(folder, JOURNAL), cache.journalBytes));
-  const [unseen, stale] = [new Set<string>(), new Set(journal.lines)];
-  for (const name of ifPresent(() => readdirSync(folder)) ?? []) {
-    if (name.endsWith(EXTENSION)) unseen.add(name.slice(0, -EXTENSION.length));
-    else if (name.endsWith(LOCK_EXTENSION)) stale.add(name.slice(0, -LOCK_EXTENSION.length));
+  const present = ifPresent(() => readdirSync(folder)) ?? [];
+  const running = present.filter((name) => name.endsWith(LOCK_EXTENSION)).map((name) => basename(name, LOCK_EXTENSION));
+  const stale = new Set([...journal.lines, ...running].map((id) => id + EXTENSION));
+  const unseen = new Set(present);
+  for (const { names } of [cache.current, cache.archived])
+    for (const name of names) if (!stale.has(name)) unseen.delete(name);
+  const fresh = [...unseen].filter((name) => name.endsWith(EXTENSION)).map((name) => look(folder, name));
+  fresh.sort((a, b) => b.rank - a.rank);
+  const order = (wanted: boolean): Generator<Place> =>
+    merged(
+      wanted ? cache.archived : cache.current,
+      stale,
+      fresh.filter((place) => place.archived === wanted),
+    );
+  if (fresh.length + journal.lines.length > MAX_STALE) {
+    const kept = new Set(present);
+    const ranking = (wanted: boolean): Ranking => {
+      const places = [...order(wanted)].filter(({ name }) => kept.has(name));
+      return { names: places.map(({ name }) => name), ranks: places.map(({ rank }) => Math.round(rank)) };
+    };
+    const journalBytes = cache.journalBytes + journal.length;
+    saveCache(folder, { version: VERSION, journalBytes, current: ranking(false), archived: ranking(true) });
   }
-  const known = cache.entries.filter((entry) => !stale.has(entry[0]) && unseen.delete(entry[0]));
-  const entries = [...unseen].map((id) => entryOf(folder, id)).concat(known);
-  entries.sort((a, b) => b[2] - a[2] || b[1] - a[1]);
-  if (unseen.size + journal.lines.length > MAX_STALE)
-    saveCache(folder, { version: VERSION, journalBytes: cache.journalBytes + journal.length, entries });
-  return entries.filter((entry) => entry[3] === Number(archived)).map((entry) => entry[0]);
+  for (const { name } of order(archived)) yield basename(name, EXTENSION);
 }
 
-function entryOf(folder: string, id: string): Entry {
-  const path = join(folder, id + EXTENSION);
-  const { pinned, archived } = readLabels(path);
-  return [id, statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0, pinned ? 1 : 0, archived ? 1 : 0];
+/** `fresh` is sorted too, and stands for the `stale` names. */
+function* merged({ names, ranks }: Ranking, stale: Set<string>, fresh: Place[]): Generator<Place> {
+  let next = 0;
+  for (const [index, name] of names.entries()) {
+    const rank = ranks[index] ?? 0;
+    for (let place = fresh[next]; place && place.rank >= rank; place = fresh[++next]) yield place;
+    if (!stale.has(name)) yield { name, rank };
+  }
+  yield* fresh.slice(next);
+}
+
+function look(folder: string, name: string): Place & { archived: boolean } {
+  const path = join(folder, name);
+  const { pinned, archived = false } = readLabels(path);
+  const updatedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return { name, archived, rank: updatedAt + (pinned ? PINNED : 0) };
 }
 
 function readCache(folder: string): Cache {
   try {
     const cache = JSON.parse(readFileSync(join(folder, CACHE), "utf8")) as Cache;
     const journalSize = statSync(join(folder, JOURNAL), { throwIfNoEntry: false })?.size ?? 0;
-    if (cache.version === VERSION && cache.journalBytes <= journalSize && cache.entries.every(Array.isArray))
-      return cache;
+    const isWhole = [cache.current, cache.archived].every(({ names, ranks }) => names.length === ranks.length);
+    if (cache.version === VERSION && cache.journalBytes <= journalSize && isWhole) return cache;
   } catch {
     // Missing, or torn by a crash: it is made again.
   }
-  return { version: VERSION, journalBytes: 0, entries: [] };
+  return { version: VERSION, journalBytes: 0, current: { names: [], ranks: [] }, archived: { names: [], ranks: [] } };
 }
 
 function saveCache(folder: string, cache: Cache): void {

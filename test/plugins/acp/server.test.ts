@@ -5,6 +5,7 @@ import { choose, connectClient } from "../../support/acp.ts";
 import { call, chunk, say, scriptedModel } from "../../support/model-server.ts";
 import { toolPlugin } from "../../support/plugins.ts";
 import { tempProject } from "../../support/project.ts";
+import { reference } from "../mcp/support.ts";
 
 const PERMISSION = "session/request_permission";
 const edit = call("edit_file", { path: "a.txt", old_string: "one", new_string: "two" });
@@ -155,6 +156,22 @@ test("attaches linked and embedded files, and takes the next prompt as the answe
   await session.prompt("The left");
   expect(model.lastToolResult()).toContain("The left");
   expect(client.text()).toContain("Thanks.");
+});
+
+test("the client's MCP servers serve its session and no other", async () => {
+  const steps = [call("load_tools", { group: "mcp__editor" }), call("mcp__editor__get-env"), say("Seen.")];
+  const { model, client, session: other } = await open(steps);
+  const env = [{ name: "GREETING", value: "hello ${as typed}" }];
+  const session = await client.start([
+    { name: "editor", command: process.execPath, args: [reference("everything")], env },
+  ]);
+  await session.prompt("Go");
+  expect(model.lastToolResult()).toContain("hello ${as typed}");
+  expect(client.permissions.at(-1).toolCall.title).toContain("get-env");
+  await other.prompt("Go");
+  expect(JSON.stringify(model.requests[0])).toContain("mcp__editor");
+  expect(JSON.stringify(model.requests.at(-1))).not.toContain("mcp__editor");
+  expect(await client.leave()).toBe(0);
 });
 
 test("standard output holds the protocol alone, whatever a plugin prints", async () => {

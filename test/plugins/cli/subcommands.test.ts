@@ -9,10 +9,11 @@ const PUBLIC = Object.entries({
   agents: "list new validate",
   tasks: "list new run tick daemon history export",
   threads: "list show search rename pin archive restore fork export delete",
+  mcp: "list add remove login",
   worktrees: "list new merge remove",
   "": "undo redo diff approve reject trust models login logout usage audit doctor import",
 }).flatMap(([family, verbs]) => verbs.split(" ").map((verb) => `${family} ${verb}`.trim()));
-const AGENTCODE_SLASH = "model models route cost clear compact tokens init settings help exit".split(" ");
+const AGENTCODE_SLASH = "model models route cost mcp clear compact tokens init settings help exit".split(" ");
 
 const helpOf = async (project) => JSON.parse((await project.run(["--help", "--json"])).stdout);
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, scriptedModel } from "../../support/model-server.ts";
 import { tempProject, writeFiles } from "../../support/project.ts";
+import { reference } from "../mcp/support.ts";
 
 const TOKEN = "ghp_madeUpToken1234567890";
 const write = (path) => call("write_file", { path, content: "new\n" });
@@ -73,6 +74,7 @@ test("previews AgentCode's files, writes only after a yes, and changes no source
 test("Claude Code's rules hold afterwards, and no allowance grows", async () => {
   const project = tempProject({
     "private/plan.txt": "hidden words",
+    ".mcp.json": { mcpServers: { notes: { command: "notes-server", enabled: false } } },
     ".claude/commands/greet.md": "Greet them.",
     ".claude/settings.json": {
       permissions: {
@@ -86,7 +88,7 @@ test("Claude Code's rules hold afterwards, and no allowance grows", async () => 
   await project.run(["trust"]);
   const { stdout, stderr } = await project.run(["import", "claude", "-y", "--json"]);
   const report = JSON.parse(stdout);
-  expect(report).toMatchObject({ applied: true, inPlace: { commands: ["greet"] } });
+  expect(report).toMatchObject({ applied: true, inPlace: { commands: ["greet"], mcpServers: ["notes"] } });
   expect(report.leftOut.map(({ name }) => name)).toEqual([
     "deny Agent(Explore)",
     "allow Bash(touch exact)",
@@ -111,6 +113,7 @@ test("Claude Code's rules hold afterwards, and no allowance grows", async () => 
 
 test("MCP servers come over with their credentials in the secret store", async () => {
   const project = tempProject({
+    ".sleepycode/mcp.json": { mine: { command: "my-server" } },
     ".agentcode/mcp.json": {
       mcpServers: { db: { command: "db-server", args: [`postgres://me:${TOKEN}@db.invalid/app`, "--api-key", TOKEN] } },
     },
@@ -121,7 +124,8 @@ test("MCP servers come over with their credentials in the secret store", async (
       mcpServers: {
         github: {
           type: "stdio",
-          command: "gh-server",
+          command: process.execPath,
+          args: [reference("everything")],
           env: { GITHUB_TOKEN: TOKEN, MODE: "fast", API_KEY: "${MY_KEY}" },
         },
         socket: { type: "ws", url: "ws://socket.invalid" },
@@ -139,11 +143,17 @@ test("MCP servers come over with their credentials in the secret store", async (
   const written = snapshot(project, /\.sleepycode.mcp\.json/);
   expect(stdout + stderr + JSON.stringify(written)).not.toContain(TOKEN);
   expect(stderr).toMatch(/MCP server socket: The transport "ws"/);
-  expect(Object.keys(JSON.parse(project.read(".sleepycode/mcp.json")).mcpServers)).toEqual(["db", "docs"]);
+  expect(Object.keys(JSON.parse(project.read(".sleepycode/mcp.json")))).toEqual(["mine", "db", "docs"]);
   const { env } = JSON.parse(written[join(project.home, "mcp.json")]).mcpServers.github;
   expect(env).toMatchObject({ MODE: "fast", API_KEY: "${MY_KEY}" });
-  const secrets = await (await project.open()).workspace.get("secrets");
-  expect(await secrets.get(/^\$\{secret:(\w+)\}$/.exec(env.GITHUB_TOKEN)[1])).toBe(TOKEN);
+  const model = await scriptedModel([call("load_tools", { group: "mcp__github" }), call("mcp__github__get-env")]);
+  await project.run(["-y", "Go"], { model, env: { MY_KEY: "short" } });
+  // Only a stored secret is blanked out, so the server was given that and not the placeholder.
+  expect(JSON.parse(model.lastToolResult())).toMatchObject({
+    GITHUB_TOKEN: "[redacted]",
+    MODE: "fast",
+    API_KEY: "short",
+  });
 });
 
 test.each([
