@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { PluginContext } from "#kernel/api";
 import { ATTACHMENT_KINDS } from "#kernel/contracts/attachments";
@@ -8,6 +8,20 @@ import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
 import { RUN_HOOKS } from "#kernel/contracts/runs";
 import { type Tool, TOOLS } from "#kernel/contracts/tools";
 import type { WorkspaceIndex } from "./workspace-index.ts";
+
+/** A larger store, of some 1,500 files, takes too long to open for a request to wait. */
+const MAX_COLD_BYTES = 4 * 1024 * 1024;
+
+function opensQuickly(folder: string): boolean {
+  try {
+    const segments = existsSync(folder) ? readdirSync(folder).filter((name) => /^\d/.test(name)) : [];
+    const bytes = segments.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+    return bytes > 0 && bytes <= MAX_COLD_BYTES;
+  } catch {
+    // Another process is rewriting it.
+    return false;
+  }
+}
 
 export function activate(context: PluginContext): void {
   const [host, workspace] = [context.get(HOST), context.get(WORKSPACE)];
@@ -29,7 +43,7 @@ export function activate(context: PluginContext): void {
     async onPrompt(input, run) {
       const wanted = !input.omit?.includes("index") && run.settings.get("indexContextTokens") > 0;
       // A request never starts the index, so where there is none it loads no more code.
-      if (!wanted || !(opening || existsSync(folder))) return undefined;
+      if (!wanted || !(opening || opensQuickly(folder))) return undefined;
       return (await import("./hints.ts")).withHints(input, run, index);
     },
     onEnd: async () => (await opening?.catch(() => undefined))?.touch(),

@@ -11,16 +11,16 @@ export interface Ranked {
 }
 
 /** docs/index.md says where these were tuned. */
-export const WEIGHTS = {
+const WEIGHTS = {
   saturation: 1.2,
   lengthPenalty: 0.6,
-  name: 1,
-  folder: 0.5,
-  symbol: 0.4,
+  name: 1.5,
+  folder: 1.3,
+  symbol: 0.3,
   test: 0.85,
-  notCode: 0.7,
+  notCode: 0.85,
   activity: 0.3,
-  imports: 0.15,
+  imports: 0.1,
 };
 const EDITED_BOOST = 0.15;
 const EDITED_HALF_LIFE_SECONDS = 6 * 3600;

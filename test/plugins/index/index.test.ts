@@ -130,6 +130,16 @@ test("a damaged store is read again, and one that cannot be written gives the re
   expect(blocked).toMatchObject({ status: 1, stderr: expect.stringContaining("can be written") });
 });
 
+test("a store too large to open at once is left out of a one-shot run, and all its words are found", async () => {
+  const words = (file) => Array.from({ length: 50_000 }, (_, n) => `w${file * 50_000 + n}`).join(" ");
+  const large = Object.fromEntries(Array.from({ length: 8 }, (_, file) => [`data/${file}.txt`, words(file)]));
+  const [project, model] = [tempProject({ ...FILES, ...large }), await scriptedModel()];
+  const { items } = await json(project, "index", "search", "w7 w399999");
+  expect(paths(items).sort()).toEqual(["data/0.txt", "data/7.txt"]);
+  await project.run(["Retry the upload"], { model });
+  expect(lastUserText(model)).toBe("Retry the upload");
+});
+
 test("two processes may build at once", async () => {
   const project = tempProject(FILES);
   const results = await Promise.all([1, 2, 3].map(() => json(project, "index", "search", "price")));
