@@ -9,14 +9,15 @@ export const READING: readonly string[] = [
   "file_outline",
   "workspace_summary",
 ];
-export const EDITING: readonly string[] = ["edit_file", "write_file", "delete_file"];
-export const RUNNING: readonly string[] = ["run_command", "run_tests", "shell_*"];
+const CHANGING = ["edit_file", "ide_rename", "ide_code_actions"];
+export const EDITING: readonly string[] = [...CHANGING, "write_file", "delete_file"];
+export const RUNNING: readonly string[] = ["run_command", "run_tests", "shell_*", "run_task", "start_debug"];
 
 /** Our tools by Claude Code's name for them. */
 export const CLAUDE_TOOLS: Readonly<Record<string, readonly string[]>> = {
   Read: ["read_file"],
   Write: ["write_file", "delete_file"],
-  Edit: ["edit_file"],
+  Edit: CHANGING,
   MultiEdit: ["edit_file"],
   NotebookEdit: ["edit_file"],
   Bash: RUNNING,

@@ -167,6 +167,7 @@ test("an approval fits each width and theme with no axe violation, and is reject
   await shown("Two items are changed.");
   expect(model.lastToolResult()).toContain("Leave src alone");
   expect(await chat.evaluate("document.activeElement.id")).toBe("composer");
+  expect(await composer().inputValue()).toBe("");
   expect(await chat.locator(".plan summary").innerText()).toContain("Plan 1/3");
   await button(/^7 steps · .* · 2 not done/).click();
   await chat.locator("[data-status=rejected]").getByText("rejected", { exact: true }).waitFor();
@@ -274,6 +275,23 @@ test("the context panel shows what is sent, and switches the editor's part off",
   for (const name of [/Active file/, /Selection/]) await chat.getByRole("checkbox", { name }).uncheck();
   await exchange("And now", "Seen nothing.");
   expect(lastPrompt()).not.toContain("notes.txt");
+});
+
+test("the home shows the index, whose paths go with a message until it is switched off", async () => {
+  const { chat } = editor;
+  await editor.newChat();
+  await chat
+    .locator(".index-state")
+    .getByText(/\d+ files/)
+    .waitFor();
+  await editor.screenshot("index", ".part.auxiliarybar");
+  await exchange("Where is computeInvoiceTotal?", "In the invoice.");
+  expect(lastPrompt()).toContain("src/invoice.ts");
+  await editor.newChat();
+  await button("Context").click();
+  await chat.getByRole("checkbox", { name: /Index/ }).uncheck();
+  await exchange("Where is computeInvoiceTotal?", "No idea.");
+  expect(lastPrompt()).not.toContain("src/invoice.ts");
 });
 
 test("files, symbols, problems, terminal output and pasted images are attached, and credentials are not", async () => {
@@ -475,6 +493,8 @@ test("threads run side by side in the sidebar and a tab, and a reload in mid-run
   await first.asked;
   await editor.command("SleepyCode: Open Chat in Editor");
   await editor.chat.locator(".home").waitFor();
+  // The tab takes the focus as it loads.
+  await editor.webview(".user:has-text('First of two')");
   await exchange("Second of two", "The second is done.");
   await threadRow(/^First of two, running/).waitFor();
 

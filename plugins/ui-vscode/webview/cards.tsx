@@ -127,9 +127,12 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
         placeholder="Or say what to do instead"
         value={note}
         onInput={({ currentTarget }) => (note.value = currentTarget.value)}
-        onKeyDown={({ key, isComposing }) =>
-          key === "Enter" && !isComposing && note.value && decide({ approved: false })
-        }
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || event.isComposing || !note.value) return;
+          // The key would otherwise go on to the composer, which gets the focus.
+          event.preventDefault();
+          decide({ approved: false });
+        }}
       />
     </section>
   );
