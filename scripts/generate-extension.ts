@@ -4,6 +4,7 @@ import type { FileKind } from "../kernel/contracts/kernel.ts";
 import type { SettingSchema } from "../kernel/contracts/settings.ts";
 import { editorId } from "../plugins/ui-vscode/ids.ts";
 import { type BuiltIns, readJson } from "./built-ins.ts";
+import { jsonFileSchemas } from "./json-file-schemas.ts";
 
 const NAME = "SleepyCode";
 const MEDIA = "plugins/ui-vscode/media";
@@ -69,7 +70,9 @@ function editorSetting(schema: SettingSchema): object {
 /** Which of our schemas checks which of the user's files, and the schemas of the points that files contribute to. */
 function validation(builtIns: BuiltIns): { json: object[]; yaml: object[]; files: Record<string, string> } {
   const kinds = contributed<FileKind>(builtIns, "fileKinds").filter(({ format }) => format);
+  const own = Object.entries(jsonFileSchemas(builtIns));
   const associations = [
+    ...own.map(([name]) => ({ url: `./schemas/files/${name}`, patterns: [name] })),
     { url: "./schemas/settings.schema.json", patterns: ["settings.json"] },
     { url: "./schemas/plugin.schema.json", patterns: ["plugins/*/plugin.yaml"] },
     ...kinds.map(({ point, patterns }) => ({ url: `./schemas/points/${point}.json`, patterns })),
@@ -84,6 +87,7 @@ function validation(builtIns: BuiltIns): { json: object[]; yaml: object[]; files
     `generated/assets/schemas/points/${point}.json`,
     JSON.stringify(builtIns.points.get(point)?.schema),
   ]);
+  for (const [name, schema] of own) files.push([`generated/assets/schemas/files/${name}`, JSON.stringify(schema)]);
   return { json: endingIn(/\.json$/), yaml: endingIn(/ya?ml\}?$/), files: Object.fromEntries(files) };
 }
 

@@ -4,6 +4,11 @@ description: Knows the workspace's files, symbols and imports, and finds those t
 main: index.ts
 provides: [code-index]
 settings:
+  repoIndex:
+    description: Index the workspace's files and symbols, for search and for the hints that go with a message.
+    type: boolean
+    default: true
+    x-stricter: false
   indexContextTokens:
     description: The most tokens of matching paths and symbols that go with a message. 0 sends none.
     type: integer

@@ -46,8 +46,9 @@ export function activate(context: PluginContext): void {
     return rows.flatMap((row) => row || []);
   };
   const view = kit.tree(async (workspace) => {
-    if (!workspace.settings.get("repoIndex")) return { rows: [], message: 'The setting "repoIndex" is off.' };
-    const info = await (await workspace.get(CODE_INDEX)).info();
+    const index = await workspace.get(CODE_INDEX);
+    await index.keepFresh();
+    const info = await index.info();
     return { rows: rowsOf(info, workspace), message: info.summary };
   });
   context.bind(EDITOR_VIEWS, "index", view);

@@ -15,4 +15,4 @@ contributes:
       slash: settings
       menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@3 }]
     - { name: settingsView.all, title: Open All Settings, icon: settings, view: settings }
-    - { name: settingsView.file, title: Open Settings File, icon: go-to-file, view: settings }
+    - { name: settingsView.file, title: Edit the Settings File, icon: go-to-file, view: settings }

@@ -37,7 +37,8 @@ export function activate(context: PluginContext): void {
         failure === undefined ? `ok      ${name}` : `FAILED  ${name}: ${failure}`,
       ),
       "",
-      'Your own model and settings were not used. "SleepyCode: Check the Set-up" looks at those.',
+      "Your own model and settings were not used.",
+      '"SleepyCode: Check the Set-up" looks at those.',
     ];
     await kit.showText("Smoke test.txt", report.join("\n"));
     kit.tell(verdict);

@@ -32,8 +32,8 @@ export class Trial {
     return {
       "Streams from a model and reads a file": () => answers("read_file", { path: "notes.txt" }, "keeps watch"),
       "Searches with ripgrep": () => answers("search_text", { pattern: "cat k\\w+" }, "keeps watch"),
-      // Only a command that policy can parse counts as trusted.
-      "Runs a command": () => answers("run_command", { command: "echo smoke-signal" }, "smoke-signal"),
+      // The brackets need the shipped grammar: unparsed, the command would not count as trusted.
+      "Runs a command": () => answers("run_command", { command: "(echo smoke-signal)" }, "smoke-signal"),
       "Writes a file, and undoes that": async () => {
         const answer = await this.turn("write_file", { path: "written.txt", content: "Written." });
         ok(existsSync(written) && readFileSync(written, "utf8") === "Written.", answer);

@@ -4,10 +4,10 @@ import type { EditorKit } from "#kernel/contracts/editor-kit";
 import { TASK_FILES, TASKS, type Tasks } from "#kernel/contracts/tasks";
 import type { Undo } from "#kernel/contracts/tokens";
 
-/** Undefined where there are no tasks, so that such a window never loads the scheduler. */
-async function tasksOf(ui: EditorUi): Promise<Tasks | undefined> {
+/** A window that has had no tasks never loads the scheduler. Once loaded it stays, or a typo in a file would end its run. */
+async function tasksOf(ui: EditorUi, isServing: boolean): Promise<Tasks | undefined> {
   const workspace = await ui.workspace().catch(() => undefined);
-  return (await workspace?.contributions(TASK_FILES))?.length ? workspace?.find(TASKS) : undefined;
+  return isServing || (await workspace?.contributions(TASK_FILES))?.length ? workspace?.find(TASKS) : undefined;
 }
 
 /** Follows the window's folder, and its scheduler through reloads. */
@@ -16,7 +16,7 @@ export function serveTasks(ui: EditorUi, kit: () => Promise<EditorKit>): Undo {
   let isOver = false;
   const log = window.createOutputChannel("SleepyCode Tasks", { log: true });
   const follow = async (): Promise<void> => {
-    const tasks = await tasksOf(ui);
+    const tasks = await tasksOf(ui, served !== undefined);
     if (isOver || tasks === served?.tasks) return;
     served?.stop.abort();
     served = tasks && { tasks, stop: new AbortController() };

@@ -50,9 +50,11 @@ export function AccountSection({
             label="Monthly allowance"
             share={{ used: usage.monthly.spent, cap: usage.monthly.allowance, format: usd }}
           />
-          {usage.windows.map(({ period, spent, cap }) => (
-            <Figure key={period} label={`Spent, ${period}`} share={{ used: spent, cap, format: usd }} />
-          ))}
+          {usage.windows
+            .filter(({ spent, cap }) => spent !== undefined || cap)
+            .map(({ period, spent, cap }) => (
+              <Figure key={period} label={`Spent, ${period}`} share={{ used: spent, cap, format: usd }} />
+            ))}
           <Figure
             label="Free tokens today"
             share={{ used: usage.freeTokens.usedToday, cap: usage.freeTokens.dailyLimit, format: compact }}

@@ -239,3 +239,14 @@ test("an embedding model adds files by meaning, sees no secret, delays no messag
   const { items, problems } = await json(project, "index", "search", "price");
   expect([paths(items), problems[0].message]).toEqual([["src/invoice.py"], expect.stringContaining("HTTP 500")]);
 });
+
+test("with repoIndex off, nothing is indexed or sent", async () => {
+  const project = tempProject(FILES);
+  await json(project, "index", "rebuild");
+  project.writeHome({ "settings.json": { repoIndex: false } });
+  const model = await scriptedModel([say("Done.")]);
+  await project.run(["Mend retryUpload"], { model });
+  expect(JSON.stringify(lastUserText(model))).not.toContain("src/upload.ts");
+  const search = await project.run(["index", "search", "upload"]);
+  expect([search.status, search.stderr]).toEqual([2, expect.stringContaining("repoIndex")]);
+});
