@@ -1,0 +1,471 @@
+// The views beside the chat, in the packaged extension. The tests share one window.
+import fs from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeEach, expect, test } from "vitest";
+import { gitHubDouble } from "../plugins/marketplace/github-double.ts";
+import { sleepyDouble } from "../plugins/provider-sleepyai/double.ts";
+import { call, say } from "../support/model-server.ts";
+import { REPO, tempFolder, tempProject, writeFiles } from "../support/project.ts";
+import { THEMES, until, useEditor } from "../support/vscode.ts";
+
+const DAY_MS = 86_400_000;
+// The desktop's notifier and the service manager only note what they were told.
+const bin = tempFolder(afterAll);
+for (const name of ["notify-send", "systemctl"]) {
+  writeFiles(bin, { [name]: `#!/bin/sh\necho "${name} $*" >> '${bin}/said'\n` });
+  fs.chmodSync(join(bin, name), 0o755);
+}
+const editor = useEditor({
+  files: {
+    "package.json": { name: "shop", scripts: { test: "node --test" } },
+    "notes.txt": "first note\n",
+    "src/invoice.ts": "// Sums.\n\nexport function computeInvoiceTotal(): number {\n  return 1;\n}\n",
+  },
+  settings: { "sleepycode.approvalMode": "auto-edits" },
+  // VS Code takes its PATH from a login shell.
+  home: { "../.profile": `export PATH="${bin}:${process.env.PATH}"\n` },
+});
+
+const said = (text) => until(`"${text}" to be said`, () => fs.readFileSync(join(bin, "said"), "utf8").includes(text));
+const row = (name) => editor.page.locator(".part.sidebar").getByRole("treeitem", { name }).first();
+const click = (name) => row(name).locator(".label-name").first().click();
+const gone = (name) => row(name).waitFor({ state: "detached" });
+const toast = (text) => editor.page.locator(".notifications-toasts").getByText(text).first().waitFor();
+const inEditor = (text) =>
+  until(`"${text}" in the editor`, async () =>
+    (await editor.page.locator(".editor-instance .view-lines").first().innerText()).replace(/\s+/g, " ").includes(text),
+  );
+const homeSettings = () => JSON.parse(fs.readFileSync(join(editor.project.home, "settings.json"), "utf8"));
+const setHome = (values) => editor.project.writeHome({ "settings.json": { ...homeSettings(), ...values } });
+const pane = (title) =>
+  editor.page.locator(".part.sidebar .pane", { has: editor.page.locator(`h3.title:text-is("${title}")`) });
+
+/** Opens a view by its command, with the others folded. */
+async function show(command, title = command) {
+  await editor.command(`SleepyCode: ${command}`);
+  await pane(title).locator('.pane-header[aria-expanded="true"]').waitFor();
+  const others = editor.page.locator(
+    `.part.sidebar .pane-header[aria-expanded="true"]:not(:has(h3:text-is("${title}")))`,
+  );
+  while (await others.count()) await others.first().locator("h3").click();
+}
+
+async function button(title, name) {
+  await pane(title).locator(".pane-header").hover();
+  await pane(title).locator(".pane-header").getByRole("button", { name }).click();
+}
+
+/** Chooses from a row's menu, which ignores the mouse for a moment after it opens. */
+async function menu(name, verb) {
+  const entry = editor.page.getByRole("menuitem", { name: verb, exact: true });
+  await until(`"${verb}" in the menu`, async () => {
+    await editor.page.keyboard.press("Escape");
+    await row(name).locator(".label-name").first().click({ button: "right" });
+    return entry.waitFor({ timeout: 2000 }).then(() => true);
+  });
+  await entry.hover();
+  await editor.page.keyboard.press("Enter");
+}
+
+async function type(text) {
+  await editor.page.locator(".editor-instance .view-lines").first().click();
+  await editor.page.keyboard.press("Control+End");
+  await editor.page.keyboard.insertText(text);
+}
+
+async function turn(prompt, ...steps) {
+  editor.model.add(...steps, say(`Answered ${prompt}`));
+  await editor.ask(prompt, await editor.openChat());
+  await editor.chat.getByText(`Answered ${prompt}`).first().waitFor();
+  await editor.chat.getByRole("button", { name: "Stop", exact: true }).waitFor({ state: "detached" });
+}
+
+/** Leaves a picture of the sidebar to look at: with E2E_THEMES set, one in each theme. */
+async function picture(name) {
+  for (const theme of process.env.E2E_THEMES ? ["high-contrast", "dark", "light"] : ["light"]) {
+    if (process.env.E2E_THEMES) await editor.setTheme(theme, editor.chat ?? (await editor.openChat()));
+    await editor.screenshot(`tree-${theme}-${name}`, ".part.sidebar");
+  }
+}
+
+/** Checks a web page in each theme, and leaves a picture of the window. */
+async function checkPage(name, frame) {
+  const policy = await frame.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute("content");
+  expect(policy).toMatch(/^default-src 'none'; script-src 'nonce-/);
+  expect(policy).not.toContain("unsafe");
+  for (const theme of Object.keys(THEMES).toReversed()) {
+    await editor.setTheme(theme, frame);
+    expect(await editor.accessibilityViolations(frame), theme).toEqual([]);
+    await editor.screenshot(`views-${name}-${theme}`);
+  }
+}
+
+beforeEach(async () => {
+  editor.model.forget();
+  await editor.page.keyboard.press("Escape");
+  await editor.command("Notifications: Clear All Notifications");
+  await editor.command("View: Close All Editor Groups");
+});
+
+test("Settings edits the name, the instructions and a tool's policy, and the next request obeys", async () => {
+  await show("Open Settings", "Settings");
+  await click(/^Providers/);
+  await row(/, connected/).waitFor();
+  await click(/^Assistant/);
+  await click(/^Name/);
+  await editor.answer(/is called/, "Nox");
+  await row("Name, Nox").waitFor();
+  await click(/^Custom instructions/);
+  await editor.page.locator('.tab.active[data-resource-name="Custom instructions.md"]').waitFor();
+  await type("Answer in haiku.\nBe kind.");
+  await editor.page.keyboard.press("Control+s");
+  await row(/Answer in haiku/).waitFor();
+  await picture("settings");
+  await click(/^Project memory/);
+  await inEditor("# Project memory");
+  await click(/^Providers/);
+  await click(/^Assistant/);
+  await click(/^Tool policy/);
+  await click(/^delete_file/);
+  await editor.pick("Never");
+  await row("delete_file, never").waitFor();
+  await picture("tools");
+  await click(/^Tool policy/);
+  expect(homeSettings()).toMatchObject({ assistantName: "Nox", permissions: { deny: ["delete_file"] } });
+
+  await turn("Delete the notes", call("delete_file", { path: "notes.txt" }));
+  expect(JSON.stringify(editor.model.requests.at(-1).messages[0])).toContain("Answer in haiku.\\nBe kind.");
+  expect(editor.project.has("notes.txt")).toBe(true);
+});
+
+test("Undo History undoes and redoes a turn, and the logs show its calls and requests", async () => {
+  const { project } = editor;
+  await show("Request Log");
+  await click("Turn logging on");
+  await row("Turn logging off").waitFor();
+  await turn("Reword the note", call("write_file", { path: "draft.txt", content: "second note\n" }));
+  await click(/scripted/);
+  await inEditor('"durationMs"');
+  await picture("requests");
+
+  await show("Undo History");
+  await menu(/^2\. Reword/, "Undo");
+  await row(/^2\. Reword the note, undone/).waitFor();
+  expect(project.has("draft.txt")).toBe(false);
+  await menu(/^2\. Reword/, "Redo");
+  await row(/^2\. Reword the note, 1 file/).waitFor();
+  expect(project.read("draft.txt")).toBe("second note\n");
+  await click(/draft\.txt/);
+  await inEditor("+second note");
+  await picture("history");
+  await menu(/^2\. Reword/, "Rewind Files and Conversation…");
+  await editor.confirm("Yes");
+  await row(/^2\. Reword the note, rewound/).waitFor();
+  expect(project.has("draft.txt")).toBe(false);
+
+  await show("Audit Log");
+  await row(/draft\.txt, done · R2/).waitFor();
+  await picture("audit");
+  await button("Audit Log", "Filter…");
+  await editor.pick("Denied by policy");
+  await gone(/draft\.txt/);
+  await click(/notes\.txt, denied/);
+  await inEditor('"by": "rule:deny"');
+});
+
+test("the marketplace previews and installs a skill, which is then used, updated and removed", async () => {
+  const skill = (body) => ({ "skills/pdf/SKILL.md": `---\nname: pdf\ndescription: Fills forms.\n---\n${body}\n` });
+  const source = tempProject(skill("Step one."), { git: true });
+  const hub = await gitHubDouble(source);
+  setHome({ ...hub.settings, assistantName: "Shopper" });
+  await show("Open Settings", "Settings");
+  await click(/^Assistant/);
+  await row("Name, Shopper").waitFor();
+  await click(/^Assistant/);
+  const installed = join(editor.project.home, "skills/pdf/SKILL.md");
+
+  await show("Skill Marketplace");
+  await button("Skill Marketplace", "Search the Skill Marketplace…");
+  await editor.answer(/should the skill do/, "forms");
+  await editor.page.getByText('SkillsMP for "forms"').waitFor();
+  await click(/^pdf, ★ 7/);
+  await inEditor("Step one.");
+  expect(fs.existsSync(installed)).toBe(false);
+  await menu(/^pdf/, "Install…");
+  await editor.pick("Install for every folder");
+  await row(/^pdf, installed/).waitFor();
+  await picture("marketplace");
+  hub.intercept = (_, response) => response.writeHead(500).end("{}");
+  await click("Show more");
+  await row("Try again").waitFor();
+  hub.intercept = undefined;
+
+  await show("Installed Skills", "Skills");
+  await picture("skills");
+  await menu(/^pdf/, "Use in Chat");
+  await until("the draft", async () =>
+    (await (await editor.webview("#composer")).locator("#composer").inputValue()).startsWith("/skill pdf"),
+  );
+  source.write(skill("Step two."));
+  source.git("commit", "-qam", "Change");
+  await menu(/^pdf/, "Check for Update");
+  await inEditor("+Step two.");
+  await editor.pick("Update");
+  await toast("Updated pdf.");
+  expect(fs.readFileSync(installed, "utf8")).toContain("Step two.");
+  await menu(/^pdf/, "Remove…");
+  await editor.confirm("Yes");
+  await gone(/^pdf/);
+  expect(fs.existsSync(installed)).toBe(false);
+});
+
+test("a new agent is listed and used, and its file has completion and shows its mistakes", async () => {
+  const { page } = editor;
+  await show("Custom Agents", "Agents");
+  await button("Agents", "New Agent…");
+  await editor.answer(/agent's name/, "migrator");
+  await inEditor("extends: build");
+  await picture("agents");
+  await menu(/^migrator/, "Use in Chat");
+  await turn("Migrate");
+  expect(editor.project.events("run-start").at(-1).agent).toBe("migrator");
+
+  await click(/^migrator/);
+  await type("\n");
+  await page.keyboard.press("Home");
+  await page.keyboard.press("Shift+End");
+  await page.keyboard.type("mode");
+  await page.keyboard.press("Control+Space");
+  await page
+    .locator(".suggest-widget")
+    .getByRole("option", { name: /^mode,/ })
+    .click();
+  await page
+    .locator(".suggest-widget")
+    .getByRole("option", { name: /^subagent/ })
+    .waitFor();
+  await editor.screenshot("views-completion");
+  await page.keyboard.press("Escape");
+  await page.keyboard.insertText("sometimes");
+  await page.keyboard.press("Control+s");
+  await page.locator(".squiggly-error").first().waitFor({ state: "attached" });
+  await row(/^migrator\.yaml:\d+, .*mode/).waitFor();
+  fs.rmSync(editor.project.path(".sleepycode/agents"), { recursive: true });
+  await editor.newChat();
+  await editor.ask("/agent build");
+
+  await editor.command("SleepyCode: Edit the Settings File");
+  await inEditor('"approvalMode"');
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.press("End");
+  await page.keyboard.type("\nmaxSte");
+  await until("the JSON server", async () => {
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Control+Space");
+    return page
+      .locator(".suggest-widget")
+      .getByRole("option", { name: /^maxSteps,/ })
+      .waitFor({ timeout: 3000 })
+      .then(() => true);
+  });
+  await editor.command("View: Revert and Close Editor");
+});
+
+test("a plugin is disabled, enabled and removed, and a broken one says why", async () => {
+  editor.project.writeHome({
+    "plugins/word-count/plugin.yaml": "id: word-count\napiVersion: 1\ndescription: Counts words\n",
+    "plugins/cracked/plugin.yaml": "id: cracked\napiVersion: 1\nrequires: [nothing-at-all]\n",
+  });
+  await show("Manage Plugins", "Plugins");
+  await row(/^cracked, broken.*nothing-at-all/).waitFor();
+  await menu(/^word-count, Counts words/, "Disable");
+  await row(/^word-count, disabled/).waitFor();
+  expect(homeSettings().disabledPlugins).toEqual(["word-count"]);
+  await picture("plugins");
+  await menu(/^word-count/, "Enable");
+  await row(/^word-count, Counts words/).waitFor();
+  await menu(/^cracked, broken/, "Remove…");
+  await editor.confirm("Yes");
+  await gone(/^cracked/);
+});
+
+test("a worktree is made, merged with its unsaved work, and removed", async () => {
+  const { project } = editor;
+  await show("Git Worktrees Dashboard", "Worktrees");
+  await button("Worktrees", "New Worktree…");
+  await editor.answer(/worktree's name/, "upgrade");
+  await row("upgrade, nothing to merge").waitFor();
+  const [{ folder }] = JSON.parse((await project.run(["worktrees", "list", "--json"])).stdout).items;
+  writeFiles(folder, { "upgraded.txt": "new\n" });
+  await row("upgrade, 1 unsaved file").waitFor();
+  await picture("worktrees");
+  await menu(/^upgrade,/, "Merge");
+  await editor.answer(/commit message/, "Upgrade it");
+  await toast(/Merged upgrade/);
+  expect(project.read("upgraded.txt")).toBe("new\n");
+  await menu(/^upgrade,/, "Remove…");
+  await editor.confirm("Yes");
+  await gone(/^upgrade,/);
+});
+
+test("the window runs a task that falls due, and its inbox approves and merges the run", async () => {
+  const { model, project } = editor;
+  await show("Scheduled Tasks & Hooks");
+  model.add(call("write_file", { path: "report.txt", content: "All is well.\n" }), say("Wrote the report."));
+  const task = { cron: "0 3 * * 1-5", prompt: "Write the report.", approval: "ask", setup: "true", dir: project.root };
+  project.writeHome({
+    "tasks/report.yaml": { ...task, cron: undefined, every: "1h" },
+    "tasks/once.yaml": {
+      ...task,
+      cron: undefined,
+      timezone: "UTC",
+      at: new Date(Date.now() + 8000).toISOString().slice(0, 19).replace("T", " "),
+    },
+    "tasks/wrong.yaml": { ...task, cron: "0 25 * * *" },
+  });
+  await row(/^wrong\.yaml:\d/).waitFor();
+  await toast("Scheduled task once: waiting.");
+  await said("SleepyCode: once");
+  await menu(/^once, waiting/, "Approve…");
+  await inEditor("+All is well.");
+  await editor.pick("Approve, and go on");
+  await click(/^once, done · 1 file/);
+  await inEditor("Wrote the report.");
+  expect(project.has("report.txt")).toBe(false);
+
+  await menu(/^Hooks/, "Add…");
+  await editor.answer(/hook's name/, "lockfile");
+  await row(/^lockfile, before-tool · off/).waitFor();
+  await menu(/^report, next/, "Pause");
+  await row(/^report, paused/).waitFor();
+  await picture("tasks");
+  await menu(/^once, done/, "Merge");
+  await row("Inbox, none").waitFor();
+  expect(project.read("report.txt")).toBe("All is well.\n");
+  model.add(say("Nothing to do."));
+  await menu(/^report, paused/, "Run Now");
+  await row(/^report, done/).waitFor();
+
+  await editor.command("SleepyCode: Enable Background Tasks");
+  await editor.confirm("Yes");
+  await said("systemctl --user enable");
+  expect(fs.readFileSync(join(project.userFolder, ".config/systemd/user/sleepycode-tasks.service"), "utf8")).toContain(
+    "launcher.cjs",
+  );
+});
+
+test("Usage & Billing draws the days and the account, in every theme", async () => {
+  const sleepy = await sleepyDouble();
+  const [models, day] = [
+    ["anthropic/claude-sonnet-5", "sleepyai/<b>auto</b>"],
+    (at) => new Date(at).toLocaleDateString("sv"),
+  ];
+  for (let ago = 1; ago <= 20; ago++) {
+    const at = Date.now() - ago * DAY_MS;
+    const entries = models.map((model, index) => ({
+      version: 1,
+      at,
+      model,
+      threads: [],
+      input: 90_000,
+      output: 4000,
+      cost: (((ago * 7) % 5) + 1) / (2 + index * 3),
+    }));
+    editor.project.writeHome({ [`usage/${day(at)}.jsonl`]: entries.map((entry) => JSON.stringify(entry)).join("\n") });
+  }
+  await editor.command("SleepyCode: Usage & Billing");
+  const frame = await editor.webview("#usage");
+  await frame.getByRole("row", { name: /claude-sonnet-5 20 .* \$30\.00/ }).waitFor();
+  await frame.getByRole("row", { name: "sleepyai/<b>auto</b>" }).waitFor();
+  await frame.getByRole("button", { name: "Sign in" }).waitFor();
+  expect(await frame.locator(".bar:has(div)").count()).toBe(20);
+  await frame.getByLabel("Period").selectOption("7");
+  await frame.getByRole("row", { name: /claude-sonnet-5 6 / }).waitFor();
+  await frame.getByLabel("Period").selectOption("30");
+
+  setHome({ sleepyaiUrl: sleepy.url, sleepyaiServiceUrl: sleepy.url, dailyBudget: 5 });
+  await until("the settings", async () => {
+    await frame.getByRole("button", { name: "Refresh" }).click();
+    return frame.getByText("Today's budget").count();
+  });
+  expect((await editor.project.run(["login", "sleepyai-device"])).status).toBe(0);
+  await frame.getByRole("button", { name: "Refresh" }).click();
+  await frame.getByText("$47.42").waitFor();
+  await show("Scheduled Tasks & Hooks");
+  await checkPage("usage", frame);
+  await frame.getByText("$47.42").scrollIntoViewIfNeeded();
+  await editor.screenshot("views-account");
+  await editor.project.run(["logout", "sleepyai"]);
+});
+
+test("a thread that ends out of sight sends a native notification, as does the test command", async () => {
+  await editor.command("SleepyCode: Test System Notification");
+  await said("Notifications work.");
+  let resolve;
+  const answer = new Promise((settle) => (resolve = settle));
+  editor.model.add(() => answer);
+  await editor.openChat();
+  await editor.newChat();
+  await editor.ask("Slow work");
+  await editor.chat.getByRole("button", { name: "Stop", exact: true }).waitFor();
+  await editor.newChat();
+  resolve(say("Done at last."));
+  await said("SleepyCode: Slow work Finished.");
+  expect(fs.readFileSync(join(bin, "said"), "utf8")).not.toContain("Delete the notes");
+});
+
+test("the smoke test passes, and fails once a part of the install is missing", async () => {
+  const asked = editor.model.requests.length;
+  await editor.command("SleepyCode: Run Smoke Test");
+  await toast(/All \d+ checks passed/);
+  await editor.screenshot("views-smoke");
+  expect(editor.model.requests).toHaveLength(asked);
+
+  const extensions = join(editor.project.userFolder, "code/extensions");
+  const grammar = join(
+    extensions,
+    fs.readdirSync(extensions, { recursive: true, encoding: "utf8" }).find((path) => path.endsWith("bash.wasm")),
+  );
+  fs.renameSync(grammar, `${grammar}.away`);
+  await editor.command("SleepyCode: Run Smoke Test");
+  await toast(/checks failed/);
+  await inEditor("FAILED Runs a command");
+  fs.renameSync(`${grammar}.away`, grammar);
+});
+
+test("the index is shown and searched, and a hit opens at its symbol", async () => {
+  await show("Repository Index & Search", "Repository Index");
+  await button("Repository Index", "Rebuild");
+  await row(/^Languages, .*typescript/i).waitFor();
+  await picture("index");
+  await click("Search…");
+  await editor.page.getByPlaceholder("Words, or the name of a symbol").fill("total of invoices");
+  await editor.page.locator(".quick-input-list").getByText("computeInvoiceTotal").waitFor();
+  await editor.screenshot("views-index");
+  await editor.pick("src/invoice.ts");
+  await editor.page.getByText("Ln 3, Col 1").waitFor();
+});
+
+test("Settings shows each MCP server's state and tools", async () => {
+  const server = join(REPO, "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
+  const mcpServers = {
+    files: { command: "node", args: [server, editor.project.root] },
+    absent: { command: "no-such-program" },
+  };
+  editor.project.writeHome({ "mcp.json": { mcpServers } });
+  await show("Open Settings", "Settings");
+  await row(/^MCP servers, 0 of 2/).waitFor();
+  await click(/^MCP servers/);
+  await menu(/^files, idle/, "Connect");
+  await row(/^absent, failed · .*no-such-program/).waitFor();
+  await click(/^files, connected/);
+  await click(/^mcp__files__edit_file/);
+  await editor.pick("Always ask");
+  await row("mcp__files__edit_file, always ask").waitFor();
+  await picture("mcp");
+  await click(/^files, connected/);
+  await menu(/^absent/, "Remove…");
+  await editor.confirm("Yes");
+  await gone(/^absent/);
+  await click(/^MCP servers/);
+});
