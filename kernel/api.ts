@@ -11,5 +11,5 @@ export { codeOf, formatProblem, ifPresent, messageOf, recordOf, SleepyError } fr
 export { holds } from "./folders.ts";
 export { contentHash } from "./hash.ts";
 export { Listeners } from "./listeners.ts";
-export { didYouMean, fold, matchesWildcard, nearest } from "./names.ts";
+export { didYouMean, fold, matchesHost, matchesWildcard, nearest } from "./names.ts";
 export { saveFile } from "./state-files.ts";

@@ -34,3 +34,14 @@ export function matchesWildcard(name: string, pattern: string): boolean {
   }
   return text.length - last.length >= from && text.endsWith(last);
 }
+
+/** An entry covers its subdomains, and may have been pasted as a link. */
+export function matchesHost(host: string, entries: readonly string[]): boolean {
+  const bare = (text: string): string =>
+    text
+      .trim()
+      .toLowerCase()
+      .replace(/^\w+:\/\/|^\*\./, "")
+      .replace(/\.?(:\d+)?(\/.*)?$/, "");
+  return entries.some((entry) => matchesWildcard(bare(host), bare(entry)) || bare(host).endsWith(`.${bare(entry)}`));
+}

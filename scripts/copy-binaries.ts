@@ -1,5 +1,5 @@
 // The parts of libraries that cannot be bundled. The packages hold many times more than is needed.
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { ROOT } from "./built-ins.ts";
@@ -25,7 +25,13 @@ function copy(from: string, to: string): void {
   cpSync(join(ROOT, "node_modules", from), join(ROOT, "generated/assets", to));
 }
 
+/** It reads its own files at run time. Its trace viewer, recorder and command line are left out. */
+const PLAYWRIGHT =
+  /^(index\.js|package\.json|browsers\.json|LICENSE|NOTICE|ThirdPartyNotices\.txt|lib[\\/](bootstrap|coreBundle|utilsBundle)\.js.*)$/;
+
 export function copyBinaries(): void {
+  for (const name of readdirSync(join(ROOT, "node_modules/playwright-core"), { recursive: true, encoding: "utf8" }))
+    if (PLAYWRIGHT.test(name)) copy(`playwright-core/${name}`, `vendor/playwright-core/${name}`);
   for (const name of ["tree-sitter", ...GRAMMARS.map((language) => `tree-sitter-${language}`)])
     copy(`@vscode/tree-sitter-wasm/wasm/${name}.wasm`, `grammars/${name}.wasm`);
   for (const name of PACKED_GRAMMARS.map((language) => `tree-sitter-${language}.wasm`)) {

@@ -1,4 +1,4 @@
-import type { ModelDelta, ModelReply } from "./models.ts";
+import type { ModelDelta, ModelReply, ToolCall } from "./models.ts";
 import type { ErrorRecord } from "./problems.ts";
 import type { SettingOverrides } from "./settings.ts";
 import type { ApprovalRequest, Decision, EffectRecord, Risk, ToolStatus } from "./tools.ts";
@@ -59,6 +59,8 @@ export interface EventData {
   /** Words from the engine to the model, which front ends do not show as the user's. A `passive` one awaits no reply. */
   reminder: { text: string; passive?: boolean };
   assistant: Omit<ModelReply, "finish"> & { finish: ModelReply["finish"] | "cancelled" };
+  /** A call that a plugin makes after a reply, such as a check of the edits. The model sees neither it nor its result. */
+  "own-call": { call: ToolCall };
   "run-start": { agent: string; model: string; approvalMode: string };
   "run-end": RunOutcome;
   "approval-request": ApprovalRequest;

@@ -31,6 +31,10 @@ export interface Http {
   listenForCode(signIn: SignIn): Promise<string>;
   /** `fetch`, honouring the proxy variables. */
   fetch: typeof globalThis.fetch;
+  /** As `fetch`, but it fails with `http.private-address` where the name leads to one. A proxy resolves names itself. */
+  fetchPublic(url: URL, init: RequestInit): Promise<Response>;
+  /** What a host is by its spelling alone. No name is looked up, since a look-up tells the name to others. */
+  reach(hostname: string): Promise<"loopback" | "private" | "public">;
   /** For model requests: it starts sooner than `fetch` and has no time limit but `signal`. */
   post(url: string, options: PostOptions): Promise<StreamedResponse>;
 }

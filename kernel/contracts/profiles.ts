@@ -1,4 +1,5 @@
 import type { Ordered } from "./generated/ordered.ts";
+import type { Shell } from "./shell.ts";
 import type { Point, Token } from "./tokens.ts";
 
 export const PROFILE_ACTIONS = ["run", "test", "build", "lint", "typecheck"] as const;
@@ -20,10 +21,14 @@ export interface Profile extends Detected {
   root: string;
   /** The manifest's absolute path. */
   path: string;
+  /** Why the manifest could not be read. */
+  problem?: string;
 }
 
 export interface ProjectFolder {
   absolute: string;
+  /** The shell that the commands are for. */
+  shell: Pick<Shell, "kind" | "quote">;
   has(name: string): boolean;
   /** Empty when there is no such file. */
   read(name: string): string;
@@ -35,6 +40,8 @@ export type ProfileDetector = (folder: ProjectFolder) => Detected | Promise<Dete
 
 /** Manifests are read at each call, so a change to one holds at once. */
 export interface Profiles {
+  /** One of a profile's commands as it is run: after its activation. */
+  commandLine(profile: Profile, command: string): string;
   list(): Promise<Profile[]>;
   /** The nearest project to a file or folder; for a source file, one of its language. */
   of(absolute: string): Promise<Profile | undefined>;

@@ -22,6 +22,8 @@ export interface Run {
   readonly signal: AbortSignal;
   /** For a subagent, the run that started it. */
   readonly parent: Run | undefined;
+  /** Somebody is there to approve and answer. */
+  readonly attended: boolean;
   emit(event: LiveEvent): void;
   /** Lets `work` finish while the model thinks. The run does not end before it; a failure becomes a notice. */
   defer(work: Promise<unknown>): void;

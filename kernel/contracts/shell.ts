@@ -50,11 +50,15 @@ export interface Shell {
   readonly kind: "bash" | "powershell";
   /** The arguments that run `command` in this machine's shell. */
   argv(command: string): string[];
+  /** A word as this shell reads it back unchanged. */
+  quote(word: string): string;
   /**
    * Runs a program for a tool: no standard input, no pager, bounded memory, and its whole process tree ended
    * when the signal fires. `details` has `exitCode` and `cwd`.
    */
   execute(argv: string[], cwd: string, context: ToolContext): Promise<ToolResult>;
+  /** As `execute`, for a tool that reads the output itself: up to 10 MiB of it. The exit code is null if it was ended. */
+  outputOf(command: string, cwd: string, context: ToolContext): Promise<{ output: string; exitCode: number | null }>;
   /** Runs a command that the user wrote or consented to, such as a hook's. Policy and the sandbox do not apply. */
   script(command: string, options: ScriptOptions): Promise<ScriptResult>;
   /** Starts a program that outlasts the call, such as a server. It dies with this process at the latest. */

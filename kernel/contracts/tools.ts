@@ -1,3 +1,4 @@
+import type { EventData } from "./events.ts";
 import type { ToolInputs } from "./generated/tool-inputs.ts";
 import type { ToolData } from "./generated/tool.ts";
 import type { ToolGroupData } from "./generated/tool-group.ts";
@@ -186,6 +187,8 @@ export interface Toolbox {
   definitions(run: Run): Promise<ToolDefinition[]>;
   /** Takes each call through the pipeline and logs its result. Throws only to pause the run, or if the log fails. */
   runCalls(calls: ToolCall[], run: Run): Promise<void>;
+  /** As `runCalls`, for a plugin's own call after the model's answer. It never parks: with nobody to ask, it is denied. */
+  runOwnCall(name: string, input: object, run: Run): Promise<EventData["tool-result"]>;
 }
 
 export const TOOLBOX: Token<Toolbox> = "toolbox";

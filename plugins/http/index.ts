@@ -38,6 +38,11 @@ export function activate(context: PluginContext): void {
 
   context.provide(HTTP, {
     post,
+    fetchPublic: async (url, init) =>
+      mayUseProxy(url) && !(await import("./no-proxy.ts")).isExempt(url, proxies.noProxy ?? "")
+        ? (await patientClient()).fetch(url, init)
+        : (await import("./public-fetch.ts")).fetchPublic(url, init),
+    reach: async (hostname) => (await import("./reach.ts")).reachOf(hostname),
     listenForCode: async (signIn) => (await import("./callback.ts")).listenForCode(signIn),
     fetch: async (input, init) =>
       mayUseProxy(new URL(typeof input === "object" && "url" in input ? input.url : input))

@@ -91,6 +91,7 @@ class RulePolicy implements Policy {
 
   private grantFor(effect: Assessed, run: Run): string | undefined {
     if (effect.isTrusted) return "rule:trustedCommands";
+    if (effect.trustedBy) return `rule:${effect.trustedBy}`;
     if (this.memory.has(effect)) return "remembered";
     return isSandboxed(effect) && run.settings.get("sandboxAutoApprove") ? "sandbox" : undefined;
   }

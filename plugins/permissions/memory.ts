@@ -5,10 +5,12 @@ const EDITS = "edits to workspace files";
 /** Undefined for what must be asked each time. */
 function describe(effect: Effect, risk: Risk): string | undefined {
   if (effect.kind === "file.write" && risk === "R2") return EDITS;
+  if (effect.kind === "network" && risk === "R1") return `reading from ${effect.host}`;
   return effect.kind === "command" && risk === "R3" ? `the command ${effect.command}` : undefined;
 }
 
 function keyOf(effect: Effect): string {
+  if (effect.kind === "network") return `host ${effect.host}`;
   return effect.kind === "command" ? JSON.stringify([effect.command, effect.cwd, Boolean(effect.sandboxed)]) : EDITS;
 }
 

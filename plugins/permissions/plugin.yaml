@@ -30,3 +30,14 @@ settings:
     items: { type: string }
     default: []
     x-stricter: more
+  trustedHosts:
+    description: Hosts that the web tools read unasked, private ones too. Each covers its subdomains.
+    type: array
+    items: { type: string }
+    default: []
+  hostDenylist:
+    description: Hosts that the web tools and the browser never reach. Each covers its subdomains.
+    type: array
+    items: { type: string }
+    default: []
+    x-stricter: more

@@ -1,4 +1,5 @@
 import { sep } from "node:path";
+import { matchesHost } from "#kernel/api";
 import type { PathClass, Paths } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import type { CommandEffect, CommandSegment, Effect, Risk } from "#kernel/contracts/tools";
@@ -8,6 +9,8 @@ export interface Assessment {
   reason: string;
   /** For a command: `trustedCommands` covers all of it. */
   isTrusted?: boolean;
+  /** The setting that lets another kind of effect run unasked. */
+  trustedBy?: string;
   /** Why `commandDenylist` refuses it. */
   denial?: string;
   /** Why it cannot be checked against `commandDenylist`. */
@@ -21,8 +24,15 @@ const CLOSED: Partial<Record<PathClass, string>> = {
   ignored: "is listed in .sleepycodeignore",
 };
 
+function assessHost(host: string, { settings }: Run): Assessment {
+  if (matchesHost(host, settings.get("hostDenylist")))
+    return { risk: "R5", reason: `${host} is listed in hostDenylist.` };
+  const trustedBy = matchesHost(host, settings.get("trustedHosts")) ? "trustedHosts" : undefined;
+  return { risk: "R1", reason: `It reads from ${host}.`, trustedBy };
+}
+
 function assessPlain(effect: Exclude<Effect, CommandEffect>, paths: Paths, run: Run): Assessment {
-  if (effect.kind === "network") return { risk: "R1", reason: `It reads from ${effect.host}.` };
+  if (effect.kind === "network") return assessHost(effect.host, run);
   if (effect.kind === "other") return { risk: effect.risk ?? "R3", reason: effect.description };
   const reads = effect.kind === "file.read";
   if (reads && effect.path.startsWith(run.thread.blobFolder + sep))

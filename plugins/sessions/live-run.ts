@@ -52,6 +52,10 @@ export class LiveRun implements Run {
     this.approvalMode = STRICTEST_FIRST.find((mode) => modes.includes(mode)) ?? "ask";
   }
 
+  get attended(): boolean {
+    return this.parent?.attended ?? this.parts.attended;
+  }
+
   emit(event: LiveEvent): void {
     this.parts.emit(event);
   }

@@ -16,7 +16,8 @@ function lastStep(events: Events): Events {
 export function openCalls(events: Events): ToolCall[] {
   const [reply, ...after] = lastStep(events);
   const closed = new Set(after.flatMap((event) => (event.type === "tool-result" ? [event.callId] : [])));
-  return reply?.type === "assistant" ? reply.calls.filter(({ id }) => !closed.has(id)) : [];
+  const own = after.flatMap((event) => (event.type === "own-call" ? [event.call] : []));
+  return reply?.type === "assistant" ? [...reply.calls, ...own].filter(({ id }) => !closed.has(id)) : [];
 }
 
 export function pendingApproval(events: Events): EventOf<"approval-request"> | undefined {

@@ -19,6 +19,10 @@ export function activate(context: PluginContext): void {
   context.provide(SHELL, {
     kind,
     argv,
+    quote: (word) =>
+      /^[\w./:=-]+$/.test(word)
+        ? word
+        : `'${kind === "bash" ? word.replaceAll("'", "'\\''") : word.replace(/['\u2018-\u201b]/g, "$&$&")}'`,
     async script(command, options) {
       const keys = (await context.scope.find(SECRETS))?.keyVariables() ?? [];
       return (await import("./script.ts")).runScript(
@@ -31,6 +35,7 @@ export function activate(context: PluginContext): void {
       const keys = (await context.scope.find(SECRETS))?.keyVariables() ?? [];
       return (await import("./lasting.ts")).startLasting({ argv: program, cwd, env }, keys, added, run);
     },
+    outputOf: async (command, cwd, call) => (await import("./run-command.ts")).outputOf(command, cwd, call),
     execute: async (program, cwd, call) => (await import("./execute.ts")).execute({ argv: program, cwd, env }, call),
   });
   context.bind(PROMPT_SECTIONS, "shell", (run) => {

@@ -1,10 +1,11 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import { ifPresent, SleepyError } from "#kernel/api";
 import { PATHS } from "#kernel/contracts/files";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import { SHELL, type Shell } from "#kernel/contracts/shell";
-import type { Plan, ToolInputs } from "#kernel/contracts/tools";
+import type { Plan, ToolContext, ToolInputs } from "#kernel/contracts/tools";
 
 /** Models often give milliseconds, which must not come to days. */
 const MAX_TIMEOUT_SECONDS = 3600;
@@ -52,4 +53,14 @@ export async function planCommand(
     timeoutSeconds: timeout > 0 ? Math.min(timeout, longest) : undefined,
     execute: (context) => shell.execute(withOneStream(command, shell), cwd, context),
   };
+}
+
+export async function outputOf(command: string, cwd: string, context: ToolContext): ReturnType<Shell["outputOf"]> {
+  const shell = await context.run.scope.get(SHELL);
+  const { text, details = {} } = await shell.execute(withOneStream(command, shell), cwd, context);
+  const { outputFile, exitCode } = details as { outputFile?: string; exitCode: number | null };
+  const output = outputFile
+    ? stripVTControlCharacters(readFileSync(outputFile, "utf8"))
+    : text.replace(/\n?\[(No output; e|E)xit code \d+\]$/, "");
+  return { output, exitCode };
 }

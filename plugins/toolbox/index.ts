@@ -24,5 +24,11 @@ export function activate(context: PluginContext): void {
     async runCalls(calls, run) {
       if (calls.length) await (await import("./run-calls.ts")).runCalls(calls, await listOf(run), run);
     },
+    async runOwnCall(name, input, run) {
+      const call = { id: `own_${run.thread.events.length}`, name, arguments: JSON.stringify(input) };
+      const { CallPipeline } = await import("./pipeline.ts");
+      run.log.append({ type: "own-call", call });
+      return new CallPipeline(call, await listOf(run), run, run.attended).finish();
+    },
   });
 }

@@ -33,9 +33,10 @@ export class CallPipeline {
     private readonly call: ToolCall,
     private readonly tools: ToolList,
     private readonly run: Run,
+    private readonly mayAsk = true,
   ) {}
 
-  async finish(): Promise<void> {
+  async finish(): Promise<EventData["tool-result"]> {
     const { run, call } = this;
     const { status, text, images, details, refusal, durationMs } = await this.attempt().catch((error: unknown) =>
       this.endingOf(error),
@@ -44,7 +45,7 @@ export class CallPipeline {
       mediaType,
       blob: run.log.saveBlob(Buffer.from(base64, "base64"), mediaType.split("/")[1] ?? "bin"),
     }));
-    run.log.append({
+    return run.log.append({
       type: "tool-result",
       callId: call.id,
       tool: call.name,
@@ -97,12 +98,12 @@ export class CallPipeline {
     const refusal = { title: prepared.title, risk: verdict.risk, by: verdict.by };
     if (verdict.action === "deny")
       return { status: "denied", text: `${call.name} was denied. ${verdict.reason}`, refusal };
+    const asks = verdict.action === "ask" || plan.alwaysAsk || this.wasRejected();
+    if (asks && !this.mayAsk)
+      return { status: "denied", text: "It needs approval, and nobody is there to give it.", refusal };
     const { root } = await run.scope.get(WORKSPACE);
     const records = await Promise.all(effects.map((effect) => recordEffect(effect, root, this.filter)));
-    const decision =
-      verdict.action === "ask" || plan.alwaysAsk || this.wasRejected()
-        ? await this.ask(prepared, verdict, records)
-        : undefined;
+    const decision = asks ? await this.ask(prepared, verdict, records) : undefined;
     if (decision && !decision.approved) {
       const text = `The user rejected this call, so it was not run.${decision.note ? ` They said: ${decision.note}` : ""}`;
       return { status: "rejected", text, refusal: { ...refusal, by: "user" } };

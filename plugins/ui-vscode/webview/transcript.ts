@@ -152,6 +152,8 @@ export class Transcript {
         for (const call of calls) this.addCall(call, event.at);
         return;
       }
+      case "own-call":
+        return this.addCall(event.call, event.at);
       case "notice":
         return void this.push({ kind: "notice", icon: event.level, text: event.text });
       case "compaction":

@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as delay } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
+import { runInNewContext } from "node:vm";
+import type { Run } from "#kernel/contracts/runs";
+import type { Shell, Started } from "#kernel/contracts/shell";
+import { DRIVERS } from "./driver.ts";
+
+const MAX_CHARS = 256 * 1024;
+const LOOK_MS = 25;
+const MATCH_MS = 2000;
+
+export class NamedShell {
+  /** The command that has not finished. */
+  running?: string;
+  hasEnded = false;
+  private exitCode?: string;
+  /** The end of the output, which starts `dropped` characters into the whole. The other offsets are in the whole. */
+  private output = "";
+  private dropped = 0;
+  private readTo = 0;
+  private sentAt = 0;
+
+  private constructor(
+    private readonly process: Started,
+    private readonly kind: Shell["kind"],
+    private readonly mark: string,
+    public cwd: string,
+    readonly isSandboxed: boolean,
+  ) {
+    const { child } = process;
+    for (const stream of [child.stdout, child.stderr])
+      stream.setEncoding("utf8").on("data", (text: string) => this.take(text));
+    child.once("exit", () => void process.stop()).once("close", () => (this.hasEnded = true));
+  }
+
+  static async start(shell: Shell, cwd: string, run: Run): Promise<NamedShell> {
+    const mark = `sleepycode${randomUUID().slice(-12)}`;
+    const started = await shell.start(shell.argv(DRIVERS[shell.kind].script(mark)), { cwd, run });
+    return new NamedShell(started, shell.kind, mark, cwd, run.settings.get("sandbox"));
+  }
+
+  get state(): string {
+    if (this.hasEnded) return "The shell has ended";
+    if (this.running) return `Still running: ${this.running.split("\n", 1)[0]}`;
+    return `${this.exitCode ? `Exit code ${this.exitCode}; ready` : "Ready"} in ${this.cwd}`;
+  }
+
+  send(text: string): void {
+    this.sentAt = this.end;
+    this.process.child.stdin.write(`${this.running ? text : this.mark + DRIVERS[this.kind].encode(text)}\n`);
+    this.running ??= text;
+  }
+
+  /** What has come since the last read, and how the shell stands. */
+  read(): string {
+    const lost = Math.max(0, this.dropped - this.readTo);
+    const text = this.since(this.readTo).trimEnd();
+    this.readTo = this.end;
+    return [lost && `[${lost} earlier characters were dropped]`, text, `[${this.state}]`].filter(Boolean).join("\n");
+  }
+
+  /** Says whether the pattern came. With none, it waits for the command's end. */
+  async wait(pattern: RegExp | undefined, seconds: number, signal?: AbortSignal): Promise<boolean> {
+    const deadline = Date.now() + seconds * 1000;
+    let searched = -1;
+    for (; ; await delay(LOOK_MS)) {
+      if (pattern && searched !== this.end) {
+        searched = this.end;
+        // A pattern that backtracks without end must not take the process with it.
+        if (runInNewContext("pattern.test(text)", { pattern, text: this.since(this.sentAt) }, { timeout: MATCH_MS }))
+          return true;
+      }
+      // A server that was put in the background prints after its command has succeeded.
+      const isOver = this.hasEnded || (!this.running && (!pattern || this.exitCode !== "0"));
+      if (isOver || signal?.aborted || Date.now() > deadline) return false;
+    }
+  }
+
+  stop(): Promise<void> {
+    return this.process.stop();
+  }
+
+  private get end(): number {
+    return this.dropped + this.output.length;
+  }
+
+  private since(offset: number): string {
+    return stripVTControlCharacters(this.output.slice(Math.max(0, offset - this.dropped))).replaceAll("\r\n", "\n");
+  }
+
+  private take(text: string): void {
+    this.output = (this.output + text).replace(
+      new RegExp(`${this.mark} (-?\\d+) (.*)\\r?\\n`),
+      (_, code: string, cwd: string) => {
+        [this.running, this.exitCode, this.cwd] = [undefined, code, cwd];
+        return "";
+      },
+    );
+    this.dropped += Math.max(0, this.output.length - MAX_CHARS);
+    this.output = this.output.slice(-MAX_CHARS);
+  }
+}

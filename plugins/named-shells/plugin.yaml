@@ -1,0 +1,67 @@
+id: named-shells
+apiVersion: 1
+description: Shells that keep their folder, variables and servers from one call and thread to the next
+main: index.ts
+requires: [shell]
+contributes:
+  toolGroups:
+    - { name: shells, description: "lasting shells, for dev servers and interactive programs" }
+  tools:
+    - name: shell_start
+      group: shells
+      description: Start a named shell, which keeps its folder, variables and programs until it is stopped. It has no terminal.
+      input:
+        type: object
+        required: [name]
+        properties:
+          name: { type: string, pattern: "^[\\w.-]{1,40}$" }
+          command: { type: string, description: To run at once }
+          cwd: { type: string }
+          until: { type: string, description: Return when the output matches this regular expression }
+          timeout: { type: number, description: "Seconds to wait: 2, or 30 with until" }
+    - name: shell_send
+      group: shells
+      description: Run a command in a named shell or, while one is running, type a line to it.
+      input:
+        type: object
+        required: [name, command]
+        properties:
+          name: { type: string }
+          command: { type: string }
+          until: { type: string }
+          timeout: { type: number }
+    - name: shell_read
+      group: shells
+      readOnly: true
+      polls: true
+      description: Get a shell's new output.
+      input: { type: object, required: [name], properties: { name: { type: string } } }
+    - name: shell_wait
+      group: shells
+      readOnly: true
+      polls: true
+      description: Wait until the output since the last send matches a regular expression, or the command ends.
+      input:
+        type: object
+        required: [name]
+        properties:
+          name: { type: string }
+          pattern: { type: string }
+          timeout: { type: number, description: Seconds; 30 by default }
+    - name: shell_list
+      group: shells
+      readOnly: true
+      description: List the named shells.
+      input: { type: object, properties: {} }
+    - name: shell_stop
+      group: shells
+      description: End a shell and all that it started.
+      input: { type: object, required: [name], properties: { name: { type: string } } }
+  commands:
+    - name: shells list
+      description: List the agent's named shells.
+      surfaces: [slash]
+    - name: shells stop
+      description: End one of the agent's named shells.
+      surfaces: [slash]
+      arguments: [{ name: name, required: true }]

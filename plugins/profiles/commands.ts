@@ -1,0 +1,48 @@
+import { columns, didYouMean, SleepyError } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { type Profile, PROFILE_ACTIONS, type ProfileAction, type Profiles } from "#kernel/contracts/profiles";
+
+export function describe(profiles: Profile[]): string {
+  const rows = profiles.flatMap((profile) => [
+    [profile.name, "folder", profile.root],
+    ...(["packageManager", "activate", "problem"] as const).flatMap((key) =>
+      profile[key] ? [["", key, profile[key]]] : [],
+    ),
+    ...PROFILE_ACTIONS.map((action) => ["", action, profile[action] ?? "(undetermined)"]),
+  ]);
+  return columns(rows) || "No project's manifest was found in this folder.";
+}
+
+export async function listProfiles(profiles: Profiles): Promise<CommandResult> {
+  const items = await profiles.list();
+  const problems = items.flatMap(({ path, problem }) =>
+    problem ? [{ path, message: problem, severity: "error" }] : [],
+  );
+  return { text: describe(items), json: { items, problems } };
+}
+
+function oneOf(typed: string, known: string[], what: string): string {
+  const found = known.find((each) => each.toLowerCase() === typed.toLowerCase());
+  if (found) return found;
+  throw new SleepyError({
+    code: "usage.profiles",
+    problem: `There is no ${what} "${typed}".${didYouMean(typed, known)}`,
+    next: known.length ? `Choose from ${known.join(", ")}.` : "Run this in a folder that holds a project's manifest.",
+  });
+}
+
+export async function setCommand(profiles: Profiles, { args, text, workspace }: CommandInput): Promise<CommandResult> {
+  const [typedName = "", typedAction = "", ...words] = args;
+  const name = oneOf(
+    typedName,
+    (await profiles.list()).map((profile) => profile.name),
+    "profile",
+  );
+  const action = oneOf(typedAction, [...PROFILE_ACTIONS, "activate"], "action");
+  const command = words.length > 1 ? (text?.replace(/^\S+\s+\S+\s+/, "") ?? words.join(" ")) : words[0];
+  await workspace.saveSetting(["executionProfiles", name, action], command, "workspace");
+  const profile = (await profiles.list()).filter((each) => each.name === name);
+  const isHeld = command !== undefined && profile[0]?.[action as ProfileAction] !== command;
+  const shown = isHeld ? 'Saved, but this folder\'s settings apply only after "sleepycode trust".' : describe(profile);
+  return { text: shown, json: profile[0] };
+}

@@ -1,0 +1,33 @@
+import type { PluginContext } from "#kernel/api";
+import { COMMAND_LIST } from "#kernel/contracts/commands";
+import { PROFILE_DETECTORS, PROFILES } from "#kernel/contracts/profiles";
+import { type Tool, TOOLS } from "#kernel/contracts/tools";
+import { describe, listProfiles, setCommand } from "./commands.ts";
+import { detectGo, detectRust } from "./compiled.ts";
+import { detectNode } from "./node.ts";
+import { ProjectProfiles } from "./profiles.ts";
+import { detectPython } from "./python.ts";
+import { runTests } from "./run-tests.ts";
+
+export function activate(context: PluginContext): void {
+  const profiles = context.create(ProjectProfiles);
+  const projectCommands: Tool = {
+    prepare: () => ({
+      title: "List the project's commands",
+      effects: [],
+      execute: async () => ({ text: describe(await profiles.list()) }),
+    }),
+  };
+  context.provide(PROFILES, profiles);
+  for (const [name, detect] of Object.entries({
+    node: detectNode,
+    python: detectPython,
+    rust: detectRust,
+    go: detectGo,
+  }))
+    context.bind(PROFILE_DETECTORS, name, detect);
+  context.bind(TOOLS, "run_tests", runTests(profiles));
+  context.bind(TOOLS, "project_commands", projectCommands);
+  context.bind(COMMAND_LIST, "profiles list", () => listProfiles(profiles));
+  context.bind(COMMAND_LIST, "profiles set", (input) => setCommand(profiles, input));
+}

@@ -1,0 +1,45 @@
+import { constants, existsSync } from "node:fs";
+import { copyFile, mkdir, mkdtemp, realpath, rm, symlink, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { FILE_LIST } from "#kernel/contracts/files";
+import { WORKSPACE } from "#kernel/contracts/kernel";
+import type { ToolContext } from "#kernel/contracts/tools";
+
+const MAX_FILES = 30_000;
+const DEPENDENCIES = ["node_modules", ".venv", "venv", "env", "vendor"];
+
+/**
+ * Calls `use` with a copy of the workspace as it was before the edits. The real files cannot be put back even for a
+ * moment: an editor or a dev server is watching them. Undefined when the workspace is too large to copy.
+ */
+export async function inBaseline<Result>(
+  originals: Map<string, Buffer | undefined>,
+  { run, signal }: ToolContext,
+  use: (copy: string) => Promise<Result>,
+): Promise<Result | undefined> {
+  const { root } = await run.scope.get(WORKSPACE);
+  const files = await (await run.scope.get(FILE_LIST)).under(root, signal);
+  if (files.length > MAX_FILES) return undefined;
+  const copy = await realpath(await mkdtemp(join(tmpdir(), "sleepycode-baseline-")));
+  try {
+    const folders = new Set([".", ...files.map((path) => dirname(path))]);
+    for (const folder of folders) await mkdir(join(copy, folder), { recursive: true });
+    for (const path of files.filter((each) => !originals.has(join(root, each)))) {
+      signal.throwIfAborted();
+      await copyFile(join(root, path), join(copy, path), constants.COPYFILE_FICLONE);
+    }
+    for (const [path, before] of originals) {
+      if (!before) continue;
+      await mkdir(dirname(join(copy, relative(root, path))), { recursive: true });
+      await writeFile(join(copy, relative(root, path)), before);
+    }
+    // Last, so that nothing above is written through a link.
+    for (const path of [...folders].flatMap((folder) => DEPENDENCIES.map((name) => join(folder, name))))
+      if (existsSync(join(root, path)) && !existsSync(join(copy, path)))
+        await symlink(join(root, path), join(copy, path), "junction");
+    return await use(copy);
+  } finally {
+    await rm(copy, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

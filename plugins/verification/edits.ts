@@ -1,0 +1,80 @@
+import { relative } from "node:path";
+import { loadAll } from "#kernel/api";
+import { WORKSPACE } from "#kernel/contracts/kernel";
+import type { Run } from "#kernel/contracts/runs";
+import { type Effect, TOOLBOX, type ToolResult } from "#kernel/contracts/tools";
+import { CHECKERS, type Diagnostic } from "#kernel/contracts/verification";
+import { newAmong } from "./new-among.ts";
+import { newSyntaxError } from "./syntax.ts";
+
+/** A model that cannot mend a problem must still be able to finish. */
+const MAX_REMINDERS = 2;
+const MAX_LISTED = 30;
+
+/** What one run has edited, and how things stood before. */
+export class Edits {
+  /** Undefined for a file that the run made. */
+  readonly originals = new Map<string, Buffer | undefined>();
+  /** The output of each check on the originals; undefined where it passed. */
+  readonly baselines = new Map<string, string | undefined>();
+  /** There have been edits since the commands last ran. */
+  needsCommands = false;
+  private needsReview = false;
+  private readonly known: Diagnostic[] = [];
+  private reminders = 0;
+
+  constructor(private readonly run: Run) {}
+
+  async watch(effects: Effect[], edit: () => Promise<ToolResult>): Promise<ToolResult> {
+    const changes = effects.filter((effect) => effect.kind === "file.write" || effect.kind === "file.delete");
+    const firstTime = changes.filter(({ path }) => !this.originals.has(path));
+    const known: Diagnostic[] = [];
+    for (const { path } of firstTime)
+      for (const checker of await loadAll(this.run.scope, CHECKERS))
+        known.push(...(await checker.before(path, this.run)));
+    const result = await edit();
+    if (result.failed) return result;
+    this.known.push(...known);
+    for (const { path, before } of firstTime) this.originals.set(path, before);
+    this.needsCommands = this.needsReview = true;
+    const warnings: string[] = [];
+    for (const change of changes)
+      if (change.kind === "file.write") warnings.push(...(await newSyntaxError(change, this.run)));
+    return warnings.length ? { ...result, text: [result.text, ...warnings].join("\n") } : result;
+  }
+
+  /** Words for the model, if its edits have brought problems. */
+  async review(): Promise<string | undefined> {
+    if (!this.needsReview) return undefined;
+    this.needsReview = false;
+    const found = [await this.fromCheckers(), await this.fromCommands()].filter(Boolean).join("\n\n");
+    if (!found || this.run.signal.aborted) return undefined;
+    if (this.reminders++ < MAX_REMINDERS)
+      return `Your edits introduced these problems. Mend them, or say why they should stay.\n\n${found}`;
+    this.run.log.append({ type: "notice", level: "warning", text: `The edits leave these problems:\n${found}` });
+    return undefined;
+  }
+
+  private async fromCheckers(): Promise<string> {
+    const { run } = this;
+    const checkers = await loadAll(run.scope, CHECKERS);
+    if (!checkers.length) return "";
+    const signal = AbortSignal.any([run.signal, AbortSignal.timeout(run.settings.get("autoVerifyTimeout") * 1000)]);
+    const now = await Promise.all(checkers.map((checker) => checker.after([...this.originals.keys()], run, signal)));
+    const { root } = await run.scope.get(WORKSPACE);
+    return newAmong(now.flat(), this.known, ({ path, message }) => `${path}\n${message}`)
+      .slice(0, MAX_LISTED)
+      .map(({ path, line, message }) =>
+        path ? `${relative(root, path)}${line ? `:${line}` : ""}: ${message}` : message,
+      )
+      .join("\n");
+  }
+
+  private async fromCommands(): Promise<string> {
+    const { run } = this;
+    if (!this.needsCommands || !(await run.scope.get(WORKSPACE)).trust.trusted) return "";
+    if (!(await (await import("./checks.ts")).checksFor([...this.originals.keys()], run)).length) return "";
+    const { text, details } = await (await run.scope.get(TOOLBOX)).runOwnCall("verify", {}, run);
+    return details?.hasProblems ? text : "";
+  }
+}

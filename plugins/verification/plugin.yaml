@@ -1,0 +1,44 @@
+id: verification
+apiVersion: 1
+description: Tells the model of the problems that its edits introduced
+main: index.ts
+points:
+  checkers:
+    description: A source of problems in edited files, such as an editor
+    schema: ../../schemas/ordered.schema.json
+    code: true
+settings:
+  autoVerifyEnabled:
+    description: Check the syntax of each edit, and types and lint before a turn ends.
+    type: boolean
+    default: true
+    x-scope: any
+  autoVerifyTimeout:
+    description: The time limit, in seconds, of all of one round's checks.
+    type: number
+    exclusiveMinimum: 0
+    maximum: 3600
+    default: 60
+  autoVerifyTypecheckCommand:
+    description: In place of each project's type check. It runs in the workspace root.
+    type: string
+  autoVerifyLintCommand:
+    description: In place of each project's lint command. It runs in the workspace root.
+    type: string
+  autoVerifyTests:
+    description: Also run the tests of the edited projects.
+    type: boolean
+    default: false
+  autoVerifyTestCommand:
+    description: Tests to run as a check, in the workspace root. Setting it turns tests on.
+    type: string
+contributes:
+  toolStages:
+    - { name: verification, order: 80, effects: [file.write, file.delete] }
+  runHooks:
+    - { name: verification, order: 20 }
+  tools:
+    - name: verify
+      group: project
+      description: Run the type check and lint of the projects that you edited, and get the problems that are new.
+      input: { type: object, properties: {} }
