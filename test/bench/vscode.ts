@@ -1,9 +1,10 @@
 // What the packaged extension costs in a real VS Code: at activation, opening a long thread, and streaming into it.
 import fs from "node:fs";
+import { availableParallelism, loadavg } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createVSIX } from "@vscode/vsce";
-import { tempFolder, writeFiles } from "../support/project.ts";
+import { REPO, tempFolder, writeFiles } from "../support/project.ts";
 import { chunk } from "../support/model-server.ts";
 import { Editor, packagedExtension, storeThread, until } from "../support/vscode.ts";
 
@@ -92,6 +93,15 @@ async function opening(editor) {
   );
 }
 
+/** Those of the workbench and of its web pages, with their durations in microseconds. */
+function mainThreadTasks(events) {
+  const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
+  const main = new Set(events.filter(({ args }) => args?.name === "CrRendererMain").map(threadOf));
+  const tasks = events.filter((event) => event.name === "RunTask" && event.tdur && main.has(threadOf(event)));
+  if (!tasks.length) throw new Error("The trace has no tasks with CPU times.");
+  return tasks;
+}
+
 async function streaming(editor) {
   const { chat, model } = editor;
   const response = new Promise((resolve) =>
@@ -100,9 +110,8 @@ async function streaming(editor) {
   await editor.ask("Stream");
   const stream = await response;
   await sleep(500);
-  // The browser reports only the tasks of over 50 ms.
-  await chat.evaluate(`window.longTasks = [];
-    new PerformanceObserver((list) => longTasks.push(...list.getEntries().map(({ duration }) => duration))).observe({ type: "longtask" })`);
+  const browser = editor.page.context().browser();
+  await browser.startTracing(undefined, { categories: ["disabled-by-default-devtools.timeline", "devtools.timeline"] });
   const start = Date.now();
   for (let sent = 0; sent < TOKENS_PER_SECOND * STREAM_SECONDS; sent++) {
     await sleep(Math.max(0, start + (sent * 1000) / TOKENS_PER_SECOND - Date.now()));
@@ -110,17 +119,24 @@ async function streaming(editor) {
   }
   const seconds = (Date.now() - start) / 1000;
   stream.end(`${chunk({}, "stop")}data: [DONE]\n\n`);
+  await chat.getByRole("status").getByText("Finished").waitFor();
   await sleep(1000);
-  const tasks = await chat.evaluate("longTasks");
-  if ((await chat.locator(".reply").last().locator(".code-block").count()) < 50)
-    throw new Error("The reply was not drawn.");
+  const trace = await browser.stopTracing();
+  fs.writeFileSync(join(REPO, ".cache/e2e/streaming-trace.json"), trace);
+  const tasks = mainThreadTasks(JSON.parse(trace).traceEvents);
+  const blocks = await chat.locator(".reply").last().locator(".code-block").count();
+  if (blocks < 50) throw new Error(`The reply was not drawn: it has ${blocks} code blocks.`);
   const rate = Math.round((TOKENS_PER_SECOND * STREAM_SECONDS) / seconds);
+  // On a busy machine the clock also counts the time in which the thread did not run.
+  const longest = Math.max(...tasks.map(({ tdur }) => tdur / 1000));
   report(
-    `tasks over 50 ms, at ${rate} tokens a second`,
-    `${tasks.length} ${tasks.length ? `(${tasks.join(", ")} ms)` : ""}`,
-    "none",
-    !tasks.length,
+    `longest task at ${rate} tokens a second, CPU time`,
+    `${Math.round(longest)} ms`,
+    "at most 50 ms",
+    longest <= 50,
   );
+  report("tasks over 50 ms by the clock", `${tasks.filter(({ dur }) => dur > 50_000).length} of ${tasks.length}`);
+  report("load average, cores", `${loadavg()[0].toFixed(1)}, ${availableParallelism()}`);
 }
 
 const { size } = fs.statSync(await packagedExtension());

@@ -86,8 +86,9 @@ function elements(tokens: Token[]): ComponentChild[] {
 const Block = memo(({ tokens }: { tokens: Token[] }) => <>{elements(tokens)}</>);
 
 export function Markdown({ text, streaming }: { text: string; streaming: boolean }): VNode {
-  // The finished text is parsed whole, so that a link finds a definition in any block.
-  const blockParser = useMemo(() => new BlockParser(), [streaming]);
+  // A finished text that may define links is parsed again whole, so that a link finds a definition in any block.
+  const isParsedWhole = !streaming && text.includes("]:");
+  const blockParser = useMemo(() => new BlockParser(), [isParsedWhole]);
   const blocks = useMemo(() => blockParser.parse(text), [blockParser, text]);
   return (
     <div class="markdown">
