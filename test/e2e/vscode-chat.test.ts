@@ -277,7 +277,7 @@ test("the context panel shows what is sent, and switches the editor's part off",
   expect(lastPrompt()).not.toContain("notes.txt");
 });
 
-test("the home shows the index, whose paths go with a message until it is switched off", async () => {
+test("the home shows the index, whose paths go with each message that does not switch them off", async () => {
   const { chat } = editor;
   await editor.newChat();
   await chat
@@ -292,6 +292,8 @@ test("the home shows the index, whose paths go with a message until it is switch
   await chat.getByRole("checkbox", { name: /Index/ }).uncheck();
   await exchange("Where is computeInvoiceTotal?", "No idea.");
   expect(lastPrompt()).not.toContain("src/invoice.ts");
+  await exchange("And computeInvoiceTotal now?", "Told again.");
+  expect(lastPrompt()).toContain("src/invoice.ts (computeInvoiceTotal:1)");
 });
 
 test("files, symbols, problems, terminal output and pasted images are attached, and credentials are not", async () => {

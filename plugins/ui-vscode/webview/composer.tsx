@@ -107,7 +107,7 @@ function submit(state: ViewState, kind: "prompt" | "steer", text = draft.value.t
       attachments: [],
       anchor: undefined,
       replaces: undefined,
-      omit: omit.filter((key) => key !== "selection"),
+      omit: omit.filter((key) => key !== "selection" && key !== "index"),
     });
     send(replaces === undefined || isCommand ? { kind, ...input } : { kind: "replace", seq: replaces, ...input });
   }
