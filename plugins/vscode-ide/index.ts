@@ -1,6 +1,8 @@
 import type { PluginContext } from "#kernel/api";
 import { type Plan, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+import { CHECKERS } from "#kernel/contracts/verification";
 import { planCodeActions, planRename } from "./changing.ts";
+import { EditorChecker } from "./checker.ts";
 import { planDebug } from "./debug.ts";
 import { planDiagnostics } from "./diagnostics.ts";
 import { planDefinition, planSymbols, planUsages } from "./navigation.ts";
@@ -13,6 +15,7 @@ export function activate(context: PluginContext): void {
     plan: (input: ToolInputs[Name], project: Project) => Plan | Promise<Plan>,
   ): void =>
     context.bind(TOOLS, name, { prepare: async (input: ToolInputs[Name], run) => plan(input, await Project.of(run)) });
+  context.bind(CHECKERS, "editor", new EditorChecker());
   bind("ide_diagnostics", planDiagnostics);
   bind("ide_usages", planUsages);
   bind("ide_definition", planDefinition);

@@ -4,6 +4,8 @@ description: Gives the agent the editor's language servers, tasks and debuggers.
 main: index.ts
 hosts: [vscode]
 contributes:
+  checkers:
+    - { name: editor, description: "The errors that the language servers find in edited and open files." }
   toolGroups:
     - name: ide
       description: The editor's diagnostics, usages, definitions, symbols, rename, code actions, tasks and debugger

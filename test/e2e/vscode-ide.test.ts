@@ -20,6 +20,8 @@ const editor = useEditor({
     "src/cart.ts": CART,
     "src/broken.ts": 'export const count: number = "three";\nexport const sum = total([count]);\n',
     "src/twice.ts": "export const first = (item: string) => item;\nexport const second = (item: number) => item;\n",
+    "src/rate.ts": 'export const old: number = "wrong before";\nexport const rate = 1;\n',
+    "src/fee.ts": 'import { rate } from "./rate";\nexport const fee: number = rate;\nexport const stale: string = 0;\n',
     "src/shared.ts": "export const shared = 1;\n",
     "src/private.ts": 'import { shared } from "./shared";\nexport const hidden = shared + 4711;\n',
     "loop.js":
@@ -102,6 +104,22 @@ test("a quick fix is listed and applied", async () => {
   expect(await use("ide_code_actions", { ...place, apply: title })).toBe("Changed src/broken.ts.");
   expect(editor.project.read("src/broken.ts")).toMatch(/^import \{ total \} from ".\/price";/);
   expect(await use("ide_diagnostics", { paths: ["src/broken.ts"] })).toMatch(/^src\/broken.ts:3:14: [^\n]*$/);
+});
+
+test("the errors that an edit brings, in its file and in an open caller, go back to the model, and older ones do not", async () => {
+  const { model, page } = editor;
+  await editor.openChat();
+  await editor.openFile("fee.ts");
+  await page.locator(".squiggly-error").waitFor();
+  const edit = { path: "src/rate.ts", old_string: "rate = 1", new_string: "rate: string = unheardOf" };
+  model.add(call("edit_file", edit), say("Edited."), say("I see them."));
+  await editor.ask("Break the rate");
+  await editor.chat.locator(".log").getByText("I see them.").waitFor();
+  const reminder = JSON.stringify(model.requests.at(-1).messages.at(-1));
+  expect(reminder).toMatch(/src\/rate.ts:2: Cannot find name 'unheardOf'[^]*src\/fee.ts:2: Type 'string'/);
+  expect(reminder).not.toMatch(/rate.ts:1|fee.ts:3/);
+  await button("Stop").waitFor({ state: "detached" });
+  await editor.command("View: Close All Editors");
 });
 
 test("a task runs after those that it needs, and gives its output and exit code", async () => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { placesOf, replaced } from "../../../plugins/vscode-ide/text-places.ts";
+import { mayComeFromEdit, placesOf, replaced } from "../../../plugins/vscode-ide/text-places.ts";
 
 const renaming = (text, from, newText) =>
   placesOf(from, text).map((start) => ({
@@ -25,4 +25,10 @@ test("new lines take the file's ending, places past the end stop at it, and over
   expect(replaced("a\r\nb", [insert(at(0, 99), "\nx"), insert(at(9, 0), "!")])).toBe("a\r\nx\r\nb!");
   const whole = { range: { start: at(0, 0), end: at(0, 3) }, newText: "" };
   expect(() => replaced("abc", [whole, insert(at(0, 1), "x")])).toThrow(/overlap/);
+});
+
+test("with no earlier check, an error counts if its line is new or its name was on a changed line", () => {
+  const before = 'import { a } from "a";\r\nuse(a);\r\nuse(b);\r\n';
+  const after = "use(a);\nuse(b);\nuse(c);\n";
+  expect(["a", "b", "c"].map((name, line) => mayComeFromEdit(before, after, line, name))).toEqual([true, false, true]);
 });

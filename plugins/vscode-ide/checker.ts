@@ -1,0 +1,105 @@
+// The editor's errors, for verification.
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import {
+  type Diagnostic,
+  DiagnosticSeverity,
+  languages,
+  type TextDocument,
+  type Uri,
+  workspace as editor,
+} from "vscode";
+import { ifPresent } from "#kernel/api";
+import type { Run } from "#kernel/contracts/runs";
+import type { Checker, Diagnostic as Finding } from "#kernel/contracts/verification";
+import { hasTab, whileChecked } from "./checked-files.ts";
+import { servingExtensions } from "./documents.ts";
+import { Project } from "./project.ts";
+import { mayComeFromEdit } from "./text-places.ts";
+
+const MOST_FILES = 20;
+
+interface Baseline {
+  /** The text of each edited file that nothing had checked, since it had no tab. */
+  unchecked: Map<string, string>;
+  /** The messages of the files that had a tab at the first edit, by address. */
+  open: Map<string, string[]>;
+}
+
+const errorsIn = (address: Uri): Diagnostic[] =>
+  languages.getDiagnostics(address).filter(({ severity }) => severity === DiagnosticSeverity.Error);
+const findingOf = (path: string, { range, message }: Diagnostic): Finding => ({
+  path,
+  line: range.start.line + 1,
+  message,
+});
+
+export class EditorChecker implements Checker {
+  private readonly baselines = new WeakMap<Run, Baseline>();
+
+  async before(path: string, run: Run): Promise<Finding[]> {
+    const project = await Project.of(run);
+    const address = project.addressOf(project.paths.classify(path));
+    const baseline = this.baselineOf(run);
+    if (hasTab(address)) return errorsIn(address).map((error) => findingOf(path, error));
+    baseline.unchecked.set(path, ifPresent(() => readFileSync(path, "utf8")) ?? "");
+    return [];
+  }
+
+  /** A language server that hangs must not hold up the turn. */
+  async after(paths: string[], run: Run, signal: AbortSignal): Promise<Finding[]> {
+    return signal.aborted ? [] : Promise.race([this.check(paths, run), once(signal, "abort").then(() => [])]);
+  }
+
+  private async check(paths: string[], run: Run): Promise<Finding[]> {
+    const project = await Project.of(run);
+    const { unchecked, open } = this.baselineOf(run);
+    const edited: { path: string; document: TextDocument }[] = [];
+    for (const path of paths.filter((each) => existsSync(each))) {
+      const address = project.addressOf(project.paths.classify(path));
+      // VS Code refuses to open binary and very large files.
+      const document = await editor.openTextDocument(address).then(undefined, () => undefined);
+      if (document && (hasTab(address) || servingExtensions(document).length)) edited.push({ path, document });
+      if (edited.length === MOST_FILES) break;
+    }
+    if (!edited.length) return [];
+    return whileChecked(
+      edited.map(({ document }) => document.uri),
+      () => [
+        ...edited.flatMap(({ path, document }) =>
+          errorsIn(document.uri)
+            .filter(({ range }) => {
+              const old = unchecked.get(path);
+              return (
+                old === undefined || mayComeFromEdit(old, document.getText(), range.start.line, document.getText(range))
+              );
+            })
+            .map((error) => findingOf(path, error)),
+        ),
+        ...brokenBystanders(open, paths, project),
+      ],
+    );
+  }
+
+  private baselineOf(run: Run): Baseline {
+    const known = this.baselines.get(run);
+    if (known) return known;
+    const open = editor.textDocuments
+      .filter(({ uri }) => hasTab(uri))
+      .map(({ uri }) => [uri.toString(), errorsIn(uri).map(({ message }) => message)] as const);
+    const baseline = { unchecked: new Map<string, string>(), open: new Map(open) };
+    this.baselines.set(run, baseline);
+    return baseline;
+  }
+}
+
+/** New errors in open files that the agent did not edit, such as callers. One that the user is typing in is left out. */
+function brokenBystanders(open: Baseline["open"], edited: string[], project: Project): Finding[] {
+  return editor.textDocuments.flatMap(({ uri, isDirty }) => {
+    const known = open.get(uri.toString());
+    if (!known || isDirty || !project.nameOf(uri)) return [];
+    const { absolute } = project.paths.classify(uri.fsPath);
+    if (edited.includes(absolute)) return [];
+    return errorsIn(uri).flatMap((error) => (known.includes(error.message) ? [] : findingOf(absolute, error)));
+  });
+}
