@@ -54,5 +54,5 @@ export function activate(context: PluginContext): void {
   context.bind(EDITOR_VIEWS, "index", view);
   context.bind(EDITOR_ACTIONS, "indexView.search", search);
   context.bind(EDITOR_ACTIONS, "indexView.show", () => kit.reveal("index"));
-  context.bind(EDITOR_ACTIONS, "indexView.rebuild", () => kit.perform("index", "rebuild"));
+  context.bind(EDITOR_ACTIONS, "indexView.rebuild", () => ui.runCommand(["index", "rebuild"], { quiet: true }));
 }

@@ -1,4 +1,5 @@
 // Shows the engine's own findings in the files, which know more than a schema can: a bad cron line, a missing agent.
+import { isAbsolute } from "node:path";
 import { Diagnostic, DiagnosticSeverity, Disposable, languages, Range, Uri } from "vscode";
 import { formatProblem } from "#kernel/api";
 import { AGENTS } from "#kernel/contracts/agents";
@@ -33,7 +34,7 @@ export function markProblems(ui: EditorUi): Disposable {
   let timer: NodeJS.Timeout | undefined;
   const read = async (): Promise<void> => {
     const workspace = await ui.workspace().catch(() => undefined);
-    const problems = workspace ? await problemsOf(workspace) : [];
+    const problems = workspace ? (await problemsOf(workspace)).filter(({ path }) => isAbsolute(path)) : [];
     marks.clear();
     marks.set(problems.map((problem) => [Uri.file(problem.path), [diagnosticOf(problem)]]));
   };

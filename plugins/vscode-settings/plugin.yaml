@@ -7,7 +7,7 @@ scope: host
 requires: [editor-ui, editor-kit, extension-context]
 contributes:
   editorViews:
-    - { name: settings, title: Settings, type: tree, order: 90, visibility: collapsed, pollSeconds: 3 }
+    - { name: settings, title: Settings, type: tree, order: 90, visibility: collapsed }
   editorActions:
     - name: openSettings
       title: Open Settings

@@ -319,7 +319,7 @@ test("the window runs a task that falls due, and its inbox approves and merges t
       ...task,
       cron: undefined,
       timezone: "UTC",
-      at: new Date(Date.now() + 8000).toISOString().slice(0, 19).replace("T", " "),
+      at: new Date(Date.now() + 15_000).toISOString().slice(0, 19).replace("T", " "),
     },
     "tasks/wrong.yaml": { ...task, cron: "0 25 * * *" },
   });

@@ -43,7 +43,7 @@ export function AccountSection({
       <p class="muted">{status.connected ? status.email : "Sign in to see your plan, balance and limits."}</p>
       {problem && <p role="alert">{problem}</p>}
       {usage && (
-        <dl>
+        <dl class="wide">
           <Figure label="Plan" text={usage.plan ?? status.plan} />
           <Figure label="Balance" share={{ used: usage.balance, format: usd }} />
           <Figure
