@@ -58,13 +58,15 @@ contributes:
       arguments: [{ name: words, required: true, rest: true }]
       options:
         - { name: limit, placeholder: N, description: "The most files; 10 by default." }
-      examples: [index search retry failed uploads]
+      examples: [sleepycode index search retry failed uploads]
     - name: index info
       description: Show what the index holds
+      examples: [sleepycode index info]
     - name: index rebuild
       title: Rebuild Code Index
       description: Forget the index and read every file again
       surfaces: [cli, slash, palette]
+      examples: [sleepycode index rebuild]
     - name: reindex
       description: Rebuild the index
       surfaces: [slash]

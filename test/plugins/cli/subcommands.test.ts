@@ -10,6 +10,7 @@ const PUBLIC = Object.entries({
   tasks: "list new run tick daemon history export",
   threads: "list show search rename pin archive restore fork export delete",
   mcp: "list add remove login",
+  index: "search info rebuild",
   worktrees: "list new merge remove",
   "": "undo redo diff approve reject trust models login logout usage audit doctor import",
 }).flatMap(([family, verbs]) => verbs.split(" ").map((verb) => `${family} ${verb}`.trim()));
