@@ -129,9 +129,11 @@ function latencies(paths) {
     const [queries, refreshes] = [[], []];
     for (const subject of subjects) queries.push(await timed(() => index.search(subject)));
     for (const [at, path] of paths.entries()) {
-      fs.appendFileSync(join(root, path), `\n// marker${at}\n`);
+      // A word that no repository has, and that no earlier round wrote.
+      const word = `zq${Date.now()}${at}`;
+      fs.appendFileSync(join(root, path), `\n// ${word}\n`);
       refreshes.push(await timed(() => index.refresh([path])));
-      if (!(await index.search(`marker${at}`)).some((hit) => hit.path === path)) throw new Error(`${path} was missed.`);
+      if (!(await index.search(word)).some((hit) => hit.path === path)) throw new Error(`${path} was missed.`);
     }
     console.log(`query: ${spread(queries)}; the first, which opens the store, ${queries[0].toFixed(0)} ms`);
     console.log(
