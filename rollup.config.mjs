@@ -3,6 +3,7 @@ import commonjs from "@rollup/plugin-commonjs";
 import json from "@rollup/plugin-json";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import esbuild from "rollup-plugin-esbuild";
+import { licences } from "./scripts/licences.mjs";
 
 /** Makes dist a whole product: manifests, agents, skills and schemas lie beside the code. */
 const assets = {
@@ -44,6 +45,7 @@ export default [
       commonjs(),
       json(),
       assets,
+      licences,
     ],
     onwarn(warning, warn) {
       if (!/node_modules/.test(warning.id ?? warning.ids?.[0] ?? "")) warn(warning);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
 import { ROOT } from "./built-ins.ts";
@@ -8,11 +8,12 @@ const OUTPUT = "generated/assets/webview";
 /** Bundles each plugins/ID/webview/main.tsx, with the styles that it imports, as webview/ID.js and ID.css. */
 export async function webviewFiles(): Promise<Record<string, Uint8Array>> {
   const pages = readdirSync(join(ROOT, "plugins")).map((id) => ({ in: `plugins/${id}/webview/main.tsx`, out: id }));
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: pages.filter((page) => existsSync(join(ROOT, page.in))),
     outdir: OUTPUT,
     write: false,
+    metafile: true,
     bundle: true,
     splitting: true,
     minify: true,
@@ -25,6 +26,6 @@ export async function webviewFiles(): Promise<Record<string, Uint8Array>> {
   });
   return {
     ...Object.fromEntries(outputFiles.map(({ path, contents }) => [relative(ROOT, path), contents])),
-    [`${OUTPUT}/codicons.LICENSE.txt`]: readFileSync(join(ROOT, "node_modules/@vscode/codicons/LICENSE")),
+    "generated/webview-inputs.json": Buffer.from(JSON.stringify(Object.keys(metafile.inputs))),
   };
 }
