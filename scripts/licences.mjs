@@ -2,7 +2,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Those of which the build copies a file, or their data, rather than bundling them. */
-const COPIED = ["@anthropic-ai/sandbox-runtime", "@pydantic/genai-prices", "@vscode/codicons", "@vscode/tree-sitter-wasm", "playwright-core"];
+const COPIED = [
+  "@anthropic-ai/sandbox-runtime",
+  "@pydantic/genai-prices",
+  "@vscode/codicons",
+  "@vscode/tree-sitter-wasm",
+  "playwright-core",
+];
 const PACKAGE_FOLDER = /^\0?(.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+)[\\/]/;
 
 function noticeOf(folder) {

@@ -6,7 +6,12 @@ import { call, scriptedModel } from "./support/model-server.ts";
 import { REPO, tempProject } from "./support/project.ts";
 
 const read = (path) => readFileSync(join(REPO, path), "utf8");
-const PAGES = ["README.md", ...readdirSync(join(REPO, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(REPO, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 
 test("each example for newcomers is under 20 lines, and does what its page says", async () => {
   const examples = [...read("docs/extending.md").matchAll(/^`(\S+)`\n\n```\w+\n(.*?)```/gms)];
@@ -31,7 +36,9 @@ test("each example for newcomers is under 20 lines, and does what its page says"
     call("count_words", { path: "a.txt" }),
   );
   expect(model.requests[0].messages[1].content).toContain("Read issue 12,");
-  expect(model.toolResults()).toEqual([/Added, Changed/, /run npm install/, /one two three/, /3 a\.txt/].map((each) => expect.stringMatching(each)));
+  expect(model.toolResults()).toEqual(
+    [/Added, Changed/, /run npm install/, /one two three/, /3 a\.txt/].map((each) => expect.stringMatching(each)),
+  );
   const writes = ["db/1.sql", "b.txt"].map((path) => call("write_file", { path, content: "" }));
   await run(["-y", "--agent", "migrator", "Add a table"], ...writes);
   expect([project.has("db/1.sql"), project.has("b.txt")]).toEqual([true, false]);
@@ -42,11 +49,18 @@ test("each example for newcomers is under 20 lines, and does what its page says"
 
 test("every link between pages leads to a file, and to a heading where it names one", () => {
   const anchorsOf = (path) =>
-    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
   const broken = PAGES.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
       const target = file ? join(dirname(page), file) : page;
-      return existsSync(join(REPO, target)) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : [`${page} ${link}`];
+      return existsSync(join(REPO, target)) && (!anchor || anchorsOf(target).includes(anchor))
+        ? []
+        : [`${page} ${link}`];
     }),
   );
   expect(broken).toEqual([]);
@@ -54,6 +68,9 @@ test("every link between pages leads to a file, and to a heading where it names 
 });
 
 test("the reference is what the schemas give: `npm run docs` renews it", () => {
-  const generated = execFileSync(process.execPath, ["--import", "tsx", "scripts/reference.ts"], { cwd: REPO, encoding: "utf8" });
+  const generated = execFileSync(process.execPath, ["--import", "tsx", "scripts/reference.ts"], {
+    cwd: REPO,
+    encoding: "utf8",
+  });
   expect(read("docs/reference.md")).toBe(generated);
 });

@@ -19,7 +19,10 @@ test.each(readdirSync(HOMES))("the home of %s opens", async (file) => {
   const json = async (...args) => JSON.parse((await project.run([...args, "--json"])).stdout);
 
   const threads = await json("threads", "list");
-  expect(threads).toMatchObject({ items: [{ name: "The word", pinned: true }, { status: "waiting" }, {}], problems: [] });
+  expect(threads).toMatchObject({
+    items: [{ name: "The word", pinned: true }, { status: "waiting" }, {}],
+    problems: [],
+  });
   expect(await json("trust", "--list")).toMatchObject({ trusted: true, items: [] });
   expect((await json("tasks", "history")).items).toMatchObject([{ name: "nightly", status: "done" }]);
   expect((await json("skills", "list")).items).toContainEqual(expect.objectContaining({ name: "tidy" }));
@@ -33,6 +36,8 @@ test.each(readdirSync(HOMES))("the home of %s opens", async (file) => {
   const model = await scriptedModel();
   expect((await project.run(["--thread", edited, "Go on"], { model })).status).toBe(0);
   expect(JSON.stringify(model.requests[0].messages)).toMatch(/Change the word.*Changed\./);
-  await project.run(["approve", "--thread", waiting, "-y"], { model });
+  // The first approval is of the path in the folder where the home was made, so it asks again.
+  for (const status of [3, 0])
+    expect((await project.run(["approve", "--thread", waiting], { model })).status).toBe(status);
   expect(project.read("b.txt")).toBe("approved\n");
 });

@@ -6,7 +6,10 @@ import { tempProject } from "../support/project.ts";
 import { atExit, launch, median } from "./support.ts";
 
 const [STEPS, SAMPLE] = [2000, 250];
-const project = tempProject({ "count.js": "let count = 0;\n", "long.txt": "A line of text.\n".repeat(5000) }, { git: true, onEnd: atExit });
+const project = tempProject(
+  { "count.js": "let count = 0;\n", "long.txt": "A line of text.\n".repeat(5000) },
+  { git: true, onEnd: atExit },
+);
 const steps = [
   (n) => call("read_file", { path: "long.txt", offset: n + 1, limit: 100 }),
   (n) => call("edit_file", { path: "count.js", old_string: `= ${n >> 2};`, new_string: `= ${(n >> 2) + 1};` }),
@@ -19,8 +22,15 @@ const model = await startModelServer(({ body }) => {
   if (!body.tools) return say("So far: counting.");
   gaps.push(performance.now() - answered);
   if (step && step % SAMPLE === 0) {
-    const megabytes = Math.round(Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${run.child.pid}/status`, "utf8"))[1]) / 1024);
-    rows.push({ step, megabytes, openFiles: readdirSync(`/proc/${run.child.pid}/fd`).length, msPerStep: Number(median(gaps.splice(0)).toFixed(1)) });
+    const megabytes = Math.round(
+      Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${run.child.pid}/status`, "utf8"))[1]) / 1024,
+    );
+    rows.push({
+      step,
+      megabytes,
+      openFiles: readdirSync(`/proc/${run.child.pid}/fd`).length,
+      msPerStep: Number(median(gaps.splice(0)).toFixed(1)),
+    });
   }
   answered = performance.now();
   return step === STEPS ? say("Done.") : steps[step % steps.length](step++);
@@ -40,6 +50,14 @@ const environmentOf = (pid) => {
     return "";
   }
 };
-deepEqual(readdirSync("/proc").filter((pid) => /^\d+$/.test(pid) && environmentOf(pid).includes(project.home)), []);
-deepEqual(readdirSync(project.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile() && /lock/.test(entry.parentPath.slice(project.home.length))), []);
+deepEqual(
+  readdirSync("/proc").filter((pid) => /^\d+$/.test(pid) && environmentOf(pid).includes(project.home)),
+  [],
+);
+deepEqual(
+  readdirSync(project.home, { recursive: true, withFileTypes: true }).filter(
+    (entry) => entry.isFile() && /lock/.test(entry.parentPath.slice(project.home.length)),
+  ),
+  [],
+);
 console.log("No process or lock is left.");

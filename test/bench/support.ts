@@ -9,7 +9,11 @@ export const atExit = (cleanUp) => process.on("exit", cleanUp);
 
 /** Starts the built CLI in a project. `done` fails unless it ends well. */
 export function launch(project, args, options = {}) {
-  const child = spawn(process.execPath, [...(options.nodeFlags ?? []), CLI, ...args], { cwd: project.root, env: project.env(options), stdio: "ignore" });
+  const child = spawn(process.execPath, [...(options.nodeFlags ?? []), CLI, ...args], {
+    cwd: project.root,
+    env: project.env(options),
+    stdio: "ignore",
+  });
   const done = once(child, "exit").then(([status]) => {
     if (status && !child.killed) throw new Error(`sleepycode ${args.join(" ")} ended with status ${status}.`);
   });

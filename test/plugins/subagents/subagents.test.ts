@@ -112,7 +112,10 @@ test("a custom agent is told to the model, and an unknown one is an error that i
 test("the parent's undo takes back what subagents and hooks changed", async () => {
   const hook = { "hooks/stamp.yaml": "on: after-tool\nmatch: { tools: [write_file] }\nrun: echo stamped >> stamp.txt" };
   const project = tempProject({ "stamp.txt": "mine\n" }, { git: true, home: hook });
-  const model = await modelFor({ "Go on": [spawn(["worker", "a"])], a: [write("a"), call("run_command", { command: "echo 1 > b" })] });
+  const model = await modelFor({
+    "Go on": [spawn(["worker", "a"])],
+    a: [write("a"), call("run_command", { command: "echo 1 > b" })],
+  });
   await project.run(["-y", "Go on"], { model });
   expect(project.git("status", "--short")).toBe(" M stamp.txt\n?? a\n?? b\n");
   await project.run(["undo", "-y"]);
@@ -121,7 +124,11 @@ test("the parent's undo takes back what subagents and hooks changed", async () =
 
 test("workers in worktrees leave the folder alone until their work is merged", async () => {
   const project = tempProject({ "base.txt": "" }, { git: true });
-  const model = await modelFor({ "Go on": [spawn(["worker", "a", true], ["worker", "b", true])], a: [write("a")], b: [write("b")] });
+  const model = await modelFor({
+    "Go on": [spawn(["worker", "a", true], ["worker", "b", true])],
+    a: [write("a")],
+    b: [write("b")],
+  });
   await project.run(["-y", "Go on"], { model });
   expect(project.git("status", "--short")).toBe("");
   const { items } = JSON.parse((await project.run(["worktrees", "list", "--json"])).stdout);
