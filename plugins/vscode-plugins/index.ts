@@ -39,7 +39,9 @@ export function activate(context: PluginContext): void {
     const standsOut = ({ source, state }: PluginStatus): boolean => source !== "built-in" || state === "broken";
     const rest = all.filter((plugin) => !standsOut(plugin)).map(rowOf);
     const builtIn = { label: "Built in", description: String(rest.length), icon: "package", children: rest };
-    const problems = (await workspace.problems()).filter(({ plugin }) => plugin);
+    // A broken plugin's own row has its cause.
+    const isBroken = (id: string): boolean => all.some((each) => each.id === id && each.state === "broken");
+    const problems = (await workspace.problems()).filter(({ plugin }) => plugin && !isBroken(plugin));
     return { rows: [...all.filter(standsOut).map(rowOf), builtIn], problems };
   });
   context.bind(EDITOR_VIEWS, "plugins", view);

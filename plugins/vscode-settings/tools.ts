@@ -63,6 +63,6 @@ export const toolRows: Section = async (place) => {
   const { length } = Object.values(workspace.settings.get("permissions")).flat();
   return {
     description: length ? kit.count(length, "rule") : undefined,
-    children: [...rowsOf(), ...groups.map((group) => ({ label: group, icon: "folder", children: rowsOf(group) }))],
+    children: [...rowsOf(), ...groups.map((group) => ({ label: group, icon: "layers", children: rowsOf(group) }))],
   };
 };

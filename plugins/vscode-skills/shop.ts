@@ -75,7 +75,7 @@ export class Shop {
       icon: isInstalled ? "check" : "mortar-board",
       open: () => this.packages.preview(source),
       verbs: {
-        install: () => this.packages.install(source),
+        install: !isInstalled && (() => this.packages.install(source)),
         source: source.startsWith("https://github.com/") && (() => env.openExternal(Uri.parse(source))),
       },
     };

@@ -356,10 +356,7 @@ test("the window runs a task that falls due, and its inbox approves and merges t
 
 test("Usage & Billing draws the days and the account, in every theme", async () => {
   const sleepy = await sleepyDouble();
-  const [models, day] = [
-    ["anthropic/claude-sonnet-5", "sleepyai/<b>auto</b>"],
-    (at) => new Date(at).toLocaleDateString("sv"),
-  ];
+  const [models, day] = [["anthropic/claude-sonnet-5", "sleepyai/auto"], (at) => new Date(at).toLocaleDateString("sv")];
   for (let ago = 1; ago <= 20; ago++) {
     const at = Date.now() - ago * DAY_MS;
     const entries = models.map((model, index) => ({
@@ -373,14 +370,17 @@ test("Usage & Billing draws the days and the account, in every theme", async () 
     }));
     editor.project.writeHome({ [`usage/${day(at)}.jsonl`]: entries.map((entry) => JSON.stringify(entry)).join("\n") });
   }
+  const old = { version: 1, at: Date.now() - 60 * DAY_MS, model: "<b>old</b>", threads: [], input: 1, output: 1 };
+  editor.project.writeHome({ [`usage/${day(old.at)}.jsonl`]: JSON.stringify(old) });
   await editor.command("SleepyCode: Usage & Billing");
   const frame = await editor.webview("#usage");
   await frame.getByRole("row", { name: /claude-sonnet-5 20 .* \$30\.00/ }).waitFor();
-  await frame.getByRole("row", { name: "sleepyai/<b>auto</b>" }).waitFor();
   await frame.getByRole("button", { name: "Sign in" }).waitFor();
   expect(await frame.locator(".bar:has(div)").count()).toBe(20);
   await frame.getByLabel("Period").selectOption("7");
   await frame.getByRole("row", { name: /claude-sonnet-5 6 / }).waitFor();
+  await frame.getByLabel("Period").selectOption("90");
+  await frame.getByRole("row", { name: /^<b>old<\/b> .* unpriced/ }).waitFor();
   await frame.getByLabel("Period").selectOption("30");
 
   setHome({ sleepyaiUrl: sleepy.url, sleepyaiServiceUrl: sleepy.url, dailyBudget: 5 });
@@ -391,9 +391,11 @@ test("Usage & Billing draws the days and the account, in every theme", async () 
   expect((await editor.project.run(["login", "sleepyai-device"])).status).toBe(0);
   await frame.getByRole("button", { name: "Refresh" }).click();
   await frame.getByText("$47.42").waitFor();
+  await editor.openChat();
+  await editor.newChat();
   await show("Scheduled Tasks & Hooks");
   await checkPage("usage", frame);
-  await frame.getByText("$47.42").scrollIntoViewIfNeeded();
+  await frame.getByText("Requests a minute").scrollIntoViewIfNeeded();
   await editor.screenshot("views-account");
   await editor.project.run(["logout", "sleepyai"]);
 });
@@ -468,4 +470,42 @@ test("Settings shows each MCP server's state and tools", async () => {
   await editor.confirm("Yes");
   await gone(/^absent/);
   await click(/^MCP servers/);
+});
+
+test("Settings changes a detected command of an execution profile", async () => {
+  await show("Open Settings", "Settings");
+  await click(/^Execution profiles, node/);
+  await click(/^node/);
+  await click(/^test, npm/);
+  await editor.answer(/test command of node/, "node --test --test-only");
+  await toast(/apply only after/);
+  await editor.project.run(["trust"]);
+  await row("test, node --test --test-only").waitFor();
+  await picture("profiles");
+  expect(JSON.parse(editor.project.read(".sleepycode/settings.json")).executionProfiles).toEqual({
+    node: { test: "node --test --test-only" },
+  });
+});
+
+test("Browser Preview opens by itself, follows the page and marks the click", async () => {
+  const button = "position: absolute; left: 200px; top: 100px; width: 200px; height: 100px; font-size: 30px";
+  editor.project.write({
+    "page.html": `<title>Shop</title><h1>Shop</h1><button style="${button}" onclick="document.title = '<i>Bought</i>'">Buy</button>`,
+  });
+  await editor.openChat();
+  await editor.newChat();
+  await editor.ask("/permissions open");
+  await turn("Buy it", call("browser_navigate", { url: "page.html" }), call("browser_click", { selector: "button" }));
+  const frame = await editor.webview("#preview");
+  await frame.getByRole("heading", { name: "<i>Bought</i>" }).waitFor();
+  const picture = frame.getByRole("img", { name: /^The page/ });
+  const [page, cursor] = [
+    await picture.boundingBox(),
+    await frame.getByRole("img", { name: "The last click" }).boundingBox(),
+  ];
+  const scale = Number(await picture.getAttribute("width")) / page.width;
+  expect(await picture.evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+  expect((cursor.x + cursor.width / 2 - page.x) * scale).toBeCloseTo(300, -1);
+  expect((cursor.y + cursor.height / 2 - page.y) * scale).toBeCloseTo(150, -1);
+  await checkPage("browser", frame);
 });
