@@ -275,8 +275,10 @@ export class Editor {
       await input.fill(">", briefly);
       await input.fill(text, briefly);
       await this.#pickerRow(label).waitFor(briefly);
+      // A web page that takes the focus as it loads closes the picker, which must then be opened again.
+      await this.#pickerRow(label).click({ timeout: 15_000 });
       return true;
-    }).then(() => this.pick(label));
+    });
   }
 }
 
