@@ -166,6 +166,8 @@ export interface Decision {
 
 export interface ToolEntry {
   data: ToolData;
+  /** Another program checks the arguments too, so a schema in a dialect that we cannot compile stops no call. */
+  checksOwnInput?: boolean;
   load(): Promise<Tool>;
 }
 

@@ -1,5 +1,6 @@
 // What each tool does to the active tab. Text returned goes to the model, under the page's title and address.
 import type { Locator } from "playwright-core";
+import { messageOf } from "#kernel/api";
 import type { ToolInputs, ToolResult } from "#kernel/contracts/tools";
 import type { Tab } from "./tab.ts";
 
@@ -16,6 +17,8 @@ export interface Action<Input> {
 /** Providers refuse taller images. */
 const MAX_SHOT_HEIGHT = 7000;
 const MAX_WAIT_SECONDS = 100;
+/** Code with `return` or `await` at its top does not compile, so none of it has run. */
+const NEEDS_FUNCTION = /Illegal return|return not in function|await is only valid/;
 
 function locate(tab: Tab, { selector = "html", frame }: { selector?: string; frame?: string | number }): Locator {
   return tab.frame(frame).locator(selector);
@@ -114,7 +117,13 @@ export const ACTIONS: { [Each in Name]: Action<ToolInputs[Each]> } = {
     does: "input",
     async act(tab, { expression, frame }) {
       // Models write a function as often as an expression.
-      const handle = await tab.frame(frame).evaluateHandle(expression);
+      const target = tab.frame(frame);
+      const handle = await target.evaluateHandle(expression).catch((error: unknown) => {
+        if (!NEEDS_FUNCTION.test(messageOf(error))) throw error;
+        const isOneExpression = !/\breturn\b|[;\n]\s*\S/.test(expression.trim());
+        const body = isOneExpression ? `return ${expression.trim()}` : expression;
+        return target.evaluateHandle(`(async () => {${body}\n})()`);
+      });
       const value: unknown = await handle.evaluate((given: unknown) =>
         typeof given === "function" ? (given as () => unknown)() : given,
       );

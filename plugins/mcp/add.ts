@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { SleepyError } from "#kernel/api";
+import { fold, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { McpServer } from "#kernel/contracts/mcp";
 import { SECRETS } from "#kernel/contracts/secrets";
@@ -41,9 +42,10 @@ function refuse(problem: string, next = 'See "sleepycode mcp add --help".'): nev
 function pairsOf(
   typed: CommandInput["options"][string],
   withheld: Map<string, string>,
+  preset: Record<string, string> | undefined,
 ): Record<string, string> | undefined {
-  if (!Array.isArray(typed)) return undefined;
-  return Object.fromEntries(
+  if (!Array.isArray(typed)) return preset;
+  const given = Object.fromEntries<string>(
     typed.map((pair) => {
       const [, name = "", value] = /^([^=:]*)(?:[=:]\s*(.*))?$/s.exec(pair) ?? [];
       if (value !== undefined && (value.includes("${") || !SOUNDS_SECRET.test(name))) return [name, value];
@@ -51,6 +53,20 @@ function pairsOf(
       return [name, `\${input:${name}}`];
     }),
   );
+  const kept = Object.entries(preset ?? {}).filter(([name]) => !Object.keys(given).map(fold).includes(fold(name)));
+  return { ...Object.fromEntries(kept), ...given };
+}
+
+/** Hosted servers often hand out an address with the key in it. */
+function withoutUrlSecrets(entry: Entry, withheld: Map<string, string>): Entry {
+  const url = entry.url?.replace(/(?<=[?&])([\w.-]+)=([^&#]+)/g, (pair, name: string, value: string) => {
+    if (value.includes("${") || !SOUNDS_SECRET.test(name)) return pair;
+    withheld.set(name, value);
+    return `${name}=\${input:${name}}`;
+  });
+  if (/^https?:\/\/[^/]*@/i.test(url ?? ""))
+    refuse("An address cannot hold a name and password.", 'Give them with --header "Authorization: Basic …".');
+  return { ...entry, url };
 }
 
 async function entryOf(name: string, { args, options, dialogs, workspace }: CommandInput): Promise<Entry> {
@@ -66,9 +82,10 @@ async function entryOf(name: string, { args, options, dialogs, workspace }: Comm
   }
   if (url && words.length) refuse("Give a command or --url, not both.");
   if (url) return { url };
-  const [first, ...rest] = words.length
-    ? words
-    : ((await dialogs.input("Its command or address"))?.trim().split(/\s+/) ?? []);
+  const line = words.length > 1 ? "" : (words[0] ?? (await dialogs.input("Its command or address")) ?? "").trim();
+  // One quoted word is a whole command line, unless it is a program with a space in its path.
+  const split = existsSync(resolve(workspace.root, line)) ? [line] : line.split(/\s+/);
+  const [first, ...rest] = words.length > 1 ? words : split;
   if (!first) refuse(`"${name}" needs a command or --url; the presets are ${[...PRESETS.keys()].join(", ")}.`);
   return /^https?:\/\//i.test(first) ? { url: first } : { command: first, args: rest };
 }
@@ -82,11 +99,11 @@ export async function add(servers: Servers, input: CommandInput): Promise<Comman
   if (taken) refuse(`${path} already has "${name}".`, `Run "sleepycode mcp remove ${name}" first.`);
 
   const withheld = new Map<string, string>();
-  const base = await entryOf(name, input);
+  const base = withoutUrlSecrets(await entryOf(name, input), withheld);
   const entry: Entry = {
     ...base,
-    env: pairsOf(options.env, withheld) ?? base.env,
-    headers: pairsOf(options.header, withheld) ?? base.headers,
+    env: pairsOf(options.env, withheld, base.env),
+    headers: pairsOf(options.header, withheld, base.headers),
   };
   const definition = { server: { ...entry, name }, path };
   const secrets = await workspace.get(SECRETS);

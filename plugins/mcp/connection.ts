@@ -79,7 +79,7 @@ export class Connection {
       }
       // An HTTP server that has restarted no longer knows our session.
       const status: unknown = error instanceof Error && Reflect.get(error, "code");
-      if (status === 400 || status === 404) await this.close();
+      if (this.link && (status === 400 || status === 404)) await this.close();
       const why = (status === CONNECTION_CLOSED && this.state.error) || messageOf(error);
       throw new SleepyError({ code: "mcp.failed", problem: `MCP server "${this.name}": ${why}`, cause: error });
     }

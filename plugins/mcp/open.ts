@@ -5,6 +5,7 @@ import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { FetchLike, Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { ElicitRequestSchema, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/types.js";
 import { codeOf, messageOf } from "#kernel/api";
 import { HTTP } from "#kernel/contracts/http";
 import type { McpServer } from "#kernel/contracts/mcp";
@@ -15,6 +16,11 @@ import { type Connection, NEEDS_LOGIN } from "./connection.ts";
 import { elicit } from "./elicitation.ts";
 import { ProcessTransport } from "./stdio.ts";
 import { resolved } from "./variables.ts";
+
+/** Results go to the model as text. The SDK would refuse a whole server for one output schema that it cannot compile. */
+const UNCHECKED: jsonSchemaValidator = {
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+};
 
 interface Opening {
   signal: AbortSignal;
@@ -42,6 +48,8 @@ export async function open(connection: Connection, opening: Opening): Promise<Cl
 async function openRemote(server: McpServer, connection: Connection, opening: Opening): Promise<Client> {
   if (!/^https?:\/\//i.test(server.url ?? "")) throw new Error('Its "url" must start with http:// or https://.');
   const url = new URL(server.url ?? "");
+  if (url.username || url.password)
+    throw new Error('Its "url" holds a password. Send that in an Authorization header.');
   let ending: string | undefined;
   let transport: Transport | undefined;
   const plain = bounded((await connection.workspace.get(HTTP)).fetch, () => {
@@ -70,7 +78,13 @@ async function openRemote(server: McpServer, connection: Connection, opening: Op
   return attempt(StreamableHTTPClientTransport).catch((error: unknown) => {
     const mayBeOlder = error instanceof StreamableHTTPError && [400, 404, 405].includes(error.code ?? 0);
     if (!mayBeOlder) throw error;
-    return attempt(SSEClientTransport).catch((second: unknown) => Promise.reject(refusal ? second : error));
+    return attempt(SSEClientTransport).catch((second: unknown) =>
+      Promise.reject(
+        refusal
+          ? second
+          : new Error(`${url.host} answered ${error.code} at ${url.pathname}. Check its "url".`, { cause: error }),
+      ),
+    );
   });
 }
 
@@ -82,7 +96,7 @@ async function shakeHands(
 ): Promise<Client> {
   const client = new Client(
     { name: "sleepycode", version: connection.host.version },
-    { capabilities: { elicitation: { form: { applyDefaults: true } } } },
+    { capabilities: { elicitation: { form: { applyDefaults: true } } }, jsonSchemaValidator: UNCHECKED },
   );
   client.setNotificationHandler(ToolListChangedNotificationSchema, () => opening.toolsChanged());
   client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params, connection));

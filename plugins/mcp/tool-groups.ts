@@ -51,7 +51,11 @@ function entriesOf({ tools, hasResources }: Offer, connection: Connection): Tool
       }),
     };
     const { name, description, input, readOnly } = action;
-    return { data: { name: names[index] ?? name, description, input, readOnly }, load: () => Promise.resolve(tool) };
+    return {
+      data: { name: names[index] ?? name, description, input, readOnly },
+      checksOwnInput: true,
+      load: () => Promise.resolve(tool),
+    };
   });
 }
 

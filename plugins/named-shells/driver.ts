@@ -9,10 +9,13 @@ interface Driver {
 
 export const DRIVERS: Record<Shell["kind"], Driver> = {
   bash: {
-    // Git Bash's own form of a path is not Windows's.
+    // The mark has a stream of its own and comes in the loop's condition, so that `exec >log` and `continue` keep it.
+    // `set -x` traces none of that. Git Bash's own form of a path is not Windows's.
     script: (mark) =>
-      `exec 2>&1; while IFS= read -r __line; do case $__line in ${mark}*) eval "$(printf %b "\${__line#${mark}}")"; ` +
-      `printf '%s %s %s\\n' ${mark} "$?" "$(pwd ${process.platform === "win32" ? "-W" : "-P"})";; esac; done`,
+      `exec 2>&1 199>&1; __ran=; while { __code=$?; [ -z "$__ran" ] || ` +
+      `printf '%s %s %s\\n' ${mark} "$__code" "$(pwd ${process.platform === "win32" ? "-W" : "-P"})" >&199; ` +
+      `until IFS= read -r __line || exit; [[ $__line == ${mark}* ]]; do :; done; ` +
+      `__ran=1 __line=$(printf %b "\${__line#${mark}}"); } 2>/dev/null; do eval "$__line"; done`,
     encode: (command) => command.replaceAll("\\", "\\\\").replaceAll("\n", "\\n"),
   },
   powershell: {

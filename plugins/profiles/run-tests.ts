@@ -9,6 +9,8 @@ import { failuresIn, summaryOf } from "./failures.ts";
 
 const USUAL_SECONDS = 600;
 const MAX_SECONDS = 3600;
+/** unittest before Python 3.12, and node:test, call that a success. */
+const NONE_RAN = /^Ran 0 tests |^[#ℹ] tests 0$/m;
 
 async function onlyTested(profiles: Profiles): Promise<Profile | undefined> {
   const tested = (await profiles.list()).filter(({ test }) => test);
@@ -44,6 +46,8 @@ export function runTests(profiles: Profiles): Tool<ToolInputs["run_tests"]> {
           timeout > 0 ? Math.min(timeout, MAX_SECONDS) : Math.max(USUAL_SECONDS, settings.get("toolTimeoutSeconds")),
         async execute(context) {
           const { output, exitCode } = await shell.outputOf(command, cwd, context);
+          if (exitCode === 0 && NONE_RAN.test(summaryOf(output)))
+            return { text: `${shown} found no tests.\n${summaryOf(output)}`, failed: true, details: { exitCode } };
           if (exitCode === 0) return { text: `${shown} passed.\n${summaryOf(output)}`, details: { exitCode } };
           const { log, thread } = context.run;
           const whole = join(thread.blobFolder, log.saveBlob(output, "txt"));

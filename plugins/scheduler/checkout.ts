@@ -8,14 +8,19 @@ import { SECRETS } from "#kernel/contracts/secrets";
 import { type ScriptResult, SHELL } from "#kernel/contracts/shell";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
+import { hideNewFolders } from "./leftovers.ts";
 
 const INSTALLS: Record<string, string> = {
   "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
   "yarn.lock": "yarn install --frozen-lockfile",
   "bun.lock": "bun install --frozen-lockfile",
+  "bun.lockb": "bun install --frozen-lockfile",
   "package-lock.json": "npm ci",
+  "npm-shrinkwrap.json": "npm ci",
   "uv.lock": "uv sync --frozen",
   "poetry.lock": "poetry install",
+  "pdm.lock": "pdm sync",
+  "Pipfile.lock": "pipenv sync --dev",
   "Gemfile.lock": "bundle install",
 };
 const OUTPUT_CHARS = 2000;
@@ -65,6 +70,7 @@ export async function prepare(
   const command =
     setup === true ? Object.entries(INSTALLS).find(([lockfile]) => existsSync(join(folder, lockfile)))?.[1] : setup;
   const result = command ? await runOwn(command, folder, workspace, signal) : undefined;
+  if (result) await hideNewFolders(folder, workspace);
   if (result && result.exitCode !== 0)
     throw new SleepyError({
       code: "tasks.setup-failed",

@@ -87,7 +87,7 @@ async function work(job: Job, home: Workspace, signal: AbortSignal): Promise<Run
       saving = ((run.thread = session.thread.id), job.save().catch(() => undefined));
   });
   try {
-    return await new Shift(run, task, session, workspace, signal).work(intentFor(job, session));
+    return await new Shift(run, task, session, workspace, signal).work(intentFor(job, session, workspace));
   } finally {
     await saving;
     signal.removeEventListener("abort", cancel);
@@ -96,8 +96,8 @@ async function work(job: Job, home: Workspace, signal: AbortSignal): Promise<Run
   }
 }
 
-function intentFor({ run, task, intent }: Job, session: Session): Intent | undefined {
-  if (!run.thread) return firstPrompt(task);
+function intentFor({ run, task, intent }: Job, session: Session, workspace: Workspace): Intent | undefined {
+  if (!run.thread) return firstPrompt(task, workspace);
   const { approval, resumable } = session.state();
   // Another client may have answered it meanwhile.
   if (intent && (intent.kind !== "decide" || approval)) return intent;

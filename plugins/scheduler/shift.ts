@@ -6,12 +6,14 @@ import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import { SHELL } from "#kernel/contracts/shell";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
-import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
+import { OUTPUT_FILTERS, type ToolResult } from "#kernel/contracts/tools";
+import { leavingNoFiles } from "./leftovers.ts";
 
 const DEFAULT_COST = 1;
 const DEFAULT_STEPS = 100;
 const MAX_CHECKS = 4;
 const CHECK_CHARS = 6000;
+const NOT_FOUND = 127;
 
 export function overridesOf(
   { agent, model, approval, sandbox, trustedCommands = [] }: TaskData,
@@ -27,8 +29,23 @@ export function overridesOf(
   return Object.fromEntries(Object.entries(chosen).filter(([, value]) => value !== undefined));
 }
 
-export function firstPrompt({ prompt, skill, check }: TaskData): Intent {
-  const text = `${prompt.trim()}\n\nThis is a scheduled run, and nobody is there to answer questions.${check ? ` It succeeds when this passes: ${check}` : ""}`;
+/** A model that is not told what it may run tries the check first, and waits for approval until morning. */
+function commandAdvice({ approval, sandbox, trustedCommands = [] }: TaskData, { settings }: Workspace): string {
+  const isConfined = (sandbox ?? settings.get("sandbox")) && settings.get("sandboxAutoApprove");
+  if (isConfined || (approval ?? settings.get("approvalMode")) === "open") return "";
+  const trusted = [...settings.get("trustedCommands"), ...trustedCommands];
+  const exception = trusted.length ? ` but ${trusted.map((each) => `\`${each}\``).join(", ")}` : "";
+  return `Any command${exception} stops the run until the user is back, so run one only if the task needs it.`;
+}
+
+export function firstPrompt(task: TaskData, workspace: Workspace): Intent {
+  const { prompt, skill, check } = task;
+  const notes = [
+    "This is a scheduled run, and nobody is there to answer questions.",
+    commandAdvice(task, workspace),
+    check && `When you have answered, \`${check}\` is run for you. It decides success, and you hear if it fails.`,
+  ];
+  const text = `${prompt.trim()}\n\n${notes.filter(Boolean).join(" ")}`;
   return {
     kind: "prompt",
     text,
@@ -59,9 +76,10 @@ export class Shift {
       this.session.choose({ maxCost: maxCost - this.cost, maxSteps: maxSteps - this.steps });
       const outcome = intent ? await this.turn(intent) : ({ status: "done" } as const);
       if (outcome.status !== "done" || !task.check) return outcome;
-      run.check = await this.check(task.check);
+      const { isMissing, ...check } = await this.check(task.check);
+      run.check = check;
       if (run.check.passed) return outcome;
-      if (checks === MAX_CHECKS || this.cost >= maxCost || this.steps >= maxSteps)
+      if (isMissing || checks === MAX_CHECKS || this.cost >= maxCost || this.steps >= maxSteps)
         return { status: "failed", error: { code: "tasks.check-failed", problem: `The check "${task.check}" fails.` } };
       intent = {
         kind: "prompt",
@@ -88,14 +106,18 @@ export class Shift {
   }
 
   /** It runs code that the agent has just changed, so it is confined as the agent's commands are. */
-  private check(command: string): Promise<NonNullable<TaskRun["check"]>> {
+  private check(command: string): Promise<NonNullable<TaskRun["check"]> & { isMissing: boolean }> {
     return this.session.withRun(async (run) => {
       const shell = await run.scope.get(SHELL);
       const context = { callId: "check", run, signal: this.signal, output: (): void => undefined };
-      const { failed, text } = await shell.execute(shell.argv(command), this.workspace.root, context);
+      const execute = (): Promise<ToolResult> => shell.execute(shell.argv(command), this.workspace.root, context);
+      const { failed, text, details } = await (this.run.worktree ? leavingNoFiles(this.workspace, execute) : execute());
       this.signal.throwIfAborted();
       const output = (await loadAll(run.scope, OUTPUT_FILTERS)).reduce((each, filter) => filter(each, run), text);
-      return { passed: !failed, output: output.slice(-CHECK_CHARS) };
+      // No edit installs a program, though one can write a script that the check names by its path.
+      const isMissing =
+        details?.exitCode === NOT_FOUND && text.includes(`${command.split(" ", 1)[0]}: command not found`);
+      return { passed: !failed, output: output.slice(-CHECK_CHARS), isMissing };
     });
   }
 }

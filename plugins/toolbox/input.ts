@@ -1,11 +1,12 @@
 import { messageOf, SleepyError } from "#kernel/api";
 import type { Host } from "#kernel/contracts/kernel";
-import type { ToolData } from "#kernel/contracts/tools";
+import type { ToolEntry } from "#kernel/contracts/tools";
 
 type Input = Record<string, unknown>;
 
 /** A call's arguments, checked against the tool's schema. */
-export async function readInput(text: string, { name, input: schema }: ToolData, host: Host): Promise<Input> {
+export async function readInput(text: string, { data, checksOwnInput }: ToolEntry, host: Host): Promise<Input> {
+  const { name, input: schema } = data;
   const refuse = (cause: string): never => {
     throw new SleepyError({
       code: "tool.bad-input",
@@ -21,7 +22,10 @@ export async function readInput(text: string, { name, input: schema }: ToolData,
   }
   if (typeof parsed !== "object" || !parsed || Array.isArray(parsed))
     return refuse("Its arguments must be a JSON object.");
-  const violations = await host.validate(schema, parsed);
+  const violations = await host.validate(schema, parsed).catch((error: unknown) => {
+    if (checksOwnInput) return [];
+    throw error;
+  });
   if (!violations.length) return parsed as Input;
   const mended = mend(parsed as Input, new Set(violations.map(({ at }) => at[0])));
   return (await host.validate(schema, mended)).length

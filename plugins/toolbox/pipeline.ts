@@ -76,7 +76,7 @@ export class CallPipeline {
         text: `${call.name} was denied. ${forbidden}`,
         refusal: { title: call.name, risk: "R5", by: "agent" },
       };
-    const input = await readInput(call.arguments, entry.data, await run.scope.get(HOST));
+    const input = await readInput(call.arguments, entry, await run.scope.get(HOST));
     const filters = await loadAll(run.scope, OUTPUT_FILTERS);
     this.filter = (text) => filters.reduce((filtered, filter) => filter(filtered, run), text);
 

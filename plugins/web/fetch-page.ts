@@ -27,7 +27,9 @@ function failure(problem: string, next?: string): SleepyError {
 }
 
 export function webAddress(text: string, base?: URL): URL {
-  const whole = base || /^[a-z][\w+.-]*:(?!\d)/i.test(text.trim()) ? text.trim() : `https://${text.trim()}`;
+  const typed = text.trim();
+  const scheme = /^(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)/i.test(typed) ? "http" : "https";
+  const whole = base || /^[a-z][\w+.-]*:(?!\d)/i.test(typed) ? typed : `${scheme}://${typed}`;
   const url = URL.canParse(whole, base?.href) ? new URL(whole, base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol))
     throw failure(`${text} is not a web address.`, "Give one that starts with https://.");

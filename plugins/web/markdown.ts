@@ -20,6 +20,8 @@ export function markdownOf(html: string, url: URL): string {
     /<body[\s>]/i.test(html) ? html : `<html><body>${html}</body></html>`,
   ) as unknown as Window;
   const title = document.querySelector("title")?.textContent.trim();
+  const declared = document.querySelector("base[href]")?.getAttribute("href") ?? "";
+  const base = URL.canParse(declared, url.href) ? new URL(declared, url) : url;
   for (const element of document.querySelectorAll(`title, ${NOT_CONTENT}`)) element.remove();
   for (const [selector, attribute] of [
     ["a", "href"],
@@ -27,8 +29,8 @@ export function markdownOf(html: string, url: URL): string {
   ] as const)
     for (const element of document.querySelectorAll(`${selector}[${attribute}]`)) {
       const target = element.getAttribute(attribute) ?? "";
-      if (/^(#|javascript:)/i.test(target) || !URL.canParse(target, url.href)) element.removeAttribute(attribute);
-      else element.setAttribute(attribute, new URL(target, url).href);
+      if (/^(#|javascript:)/i.test(target) || !URL.canParse(target, base.href)) element.removeAttribute(attribute);
+      else element.setAttribute(attribute, new URL(target, base).href);
     }
   const main =
     document.querySelector("main, [role=main]") ?? document.querySelector("body") ?? document.documentElement;

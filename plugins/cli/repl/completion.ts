@@ -21,6 +21,9 @@ const itemOf = (value: string, description = "", label = value): AutocompleteIte
   description: plain(description).replace(/\s+/g, " "),
 });
 
+/** Enter takes the first item, so `/threads` must lead to its list and not to `/threads archive`. */
+const orderOf = ({ value }: AutocompleteItem): string => value.replace(/ list$/, "");
+
 export function completionFor(workspace: Workspace): AutocompleteProvider {
   let offered = { after: "", prefix: "" };
   return {
@@ -30,7 +33,9 @@ export function completionFor(workspace: Workspace): AutocompleteProvider {
       const menu = await menuFor(workspace, before, row).catch(() => undefined);
       const items = menu?.items.filter(({ value }) => value === plain(value)) ?? [];
       // With nothing left to complete, Enter must send.
-      if (!menu || items.every(({ value }) => value === menu.prefix)) return null;
+      const isTyped = ({ value }: AutocompleteItem): boolean => value === menu?.prefix;
+      const isWholeMention = /^@.*[^/]$/.test(menu?.prefix ?? "") && items.some(isTyped);
+      if (!menu || isWholeMention || items.every(isTyped)) return null;
       offered = { after: before, prefix: menu.prefix };
       return { prefix: menu.prefix, items };
     },
@@ -75,7 +80,7 @@ async function slashMenu(workspace: Workspace, typed: string): Promise<Menu> {
   const items = commands
     .map(({ name, description }) => itemOf(`/${name}`, description))
     .filter(({ value }) => startsWith(value, typed))
-    .sort((a, b) => a.value.localeCompare(b.value));
+    .sort((a, b) => orderOf(a).localeCompare(orderOf(b)));
   // A skill is found by its own name too.
   const useSkill = /^\/\S+$/.test(typed) && commands.find(({ name }) => name === "skill");
   const skills = useSkill ? await argumentValues(workspace, useSkill, 0, typed.slice(1)) : [];

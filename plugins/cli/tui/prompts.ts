@@ -48,6 +48,8 @@ export class Prompts {
         handleInput(key) {
           if (!settled || beneath().isDrafting) beneath().handleInput?.(key);
           else if (keys.includes(key.toLowerCase())) answer(key.toLowerCase());
+          // The start of a message, whose later letters must not answer.
+          else if (/^[^\s\p{C}]/u.test(key) || key.startsWith(PASTE_START)) beneath().handleInput?.(key);
         },
       };
       return view;

@@ -53,6 +53,8 @@ test("it works a page, its frames and its tabs, and publishes frames with the cl
   expect(await browser("evaluate", { expression: "() => document.querySelector('button').textContent" })).toContain(
     '"Bought"',
   );
+  for (const expression of ["await Promise.resolve(6 * 7)", "const half = await 21; return half * 2;"])
+    expect(await browser("evaluate", { expression })).toMatch(/\n42$/);
   await expect
     .poll(() => frames.at(-1), { timeout: 30_000 })
     .toMatchObject({ title: "Shop", width: 1280, click: { x: 140, y: 220 } });

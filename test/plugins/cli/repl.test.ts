@@ -184,6 +184,22 @@ describe.runIf(hasTerminal)("the REPL", () => {
     await terminal.sees(/Hello there[^]*3k\/10k \(30%\) · \$0\.0102/);
   });
 
+  test("a family's name gives its list, and a message typed at an approval does not answer it", async () => {
+    const project = tempProject();
+    const { terminal } = await openRepl(project, [write, say("Written.")]);
+    terminal.type("/mcp");
+    await terminal.sees("/mcp remove");
+    terminal.press("Enter");
+    await terminal.sees("There are no MCP servers.");
+    terminal.enter("Write it");
+    await terminal.sees(ASKING);
+    terminal.type("maybe not");
+    await terminal.sees(/A question is waiting[^]*maybe not/);
+    expect(project.has("a.txt")).toBe(false);
+    terminal.press("C-u", "y");
+    await terminal.sees("Written.");
+  });
+
   test("completes a skill by its name, and a file by any part of its path unless it is ignored", async () => {
     const project = tempProject(
       { "src/deep/my notes.txt": "kept words", "out/notes.txt": "", ".gitignore": "out\n" },

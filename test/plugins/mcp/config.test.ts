@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { call, scriptedModel } from "../../support/model-server.ts";
 import { tempProject } from "../../support/project.ts";
+import { startSite } from "../../support/site.ts";
 import { listed, ODD, withServers } from "./support.ts";
 
 const states = ({ items }) => Object.fromEntries(items.map(({ name, state }) => [name, state]));
@@ -112,4 +113,26 @@ test("a missing input asks for a login, which stores it", async () => {
   ]);
   expect((await project.run(["mcp", "login", "odd"], { env: { PIN: "1234" } })).stdout).toContain("11 tools");
   expect(states(await listed(project))).toEqual({ odd: "connected" });
+});
+
+test("add keeps a key in the address out of the file, adds to a preset, and splits a quoted command", async () => {
+  const [project, site] = [tempProject(), await startSite({})];
+  const add = (...words) => project.run(["mcp", "add", ...words]);
+  await add("hosted", "--url", `${site.url}/mcp?team=a&api_key=key-in-the-address`);
+  await add("github", "--url", `${site.url}/github`, "--header", "X-MCP-Readonly: true");
+  await add("quoted", "node --version");
+  expect((await add("basic", "--url", site.url.replace("//", "//me:word@"))).status).toBe(2);
+  expect(JSON.parse(project.read(".sleepycode/mcp.json")).mcpServers).toEqual({
+    hosted: { url: `${site.url}/mcp?team=a&api_key=\${input:api_key}` },
+    github: {
+      url: `${site.url}/github`,
+      headers: { Authorization: "Bearer ${input:GITHUB_TOKEN}", "X-MCP-Readonly": "true" },
+    },
+    quoted: { command: "node", args: ["--version"] },
+  });
+  expect((await listed(project)).items[0]).toMatchObject({
+    state: "failed",
+    error: expect.stringContaining("404 at /mcp."),
+  });
+  expect(site.requests[0].url.searchParams.get("api_key")).toBe("key-in-the-address");
 });

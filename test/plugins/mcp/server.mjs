@@ -30,10 +30,15 @@ const tools = {
     return text(JSON.stringify(await server.elicitInput({ message: "How many?", requestedSchema })));
   },
 };
+// Schemas that JavaScript's validators cannot compile.
+const dialects = {
+  started: { inputSchema: { type: "object", properties: { id: { type: "string", pattern: "(?P<id>\\w)" } } } },
+  fail: { outputSchema: { type: "object", properties: { row: { $ref: "#/$defs/Row" } } } },
+};
 server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
   const [from, names] = [Number(params?.cursor ?? 0), Object.keys(tools)];
   return {
-    tools: names.slice(from, from + 3).map((name) => ({ name, inputSchema: { type: "object" } })),
+    tools: names.slice(from, from + 3).map((name) => ({ name, inputSchema: { type: "object" }, ...dialects[name] })),
     nextCursor: from + 3 < names.length ? String(from + 3) : undefined,
   };
 });

@@ -81,3 +81,9 @@ test.each(["stop", "end", "kill"])("what a shell started is gone after a %s", as
   expect(afterStop).toBe(ending === "stop" ? false : undefined);
   await expect.poll(() => isRunning(pid()), { timeout: 30_000 }).toBe(false);
 });
+
+test("tracing, a stray continue and a redirected output leave the shell ready", async () => {
+  const { send } = await shellIn(tempProject());
+  expect(await send("set -x; echo traced")).not.toMatch(/printf|__line|sleepycode[\da-f]{12}/);
+  for (const command of ["set +x; continue", "exec >log.txt"]) expect(await send(command)).toContain("Exit code 0");
+});

@@ -71,3 +71,13 @@ test("an undetermined command can be set, and a changed manifest holds at once",
   await project.run(["profiles", "set", "node", "test"]);
   expect((await profilesOf(project)).items[0].test).toBe("npm test");
 });
+
+test("a run that finds no tests has not passed", async () => {
+  const use = await toolCaller(tempProject({ "package.json": { scripts: { test: "node --test" } } }), {
+    env: TOOLCHAINS,
+  });
+  expect(await use("run_tests", {})).toMatchObject({
+    status: "failed",
+    text: expect.stringContaining("found no tests"),
+  });
+});

@@ -186,3 +186,25 @@ test("the agent's task always needs approval; that, like tasks new, is the conse
     /^lint: At 03:00.*\n  Next: .*\nstandup: At 09:00.*\n  Next: [^\n]*\n$/,
   );
 });
+
+test("what setup and check leave stays off the branch, and the model is told what it may run", async () => {
+  const task = {
+    approval: "auto-edits",
+    trustedCommands: ["git status"],
+    setup: "mkdir packages && touch packages/one",
+    check: "test -e packages/one && touch report.xml",
+  };
+  const { json, branches } = await withTasks({ a: task });
+  const model = await scriptedModel([write]);
+  expect(await json(["run", "a"], model)).toMatchObject({ status: "done", files: [{ path: "x" }] });
+  expect(JSON.stringify(model.requests[0])).toMatch(/Any command but `git status` stops.*is run for you/);
+  expect(await json(["run", "a"], model)).toMatchObject({ status: "done", files: [] });
+  expect(branches()).toHaveLength(1);
+});
+
+test("a check whose program is not installed fails at once", async () => {
+  const model = await scriptedModel();
+  const run = await (await withTasks({ a: { check: "no-such-program test" } })).json(["run", "a"], model);
+  expect([run.status, model.requests.length]).toEqual(["failed", 1]);
+  expect(run.check.output).toContain("no-such-program");
+});

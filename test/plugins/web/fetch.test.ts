@@ -94,3 +94,24 @@ test("addresses are sorted by reach in any spelling", () => {
   for (const [reach, names] of Object.entries(hosts))
     expect(names.filter((name) => reachOf(name) !== reach)).toEqual([]);
 });
+
+test("pages are read as servers really send them", async () => {
+  const old = '<head><meta charset="iso-8859-1"><base href="/v2/"></head><body>café <a href="a">more</a></body>';
+  const site = await startSite({
+    "/old": sending({ "content-type": "text/html" }, Buffer.from(old, "latin1")),
+    "/odd": sending({ "content-type": "text/html; charset=none" }, "<p>hello"),
+    "/readme": sending({ "content-type": "application/octet-stream" }, "# Read me"),
+    "/program": sending({ "content-type": "application/octet-stream" }, "ELF\0"),
+    "/word": sending({ "content-type": "application/vnd.openxmlformats-officedocument" }, "PK"),
+  });
+  const use = await toolCaller(tempProject(), TRUSTED);
+  const expected = {
+    old: `café [more](${site.url}/v2/a)`,
+    odd: "hello",
+    readme: "# Read me",
+    program: "cannot be read as text",
+    word: "cannot be read as text",
+  };
+  for (const [path, text] of Object.entries(expected))
+    expect((await use("fetch_web", { url: `127.0.0.1:${site.port}/${path}` })).text).toContain(text);
+});
