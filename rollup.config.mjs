@@ -2,7 +2,7 @@ import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs";
 import commonjs from "@rollup/plugin-commonjs";
 import json from "@rollup/plugin-json";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
-import esbuild from "rollup-plugin-esbuild";
+import esbuild, { minify } from "rollup-plugin-esbuild";
 import { licences } from "./scripts/licences.mjs";
 
 /** Makes dist a whole product: manifests, agents, skills and schemas lie beside the code. */
@@ -38,12 +38,16 @@ export default [
       chunkFileNames: chunkName,
       hoistTransitiveImports: false,
       generatedCode: "es2015",
+      // Each is a few bytes, and a file costs more to open than to read.
+      manualChunks: (id) => (/[\\/]kernel[\\/]contracts[\\/]/.test(id) ? "contracts" : undefined),
     },
     plugins: [
       esbuild({ target: "node20" }),
       nodeResolve({ exportConditions: ["node"], preferBuiltins: true }),
       commonjs(),
       json(),
+      // Names stay, for stacks and profiles.
+      minify({ minify: false, minifyWhitespace: true, minifySyntax: true, lineLimit: 400, legalComments: "none", target: "node20", sourceMap: false }),
       assets,
       licences,
     ],

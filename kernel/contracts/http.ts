@@ -2,7 +2,7 @@ import type { Token } from "./tokens.ts";
 
 export interface PostOptions {
   headers: Record<string, string>;
-  body: string;
+  body: string | Buffer<ArrayBuffer>;
   signal: AbortSignal;
 }
 
@@ -37,6 +37,8 @@ export interface Http {
   reach(hostname: string): Promise<"loopback" | "private" | "public">;
   /** For model requests: it starts sooner than `fetch` and has no time limit but `signal`. */
   post(url: string, options: PostOptions): Promise<StreamedResponse>;
+  /** Likewise, for what a run asks of a model's server: loading `fetch` would cost it 20 MB. */
+  get(url: string, options: Omit<PostOptions, "body">): Promise<StreamedResponse>;
 }
 
 export const HTTP: Token<Http> = "http";

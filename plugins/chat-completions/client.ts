@@ -11,6 +11,7 @@ import {
   OPTIONAL_PARAMETERS,
   type OptionalParameters,
 } from "#kernel/contracts/models";
+import { encode } from "./encode.ts";
 import { optionalIn, without } from "./parameters.ts";
 import { requestBody } from "./request-body.ts";
 import { payloads, readReply, ServerError, textOf } from "./stream.ts";
@@ -75,7 +76,7 @@ export class Client implements ChatClient {
 
     let response: StreamedResponse;
     try {
-      response = await this.http.post(url.href, { headers, body: JSON.stringify(body), signal });
+      response = await this.http.post(url.href, { headers, body: encode(body), signal });
     } catch (cause) {
       throw await failure((failures) => failures.unreachable(service, cause));
     }

@@ -1,9 +1,10 @@
-import OpenAI, { APIError } from "openai";
 import { SleepyError } from "#kernel/api";
 import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
 import type { Http } from "#kernel/contracts/http";
 import type { ModelFailures } from "#kernel/contracts/model-failures";
 import type { ModelInfo, Price } from "#kernel/contracts/models";
+import { isJsonObject } from "./request-body.ts";
+import { textOf } from "./stream.ts";
 
 const TIMEOUT_MS = 10_000;
 
@@ -20,34 +21,23 @@ interface Listed {
 }
 
 export async function listModels(
-  { provider, label, baseUrl, address, key, headers }: ChatEndpoint & { address: string },
+  { provider, label, baseUrl, address, key, headers = {} }: ChatEndpoint & { address: string },
   http: Http,
   failures: ModelFailures,
   signal: AbortSignal,
 ): Promise<ModelInfo[]> {
-  const client = new OpenAI({
-    baseURL: address,
-    defaultQuery: Object.fromEntries(new URL(baseUrl).searchParams),
-    apiKey: "unused",
-    maxRetries: 0,
-    timeout: TIMEOUT_MS,
-    logLevel: "off",
-    // Only this endpoint's headers: the SDK adds ones from OPENAI_* variables, which are meant for another server.
-    fetch: (url, init) => http.fetch(url, { ...init, headers, redirect: "manual" }),
-  });
+  const url = new URL(`${address}/models${new URL(baseUrl).search}`);
   const service = label ?? address;
-  let listed: Listed[];
+  let [status, body] = [0, ""];
   try {
-    listed = (await client.models.list({ signal })).data;
+    const response = await http.get(url.href, { headers, signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) });
+    [status, body] = [response.status, await textOf(response.body)];
   } catch (error) {
     signal.throwIfAborted();
-    const status = error instanceof APIError ? (error.status as number | undefined) : undefined;
-    if (!status) throw new SleepyError(failures.unreachable(service, error));
-    const body = (error as APIError).error ?? "";
-    throw new SleepyError(
-      failures.classify({ service, status, body, secrets: [key, ...Object.values(headers ?? {})] }),
-    );
+    throw new SleepyError(failures.unreachable(service, error));
   }
+  if (status >= 300) throw new SleepyError(failures.classify({ service, status, body, secrets: [key, ...Object.values(headers)] }));
+  const listed = isJsonObject(body) ? (JSON.parse(body) as { data?: Listed[] }).data : [];
   return (Array.isArray(listed) ? listed : []).flatMap((model) => {
     if (typeof model?.id !== "string") return [];
     const sizes = [

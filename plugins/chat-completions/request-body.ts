@@ -9,6 +9,9 @@ import type { ChatReplay } from "./reply-builder.ts";
 
 export type Body = Record<string, unknown>;
 
+/** The same object at each step, by which `encode` knows it. Nothing may change one. */
+const made = new WeakMap<Message, { model: string; wire: ChatCompletionMessageParam }>();
+
 /** A setting that is not set is undefined here, and so absent from the JSON. */
 export function requestBody(id: string, name: string, request: ModelRequest, settings: Settings): Body {
   const tools = request.tools.map(({ name, description, input }) => ({
@@ -42,11 +45,10 @@ function wireMessages({ system, messages }: ModelRequest, model: string): ChatCo
   // A tool result holds only text, and nothing may come between the results of one step.
   let pictures: ChatCompletionContentPart[] = [];
   messages.forEach((message, index) => {
-    if (message.role === "assistant") wire.push(assistantMessage(message, model));
-    else if (message.role === "user")
-      wire.push({ role: "user", content: message.images?.length ? parts(message.text, message.images) : message.text });
-    else {
-      wire.push({ role: "tool", tool_call_id: wireId(message.callId), content: message.text });
+    let known = made.get(message);
+    if (known?.model !== model) made.set(message, (known = { model, wire: wireMessage(message, model) }));
+    wire.push(known.wire);
+    if (message.role === "tool") {
       if (message.images?.length) pictures.push(...parts(`From ${message.name}:`, message.images));
       if (pictures.length && messages[index + 1]?.role !== "tool") {
         wire.push({ role: "user", content: pictures });
@@ -55,6 +57,12 @@ function wireMessages({ system, messages }: ModelRequest, model: string): ChatCo
     }
   });
   return wire;
+}
+
+function wireMessage(message: Message, model: string): ChatCompletionMessageParam {
+  if (message.role === "assistant") return assistantMessage(message, model);
+  if (message.role === "tool") return { role: "tool", tool_call_id: wireId(message.callId), content: message.text };
+  return { role: "user", content: message.images?.length ? parts(message.text, message.images) : message.text };
 }
 
 function parts(text: string, images: Image[]): ChatCompletionContentPart[] {

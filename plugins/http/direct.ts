@@ -14,14 +14,15 @@ export class Transport {
   }
 }
 
+export type Sending = Omit<PostOptions, "body"> & Partial<PostOptions> & { method: "GET" | "POST" };
 type DirectResponse = StreamedResponse & { discard(): void };
 
-export function postDirectly(transport: Transport, url: URL, options: PostOptions): Promise<DirectResponse> {
-  const { headers, body, signal } = options;
+export function sendDirectly(transport: Transport, url: URL, options: Sending): Promise<DirectResponse> {
+  const { method, headers, body, signal } = options;
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     let answer: http.IncomingMessage | undefined;
-    const request = transport.client.request(url, { method: "POST", headers, agent: transport.agent });
+    const request = transport.client.request(url, { method, headers, agent: transport.agent });
     // Node's own `signal` option also destroys a finished request, whose socket then has nobody to hear the error.
     const cancel = (): void => {
       if (!answer?.complete) request.destroy(signal.reason as Error);
@@ -39,7 +40,7 @@ export function postDirectly(transport: Transport, url: URL, options: PostOption
     });
     request.on("error", (error) => {
       const closedWhileIdle = !answer && request.reusedSocket && codeOf(error) === "ECONNRESET";
-      if (closedWhileIdle) resolve(postDirectly(transport, url, options));
+      if (closedWhileIdle) resolve(sendDirectly(transport, url, options));
       else reject(error);
     });
     request.end(body);

@@ -1,8 +1,8 @@
 import http from "node:http";
 import type { PluginContext } from "#kernel/api";
-import { HTTP, type PostOptions, type StreamedResponse } from "#kernel/contracts/http";
+import { HTTP, type StreamedResponse } from "#kernel/contracts/http";
 import { HOST } from "#kernel/contracts/kernel";
-import { postDirectly, Transport } from "./direct.ts";
+import { sendDirectly, type Sending, Transport } from "./direct.ts";
 import type { PatientClient } from "./patient-client.ts";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
@@ -27,17 +27,18 @@ export function activate(context: PluginContext): void {
   const patientClient = (): Promise<PatientClient> =>
     (patient ??= import("./patient-client.ts").then(({ PatientClient }) => new PatientClient(proxies, LOOPBACK)));
 
-  async function post(address: string, options: PostOptions): Promise<StreamedResponse> {
+  async function send(address: string, options: Sending): Promise<StreamedResponse> {
     const url = new URL(address);
-    if (mayUseProxy(url)) return (await patientClient()).post(url, options);
-    const response = await postDirectly(await transportFor(url), url, options);
+    if (mayUseProxy(url)) return (await patientClient()).send(url, options);
+    const response = await sendDirectly(await transportFor(url), url, options);
     if (!KEEPS_METHOD.includes(response.status)) return response;
     response.discard();
-    return (await patientClient()).post(url, options);
+    return (await patientClient()).send(url, options);
   }
 
   context.provide(HTTP, {
-    post,
+    post: (url, options) => send(url, { ...options, method: "POST" }),
+    get: (url, options) => send(url, { ...options, method: "GET" }),
     fetchPublic: async (url, init) =>
       mayUseProxy(url) && !(await import("./no-proxy.ts")).isExempt(url, proxies.noProxy ?? "")
         ? (await patientClient()).fetch(url, init)

@@ -1,7 +1,8 @@
 import { Readable } from "node:stream";
 import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { SleepyError } from "#kernel/api";
-import type { PostOptions, StreamedResponse } from "#kernel/contracts/http";
+import type { StreamedResponse } from "#kernel/contracts/http";
+import type { Sending } from "./direct.ts";
 import { isExempt } from "./no-proxy.ts";
 
 export interface Proxies {
@@ -32,13 +33,13 @@ export class PatientClient {
     return fetch(input, { ...init, dispatcher: this.dispatcher } as RequestInit);
   }
 
-  async post(url: URL, options: PostOptions): Promise<StreamedResponse> {
+  async send(url: URL, options: Sending): Promise<StreamedResponse> {
     // Redirects are followed here, because fetch would carry a key in a custom header to another origin.
-    let response = await this.fetch(url, { ...options, method: "POST", redirect: "manual" });
+    let response = await this.fetch(url, { ...options, redirect: "manual" });
     const target = new URL(response.headers.get("location") ?? "", url);
     if ([307, 308].includes(response.status) && target.origin === url.origin) {
       await response.body?.cancel();
-      response = await this.fetch(target, { ...options, method: "POST", redirect: "manual" });
+      response = await this.fetch(target, { ...options, redirect: "manual" });
     }
     return {
       status: response.status,

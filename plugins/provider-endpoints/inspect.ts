@@ -1,3 +1,4 @@
+import { json } from "node:stream/consumers";
 import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
 import type { Http } from "#kernel/contracts/http";
 import type { Facts, ModelInfo } from "#kernel/contracts/models";
@@ -57,8 +58,7 @@ export async function inspect(
   const ask = (async (path: string): Promise<unknown> => {
     const url = new URL(endpoint.baseUrl);
     url.pathname = url.pathname.replace(/(\/v1)?\/?$/, path);
-    const response = await http.fetch(url, { headers, signal, redirect: "manual" });
-    return response.json();
+    return json((await http.get(url.href, { headers, signal })).body);
   }) as Ask;
   const answers = await Promise.all(SERVERS.map((server) => server(ask, modelId).catch(() => undefined)));
   return { ...answers.find(Boolean), price };

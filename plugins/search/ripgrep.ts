@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { messageOf, SleepyError } from "#kernel/api";
 import type { Host } from "#kernel/contracts/kernel";
@@ -18,10 +19,12 @@ export interface Query {
   signal: AbortSignal;
 }
 
-async function program(): Promise<string> {
+function program(): string {
   try {
-    // The package is an ES module, which only `import` loads on every Node 20; the bundle leaves this call as it is.
-    return (await import("@vscode/ripgrep")).rgPath;
+    // The package's own module would say the same, but at the cost of starting Node's ES module loader.
+    const { platform, arch } = process;
+    const beside = createRequire(createRequire(import.meta.url).resolve("@vscode/ripgrep"));
+    return beside.resolve(`@vscode/ripgrep-${platform}-${arch}/bin/rg${platform === "win32" ? ".exe" : ""}`);
   } catch (cause) {
     throw new SleepyError({
       code: "search.no-ripgrep",
@@ -43,7 +46,7 @@ export async function ripgrep(
 ): Promise<void> {
   // Inside a repository this flag would also apply the .gitignore files above it.
   const ignoring = inRepository(target) ? [] : ["--no-require-git"];
-  const child = spawn(await program(), [...ALWAYS, ...ignoring, ...args, "--", target], {
+  const child = spawn(program(), [...ALWAYS, ...ignoring, ...args, "--", target], {
     env,
     signal,
     stdio: ["ignore", "pipe", "pipe"],

@@ -13,6 +13,8 @@ const seen = new Set<string>();
 @injectable()
 export class Keys implements Secrets {
   private loaded?: Promise<SharedStore>;
+  /** Asked for at each call, and the same until a reload brings new settings, and with them new schemas. */
+  private variables?: { schemas: object; names: string[] };
 
   constructor(
     @inject(HOST) private readonly host: Host,
@@ -46,7 +48,12 @@ export class Keys implements Secrets {
   }
 
   keyVariables(): string[] {
-    return [...new Set([...declaredKeyVariables(this.workspace), ...endpointKeyVariables(this.workspace)])];
+    const { schemas } = this.workspace.settings;
+    if (this.variables?.schemas !== schemas) {
+      const names = [...new Set([...declaredKeyVariables(this.workspace), ...endpointKeyVariables(this.workspace)])];
+      this.variables = { schemas, names };
+    }
+    return this.variables.names;
   }
 
   shared(): Promise<SharedStore> {
