@@ -47,7 +47,15 @@ export default [
       commonjs(),
       json(),
       // Names stay, for stacks and profiles.
-      minify({ minify: false, minifyWhitespace: true, minifySyntax: true, lineLimit: 400, legalComments: "none", target: "node20", sourceMap: false }),
+      minify({
+        minify: false,
+        minifyWhitespace: true,
+        minifySyntax: true,
+        lineLimit: 400,
+        legalComments: "none",
+        target: "node20",
+        sourceMap: false,
+      }),
       assets,
       licences,
     ],

@@ -3,7 +3,6 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createVSIX } from "@vscode/vsce";
-import { transform } from "esbuild";
 import { readJson, ROOT } from "./built-ins.ts";
 
 const platform = `${process.platform}-${process.arch}`;
@@ -16,11 +15,6 @@ try {
   cpSync(join(ROOT, "dist"), stage, { recursive: true });
   for (const processor of readdirSync(join(stage, "seccomp")))
     if (`linux-${processor}` !== platform) rmSync(join(stage, "seccomp", processor));
-  // Names stay, so that a stack can still be read.
-  const tighten = async (path: string): Promise<void> =>
-    writeFileSync(path, (await transform(readFileSync(path), { minifyWhitespace: true, legalComments: "eof" })).code);
-  const chunks = readdirSync(stage).filter((name) => name.endsWith(".cjs"));
-  await Promise.all(chunks.map((name) => tighten(join(stage, name))));
   const keychain = readdirSync(join(ROOT, "node_modules/@napi-rs")).filter((name) => name.startsWith("keyring-"));
   const packages = [
     ...Object.keys(dependencies),

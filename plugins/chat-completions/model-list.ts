@@ -30,13 +30,17 @@ export async function listModels(
   const service = label ?? address;
   let [status, body] = [0, ""];
   try {
-    const response = await http.get(url.href, { headers, signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) });
+    const response = await http.get(url.href, {
+      headers,
+      signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+    });
     [status, body] = [response.status, await textOf(response.body)];
   } catch (error) {
     signal.throwIfAborted();
     throw new SleepyError(failures.unreachable(service, error));
   }
-  if (status >= 300) throw new SleepyError(failures.classify({ service, status, body, secrets: [key, ...Object.values(headers)] }));
+  if (status >= 300)
+    throw new SleepyError(failures.classify({ service, status, body, secrets: [key, ...Object.values(headers)] }));
   const listed = isJsonObject(body) ? (JSON.parse(body) as { data?: Listed[] }).data : [];
   return (Array.isArray(listed) ? listed : []).flatMap((model) => {
     if (typeof model?.id !== "string") return [];

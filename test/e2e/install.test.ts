@@ -40,14 +40,23 @@ function freshClone() {
   return clone;
 }
 
-/** The search needs ripgrep, the one dependency that is not bundled. */
+/** Search, index and browser each need files that lie outside the bundle. */
 async function expectWorkingCommand(prefix) {
-  const project = tempProject({ "notes.txt": "a needle\n" });
-  const model = await scriptedModel([call("search_text", { pattern: "needle" }), say("Found it.")]);
+  const project = tempProject({ "notes.py": "def needle(): pass\n", "page.html": "<h1>Haystack</h1>" });
+  const model = await scriptedModel([
+    call("search_text", { pattern: "needle" }),
+    call("search_symbols", { query: "needle" }),
+    call("browser_navigate", { url: "page.html" }),
+    say("Found it."),
+  ]);
   const command = join(prefix, process.platform === "win32" ? "sleepycode.cmd" : "bin/sleepycode");
-  const run = await exec(command, ["Find the needle"], { cwd: project.root, env: project.env({ model }) });
+  const run = await exec(command, ["-y", "Find the needle"], { cwd: project.root, env: project.env({ model }) });
   expect(run, run.stderr).toMatchObject({ status: 0, stdout: "Found it.\n" });
-  expect(model.lastToolResult()).toContain("notes.txt");
+  expect(model.toolResults()).toEqual(
+    ["notes.py", "notes.py", "Haystack"].map((text) => expect.stringContaining(text)),
+  );
+  const installed = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules/sleepycode");
+  expect(fs.readFileSync(join(installed, "dist/THIRD-PARTY-LICENSES.txt"), "utf8")).toMatch(/^preact .*^tsyringe /ms);
 }
 
 test("a fresh clone installs and starts, and its tarball runs once the clone is gone", async () => {
