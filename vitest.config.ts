@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-const slow = { testTimeout: 120_000, hookTimeout: 120_000 };
+const slow = { testTimeout: 120_000 + Number(process.env.FUZZ_MS ?? 0), hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {

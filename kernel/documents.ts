@@ -1,10 +1,16 @@
 import { readFileSync, statSync } from "node:fs";
 import type { Node, ParseError } from "jsonc-parser";
+import type { Document as YamlDocument } from "yaml";
 import type { Problem } from "./contracts/problems.ts";
 import { messageOf } from "./errors.ts";
+import { isTooDeep, MAX_NESTING } from "./nesting.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_ALIASES = 100;
+const MAX_YAML_TOKENS = 100_000;
+const TOO_DEEP = `It is nested deeper than the limit of ${MAX_NESTING} levels. Make it flatter.`;
+/** Text copied from a web page has no-break spaces where YAML needs plain ones: in an indent, and after a key. */
+const YAML_LINE_START = /^[ \u00a0]*(?:-[ \u00a0]+)*(?:[\w-]+:[ \u00a0]+)?/gm;
 
 /** A parsed file that can say where each of its values stands. */
 export interface Document {
@@ -65,16 +71,57 @@ function documentOf(
   };
 }
 
+/** Both parsers recurse, so a file that is far too deep ends the stack before there is a value to measure. */
+function withinNesting<Value>(parse: () => Value): Value {
+  try {
+    return parse();
+  } catch (error) {
+    throw error instanceof RangeError ? new DocumentError(TOO_DEEP) : error;
+  }
+}
+
+export function refuseDeep<Value>(value: Value): Value {
+  if (isTooDeep(value)) throw new DocumentError(TOO_DEEP);
+  return value;
+}
+
+function refuseFence(text: string): void {
+  const blank = /^\s*(?=```)/.exec(text)?.[0];
+  if (blank !== undefined)
+    throw new DocumentError("The text is in a Markdown code block. Remove its ``` lines.", lineAt(text, blank.length));
+}
+
+/** YAML made fit to parse. The parser takes a kilobyte for some tokens, so they are counted first. */
+export function prepareYaml(source: string, lexer: { lex(text: string): Iterable<string> }): string {
+  const text = source.replace(/\r\n?/g, "\n").replace(YAML_LINE_START, (start) => start.replaceAll("\u00a0", " "));
+  let count = 0;
+  for (const _ of lexer.lex(text))
+    if (++count > MAX_YAML_TOKENS)
+      throw new DocumentError("The YAML is over the limit of 100,000 tokens, or some 10,000 keys. Make it smaller.");
+  return text;
+}
+
+function valueOf(parsed: YamlDocument): unknown {
+  try {
+    return refuseDeep(withinNesting((): unknown => parsed.toJS({ maxAliasCount: MAX_ALIASES })));
+  } catch (error) {
+    if (!messageOf(error).startsWith("Excessive alias count")) throw error;
+    throw new DocumentError(`Its aliases repeat a value over the limit of ${MAX_ALIASES} times. Use fewer.`);
+  }
+}
+
 export async function parseYaml(source: string): Promise<Document> {
-  const { isMap, isNode, isScalar, parseDocument } = await import("yaml");
-  const text = source.replace(/\r\n?/g, "\n");
-  const parsed = parseDocument(text, { prettyErrors: false, merge: true });
+  const { isMap, isNode, isScalar, Lexer, parseDocument } = await import("yaml");
+  refuseFence(source);
+  const text = prepareYaml(source, new Lexer());
+  const parsed = withinNesting(() => parseDocument(text, { prettyErrors: false, merge: true }));
   const [error] = parsed.errors;
+  if (error?.code === "RESOURCE_EXHAUSTION") throw new DocumentError(TOO_DEEP);
   if (error) {
     const hint = error.code === "BLOCK_AS_IMPLICIT_KEY" ? ' Put quotes around a value that holds ": ".' : "";
     throw new DocumentError(`This is not valid YAML: ${error.message}.${hint}`, lineAt(text, error.pos[0]));
   }
-  return documentOf(parsed.toJS({ maxAliasCount: MAX_ALIASES }), text, (keys) => {
+  return documentOf(valueOf(parsed), text, (keys) => {
     const holder: unknown = keys.length ? parsed.getIn(keys.slice(0, -1), true) : undefined;
     const pair = isMap(holder) ? holder.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1)) : undefined;
     const node: unknown = pair?.key ?? parsed.getIn(keys, true);
@@ -86,21 +133,24 @@ export async function parseYaml(source: string): Promise<Document> {
 export async function parseJsonc(text: string): Promise<Document> {
   const { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } = await import("jsonc-parser");
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  refuseFence(text);
+  const root = withinNesting(() => parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true }));
   const [error] = errors;
   if (error) {
     const cause = printParseErrorCode(error.error)
       .replace(/(?<=[a-z])[A-Z]/g, " $&")
       .toLowerCase();
     const near = text.slice(error.offset, error.offset + Math.min(error.length, 30));
+    const hint = /[\u00a0“”]/.test(near) ? " Retype its curly quotes or no-break spaces as plain ones." : "";
     throw new DocumentError(
-      `This is not valid JSON: ${cause}${near ? ` at ${near}` : ""}.`,
+      `This is not valid JSON: ${cause}${near ? ` at ${near}` : ""}.${hint}`,
       lineAt(text, error.offset),
     );
   }
   if (!root) return documentOf({}, text, () => undefined);
+  const value = refuseDeep(withinNesting((): unknown => getNodeValue(root)));
   refuseRepeatedKeys(root, text);
-  return documentOf(structuredClone(getNodeValue(root)), text, (keys) => findNodeAtLocation(root, keys)?.offset);
+  return documentOf(structuredClone(value), text, (keys) => findNodeAtLocation(root, keys)?.offset);
 }
 
 // The later key would silently win, and the earlier one may hold a deny rule.

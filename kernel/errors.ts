@@ -22,10 +22,17 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
+const FREE_SPACE = "Free some disk space, then try again.";
+const DISK_ADVICE: Record<string, string> = {
+  ENOSPC: FREE_SPACE,
+  EDQUOT: FREE_SPACE,
+  EROFS: "Make that folder writable. If it is the home, SLEEPYCODE_HOME can name another.",
+};
+
 export function recordOf(error: unknown): ErrorRecord {
-  return error instanceof SleepyError
-    ? error.record
-    : { code: codeOf(error) ?? "unexpected", problem: messageOf(error) };
+  if (error instanceof SleepyError) return error.record;
+  const code = codeOf(error) ?? "unexpected";
+  return { code, problem: messageOf(error), ...(DISK_ADVICE[code] && { next: DISK_ADVICE[code] }) };
 }
 
 export function formatProblem({ path, line, message }: Problem): string {

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { extname, join, parse, relative, sep } from "node:path";
 import type { Contribution, FileKind, FileReader, Source } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
-import { parseYaml, problemOf, readText } from "./documents.ts";
+import { DocumentError, parseYaml, problemOf, readText } from "./documents.ts";
 import { ifPresent } from "./errors.ts";
 import { FileCache, type ReadFile } from "./file-cache.ts";
 import { expand } from "./patterns.ts";
@@ -95,7 +95,9 @@ export class FileFinder {
     const text = readText(path);
     if (kind.data.format) {
       const document = await parseYaml(text);
-      const { value, problems } = await this.validator.read(schema, document.value ?? {}, { path, document });
+      // An agent needs no key, so one whose text was lost would run with no limits.
+      if (document.value === null) throw new DocumentError("The file is empty. Write it, or delete it.");
+      const { value, problems } = await this.validator.read(schema, document.value, { path, document });
       return { items: problems.length ? [] : [{ name: parse(path).name, ...(value as object) }], problems };
     }
     const reading = await (await kind.load())(text, path);

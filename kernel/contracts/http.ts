@@ -31,14 +31,19 @@ export interface Http {
   listenForCode(signIn: SignIn): Promise<string>;
   /** `fetch`, honouring the proxy variables. */
   fetch: typeof globalThis.fetch;
+  /** As `fetch`, for a reply that is read whole: its body fails with `TOO_LARGE` past a limit. */
+  fetchBounded: typeof globalThis.fetch;
   /** As `fetch`, but it fails with `http.private-address` where the name leads to one. A proxy resolves names itself. */
   fetchPublic(url: URL, init: RequestInit): Promise<Response>;
   /** What a host is by its spelling alone. No name is looked up, since a look-up tells the name to others. */
   reach(hostname: string): Promise<"loopback" | "private" | "public">;
-  /** For model requests: it starts sooner than `fetch` and has no time limit but `signal`. */
+  /** For model requests: it starts sooner than `fetch` and has no time limit but `signal`. Its body is bounded too. */
   post(url: string, options: PostOptions): Promise<StreamedResponse>;
   /** Likewise, for what a run asks of a model's server: loading `fetch` would cost it 20 MB. */
   get(url: string, options: Omit<PostOptions, "body">): Promise<StreamedResponse>;
 }
+
+/** The code of the error that ends a body which is past its limit. */
+export const TOO_LARGE = "http.too-large";
 
 export const HTTP: Token<Http> = "http";

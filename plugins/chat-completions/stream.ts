@@ -1,6 +1,7 @@
 import { _iterSSEMessages as serverEvents } from "openai/core/streaming";
+import { SleepyError } from "#kernel/api";
 import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
-import type { StreamedResponse } from "#kernel/contracts/http";
+import { type StreamedResponse, TOO_LARGE } from "#kernel/contracts/http";
 import type { CallOptions, ModelReply } from "#kernel/contracts/models";
 import { type Chunk, ReplyBuilder } from "./reply-builder.ts";
 
@@ -71,7 +72,8 @@ export async function textOf(body: AsyncIterable<Uint8Array>): Promise<string> {
   let size = 0;
   for await (const chunk of body) {
     chunks.push(chunk);
-    if ((size += chunk.length) > WHOLE_BODY_LIMIT) break;
+    if ((size += chunk.length) > WHOLE_BODY_LIMIT)
+      throw new SleepyError({ code: TOO_LARGE, problem: "the reply is over the limit of 16 MiB" });
   }
   return Buffer.concat(chunks).toString();
 }

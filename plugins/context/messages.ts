@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { ifPresent } from "#kernel/api";
+import { ifPresent, isTooDeep } from "#kernel/api";
 import type { Attachment, EventOf, StoredImage, ThreadEvent } from "#kernel/contracts/events";
 import type { Image, Message, ToolCall } from "#kernel/contracts/models";
 
@@ -87,7 +87,7 @@ function acceptableName(name: string): string {
 function acceptable(call: ToolCall): ToolCall {
   let isObject = false;
   try {
-    isObject = JSON.parse(call.arguments) !== undefined && call.arguments.trimStart().startsWith("{");
+    isObject = !isTooDeep(JSON.parse(call.arguments)) && call.arguments.trimStart().startsWith("{");
   } catch {
     // The call's result has told the model what was wrong.
   }

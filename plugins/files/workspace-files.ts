@@ -1,9 +1,9 @@
 import { unlinkSync } from "node:fs";
-import { inject, injectable, SleepyError } from "#kernel/api";
+import { inject, injectable, replaceFile, SleepyError } from "#kernel/api";
 import { EDITOR_BUFFERS, type Files } from "#kernel/contracts/files";
 import { SCOPE, type Scope } from "#kernel/contracts/kernel";
 import type { FileDelete, FileWrite } from "#kernel/contracts/tools";
-import { isLink, readFromDisk, writeToDisk } from "./disk.ts";
+import { isLink, readFromDisk } from "./disk.ts";
 
 export function changedMeanwhile(name: string): SleepyError {
   return new SleepyError({
@@ -30,7 +30,7 @@ export class WorkspaceFiles implements Files {
     const present = (editor && (await editor.unsaved(path))) ?? readFromDisk(path);
     if (present && before ? !present.equals(before) : present !== before) throw changedMeanwhile(path);
     if (editor && (await editor.apply(change))) return;
-    if (change.kind === "file.write") writeToDisk(path, change.after);
+    if (change.kind === "file.write") replaceFile(path, change.after);
     else if (present) unlinkSync(path);
   }
 }

@@ -1,4 +1,5 @@
-import { fold } from "#kernel/api";
+import { Lexer } from "yaml";
+import { fold, prepareYaml, refuseDeep } from "#kernel/api";
 import type { MarkdownFile } from "#kernel/contracts/front-matter";
 import { blocksOf, parseMap, salvage } from "./salvage.ts";
 import { split } from "./split.ts";
@@ -7,13 +8,14 @@ const REPAIRED =
   'The front matter is not valid YAML, so it was read key by key. Put quotes around values that hold ": ".';
 
 export function readMarkdown(source: string): MarkdownFile {
-  const { header, firstLine, body } = split(source);
+  const { header: written, firstLine, body } = split(source);
+  const header = prepareYaml(written, new Lexer());
   const blocks = blocksOf(header);
   const valid = parseMap(header);
   const { data, unreadable } = valid ? { data: valid, unreadable: [] } : salvage(blocks);
   const get = (key: string): unknown => Object.entries(data).find(([written]) => fold(written) === fold(key))?.[1];
   return {
-    data,
+    data: refuseDeep(data),
     body,
     unreadable,
     warnings: valid ? [] : [{ line: firstLine, message: REPAIRED, severity: "warning" }],

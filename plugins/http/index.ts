@@ -2,6 +2,7 @@ import http from "node:http";
 import type { PluginContext } from "#kernel/api";
 import { HTTP, type StreamedResponse } from "#kernel/contracts/http";
 import { HOST } from "#kernel/contracts/kernel";
+import { boundStream, boundWhole } from "./bounds.ts";
 import { sendDirectly, type Sending, Transport } from "./direct.ts";
 import type { PatientClient } from "./patient-client.ts";
 
@@ -36,19 +37,22 @@ export function activate(context: PluginContext): void {
     return (await patientClient()).send(url, options);
   }
 
+  const fetchAny: typeof fetch = async (input, init) =>
+    mayUseProxy(new URL(typeof input === "object" && "url" in input ? input.url : input))
+      ? (await patientClient()).fetch(input, init)
+      : fetch(input, init);
+
   context.provide(HTTP, {
-    post: (url, options) => send(url, { ...options, method: "POST" }),
-    get: (url, options) => send(url, { ...options, method: "GET" }),
+    post: (url, options) => send(url, { ...options, method: "POST" }).then(boundStream),
+    get: (url, options) => send(url, { ...options, method: "GET" }).then(boundStream),
     fetchPublic: async (url, init) =>
       mayUseProxy(url) && !(await import("./no-proxy.ts")).isExempt(url, proxies.noProxy ?? "")
         ? (await patientClient()).fetch(url, init)
         : (await import("./public-fetch.ts")).fetchPublic(url, init),
     reach: async (hostname) => (await import("./reach.ts")).reachOf(hostname),
     listenForCode: async (signIn) => (await import("./callback.ts")).listenForCode(signIn),
-    fetch: async (input, init) =>
-      mayUseProxy(new URL(typeof input === "object" && "url" in input ? input.url : input))
-        ? (await patientClient()).fetch(input, init)
-        : fetch(input, init),
+    fetch: fetchAny,
+    fetchBounded: async (input, init) => boundWhole(await fetchAny(input, init)),
   });
   context.onDispose(async () => {
     plain.agent.destroy();

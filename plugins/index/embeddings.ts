@@ -2,8 +2,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import writeFileAtomic from "write-file-atomic";
-import { contentHash, SleepyError } from "#kernel/api";
+import { contentHash, replaceFile, SleepyError } from "#kernel/api";
 import { OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { MODELS } from "#kernel/contracts/models";
@@ -147,6 +146,6 @@ export class Embeddings {
 
   private async save(): Promise<void> {
     mkdirSync(this.store.folder, { recursive: true });
-    await writeFileAtomic(this.path, serialize(this.vectors));
+    replaceFile(this.path, serialize(this.vectors), { flush: true });
   }
 }

@@ -1,4 +1,5 @@
 import { codeOf, messageOf, type PluginContext } from "#kernel/api";
+import { TOO_LARGE } from "#kernel/contracts/http";
 import { MODEL_FAILURES, type ModelFailure } from "#kernel/contracts/model-failures";
 import { classify } from "./classify.ts";
 
@@ -33,9 +34,13 @@ function unreachable(service: string, cause: unknown): ModelFailure {
 }
 
 function interrupted(service: string, cause?: unknown): ModelFailure {
+  const problem = `The answer from ${service} was cut off (${cause ? messageOf(rootOf(cause)) : "it gave no finish reason"}).`;
+  // A retry would pay for the same flood again.
+  if (codeOf(rootOf(cause)) === TOO_LARGE)
+    return { code: "model.rejected", problem, next: "Check the server, or choose another model.", details: {} };
   return {
     code: "model.interrupted",
-    problem: `The answer from ${service} was cut off (${cause ? messageOf(rootOf(cause)) : "it gave no finish reason"}).`,
+    problem,
     next: "Continue the thread to ask again.",
     details: {},
   };

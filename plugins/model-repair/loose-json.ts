@@ -1,4 +1,5 @@
 // JSON as models write it. Nothing is ever completed: a value that ends early may be half of a command.
+import { isTooDeep } from "#kernel/api";
 
 const TOKEN =
   /\s+|\/\/[^\n]*|\/\*[^]*?\*\/|("[^"\\]*(?:\\[^][^"\\]*)*"|'[^'\\]*(?:\\[^][^'\\]*)*')|([{}[\]:,])|([\w$+.-]+)/y;
@@ -46,7 +47,8 @@ export function readArguments(text: string): Fields | undefined {
 
 export function parseOrUndefined(text: string): unknown {
   try {
-    return JSON.parse(text) as unknown;
+    const value: unknown = JSON.parse(text);
+    return isTooDeep(value) ? undefined : value;
   } catch {
     return undefined;
   }

@@ -13,6 +13,7 @@ const OPEN_WRAPPER = new RegExp(String.raw`<${WRAPPER}\s*`, "y");
 const CLOSE_WRAPPER = new RegExp(String.raw`\s*</${WRAPPER}`, "y");
 const OPEN_THINK = /<think(?:ing)?>|\[THINK\]/y;
 const CLOSE_THINK = /<\/think(?:ing)?>|\[\/THINK\]/y;
+const ANY_CLOSE_THINK = new RegExp(CLOSE_THINK.source);
 const FENCE = /[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(`{3,}(?=[^`\n]*(?:\n|$))|~{3,})/y;
 const QUOTED_LINE = /[ \t]*>.*/y;
 const INLINE_CODE = /(`+)(?!`).*?(?<!`)\1(?!`)|`+/y;
@@ -65,17 +66,23 @@ export function readAnswer(source: string, tools: ToolDefinition[]): Answer {
     }
     let end =
       endOfCode(source, at, lineStart) ?? (source[at] === "\n" ? at + 1 : (matchAt(PLAIN, source, at)?.end ?? at + 1));
-    if (section === "reasoning") {
-      // A fence that the model left open must not swallow its answer.
-      const close = source.slice(at, end).search(/^(<\/think(ing)?>|\[\/THINK\])/m);
-      if (close > 0) end = at + close;
-    }
+    if (section === "reasoning") end = endOfThought(source, at, end);
     answer[section] += source.slice(at, end);
     at = end;
   }
   if (answer.calls.length) answer.text = answer.text.trimEnd();
   if (sawThink) answer.text = answer.text.trimStart();
   return answer;
+}
+
+/** Code or a quotation that the model left open must not swallow its answer: a tag that starts a line, or the last one, ends it. */
+function endOfThought(source: string, at: number, end: number): number {
+  const span = source.slice(at, end);
+  const anywhere = span.search(ANY_CLOSE_THINK);
+  if (anywhere <= 0) return end;
+  const atLineStart = span.search(new RegExp(`^(?:${CLOSE_THINK.source})`, "m"));
+  if (atLineStart > 0) return at + atLineStart;
+  return ANY_CLOSE_THINK.test(source.slice(end)) ? end : at + anywhere;
 }
 
 function endOfCode(source: string, at: number, lineStart: boolean): number | undefined {

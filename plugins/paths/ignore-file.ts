@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { readText } from "#kernel/api";
+import { messageOf, readText, SleepyError } from "#kernel/api";
 import { entryAt } from "./links.ts";
 
 export const IGNORE_FILE = ".sleepycodeignore";
@@ -25,7 +25,15 @@ export class IgnoreFile {
     if (!stats?.isFile()) return undefined;
     const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
     if (this.loaded?.stamp !== stamp)
-      this.loaded = { stamp, rules: ignore({ allowRelativePaths: true }).add(readText(this.path)) };
+      this.loaded = { stamp, rules: ignore({ allowRelativePaths: true }).add(this.lines()) };
     return this.loaded.rules;
+  }
+
+  private lines(): string[] {
+    try {
+      return readText(this.path).split(/\r\n?|\n/);
+    } catch (cause) {
+      throw new SleepyError({ code: "config.ignore-file", problem: `${this.path}: ${messageOf(cause)}`, cause });
+    }
   }
 }

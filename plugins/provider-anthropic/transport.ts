@@ -8,7 +8,7 @@ export function fetchOver(http: Http): typeof fetch {
   return async (url, init = {}) => {
     const { body, signal } = init;
     if (typeof url !== "string" || typeof body !== "string" || !signal)
-      return http.fetch(url, { ...init, redirect: "manual" });
+      return http.fetchBounded(url, { ...init, redirect: "manual" });
     const response = await http.post(url, { headers: Object.fromEntries(new Headers(init.headers)), body, signal });
     const headers = HEADERS_READ.flatMap((name): [string, string][] => {
       const value = response.header(name);

@@ -18,7 +18,7 @@ export async function embed(
 ): Promise<number[][]> {
   const url = new URL(baseUrl);
   url.pathname = url.pathname.replace(/\/?$/, "/embeddings");
-  const response = await http.fetch(url, {
+  const response = await http.fetchBounded(url, {
     method: "POST",
     headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }), ...headers },
     body: JSON.stringify({ model, input, encoding_format: "float" }),

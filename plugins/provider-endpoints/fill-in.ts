@@ -84,7 +84,7 @@ export class FillIn {
       url.pathname = way.path(url.pathname.replace(/\/$/, ""));
       const body = JSON.stringify(way.body);
       const response = await this.http
-        .fetch(url, { method: "POST", headers, body, signal, redirect: "manual" })
+        .fetchBounded(url, { method: "POST", headers, body, signal, redirect: "manual" })
         .catch(() => undefined);
       const answer = (await response?.json().catch(() => undefined)) as Answer | null | undefined;
       signal.throwIfAborted();

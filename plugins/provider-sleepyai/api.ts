@@ -33,7 +33,7 @@ export async function askService(
   let response: Response;
   let text: string;
   try {
-    response = await context.get(HTTP).fetch(url, {
+    response = await context.get(HTTP).fetchBounded(url, {
       method: body ? "POST" : "GET",
       headers: {
         ...(bearer && { authorization: `Bearer ${bearer}` }),

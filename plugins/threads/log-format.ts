@@ -4,16 +4,32 @@ import type { ThreadHeader } from "#kernel/contracts/threads";
 export const LOG_VERSION = 1;
 const NEWLINE = 10;
 
+/** A type's name, a list of one shape, or fields, of which those that end in `?` may be absent. */
+type Shape = "string" | "number" | [Shape] | { [field: string]: Shape };
+
+const IMAGE: Shape = { mediaType: "string", blob: "string" };
 /** The fields that readers rely on, so that a damaged record is reported here and breaks nothing later. */
-const REQUIRED: Record<string, Record<string, "string" | "number" | "array">> = {
-  user: { text: "string" },
-  reminder: { text: "string" },
-  assistant: { text: "string", calls: "array" },
-  "tool-start": { callId: "string" },
-  "tool-result": { callId: "string", text: "string" },
-  plan: { steps: "array" },
-  rewind: { to: "number" },
-};
+const SHAPES = new Map<string, Shape>([
+  ["thread", { version: "number" }],
+  ["user", { text: "string", "attachments?": [{ label: "string", "text?": "string", "image?": IMAGE }] }],
+  ["reminder", { text: "string" }],
+  ["assistant", { text: "string", calls: [{ id: "string", name: "string", arguments: "string" }] }],
+  ["tool-start", { callId: "string", tool: "string" }],
+  ["tool-result", { callId: "string", tool: "string", text: "string", "images?": [IMAGE] }],
+  ["plan", { steps: [{ text: "string" }] }],
+  ["rewind", { to: "number" }],
+]);
+
+function fits(value: unknown, shape: Shape): boolean {
+  if (typeof shape === "string") return typeof value === shape;
+  if (Array.isArray(shape)) return Array.isArray(value) && value.every((item) => fits(item, shape[0]));
+  if (typeof value !== "object" || !value) return false;
+  return Object.entries(shape).every(([field, inner]) => {
+    const isOptional = field.endsWith("?");
+    const item: unknown = Reflect.get(value, isOptional ? field.slice(0, -1) : field);
+    return (isOptional && item === undefined) || fits(item, inner);
+  });
+}
 
 /** Undefined for a line that is not a record. */
 export function parseRecord(line: string): ThreadEvent | ThreadHeader | undefined {
@@ -24,10 +40,8 @@ export function parseRecord(line: string): ThreadEvent | ThreadHeader | undefine
     return undefined;
   }
   if (typeof record?.type !== "string") return undefined;
-  if (typeof record[record.type === "thread" ? "version" : "seq"] !== "number") return undefined;
-  for (const [key, kind] of Object.entries(REQUIRED[record.type] ?? {})) {
-    if ((Array.isArray(record[key]) ? "array" : typeof record[key]) !== kind) return undefined;
-  }
+  if (record.type !== "thread" && typeof record.seq !== "number") return undefined;
+  if (!fits(record, SHAPES.get(record.type) ?? {})) return undefined;
   return record as unknown as ThreadEvent | ThreadHeader;
 }
 

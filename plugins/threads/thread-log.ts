@@ -6,6 +6,7 @@ import {
   mkdirSync,
   openSync,
   readSync,
+  rmSync,
   truncateSync,
   writeFileSync,
 } from "node:fs";
@@ -207,6 +208,8 @@ export class ThreadLog implements Thread {
       release: () => {
         if (!released && file !== undefined) {
           closeSync(file);
+          // A log that never got its first line would be listed, and continued in place of the last real one.
+          if (!this.bytesRead) rmSync(this.path, { force: true });
           this.writes.ended();
         }
         released = true;

@@ -1,4 +1,4 @@
-import { messageOf, SleepyError } from "#kernel/api";
+import { isTooDeep, MAX_NESTING, messageOf, SleepyError } from "#kernel/api";
 import type { Host } from "#kernel/contracts/kernel";
 import type { ToolEntry } from "#kernel/contracts/tools";
 
@@ -22,6 +22,7 @@ export async function readInput(text: string, { data, checksOwnInput }: ToolEntr
   }
   if (typeof parsed !== "object" || !parsed || Array.isArray(parsed))
     return refuse("Its arguments must be a JSON object.");
+  if (isTooDeep(parsed)) return refuse(`Its arguments are nested deeper than the limit of ${MAX_NESTING} levels.`);
   const violations = await host.validate(schema, parsed).catch((error: unknown) => {
     if (checksOwnInput) return [];
     throw error;

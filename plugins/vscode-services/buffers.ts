@@ -1,6 +1,6 @@
-import { readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { EndOfLine, Range, type TextDocument, Uri, workspace, WorkspaceEdit } from "vscode";
-import { ifPresent, SleepyError } from "#kernel/api";
+import { ifPresent, replaceFile, SleepyError } from "#kernel/api";
 import type { AgentSaves } from "#kernel/contracts/editor";
 import type { EditorBuffers } from "#kernel/contracts/files";
 import type { FileDelete, FileWrite } from "#kernel/contracts/tools";
@@ -109,7 +109,7 @@ export class Buffers implements EditorBuffers, AgentSaves {
 
 /** Any extension may rewrite a document as it is saved, so the disk has the last word. */
 function ensureOnDisk({ path, after }: FileWrite): void {
-  if (!ifPresent(() => readFileSync(path))?.equals(after)) writeFileSync(path, after);
+  if (!ifPresent(() => readFileSync(path))?.equals(after)) replaceFile(path, after);
 }
 
 function typedMeanwhile(path: string): SleepyError {

@@ -60,7 +60,7 @@ export function webSearch(http: Http, secrets: Secrets): Tool<ToolInputs["web_se
           for (const { name, engine, address, key } of engines) {
             const limit = AbortSignal.timeout(ENGINE_MS);
             const fetch: Http["fetch"] = (url, init) =>
-              http.fetch(url, { ...init, redirect: "manual", signal: AbortSignal.any([signal, limit]) });
+              http.fetchBounded(url, { ...init, redirect: "manual", signal: AbortSignal.any([signal, limit]) });
             try {
               const hits = (await engine.search({ query, count, address, key, fetch })).slice(0, count);
               const listed = hits.map(({ title, url, snippet = "" }) => `${title}\n${url}\n${snippet}`.trim());

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "#kernel/api";
 import { encode, type FileRecord, SEGMENT_ENDING } from "./format.ts";
 import type { Store } from "./store.ts";
 
@@ -32,7 +32,7 @@ export class Writer {
     const name = `${String(last + 1).padStart(10, "0")}-${randomUUID()}${SEGMENT_ENDING}`;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // Not flushed to disk: a segment that a power cut leaves short is noticed, and its files are read again.
-    writeFileAtomic.sync(join(folder, name), encode(this.records), { fsync: false });
+    replaceFile(join(folder, name), encode(this.records));
     [this.records, this.postings] = [[], 0];
     this.store.sync();
     this.onWritten();

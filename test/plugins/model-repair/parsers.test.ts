@@ -4,8 +4,8 @@ import { LiveFilter } from "../../../plugins/model-repair/live-filter.ts";
 import { readArguments } from "../../../plugins/model-repair/loose-json.ts";
 import { readAnswer } from "../../../plugins/model-repair/markup.ts";
 import { readMarkup } from "../../../plugins/model-repair/read-reply.ts";
+import { runs } from "../../support/properties.ts";
 
-const seeded = { seed: 3, numRuns: 150 };
 const properties = { text: { type: "string" }, count: { type: "integer" }, tags: { type: "array" } };
 const tools = [{ name: "note", description: "", input: { type: "object", properties } }];
 const shown = (value) => (typeof value === "string" ? value : JSON.stringify(value));
@@ -93,7 +93,7 @@ describe.each(Object.entries(FORMATS))("%s", (_, format) => {
         expect(result.reply.calls.map((call) => JSON.parse(call.arguments))).toEqual(calls);
         expect([result.reply.text, result.text.trim(), result.restarted]).toEqual(["On it.", "On it.", false]);
       }),
-      seeded,
+      runs(3, 150),
     ));
 
   test("a cut call never has other arguments than the whole one", () => {
@@ -129,6 +129,8 @@ test.each([
   ["hm</think>Yes.", "hm", "Yes.", 0],
   ["<think>\n\n</think>\n\nYes.", "", "Yes.", 0],
   ["<think>hm\n```\nopen\n</think>Yes.", "hm\n```\nopen", "Yes.", 0],
+  ["<think>```\nopen</think>Yes.", "```\nopen", "Yes.", 0],
+  ["<think>> quoted</think>Yes.", "> quoted", "Yes.", 0],
   ["<think>never closed", "never closed", "", 0],
   ["Use `<think>` and `</think>` tags.", "", "Use `<think>` and `</think>` tags.", 0],
   ["Tags like <think>x</think> hold reasoning.", "", "Tags like <think>x</think> hold reasoning.", 0],
@@ -167,7 +169,52 @@ test("the screen ends up with the reply's text, whatever was written", () =>
         expect(result.text.trim()).toBe(result.reply.text.trim());
       },
     ),
-    { ...seeded, numRuns: 2000 },
+    runs(3, 2000),
+  ));
+
+const whole = fc
+  .tuple(fc.constantFrom(...Object.values(FORMATS)), inputs)
+  .map(([format, input]) => format("note", input));
+const fragment = fc.tuple(whole, fc.nat(300), fc.nat(300)).map(([text, from, length]) => text.substr(from, length));
+
+test("broken markup gives only calls of offered tools, and the screen agrees with the reply", () =>
+  fc.assert(
+    fc.property(
+      fc.array(fc.oneof(whole, fragment, fc.constantFrom(...pieces), fc.string({ unit: "binary", maxLength: 3 }))),
+      fc.integer({ min: 1, max: 40 }),
+      (parts, size) => {
+        const { reply, text } = stream(parts.join(""), size);
+        expect(reply.calls.filter(({ name }) => name !== "note")).toEqual([]);
+        expect(text.trim()).toBe(reply.text.trim());
+      },
+    ),
+    runs(3, 300),
+  ));
+
+const prose = fc.string({
+  unit: fc.constantFrom("a", "é", " ", "\n", "\r\n", "<", ">", "[1]", "<b>", "`x` ", "thin", "> ", "```\n"),
+});
+const TAGS = [
+  ["<think>", "</think>"],
+  ["<thinking>", "</thinking>"],
+  ["[THINK]", "[/THINK]"],
+];
+
+test("a leading think block is reasoning and the rest is the answer, whatever they hold", () =>
+  fc.assert(
+    fc.property(
+      fc.constantFrom(...TAGS),
+      prose,
+      prose,
+      fc.integer({ min: 1, max: 12 }),
+      ([open, close], thought, rest, size) => {
+        const answer = `So${rest}`;
+        const { reply, text, reasoning } = stream(`${open}${thought}${close}${answer}`, size);
+        expect([reply.reasoning?.trim() ?? "", reply.text]).toEqual([thought.trim(), answer]);
+        expect([reasoning.trim(), text]).toEqual([thought.trim(), answer]);
+      },
+    ),
+    runs(3, 500),
   ));
 
 test.each([
@@ -193,5 +240,5 @@ test("mending keeps every value, and never completes a cut object", () =>
       expect(readArguments(text.replace(/\}$/, ",}"))).toEqual(JSON.parse(text));
       expect(readArguments(text.slice(0, 1 + (cut % (text.length - 1))))).toBeUndefined();
     }),
-    seeded,
+    runs(3, 150),
   ));

@@ -2,8 +2,10 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { MessageMaker } from "../../../plugins/context/messages.ts";
 import { call, say, scriptedModel } from "../../support/model-server.ts";
 import { tempProject } from "../../support/project.ts";
+import { runs } from "../../support/properties.ts";
 
 async function store(project = tempProject()) {
   return (await project.open()).workspace.get("threads");
@@ -51,7 +53,7 @@ test("a log cut at any byte opens with every whole record, and can be written ag
       if (torn.length) expect(readFileSync(join(blobFolder, readdirSync(blobFolder)[0]))).toEqual(torn);
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, runs(1, 200));
 });
 
 test("rewinds, and rewinds of rewinds, give the conversation as it stood", async () => {
@@ -72,7 +74,59 @@ test("rewinds, and rewinds of rewinds, give the conversation as it stood", async
       ]);
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 100 });
+  await fc.assert(property, runs(1, 100));
+});
+
+const RECORDS = [
+  { type: "run-start", agent: "build", model: "m", approvalMode: "ask" },
+  { type: "user", text: "Go", attachments: [{ label: "a", text: "b", image: { mediaType: "image/png", blob: "c" } }] },
+  { type: "assistant", text: "", calls: [{ id: "1", name: "read_file", arguments: "{}" }], finish: "stop", model: "m" },
+  { type: "tool-start", callId: "1", tool: "read_file", title: "Read", risk: "R0", allowedBy: "", effects: [] },
+  {
+    type: "tool-result",
+    callId: "1",
+    tool: "read_file",
+    status: "done",
+    text: "x",
+    images: [{ mediaType: "image/png", blob: "c" }],
+  },
+  { type: "reminder", text: "Mind" },
+  { type: "plan", steps: [{ text: "One", status: "done" }] },
+  { type: "run-end", status: "failed", error: { code: "c", problem: "p" } },
+].map((record, index) => ({ seq: index + 1, at: 1, ...record }));
+
+const placesIn = (value) =>
+  typeof value === "object"
+    ? Object.entries(value).flatMap(([key, item]) => [[key], ...placesIn(item).map((rest) => [key, ...rest])])
+    : [];
+
+test("a log with any value lost or replaced can be listed, written and sent to the model", async () => {
+  const threads = await store();
+  const { id, path, blobFolder } = await written(threads, [user("one")]);
+  const whole = [JSON.parse(readFileSync(path, "utf8").split("\n")[0]), ...RECORDS];
+  const damage = fc.tuple(
+    fc.constantFrom(...placesIn(whole)),
+    fc.option(fc.jsonValue({ maxDepth: 1 }), { nil: undefined }),
+  );
+  const property = fc.asyncProperty(fc.array(damage, { minLength: 1, maxLength: 3 }), async (changes) => {
+    const records = structuredClone(whole);
+    for (const [keys, value] of changes) {
+      const holder = keys.slice(0, -1).reduce((each, key) => each?.[key], records);
+      if (holder && typeof holder === "object") holder[keys.at(-1)] = value;
+    }
+    writeFileSync(path, records.map((record) => `${JSON.stringify(record) ?? ""}\n`).join(""));
+    threads.list();
+    try {
+      const thread = threads.open(id);
+      (await thread.lock()).release();
+      for (const { text } of new MessageMaker().messages(thread.activeEvents, blobFolder))
+        expect(text).toBeTypeOf("string");
+    } catch (error) {
+      // A refusal names its cause, as for a later version.
+      if (error.name !== "SleepyError") throw error;
+    }
+  });
+  await fc.assert(property, runs(1, 500));
 });
 
 test("unknown events are kept, damaged lines are named, and a BOM and CRLF do no harm", async () => {
