@@ -14,3 +14,4 @@ export { contentHash } from "./hash.ts";
 export { Listeners } from "./listeners.ts";
 export { didYouMean, fold, matchesHost, matchesWildcard, nearest } from "./names.ts";
 export { replaceFile, saveFile } from "./state-files.ts";
+export { folderKey } from "./trust.ts";

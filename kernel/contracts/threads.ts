@@ -73,6 +73,8 @@ export interface Threads {
   list(limit?: number, options?: { archived?: boolean }): ThreadSummary[];
   /** Every log of this folder, subagents' and archived ones too, in no order. It reads none of them. */
   logs(): Pick<ThreadSummary, "id" | "path" | "updatedAt">[];
+  /** The same for the worktrees that were made from this folder, as for tasks, even those since removed. */
+  worktreeLogs(): ReturnType<Threads["logs"]>;
   summary(id: string): ThreadSummary;
   /** The threads, archived or not, whose name or messages hold every word of `query`. */
   search(query: string, limit?: number): Promise<ThreadSummary[]>;

@@ -26,7 +26,8 @@ export class LogAudit implements Audit {
     const since = Math.max(filter.since ?? 0, wanted ? this.threads.open(wanted).header.createdAt : 0);
     const problems: Problem[] = [];
     let items: AuditEntry[] = [];
-    for (const { id, path, updatedAt } of this.threads.logs().sort((a, b) => b.updatedAt - a.updatedAt)) {
+    const logs = [...this.threads.logs(), ...this.threads.worktreeLogs()];
+    for (const { id, path, updatedAt } of logs.sort((a, b) => b.updatedAt - a.updatedAt)) {
       // Logs come newest first, so the rest cannot hold a later call.
       if (updatedAt + CLOCK_SLACK_MS < Math.max(since, items[limit - 1]?.at ?? 0)) break;
       try {

@@ -45,7 +45,7 @@ function overview(commands: CommandData[], flags: Flag[]): string[] {
     const members = commands.filter(({ name }) => familyOf(name) === family);
     const verbs = members.flatMap(({ name }) => name.split(" ").slice(1));
     const alone = members.find(({ name }) => name === family)?.description;
-    return [family, [alone, verbs.join(" | ")].filter(Boolean).join(" Also: ")];
+    return [family, [alone?.replace(/\.?$/, "."), verbs.join(" | ")].filter(Boolean).join(" Also: ")];
   });
   return [
     "SleepyCode, a coding agent.",

@@ -111,6 +111,15 @@ function refuseMistypedGlobal({ flags }: Invocation, { command: { data }, rest }
 /** A slip such as `plugns list` must not go to the model as a task, but `fix tests` must. */
 async function refuseNearMiss(call: Invocation, commands: Commands): Promise<undefined> {
   const [typed = "", ...rest] = call.line.words.filter((word) => !word.startsWith("-"));
+  const whole = [typed, ...rest].join(" ");
+  const slash = (await commands.list("slash")).find(({ name }) => name === whole);
+  // The name of a prompt command, such as "test", is a fair prompt by itself.
+  if (slash && !slash.data.prompt && !namesThread(call))
+    throw usageError(
+      "unknown-command",
+      `"${whole}" is a slash command. Run: sleepycode "/${whole}"`,
+      `To send it as a prompt, run: sleepycode -- ${whole}`,
+    );
   const names = (await commands.list("cli")).map(({ name }) => name.split(" "));
   const close = names.filter(([first = ""]) => isSlip(fold(typed), fold(first)));
   const meant =

@@ -10,6 +10,10 @@ import { pageChars } from "./page.ts";
 
 type Input = ToolInputs["list_directory"];
 
+const MAX_DEPTH = 4;
+/** A tree shows these without their contents. */
+const LEFT_SHUT = /^(?:\.git|node_modules|\.?venv|__pycache__|target|vendor)$/;
+
 function label(entry: Dirent): string {
   return entry.name + (entry.isDirectory() ? "/" : entry.isSymbolicLink() ? " (link)" : "");
 }
@@ -22,17 +26,17 @@ function foldersFirst(a: Dirent, b: Dirent): number {
 export class ListDirectory implements Tool<Input> {
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
-  prepare({ path = ".", offset = 1 }: Input, run: Run): Plan {
+  prepare({ path = ".", offset = 1, depth = 1 }: Input, run: Run): Plan {
     const folder = this.paths.admit(path);
     const room = pageChars(run.settings.get("toolOutputMaxChars"));
     return {
       title: `List ${folder.relative}`,
       effects: [{ kind: "file.read", path: folder.absolute }],
-      execute: async () => ({ text: this.list(folder, Math.max(1, offset), room) }),
+      execute: async () => ({ text: this.list(folder, Math.max(1, offset), room, depth) }),
     };
   }
 
-  private list(folder: ResolvedPath, first: number, room: number): string {
+  private list(folder: ResolvedPath, first: number, room: number, depth: number): string {
     const stats = statOf(folder.absolute);
     if (!stats) throw notFound(folder, this.paths);
     if (!stats.isDirectory())
@@ -41,24 +45,41 @@ export class ListDirectory implements Tool<Input> {
         problem: `${folder.relative} is not a folder.`,
         next: "Use read_file.",
       });
-    const entries = readdirSync(folder.absolute, { withFileTypes: true }).sort(foldersFirst);
+    const entries = this.entriesOf(folder.absolute, Math.min(depth, MAX_DEPTH));
     const rows: string[] = [];
     let [used, closed] = [0, 0];
-    for (const [index, entry] of entries.slice(first - 1).entries()) {
-      if (!OPEN_CLASSES.includes(this.paths.classify(join(folder.absolute, entry.name), { keepLink: true }).class)) {
+    for (const [index, row] of entries.slice(first - 1).entries()) {
+      if (!this.isOpen(row.path)) {
         closed++;
         continue;
       }
-      used += label(entry).length + 1;
+      used += row.text.length + 1;
       if (used > room && rows.length) {
         rows.push(`[${entries.length} entries in all. List on with offset=${first + index}.]`);
         break;
       }
-      rows.push(label(entry));
+      rows.push(row.text);
     }
     if (closed) rows.push(`[Not shown: ${closed} closed to tools.]`);
     return (
       rows.join("\n") || (entries.length ? `[There are only ${entries.length} entries.]` : "[The folder is empty.]")
     );
+  }
+
+  private entriesOf(folder: string, depth: number, indent = ""): { path: string; text: string }[] {
+    return readdirSync(folder, { withFileTypes: true })
+      .sort(foldersFirst)
+      .flatMap((entry) => {
+        const path = join(folder, entry.name);
+        const opens = depth > 1 && entry.isDirectory() && !LEFT_SHUT.test(entry.name) && this.isOpen(path);
+        return [
+          { path, text: indent + label(entry) },
+          ...(opens ? this.entriesOf(path, depth - 1, `${indent}  `) : []),
+        ];
+      });
+  }
+
+  private isOpen(path: string): boolean {
+    return OPEN_CLASSES.includes(this.paths.classify(path, { keepLink: true }).class);
   }
 }

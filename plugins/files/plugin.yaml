@@ -55,4 +55,5 @@ contributes:
         type: object
         properties:
           path: { type: string }
+          depth: { type: integer }
           offset: { type: integer }

@@ -29,7 +29,8 @@ async function carry(rule: Rule): Promise<string | undefined> {
   if (specifier === "*") await to.add(source, ["permissions", kind], tools, kind === "allow" ? "loosens" : "tightens");
   else if (tool === "Bash") return carryCommand(rule, specifier);
   else if (tool === "Read" || WRITERS.has(tool)) return carryPath(rule, tool, tools, specifier);
-  else if (domain && kind !== "allow") to.addRule(source, text, ACTIONS[kind], { tools, contains: domain });
+  else if (domain && kind === "deny") await to.add(source, ["hostDenylist"], [domain], "tightens");
+  else if (domain && kind === "ask") to.addRule(source, text, ACTIONS[kind], { tools, contains: domain });
   else return NO_COUNTERPART;
   return undefined;
 }

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ifPresent, inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
+import { folderKey, ifPresent, inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import {
@@ -16,6 +16,9 @@ import { LOG_VERSION } from "./log-format.ts";
 import { noteChange, orderedIds } from "./order.ts";
 import { EXTENSION, openingOf, storedLogs, summaryOf } from "./summaries.ts";
 import { ThreadLog } from "./thread-log.ts";
+
+/** Holds an empty file for each worktree that has threads, named by its key. */
+const WORKTREES = "worktrees";
 
 @injectable()
 class ThreadStore implements Threads {
@@ -60,6 +63,11 @@ class ThreadStore implements Threads {
 
   logs(): ReturnType<Threads["logs"]> {
     return storedLogs(this.folder);
+  }
+
+  worktreeLogs(): ReturnType<Threads["logs"]> {
+    const keys = ifPresent(() => readdirSync(join(this.folder, WORKTREES))) ?? [];
+    return keys.flatMap((key) => storedLogs(join(dirname(this.folder), key)));
   }
 
   summary(id: string): ThreadSummary {
@@ -120,9 +128,18 @@ class ThreadStore implements Threads {
     return new ThreadLog(folder, header, this.locks, {
       began: (written) => {
         if (!written.parent) writeFileSync(this.pointer, id);
+        this.tellOrigin();
       },
       ended: () => noteChange(folder, id),
     });
+  }
+
+  private tellOrigin(): void {
+    const { root, configRoot, key } = this.workspace;
+    if (root === configRoot) return;
+    const list = join(dirname(this.folder), folderKey(configRoot), WORKTREES);
+    mkdirSync(list, { recursive: true, mode: 0o700 });
+    writeFileSync(join(list, key), "");
   }
 
   private notHere(id: string): SleepyError {

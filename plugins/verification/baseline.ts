@@ -1,13 +1,25 @@
 import { constants, existsSync } from "node:fs";
-import { copyFile, mkdir, mkdtemp, realpath, rm, symlink, writeFile } from "node:fs/promises";
+import { copyFile, cp, lstat, mkdir, mkdtemp, readdir, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { FILE_LIST } from "#kernel/contracts/files";
+import { FILE_LIST, OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { ToolContext } from "#kernel/contracts/tools";
 
 const MAX_FILES = 30_000;
+const MAX_IGNORED_FILES = 2000;
+const MAX_IGNORED_BYTES = 64 * 1024 * 1024;
 const DEPENDENCIES = ["node_modules", ".venv", "venv", "env", "vendor"];
+
+/** Takes the size of a file or folder from `room`, and stops reading once that is used up. */
+async function fits(path: string, room: { files: number; bytes: number }): Promise<boolean> {
+  const stats = await lstat(path);
+  room.bytes -= stats.size;
+  if (--room.files < 0 || room.bytes < 0) return false;
+  for (const name of stats.isDirectory() ? await readdir(path) : [])
+    if (!(await fits(join(path, name), room))) return false;
+  return true;
+}
 
 /**
  * Calls `use` with a copy of the workspace as it was before the edits. The real files cannot be put back even for a
@@ -34,6 +46,25 @@ export async function inBaseline<Result>(
       await mkdir(dirname(join(copy, relative(root, path))), { recursive: true });
       await writeFile(join(copy, relative(root, path)), before);
     }
+    // Generated code is often ignored, and without it old errors would look new.
+    const paths = await run.scope.get(PATHS);
+    // No links, through which a check could write to the real files.
+    const filter = async (path: string): Promise<boolean> => {
+      const stats = await lstat(path);
+      const isPlain = stats.isFile() || stats.isDirectory();
+      return isPlain && !originals.has(path) && OPEN_CLASSES.includes(paths.classify(path).class);
+    };
+    const room = { files: MAX_IGNORED_FILES, bytes: MAX_IGNORED_BYTES };
+    for (const folder of folders)
+      for (const name of await readdir(join(root, folder))) {
+        signal.throwIfAborted();
+        const [from, to] = [join(root, folder, name), join(copy, folder, name)];
+        if (name === ".git" || DEPENDENCIES.includes(name) || existsSync(to)) continue;
+        const left = { ...room };
+        if (!(await fits(from, left))) continue;
+        Object.assign(room, left);
+        await cp(from, to, { recursive: true, preserveTimestamps: true, filter });
+      }
     // Last, so that nothing above is written through a link.
     for (const path of [...folders].flatMap((folder) => DEPENDENCIES.map((name) => join(folder, name))))
       if (existsSync(join(root, path)) && !existsSync(join(copy, path)))

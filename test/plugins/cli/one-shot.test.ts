@@ -48,6 +48,7 @@ test.each([
 test.each([
   [["--modle", "x", "Do it"], 'Did you mean "--model"?'],
   [["plugns", "list"], 'Did you mean "plugins list"?'],
+  [["reindex"], 'Run: sleepycode "/reindex"'],
   [["turst"], 'Did you mean "trust"?'],
   [["plugins", "lsit"], 'Did you mean "list"?'],
   [["doctor", "--jsno"], 'Did you mean "--json"?'],

@@ -54,6 +54,10 @@ test("delete_file and list_directory", async () => {
   const project = tempProject({ "src/a.js": "a", "z.txt": "z", ".env": "KEY=1" });
   const use = await toolCaller(project);
   expect((await use("list_directory", { path: "." })).text).toBe("src/\nz.txt\n[Not shown: 1 closed to tools.]");
+  project.write({ "src/deep/b.js": "", "src/.env": "", "node_modules/x/y.js": "" });
+  expect((await use("list_directory", { depth: 2 })).text).toBe(
+    "node_modules/\nsrc/\n  deep/\n  a.js\nz.txt\n[Not shown: 2 closed to tools.]",
+  );
   expect((await use("delete_file", { path: "src" })).text).toMatch(/is a folder/);
   await use("delete_file", { path: "z.txt" });
   expect([project.has("z.txt"), project.has("src/a.js")]).toEqual([false, true]);

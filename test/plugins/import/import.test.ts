@@ -182,3 +182,9 @@ test("the first SleepyCode's settings, memory and installed skills work with no 
   expect(JSON.stringify(model.requests[0].messages)).toContain("We use tabs.");
   expect(JSON.stringify(model.requests[0].messages)).toContain("Writes short poems");
 });
+
+test("a denied domain is denied to redirects and the browser too", async () => {
+  const project = tempProject({ ".claude/settings.json": { permissions: { deny: ["WebFetch(domain:bad.invalid)"] } } });
+  await project.run(["import", "claude", "-y"]);
+  expect(JSON.parse(project.read(".sleepycode/settings.json")).hostDenylist).toEqual(["bad.invalid"]);
+});

@@ -65,6 +65,7 @@ test("an approval parks the run; approve goes on with the task's own grants; dis
   expect(project.git("diff", "--name-only", "main", branches()[0])).toBe("x\ny\n");
   await tasks(["discard", "a", "-y"]);
   expect([branches(), project.git("worktree", "list").trim().split("\n").length]).toEqual([[], 1]);
+  expect((await project.run(["audit"])).stdout).toMatch(/R3 +user +done .* Run touch y/);
 });
 
 test("when skips at no cost; setup and copy prepare the worktree; with no change, nothing is left", async () => {

@@ -177,3 +177,15 @@ test.each([
 ])("the output of %s is split into problems", (_, output, files) => {
   expect(entriesIn(output).map(({ file }) => file)).toEqual(files);
 });
+
+test("an old error that needs ignored, generated code to show is not blamed on the edit", async () => {
+  const project = await trusted({
+    ".gitignore": "generated\n",
+    "package.json": { scripts: { lint: "node lint.js" } },
+    "lint.js": 'console.log(require("./generated/fault.js")); process.exit(1);',
+    "generated/fault.js": 'module.exports = "old.js:1: wrong";',
+    "a.js": "let a = 1;",
+  });
+  expect(await remindersOf(project, [edit("a.js", "1", "2")])).toEqual([]);
+  expect(project.events("tool-result").at(-1).text).toContain("not in a way that the edits explain");
+});
