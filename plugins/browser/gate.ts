@@ -40,6 +40,14 @@ export class Gate {
     this.approved.add(hostname);
   }
 
+  get hasDenylist(): boolean {
+    return this.workspace.settings.get("hostDenylist").length > 0;
+  }
+
+  denies({ hostname }: URL): boolean {
+    return matchesHost(hostname, this.workspace.settings.get("hostDenylist"));
+  }
+
   async refusal(address: string): Promise<string | undefined> {
     const url = new URL(address);
     if (url.protocol === "file:") {
@@ -48,8 +56,7 @@ export class Gate {
       return isOpen ? undefined : `${address} is closed to tools`;
     }
     if (!/^(http|ws)s?:$/.test(url.protocol)) return undefined;
-    if (matchesHost(url.hostname, this.workspace.settings.get("hostDenylist")))
-      return `${url.hostname} is listed in hostDenylist`;
+    if (this.denies(url)) return `${url.hostname} is listed in hostDenylist`;
     return (await this.needsConsent(url))
       ? `${url.hostname} is a private address; browser_navigate asks the user for it`
       : undefined;

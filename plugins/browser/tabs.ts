@@ -37,6 +37,15 @@ export class Tabs {
     });
     // The page may have gone while its request was judged.
     await context.route("**", (route) => tabs.judge(route).catch(() => undefined));
+    // Routing sockets replaces the page's WebSocket, so it is done only where there is a list to enforce.
+    if (gate.hasDenylist)
+      await context.routeWebSocket(
+        (url) => gate.denies(url),
+        (socket) => {
+          tabs.active?.tell(`A socket was blocked: ${new URL(socket.url()).hostname} is listed in hostDenylist.`);
+          socket.close().catch(() => undefined);
+        },
+      );
     return tabs;
   }
 

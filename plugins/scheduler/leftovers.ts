@@ -12,7 +12,8 @@ async function untrackedIn(cwd: string, workspace: Workspace, ...flags: string[]
 /** A folder such as node_modules is still needed, so it is made to ignore itself. */
 export async function hideNewFolders(folder: string, workspace: Workspace): Promise<void> {
   for (const path of await untrackedIn(folder, workspace, "--directory", "--no-empty-directory"))
-    if (path.endsWith("/")) writeFileSync(join(folder, path, ".gitignore"), "\n*\n", { flag: "a" });
+    // A workspace with nothing committed is itself listed, and the agent's work goes there.
+    if (path.endsWith("/") && path !== "./") writeFileSync(join(folder, path, ".gitignore"), "\n*\n", { flag: "a" });
 }
 
 /** Removes the files that `work` adds to a worktree, such as a test report. */

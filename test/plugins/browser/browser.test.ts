@@ -138,3 +138,17 @@ test("an installed Firefox can be driven, and with no browser the way to get one
   const none = await browserIn(tempProject({}, { home: { "settings.json": { browserPath: "/no/browser" } } }));
   expect(await none("navigate", { url: site.url })).toContain("can install Chrome");
 });
+
+test("a page's WebSocket does not reach a denied host", async () => {
+  const site = await startSite({ "/": "<title>Chat</title>" });
+  const home = { "settings.json": { hostDenylist: ["localhost"] } };
+  const browser = await browserIn(tempProject({}, { home }));
+  await browser("navigate", { url: site.url });
+  for (const host of ["localhost", "127.0.0.1"])
+    await browser("evaluate", {
+      expression: `new Promise((end) => (new WebSocket("ws://${host}:${site.port}/socket").onclose = () => end()))`,
+    });
+  expect(site.requests.filter(({ url }) => url.pathname === "/socket").map(({ url }) => url.hostname)).toEqual([
+    "127.0.0.1",
+  ]);
+});

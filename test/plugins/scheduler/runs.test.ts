@@ -209,3 +209,11 @@ test("a check whose program is not installed fails at once", async () => {
   expect([run.status, model.requests.length]).toEqual(["failed", 1]);
   expect(run.check.output).toContain("no-such-program");
 });
+
+test("setup does not hide the work in a folder that has nothing committed", async () => {
+  const { project, tasks } = await withTasks({});
+  const task = { every: "1h", prompt: "Work.", approval: "auto-edits", setup: "touch made" };
+  project.write({ "new/.sleepycode/tasks/a.yaml": task });
+  await project.run(["trust", "--dir", "new"]);
+  expect((await tasks(["run", "a", "--dir", "new"], await scriptedModel([write]))).stdout).toContain("x +1");
+});
