@@ -26,6 +26,7 @@ const FREE_SPACE = "Free some disk space, then try again.";
 const DISK_ADVICE: Record<string, string> = {
   ENOSPC: FREE_SPACE,
   EDQUOT: FREE_SPACE,
+  EACCES: "Check the permissions of that path.",
   EROFS: "Make that folder writable. If it is the home, SLEEPYCODE_HOME can name another.",
 };
 

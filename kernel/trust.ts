@@ -71,7 +71,7 @@ export class Consents {
       throw new SleepyError({
         code: "trust.unwritable",
         problem: `Trust was not saved: ${messageOf(cause)}.`,
-        next: "Make SLEEPYCODE_HOME writable.",
+        next: "Free some disk space, or make SLEEPYCODE_HOME writable.",
         cause,
       });
     }

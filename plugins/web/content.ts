@@ -1,6 +1,8 @@
 import type { ToolResult } from "#kernel/contracts/tools";
 
 const MAX_BYTES = 3 * 1024 * 1024;
+// The two DOMs of a conversion take some kilobytes for each element.
+const MAX_ELEMENTS = 50_000;
 const IMAGE = /^image\/(png|jpeg|gif|webp)$/;
 const TEXT = /^text\/|json|[/+]xml|javascript|yaml|toml|^$/;
 /** What servers call any file whose ending they do not know. */
@@ -27,6 +29,15 @@ function decoded(bytes: Buffer, contentType: string): string {
   }
 }
 
+async function pageOf(html: string, url: URL): Promise<string> {
+  const { markdownOf } = await import("./markdown.ts");
+  let count = 0;
+  for (const { index } of html.matchAll(/<[a-z]/gi))
+    if (++count > MAX_ELEMENTS)
+      return `${markdownOf(html.slice(0, index), url)}\n\n[The page is cut here, at the limit of 50,000 elements.]`;
+  return markdownOf(html, url);
+}
+
 export async function contentOf(response: Response, url: URL, raw = false): Promise<ToolResult> {
   const contentType = (response.headers.get("content-type") ?? "").toLowerCase();
   const mediaType = contentType.split(";", 1).join().trim();
@@ -43,6 +54,6 @@ export async function contentOf(response: Response, url: URL, raw = false): Prom
       ? { text: heading, failed: true }
       : { text: heading, images: [{ mediaType, base64: bytes.toString("base64") }] };
   const text = decoded(bytes, contentType);
-  const readable = mediaType.includes("html") && !raw ? (await import("./markdown.ts")).markdownOf(text, url) : text;
+  const readable = mediaType.includes("html") && !raw ? await pageOf(text, url) : text;
   return { text: `${heading}\n\n${readable}`, failed: !response.ok };
 }

@@ -82,6 +82,13 @@ test("a list of models with no end is cut", async () => {
   );
 });
 
+test("a page of too many elements is cut", async () => {
+  const site = await startSite({ "/": `<div>${"<p><b>a</b></p>".repeat(100)}</div>`.repeat(2000) });
+  const model = await scriptedModel([call("fetch_web", { url: site.url })]);
+  await tempProject().run(["-y", "--set", 'trustedHosts=["127.0.0.1"]', "Go"], { model, env });
+  expect(model.lastToolResult()).toMatch(/\*\*a\*\*[^]*limit of 50,000 elements/);
+});
+
 test("a call that is nested too deep is refused, and the run goes on", async () => {
   const input = `{"path":"a","x":${nested(100_000)}}`;
   const model = await scriptedModel([
