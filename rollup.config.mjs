@@ -1,4 +1,5 @@
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import commonjs from "@rollup/plugin-commonjs";
 import json from "@rollup/plugin-json";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
@@ -16,6 +17,12 @@ const assets = {
     cpSync("generated/assets", "dist", { recursive: true });
     chmodSync("dist/cli.cjs", 0o755);
   },
+};
+
+/** Turndown's ES build calls `require`, which would be left in the bundle to fail once it is installed. */
+const turndown = {
+  name: "turndown",
+  resolveId: (id) => (id === "turndown" ? createRequire(import.meta.url).resolve(id) : null),
 };
 
 /** A plugin's chunk takes the plugin's name, so that stacks and profiles can be read. */
@@ -43,6 +50,7 @@ export default [
     },
     plugins: [
       esbuild({ target: "node20" }),
+      turndown,
       nodeResolve({ exportConditions: ["node"], preferBuiltins: true }),
       commonjs(),
       json(),

@@ -11,6 +11,8 @@ import { inputIds, SOUNDS_SECRET, storeInput } from "./variables.ts";
 
 type Entry = Omit<McpServer, "name">;
 
+const CANCELLED: CommandResult = { text: "Nothing was added.", exitCode: 1 };
+
 const PRESETS = new Map<string, (argument?: string) => Entry>([
   [
     "github",
@@ -69,7 +71,7 @@ function withoutUrlSecrets(entry: Entry, withheld: Map<string, string>): Entry {
   return { ...entry, url };
 }
 
-async function entryOf(name: string, { args, options, dialogs, workspace }: CommandInput): Promise<Entry> {
+async function entryOf(name: string, { args, options, dialogs, workspace }: CommandInput): Promise<Entry | undefined> {
   const words = args.slice(1);
   const url = typeof options.url === "string" ? options.url : undefined;
   const preset = PRESETS.get(name.toLowerCase());
@@ -82,7 +84,9 @@ async function entryOf(name: string, { args, options, dialogs, workspace }: Comm
   }
   if (url && words.length) refuse("Give a command or --url, not both.");
   if (url) return { url };
-  const line = words.length > 1 ? "" : (words[0] ?? (await dialogs.input("Its command or address")) ?? "").trim();
+  const typed = words.length > 1 ? "" : (words[0] ?? (await dialogs.input("Its command or address")));
+  if (typed === undefined && dialogs.interactive) return undefined;
+  const line = (typed ?? "").trim();
   // One quoted word is a whole command line, unless it is a program with a space in its path.
   const split = existsSync(resolve(workspace.root, line)) ? [line] : line.split(/\s+/);
   const [first, ...rest] = words.length > 1 ? words : split;
@@ -93,13 +97,16 @@ async function entryOf(name: string, { args, options, dialogs, workspace }: Comm
 export async function add(servers: Servers, input: CommandInput): Promise<CommandResult> {
   const { args, options, dialogs, workspace } = input;
   const name = args[0] ?? (await dialogs.input(`A name for the server, or one of ${[...PRESETS.keys()].join(", ")}`));
+  if (name === undefined && dialogs.interactive) return CANCELLED;
   if (!name) refuse("The server needs a name.");
   const path = join(options.user ? servers.host.home : join(workspace.configRoot, ".sleepycode"), "mcp.json");
   const taken = (await servers.list()).items.some((item) => item.name === name && item.path === path);
   if (taken) refuse(`${path} already has "${name}".`, `Run "sleepycode mcp remove ${name}" first.`);
 
+  const given = await entryOf(name, input);
+  if (!given) return CANCELLED;
   const withheld = new Map<string, string>();
-  const base = withoutUrlSecrets(await entryOf(name, input), withheld);
+  const base = withoutUrlSecrets(given, withheld);
   const entry: Entry = {
     ...base,
     env: pairsOf(options.env, withheld, base.env),

@@ -16,7 +16,8 @@ export async function chooseModel(models: Models, input: CommandInput): Promise<
   const { switchTo, setting } = await setForThread({ model }, input);
   const routed = !isTier && setting("routing") && Object.values(await models.tiers(provider)).includes(id);
   const note = routed ? ' Routing may still choose another tier; "/route off" stops that.' : "";
-  return { text: `This thread now uses ${name} (${priceText(price)}).${note}`, json: { model: name }, switchTo };
+  const users = input.options.default ? "This thread and new ones now use" : "This thread now uses";
+  return { text: `${users} ${name} (${priceText(price)}).${note}`, json: { model: name }, switchTo };
 }
 
 export async function chooseFallback(models: Models, input: CommandInput): Promise<CommandResult> {

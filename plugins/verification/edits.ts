@@ -10,6 +10,7 @@ import { newSyntaxError } from "./syntax.ts";
 /** A model that cannot mend a problem must still be able to finish. */
 const MAX_REMINDERS = 2;
 const MAX_LISTED = 30;
+const UNCHECKED = "SleepyCode does not trust this folder yet, so the edits were not checked";
 
 /** What one run has edited, and how things stood before. */
 export class Edits {
@@ -70,10 +71,25 @@ export class Edits {
       .join("\n");
   }
 
+  /** Once in a thread, and only to someone who can take it up. */
+  private mayOfferTrust(): boolean {
+    const { attended, parent, thread } = this.run;
+    return (
+      attended && !parent && !thread.events.some((event) => event.type === "notice" && event.text.startsWith(UNCHECKED))
+    );
+  }
+
   private async fromCommands(): Promise<string> {
     const { run } = this;
-    if (!this.needsCommands || !(await run.scope.get(WORKSPACE)).trust.trusted) return "";
-    if (!(await (await import("./checks.ts")).checksFor([...this.originals.keys()], run)).length) return "";
+    const { trusted } = (await run.scope.get(WORKSPACE)).trust;
+    if (!this.needsCommands || !(trusted || this.mayOfferTrust())) return "";
+    const checks = await (await import("./checks.ts")).checksFor([...this.originals.keys()], run);
+    if (!checks.length) return "";
+    if (!trusted) {
+      const commands = checks.map(({ command }) => command).join("; ");
+      run.log.append({ type: "notice", level: "info", text: `${UNCHECKED} with ${commands}. /trust allows that.` });
+      return "";
+    }
     const { text, details } = await (await run.scope.get(TOOLBOX)).runOwnCall("verify", {}, run);
     return details?.hasProblems ? text : "";
   }

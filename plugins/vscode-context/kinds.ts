@@ -1,3 +1,5 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import {
   commands,
   DiagnosticSeverity,
@@ -6,17 +8,19 @@ import {
   type Range,
   type SymbolInformation,
   TabInputText,
-  type Uri,
+  Uri,
   window,
   workspace,
 } from "vscode";
 import { SleepyError } from "#kernel/api";
 import type { AttachmentProvider, Material } from "#kernel/contracts/attachments";
+import { CODE_INDEX, type IndexQuery, type SymbolHit } from "#kernel/contracts/code-index";
 import { OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
-import type { Scope } from "#kernel/contracts/kernel";
+import { type Scope, WORKSPACE } from "#kernel/contracts/kernel";
 
 const MOST_PROBLEMS = 200;
 const MOST_EDITORS = 20;
+const MOST_INDEXED = 30;
 /** A language server that is still starting must not hold up the menu's files. */
 const SUGGEST_MS = 700;
 
@@ -87,6 +91,32 @@ async function findSymbols(query: string, scope: Scope): Promise<{ item: SymbolI
   return readable(scope, found, ({ location }) => location.uri);
 }
 
+/** A language server knows nothing until a file of its language is open, and many languages have none. */
+async function indexedSymbols(query: string, scope: Scope, options?: IndexQuery): Promise<SymbolHit[]> {
+  const [{ root, settings }, index] = [await scope.get(WORKSPACE), await scope.find(CODE_INDEX)];
+  if (!index || !settings.get("repoIndex")) return [];
+  const hits = await index.symbols(query, { limit: MOST_INDEXED, ...options });
+  return (await readable(scope, hits, ({ path }) => Uri.file(join(root, path)))).map(({ item }) => item);
+}
+
+async function indexedDefinition(
+  name: string,
+  wanted: string | undefined,
+  scope: Scope,
+  signal?: AbortSignal,
+): Promise<Material[]> {
+  const hits = await indexedSymbols(name, scope, { waitMs: Infinity, signal });
+  const hit = hits.find((each) => each.name === name && each.path === (wanted ?? each.path));
+  if (!hit)
+    throw nothing(
+      `No symbol "${name}" is known.`,
+      "Check the name, or open a file of its language so that its language server starts.",
+    );
+  const { path, line, endLine } = hit;
+  const lines = (await readFile(join((await scope.get(WORKSPACE)).root, path), "utf8")).split(/\r?\n/);
+  return [{ label: `${path}:${line}-${endLine}`, text: lines.slice(line - 1, endLine).join("\n") }];
+}
+
 /** Some servers give the range of the name alone; the outline has the body. */
 function bodyOf(outline: DocumentSymbol[], name: string, near: Range): Range | undefined {
   const around = outline.find(({ range }) => range.contains(near));
@@ -98,16 +128,12 @@ function bodyOf(outline: DocumentSymbol[], name: string, near: Range): Range | u
 const bareName = (name: string): string => name.replace(/\(.*$/, "");
 
 /** `value` is a name, or `name@path` where several files have one. */
-async function symbol(value: string, scope: Scope): Promise<Material[]> {
+async function symbol(value: string, scope: Scope, signal?: AbortSignal): Promise<Material[]> {
   const [, name = "", wanted] = /^(.[^@]*)(?:@(.+))?$/.exec(value) ?? [];
   const found = (await findSymbols(name, scope)).find(
     ({ item, path }) => bareName(item.name) === name && path === (wanted ?? path),
   );
-  if (!found)
-    throw nothing(
-      `The editor knows no symbol "${name}".`,
-      "Open a file of its language, so that its language server starts.",
-    );
+  if (!found) return indexedDefinition(name, wanted, scope, signal);
   const { uri, range } = found.item.location;
   const outline = await commands.executeCommand<DocumentSymbol[] | undefined>(
     "vscode.executeDocumentSymbolProvider",
@@ -129,11 +155,10 @@ export const KINDS: Record<"symbol" | "problems" | "selection" | "editors", Atta
         findSymbols(query, scope),
         new Promise<[]>((resolve) => setTimeout(resolve, SUGGEST_MS, [])),
       ]);
-      return found.map(({ item, path }) => ({
-        value: `${bareName(item.name)}@${path}`,
-        label: bareName(item.name),
-        description: path,
-      }));
+      const served = found.map(({ item, path }) => ({ name: bareName(item.name), path }));
+      const all = [...served, ...(await indexedSymbols(query, scope))];
+      const distinct = new Map(all.map((each) => [`${each.name}@${each.path}`, each]));
+      return [...distinct].map(([value, { name, path }]) => ({ value, label: name, description: path }));
     },
   },
 };

@@ -4,12 +4,18 @@ import type { Place, Section } from "./section.ts";
 
 const textOf = (value: unknown): string => [(value ?? []) as string | number | string[]].flat().join(", ");
 
+function wordsFor(value: unknown): string {
+  if (typeof value === "boolean") return value ? "on" : "off";
+  // Each number in this view is a limit.
+  return value === 0 ? "no limit" : textOf(value) || "none";
+}
+
 /** A row that edits one setting in the way that its schema suggests. None if its plugin is off. */
 function settingRow(place: Place, key: string, label: string, icon: string, edit = editorFor(place, key)): Row[] {
   const { settings } = place.workspace;
   const [schema, value, origin] = [settings.schemas[key], settings.get(key), settings.origin(key)];
   if (!schema) return [];
-  const words = typeof value === "boolean" ? (value ? "on" : "off") : textOf(value) || "none";
+  const words = wordsFor(value);
   const description = origin === "user" || origin === "default" ? words : `${words} (from the ${origin})`;
   return [{ label, description, tooltip: `${schema.description}\nsleepycode.${key}`, icon, open: edit }];
 }
@@ -27,6 +33,7 @@ function editorFor({ host, workspace, kit }: Place, key: string): () => Promise<
     }
     const isNumber = type === "number" || type === "integer";
     const validateInput = (text: string): string | undefined => {
+      if (type === "integer" && Number(text) % 1) return "Give a whole number.";
       if (isNumber && !(Number(text) >= 0)) return "Give a number, or nothing for the default.";
       return text.length > Number(maxLength) ? `It may have ${Number(maxLength)} characters.` : undefined;
     };
@@ -78,7 +85,7 @@ export const safetyRows: Section = async (place) => ({
     ...settingRow(place, "sandbox", "Sandbox", "lock"),
     ...listRow(place, "trustedCommands", "Trusted commands", "terminal"),
     ...listRow(place, "commandDenylist", "Denied commands", "circle-slash"),
-    ...settingRow(place, "maxSteps", "Steps in a run", "debug-step-over"),
+    ...settingRow(place, "maxSteps", "Steps in a run", "list-ordered"),
     ...settingRow(place, "maxCost", "USD for a run", "credit-card"),
     ...settingRow(place, "dailyBudget", "USD for a day", "calendar"),
   ],

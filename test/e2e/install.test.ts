@@ -8,6 +8,7 @@ import spawn from "cross-spawn";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../support/model-server.ts";
 import { REPO, tempFolder, tempProject } from "../support/project.ts";
+import { startSite } from "../support/site.ts";
 
 /** Unlike a synchronous call, this lets the scripted model answer meanwhile. */
 const exec = promisify((program, args, options, done) => {
@@ -40,9 +41,10 @@ function freshClone() {
   return clone;
 }
 
-/** Search, index and browser each need files that lie outside the bundle. */
+/** Search, index and browser each need files that lie outside the bundle, and reading a web page needs all of its libraries in it. */
 async function expectWorkingCommand(prefix) {
   const project = tempProject({ "notes.py": "def needle(): pass\n", "page.html": "<h1>Haystack</h1>" });
+  const site = await startSite({ "/": "<h1>Thimble</h1>" });
   const model = await scriptedModel([
     call("search_text", { pattern: "needle" }),
     call("search_symbols", { query: "needle" }),
@@ -50,11 +52,15 @@ async function expectWorkingCommand(prefix) {
     say("Found it."),
   ]);
   const command = join(prefix, process.platform === "win32" ? "sleepycode.cmd" : "bin/sleepycode");
-  const run = await exec(command, ["-y", "Find the needle"], { cwd: project.root, env: project.env({ model }) });
+  const run = await exec(command, ["-y", `Find the needle in @url:${site.url}/`], {
+    cwd: project.root,
+    env: project.env({ model }),
+  });
   expect(run, run.stderr).toMatchObject({ status: 0, stdout: "Found it.\n" });
   expect(model.toolResults()).toEqual(
     ["notes.py", "notes.py", "Haystack"].map((text) => expect.stringContaining(text)),
   );
+  expect(JSON.stringify(model.requests[0].messages)).toContain("# Thimble");
   const installed = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules/sleepycode");
   expect(fs.readFileSync(join(installed, "dist/THIRD-PARTY-LICENSES.txt"), "utf8")).toMatch(/^preact .*^tsyringe /ms);
 }

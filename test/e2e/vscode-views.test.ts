@@ -6,6 +6,7 @@ import { gitHubDouble } from "../plugins/marketplace/github-double.ts";
 import { sleepyDouble } from "../plugins/provider-sleepyai/double.ts";
 import { call, say } from "../support/model-server.ts";
 import { REPO, tempFolder, tempProject, writeFiles } from "../support/project.ts";
+import { startSite } from "../support/site.ts";
 import { THEMES, until, useEditor } from "../support/vscode.ts";
 
 const DAY_MS = 86_400_000;
@@ -446,6 +447,16 @@ test("the index is shown and searched, and a hit opens at its symbol", async () 
   await editor.screenshot("views-index");
   await editor.pick("src/invoice.ts");
   await editor.page.getByText("Ln 3, Col 1").waitFor();
+});
+
+test("a symbol that no language server knows and a web page are attached", async () => {
+  editor.project.write({ "tax.py": "RATE = 2\n\ndef levy_for(amount):\n    return amount * RATE\n" });
+  const site = await startSite({ "/": "<h1>Thimble</h1>" });
+  editor.model.add(say("Seen both."));
+  await editor.ask(`See @symbol:levy_for and @url:${site.url}/ please`, await editor.openChat());
+  await editor.chat.getByText("Seen both.").first().waitFor();
+  const sent = JSON.stringify(editor.model.requests.at(-1).messages.at(-1));
+  for (const part of ["tax.py:3-4", "return amount * RATE", "# Thimble"]) expect(sent).toContain(part);
 });
 
 test("Settings shows each MCP server's state and tools", async () => {

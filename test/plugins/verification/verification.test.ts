@@ -138,6 +138,16 @@ test("a user who is there is asked", async () => {
   expect(model.requests).toHaveLength(2);
 });
 
+test("a user who is there hears once that the folder's checks wait for trust", async () => {
+  const project = tempProject(MARKS);
+  const model = await scriptedModel([write("a.js", "1"), say("Done."), write("b.js", "1")]);
+  const { prompt } = await openSession(project, { model, attended: true, overrides: { approvalMode: "open" } });
+  await prompt();
+  await prompt();
+  expect(project.events("notice").map(({ text }) => text)).toEqual([expect.stringMatching(/npm run lint.*\/trust/)]);
+  expect([project.has("b.js"), project.has("linted")]).toEqual([true, false]);
+});
+
 test("a slow check is ended, and a model that cannot mend a problem still finishes", async () => {
   const project = await trusted({});
   expect(
