@@ -25,6 +25,16 @@ const turndown = {
   resolveId: (id) => (id === "turndown" ? createRequire(import.meta.url).resolve(id) : null),
 };
 
+/**
+ * Rollup drops the branches of a function that its known callers never take, and overlooks callers that reach it by
+ * `await import()`. So only libraries are shaken.
+ */
+const ownCodeKeptWhole = {
+  name: "own-code-kept-whole",
+  transform: (_code, id) =>
+    /\.ts$/.test(id) && !id.includes("node_modules") ? { moduleSideEffects: "no-treeshake" } : null,
+};
+
 /** A plugin's chunk takes the plugin's name, so that stacks and profiles can be read. */
 function chunkName({ facadeModuleId }) {
   const plugin = /[\\/]plugins[\\/]([^\\/]+)[\\/]index\.ts$/.exec(facadeModuleId ?? "")?.[1];
@@ -51,6 +61,7 @@ export default [
     plugins: [
       esbuild({ target: "node20" }),
       turndown,
+      ownCodeKeptWhole,
       nodeResolve({ exportConditions: ["node"], preferBuiltins: true }),
       commonjs(),
       json(),
