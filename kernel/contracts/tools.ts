@@ -177,6 +177,8 @@ export interface ToolGroup {
   /** What its tools' names start with, so that a call finds the group before it is loaded. */
   prefix: string;
   tools(): Promise<ToolEntry[]>;
+  /** Advice on using the tools, which the model gets when it loads them. */
+  guidance?: () => Promise<string | undefined>;
   /** For a group whose `tools` may wait: those known without waiting. With none, the model has to load it. */
   known?(): Promise<ToolEntry[] | undefined>;
 }

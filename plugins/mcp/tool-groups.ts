@@ -19,6 +19,10 @@ export function groupsOf(connections: Connection[]): ToolGroup[] {
     description: connection.definition.server.description ?? `the tools of the MCP server "${connection.name}"`,
     prefix: prefixOf(connection.name),
     tools: async () => entriesOf(await connection.tools(), connection),
+    async guidance() {
+      const text = await connection.use((client) => Promise.resolve(client.getInstructions()));
+      return text && `The server says of them: ${text.slice(0, MAX_DESCRIPTION)}`;
+    },
     async known() {
       const offer = await connection.known();
       return offer && entriesOf(offer, connection);

@@ -16,6 +16,9 @@ import { TaskStore } from "./store.ts";
 const wantsALook = ({ status, review }: TaskRun): boolean =>
   !review && !["running", "skipped", "missed"].includes(status);
 
+const hasSomethingToShow = ({ status, worktree, files }: TaskRun): boolean =>
+  status !== "done" || Boolean(worktree) || !files;
+
 @injectable()
 export class TaskService implements Tasks {
   readonly folder: string;
@@ -92,11 +95,15 @@ export class TaskService implements Tasks {
     this.listeners.tell();
   }
 
-  async find(wanted: string): Promise<TaskRun> {
+  /** Later occurrences that changed nothing must not hide the run that a task's name is meant for. */
+  async find(wanted: string, isMeant = hasSomethingToShow): Promise<TaskRun> {
     const runs = await this.history();
     const ofTask = runs.filter(({ name }) => fold(name) === fold(wanted));
     const run =
-      runs.find(({ id, thread }) => id === wanted || thread === wanted) ?? ofTask.find(wantsALook) ?? ofTask[0];
+      runs.find(({ id, thread }) => id === wanted || thread === wanted) ??
+      ofTask.filter(wantsALook).find(isMeant) ??
+      ofTask.find(wantsALook) ??
+      ofTask[0];
     if (run) return run;
     throw new SleepyError({
       code: "usage.unknown-run",
@@ -105,11 +112,12 @@ export class TaskService implements Tasks {
     });
   }
 
-  continue(
+  async continue(
     wanted: string,
     { decision, prompt, ...options }: NonNullable<Parameters<Tasks["continue"]>[1]> = {},
   ): Promise<TaskRun> {
-    return this.change(wanted, (run) => {
+    const { id } = await this.find(wanted, decision && (({ approval }) => Boolean(approval)));
+    return this.change(id, (run) => {
       if (decision && !run.approval)
         throw new SleepyError({ code: "usage.no-approval", problem: `${run.id} waits for no approval.` });
       const said: Intent | undefined = prompt ? { kind: "prompt", text: prompt } : undefined;

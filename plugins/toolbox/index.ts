@@ -14,7 +14,7 @@ export function activate(context: PluginContext): void {
     prepare: ({ group }, run) => ({
       title: `Load the ${group} tools`,
       effects: [],
-      execute: async () => ({ text: `You can now call: ${(await (await listOf(run)).load(group)).join(", ")}.` }),
+      execute: async () => ({ text: await (await listOf(run)).load(group) }),
     }),
   };
   context.bind(TOOLS, LOAD_TOOLS, loadTools);

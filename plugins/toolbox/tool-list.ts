@@ -82,8 +82,8 @@ export class ToolList {
     return (this.described ??= await this.describe());
   }
 
-  /** Describes a group from the next request on, and returns its tools' names. */
-  async load(name: string): Promise<string[]> {
+  /** Describes a group from the next request on, and returns the words that tell the model so. */
+  async load(name: string): Promise<string> {
     const group = this.groups.find((each) => each.name === name);
     if (!group)
       throw new SleepyError({
@@ -94,7 +94,8 @@ export class ToolList {
     const tools = this.usable(await group.tools());
     this.run.log.append({ type: "tools-loaded", groups: [name] });
     this.described = undefined;
-    return tools.map(({ data }) => data.name);
+    const names = `You can now call: ${tools.map(({ data }) => data.name).join(", ")}.`;
+    return [names, await group.guidance?.()].filter(Boolean).join("\n\n");
   }
 
   private usable(tools: ToolEntry[]): ToolEntry[] {

@@ -185,13 +185,17 @@ describe.runIf(hasTerminal)("the REPL", () => {
   });
 
   test("a family's name gives its list, and a message typed at an approval does not answer it", async () => {
-    const project = tempProject();
+    const project = tempProject({ "b.txt": "", "b.txt.old": "" });
     const { terminal } = await openRepl(project, [write, say("Written.")]);
     terminal.type("/mcp");
     await terminal.sees("/mcp remove");
     terminal.press("Enter");
     await terminal.sees("There are no MCP servers.");
-    terminal.enter("Write it");
+    terminal.type("Copy @b.tx");
+    await terminal.sees("b.txt.old");
+    terminal.type("t");
+    await expect.poll(terminal.text, { timeout: 30_000 }).not.toContain("b.txt.old");
+    terminal.press("Enter");
     await terminal.sees(ASKING);
     terminal.type("maybe not");
     await terminal.sees(/A question is waiting[^]*maybe not/);

@@ -5,7 +5,10 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
-const server = new Server({ name: "odd", version: "1" }, { capabilities: { tools: { listChanged: true } } });
+const server = new Server(
+  { name: "odd", version: "1" },
+  { capabilities: { tools: { listChanged: true } }, instructions: "Grow first." },
+);
 const text = (value) => ({ content: [{ type: "text", text: String(value) }] });
 const tools = {
   "files.read": () => text("dotted"),

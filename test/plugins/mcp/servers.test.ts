@@ -67,7 +67,9 @@ describe("the reference servers", () => {
 describe("an awkward server", () => {
   test("every page is listed, under names that providers accept, and a changed list is read again", async () => {
     const use = await toolCaller(tempProject({}, withServers({ "odd one": ODD })));
-    const names = (await use("load_tools", { group: "mcp__odd_one" })).text.match(/mcp__[^\s,.]+/g);
+    const { text: loaded } = await use("load_tools", { group: "mcp__odd_one" });
+    expect(loaded).toContain("Grow first.");
+    const names = loaded.match(/mcp__[^\s,.]+/g);
     expect(new Set(names).size).toBe(11);
     for (const name of names) expect(name).toMatch(/^[\w-]{1,64}$/);
     const texts = [];

@@ -217,3 +217,11 @@ test("setup does not hide the work in a folder that has nothing committed", asyn
   await project.run(["trust", "--dir", "new"]);
   expect((await tasks(["run", "a", "--dir", "new"], await scriptedModel([write]))).stdout).toContain("x +1");
 });
+
+test("a task's name finds the run that waits, and the one with a branch, behind later ones", async () => {
+  const { project, tasks } = await withTasks({ a: {} });
+  const model = await scriptedModel([write]);
+  for (const status of [3, 0]) expect((await tasks(["run", "a"], model)).status).toBe(status);
+  for (const verb of ["approve", "merge"]) expect((await tasks([verb, "a"], model)).status).toBe(0);
+  expect(project.read("x")).toBe("1");
+});
