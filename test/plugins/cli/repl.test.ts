@@ -33,6 +33,8 @@ describe.runIf(hasTerminal)("the REPL", () => {
     terminal.press("Up", "Enter");
     await terminal.sees(/Paragraph 39[^]*\/help/);
     terminal.resize(40, 20);
+    // tmux rewraps before it tells the program, so a key pressed at once would be drawn at the old width.
+    await terminal.sees(/^─{40}$/m);
     terminal.enter("/exit");
     await terminal.exits(0);
     expect(userTexts(project)).toEqual(["First task", "First task"]);
