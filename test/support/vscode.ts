@@ -215,7 +215,10 @@ export class Editor {
   }
 
   async newChat() {
+    // The old thread may show the welcome page too, and would take a message typed too soon.
+    const earlier = await this.chat.locator("#composer[data-thread]").getAttribute("data-thread");
     await this.command("SleepyCode: New Chat");
+    await this.chat.locator(`#composer:not([data-thread="${earlier}"])`).waitFor();
     await this.chat.locator(".welcome").waitFor();
   }
 

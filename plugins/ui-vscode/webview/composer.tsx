@@ -165,6 +165,7 @@ export function Composer({ state }: { state: ViewState }): VNode {
       <div class="field">
         <textarea
           id="composer"
+          data-thread={thread.value?.id}
           ref={field}
           aria-label="Message"
           aria-autocomplete="list"
