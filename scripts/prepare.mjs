@@ -1,7 +1,7 @@
 // npm runs this after "npm install" in a clone, before "npm pack", and in its own clone of a git URL.
 // It is plain JavaScript because the build tools may not be installed yet.
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 
 const { env } = process;
@@ -19,7 +19,8 @@ function npm(...args) {
 
 /**
  * For "npm install -g <git URL>", npm links its temporary clone into the global folder, unpacks the package through
- * that link and then deletes the clone. With a real folder in the link's place, the package stays.
+ * that link and then deletes the clone. With a real folder in the link's place, the package stays. The link has also
+ * displaced the dependencies that npm had unpacked there, so the clone's are copied in.
  */
 function replaceLinkToTemporaryClone() {
   if (!env._PACOTE_NO_PREPARE_ || !env.npm_config_global_prefix) return;
@@ -28,6 +29,9 @@ function replaceLinkToTemporaryClone() {
   if (!existsSync(link) || !lstatSync(link).isSymbolicLink() || realpathSync(link) !== realpathSync(".")) return;
   unlinkSync(link);
   mkdirSync(link);
+  for (const folder of ["node_modules/@vscode", "node_modules/@napi-rs"].filter(existsSync))
+    for (const name of readdirSync(folder).filter((each) => /^(ripgrep|keyring)/.test(each)))
+      cpSync(join(folder, name), join(link, folder, name), { recursive: true });
 }
 
 if (!existsSync("node_modules/rollup")) npm("ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund");
