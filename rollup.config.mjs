@@ -32,7 +32,7 @@ const turndown = {
 const ownCodeKeptWhole = {
   name: "own-code-kept-whole",
   transform: (_code, id) =>
-    /\.ts$/.test(id) && !id.includes("node_modules") ? { moduleSideEffects: "no-treeshake" } : null,
+    id.endsWith(".ts") && !id.includes("node_modules") ? { moduleSideEffects: "no-treeshake" } : null,
 };
 
 /** A plugin's chunk takes the plugin's name, so that stacks and profiles can be read. */
