@@ -98,4 +98,8 @@ export type ThreadEvent = NewEvent & { seq: number; at: number };
 export type EventOf<Type extends EventType> = Extract<ThreadEvent, { type: Type }>;
 
 /** Shown as it happens and never stored: the event that follows holds the whole. */
-export type LiveEvent = ModelDelta | { type: "tool-output"; callId: string; text: string };
+export type LiveEvent =
+  | ModelDelta
+  | { type: "tool-output"; callId: string; text: string }
+  /** What the run waits for, when that is neither a reply nor a tool. With no text, the wait is over. */
+  | { type: "phase"; text?: string };

@@ -26,6 +26,7 @@ export class RunPrinter {
         return;
       case "reasoning-delta":
       case "tool-output":
+      case "phase":
         return;
       case "assistant":
         return this.reply(event);

@@ -41,9 +41,12 @@ export async function compact({ cause, request, tokens, limit, ...asking }: Job)
   if ((cause === "user" || sizeWith(next) > target) && old.some(({ type }) => type === "assistant")) {
     const maxChars = Math.min(MAX_SUMMARY_CHARS, Math.max(MIN_SUMMARY_CHARS, Math.round(target / 3)));
     const pieceChars = Math.round(limit * charsPerToken * 0.9) - 2 * maxChars;
+    const { run } = asking;
+    run.emit({ type: "phase", text: "Summarising the earlier steps" });
+    const writing = summarise({ events: old, previous: summary, maxChars, pieceChars, ...asking });
     next = {
       ...next,
-      ...(await summarise({ events: old, previous: summary, maxChars, pieceChars, ...asking })),
+      ...(await writing.finally(() => run.emit({ type: "phase" }))),
       summarisedThrough: cut,
     };
   }

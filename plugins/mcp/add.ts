@@ -71,6 +71,12 @@ function withoutUrlSecrets(entry: Entry, withheld: Map<string, string>): Entry {
   return { ...entry, url };
 }
 
+/** Quotes group words, as in a shell. A backslash is text, for Windows' paths. */
+function wordsOf(line: string): string[] {
+  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+}
+
 async function entryOf(name: string, { args, options, dialogs, workspace }: CommandInput): Promise<Entry | undefined> {
   const words = args.slice(1);
   const url = typeof options.url === "string" ? options.url : undefined;
@@ -88,7 +94,7 @@ async function entryOf(name: string, { args, options, dialogs, workspace }: Comm
   if (typed === undefined && dialogs.interactive) return undefined;
   const line = (typed ?? "").trim();
   // One quoted word is a whole command line, unless it is a program with a space in its path.
-  const split = existsSync(resolve(workspace.root, line)) ? [line] : line.split(/\s+/);
+  const split = existsSync(resolve(workspace.root, line)) ? [line] : wordsOf(line);
   const [first, ...rest] = words.length > 1 ? words : split;
   if (!first) refuse(`"${name}" needs a command or --url; the presets are ${[...PRESETS.keys()].join(", ")}.`);
   return /^https?:\/\//i.test(first) ? { url: first } : { command: first, args: rest };

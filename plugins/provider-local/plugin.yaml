@@ -43,4 +43,4 @@ contributes:
     - name: local
       title: A model on this machine
       description: No account and no key. It is downloaded once, or you give a GGUF file.
-      order: -50
+      order: 200

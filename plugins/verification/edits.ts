@@ -61,7 +61,9 @@ export class Edits {
     const checkers = await loadAll(run.scope, CHECKERS);
     if (!checkers.length) return "";
     const signal = AbortSignal.any([run.signal, AbortSignal.timeout(run.settings.get("autoVerifyTimeout") * 1000)]);
-    const now = await Promise.all(checkers.map((checker) => checker.after([...this.originals.keys()], run, signal)));
+    run.emit({ type: "phase", text: "Checking the edits for errors" });
+    const checks = checkers.map((checker) => checker.after([...this.originals.keys()], run, signal));
+    const now = await Promise.all(checks).finally(() => run.emit({ type: "phase" }));
     const { root } = await run.scope.get(WORKSPACE);
     return newAmong(now.flat(), this.known, ({ path, message }) => `${path}\n${message}`)
       .slice(0, MAX_LISTED)

@@ -48,6 +48,8 @@ export class Transcript {
       case "tool-output":
         this.tail = (this.tail + event.text).slice(-TAIL_CHARACTERS);
         return;
+      case "phase":
+        return;
       case "restart":
         if (this.streamed) this.write([paint("dim", "The reply broke off. Asking again.")]);
         return this.reset();

@@ -120,7 +120,7 @@ test("add keeps a key in the address out of the file, adds to a preset, and spli
   const add = (...words) => project.run(["mcp", "add", ...words]);
   await add("hosted", "--url", `${site.url}/mcp?team=a&api_key=key-in-the-address`);
   await add("github", "--url", `${site.url}/github`, "--header", "X-MCP-Readonly: true");
-  await add("quoted", "node --version");
+  await add("quoted", `"my tools/node" --root='a "b"' C:\\dir "" it's`);
   expect((await add("basic", "--url", site.url.replace("//", "//me:word@"))).status).toBe(2);
   expect(JSON.parse(project.read(".sleepycode/mcp.json")).mcpServers).toEqual({
     hosted: { url: `${site.url}/mcp?team=a&api_key=\${input:api_key}` },
@@ -128,7 +128,7 @@ test("add keeps a key in the address out of the file, adds to a preset, and spli
       url: `${site.url}/github`,
       headers: { Authorization: "Bearer ${input:GITHUB_TOKEN}", "X-MCP-Readonly": "true" },
     },
-    quoted: { command: "node", args: ["--version"] },
+    quoted: { command: "my tools/node", args: ['--root=a "b"', "C:\\dir", "", "it's"] },
   });
   expect((await listed(project)).items[0]).toMatchObject({
     state: "failed",

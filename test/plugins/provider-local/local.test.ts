@@ -96,14 +96,17 @@ test("with no model, a script is told of sign-in and of the local model", async 
   });
 });
 
-test.runIf(hasTerminal)("the first run offers SleepyAI, then a local model, and goes on to do the task", async () => {
-  const { env } = await sleepyDouble();
-  const browser = tempFolder();
-  for (const name of ["xdg-open", "open"]) fs.writeFileSync(join(browser, name), "#!/bin/sh\n", { mode: 0o755 });
-  const remote = { ...env, PATH: `${browser}:${process.env.PATH}`, SSH_CONNECTION: "127.0.0.1 1 127.0.0.1 22" };
-  const terminal = openTerminal(tempProject(), ["Say hello"], { env: remote });
-  await terminal.sees(/SleepyAI[^]*A model on this machine[^]*Anthropic/);
-  terminal.press("Enter");
-  await terminal.sees(/Signed in to SleepyAI[^]*Done\./);
-  await terminal.exits(0);
-});
+test.runIf(hasTerminal)(
+  "the first run offers SleepyAI first and a local model last, and goes on to the task",
+  async () => {
+    const { env } = await sleepyDouble();
+    const browser = tempFolder();
+    for (const name of ["xdg-open", "open"]) fs.writeFileSync(join(browser, name), "#!/bin/sh\n", { mode: 0o755 });
+    const remote = { ...env, PATH: `${browser}:${process.env.PATH}`, SSH_CONNECTION: "127.0.0.1 1 127.0.0.1 22" };
+    const terminal = openTerminal(tempProject(), ["Say hello"], { env: remote });
+    await terminal.sees(/SleepyAI[^]*Anthropic[^]*OpenAI-compatible[^]*A model on this machine/);
+    terminal.press("Enter");
+    await terminal.sees(/Signed in to SleepyAI[^]*Done\./);
+    await terminal.exits(0);
+  },
+);
