@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { ifPresent } from "./errors.ts";
 import { matchesWildcard } from "./names.ts";
@@ -24,6 +24,8 @@ function walk(folder: string, [step, ...rest]: string[], depth: number): string[
     return [...here, ...below.flatMap((name) => walk(folder + sep + name, [step, ...rest], depth + 1))];
   }
   if (rest.length && !step.includes("*")) return walk(join(folder, step), rest, depth);
+  // Listing the folder is needed only to find the name in another letter case.
+  if (!step.includes("*") && existsSync(folder + sep + step)) return [folder + sep + step];
   const names = entriesOf(folder).filter(
     (name) => matchesWildcard(name, step) && (step.startsWith(".") || !name.startsWith(".")),
   );

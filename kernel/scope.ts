@@ -53,10 +53,13 @@ export class PluginScope implements Scope {
   async contributions<Data, Code>(point: Point<Data, Code>): Promise<Contribution<Data, Code>[]> {
     const loadCode = this.codeLoader();
     const { entries } = await this.catalog.contentsOf(point, loadCode);
-    return entries.map(({ owner, ...entry }) => ({
-      ...entry,
-      data: entry.data as Data,
-      load: async () => (owner && (await loadCode(owner, point, entry.name))) as Code,
+    return entries.map(({ name, data, source, path, plugin, owner }) => ({
+      name,
+      data: data as Data,
+      source,
+      path,
+      plugin,
+      load: async () => (owner && (await loadCode(owner, point, name))) as Code,
     }));
   }
 

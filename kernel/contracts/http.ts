@@ -2,7 +2,8 @@ import type { Token } from "./tokens.ts";
 
 export interface PostOptions {
   headers: Record<string, string>;
-  body: string | Buffer<ArrayBuffer>;
+  /** A list is sent as one body, without being copied. */
+  body: string | Buffer[];
   signal: AbortSignal;
 }
 

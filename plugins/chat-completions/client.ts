@@ -70,13 +70,12 @@ export class Client implements ChatClient {
       signal.throwIfAborted();
       return new SleepyError(describe(await this.scope.get(MODEL_FAILURES)));
     };
-    const url = new URL(endpoint.baseUrl);
-    url.pathname = `${url.pathname.replace(/\/+$/, "")}${path}`;
+    const url = endpoint.baseUrl.trim().replace(/\/*(?=[?#]|$)/, () => path);
     const headers = { "content-type": "application/json", ...this.headersFor(endpoint) };
 
     let response: StreamedResponse;
     try {
-      response = await this.http.post(url.href, { headers, body: encode(body), signal });
+      response = await this.http.post(url, { headers, body: encode(body), signal });
     } catch (cause) {
       throw await failure((failures) => failures.unreachable(service, cause));
     }

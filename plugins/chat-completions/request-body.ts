@@ -2,6 +2,7 @@ import type {
   ChatCompletionContentPart,
   ChatCompletionCreateParamsStreaming,
   ChatCompletionMessageParam,
+  ChatCompletionTool,
 } from "openai/resources/chat/completions";
 import type { Image, Message, ModelRequest } from "#kernel/contracts/models";
 import type { Settings } from "#kernel/contracts/settings";
@@ -9,18 +10,22 @@ import type { ChatReplay } from "./reply-builder.ts";
 
 export type Body = Record<string, unknown>;
 
-/** The same object at each step, by which `encode` knows it. Nothing may change one. */
+interface FixedPart {
+  system: string;
+  opening: ChatCompletionMessageParam[];
+  tools: ChatCompletionTool[];
+}
+
+// These give the same objects at each step, by which `encode` knows them. Nothing may change one.
+const fixedParts = new WeakMap<ModelRequest["tools"], FixedPart>();
 const made = new WeakMap<Message, { model: string; wire: ChatCompletionMessageParam }>();
 
 /** A setting that is not set is undefined here, and so absent from the JSON. */
 export function requestBody(id: string, name: string, request: ModelRequest, settings: Settings): Body {
-  const tools = request.tools.map(({ name, description, input }) => ({
-    type: "function" as const,
-    function: { name, description, parameters: input },
-  }));
+  const { tools, opening } = fixedPartOf(request);
   const standard: ChatCompletionCreateParamsStreaming = {
     model: id,
-    messages: wireMessages(request, name),
+    messages: wireMessages(opening, request.messages, name),
     tools: tools.length ? tools : undefined,
     stream: true,
     stream_options: { include_usage: true },
@@ -40,8 +45,27 @@ export function requestBody(id: string, name: string, request: ModelRequest, set
   };
 }
 
-function wireMessages({ system, messages }: ModelRequest, model: string): ChatCompletionMessageParam[] {
-  const wire: ChatCompletionMessageParam[] = system ? [{ role: "system", content: system }] : [];
+function fixedPartOf({ system, tools }: ModelRequest): FixedPart {
+  const known = fixedParts.get(tools);
+  if (known?.system === system) return known;
+  const part: FixedPart = {
+    system,
+    opening: system ? [{ role: "system", content: system }] : [],
+    tools: tools.map(({ name, description, input }) => ({
+      type: "function",
+      function: { name, description, parameters: input },
+    })),
+  };
+  fixedParts.set(tools, part);
+  return part;
+}
+
+function wireMessages(
+  opening: ChatCompletionMessageParam[],
+  messages: ModelRequest["messages"],
+  model: string,
+): ChatCompletionMessageParam[] {
+  const wire = [...opening];
   // A tool result holds only text, and nothing may come between the results of one step.
   let pictures: ChatCompletionContentPart[] = [];
   messages.forEach((message, index) => {

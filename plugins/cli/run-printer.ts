@@ -10,6 +10,7 @@ export class RunPrinter {
   private cutShort = false;
   private streamed = "";
   private shown = 0;
+  private readonly held: string[] = [];
 
   constructor(private readonly streams: Streams) {
     this.activity = new Activity(streams.err.paint, streams.err.isTerminal);
@@ -17,6 +18,12 @@ export class RunPrinter {
 
   print(event: ThreadEvent | LiveEvent): void {
     const { out, err } = this.streams;
+    if (event.type === "tool-result") {
+      // A write may block, so it waits until the result is on its way to the model.
+      this.held.push(...this.activity.linesFor(event));
+      return void setImmediate(() => err.lines(this.held.splice(0)));
+    }
+    err.lines(this.held.splice(0));
     switch (event.type) {
       case "text-delta":
         if (out.isTerminal) this.stream(this.streamed + event.text);

@@ -22,7 +22,13 @@ export function sendDirectly(transport: Transport, url: URL, options: Sending): 
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     let answer: http.IncomingMessage | undefined;
-    const request = transport.client.request(url, { method, headers, agent: transport.agent });
+    const parts = typeof body === "string" ? [Buffer.from(body)] : (body ?? []);
+    const length = parts.reduce((sum, part) => sum + part.length, 0);
+    const request = transport.client.request(url, {
+      method,
+      headers: length ? { ...headers, "content-length": length } : headers,
+      agent: transport.agent,
+    });
     // Node's own `signal` option also destroys a finished request, whose socket then has nobody to hear the error.
     const cancel = (): void => {
       if (!answer?.complete) request.destroy(signal.reason as Error);
@@ -43,7 +49,8 @@ export function sendDirectly(transport: Transport, url: URL, options: Sending): 
       if (closedWhileIdle) resolve(sendDirectly(transport, url, options));
       else reject(error);
     });
-    request.end(body);
+    for (const part of parts) request.write(part);
+    request.end();
   });
 }
 

@@ -33,7 +33,8 @@ export class PatientClient {
     return fetch(input, { ...init, dispatcher: this.dispatcher } as RequestInit);
   }
 
-  async send(url: URL, options: Sending): Promise<StreamedResponse> {
+  async send(url: URL, { body, ...rest }: Sending): Promise<StreamedResponse> {
+    const options = { ...rest, body: Array.isArray(body) ? Buffer.concat(body) : body };
     // Redirects are followed here, because fetch would carry a key in a custom header to another origin.
     let response = await this.fetch(url, { ...options, redirect: "manual" });
     const target = new URL(response.headers.get("location") ?? "", url);

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 
 const NAMES = ["agents.md", "claude.md", "claude.local.md", "agentcode.md"];
@@ -8,7 +8,8 @@ const OVERRIDE = "agents.override.md";
 export function instructionFilesIn(folder: string): string[] {
   let present: string[];
   try {
-    present = readdirSync(folder);
+    // Most paths are files, and a failed listing costs more than a look.
+    present = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
   } catch {
     return [];
   }

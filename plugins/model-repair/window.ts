@@ -18,8 +18,12 @@ const SMALL_WINDOW = 16_000;
 const RAISE_IT =
   "Raise the window: restart Ollama with OLLAMA_CONTEXT_LENGTH=32768, or load the model in LM Studio with a larger context length.";
 
+const toolSizes = new WeakMap<object, number>();
+
 function estimateTokens({ system, messages, tools }: ModelRequest): number {
-  let characters = system.length + JSON.stringify(tools).length;
+  const toolSize = toolSizes.get(tools) ?? JSON.stringify(tools).length;
+  toolSizes.set(tools, toolSize);
+  let characters = system.length + toolSize;
   for (const message of messages) {
     characters += message.text.length;
     if (message.role === "assistant") for (const call of message.calls) characters += call.arguments.length;

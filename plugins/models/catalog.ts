@@ -3,6 +3,7 @@ import type { Scope } from "#kernel/contracts/kernel";
 import {
   type CallOptions,
   type Complete,
+  type Facts,
   type Model,
   MODEL_MIDDLEWARE,
   type ModelFacts,
@@ -31,11 +32,16 @@ export class Catalog implements Models {
     const provider = await source.load();
     const described: ModelInfo = { ...(await provider.describe?.(id)), provider: source.name, id };
     const { facts } = this;
+    // Every step asks for it many times.
+    let last: { known: Facts; window: number | undefined; info: ModelInfo } | undefined;
     const model: Model = {
       name: `${source.name}/${id}`,
       get info() {
+        const [known, window] = [facts.of(described), scope.settings.get("contextWindow")];
+        if (last?.known === known && last.window === window) return last.info;
         const info = withFacts(described, facts);
-        return { ...info, contextWindow: scope.settings.get("contextWindow") || info.contextWindow };
+        last = { known, window, info: { ...info, contextWindow: window || info.contextWindow } };
+        return last.info;
       },
       inspect:
         provider.inspect &&

@@ -5,6 +5,7 @@ import type { Facts, ModelFacts, ModelIdentity } from "#kernel/contracts/models"
 
 const VERSION = 1;
 const REREAD_MS = 5000;
+const NONE: Facts = {};
 
 const keyOf = ({ address, provider, id }: ModelIdentity): string => `${address ?? provider} ${id}`;
 
@@ -20,7 +21,7 @@ export class FactsFile implements ModelFacts {
 
   of(model: ModelIdentity): Facts {
     if (Date.now() - this.readAt > REREAD_MS) this.read();
-    return this.known[keyOf(model)] ?? {};
+    return this.known[keyOf(model)] ?? NONE;
   }
 
   async remember(model: ModelIdentity, facts: Facts): Promise<void> {

@@ -12,6 +12,8 @@ const LIST_MS = 10_000;
 
 /** One named endpoint or, with no name, the one at OPENAI_BASE_URL. */
 export class EndpointProvider implements Provider {
+  private parsed?: { text: string; url: URL };
+
   constructor(
     private readonly context: PluginContext,
     private readonly name?: string,
@@ -90,7 +92,11 @@ export class EndpointProvider implements Provider {
   private resolved(): { url: URL; settings: EndpointSettings } {
     const settings = this.configured();
     const origin = this.name ? `The baseUrl of the endpoint "${this.name}"` : "OPENAI_BASE_URL";
-    if (settings) return { url: parseBaseUrl(settings.baseUrl, origin), settings };
+    if (settings) {
+      if (this.parsed?.text !== settings.baseUrl)
+        this.parsed = { text: settings.baseUrl, url: parseBaseUrl(settings.baseUrl, origin) };
+      return { url: this.parsed.url, settings };
+    }
     throw new SleepyError({
       code: "config.not-connected",
       problem: `${origin} is no longer set.`,

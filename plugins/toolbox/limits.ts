@@ -7,20 +7,19 @@ const GRACE_MS = 3000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Waits for `work`, but no longer than a moment past the signal: a plugin's code may ignore it. */
-export async function untilAborted<Result>(work: Promise<Result> | Result, signal: AbortSignal): Promise<Result> {
-  let timer: NodeJS.Timeout | undefined;
-  let giveUp = (): void => undefined;
-  const abandoned = new Promise<never>((_, reject) => {
-    giveUp = () => void (timer = setTimeout(() => reject(signal.reason as Error), GRACE_MS));
+export function untilAborted<Result>(work: Promise<Result> | Result, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    let timer: NodeJS.Timeout | undefined;
+    const giveUp = (): void => void (timer = setTimeout(() => reject(signal.reason as Error), GRACE_MS));
+    if (signal.aborted) giveUp();
+    else signal.addEventListener("abort", giveUp);
+    void Promise.resolve(work)
+      .then(resolve, reject)
+      .then(() => {
+        clearTimeout(timer);
+        signal.removeEventListener("abort", giveUp);
+      });
   });
-  if (signal.aborted) giveUp();
-  else signal.addEventListener("abort", giveUp);
-  try {
-    return await Promise.race([work, abandoned]);
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", giveUp);
-  }
 }
 
 export async function executeInTime(plan: Plan, context: ToolContext): Promise<ToolResult> {

@@ -24,6 +24,12 @@ import { type ToolList, whyForbidden } from "./tool-list.ts";
 
 type Ending = Pick<EventData["tool-result"], "status" | "refusal" | "durationMs"> & ToolResult;
 
+interface Judged {
+  plan: Plan;
+  prepared: PreparedCall;
+  verdict: Verdict;
+}
+
 /** Takes one call from the model's words to a logged result. */
 export class CallPipeline {
   /** Until the filters have loaded, nothing has run whose output could need them. */
@@ -65,10 +71,9 @@ export class CallPipeline {
     return { status: "failed", text: messageOf(error) };
   }
 
-  private async attempt(): Promise<Ending> {
+  private async prepareAndJudge(): Promise<Judged | Ending> {
     const { run, call } = this;
-    run.signal.throwIfAborted();
-    const entry = await untilAborted(this.tools.find(call.name), run.signal);
+    const entry = await this.tools.find(call.name);
     const forbidden = whyForbidden(call.name, run);
     if (forbidden)
       return {
@@ -80,7 +85,7 @@ export class CallPipeline {
     const filters = await loadAll(run.scope, OUTPUT_FILTERS);
     this.filter = (text) => filters.reduce((filtered, filter) => filter(filtered, run), text);
 
-    const plan = await untilAborted((await entry.load()).prepare(input as never, run), run.signal);
+    const plan = await (await entry.load()).prepare(input as never, run);
     // Silence from someone else's tool does not show that it is harmless.
     const effects: Effect[] =
       plan.effects?.length || entry.builtIn
@@ -93,8 +98,15 @@ export class CallPipeline {
       title: this.filter(plan.title ?? call.name),
       effects,
     };
+    return { plan, prepared, verdict: await (await run.scope.get(POLICY)).judge(prepared, run) };
+  }
 
-    const verdict = await untilAborted((await run.scope.get(POLICY)).judge(prepared, run), run.signal);
+  private async attempt(): Promise<Ending> {
+    const { run, call } = this;
+    run.signal.throwIfAborted();
+    const judged = await untilAborted(this.prepareAndJudge(), run.signal);
+    if ("status" in judged) return judged;
+    const { plan, prepared, verdict } = judged;
     const refusal = { title: prepared.title, risk: verdict.risk, by: verdict.by };
     if (verdict.action === "deny")
       return { status: "denied", text: `${call.name} was denied. ${verdict.reason}`, refusal };
@@ -102,7 +114,7 @@ export class CallPipeline {
     if (asks && !this.mayAsk)
       return { status: "denied", text: "It needs approval, and nobody is there to give it.", refusal };
     const { root } = await run.scope.get(WORKSPACE);
-    const records = await Promise.all(effects.map((effect) => recordEffect(effect, root, this.filter)));
+    const records = await Promise.all(prepared.effects.map((effect) => recordEffect(effect, root, this.filter)));
     const decision = asks ? await this.ask(prepared, verdict, records) : undefined;
     if (decision && !decision.approved) {
       const text = `The user rejected this call, so it was not run.${decision.note ? ` They said: ${decision.note}` : ""}`;

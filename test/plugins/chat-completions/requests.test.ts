@@ -8,7 +8,7 @@ const TOOLS = [{ name: "look", description: "", input: { type: "object" } }];
 test("sampling settings are sent only when set, zero included, and tools can be turned off", async () => {
   const model = await scriptedModel();
   await ask((await tempProject().open({ model })).workspace, undefined, { ...HELLO, tools: TOOLS });
-  expect(Object.keys(model.requests[0])).toEqual(["model", "tools", "stream", "stream_options", "messages"]);
+  expect(Object.keys(model.requests[0])).toEqual(["model", "stream", "stream_options", "tools", "messages"]);
 
   const flags = {
     temperature: 0,
