@@ -114,6 +114,8 @@ export interface Facts {
   toolsInPrompt?: boolean;
   /** Request parameters that the server has refused. */
   refused?: string[];
+  /** The effort and output limit that were set then. With others, the server may take what it refused. */
+  refusedUnder?: string;
 }
 
 export type ModelIdentity = Pick<ModelInfo, "provider" | "id" | "address">;

@@ -100,7 +100,9 @@ export class ReplyBuilder {
   }
 
   reply(): ModelReply {
-    const finish = this.refused ? "refused" : (FINISHES[this.reason?.toLowerCase() ?? ""] ?? "stop");
+    // Gemini adds a cause, as in "content_filter: RECITATION".
+    const [reason = ""] = this.reason?.toLowerCase().split(":") ?? [];
+    const finish = this.refused ? "refused" : (FINISHES[reason] ?? "stop");
     const calls = finish === "stop" ? this.calls.filter((call) => call.name || call.arguments) : [];
     if (calls.some(({ extra }) => extra)) this.replay.callExtras = calls.map(({ extra }) => extra);
     return {

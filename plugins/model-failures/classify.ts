@@ -14,11 +14,16 @@ const WINDOW_SIZES = [
   /context size \((\d+)/i,
 ];
 const NO_CREDIT =
-  /insufficient[_ ](quota|credits?|balance|funds)|billing_error|credit balance|budget has been exceeded|budget_exceeded/i;
-const BAD_KEY = /invalid_api_key|authentication_error|api key not valid|API_KEY_INVALID/i;
+  /insufficient[_ ](quota|credits?|balance|funds)|billing_error|credit balance|budget has been exceeded|budget_exceeded|, limit: 0\b|reached your specified .{0,20}usage limits|key limit exceeded/i;
+const BAD_KEY =
+  /invalid_api_key|authentication_error|api key not valid|API_KEY_INVALID|pass a valid api key|api key expired|incorrect api key/i;
+/** One request is over a whole minute's allowance, so waiting cannot help. */
+const OVER_A_MINUTE = /request too large for .{0,200}tokens per min/i;
+/** In a stream, where an error has no status. */
+const REFUSAL = /invalid_(request|prompt|image|base64)|_policy|image_(too|parse|file)|unsupported_image|data_residency/;
 const NO_TOOLS = /does not support tools|enable-auto-tool-choice|requires --jinja|support tool use/i;
 const UNKNOWN_MODEL =
-  /model_not_found|DeploymentNotFound|(unknown|invalid|no such) model|not a valid model|model.{0,120}(not found|does not exist)|not_found_error/i;
+  /model_not_found|DeploymentNotFound|(unknown|invalid|no such) model|not a valid model|model.{0,120}(not found|does not exist|no longer available)|not_found_error|no endpoints found for/i;
 
 type Fields = Record<string, unknown>;
 const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
@@ -29,10 +34,13 @@ export function classify(failed: FailedRequest): ModelFailure {
     .reduce<string>((kept, secret) => (secret && secret.length >= 8 ? kept.replaceAll(secret, "[key]") : kept), raw)
     .slice(0, BODY_LIMIT);
   const error = errorIn(text);
-  const message = plain(typeof error.message === "string" ? error.message : text);
+  // OpenRouter says only "Provider returned error", and encloses what the provider said.
+  const enclosed = isFields(error.metadata) ? error.metadata.raw : undefined;
+  const message =
+    wordsOf(error, text) + (typeof enclosed === "string" ? `: ${wordsOf(errorIn(enclosed), enclosed)}` : "");
   const status = failed.status ?? [error.code, error.status].map(Number).find((code) => code >= 400 && code < 600);
   const code = codeFor(status, text);
-  const [what, next, command] = advice(code, failed, status);
+  const [what, next, command] = advice(code, failed, status, message);
   const window = WINDOW_SIZES.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
   return {
     code,
@@ -61,6 +69,8 @@ function errorIn(text: string): Fields {
   return isFields(body.error) ? body.error : { ...body, message: body.message ?? body.error ?? body.detail };
 }
 
+const wordsOf = ({ message }: Fields, body: string): string => plain(typeof message === "string" ? message : body);
+
 function plain(text: string): string {
   const line = text.replace(/[\s\x00-\x1f\x7f-\x9f]+/g, " ").trim();
   return line.length > MESSAGE_LIMIT ? `${line.slice(0, MESSAGE_LIMIT)}…` : line;
@@ -68,6 +78,7 @@ function plain(text: string): string {
 
 function codeFor(status: number | undefined, text: string): ModelFailureCode {
   if (status === 402 || NO_CREDIT.test(text)) return "model.no-credit";
+  if (OVER_A_MINUTE.test(text)) return "model.overflow";
   if (status === 429 || (!status && /rate.?limit/i.test(text))) return "model.rate-limit";
   if (status === 413 || OVERFLOW.test(text)) return "model.overflow";
   if (NO_TOOLS.test(text)) return "model.no-tools";
@@ -75,13 +86,14 @@ function codeFor(status: number | undefined, text: string): ModelFailureCode {
   if (status && (status >= 500 || status === 408 || status === 409)) return "model.outage";
   if (UNKNOWN_MODEL.test(text)) return "model.unknown";
   if (status === 403) return /moderation|flagged/i.test(text) ? "model.rejected" : "model.auth";
-  return status || /invalid_request/.test(text) ? "model.rejected" : "model.outage";
+  return status || REFUSAL.test(text) ? "model.rejected" : "model.outage";
 }
 
 function advice(
   code: ModelFailureCode,
   { service, modelId, header }: FailedRequest,
-  status?: number,
+  status: number | undefined,
+  message: string,
 ): [what: string, next: string, command?: string] {
   const model = modelId ? `"${modelId}"` : "the model";
   switch (code) {
@@ -119,7 +131,9 @@ function advice(
   const location = header?.("location");
   if (location)
     return [`${service} has moved to ${plain(location)}`, "If you trust that address, use it as the base URL."];
-  if (status === 404 || status === 405) return [`${service} has no such API`, "Check the base URL: most end in /v1."];
+  // OpenRouter also answers 404 when none of a model's providers fits the request.
+  if ((status === 404 || status === 405) && !/no endpoints|no allowed providers/i.test(message))
+    return [`${service} has no such API`, "Check the base URL: most end in /v1."];
   return [
     `${service} refused the request`,
     `Run "sleepycode doctor --model ${modelId ?? "ID"}", or choose another model.`,

@@ -34,6 +34,7 @@ contributes:
     - { name: fallback, order: 20, description: Moves to the fallback model in an outage. }
     - { name: window, order: 30, description: Learns the context window and notices dropped messages. }
     - { name: retry, order: 50, description: Sends a failed or stalled request again. }
+    - { name: images, order: 55, description: Leaves out the images that a model refuses. }
     - {
         name: text-repair,
         order: 60,

@@ -14,6 +14,7 @@ import {
 } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
 import { allConnected, type Choice, chooseByName, chooseDefault, sourcesOf, tiersOf } from "./sources.ts";
+import { withPortableSchemas } from "./tool-schemas.ts";
 
 const isTier = (name: string | undefined): name is Tier => name === "light" || name === "medium" || name === "heavy";
 
@@ -52,7 +53,8 @@ export class Catalog implements Models {
       embed: provider.embed?.bind(provider, id),
       complete: async (request, options) => {
         const offered = (options.run?.settings ?? scope.settings).get("toolCalling");
-        return (await this.chainFor(options))(model, offered ? request : { ...request, tools: [] }, options);
+        const tools = offered ? withPortableSchemas(request.tools) : [];
+        return (await this.chainFor(options))(model, { ...request, tools }, options);
       },
     };
     this.providers.set(model, provider);

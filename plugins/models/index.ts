@@ -8,6 +8,6 @@ import { optionalParameters } from "./parameters.ts";
 export function activate(context: PluginContext): void {
   const facts = new FactsFile(context.get(HOST).home);
   context.provide(MODEL_FACTS, facts);
-  context.provide(OPTIONAL_PARAMETERS, optionalParameters(facts));
+  context.provide(OPTIONAL_PARAMETERS, optionalParameters(facts, context.scope.settings));
   context.provide(MODELS, new Catalog(context.scope, facts));
 }

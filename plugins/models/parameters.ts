@@ -1,16 +1,20 @@
 import { recordOf } from "#kernel/api";
 import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import type { ModelFacts, OptionalParameters } from "#kernel/contracts/models";
+import type { Settings } from "#kernel/contracts/settings";
 
-export function optionalParameters(facts: ModelFacts): OptionalParameters {
+export function optionalParameters(facts: ModelFacts, defaults: Settings): OptionalParameters {
   return {
     async negotiate({ model, run, optional, send }) {
-      const known = facts.of(model).refused ?? [];
+      const settings = run?.settings ?? defaults;
+      const refusedUnder = `${settings.get("reasoningEffort") ?? ""}${settings.get("maxOutputTokens") ?? ""}`;
+      const before = facts.of(model);
+      const known = ((before.refusedUnder ?? "") === refusedUnder && before.refused) || [];
       for (let refused = known; ;) {
         try {
           const reply = await send(refused);
           // Only an answer shows that the parameter was to blame.
-          if (refused !== known) await facts.remember(model, { refused });
+          if (refused !== known) await facts.remember(model, { refused, refusedUnder });
           return reply;
         } catch (error) {
           const candidates = optional().filter((name) => !refused.includes(name));

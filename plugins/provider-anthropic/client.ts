@@ -18,6 +18,8 @@ const SERVICE = "Anthropic";
 const LIST_MS = 10_000;
 /** The last API version that takes sampling parameters. */
 const SAMPLING_VERSION = "2023-06-01";
+/** Without it, an argument is held back until it is whole, and a long file would be taken for a stall. */
+const EAGER = "eager_input_streaming";
 const STALE_THINKING = /\(HTTP 400\).*(signature|thinking`? blocks?)/i;
 
 export class Client {
@@ -64,9 +66,12 @@ export class Client {
     const attempt = async (refused: string[], replaysThinking: boolean): Promise<ModelReply> => {
       const conversation = conversationOf(request, replaysThinking ? name : undefined);
       const parameters = parametersFor(id, settings, refused, conversation.mayThink);
-      sent = Object.keys(parameters).flatMap((key) => (key === "output_config" ? "effort" : key));
+      sent = [EAGER, ...Object.keys(parameters).map((key) => (key === "output_config" ? "effort" : key))];
+      const tools = conversation.body.tools?.map((tool) =>
+        refused.includes(EAGER) ? tool : { ...tool, [EAGER]: true },
+      );
       const headers = SAMPLING.some((key) => key in parameters) ? { "anthropic-version": SAMPLING_VERSION } : {};
-      const body = { ...conversation.body, ...parameters, model: id, stream: true as const };
+      const body = { ...conversation.body, ...parameters, tools, model: id, stream: true as const };
       try {
         const events = await this.sdk.messages.create(body, { signal: options.signal, headers });
         const reply = await readReply(events, name, conversation.digest, options);

@@ -54,16 +54,16 @@ export function conversationOf({ system, tools, messages }: ModelRequest, model:
 }
 
 function toolOf({ name, description, input }: ToolDefinition): Anthropic.Tool {
-  // Refused at the top level. The pipeline still checks each call against the whole schema.
-  const { oneOf: _one, anyOf: _any, allOf: _all, ...schema } = input as Record<string, unknown>;
-  return { name, description, input_schema: { ...schema, type: "object" } };
+  return { name, description, input_schema: { ...input, type: "object" } };
 }
 
 function blocksOf(message: Message, signed: Block[]): Block[] {
   if (message.role === "assistant") return assistantBlocks(message, signed);
   const content = [...textBlocks(message.text), ...(message.images ?? []).map(imageBlock)];
   if (message.role === "user") return content;
-  return [{ type: "tool_result", tool_use_id: wireId(message.callId), content, is_error: message.failed || undefined }];
+  // A result that is marked as an error may hold only text.
+  const isError = (message.failed && !message.images?.length) || undefined;
+  return [{ type: "tool_result", tool_use_id: wireId(message.callId), content, is_error: isError }];
 }
 
 function assistantBlocks({ text, calls }: AssistantMessage, signed: Block[]): Block[] {
@@ -81,7 +81,9 @@ function assistantBlocks({ text, calls }: AssistantMessage, signed: Block[]): Bl
   return plain.length ? [...signed.filter(isThinking), ...plain] : [];
 }
 
-const textBlocks = (text: string): Anthropic.TextBlockParam[] => (text.trim() ? [{ type: "text", text }] : []);
+/** Half of a character, as where output was cut, makes the whole body invalid JSON to the service. */
+const textBlocks = (text: string): Anthropic.TextBlockParam[] =>
+  text.trim() ? [{ type: "text", text: text.toWellFormed() }] : [];
 
 const imageBlock = ({ mediaType, base64 }: Image): Anthropic.ImageBlockParam => ({
   type: "image",

@@ -11,13 +11,15 @@ const BUDGETS = { minimal: LEAST_BUDGET, low: 2048, medium: 8192, high: 16_384, 
 /** Up to 4.5, a model thinks only when given a budget. */
 const NEEDS_BUDGET = /claude-(3|[a-z]+-4($|-[015]\b|-\d{8}))/;
 
+type Effort = keyof typeof BUDGETS | "none" | undefined;
 type Thinking = Pick<Anthropic.MessageCreateParams, "thinking" | "output_config">;
 type Parameters = Thinking & { max_tokens: number };
 
 export function parametersFor(id: string, settings: Settings, refused: string[], mayThink: boolean): Parameters {
   const wanted = settings.get("maxOutputTokens") ?? OUTPUT_TOKENS;
-  const limit = refused.includes("max_tokens") ? Math.min(wanted, MODEST_OUTPUT_TOKENS) : wanted;
-  const { thinking, output_config } = thinkingFor(id, settings, limit, mayThink);
+  const lower = [OUTPUT_TOKENS, MODEST_OUTPUT_TOKENS].find((size) => size < wanted) ?? wanted;
+  const limit = refused.includes("max_tokens") ? lower : wanted;
+  const { thinking, output_config } = thinkingFor(id, effortOf(settings, refused), limit, mayThink);
   const optional = {
     thinking,
     output_config: refused.includes("effort") ? undefined : output_config,
@@ -29,8 +31,13 @@ export function parametersFor(id: string, settings: Settings, refused: string[],
   return { ...Object.fromEntries(kept), max_tokens: limit };
 }
 
-function thinkingFor(id: string, settings: Settings, limit: number, mayThink: boolean): Thinking {
+/** A model that cannot stop thinking is asked to think least. */
+function effortOf(settings: Settings, refused: string[]): Effort {
   const effort = settings.get("reasoningEffort");
+  return effort === "none" && refused.includes("thinking") ? "minimal" : effort;
+}
+
+function thinkingFor(id: string, effort: Effort, limit: number, mayThink: boolean): Thinking {
   if (effort === "none") return { thinking: { type: "disabled" } };
   if (!NEEDS_BUDGET.test(id))
     return {

@@ -1,6 +1,7 @@
 import { SleepyError } from "#kernel/api";
 import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
 import type { Http } from "#kernel/contracts/http";
+import { headersOf } from "./endpoint.ts";
 
 interface Answer {
   data?: { index?: number; embedding?: unknown }[];
@@ -10,17 +11,17 @@ const isVector = (value: unknown): value is number[] =>
   Array.isArray(value) && value.length > 0 && value.every(Number.isFinite);
 
 export async function embed(
-  { baseUrl, key, headers, provider }: ChatEndpoint,
+  endpoint: ChatEndpoint,
   model: string,
   input: string[],
   http: Http,
   signal: AbortSignal,
 ): Promise<number[][]> {
-  const url = new URL(baseUrl);
+  const url = new URL(endpoint.baseUrl);
   url.pathname = url.pathname.replace(/\/?$/, "/embeddings");
   const response = await http.fetchBounded(url, {
     method: "POST",
-    headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }), ...headers },
+    headers: headersOf(endpoint),
     body: JSON.stringify({ model, input, encoding_format: "float" }),
     redirect: "manual",
     signal,
@@ -32,7 +33,7 @@ export async function embed(
   if (response.ok && vectors.length === input.length && vectors.every(isVector)) return vectors;
   throw new SleepyError({
     code: "model.no-embeddings",
-    problem: `${provider} gave no embeddings for "${model}" (HTTP ${response.status}).`,
+    problem: `${endpoint.provider} gave no embeddings for "${model}" (HTTP ${response.status}).`,
     next: "Check that it is an embedding model, and that the server has it.",
   });
 }

@@ -45,5 +45,22 @@ export async function chatEndpoint(
     headers[header] = (await Promise.all(pieces)).join("");
   }
   const { omitsFinishReason } = settings;
-  return { provider: name, baseUrl: url.href, key: settings.keyHeader ? undefined : key, headers, omitsFinishReason };
+  return {
+    provider: name,
+    baseUrl: url.href,
+    key: settings.keyHeader ? undefined : key,
+    headers,
+    omitsFinishReason,
+    adjust: withCaching,
+  };
+}
+
+/** Claude, under the names that OpenRouter gives it, caches nothing unless it is asked to. */
+function withCaching(body: Record<string, unknown>): Record<string, unknown> {
+  return /^~?anthropic\//.test(String(body.model)) ? { ...body, cache_control: { type: "ephemeral" } } : body;
+}
+
+/** For a request beside the chat API. */
+export function headersOf({ key, headers }: ChatEndpoint): Record<string, string> {
+  return { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }), ...headers };
 }

@@ -1,6 +1,7 @@
 import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
 import type { Http } from "#kernel/contracts/http";
 import type { Gap, ModelReply } from "#kernel/contracts/models";
+import { headersOf } from "./endpoint.ts";
 
 const MOST_TOKENS = 128;
 const TEMPERATURE = 0.1;
@@ -72,11 +73,7 @@ export class FillIn {
     gap: Gap,
     signal: AbortSignal,
   ): Promise<ModelReply | undefined> {
-    const headers = {
-      "content-type": "application/json",
-      ...(endpoint.key && { authorization: `Bearer ${endpoint.key}` }),
-      ...endpoint.headers,
-    };
+    const headers = headersOf(endpoint);
     for (const way of waysFor(model, gap)) {
       const key = `${endpoint.baseUrl} ${model} ${way.name}`;
       if (this.refused.has(key)) continue;

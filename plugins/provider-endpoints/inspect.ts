@@ -2,6 +2,7 @@ import { json } from "node:stream/consumers";
 import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
 import type { Http } from "#kernel/contracts/http";
 import type { Facts, ModelInfo } from "#kernel/contracts/models";
+import { headersOf } from "./endpoint.ts";
 
 /** What Ollama gives a model when its version is too old to say. */
 const OLLAMA_DEFAULT_WINDOW = 4096;
@@ -54,7 +55,7 @@ export async function inspect(
 ): Promise<Facts> {
   const price = listed?.price;
   if (listed?.contextWindow) return { ...windowOf(listed.contextWindow), price };
-  const headers = { ...(endpoint.key && { authorization: `Bearer ${endpoint.key}` }), ...endpoint.headers };
+  const headers = headersOf(endpoint);
   const ask = (async (path: string): Promise<unknown> => {
     const url = new URL(endpoint.baseUrl);
     url.pathname = url.pathname.replace(/(\/v1)?\/?$/, path);

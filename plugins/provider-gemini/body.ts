@@ -3,6 +3,7 @@ import { type Schema, simplify } from "./schema.ts";
 type Fields = Record<string, unknown>;
 
 const UNKNOWN_TO_GEMINI = ["top_k", "min_p", "repetition_penalty", "repeat_penalty"];
+const ABOVE_HIGH: unknown[] = ["xhigh", "max"];
 /** What Google asks for on a call that another model made. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
 
@@ -13,6 +14,7 @@ export function adjust(body: Fields): Fields {
   };
   return {
     ...Object.fromEntries(Object.entries(body).filter(([key]) => !UNKNOWN_TO_GEMINI.includes(key))),
+    reasoning_effort: ABOVE_HIGH.includes(body.reasoning_effort) ? "high" : body.reasoning_effort,
     tools: tools?.map((tool) => {
       const parameters = simplify(tool.function.parameters);
       // An object with no properties is refused.

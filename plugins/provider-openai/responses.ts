@@ -5,7 +5,7 @@ import { inputOf } from "./input.ts";
 import { readReply } from "./reply.ts";
 
 /** Reasoning that was encrypted for another organisation's key. */
-const STALE_REASONING = /\(HTTP 400\).*encrypted.content/i;
+const STALE_REASONING = /\(HTTP 400\).*encrypted.content(?! is not supported)/i;
 
 export function respond(
   context: PluginContext,
@@ -24,6 +24,7 @@ export function respond(
     prompt_cache_key: run?.thread.id,
     effort: settings.get("reasoningEffort"),
     summary: "auto",
+    include: ["reasoning.encrypted_content"],
   }).filter(([, value]) => value !== undefined);
   const tools = request.tools.map(({ input, ...tool }) => ({
     type: "function",
@@ -42,7 +43,7 @@ export function respond(
       tools: tools.length ? tools : undefined,
       reasoning: effort || summary ? { effort, summary } : undefined,
       store: false,
-      include: ["reasoning.encrypted_content"],
+
       stream: true,
       ...rest,
     };

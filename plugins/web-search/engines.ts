@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { parseHTML } from "linkedom/worker";
 import type { SearchEngine, SearchHit } from "#kernel/contracts/web-search";
 
@@ -21,17 +22,24 @@ function withQuery(address: string, query: Record<string, string>): URL {
 async function accepted(request: Promise<Response>, whenRefused: string): Promise<Response> {
   const response = await request;
   if (response.ok) return response;
-  await response.body?.cancel();
+  // Brave answers a wrong key with 422, and Serper an empty account with 400.
+  const body = await response.text();
+  const said = /"(?:detail|message)":\s*"([^"]{1,200})"/.exec(body)?.[1];
   if (response.status === 429) throw new Error("Its rate limit was reached.");
-  throw new Error([401, 403].includes(response.status) ? whenRefused : `It answered ${response.status}.`);
+  if ([401, 403].includes(response.status) || body.includes("SUBSCRIPTION_TOKEN_INVALID")) throw new Error(whenRefused);
+  throw new Error(`It answered ${response.status}${said ? `: ${said}` : "."}`);
 }
 
 const searxng: SearchEngine = {
   address: (settings) => settings.get("searxngUrl")?.trim(),
   async search({ query, address, fetch }) {
     const url = withQuery(address.replace(/(\/search)?\/*$/, "/search"), { q: query, format: "json" });
+    // fetch refuses a password in the address, with an error that repeats it.
+    const login = url.username && Buffer.from(unescape(`${url.username}:${url.password}`)).toString("base64");
+    url.username = url.password = "";
+    const request = fetch(url, { headers: login ? { authorization: `Basic ${login}` } : {} });
     const { results = [], unresponsive_engines: silent = [] } = (await (
-      await accepted(fetch(url), JSON_ADVICE)
+      await accepted(request, JSON_ADVICE)
     ).json()) as {
       results?: (SearchHit & { content?: string })[];
       unresponsive_engines?: string[][];
@@ -80,8 +88,9 @@ const duckduckgo: SearchEngine = {
       body: new URLSearchParams({ q: query }),
       headers: { "user-agent": "Mozilla/5.0" },
     });
-    const page = pageOf(await (await accepted(request, robot)).text());
-    if (page.querySelector("#challenge-form")) throw new Error(robot);
+    const response = await accepted(request, robot);
+    const page = pageOf(await response.text());
+    if (response.status === 202 || page.querySelector("#challenge-form")) throw new Error(robot);
     return [...page.querySelectorAll(".web-result:not(.result--ad)")].flatMap((result) => {
       const link = result.querySelector("a.result__a");
       if (!link) return [];

@@ -15,6 +15,11 @@ test.each([
   [400, { object: "error", message: "too large for model with 32768 maximum context length" }, 32768],
   [400, { error: "prompt is longer than the context length" }, undefined],
   [undefined, said("litellm.ContextWindowExceededError", { code: "400" }), undefined],
+  [
+    429,
+    said("Request too large for gpt-4.1 in organization org-1 on tokens per min (TPM): Limit 30000, Requested 45000."),
+    undefined,
+  ],
   [413, "<html><title>413 Request Entity Too Large</title>", undefined],
 ])("overflow: %s %j", (status, body, contextWindow) =>
   expect(failure(status, body)).toMatchObject({ code: "model.overflow", details: { contextWindow } }),
@@ -24,6 +29,27 @@ test.each([
   [401, said("Incorrect API key"), "model.auth", /login/],
   [400, [said("API key not valid.")], "model.auth", /login/],
   [429, said("You exceeded your quota", { code: "insufficient_quota" }), "model.no-credit", /credit/],
+  [400, [said("Please pass a valid API key")], "model.auth", /login/],
+  [
+    429,
+    [said("Quota exceeded for metric: generate_content_free_tier_requests, limit: 0, model: m")],
+    "model.no-credit",
+    /credit/,
+  ],
+  [
+    429,
+    [said("Quota exceeded for metric: generate_content_free_tier_requests, limit: 10")],
+    "model.rate-limit",
+    /Wait/,
+  ],
+  [400, said("You have reached your specified API usage limits."), "model.no-credit", /credit/],
+  [403, said("Key limit exceeded (total limit)."), "model.no-credit", /credit/],
+  [404, [said("This model models/m is no longer available to new users.")], "model.unknown", /models/],
+  [404, said("No endpoints found for m."), "model.unknown", /models/],
+  [404, said("No endpoints found matching your data policy"), "model.rejected", /another model/],
+  [undefined, { code: "invalid_prompt", message: "Flagged." }, "model.rejected", /another model/],
+  [undefined, { code: "bio_policy", message: "Flagged." }, "model.rejected", /another model/],
+  [undefined, { code: "server_error", message: "Sorry." }, "model.outage", /Continue/],
   [402, "", "model.no-credit", /credit/],
   [429, said("Too many tokens: reduce the length of the messages"), "model.rate-limit", /Wait/],
   [404, said('model "m" not found, try pulling it first'), "model.unknown", /models/],
@@ -55,3 +81,10 @@ test("any body gives one short line without the key", () =>
     }),
     { seed: 3 },
   ));
+
+test("the provider's words are taken out of OpenRouter's wrapping", () => {
+  const raw = JSON.stringify(said("top_k is not supported"));
+  expect(failure(400, said("Provider returned error", { metadata: { raw } })).details.message).toBe(
+    "Provider returned error: top_k is not supported",
+  );
+});

@@ -141,3 +141,40 @@ test("a cut connection and a stall are retried, a long Retry-After is reported, 
   const model = await (await workspace.get("models")).open();
   await expect(model.complete(HELLO, { signal: cancel.signal })).rejects.toThrow("Cancelled");
 });
+
+test("a failed result with a picture, and output that was cut inside a character, are accepted", async () => {
+  const anthropic = await anthropicDouble();
+  const { workspace } = await tempProject().open({ env: anthropic.env });
+  const images = [{ mediaType: "image/png", base64: "AAAA" }];
+  const messages = [
+    ...HELLO.messages,
+    { role: "assistant", text: "", calls: [{ id: "a", name: "look", arguments: "{}" }] },
+    { role: "tool", callId: "a", name: "look", text: "Failed 😀".slice(0, -1), images, failed: true },
+  ];
+  await ask(workspace, "claude-opus-5", { ...HELLO, messages });
+  expect(anthropic.refusals).toEqual([]);
+  expect(typesIn(anthropic.bodies()[0].messages[2].content[0])).toEqual(["text", "image"]);
+});
+
+test("arguments are asked to stream, except of a gateway that refuses that", async () => {
+  const anthropic = await anthropicDouble();
+  const { workspace } = await tempProject().open({ env: anthropic.env });
+  const tools = [{ name: "look", description: "Look.", input: { type: "object" } }];
+  for (const name of ["claude-opus-5", "claude-gateway"]) await ask(workspace, name, { ...HELLO, tools });
+  expect(anthropic.bodies().map((body) => body.tools[0].eager_input_streaming)).toEqual([true, true, undefined]);
+});
+
+test("a refused value gives way to the nearest that works, and is not held against a later one", async () => {
+  const anthropic = await anthropicDouble();
+  const project = tempProject();
+  const sent = async (name, flags) => {
+    await ask((await project.open({ env: anthropic.env, flags })).workspace, name);
+    return anthropic.bodies().at(-1);
+  };
+  expect(await sent("claude-opus-4-6", { reasoningEffort: "xhigh" })).not.toHaveProperty("output_config");
+  expect((await sent("claude-opus-4-6", { reasoningEffort: "low" })).output_config).toEqual({ effort: "low" });
+  expect((await sent("claude-opus-5", { maxOutputTokens: 500_000 })).max_tokens).toBe(32_000);
+  expect((await sent("claude-opus-5", { maxOutputTokens: 64_000 })).max_tokens).toBe(64_000);
+  expect((await sent("claude-fable-5", { reasoningEffort: "none" })).output_config).toEqual({ effort: "low" });
+  expect((await sent("claude-fable-5", {})).thinking).toEqual({ type: "adaptive", display: "summarized" });
+});

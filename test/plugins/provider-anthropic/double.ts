@@ -51,11 +51,22 @@ export async function anthropicDouble(steps = []) {
       return invalid("`temperature` is not supported for this model.");
     if (JSON.stringify(body).split('"cache_control"').length > 5)
       return invalid("A maximum of 4 blocks with cache_control may be provided.");
+    if (/\\ud[89a-f]/.test(JSON.stringify(body)))
+      return invalid("The request body is not valid JSON: no low surrogate");
+    if (body.max_tokens > 128_000) return invalid(`max_tokens: ${body.max_tokens} > 128000, which is the maximum`);
+    if (body.thinking?.type === "disabled" && body.model.includes("fable"))
+      return invalid('"thinking.type.disabled" is not supported for this model.');
+    if (body.output_config?.effort === "xhigh" && body.model.includes("4-6"))
+      return invalid("This model does not support effort level 'xhigh'.");
+    if (body.tools?.[0].eager_input_streaming && body.model.includes("gateway"))
+      return invalid("tools.0.custom.eager_input_streaming: Extra inputs are not permitted");
     for (const [index, { content }] of body.messages.entries())
       for (const block of content) {
         if (block.type === "thinking" && block.signature !== signatureFor(body, body.messages.slice(0, index)))
           return invalid("Invalid `signature` in `thinking` block. The block is bound to a different conversation");
         if (block.type === "text" && !block.text.trim()) return invalid("text content blocks must be non-empty");
+        if (block.is_error && block.content.some(({ type }) => type !== "text"))
+          return invalid("all content must be type `text` if `is_error` is true");
         if (block.type === "tool_use" && !/^[\w-]+$/.test(block.id))
           return invalid("tool_use.id: String should match pattern");
       }

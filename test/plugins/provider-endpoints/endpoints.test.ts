@@ -98,3 +98,10 @@ test("a base URL that is no address is a configuration error", async () => {
   });
   expect([status, stderr]).toEqual([2, expect.stringContaining("OPENAI_BASE_URL is not an http")]);
 });
+
+test("Claude behind OpenRouter is asked to cache, and no other model is", async () => {
+  const model = await scriptedModel();
+  const { workspace } = await tempProject().open({ model });
+  for (const name of ["custom/anthropic/claude-sonnet-5", "custom/qwen/qwen3"]) await ask(workspace, name);
+  expect(model.requests.map((body) => body.cache_control)).toEqual([{ type: "ephemeral" }, undefined]);
+});

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { simplify } from "../../../plugins/provider-gemini/schema.ts";
+import { ask } from "../../support/models.ts";
 import { tempProject } from "../../support/project.ts";
 import { serviceDouble } from "../../support/service.ts";
 
@@ -90,4 +91,12 @@ test("any schema, even one that refers to itself, ends up in Gemini's subset", (
     fc.property(schema, (given) => !UNKNOWN_NAME.test(JSON.stringify(simplify(given)))),
     { seed: 1 },
   );
+});
+
+test("an effort above Gemini's highest is lowered, and its filter's stop is a refusal", async () => {
+  const gemini = await serviceDouble(({ events }) => events([part({ content: "Ha" }, "content_filter: RECITATION")]));
+  const project = tempProject({}, { home: { "settings.json": { geminiBaseUrl: gemini.url, reasoningEffort: "max" } } });
+  const { workspace } = await project.open({ env: { GEMINI_API_KEY: "gemini-test-key" } });
+  expect((await ask(workspace)).finish).toBe("refused");
+  expect(gemini.requests[0].body.reasoning_effort).toBe("high");
 });

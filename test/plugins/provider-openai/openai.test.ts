@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { scriptedModel } from "../../support/model-server.ts";
-import { ask, slash } from "../../support/models.ts";
+import { ask, HELLO, slash } from "../../support/models.ts";
 import { tempProject } from "../../support/project.ts";
 import { serviceDouble } from "../../support/service.ts";
 
@@ -127,5 +127,28 @@ test("the key for OPENAI_BASE_URL never goes to OpenAI, nor OpenAI's to that ser
   expect((await slash(workspace, "/models")).json.items.map(({ name }) => name)).toEqual([
     "openai/gpt-5.6-terra",
     "custom/scripted",
+  ]);
+});
+
+test("a model that does not reason is asked again without encrypted reasoning", async () => {
+  const error = { message: "Encrypted content is not supported with this model.", param: "include" };
+  const { project, env, bodies } = await openAi([{ error }]);
+  await ask((await project.open({ env })).workspace, "gpt-5.2-chat-latest");
+  expect(bodies().map((body) => "include" in body)).toEqual([true, false]);
+});
+
+test("schemas that OpenAI would refuse, as MCP servers write them, are mended", async () => {
+  const { project, env, bodies } = await openAi();
+  const text = { type: "string" };
+  const tools = [
+    { type: "object" },
+    { type: "object", properties: { type: text, list: { anyOf: [{ type: ["array", "null"] }] } } },
+    { anyOf: [{ properties: { id: text } }, { properties: { name: text } }] },
+  ].map((input, index) => ({ name: `tool${index}`, description: "", input }));
+  await ask((await project.open({ env })).workspace, "gpt-5.6-sol", { ...HELLO, tools });
+  expect(bodies()[0].tools.map(({ parameters }) => parameters)).toEqual([
+    { type: "object", properties: {} },
+    { type: "object", properties: { type: text, list: { anyOf: [{ type: ["array", "null"], items: {} }] } } },
+    { type: "object", properties: { id: text, name: text } },
   ]);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { tierOfPrompt } from "../../../plugins/routing/difficulty.ts";
 import { call, scriptedModel } from "../../support/model-server.ts";
-import { slash } from "../../support/models.ts";
+import { refuse, slash } from "../../support/models.ts";
 import { tempProject } from "../../support/project.ts";
 
 const settings = {
@@ -54,4 +54,9 @@ test("/route off, a model outside the tiers, a named tier and --no-route each st
   const model = await scriptedModel();
   await tiered().run(["--no-route", EASY], { model });
   expect(model.requests[0].model).toBe("scripted");
+});
+
+test("a tier that the account does not cover gives way to the chosen model for the rest of the run", async () => {
+  const script = [refuse(429, { message: "Quota exceeded for metric: requests, limit: 0" }), call("list_directory")];
+  expect(await chat(script, [HARD])).toEqual(["large", "scripted", "scripted"]);
 });

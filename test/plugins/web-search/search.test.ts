@@ -64,3 +64,25 @@ test("the configured order holds, and a failure passes to the next with its reme
   expect((await search({ searchProvider: "brav" })).text).toContain('"brave"?');
   expect((await search({ searchProvider: "brave" })).text).toContain("search-key");
 });
+
+test("each service's own way of refusing is understood", async () => {
+  const answer = (status, body) => (_, res) => res.writeHead(status).end(JSON.stringify(body));
+  const { text } = await search({
+    env: { BRAVE_API_KEY: "brave-secret-key", SERPER_API_KEY: "serper-secret-key" },
+    routes: {
+      "/brave": answer(422, { error: { code: "SUBSCRIPTION_TOKEN_INVALID" } }),
+      "/serper": answer(400, { message: "Not enough credits", statusCode: 400 }),
+      "/duck": answer(202, ""),
+    },
+  });
+  expect(text).toMatch(
+    /brave failed: The key was refused.*\nserper failed.*Not enough credits\nduckduckgo failed.*robot/,
+  );
+});
+
+test("a password in SearXNG's address is sent as a login, and not shown", async () => {
+  const site = await startSite(ENGINES);
+  const { text } = await search({ searxngUrl: `${site.url.replace("//", "//ada:p%40ss@")}/searx` });
+  expect(text).toBe("From searxng:\n\nSearx\nhttps://s.test/\nMeta");
+  expect(site.requests[0].headers.authorization).toBe(`Basic ${btoa("ada:p@ss")}`);
+});
