@@ -4,6 +4,16 @@ import type { Point, Token, Undo } from "./tokens.ts";
 
 export type { McpServer };
 
+/** A server as a file holds it, under its name. */
+export type McpEntry = Omit<McpServer, "name">;
+
+export interface WithheldEntry {
+  /** With `${input:ID}` in place of each secret. */
+  entry: McpEntry;
+  /** By their ids. */
+  secrets: Map<string, string>;
+}
+
 export interface McpStatus {
   name: string;
   /** Its command or address, as written. */
@@ -22,6 +32,8 @@ export interface Mcp {
   /** With `connect`, it first tries each server, side by side. */
   list(options?: { connect?: boolean }): Promise<{ items: McpStatus[]; problems: Problem[] }>;
   onChange(listener: () => void): Undo;
+  /** Takes out what looks like a secret, for `storeInput`. */
+  withhold(entry: McpEntry): Promise<WithheldEntry>;
   /** Stores what `${input:ID}` stands for in this server of the file at `path`. */
   storeInput(path: string, server: McpServer, id: string, value: string): Promise<void>;
   /** Gives one thread and its subagents further servers, such as an editor's. Their values are used as they are. */

@@ -33,8 +33,8 @@ export interface Worktrees {
   list(): Promise<WorktreeStatus[]>;
   /** Fails with `usage.no-worktree`. */
   get(name: string): Promise<WorktreeStatus>;
-  /** Gives the new commit, or undefined when there was nothing to commit. New credential files are left out. */
-  commitAll(name: string, message: string): Promise<string | undefined>;
+  /** Gives the new commit, or undefined when there was nothing to commit. New credential files are left out, as are `except`. */
+  commitAll(name: string, message: string, except?: string[]): Promise<string | undefined>;
   /** What it has committed since its base. */
   diff(name: string): Promise<WorktreeDiff>;
   /**

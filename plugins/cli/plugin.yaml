@@ -12,8 +12,9 @@ contributes:
     - name: completion
       description: Print a shell's script for Tab completion.
       surfaces: [cli]
-      arguments: [{ name: bash|zsh|fish, required: true, rest: true }]
+      arguments: [{ name: bash|zsh|fish|powershell, required: true, rest: true }]
       examples:
         - eval "$(sleepycode completion bash)"
         - eval "$(sleepycode completion zsh)"
         - sleepycode completion fish | source
+        - sleepycode completion powershell | Out-String | Invoke-Expression

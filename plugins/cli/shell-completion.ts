@@ -49,6 +49,20 @@ compdef _sleepycode sleepycode`,
 end
 complete -c sleepycode -f -a '(__sleepycode)'`,
   ],
+  [
+    "powershell",
+    `Register-ArgumentCompleter -Native -CommandName sleepycode -ScriptBlock {
+  param($current, $command, $cursor)
+  $before = @($command.CommandElements | Select-Object -Skip 1 |
+    Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { $_.Extent.Text })
+  # Windows PowerShell drops an empty argument, and npm's script would take a bare -- for itself.
+  $last = if ($current) { $current } else { ' ' }
+  sleepycode completion powershell '--' @before $last 2>$null | Where-Object { $_ } | ForEach-Object {
+    $word, $rest = $_ -split '\\t', 2
+    [System.Management.Automation.CompletionResult]::new($word, $word, 'ParameterValue', "$rest ")
+  }
+}`,
+  ],
 ]);
 
 /** Prints a shell's script. After `--`, it prints what may stand in place of the last word. */
@@ -58,10 +72,10 @@ export async function completion({ args: [shell = "", ...rest], workspace }: Com
     throw usageError(
       "unknown-shell",
       `There is no completion for "${shell}".${didYouMean(shell, SCRIPTS.keys())}`,
-      "Name bash, zsh or fish.",
+      "Name bash, zsh, fish or powershell.",
     );
   if (rest[0] !== "--") return { text: script };
-  const typed = rest.slice(1).at(-1) ?? "";
+  const typed = rest.slice(1).at(-1)?.trim() ?? "";
   const all = await candidates(workspace, rest.slice(1, -1), typed);
   const items = all.filter(({ value }) => value.startsWith(typed) && NEEDS_NO_QUOTES.test(value));
   const lines = items.map(({ value, description = "" }) => `${value}\t${description.replace(/\s+/g, " ")}`);

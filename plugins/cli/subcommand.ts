@@ -1,16 +1,10 @@
-import { distance } from "fastest-levenshtein";
-import { fold, nearest } from "#kernel/api";
-import {
-  type CommandInput,
-  type CommandMatch,
-  type CommandResult,
-  COMMANDS,
-  type Commands,
-} from "#kernel/contracts/commands";
+import { nearest } from "#kernel/api";
+import { type CommandInput, type CommandMatch, type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import type { Session } from "#kernel/contracts/sessions";
 import { TerminalDialogs } from "./dialogs.ts";
-import { hasFlag, looksLikeFlag, unknownFlag, usageError } from "./flags.ts";
-import { existingSession, type Invocation, namesThread, openInvocation, sessionForTask } from "./invocation.ts";
+import { hasFlag, looksLikeFlag, unknownFlag } from "./flags.ts";
+import { existingSession, type Invocation, openInvocation, sessionForTask } from "./invocation.ts";
+import { refuseNearMiss } from "./near-miss.ts";
 import { runOnce } from "./one-shot.ts";
 import { INTERRUPTED } from "./status.ts";
 import { jsonLine, plain } from "./text.ts";
@@ -106,35 +100,4 @@ function refuseMistypedGlobal({ flags }: Invocation, { command: { data }, rest }
     const meant = nearest(word.replace(/=.*/s, ""), [...flags.map(({ name }) => name), ...own]);
     if (meant && !own.includes(meant)) throw unknownFlag(word, flags);
   }
-}
-
-/** A slip such as `plugns list` must not go to the model as a task, but `fix tests` must. */
-async function refuseNearMiss(call: Invocation, commands: Commands): Promise<undefined> {
-  const [typed = "", ...rest] = call.line.words.filter((word) => !word.startsWith("-"));
-  const whole = [typed, ...rest].join(" ");
-  const slash = (await commands.list("slash")).find(({ name }) => name === whole);
-  // The name of a prompt command, such as "test", is a fair prompt by itself.
-  if (slash && !slash.data.prompt && !namesThread(call))
-    throw usageError(
-      "unknown-command",
-      `"${whole}" is a slash command. Run: sleepycode "/${whole}"`,
-      `To send it as a prompt, run: sleepycode -- ${whole}`,
-    );
-  const names = (await commands.list("cli")).map(({ name }) => name.split(" "));
-  const close = names.filter(([first = ""]) => isSlip(fold(typed), fold(first)));
-  const meant =
-    close.find(([, verb]) => verb && verb === rest[0]) ??
-    (rest.length < 2 && !namesThread(call) ? close[0]?.slice(0, 1) : undefined);
-  if (!meant) return undefined;
-  throw usageError(
-    "unknown-command",
-    `Unknown command "${typed}". Did you mean "${meant.join(" ")}"?`,
-    `To send it as a prompt, run: sleepycode -- ${call.line.words.join(" ")}`,
-  );
-}
-
-function isSlip(typed: string, name: string): boolean {
-  const letters = (word: string): string => word.split("").sort().join("");
-  const allowed = name.length > 5 || letters(typed) === letters(name) ? 2 : 1;
-  return typed.length > 3 && distance(typed, name) <= allowed;
 }

@@ -1,8 +1,9 @@
-import { accessSync, constants, existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { columns, formatProblem, messageOf } from "#kernel/api";
 import { type CommandInput, type CommandResult, type Finding, HEALTH_CHECKS } from "#kernel/contracts/commands";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
+import { checkHome } from "./home.ts";
 import { allProblems, hasError } from "./problems.ts";
 
 export async function doctor(host: Host, input: CommandInput): Promise<CommandResult> {
@@ -43,22 +44,6 @@ async function runHealthChecks(input: CommandInput): Promise<Finding[]> {
     }
   }
   return findings;
-}
-
-function checkHome(home: string): Finding {
-  let existing = home;
-  while (!existsSync(existing) && dirname(existing) !== existing) existing = dirname(existing);
-  try {
-    // The final separator makes a file in the folder's place fail too.
-    accessSync(join(existing, "/"), constants.W_OK);
-    return { name: "Home", status: "ok", detail: existing === home ? home : `${home} (made on first use)` };
-  } catch (error) {
-    return {
-      name: "Home",
-      status: "error",
-      detail: `${home} cannot be written: ${messageOf(error)}. Set SLEEPYCODE_HOME to a folder that can.`,
-    };
-  }
 }
 
 function checkSettings(name: string, path: string, { settings }: Workspace): Finding {

@@ -2,18 +2,17 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fold, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
-import type { McpServer } from "#kernel/contracts/mcp";
+import type { McpEntry } from "#kernel/contracts/mcp";
 import { SECRETS } from "#kernel/contracts/secrets";
 import { saveServer } from "./config-edits.ts";
 import { askForInputs } from "./login.ts";
 import type { Servers } from "./servers.ts";
 import { inputIds, SOUNDS_SECRET, storeInput } from "./variables.ts";
-
-type Entry = Omit<McpServer, "name">;
+import { withhold } from "./withhold.ts";
 
 const CANCELLED: CommandResult = { text: "Nothing was added.", exitCode: 1 };
 
-const PRESETS = new Map<string, (argument?: string) => Entry>([
+const PRESETS = new Map<string, (argument?: string) => McpEntry>([
   [
     "github",
     () => ({ url: "https://api.githubcopilot.com/mcp/", headers: { Authorization: "Bearer ${input:GITHUB_TOKEN}" } }),
@@ -27,10 +26,10 @@ const PRESETS = new Map<string, (argument?: string) => Entry>([
   ],
   [
     "postgres",
-    () => ({
+    (address = "${input:DATABASE_URI}") => ({
       command: "uvx",
       args: ["postgres-mcp", "--access-mode=restricted"],
-      env: { DATABASE_URI: "${input:DATABASE_URI}" },
+      env: { DATABASE_URI: address },
     }),
   ],
   ["sqlite", (file = "") => ({ command: "uvx", args: ["mcp-server-sqlite", "--db-path", file] })],
@@ -40,35 +39,20 @@ function refuse(problem: string, next = 'See "sleepycode mcp add --help".'): nev
   throw new SleepyError({ code: "usage.mcp-add", problem, next });
 }
 
-/** A value that may be a secret is put in `withheld`, and a placeholder stands for it. */
+/** A name with no value gets a placeholder, and is asked for. */
 function pairsOf(
   typed: CommandInput["options"][string],
-  withheld: Map<string, string>,
   preset: Record<string, string> | undefined,
 ): Record<string, string> | undefined {
   if (!Array.isArray(typed)) return preset;
   const given = Object.fromEntries<string>(
     typed.map((pair) => {
       const [, name = "", value] = /^([^=:]*)(?:[=:]\s*(.*))?$/s.exec(pair) ?? [];
-      if (value !== undefined && (value.includes("${") || !SOUNDS_SECRET.test(name))) return [name, value];
-      if (value) withheld.set(name, value);
-      return [name, `\${input:${name}}`];
+      return [name, value === undefined || (!value && SOUNDS_SECRET.test(name)) ? `\${input:${name}}` : value];
     }),
   );
   const kept = Object.entries(preset ?? {}).filter(([name]) => !Object.keys(given).map(fold).includes(fold(name)));
   return { ...Object.fromEntries(kept), ...given };
-}
-
-/** Hosted servers often hand out an address with the key in it. */
-function withoutUrlSecrets(entry: Entry, withheld: Map<string, string>): Entry {
-  const url = entry.url?.replace(/(?<=[?&])([\w.-]+)=([^&#]+)/g, (pair, name: string, value: string) => {
-    if (value.includes("${") || !SOUNDS_SECRET.test(name)) return pair;
-    withheld.set(name, value);
-    return `${name}=\${input:${name}}`;
-  });
-  if (/^https?:\/\/[^/]*@/i.test(url ?? ""))
-    refuse("An address cannot hold a name and password.", 'Give them with --header "Authorization: Basic …".');
-  return { ...entry, url };
 }
 
 /** Quotes group words, as in a shell. A backslash is text, for Windows' paths. */
@@ -77,10 +61,15 @@ function wordsOf(line: string): string[] {
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
 
-async function entryOf(name: string, { args, options, dialogs, workspace }: CommandInput): Promise<Entry | undefined> {
+async function entryOf(
+  name: string,
+  { args, options, dialogs, workspace }: CommandInput,
+): Promise<McpEntry | undefined> {
   const words = args.slice(1);
   const url = typeof options.url === "string" ? options.url : undefined;
   const preset = PRESETS.get(name.toLowerCase());
+  if (preset && name.toLowerCase() === "postgres" && words.length === 1 && /^postgres(ql)?:/i.test(words[0] ?? ""))
+    return preset(words[0]);
   const takesPath = ["sqlite", "filesystem"].includes(name.toLowerCase());
   if (preset && words.length <= Number(takesPath) && (!url || preset().url)) {
     const path = words[0] ?? (name.toLowerCase() === "sqlite" ? await dialogs.input("The database file") : undefined);
@@ -111,13 +100,13 @@ export async function add(servers: Servers, input: CommandInput): Promise<Comman
 
   const given = await entryOf(name, input);
   if (!given) return CANCELLED;
-  const withheld = new Map<string, string>();
-  const base = withoutUrlSecrets(given, withheld);
-  const entry: Entry = {
-    ...base,
-    env: pairsOf(options.env, withheld, base.env),
-    headers: pairsOf(options.header, withheld, base.headers),
-  };
+  if (/^https?:\/\/[^/]*@/i.test(given.url ?? ""))
+    refuse("An address cannot hold a name and password.", 'Give them with --header "Authorization: Basic …".');
+  const { entry, secrets: withheld } = withhold({
+    ...given,
+    env: pairsOf(options.env, given.env),
+    headers: pairsOf(options.header, given.headers),
+  });
   const definition = { server: { ...entry, name }, path };
   const secrets = await workspace.get(SECRETS);
   for (const [id, value] of withheld) await storeInput(secrets, definition, id, value);
@@ -135,5 +124,6 @@ export async function add(servers: Servers, input: CommandInput): Promise<Comman
     : missing.length
       ? `Give ${missing.join(" and ")} with "sleepycode mcp login ${name}".`
       : 'Check it with "sleepycode mcp list".';
-  return { text: `Added "${name}" to ${path}. ${next}`, json: { name, path, missing } };
+  const stored = withheld.size ? ` Kept in the credential store: ${[...withheld.keys()].join(", ")}.` : "";
+  return { text: `Added "${name}" to ${path}.${stored} ${next}`, json: { name, path, missing } };
 }

@@ -24,6 +24,7 @@ export function activate(context: PluginContext): void {
   context.provide(MCP, {
     list: async (options) => (await servers()).list(options?.connect),
     onChange: (listener) => attached.changes.add(listener),
+    withhold: async (entry) => (await import("./withhold.ts")).withhold(entry),
     storeInput: async (path, server, id, value) =>
       (await import("./variables.ts")).storeInput(await context.scope.get(SECRETS), { path, server }, id, value),
     attach: (threadId, list) => attached.add(threadId, list),

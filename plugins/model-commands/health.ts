@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from "#kernel/api";
 import type { CommandInput, Finding } from "#kernel/contracts/commands";
 import type { Model, ModelFacts, Models } from "#kernel/contracts/models";
-import { count, priceText, withListing } from "./listing.ts";
+import { count, priceText, withWindow } from "./listing.ts";
 import { probeDialect } from "./probe-dialect.ts";
 import { probeWindow } from "./probe-window.ts";
 
@@ -17,7 +17,7 @@ export async function checkModel(models: Models, facts: ModelFacts, input: Comma
       { name: "model", status: codeOf(error) === "config.no-model" ? "warning" : "error", detail: messageOf(error) },
     ];
   }
-  const { contextWindow, price } = await withListing(model.info, workspace);
+  const { contextWindow, price } = await withWindow(model, workspace);
   if (!probes) {
     const window = contextWindow ? `${count(contextWindow)} tokens` : "window unknown";
     const detail = `${model.name} (${window}; ${priceText(price)}). "sleepycode doctor --model ${model.name}" tries it.`;

@@ -1,8 +1,10 @@
 import { messageOf } from "#kernel/api";
 import type { CommandInput } from "#kernel/contracts/commands";
 import type { Scope } from "#kernel/contracts/kernel";
-import type { ModelInfo, Models, Price } from "#kernel/contracts/models";
+import type { Model, ModelInfo, Models, Price } from "#kernel/contracts/models";
 import { PRICES } from "#kernel/contracts/prices";
+
+const INSPECT_MS = 3000;
 
 export type Listed = ModelInfo & { name: string };
 
@@ -15,6 +17,13 @@ export async function withListing(info: ModelInfo, scope: Scope): Promise<Listed
   const listing = await (await scope.find(PRICES))?.of(info);
   const contextWindow = info.contextWindow ?? listing?.contextWindow;
   return { name: `${info.provider}/${info.id}`, ...info, contextWindow, price: listing?.price ?? info.price };
+}
+
+/** A short run never asks the server for the window, so a report may be the first to. */
+export async function withWindow(model: Model, scope: Scope): Promise<Listed> {
+  if (!(await withListing(model.info, scope)).contextWindow)
+    await model.inspect?.(AbortSignal.timeout(INSPECT_MS)).catch(() => undefined);
+  return withListing(model.info, scope);
 }
 
 export async function connectedModels(

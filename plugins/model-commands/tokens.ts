@@ -1,6 +1,6 @@
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { Models } from "#kernel/contracts/models";
-import { count, withListing } from "./listing.ts";
+import { count, withWindow } from "./listing.ts";
 
 export async function showTokens(models: Models, input: CommandInput): Promise<CommandResult> {
   const session = await input.session();
@@ -13,7 +13,7 @@ export async function showTokens(models: Models, input: CommandInput): Promise<C
       json: { context: null },
     };
   const model = await models.open(session?.setting("model") as string | undefined).catch(() => undefined);
-  const contextWindow = model && (await withListing(model.info, input.workspace)).contextWindow;
+  const contextWindow = model && (await withWindow(model, input.workspace)).contextWindow;
   const context = last.input + last.output;
   const sum = (key: "input" | "output" | "cacheRead"): number =>
     usages.reduce((total, usage) => total + (usage[key] ?? 0), 0);

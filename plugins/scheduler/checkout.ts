@@ -8,7 +8,7 @@ import { SECRETS } from "#kernel/contracts/secrets";
 import { type ScriptResult, SHELL } from "#kernel/contracts/shell";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
-import { hideNewFolders } from "./leftovers.ts";
+import { Leftovers } from "./leftovers.ts";
 
 const INSTALLS: Record<string, string> = {
   "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
@@ -70,7 +70,6 @@ export async function prepare(
   const command =
     setup === true ? Object.entries(INSTALLS).find(([lockfile]) => existsSync(join(folder, lockfile)))?.[1] : setup;
   const result = command ? await runOwn(command, folder, workspace, signal) : undefined;
-  if (result) await hideNewFolders(folder, workspace);
   if (result && result.exitCode !== 0)
     throw new SleepyError({
       code: "tasks.setup-failed",
@@ -84,7 +83,8 @@ export async function keepWork(run: TaskRun, workspace: Workspace): Promise<void
   if (!run.worktree) return;
   const worktrees = await workspace.get(WORKTREES);
   const subject = run.status === "done" ? run.name : `${run.name} (unfinished)`;
-  await worktrees.commitAll(run.worktree, [subject, run.summary].filter(Boolean).join("\n\n"));
+  const except = await (await Leftovers.of(run.worktree, workspace)).paths();
+  await worktrees.commitAll(run.worktree, [subject, run.summary].filter(Boolean).join("\n\n"), except);
   run.files = (await worktrees.diff(run.worktree)).files;
   if (!run.files.length && (run.status === "done" || run.status === "failed")) await removeWork(run, workspace);
 }
@@ -100,6 +100,7 @@ export async function removeWork(run: TaskRun, workspace: Workspace, force = fal
         ["clean", "-dfq"],
       ])
         await git.run(args, { cwd });
+    else if (existsSync(cwd)) await (await Leftovers.of(run.worktree, workspace)).clear();
     const { branchKept } = await worktrees.remove(run.worktree);
     if (branchKept && force && run.branch) await git.run(["branch", "-D", run.branch]);
   } catch (error) {

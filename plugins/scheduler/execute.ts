@@ -1,10 +1,12 @@
 // Takes a run from its record to its outcome. Whatever goes wrong ends up in the record.
 import { recordOf, SleepyError } from "#kernel/api";
+import { CHANGES } from "#kernel/contracts/changes";
 import type { RunOutcome } from "#kernel/contracts/events";
 import { HOST, type Workspace } from "#kernel/contracts/kernel";
 import { type Intent, type Session, SESSIONS } from "#kernel/contracts/sessions";
 import type { TaskData, TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
 import { keepWork, prepare, runOwn, wantsWorktree, worktreeFor } from "./checkout.ts";
+import { Leftovers } from "./leftovers.ts";
 import { firstPrompt, overridesOf, Shift } from "./shift.ts";
 
 const DEFAULT_MINUTES = 30;
@@ -63,11 +65,12 @@ async function isWanted({ run, task: { when } }: Job, home: Workspace, signal: A
 async function placeFor(job: Job, home: Workspace, signal: AbortSignal): Promise<Workspace> {
   const { run, task } = job;
   if (!(await wantsWorktree(task, home))) return home;
-  const isReady = run.worktree && run.thread;
   const { name, branch, folder } = await worktreeFor(run, home);
   Object.assign(run, { worktree: name, branch });
   await job.save();
-  if (!isReady) await prepare(task, folder, home, signal);
+  const leftovers = await Leftovers.of(name, home);
+  if (!run.thread || !leftovers.isPrepared)
+    await leftovers.setUp(() => prepare(task, folder, home, signal), Boolean(run.thread));
   return (await home.get(HOST)).openWorkspace(folder, { configFrom: home.configRoot, flags: home.flags });
 }
 
@@ -87,12 +90,17 @@ async function work(job: Job, home: Workspace, signal: AbortSignal): Promise<Run
       saving = ((run.thread = session.thread.id), job.save().catch(() => undefined));
   });
   try {
-    return await new Shift(run, task, session, workspace, signal).work(intentFor(job, session, workspace));
+    const leftovers = run.worktree ? await Leftovers.of(run.worktree, home) : undefined;
+    return await new Shift(run, task, session, workspace, signal, leftovers).work(intentFor(job, session, workspace));
   } finally {
     await saving;
     signal.removeEventListener("abort", cancel);
     run.approval = session.state().approval?.request;
     if (workspace !== home) await workspace.dispose();
+    else
+      run.files = (await home.find(CHANGES))?.history(session.thread).every(({ steps }) => !steps.length)
+        ? []
+        : undefined;
   }
 }
 

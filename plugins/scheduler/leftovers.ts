@@ -1,28 +1,125 @@
 // What a task's own commands leave in its worktree is not the agent's work, and stays off the branch.
-import { rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { GIT } from "#kernel/contracts/git";
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { join, resolve } from "node:path";
+import { ifPresent, saveFile } from "#kernel/api";
+import { GIT, type Git } from "#kernel/contracts/git";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { type Worktree, WORKTREES, type Worktrees } from "#kernel/contracts/worktrees";
 
-async function untrackedIn(cwd: string, workspace: Workspace, ...flags: string[]): Promise<string[]> {
-  const git = await workspace.get(GIT);
-  return (await git.read(["ls-files", "-z", "--others", "--exclude-standard", ...flags], { cwd })).fields;
+const VERSION = 1;
+
+/** The fingerprint of each file, by its path in the checkout. */
+type Prints = Map<string, string>;
+
+async function fingerprintOf(path: string): Promise<string> {
+  const stats = ifPresent(() => fs.lstatSync(path));
+  if (stats?.isSymbolicLink()) return `link ${fs.readlinkSync(path)}`;
+  if (!stats?.isFile()) return stats ? "folder" : "absent";
+  const hash = createHash("sha256");
+  for await (const chunk of fs.createReadStream(path)) hash.update(chunk as Buffer);
+  return `${stats.mode} ${hash.digest("hex")}`;
 }
 
-/** A folder such as node_modules is still needed, so it is made to ignore itself. */
-export async function hideNewFolders(folder: string, workspace: Workspace): Promise<void> {
-  for (const path of await untrackedIn(folder, workspace, "--directory", "--no-empty-directory"))
-    // A workspace with nothing committed is itself listed, and the agent's work goes there.
-    if (path.endsWith("/") && path !== "./") writeFileSync(join(folder, path, ".gitignore"), "\n*\n", { flag: "a" });
-}
+export class Leftovers {
+  private constructor(
+    private readonly worktree: Worktree,
+    /** In the worktree's git folder, so that it goes when the worktree does. */
+    private readonly record: string,
+    private readonly git: Git,
+    private readonly worktrees: Worktrees,
+  ) {}
 
-/** Removes the files that `work` adds to a worktree, such as a test report. */
-export async function leavingNoFiles<Result>(worktree: Workspace, work: () => Promise<Result>): Promise<Result> {
-  const before = new Set(await untrackedIn(worktree.root, worktree));
-  try {
-    return await work();
-  } finally {
-    for (const path of await untrackedIn(worktree.root, worktree))
-      if (!before.has(path)) rmSync(join(worktree.root, path), { recursive: true, force: true });
+  static async of(name: string, workspace: Workspace): Promise<Leftovers> {
+    const [git, worktrees] = [await workspace.get(GIT), await workspace.get(WORKTREES)];
+    const worktree = await worktrees.get(name);
+    const { text } = await git.read(["rev-parse", "--git-path", "sleepycode-leftovers.json"], { cwd: worktree.path });
+    return new Leftovers(worktree, resolve(worktree.path, text), git, worktrees);
+  }
+
+  get isPrepared(): boolean {
+    return fs.existsSync(this.record);
+  }
+
+  /** Those that are still as they were left. One that the agent has changed since is its work. */
+  async paths(): Promise<string[]> {
+    return this.untouchedIn(await this.unsaved());
+  }
+
+  /** `hasWork` says that the agent has been here, so that what is unsaved already may be its own. */
+  async setUp(work: () => Promise<void>, hasWork: boolean): Promise<void> {
+    const before: Prints = hasWork ? await this.unsaved() : new Map();
+    try {
+      await work();
+    } finally {
+      await this.hideNewFolders(before);
+      await this.note([...(await this.unsaved())].filter(([path]) => !before.has(path)));
+    }
+  }
+
+  /**
+   * New files, such as a test report, are removed. A rewritten one, such as a lockfile, may follow from the agent's
+   * work, and so counts as a leftover only if there is none.
+   */
+  async check<Result>(work: () => Promise<Result>): Promise<Result> {
+    const [before, untracked] = [await this.unsaved(), new Set(await this.untracked())];
+    const left = new Set(this.untouchedIn(before));
+    const isIdle = left.size === before.size && !(await this.worktrees.get(this.worktree.name)).ahead;
+    try {
+      return await work();
+    } finally {
+      for (const path of await this.untracked()) if (!untracked.has(path)) this.delete(path);
+      const stillUntracked = new Set(await this.untracked());
+      await this.note(
+        [...(await this.unsaved())].filter(
+          ([path, print]) => isIdle || (left.has(path) && (stillUntracked.has(path) || print === before.get(path))),
+        ),
+      );
+    }
+  }
+
+  /** Puts them back as they are committed, since a worktree with unsaved files cannot be merged or removed. */
+  async clear(): Promise<void> {
+    const [paths, untracked] = [await this.paths(), new Set(await this.untracked())];
+    for (const path of paths) if (untracked.has(path)) this.delete(path);
+    const input = paths.flatMap((path) => (untracked.has(path) ? [] : `${path}\0`)).join("");
+    await this.git.run(["checkout-index", "--force", "--index", "-z", "--stdin"], { cwd: this.worktree.path, input });
+    fs.rmSync(this.record, { force: true });
+  }
+
+  /** A folder such as node_modules is too large to list, so it is made to ignore itself. */
+  private async hideNewFolders(before: Prints): Promise<void> {
+    const { path: top, folder } = this.worktree;
+    const kept = [join(folder, "/"), ...[...before.keys()].map((path) => join(top, path))];
+    for (const path of await this.untracked("--directory", "--no-empty-directory"))
+      // A workspace with nothing committed is itself listed, and the agent's work goes there.
+      if (path.endsWith("/") && !kept.some((each) => each.startsWith(join(top, path))))
+        fs.writeFileSync(join(top, path, ".gitignore"), "\n*\n", { flag: "a" });
+  }
+
+  private untouchedIn(unsaved: Prints): string[] {
+    const text = ifPresent(() => fs.readFileSync(this.record, "utf8"));
+    const { files = [] } = JSON.parse(text ?? "{}") as { files?: [string, string][] };
+    return files.filter(([path, print]) => unsaved.get(path) === print).map(([path]) => path);
+  }
+
+  private note(files: [string, string][]): Promise<void> {
+    return saveFile(this.record, JSON.stringify({ version: VERSION, files }));
+  }
+
+  private async unsaved(): Promise<Prints> {
+    const prints: Prints = new Map();
+    for (const path of (await this.worktrees.get(this.worktree.name)).unsaved)
+      prints.set(path, await fingerprintOf(join(this.worktree.path, path)));
+    return prints;
+  }
+
+  private async untracked(...flags: string[]): Promise<string[]> {
+    const query = ["ls-files", "-z", "--others", "--exclude-standard", ...flags];
+    return (await this.git.read(query, { cwd: this.worktree.path })).fields;
+  }
+
+  private delete(path: string): void {
+    fs.rmSync(join(this.worktree.path, path), { recursive: true, force: true });
   }
 }

@@ -9,15 +9,11 @@ import { type WorktreeDiff, WORKTREES } from "#kernel/contracts/worktrees";
 import { type Catalog, type Entry, readCatalog } from "./catalog.ts";
 import { keepWork, removeWork } from "./checkout.ts";
 import { Clock } from "./clock.ts";
+import { wantsALook } from "./inbox.ts";
+import { Leftovers } from "./leftovers.ts";
 import { Runner } from "./runner.ts";
 import { nextTimes } from "./schedule.ts";
 import { TaskStore } from "./store.ts";
-
-const wantsALook = ({ status, review }: TaskRun): boolean =>
-  !review && !["running", "skipped", "missed"].includes(status);
-
-const hasSomethingToShow = ({ status, worktree, files }: TaskRun): boolean =>
-  status !== "done" || Boolean(worktree) || !files;
 
 @injectable()
 export class TaskService implements Tasks {
@@ -96,13 +92,17 @@ export class TaskService implements Tasks {
   }
 
   /** Later occurrences that changed nothing must not hide the run that a task's name is meant for. */
-  async find(wanted: string, isMeant = hasSomethingToShow): Promise<TaskRun> {
+  async find(
+    wanted: string,
+    isMeant = ({ status, files }: TaskRun): boolean => status !== "done" || files?.length !== 0,
+  ): Promise<TaskRun> {
     const runs = await this.history();
     const ofTask = runs.filter(({ name }) => fold(name) === fold(wanted));
     const run =
       runs.find(({ id, thread }) => id === wanted || thread === wanted) ??
       ofTask.filter(wantsALook).find(isMeant) ??
       ofTask.find(wantsALook) ??
+      ofTask.find(({ thread }) => thread) ??
       ofTask[0];
     if (run) return run;
     throw new SleepyError({
@@ -139,6 +139,7 @@ export class TaskService implements Tasks {
       await keepWork(run, this.workspace);
       if (!run.worktree)
         throw new SleepyError({ code: "usage.no-branch", problem: `${run.id} has no branch to merge.` });
+      await (await Leftovers.of(run.worktree, this.workspace)).clear();
       await (await this.workspace.get(WORKTREES)).merge(run.worktree);
       return this.close(run, "merged");
     });

@@ -7,7 +7,7 @@ import type { SettingOverrides } from "#kernel/contracts/settings";
 import { SHELL } from "#kernel/contracts/shell";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { OUTPUT_FILTERS, type ToolResult } from "#kernel/contracts/tools";
-import { leavingNoFiles } from "./leftovers.ts";
+import type { Leftovers } from "./leftovers.ts";
 
 const DEFAULT_COST = 1;
 const DEFAULT_STEPS = 100;
@@ -63,6 +63,8 @@ export class Shift {
     private readonly session: Session,
     private readonly workspace: Workspace,
     private readonly signal: AbortSignal,
+    /** Absent when the run has no worktree. */
+    private readonly leftovers?: Leftovers,
   ) {}
 
   /** Without an intent, the agent has finished and only the check is left. */
@@ -111,7 +113,7 @@ export class Shift {
       const shell = await run.scope.get(SHELL);
       const context = { callId: "check", run, signal: this.signal, output: (): void => undefined };
       const execute = (): Promise<ToolResult> => shell.execute(shell.argv(command), this.workspace.root, context);
-      const { failed, text, details } = await (this.run.worktree ? leavingNoFiles(this.workspace, execute) : execute());
+      const { failed, text, details } = await (this.leftovers?.check(execute) ?? execute());
       this.signal.throwIfAborted();
       const output = (await loadAll(run.scope, OUTPUT_FILTERS)).reduce((each, filter) => filter(each, run), text);
       // No edit installs a program, though one can write a script that the check names by its path.

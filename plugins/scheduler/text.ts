@@ -1,4 +1,5 @@
 import type { Task, TaskRun } from "#kernel/contracts/tasks";
+import { wantsALook } from "./inbox.ts";
 import { Zone } from "./zone.ts";
 
 const counted = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
@@ -14,8 +15,9 @@ export function headlineOf({ status, count, files, error, approval, summary, rev
   return `${state}. ${approval ? `It asks: ${approval.title}` : firstLine(error?.problem ?? summary)}`.trim();
 }
 
-function choicesOf({ id, status, branch, approval, review }: TaskRun): string[] {
-  if (review || status === "running" || status === "skipped" || status === "missed") return [];
+function choicesOf(run: TaskRun): string[] {
+  if (!wantsALook(run)) return [];
+  const { id, status, branch, approval } = run;
   const verbs = [
     ...(approval ? ["approve", "reject"] : status === "done" ? [] : ["continue"]),
     ...(branch ? ["show", "merge"] : []),

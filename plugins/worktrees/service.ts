@@ -98,14 +98,15 @@ export class GitWorktrees implements Worktrees {
     });
   }
 
-  async commitAll(name: string, message: string): Promise<string | undefined> {
+  async commitAll(name: string, message: string, except: string[] = []): Promise<string | undefined> {
     const { path: cwd } = await this.get(name);
     const { top } = await this.repository();
     const { fields: untracked } = await this.git.run(["ls-files", "-z", "--others", "--exclude-standard"], { cwd });
     const secret = untracked.filter(
       (path) => this.paths.classify(join(top, path), { keepLink: true }).class === "credential",
     );
-    await this.git.run(["add", "--all", "--", ".", ...secret.map((path) => `:(exclude,literal)${path}`)], { cwd });
+    const input = [".", ...[...secret, ...except].map((path) => `:(exclude,literal)${path}`)].join("\0");
+    await this.git.run(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], { cwd, input });
     if (!(await this.git.run(["diff-index", "--cached", "--quiet", "HEAD"], { cwd, accept: [1] })).status)
       return undefined;
     await this.git.run(["commit", "--quiet", "--no-gpg-sign", "--file=-"], {

@@ -9,8 +9,8 @@ import { CLI, tempProject } from "../support/project.ts";
 function runWithin(kibibytes, project, args, model?) {
   const argv = ["-c", `ulimit -f ${kibibytes}; exec "$@"`, "bash", process.execPath, CLI, ...args];
   return new Promise((resolve) =>
-    execFile("bash", argv, { cwd: project.root, env: project.env({ model }) }, (error, _, stderr) =>
-      resolve({ status: error?.code ?? 0, stderr }),
+    execFile("bash", argv, { cwd: project.root, env: project.env({ model }) }, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
     ),
   );
 }
@@ -25,6 +25,16 @@ describe.skipIf(process.platform === "win32")("with no room", () => {
     });
     expect(fs.readFileSync(join(project.home, "settings.json"), "utf8")).toBe(settings);
     expect(fs.readdirSync(project.home).filter((name) => name.endsWith(".tmp"))).toEqual([]);
+  });
+
+  test("doctor says so, and leaves nothing behind", async () => {
+    const project = tempProject();
+    expect(await runWithin(4, project, ["doctor"])).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^error +Home .*EFBIG/m),
+    });
+    expect((await project.run(["doctor"])).stdout).toMatch(/^(ok|warning) +Home/m);
+    expect(fs.readdirSync(project.home).filter((name) => name.startsWith("."))).toEqual([]);
   });
 
   test("an edit that does not fit leaves the file whole, hard-linked or not", async () => {

@@ -1,8 +1,8 @@
 import { Editor, matchesKey, type TUI } from "@mariozechner/pi-tui";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { plain } from "../text.ts";
-import { type Draft, listTheme } from "../tui/prompts.ts";
-import { PASTE_START, type Screen } from "../tui/screen.ts";
+import { listTheme } from "../tui/prompts.ts";
+import { PASTE_START, type Screen, type View } from "../tui/screen.ts";
 import { completionFor } from "./completion.ts";
 
 /** The editor turns tabs into spaces, which would spoil a pasted Makefile, so they wait in it as this symbol. */
@@ -18,7 +18,7 @@ export interface ComposerOwner {
 }
 
 /** The REPL's live lines: the editor, and what its owner draws around it. */
-export class Composer implements Draft {
+export class Composer implements View {
   private readonly editor: Editor;
 
   constructor(

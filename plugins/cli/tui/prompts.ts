@@ -2,15 +2,11 @@ import { fuzzyFilter, Input, matchesKey, SelectList, type SelectListTheme } from
 import type { Choice } from "#kernel/contracts/commands";
 import type { Paint } from "../output.ts";
 import { plain } from "../text.ts";
+import { AnswerKeys } from "./answer-keys.ts";
 import { PASTE_START, type Screen, type View } from "./screen.ts";
 
 const VISIBLE_CHOICES = 10;
 const SETTLE_MS = 250;
-
-/** A view with text in progress, which keeps the keys when a one-key question comes up. */
-export interface Draft extends View {
-  readonly isDrafting: boolean;
-}
 
 export function listTheme(paint: Paint): SelectListTheme {
   const dim = (text: string): string => paint("dim", text);
@@ -29,7 +25,7 @@ export class Prompts {
     this.paint = screen.output.paint;
   }
 
-  /** A key that was already on its way, or that belongs to a message being typed, is no answer. */
+  /** A key that was already on its way, or that belongs to a message being typed, is no answer. "" is Enter. */
   key(question: string, keys: string[]): Promise<string | undefined> {
     const { screen, paint } = this;
     let settled = false;
@@ -37,28 +33,31 @@ export class Prompts {
       settled = true;
       screen.requestRender();
     }, SETTLE_MS);
-    return this.ask<string>((answer) => {
-      const beneath = (): Partial<Draft> => screen.beneath(view) ?? {};
-      const view: View = {
-        render(width) {
-          if (!beneath().isDrafting) return settled ? screen.wrap(question) : [""];
-          const hint = paint("yellow", "A question is waiting. Send or clear your message to answer it.");
-          return [...screen.wrap(hint), ...(beneath().render?.(width) ?? [])];
-        },
-        handleInput(key) {
-          if (!settled || beneath().isDrafting) beneath().handleInput?.(key);
-          else if (keys.includes(key.toLowerCase())) answer(key.toLowerCase());
-          // The start of a message, whose later letters must not answer.
-          else if (/^[^\s\p{C}]/u.test(key) || key.startsWith(PASTE_START)) beneath().handleInput?.(key);
-        },
+    let answers: AnswerKeys | undefined;
+    // With no editor, stray text still has to go somewhere, or its last letter would answer.
+    const stray = new Input();
+    stray.onSubmit = () => stray.setValue("");
+    return this.ask<string>((answer, beneath) => {
+      const message = (key: string): void => (beneath() ?? stray).handleInput(key);
+      const reader = (answers = new AnswerKeys(keys, { answer, message }));
+      const below = (width: number): string[] => {
+        if (reader.held) return [`> ${reader.held}  ${paint("dim", reader.meant ? "Enter answers now." : "")}`];
+        if (stray.getValue()) return [...stray.render(width), paint("yellow", "That is no answer. Enter clears it.")];
+        const editor = beneath()?.render(width);
+        return editor
+          ? [paint("dim", "To write a message instead, keep typing, or start with a space."), ...editor]
+          : [];
       };
-      return view;
-    });
+      return {
+        render: (width) => (settled ? [...screen.wrap(question), ...below(width)] : (beneath()?.render(width) ?? [""])),
+        handleInput: (key) => (settled && !stray.getValue() ? reader.press(key) : message(key)),
+      };
+    }).finally(() => answers?.stop());
   }
 
   async confirm(question: string): Promise<boolean> {
     const asked = this.paint("bold", plain(question));
-    const yes = (await this.key(`${asked} ${this.paint("dim", "[y/N]")}`, ["y", "n", "\r"])) === "y";
+    const yes = (await this.key(`${asked} ${this.paint("dim", "[y/N]")}`, ["y", "n", ""])) === "y";
     this.screen.output.lines([`${asked} ${yes ? "yes" : "no"}`]);
     return yes;
   }
@@ -117,8 +116,11 @@ export class Prompts {
     return item?.value;
   }
 
-  private ask<Answer>(build: (answer: (value: Answer) => void) => View): Promise<Answer | undefined> {
-    const { screen, signal } = this;
+  /** Whatever is being typed when a question comes up keeps the keys until it is finished. */
+  private ask<Answer>(
+    build: (answer: (value: Answer) => void, beneath: () => View | undefined) => View,
+  ): Promise<Answer | undefined> {
+    const { screen, signal, paint } = this;
     if (signal.aborted) return Promise.resolve(undefined);
     return new Promise((resolve) => {
       const dismiss = (): void => finish(undefined);
@@ -127,9 +129,19 @@ export class Prompts {
         hide();
         resolve(value);
       };
-      const view = build(finish);
-      const handleInput = view.handleInput.bind(view);
-      view.handleInput = (key) => (matchesKey(key, "escape") ? dismiss() : handleInput(key));
+      const beneath = (): View | undefined => screen.beneath(view);
+      const draft = (): View | undefined => (beneath()?.isDrafting ? beneath() : undefined);
+      const question = build(finish, beneath);
+      const hint = paint("yellow", "A question is waiting. Send or clear your message to answer it.");
+      const view: View = {
+        isDrafting: true,
+        render(width) {
+          const typing = draft()?.render(width);
+          return typing ? [...screen.wrap(hint), ...typing] : question.render(width);
+        },
+        handleInput: (key) =>
+          !draft() && matchesKey(key, "escape") ? dismiss() : (draft() ?? question).handleInput(key),
+      };
       const hide = screen.show(view);
       signal.addEventListener("abort", dismiss);
     });

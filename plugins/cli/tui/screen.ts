@@ -3,6 +3,8 @@ import type { Undo } from "#kernel/contracts/tokens";
 import type { Output } from "../output.ts";
 
 export interface View {
+  /** It has input in progress, and keeps the keys when a question comes up over it. */
+  readonly isDrafting?: boolean;
   render(width: number): string[];
   handleInput(key: string): void;
 }

@@ -37,7 +37,9 @@ test.each([
   [["fix", "the", "tests"], "", "fix the tests"],
   [["--", "doctor", "--json"], "", "doctor --json"],
   [["- a list"], "", "- a list"],
-  [["test"], "", "test"],
+  [["hello"], "", "hello"],
+  [["--", "init"], "", "init"],
+  [["review", "-"], "a diff", "review\n\na diff"],
 ])("%j is a prompt", async (args, input, text) => {
   const project = tempProject();
   const run = await project.run(args, { model: await scriptedModel(), input });
@@ -49,6 +51,11 @@ test.each([
   [["--modle", "x", "Do it"], 'Did you mean "--model"?'],
   [["plugns", "list"], 'Did you mean "plugins list"?'],
   [["reindex"], 'Run: sleepycode "/reindex"'],
+  [["init"], 'Run: sleepycode "/init"'],
+  [["inti"], 'Did you mean "/init"?'],
+  [["version"], 'Did you mean "--version"?'],
+  [["mpc", "list"], 'Did you mean "mcp list"?'],
+  [["dif"], 'Did you mean "diff"?'],
   [["turst"], 'Did you mean "trust"?'],
   [["plugins", "lsit"], 'Did you mean "list"?'],
   [["doctor", "--jsno"], 'Did you mean "--json"?'],

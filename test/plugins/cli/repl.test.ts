@@ -206,6 +206,32 @@ describe.runIf(hasTerminal)("the REPL", () => {
     await terminal.sees("Written.");
   });
 
+  test("a message that starts with an answer's letter answers nothing, and a question waits for a draft", async () => {
+    const project = tempProject();
+    const { step, release } = held(call("ask_user", { question: "Which colour?", options: ["red", "blue"] }));
+    const { terminal, model } = await openRepl(project, [write, step, say("Painted.")]);
+    terminal.enter("Write it");
+    await terminal.sees(/\[y\] yes[^]*To write a message instead/);
+    for (const message of ["yes, but later", "add a test", "no wait", "rename it", " y"]) {
+      terminal.enter(message);
+      await terminal.sees(new RegExp(`\\[y\\] yes[^]*steering: ${message.trim()}\\s`));
+    }
+    expect(project.has("a.txt")).toBe(false);
+    terminal.enter("yes");
+    await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(2);
+    expect(project.has("a.txt")).toBe(true);
+    terminal.type("I like ");
+    await terminal.sees("I like");
+    release();
+    await terminal.sees("A question is waiting");
+    terminal.enter("red");
+    await terminal.sees("Something else");
+    terminal.press("Down", "Enter");
+    await terminal.sees("Painted.");
+    expect(model.lastToolResult()).toContain("blue");
+    expect(userTexts(project).at(-1)).toBe("I like red");
+  });
+
   test("completes a skill by its name, and a file by any part of its path unless it is ignored", async () => {
     const project = tempProject(
       { "src/deep/my notes.txt": "kept words", "out/notes.txt": "", ".gitignore": "out\n" },
@@ -274,7 +300,10 @@ describe.runIf(hasTerminal)("one task in a terminal", () => {
     ]);
     const terminal = openTerminal(project, ["Write it"], { model });
     await terminal.sees(ASKING);
-    terminal.press("y");
+    terminal.type("not today");
+    await terminal.sees(/not today[^]*That is no answer/);
+    expect(project.has("a.txt")).toBe(false);
+    terminal.press("Enter", "y");
     await terminal.sees("Something else");
     terminal.press("Down", "Enter");
     await terminal.exits(0);

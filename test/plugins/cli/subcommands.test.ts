@@ -80,3 +80,9 @@ test("AgentCode's flags and slash commands are here under the same names", async
   expect((await project.run(["/help threads"])).stdout).toMatch(/^\/threads delete <id> +Delete/m);
   expect((await project.run(["/plugins"])).stdout).toMatch(/^cli +active/m);
 });
+
+test("PowerShell gets a script, and may give a space for the empty word", async () => {
+  const project = tempProject();
+  expect((await project.run(["completion", "powershell"])).stdout).toMatch(/^Register-ArgumentCompleter/);
+  expect((await project.run(["completion", "powershell", "--", "mcp", " "])).stdout).toMatch(/^add\t/);
+});

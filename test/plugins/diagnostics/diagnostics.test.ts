@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { scriptedModel } from "../../support/model-server.ts";
 import { tempProject } from "../../support/project.ts";
 
 const plugin = (folder, code, contributes = { commands: [{ name: "mine", description: "Mine" }] }) => ({
@@ -95,4 +96,11 @@ test("settings shows origins and hides credentials", async () => {
   ])
     expect(stdout).toMatch(row);
   expect(stdout).not.toContain("hunter2");
+});
+
+test.each(["doctor", "tokens", "context"])("%s asks the server for a window that no run has learnt", async (name) => {
+  const [project, model] = [tempProject(), await scriptedModel([], { contextWindow: 54_321 })];
+  await project.run(["Hello"], { model });
+  expect((await project.run([name], { model })).stdout).toContain("54,321");
+  expect(model.requests).toHaveLength(1);
 });

@@ -136,3 +136,30 @@ test("add keeps a key in the address out of the file, adds to a preset, and spli
   });
   expect(site.requests[0].url.searchParams.get("api_key")).toBe("key-in-the-address");
 });
+
+test("add keeps the secrets in a command's arguments out of the file, and the server still gets them", async () => {
+  const project = tempProject();
+  const hidden = [
+    "postgres://me:p@ss-1@db.invalid/app?sslmode=off&password=ss-2",
+    ..."--token ss-3 --api-key=ss-4 --token ss-5 -e SLACK_BOT_TOKEN=ss-6".split(" "),
+    "--header",
+    "Authorization: Bearer ss-7",
+    '{"apiKey": "ss-8"}',
+    "Server=db;Password=ss-9;Pooling=no",
+    "serve --quiet --secret ss-12 --port 1",
+    `ghp_${"ss-0".repeat(9)}`,
+  ];
+  const open = ["--key-file", "id.pem", "--max-tokens", "100", "--no-auth", "src", "redis://db.invalid:6379/a@b"];
+  const env = ["--env", "DB=mysql://me:ss-10@db.invalid"];
+  const added = await project.run(["mcp", "add", "odd", ...env, "--", ODD.command, ...ODD.args, ...hidden, ...open]);
+  await project.run(["mcp", "add", "postgres", "postgresql://me:ss-11@db.invalid/app"]);
+  const text = project.read(".sleepycode/mcp.json");
+  expect(text + added.stdout).not.toMatch(/ss-\d/);
+  const { odd, postgres } = JSON.parse(text).mcpServers;
+  expect([odd.args.slice(-open.length), postgres.command]).toEqual([open, "uvx"]);
+  expect(await started(project, "odd")).toMatchObject({
+    // The long ones are blanked out of what the server echoes.
+    args: [...hidden.map((word) => word.replace(/Bearer .*|ghp_.*/, "[redacted]")), ...open],
+    env: { DB: "mysql://me:ss-10@db.invalid" },
+  });
+});

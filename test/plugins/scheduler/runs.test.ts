@@ -225,3 +225,35 @@ test("a task's name finds the run that waits, and the one with a branch, behind 
   for (const verb of ["approve", "merge"]) expect((await tasks([verb, "a"], model)).status).toBe(0);
   expect(project.read("x")).toBe("1");
 });
+
+test("files that setup rewrites, adds or deletes stay off the branch, through a pause and a merge", async () => {
+  const files = { lock: "old\n", gone: "", built: "", "src/a": "", "sum.js": BUGGY["sum.js"] };
+  const setup = "echo new > lock; rm gone; touch src/made; echo // >> sum.js";
+  const { project, json, tasks, branches } = await withTasks(
+    {
+      a: { setup, approval: "auto-edits", check: "grep -q new lock && test -e src/made" },
+      b: { setup, check: "echo 1 > built" },
+    },
+    files,
+  );
+  const model = await scriptedModel([edit("-", "+"), call("run_command", { command: "touch y" })]);
+  expect(await json(["run", "a"], model)).toMatchObject({ status: "waiting", files: [{ path: "sum.js" }] });
+  expect(await json(["approve", "a"], model)).toMatchObject({
+    status: "done",
+    files: [{ path: "sum.js" }, { path: "y" }],
+  });
+  expect((await tasks(["merge", "a"])).status).toBe(0);
+  expect([project.read("lock"), project.has("gone"), project.has("src/made")]).toEqual(["old\n", true, false]);
+  expect(await json(["run", "b"], model)).toMatchObject({ status: "done", files: [] });
+  expect([branches(), (await json(["inbox"])).items]).toEqual([[], []]);
+});
+
+test("a run that changed nothing stays out of the inbox, also with no worktree, unless it is a report", async () => {
+  const { json, tasks } = await withTasks({ a: { approval: "auto-edits" }, b: { report: true } }, {}, { git: false });
+  const model = await scriptedModel([say("All quiet."), say("The news."), write]);
+  expect((await tasks(["run", "a"], model)).stdout).not.toContain("discard");
+  await tasks(["run", "b"], model);
+  expect((await json(["inbox"])).items).toMatchObject([{ summary: "The news." }]);
+  await tasks(["run", "a"], model);
+  expect((await json(["inbox"])).items).toMatchObject([{ name: "a" }, { name: "b" }]);
+});

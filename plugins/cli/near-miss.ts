@@ -1,0 +1,46 @@
+// A slip such as `plugns list` must not go to the model as a task, but `fix tests` must.
+import { distance } from "fastest-levenshtein";
+import { fold } from "#kernel/api";
+import type { Commands } from "#kernel/contracts/commands";
+import { usageError } from "./flags.ts";
+import { type Invocation, namesThread } from "./invocation.ts";
+
+export async function refuseNearMiss(call: Invocation, commands: Commands): Promise<undefined> {
+  const problem = await slipIn(call, commands);
+  if (!problem) return undefined;
+  const next = `To send it as a prompt, run: sleepycode -- ${call.line.words.join(" ")}`;
+  throw usageError("unknown-command", problem, next);
+}
+
+async function slipIn(call: Invocation, commands: Commands): Promise<string | undefined> {
+  const { words } = call.line;
+  const [typed = "", ...rest] = words.filter((word) => !word.startsWith("-"));
+  const whole = [typed, ...rest].join(" ");
+  const didYouMean = (meant: string): string => `Unknown command "${typed}". Did you mean "${meant}"?`;
+  // One word is a fair prompt as a reply in a thread, or before piped text.
+  const mayBeBrief = namesThread(call) || words.includes("-");
+  const slash = mayBeBrief ? [] : (await commands.list("slash")).map(({ name }) => name);
+  if (slash.includes(whole)) return `"${whole}" is a slash command. Run: sleepycode "/${whole}"`;
+
+  const names = (await commands.list("cli")).map(({ name }) => name.split(" "));
+  const close = names.filter(([first = ""]) => isSlip(fold(typed), fold(first)));
+  const withVerb = close.find(([, verb]) => verb && verb === rest[0]);
+  if (withVerb) return didYouMean(withVerb.join(" "));
+  if (mayBeBrief || rest.length > 1) return undefined;
+  if (close[0]?.[0]) return didYouMean(close[0][0]);
+  // A capital marks a word of prose, such as "Review".
+  if (rest.length || typed !== typed.toLowerCase()) return undefined;
+  const switches = call.flags.filter(({ value }) => value !== undefined).map(({ name }) => `--${name}`);
+  const other = [...switches, ...slash.map((name) => `/${name}`)].find((name) =>
+    isSlip(typed, name.replace(/^(--|\/)/, "")),
+  );
+  return other && didYouMean(other);
+}
+
+function isSlip(typed: string, name: string): boolean {
+  const letters = (word: string): string => word.split("").sort().join("");
+  const isShuffled = letters(typed) === letters(name);
+  // Most short words are one letter from some command.
+  if (typed.length <= 3) return isShuffled || (typed.length === 3 && name.length === 4 && name.startsWith(typed));
+  return distance(typed, name) <= (name.length > 5 || isShuffled ? 2 : 1);
+}

@@ -1,0 +1,61 @@
+// Takes the secrets out of a server's entry before it is saved, and leaves `${input:ID}` in their place.
+import type { McpEntry, WithheldEntry } from "#kernel/contracts/mcp";
+import { SOUNDS_SECRET } from "./variables.ts";
+
+/** Stricter than for a variable: `--key-file` and `--max-tokens` name no secret. */
+const ENDS_SECRET =
+  /(?:(?<![a-z])(?:key|pass|pat|pwd|dsn|auth|bearer)|(?:api|access|secret|private)[_-]?key|token|secret|passw(?:or)?d|passphrase|authorization|credentials?|cookie)$/i;
+const URL_PASSWORD = /(:\/\/[^/:@\s]*:)([^/\s]+)(?=@)/g;
+const JSON_MEMBER = /("([\w.-]+)"\s*:\s*")((?:[^"\\]|\\.)+)/g;
+/** A parameter of an address or a connection string. */
+const PARAMETER = /((?<=[?&;\s])([\w.-]+)=)([^&#;\s"']+)/g;
+/** In a command line that is one argument, as after `sh -c`. */
+const INNER_FLAG = /((?<=\s)--(?!no-)([\w-]+) +["']?)([^\s"'$-][^\s"']*)/g;
+/** `--token=X`, `TOKEN=X`, `--env=TOKEN=X` or `Authorization: X`, as a whole argument. */
+const ASSIGNMENT = /^((?:--[\w-]+=(?=[\w.-]+[=:]))?-{0,2}([\w.-]+)(?:=|:\s*))(.+)$/s;
+const KNOWN_TOKEN = /(?<![\w-])(?:gh[opusr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|eyJ)[\w.-]{20,}/g;
+
+export function withhold(entry: McpEntry): WithheldEntry {
+  const secrets = new Map<string, string>();
+  const taken = JSON.stringify(entry);
+  const hide = (name: string, value: string): string => {
+    if (!value || value.includes("${")) return value;
+    const stem = name.replace(/^-+/, "").replace(/[^\w.-]/g, "_");
+    let id = stem;
+    for (let count = 2; (secrets.get(id) ?? value) !== value || taken.includes(`\${input:${id}}`); count++)
+      id = `${stem}${count}`;
+    secrets.set(id, value);
+    return `\${input:${id}}`;
+  };
+  const named = (whole: string, before: string, name: string, value: string): string =>
+    ENDS_SECRET.test(name) ? before + hide(name, value) : whole;
+  const within = (text: string): string =>
+    text
+      .replace(JSON_MEMBER, named)
+      .replace(PARAMETER, named)
+      .replace(INNER_FLAG, named)
+      .replace(URL_PASSWORD, (_, before: string, value: string) => before + hide("password", value))
+      .replace(KNOWN_TOKEN, (value) => hide("token", value));
+  const argument = (word: string, index: number, words: string[]): string => {
+    const flag = words[index - 1] ?? "";
+    const isValue = /^--?(?!-|no-)[\w-]+$/.test(flag) && ENDS_SECRET.test(flag) && !word.startsWith("--");
+    return isValue ? hide(flag, word) : within(word.replace(ASSIGNMENT, named));
+  };
+  const pairs = (values: Record<string, string> | undefined): Record<string, string> | undefined =>
+    values &&
+    Object.fromEntries(
+      Object.entries(values).map(([name, value]) => [
+        name,
+        within(SOUNDS_SECRET.test(name) || ENDS_SECRET.test(name) ? hide(name, value) : value),
+      ]),
+    );
+  const { command, args, url, env, headers } = entry;
+  const cleared = {
+    command: command && within(command),
+    args: args?.map(argument),
+    url: url && within(url),
+    env: pairs(env),
+    headers: pairs(headers),
+  };
+  return { entry: { ...entry, ...Object.fromEntries(Object.entries(cleared).filter(([, value]) => value)) }, secrets };
+}
