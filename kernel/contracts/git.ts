@@ -30,6 +30,8 @@ export interface GitDiff {
 
 /** Runs git for the product itself: no shell, pager, prompt or file monitor. Fails with `git.failed` or `git.missing`. */
 export interface Git {
+  /** The absolute path of git, from the PATH and never from the workspace. */
+  program(): string;
   run(args: string[], options?: GitOptions): Promise<GitOutput>;
   /** As `run`, but takes no lock, fetches nothing, and runs no filter that the repository configures. */
   read(args: string[], options?: GitOptions): Promise<GitOutput>;

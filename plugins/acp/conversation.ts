@@ -172,8 +172,9 @@ export class Conversation {
     if (!outcome) return "end_turn";
     const { status, error } = outcome;
     if (status === "cancelled") return "cancelled";
-    const finish = this.session.thread.activeEvents.findLast((event) => event.type === "assistant")?.finish;
-    if (!error) return finish === "refused" ? "refusal" : "end_turn";
+    if (!error) return "end_turn";
+    if (error.code === "model.refused") return "refusal";
+    if (error.code === "model.cut-off") return "max_tokens";
     if (status === "failed") throw protocolError(error);
     this.peer.notice("warning", `${error.problem} Send /continue to go on.`);
     return error.code === "paused.steps" ? "max_turn_requests" : "end_turn";

@@ -6,7 +6,12 @@ const AUTH_REQUIRED = -32000;
 const NOT_FOUND = -32002;
 const INVALID_PARAMS = -32602;
 const INTERNAL = -32603;
-const CODES: Record<string, number> = { "config.no-model": AUTH_REQUIRED, "usage.unknown-thread": NOT_FOUND };
+const CODES: Record<string, number> = {
+  "config.no-model": AUTH_REQUIRED,
+  "config.not-connected": AUTH_REQUIRED,
+  "model.auth": AUTH_REQUIRED,
+  "usage.unknown-thread": NOT_FOUND,
+};
 
 export function sentenceOf({ problem, next }: ErrorRecord): string {
   return next ? `${problem} ${next}` : problem;

@@ -4,6 +4,7 @@ import { AGENTS } from "#kernel/contracts/agents";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { MODELS } from "#kernel/contracts/models";
 import type { Session } from "#kernel/contracts/sessions";
+import { SPENDING } from "#kernel/contracts/spending";
 import type { Peer } from "./peer.ts";
 
 const APPROVAL_MODES = [
@@ -80,12 +81,12 @@ export class Options {
   }
 
   async tellUsage(): Promise<void> {
-    const { events, activeEvents } = this.session().thread;
-    const last = activeEvents.findLast((event) => event.type === "assistant")?.usage;
+    const { thread } = this.session();
+    const last = thread.activeEvents.findLast((event) => event.type === "assistant")?.usage;
     const size = last && (await this.model())?.window;
     if (!last || !size) return;
-    const costs = events.flatMap((event) => (event.type === "assistant" ? (event.usage?.cost ?? []) : []));
-    const cost = costs.length ? { amount: costs.reduce((sum, each) => sum + each), currency: "USD" } : undefined;
+    const amount = await (await this.workspace.find(SPENDING))?.costOf(thread);
+    const cost = amount === undefined ? undefined : { amount, currency: "USD" };
     this.peer.update({ sessionUpdate: "usage_update", used: last.input + last.output, size, cost });
   }
 

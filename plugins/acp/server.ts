@@ -3,9 +3,11 @@ import { isAbsolute } from "node:path";
 import {
   agent,
   type AgentConnection,
+  type AuthenticateRequest,
   type ClientCapabilities,
   type InitializeRequest,
   type InitializeResponse,
+  type JsonRpcId,
   type ListSessionsRequest,
   type ListSessionsResponse,
   type NewSessionResponse,
@@ -21,6 +23,7 @@ import type { Host, Workspace } from "#kernel/contracts/kernel";
 import { SESSIONS } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import { THREADS } from "#kernel/contracts/threads";
+import { authenticate, authMethods } from "./authentication.ts";
 import { ClientBuffers } from "./buffers.ts";
 import { Conversation } from "./conversation.ts";
 import { explained } from "./errors.ts";
@@ -43,6 +46,9 @@ export class Server {
   async serve(stream: Stream, signal: AbortSignal): Promise<void> {
     this.connection = agent({ name: "sleepycode" })
       .onRequest("initialize", ({ params }) => this.initialize(params))
+      .onRequest("authenticate", ({ requestId, ...context }) =>
+        explained(({ methodId }: AuthenticateRequest, signal) => this.signIn(methodId, requestId, signal))(context),
+      )
       .onRequest(
         "session/new",
         explained(({ cwd, mcpServers }) => this.open({ cwd, mcpServers })),
@@ -92,7 +98,7 @@ export class Server {
     for (const conversation of this.conversations.values()) conversation.leave();
   }
 
-  private initialize({ clientCapabilities = {} }: InitializeRequest): InitializeResponse {
+  private async initialize({ clientCapabilities = {} }: InitializeRequest): Promise<InitializeResponse> {
     this.can = clientCapabilities;
     return {
       protocolVersion: PROTOCOL_VERSION,
@@ -103,10 +109,20 @@ export class Server {
         mcpCapabilities: { http: true, sse: true },
         sessionCapabilities: { list: {}, resume: {}, close: {}, delete: {} },
       },
-      authMethods: this.can.auth?.terminal
-        ? [{ type: "terminal", id: "login", name: "Connect a model", args: ["login"] }]
-        : [],
+      authMethods: await authMethods(this.host, this.can),
     };
+  }
+
+  /** The folder that the server was started in may be nobody's project, so it is neither kept open nor indexed. */
+  private async signIn(methodId: string, requestId: JsonRpcId, signal: AbortSignal): Promise<object> {
+    const workspace = await this.host.openWorkspace(this.defaults.folder, { flags: this.defaults.flags });
+    try {
+      await authenticate(workspace, { methodId, client: this.connection.client, can: this.can, requestId, signal });
+    } finally {
+      await workspace.dispose();
+    }
+    for (const each of await Promise.all(this.workspaces.values())) await each.reload();
+    return {};
   }
 
   private async open(

@@ -2,11 +2,9 @@
 import { posix } from "node:path";
 import type { FileChange, FileNote } from "#kernel/contracts/changes";
 import type { Seen } from "./look.ts";
-import { sameContent, sameVersion } from "./store.ts";
+import { CLOCK_SLACK_MS, sameContent, sameVersion } from "./store.ts";
 import type { WatchLine } from "./watch-files.ts";
 
-/** File times come from a coarser clock than ours. */
-const CLOCK_SLACK_MS = 20;
 /** In a command shorter than this, a person is unlikely to have saved a file. */
 const QUICK_MS = 1000;
 

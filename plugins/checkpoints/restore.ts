@@ -5,9 +5,7 @@ import { ifPresent, messageOf, recordOf } from "#kernel/api";
 import type { FileChange, FileNote, FileVersion } from "#kernel/contracts/changes";
 import type { Files } from "#kernel/contracts/files";
 import { EXPIRED } from "./reverse.ts";
-import { entryAt, HAS_MODES, sameContent, sameVersion, type Store } from "./store.ts";
-
-const CLOCK_SLACK_MS = 20;
+import { CLOCK_SLACK_MS, entryAt, HAS_MODES, sameContent, sameVersion, type Store } from "./store.ts";
 
 export class Restorer {
   constructor(

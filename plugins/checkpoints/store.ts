@@ -6,6 +6,9 @@ import type { Host, Workspace } from "#kernel/contracts/kernel";
 
 export const HAS_MODES = process.platform !== "win32";
 
+/** File times come from a coarser clock than ours. */
+export const CLOCK_SLACK_MS = 20;
+
 export function entryAt(path: string): fs.Stats | undefined {
   return ifPresent(() => fs.lstatSync(path, { throwIfNoEntry: false }));
 }

@@ -1,7 +1,7 @@
 import type { ThreadEvent } from "#kernel/contracts/events";
 import type { Message, ModelRequest } from "#kernel/contracts/models";
 
-export const CHARS_PER_TOKEN = 4;
+const CHARS_PER_TOKEN = 4;
 const IMAGE_CHARS = 6000;
 const FRAME_CHARS = 60;
 

@@ -91,6 +91,7 @@ export class WritingTools {
   private async plan(title: string, commands: string[][], run: Run, more: Effect[] = []): Promise<Plan> {
     const shell = await run.scope.get(SHELL);
     const { root: cwd } = this.workspace;
+    const program = this.git.program();
     const command = commands.map((args) => ["git", ...args].map(quoted).join(" ")).join(" && ");
     return {
       title,
@@ -100,7 +101,7 @@ export class WritingTools {
       ],
       async execute(context) {
         let result: ToolResult = { text: "" };
-        for (const args of commands) if (!result.failed) result = await shell.execute(["git", ...args], cwd, context);
+        for (const args of commands) if (!result.failed) result = await shell.execute([program, ...args], cwd, context);
         return result;
       },
     };

@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { codeOf, inject, injectable, SleepyError } from "#kernel/api";
+
+import { inject, injectable, SleepyError } from "#kernel/api";
 import type { Git, GitDiff, GitOptions, GitOutput } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { findGit } from "./find-git.ts";
 
 const MAX_OUTPUT_BYTES = 512 * 1024 ** 2;
 /** Git sets these for its hooks. Started from one, we would otherwise work on that hook's repository or index. */
@@ -34,6 +35,7 @@ function outputOf(status: number, bytes: Buffer): GitOutput {
 @injectable()
 export class GitRunner implements Git {
   private readonly env: NodeJS.ProcessEnv;
+  private found?: string;
 
   constructor(
     @inject(HOST) host: Host,
@@ -43,6 +45,10 @@ export class GitRunner implements Git {
     this.env = { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
   }
 
+  program(): string {
+    return (this.found ??= findGit(this.env));
+  }
+
   run(args: string[], options: GitOptions = {}): Promise<GitOutput> {
     const { cwd = this.workspace.root, input, signal, accept = [], hooks } = options;
     const settings = ["core.fsmonitor=", "core.quotePath=false", ...(hooks ? [] : ["core.hooksPath=/dev/null"])];
@@ -50,21 +56,13 @@ export class GitRunner implements Git {
     const env = { ...this.env, ...options.env };
     return new Promise((resolve, reject) => {
       const child = execFile(
-        "git",
+        this.program(),
         argv,
         { cwd, env, signal, encoding: "buffer", maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true },
         (error, stdout, stderr) => {
           const status = error ? error.code : 0;
           if (typeof status === "number" && (!status || accept.includes(status)))
             return resolve(outputOf(status, stdout));
-          if (codeOf(error) === "ENOENT" && existsSync(cwd))
-            return reject(
-              new SleepyError({
-                code: "git.missing",
-                problem: "git is not installed, or not on the PATH.",
-                next: "Install it.",
-              }),
-            );
           const said = (stderr.length ? stderr : stdout).toString("utf8", 0, 4000).trim() || error?.message;
           reject(new SleepyError({ code: "git.failed", problem: `git ${args[0]} failed: ${said}`, cause: error }));
         },

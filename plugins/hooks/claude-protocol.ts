@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { matchesWildcard } from "#kernel/api";
 import type { Run } from "#kernel/contracts/runs";
 import { CLAUDE_TOOLS } from "#kernel/contracts/tool-names";
+import { coverage } from "./claude-condition.ts";
 import { failureOf, type Moment, objectIn, type Protocol, type Say, textOf } from "./moment.ts";
 
 const MODES = { ask: "default", "auto-edits": "acceptEdits", open: "bypassPermissions" };
@@ -15,11 +16,12 @@ const DECISIONS: Record<string, Say["action"]> = {
   block: "block",
 };
 
-function namesOf(tool: string): string[] {
-  return [
-    ...Object.keys(CLAUDE_TOOLS).filter((name) => CLAUDE_TOOLS[name]?.some((ours) => matchesWildcard(tool, ours))),
-    tool,
-  ];
+/** To Claude Code, whatever runs a command is Bash: a hook that guards `git push` must also see git_push. */
+function namesOf({ tool = "", command }: Moment): string[] {
+  const known = Object.keys(CLAUDE_TOOLS).filter((name) =>
+    CLAUDE_TOOLS[name]?.some((ours) => matchesWildcard(tool, ours)),
+  );
+  return [...(command && !known.length ? ["Bash"] : known), tool];
 }
 
 function matches(matcher: string, names: string[]): boolean {
@@ -28,14 +30,18 @@ function matches(matcher: string, names: string[]): boolean {
   return names.some((name) => new RegExp(matcher).test(name));
 }
 
-function toolInput({ input = {}, workspace }: Moment): Record<string, unknown> {
-  return typeof input.path === "string" ? { ...input, file_path: resolve(workspace, input.path) } : input;
+function toolInput({ input = {}, workspace, command }: Moment): Record<string, unknown> {
+  return {
+    ...(command && { command }),
+    ...input,
+    ...(typeof input.path === "string" && { file_path: resolve(workspace, input.path) }),
+  };
 }
 
 /** The event's own fields, and the names that a matcher is held against. Undefined when Claude Code would not fire it. */
 function particulars(event: string, moment: Moment, run: Run): [fields: object, names?: string[]] | undefined {
-  const { tool = "", result } = moment;
-  const names = namesOf(tool);
+  const { result } = moment;
+  const names = namesOf(moment);
   const call = { tool_name: names[0], tool_input: toolInput(moment), tool_use_id: moment.callId };
   switch (event) {
     case "PreToolUse":
@@ -63,9 +69,10 @@ function particulars(event: string, moment: Moment, run: Run): [fields: object, 
 }
 
 export const CLAUDE: Protocol = {
-  request({ claude: { event = "", matcher = "" } = { event: "" } }, moment, run) {
+  request({ claude: { event = "", matcher = "", if: condition } = { event: "" } }, moment, run) {
     const [fields, names] = particulars(event, moment, run) ?? [];
     if (!fields || (names && !matches(matcher, names))) return undefined;
+    if (coverage(condition, namesOf(moment), moment) === "none") return undefined;
     const common = {
       session_id: moment.thread,
       transcript_path: run.thread.path,
@@ -74,7 +81,7 @@ export const CLAUDE: Protocol = {
     };
     return { input: { ...common, hook_event_name: event, ...fields }, env: { CLAUDE_PROJECT_DIR: moment.workspace } };
   },
-  read(result, moment) {
+  read(result, moment, { claude }) {
     const canBlock = moment.event !== "run-start" && moment.event !== "before-compact";
     if (result.exitCode !== 0)
       return { action: result.exitCode === 2 && canBlock ? "block" : "warn", message: failureOf(result) };
@@ -83,7 +90,9 @@ export const CLAUDE: Protocol = {
       return { context: moment.event === "prompt" || moment.event === "run-start" ? textOf(result.stdout) : undefined };
     if (said.continue === false) return { action: "block", stop: true, message: textOf(said.stopReason) };
     const specific = (said.hookSpecificOutput ?? {}) as Record<string, unknown>;
-    const action = DECISIONS[String(specific.permissionDecision ?? said.decision)];
+    const decided = DECISIONS[String(specific.permissionDecision ?? said.decision)];
+    // A hook for `git status` does not vouch for the rest of `git status && make`.
+    const action = decided === "allow" && coverage(claude?.if, namesOf(moment), moment) !== "all" ? undefined : decided;
     // What was judged is what runs, so a rewritten call has to come from the model again.
     if (specific.updatedInput && action !== "block" && !isDeepStrictEqual(specific.updatedInput, toolInput(moment)))
       return {

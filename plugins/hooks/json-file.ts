@@ -17,6 +17,9 @@ const CLAUDE_TIMEOUT_SECONDS = 600;
 const isMap = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** With `args`, each word stands as it is, but for Claude Code's own placeholders. */
+const quoted = (word: string): string => `"${word.replace(/["`\\]|\$(?!\{CLAUDE_\w+\})/g, "\\$&")}"`;
+
 class Reading implements Required<Omit<FileReading, "lines">> {
   readonly items: FileReading["items"] = [];
   readonly problems: Required<Omit<FileReading, "lines">>["problems"] = [];
@@ -60,7 +63,13 @@ class Reading implements Required<Omit<FileReading, "lines">> {
       return this.report([...at, "matcher"], `The matcher "${matcher}" is not a valid regular expression.`);
     }
     for (const [index, hook] of (group.hooks as unknown[]).entries()) {
-      const { type = "command", command, timeout = CLAUDE_TIMEOUT_SECONDS } = isMap(hook) ? hook : {};
+      const {
+        type = "command",
+        command,
+        args,
+        if: condition,
+        timeout = CLAUDE_TIMEOUT_SECONDS,
+      } = isMap(hook) ? hook : {};
       const here = [...at, "hooks", String(index)];
       if (type !== "command")
         this.report(here, `Only command hooks run here, not ${JSON.stringify(type)} ones.`, "warning");
@@ -69,9 +78,9 @@ class Reading implements Required<Omit<FileReading, "lines">> {
         this.items.push({
           name: event,
           on,
-          run: command,
+          run: Array.isArray(args) ? [command, ...args.map(String)].map(quoted).join(" ") : command,
           timeout: Math.min(Number(timeout), 3600),
-          claude: { event, matcher },
+          claude: { event, matcher, ...(typeof condition === "string" && { if: condition }) },
         });
     }
   }

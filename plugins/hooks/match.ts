@@ -3,10 +3,12 @@ import { matchesWildcard } from "#kernel/api";
 import type { Hook } from "#kernel/contracts/hooks";
 import type { Moment } from "./moment.ts";
 
-const listOf = (value: string | string[]): string[] => (typeof value === "string" ? value.split(/,\s+/) : value);
+/** A comma between braces belongs to its glob. */
+const listOf = (value: string | string[]): string[] =>
+  typeof value === "string" ? value.split(/\s*,\s*(?![^{]*\})/) : value;
 
 /** Ignores letter case, since on macOS and Windows another spelling opens the same file. */
-function fitsPath(path: string, pattern: string): boolean {
+export function fitsPath(path: string, pattern: string): boolean {
   const glob = pattern.replaceAll("\\", "/").replace(/\/$/, "");
   const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
   return picomatch([anchored, `${anchored}/**`], { dot: true, nocase: true })(path);
@@ -17,7 +19,7 @@ function textsIn(value: unknown): string[] {
   return typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [];
 }
 
-export function fits({ match = {} }: Hook, { tool = "", input, paths = [], prompt, agent }: Moment): boolean {
+export function fits({ match = {} }: Hook, { tool = "", input, paths = [], prompt, agent, command }: Moment): boolean {
   const named = (name: string, patterns?: string | string[]): boolean =>
     !patterns || listOf(patterns).some((each) => matchesWildcard(name, each));
   const { contains } = match;
@@ -25,6 +27,6 @@ export function fits({ match = {} }: Hook, { tool = "", input, paths = [], promp
     named(tool, match.tools) &&
     named(agent, match.agents) &&
     (!match.paths || listOf(match.paths).some((pattern) => paths.some((path) => fitsPath(path, pattern)))) &&
-    (!contains || textsIn([input, prompt]).some((text) => text.toLowerCase().includes(contains.toLowerCase())))
+    (!contains || textsIn([input, prompt, command]).some((text) => text.toLowerCase().includes(contains.toLowerCase())))
   );
 }

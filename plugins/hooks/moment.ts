@@ -13,6 +13,8 @@ export interface Moment {
   input?: Record<string, unknown>;
   /** The files that the call reads or changes, from the workspace root. */
   paths?: string[];
+  /** What the call runs, also where its input does not say, as for git_push. */
+  command?: string;
   result?: { text: string; failed: boolean };
   prompt?: string;
   /** At before-finish: a hook has sent the model back to work before. */
@@ -34,12 +36,12 @@ export interface Say {
 export interface Protocol {
   /** Undefined when the hook is not for this moment. */
   request(hook: Hook, moment: Moment, run: Run): { input: object; env: Record<string, string> } | undefined;
-  read(result: ScriptResult, moment: Moment): Say;
+  read(result: ScriptResult, moment: Moment, hook: Hook): Say;
 }
 
 const MAX_CHARS = 10_000;
 
-export const clipped = (text: string): string => text.trim().slice(-MAX_CHARS);
+const clipped = (text: string): string => text.trim().slice(-MAX_CHARS);
 
 /** Undefined unless the whole output is one JSON object. */
 export function objectIn(output: string): Record<string, unknown> | undefined {

@@ -7,12 +7,12 @@ const MAX_VARIABLE_CHARS = 16_000;
 const MAX_VARIABLES = 8;
 
 /** Each plain argument as a variable, also under the names that AgentCode's hooks use. */
-function variablesOf({ event, workspace, tool = "", input = {} }: Moment): Record<string, string> {
+function variablesOf({ event, workspace, tool = "", input = {}, command }: Moment): Record<string, string> {
   const given = Object.entries(input).filter(([key, value]) => /^[a-z]\w*$/i.test(key) && typeof value !== "object");
   // An absolute path cannot be taken for an option.
   const path = typeof input.path === "string" ? { path: resolve(workspace, input.path) } : {};
   // The model chooses the keys, and must not set SLEEPYCODE_HOME or the like for a hook that starts us.
-  const ours = { event, workspace, tool, command: input.command ?? "", path: "", ...path };
+  const ours = { event, workspace, tool, command: command ?? input.command ?? "", path: "", ...path };
   const named = (prefix: string, values: object): [string, string][] =>
     Object.entries(values).map(([key, value]) => [
       prefix + key.toUpperCase(),

@@ -111,7 +111,8 @@ export class HookRunner {
     const paths = effects.flatMap((effect) =>
       "path" in effect ? [relative(root, effect.path).replaceAll(sep, "/")] : [],
     );
-    return { tool, callId: id, input, paths };
+    const command = effects.find((effect) => effect.kind === "command")?.command;
+    return { tool, callId: id, input, paths, command };
   }
 
   private async hear(event: Hook["on"], fields: Partial<Moment>): Promise<Heard[]> {
@@ -150,7 +151,11 @@ export class HookRunner {
       const result = await (
         await run.scope.get(SHELL)
       ).script(command, { ...options, timeoutSeconds: hook.timeout ?? DEFAULT_TIMEOUT_SECONDS });
-      return protocol.read({ ...result, stdout: filtered(result.stdout), stderr: filtered(result.stderr) }, moment);
+      return protocol.read(
+        { ...result, stdout: filtered(result.stdout), stderr: filtered(result.stderr) },
+        moment,
+        hook,
+      );
     };
     try {
       return await ((await run.scope.find(CHANGES))?.track(run, work, `Hook ${hook.name}`) ?? work());

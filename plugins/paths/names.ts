@@ -7,7 +7,8 @@ function anyStep(...patterns: RegExp[]): RegExp {
 }
 
 const CREDENTIAL = anyStep(
-  /\.env(?:[._~-][^/]*)?(?<![._-](?:example|sample|template))/,
+  // A Python environment is often a folder of this name.
+  /\.env(?!\/(?:(?:bin|Scripts|lib|lib64|include)\/|pyvenv\.cfg$))(?:[._~-][^/]*)?(?<![._-](?:example|sample|template))/,
   /[^/]+(?<!example|sample|template)\.env$/,
   /\.envrc|\.dev\.vars/,
   /id_(?:rsa|dsa|ecdsa|ed25519)(?:[._-][^/]*)?(?<!\.pub)$/,

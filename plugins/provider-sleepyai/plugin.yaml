@@ -32,7 +32,7 @@ contributes:
       keyVariables: [SLEEPYAI_API_KEY]
       tiers: { light: auto }
   logins:
-    - { name: sleepyai, title: SleepyAI, description: Sign in with your browser., order: -100 }
+    - { name: sleepyai, title: SleepyAI, description: Sign in with your browser., inBrowser: true, order: -100 }
     - name: sleepyai-device
       title: SleepyAI, with a code
       description: Sign in from another device, as on a remote machine.

@@ -25,6 +25,11 @@ const CREDENTIALS = [
   ".docker/config.json",
   ".config/gcloud",
   ".config/gh",
+  ".config/git/credentials",
+  ".pypirc",
+  ".vault-token",
+  ".codex/auth.json",
+  ".claude/.credentials.json",
 ];
 const MAX_GIT_DEPTH = 4;
 

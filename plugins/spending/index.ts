@@ -3,6 +3,7 @@ import { COMMAND_LIST } from "#kernel/contracts/commands";
 import { HOST } from "#kernel/contracts/kernel";
 import { MODEL_MIDDLEWARE } from "#kernel/contracts/models";
 import { RUN_HOOKS } from "#kernel/contracts/runs";
+import { SPENDING } from "#kernel/contracts/spending";
 import { Budget } from "./budget.ts";
 import { Ledger } from "./ledger.ts";
 import { meter } from "./meter.ts";
@@ -10,6 +11,7 @@ import { meter } from "./meter.ts";
 export function activate(context: PluginContext): void {
   const ledger = new Ledger(context.get(HOST).home);
   const budget = new Budget(ledger);
+  context.provide(SPENDING, { costOf: async (thread) => (await import("./reports.ts")).totalCost(ledger, thread) });
   context.bind(MODEL_MIDDLEWARE, "cost", meter(context.scope, ledger, budget));
   context.bind(RUN_HOOKS, "budget", budget);
   context.bind(COMMAND_LIST, "cost", async (input) => (await import("./reports.ts")).threadCost(ledger, input));

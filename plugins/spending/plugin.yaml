@@ -2,6 +2,7 @@ id: spending
 apiVersion: 1
 description: Prices each reply, keeps the ledger of usage, and pauses a run at its budget.
 main: index.ts
+provides: [spending]
 guards: true
 settings:
   maxCost:

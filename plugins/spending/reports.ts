@@ -1,5 +1,6 @@
 import { columns, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { Thread } from "#kernel/contracts/threads";
 import { dayOf, type Entry, type Ledger } from "./ledger.ts";
 import { dollars } from "./money.ts";
 
@@ -50,11 +51,17 @@ function cells({ requests, input, cacheRead, output, cost, unpricedRequests }: T
   return [...[requests, input, cacheRead, output].map((count) => count.toLocaleString("en-US")), price];
 }
 
+function entriesOf(ledger: Ledger, { id, header }: Thread): Entry[] {
+  return ledger.since(dayOf(header.createdAt)).filter(({ threads }) => threads.includes(id));
+}
+
+export function totalCost(ledger: Ledger, thread: Thread): number | undefined {
+  return totalOf(entriesOf(ledger, thread)).cost ?? undefined;
+}
+
 export async function threadCost(ledger: Ledger, input: CommandInput): Promise<CommandResult> {
   const thread = (await input.session())?.thread;
-  const entries = thread
-    ? ledger.since(dayOf(thread.header.createdAt)).filter(({ threads }) => threads.includes(thread.id))
-    : [];
+  const entries = thread ? entriesOf(ledger, thread) : [];
   const items = grouped(entries, ({ model }) => ({ model }));
   const total = totalOf(entries);
   const subagents = totalOf(entries.filter(({ threads }) => threads[0] !== thread?.id));

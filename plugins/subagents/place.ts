@@ -36,6 +36,8 @@ export async function placeFor({ agent, prompt, isolated }: Task, { scope }: Run
     worktree: { name, folder },
     close: async () => workspace.dispose(),
     async finish() {
+      // Its shells and servers could still write there, and Windows will not remove a folder that one is in.
+      await workspace.dispose();
       await worktrees.commitAll(name, prompt.trim().split("\n")[0]?.slice(0, 72) || name);
       const { files } = await worktrees.diff(name);
       if (files.length)

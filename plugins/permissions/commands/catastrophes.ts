@@ -29,10 +29,10 @@ export function formatsDisk(words: Word[]): boolean {
 /** The folders that a command deletes, moves away or locks up with all that they hold. */
 export function foldersRazed([first, ...args]: Word[]): Word[] {
   const program = programOf(first?.text);
-  const options = args.map(({ text }) => text).filter((text) => isOption(text) || /^\/[sq]$/i.test(text));
+  const options = args.map(({ text }) => text).filter((text) => isOption(text) || /^\/\/?[sq]$/i.test(text));
   const operands = args.filter(({ text }) => !options.includes(text));
   if (REMOVERS.test(program))
-    return program === "rimraf" || options.some((text) => /^(?:-[a-z]*r|--r|\/s$)/i.test(text)) ? operands : [];
+    return program === "rimraf" || options.some((text) => /^(?:-[a-z]*r|--r|\/\/?s$)/i.test(text)) ? operands : [];
   if (/^ch(?:mod|own|grp)$/.test(program)) return options.some((text) => /^(?:-\w*R|--rec)/.test(text)) ? operands : [];
   if (program === "mv") return options.some((text) => /^(?:-t|--target)/.test(text)) ? [] : operands.slice(0, -1);
   const deletes = args.some(({ text }) => text === "-delete" || text === "rm");

@@ -8,7 +8,8 @@ const DISCARDS = "It discards work or history.";
 const KINDS: [reason: string, patterns: Pattern[]][] = [
   [
     "It deletes files.",
-    list(`rm, unlink, shred, truncate, rimraf, remove-item, ri, del, erase, rd, clear-content, find -delete, rsync --delete,
+    list(`rm, unlink, shred, truncate, rimraf, remove-item, ri, del, erase, rd, clear-content, find -delete,
+      rmdir -r, rmdir -R, rmdir */s, rmdir * */s, rsync --delete,
       git rm -f, git rm --force, git clean, git worktree remove`),
   ],
   [

@@ -5,14 +5,15 @@ import { isOption, programOf } from "./patterns.ts";
 const names = (list: string): Set<string> => new Set(list.split(/\s+/));
 
 const SEARCHERS = names("grep egrep fgrep rg ag sed awk gawk jq yq select-string sls findstr");
+/** Their values would be taken for the pattern, and the pattern for a file. */
+const GREP_VALUED = /^(?:-[a-z]*[ABCm]|-t|--(?:(?:after-|before-)?context|max-count|type|include))$/;
 const COPIERS = names("cp install ln rsync scp copy-item copy cpi");
 const READERS =
   names(`cat tac nl head tail less more bat cut sort uniq rev paste fold tr column strings xxd od hexdump base64
   base32 diff cmp comm iconv tar zip gzip source . xargs dd curl wget nc mv type get-content gc import-csv format-hex`);
 const GIT_READERS = names("show diff log blame grep cat-file");
-const CHANGERS =
-  names(`tee touch mkdir rmdir mv rm unlink shred truncate chmod chown set-content add-content out-file new-item
-  remove-item move-item`);
+const CHANGERS = names(`tee touch mkdir rmdir mv rm unlink shred truncate chmod chown set-content add-content out-file
+  new-item remove-item move-item rename-item ac ni mi move ren`);
 
 /** `--file=x`, `if=x`, `@x` and `HEAD:x` all name x. */
 function pathIn(word: Word): Word {
@@ -31,7 +32,12 @@ export function filesShown([first, ...args]: Word[]): Word[] {
   const [program, operands] = [programOf(first?.text), operandsOf(args)];
   if (SEARCHERS.has(program)) {
     const isPatternElsewhere = args.some(({ text }) => /^(?:-f|--file|-e.|--regexp=|-path$)/i.test(text));
-    return operands.slice(isPatternElsewhere ? 0 : 1).map(pathIn);
+    const isValue = (word: Word): boolean =>
+      /grep|^rg$/.test(program) && GREP_VALUED.test(args[args.indexOf(word) - 1]?.text ?? "");
+    return operands
+      .filter((word) => !isValue(word))
+      .slice(isPatternElsewhere ? 0 : 1)
+      .map(pathIn);
   }
   if (COPIERS.has(program)) return operands.slice(0, -1).filter((word) => args[args.indexOf(word) - 1]?.text !== "-i");
   if (program === "git" && operands.some(({ text }) => GIT_READERS.has(text)))

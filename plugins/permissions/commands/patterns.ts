@@ -13,7 +13,7 @@ export function patternsOf(rules: readonly string[]): Pattern[] {
 
 /** The name by which a program is recognised, wherever it lies. */
 export function programOf(text = ""): string {
-  return text.replace(/^.*[\\/]|\.(?:exe|cmd|bat|com)$/gi, "").toLowerCase();
+  return text.replace(/^.*[\\/]|\.(?:exe|cmd|bat|com|ps1)$/gi, "").toLowerCase();
 }
 
 export function isOption(text: string): boolean {

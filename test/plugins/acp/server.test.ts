@@ -3,9 +3,11 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { choose, connectClient } from "../../support/acp.ts";
 import { call, chunk, say, scriptedModel } from "../../support/model-server.ts";
+import { refuse, streamOf } from "../../support/models.ts";
 import { toolPlugin } from "../../support/plugins.ts";
 import { tempProject } from "../../support/project.ts";
 import { reference } from "../mcp/support.ts";
+import { sleepyDouble } from "../provider-sleepyai/double.ts";
 
 const PERMISSION = "session/request_permission";
 const edit = call("edit_file", { path: "a.txt", old_string: "one", new_string: "two" });
@@ -200,4 +202,55 @@ test("errors name their cause, and a step limit is a stop reason", async () => {
   const unconnected = await connectClient(project, { capabilities: { auth: { terminal: true } } });
   expect(unconnected.hello.authMethods).toMatchObject([{ args: ["login"] }]);
   await expect((await unconnected.start()).prompt("Go")).rejects.toMatchObject({ code: -32000 });
+});
+
+test("a client that opens links signs in through authenticate, and its open session then works", async () => {
+  const { env } = await sleepyDouble();
+  const actions = ["decline", "accept"];
+  async function openPage({ url }) {
+    const action = actions.shift();
+    if (action === "accept") void fetch(url);
+    return { action };
+  }
+  const capabilities = { elicitation: { url: {} } };
+  const client = await connectClient(tempProject(), {
+    env,
+    capabilities,
+    handlers: { "elicitation/create": openPage },
+  });
+  const signIn = (methodId) => client.agent.request("authenticate", { methodId });
+  expect(client.hello.authMethods).toMatchObject([{ id: "sleepyai", name: "SleepyAI" }]);
+  const session = await client.start();
+  await expect(session.prompt("Go")).rejects.toMatchObject({ code: -32000 });
+  await expect(signIn("anthropic")).rejects.toMatchObject({ code: -32602 });
+  await expect(signIn("sleepyai")).rejects.toThrow(/not opened/);
+  await signIn("sleepyai");
+  expect(await session.prompt("Go")).toEqual({ stopReason: "end_turn" });
+  expect(client.text()).toContain("Done.");
+});
+
+test("a refusal and the output limit are stop reasons, and a refused key asks for a sign-in", async () => {
+  const cut = streamOf([{ content: "More" }], "length");
+  const { session } = await open([
+    streamOf([{}], "content_filter"),
+    cut,
+    cut,
+    cut,
+    refuse(401, { message: "Bad key" }),
+  ]);
+  expect(await session.prompt("One")).toEqual({ stopReason: "refusal" });
+  expect(await session.prompt("Two")).toEqual({ stopReason: "max_tokens" });
+  await expect(session.prompt("Three")).rejects.toMatchObject({ code: -32000 });
+});
+
+test("the cost counts subagents", async () => {
+  const home = { "settings.json": { contextWindow: 100_000, prices: { scripted: { input: 1, output: 1 } } } };
+  const { project, client, session } = await open(
+    [call("spawn_subagents", { tasks: [{ agent: "explorer", prompt: "Look" }] })],
+    { home },
+  );
+  await session.prompt("Go");
+  const { total, subagents } = JSON.parse((await project.run(["cost", "--json"])).stdout);
+  expect(subagents.cost).toBeGreaterThan(0);
+  expect(client.of("usage_update").at(-1).cost).toEqual({ amount: total.cost, currency: "USD" });
 });

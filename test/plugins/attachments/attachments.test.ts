@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { scriptedModel } from "../../support/model-server.ts";
 import { openSession, plugin } from "../../support/plugins.ts";
@@ -59,4 +60,13 @@ test("a front end attaches by reference, a plugin adds a kind, and long material
     "file summary/x.js",
     "folder summary",
   ]);
+});
+
+test("git is never taken from the workspace, and a diff runs no filter that the repository configures", async () => {
+  const project = tempProject({ "a.txt": "one\n", ".gitattributes": "a.txt filter=mark\n" }, { git: true });
+  project.git("config", "filter.mark.clean", "touch ran; cat");
+  project.write({ "a.txt": "two\n" });
+  fs.writeFileSync(project.path("git"), "#!/bin/sh\ntouch ran\n", { mode: 0o755 });
+  await project.run(["See @diff"], { model: await scriptedModel(), env: { PATH: `.:${process.env.PATH}` } });
+  expect([attached(project)[0].text, project.has("ran")]).toEqual([expect.stringContaining("+two"), false]);
 });

@@ -153,3 +153,37 @@ test("a wrong hook is reported by file, line and cause", async () => {
     /^2 "action" must be one of.*\n1 Give an "action".*\n1 .*not both.*\n2 "before_edit" must be/,
   );
 });
+
+const preBash = (...hooks) => ({ "hooks.json": { hooks: { PreToolUse: [{ matcher: "Bash", hooks }] } } });
+const statusesOf = (project) => project.events("tool-result").map(({ status }) => status);
+const running = (...commands) => commands.map((command) => call("run_command", { command }));
+
+test("Claude Code's `if` narrows a hook, `args` are its words, and a git tool is Bash to it", async () => {
+  const hook = { if: "Bash(git switch *)", command: "sh", args: ["${CLAUDE_PROJECT_DIR}/my hook.sh", "not $HOME"] };
+  const project = tempProject({ "my hook.sh": 'echo "$1" >&2; exit 2' }, { home: preBash(hook), git: true });
+  const { model } = await runWith(project, [
+    ...running("git status", "true && A=1 git switch -c a"),
+    call("git_branch", { action: "create", name: "b" }),
+  ]);
+  expect(statusesOf(project)).toEqual(["done", "denied", "denied"]);
+  expect(model.lastToolResult()).toContain("not $HOME");
+});
+
+test.each(["touch x", "echo a && touch x", "echo a > x"])(
+  "a hook that allows `if` it is echo does not allow %s",
+  async (other) => {
+    const project = withHome(preBash({ if: "Bash(echo:*)", command: `echo '{"decision":"approve"}'` }));
+    const { status } = await runWith(project, running("echo a", other), []);
+    expect([status, statusesOf(project), project.has("x")]).toEqual([3, ["done"], false]);
+  },
+);
+
+test("a list needs no space after its commas, and braces keep theirs", async () => {
+  const rule = 'on: before-tool\nmatch: { tools: "edit_file,write_file", paths: "*.{a,b},c" }\naction: block\n';
+  const project = withHome({ "hooks/rule.yaml": rule });
+  await runWith(
+    project,
+    ["x.b", "c", "d"].map((path) => write(path)),
+  );
+  expect(statusesOf(project)).toEqual(["denied", "denied", "done"]);
+});

@@ -69,3 +69,32 @@ test("a huge or deeply nested command asks", async () => {
   const huge = [`echo ${"a".repeat(300_000)}`, `${"echo $(".repeat(5000)}ls${")".repeat(5000)}`];
   expect(Object.values(await (await policyWith(SETTINGS)).judgeAll(huge))).toEqual(["ask R4", "ask R4"]);
 });
+
+test("a search for the name of a closed file, and a Python environment of that name, are not refused", async () => {
+  const files = { ".env/bin/activate": "", ".env/production": "", "app/.env": "", "app/.gitignore": "" };
+  const policy = await openPolicy(tempProject(files, { home: { "settings.json": SETTINGS } }));
+  const verdicts = {
+    "cd app && grep -nA 3 .env .gitignore": "allow",
+    "rg -t js app/.env": "allow",
+    "grep -A 3 KEY app/.env": "deny",
+    "source .env/bin/activate": "ask R3",
+    "cat .env/production": "deny",
+  };
+  expect(await policy.judgeAll(Object.keys(verdicts))).toEqual(verdicts);
+});
+
+test("Windows's spellings are judged like the others", async () => {
+  const policy = await policyWith(SETTINGS);
+  const destructive = [
+    "rmdir -Recurse src",
+    "cmd /c rmdir /s /q src",
+    "cmd /c rmdir src /S",
+    "npm.ps1 publish",
+    "ni .git/x",
+  ];
+  expect(await misjudged(policy, destructive, "ask R4", { shell: "powershell" })).toEqual([]);
+  expect(await policy.judgeAll(["cmd //c rd //s //q ~", "rmdir src"])).toEqual({
+    "cmd //c rd //s //q ~": "deny",
+    "rmdir src": "ask R3",
+  });
+});
