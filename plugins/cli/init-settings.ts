@@ -5,6 +5,9 @@ import type { Settings } from "#kernel/contracts/settings";
 import type { Invocation } from "./invocation.ts";
 import { jsonLine } from "./text.ts";
 
+/** What most projects set, ahead of the long rest. */
+const FIRST = ["approvalMode", "trustedCommands", "commandDenylist", "permissions", "agent", "maxSteps", "maxCost"];
+
 export async function initSettings({ workspace, out, json }: Invocation): Promise<number> {
   const path = join(workspace.configRoot, ".sleepycode", "settings.json");
   const created = !existsSync(path);
@@ -20,8 +23,10 @@ export async function initSettings({ workspace, out, json }: Invocation): Promis
 
 /** Every key is commented out: a default written here would override the user's own settings. */
 function starter(schemas: Settings["schemas"]): string {
+  const rank = (key: string): number => (FIRST.includes(key) ? FIRST.indexOf(key) : FIRST.length);
   const entries = Object.entries(schemas)
     .filter(([key, schema]) => key !== "version" && schema["x-scope"] !== "user" && schema.default !== undefined)
+    .sort(([a], [b]) => rank(a) - rank(b) || a.localeCompare(b, "en"))
     .map(
       ([key, { description = key, default: value }]) =>
         `  // ${description.replace(/\s+/g, " ")}\n  // ${JSON.stringify(key)}: ${JSON.stringify(value)},\n\n`,

@@ -71,11 +71,16 @@ function lastOldEvent(
   charsOf: (some: readonly ThreadEvent[]) => number,
 ): number {
   let [start, spent] = [events.length, 0];
+  const isUser = ({ type }: ThreadEvent): boolean => type === "user";
   for (let index = events.length - 1; index >= 0; index--) {
     if (events[index]?.type !== "assistant" && events[index]?.type !== "user") continue;
     spent += charsOf(events.slice(index, start));
     if (spent > budget && start < events.length) break;
     start = index;
   }
+  // A kept step brings its whole prompt along, so a finished turn whose prompt is too long goes as one.
+  const prompt = events[start]?.type === "assistant" ? events.slice(0, start).findLast(isUser) : undefined;
+  const nextTurn = events.findIndex((event, index) => index > start && isUser(event));
+  if (prompt && nextTurn > 0 && charsOf([prompt]) > budget) start = nextTurn;
   return events[start - 1]?.seq ?? 0;
 }

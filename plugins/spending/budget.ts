@@ -16,6 +16,10 @@ function costLimitOf({ settings, agent }: Run): number {
   return limits.length ? Math.min(...limits) : 0;
 }
 
+export function hasLimit(run: Run | undefined): boolean {
+  return lineOf(run).some((each) => costLimitOf(each) || each.settings.get("dailyBudget"));
+}
+
 /** What a subagent spends counts for every run above it, and any of their limits pauses it. */
 export class Budget implements RunHook {
   private readonly spent = new WeakMap<Run, number>();
@@ -26,8 +30,7 @@ export class Budget implements RunHook {
   charge(run: Run, model: string, usage: Usage | undefined): void {
     const line = lineOf(run);
     for (const each of line) this.spent.set(each, (this.spent.get(each) ?? 0) + (usage?.cost ?? 0));
-    if (usage?.cost !== undefined || !line.some((each) => costLimitOf(each) || each.settings.get("dailyBudget")))
-      return;
+    if (usage?.cost !== undefined || !hasLimit(run)) return;
     const why = usage ? 'is unpriced. Give it a price in the "prices" setting' : "reported no usage";
     this.warnOnce(run, `The cost limit cannot be enforced, because ${model} ${why}.`);
   }

@@ -1,22 +1,39 @@
 import { messageOf } from "#kernel/api";
 import type { Scope } from "#kernel/contracts/kernel";
-import { type ModelMiddleware, MODELS } from "#kernel/contracts/models";
+import { type ModelMiddleware, MODELS, type Price } from "#kernel/contracts/models";
 import { PRICES } from "#kernel/contracts/prices";
-import { type Budget, lineOf } from "./budget.ts";
+import { type Budget, hasLimit, lineOf } from "./budget.ts";
 import type { Ledger } from "./ledger.ts";
 import { costOf } from "./money.ts";
 
+const INSPECT_MS = 3000;
+
 /** A cost that the provider reports wins over a computed one. */
 export function meter(scope: Scope, ledger: Ledger, budget: Budget): ModelMiddleware {
+  const inspections = new Map<string, Promise<unknown> | undefined>();
   return (next) => async (model, request, options) => {
     const reply = await next(model, request, options);
     const { run } = options;
     let { usage } = reply;
     if (usage && usage.cost === undefined) {
       // A provider that picks the model itself names the one that answered.
-      const { info } =
+      const answering =
         reply.model === model.name ? model : await (await scope.get(MODELS)).open(reply.model, run).catch(() => model);
-      const price = (await (await scope.find(PRICES))?.of(info, usage.input, run?.scope))?.price;
+      const { input } = usage;
+      const priceOf = async (): Promise<Price | undefined> =>
+        (await (await scope.find(PRICES))?.of(answering.info, input, run?.scope))?.price;
+      let price = await priceOf();
+      // A short run does not otherwise read the server's catalog, and a limit is void without a price.
+      if (!price && hasLimit(run)) {
+        const { name } = answering;
+        if (!inspections.has(name))
+          inspections.set(
+            name,
+            answering.inspect?.(AbortSignal.timeout(INSPECT_MS)).catch(() => undefined),
+          );
+        await inspections.get(name);
+        price = await priceOf();
+      }
       if (price) usage = { ...usage, cost: costOf(usage, price) };
     }
     if (run) budget.charge(run, reply.model, usage);

@@ -125,6 +125,15 @@ test.each([
   expect(text(steps[0])).toContain(options.summary ? "An excerpt" : "SUMMARY");
 });
 
+test("long earlier prompts with short answers do not outlast a compaction", async () => {
+  const [project, roomy] = [tempProject(), await server([])];
+  await project.run([prose("First", 500)], { model: roomy.model });
+  await project.run(["--continue", prose("Second", 500)], { model: roomy.model });
+  const { model, steps } = await server([], { window: 8000 });
+  expect((await project.run(["--continue", "The last question"], { model })).status).toBe(0);
+  expect(text(steps[0])).toMatch(/SUMMARY.*The last question/);
+});
+
 test("one result too large for the window is cut, and a prompt too large fails with its cause", async () => {
   const { model, steps, refused } = await server([read(0)], { window: 4500 });
   const { prompt } = await openSession(tempProject(notes(1, 240)), { model });

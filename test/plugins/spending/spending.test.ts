@@ -48,6 +48,15 @@ test("a limit that cannot be enforced is reported once", async () => {
   ]);
 });
 
+test("a price that only the server's catalog has is enforced from the first reply", async () => {
+  const listed = { id: "scripted", context_length: 99_000, pricing: { prompt: "0.001", completion: "0.001" } };
+  const model = await scriptedModel([call("list_directory", { path: "." })], {
+    routes: { "/v1/models": { data: [listed] } },
+  });
+  const { status } = await tempProject().run(["--max-cost", "0.5", "Go"], { model });
+  expect([status, model.requests.length]).toEqual([3, 1]);
+});
+
 test("one budget covers a run and its subagents", async () => {
   const model = await scriptedModel(() => ({ text: "Hi", usage }));
   const { workspace } = await priced({ maxCost: 0.05 }).open({ model });
