@@ -26,7 +26,6 @@ const subjects = git("log", "-100", "--no-merges", "--format=%s").trim().split("
 
 const BARE_PARSE = `
   const { Parser, Language } = require("@vscode/tree-sitter-wasm"), fs = require("node:fs");
-  const cpu = () => (({ user, system }) => (user + system) / 1000)(process.cpuUsage());
   (async () => {
     await Parser.init();
     const files = JSON.parse(fs.readFileSync(0)).map(([path, language]) => [fs.readFileSync(path, "utf8"), language]);
@@ -34,9 +33,9 @@ const BARE_PARSE = `
     for (const language of new Set(files.map(([, each]) => each)))
       parsers[language] = new Parser().setLanguage(
         await Language.load(require.resolve("@vscode/tree-sitter-wasm/wasm/tree-sitter-" + language + ".wasm")));
-    const start = cpu();
+    const start = performance.now();
     for (const [text, language] of files) parsers[language].parse(text).delete();
-    console.log(cpu() - start);
+    console.log(performance.now() - start);
   })();`;
 
 async function timed(work) {
@@ -48,7 +47,7 @@ async function timed(work) {
 /** Runs the CLI. The CPU time and the peak memory are the sums for it and its indexer. */
 async function cli(args, more = {}) {
   const child = spawn(process.execPath, [CLI, ...args], { cwd: root, env: { ...env, ...more } });
-  const seen = new Map();
+  const [seen, start] = [new Map(), performance.now()];
   const look = (pid) => {
     const fields = fs.readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
     const megabytes = /VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024;
@@ -71,7 +70,7 @@ async function cli(args, more = {}) {
   clearInterval(timer);
   if (status !== 0) throw new Error(err.join(""));
   const sum = (key) => [...seen.values()].reduce((total, each) => total + each[key], 0);
-  return { cpu: sum("cpu"), megabytes: sum("megabytes"), out: out.join("") };
+  return { wall: performance.now() - start, cpu: sum("cpu"), megabytes: sum("megabytes"), out: out.join("") };
 }
 
 async function withIndex(work) {
@@ -115,10 +114,10 @@ async function symbolsComplete(parsed) {
     floors.push(Number(execFileSync(process.execPath, ["-e", BARE_PARSE], { cwd: REPO, input })));
     runs.push(await cli(["index", "rebuild", "--json"]));
   }
-  const cpu = runs.map((each) => each.cpu);
+  const [cpu, wall] = [runs.map((each) => each.cpu), runs.map((each) => Math.round(each.wall))];
   console.log(`${JSON.parse(runs[0].out).summary}; ${parsed.length} files parsed`);
   console.log(
-    `complete: CPU ${cpu.join(", ")} ms; bare parse ${floors.map(Math.round).join(", ")} ms; ratio ${ratio(cpu, floors)}`,
+    `complete: ${wall.join(", ")} ms; bare parse ${floors.map(Math.round).join(", ")} ms; ratio ${ratio(wall, floors)}, and ${ratio(cpu, floors)} in CPU time`,
   );
   console.log(`peak memory, both processes: ${Math.round(Math.max(...runs.map((each) => each.megabytes)))} MB`);
   return median(cpu);

@@ -5,7 +5,8 @@ import { call, say, startModelServer } from "../support/model-server.ts";
 import { tempProject } from "../support/project.ts";
 import { atExit, launch, median } from "./support.ts";
 
-const [STEPS, SAMPLE] = [2000, 250];
+// Each sample falls after the same kind of step.
+const [STEPS, SAMPLE] = [2000, 200];
 const project = tempProject(
   { "count.js": "let count = 0;\n", "long.txt": "A line of text.\n".repeat(5000) },
   { git: true, onEnd: atExit },
@@ -41,7 +42,7 @@ model.close();
 console.table(rows);
 
 deepEqual(project.read("count.js"), `let count = ${STEPS / 4};\n`);
-ok(rows.at(-1).megabytes < rows[1].megabytes * 1.25, "Memory grew by more than a quarter after step 500.");
+ok(rows.at(-1).megabytes < rows[1].megabytes * 1.25, "Memory grew by more than a quarter after step 400.");
 ok(rows.at(-1).openFiles <= rows[0].openFiles + 5, "Open files piled up.");
 const environmentOf = (pid) => {
   try {

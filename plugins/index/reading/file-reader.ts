@@ -1,18 +1,15 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
-import { codeOf } from "#kernel/api";
-import type { Grammars } from "#kernel/contracts/grammars";
 import { isGenerated } from "../file-kinds.ts";
 import { importerTerm, keysOfFile, keysOfImport, providerTerm } from "../modules.ts";
 import { type FileRecord, IN_FOLDER, IN_NAME, IN_SYMBOL } from "../store/format.ts";
 import { termOf } from "../words.ts";
 import { decode } from "./decode.ts";
-import { type Outline, outlineOf } from "./outline.ts";
+import type { ParserThread } from "./parser-thread.ts";
 import { TermCounter } from "./term-counter.ts";
 import { traitsOf } from "./traits.ts";
 
 export const MAX_FILE_BYTES = 1024 * 1024;
-const NO_OUTLINE: Outline = { symbols: [], imports: [] };
 
 export const stampOf = ({ size, mtimeMs, ctimeMs }: Stats): number => termOf(`${size} ${mtimeMs} ${ctimeMs}`);
 
@@ -21,12 +18,12 @@ export class FileReader {
 
   constructor(
     private readonly root: string,
-    private readonly grammars: Grammars,
+    private readonly parser: ParserThread,
   ) {}
 
   async read(path: string, stats: Stats): Promise<FileRecord> {
     const text = stats.size > MAX_FILE_BYTES || isGenerated(path) ? "" : this.textOf(path);
-    const outline = await this.outline(path, text);
+    const outline = await this.parser.outline(path, text);
     const names = [...new Set(outline.symbols.map(({ name }) => name))].join(" ");
     const importKeys = outline.imports.flatMap((name) => keysOfImport(name, path));
     const words = this.counter.add(text);
@@ -54,16 +51,6 @@ export class FileReader {
       return decode(readFileSync(join(this.root, path))) ?? "";
     } catch {
       return "";
-    }
-  }
-
-  private async outline(path: string, text: string): Promise<Outline> {
-    const language = text && this.grammars.languageOf(path);
-    try {
-      return language ? await this.grammars.parse(language, text, outlineOf) : NO_OUTLINE;
-    } catch (error) {
-      if (codeOf(error) === "grammar.too-slow") return NO_OUTLINE;
-      throw error;
     }
   }
 }

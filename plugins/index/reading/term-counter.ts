@@ -5,7 +5,9 @@ const SLOTS = 1 << 19;
 /** Past this many the table is emptied between files. One file's words fit in the slots that are left. */
 const MAX_KNOWN_WORDS = SLOTS / 4;
 const MAX_FILE_WORDS = SLOTS / 2;
-const IS_WORD_CODE = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
+const IS_WORD_BYTE = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(/[\w\x80-\xff]/.test(String.fromCharCode(byte))),
+);
 
 /**
  * Gathers the terms of one file after another. A word is known by two hashes, so that only a new one is cut out of the
@@ -25,7 +27,7 @@ export class TermCounter {
   /** Counts the words of a text or, with a flag, marks them with it. Returns how many it has. */
   add(text: string, flag = 0): number {
     const seen: number[] = [];
-    const total = this.scan(text, seen);
+    const total = this.scan(Buffer.from(text), seen);
     for (const word of seen) {
       for (const number of this.termsOfWord[word]!) {
         const mark = this.marks[number]!;
@@ -53,7 +55,8 @@ export class TermCounter {
     return { terms: new Uint32Array(terms), marks: new Uint16Array(marks) };
   }
 
-  private scan(text: string, seen: number[]): number {
+  /** Bytes, because V8 reads them several times faster than the characters of strings. */
+  private scan(text: Buffer, seen: number[]): number {
     const { slots, counts } = this;
     let total = 0;
     for (let at = 0; at < text.length; at++) {
@@ -61,8 +64,8 @@ export class TermCounter {
       let first = 0x811c9dc5 | 0;
       let second = 0;
       for (; at < text.length; at++) {
-        const code = text.charCodeAt(at);
-        if (code < 128 && !IS_WORD_CODE[code]) break;
+        const code = text[at]!;
+        if (!IS_WORD_BYTE[code]) break;
         first = Math.imul(first ^ code, 0x01000193);
         second = (Math.imul(second, 131) + code) | 0;
       }
@@ -73,7 +76,7 @@ export class TermCounter {
         if (this.termsOfWord.length >= MAX_KNOWN_WORDS + MAX_FILE_WORDS) continue;
         slots[slot] = first;
         slots[slot + 1] = second;
-        slots[slot + 2] = this.learn(text.slice(start, at));
+        slots[slot + 2] = this.learn(text.toString("utf8", start, at));
       }
       if (!counts[slots[slot + 2]!]!++) seen.push(slots[slot + 2]!);
       total++;
