@@ -10,6 +10,7 @@ export interface Image {
 }
 
 export interface ToolCall {
+  /** The loop replaces one that is repeated, or that some provider would refuse. */
   id: string;
   name: string;
   /** JSON text, as the model sent it. */

@@ -114,7 +114,7 @@ export class Limits {
     for (const part of tools.includes("spawn_subagents") ? scope.split(",") : [scope]) {
       const host = /^domain:(.+)/.exec(part)?.[1];
       const matches = host
-        ? [`http*://${host}`, `http*://${host}/*`]
+        ? ["http", "https"].flatMap((scheme) => [`${scheme}://${host}/*`, `${scheme}://${host}:*`])
         : [
             part
               .trim()

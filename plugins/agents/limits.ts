@@ -20,8 +20,17 @@ function subjectsOf({ effects, input }: PreparedCall, fromRoot: (path: string) =
   const subjects = effects.flatMap((effect) =>
     effect.kind === "command" ? piecesOf(effect.command) : "path" in effect ? [fromRoot(effect.path)] : [],
   );
-  const named = [input.url, input.name, ...subagentsOf(input)].filter((each) => typeof each === "string");
+  const named = [addressOf(input.url, effects), input.name, ...subagentsOf(input)].filter(
+    (each) => typeof each === "string",
+  );
   return subjects.length ? subjects : named.length ? named : [""];
+}
+
+/** One spelling of an address, which may be given without its scheme, or with a user's name that looks like a host. */
+function addressOf(given: unknown, effects: PreparedCall["effects"]): unknown {
+  if (typeof given !== "string" || !effects.some(({ kind }) => kind === "network")) return given;
+  const { protocol, host, pathname, search } = new URL(/^\s*https?:/i.test(given) ? given : `https://${given.trim()}`);
+  return `${protocol}//${host.replace(/\.(?=:|$)/, "")}${pathname}${search}`;
 }
 
 function subagentsOf({ tasks }: PreparedCall["input"]): string[] {
@@ -32,8 +41,8 @@ function ruleFor(rules: AgentRule[], tool: string, subject: string): AgentRule |
   return rules.findLast(
     ({ tools, match = "*" }) =>
       tools.some((pattern) => matchesWildcard(tool, pattern)) &&
-      // "git diff *" is meant to cover a bare "git diff" too.
-      (matchesWildcard(subject, match) || matchesWildcard(`${subject} `, match)),
+      // "git diff *" is meant to cover a bare "git diff" too, and an address is often written without its last slash.
+      [subject, `${subject} `, subject.replace(/\/$/, "")].some((each) => matchesWildcard(each, match)),
   );
 }
 

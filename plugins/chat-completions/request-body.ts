@@ -85,7 +85,7 @@ function wireMessages(
 
 function wireMessage(message: Message, model: string): ChatCompletionMessageParam {
   if (message.role === "assistant") return assistantMessage(message, model);
-  if (message.role === "tool") return { role: "tool", tool_call_id: wireId(message.callId), content: message.text };
+  if (message.role === "tool") return { role: "tool", tool_call_id: message.callId, content: message.text };
   return { role: "user", content: message.images?.length ? parts(message.text, message.images) : message.text };
 }
 
@@ -106,17 +106,12 @@ function assistantMessage(message: Extract<Message, { role: "assistant" }>, mode
     ...(replay.reasoningContent && { reasoning_content: message.reasoning ?? "" }),
     ...replay.fields,
     tool_calls: message.calls.map((call, index) => ({
-      id: wireId(call.id),
+      id: call.id,
       type: "function",
       function: { name: call.name, arguments: isJsonObject(call.arguments) ? call.arguments : "{}" },
       extra_content: replay.callExtras?.[index] ?? undefined,
     })),
   };
-}
-
-/** Another provider's ids may be longer than OpenAI takes, or hold other characters. */
-function wireId(id: string): string {
-  return /^[\w-]{1,40}$/.test(id) ? id : id.replace(/[^\w-]/g, "_").replace(/^(.{12}).+(.{28})$/, "$1$2");
 }
 
 /** Servers parse the arguments in the history, and one broken call would fail every later request. */

@@ -63,7 +63,7 @@ function blocksOf(message: Message, signed: Block[]): Block[] {
   if (message.role === "user") return content;
   // A result that is marked as an error may hold only text.
   const isError = (message.failed && !message.images?.length) || undefined;
-  return [{ type: "tool_result", tool_use_id: wireId(message.callId), content, is_error: isError }];
+  return [{ type: "tool_result", tool_use_id: message.callId, content, is_error: isError }];
 }
 
 function assistantBlocks({ text, calls }: AssistantMessage, signed: Block[]): Block[] {
@@ -73,7 +73,7 @@ function assistantBlocks({ text, calls }: AssistantMessage, signed: Block[]): Bl
   if (isUnchanged) return signed.every(isThinking) ? [] : [...signed];
   const uses = calls.map(({ id, name, arguments: input }): Block => ({
     type: "tool_use",
-    id: wireId(id),
+    id,
     name,
     input: objectIn(input),
   }));
@@ -89,8 +89,6 @@ const imageBlock = ({ mediaType, base64 }: Image): Anthropic.ImageBlockParam => 
   type: "image",
   source: { type: "base64", media_type: mediaType as Anthropic.Base64ImageSource["media_type"], data: base64 },
 });
-
-const wireId = (id: string): string => id.replace(/[^\w-]/g, "_");
 
 export function objectIn(json: string): unknown {
   try {

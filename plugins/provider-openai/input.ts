@@ -12,7 +12,7 @@ export function inputOf(messages: Message[], model: string | undefined): Respons
   return messages.flatMap((message): ResponseInputItem[] => {
     if (message.role === "user") return [{ role: "user", content: contentOf(message) }];
     if (message.role === "tool")
-      return [{ type: "function_call_output", call_id: wireId(message.callId), output: contentOf(message) }];
+      return [{ type: "function_call_output", call_id: message.callId, output: contentOf(message) }];
     const { text, calls, replay } = message;
     const items = (replay && replay.model === model ? replay.data : []) as ResponseOutputItem[];
     const idsOf = (each: { id: string }[]): string => each.map(({ id }) => id).join();
@@ -20,7 +20,7 @@ export function inputOf(messages: Message[], model: string | undefined): Respons
       return items as ResponseInputItem[];
     return [
       ...(text ? [{ role: "assistant" as const, content: text }] : []),
-      ...calls.map(({ id, ...call }) => ({ type: "function_call" as const, call_id: wireId(id), ...call })),
+      ...calls.map(({ id, ...call }) => ({ type: "function_call" as const, call_id: id, ...call })),
     ];
   });
 }
@@ -40,6 +40,3 @@ function contentOf({
   }));
   return [{ type: "input_text", text }, ...pictures];
 }
-
-/** Another provider's ids may be longer than OpenAI takes. */
-const wireId = (id: string): string => id.slice(-64);

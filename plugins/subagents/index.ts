@@ -43,6 +43,12 @@ export function activate(context: PluginContext): void {
     const tasks: Task[] = [];
     for (const [index, { agent: name, prompt, worktree }] of input.tasks.entries()) {
       const agent = await agents.get(name);
+      if (agent.mode === "primary")
+        throw new SleepyError({
+          code: "subagents.primary",
+          problem: `Only the user can start the ${agent.name} agent.`,
+          next: "Use explorer, reviewer or worker.",
+        });
       tasks.push({ index, agent, prompt, isolated: worktree || agent.worktree || false });
     }
     return {

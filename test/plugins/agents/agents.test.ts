@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../support/model-server.ts";
 import { REPO, tempProject } from "../../support/project.ts";
+import { startSite } from "../../support/site.ts";
 import { toolCaller } from "../../support/tools.ts";
 
 const CASES = join(REPO, "test/fixtures/cases");
@@ -145,4 +146,24 @@ test("Copilot's tools are mapped, and Roo's file pattern holds", async () => {
   expect([await write(copilot, "x"), await run(copilot, "echo")]).toEqual(["done", "denied"]);
   const roo = await as("docs-keeper", { ".roomodes": fs.readFileSync(join(CASES, "agents/yaml.roomodes")) });
   expect([await write(roo, "docs/a.md"), await write(roo, "a.js")]).toEqual(["done", "denied"]);
+});
+
+test("a rule for a domain goes by the address's host, however that is written", async () => {
+  const { port } = await startSite({ "/": "Here" });
+  const statuses = async (limit, urls) => {
+    const files = { ".claude/agents/web.md": `---\n${limit}: WebFetch(domain:localhost)\n---\nBrowse.` };
+    const project = tempProject(files, { home: { "settings.json": { trustedHosts: ["localhost", "127.0.0.1"] } } });
+    const use = await toolCaller(project, { overrides: { agent: "web" } });
+    const results = [];
+    for (const url of urls) results.push((await use("fetch_web", { url })).status);
+    return results;
+  };
+  const other = `http://127.0.0.1:${port}/?from=http://localhost/`;
+  expect(await statuses("tools", [`http://localhost:${port}`, other])).toEqual(["done", "denied"]);
+  expect(await statuses("disallowedTools", [`localhost:${port}`, other])).toEqual(["denied", "done"]);
+});
+
+test("an agent that is not for the model to start is refused as a subagent", async () => {
+  const use = await as("build", { ".github/agents/ship.md": "---\ndisable-model-invocation: true\n---\nShip." });
+  expect((await use("spawn_subagents", { tasks: [{ agent: "ship", prompt: "Go" }] })).text).toContain("Only the user");
 });
