@@ -7,7 +7,7 @@ import { runTerminal } from "./dispatch.ts";
 export function activate(context: PluginContext): void {
   const host = context.get(HOST);
   context.provide(TERMINAL, { run: (argv) => runTerminal(host, argv) });
-  context.bind(COMMAND_LIST, "exit", async () => ({ exit: true }));
+  for (const name of ["exit", "quit"]) context.bind(COMMAND_LIST, name, async () => ({ exit: true }));
   context.bind(COMMAND_LIST, "keys", async () => ({ text: (await import("./repl/keys.ts")).KEYS }));
   context.bind(COMMAND_LIST, "completion", async (input) => (await import("./shell-completion.ts")).completion(input));
 }

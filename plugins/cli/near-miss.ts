@@ -5,6 +5,16 @@ import type { Commands } from "#kernel/contracts/commands";
 import { usageError } from "./flags.ts";
 import { type Invocation, namesThread } from "./invocation.ts";
 
+/** What other agents call it. */
+const ELSEWHERE = new Map([
+  ["auth", "login"],
+  ["config", "settings"],
+  ["resume", "--continue"],
+  ["setup", "login"],
+  ["signin", "login"],
+  ["status", "doctor"],
+]);
+
 export async function refuseNearMiss(call: Invocation, commands: Commands): Promise<undefined> {
   const problem = await slipIn(call, commands);
   if (!problem) return undefined;
@@ -31,9 +41,9 @@ async function slipIn(call: Invocation, commands: Commands): Promise<string | un
   // A capital marks a word of prose, such as "Review".
   if (rest.length || typed !== typed.toLowerCase()) return undefined;
   const switches = call.flags.filter(({ value }) => value !== undefined).map(({ name }) => `--${name}`);
-  const other = [...switches, ...slash.map((name) => `/${name}`)].find((name) =>
-    isSlip(typed, name.replace(/^(--|\/)/, "")),
-  );
+  const other =
+    ELSEWHERE.get(typed) ??
+    [...switches, ...slash.map((name) => `/${name}`)].find((name) => isSlip(typed, name.replace(/^(--|\/)/, "")));
   return other && didYouMean(other);
 }
 

@@ -8,6 +8,7 @@ provides: [terminal]
 contributes:
   commands:
     - { name: exit, description: Leave SleepyCode., surfaces: [slash] }
+    - { name: quit, description: The same as /exit., surfaces: [slash] }
     - { name: keys, description: List the keys of the terminal., surfaces: [slash] }
     - name: completion
       description: Print a shell's script for Tab completion.

@@ -145,6 +145,8 @@ describe.runIf(hasTerminal)("the REPL", () => {
     await terminal.sees("approval: auto-edits");
     terminal.enter("/etc/hosts is wrong");
     await terminal.sees("Unasked.");
+    terminal.enter("/quit");
+    await terminal.exits(0);
     expect(userTexts(project)).toEqual(["/etc/hosts is wrong"]);
     expect(project.has("a.txt")).toBe(true);
   });
