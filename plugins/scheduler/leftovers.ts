@@ -8,6 +8,8 @@ import type { Workspace } from "#kernel/contracts/kernel";
 import { type Worktree, WORKTREES, type Worktrees } from "#kernel/contracts/worktrees";
 
 const VERSION = 1;
+const MAX_LISTED_FILES = 1000;
+const PACKAGES = /(^|\/)(node_modules|\.?venv|vendor)\/$/;
 
 /** The fingerprint of each file, by its path in the checkout. */
 type Prints = Map<string, string>;
@@ -87,13 +89,16 @@ export class Leftovers {
     fs.rmSync(this.record, { force: true });
   }
 
-  /** A folder such as node_modules is too large to list, so it is made to ignore itself. */
+  /** A folder of packages, or one too large to list, is made to ignore itself. The agent may work in any other. */
   private async hideNewFolders(before: Prints): Promise<void> {
     const { path: top, folder } = this.worktree;
     const kept = [join(folder, "/"), ...[...before.keys()].map((path) => join(top, path))];
+    const files = await this.untracked();
+    const isBulk = (path: string): boolean =>
+      PACKAGES.test(path) || files.filter((file) => file.startsWith(path)).length > MAX_LISTED_FILES;
     for (const path of await this.untracked("--directory", "--no-empty-directory"))
       // A workspace with nothing committed is itself listed, and the agent's work goes there.
-      if (path.endsWith("/") && !kept.some((each) => each.startsWith(join(top, path))))
+      if (path.endsWith("/") && isBulk(path) && !kept.some((each) => each.startsWith(join(top, path))))
         fs.writeFileSync(join(top, path, ".gitignore"), "\n*\n", { flag: "a" });
   }
 

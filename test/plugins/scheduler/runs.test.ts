@@ -257,3 +257,10 @@ test("a run that changed nothing stays out of the inbox, also with no worktree, 
   await tasks(["run", "a"], model);
   expect((await json(["inbox"])).items).toMatchObject([{ name: "a" }, { name: "b" }]);
 });
+
+test("the agent's file in a folder that setup made is kept, except among packages", async () => {
+  const setup = "mkdir out node_modules && touch out/old node_modules/old";
+  const { json } = await withTasks({ a: { setup, approval: "open" } });
+  const model = await scriptedModel([call("run_command", { command: "touch out/new node_modules/new" })]);
+  expect((await json(["run", "a"], model)).files).toMatchObject([{ path: "out/new" }]);
+});
