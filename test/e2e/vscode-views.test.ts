@@ -315,7 +315,7 @@ test("the window runs a task that falls due, and its inbox approves and merges t
   model.add(call("write_file", { path: "report.txt", content: "All is well.\n" }), say("Wrote the report."));
   const task = { cron: "0 3 * * 1-5", prompt: "Write the report.", approval: "ask", setup: "true", dir: project.root };
   project.writeHome({
-    "tasks/report.yaml": { ...task, cron: undefined, every: "1h" },
+    "tasks/report.yaml": { ...task, cron: undefined, every: "1h", report: true },
     "tasks/once.yaml": {
       ...task,
       cron: undefined,
