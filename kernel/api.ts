@@ -13,5 +13,6 @@ export { holds } from "./folders.ts";
 export { contentHash } from "./hash.ts";
 export { Listeners } from "./listeners.ts";
 export { didYouMean, fold, matchesHost, matchesWildcard, nearest } from "./names.ts";
+export { isJsonObject, isRecord } from "./records.ts";
 export { replaceFile, saveFile } from "./state-files.ts";
 export { folderKey } from "./trust.ts";

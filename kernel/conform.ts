@@ -1,8 +1,5 @@
 import { fold } from "./names.ts";
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+import { isRecord } from "./records.ts";
 
 /** Respells keys and choices as the schema has them, so that `Max_Steps` is `maxSteps` and `Ask` is `ask`. */
 export function conform(schema: unknown, value: unknown): unknown {

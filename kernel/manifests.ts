@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isRecord } from "./conform.ts";
+import { isRecord } from "./records.ts";
 import type { Manifest } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
 import { type Document, parseYaml, problemOf, readText } from "./documents.ts";

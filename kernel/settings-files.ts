@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { conform, isRecord } from "./conform.ts";
+import { conform } from "./conform.ts";
+import { isRecord } from "./records.ts";
 import type { Problem } from "./contracts/problems.ts";
 import type { SettingOverrides, SettingSchema } from "./contracts/settings.ts";
 import { type Document, DocumentError, parseJsonc, problemOf, readText } from "./documents.ts";
@@ -17,6 +18,9 @@ export interface Layer {
   document?: Document;
   problems: Problem[];
 }
+
+/** Other agents' names for their deny lists. */
+const SOUNDS_LIKE_A_RULE = /(?:deny|block|black)_?list|^(?:denied|blocked|disallowed)/i;
 
 function holdsPolicy(schema: SettingSchema | undefined): boolean {
   return schema?.["x-stricter"] !== undefined || Object.values(schema?.properties ?? {}).some(holdsPolicy);
@@ -65,7 +69,8 @@ export class LayerReader {
       if (!key || !schema) {
         // A key of a removed plugin or a newer release does no harm. A slip in a policy key would drop its rules.
         const [family = bare] = bare.split(".");
-        const guarded = !document || holdsPolicy(this.schemas[nearest(family, known) ?? ""]);
+        const guarded =
+          !document || SOUNDS_LIKE_A_RULE.test(family) || holdsPolicy(this.schemas[nearest(family, known) ?? ""]);
         const nested = family !== bare && known.includes(family) ? ` Write it inside "${family}": { }.` : "";
         complain(
           [name],

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isRecord } from "./conform.ts";
+import { isRecord } from "./records.ts";
 import type { Problem } from "./contracts/problems.ts";
 import type { SettingOrigin, SettingOverrides, Settings, SettingSchema, SettingValues } from "./contracts/settings.ts";
 import type { Places } from "./places.ts";

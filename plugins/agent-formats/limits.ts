@@ -1,5 +1,5 @@
 // Turns other products' ways of limiting an agent into ours. What cannot be carried over refuses the agent.
-import { DocumentError, fold } from "#kernel/api";
+import { DocumentError, fold, isRecord } from "#kernel/api";
 import type { AgentFile, AgentRule } from "#kernel/contracts/agents";
 import type { MarkdownFile } from "#kernel/contracts/front-matter";
 import { EDITING, RUNNING } from "#kernel/contracts/tool-names";
@@ -32,9 +32,6 @@ const MODES: Record<string, AgentFile["approval"]> = {
 };
 /** Guards that SleepyCode has on for every agent. */
 const ALWAYS_ON = new Set(["doomloop"]);
-
-export const isMap = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export class Limits {
   private readonly rules: AgentRule[] = [];
@@ -85,7 +82,7 @@ export class Limits {
 
   private tools(key: string): Pick<AgentFile, "tools" | "writtenTools"> {
     const value = this.file.get(key);
-    if (isMap(value)) {
+    if (isRecord(value)) {
       // In opencode's map, the tools that are not named stay on. Where some are named as on, only those are taken.
       const entries = Object.entries(value);
       if (entries.some(([, on]) => typeof on !== "boolean")) this.refuse(key, "has a value that is not true or false");
@@ -129,12 +126,12 @@ export class Limits {
   private permissions(key: string): void {
     const value = this.file.get(key);
     if (value === undefined || value === null) return;
-    for (const [name, setting] of isMap(value) ? Object.entries(value) : [["*", value] as const]) {
+    for (const [name, setting] of isRecord(value) ? Object.entries(value) : [["*", value] as const]) {
       if (ALWAYS_ON.has(fold(name))) continue;
       // File tools never leave the workspace, but a command can.
       const isOutside = fold(name) === "externaldirectory";
       const tools = [...(isOutside ? RUNNING : oursFor(name))];
-      for (const [match, action] of isMap(setting) ? Object.entries(setting) : [["*", setting] as const]) {
+      for (const [match, action] of isRecord(setting) ? Object.entries(setting) : [["*", setting] as const]) {
         if (action !== "allow" && action !== "ask" && action !== "deny")
           this.refuse(key, `gives "${name}" a value that is not allow, ask or deny`);
         if (!isOutside) this.rules.push({ tools, match, action });

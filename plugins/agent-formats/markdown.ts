@@ -1,8 +1,9 @@
 import { basename } from "node:path";
+import { isRecord } from "#kernel/api";
 import type { AgentFile } from "#kernel/contracts/agents";
 import type { MarkdownFile } from "#kernel/contracts/front-matter";
 import type { FileReading } from "#kernel/contracts/kernel";
-import { isMap, Limits } from "./limits.ts";
+import { Limits } from "./limits.ts";
 import { tierFor } from "./tool-names.ts";
 
 const NOT_CARRIED = ["hooks", "mcpServers"];
@@ -30,7 +31,7 @@ export function readMarkdownAgent(file: MarkdownFile, path: string): FileReading
     color: file.text("color"),
     worktree: file.text("isolation") === "worktree" || undefined,
     handoff:
-      isMap(handoff) && typeof handoff.agent === "string"
+      isRecord(handoff) && typeof handoff.agent === "string"
         ? { agent: handoff.agent, prompt: typeof handoff.prompt === "string" ? handoff.prompt : undefined }
         : undefined,
     ...new Limits(file).read(),

@@ -1,8 +1,7 @@
-import { DocumentError, messageOf, parseJsonc, parseYaml } from "#kernel/api";
+import { DocumentError, isRecord, messageOf, parseJsonc, parseYaml } from "#kernel/api";
 import type { AgentFile } from "#kernel/contracts/agents";
 import type { FileReading } from "#kernel/contracts/kernel";
 import { EDITING, READING, RUNNING } from "#kernel/contracts/tool-names";
-import { isMap } from "./limits.ts";
 
 const GROUPS: Record<string, readonly string[]> = {
   read: READING,
@@ -18,13 +17,13 @@ const ALWAYS = ["ask_user", "update_plan"];
 const textOf = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
 
 function agentOf(mode: unknown): AgentFile {
-  if (!isMap(mode) || !textOf(mode.roleDefinition)) throw new Error('It needs a "roleDefinition"');
+  if (!isRecord(mode) || !textOf(mode.roleDefinition)) throw new Error('It needs a "roleDefinition"');
   if (!Array.isArray(mode.groups)) throw new Error('"groups" must list its tools');
   const groups = mode.groups.map((group: unknown) => {
     const [name, options] = [group].flat();
     if (typeof name !== "string")
       throw new Error('"groups" has an entry that is not a name, or a name and its options');
-    const pattern = isMap(options) ? textOf(options.fileRegex) : undefined;
+    const pattern = isRecord(options) ? textOf(options.fileRegex) : undefined;
     if (pattern && name !== "edit") throw new Error(`"fileRegex" can limit only the edit group, not ${name}`);
     return { name, pattern: pattern && String(new RegExp(pattern)) };
   });
@@ -43,7 +42,7 @@ function agentOf(mode: unknown): AgentFile {
 
 export async function readRooModes(text: string): Promise<FileReading> {
   const document = await (text.trimStart().startsWith("{") ? parseJsonc(text) : parseYaml(text));
-  const modes = isMap(document.value) ? document.value.customModes : undefined;
+  const modes = isRecord(document.value) ? document.value.customModes : undefined;
   if (!Array.isArray(modes)) throw new DocumentError('The file needs a list of "customModes".', 1);
   const reading: Required<Omit<FileReading, "lines">> = { items: [], problems: [] };
   for (const [index, mode] of modes.entries()) {

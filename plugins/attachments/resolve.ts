@@ -30,7 +30,7 @@ export async function materialOf(
     return text.length > most
       ? {
           ...material,
-          text: `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}\n[${text.length - most} more characters were cut.]`,
+          text: `${text.slice(0, most)}\n[${text.length - most} more characters were cut.]`,
         }
       : material;
   });

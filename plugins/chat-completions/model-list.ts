@@ -1,9 +1,8 @@
-import { SleepyError } from "#kernel/api";
+import { isJsonObject, SleepyError } from "#kernel/api";
 import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
 import type { Http } from "#kernel/contracts/http";
 import type { ModelFailures } from "#kernel/contracts/model-failures";
 import type { ModelInfo, Price } from "#kernel/contracts/models";
-import { isJsonObject } from "./request-body.ts";
 import { textOf } from "./stream.ts";
 
 const TIMEOUT_MS = 10_000;

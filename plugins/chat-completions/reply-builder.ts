@@ -1,6 +1,6 @@
 import type { CompletionUsage } from "openai/resources/completions";
+import { isJsonObject } from "#kernel/api";
 import type { CallOptions, ModelReply, ToolCall, Usage } from "#kernel/contracts/models";
-import { isJsonObject } from "./request-body.ts";
 
 type Fields = Record<string, unknown>;
 

@@ -4,6 +4,7 @@ import type {
   ChatCompletionMessageParam,
   ChatCompletionTool,
 } from "openai/resources/chat/completions";
+import { isJsonObject } from "#kernel/api";
 import type { Image, Message, ModelRequest } from "#kernel/contracts/models";
 import type { Settings } from "#kernel/contracts/settings";
 import type { ChatReplay } from "./reply-builder.ts";
@@ -108,17 +109,9 @@ function assistantMessage(message: Extract<Message, { role: "assistant" }>, mode
     tool_calls: message.calls.map((call, index) => ({
       id: call.id,
       type: "function",
+      // Servers parse the arguments in the history, and one broken call would fail every later request.
       function: { name: call.name, arguments: isJsonObject(call.arguments) ? call.arguments : "{}" },
       extra_content: replay.callExtras?.[index] ?? undefined,
     })),
   };
-}
-
-/** Servers parse the arguments in the history, and one broken call would fail every later request. */
-export function isJsonObject(text: string): boolean {
-  try {
-    return text.trimStart().startsWith("{") && Boolean(JSON.parse(text));
-  } catch {
-    return false;
-  }
 }

@@ -22,7 +22,7 @@ export function diffLines(effects: EffectRecord[], paint: Paint): string[] {
   });
 }
 
-export function planLines(steps: PlanStep[], paint: Paint): string[] {
+function planLines(steps: PlanStep[], paint: Paint): string[] {
   return steps.map(({ status, text }) =>
     paint(status === "active" ? "cyan" : "dim", `${STEP_MARKS[status]} ${plain(text)}`),
   );

@@ -62,7 +62,10 @@ async function fix(run: Run): Promise<Fixed> {
     }
   }
   const sections = all.filter(({ text }) => text);
-  const system = sections.map(({ text }) => text).join("\n\n");
+  const system = sections
+    .map(({ text }) => text)
+    .join("\n\n")
+    .toWellFormed();
   return { sections, system, views: await loadWorking(run.scope, HISTORY_VIEWS, warn) };
 }
 

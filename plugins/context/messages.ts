@@ -26,8 +26,13 @@ export class MessageMaker {
   }
 
   private messageOf(event: ThreadEvent, blobFolder: string): Message | undefined {
-    const message = this.made.get(event) ?? make(event, blobFolder);
-    if (message) this.made.set(event, message);
+    const known = this.made.get(event);
+    if (known) return known;
+    const message = make(event, blobFolder);
+    if (!message) return undefined;
+    // Providers refuse a whole request for half of a surrogate pair, which any cut can leave.
+    message.text = message.text.toWellFormed();
+    this.made.set(event, message);
     return message;
   }
 }

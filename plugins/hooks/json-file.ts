@@ -1,4 +1,4 @@
-import { didYouMean, type Document, DocumentError, parseJsonc } from "#kernel/api";
+import { didYouMean, type Document, DocumentError, isRecord, parseJsonc } from "#kernel/api";
 import type { Hook } from "#kernel/contracts/hooks";
 import type { FileReading } from "#kernel/contracts/kernel";
 
@@ -13,9 +13,6 @@ const CLAUDE_EVENTS: Record<string, Hook["on"]> = {
   PreCompact: "before-compact",
 };
 const CLAUDE_TIMEOUT_SECONDS = 600;
-
-const isMap = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** With `args`, each word stands as it is, but for Claude Code's own placeholders. */
 const quoted = (word: string): string => `"${word.replace(/["`\\]|\$(?!\{CLAUDE_\w+\})/g, "\\$&")}"`;
@@ -54,7 +51,7 @@ class Reading implements Required<Omit<FileReading, "lines">> {
         `SleepyCode has no ${event} event.${didYouMean(event, Object.keys(CLAUDE_EVENTS))}`,
         "warning",
       );
-    if (!isMap(group) || !Array.isArray(group.hooks))
+    if (!isRecord(group) || !Array.isArray(group.hooks))
       return this.report(at, `Each entry of ${event} needs a list of "hooks".`);
     const matcher = typeof group.matcher === "string" && group.matcher !== "*" ? group.matcher : "";
     try {
@@ -69,7 +66,7 @@ class Reading implements Required<Omit<FileReading, "lines">> {
         args,
         if: condition,
         timeout = CLAUDE_TIMEOUT_SECONDS,
-      } = isMap(hook) ? hook : {};
+      } = isRecord(hook) ? hook : {};
       const here = [...at, "hooks", String(index)];
       if (type !== "command")
         this.report(here, `Only command hooks run here, not ${JSON.stringify(type)} ones.`, "warning");
@@ -92,10 +89,10 @@ class Reading implements Required<Omit<FileReading, "lines">> {
 
 async function read(text: string, alsoTopLevel: boolean): Promise<FileReading> {
   const document = await parseJsonc(text);
-  if (!isMap(document.value)) throw new DocumentError("The file must hold one JSON object.", 1);
+  if (!isRecord(document.value)) throw new DocumentError("The file must hold one JSON object.", 1);
   const reading = new Reading(document);
   const { hooks, ...rest } = document.value;
-  if (hooks !== undefined && !isMap(hooks))
+  if (hooks !== undefined && !isRecord(hooks))
     throw new DocumentError('"hooks" must be an object.', document.lineOf(["hooks"]));
   for (const [key, value] of Object.entries(hooks ?? {})) reading.entry(key, value, ["hooks", key]);
   for (const [key, value] of alsoTopLevel ? Object.entries(rest) : []) reading.entry(key, value, [key]);

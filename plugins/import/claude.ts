@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { isRecord } from "#kernel/api";
 import { importRule, KINDS } from "./claude-rules.ts";
 import type { Destination } from "./destination.ts";
 import { importServers } from "./mcp-servers.ts";
-import { isMap } from "./plan.ts";
 
 const MODES = new Map<unknown, string>([
   ["default", "ask"],
@@ -38,7 +38,7 @@ export async function importClaudeServers(user: Destination, project: Destinatio
   const source = join(userFolder, ".claude.json");
   const { mcpServers, projects } = await plan.read(source, true);
   await importServers(user, source, mcpServers);
-  const all = isMap(projects) ? projects : {};
+  const all = isRecord(projects) ? projects : {};
   const here = all[workspace.configRoot] ?? all[workspace.configRoot.replaceAll("\\", "/")];
-  if (isMap(here)) await importServers(project, source, here.mcpServers);
+  if (isRecord(here)) await importServers(project, source, here.mcpServers);
 }

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, modify } from "jsonc-parser";
 import { stringify } from "yaml";
-import { contentHash, fold, ifPresent, readText, saveFile } from "#kernel/api";
+import { contentHash, fold, ifPresent, isRecord, readText, saveFile } from "#kernel/api";
 import type { Hook } from "#kernel/contracts/hooks";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
 import { MCP } from "#kernel/contracts/mcp";
-import { type Change, isMap, type Plan, type Values } from "./plan.ts";
+import { type Change, type Plan, type Values } from "./plan.ts";
 
 type Effect = Change["effect"];
 
@@ -18,7 +18,7 @@ export interface Surroundings {
 }
 
 const spelledIn = (values: unknown, key: string): string =>
-  Object.keys(isMap(values) ? values : {}).find((name) => fold(name.replace(/^sleepycode\./i, "")) === fold(key)) ??
+  Object.keys(isRecord(values) ? values : {}).find((name) => fold(name.replace(/^sleepycode\./i, "")) === fold(key)) ??
   key;
 
 /** The home or the workspace's `.sleepycode`, as it will be once the changes planned so far are made. */

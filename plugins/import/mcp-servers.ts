@@ -1,6 +1,7 @@
+import { isRecord } from "#kernel/api";
 import { MCP } from "#kernel/contracts/mcp";
 import type { Destination } from "./destination.ts";
-import { isMap, type Values } from "./plan.ts";
+import { type Values } from "./plan.ts";
 
 const TYPES = new Set<unknown>([undefined, "stdio", "http", "sse"]);
 
@@ -9,7 +10,7 @@ export async function importServers(to: Destination, source: string, servers: un
   const { plan, workspace } = to.around;
   const mcp = await workspace.find(MCP);
   for (const [name, server] of Object.entries(plan.map(source, "mcpServers", servers))) {
-    const { type, command, args, cwd, env, url, headers, ...rest } = isMap(server) ? server : {};
+    const { type, command, args, cwd, env, url, headers, ...rest } = isRecord(server) ? server : {};
     const reason =
       whyNot(type, command, url) ?? ((rest.disabled === true || rest.enabled === false) && "It is turned off.");
     if (reason || !mcp) {

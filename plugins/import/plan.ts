@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { DocumentError, ifPresent, messageOf, parseJsonc, readText } from "#kernel/api";
+import { DocumentError, ifPresent, isRecord, messageOf, parseJsonc, readText } from "#kernel/api";
 import type { Problem } from "#kernel/contracts/problems";
 
 export type Values = Record<string, unknown>;
@@ -24,9 +24,6 @@ export interface LeftOut {
   restriction?: boolean;
 }
 
-export const isMap = (value: unknown): value is Values =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** What an import would do. Making one writes nothing. */
 export class Plan {
   readonly changes: Change[] = [];
@@ -38,7 +35,7 @@ export class Plan {
     try {
       const text = ifPresent(() => (machineWritten ? readFileSync(path, "utf8") : readText(path))) || "{}";
       const value: unknown = machineWritten ? parseStrictly(text) : (await parseJsonc(text)).value;
-      if (isMap(value)) return value;
+      if (isRecord(value)) return value;
       throw new DocumentError("The file must hold one JSON object.", 1);
     } catch (error) {
       this.refuse(path, messageOf(error), error instanceof DocumentError ? error.line : undefined);
@@ -47,8 +44,8 @@ export class Plan {
   }
 
   map(source: string, name: string, value: unknown): Values {
-    if (value != null && !isMap(value)) this.refuse(source, `"${name}" must be an object.`);
-    return isMap(value) ? value : {};
+    if (value != null && !isRecord(value)) this.refuse(source, `"${name}" must be an object.`);
+    return isRecord(value) ? value : {};
   }
 
   strings(source: string, name: string, value: unknown): string[] {

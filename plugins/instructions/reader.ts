@@ -61,7 +61,7 @@ export class Reader {
 
   private block(path: string, text: string, within: string | undefined): string {
     const name = within ? relative(this.root, path).replaceAll(sep, "/") : `the user's ${basename(path)}`;
-    const kept = text.slice(0, Math.max(0, this.room)).replace(/[\ud800-\udbff]$/, "");
+    const kept = text.slice(0, Math.max(0, this.room));
     this.room -= text.length;
     if (kept !== text)
       this.warn(`${path} is cut: instruction files may have ${MAX_CHARS} characters in all. Shorten them.`);

@@ -21,7 +21,7 @@ export async function readServers(text: string): Promise<FileReading> {
   return serversIn(await parseJsonc(text));
 }
 
-export function serversIn(document: Document): Required<FileReading> {
+function serversIn(document: Document): Required<FileReading> {
   const file = document.value;
   const holder = isFields(file) ? holderOf(file) : [];
   const map = isFields(file) && holder[0] ? file[holder[0]] : file;

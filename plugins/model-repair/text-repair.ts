@@ -1,4 +1,5 @@
-import type { ModelFacts, ModelMiddleware, ModelReply, ToolCall, ToolDefinition } from "#kernel/contracts/models";
+import { isJsonObject } from "#kernel/api";
+import type { ModelFacts, ModelMiddleware, ModelReply, ToolDefinition } from "#kernel/contracts/models";
 import { LiveFilter, MARKUP } from "./live-filter.ts";
 
 /** The parsers are loaded only for a reply that needs them. */
@@ -16,7 +17,9 @@ export function textRepair(facts: ModelFacts): ModelMiddleware {
     });
     const reply = await withMarkupRead(raw, request.tools);
     filter.finish(reply);
-    return reply.calls.every(isJsonObject) ? reply : (await import("./read-reply.ts")).withArgumentsMended(reply);
+    return reply.calls.every((call) => isJsonObject(call.arguments))
+      ? reply
+      : (await import("./read-reply.ts")).withArgumentsMended(reply);
   };
 }
 
@@ -24,12 +27,4 @@ async function withMarkupRead(reply: ModelReply, tools: ToolDefinition[]): Promi
   const answer = reply.text.trim() || reply.calls.length ? reply.text : (reply.reasoning ?? "");
   const suspect = MARKUP.test(answer) || /\{\s*["'](name|type|function)["']/.test(answer);
   return suspect ? (await import("./read-reply.ts")).readMarkup(reply, tools) : reply;
-}
-
-function isJsonObject(call: ToolCall): boolean {
-  try {
-    return typeof JSON.parse(call.arguments) === "object" && call.arguments.trimStart().startsWith("{");
-  } catch {
-    return false;
-  }
 }

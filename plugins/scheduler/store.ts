@@ -37,7 +37,7 @@ const write = (path: string, value: object): Promise<void> =>
   saveFile(path, `${JSON.stringify({ version: VERSION, ...value }, null, 2)}\n`);
 const stampOf = (time: number): string => new Date(time).toISOString().replace(/\D/g, "");
 
-export const slugOf = (name: string): string =>
+const slugOf = (name: string): string =>
   name
     .toLowerCase()
     .replace(/[^a-z\d]+/g, "-")

@@ -6,10 +6,7 @@ const MAX_SECTION_CHARS = 6000;
 const MAX_LINE_CHARS = 400;
 
 export function lineFor({ name, description }: Skill): string {
-  return `${name}: ${description}`
-    .slice(0, MAX_LINE_CHARS)
-    .replace(/\s+/g, " ")
-    .replace(/[\ud800-\udbff]$/, "");
+  return `${name}: ${description}`.slice(0, MAX_LINE_CHARS).replace(/\s+/g, " ");
 }
 
 /** As many skills as fit, the workspace's first. The model searches for the rest. */

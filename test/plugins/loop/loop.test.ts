@@ -177,3 +177,11 @@ test("a thread keeps its model and agent, but not its approval mode", async () =
     approvalMode: "ask",
   });
 });
+
+test("half of a surrogate pair reaches no provider, from a prompt or from instructions", async () => {
+  const model = await scriptedModel();
+  const { prompt } = await openSession(tempProject(), { model, flags: { customInstructions: "Be \ud83d" } });
+  await prompt("Cut \ud83d");
+  const [system, user] = model.requests[0].messages.map(({ content }) => content);
+  expect([system, user]).toEqual([expect.stringContaining("Be \ufffd"), "Cut \ufffd"]);
+});
