@@ -35,10 +35,10 @@ export interface Git {
   run(args: string[], options?: GitOptions): Promise<GitOutput>;
   /** As `run`, but takes no lock, fetches nothing, and runs no filter that the repository configures. */
   read(args: string[], options?: GitOptions): Promise<GitOutput>;
-  /** Reads `git diff ARGS` for the workspace, or a `path` in it. `shows` picks the files whose content may be seen. */
+  /** Reads `git diff ARGS` for the workspace or `cwd`, or a `path` in it. `shows` picks the files whose content may be seen. */
   diff(
     args: string[],
-    options: { shows: (path: string) => boolean; path?: string; signal?: AbortSignal },
+    options: { shows: (path: string) => boolean; path?: string; cwd?: string; signal?: AbortSignal },
   ): Promise<GitDiff>;
 }
 

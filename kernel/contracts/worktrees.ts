@@ -33,17 +33,17 @@ export interface Worktrees {
   list(): Promise<WorktreeStatus[]>;
   /** Fails with `usage.no-worktree`. */
   get(name: string): Promise<WorktreeStatus>;
-  /** Gives the new commit, or undefined when there was nothing to commit. New credential files are left out, as are `except`. */
+  /** Gives the new commit, or undefined when there was nothing to commit. New credential files and repositories are left out, as are `except`. */
   commitAll(name: string, message: string, except?: string[]): Promise<string | undefined>;
-  /** What it has committed since its base. */
+  /** What it has committed since its base, with paths from the top of the repository. */
   diff(name: string): Promise<WorktreeDiff>;
   /**
    * Merges its branch into the workspace's. Fails with `worktree.unsaved`, `worktree.conflict` or `worktree.blocked`
    * (the workspace's own uncommitted work is in the way), and has then changed nothing.
    */
   merge(name: string): Promise<{ commits: number; files: string[] }>;
-  /** Fails with `worktree.unsaved`. The branch goes too, unless it holds commits that are not merged. */
-  remove(name: string): Promise<{ branchKept: boolean }>;
+  /** Fails with `worktree.unsaved`. The branch goes too, unless it holds commits that are not merged. With `discard`, all goes. */
+  remove(name: string, options?: { discard?: boolean }): Promise<{ branchKept: boolean }>;
 }
 
 export const WORKTREES: Token<Worktrees> = "worktrees";

@@ -1,7 +1,7 @@
 // Decides which of the differences between two looks are the command's own.
 import { posix } from "node:path";
 import type { FileChange, FileNote } from "#kernel/contracts/changes";
-import type { Seen } from "./look.ts";
+import type { Look, Seen } from "./look.ts";
 import { CLOCK_SLACK_MS, sameContent, sameVersion } from "./store.ts";
 import type { WatchLine } from "./watch-files.ts";
 
@@ -28,15 +28,29 @@ export function compare(before: Seen[], after: Seen[], startedAt: number): Diffe
     // It was ignored, or has been moved in from elsewhere. Deleting it would destroy the only copy.
     const cameIntoView =
       isNew && (now.bornAt ?? Infinity) < startedAt - CLOCK_SLACK_MS && !recorded.has(now.version?.hash ?? "");
-    const reason =
-      old?.skipped ?? now.skipped ?? (cameIntoView ? "it existed before, ignored or under another name" : undefined);
+    const mayBeUnpacked = cameIntoView && (now.arrivedAt ?? 0) >= startedAt - CLOCK_SLACK_MS;
+    const existed = cameIntoView && !mayBeUnpacked ? "it existed before, ignored or under another name" : undefined;
+    const reason = old?.skipped ?? now.skipped ?? existed;
     const doubt =
-      isNew && lost ? `it may have been made from ${lost.now.path}, which cannot be brought back` : undefined;
+      isNew && lost
+        ? `it may have been made from ${lost.now.path}, which cannot be brought back`
+        : mayBeUnpacked
+          ? "its date is old, so it was either unpacked or copied, or is your own file, moved here"
+          : undefined;
     if (reason) result.uncovered.push({ path: now.path, reason });
     else result.files.push({ path: now.path, before: old?.version, after: now.version, doubt });
   }
   result.files.sort((one, other) => (one.path < other.path ? -1 : 1));
   return result;
+}
+
+export function changedRepositories({ gitFolders: old = [] }: Look, { gitFolders: now = [] }: Look): FileNote[] {
+  const only = (some: string[], others: string[], reason: string): FileNote[] =>
+    some.filter((path) => !others.includes(path)).map((path) => ({ path, reason }));
+  return [
+    ...only(now, old, "this new repository stays, and git will see its undone files as deleted"),
+    ...only(old, now, "the history of this deleted or moved repository cannot be put back"),
+  ];
 }
 
 /** What is left of each change once those that others have owned up to are taken out. */

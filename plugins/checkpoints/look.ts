@@ -20,6 +20,8 @@ export interface Seen {
   /** Why there is no copy. */
   skipped?: string;
   bornAt?: number;
+  /** When a file whose birth time may be false was last made or moved. */
+  arrivedAt?: number;
   /** It had been still for long enough that any later change must show in its signature. */
   settled?: boolean;
 }
@@ -29,6 +31,8 @@ export interface Look {
   at: number;
   baselines: Baseline[];
   files: Seen[];
+  /** The `.git` of each nested repository. */
+  gitFolders?: string[];
 }
 
 export const tooLarge = (limit: number): string => `it is over checkpointMaxFileBytes (${limit} bytes)`;
@@ -69,7 +73,10 @@ export class Looker {
         refuse(`The folder has over ${MAX_FILES} files that are neither committed nor ignored.`);
       if (baselines.length > MAX_REPOSITORIES) refuse(`The folder holds over ${MAX_REPOSITORIES} repositories.`);
     }
-    return { at, baselines, files: this.see([...paths], earlier?.files ?? this.lastSeen(), at) };
+    const gitFolders = baselines
+      .flatMap(({ prefix }) => (prefix ? `${prefix}.git` : []))
+      .filter((path) => entryAt(join(this.store.root, path)));
+    return { at, baselines, gitFolders, files: this.see([...paths], earlier?.files ?? this.lastSeen(), at) };
   }
 
   /** Saves the next look from reading the same files again. */
@@ -111,6 +118,8 @@ export class Looker {
           path,
           signature: signatureOf(stats),
           bornAt: stats.birthtimeMs || stats.ctimeMs,
+          // macOS moves the birth time back with the time of writing, which tar, unzip and cp -p set.
+          arrivedAt: process.platform === "darwin" && stats.birthtimeMs === stats.mtimeMs ? stats.ctimeMs : undefined,
           settled: stats.ctimeMs < at - TICK_MS,
         };
         if (stats.size > this.maxFileBytes) return { ...seen, skipped: tooLarge(this.maxFileBytes) };

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { SleepyError } from "#kernel/api";
 import type { FileVersion, Selection } from "#kernel/contracts/changes";
 import { type Git, GIT } from "#kernel/contracts/git";
@@ -6,7 +6,7 @@ import type { Thread } from "#kernel/contracts/threads";
 import { type Entry, groupBy, Ledger } from "./ledger.ts";
 import { reverseOne } from "./reverse.ts";
 import { select } from "./selection.ts";
-import type { Store } from "./store.ts";
+import { entryAt, type Store } from "./store.ts";
 
 const NO_OBJECT = "";
 const MAX_NAMES = 20;
@@ -84,6 +84,23 @@ async function isAgentsAlone(
   return !missing.size;
 }
 
+/** Those of `paths` that are uncommitted in a submodule or nested repository, where this one's status does not look. */
+async function uncommittedFurtherIn({ root }: Store, git: Git, paths: string[]): Promise<string[]> {
+  const repositoryOf = (path: string): string => {
+    const folder = posix.dirname(path);
+    return folder === "." || entryAt(join(root, folder, ".git")) ? folder : repositoryOf(folder);
+  };
+  const found: string[] = [];
+  for (const [folder, own] of groupBy(paths, repositoryOf)) {
+    if (folder === ".") continue;
+    const query = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];
+    const { fields } = await git.read(query, { cwd: join(root, folder) });
+    const changed = new Set(fields.map((field) => `${folder}/${field.slice(3)}`));
+    found.push(...own.filter((path) => changed.has(path)));
+  }
+  return found;
+}
+
 export async function stage(store: Store, thread: Thread, selection: Selection): Promise<string[]> {
   const git = await store.workspace.get(GIT);
   const { entries } = select(new Ledger(thread), {
@@ -105,6 +122,12 @@ export async function stage(store: Store, thread: Thread, selection: Selection):
         next,
       });
   };
+  refuse(
+    "nested",
+    await uncommittedFurtherIn(store, git, [...changes.keys()]),
+    "These files belong to a submodule or nested repository",
+    "Commit them there first, or pick others with --file.",
+  );
   if (!paths.length)
     throw new SleepyError({
       code: "review.nothing",

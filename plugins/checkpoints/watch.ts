@@ -3,7 +3,7 @@ import { messageOf } from "#kernel/api";
 import type { EventData } from "#kernel/contracts/events";
 import { GIT } from "#kernel/contracts/git";
 import type { Run } from "#kernel/contracts/runs";
-import { compare, type Differences, doubtAbout, withoutKnown } from "./attribution.ts";
+import { changedRepositories, compare, type Differences, doubtAbout, withoutKnown } from "./attribution.ts";
 import { Baselines } from "./baseline.ts";
 import { type Look, Looker } from "./look.ts";
 import type { Store } from "./store.ts";
@@ -42,7 +42,8 @@ async function differencesSince(before: Look, means: Means): Promise<Differences
     rest = rest.filter(({ path }) => !path.startsWith(baseline.prefix));
     earlier = earlier.concat(await trackedVersions(means, baseline, inside));
   }
-  return { ...compare(earlier, after.files, before.at), after };
+  const { files, uncovered } = compare(earlier, after.files, before.at);
+  return { files, uncovered: [...uncovered, ...changedRepositories(before, after)], after };
 }
 
 function unrecorded(error: unknown): Differences {

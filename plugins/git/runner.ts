@@ -8,6 +8,8 @@ import { findGit } from "./find-git.ts";
 const MAX_OUTPUT_BYTES = 512 * 1024 ** 2;
 /** Git sets these for its hooks. Started from one, we would otherwise work on that hook's repository or index. */
 const LOCATORS = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)$/;
+/** A file holds no hooks. On Windows `/dev/null` is a relative folder, which Git LFS would make and fill. */
+const NO_HOOKS = `core.hooksPath=${process.execPath}`;
 /** No configured program runs, and no file's content shows under another's name. */
 const PLAIN_DIFF = [
   "--no-ext-diff",
@@ -51,7 +53,7 @@ export class GitRunner implements Git {
 
   run(args: string[], options: GitOptions = {}): Promise<GitOutput> {
     const { cwd = this.workspace.root, input, signal, accept = [], hooks } = options;
-    const settings = ["core.fsmonitor=", "core.quotePath=false", ...(hooks ? [] : ["core.hooksPath=/dev/null"])];
+    const settings = ["core.fsmonitor=", "core.quotePath=false", ...(hooks ? [] : [NO_HOOKS])];
     const argv = ["--no-pager", ...settings.flatMap((setting) => ["-c", setting]), ...args];
     const env = { ...this.env, ...options.env };
     return new Promise((resolve, reject) => {
@@ -84,9 +86,9 @@ export class GitRunner implements Git {
     return this.run(args, { ...options, hooks: false, env: { ...env, GIT_CONFIG_COUNT: String(count) } });
   }
 
-  async diff(args: string[], { shows, path = ".", signal }: Parameters<Git["diff"]>[1]): Promise<GitDiff> {
+  async diff(args: string[], { shows, path = ".", cwd, signal }: Parameters<Git["diff"]>[1]): Promise<GitDiff> {
     // Outside a repository, git diff would compare any two files.
-    await this.run(["rev-parse", "--git-dir"], { signal });
+    await this.run(["rev-parse", "--git-dir"], { cwd, signal });
     const ask = (format: string[], excluded: string[] = []): Promise<GitOutput> =>
       this.read(
         [
@@ -98,7 +100,7 @@ export class GitRunner implements Git {
           `:(literal)${path}`,
           ...excluded.map((name) => `:(exclude,literal)${name}`),
         ],
-        { signal },
+        { cwd, signal },
       );
     const files = (await ask(["--numstat", "-z"])).fields.map((field) => {
       const [added, removed, ...name] = field.split("\t");

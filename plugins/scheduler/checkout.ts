@@ -1,6 +1,6 @@
 // Gives a run its worktree, and afterwards turns what it did into a branch.
 import { cpSync, existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { codeOf, SleepyError } from "#kernel/api";
 import { GIT } from "#kernel/contracts/git";
 import type { Workspace } from "#kernel/contracts/kernel";
@@ -43,8 +43,32 @@ export async function runOwn(
   return { exitCode, output: output.trim().slice(-OUTPUT_CHARS) };
 }
 
+/** `folder` and those above it, as far as `top` or the root. */
+function upwards(folder: string, top?: string): string[] {
+  return folder === top || dirname(folder) === folder ? [folder] : [folder, ...upwards(dirname(folder), top)];
+}
+
+/** A repository that cannot give a worktree is no reason to work in the user's own files. */
 export async function wantsWorktree({ worktree }: TaskData, workspace: Workspace): Promise<boolean> {
-  return worktree ?? (await (await workspace.find(WORKTREES))?.available()) ?? false;
+  if (worktree !== undefined) return worktree;
+  const worktrees = await workspace.find(WORKTREES);
+  if (!worktrees || !workspace.settings.get("worktrees")) return false;
+  if (await worktrees.available()) return true;
+  if (!upwards(workspace.root).some((folder) => existsSync(join(folder, ".git")))) return false;
+  throw new SleepyError({
+    code: "tasks.no-worktree",
+    problem: "No worktree can be made: the repository has no commit, or git cannot read it.",
+    next: 'Check that "git log" works there, or set "worktree: false" to let the task work in the folder itself.',
+  });
+}
+
+/** A package of a monorepo has its lockfile further up. */
+function installFor({ folder, path }: Worktree): { command: string; cwd: string } | undefined {
+  return upwards(folder, path).flatMap((cwd) =>
+    Object.entries(INSTALLS).flatMap(([lockfile, command]) =>
+      existsSync(join(cwd, lockfile)) ? { command, cwd } : [],
+    ),
+  )[0];
 }
 
 /** The run's worktree, which is made again if it was removed. */
@@ -59,17 +83,17 @@ export async function worktreeFor({ id }: TaskRun, workspace: Workspace): Promis
 
 export async function prepare(
   { copy = [], setup = true }: TaskData,
-  folder: string,
+  worktree: Worktree,
   workspace: Workspace,
   signal: AbortSignal,
 ): Promise<void> {
+  const { folder } = worktree;
   // Only ignored files, since any other would be committed as the run's work.
   const query = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", ...copy];
   for (const path of copy.length ? (await (await workspace.get(GIT)).read(query, { signal })).fields : [])
     cpSync(join(workspace.root, path), join(folder, path), { recursive: true, verbatimSymlinks: true });
-  const command =
-    setup === true ? Object.entries(INSTALLS).find(([lockfile]) => existsSync(join(folder, lockfile)))?.[1] : setup;
-  const result = command ? await runOwn(command, folder, workspace, signal) : undefined;
+  const { command, cwd = folder } = setup === true ? (installFor(worktree) ?? {}) : { command: setup };
+  const result = command ? await runOwn(command, cwd, workspace, signal) : undefined;
   if (result && result.exitCode !== 0)
     throw new SleepyError({
       code: "tasks.setup-failed",
@@ -89,20 +113,13 @@ export async function keepWork(run: TaskRun, workspace: Workspace): Promise<void
   if (!run.files.length && (run.status === "done" || run.status === "failed")) await removeWork(run, workspace);
 }
 
-export async function removeWork(run: TaskRun, workspace: Workspace, force = false): Promise<void> {
+export async function removeWork(run: TaskRun, workspace: Workspace, discard = false): Promise<void> {
   if (!run.worktree) return;
-  const [worktrees, git] = [await workspace.get(WORKTREES), await workspace.get(GIT)];
+  const worktrees = await workspace.get(WORKTREES);
   try {
-    const { path: cwd } = await worktrees.get(run.worktree);
-    if (force && existsSync(cwd))
-      for (const args of [
-        ["reset", "--quiet", "--hard"],
-        ["clean", "-dfq"],
-      ])
-        await git.run(args, { cwd });
-    else if (existsSync(cwd)) await (await Leftovers.of(run.worktree, workspace)).clear();
-    const { branchKept } = await worktrees.remove(run.worktree);
-    if (branchKept && force && run.branch) await git.run(["branch", "-D", run.branch]);
+    const { path } = await worktrees.get(run.worktree);
+    if (!discard && existsSync(path)) await (await Leftovers.of(run.worktree, workspace)).clear();
+    await worktrees.remove(run.worktree, { discard });
   } catch (error) {
     if (codeOf(error) !== "usage.no-worktree") throw error;
   }

@@ -58,10 +58,14 @@ const VERBS: Record<string, Verb> = {
     return { text: `Merged ${run.id}.`, json: run };
   },
   async discard(tasks, wanted, { dialogs }) {
-    const { id, branch } = await tasks.find(wanted);
+    const { id, branch, thread, files } = await tasks.find(wanted);
     if (branch && !(await dialogs.confirm(`Delete the branch ${branch} and its work?`)))
       return { text: "Nothing was changed.", exitCode: 2 };
-    return { text: `Discarded ${id}.`, json: await tasks.discard(id) };
+    const rest =
+      thread && !files && !branch
+        ? ` What it changed in your folder stays until: sleepycode undo --turn all --thread ${thread}`
+        : "";
+    return { text: `Discarded ${id}.${rest}`, json: await tasks.discard(id) };
   },
   pause: async (tasks, name) => (
     await tasks.setPaused(name, true),

@@ -65,12 +65,13 @@ async function isWanted({ run, task: { when } }: Job, home: Workspace, signal: A
 async function placeFor(job: Job, home: Workspace, signal: AbortSignal): Promise<Workspace> {
   const { run, task } = job;
   if (!(await wantsWorktree(task, home))) return home;
-  const { name, branch, folder } = await worktreeFor(run, home);
+  const worktree = await worktreeFor(run, home);
+  const { name, branch, folder } = worktree;
   Object.assign(run, { worktree: name, branch });
   await job.save();
   const leftovers = await Leftovers.of(name, home);
   if (!run.thread || !leftovers.isPrepared)
-    await leftovers.setUp(() => prepare(task, folder, home, signal), Boolean(run.thread));
+    await leftovers.setUp(() => prepare(task, worktree, home, signal), Boolean(run.thread));
   return (await home.get(HOST)).openWorkspace(folder, { configFrom: home.configRoot, flags: home.flags });
 }
 

@@ -7,6 +7,7 @@ import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/ke
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import type { Worktree, WorktreeDiff, Worktrees, WorktreeStatus } from "#kernel/contracts/worktrees";
 import { identity, mergeBack } from "./merge.ts";
+import { STATUS, submodulesWithWork } from "./nested.ts";
 import { Records } from "./records.ts";
 
 const NAME = /^[A-Za-z0-9][\w.-]{0,99}$/;
@@ -18,15 +19,6 @@ interface Repository {
   /** The workspace's place in it. */
   prefix: string;
   records: Records;
-}
-
-function refuseUnsaved({ name, unsaved, path }: WorktreeStatus): void {
-  if (!unsaved.length) return;
-  throw new SleepyError({
-    code: "worktree.unsaved",
-    problem: `${name} has uncommitted work: ${unsaved.slice(0, MAX_NAMES).join(", ")}${unsaved.length > MAX_NAMES ? " and more" : ""}.`,
-    next: `Merge it with a commit message, or commit or discard it in ${path}.`,
-  });
 }
 
 @injectable()
@@ -102,10 +94,11 @@ export class GitWorktrees implements Worktrees {
     const { path: cwd } = await this.get(name);
     const { top } = await this.repository();
     const { fields: untracked } = await this.git.run(["ls-files", "-z", "--others", "--exclude-standard"], { cwd });
-    const secret = untracked.filter(
-      (path) => this.paths.classify(join(top, path), { keepLink: true }).class === "credential",
+    // Of a nested repository, which ends with a slash, git would commit only a pointer that leads nowhere.
+    const unfit = untracked.filter(
+      (path) => path.endsWith("/") || this.paths.classify(join(top, path), { keepLink: true }).class === "credential",
     );
-    const input = [".", ...[...secret, ...except].map((path) => `:(exclude,literal)${path}`)].join("\0");
+    const input = [".", ...[...unfit, ...except].map((path) => `:(exclude,literal)${path}`)].join("\0");
     await this.git.run(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], { cwd, input });
     if (!(await this.git.run(["diff-index", "--cached", "--quiet", "HEAD"], { cwd, accept: [1] })).status)
       return undefined;
@@ -119,16 +112,18 @@ export class GitWorktrees implements Worktrees {
 
   async diff(name: string): Promise<WorktreeDiff> {
     const worktree = await this.get(name);
+    // A merge brings the whole repository's changes, also where the workspace is only a part of it.
+    const { top } = await this.repository();
     const shows = (path: string): boolean =>
-      OPEN_CLASSES.includes(this.paths.classify(`./${path}`, { keepLink: true }).class);
-    const { files, patch } = await this.git.diff([worktree.base, await this.tipOf(worktree)], { shows });
+      [...OPEN_CLASSES, "outside"].includes(this.paths.classify(join(top, path), { keepLink: true }).class);
+    const { files, patch } = await this.git.diff([worktree.base, await this.tipOf(worktree)], { shows, cwd: top });
     return { files, patch };
   }
 
   merge(name: string): Promise<{ commits: number; files: string[] }> {
     return this.locked(async ({ top }) => {
       const worktree = await this.get(name);
-      refuseUnsaved(worktree);
+      await this.refuseUnsaved(worktree);
       if (worktree.ahead && !existsSync(worktree.path))
         throw new SleepyError({
           code: "worktree.missing",
@@ -139,32 +134,16 @@ export class GitWorktrees implements Worktrees {
     });
   }
 
-  remove(name: string): Promise<{ branchKept: boolean }> {
+  remove(name: string, { discard = false } = {}): Promise<{ branchKept: boolean }> {
     return this.locked(async ({ records }) => {
       const worktree = await this.get(name);
       const { path, branch, base } = worktree;
-      refuseUnsaved(worktree);
-      if (
-        (
-          await this.git.run([
-            "rev-list",
-            "-1",
-            await this.tipOf(worktree),
-            "--not",
-            "--branches",
-            "--tags",
-            "--remotes",
-            base,
-          ])
-        ).text
-      )
-        throw new SleepyError({
-          code: "worktree.unsaved",
-          problem: `${name} has commits that are on no branch.`,
-          next: `Merge it, or make a branch in ${path}.`,
-        });
-      // If its folder is gone, git may have forgotten it too.
-      await this.git.run(["worktree", "remove", path], { accept: existsSync(path) ? [] : [128] });
+      if (!discard) {
+        await this.refuseUnsaved(worktree);
+        await this.refuseLooseCommits(worktree);
+      }
+      // Unforced, git refuses any worktree that has a submodule. If the folder is gone, git may have forgotten it too.
+      await this.git.run(["worktree", "remove", "--force", path], { accept: existsSync(path) ? [] : [128] });
       records.remove(name);
       const unmerged = await this.git.run([
         "rev-list",
@@ -175,9 +154,37 @@ export class GitWorktrees implements Worktrees {
         "HEAD",
         base,
       ]);
-      if (!unmerged.text) await this.git.run(["branch", "-D", branch], { accept: [1] });
-      return { branchKept: Boolean(unmerged.text) };
+      const branchKept = !discard && Boolean(unmerged.text);
+      if (!branchKept) await this.git.run(["branch", "-D", branch], { accept: [1] });
+      return { branchKept };
     });
+  }
+
+  private async refuseUnsaved({ name, unsaved, path, base }: WorktreeStatus): Promise<void> {
+    const submodules = existsSync(path) ? await submodulesWithWork(this.git, path, base) : [];
+    const nested = [...submodules, ...unsaved.filter((each) => each.endsWith("/"))];
+    if (nested.length)
+      throw new SleepyError({
+        code: "worktree.unsaved",
+        problem: `${name} has work in repositories of their own, which its branch cannot hold: ${nested.join(", ")}.`,
+        next: `In ${path}, commit and push that work, move it away or delete it.`,
+      });
+    if (unsaved.length)
+      throw new SleepyError({
+        code: "worktree.unsaved",
+        problem: `${name} has uncommitted work: ${unsaved.slice(0, MAX_NAMES).join(", ")}${unsaved.length > MAX_NAMES ? " and more" : ""}.`,
+        next: `Merge it with a commit message, or commit or discard it in ${path}.`,
+      });
+  }
+
+  private async refuseLooseCommits(worktree: Worktree): Promise<void> {
+    const kept = ["--branches", "--tags", "--remotes", worktree.base];
+    if ((await this.git.run(["rev-list", "-1", await this.tipOf(worktree), "--not", ...kept])).text)
+      throw new SleepyError({
+        code: "worktree.unsaved",
+        problem: `${worktree.name} has commits that are on no branch.`,
+        next: `Merge it, or make a branch in ${worktree.path}.`,
+      });
   }
 
   private async repository(): Promise<Repository> {
@@ -230,8 +237,9 @@ export class GitWorktrees implements Worktrees {
   }
 
   private async statusOf(worktree: Worktree): Promise<WorktreeStatus> {
-    const query = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];
-    const lines = existsSync(worktree.path) ? (await this.git.read(query, { cwd: worktree.path })).fields : [];
+    // The repository's filters made these files, and without them each would look changed.
+    const options = { cwd: worktree.path, env: { GIT_OPTIONAL_LOCKS: "0" } };
+    const lines = existsSync(worktree.path) ? (await this.git.run(STATUS, options)).fields : [];
     const ahead = await this.git.run(["rev-list", "--count", `HEAD..${await this.tipOf(worktree)}`]);
     return { ...worktree, unsaved: lines.map((line) => line.slice(3)), ahead: Number(ahead.text) };
   }

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { compare } from "../../../plugins/checkpoints/attribution.ts";
 import { call, say, scriptedModel, together } from "../../support/model-server.ts";
 import { tempProject } from "../../support/project.ts";
 import { agentIn, edit, numbered, pausingCommand, sh, treeOf, write } from "./agent.ts";
@@ -91,8 +92,8 @@ describe.each([true, false])("in a repository: %s", (git) => {
     await agent.undo();
     expect(treeOf(project.root, { git: true })).toEqual(untouched);
     expect(project.git("-C", "sub", "status", "--porcelain")).toBe("");
-    await agent.turn(sh("rm -rf sub"));
-    await agent.undo(yes);
+    await agent.turn(sh("git clone -q sub copy; rm -rf sub"));
+    expect((await agent.undo(yes)).notCovered.join("\n")).toMatch(/^copy\/.git .* stays.*\nsub\/.git .* history/);
     expect([project.read("sub/in.txt"), project.read("sub/other.txt")]).toEqual(["in\n", "other\n"]);
   });
 
@@ -126,6 +127,15 @@ describe("git's own state", () => {
     project.write({ "b.txt": "staged\n", untracked: "mine\n" });
     project.git("add", "b.txt");
     await expectRoundTrip(project, sh(command));
+  });
+
+  test("files in Git LFS come back as their content", async () => {
+    const project = tempProject({}, { git: true });
+    project.git("lfs", "install");
+    project.write({ ".gitattributes": "*.psd filter=lfs -text\n", "a é.psd": "pixels", "b.psd": "more" });
+    project.git("add", ".");
+    project.git("commit", "-qm", "Art");
+    await expectRoundTrip(project, sh("echo x >> a*.psd; rm b.psd"));
   });
 
   test("autocrlf, filters and assume-unchanged give back the exact bytes, and no configured program runs", async () => {
@@ -416,4 +426,15 @@ test("launching and reading load no checkpoint code; the first edit does", async
     await session.send({ kind: "prompt", text: "Go" });
     expect(workspace.plugins().find(({ id }) => id === "checkpoints").state).toBe(state);
   }
+});
+
+test("where birth times can be set back, as on macOS, an old file that has just arrived is doubtful", () => {
+  const seen = (path, arrivedAt) => ({ path, signature: "s", version: { hash: path }, bornAt: 1, arrivedAt });
+  const { files, uncovered } = compare(
+    [],
+    [seen("unpacked", 6000), seen("ignored", 10), seen("moved", undefined)],
+    5000,
+  );
+  expect(files).toMatchObject([{ path: "unpacked", doubt: expect.stringContaining("unpacked") }]);
+  expect(uncovered.map(({ path }) => path)).toEqual(["ignored", "moved"]);
 });

@@ -95,6 +95,15 @@ test.each([
   expect(state()).toBe(earlier);
 });
 
+test("commit does not pass over the task's files in a nested repository", async () => {
+  const project = tempProject({}, { git: true });
+  project.git("init", "-q", "lib");
+  const agent = await agentIn(project);
+  await agent.turn(write("top.txt", "1"), write("lib/src/in.txt", "2"));
+  await expect(agent.changes.commit(agent.session.thread, "Task")).rejects.toThrow(/repository: lib\/src\/in.txt/);
+  expect(await agent.changes.stage(agent.session.thread, { path: "top.txt" })).toEqual(["top.txt"]);
+});
+
 test("the undo history offers turns and steps, and goes back to the one picked", async () => {
   const project = tempProject();
   const agent = await agentIn(project);

@@ -264,3 +264,28 @@ test("the agent's file in a folder that setup made is kept, except among package
   const model = await scriptedModel([call("run_command", { command: "touch out/new node_modules/new" })]);
   expect((await json(["run", "a"], model)).files).toMatchObject([{ path: "out/new" }]);
 });
+
+test("a package of a monorepo is installed from the root's lockfile, and its changes above count", async () => {
+  const project = tempProject(
+    {
+      "package.json": { scripts: { postinstall: "echo yes > installed" } },
+      "package-lock.json": { lockfileVersion: 3, packages: { "": {} } },
+      ".npmrc": "offline=true\naudit=false\nupdate-notifier=false\n",
+      "app/.sleepycode/settings.json": { systemNotifications: false },
+      "app/.sleepycode/tasks/a.yaml": { every: "6h", prompt: "Work.", approval: "open" },
+    },
+    { git: true },
+  );
+  const model = await scriptedModel([call("run_command", { command: "cp ../installed ../above.txt" })]);
+  for (const args of [["trust"], ["tasks", "run", "a"]]) await project.run(["-d", "app", ...args], { model });
+  expect((await project.run(["-d", "app", "tasks", "show", "a"])).stdout).toMatch(
+    /1 file changed[^]*above.txt\n.*\n\+yes/,
+  );
+});
+
+test("in a repository with no commit, a task fails rather than work in the user's files", async () => {
+  const { project, json } = await withTasks({ a: { approval: "auto-edits" } }, {}, { git: false });
+  project.git("init", "-q");
+  expect((await json(["run", "a"], await scriptedModel([write]))).error.code).toBe("tasks.no-worktree");
+  expect(project.has("x")).toBe(false);
+});

@@ -139,3 +139,37 @@ test("the agent creates, works in, merges and removes one", async () => {
   expect(project.events("tool-start").map(({ risk }) => risk)).toEqual(["R3", expect.any(String), "R0", "R4", "R4"]);
   expect(project.read("a.txt")).toBe("b\n");
 });
+
+test("work in a submodule or a nested repository is never lost, and a clean submodule is no obstacle", async () => {
+  const { project, worktrees } = await setUp();
+  const git = (folder, ...args) => project.git("-C", folder, "-c", "protocol.file.allow=always", ...args);
+  git(".", "submodule", "--quiet", "add", tempProject({ "l.txt": "l\n" }, { git: true }).root, "my lib");
+  git(".", "commit", "-qm", "Submodule");
+  const { path } = await worktrees.create("job");
+  git(path, "submodule", "--quiet", "update", "--init");
+  git(path, "init", "-q", "other");
+  writeFiles(path, { "my lib/l.txt": "changed\n", "other/o.txt": "o\n" });
+  expect(await worktrees.commitAll("job", "Work")).toBeUndefined();
+  await expect(worktrees.remove("job")).rejects.toThrow(/cannot hold: my lib, other\/\./);
+  fs.rmSync(join(path, "other"), { recursive: true });
+  git(join(path, "my lib"), "commit", "-qam", "Only here");
+  await worktrees.commitAll("job", "Work");
+  await expect(worktrees.merge("job")).rejects.toThrow(/cannot hold: my lib\./);
+  git(join(path, "my lib"), "push", "-q", "origin", "HEAD:refs/heads/work");
+  await worktrees.merge("job");
+  expect([await worktrees.remove("job"), fs.existsSync(path)]).toEqual([{ branchKept: false }, false]);
+});
+
+test("files in Git LFS are whole in a worktree, do not look unsaved, and are merged back", async () => {
+  const { project, worktrees, withWork } = await setUp();
+  project.git("lfs", "install", "--local");
+  project.write({ ".gitattributes": "*.psd filter=lfs -text\n", "old.psd": "pixels" });
+  project.git("add", ".");
+  project.git("commit", "-qm", "Art");
+  const { path } = await withWork("art", { "new.psd": "more pixels" });
+  expect(fs.readFileSync(join(path, "old.psd"), "utf8")).toBe("pixels");
+  fs.utimesSync(join(path, "old.psd"), 1, 1);
+  await worktrees.merge("art");
+  expect(project.read("new.psd")).toBe("more pixels");
+  expect(project.git("show", "HEAD:new.psd")).toMatch(/^oid sha256:/m);
+});
