@@ -38,6 +38,31 @@ function viewsIn(builtIns: BuiltIns, wanted: EditorViewData["place"]): object[] 
     }));
 }
 
+/** What a tree shows while the agent is off. */
+function welcomes(builtIns: BuiltIns): object[] {
+  const texts = {
+    restricted: "SleepyCode is off in Restricted Mode.\n[Manage Workspace Trust](command:workbench.trust.manage)",
+    "no-folder": `SleepyCode works in a folder.\n[Open Folder](command:vscode.openFolder)\n[Set Working Directory](command:${editorId("setWorkingDirectory")})`,
+  };
+  return contributed<EditorViewData>(builtIns, "editorViews")
+    .filter(({ type }) => type === "tree")
+    .flatMap(({ name }) =>
+      Object.entries(texts).map(([blocker, contents]) => ({
+        view: editorId(name),
+        contents,
+        when: `sleepycode.blocker == '${blocker}'`,
+      })),
+    );
+}
+
+/** The events by which VS Code asks for the tabs that it has restored. */
+function restoringEvents(builtIns: BuiltIns): string[] {
+  const pages = contributed<EditorViewData>(builtIns, "editorViews")
+    .filter(({ place, type }) => place === "editor" && type === "webview")
+    .map(({ name }) => name);
+  return ["onFileSystem:sleepycode-text", ...["thread", ...pages].map((name) => `onWebviewPanel:${editorId(name)}`)];
+}
+
 /** Where an action is listed, with `view` and `row` spelled out. */
 function placesOf(action: EditorActionData, order: number): NonNullable<EditorActionData["menus"]> {
   const { name, icon, when, view, row, menus = [] } = action;
@@ -117,7 +142,7 @@ export function extensionFiles(builtIns: BuiltIns): Record<string, string> {
     main: "./extension.cjs",
     extensionKind: ["workspace"],
     // Settings are written through to the home whether or not the chat is opened.
-    activationEvents: ["onStartupFinished", `onWebviewPanel:${editorId("thread")}`],
+    activationEvents: ["onStartupFinished", ...restoringEvents(builtIns)],
     capabilities: {
       untrustedWorkspaces: { supported: "limited", description: "The agent is off in Restricted Mode." },
       virtualWorkspaces: { supported: false, description: "The agent needs files on a disk." },
@@ -128,6 +153,7 @@ export function extensionFiles(builtIns: BuiltIns): Record<string, string> {
         activitybar: [{ id: "sleepycode-views", title: NAME, icon: ICON }],
       },
       views: { sleepycode: viewsIn(builtIns, "chat"), "sleepycode-views": viewsIn(builtIns, "views") },
+      viewsWelcome: welcomes(builtIns),
       commands: actions.map(({ name, title, icon }) => ({
         command: editorId(name),
         title,

@@ -30,6 +30,8 @@ export interface Rows {
 export interface Tab<ToPage> {
   /** `beside` leaves the focus where it is. */
   show(where?: "beside"): void;
+  /** Takes over the `vscode.WebviewPanel` that a reload has restored. */
+  page(panel: unknown): void;
   post(message: ToPage): void;
   readonly visible: boolean;
   dispose(): void;
@@ -38,6 +40,8 @@ export interface Tab<ToPage> {
 export interface TabOptions<FromPage> {
   /** Whose `webview/main.tsx` it shows. */
   plugin: string;
+  /** The view, with `place: editor`, as which it comes back after a reload. */
+  view?: string;
   title: string;
   onMessage(message: FromPage): unknown;
   /** It has been closed, or has gone behind another tab. Its page loads afresh when it is next seen. */
@@ -59,8 +63,6 @@ export interface EditorKit {
   openFile(path: string, line?: number): Promise<void>;
   /** In a read-only editor. The ending of `name` chooses the highlighting. */
   showText(name: string, text: string): Promise<void>;
-  /** In an ordinary editor, whose Save calls `write`. */
-  editText(name: string, text: { read(): string; write(text: string): Promise<void> }): Promise<void>;
   tab<ToPage, FromPage>(options: TabOptions<FromPage>): Tab<ToPage>;
   /** The time, with the date unless that is today. */
   when(time: number | string): string;

@@ -37,8 +37,19 @@ export interface Tree {
   message?: string;
 }
 
-/** A visible tree is read again after each editor action and `onChange`. A web page gets its `vscode.WebviewView`. */
-export type EditorView = { tree(): Promise<Tree> } | { page(view: unknown): void };
+/** Read-only, unless it has `write`, which Save calls. */
+export interface EditorText {
+  read(): string | Promise<string>;
+  write?(text: string): Promise<void>;
+}
+
+export type EditorView =
+  /** Read again after each editor action and `onChange`, while it is visible. */
+  | { tree(): Promise<Tree> }
+  /** Gets its `vscode.WebviewView`; in the editor area, the `vscode.WebviewPanel` that a reload has restored. */
+  | { page(view: unknown): void }
+  /** Gets the name that `openText` was given, also after a reload. */
+  | { text(name: string): EditorText | undefined };
 
 export interface EditorUi {
   /** Fails in a window with no folder, and in Restricted Mode. */
@@ -63,6 +74,12 @@ export interface EditorUi {
   loadPage(webview: unknown, plugin: string): void;
   /** Shows an error as a notification. */
   report(error: unknown): void;
+  /** Rewords the engine's advice for the editor: `"sleepycode trust"` becomes `"/trust"`. */
+  advice(text: string): string;
+  /** In a read-only editor, which outlasts a reload. The ending of `name` chooses the highlighting. */
+  showText(name: string, text: string): Promise<void>;
+  /** Opens one of the texts of a view of type `text`. */
+  openText(view: string, name: string): Promise<void>;
   /** The folder, its settings or plugins, the thread that is shown, or a thread's state has changed. */
   onChange(listener: () => void): Undo;
   /** What is logged in any thread that this window shows or runs. */
@@ -102,6 +119,12 @@ export interface EditorReview {
 export interface AgentSaves {
   includes(absolute: string): boolean;
 }
+
+export const APPROVAL_MODES: Record<string, { label: string; description: string }> = {
+  ask: { label: "Ask first", description: "Asks before every edit and command" },
+  "auto-edits": { label: "Auto edits", description: "Edits files unasked; asks before commands" },
+  open: { label: "Open access", description: "Edits files and runs commands unasked" },
+};
 
 /** Activating its plugin starts the VS Code UI. */
 export const EDITOR_UI: Token<EditorUi> = "editor-ui";

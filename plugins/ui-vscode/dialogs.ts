@@ -1,6 +1,7 @@
 import { env, ProgressLocation, Uri, window } from "vscode";
 import { messageOf } from "#kernel/api";
 import type { Choice, Dialogs } from "#kernel/contracts/commands";
+import { editorAdvice } from "./advice.ts";
 
 /** VS Code turns `[text](command:…)` in a notification into a link that runs the command. */
 export function plainNotice(text: string): string {
@@ -8,7 +9,7 @@ export function plainNotice(text: string): string {
 }
 
 export function report(error: unknown): void {
-  void window.showErrorMessage(plainNotice(messageOf(error)));
+  void window.showErrorMessage(plainNotice(editorAdvice(messageOf(error))));
 }
 
 export async function pickValue(question: string, choices: Choice[] | Promise<Choice[]>): Promise<string | undefined> {
@@ -36,7 +37,7 @@ class NativeDialogs implements Dialogs {
   }
 
   inform(text: string): void {
-    void window.showInformationMessage(plainNotice(text));
+    void window.showInformationMessage(plainNotice(editorAdvice(text)));
   }
 
   progress(text: string, fraction?: number): void {

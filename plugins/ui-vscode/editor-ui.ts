@@ -1,11 +1,13 @@
 import type { Range, Uri, Webview } from "vscode";
 import type { EditorUi } from "#kernel/contracts/editor";
+import { editorAdvice } from "./advice.ts";
 import { report, withDialogs } from "./dialogs.ts";
+import type { Documents } from "./documents.ts";
 import type { EditorWindow } from "./editor-window.ts";
 import { loadPage } from "./page.ts";
 
 /** What the other VS Code plugins get of the window. */
-export function editorUi(editorWindow: EditorWindow): EditorUi {
+export function editorUi(editorWindow: EditorWindow, documents: Documents): EditorUi {
   return {
     workspace: () => editorWindow.workspace(),
     useFolder: (path) => editorWindow.useFolder(path),
@@ -35,7 +37,10 @@ export function editorUi(editorWindow: EditorWindow): EditorUi {
       (await import("./run-command.ts")).runCommand(await editorWindow.chat(), words, options),
     withDialogs,
     loadPage: (webview, plugin) => loadPage(webview as Webview, editorWindow.assets, plugin),
+    showText: (name, text) => documents.showReport(name, text),
+    openText: (view, name) => documents.open(view, name),
     report,
+    advice: editorAdvice,
     onChange: (listener) => editorWindow.changes.add(listener),
     onThreadEvent: (listener) => editorWindow.threadEvents.add(listener),
   };

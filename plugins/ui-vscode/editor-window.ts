@@ -160,6 +160,7 @@ export class EditorWindow {
   }
 
   private async followRoot(): Promise<void> {
+    void commands.executeCommand("setContext", "sleepycode.blocker", this.blocker);
     if (this.opened && this.opened.root !== this.root?.fsPath) await (await this.close())?.dispose();
     if (!this.blocker) await this.workspace();
     const wanted = this.blocker ?? this.root?.fsPath;

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { commands, type ExtensionContext, type WebviewView } from "vscode";
 import type { PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
@@ -5,6 +6,7 @@ import { AGENT_SAVES, EDITOR_ACTIONS, EDITOR_STARTUP, EDITOR_UI, EDITOR_VIEWS } 
 import { EXTENSION_CONTEXT } from "#kernel/contracts/front-ends";
 import { HOST } from "#kernel/contracts/kernel";
 import { report } from "./dialogs.ts";
+import { Documents } from "./documents.ts";
 import { editorUi } from "./editor-ui.ts";
 import { EditorWindow } from "./editor-window.ts";
 import { editorId } from "./ids.ts";
@@ -14,7 +16,8 @@ export async function activate(context: PluginContext): Promise<void> {
   const host = context.get(HOST);
   const extension = context.get(EXTENSION_CONTEXT) as ExtensionContext;
   const editorWindow = new EditorWindow(host, extension, context.get(AGENT_SAVES));
-  const ui = editorUi(editorWindow);
+  const documents = new Documents(join((extension.storageUri ?? extension.globalStorageUri).fsPath, "reports"));
+  const ui = editorUi(editorWindow, documents);
   context.onDispose(() => editorWindow.dispose());
   context.provide(EDITOR_UI, ui);
   context.bind(EDITOR_VIEWS, "chat", { page: (view) => editorWindow.fillSidebar(view as WebviewView) });
@@ -40,8 +43,9 @@ export async function activate(context: PluginContext): Promise<void> {
   for (const { name, surfaces } of declared)
     if (Array.isArray(surfaces) && surfaces.includes("palette") && !actions.some((action) => action.name === name))
       register(name, () => ui.runCommand(name.split(" ")));
-  for (const view of await host.contributions(EDITOR_VIEWS))
-    if (view.source === "built-in") keep(registerView(view, editorWindow.changes));
+  const views = (await host.contributions(EDITOR_VIEWS)).filter(({ source }) => source === "built-in");
+  for (const view of views) if (view.data.type !== "text") keep(registerView(view, editorWindow));
+  keep(documents.register(views.filter(({ data }) => data.type === "text")));
   // Not awaited: these plugins may require this one.
   for (const startup of await host.contributions(EDITOR_STARTUP))
     startup

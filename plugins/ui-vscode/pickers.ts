@@ -1,11 +1,11 @@
 import { window } from "vscode";
 import { AGENT_FILES } from "#kernel/contracts/agents";
 import type { Choice } from "#kernel/contracts/commands";
+import { APPROVAL_MODES } from "#kernel/contracts/editor";
 import { MODELS } from "#kernel/contracts/models";
 import { THREADS } from "#kernel/contracts/threads";
 import type { Chat } from "./chat.ts";
 import { pickValue } from "./dialogs.ts";
-import { APPROVAL_MODES } from "./protocol.ts";
 import { runCommand } from "./run-command.ts";
 
 const LIST_MODELS_MS = 10_000;

@@ -12,7 +12,7 @@ points:
     schema: ../../schemas/editor-action.schema.json
     code: true
   editorViews:
-    description: A native tree or a web page in one of VS Code's sidebars.
+    description: A native tree, a web page or a text in VS Code's sidebars or editor tabs.
     schema: ../../schemas/editor-view.schema.json
     code: true
   editorStartup:

@@ -7,12 +7,6 @@ import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { Intent, SessionState } from "#kernel/contracts/sessions";
 import type { ApprovalRequest } from "#kernel/contracts/tools";
 
-export const APPROVAL_MODES: Record<string, { label: string; description: string }> = {
-  ask: { label: "Ask first", description: "Asks before every edit and command" },
-  "auto-edits": { label: "Auto edits", description: "Edits files unasked; asks before commands" },
-  open: { label: "Open access", description: "Edits files and runs commands unasked" },
-};
-
 /** What the user has not sent yet, and where they were reading. */
 export interface Draft extends UserInput {
   /** The event of the first row in view. Absent at the end of the thread. */
@@ -50,8 +44,11 @@ export interface SlashCommand {
 /** What is true of the folder, whichever thread is shown. */
 export interface Surroundings {
   root: string;
-  connected: boolean;
+  /** Those that are connected. */
+  providers: string[];
   hasIndex: boolean;
+  /** Empty where the model's name stands for it. */
+  assistantName: string;
   logins: LoginData[];
   commands: SlashCommand[];
   /** Configuration that waits for the user's consent, from the folder's root. */
@@ -75,6 +72,7 @@ export interface Queries {
   suggest: (typed: string) => Promise<(Suggestion & { icon?: string; narrows?: boolean })[]>;
   preview: (attachments: Attachment[]) => Promise<Material[]>;
   changes: (seq: number) => Promise<TurnChanges | undefined>;
+  account: (none: undefined) => Promise<string>;
   indexState: (none: undefined) => Promise<string | undefined>;
 }
 
@@ -95,7 +93,7 @@ export type ToPage =
   | { type: "answer"; id: number; value?: unknown }
   | { type: "focus" | "showContext" | "changesMoved" };
 
-export type PageAction = "pickModel" | "pickAgent" | "pickApprovalMode" | "setWorkingDirectory";
+export type PageAction = "pickModel" | "pickAgent" | "pickApprovalMode" | "setWorkingDirectory" | "usage";
 
 export type FromPage =
   | { type: "ready" }

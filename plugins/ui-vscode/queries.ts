@@ -1,6 +1,7 @@
 import { messageOf } from "#kernel/api";
 import { ATTACHMENTS, type Material } from "#kernel/contracts/attachments";
 import type { Attachment } from "#kernel/contracts/events";
+import { accountLine } from "./account.ts";
 import type { Chat } from "./chat.ts";
 import type { Queries } from "./protocol.ts";
 import { readCommand } from "./run-command.ts";
@@ -35,6 +36,7 @@ export function queriesOf(chat: Chat): Queries {
     suggest: (typed) => suggest(chat, typed),
     preview: async (attachments) => (await Promise.all(attachments.map((each) => preview(chat, each)))).flat(),
     changes: async (seq) => (await chat.review)?.changesAt(chat.session, seq),
+    account: () => accountLine(chat.workspace),
     indexState: async () => (await readCommand(chat, ["index", "info"]))?.text?.split("\n")[0],
   };
 }

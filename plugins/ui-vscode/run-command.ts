@@ -102,11 +102,13 @@ export async function readCommand({ workspace, session }: Chat, words: string[])
 export async function pickCommand(chat: Chat): Promise<void> {
   const commands = await chat.workspace.get(COMMANDS);
   const all = [...(await commands.list("palette")), ...(await commands.list("slash"))];
-  const choices = [...new Map(all.map(({ name, data }) => [name, data])).values()].map(({ name, description }) => ({
-    value: name,
-    label: name,
-    description,
-  }));
+  const choices = [...new Map(all.map(({ name, data }) => [name, data])).values()].map(
+    ({ name, title, description }) => ({
+      value: name,
+      label: `/${name}`,
+      description: title ?? description,
+    }),
+  );
   const name = await pickValue("Run a SleepyCode command", choices);
   if (name) await runCommand(chat, name.split(" "));
 }

@@ -27,8 +27,9 @@ export async function readSurroundings(workspace: Workspace): Promise<Surroundin
   const pending = await workspace.trust.pending();
   return {
     root: workspace.root,
-    connected: Boolean(providers?.length),
+    providers: providers ?? [],
     hasIndex: commands.some(({ name }) => name === "index info"),
+    assistantName: workspace.settings.get("assistantName"),
     logins: (await workspace.contributions(LOGINS)).map(({ data }) => data),
     commands,
     untrusted: pending.map((path) => relative(workspace.root, path)),

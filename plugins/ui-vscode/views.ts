@@ -1,11 +1,13 @@
 // Registers the views of the manifests. A view's plugin is loaded when the view is first seen.
 import { Disposable, EventEmitter, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, window } from "vscode";
-import { type Listeners, messageOf } from "#kernel/api";
+import { messageOf } from "#kernel/api";
 import type { EditorView, EditorViewData, Tree, TreeNode } from "#kernel/contracts/editor";
 import type { Contribution } from "#kernel/contracts/kernel";
+import { editorAdvice } from "./advice.ts";
+import type { EditorWindow } from "./editor-window.ts";
 import { editorId } from "./ids.ts";
 
-type View = Contribution<EditorViewData, EditorView>;
+export type View = Contribution<EditorViewData, EditorView>;
 
 const SETTLE_MS = 50;
 
@@ -28,11 +30,11 @@ async function readTree(view: View): Promise<Tree> {
     const code = await view.load();
     return "tree" in code ? await code.tree() : { nodes: [] };
   } catch (error) {
-    return { nodes: [], message: messageOf(error) };
+    return { nodes: [], message: editorAdvice(messageOf(error)) };
   }
 }
 
-function registerTree(view: View, changes: Listeners): Disposable {
+function registerTree(view: View, editorWindow: EditorWindow): Disposable {
   const changed = new EventEmitter<void>();
   let shown: Tree = { nodes: [] };
   let timer: NodeJS.Timeout | undefined;
@@ -47,7 +49,8 @@ function registerTree(view: View, changes: Listeners): Disposable {
   const read = async (): Promise<void> => {
     if (!tree.visible) return;
     const reading = ++readings;
-    const fresh = await readTree(view);
+    // An empty tree shows the manifest's welcome, which has the buttons that lift the blocker.
+    const fresh: Tree = editorWindow.blocker ? { nodes: [] } : await readTree(view);
     if (reading !== readings) return;
     if (view.data.pollSeconds) readIn(view.data.pollSeconds * 1000);
     // Drawing again would close the menu or the tooltip that is open.
@@ -61,16 +64,18 @@ function registerTree(view: View, changes: Listeners): Disposable {
   };
   const readSoon = (): void => readIn(SETTLE_MS);
   readSoon();
-  const undos = [changes.add(readSoon), () => clearTimeout(timer)];
+  const undos = [editorWindow.changes.add(readSoon), () => clearTimeout(timer)];
   return Disposable.from(tree, tree.onDidChangeVisibility(readSoon), ...undos.map((undo) => new Disposable(undo)));
 }
 
-export function registerView(view: View, changes: Listeners): Disposable {
-  if (view.data.type === "tree") return registerTree(view, changes);
-  const resolveWebviewView = async (frame: unknown): Promise<void> => {
+export function registerView(view: View, editorWindow: EditorWindow): Disposable {
+  if (view.data.type === "tree") return registerTree(view, editorWindow);
+  const fill = async (frame: unknown): Promise<void> => {
     const code = await view.load();
     if ("page" in code) code.page(frame);
   };
+  if (view.data.place === "editor")
+    return window.registerWebviewPanelSerializer(editorId(view.name), { deserializeWebviewPanel: fill });
   const options = { webviewOptions: { retainContextWhenHidden: true } };
-  return window.registerWebviewViewProvider(editorId(view.name), { resolveWebviewView }, options);
+  return window.registerWebviewViewProvider(editorId(view.name), { resolveWebviewView: fill }, options);
 }

@@ -5,7 +5,6 @@ import { EDITOR_ACTIONS, EDITOR_UI, type EditorUi } from "#kernel/contracts/edit
 import { EDITOR_KIT, type EditorKit } from "#kernel/contracts/editor-kit";
 import { EXTENSION_CONTEXT } from "#kernel/contracts/front-ends";
 import { HOST } from "#kernel/contracts/kernel";
-import { Documents } from "./documents.ts";
 import { nodesOf, problemRow, type RowNode } from "./rows.ts";
 import { PageTab } from "./tab.ts";
 
@@ -33,8 +32,6 @@ function when(time: number | string): string {
 export function activate(context: PluginContext): void {
   const ui = context.get(EDITOR_UI);
   const { extensionUri } = context.get(EXTENSION_CONTEXT) as ExtensionContext;
-  const documents = new Documents();
-  context.onDispose(() => documents.dispose());
 
   const kit: EditorKit = {
     tree: (readRows) => ({
@@ -44,7 +41,10 @@ export function activate(context: PluginContext): void {
       },
     }),
     problemRows: (problems) =>
-      problems.map((problem) => ({ ...problemRow(problem), open: () => kit.openFile(problem.path, problem.line) })),
+      problems.map((problem) => ({
+        ...problemRow({ ...problem, message: ui.advice(problem.message) }),
+        open: () => kit.openFile(problem.path, problem.line),
+      })),
     reveal: async (view) => commands.executeCommand(`sleepycode.${view}.focus`),
     async perform(...words) {
       const result = await ui.runCommand(words, { quiet: true });
@@ -66,8 +66,7 @@ export function activate(context: PluginContext): void {
       commands.executeCommand("vscode.open", Uri.file(path), {
         selection: line && new Range(line - 1, 0, line - 1, 0),
       }),
-    showText: (name, text) => documents.open(name, { read: () => text }),
-    editText: (name, text) => documents.open(name, text),
+    showText: (name, text) => ui.showText(name, text),
     tab: (options) => new PageTab(ui, extensionUri, options),
     when,
     count: (amount, noun) => `${amount.toLocaleString()} ${noun}${amount === 1 ? "" : "s"}`,

@@ -1,6 +1,6 @@
 id: vscode-kit
 apiVersion: 1
-description: Rows, documents and tabs for the views in VS Code.
+description: Rows and tabs for the views in VS Code.
 main: index.ts
 hosts: [vscode]
 scope: host

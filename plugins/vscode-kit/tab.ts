@@ -16,15 +16,18 @@ export class PageTab<ToPage, FromPage> implements Tab<ToPage> {
   }
 
   show(where?: "beside"): void {
-    const { ui, options } = this;
+    const { view, plugin, title } = this.options;
     const preserveFocus = where === "beside";
     if (this.panel) return this.panel.reveal(undefined, preserveFocus);
     const viewColumn =
       preserveFocus && window.tabGroups.activeTabGroup.tabs.length ? ViewColumn.Beside : ViewColumn.Active;
-    const panel = window.createWebviewPanel(`sleepycode.${options.plugin}`, options.title, {
-      viewColumn,
-      preserveFocus,
-    });
+    this.page(window.createWebviewPanel(`sleepycode.${view ?? plugin}`, title, { viewColumn, preserveFocus }));
+  }
+
+  page(panel: WebviewPanel): void {
+    const { ui, options } = this;
+    // VS Code restores a tab only once it is seen, and another may have been opened by then.
+    this.panel?.dispose();
     this.panel = panel;
     panel.iconPath = Uri.joinPath(this.extension, "plugins/ui-vscode/media/icon.png");
     panel.webview.onDidReceiveMessage(async (message: FromPage) => {

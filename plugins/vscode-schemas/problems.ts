@@ -36,7 +36,12 @@ export function markProblems(ui: EditorUi): Disposable {
     const workspace = await ui.workspace().catch(() => undefined);
     const problems = workspace ? (await problemsOf(workspace)).filter(({ path }) => isAbsolute(path)) : [];
     marks.clear();
-    marks.set(problems.map((problem) => [Uri.file(problem.path), [diagnosticOf(problem)]]));
+    marks.set(
+      problems.map((problem) => [
+        Uri.file(problem.path),
+        [diagnosticOf({ ...problem, message: ui.advice(problem.message) })],
+      ]),
+    );
   };
   const readSoon = (): void => {
     clearTimeout(timer);

@@ -11,7 +11,8 @@ import { serverRows } from "./mcp.ts";
 import { profileRows } from "./profiles.ts";
 import { providerRows } from "./providers.ts";
 import type { Section } from "./section.ts";
-import { toolRows } from "./tools.ts";
+import { settingText } from "./texts.ts";
+import { pickTool, toolRows } from "./tools.ts";
 
 const SECTIONS: [label: string, icon: string, rows: Section][] = [
   ["Providers", "plug", providerRows],
@@ -36,6 +37,10 @@ export function activate(context: PluginContext): void {
     return { rows: [...(await Promise.all(sections)), usage, rest], problems: workspace.settings.problems };
   });
   context.bind(EDITOR_VIEWS, "settings", view);
+  context.bind(EDITOR_VIEWS, "settingText", { text: (name) => settingText(name, host, kit) });
+  context.bind(EDITOR_ACTIONS, "configureTools", async () =>
+    pickTool({ host, workspace: await ui.workspace(), ui, kit }),
+  );
   // With no folder, or in Restricted Mode, the view has nothing to show.
   context.bind(EDITOR_ACTIONS, "openSettings", () => ui.workspace().then(() => kit.reveal("settings"), openAll));
   context.bind(EDITOR_ACTIONS, "settingsView.all", openAll);

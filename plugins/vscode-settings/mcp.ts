@@ -13,17 +13,17 @@ const LOOKS: Record<McpStatus["state"], Pick<Row, "icon" | "tone">> = {
 };
 
 export const serverRows: Section = async (place) => {
-  const { workspace, kit } = place;
+  const { workspace, ui, kit } = place;
   const mcp = await workspace.find(MCP);
   if (!mcp) return { description: "off" };
   const { items, problems } = await mcp.list();
   const connect = (): Promise<unknown> => mcp.list({ connect: true });
   const rows = items.map(({ name, description, path, state, error, tools }): Row => ({
     label: name,
-    description: [state.replace("-", " "), error ?? (tools && kit.count(tools.length, "tool"))]
+    description: [state.replace("-", " "), error ? ui.advice(error) : tools && kit.count(tools.length, "tool")]
       .filter(Boolean)
       .join(" · "),
-    tooltip: [description, error, path].filter(Boolean).join("\n"),
+    tooltip: [description, error && ui.advice(error), path].filter(Boolean).join("\n"),
     ...LOOKS[state],
     verbs: {
       connect: (state === "idle" || state === "failed") && connect,

@@ -8,7 +8,9 @@ requires: [editor-ui, editor-kit, extension-context]
 contributes:
   editorViews:
     - { name: settings, title: Settings, type: tree, order: 90, visibility: collapsed }
+    - { name: settingText, title: A long setting, type: text, place: editor }
   editorActions:
+    - { name: configureTools, title: Configure Tools, view: settings }
     - name: openSettings
       title: Open Settings
       icon: gear

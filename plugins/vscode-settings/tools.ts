@@ -1,6 +1,7 @@
 import { window } from "vscode";
 import { matchesWildcard } from "#kernel/api";
 import type { Row } from "#kernel/contracts/editor-kit";
+import { MCP } from "#kernel/contracts/mcp";
 import type { Settings } from "#kernel/contracts/settings";
 import { TOOLS } from "#kernel/contracts/tools";
 import type { Place, Section } from "./section.ts";
@@ -40,6 +41,22 @@ async function choose(tool: string, { host, workspace, kit }: Place): Promise<vo
     kit.tell(
       `${tool} is still "${inForce.label}": a pattern or this folder's settings list it in permissions.${inForce.list}.`,
     );
+}
+
+/** Lists the built-in tools, and those of the MCP servers that are connected, until the user has had enough. */
+export async function pickTool(place: Place): Promise<void> {
+  const { workspace } = place;
+  const servers = (await (await workspace.find(MCP))?.list())?.items ?? [];
+  const tools = [
+    ...(await workspace.contributions(TOOLS)).map(({ name, data }) => ({ label: name, detail: data.description })),
+    ...servers.flatMap(({ tools: names = [] }) => names.map((label) => ({ label }))),
+  ].sort((a, b) => a.label.localeCompare(b.label));
+  for (;;) {
+    const items = tools.map((tool) => ({ ...tool, description: ruleFor(tool.label, workspace.settings)?.label }));
+    const picked = await window.showQuickPick(items, { title: "Configure Tools", placeHolder: "Choose a tool" });
+    if (!picked) return;
+    await choose(picked.label, place);
+  }
 }
 
 export function toolRow(place: Place, name: string, tooltip?: string): Row {

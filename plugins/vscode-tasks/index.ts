@@ -11,6 +11,9 @@ export function activate(context: PluginContext): void {
   context.bind(EDITOR_VIEWS, "tasks", {
     tree: async () => (await import("./view.ts")).tasksView(ui, await kit()).tree(),
   });
+  context.bind(EDITOR_VIEWS, "taskRun", {
+    text: (name) => ({ read: async () => (await import("./runs.ts")).runText(name, ui, await kit()) }),
+  });
   context.bind(EDITOR_ACTIONS, "tasksView.show", async () => (await kit()).reveal("tasks"));
   for (const verb of ["new", "enable", "disable"])
     context.bind(EDITOR_ACTIONS, `tasksView.${verb}`, async () => (await kit()).perform("tasks", verb));

@@ -10,6 +10,7 @@ contributes:
     - { name: tasks, description: Runs this folder's tasks as they fall due. }
   editorViews:
     - { name: tasks, title: Scheduled Tasks & Hooks, type: tree, order: 10, visibility: collapsed, pollSeconds: 3 }
+    - { name: taskRun, title: A task's run, type: text, place: editor, pollSeconds: 2 }
   editorActions:
     - { name: tasksView.show, title: Scheduled Tasks & Hooks }
     - { name: tasksView.new, title: New Scheduled Task…, icon: add, view: tasks, when: "false" }

@@ -1,7 +1,7 @@
 import { window } from "vscode";
 import type { EditorUi } from "#kernel/contracts/editor";
 import type { EditorKit, Row } from "#kernel/contracts/editor-kit";
-import type { TaskRun, TaskRunOptions, Tasks, TaskStatus } from "#kernel/contracts/tasks";
+import { type TaskRun, type TaskRunOptions, TASKS, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
 import type { ApprovalRequest, EffectRecord } from "#kernel/contracts/tools";
 
 const LOOKS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
@@ -24,6 +24,15 @@ function effectText(effect: EffectRecord): string {
 
 const requestText = ({ title, reason, effects }: ApprovalRequest): string =>
   [title, reason, ...effects.map(effectText)].filter(Boolean).join("\n\n");
+
+/** The text of a run's tab, which is read again while it is seen. */
+export async function runText(name: string, ui: EditorUi, kit: EditorKit): Promise<string> {
+  const { id, approval } = await (await (await ui.workspace()).get(TASKS)).find(name.replace(/\.diff$/, ""));
+  const { text = "" } = await kit.read("tasks", "show", id);
+  // The inbox has these as buttons.
+  const report = text.replace(/\n +Next: sleepycode tasks .*/, "");
+  return approval ? `It asks: ${requestText(approval)}\n\n${report}` : report;
+}
 
 export class Runs {
   constructor(
@@ -64,9 +73,8 @@ export class Runs {
     };
   }
 
-  private async show({ id, approval }: TaskRun): Promise<void> {
-    const { text = "" } = await this.kit.read("tasks", "show", id);
-    await this.kit.showText(`${id}.diff`, approval ? `It asks: ${requestText(approval)}\n\n${text}` : text);
+  private show({ id }: TaskRun): Promise<void> {
+    return this.ui.openText("taskRun", `${id}.diff`);
   }
 
   private verbsOf(run: TaskRun): Row["verbs"] {

@@ -6,6 +6,7 @@ import { type Task, TASKS, type Tasks } from "#kernel/contracts/tasks";
 import { Runs } from "./runs.ts";
 
 const LISTED_RUNS = 20;
+const SWITCHES = { tasksHooks: "scheduled tasks", hooks: "hooks" };
 
 async function taskRows(ui: EditorUi, kit: EditorKit, tasks: Tasks): Promise<Row[]> {
   const runs = new Runs(ui, kit, tasks);
@@ -90,7 +91,9 @@ export function tasksView(ui: EditorUi, kit: EditorKit): ReturnType<EditorKit["t
       tone: "warning",
       open: () => kit.perform("trust"),
     };
-    const off = (["tasksHooks", "hooks"] as const).filter((key) => workspace.settings.get(key) === false);
+    const off = Object.entries(SWITCHES).flatMap(([key, title]) =>
+      workspace.settings.get(key) === false ? title : [],
+    );
     return {
       rows: length ? [trust, ...rows] : rows,
       message: off.length ? `Turned off in the settings: ${off.join(", ")}.` : undefined,

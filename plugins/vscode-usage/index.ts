@@ -1,5 +1,5 @@
 import { messageOf, type PluginContext } from "#kernel/api";
-import { EDITOR_ACTIONS, EDITOR_UI } from "#kernel/contracts/editor";
+import { EDITOR_ACTIONS, EDITOR_UI, EDITOR_VIEWS } from "#kernel/contracts/editor";
 import { EDITOR_KIT } from "#kernel/contracts/editor-kit";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { SLEEPYAI_ACCOUNT } from "#kernel/contracts/sleepyai";
@@ -28,6 +28,7 @@ export function activate(context: PluginContext): void {
   };
   const tab = kit.tab<ToPage, FromPage>({
     plugin: context.manifest.id,
+    view: "usage",
     title: "Usage & Billing",
     async onMessage(message) {
       if (message.type === "manage") return kit.perform("account", "--open");
@@ -36,7 +37,7 @@ export function activate(context: PluginContext): void {
       return draw(message.type !== "read" || message.fresh);
     },
   });
-  context.onDispose(() => tab.dispose());
+  context.bind(EDITOR_VIEWS, "usage", tab);
   context.onDispose(
     ui.onThreadEvent(
       ({ event }) => event.type === "run-end" && tab.visible && void draw().catch((error: unknown) => ui.report(error)),

@@ -6,6 +6,8 @@ hosts: [vscode]
 scope: host
 requires: [editor-ui, editor-kit]
 contributes:
+  editorViews:
+    - { name: usage, title: Usage & Billing, type: webview, place: editor }
   editorActions:
     - name: usage
       title: Usage & Billing

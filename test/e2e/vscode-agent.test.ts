@@ -34,7 +34,12 @@ const editorText = async () =>
 test("the agent is off in Restricted Mode, and comes on with trust", async () => {
   const { page } = editor;
   await editor.command("SleepyCode: Open Chat");
-  await (await editor.webview("main.welcome")).getByRole("button", { name: "Manage Workspace Trust" }).click();
+  await (await editor.webview("main.welcome")).getByRole("button", { name: "Manage Workspace Trust" }).waitFor();
+  await editor.command("SleepyCode: Show Threads");
+  const manage = page.locator(".part.sidebar").getByRole("button", { name: "Manage Workspace Trust" }).first();
+  await manage.waitFor();
+  await editor.screenshot("restricted");
+  await manage.click();
   await page
     .locator(".workspace-trust-editor")
     .getByRole("button", { name: /^Trust/ })
@@ -43,12 +48,13 @@ test("the agent is off in Restricted Mode, and comes on with trust", async () =>
   await editor.webview("#composer");
   await editor.command("View: Close All Editors");
   await page.locator(".workspace-trust-editor").waitFor({ state: "detached" });
+  await manage.waitFor({ state: "hidden" });
 });
 
 test("connects an endpoint from the welcome page, and writes its key to no file", async () => {
   const chat = await editor.openChat();
   await chat.locator("[data-login]").first().waitFor();
-  expect(await chat.locator("[data-login]").first().innerText()).toContain("SleepyAI");
+  expect(await chat.locator(".onboarding").innerText()).toMatch(/SleepyAI[^]*API key[^]*compatible[^]*this machine/);
   await editor.screenshot("onboarding", ".part.auxiliarybar");
   await chat.locator("[data-login=endpoint]").click();
   await editor.answer(/base URL/, editor.model.url);
@@ -135,6 +141,7 @@ test("the step limit from VS Code's settings pauses a run, and Continue goes on;
     say("```\ninserted\n```"),
   );
   await editor.ask("Search a lot");
+  await shown("Continue the thread to go on from here, or raise maxSteps.");
   await chat.getByRole("button", { name: "Continue" }).click();
   await chat.getByRole("button", { name: "Insert at cursor" }).click();
   await until("the insertion", async () => (await editorText()).includes("inserted"));

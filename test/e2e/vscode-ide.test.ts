@@ -113,8 +113,19 @@ test("the errors that an edit brings, in its file and in an open caller, go back
   await page.locator(".squiggly-error").waitFor();
   const edit = { path: "src/rate.ts", old_string: "rate = 1", new_string: "rate: string = unheardOf" };
   model.add(call("edit_file", edit), say("Edited."), say("I see them."));
+  // The wait may be over before the test looks.
+  const waits = await editor.chat.locator(".pending").evaluateHandle((row) => {
+    const texts = [];
+    new MutationObserver(() => texts.push(row.textContent)).observe(row, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+    });
+    return texts;
+  });
   await editor.ask("Break the rate");
   await editor.chat.locator(".log").getByText("I see them.").waitFor();
+  expect(await waits.jsonValue()).toContain("Checking the edits for errors…");
   const reminder = JSON.stringify(model.requests.at(-1).messages.at(-1));
   expect(reminder).toMatch(/src\/rate.ts:2: Cannot find name 'unheardOf'[^]*src\/fee.ts:2: Type 'string'/);
   expect(reminder).not.toMatch(/rate.ts:1|fee.ts:3/);

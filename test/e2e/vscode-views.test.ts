@@ -114,6 +114,7 @@ test("Settings edits the name, the instructions and a tool's policy, and the nex
   await row(/, connected/).waitFor();
   await click(/^Assistant/);
   await click(/^Name/);
+  await editor.page.locator(".quick-input-title").getByText("Name", { exact: true }).waitFor();
   await editor.answer(/is called/, "Nox");
   await row("Name, Nox").waitFor();
   await click(/^Custom instructions/);
@@ -132,11 +133,23 @@ test("Settings edits the name, the instructions and a tool's policy, and the nex
   await row("delete_file, never").waitFor();
   await picture("tools");
   await click(/^Tool policy/);
+  await click("Safety, Auto edits");
+  await click(/^Approval mode/);
+  await editor.page.locator(".quick-input-list").getByText("Open access").waitFor();
+  await editor.page.keyboard.press("Escape");
+  await click(/^Safety/);
+  await editor.command("SleepyCode: Configure Tools");
+  await editor.page.getByPlaceholder("Choose a tool").fill("git_push");
+  await editor.pick("git_push");
+  await editor.pick("Always ask");
+  await editor.page.getByPlaceholder("Choose a tool").press("Escape");
+  expect(homeSettings().permissions.ask).toEqual(["git_push"]);
   expect(homeSettings()).toMatchObject({ assistantName: "Nox", permissions: { deny: ["delete_file"] } });
 
   await turn("Delete the notes", call("delete_file", { path: "notes.txt" }));
   expect(JSON.stringify(editor.model.requests.at(-1).messages[0])).toContain("Answer in haiku.\\nBe kind.");
   expect(editor.project.has("notes.txt")).toBe(true);
+  expect(await editor.chat.locator(".author").innerText()).toBe("Nox");
 });
 
 test("Undo History undoes and redoes a turn, and the logs show its calls and requests", async () => {
@@ -330,7 +343,8 @@ test("the window runs a task that falls due, and its inbox approves and merges t
   await menu(/^once, waiting/, "Approve…");
   await inEditor("+All is well.");
   await editor.pick("Approve, and go on");
-  await click(/^once, done · 1 file/);
+  await row(/^once, done · 1 file/).waitFor();
+  // The tab that asked follows the run.
   await inEditor("Wrote the report.");
   expect(project.has("report.txt")).toBe(false);
 
@@ -393,7 +407,9 @@ test("Usage & Billing draws the days and the account, in every theme", async () 
   await frame.getByRole("button", { name: "Refresh" }).click();
   await frame.getByText("$47.42").waitFor();
   await editor.openChat();
+  await editor.command("SleepyCode: Reload Settings and Plugins");
   await editor.newChat();
+  await editor.chat.getByText("SleepyAI pro · $47.42 balance · $10.00 of $40.00 spent (24 hours)").waitFor();
   await show("Scheduled Tasks & Hooks");
   await checkPage("usage", frame);
   await frame.getByText("Requests a minute").scrollIntoViewIfNeeded();
@@ -489,13 +505,36 @@ test("Settings changes a detected command of an execution profile", async () => 
   await click(/^node/);
   await click(/^test, npm/);
   await editor.answer(/test command of node/, "node --test --test-only");
-  await toast(/apply only after/);
+  await toast(/apply only after "\/trust"/);
   await editor.project.run(["trust"]);
   await row("test, node --test --test-only").waitFor();
   await picture("profiles");
   expect(JSON.parse(editor.project.read(".sleepycode/settings.json")).executionProfiles).toEqual({
     node: { test: "node --test --test-only" },
   });
+});
+
+test("a reload brings back Usage & Billing, a report and a setting's text", async () => {
+  const tab = (name) => editor.page.locator(".tabs-container").getByRole("tab", { name });
+  await editor.command("SleepyCode: Usage & Billing");
+  await editor.webview("#usage");
+  await show("Open Settings", "Settings");
+  await click(/^Safety/);
+  await click(/^Denied commands/);
+  await tab(/^Denied commands/).dblclick();
+  await show("Audit Log");
+  await click(/notes\.txt, denied/);
+  await inEditor('"by": "rule:deny"');
+
+  await editor.reload();
+  await inEditor('"by": "rule:deny"');
+  await tab(/^Denied commands/).click();
+  await editor.page.locator('.monaco-editor[data-uri*="Denied"]').waitFor();
+  await type("make deploy");
+  await editor.page.keyboard.press("Control+s");
+  await until("the setting", () => homeSettings().commandDenylist?.includes("make deploy"));
+  await tab(/^Usage/).click();
+  await (await editor.webview("#usage")).getByRole("row", { name: /claude-sonnet-5 20/ }).waitFor();
 });
 
 test("Browser Preview opens by itself, follows the page and marks the click", async () => {

@@ -37,6 +37,8 @@ const QUIET_SETTINGS = {
   "terminal.integrated.gpuAcceleration": "off", // Keeps terminal text in the DOM.
   "typescript.disableAutomaticTypeAcquisition": true,
   "workbench.enableExperiments": false,
+  // A row that moves under the resting mouse would open its tooltip over the next row to be clicked.
+  "workbench.hover.delay": 3_600_000,
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
 };

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { editorAdvice } from "../advice.ts";
 import { post } from "./bridge.ts";
 import { Icon } from "./icon.tsx";
 import { FileLink } from "./links.tsx";
@@ -33,7 +34,7 @@ export function Banners(): VNode {
                 {path.split(/[\\/]/).slice(-2).join("/")}
                 {line && `:${line}`}
               </FileLink>{" "}
-              {message}
+              {editorAdvice(message)}
             </p>
           ))}
         </details>

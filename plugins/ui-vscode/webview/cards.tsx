@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import type { Question } from "#kernel/contracts/events";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { ApprovalRequest, CommandSegment, Decision, EffectRecord, Risk } from "#kernel/contracts/tools";
+import { editorAdvice } from "../advice.ts";
 import { post, send } from "./bridge.ts";
 import { Diff, DiffCounts } from "./diff.tsx";
 import { folderName } from "./format.ts";
@@ -16,6 +17,17 @@ const RISKS: Record<Risk, string> = {
   R3: "runs code",
   R4: "high risk",
   R5: "forbidden",
+};
+
+const REMEDIES: Partial<Record<string, string>> = {
+  login: "Connect a model",
+  "login local": "Set up a local model",
+  "login sleepyai": "Sign in to SleepyAI",
+  account: "Show the plan",
+  "account --open": "Add credit",
+  model: "Choose another model",
+  compact: "Compact the conversation",
+  usage: "Show usage",
 };
 
 function RiskBadge({ risk }: { risk: Risk }): VNode {
@@ -164,13 +176,13 @@ export function ErrorCard({ error, paused, alert }: { error: ErrorRecord; paused
     <div class={paused ? "card paused" : "card error"} role={alert ? "alert" : undefined}>
       <p class="notice">
         <Icon name={paused ? "debug-pause" : "error"} />
-        <span>{problem}</span>
+        <span>{editorAdvice(problem)}</span>
       </p>
-      {next && <p class="muted">{next}</p>}
+      {next && <p class="muted">{editorAdvice(next)}</p>}
       {command && command !== "continue" && (
         <div class="actions">
           <button onClick={() => post({ type: "command", line: command })}>
-            {command.startsWith("login") ? "Connect a model" : `Run /${command}`}
+            {REMEDIES[command] ?? `Run /${command}`}
           </button>
         </div>
       )}

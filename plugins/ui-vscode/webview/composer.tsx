@@ -1,9 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { APPROVAL_MODES, type PageAction, type ViewState } from "../protocol.ts";
+import { APPROVAL_MODES } from "#kernel/contracts/editor";
+import type { PageAction, ViewState } from "../protocol.ts";
 import { post, send } from "./bridge.ts";
 import { include, outgoingAttachments } from "./context-panel.tsx";
+import { shortModelName } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
 import { Menu } from "./menu.tsx";
 import {
@@ -38,7 +40,7 @@ function Picker({ action, what, value }: { action: PageAction; what: string; val
 }
 
 function Pickers({ state: { agent, model, effort, approvalMode } }: { state: ViewState }): VNode {
-  const modelName = [model?.replace(/^[^/]+\//, "") || "Default", effort].filter(Boolean).join(" · ");
+  const modelName = [model ? shortModelName(model) : "Default", effort].filter(Boolean).join(" · ");
   return (
     <div class="pickers">
       <Picker action="pickAgent" what="Agent" value={agent} />

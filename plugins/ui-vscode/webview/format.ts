@@ -19,3 +19,6 @@ export function folderName(cwd: string, root = ""): string {
   if (cwd === root || cwd === "." || !cwd) return "the project folder";
   return cwd.startsWith(root) && /[\\/]/.test(cwd.charAt(root.length)) ? cwd.slice(root.length + 1) : cwd;
 }
+
+/** Without its provider. */
+export const shortModelName = (name: string): string => name.replace(/^[^/]+\//, "");

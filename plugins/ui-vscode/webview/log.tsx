@@ -18,7 +18,7 @@ const GESTURE_MS = 500;
 const RESUME_LABELS: Partial<Record<string, string>> = { paused: "Continue", failed: "Try Again" };
 
 /** What the thread waits for, after its last row. */
-function Pending({ state, rows }: { state: ViewState; rows: readonly Row[] }): VNode | null {
+function Pending({ state, transcript }: { state: ViewState; transcript: Transcript }): VNode | null {
   const { elsewhere, approval } = state;
   if (elsewhere) {
     return (
@@ -29,13 +29,13 @@ function Pending({ state, rows }: { state: ViewState; rows: readonly Row[] }): V
   }
   if (approval) return <ApprovalCard key={approval.callId} request={approval} />;
   if (state.question) return <QuestionCard question={state.question} />;
-  if (state.running) return <p class="shimmer">Working…</p>;
+  if (state.running) return <p class="shimmer">{transcript.phase.value ?? "Working"}…</p>;
   if (!state.resumable && !state.queue.length) return null;
   const resume = (): void => {
     send({ kind: "resume" });
     focusComposer();
   };
-  const last = rows.findLast(({ kind }) => kind !== "changes" && kind !== "output");
+  const last = transcript.view.value.rows.findLast(({ kind }) => kind !== "changes" && kind !== "output");
   return (
     <button class="primary" onClick={resume}>
       {(last?.kind === "outcome" && RESUME_LABELS[last.outcome.status]) || "Resume"}
@@ -129,7 +129,7 @@ export function Log({ transcript, state }: { transcript: Transcript; state: View
           </Virtualizer>
           <div class="row pending">
             {transcript.endless.value && !busy.value && <ChangesSoFar />}
-            <Pending state={state} rows={rows} />
+            <Pending state={state} transcript={transcript} />
             {failure.value && <ErrorCard error={failure.value} alert />}
           </div>
         </div>

@@ -1,12 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { EventOf, RunOutcome } from "#kernel/contracts/events";
+import { editorAdvice } from "../advice.ts";
 import { post } from "./bridge.ts";
 import { ErrorCard } from "./cards.tsx";
 import { ChangesCard } from "./changes-card.tsx";
-import { duration, plural, timeOf } from "./format.ts";
+import { duration, plural, shortModelName, timeOf } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
 import { Markdown } from "./markdown.tsx";
-import { busy, compose, copy, focusComposer, thread } from "./store.ts";
+import { busy, compose, copy, focusComposer, surroundings, thread } from "./store.ts";
 import { ToolRow } from "./tool-row.tsx";
 import type { Reply, Row, Work } from "./transcript.ts";
 
@@ -19,7 +20,7 @@ function Notice({ icon, text }: { icon: string; text: string }): VNode {
   return (
     <p class="notice">
       <Icon name={icon} />
-      <span>{text}</span>
+      <span>{editorAdvice(text)}</span>
     </p>
   );
 }
@@ -34,9 +35,12 @@ function MessageBar({
   const { at, seq, text } = event;
   return (
     <div class="message-bar">
-      <time dateTime={new Date(at).toISOString()} title={"model" in event ? event.model : undefined}>
-        {timeOf(at)}
-      </time>
+      {"model" in event && (
+        <span class="author clipped" title={event.model}>
+          {surroundings.value?.assistantName || shortModelName(event.model)}
+        </span>
+      )}
+      <time dateTime={new Date(at).toISOString()}>{timeOf(at)}</time>
       <IconButton icon="copy" label="Copy message" onClick={() => copy(text)} />
       {children}
       {!("steer" in event && event.steer) && (
@@ -142,7 +146,7 @@ function contentOf(row: Row): VNode {
       return (
         <div class="card command-result" role="group" aria-label={row.title}>
           <h2>{row.title}</h2>
-          <pre tabIndex={0}>{row.text}</pre>
+          <pre tabIndex={0}>{editorAdvice(row.text)}</pre>
         </div>
       );
   }

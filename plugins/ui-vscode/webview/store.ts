@@ -94,7 +94,7 @@ function apply(message: ToPage): void {
       stats.value = message.stats;
       break;
     case "surroundings":
-      if (message.surroundings.connected && !surroundings.value?.connected) failure.value = undefined;
+      if (message.surroundings.providers.length && !surroundings.value?.providers.length) failure.value = undefined;
       surroundings.value = message.surroundings;
       break;
     case "editorContext":

@@ -69,6 +69,8 @@ export class Transcript {
   readonly earliest = signal<number | undefined>(undefined);
   /** The last run has no end, and so no row for its changes. */
   readonly endless = signal(false);
+  /** What the run waits for, beside the model and its tools. */
+  readonly phase = signal<string | undefined>(undefined);
   private list: Row[] = [];
   private readonly activities = new Map<string, Signal<Activity>>();
   private streaming: Extract<Row, { kind: "reply" }> | undefined;
@@ -197,6 +199,7 @@ export class Transcript {
       this.drop(this.changesRow);
       this.endless.value = true;
     }
+    if (event.type === "phase") this.phase.value = event.text;
     if (event.type !== "run-end") return;
     this.dropUnloggedReply();
     this.endless.value = false;

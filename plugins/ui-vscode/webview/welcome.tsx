@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import type { Blocker } from "../protocol.ts";
-import { post } from "./bridge.ts";
+import { post, query } from "./bridge.ts";
 import { IndexState } from "./context-panel.tsx";
 import { Icon } from "./icon.tsx";
 import { compose, focusComposer, surroundings } from "./store.ts";
+import { useQuery } from "./use-query.ts";
 
 const BLOCKED: Record<Blocker, { title: string; text: string; action: string }> = {
   "no-folder": {
@@ -56,6 +57,19 @@ const STARTERS = [
   },
 ];
 
+function Account(): VNode | null {
+  const { value } = useQuery("account", () => query("account", undefined));
+  if (!value) return null;
+  return (
+    <div class="line account facts">
+      <Icon name="account" />
+      <button class="link" title="Usage & Billing" onClick={() => post({ type: "action", name: "usage" })}>
+        {value}
+      </button>
+    </div>
+  );
+}
+
 function Home(): VNode {
   return (
     <div class="welcome home">
@@ -74,13 +88,14 @@ function Home(): VNode {
         <kbd>/</kbd> for commands, <kbd>@</kbd> or <kbd>#</kbd> to attach
       </p>
       <IndexState />
+      {surroundings.value?.providers.includes("sleepyai") && <Account />}
     </div>
   );
 }
 
 export function Welcome(): VNode | null {
   if (!surroundings.value) return null;
-  if (surroundings.value.connected) return <Home />;
+  if (surroundings.value.providers.length) return <Home />;
   return (
     <div class="welcome onboarding">
       <h2>Connect a model</h2>
