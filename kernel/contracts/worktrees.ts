@@ -16,6 +16,8 @@ export interface WorktreeStatus extends Worktree {
   unsaved: string[];
   /** Its commits that the workspace's HEAD lacks. */
   ahead: number;
+  /** Git no longer knows its folder. `list` shows it, and all else fails with `worktree.orphaned`. */
+  orphaned?: boolean;
 }
 
 export interface WorktreeDiff {

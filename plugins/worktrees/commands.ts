@@ -23,7 +23,8 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
     },
 
     async "worktrees run"({ args: [name = "", ...words], workspace, dialogs }) {
-      const { folder } = (await worktrees.list()).find((each) => each.name === name) ?? (await worktrees.create(name));
+      const exists = (await worktrees.list()).some((each) => each.name === name);
+      const { folder } = await (exists ? worktrees.get(name) : worktrees.create(name));
       const { settings, configRoot } = workspace;
       const given = Object.keys(settings.schemas).filter((key) => settings.origin(key) === "flag");
       const flags = Object.fromEntries(given.map((key) => [key, settings.get(key)]));

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { contentHash, didYouMean, inject, injectable, SleepyError } from "#kernel/api";
+import { contentHash, didYouMean, ifPresent, inject, injectable, SleepyError } from "#kernel/api";
 import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
 import { GIT, type Git } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
@@ -82,11 +82,18 @@ export class GitWorktrees implements Worktrees {
   async get(name: string): Promise<WorktreeStatus> {
     const repository = await this.repository();
     const names = repository.records.names();
-    if (names.includes(name)) return this.statusOf(this.describe(repository, name));
+    if (!names.includes(name))
+      throw new SleepyError({
+        code: "usage.no-worktree",
+        problem: `There is no worktree "${name}".${didYouMean(name, names)}`,
+        next: '"worktrees list" shows them.',
+      });
+    const worktree = await this.statusOf(this.describe(repository, name));
+    if (!worktree.orphaned) return worktree;
     throw new SleepyError({
-      code: "usage.no-worktree",
-      problem: `There is no worktree "${name}".${didYouMean(name, names)}`,
-      next: '"worktrees list" shows them.',
+      code: "worktree.orphaned",
+      problem: `Git no longer knows the worktree ${name}, as happens when the repository is cloned anew.`,
+      next: `Take what you need from ${worktree.path} and delete that folder. Then it can be removed or discarded.`,
     });
   }
 
@@ -179,7 +186,7 @@ export class GitWorktrees implements Worktrees {
 
   private async refuseLooseCommits(worktree: Worktree): Promise<void> {
     const kept = ["--branches", "--tags", "--remotes", worktree.base];
-    if ((await this.git.run(["rev-list", "-1", await this.tipOf(worktree), "--not", ...kept])).text)
+    if ((await this.git.run(["rev-list", "-1", "--ignore-missing", await this.tipOf(worktree), "--not", ...kept])).text)
       throw new SleepyError({
         code: "worktree.unsaved",
         problem: `${worktree.name} has commits that are on no branch.`,
@@ -237,10 +244,13 @@ export class GitWorktrees implements Worktrees {
   }
 
   private async statusOf(worktree: Worktree): Promise<WorktreeStatus> {
+    const link = ifPresent(() => readFileSync(join(worktree.path, ".git"), "utf8").replace("gitdir:", "").trim());
+    if (existsSync(worktree.path) && !(link && existsSync(resolve(worktree.path, link))))
+      return { ...worktree, unsaved: [], ahead: 0, orphaned: true };
     // The repository's filters made these files, and without them each would look changed.
     const options = { cwd: worktree.path, env: { GIT_OPTIONAL_LOCKS: "0" } };
     const lines = existsSync(worktree.path) ? (await this.git.run(STATUS, options)).fields : [];
-    const ahead = await this.git.run(["rev-list", "--count", `HEAD..${await this.tipOf(worktree)}`]);
+    const ahead = await this.git.run(["rev-list", "--count", "--ignore-missing", await this.tipOf(worktree), "^HEAD"]);
     return { ...worktree, unsaved: lines.map((line) => line.slice(3)), ahead: Number(ahead.text) };
   }
 }

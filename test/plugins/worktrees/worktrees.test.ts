@@ -173,3 +173,17 @@ test("files in Git LFS are whole in a worktree, do not look unsaved, and are mer
   expect(project.read("new.psd")).toBe("more pixels");
   expect(project.git("show", "HEAD:new.psd")).toMatch(/^oid sha256:/m);
 });
+
+test("a worktree left from an earlier clone is named, keeps its files, and does not stop the others", async () => {
+  const { project, worktrees, withWork } = await setUp();
+  const { path } = await withWork("old", { "work.txt": "w\n" });
+  fs.rmSync(project.path(".git"), { recursive: true });
+  project.git("init", "-q");
+  project.git("commit", "-qm", "Anew", "--allow-empty");
+  await worktrees.create("new");
+  expect(await worktrees.list()).toMatchObject([{ name: "new" }, { name: "old", orphaned: true }]);
+  await expect(worktrees.remove("old", { discard: true })).rejects.toThrow(/no longer knows/);
+  fs.rmSync(path, { recursive: true });
+  await worktrees.remove("old");
+  expect(await worktrees.list()).toHaveLength(1);
+});
