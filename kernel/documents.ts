@@ -101,10 +101,21 @@ export function prepareYaml(source: string, lexer: { lex(text: string): Iterable
   return text;
 }
 
-function valueOf(parsed: YamlDocument): unknown {
+function invalidYaml(message: string, line: number): DocumentError {
+  const hint = /nested mappings|block sequence may not/i.test(message)
+    ? ' Put quotes around a value that holds ": ".'
+    : /alias|reserved character/i.test(message)
+      ? " Put quotes around a value that starts with *, @ or `."
+      : "";
+  return new DocumentError(`This is not valid YAML: ${message}.${hint}`, line);
+}
+
+function valueOf(parsed: YamlDocument, text: string): unknown {
   try {
     return refuseDeep(withinNesting((): unknown => parsed.toJS({ maxAliasCount: MAX_ALIASES })));
   } catch (error) {
+    const alias = /^Unresolved alias.*?: (.*)/.exec(messageOf(error))?.[1];
+    if (alias) throw invalidYaml(`The alias *${alias} has no anchor`, lineAt(text, text.indexOf(`*${alias}`)));
     if (!messageOf(error).startsWith("Excessive alias count")) throw error;
     throw new DocumentError(`Its aliases repeat a value over the limit of ${MAX_ALIASES} times. Use fewer.`);
   }
@@ -117,11 +128,8 @@ export async function parseYaml(source: string): Promise<Document> {
   const parsed = withinNesting(() => parseDocument(text, { prettyErrors: false, merge: true }));
   const [error] = parsed.errors;
   if (error?.code === "RESOURCE_EXHAUSTION") throw new DocumentError(TOO_DEEP);
-  if (error) {
-    const hint = error.code === "BLOCK_AS_IMPLICIT_KEY" ? ' Put quotes around a value that holds ": ".' : "";
-    throw new DocumentError(`This is not valid YAML: ${error.message}.${hint}`, lineAt(text, error.pos[0]));
-  }
-  return documentOf(valueOf(parsed), text, (keys) => {
+  if (error) throw invalidYaml(error.message, lineAt(text, error.pos[0]));
+  return documentOf(valueOf(parsed, text), text, (keys) => {
     const holder: unknown = keys.length ? parsed.getIn(keys.slice(0, -1), true) : undefined;
     const pair = isMap(holder) ? holder.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1)) : undefined;
     const node: unknown = pair?.key ?? parsed.getIn(keys, true);

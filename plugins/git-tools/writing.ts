@@ -60,7 +60,14 @@ export class WritingTools {
   async push(input: ToolInputs["git_push"], run: Run): Promise<Plan> {
     const ask = async (...args: string[]): Promise<string> =>
       (await this.git.read(args, { accept: [1], signal: run.signal })).text;
-    const branch = revision(input.branch || (await ask("branch", "--show-current")));
+    const named = input.branch || (await ask("branch", "--show-current"));
+    if (!named)
+      throw new SleepyError({
+        code: "git.no-branch",
+        problem: "No branch is checked out: HEAD is detached.",
+        next: "Create one with git_branch, or name the branch to push.",
+      });
+    const branch = revision(named);
     const remotes = (await ask("remote")).split("\n").filter(Boolean);
     const tracked = await ask("config", `branch.${branch}.remote`);
     const remote =

@@ -6,6 +6,7 @@ import type { TaskRun } from "#kernel/contracts/tasks";
 
 const VERSION = 1;
 const KEPT_RUNS = 300;
+const MAX_SLUG_CHARS = 60;
 
 export interface TaskState {
   /** The schedule that `since` belongs to. */
@@ -46,7 +47,10 @@ const slugOf = (name: string): string =>
 /** Sorts by time, and is fit for a branch's name. An occurrence has one id, whoever works it out. */
 export function runIdOf(name: string, time: number, byHand = false): string {
   const stamp = stampOf(time);
-  return `${slugOf(name)}-${stamp.slice(0, 8)}-${stamp.slice(8, 14)}${stamp.endsWith("000") ? "" : `-${stamp.slice(14)}`}${byHand ? "-now" : ""}`;
+  const slug = slugOf(name).slice(0, MAX_SLUG_CHARS);
+  // Two names with one slug, as any two in Japanese have, would otherwise share a worktree when due together.
+  const mark = slug === name ? "" : `-${contentHash(name).slice(0, 6)}`;
+  return `${slug}-${stamp.slice(0, 8)}-${stamp.slice(8, 14)}${stamp.endsWith("000") ? "" : `-${stamp.slice(14)}`}${byHand ? "-now" : ""}${mark}`;
 }
 
 export class TaskStore {

@@ -27,8 +27,9 @@ function choicesOf(run: TaskRun): string[] {
 }
 
 export function runText(run: TaskRun, whole = false): string {
-  const { id, startedAt, cost, steps, check, branch, thread, error, summary, files = [] } = run;
+  const { id, name, startedAt, cost, steps, check, branch, thread, error, summary, files = [] } = run;
   const facts = [
+    !id.startsWith(`${name}-`) && name,
     new Zone(undefined).show(Math.floor(startedAt / 1000) * 1000),
     steps && `${counted(steps, "step")}, ${cost === undefined ? "unpriced" : `$${cost.toFixed(4)}`}`,
     check && `check ${check.passed ? "passed" : "failed"}`,

@@ -160,6 +160,11 @@ test.each([
 test.each([
   ["id: a\napiVersion: 1\nrequirez: [threads]\n", 3, /Unknown key "requirez". Did you mean "requires"/],
   ["id: a\napiVersion: 1\ndescription: Use when: asked\n", 3, /Put quotes/],
+  ...["*/5 * * * *", "@daily", "*.ts", "[**/*.ts]"].map((value) => [
+    `id: a\napiVersion: 1\ndescription: ${value}\n`,
+    3,
+    /Put quotes around a value that starts with/,
+  ]),
   [
     "id: a\napiVersion: 1\ncontributes:\n  tools:\n    - name: t\n      description: d\n      input: {}\n      rnu: [wc]\n",
     8,

@@ -95,6 +95,12 @@ test("a branch is made and pushed; the push is R4, and waits for approval even w
   expect(project.git("ls-remote", "origin")).toMatch(/refs\/heads\/feature\n$/);
 });
 
+test("a push from a detached HEAD says that there is no branch", async () => {
+  const project = tempProject({ "a.txt": "a\n" }, { git: true });
+  project.git("checkout", "-q", "--detach");
+  expect([...(await resultsOf(project, [], call("git_push")))]).toEqual([expect.stringMatching(/HEAD is detached/)]);
+});
+
 test("outside a repository the model is told so", async () => {
   expect([...(await resultsOf(tempProject(), [], call("git_status"), call("git_diff")))]).toEqual([
     expect.stringMatching(/not a git repository/),

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { dueAt } from "../../../plugins/scheduler/due.ts";
 import { nextTimes, scheduleOf } from "../../../plugins/scheduler/schedule.ts";
+import { runIdOf } from "../../../plugins/scheduler/store.ts";
 
 const [HOUR, DAY] = [3_600_000, 86_400_000];
 const ZONES = [
@@ -97,4 +98,11 @@ test("however the clock jumps, each occurrence is accounted for exactly once", (
     expect(accounted).toBe(nextTimes(schedule, since, since, 700).filter((time) => time <= looked).length);
   });
   fc.assert(property, { seed: 6, numRuns: 100 });
+});
+
+test("tasks that are due together get ids of their own, each fit to name a worktree", () => {
+  const names = ["夜間", "朝方", "a b", "a-b", "a_b", "x".repeat(120), "x".repeat(121)];
+  const ids = names.map((name) => runIdOf(name, 1_800_000_000_000));
+  expect(new Set(ids).size).toBe(names.length);
+  for (const id of ids) expect(id).toMatch(/^[a-z][\w-]{0,99}$/);
 });
