@@ -10,6 +10,7 @@ import { startSite } from "../support/site.ts";
 import { THEMES, until, useEditor } from "../support/vscode.ts";
 
 const DAY_MS = 86_400_000;
+const REDRAW_MS = 600;
 // The desktop's notifier and the service manager only note what they were told.
 const bin = tempFolder(afterAll);
 for (const name of ["notify-send", "systemctl"]) {
@@ -56,15 +57,19 @@ async function button(title, name) {
   await pane(title).locator(".pane-header").getByRole("button", { name }).click();
 }
 
-/** Chooses from a row's menu, which ignores the mouse for a moment after it opens. */
+/** Chooses from a row's menu, which ignores the mouse for a moment after it opens, and closes if the tree is redrawn. */
 async function menu(name, verb) {
   const entry = editor.page.getByRole("menuitem", { name: verb, exact: true });
   await until(`"${verb}" in the menu`, async () => {
     await editor.page.keyboard.press("Escape");
     await row(name).locator(".label-name").first().click({ button: "right" });
-    return entry.waitFor({ timeout: 2000 }).then(() => true);
+    await entry.waitFor({ timeout: 2000 });
+    const rows = () => editor.page.locator(".part.sidebar").getByRole("treeitem").allInnerTexts();
+    const before = await rows();
+    await editor.page.waitForTimeout(REDRAW_MS);
+    await entry.hover({ timeout: 2000 });
+    return String(await rows()) === String(before);
   });
-  await entry.hover();
   await editor.page.keyboard.press("Enter");
 }
 
@@ -317,7 +322,7 @@ test("a worktree is made, merged with its unsaved work, and removed", async () =
   await editor.answer(/commit message/, "Upgrade it");
   await toast(/Merged upgrade/);
   expect(project.read("upgraded.txt")).toBe("new\n");
-  await menu(/^upgrade,/, "Remove…");
+  await menu(/^upgrade, nothing to merge/, "Remove…");
   await editor.confirm("Yes");
   await gone(/^upgrade,/);
 });
