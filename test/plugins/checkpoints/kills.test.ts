@@ -86,7 +86,10 @@ test(
       const phase = round % 3 === 2 ? 1 : 0;
       if (phase) await project.run(phases[0][0], { model });
       const [args, type] = phases[phase];
-      if ((await runAndKill(project, args, model, type, (spans[phase] * moments[round]) / 1000)).killed) kills++;
+      const { killed, took } = await runAndKill(project, args, model, type, (spans[phase] * moments[round]) / 1000);
+      // A span taken while the machine was busy would put most kills after the end.
+      if (killed) kills++;
+      else spans[phase] = took;
       // A command outlives the kill by a moment.
       await sleep(200);
 
