@@ -221,7 +221,7 @@ export async function run(agent, workspace, steps, seconds) {
     result.memory.push(tree.reduce((sum, { rss }) => sum + rss, 0));
   }
   function stop() {
-    attempt(() => process.kill(-child.pid, "SIGKILL"));
+    attempt(() => process.kill(-Number(child.pid), "SIGKILL"));
     for (const [pid, born] of seen) if (processTree(pid)[0]?.born === born) attempt(() => process.kill(pid, "SIGKILL"));
   }
   running.add(stop);
