@@ -1,5 +1,4 @@
 import { execFile } from "node:child_process";
-
 import { inject, injectable, SleepyError } from "#kernel/api";
 import type { Git, GitDiff, GitOptions, GitOutput } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";

@@ -1,7 +1,7 @@
 import { isRecord } from "#kernel/api";
 import { MCP } from "#kernel/contracts/mcp";
 import type { Destination } from "./destination.ts";
-import { type Values } from "./plan.ts";
+import type { Values } from "./plan.ts";
 
 const TYPES = new Set<unknown>([undefined, "stdio", "http", "sse"]);
 

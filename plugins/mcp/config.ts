@@ -1,5 +1,5 @@
 // Reads the forms in which SleepyCode, Claude Code and VS Code list their servers.
-import { didYouMean, type Document, DocumentError, fold, nearest, parseJsonc } from "#kernel/api";
+import { didYouMean, type Document, DocumentError, fold, isRecord, nearest, parseJsonc } from "#kernel/api";
 import type { FileReading } from "#kernel/contracts/kernel";
 
 type Fields = Record<string, unknown>;
@@ -7,7 +7,6 @@ type Fields = Record<string, unknown>;
 const KEYS = ["description", "type", "command", "args", "cwd", "env", "envFile", "url", "headers", "oauth", "enabled"];
 const ALIASES: Record<string, string> = { transport: "type", serverurl: "url", httpurl: "url" };
 
-const isFields = (value: unknown): value is Fields => typeof value === "object" && !!value && !Array.isArray(value);
 const asText = (value: unknown): unknown =>
   typeof value === "number" || typeof value === "boolean" ? String(value) : value;
 
@@ -23,15 +22,15 @@ export async function readServers(text: string): Promise<FileReading> {
 
 function serversIn(document: Document): Required<FileReading> {
   const file = document.value;
-  const holder = isFields(file) ? holderOf(file) : [];
-  const map = isFields(file) && holder[0] ? file[holder[0]] : file;
-  if (!isFields(file) || !isFields(map))
+  const holder = isRecord(file) ? holderOf(file) : [];
+  const map = isRecord(file) && holder[0] ? file[holder[0]] : file;
+  if (!isRecord(file) || !isRecord(map))
     throw new DocumentError('Write the servers as { "mcpServers": { "NAME": { … } } }.', document.lineOf(holder));
   const reading: Required<FileReading> = { items: [], lines: [], problems: [] };
   for (const [name, entry] of Object.entries(map)) {
     if (!holder.length && (name === "$schema" || name === "inputs")) continue;
     const line = document.lineOf([...holder, name]);
-    if (!isFields(entry)) {
+    if (!isRecord(entry)) {
       reading.problems.push({
         line,
         severity: "error",
@@ -47,7 +46,7 @@ function serversIn(document: Document): Required<FileReading> {
     });
     const written = JSON.stringify(server);
     const inputs = (Array.isArray(file.inputs) ? file.inputs : []).filter(
-      (input) => isFields(input) && written.includes(`\${input:${String(input.id)}}`),
+      (input) => isRecord(input) && written.includes(`\${input:${String(input.id)}}`),
     );
     reading.items.push({ ...server, name, ...(inputs.length && { inputs }) });
     reading.lines.push(line);
@@ -67,7 +66,7 @@ function normalised(entry: Fields, unknown: (key: string) => void): Fields {
   if (Array.isArray(server.args)) server.args = server.args.map(asText);
   for (const key of ["env", "headers"]) {
     const values = server[key];
-    if (isFields(values))
+    if (isRecord(values))
       server[key] = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, asText(value)]));
   }
   return server;

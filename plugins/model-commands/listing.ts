@@ -21,8 +21,9 @@ export async function withListing(info: ModelInfo, scope: Scope): Promise<Listed
 
 /** A short run never asks the server for the window, so a report may be the first to. */
 export async function withWindow(model: Model, scope: Scope): Promise<Listed> {
-  if (!(await withListing(model.info, scope)).contextWindow)
-    await model.inspect?.(AbortSignal.timeout(INSPECT_MS)).catch(() => undefined);
+  const listed = await withListing(model.info, scope);
+  if (listed.contextWindow) return listed;
+  await model.inspect?.(AbortSignal.timeout(INSPECT_MS)).catch(() => undefined);
   return withListing(model.info, scope);
 }
 

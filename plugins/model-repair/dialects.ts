@@ -1,6 +1,7 @@
 // Tool calls written as text. The formats only look like XML: values hold raw < and &, and take their types from the schema.
+import { isRecord } from "#kernel/api";
 import type { JsonSchema } from "#kernel/contracts/problems";
-import { type Fields, isFields, parseOrUndefined, readArguments, readLooseJson } from "./loose-json.ts";
+import { type Fields, parseOrUndefined, readArguments, readLooseJson } from "./loose-json.ts";
 
 /** `input` is undefined for a call that is cut off or malformed. */
 export interface WrittenCall {
@@ -81,14 +82,14 @@ function takesString(schema: JsonSchema): boolean {
 
 function jsonCalls(value: unknown, needsArguments: boolean): WrittenCall[] | undefined {
   const calls = [value].flat().map((item): WrittenCall | undefined => {
-    const call = isFields(item) && isFields(item.function) ? item.function : item;
-    if (!isFields(call) || typeof call.name !== "string") return undefined;
+    const call = isRecord(item) && isRecord(item.function) ? item.function : item;
+    if (!isRecord(call) || typeof call.name !== "string") return undefined;
     const input = call.arguments ?? call.parameters;
     // A tool's definition has a name and parameters too.
     if (needsArguments && (input === undefined || "description" in call)) return undefined;
     return {
       name: call.name,
-      input: typeof input === "string" ? readArguments(input) : isFields(input) ? input : input ? undefined : {},
+      input: typeof input === "string" ? readArguments(input) : isRecord(input) ? input : input ? undefined : {},
     };
   });
   return calls.length && calls.every((call) => call !== undefined) ? calls : undefined;
@@ -114,7 +115,7 @@ const mistral: Dialect = (text, at) => {
   const start = matchAt(MISTRAL, text, at);
   if (!start) return undefined;
   const read = readLooseJson(text, start.end);
-  const input = isFields(read?.value) ? read.value : undefined;
+  const input = isRecord(read?.value) ? read.value : undefined;
   return { dialect: "mistral", calls: [{ name: start.groups[0] ?? "", input }], end: read?.end ?? text.length };
 };
 

@@ -1,5 +1,5 @@
 // JSON as models write it. Nothing is ever completed: a value that ends early may be half of a command.
-import { isTooDeep } from "#kernel/api";
+import { isRecord, isTooDeep } from "#kernel/api";
 
 const TOKEN =
   /\s+|\/\/[^\n]*|\/\*[^]*?\*\/|("[^"\\]*(?:\\[^][^"\\]*)*"|'[^'\\]*(?:\\[^][^'\\]*)*')|([{}[\]:,])|([\w$+.-]+)/y;
@@ -7,8 +7,6 @@ const LITERALS = new Map(Object.entries({ True: "true", False: "false", None: "n
 const CONTROL_ESCAPE = /^\\([bfnrt]|u[\da-fA-F]{4})$/;
 
 export type Fields = Record<string, unknown>;
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** The object or list that starts at `from`, and where it ends. */
 export function readLooseJson(text: string, from = 0): { value: unknown; end: number } | undefined {
@@ -37,12 +35,12 @@ export function readLooseJson(text: string, from = 0): { value: unknown; end: nu
 /** A call's arguments as an object, or undefined where that would take a guess. */
 export function readArguments(text: string): Fields | undefined {
   const strict = parseOrUndefined(text);
-  if (isFields(strict)) return strict;
+  if (isRecord(strict)) return strict;
   if (typeof strict === "string") return readArguments(strict);
   if (strict === null || !text.trim()) return {};
   const bare = /^```(?:json)?([^]*)```$/.exec(text.trim())?.[1] ?? text;
   const read = readLooseJson(bare);
-  return read && isFields(read.value) && /^[\s};]*$/.test(bare.slice(read.end)) ? read.value : undefined;
+  return read && isRecord(read.value) && /^[\s};]*$/.test(bare.slice(read.end)) ? read.value : undefined;
 }
 
 export function parseOrUndefined(text: string): unknown {

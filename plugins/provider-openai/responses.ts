@@ -43,7 +43,6 @@ export function respond(
       tools: tools.length ? tools : undefined,
       reasoning: effort || summary ? { effort, summary } : undefined,
       store: false,
-
       stream: true,
       ...rest,
     };

@@ -1,11 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { isRecord } from "#kernel/api";
 import type { SettingSchema } from "#kernel/contracts/settings";
 
 type Values = Record<string, unknown>;
-
-function isValues(value: unknown): value is Values {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /**
  * The home's value once VS Code's has gone from `before` to `after`. VS Code does not show what the home holds, so
@@ -19,8 +16,8 @@ export function mergeSetting(
 ): unknown {
   if (isDeepStrictEqual(before, after)) return home;
   if (after === undefined && isDeepStrictEqual(home, before)) return undefined;
-  if (isValues(home) && isValues(after ?? {})) {
-    const [old, now] = [isValues(before) ? before : {}, (after ?? {}) as Values];
+  if (isRecord(home) && isRecord(after ?? {})) {
+    const [old, now] = [isRecord(before) ? before : {}, (after ?? {}) as Values];
     const merged = Object.keys({ ...home, ...now }).map((key): [string, unknown] => [
       key,
       mergeSetting(schema?.properties?.[key], home[key], old[key], now[key]),
