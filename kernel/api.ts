@@ -14,5 +14,7 @@ export { contentHash } from "./hash.ts";
 export { Listeners } from "./listeners.ts";
 export { didYouMean, fold, matchesHost, matchesWildcard, nearest } from "./names.ts";
 export { isJsonObject, isRecord } from "./records.ts";
+export { effectText, escaped, requestText, spelledOut } from "./request-text.ts";
+export { holdsPolicy, stricterOf } from "./stricter.ts";
 export { replaceFile, saveFile } from "./state-files.ts";
 export { folderKey } from "./trust.ts";

@@ -7,6 +7,7 @@ import { type Document, DocumentError, parseJsonc, problemOf, readText } from ".
 import { formatProblem, ifPresent, SleepyError } from "./errors.ts";
 import { didYouMean, fold, nearest } from "./names.ts";
 import { saveFile } from "./state-files.ts";
+import { holdsPolicy } from "./stricter.ts";
 import type { Validator } from "./validation.ts";
 
 export type SettingSchemas = Readonly<Record<string, SettingSchema>>;
@@ -21,10 +22,6 @@ export interface Layer {
 
 /** Other agents' names for their deny lists. */
 const SOUNDS_LIKE_A_RULE = /(?:deny|block|black)_?list|^(?:denied|blocked|disallowed)/i;
-
-function holdsPolicy(schema: SettingSchema | undefined): boolean {
-  return schema?.["x-stricter"] !== undefined || Object.values(schema?.properties ?? {}).some(holdsPolicy);
-}
 
 /** People copy keys from VS Code's settings, prefix and all. */
 const withoutPrefix = (key: string): string => key.replace(/^sleepycode\./i, "");

@@ -32,10 +32,10 @@ export interface SettingSchema {
   "x-scope"?: "user" | "any";
   /**
    * Marks a policy setting and says which way is stricter, the only way an untrusted folder may move it:
-   * the `first` of its enum, a `lower` number (0 is no limit), that boolean, or `more` entries.
+   * the `first` of its enum, a `lower` number (0 is no limit), that boolean, or `more` or `fewer` entries.
    * Lists marked `more` add up over all layers.
    */
-  "x-stricter"?: "first" | "lower" | "more" | boolean;
+  "x-stricter"?: "first" | "lower" | "more" | "fewer" | boolean;
 }
 
 export interface Settings {
