@@ -1,9 +1,11 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "./records.ts";
 import type { Problem } from "./contracts/problems.ts";
 import type { SettingOrigin, SettingOverrides, Settings, SettingSchema, SettingValues } from "./contracts/settings.ts";
 import type { Places } from "./places.ts";
 import type { Layer, LayerReader, SettingSchemas } from "./settings-files.ts";
+import { stricterOf } from "./stricter.ts";
 
 export const SETTINGS_FILE = "settings.json";
 
@@ -71,10 +73,18 @@ function merge(schema: SettingSchema | undefined, weaker: unknown, stronger: unk
 }
 
 function tightens(schema: SettingSchema, current: unknown, value: unknown): boolean {
-  const stricter = schema["x-stricter"];
-  if (stricter === "first") return (schema.enum ?? []).indexOf(value) <= (schema.enum ?? []).indexOf(current);
-  if (stricter === "lower") return (Number(value) || Infinity) <= (Number(current) || Infinity);
-  return stricter === "more" || stricter === value || JSON.stringify(value) === JSON.stringify(current);
+  if (schema["x-stricter"] === "more") return true;
+  return isDeepStrictEqual(value, schema["x-stricter"] === undefined ? current : stricterOf(schema, value, current));
+}
+
+/** Adds to a layer's values what must come with them when the user has not consented to them. */
+function withoutAllowances(values: SettingOverrides, below: Settings): SettingOverrides {
+  const all = { ...values };
+  for (const turnedOn of Object.keys(values).filter((key) => values[key] && !below.get(key))) {
+    for (const [key, value] of Object.entries(below.schemas[turnedOn]?.["x-if-untrusted"] ?? {}))
+      all[key] = stricterOf(below.schemas[key], all[key] ?? below.get(key), value);
+  }
+  return all;
 }
 
 /** What a workspace's file may set. `distrust` says why the user has not consented to it, if they have not. */
@@ -105,5 +115,6 @@ function restrict(layer: Layer, below: Settings, distrust: string | undefined): 
     });
     return Object.fromEntries(kept);
   };
-  return { ...layer, values: permitted(below.schemas, layer.values, (key) => below.get(key), []), problems };
+  const values = permitted(below.schemas, layer.values, (key) => below.get(key), []);
+  return { ...layer, values: distrust ? withoutAllowances(values, below) : values, problems };
 }

@@ -36,6 +36,11 @@ export interface SettingSchema {
    * Lists marked `more` add up over all layers.
    */
   "x-stricter"?: "first" | "lower" | "more" | "fewer" | boolean;
+  /**
+   * For a restriction that also allows something. When an untrusted folder turns it on, these settings are set too,
+   * unless they are stricter already.
+   */
+  "x-if-untrusted"?: SettingOverrides;
 }
 
 export interface Settings {

@@ -10,6 +10,7 @@ settings:
     type: integer
     minimum: 1
     default: 10485760
+    x-stricter: lower
 contributes:
   tools:
     - name: read_file

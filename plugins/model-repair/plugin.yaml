@@ -29,6 +29,7 @@ settings:
     type: integer
     minimum: 0
     default: 5
+    x-stricter: lower
 contributes:
   modelMiddleware:
     - { name: fallback, order: 20, description: Moves to the fallback model in an outage. }

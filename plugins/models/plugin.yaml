@@ -45,6 +45,7 @@ settings:
     description: Offer tools to the model. Turn it off for a model that cannot take them.
     type: boolean
     default: true
+    x-stricter: false
   temperature: { description: Sampling temperature. Sent only when set., type: number, minimum: 0, maximum: 2 }
   topP: { description: Nucleus sampling. Sent only when set., type: number, minimum: 0, maximum: 1 }
   topK: { description: Sample from this many tokens. Sent only when set., type: integer, minimum: 0 }
@@ -52,7 +53,8 @@ settings:
     { description: Least relative probability of a token. Sent only when set., type: number, minimum: 0, maximum: 1 }
   presencePenalty: { description: Presence penalty. Sent only when set., type: number, minimum: -2, maximum: 2 }
   repetitionPenalty: { description: Repetition penalty. Sent only when set., type: number, minimum: 0 }
-  maxOutputTokens: { description: The most tokens in one reply. Sent only when set., type: integer, minimum: 1 }
+  maxOutputTokens:
+    { description: The most tokens in one reply. Sent only when set., type: integer, minimum: 1, x-stricter: lower }
   reasoningEffort:
     description: How hard a reasoning model thinks. Sent only when set.
     type: string

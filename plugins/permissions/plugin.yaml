@@ -11,7 +11,7 @@ settings:
     additionalProperties: false
     default: {}
     properties:
-      allow: { description: "Run unasked, up to risk R3.", type: array, items: { type: string } }
+      allow: { description: "Run unasked, up to risk R3.", type: array, items: { type: string }, x-stricter: fewer }
       ask: { description: Ask in every mode., type: array, items: { type: string }, x-stricter: more }
       deny: { description: Refused in every mode., type: array, items: { type: string }, x-stricter: more }
   approvalThreshold:
@@ -19,11 +19,14 @@ settings:
     type: string
     enum: [R0, R1, R2, R3, R4]
     x-stricter: first
+    # A threshold replaces the default mode, but not a mode that is set. This sets the mode to what it already is.
+    x-if-untrusted: { approvalMode: open }
   trustedCommands:
     description: Commands that run unasked, each given by its leading words. Every part of a compound command must be listed.
     type: array
     items: { type: string }
     default: []
+    x-stricter: fewer
   commandDenylist:
     description: Commands that are refused in every mode, each given by its leading words.
     type: array
@@ -35,6 +38,7 @@ settings:
     type: array
     items: { type: string }
     default: []
+    x-stricter: fewer
   hostDenylist:
     description: Hosts that the web tools and the browser never reach. Each covers its subdomains.
     type: array

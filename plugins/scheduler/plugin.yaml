@@ -19,11 +19,13 @@ settings:
     type: integer
     minimum: 1
     default: 2
+    x-stricter: lower
   taskFailureLimit:
     description: A task is paused after this many runs in a row have failed or reached a limit.
     type: integer
     minimum: 1
     default: 3
+    x-stricter: lower
 contributes:
   fileKinds:
     - { name: task-yaml, point: tasks, patterns: ["tasks/*.yml", "tasks/*.yaml"], format: yaml, runnable: true }

@@ -116,6 +116,21 @@ describe("trust", () => {
     expect(policyOf(tightened.workspace)).toMatchObject({ approvalMode: "auto-edits", maxSteps: 9 });
   });
 
+  test("an untrusted folder can turn the sandbox on, but commands then still ask", async () => {
+    const sandboxOf = ({ settings }) => [settings.get("sandbox"), settings.get("sandboxAutoApprove")];
+    const { workspace } = await open({}, { sandbox: true, sandboxAutoApprove: true });
+    expect(sandboxOf(workspace)).toEqual([true, false]);
+    await workspace.trust.grant();
+    expect(sandboxOf(workspace)).toEqual([true, true]);
+    expect(sandboxOf((await open({ sandbox: true }, { sandbox: true })).workspace)).toEqual([true, true]);
+  });
+
+  test("an untrusted folder can shorten a list of what is allowed, and not add to it", async () => {
+    const user = { trustedCommands: ["ls", "make"], trustedHosts: ["a.test"] };
+    const { workspace } = await open(user, { trustedCommands: ["ls"], trustedHosts: ["b.test"] });
+    expect(Object.keys(user).map((key) => workspace.settings.get(key))).toEqual([["ls"], ["a.test"]]);
+  });
+
   test("consent is tied to the content, and can be revoked", async () => {
     const { project, workspace } = await open({}, { approvalMode: "auto-edits" });
     await workspace.trust.grant();
