@@ -11,6 +11,14 @@ export interface FileVersion {
   link?: boolean;
 }
 
+/** A file of which there is no copy, as it was before a command. Its path is absolute if it is outside the workspace. */
+export interface SourceFile {
+  path: string;
+  size: number;
+  /** With this, any change counts as a loss. Without it, the file is lost when it is gone or shorter. */
+  modifiedAt?: number;
+}
+
 /** Paths are from the workspace root, with forward slashes. A missing version means that there was no file. */
 export interface FileChange {
   path: string;
@@ -18,6 +26,8 @@ export interface FileChange {
   after?: FileVersion;
   /** Why it may not be the agent's change. Undo asks first. */
   doubt?: string;
+  /** What it may have been made from. Once one of these is lost, undo leaves the change unless it is named and confirmed. */
+  sources?: SourceFile[];
 }
 
 export interface FileNote {

@@ -78,6 +78,11 @@ export interface ToolContext {
   signal: AbortSignal;
   /** Shows output while the tool runs. */
   output(text: string): void;
+  /**
+   * Given to a stage with `beforeStart`, for use before it calls `next`. It asks the user to approve the call for this
+   * reason, and throws if they reject it or the run parks. The stage itself acts on the decision's `remember`.
+   */
+  confirm?(reason: string, rememberAs?: string): Promise<Decision>;
 }
 
 /** What a call will do, and the means to do exactly that. */

@@ -1,6 +1,7 @@
 // Decides which of the differences between two looks are the command's own.
-import { posix } from "node:path";
+import { join } from "node:path";
 import type { FileChange, FileNote } from "#kernel/contracts/changes";
+import { type CommandText, pathsReportedIn, pathsWrittenBy } from "./command-text.ts";
 import type { Look, Seen } from "./look.ts";
 import { CLOCK_SLACK_MS, sameContent, sameVersion } from "./store.ts";
 import type { WatchLine } from "./watch-files.ts";
@@ -8,12 +9,12 @@ import type { WatchLine } from "./watch-files.ts";
 /** In a command shorter than this, a person is unlikely to have saved a file. */
 const QUICK_MS = 1000;
 
-export interface Differences {
-  files: FileChange[];
-  uncovered: FileNote[];
-}
-
-export function compare(before: Seen[], after: Seen[], startedAt: number): Differences {
+export function compare(
+  before: Seen[],
+  after: Seen[],
+  startedAt: number,
+  wasIgnored?: (path: string) => boolean,
+): { files: FileChange[]; uncovered: FileNote[] } {
   const earlier = new Map(before.map((seen) => [seen.path, seen]));
   const changed = after
     .map((now) => ({ now, old: earlier.get(now.path) }))
@@ -22,14 +23,19 @@ export function compare(before: Seen[], after: Seen[], startedAt: number): Diffe
     );
   const recorded = new Set(changed.map(({ old }) => old?.version?.hash));
   const lost = changed.find(({ now, old }) => old?.skipped && !now.signature);
-  const result: Differences = { files: [], uncovered: [] };
+  const result: ReturnType<typeof compare> = { files: [], uncovered: [] };
+  const isOld = (time = Infinity): boolean => time < startedAt - CLOCK_SLACK_MS;
   for (const { now, old } of changed) {
     const isNew = !old?.signature;
+    const isUnknown = !recorded.has(now.version?.hash ?? "");
     // It was ignored, or has been moved in from elsewhere. Deleting it would destroy the only copy.
-    const cameIntoView =
-      isNew && (now.bornAt ?? Infinity) < startedAt - CLOCK_SLACK_MS && !recorded.has(now.version?.hash ?? "");
-    const mayBeUnpacked = cameIntoView && (now.arrivedAt ?? 0) >= startedAt - CLOCK_SLACK_MS;
-    const existed = cameIntoView && !mayBeUnpacked ? "it existed before, ignored or under another name" : undefined;
+    const cameIntoView = isNew && isUnknown && isOld(now.bornAt) && isOld(now.arrivedAt ?? 0);
+    // A move from another file system makes a new file, and keeps only its date.
+    const mayBeUnpacked = isUnknown && (isOld(now.modifiedAt) || (isNew && isOld(now.bornAt)));
+    const existed =
+      cameIntoView || (isNew && wasIgnored?.(now.path))
+        ? "it existed before, ignored or under another name"
+        : undefined;
     const reason = old?.skipped ?? now.skipped ?? existed;
     const doubt =
       isNew && lost
@@ -75,22 +81,32 @@ export function withoutKnown(files: FileChange[], lines: WatchLine[], thread: st
   });
 }
 
-/** Whether `words` hold the file's name, or that of a folder above it. */
-function isNamed(path: string, words: string): boolean {
-  for (let rest = path; rest !== "."; rest = posix.dirname(rest)) {
-    const name = (rest === path ? posix.basename(rest) : rest).replace(/[^\w\s]/g, "\\$&");
-    const end = rest === path ? "(?![\\w-])" : "/?(?![\\w./-])";
-    if (words.includes(posix.basename(rest)) && new RegExp(`(?<![\\w.-])${name}${end}`).test(words)) return true;
-  }
-  return false;
+interface Circumstances {
+  root: string;
+  command: CommandText;
+  output: string;
+  startedAt: number;
+  endedAt: number;
+  overlapped: boolean;
+  after: Look;
 }
 
-export function doubtAbout(
-  path: string,
-  facts: { words: string; tookMs: number; overlapped: boolean },
-): string | undefined {
-  if ((!facts.overlapped && facts.tookMs < QUICK_MS) || isNamed(path, facts.words)) return undefined;
-  return facts.overlapped
+/** Nothing tells a save in another editor from a long command's own work, so most of its changes are doubtful. */
+export function withDoubts(
+  files: FileChange[],
+  { root, command, output, startedAt, endedAt, overlapped, after }: Circumstances,
+): FileChange[] {
+  if (!files.length || (!overlapped && endedAt - startedAt < QUICK_MS)) return files;
+  const [written, reported] = [pathsWrittenBy(command), pathsReportedIn(output, command.cwd)];
+  const times = new Map(after.files.map(({ path, changedAt }) => [path, changedAt]));
+  const isCommands = ({ path, before }: FileChange): boolean => {
+    const [absolute, changedAt = endedAt] = [join(root, path), times.get(path)];
+    if (!before) return written.has(absolute) || reported.has(absolute);
+    // In `sed -i … a.ts && npm test`, a change to a.ts halfway through is not sed's.
+    return written.has(absolute) && Math.min(changedAt - startedAt, endedAt - changedAt) < QUICK_MS;
+  };
+  const doubt = overlapped
     ? "another thread ran a command at the same time"
-    : "it changed during a long command that did not name it, so it may be your own save";
+    : "it changed during a long command, so it may be your own save";
+  return files.map((file) => (file.doubt || isCommands(file) ? file : { ...file, doubt }));
 }

@@ -2,12 +2,16 @@
 // its configured programs never run, and a command that commits, stashes or checks out cannot move the baseline.
 import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { contentHash, ifPresent } from "#kernel/api";
+import { contentHash, ifPresent, SleepyError } from "#kernel/api";
 import type { Git, GitOutput } from "#kernel/contracts/git";
-import { entryAt, type Store } from "./store.ts";
+import { isFromThisBoot, readCache, writeCache } from "./caches.ts";
+import { entryAt, signatureOf, type Store } from "./store.ts";
 
 /** Left out even where no .gitignore says so, unless git tracks them. */
-const ALWAYS_IGNORED = ["node_modules/", ".venv/", "__pycache__/", ".sleepycode-*.tmp"];
+export const REBUILT_FOLDERS = ["node_modules", ".venv", "__pycache__"];
+const ALWAYS_IGNORED = [...REBUILT_FOLDERS.map((name) => `${name}/`), ".sleepycode-*.tmp"];
+const VERSION = 2;
+const INDEX_FILE = /^(?:index|sharedindex\.\w+)$/;
 const HARMLESS_SETTINGS = /^\s*(?:filemode|symlinks|ignorecase|precomposeunicode|excludesfile)\s*=.*$/gim;
 /** A nested repository can be deleted with its blobs, so one with up to this many files is copied. */
 const SMALL_REPOSITORY = 2000;
@@ -15,6 +19,8 @@ const SMALL_REPOSITORY = 2000;
 const SUSPICIOUSLY_MANY = 200;
 
 export interface Baseline {
+  /** Missing in version 1, which has no manifest to check its files against. */
+  version?: number;
   /** From the workspace root: empty, or ending with a slash. */
   prefix: string;
   gitFolder: string;
@@ -35,8 +41,30 @@ interface Repository {
 
 const textOf = (path: string): string => ifPresent(() => fs.readFileSync(path, "utf8")) ?? "";
 
-export function signatureOf(stats: fs.Stats | undefined): string {
-  return stats ? [stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino, stats.mode].join(" ") : "";
+const manifestIn = (gitFolder: string): string => join(gitFolder, "manifest");
+/** The file that holds the output of `git ls-files -z -v --stage`, after a NUL. */
+export const listingOf = ({ gitFolder }: Baseline): string => join(gitFolder, "listing");
+export const indexSignatureOf = ({ gitFolder }: Baseline): string =>
+  `${gitFolder} ${signatureOf(entryAt(join(gitFolder, "index")))}`;
+
+/** The paths in a listing whose entries begin with the pattern `start`. */
+export function* pathsIn(listing: string, start = "."): Generator<string, undefined> {
+  for (const [, path = ""] of listing.matchAll(new RegExp(`\\0${start}[^\\t]*\\t([^\\0]+)`, "g"))) yield path;
+}
+
+/** Changes when anything that git reads in the folder is written to or deleted. */
+function stateOf(gitFolder: string): string {
+  const indexes = (ifPresent(() => fs.readdirSync(gitFolder)) ?? []).filter((name) => INDEX_FILE.test(name)).sort();
+  const files = ["HEAD", "config", "info/exclude", "info/attributes", "listing", ...indexes];
+  return [
+    ...files.map((name) => signatureOf(entryAt(join(gitFolder, name)))),
+    ...["refs", "objects"].map((name) => entryAt(join(gitFolder, name))?.isDirectory()),
+  ].join();
+}
+
+function intactIn(gitFolder: string): Baseline | undefined {
+  const saved = readCache(manifestIn(gitFolder)) as { baseline: Baseline; state: string } | undefined;
+  return saved?.state === stateOf(gitFolder) ? saved.baseline : undefined;
 }
 
 function repositoryAt(folder: string, orAbove: boolean): Repository | undefined {
@@ -68,33 +96,53 @@ export class Baselines {
           ...["config", "info/exclude", "info/attributes"].map((name) => join(repository.common, name)),
         ]
       : [];
-    const gitFolder = join(this.folder, contentHash(prefix, ...sources.map((path) => signatureOf(entryAt(path)))));
-    const saved = textOf(join(gitFolder, "baseline.json"));
-    if (saved) return JSON.parse(saved) as Baseline;
+    const key = contentHash(`${VERSION} ${prefix}`, ...sources.map((path) => signatureOf(entryAt(path))));
+    const gitFolder = join(this.folder, key);
+    const saved = (): Baseline | undefined => (isFromThisBoot(manifestIn(gitFolder)) ? intactIn(gitFolder) : undefined);
+    const found = saved();
+    if (found) return found;
 
-    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    this.store.makeFolder(this.folder);
     const draft = fs.mkdtempSync(join(this.folder, "draft-"));
-    const baseline = await this.make(
-      { prefix, gitFolder: draft, workTree: root, hasModes: true, copied: [], submodules: [] },
-      repository,
-    );
-    if (!baseline) return this.at(prefix, true);
-    fs.writeFileSync(join(draft, "baseline.json"), JSON.stringify({ ...baseline, gitFolder }));
     try {
-      fs.renameSync(draft, gitFolder);
-    } catch (error) {
-      // Another thread may have made the same one.
-      if (!entryAt(gitFolder)) throw error;
+      const made = await this.make(
+        { version: VERSION, prefix, gitFolder: draft, workTree: root, hasModes: true, copied: [], submodules: [] },
+        repository,
+      );
+      if (!made) return await this.at(prefix, true);
+      const baseline = { ...made, gitFolder };
+      this.writeManifest(baseline, draft);
+      if (entryAt(gitFolder) && !saved()) fs.rmSync(gitFolder, { recursive: true, force: true });
+      try {
+        fs.renameSync(draft, gitFolder);
+      } catch (error) {
+        // Another thread may have made the same one.
+        if (!entryAt(gitFolder)) throw error;
+      }
+      return baseline;
+    } finally {
+      fs.rmSync(draft, { recursive: true, force: true });
     }
-    return { ...baseline, gitFolder };
+  }
+
+  /** A baseline that was damaged during a command can be made again only while the repository's index is the same. */
+  async repair({ version, prefix, gitFolder, objects }: Baseline): Promise<void> {
+    if (!version || intactIn(gitFolder) || (await this.at(prefix, !objects)).gitFolder === gitFolder) return;
+    throw new SleepyError({ code: "checkpoint.damaged", problem: `The files in ${gitFolder} are damaged.` });
+  }
+
+  /** The ignored files and folders, from the workspace root. What is inside an ignored folder is not listed. */
+  async ignored(baseline: Baseline): Promise<string[]> {
+    const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+    return (await this.ask(baseline, list)).fields.map((path) => baseline.prefix + path.replace(/\/$/, ""));
   }
 
   /** The files that may differ from the baseline, from the workspace root. Nested repositories end with a slash. */
-  async suspects(baseline: Baseline): Promise<string[]> {
+  async suspects(baseline: Baseline, mayRefresh: boolean): Promise<string[]> {
     const untracked = ["ls-files", "-z", "--others", "--exclude-standard"];
     const [others, changed] = await Promise.all([
       this.ask(baseline, untracked),
-      baseline.objects ? this.changed(baseline) : [],
+      baseline.objects ? this.changed(baseline, mayRefresh) : [],
     ]);
     return [...changed, ...others.fields, ...baseline.copied, ...baseline.submodules].map(
       (path) => baseline.prefix + path,
@@ -120,16 +168,22 @@ export class Baselines {
     return this.git.run(args, { cwd, env, input });
   }
 
-  private async changed(baseline: Baseline): Promise<string[]> {
+  private writeManifest(baseline: Baseline, folder = baseline.gitFolder): void {
+    writeCache(this.store, manifestIn(folder), { baseline, state: stateOf(folder) });
+  }
+
+  /** A refresh of the index hides changes of permissions, so none may be made after a command. */
+  private async changed(baseline: Baseline, mayRefresh: boolean): Promise<string[]> {
     const list = ["diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all"];
     const { fields } = await this.ask(baseline, list);
     const mark = join(baseline.gitFolder, "refreshed");
-    if (fields.length < SUSPICIOUSLY_MANY || entryAt(mark)) return fields;
+    if (!mayRefresh || fields.length < SUSPICIOUSLY_MANY || entryAt(mark)) return fields;
     fs.writeFileSync(mark, "");
     // It only saves work, and fails while another thread does the same.
     await this.ask(baseline, ["update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh"]).catch(
       () => undefined,
     );
+    this.writeManifest(baseline);
     return (await this.ask(baseline, list)).fields;
   }
 
@@ -145,6 +199,8 @@ export class Baselines {
         "[core]",
         "repositoryformatversion = 1",
         "splitIndex = false",
+        "trustctime = true",
+        "checkStat = default",
         ...(config.match(HARMLESS_SETTINGS) ?? []),
         "[extensions]",
         format ?? "",
@@ -155,7 +211,7 @@ export class Baselines {
       fs.writeFileSync(join(empty.gitFolder, name), `${lines.join("\n")}\n`);
     if (!repository) return empty;
 
-    for (const name of fs.readdirSync(repository.own).filter((each) => /^(?:index|sharedindex\.\w+)$/.test(each))) {
+    for (const name of fs.readdirSync(repository.own).filter((each) => INDEX_FILE.test(each))) {
       // Git distrusts files that are as new as the index, so the copy must be as old as the original.
       const { atime, mtime, size } = fs.statSync(join(repository.own, name));
       this.store.added += size;
@@ -171,8 +227,9 @@ export class Baselines {
     };
     const listing = `\0${(await this.ask(baseline, ["ls-files", "-z", "-v", "--stage"])).text}`;
     if (listing.length === 1 && repository.workTree !== empty.workTree) return undefined;
-    const paths = (start: string): string[] =>
-      [...listing.matchAll(new RegExp(`\\0${start}[^\\t]*\\t([^\\0]+)`, "g"))].map(([, path = ""]) => path);
+    fs.writeFileSync(listingOf(baseline), listing);
+    this.store.added += listing.length;
+    const paths = (start: string): string[] => [...pathsIn(listing, start)];
 
     const copyAll = baseline.prefix && paths(".").length <= SMALL_REPOSITORY;
     const hasAttributes =

@@ -1,5 +1,4 @@
 // Loaded by the first edit, so all that an edit does not need is imported on first use.
-import { relative, sep } from "node:path";
 import type { PluginContext } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
 import { FILES } from "#kernel/contracts/files";
@@ -10,11 +9,11 @@ import { Recorder } from "./recorder.ts";
 import { Store } from "./store.ts";
 
 export function activate(context: PluginContext): void {
-  const workspace = context.get(WORKSPACE);
-  const store = new Store(context.get(HOST), workspace);
+  const store = new Store(context.get(HOST), context.get(WORKSPACE));
   const recorder = new Recorder(store);
   const parts = { store, recorder, files: context.get(FILES) };
-  context.bind(TOOL_STAGES, "checkpoints", (call, { run }, next) => recorder.stage(call, run, next));
+  context.bind(TOOL_STAGES, "checkpoints", (call, { run }, next) => recorder.editStage(call, run, next));
+  context.bind(TOOL_STAGES, "command-checkpoints", (call, tool, next) => recorder.commandStage(call, tool, next));
   context.provide(CHANGES, {
     history: historyOf,
     async files(thread, selection = {}) {
@@ -30,7 +29,6 @@ export function activate(context: PluginContext): void {
     commit: async (thread, message, selection = {}) =>
       (await import("./staging.ts")).commit(store, thread, message, selection),
     track: (run, work, title = "Hook") => recorder.track(run, work, { title }),
-    userSaved: (absolute, content) =>
-      recorder.userSaved(relative(workspace.root, absolute).replaceAll(sep, "/"), content),
+    userSaved: (absolute, content) => recorder.userSaved(store.pathOf(absolute), content),
   });
 }

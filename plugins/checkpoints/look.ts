@@ -1,10 +1,10 @@
 import fs from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { codeOf, ifPresent, SleepyError } from "#kernel/api";
 import type { FileVersion } from "#kernel/contracts/changes";
-import { type Baseline, type Baselines, signatureOf } from "./baseline.ts";
-import { entryAt, type Store } from "./store.ts";
+import type { Baseline, Baselines } from "./baseline.ts";
+import { isFromThisBoot, readCache, writeCache } from "./caches.ts";
+import { contentAt, entryAt, signatureOf, type Store, versionOf } from "./store.ts";
 
 const MAX_FILES = 50_000;
 const MAX_REPOSITORIES = 100;
@@ -17,7 +17,12 @@ export interface Seen {
   /** Empty when there is no file. */
   signature: string;
   version?: FileVersion;
-  /** Why there is no copy. */
+  /** The signature of the stored copy. Missing if it could not be stored after a command. */
+  copy?: string;
+  size?: number;
+  modifiedAt?: number;
+  changedAt?: number;
+  /** Why there is no version. */
   skipped?: string;
   bornAt?: number;
   /** When a file whose birth time may be false was last made or moved. */
@@ -33,41 +38,80 @@ export interface Look {
   files: Seen[];
   /** The `.git` of each nested repository. */
   gitFolders?: string[];
+  /** Some files were not listed or not copied, so it is no checkpoint for the next command. */
+  incomplete?: boolean;
 }
 
 export const tooLarge = (limit: number): string => `it is over checkpointMaxFileBytes (${limit} bytes)`;
 export const OVER_BUDGET = "more than 256 MiB of files would have had to be copied";
-const lastLookIn = (own: string): string => join(own, "last-look.json");
-
-export function forgetLastLook(own: string): void {
-  fs.rmSync(lastLookIn(own), { force: true });
-}
 
 function refuse(problem: string): never {
   throw new SleepyError({ code: "checkpoint.refused", problem });
 }
 
 export class Looker {
+  /** Saves the next look from reading the same files again. */
+  private readonly lastLook: string;
+
   constructor(
     private readonly store: Store,
     private readonly baselines: Baselines,
     private readonly maxFileBytes: number,
-  ) {}
+  ) {
+    this.lastLook = join(store.own, "last-look");
+  }
 
-  /** With `earlier`, it is taken against the same baselines, so that the two can be compared. */
-  async look(earlier?: Look): Promise<Look> {
+  /** The look before a command. It fails unless the copies could be stored. */
+  async first(withIgnored: boolean): Promise<Look & { ignored?: string[] }> {
     this.refuseWideFolder();
     const at = Date.now();
-    const baselines = earlier ? [...earlier.baselines] : [await this.baselines.at("")];
-    const paths = new Set(earlier?.files.map(({ path }) => path));
+    const top = await this.baselines.at("");
+    const [{ paths, ...found }, ignoredAtTop] = await Promise.all([
+      this.list([top], [], true),
+      withIgnored ? this.baselines.ignored(top) : undefined,
+    ]);
+    let ignored = ignoredAtTop;
+    for (const nested of found.baselines.slice(1)) ignored = ignored?.concat(await this.baselines.ignored(nested));
+    const known = isFromThisBoot(this.lastLook) ? (readCache(this.lastLook) as Seen[] | undefined) : undefined;
+    return { at, ...found, ignored, files: this.see(paths, known ?? [], at, true) };
+  }
+
+  /** The look after a command, against the same baselines. `more` are files that git may not report. */
+  async second(earlier: Look, more: string[]): Promise<Look> {
+    const at = Date.now();
+    for (const baseline of earlier.baselines) await this.baselines.repair(baseline);
+    const known = [...earlier.files.map(({ path }) => path), ...more];
+    const { paths, ...found } = await this.list([...earlier.baselines], known, false);
+    const files = this.see(paths, earlier.files, at, false);
+    const worthRemembering = files.filter(({ copy, settled }) => copy && settled);
+    try {
+      writeCache(this.store, this.lastLook, worthRemembering);
+    } catch {
+      // The next look reads the files again.
+    }
+    return { at, ...found, files, incomplete: files.some(({ version, copy }) => version && !copy) };
+  }
+
+  copiedFilesOnly(earlier: Look): Look {
+    const paths = earlier.files.map(({ path }) => path);
+    return { ...earlier, files: this.see(paths, earlier.files, Date.now(), false), incomplete: true };
+  }
+
+  /** Adds the nested repositories that it finds to `baselines`. */
+  private async list(
+    baselines: Baseline[],
+    known: string[],
+    isFirst: boolean,
+  ): Promise<Pick<Look, "baselines" | "gitFolders"> & { paths: string[] }> {
+    const paths = new Set(known);
     for (const baseline of baselines) {
-      for (const path of await this.baselines.suspects(baseline)) {
+      for (const path of await this.baselines.suspects(baseline, isFirst)) {
         const isDeeper = ({ prefix }: Baseline): boolean =>
           prefix.length > baseline.prefix.length && path.startsWith(prefix);
         if (baselines.some(isDeeper) || join(this.store.root, path).startsWith(this.store.host.home + sep)) continue;
         if (!path.endsWith("/")) paths.add(path);
         else if (entryAt(resolve(this.store.root, path))?.isDirectory())
-          baselines.push(await this.baselines.at(path, Boolean(earlier)));
+          baselines.push(await this.baselines.at(path, !isFirst));
       }
       if (paths.size > MAX_FILES)
         refuse(`The folder has over ${MAX_FILES} files that are neither committed nor ignored.`);
@@ -76,26 +120,10 @@ export class Looker {
     const gitFolders = baselines
       .flatMap(({ prefix }) => (prefix ? `${prefix}.git` : []))
       .filter((path) => entryAt(join(this.store.root, path)));
-    return { at, baselines, gitFolders, files: this.see([...paths], earlier?.files ?? this.lastSeen(), at) };
+    return { baselines, gitFolders, paths: [...paths] };
   }
 
-  /** Saves the next look from reading the same files again. */
-  remember({ files }: Look): void {
-    this.store.write(
-      lastLookIn(this.store.own),
-      JSON.stringify(files.filter(({ version, settled }) => version && settled)),
-    );
-  }
-
-  private lastSeen(): Seen[] {
-    try {
-      return JSON.parse(fs.readFileSync(lastLookIn(this.store.own), "utf8")) as Seen[];
-    } catch {
-      return [];
-    }
-  }
-
-  private see(paths: string[], known: Seen[], at: number): Seen[] {
+  private see(paths: string[], known: Seen[], at: number, mustCopy: boolean): Seen[] {
     const earlier = new Map(known.map((seen) => [seen.path, seen]));
     const realFolders = new Map<string, boolean>();
     const found = paths.map((path) => {
@@ -117,6 +145,9 @@ export class Looker {
         const seen = {
           path,
           signature: signatureOf(stats),
+          size: stats.size,
+          modifiedAt: stats.mtimeMs,
+          changedAt: stats.ctimeMs,
           bornAt: stats.birthtimeMs || stats.ctimeMs,
           // macOS moves the birth time back with the time of writing, which tar, unzip and cp -p set.
           arrivedAt: process.platform === "darwin" && stats.birthtimeMs === stats.mtimeMs ? stats.ctimeMs : undefined,
@@ -125,20 +156,30 @@ export class Looker {
         if (stats.size > this.maxFileBytes) return { ...seen, skipped: tooLarge(this.maxFileBytes) };
         if ((bytes += stats.size) > MAX_LOOK_BYTES) return { ...seen, skipped: OVER_BUDGET };
         const last = earlier.get(path);
-        if (last?.settled && last.signature === seen.signature) return last;
-        try {
-          return { ...seen, version: this.store.capture(absolute, stats) };
-        } catch (error) {
-          if (!["EACCES", "EPERM", "EBUSY"].includes(codeOf(error) ?? "")) throw error;
-          return { ...seen, skipped: "it could not be read" };
-        }
+        const isUnchanged = last?.settled && last.signature === seen.signature;
+        if (isUnchanged && last.version && last.copy === this.store.signatureOfCopy(last.version.hash)) return last;
+        return { ...seen, ...this.copy(absolute, stats, mustCopy) };
       });
   }
 
+  private copy(absolute: string, stats: fs.Stats, mustCopy: boolean): Pick<Seen, "version" | "copy" | "skipped"> {
+    let content: Buffer | undefined;
+    try {
+      content = contentAt(absolute, stats);
+    } catch (error) {
+      if (!["EACCES", "EPERM", "EBUSY"].includes(codeOf(error) ?? "")) throw error;
+      return { skipped: "it could not be read" };
+    }
+    if (!content) return {};
+    // Undo needs the copy from before the command. The hash is enough to recognise what the command left.
+    const hash = mustCopy ? this.store.put(content) : this.store.putIfPossible(content);
+    return { version: versionOf(hash, stats), copy: this.store.signatureOfCopy(hash) || undefined };
+  }
+
   private refuseWideFolder(): void {
-    const { root, host } = this.store;
-    const userFolder = ifPresent(() => fs.realpathSync.native(host.env.HOME ?? host.env.USERPROFILE ?? homedir()));
+    const { root } = this.store;
+    const userFolder = ifPresent(() => fs.realpathSync.native(this.store.userFolder));
     if (dirname(root) === root || `${userFolder}${sep}`.startsWith(root + sep))
-      refuse("A home or root folder is never snapshotted.");
+      throw new SleepyError({ code: "checkpoint.wide-folder", problem: "A home or root folder is never snapshotted." });
   }
 }

@@ -2,8 +2,19 @@
 import { contentHash } from "#kernel/api";
 import type { FileChange, FileNote } from "#kernel/contracts/changes";
 import { groupBy } from "./ledger.ts";
+import { foldersAbove } from "./store.ts";
 
 const EMPTY = contentHash("");
+
+/** The deletions that can wait until all else has been written, because they are in the way of none of it. */
+export function deletionsThatCanWait(changes: FileChange[]): Set<FileChange> {
+  // Some file systems ignore letter case.
+  const written = new Set(changes.flatMap(({ path, after }) => (after ? [path.toLowerCase()] : [])));
+  const needed = new Set([...written].flatMap(foldersAbove));
+  const isInTheWay = (path: string): boolean =>
+    needed.has(path) || [path, ...foldersAbove(path)].some((each) => written.has(each));
+  return new Set(changes.filter(({ path, after }) => !after && !isInTheWay(path.toLowerCase())));
+}
 
 /**
  * The files that must stay because the place that their content came from is not being put back. Each of `steps` has

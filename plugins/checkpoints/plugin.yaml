@@ -19,5 +19,10 @@ contributes:
   toolStages:
     - name: checkpoints
       order: -100
-      description: Records the files that a call changes.
-      effects: [file.write, file.delete, command, other]
+      description: Records the files that an edit changes.
+      effects: [file.write, file.delete]
+    - name: command-checkpoints
+      order: -100
+      description: Records the files that a command or another tool changes, and asks first if it cannot.
+      effects: [command, other]
+      beforeStart: true

@@ -1,13 +1,14 @@
-import { isAbsolute, join, relative, sep } from "node:path";
-import { codeOf, contentHash } from "#kernel/api";
+import { isAbsolute, join } from "node:path";
+import { codeOf, contentHash, messageOf } from "#kernel/api";
 import type { FileChange } from "#kernel/contracts/changes";
 import type { EventData } from "#kernel/contracts/events";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
-import type { Effect, FileDelete, FileWrite, PreparedCall, ToolResult } from "#kernel/contracts/tools";
+import type { Effect, FileDelete, FileWrite, PreparedCall, ToolContext, ToolResult } from "#kernel/contracts/tools";
+import type { CommandText } from "./command-text.ts";
 import type { Look } from "./look.ts";
 import { entryAt, HAS_MODES, sameContent, type Store } from "./store.ts";
-import type { Watch } from "./watch.ts";
+import type { Watch, Watcher } from "./watch.ts";
 import { announce, type Step, watchFiles } from "./watch-files.ts";
 
 /** Listing the store is slow, so its limit is looked at each time this share of it has been added. */
@@ -26,51 +27,73 @@ function topOf(run: Run): Run {
 /** Turns calls and hooks into `changes` events. */
 export class Recorder {
   /** Work that starts while its run is being watched joins that watch. */
-  private readonly watches = new WeakMap<Run, { watch: Promise<Watch>; users: number; words: string[] }>();
+  private readonly watches = new WeakMap<Run, { watch: Promise<Watch>; users: number; output: string[] }>();
   private readonly edits = new WeakMap<Run, { callId: string; hooked: boolean }>();
 
   /** The looks after commands that are still being taken. */
   private readonly closing = new Set<Promise<Look | undefined>>();
 
+  private watcher?: Promise<Watcher>;
+  /** The user has agreed that calls may run when no checkpoint can be taken. */
+  private mayRunUnrecorded = false;
+
   constructor(private readonly store: Store) {}
 
-  stage(call: PreparedCall, run: Run, next: () => Promise<ToolResult>): Promise<ToolResult> {
-    const step = { title: call.title, callId: call.id };
-    const edits = call.effects.filter(isEdit);
-    const work = edits.length ? (): Promise<ToolResult> => this.edit(edits, step, run, next) : next;
-    if (!call.effects.some(mayChangeAnything)) return work();
-    return this.track(run, work, step, (result) => `${JSON.stringify(call.input)} ${result?.text}`);
+  editStage(call: PreparedCall, run: Run, next: () => Promise<ToolResult>): Promise<ToolResult> {
+    return this.edit(call.effects.filter(isEdit), { title: call.title, callId: call.id }, run, next);
   }
 
-  /** `wordsOf` is given for a call. In its text, a file's name shows that the call meant to change it. */
+  async commandStage(call: PreparedCall, context: ToolContext, next: () => Promise<ToolResult>): Promise<ToolResult> {
+    if (!call.effects.some(mayChangeAnything)) return next();
+    const shell = call.effects.find((effect) => effect.kind === "command");
+    const command = { text: shell?.command ?? JSON.stringify(call.input), cwd: shell?.cwd ?? this.store.root };
+    const attempt = (required: boolean): Promise<ToolResult> =>
+      this.track(
+        context.run,
+        next,
+        { title: call.title, callId: call.id },
+        { command, required, outputOf: ({ text }) => text },
+      );
+    try {
+      return await attempt(!this.mayRunUnrecorded);
+    } catch (error) {
+      if (codeOf(error) !== "checkpoint.missing" || !context.confirm) throw error;
+      const { remember } = await context.confirm(messageOf(error), "running without a checkpoint");
+      this.mayRunUnrecorded ||= remember === true;
+      // The user may have removed the cause before they answered.
+      return attempt(false);
+    }
+  }
+
+  /** `call` is missing for a hook. With `required`, the work does not start without a checkpoint. */
   async track<Result>(
     run: Run,
     work: () => Promise<Result>,
     step: Step,
-    wordsOf?: (result?: Result) => string,
+    call?: { command: CommandText; required: boolean; outputOf: (result: Result) => string },
   ): Promise<Result> {
     const edit = this.edits.get(run);
     if (edit) edit.hooked = true;
     const shared = this.watches.get(run) ?? {
-      watch: this.startWatch(run, { callId: edit?.callId, ...step }),
+      watch: this.startWatch(run, { callId: edit?.callId, ...step }, call?.command),
       users: 0,
-      words: [],
+      output: [],
     };
     this.watches.set(run, shared);
     shared.users++;
-    let result: Result | undefined;
     try {
-      await shared.watch;
-      return (result = await work());
+      (await shared.watch).begin(call?.required ?? false);
+      const result = await work();
+      shared.output.push(call?.outputOf(result) ?? "");
+      return result;
     } finally {
-      shared.words.push(wordsOf?.(result) ?? step.title);
       if (!--shared.users) {
         this.watches.delete(run);
-        const closing = this.close(run, shared.watch, shared.words.join(" "));
+        const closing = this.close(run, shared.watch, shared.output.join("\n"));
         const settled = closing.catch(() => undefined).finally(() => this.closing.delete(settled));
         this.closing.add(settled);
         // The model need not wait for the look after its command. The next change does, and so does the run's end.
-        if (wordsOf && !run.parent) run.defer(closing);
+        if (call && !run.parent) run.defer(closing);
         else await closing;
       }
     }
@@ -86,7 +109,7 @@ export class Recorder {
     if (!watchFiles(this.store).length || this.isOutside(path)) return;
     const fits = content.length <= this.store.workspace.settings.get("checkpointMaxFileBytes");
     announce(this.store, {
-      changes: [{ path, after: { hash: fits ? this.store.put(content) : contentHash(content) } }],
+      changes: [{ path, after: { hash: fits ? this.store.putIfPossible(content) : contentHash(content) } }],
     });
   }
 
@@ -95,19 +118,23 @@ export class Recorder {
     if (run.parent) return;
     for (const { path, thread, alive } of watchFiles(this.store)) {
       if (alive || thread !== run.thread.id) continue;
-      const found = await (await import("./watch.ts")).finishInterrupted(this.store, path, run);
+      const found = await (await this.loadWatcher()).finishInterrupted(path, run);
       if (found) run.log.append({ type: "changes", ...found });
     }
   }
 
-  private async startWatch(run: Run, step: Step): Promise<Watch> {
-    const fresh = await this.caughtUp();
-    await this.recover(run);
-    return (await import("./watch.ts")).Watch.start(this.store, step, run, topOf(run), fresh);
+  private loadWatcher(): Promise<Watcher> {
+    return (this.watcher ??= import("./watch.ts").then(({ Watcher }) => new Watcher(this.store)));
   }
 
-  private async close(run: Run, watch: Promise<Watch>, words: string): Promise<Look | undefined> {
-    const { found, reusable } = await (await watch).finish(words);
+  private async startWatch(run: Run, step: Step, command = { text: "", cwd: this.store.root }): Promise<Watch> {
+    const fresh = await this.caughtUp();
+    await this.recover(run);
+    return (await this.loadWatcher()).start({ step, command, run, top: topOf(run) }, fresh);
+  }
+
+  private async close(run: Run, watch: Promise<Watch>, output: string): Promise<Look | undefined> {
+    const { found, reusable } = await (await watch).finish(output);
     if (found) await this.log(run, found);
     return (await this.keepWithinLimit(run)) ? undefined : reusable;
   }
@@ -121,7 +148,7 @@ export class Recorder {
   ): Promise<ToolResult> {
     await this.caughtUp();
     await this.recover(run);
-    const declared = edits.map((edit) => ({ edit, path: relative(this.store.root, edit.path).replaceAll(sep, "/") }));
+    const declared = edits.map((edit) => ({ edit, path: this.store.pathOf(edit.path) }));
     const files = declared.flatMap(({ edit, path }) => (this.isOutside(path) ? [] : [this.changeOf(edit, path)]));
     const uncovered = declared.flatMap(({ path }) =>
       this.isOutside(path) ? [{ path, reason: "it is outside the folder" }] : [],

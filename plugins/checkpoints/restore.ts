@@ -1,75 +1,135 @@
 // Puts stored versions into the workspace, each whole or not at all.
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { ifPresent, messageOf, recordOf } from "#kernel/api";
+import { messageOf, recordOf, replaceFile } from "#kernel/api";
 import type { FileChange, FileNote, FileVersion } from "#kernel/contracts/changes";
 import type { Files } from "#kernel/contracts/files";
-import { EXPIRED } from "./reverse.ts";
-import { CLOCK_SLACK_MS, entryAt, HAS_MODES, sameContent, sameVersion, type Store } from "./store.ts";
+import { isMissingFromEditor } from "./editor-changes.ts";
+import { EXPIRED, reverseAll } from "./reverse.ts";
+import { CLOCK_SLACK_MS, contentAt, entryAt, sameContent, sameVersion, type Store } from "./store.ts";
+
+const CHANGED_JUST_NOW = "it changed just now";
+
+interface Present {
+  onDisk?: FileVersion;
+  /** What an editor holds, if that differs. */
+  unsaved?: FileVersion;
+}
+
+function holdsOnDisk(path: string, content: Buffer | undefined): boolean {
+  const found = contentAt(path, entryAt(path));
+  return found && content ? found.equals(content) : found === content;
+}
+
+function replaceOnDisk(path: string, old: Buffer | undefined, content: Buffer | undefined): void {
+  if (!holdsOnDisk(path, old)) throw new Error(CHANGED_JUST_NOW);
+  if (content) replaceFile(path, content);
+  else fs.unlinkSync(path);
+}
 
 export class Restorer {
+  /** Changes to make on disk only, under an editor that has unsaved typing. */
+  private readonly behindEditor = new WeakSet<FileChange>();
+
   constructor(
     private readonly store: Store,
     private readonly files: Files,
   ) {}
 
-  /** Stores the file as the user sees it, unsaved edits included, so that nothing is lost by replacing it. */
-  async present(path: string): Promise<FileVersion | undefined> {
+  /** Stores the file as it is on disk and as the user sees it, so that nothing is lost by replacing either. */
+  async present(path: string): Promise<Present> {
     const absolute = join(this.store.root, path);
-    const stats = this.isBehindLink(absolute) ? undefined : entryAt(absolute);
-    if (!stats?.isFile()) return stats && this.store.capture(absolute, stats);
-    const content = await this.files.read(absolute);
-    return content && { hash: this.store.put(content), mode: HAS_MODES ? stats.mode & 0o777 : undefined };
+    if (this.isBehindLink(absolute)) return {};
+    const stats = entryAt(absolute);
+    const content = !stats || stats.isFile() ? await this.files.read(absolute) : undefined;
+    const onDisk = this.store.capture(absolute, stats);
+    const shown = content && { hash: this.store.put(content), mode: onDisk?.mode };
+    return { onDisk, unsaved: sameContent(shown, onDisk) ? undefined : shown };
+  }
+
+  /** What must be done to take one file's `changes` out of it, or why that is not possible. */
+  plan(path: string, changes: FileChange[], { onDisk, unsaved }: Present): FileChange[] | { reason: string } {
+    // The editor stopped following the file when the user began to type, so it lacks the newest changes.
+    const inEditor =
+      unsaved && onDisk ? changes.findLastIndex((change) => !isMissingFromEditor(this.store, change, unsaved)) + 1 : 0;
+    const steps: FileChange[] = [];
+    // The disk goes first, since an editor refuses to save over a file that differs from the one that it loaded.
+    for (const [some, before] of [
+      [changes.slice(inEditor), onDisk],
+      [changes.slice(0, inEditor), unsaved],
+    ] as const) {
+      if (!some.length) continue;
+      const reversal = reverseAll(this.store, some, before);
+      if ("reason" in reversal) return reversal;
+      const step = { path, before, after: reversal.version };
+      if (unsaved && before === onDisk) this.behindEditor.add(step);
+      steps.push(step);
+    }
+    return steps;
   }
 
   /** Gives the changes that could not be made. Folders that are left empty go too, if they were made after `since`. */
   async apply(changes: FileChange[], since: number): Promise<FileNote[]> {
-    const failures: FileNote[] = [];
-    // Deletions come first, as they may clear the way for a folder or a file of the same name.
-    for (const change of changes.toSorted((one, other) => Number(Boolean(one.after)) - Number(Boolean(other.after)))) {
-      try {
-        if (!sameVersion(change.before, change.after)) await this.applyOne(change, since);
-      } catch (error) {
-        failures.push({
-          path: change.path,
-          reason: recordOf(error).code === "file.changed" ? "it changed just now" : messageOf(error),
-        });
+    const failures = new Map<string, string>();
+    const applyAll = async (some: FileChange[]): Promise<void> => {
+      for (const change of some) {
+        try {
+          if (!failures.has(change.path) && !sameVersion(change.before, change.after)) await this.applyOne(change);
+        } catch (error) {
+          failures.set(change.path, recordOf(error).code === "file.changed" ? CHANGED_JUST_NOW : messageOf(error));
+        }
       }
+    };
+    const deletions = changes.filter(({ before, after }) => before && !after);
+    const folders = new Map<string, number>();
+    for (const path of deletions.map((change) => join(this.store.root, change.path))) {
+      // A file older than the change came by a move, which may have brought its folder along.
+      const wasMoved = (entryAt(path)?.birthtimeMs || since) < since - CLOCK_SLACK_MS;
+      folders.set(dirname(path), wasMoved ? 0 : (folders.get(dirname(path)) ?? since));
     }
-    return failures;
+    // Deletions come first, as they may clear the way for a folder or a file of the same name.
+    await applyAll(deletions);
+    for (const [folder, madeAfter] of folders) this.removeEmptyFolders(folder, madeAfter);
+    await applyAll(changes.filter(({ after }) => after));
+    return [...failures].map(([path, reason]) => ({ path, reason }));
   }
 
-  private async applyOne({ path: name, before, after }: FileChange, since: number): Promise<void> {
-    const path = join(this.store.root, name);
+  private async applyOne(change: FileChange): Promise<void> {
+    const { before, after } = change;
+    const path = join(this.store.root, change.path);
     if (this.isBehindLink(path)) throw new Error("a folder above it is now a link");
     const [old, content] = [before, after].map((version) => version && this.store.get(version.hash));
-    if (after && !content) throw new Error(EXPIRED);
+    if ((before && !old) || (after && !content)) throw new Error(EXPIRED);
     if (!before && entryAt(path)?.isDirectory()) {
       if (fs.readdirSync(path).length) throw new Error("a folder has taken its place");
       fs.rmdirSync(path);
     }
-    // A file older than the change came by a move, which may have brought its folder along.
-    const foldersSince = (entryAt(path)?.birthtimeMs || since) < since - CLOCK_SLACK_MS ? 0 : since;
-    const changesKind = before?.link || after?.link;
-    if (before && (!after || changesKind)) await this.files.apply({ kind: "file.delete", path, before: old });
-    if (!after || !content) return this.removeEmptyFolders(dirname(path), foldersSince);
-    if (after.link) {
-      fs.mkdirSync(dirname(path), { recursive: true });
-      return fs.symlinkSync(content, path);
+    if (!sameContent(before, after)) {
+      if (old) this.store.keepForever(old);
+      const changesKind = before?.link || after?.link;
+      if (this.behindEditor.has(change) && !changesKind) replaceOnDisk(path, old, content);
+      else {
+        if (before && (!after || changesKind)) await this.files.apply({ kind: "file.delete", path, before: old });
+        if (content && after?.link) {
+          fs.mkdirSync(dirname(path), { recursive: true });
+          fs.symlinkSync(content, path);
+        } else if (content)
+          await this.files.apply({ kind: "file.write", path, before: changesKind ? undefined : old, after: content });
+      }
+      if (!holdsOnDisk(path, content)) throw new Error("the editor did not save the change");
     }
-    if (!sameContent(before, after))
-      await this.files.apply({ kind: "file.write", path, before: changesKind ? undefined : old, after: content });
-    if (after.mode !== undefined && after.mode !== before?.mode) fs.chmodSync(path, after.mode);
+    if (after?.mode !== undefined && after.mode !== before?.mode) fs.chmodSync(path, after.mode);
   }
 
   private removeEmptyFolders(start: string, since: number): void {
     for (let folder = start; folder !== this.store.root; folder = dirname(folder)) {
-      if (
-        (entryAt(folder)?.birthtimeMs ?? 0) < since - CLOCK_SLACK_MS ||
-        ifPresent(() => fs.readdirSync(folder))?.length
-      )
+      if ((entryAt(folder)?.birthtimeMs ?? 0) < since - CLOCK_SLACK_MS) return;
+      try {
+        fs.rmdirSync(folder);
+      } catch {
+        // It is not empty.
         return;
-      fs.rmdirSync(folder);
+      }
     }
   }
 

@@ -2,7 +2,7 @@ import type { FileChange, FileVersion } from "#kernel/contracts/changes";
 import { mergeContents } from "./merge.ts";
 import { sameContent, sameVersion, type Store } from "./store.ts";
 
-export const EXPIRED = "its copy has been dropped to keep within checkpointStorageBytes";
+export const EXPIRED = "its copy is damaged, or has been dropped to keep within checkpointStorageBytes";
 const COLLIDES = "it was changed again since, in the same place";
 
 export type Reversal = { version: FileVersion | undefined } | { reason: string };

@@ -23,7 +23,8 @@ export function planRewind(request: UndoRequest, ledger: Ledger, { activeEvents 
     return place < 0 ? refuse(`The conversation does not hold that ${what}.`) : place;
   };
   if (request.step !== undefined) {
-    const earlier = activeEvents.slice(0, placeOf(ledger.steps[(select(ledger, request).step ?? 0) - 1]?.seq, "step"));
+    const place = placeOf(ledger.steps[(select(ledger, request).step ?? 0) - 1]?.seq, "step");
+    const earlier = activeEvents.slice(0, place + 1);
     // The reply that made the call goes as a whole, with its other calls.
     const to = earlier[earlier.findLastIndex(({ type }) => type === "assistant" || type === "user") - 1]?.seq ?? 0;
     return { to, selected: select(ledger, { step: ledger.steps.find(({ seq }) => seq > to)?.step, onward: true }) };

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { ifPresent } from "#kernel/api";
-import { forgetLastLook } from "./look.ts";
 import { entryAt, type Store } from "./store.ts";
 import { readLines, watchFiles } from "./watch-files.ts";
 
@@ -27,11 +26,10 @@ export function sweep(store: Store, limit: number): void {
       .flatMap(({ path }) => readLines(path))
       .flatMap((line) => ("look" in line ? line.look.files.map(({ version }) => version?.hash) : [])),
   );
-  for (const { path } of workspaces) forgetLastLook(path);
   for (const { name, path, size } of blobs) {
     if (total <= limit * 0.8) break;
     if (needed.has(name)) continue;
-    fs.rmSync(path, { force: true });
+    fs.rmSync(path, { recursive: true, force: true });
     total -= size;
   }
 }

@@ -1,5 +1,7 @@
 // A tracked file that was clean before a command has no copy. If the command changes it, git still has its blob.
-import type { FileVersion } from "#kernel/contracts/changes";
+import { contentHash } from "#kernel/api";
+import type { FileChange, FileVersion } from "#kernel/contracts/changes";
+import { GIT } from "#kernel/contracts/git";
 import type { Baseline, Baselines } from "./baseline.ts";
 import { MAX_LOOK_BYTES, OVER_BUDGET, type Seen, tooLarge } from "./look.ts";
 import { HAS_MODES, type Store } from "./store.ts";
@@ -23,12 +25,36 @@ function asOnDisk(blob: Buffer, size: number): Buffer {
 }
 
 /** Git keeps only whether a file may be run. */
-function modeOf(entry: IndexEntry, now: FileVersion | undefined, { hasModes }: Baseline): number | undefined {
+function guessMode(entry: IndexEntry, now: FileVersion | undefined, { hasModes }: Baseline): number | undefined {
   if (!HAS_MODES || !hasModes) return now?.mode;
   const present = now?.mode ?? 0o644;
   const wasProgram = entry.mode === "100755";
   if (wasProgram === Boolean(present & 0o100)) return present;
-  return wasProgram ? present | ((present & 0o444) >> 2) : present & 0o666;
+  return wasProgram ? present | ((present & 0o444) >> 2) : present & 0o644;
+}
+
+/** The answers of `git cat-file --batch`, in order. Undefined for each that is not a blob. */
+function* blobsIn(batch: Buffer): Generator<Buffer | undefined, undefined> {
+  for (let at = 0; at < batch.length;) {
+    const start = batch.indexOf("\n", at) + 1;
+    const [, kind, size] = /^\w+ (\w+) (\d+)$/.exec(batch.toString("latin1", at, start - 1)) ?? [];
+    at = size ? start + Number(size) + 1 : start;
+    yield kind === "blob" ? batch.subarray(start, at - 1) : undefined;
+  }
+}
+
+/** Stores again those old versions whose copies are damaged or dropped, if the index or HEAD has the same content. */
+export async function recoverFromGit(store: Store, changes: FileChange[]): Promise<void> {
+  const missing = changes.filter(({ path, before }) => before && !path.includes("\n") && !store.get(before.hash));
+  if (!missing.length) return;
+  const wanted = new Set(missing.map(({ before }) => before?.hash));
+  const input = missing.map(({ path }) => `:0:./${path}\nHEAD:./${path}\n`).join("");
+  try {
+    const { bytes } = await (await store.workspace.get(GIT)).read(["cat-file", "--batch"], { input });
+    for (const blob of blobsIn(bytes)) if (blob && wanted.has(contentHash(blob))) store.put(blob);
+  } catch {
+    // There may be no repository. Undo then names the files that it has no copy of.
+  }
 }
 
 /** What those of `files` that the baseline tracks held in it. */
@@ -36,6 +62,7 @@ export async function trackedVersions(
   { store, baselines, maxFileBytes }: { store: Store; baselines: Baselines; maxFileBytes: number },
   baseline: Baseline,
   files: Seen[],
+  modeOf: (path: string) => number | undefined,
 ): Promise<Seen[]> {
   if (!baseline.objects || !files.length) return [];
   const wanted = new Map(files.map((file) => [file.path.slice(baseline.prefix.length), file]));
@@ -45,8 +72,9 @@ export async function trackedVersions(
     .map(([, mode = "", id = "", path = "", size]) => ({ mode, id, path, size: Number(size) }))
     .filter(({ path, mode }) => wanted.has(path) && mode !== "160000");
 
-  const seen = ({ path }: IndexEntry, rest: Partial<Seen>): Seen => ({
+  const seen = ({ path, size }: IndexEntry, rest: Partial<Seen>): Seen => ({
     path: baseline.prefix + path,
+    size,
     signature: "tracked",
     ...rest,
   });
@@ -64,22 +92,18 @@ export async function trackedVersions(
     ["cat-file", "--batch"],
     fetched.map(({ id }) => `${id}\n`).join(""),
   );
-  let at = 0;
+  const blobs = blobsIn(batch);
   for (const entry of fetched) {
-    const start = batch.indexOf("\n", at) + 1;
-    const [, kind, size] = batch.toString("latin1", at, start - 1).split(" ");
-    at = kind === "blob" ? start + Number(size) + 1 : start;
-    if (kind !== "blob") {
+    const { value: blob } = blobs.next();
+    if (!blob) {
       versions.push(seen(entry, { skipped: "git no longer has its content" }));
       continue;
     }
-    const hash = store.put(asOnDisk(batch.subarray(start, at - 1), entry.size));
-    const link = entry.mode === "120000" && (HAS_MODES || wanted.get(entry.path)?.version?.link);
-    versions.push(
-      seen(entry, {
-        version: link ? { hash, link } : { hash, mode: modeOf(entry, wanted.get(entry.path)?.version, baseline) },
-      }),
-    );
+    const hash = store.putIfPossible(asOnDisk(blob, entry.size));
+    const now = wanted.get(entry.path)?.version;
+    const link = entry.mode === "120000" && (HAS_MODES || now?.link);
+    const mode = modeOf(baseline.prefix + entry.path) ?? guessMode(entry, now, baseline);
+    versions.push(seen(entry, { version: link ? { hash, link } : { hash, mode } }));
   }
   return versions;
 }

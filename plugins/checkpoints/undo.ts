@@ -4,13 +4,14 @@ import type { Files } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import { netChange, withoutHunk } from "./changed-files.ts";
 import { type Entry, groupBy, Ledger } from "./ledger.ts";
-import { strandedMoves } from "./moves.ts";
+import { deletionsThatCanWait, strandedMoves } from "./moves.ts";
 import type { Recorder } from "./recorder.ts";
 import { Restorer } from "./restore.ts";
-import { reverseAll } from "./reverse.ts";
 import { planRewind } from "./rewind.ts";
 import { isUnder, select, type Selected } from "./selection.ts";
+import { lostSourceOf } from "./sources.ts";
 import { sameVersion, type Store } from "./store.ts";
+import { recoverFromGit } from "./tracked-versions.ts";
 import { announce } from "./watch-files.ts";
 
 const MAX_NAMES_FOR_MODEL = 30;
@@ -64,7 +65,7 @@ export async function undo(parts: Parts, run: Run, request: UndoRequest): Promis
     });
 
   const hunk = request.hunk === undefined ? undefined : hunkChange(parts.store, selected, request.hunk);
-  const unconfirmed = new Set(hunk ? [] : await confirmDoubtful(selected.entries, request, run));
+  const unconfirmed = await confirmDoubtful(parts.store, hunk ? [] : selected.entries, request, run);
   const entries = hunk ? [] : selected.entries.filter((entry) => !unconfirmed.has(entry));
   const since = selected.entries.reduce((first, { startedAt }) => Math.min(first, startedAt), Infinity);
   const { done, restored, left } = await reverse(parts, run, {
@@ -88,7 +89,7 @@ export async function undo(parts: Parts, run: Run, request: UndoRequest): Promis
   return {
     subject: selected.subject,
     restored,
-    left: [...left, ...doubtsOf([...unconfirmed])],
+    left: [...left, ...notesOf(unconfirmed)],
     notCovered,
     rewound: Boolean(point),
     prompt: point?.prompt,
@@ -157,29 +158,42 @@ async function reverse(
     ledger.interrupted.flatMap((start) => (start.kind === kind ? start.files : [])),
     ({ path }) => path,
   );
+  await recoverFromGit(store, changes);
   const [possible, finished, left]: [FileChange[], FileChange[], FileNote[]] = [[], [], []];
   for (const [path, own] of groupBy(changes, (change) => change.path)) {
     try {
       const present = await restorer.present(path);
-      const earlier = attempts.get(path)?.find(({ after }) => sameVersion(after, present));
-      const reversal = reverseAll(store, own, present);
+      const earlier = attempts.get(path)?.find(({ after }) => sameVersion(after, present.unsaved ?? present.onDisk));
+      const plan = restorer.plan(path, own, present);
       if (earlier) finished.push(earlier);
-      else if ("reason" in reversal) left.push({ path, reason: reversal.reason });
-      else possible.push({ path, before: present, after: reversal.version });
+      else if ("reason" in plan) left.push({ path, reason: plan.reason });
+      else possible.push(...plan);
     } catch (error) {
       left.push({ path, reason: messageOf(error) });
     }
   }
-  const stranded = strandedMoves(steps, pathsOf([...possible, ...finished]), pathsOf(left));
-  const staying = pathsOf(stranded);
-  const planned = possible.filter(({ path }) => !staying.has(path));
+  const stillPossible = (applied = new Set<string>()): FileChange[] => {
+    const stuck = pathsOf(left);
+    const rest = possible.filter(({ path }) => !stuck.has(path));
+    const stranded = strandedMoves(steps, pathsOf([...rest, ...finished]), stuck);
+    const staying = pathsOf(stranded.filter(({ path }) => !applied.has(path)));
+    for (const note of stranded) if (staying.has(note.path)) left.push(note);
+    return rest.filter(({ path }) => !staying.has(path));
+  };
+  const planned = stillPossible();
   if (planned.length) run.log.append({ type: "undo-start", kind, files: planned });
-  const failures = await restorer.apply(planned, since);
-  const failed = pathsOf(failures);
+  // A moved file is deleted only once its old place has really been written.
+  const waiting = deletionsThatCanWait(planned);
+  const first = planned.filter((change) => !waiting.has(change));
+  for (const failure of await restorer.apply(first, since)) left.push(failure);
+  const last = stillPossible(pathsOf(first)).filter((change) => waiting.has(change));
+  for (const failure of await restorer.apply(last, since)) left.push(failure);
+
+  const failed = pathsOf(left);
   const done = [...finished, ...planned.filter(({ path }) => !failed.has(path))];
   announce(store, { changes: done, by: run.thread.id });
-  const restored = done.filter(({ before, after }) => !sameVersion(before, after)).map(({ path }) => path);
-  return { done, restored, left: [...left, ...stranded, ...failures] };
+  const restored = pathsOf(done.filter(({ before, after }) => !sameVersion(before, after)));
+  return { done, restored: [...restored], left };
 }
 
 /** Undefined when the hunk is the file's whole change. */
@@ -197,16 +211,30 @@ function hunkChange(store: Store, { entries }: Selected, id: string): FileChange
   return file.hunks.length > 1 ? { path: file.path, before: { ...after, hash: store.put(content) }, after } : undefined;
 }
 
-function doubtsOf(entries: Entry[]): FileNote[] {
-  return [...new Map(entries.map(({ path, doubt = "" }) => [path, { path, reason: doubt }])).values()];
+function notesOf(reasons: Map<Entry, string>): FileNote[] {
+  return [...new Map([...reasons].map(([{ path }, reason]) => [path, { path, reason }])).values()];
 }
 
-/** Gives the entries that must be left alone. */
-async function confirmDoubtful(entries: Entry[], request: UndoRequest, { log }: Run): Promise<Entry[]> {
-  const doubtful = entries.filter(({ doubt, kept, disowned }) => doubt && (!kept || disowned));
-  const answer = doubtful.length ? await request.confirm?.(doubtsOf(doubtful)) : true;
-  if (answer === false) log.append({ type: "changes-kept", changes: idsOf(doubtful), disowned: true });
-  return answer ? [] : doubtful;
+/** Gives the entries that must be left alone, each with its reason. */
+async function confirmDoubtful(
+  store: Store,
+  entries: Entry[],
+  request: UndoRequest,
+  { log }: Run,
+): Promise<Map<Entry, string>> {
+  const [doubtful, onlyCopies] = [new Map<Entry, string>(), new Map<Entry, string>()];
+  for (const entry of entries) {
+    const source = lostSourceOf(store, entry);
+    const risk = source && `it may hold the only copy of ${source}`;
+    // A yes to the whole list, or -y, must not be enough to remove it.
+    if (risk && request.path === undefined) onlyCopies.set(entry, `${risk}. To undo it anyway, name it with --file`);
+    else if (risk) doubtful.set(entry, risk);
+    else if (entry.doubt && (!entry.kept || entry.disowned)) doubtful.set(entry, entry.doubt);
+  }
+  const answer = doubtful.size ? await request.confirm?.(notesOf(doubtful)) : true;
+  const disowned = answer === false ? [...doubtful.keys()].filter(({ doubt }) => doubt) : [];
+  if (disowned.length) log.append({ type: "changes-kept", changes: idsOf(disowned), disowned: true });
+  return answer ? onlyCopies : new Map([...doubtful, ...onlyCopies]);
 }
 
 function gapsIn({ steps, turn }: Selected, { turnsWithCommands }: Ledger): string[] {

@@ -1,10 +1,11 @@
 // Each command in progress has a file. All who change the workspace meanwhile, in any process, say so in it.
 import fs from "node:fs";
 import { join } from "node:path";
-import { codeOf, ifPresent } from "#kernel/api";
+import { codeOf, ifPresent, isRecord } from "#kernel/api";
 import type { FileChange } from "#kernel/contracts/changes";
 import type { Look } from "./look.ts";
-import type { Store } from "./store.ts";
+import { readIfPossible, type Store } from "./store.ts";
+import type { Unrecorded } from "./unrecorded.ts";
 
 export interface Step {
   title: string;
@@ -12,7 +13,7 @@ export interface Step {
 }
 
 export type WatchLine =
-  | { start: Step & { within: number }; look: Look }
+  | { start: Step & { within: number }; look: Look; unrecorded?: Unrecorded }
   /** Made by the thread `by` or its subagents. With no `by` it is the user's save, whose `before` is unknown. */
   | { changes: FileChange[]; by?: string }
   /** This thread started a command too. */
@@ -34,15 +35,19 @@ function isAlive(pid: number): boolean {
 
 export function watchFiles({ own }: Pick<Store, "own">): WatchFile[] {
   const folder = join(own, "running");
-  return (fs.existsSync(folder) ? fs.readdirSync(folder) : []).map((name) => {
-    const [thread = "", pid] = name.split("+");
-    return { path: join(folder, name), thread, alive: isAlive(Number(pid)) };
-  });
+  const entries = fs.existsSync(folder) ? ifPresent(() => fs.readdirSync(folder, { withFileTypes: true })) : [];
+  return (entries ?? [])
+    .filter((entry) => entry.isFile())
+    .map(({ name }) => {
+      const [thread = "", pid] = name.split("+");
+      return { path: join(folder, name), thread, alive: isAlive(Number(pid)) };
+    });
 }
 
-export function createWatchFile({ own }: Store, thread: string): string {
-  const path = join(own, "running", [thread, process.pid, Math.random().toString(36).slice(2)].join("+"));
-  fs.mkdirSync(join(own, "running"), { recursive: true, mode: 0o700 });
+export function createWatchFile(store: Store, thread: string): string {
+  const folder = join(store.own, "running");
+  const path = join(folder, [thread, process.pid, Math.random().toString(36).slice(2)].join("+"));
+  store.makeFolder(folder);
   fs.writeFileSync(path, "");
   return path;
 }
@@ -62,10 +67,17 @@ export function announce(store: Store, line: WatchLine): void {
   for (const { path } of watchFiles(store)) addLine(path, line);
 }
 
+function isWatchLine(line: unknown): line is WatchLine {
+  if (!isRecord(line)) return false;
+  const files = isRecord(line.look) && isRecord(line.start) ? line.look.files : line.changes;
+  return Array.isArray(files) ? files.every(isRecord) : typeof line.overlap === "string";
+}
+
 export function readLines(path: string): WatchLine[] {
-  return (ifPresent(() => fs.readFileSync(path, "utf8")) ?? "").split("\n").flatMap((line) => {
+  return (readIfPossible(path)?.toString() ?? "").split("\n").flatMap((text) => {
     try {
-      return [JSON.parse(line) as WatchLine];
+      const line: unknown = JSON.parse(text);
+      return isWatchLine(line) ? [line] : [];
     } catch {
       // Its writer was killed halfway.
       return [];

@@ -1,4 +1,4 @@
-import { codeOf, loadAll, messageOf, SleepyError } from "#kernel/api";
+import { codeOf, contentHash, loadAll, messageOf, SleepyError } from "#kernel/api";
 import type { EventData } from "#kernel/contracts/events";
 import { FILES } from "#kernel/contracts/files";
 import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
@@ -24,11 +24,23 @@ import { type ToolList, whyForbidden } from "./tool-list.ts";
 
 type Ending = Pick<EventData["tool-result"], "status" | "refusal" | "durationMs"> & ToolResult;
 
+type Work = () => Promise<ToolResult>;
+
 interface Judged {
   plan: Plan;
   prepared: PreparedCall;
   verdict: Verdict;
 }
+
+/** Ends a call that did not get its approval. */
+class Refused extends Error {
+  constructor(readonly ending: Ending) {
+    super(ending.text);
+  }
+}
+
+/** The fingerprint of a stage's request, which an earlier approval of the same call must not answer. */
+const confirmationOf = (prepared: PreparedCall): string => contentHash(fingerprintOf(prepared), "confirmation");
 
 /** Takes one call from the model's words to a logged result. */
 export class CallPipeline {
@@ -65,6 +77,7 @@ export class CallPipeline {
   }
 
   private endingOf(error: unknown): Ending {
+    if (error instanceof Refused) return error.ending;
     if (this.run.signal.aborted)
       return { status: "cancelled", text: "The user stopped the turn before this call finished." };
     if (codeOf(error)?.startsWith("paused.") || codeOf(error) === "thread.unwritable") throw error;
@@ -107,65 +120,73 @@ export class CallPipeline {
     const judged = await untilAborted(this.prepareAndJudge(), run.signal);
     if ("status" in judged) return judged;
     const { plan, prepared, verdict } = judged;
-    const refusal = { title: prepared.title, risk: verdict.risk, by: verdict.by };
-    if (verdict.action === "deny")
+    if (verdict.action === "deny") {
+      const refusal = { title: prepared.title, risk: verdict.risk, by: verdict.by };
       return { status: "denied", text: `${call.name} was denied. ${verdict.reason}`, refusal };
-    const asks = verdict.action === "ask" || plan.alwaysAsk || this.wasRejected();
-    if (asks && !this.mayAsk)
-      return { status: "denied", text: "It needs approval, and nobody is there to give it.", refusal };
+    }
     const { root } = await run.scope.get(WORKSPACE);
     const records = await Promise.all(prepared.effects.map((effect) => recordEffect(effect, root, this.filter)));
-    const decision = asks ? await this.ask(prepared, verdict, records) : undefined;
-    if (decision && !decision.approved) {
-      const text = `The user rejected this call, so it was not run.${decision.note ? ` They said: ${decision.note}` : ""}`;
-      return { status: "rejected", text, refusal: { ...refusal, by: "user" } };
+    const last = this.lastDecision();
+    // A stage's request comes after policy's and shows the whole call, so its approval stands for both.
+    let isApproved = Boolean(last?.approved && last.fingerprint === confirmationOf(prepared));
+    // A rejection given while the run was parked holds even if the run resumes in a looser mode.
+    if (!isApproved && (verdict.action === "ask" || plan.alwaysAsk || last?.approved === false)) {
+      const { remember } = await this.ask(prepared, verdict, records, fingerprintOf(prepared));
+      if (remember && verdict.rememberAs) await (await run.scope.get(POLICY)).remember(prepared, run);
+      isApproved = true;
     }
+    if (isApproved) await this.confirmUnchanged(prepared.effects);
 
+    const confirm = async (reason: string, rememberAs?: string): Promise<Decision> => {
+      const asking = { risk: verdict.risk, by: verdict.by, reason: this.filter(reason), rememberAs };
+      const decision = await this.ask(prepared, asking, records, confirmationOf(prepared));
+      isApproved = true;
+      return decision;
+    };
+    let started: number | undefined;
+    const start = (): void => {
+      run.signal.throwIfAborted();
+      run.log.append({
+        type: "tool-start",
+        callId: call.id,
+        tool: call.name,
+        title: prepared.title,
+        risk: verdict.risk,
+        allowedBy: isApproved ? "user" : verdict.by,
+        effects: records,
+      });
+      started = Date.now();
+    };
     run.signal.throwIfAborted();
-    run.log.append({
-      type: "tool-start",
-      callId: call.id,
-      tool: call.name,
-      title: prepared.title,
-      risk: verdict.risk,
-      allowedBy: decision ? "user" : verdict.by,
-      effects: records,
-    });
-    const started = Date.now();
-    const ending = await this.execute(prepared, plan).catch((error: unknown) => this.endingOf(error));
-    return { ...ending, durationMs: Date.now() - started };
+    const ending = await this.execute(prepared, plan, { confirm, start }).catch((error: unknown) =>
+      this.endingOf(error),
+    );
+    return { ...ending, durationMs: started && Date.now() - started };
   }
 
-  /** A rejection given while the run was parked holds even if the run resumes in a looser mode. */
-  private wasRejected(): boolean {
+  private lastDecision(): EventData["approval"] | undefined {
     const last = this.run.thread.activeEvents.findLast(
       (event) => event.type === "assistant" || (event.type === "approval" && event.callId === this.call.id),
     );
-    return last?.type === "approval" && !last.approved;
+    return last?.type === "approval" ? last : undefined;
   }
 
+  /** Throws unless the user approves. */
   private async ask(
-    prepared: PreparedCall,
-    { risk, reason, segments, rememberAs }: Verdict,
+    { id, tool, title, effects }: PreparedCall,
+    { risk, by, reason, segments, rememberAs }: Omit<Verdict, "action">,
     records: EffectRecord[],
+    fingerprint: string,
   ): Promise<Decision> {
-    const { id, tool, title, effects } = prepared;
-    const request = {
-      callId: id,
-      tool,
-      title,
-      risk,
-      reason,
-      segments,
-      rememberAs,
-      effects: records,
-      fingerprint: fingerprintOf(prepared),
-    };
+    if (!this.mayAsk) {
+      const text = "It needs approval, and nobody is there to give it.";
+      throw new Refused({ status: "denied", text, refusal: { title, risk, by } });
+    }
+    const request = { callId: id, tool, title, risk, reason, segments, rememberAs, effects: records, fingerprint };
     const decision = await this.run.approve(request, effects);
-    if (!decision.approved) return decision;
-    if (decision.remember && rememberAs) await (await this.run.scope.get(POLICY)).remember(prepared, this.run);
-    await this.confirmUnchanged(effects);
-    return decision;
+    if (decision.approved) return decision;
+    const text = `The user rejected this call, so it was not run.${decision.note ? ` They said: ${decision.note}` : ""}`;
+    throw new Refused({ status: "rejected", text, refusal: { title, risk, by: "user" } });
   }
 
   // The user can keep typing while an approval waits, and their work must survive.
@@ -182,7 +203,11 @@ export class CallPipeline {
     }
   }
 
-  private async execute(prepared: PreparedCall, plan: Plan): Promise<Ending> {
+  private async execute(
+    prepared: PreparedCall,
+    plan: Plan,
+    { confirm, start }: { confirm: ToolContext["confirm"]; start: () => void },
+  ): Promise<Ending> {
     const { run, call } = this;
     const context: ToolContext = {
       callId: call.id,
@@ -190,14 +215,20 @@ export class CallPipeline {
       signal: run.signal,
       output: (text) => run.emit({ type: "tool-output", callId: call.id, text: this.filter(text) }),
     };
-    let next = (): Promise<ToolResult> => executeInTime(plan, context);
-    for (const contribution of (await run.scope.contributions(TOOL_STAGES)).toReversed()) {
-      const kinds = contribution.data.effects;
-      if (kinds && !prepared.effects.some(({ kind }) => kinds.includes(kind))) continue;
-      const [stage, inner] = [await contribution.load(), next];
-      next = () => stage(prepared, context, inner);
-    }
-    const result = await next();
+    const stages = (await run.scope.contributions(TOOL_STAGES)).filter(
+      ({ data }) => !data.effects || prepared.effects.some(({ kind }) => data.effects?.includes(kind)),
+    );
+    const wrap = async (work: Work, beforeStart: boolean): Promise<Work> => {
+      let next = work;
+      for (const contribution of stages.filter(({ data }) => Boolean(data.beforeStart) === beforeStart).toReversed()) {
+        const [stage, inner] = [await contribution.load(), next];
+        next = () => stage(prepared, beforeStart ? { ...context, confirm } : context, inner);
+      }
+      return next;
+    };
+    const started = await wrap(() => executeInTime(plan, context), false);
+    const whole = await wrap(async () => (start(), started()), true);
+    const result = await whole();
     return { ...result, status: !result.failed ? "done" : run.signal.aborted ? "cancelled" : "failed" };
   }
 }

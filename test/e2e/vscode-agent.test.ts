@@ -24,6 +24,7 @@ const editor = useEditor({
       'import assert from "node:assert";\nimport { sum } from "./src/sum.js";\n\nassert.equal(sum(2, 3), 5);\nconsole.log("1 test passed");\n',
     "notes.txt": "one\n",
     "other.txt": "other\n",
+    "notes.ts": "// one\n// two\n",
   },
 });
 const accept = () => editor.chat.getByRole("button", { name: "Accept", exact: true }).click();
@@ -131,6 +132,29 @@ test("edits build on unsaved text, and save only the documents that they change"
   expect(project.read("notes.txt")).toBe("two\ntyped by hand");
   expect(project.read("docs/new.txt")).toBe("new\n");
   expect(project.read("other.txt")).toBe("other\n");
+});
+
+test("undo takes back a command's change under unsaved typing, which can then be saved", async () => {
+  const { chat, model, page, project } = editor;
+  const sed = call("run_command", { command: "sed -i.bak s/one/changed/ notes.ts; rm notes.ts.bak" });
+  const type = async (text) => {
+    await editor.openFile("notes.ts");
+    await page.keyboard.press("Control+End");
+    await page.keyboard.insertText(text);
+  };
+  await type("// typed");
+  model.add(sed, say("Sed has run."));
+  await editor.ask("Use sed");
+  await accept();
+  await shown("Sed has run.");
+  expect(project.read("notes.ts")).toBe("// changed\n// two\n");
+  await chat.getByRole("button", { name: "Undo notes.ts" }).click();
+  await chat.getByText("Undone: notes.ts").waitFor();
+  expect(project.read("notes.ts")).toBe("// one\n// two\n");
+  await type(" more");
+  await page.keyboard.press("Control+s");
+  await until("the save", () => project.read("notes.ts") === "// one\n// two\n// typed more");
+  await editor.openFile("notes.txt");
 });
 
 test("the step limit from VS Code's settings pauses a run, and Continue goes on; a code block is inserted", async () => {

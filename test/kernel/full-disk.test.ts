@@ -1,19 +1,9 @@
-// `ulimit -f` stands in for a full disk: a write is cut short and the next one fails, and it needs no privilege.
-import { execFile } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { runWithin } from "../support/full-disk.ts";
 import { call, scriptedModel } from "../support/model-server.ts";
-import { CLI, tempProject } from "../support/project.ts";
-
-function runWithin(kibibytes, project, args, model?) {
-  const argv = ["-c", `ulimit -f ${kibibytes}; exec "$@"`, "bash", process.execPath, CLI, ...args];
-  return new Promise((resolve) =>
-    execFile("bash", argv, { cwd: project.root, env: project.env({ model }) }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    ),
-  );
-}
+import { tempProject } from "../support/project.ts";
 
 describe.skipIf(process.platform === "win32")("with no room", () => {
   test("settings that only partly fit stay as they were", async () => {

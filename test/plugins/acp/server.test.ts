@@ -138,6 +138,21 @@ test("reads and edits the client's unsaved buffer, and keeps the file's line end
   expect([buffer, project.read("a.txt")]).toEqual(["two\r\nunsaved\r\n", "two\r\nunsaved\r\n"]);
 });
 
+test("undo takes a command's change off the disk, and leaves the unsaved buffer that never had it", async () => {
+  let buffer = "one\nunsaved\n";
+  const { project, session } = await open([call("run_command", { command: "echo two > a.txt" }), say("Changed.")], {
+    capabilities: { fs: { readTextFile: true, writeTextFile: true } },
+    handlers: {
+      "fs/read_text_file": () => ({ content: buffer }),
+      "fs/write_text_file": ({ content }) => ((buffer = content), {}),
+    },
+  });
+  await session.prompt("Go");
+  expect(project.read("a.txt")).toBe("two\n");
+  await session.prompt("/undo");
+  expect([buffer, project.read("a.txt")]).toEqual(["one\nunsaved\n", "one\n"]);
+});
+
 test("attaches linked and embedded files, and takes the next prompt as the answer to a question", async () => {
   const { project, model, client, session } = await open(
     [call("ask_user", { question: "Which one?" }), say("Thanks.")],

@@ -10,9 +10,9 @@ export const edit = (path, old_string, new_string) => call("edit_file", { path, 
 export const numbered = (count, name = "line") =>
   Array.from({ length: count }, (_, n) => `${name} ${n + 1}.\n`).join("");
 
-export async function agentIn(project, flags = {}) {
+export async function agentIn(project, flags = {}, services?) {
   const model = await scriptedModel();
-  const { host, workspace } = await project.open({ model, flags: { approvalMode: "open", ...flags } });
+  const { host, workspace } = await project.open({ model, services, flags: { approvalMode: "open", ...flags } });
   const [sessions, changes] = [await workspace.get("sessions"), await workspace.get("changes")];
   const session = sessions.create();
   return {
@@ -52,12 +52,12 @@ export function treeOf(root, { git = false } = {}) {
 }
 
 /** A command that stops halfway, until the test has done something else. */
-export function pausingCommand(project, before, after) {
+export function pausingCommand(project, before, after, wrap = (command) => command) {
   const [reached, go] = ["reached", "go"].map((name) => join(project.userFolder, name).replaceAll("\\", "/"));
   const script = join(project.userFolder, "work.sh").replaceAll("\\", "/");
   fs.writeFileSync(script, `${before}\ntouch '${reached}'\nuntil [ -e '${go}' ]; do sleep 0.02; done\n${after}\n`);
   return {
-    step: sh(`sh '${script}'`),
+    step: sh(wrap(`sh '${script}'`)),
     reached: () => expect.poll(() => fs.existsSync(reached), { timeout: 60_000 }).toBe(true),
     go: () => fs.writeFileSync(go, ""),
   };
