@@ -8,9 +8,24 @@ export interface StreamFilter {
   end(): Buffer;
 }
 
-/** For output that a tool stores or shows by itself. What it returns is cleared by the pipeline. */
-export interface Redaction {
-  stream(): StreamFilter;
+/** A file as the model is shown it, for a tool that writes the model's version back. */
+export interface RedactedFile {
+  shown: Buffer;
+  /**
+   * Puts each of the file's secrets back where `changed` has its placeholder, and fails if it cannot tell where.
+   * `untouched` says that the change neither removed nor added a placeholder. `note` is for the model.
+   */
+  restore(changed: Buffer, options?: { untouched?: boolean }): { content: Buffer; note?: string };
 }
 
+/** For output that a tool stores or shows by itself. What it returns is cleared by the pipeline. */
+export interface Redaction {
+  /** `thorough` first looks through the whole workspace for secrets, as is done before a tool runs a command. */
+  stream(options?: { thorough?: boolean }): StreamFilter;
+  /** `name` is for messages. */
+  file?(content: Buffer, name: string): RedactedFile;
+}
+
+/** What stands in place of a secret. */
+export const REDACTED = "[redacted]";
 export const REDACTION: Token<Redaction> = "redaction";

@@ -9,10 +9,12 @@ import { mentionsIn } from "./mentions.ts";
 const MAX_ATTACHMENTS = 50;
 const MAX_SUGGESTIONS = 30;
 
+/** `filter` gets the text before it is cut, so that it sees every secret whole. */
 export async function materialOf(
   { kind, value }: AttachmentRef,
   scope: Scope,
   signal?: AbortSignal,
+  filter = (text: string) => text,
 ): Promise<Material[]> {
   const kinds = await scope.contributions(ATTACHMENT_KINDS);
   const provider = kinds.find(({ name }) => name === kind);
@@ -26,13 +28,10 @@ export async function materialOf(
   }
   const most = scope.settings.get("attachmentMaxChars");
   return (await (await provider.load()).resolve(value, scope, signal)).map((material) => {
-    const { text = "" } = material;
-    return text.length > most
-      ? {
-          ...material,
-          text: `${text.slice(0, most)}\n[${text.length - most} more characters were cut.]`,
-        }
-      : material;
+    if (!material.text) return material;
+    const text = filter(material.text);
+    const cut = text.length - most;
+    return { ...material, text: cut > 0 ? `${text.slice(0, most)}\n[${cut} more characters were cut.]` : text };
   });
 }
 
@@ -68,10 +67,11 @@ export async function fillIn(input: UserInput, run: Run): Promise<UserInput> {
       next: "Attach their folder instead.",
     });
   const filters = await loadAll(scope, OUTPUT_FILTERS);
-  const materials = await Promise.all(refs.map((ref) => materialOf(ref, scope, run.signal)));
+  const filtered = (text: string): string => filters.reduce((each, filter) => filter(each, run), text);
+  const materials = await Promise.all(refs.map((ref) => materialOf(ref, scope, run.signal, filtered)));
   const filled = materials.flat().map(({ label, text, image }): Attachment => ({
     label,
-    text: text && filters.reduce((filtered, filter) => filter(filtered, run), text),
+    text,
     image: image && {
       mediaType: image.mediaType,
       blob: run.log.saveBlob(Buffer.from(image.base64, "base64"), image.mediaType.replace("image/", "")),

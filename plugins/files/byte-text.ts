@@ -1,6 +1,8 @@
 // Edits work on strings with one character for each byte, so that whatever they do not name survives in any encoding.
 
 const BOM = "\xef\xbb\xbf";
+/** Millions of small strings would take many times the memory of their bytes. */
+const PIECES_PER_CHUNK = 10_000;
 
 /** A span of `ByteText.text`, and what takes its place. */
 export interface Replacement {
@@ -32,7 +34,8 @@ export class ByteText {
     const bytes = content.toString("latin1");
     this.raw = withoutBom(bytes);
     this.bom = bytes.slice(0, bytes.length - this.raw.length);
-    this.text = this.raw.replaceAll("\r\n", "\n");
+    // With a plain string to find, V8 would keep an object for each line.
+    this.text = this.raw.replace(/\r\n/g, "\n");
   }
 
   lineAt(offset: number): number {
@@ -42,12 +45,13 @@ export class ByteText {
   }
 
   /** `replacements` are in order and do not overlap. */
-  with(replacements: Replacement[]): Buffer {
+  with(replacements: Iterable<Replacement>): { after: Buffer; replaced: number } {
     const { raw } = this;
-    const pieces = [this.bom];
+    const [pieces, chunks]: [string[], Buffer[]] = [[this.bom], []];
     const rawOffset = this.rawOffsets();
-    let copied = 0;
-    for (const { start, end, text } of replacements.map((replacement) => this.narrow(replacement))) {
+    let [copied, replaced] = [0, 0];
+    for (const replacement of replacements) {
+      const { start, end, text } = this.narrow(replacement);
       const [from, to] = [rawOffset(start), rawOffset(end)];
       const endings = raw.slice(from, to).match(/\r?\n/g) ?? [];
       let index = 0;
@@ -56,8 +60,9 @@ export class ByteText {
         text.replaceAll("\n", () => (endings[index++] ??= endings.at(-1) ?? this.endingNear(from))),
       );
       copied = to;
+      if (++replaced % PIECES_PER_CHUNK === 0) chunks.push(Buffer.from(pieces.splice(0).join(""), "latin1"));
     }
-    return Buffer.from(pieces.join("") + raw.slice(copied), "latin1");
+    return { after: Buffer.concat([...chunks, Buffer.from(pieces.join("") + raw.slice(copied), "latin1")]), replaced };
   }
 
   /** Leaves out the context that is the same on both sides, whose line endings may be mixed. */

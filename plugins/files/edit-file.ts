@@ -1,10 +1,12 @@
 import { inject, injectable } from "#kernel/api";
 import { PATHS, type Paths } from "#kernel/contracts/files";
+import { REDACTED } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
 import { changePlan, contentOf, notFound } from "./content.ts";
 import { edit } from "./edit.ts";
 import { assertNoPlaceholder } from "./placeholders.ts";
+import { redactedView } from "./secrets.ts";
 import { knowledgeOf, seen } from "./seen.ts";
 import { assertText } from "./text.ts";
 
@@ -21,7 +23,11 @@ export class EditFile implements Tool<Input> {
     if (!before) throw notFound(file, this.paths);
     assertText(before, name);
     assertNoPlaceholder(input.old_string, input.new_string, name);
-    const { after, replaced, firstLine, loose } = await edit(before, input, name);
+    const view = await redactedView(before, name, run);
+    // The model quotes the file as it was shown. Matching the real text would also let it guess a secret piece by piece.
+    const { after: edited, replaced, firstLine, loose } = await edit(view.shown, input, name);
+    const untouched = ![input.old_string, input.new_string].some((text) => text.includes(REDACTED));
+    const { content: after, note } = view.restore(edited, { untouched });
 
     // An edit keeps other people's changes but does not show them, so a file that was stale stays so.
     const stale = knowledgeOf(file, before, run) === "stale";
@@ -29,6 +35,7 @@ export class EditFile implements Tool<Input> {
       `Edited ${name} ${replaced > 1 ? `in ${replaced} places, from` : "at"} line ${firstLine}.`,
       loose && "old_string differed in white space; the file's indentation was kept.",
       stale && "The file has other changes since you read it.",
+      note,
     ];
     return changePlan(
       `Edit ${name}`,

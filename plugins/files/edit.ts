@@ -18,12 +18,16 @@ export interface Edit {
 /** Enough to show where an ambiguous text occurs, without listing a million blanks. */
 const MAX_CANDIDATES = 100;
 
-function exactMatches(text: string, old: string, replacement: string, all: boolean): Replacement[] {
-  const matches: Replacement[] = [];
-  // Matches that overlap are ambiguous too, unless all are to be replaced.
+/** Matches that overlap are ambiguous too, unless all are to be replaced. */
+function* exactMatches(text: string, old: string, replacement: string, all: boolean): Generator<Replacement> {
   for (let start = text.indexOf(old); start >= 0; start = text.indexOf(old, start + (all ? old.length : 1)))
-    if (matches.push({ start, end: start + old.length, text: replacement }) > MAX_CANDIDATES && !all) break;
-  return matches;
+    yield { start, end: start + old.length, text: replacement };
+}
+
+function firstOf(matches: Iterable<Replacement>): Replacement[] {
+  const first: Replacement[] = [];
+  for (const match of matches) if (first.push(match) > MAX_CANDIDATES) break;
+  return first;
 }
 
 function noChange(name: string, because: string, next: string): SleepyError {
@@ -43,7 +47,9 @@ export async function edit(before: Buffer, request: EditRequest, name: string): 
     throw noChange(name, "old_string and new_string are the same", "Put the change in new_string.");
 
   const all = request.replace_all ?? false;
-  const exact = old ? exactMatches(file.text, old, replacement, all) : [{ start: 0, end: 0, text: replacement }];
+  const everyExact = (): Iterable<Replacement> =>
+    old ? exactMatches(file.text, old, replacement, all) : [{ start: 0, end: 0, text: replacement }];
+  const exact = firstOf(everyExact());
   const loose = !exact.length;
   const matches = loose
     ? (await import("./loose-match.ts")).looseMatches(file.text, old, replacement, MAX_CANDIDATES)
@@ -53,8 +59,8 @@ export async function edit(before: Buffer, request: EditRequest, name: string): 
   if (matches.length > 1 && (loose || !all))
     throw (await import("./mismatch.ts")).ambiguous(file, matches, { loose, most: MAX_CANDIDATES }, name);
 
-  const after = file.with(matches);
+  const { after, replaced } = file.with(loose ? matches : everyExact());
   if (after.equals(before))
     throw noChange(name, "the edit comes to the text that is there", "To change white space, copy old_string exactly.");
-  return { after, replaced: matches.length, firstLine: file.lineAt(first.start), loose };
+  return { after, replaced, firstLine: file.lineAt(first.start), loose };
 }

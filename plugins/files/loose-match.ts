@@ -25,22 +25,25 @@ function parse(whole: string): Line {
   return { whole, indent: whole.slice(0, start), body: whole.slice(start, end) };
 }
 
+function endOfLine(text: string, start: number): number {
+  const end = text.indexOf("\n", start);
+  return end < 0 ? text.length : end;
+}
+
 /** Whole lines are preferred; failing that, the quote may begin and end within a line. */
 export function looseMatches(text: string, old: string, replacement: string, most: number): Replacement[] {
-  const lines = text.split("\n").map(parse);
   const quote = old.split("\n").map(parse);
   if (!quote.some(({ body }) => body)) return [];
   const wanted = replacement.split("\n").map(parse);
   for (const partial of quote.length > 1 ? [false, true] : [false]) {
     const matches: Replacement[] = [];
-    for (let index = 0, offset = 0; index < lines.length && matches.length <= most; index++) {
-      const found = matchAt(lines, index, quote, partial);
+    for (let offset = 0; offset <= text.length && matches.length <= most; offset = endOfLine(text, offset) + 1) {
+      const found = matchAt(text, offset, quote, partial);
       if (found) {
         const start = offset + found.column;
         const length = found.pairs.reduce((sum, { actual }) => sum + actual.whole.length + 1, -1);
         matches.push({ start, end: start + length, text: refit(found.pairs, wanted, found.column > 0) });
       }
-      offset += (lines[index]?.whole.length ?? 0) + 1;
     }
     if (matches.length) return matches;
   }
@@ -48,16 +51,17 @@ export function looseMatches(text: string, old: string, replacement: string, mos
 }
 
 function matchAt(
-  lines: Line[],
-  at: number,
+  text: string,
+  offset: number,
   quote: Line[],
   partial: boolean,
 ): { column: number; pairs: Pair[] } | undefined {
   const pairs: Pair[] = [];
-  let column = 0;
+  let [column, start] = [0, offset];
   for (const [index, quoted] of quote.entries()) {
-    const line = lines[at + index];
-    if (!line) return undefined;
+    if (start > text.length) return undefined;
+    const line = parse(text.slice(start, endOfLine(text, start)));
+    start += line.whole.length + 1;
     const [isFirst, isLast] = [index === 0, index === quote.length - 1];
     let actual = line;
     if (isLast && !quoted.body) {

@@ -1,21 +1,21 @@
 // What the model is shown when its edit does not apply, so that the next try can.
 import { SleepyError } from "#kernel/api";
 import { type ByteText, fromBytes, type Replacement } from "./byte-text.ts";
-import { linesOf } from "./page.ts";
+import { eachLine, linesFrom } from "./lines.ts";
 
 const MAX_SHOWN_LINES = 30;
 const MAX_SHOWN_PLACES = 5;
 const MAX_LINE_CHARS = 300;
 
-function excerpt(lines: string[], first: number, last: number): string {
+function excerpt(text: string, first: number, last: number): string {
   const start = Math.max(1, first);
-  return lines
-    .slice(start - 1, Math.min(last, start + MAX_SHOWN_LINES - 1))
-    .map(
-      (line, index) =>
-        `${start + index}\t${fromBytes(line.slice(0, MAX_LINE_CHARS))}${line.length > MAX_LINE_CHARS ? " [cut]" : ""}`,
-    )
-    .join("\n");
+  const rows: string[] = [];
+  for (const line of linesFrom(text, start)) {
+    const number = start + rows.length;
+    if (number > last || rows.length === MAX_SHOWN_LINES) break;
+    rows.push(`${number}\t${fromBytes(line.slice(0, MAX_LINE_CHARS))}${line.length > MAX_LINE_CHARS ? " [cut]" : ""}`);
+  }
+  return rows.join("\n");
 }
 
 function pairsIn(line: string): number[] {
@@ -27,7 +27,7 @@ function pairsIn(line: string): number[] {
 }
 
 /** The first line of the stretch that shares most character pairs with the quote, in one pass over the file. */
-function nearestLine(lines: string[], quote: string[]): number {
+function nearestLine(text: string, quote: string[]): number {
   const quotePairs = quote.flatMap(pairsIn);
   const unmatched = new Int32Array(1 << 16);
   for (const pair of quotePairs) unmatched[pair] = (unmatched[pair] ?? 0) + 1;
@@ -41,11 +41,15 @@ function nearestLine(lines: string[], quote: string[]): number {
     }
   };
   let best = { score: 0, line: 1 };
-  for (const [index, line] of lines.entries()) {
+  const stretch: string[] = [];
+  let index = 0;
+  for (const line of eachLine(text)) {
     slide(line, 1);
-    slide(lines[index - quote.length] ?? "", -1);
+    slide(stretch[index % quote.length] ?? "", -1);
+    stretch[index % quote.length] = line;
     const score = shared / (size + quotePairs.length);
     if (score > best.score) best = { score, line: Math.max(1, index - quote.length + 2) };
+    index++;
   }
   return best.line;
 }
@@ -60,10 +64,10 @@ function advice(file: ByteText, old: string, replacement: string): string {
 }
 
 export function absent(file: ByteText, old: string, replacement: string, name: string): SleepyError {
-  const [lines, quote] = [linesOf(file.text), linesOf(old)];
-  const line = nearestLine(lines, quote);
-  const nearest = lines.length
-    ? `The nearest text:\n${excerpt(lines, line - 2, line + quote.length + 1)}`
+  const quote = [...eachLine(old)];
+  const line = nearestLine(file.text, quote);
+  const nearest = file.text
+    ? `The nearest text:\n${excerpt(file.text, line - 2, line + quote.length + 1)}`
     : "The file is empty.";
   return new SleepyError({
     code: "edit.not-found",
@@ -78,9 +82,8 @@ export function ambiguous(
   { loose, most }: { loose: boolean; most: number },
   name: string,
 ): SleepyError {
-  const lines = linesOf(file.text);
   const starts = new Set(matches.slice(0, MAX_SHOWN_PLACES).map(({ start }) => file.lineAt(start)));
-  const places = [...starts].map((line) => excerpt(lines, line - 1, line + 1)).join("\n--\n");
+  const places = [...starts].map((line) => excerpt(file.text, line - 1, line + 1)).join("\n--\n");
   const amount = matches.length > most ? `more than ${most}` : matches.length;
   return new SleepyError({
     code: "edit.ambiguous",

@@ -1,4 +1,5 @@
 import { SleepyError } from "#kernel/api";
+import { eachLine } from "./lines.ts";
 
 const ASIDE = /^(?:\/\/|#|\{?\/\*|\*|<!--|--|;|%|'|"""|[[(<]|\.\.\.|…|rem\b)/i;
 const ELLIPSIS = /\.\.\.|…/;
@@ -23,24 +24,25 @@ function isPlaceholder(line: string): boolean {
   return PHRASE.test(words) || (ELLIPSIS.test(line) && HINT.test(words));
 }
 
-function filledLines(text: string): string[] {
-  return text
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean);
+function* filledLines(text: string): Generator<string> {
+  for (const line of eachLine(text)) if (line.trim()) yield line.trim();
 }
 
 /** Refuses new text in which a remark such as "rest of the file unchanged" stands where lines used to be. */
 export function assertNoPlaceholder(before: string, after: string, name: string): void {
-  const newLines = filledLines(after);
+  const newLines = [...filledLines(after)];
   const suspects = newLines.filter(isPlaceholder);
   if (!suspects.length) return;
-  const oldLines = filledLines(before);
-  const placeholder = suspects.find((line) => !oldLines.includes(line));
-  const kept = new Set(newLines);
-  const lost = oldLines.filter((line) => !kept.has(line) && !ASIDE.test(line)).length;
-  const shrinks = newLines.length - suspects.length < oldLines.length;
-  const losesContent = lost > 2 || (lost > 0 && shrinks) || oldLines.length > 2 * newLines.length;
+  const [added, kept] = [new Set(suspects), new Set(newLines)];
+  let [oldLines, lost] = [0, 0];
+  for (const line of filledLines(before)) {
+    oldLines++;
+    added.delete(line);
+    if (!kept.has(line) && !ASIDE.test(line)) lost++;
+  }
+  const [placeholder] = added;
+  const shrinks = newLines.length - suspects.length < oldLines;
+  const losesContent = lost > 2 || (lost > 0 && shrinks) || oldLines > 2 * newLines.length;
   if (placeholder && losesContent)
     throw new SleepyError({
       code: "file.placeholder",

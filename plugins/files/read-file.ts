@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { inject, injectable } from "#kernel/api";
+import { inject, injectable, loadAll } from "#kernel/api";
 import { PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
-import type { Plan, Tool, ToolInputs, ToolResult } from "#kernel/contracts/tools";
+import { OUTPUT_FILTERS, type Plan, type Tool, type ToolInputs, type ToolResult } from "#kernel/contracts/tools";
 import { contentOf, notFound } from "./content.ts";
 import { imageIn } from "./images.ts";
-import { linesOf, pageChars, pageOf } from "./page.ts";
+import { pageChars, pageOf } from "./page.ts";
 import { seen } from "./seen.ts";
 import { assertText } from "./text.ts";
 
@@ -34,9 +34,12 @@ export class ReadFile implements Tool<Input> {
     if (image)
       return { text: `${file.relative}: ${image.mediaType}, ${content.length} bytes.`, images: [image], details };
     assertText(content, file.relative);
-    const lines = linesOf(new TextDecoder().decode(content));
-    if (!lines.length) return { text: "[The file is empty.]", details };
-    const page = pageOf(lines, input, pageChars(run.settings.get("toolOutputMaxChars")));
+    const text = new TextDecoder().decode(content);
+    if (!text) return { text: "[The file is empty.]", details };
+    const filters = await loadAll(run.scope, OUTPUT_FILTERS);
+    const page = pageOf(text, input, pageChars(run.settings.get("toolOutputMaxChars")), (lines) =>
+      filters.reduce((filtered, filter) => filter(filtered, run), lines),
+    );
     return { text: isUtf8(content) ? page : page + NOT_UTF8, details };
   }
 }

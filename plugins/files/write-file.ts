@@ -1,11 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import { inject, injectable, SleepyError } from "#kernel/api";
 import { PATHS, type Paths } from "#kernel/contracts/files";
+import { REDACTED } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
 import { changePlan, contentOf } from "./content.ts";
-import { count, linesOf } from "./page.ts";
+import { countLines } from "./lines.ts";
+import { count } from "./page.ts";
 import { assertNoPlaceholder } from "./placeholders.ts";
+import { redactedView } from "./secrets.ts";
 import { knowledgeOf, seen } from "./seen.ts";
 import { inStyleOf } from "./text.ts";
 
@@ -41,14 +44,16 @@ export class WriteFile implements Tool<Input> {
       });
     assertNoPlaceholder(old, content, name);
 
-    const after = Buffer.from(inStyleOf(old, content));
+    const written = Buffer.from(inStyleOf(old, content));
+    const view = content.includes(REDACTED) ? await redactedView(before ?? Buffer.alloc(0), name, run) : undefined;
+    const { content: after, note } = view?.restore(written) ?? { content: written };
     const unread =
-      knowledge === "unread" && old ? ` It held ${count(linesOf(old).length, "line")} that you had not read.` : "";
-    const text = `${before ? "Overwrote" : "Created"} ${name} (${count(linesOf(content).length, "line")}).${unread}`;
+      knowledge === "unread" && old ? ` It held ${count(countLines(old), "line")} that you had not read.` : "";
+    const text = `${before ? "Overwrote" : "Created"} ${name} (${count(countLines(content), "line")}).${unread}`;
     return changePlan(
       `${before ? "Write" : "Create"} ${name}`,
       { kind: "file.write", path: file.absolute, before, after },
-      { text, details: seen(file, after) },
+      { text: note ? `${text} ${note}` : text, details: seen(file, after) },
       this.paths,
     );
   }

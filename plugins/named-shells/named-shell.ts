@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { runInNewContext } from "node:vm";
+import { REDACTION, type StreamFilter } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
 import type { Shell, Started } from "#kernel/contracts/shell";
 import { DRIVERS } from "./driver.ts";
@@ -27,6 +28,7 @@ export class NamedShell {
     private readonly mark: string,
     public cwd: string,
     readonly isSandboxed: boolean,
+    private readonly filter?: StreamFilter,
   ) {
     const { child } = process;
     for (const stream of [child.stdout, child.stderr])
@@ -36,8 +38,9 @@ export class NamedShell {
 
   static async start(shell: Shell, cwd: string, run: Run): Promise<NamedShell> {
     const mark = `sleepycode${randomUUID().slice(-12)}`;
+    const filter = (await run.scope.find(REDACTION))?.stream();
     const started = await shell.start(shell.argv(DRIVERS[shell.kind].script(mark)), { cwd, run });
-    return new NamedShell(started, shell.kind, mark, cwd, run.settings.get("sandbox"));
+    return new NamedShell(started, shell.kind, mark, cwd, run.settings.get("sandbox"), filter);
   }
 
   get state(): string {
@@ -55,7 +58,9 @@ export class NamedShell {
   /** What has come since the last read, and how the shell stands. */
   read(): string {
     const lost = Math.max(0, this.dropped - this.readTo);
-    const text = this.since(this.readTo).trimEnd();
+    const unread = this.since(this.readTo);
+    // What is left of a word that was cut may be the end of a secret.
+    const text = this.withoutSecrets(lost ? unread.replace(/^\S{1,2000}(?=\s)/, "") : unread).trimEnd();
     this.readTo = this.end;
     return [lost && `[${lost} earlier characters were dropped]`, text, `[${this.state}]`].filter(Boolean).join("\n");
   }
@@ -83,6 +88,14 @@ export class NamedShell {
 
   private get end(): number {
     return this.dropped + this.output.length;
+  }
+
+  /** A secret may come half before a read and half after it. */
+  private withoutSecrets(text: string): string {
+    const { filter } = this;
+    if (!filter) return text;
+    const passed = filter.push(Buffer.from(text));
+    return Buffer.concat(this.running && !this.hasEnded ? [passed] : [passed, filter.end()]).toString();
   }
 
   private since(offset: number): string {

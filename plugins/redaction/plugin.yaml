@@ -1,9 +1,11 @@
 id: redaction
 apiVersion: 1
-description: Removes known secrets from what tools return, show and store.
+description: Removes secrets from what tools return, show and store.
 main: index.ts
 scope: run
 provides: [redaction]
 contributes:
   outputFilters:
-    - { name: secrets, description: Replaces known secret values. }
+    - { name: secrets, description: Replaces known secret values and well-known kinds of key. }
+  toolGuards:
+    - { name: secrets, description: Keeps the placeholder from being written over a secret. }

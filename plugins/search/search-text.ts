@@ -1,8 +1,8 @@
-import { inject, injectable } from "#kernel/api";
+import { inject, injectable, loadAll } from "#kernel/api";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import { HOST, type Host } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
-import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
+import { OUTPUT_FILTERS, type Plan, type Tool, type ToolInputs } from "#kernel/contracts/tools";
 import { Area } from "./area.ts";
 import { Findings } from "./findings.ts";
 import { globFilter, typeArguments } from "./globs.ts";
@@ -11,8 +11,17 @@ import { ripgrep } from "./ripgrep.ts";
 type Input = ToolInputs["search_text"];
 
 const MAX_CONTEXT_LINES = 20;
+const MAX_LINE_CHARS = 300;
+/** ripgrep cuts a line well past the part that is shown, so that the filters see a secret there whole. */
+const MAX_COLUMNS = 5000;
 // Not --json, whose records are as long as the file's lines.
-const FORMAT = ["--line-number", "--with-filename", "--no-heading", "--max-columns=300", "--max-columns-preview"];
+const FORMAT = [
+  "--line-number",
+  "--with-filename",
+  "--no-heading",
+  `--max-columns=${MAX_COLUMNS}`,
+  "--max-columns-preview",
+];
 /** A path, then a line number with `:` for a match or `-` for context. Notes on binary files do not fit it. */
 const RECORD = /^([^\0]+)\0(\d+)([:-])(.*?)\r?$/s;
 
@@ -31,6 +40,12 @@ function argumentsFor({ pattern, glob = "", ignore_case, context = 0 }: Input): 
   ];
 }
 
+function cut(line: string): string {
+  if (line.length <= MAX_LINE_CHARS) return line;
+  // Half of a surrogate pair makes some providers refuse the request.
+  return `${line.slice(0, MAX_LINE_CHARS).replace(/[\ud800-\udbff]$/, "")} [... omitted end of long line]`;
+}
+
 @injectable()
 export class SearchText implements Tool<Input> {
   constructor(
@@ -46,12 +61,17 @@ export class SearchText implements Tool<Input> {
       effects: [{ kind: "file.read", path: target }],
       execute: async ({ signal }) => {
         const findings = new Findings(run);
+        const filters = await loadAll(run.scope, OUTPUT_FILTERS);
+        const shortened = (text: string): string =>
+          text.length > MAX_LINE_CHARS ? cut(filters.reduce((filtered, filter) => filter(filtered, run), text)) : text;
         let file: { absolute: string; name?: string } | undefined;
         await ripgrep({ args: argumentsFor(input), target, separator: "\n", env: this.host.env, signal }, (record) => {
-          const [, absolute, line, mark, text] = RECORD.exec(record) ?? [];
+          const [, absolute, line, mark, text = ""] = RECORD.exec(record) ?? [];
           if (!absolute) return true;
           if (file?.absolute !== absolute) file = { absolute, name: area.nameOf(absolute) };
-          return !file.name || findings.add(file.name, `${file.name}${mark}${line}${mark}${text}`, mark === ":");
+          return (
+            !file.name || findings.add(file.name, `${file.name}${mark}${line}${mark}${shortened(text)}`, mark === ":")
+          );
         });
         return findings.result("No matches.");
       },

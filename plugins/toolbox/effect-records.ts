@@ -21,9 +21,10 @@ export async function recordEffect(
   const { diff, added, removed } = unifiedDiff(
     effect.before ?? NOTHING,
     effect.kind === "file.write" ? effect.after : NOTHING,
+    filter,
   );
   const isNew = effect.kind === "file.write" && !effect.before ? true : undefined;
-  return { kind: effect.kind, path: shownPath(effect.path, root), diff: filter(diff), added, removed, isNew };
+  return { kind: effect.kind, path: shownPath(effect.path, root), diff, added, removed, isNew };
 }
 
 export function fingerprintOf({ tool, input, effects }: PreparedCall): string {

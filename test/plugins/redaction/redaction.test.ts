@@ -2,7 +2,8 @@ import fs from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { redactingStream } from "../../../plugins/redaction/redact.ts";
+import { KnownSecrets } from "../../../plugins/redaction/known-secrets.ts";
+import { finderOf, redactingStream } from "../../../plugins/redaction/redact.ts";
 import { call, scriptedModel } from "../../support/model-server.ts";
 import { tempProject } from "../../support/project.ts";
 
@@ -61,11 +62,11 @@ test("a stand-in key that is an ordinary word is left alone", async () => {
 });
 
 test("however a stream is cut, no secret passes and other bytes are unchanged", () => {
-  const secrets = ["abcab-é-abc", "cab-xyz"];
+  const secrets = ["abcab-é1-abc", "cab-xyz1"];
   const piece = fc.constantFrom(...secrets, "abc", "ab", "c", "-", "\n").map((text) => Buffer.from(text));
   const bytes = fc.array(fc.oneof(piece, fc.constant(Buffer.of(0x99)))).map((pieces) => Buffer.concat(pieces));
   const property = fc.property(bytes, fc.integer({ min: 1, max: 15 }), (input, size) => {
-    const stream = redactingStream(secrets);
+    const stream = redactingStream(finderOf(new KnownSecrets(() => secrets)));
     const parts = [];
     for (let at = 0; at < input.length; at += size) parts.push(stream.push(input.subarray(at, at + size)));
     const output = Buffer.concat([...parts, stream.end()]);

@@ -1,0 +1,117 @@
+// Puts a file's secrets back into the model's version of it. A secret goes back once, into the same file, after the same
+// text on its line, so the placeholder cannot be used to copy it.
+import { SleepyError } from "#kernel/api";
+import { REDACTED, type RedactedFile } from "#kernel/contracts/redaction";
+import { type Finder, without } from "./redact.ts";
+
+/** The lines of a long key count as one place. */
+const PLACE = /\[redacted\](?:(?:\s|\\[rn])*\[redacted\])*/g;
+const PLACEHOLDER = /\[redacted\]/g;
+const MAX_CONTEXT_LINES = 8;
+const MAX_CONTEXT_CHARS = 1000;
+
+interface Place {
+  at: number;
+  /** The lines that lead up to it, without their indentation. */
+  lines: string[];
+  size: number;
+  /** What its placeholders stand for, once that is known. */
+  values?: string[];
+}
+
+function placesIn(text: string): Place[] {
+  return Array.from(text.matchAll(PLACE), ({ 0: whole, index: at }) => ({
+    at,
+    lines: text
+      .slice(Math.max(0, at - MAX_CONTEXT_CHARS), at)
+      .split("\n")
+      .slice(-MAX_CONTEXT_LINES)
+      .map((line) => line.trim()),
+    size: whole.split(REDACTED).length - 1,
+  }));
+}
+
+function byContext(places: Iterable<Place>, depth: number): Map<string, Place[]> {
+  const groups = new Map<string, Place[]>();
+  for (const place of places) {
+    const key = [place.size, ...place.lines.slice(-depth)].join("\n");
+    if (!groups.get(key)?.push(place)) groups.set(key, [place]);
+  }
+  return groups;
+}
+
+/** Gives each new place the values of the old one that has the most lines before it in common. Returns those left over. */
+function match(old: Place[], fresh: Place[]): Place[] {
+  const left = new Set(old);
+  for (let depth = MAX_CONTEXT_LINES; depth > 0; depth--) {
+    const sources = byContext(left, depth);
+    const open = fresh.filter(({ values }) => !values);
+    for (const [key, targets] of byContext(open, depth)) {
+      const candidates = sources.get(key) ?? [];
+      const areAlike = new Set(candidates.map(({ values }) => values?.join())).size === 1;
+      const areRepeats = depth === MAX_CONTEXT_LINES && candidates.length === targets.length;
+      if (targets.length > candidates.length || !(areAlike || areRepeats)) continue;
+      for (const [index, source] of candidates.slice(0, targets.length).entries()) {
+        Object.assign(targets[index] ?? {}, { values: source.values });
+        left.delete(source);
+      }
+    }
+  }
+  return [...left];
+}
+
+function unclearPlace(name: string, text: string, { at }: Place): SleepyError {
+  return new SleepyError({
+    code: "file.redacted",
+    problem: `${name} was not changed. ${REDACTED} stands for a secret, and it is not clear which one belongs on line ${text.slice(0, at).split("\n").length}.`,
+    next: `Keep the text before each ${REDACTED} as it is, or use edit_file and leave ${REDACTED} out of old_string and new_string.`,
+  });
+}
+
+/** What each placeholder in `shown` stands for. One that the file really holds stands for itself. */
+function valuesOf(shown: string, text: string, spans: [number, number][]): string[] {
+  let [next, shift] = [0, 0];
+  return Array.from(shown.matchAll(PLACEHOLDER), ({ index }) => {
+    const [start, end = 0] = spans[next] ?? [];
+    if (start !== index + shift) return REDACTED;
+    next++;
+    shift += end - start - REDACTED.length;
+    return text.slice(start, end);
+  });
+}
+
+export function redactedFile(content: Buffer, name: string, finder: Finder): RedactedFile {
+  const text = content.toString("latin1");
+  const spans = finder.spans(text);
+  const shown = without(spans, text);
+  const values = valuesOf(shown, text, spans);
+  const filled = (changed: string, fillings: string[]): Buffer => {
+    let next = 0;
+    return Buffer.from(
+      changed.replace(PLACEHOLDER, () => fillings[next++] ?? REDACTED),
+      "latin1",
+    );
+  };
+  return {
+    shown: spans.length ? Buffer.from(shown, "latin1") : content,
+    restore(given, { untouched } = {}) {
+      if (!given.includes(REDACTED)) return { content: given };
+      const changed = given.toString("latin1");
+      if (untouched && changed.match(PLACEHOLDER)?.length === values.length)
+        return { content: filled(changed, values) };
+      const [old, fresh] = [placesIn(shown), placesIn(changed)];
+      let taken = 0;
+      for (const place of old) place.values = values.slice(taken, (taken += place.size));
+      const losesSecret = match(old, fresh).some((place) => place.values?.some((value) => value !== REDACTED));
+      const unmatched = fresh.find((place) => !place.values);
+      if (unmatched && losesSecret) throw unclearPlace(name, changed, unmatched);
+      const fillings = fresh.flatMap((place) => place.values ?? Array<string>(place.size).fill(REDACTED));
+      return {
+        content: filled(changed, fillings),
+        note:
+          unmatched &&
+          `The new ${REDACTED} was written as plain text. If a secret belongs there, ask the user to add it.`,
+      };
+    },
+  };
+}
