@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fold, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
-import type { McpEntry } from "#kernel/contracts/mcp";
+import type { Workspace } from "#kernel/contracts/kernel";
+import type { McpEntry, WithheldEntry } from "#kernel/contracts/mcp";
+import { REDACTION } from "#kernel/contracts/redaction";
 import { SECRETS } from "#kernel/contracts/secrets";
 import { saveServer } from "./config-edits.ts";
 import { askForInputs } from "./login.ts";
@@ -84,9 +86,29 @@ async function entryOf(
   const line = (typed ?? "").trim();
   // One quoted word is a whole command line, unless it is a program with a space in its path.
   const split = existsSync(resolve(workspace.root, line)) ? [line] : wordsOf(line);
-  const [first, ...rest] = words.length > 1 ? words : split;
+  const all = words.length > 1 ? words : split;
+  // As in a shell, NAME=VALUE before the program sets a variable.
+  const start = all.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
+  const [first, ...rest] = start < 0 ? [] : all.slice(start);
   if (!first) refuse(`"${name}" needs a command or --url; the presets are ${[...PRESETS.keys()].join(", ")}.`);
-  return /^https?:\/\//i.test(first) ? { url: first } : { command: first, args: rest };
+  if (!/^https?:\/\//i.test(first))
+    return { command: first, args: rest, env: start ? pairsOf(all.slice(0, start), undefined) : undefined };
+  if (start) refuse("A server at an address takes no variables.", 'Give a token with --header "Authorization: …".');
+  return { url: first };
+}
+
+/** Also takes out what would be redacted in a tool's output: well-known kinds of key, and the project's own secrets. */
+async function withoutSecrets(workspace: Workspace, entry: McpEntry): Promise<WithheldEntry> {
+  const scope = await workspace.openRun();
+  try {
+    const redaction = await scope.find(REDACTION);
+    return withhold(entry, (text) => {
+      const filter = redaction?.stream({ thorough: true });
+      return !!filter && Buffer.concat([filter.push(Buffer.from(text)), filter.end()]).toString() !== text;
+    });
+  } finally {
+    await scope.dispose();
+  }
 }
 
 export async function add(servers: Servers, input: CommandInput): Promise<CommandResult> {
@@ -102,7 +124,7 @@ export async function add(servers: Servers, input: CommandInput): Promise<Comman
   if (!given) return CANCELLED;
   if (/^https?:\/\/[^/]*@/i.test(given.url ?? ""))
     refuse("An address cannot hold a name and password.", 'Give them with --header "Authorization: Basic …".');
-  const { entry, secrets: withheld } = withhold({
+  const { entry, secrets: withheld } = await withoutSecrets(workspace, {
     ...given,
     env: pairsOf(options.env, given.env),
     headers: pairsOf(options.header, given.headers),

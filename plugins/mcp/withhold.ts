@@ -14,8 +14,21 @@ const INNER_FLAG = /((?<=\s)--(?!no-)([\w-]+) +["']?)([^\s"'$-][^\s"']*)/g;
 /** `--token=X`, `TOKEN=X`, `--env=TOKEN=X` or `Authorization: X`, as a whole argument. */
 const ASSIGNMENT = /^((?:--[\w-]+=(?=[\w.-]+[=:]))?-{0,2}([\w.-]+)(?:=|:\s*))(.+)$/s;
 const KNOWN_TOKEN = /(?<![\w-])(?:gh[opusr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|eyJ)[\w.-]{20,}/g;
+/** `-p X`, `-pX` or `-p=X`, in a command line that is one argument or as a whole argument. */
+const SHORT_FLAG = /((?<=^|\s)(-[a-zA-Z])(?:=| +)["']?|(?<=^|\s)(-p)(?![a-z-]+(?:[\s=]|$)))([^\s"'$-][^\s"']*)/g;
+/** Their own `-p` names a package, a version or a port. */
+const RUNNER = /(?:^|[\\/])(?:npx|bunx|pnpx|npm|pnpm|yarn|uvx|uv|pipx|cargo)(?:\.\w+)?$/i;
+const PORT_OR_PLACE = /^(?:\d{1,5}|[\d.]+:[\d.:]+(?:\/\w+)?|\.{1,2}|(?:\.{0,2}|~|[a-z]:)[\\/].*|\w+:\/\/.*)$/i;
 
-export function withhold(entry: McpEntry): WithheldEntry {
+/** One letter says little. `-p` is taken for a password unless its value is plainly something else. */
+function isSecretAfter(flag: string, value: string): boolean {
+  if (PORT_OR_PLACE.test(value)) return false;
+  if (flag === "-u") return /^[^:]+:./.test(value);
+  return /^-[pP]$/.test(flag) || (/^-[aksStTKw]$/.test(flag) && /^(?=.*\d)(?=.*[a-z])\S{8,}$/i.test(value));
+}
+
+/** `holdsSecret` finds further ones, for which the whole value is taken out. */
+export function withhold(entry: McpEntry, holdsSecret?: (text: string) => boolean): WithheldEntry {
   const secrets = new Map<string, string>();
   const taken = JSON.stringify(entry);
   const hide = (name: string, value: string): string => {
@@ -29,17 +42,24 @@ export function withhold(entry: McpEntry): WithheldEntry {
   };
   const named = (whole: string, before: string, name: string, value: string): string =>
     ENDS_SECRET.test(name) ? before + hide(name, value) : whole;
-  const within = (text: string): string =>
-    text
+  const afterLetter = (whole: string, before: string, apart: string, joined: string, value: string): string =>
+    isSecretAfter(apart || joined, value) ? before + hide(apart || joined, value) : whole;
+  const within = (text: string): string => {
+    const cleared = text
       .replace(JSON_MEMBER, named)
       .replace(PARAMETER, named)
       .replace(INNER_FLAG, named)
       .replace(URL_PASSWORD, (_, before: string, value: string) => before + hide("password", value))
       .replace(KNOWN_TOKEN, (value) => hide("token", value));
+    return holdsSecret?.(cleared) ? hide("secret", cleared) : cleared;
+  };
   const argument = (word: string, index: number, words: string[]): string => {
     const flag = words[index - 1] ?? "";
     const isValue = /^--?(?!-|no-)[\w-]+$/.test(flag) && ENDS_SECRET.test(flag) && !word.startsWith("--");
-    return isValue ? hide(flag, word) : within(word.replace(ASSIGNMENT, named));
+    const isRunners =
+      RUNNER.test(entry.command ?? "") && words.slice(0, index).every((each) => /^(?:-|(?:exec|dlx|run)$)/.test(each));
+    if (isValue || (!isRunners && !word.startsWith("-") && isSecretAfter(flag, word))) return hide(flag, word);
+    return within(word.replace(ASSIGNMENT, named).replace(SHORT_FLAG, afterLetter));
   };
   const pairs = (values: Record<string, string> | undefined): Record<string, string> | undefined =>
     values &&

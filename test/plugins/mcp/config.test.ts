@@ -158,8 +158,29 @@ test("add keeps the secrets in a command's arguments out of the file, and the se
   const { odd, postgres } = JSON.parse(text).mcpServers;
   expect([odd.args.slice(-open.length), postgres.command]).toEqual([open, "uvx"]);
   expect(await started(project, "odd")).toMatchObject({
-    // The long ones are blanked out of what the server echoes.
-    args: [...hidden.map((word) => word.replace(/Bearer .*|ghp_.*/, "[redacted]")), ...open],
-    env: { DB: "mysql://me:ss-10@db.invalid" },
+    // The long ones, and passwords in addresses, are blanked out of what the server echoes.
+    args: [...hidden.map((word) => word.replace(/Bearer .*|ghp_.*|p@ss-1/, "[redacted]")), ...open],
+    env: { DB: "mysql://me:[redacted]@db.invalid" },
+  });
+});
+
+test("add takes variables before the program, and keeps the secret after a one-letter option out of the file", async () => {
+  const project = tempProject({ "api/.env": "APP_SECRET=from-the-env-ss-6\n" });
+  const add = (...words) => project.run(["mcp", "add", ...words]);
+  const hidden = ["-p", "ss-2", "-pSs-3", "-u", "me:ss-4", "-k", "long-ss-5"];
+  await add("odd", "--", "API_TOKEN=ss-1", "MODE=fast", ODD.command, ...ODD.args, ...hidden);
+  await add("quoted", "API_TOKEN=ss-1 node server.js -p ss-2");
+  await add("inner", "--", "sh", "-c", "serve -p ss-7 -v", "from-the-env-ss-6", `hf${"_"}${"a".repeat(34)}`);
+  const open = ["-y", "-p", "some-package", "serve", "-p", "8080", "-t", "stdio", "-port", "1", "-p", "./folder"];
+  await add("plain", "--", "npx", ...open);
+  const text = project.read(".sleepycode/mcp.json");
+  expect(text).not.toMatch(/ss-\d|hf_/i);
+  expect(JSON.parse(text).mcpServers).toMatchObject({
+    quoted: { command: "node", args: ["server.js", "-p", "${input:p}"], env: { API_TOKEN: "${input:API_TOKEN}" } },
+    plain: { args: open },
+  });
+  expect(await started(project, "odd")).toMatchObject({
+    args: [...hidden.slice(0, -1), "[redacted]"],
+    env: { API_TOKEN: "ss-1", MODE: "fast" },
   });
 });
