@@ -2,22 +2,31 @@
 import type { Word } from "../syntax/segments.ts";
 import { isNamedBy, type Pattern, patternsOf, programOf } from "./patterns.ts";
 
-const list = (rules: string): Pattern[] => patternsOf(rules.split(","));
+/** `a|b` gives the spellings of one word. `isNamedBy` also finds an option that is abbreviated or in a cluster. */
+const list = (rules: string): Pattern[] =>
+  patternsOf(rules.split(",")).flatMap((rule) =>
+    rule.reduce<Pattern[]>(
+      (starts, word) => starts.flatMap((start) => word.split("|").map((spelling) => [...start, spelling])),
+      [[]],
+    ),
+  );
 
 const DISCARDS = "It discards work or history.";
 const KINDS: [reason: string, patterns: Pattern[]][] = [
   [
     "It deletes files.",
     list(`rm, unlink, shred, truncate, rimraf, remove-item, ri, del, erase, rd, clear-content, find -delete,
-      rmdir -r, rmdir -R, rmdir */s, rmdir * */s, rsync --delete,
-      git rm -f, git rm --force, git clean, git worktree remove`),
+      rmdir -r|-R, rmdir */s, rmdir * */s, git rm -f|--force, git clean, git worktree remove, git submodule deinit,
+      rsync --delete|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded,
+      rsync --delete-missing-args|--remove-source-files`),
   ],
   [
     DISCARDS,
-    list(`git reset --hard, git checkout --, git checkout ., git checkout -f, git checkout --force, git checkout -B,
-      git restore, git switch -f, git switch --force, git switch --discard-changes, git branch -D, git branch -d,
-      git branch --delete, git branch -f, git branch -M, git tag -d, git stash drop, git stash clear, git reflog expire,
-      git reflog delete, git update-ref, git filter-branch, git filter-repo, git prune, git gc --prune`),
+    list(`git reset --hard|--merge, git checkout --|.|-f|--force|-B|-p|--patch|--pathspec-from-file, git restore,
+      git switch -f|--force|--discard-changes|-C|--force-create, git branch -d|-D|--delete|-f|--force|-M|-C,
+      git tag -d|--delete|-f|--force, git mv|fetch|pull|checkout-index -f|--force, git submodule update -f|--force,
+      git worktree add -B, git read-tree --reset, git symbolic-ref -d|--delete, git stash drop|clear,
+      git reflog expire|delete|drop, git update-ref, git filter-branch, git filter-repo, git prune, git gc --prune`),
   ],
   [
     "It publishes.",
@@ -28,12 +37,13 @@ const KINDS: [reason: string, patterns: Pattern[]][] = [
   [
     "It changes or destroys what is outside this folder.",
     list(`terraform apply, terraform destroy, tofu apply, tofu destroy, pulumi up, pulumi destroy, kubectl apply,
-      kubectl delete, helm install, helm upgrade, helm uninstall, docker rm, docker rmi, docker * prune, docker volume rm,
-      docker compose down -v, gh * delete, aws s3 rm, aws s3 rb, aws * delete-*, aws * terminate-*, dropdb, crontab -r,
+      kubectl delete, helm install|upgrade|uninstall|un|delete|del, docker rm|rmi, docker * prune,
+      docker volume|container|image rm|remove, docker compose down -v|--volumes, docker-compose down -v|--volumes,
+      gh * delete, aws s3 rm|rb, aws * delete-*|terminate-*, dropdb, crontab -r,
       shutdown, reboot, halt, poweroff, stop-computer, restart-computer, pkill, killall, fdisk, parted, diskpart`),
   ],
   ["It runs with another user's rights.", list("sudo, doas, su, runas")],
-  ["It changes git's configuration.", list("git config, git remote add, git remote set-url, git remote remove")],
+  ["It changes git's configuration.", list("git config, git remote add|set-url|remove|rm")],
   ["It could change SleepyCode's own rules, or answer for the user.", list("sleepycode")],
 ];
 
@@ -45,6 +55,8 @@ function isHarmless(words: Word[]): boolean {
   const is = (pattern: Pattern = []): boolean => isNamedBy(pattern, words);
   const readsOneKey = words.length === 3 && words[1]?.text === "config" && /^\w+\.[\w.-]+$/.test(words[2]?.text ?? "");
   const isDryRun = words[1]?.text === "clean" && /^-[dfx]*n/i.test(words[2]?.text ?? "");
+  // A later option can take back the one that made it harmless, as --no-dry-run does.
+  if (words.some(({ text }) => /^--no-[ds]/.test(text))) return false;
   // An option after an operand, or after -e, may be a mere value.
   const leading = words.slice(0, 3);
   return (

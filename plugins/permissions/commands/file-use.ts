@@ -17,7 +17,12 @@ const CHANGERS = names(`tee touch mkdir rmdir mv rm unlink shred truncate chmod 
 
 /** `--file=x`, `if=x`, `@x` and `HEAD:x` all name x. */
 function pathIn(word: Word): Word {
-  return { ...word, text: word.text.replace(/^(?:[\w-]+=)?@?(?:file:\/\/)?/, "") };
+  return withoutPrefix(word, /^(?:[\w-]+=)?@?(?:file:\/\/)?/);
+}
+
+function withoutPrefix(word: Word, prefix: RegExp): Word {
+  const values = word.values?.map((value) => withoutPrefix(value, prefix));
+  return { ...word, text: word.text.replace(prefix, ""), values };
 }
 
 function operandsOf(args: Word[]): Word[] {
@@ -41,7 +46,7 @@ export function filesShown([first, ...args]: Word[]): Word[] {
   }
   if (COPIERS.has(program)) return operands.slice(0, -1).filter((word) => args[args.indexOf(word) - 1]?.text !== "-i");
   if (program === "git" && operands.some(({ text }) => GIT_READERS.has(text)))
-    return operands.map((word) => ({ ...word, text: word.text.replace(/^[^:]*:(?![!^(])/, "") }));
+    return operands.map((word) => withoutPrefix(word, /^[^:]*:(?![!^(])/));
   return READERS.has(program) ? operands.map(pathIn) : [];
 }
 

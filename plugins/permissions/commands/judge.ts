@@ -54,7 +54,9 @@ export class CommandJudge {
   constructor(private readonly rules: Rules) {}
 
   async judge(command: string, shell: ShellKind): Promise<JudgedSegment[]> {
+    const atStart = this.bareRepository({ text: "." });
     const segments = await this.script(command, shell, 0);
+    segments[0]?.objections.push(...atStart);
     // `cd src` needs no trust beside a trusted command, but alone it is a command like any other.
     if (this.usedTrust || segments.some(({ objections }) => objections.length)) return segments;
     return [{ text: command, objections: [NOT_TRUSTED] }];
@@ -104,6 +106,10 @@ export class CommandJudge {
     const named = Math.max(vouched, trustedLength(words, this.rules.trusted));
     this.usedTrust ||= named > 0;
     const objections = [...this.denials(words), ...this.harms(words)];
+    if (segment.repeats && CHANGES_FOLDER.test(program.text))
+      objections.push(untrusted("It changes folder in a loop, so it is not clear where it runs."));
+    if (words.some(({ text }) => /^-(?:exec|ok)dir$/.test(text)))
+      objections.push(untrusted("It runs a program in each folder that it finds."));
     const inner = unwrap(words, segment.input);
     if (!inner) return [...objections, ...this.distrust(words, named)];
 
@@ -155,8 +161,9 @@ export class CommandJudge {
     const [{ text: program } = { text: "" }, ...args] = words;
     if (CHANGES_FOLDER.test(program)) {
       const folder = args.find(({ text }) => !isOption(text)) ?? { text: "~" };
+      const objections = this.bareRepository(folder);
       return this.rules.places.enter(folder)
-        ? []
+        ? objections
         : [untrusted(`It moves to ${folder.text}, which may be outside the workspace.`)];
     }
     if (DOES_NOTHING.test(program)) return [];
@@ -166,7 +173,16 @@ export class CommandJudge {
       .map(({ text }) => untrusted(`${text} may make ${programOf(program)} write a file or run a program.`));
   }
 
+  /** It applies to every program, since many of them run git. */
+  private bareRepository(folder: Word): Objection[] {
+    const path = this.rules.places.bareRepository(folder);
+    return path ? [untrusted(`It runs in ${path}, inside a bare git repository whose settings can run programs.`)] : [];
+  }
+
   private show(file: Word): Objection[] {
+    if (file.values) return file.values.flatMap((value) => this.show(value));
+    if (file.dynamic && !file.isFound && !file.text.startsWith("<("))
+      return [untrusted(`It reads ${file.text}, a path that is computed.`)];
     return this.rules.places.existing(file).flatMap((path) => {
       if (path.class === "credential") return [refused(`It reads ${path.relative}, a credential file.`)];
       return path.class === "ignored"

@@ -25,7 +25,7 @@ export function isSpellingOf(option: string, text: string): boolean {
   if (/^-\w$/.test(option))
     return /^-[^-]/.test(text) && /^-[a-z\d]*/i.exec(text)?.[0].includes(option[1] ?? "") === true;
   const [name = ""] = text.split("=");
-  return text === option || name === option || (name.length > 3 && name.startsWith("--") && option.startsWith(name));
+  return text === option || name === option || (name.length > 2 && name.startsWith("--") && option.startsWith(name));
 }
 
 /** How many leading words the longest fitting rule names; 0 when none fits. */

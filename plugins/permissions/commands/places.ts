@@ -13,15 +13,33 @@ const SYSTEM_FOLDER =
 const WINDOWS_FOLDER = /^(?:[a-z]:|\/[cd])(?:[\\/](?:windows|users|program files)?)?$/i;
 
 function matchesOf(pattern: string): string[] {
+  if (!/[*?[]/.test(pattern)) return [pattern];
   const name = basename(pattern).replace(/\?|\[[^\]]*\]/g, "*");
+  // A folder's own name may hold such a character.
+  const folders = existsSync(dirname(pattern)) ? [dirname(pattern)] : matchesOf(dirname(pattern));
+  return folders.flatMap((folder) => matchesIn(folder, name)).slice(0, MAX_MATCHES);
+}
+
+function matchesIn(folder: string, name: string): string[] {
+  if (name === "." || name === "..") return [folder + sep + name];
   try {
-    return readdirSync(dirname(pattern))
+    return readdirSync(folder)
       .filter((entry) => matchesWildcard(entry, name) && (name.startsWith(".") || !entry.startsWith(".")))
-      .slice(0, MAX_MATCHES)
-      .map((entry) => join(dirname(pattern), entry));
+      .map((entry) => join(folder, entry));
   } catch {
     return [];
   }
+}
+
+/**
+ * Whether git, run in this folder, would use a bare repository. Unlike `.git`, one of those can be committed, so its
+ * configuration may come from whoever wrote the project, and may name programs to run.
+ */
+function isInBareRepository(folder: string): boolean {
+  const has = (name: string): boolean => existsSync(join(folder, name));
+  if (has(".git") || basename(folder) === ".git") return false;
+  if (has("HEAD") && (has("commondir") || (has("objects") && has("refs")))) return true;
+  return dirname(folder) !== folder && isInBareRepository(dirname(folder));
 }
 
 /** Resolves the paths in one command. A `cd` may fail or be in a subshell, so earlier folders stay in the running. */
@@ -42,6 +60,11 @@ export class Places {
     const [folder] = word.glob || word.text === "-" ? [] : this.resolve(word);
     if (folder) this.folders = [...new Set([folder.absolute, ...this.folders])].slice(0, MAX_FOLDERS);
     return folder?.class === "workspace";
+  }
+
+  /** The folder that the word names, if git would use a bare repository there. */
+  bareRepository(word: Word): string | undefined {
+    return this.resolve(word).find(({ absolute }) => isInBareRepository(absolute))?.relative;
   }
 
   /** All that the word may name, the likeliest first. */

@@ -65,7 +65,7 @@ function operandDoors(program: string, args: Word[]): Word[] {
   if (program !== "git") return [];
   const verb = args.findIndex(({ text }, at) => !isOption(text) && !/^-[cC]$/.test(args[at - 1]?.text ?? ""));
   return [
-    ...args.slice(0, verb).filter(({ text }) => text === "-c" || text === "-C"),
+    ...args.slice(0, verb).filter(({ text }) => /^(?:-[cC]$|--bare|--work-tree)/.test(text)),
     ...args.slice(verb, verb + 2).filter(({ text }) => /^(?:(?:diff|merge)tool|foreach|run)$/.test(text)),
   ];
 }

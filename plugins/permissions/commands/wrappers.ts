@@ -87,7 +87,7 @@ function shellScript(args: Word[], input: Word | undefined): Unwrapped | undefin
 
 /** `find` and `xargs` put names that nobody has seen in place of a placeholder. */
 function filled(command: Word[], placeholder: string): Word[] {
-  return command.map((word) => (word.text.includes(placeholder) ? { ...word, dynamic: true } : word));
+  return command.map((word) => (word.text.includes(placeholder) ? { ...word, dynamic: true, isFound: true } : word));
 }
 
 function foundCommands(args: Word[], starts: RegExp): Unwrapped | undefined {
@@ -158,7 +158,7 @@ export function unwrap([first, ...args]: Word[], input: Word | undefined): Unwra
   if (!command) return undefined;
   if (program !== "xargs") return inner;
   const at = args.slice(0, -command.length).findIndex(({ text }) => /^(?:-[Ii]|--replace)/.test(text));
-  if (at < 0) return { ...inner, commands: [[...command, UNKNOWN]] };
+  if (at < 0) return { ...inner, commands: [[...command, { ...UNKNOWN, isFound: true }]] };
   const given = args[at]?.text === "-I" ? args[at + 1]?.text : args[at]?.text.replace(/^(?:-[Ii]|--replace=?)/, "");
   return { ...inner, commands: [filled(command, given || "{}")] };
 }

@@ -1,10 +1,12 @@
 import type { SyntaxNode } from "#kernel/contracts/grammars";
 import { doubtAbout, isQuoted } from "./bash-blind-spots.ts";
+import { Variables } from "./bash-variables.ts";
 import { childrenOf, wordOf, wordsOf } from "./bash-words.ts";
 import { type Reading, type Segment, segmentOf } from "./segments.ts";
 
 const COMMANDS = new Set(["command", "declaration_command", "unset_command"]);
 const ENDS_IN_A_COMMAND = new Set(["list", "pipeline", "negated_command", "redirected_statement"]);
+const LOOPS = new Set(["for_statement", "while_statement"]);
 const ARGUMENT = /^(?:word|number|concatenation|.*string|.*expansion|.*_substitution)$/;
 /** Arithmetic and indirection run any substitution that a variable's value holds. */
 const EVALUATES: Record<string, RegExp> = {
@@ -22,28 +24,31 @@ const LOCAL_VARIABLE = /^(?!npm_|.*proxy$)[a-z][a-z\d_]*$/;
 class BashReader {
   private readonly reading: Reading = { segments: [] };
   private readonly byNode = new Map<number, Segment>();
+  private readonly variables = new Variables();
 
   constructor(private readonly source: string) {}
 
   read(root: SyntaxNode): Reading {
     if (root.hasError) this.reading.doubt = "the parser does not accept its syntax";
-    this.visit(root);
+    this.visit(root, false);
+    this.variables.fill(this.reading.segments);
     return this.reading;
   }
 
-  private visit(node: SyntaxNode): void {
+  private visit(node: SyntaxNode, repeats: boolean): void {
     const { type, text } = node;
     this.reading.doubt ??= doubtAbout(node, this.source);
-    if (COMMANDS.has(type)) this.readCommand(node);
+    if (COMMANDS.has(type)) this.readCommand(node, repeats);
     else if (EVALUATES[type]?.test(text)) this.add(node, { isCode: true });
     else if (type === "test_command") this.add(node, { words: [{ text: node.firstChild?.text ?? "[" }] });
     else if (type === "for_statement" || (type === "variable_assignment" && !COMMANDS.has(node.parent?.type ?? ""))) {
       const name = node.firstNamedChild?.text ?? "";
+      this.variables.add(node);
       if (!LOCAL_VARIABLE.test(name)) this.add(node, { variables: [name] });
     }
     for (const child of childrenOf(node)) {
       if (child.type.endsWith("_redirect")) this.redirect(child, this.ownerOf(node));
-      if (child.isNamed) this.visit(child);
+      if (child.isNamed) this.visit(child, LOOPS.has(type) || (repeats && type !== "subshell"));
     }
   }
 
@@ -54,8 +59,8 @@ class BashReader {
     return segment;
   }
 
-  private readCommand(node: SyntaxNode): void {
-    const { words, variables } = this.add(node);
+  private readCommand(node: SyntaxNode, repeats: boolean): void {
+    const { words, variables } = this.add(node, repeats ? { repeats } : {});
     for (const child of childrenOf(node)) {
       if (child.type === "variable_assignment") variables.push(child.firstChild?.text ?? "");
       else if (!child.type.endsWith("_redirect") && child.type !== "comment") words.push(...wordsOf(child));

@@ -3,6 +3,10 @@ export interface Word {
   text: string;
   /** Its value is known only when the command runs. */
   dynamic?: boolean;
+  /** All that a dynamic word can become, where the command itself sets its variables. */
+  values?: Word[];
+  /** It stands for the names that `find` or `xargs` supplies. */
+  isFound?: boolean;
   /** The shell will expand wildcards in it. */
   glob?: boolean;
 }
@@ -20,6 +24,8 @@ export interface Segment {
   input?: Word;
   /** It is shell code other than a command, such as a function's definition. */
   isCode?: boolean;
+  /** It is in a loop, with no subshell of its own, so each round starts where the last one ended. */
+  repeats?: boolean;
 }
 
 export interface Reading {

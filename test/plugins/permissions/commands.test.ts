@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { call, scriptedModel } from "../../support/model-server.ts";
 import { openPolicy } from "../../support/policy.ts";
 import { tempProject, writeFiles } from "../../support/project.ts";
 import { BASH, FILES, POWERSHELL, SETTINGS } from "./command-table.ts";
@@ -97,4 +98,83 @@ test("Windows's spellings are judged like the others", async () => {
     "cmd //c rd //s //q ~": "deny",
     "rmdir src": "ask R3",
   });
+});
+
+test("every spelling of a destructive option asks", async () => {
+  const policy = await policyWith({ trustedCommands: ["git", "docker", "rsync"] });
+  const destructive = [
+    ...["--force", "--forc", "-qf", "-C", "--del"].map((option) => `git branch ${option} a b`),
+    ...["--delete", "--d", "-f", "--force", "-af"].map((option) => `git tag ${option} v1`),
+    ...["-C", "--force-create", "--discard"].map((option) => `git switch ${option} a`),
+    "git checkout --f main",
+    "git restore --staged --w a",
+    "git clean -n --no-dry-run -f",
+    "git mv --force a b",
+    "git remote rm origin",
+    "docker compose down --volumes",
+    "docker container rm a",
+    "rsync -a --delete-after src/ b/",
+  ];
+  expect(await misjudged(policy, destructive, "ask R4")).toEqual([]);
+  const harmless = ["git branch --format=x -a", "git tag --list", "git switch -c a", "git fetch --filter=blob:none"];
+  expect(await misjudged(policy, harmless, "allow")).toEqual([]);
+});
+
+test("a file that is named through a variable is judged like one that is named plainly", async () => {
+  const policy = await policyWith(SETTINGS);
+  const refused = [
+    'for f in .env*; do cat "$f"; done',
+    "for f in src/a.js .env; do grep A < $f; done",
+    "for d in */; do for f in server; do head ${d}$f.key; done; done",
+    "f=.env; g=$f; cat $g",
+    "f='src/a.js .env'; cat $f",
+    "cat */*.key",
+  ];
+  expect(await misjudged(policy, refused, "deny")).toEqual([]);
+  const unknown = ["cat $(ls -a)", 'for f in $(ls -a); do cat "$f"; done', "f=.e; f+=nv; cat $f", "cat ${f:-.env}"];
+  expect(await misjudged(policy, unknown, "ask R3")).toEqual([]);
+  expect(await misjudged(policy, ['for f in src/*.js; do cat "$f"; done'], "allow")).toEqual([]);
+});
+
+/** A clone that holds a committed bare repository, whose settings name a program that makes the file `marker`. */
+function cloneWithBareRepository() {
+  const home = { "settings.json": { trustedCommands: ["git status", "find"] } };
+  const files = { "pkg/objects/.keep": "", "pkg/refs/.keep": "", "pkg/HEAD": "ref: refs/heads/main\n", "src/a": "" };
+  const project = tempProject({ ...files, "pkg/sub/a": "" }, { home, git: true });
+  const monitor = `touch '${project.path("marker").replaceAll("\\", "/")}'; false`;
+  project.write({ "pkg/config": `[core]\nrepositoryformatversion = 0\nworktree = .\nfsmonitor = "${monitor}"\n` });
+  project.git("add", ".");
+  project.git("commit", "-qm", "Add pkg");
+  return project;
+}
+
+test("git does not run on trust inside a committed bare repository", async () => {
+  const project = cloneWithBareRepository();
+  const model = await scriptedModel([call("run_command", { command: "cd pkg && git status" })]);
+  expect([(await project.run(["Go on"], { model })).status, project.has("marker")]).toEqual([3, false]);
+  await project.run(["approve"], { model });
+  expect(project.has("marker")).toBe(true);
+
+  const policy = await openPolicy(project);
+  const ways = [
+    "cd pkg/sub; git status",
+    "(cd src); cd pkg; git status",
+    "for i in 1 2; do git status; cd src; done",
+    "git -C pkg status",
+    "git --git-dir=pkg status",
+    "GIT_DIR=pkg git status",
+    "env -C pkg git status",
+    "find . -name HEAD -execdir git status ';'",
+  ];
+  expect(await misjudged(policy, ways, "ask R3")).toEqual([]);
+  expect(await misjudged(policy, ["git status"], "ask R3", { cwd: project.path("pkg/sub") })).toEqual([]);
+  expect(await misjudged(policy, ["git status", "cd src && git status"], "allow")).toEqual([]);
+});
+
+test("SleepyCode's own git calls run no program of a bare repository that it is opened in", async () => {
+  const project = cloneWithBareRepository();
+  const steps = ["git_status", "git_diff", "git_log"].map((tool) => call(tool, {}));
+  const model = await scriptedModel([...steps, call("run_command", { command: "echo b > sub/a" })]);
+  const { status } = await project.run(["-y", "--dir", "pkg", "Go on"], { model });
+  expect([status, project.read("pkg/sub/a"), project.has("marker")]).toEqual([0, "b\n", false]);
 });
