@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { columns, formatProblem, saveFile, SleepyError } from "#kernel/api";
-import { AGENTS } from "#kernel/contracts/agents";
+import { AGENTS, type Agents } from "#kernel/contracts/agents";
 import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
-import { HOST } from "#kernel/contracts/kernel";
+import { HOST, type Workspace } from "#kernel/contracts/kernel";
 import type { Problem } from "#kernel/contracts/problems";
+import { RESTRICTIONS } from "#kernel/contracts/restrictions";
 
 const lineOf = (problem: Problem): string => `${problem.severity}: ${formatProblem(problem)}`;
 
@@ -18,8 +19,14 @@ prompt: |
   Say what this agent does differently.
 `;
 
-async function list({ workspace }: CommandInput): Promise<CommandResult> {
+async function checkedAgents(workspace: Workspace): ReturnType<Agents["list"]> {
   const { items, problems } = await (await workspace.get(AGENTS)).list();
+  const ofNames = (await (await workspace.find(RESTRICTIONS))?.problems(workspace, ["agents"])) ?? [];
+  return { items, problems: [...problems, ...ofNames] };
+}
+
+async function list({ workspace }: CommandInput): Promise<CommandResult> {
+  const { items, problems } = await checkedAgents(workspace);
   const rows = items.map(({ name, source, description = "" }) => [
     name,
     source,
@@ -42,7 +49,7 @@ async function list({ workspace }: CommandInput): Promise<CommandResult> {
 }
 
 async function validate({ workspace }: CommandInput): Promise<CommandResult> {
-  const { items, problems } = await (await workspace.get(AGENTS)).list();
+  const { items, problems } = await checkedAgents(workspace);
   const errors = problems.filter(({ severity }) => severity === "error").length;
   return {
     text: [

@@ -1,6 +1,7 @@
 import { formatProblem, messageOf } from "#kernel/api";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Problem } from "#kernel/contracts/problems";
+import { RESTRICTIONS } from "#kernel/contracts/restrictions";
 
 /** The problems of settings, of plugins, and of the files of every point. */
 export async function allProblems(workspace: Workspace): Promise<Problem[]> {
@@ -13,7 +14,8 @@ export async function allProblems(workspace: Workspace): Promise<Problem[]> {
           .catch((error: unknown): Problem[] => [{ path: point, message: messageOf(error), severity: "error" }]),
       ),
   );
-  const problems = [...(await workspace.problems()), ...ofFiles.flat()];
+  const ofNames = (await (await workspace.find(RESTRICTIONS))?.problems(workspace)) ?? [];
+  const problems = [...(await workspace.problems()), ...ofFiles.flat(), ...ofNames];
   return [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
 }
 

@@ -1,10 +1,12 @@
 import { columns, formatProblem } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { HOOKS } from "#kernel/contracts/hooks";
+import { RESTRICTIONS } from "#kernel/contracts/restrictions";
 
 export async function listHooks({ workspace }: CommandInput): Promise<CommandResult> {
   const items = (await workspace.contributions(HOOKS)).map(({ data, source, path }) => ({ ...data, source, path }));
-  const problems = await workspace.problems(HOOKS);
+  const ofNames = (await (await workspace.find(RESTRICTIONS))?.problems(workspace, ["hooks"])) ?? [];
+  const problems = [...(await workspace.problems(HOOKS)), ...ofNames];
   const rows = items.map(({ name = "", on, action, run, enabled, source, path }) => [
     name,
     on,

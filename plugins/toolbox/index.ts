@@ -1,12 +1,14 @@
 import type { PluginContext } from "#kernel/api";
+import { RESTRICTIONS } from "#kernel/contracts/restrictions";
 import type { Run } from "#kernel/contracts/runs";
 import { type Tool, TOOLBOX, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+import { checkRestrictions, problemsOf } from "./restrictions.ts";
 import { LOAD_TOOLS, ToolList } from "./tool-list.ts";
 
 export function activate(context: PluginContext): void {
   const lists = new WeakMap<Run, Promise<ToolList>>();
   const listOf = (run: Run): Promise<ToolList> => {
-    const list = lists.get(run) ?? ToolList.of(run);
+    const list = lists.get(run) ?? checkRestrictions(run).then(() => ToolList.of(run));
     lists.set(run, list);
     return list;
   };
@@ -18,6 +20,7 @@ export function activate(context: PluginContext): void {
     }),
   };
   context.bind(TOOLS, LOAD_TOOLS, loadTools);
+  context.provide(RESTRICTIONS, { problems: (scope, kinds) => problemsOf(scope, kinds) });
   context.provide(TOOLBOX, {
     definitions: async (run) => (await listOf(run)).definitions(),
     // The pipeline is not needed before the first reply, so it stays off the start-up path.

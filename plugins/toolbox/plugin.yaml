@@ -2,7 +2,7 @@ id: toolbox
 apiVersion: 1
 description: The one pipeline that every tool call takes
 main: index.ts
-provides: [toolbox]
+provides: [toolbox, restrictions]
 points:
   tools:
     description: A tool that the model can call
