@@ -1,8 +1,6 @@
-// Tells a key that answers a question from the same key at the start of a message.
+// Tells an answer to a question from the same letters at the start of a message. Only Enter answers.
 import { matchesKey } from "@mariozechner/pi-tui";
 
-/** Longer than the gap between two letters of a word. */
-const PAUSE_MS = 700;
 const WORDS = new Map([
   ["yes", "y"],
   ["no", "n"],
@@ -11,7 +9,6 @@ const WORDS = new Map([
 export class AnswerKeys {
   /** What may still become either an answer or a message. */
   held = "";
-  private pause: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly keys: string[],
@@ -25,17 +22,10 @@ export class AnswerKeys {
   }
 
   press(key: string): void {
-    this.stop();
-    if (matchesKey(key, "enter") && this.meant) return this.to.answer(this.meant);
+    if (matchesKey(key, "enter") && this.meant !== undefined) return this.to.answer(this.meant);
     const typed = this.held + key;
     const couldAnswer = [...this.keys, ...WORDS.keys()].some((word) => word.startsWith(typed.toLowerCase()));
     this.held = couldAnswer ? typed : "";
     if (!couldAnswer) for (const each of [...typed.slice(0, -key.length).split(""), key]) this.to.message(each);
-    // A capital or a whole word reads as the start of a sentence, and so waits for Enter.
-    else if (this.keys.includes(typed)) this.pause = setTimeout(() => this.to.answer(typed), PAUSE_MS);
-  }
-
-  stop(): void {
-    clearTimeout(this.pause);
   }
 }

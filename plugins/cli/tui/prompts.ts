@@ -33,26 +33,24 @@ export class Prompts {
       settled = true;
       screen.requestRender();
     }, SETTLE_MS);
-    let answers: AnswerKeys | undefined;
     // With no editor, stray text still has to go somewhere, or its last letter would answer.
     const stray = new Input();
     stray.onSubmit = () => stray.setValue("");
     return this.ask<string>((answer, beneath) => {
       const message = (key: string): void => (beneath() ?? stray).handleInput(key);
-      const reader = (answers = new AnswerKeys(keys, { answer, message }));
+      const reader = new AnswerKeys(keys, { answer, message });
       const below = (width: number): string[] => {
-        if (reader.held) return [`> ${reader.held}  ${paint("dim", reader.meant ? "Enter answers now." : "")}`];
+        if (reader.held) return [`> ${reader.held}  ${paint("dim", reader.meant ? "Press Enter to answer." : "")}`];
         if (stray.getValue()) return [...stray.render(width), paint("yellow", "That is no answer. Enter clears it.")];
         const editor = beneath()?.render(width);
-        return editor
-          ? [paint("dim", "To write a message instead, keep typing, or start with a space."), ...editor]
-          : [];
+        const hint = `Type a letter, then press Enter.${editor ? " To write a message instead, keep typing." : ""}`;
+        return [...screen.wrap(paint("dim", hint)), ...(editor ?? [])];
       };
       return {
         render: (width) => (settled ? [...screen.wrap(question), ...below(width)] : (beneath()?.render(width) ?? [""])),
         handleInput: (key) => (settled && !stray.getValue() ? reader.press(key) : message(key)),
       };
-    }).finally(() => answers?.stop());
+    });
   }
 
   async confirm(question: string): Promise<boolean> {

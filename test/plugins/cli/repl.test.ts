@@ -44,19 +44,19 @@ describe.runIf(hasTerminal)("the REPL", () => {
     expect(terminal.raw()).not.toMatch(/\x1b\]0;|\x1b\[[23]J/);
   });
 
-  test("shows a coloured diff, takes a note with a rejection, and approves by one key", async () => {
+  test("shows a coloured diff, takes a note with a rejection, and approves by a letter and Enter", async () => {
     const project = tempProject();
     const { terminal, model } = await openRepl(project, [write, write, say("Written.")], [], { NO_COLOR: "" });
     terminal.enter("Write it");
     await terminal.sees(ASKING);
     expect(terminal.text("-e")).toContain("\x1b[32m+new");
-    terminal.press("r");
+    terminal.enter("r");
     await terminal.sees("instead?");
     terminal.enter("try once more");
     await terminal.sees(/rejected[^]*\[y\] yes/);
     expect(model.lastToolResult()).toContain("try once more");
     expect(project.has("a.txt")).toBe(false);
-    terminal.press("y");
+    terminal.enter("y");
     await terminal.sees("Written.");
     expect(project.read("a.txt")).toBe("new\n");
   });
@@ -88,6 +88,22 @@ describe.runIf(hasTerminal)("the REPL", () => {
     terminal.press("Escape");
     await terminal.sees("Stopped.");
     expect(project.has("marker")).toBe(false);
+  });
+
+  test.each([
+    ["y", "ou picked the wrong file"],
+    ["a", " better name, please"],
+  ])("a lone %s and a pause answers nothing, and goes on as a message", async (first, rest) => {
+    const project = tempProject();
+    const { terminal } = await openRepl(project, [write]);
+    terminal.enter("Write it");
+    await terminal.sees(ASKING);
+    terminal.type(first);
+    await terminal.sees(`> ${first}`);
+    await new Promise((resolve) => setTimeout(resolve, 1500));
+    terminal.type(rest);
+    await terminal.sees(first + rest);
+    expect([project.has("a.txt"), project.events("approval")]).toEqual([false, []]);
   });
 
   test("Enter steers the running turn and Tab queues the next", async () => {
@@ -155,7 +171,7 @@ describe.runIf(hasTerminal)("the REPL", () => {
     const project = tempProject({ ".sleepycode/settings.json": { approvalMode: "auto-edits" } });
     const terminal = openTerminal(project);
     await terminal.sees(/settings.json\s+Trust this folder\? \[y\/N\]/);
-    terminal.press("y");
+    terminal.enter("y");
     await terminal.sees("How do you want to connect a model?");
     terminal.press("Escape");
     await terminal.sees("no model · build · approval: auto-edits");
@@ -204,7 +220,7 @@ describe.runIf(hasTerminal)("the REPL", () => {
     terminal.type("maybe not");
     await terminal.sees(/A question is waiting[^]*maybe not/);
     expect(project.has("a.txt")).toBe(false);
-    terminal.press("C-u", "y");
+    terminal.press("C-u", "y", "Enter");
     await terminal.sees("Written.");
   });
 
@@ -275,7 +291,7 @@ describe.runIf(hasTerminal)("the REPL", () => {
     expect(terminal.text()).not.toContain(ASKING);
     await client.leave();
     await terminal.sees(ASKING);
-    terminal.press("y");
+    terminal.enter("y");
     await terminal.sees("Written.");
     expect(project.read("a.txt")).toBe("new\n");
   });
@@ -286,7 +302,7 @@ describe.runIf(hasTerminal)("the REPL", () => {
     expect((await project.run(["Write it"], { model })).status).toBe(3);
     const terminal = openTerminal(project, [], { model });
     await terminal.sees(ASKING);
-    terminal.press("y");
+    terminal.enter("y");
     await terminal.sees("Written.");
     expect(project.read("a.txt")).toBe("new\n");
   });
@@ -305,7 +321,7 @@ describe.runIf(hasTerminal)("one task in a terminal", () => {
     terminal.type("not today");
     await terminal.sees(/not today[^]*That is no answer/);
     expect(project.has("a.txt")).toBe(false);
-    terminal.press("Enter", "y");
+    terminal.press("Enter", "y", "Enter");
     await terminal.sees("Something else");
     terminal.press("Down", "Enter");
     await terminal.exits(0);
@@ -343,7 +359,7 @@ describe.runIf(hasTerminal)("one task in a terminal", () => {
     await terminal.sees("Key:");
     terminal.enter("hunter2");
     await terminal.sees("Sure? [y/N]");
-    terminal.press("y");
+    terminal.enter("y");
     await terminal.exits(0);
     expect(terminal.text()).toContain("length 7 true");
     expect(terminal.raw()).toContain("50% Halfway");
