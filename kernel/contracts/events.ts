@@ -50,6 +50,25 @@ export interface RunOutcome {
   status: "done" | "failed" | "paused" | "cancelled";
   /** Why it failed or paused. */
   error?: ErrorRecord;
+  /** The result in the words of the run's owner, if it was handed to one. It is not logged. */
+  report?: { text: string; json: unknown };
+}
+
+/** The rules that a run works under. Whoever resumes it can only tighten them. */
+export interface RunTerms {
+  /** The policy settings that are not at their defaults, such as the mode, the sandbox and the limits. */
+  settings: SettingOverrides;
+  /** Those of them that were given for this run alone, and are in no settings file. */
+  given?: string[];
+  /** Further agents whose limits bind it, because the user picked another agent before it ended. */
+  agents?: string[];
+}
+
+/** What started a run and has more to do after it, such as a scheduled task. */
+export interface RunOwnerRef {
+  /** The name of a contribution to `runOwners`. */
+  kind: string;
+  id: string;
 }
 
 /** What the log stores, by event type. A domain's contract adds its own by merging into this interface. */
@@ -61,7 +80,20 @@ export interface EventData {
   assistant: Omit<ModelReply, "finish"> & { finish: ModelReply["finish"] | "cancelled" };
   /** A call that a plugin makes after a reply, such as a check of the edits. The model sees neither it nor its result. */
   "own-call": { call: ToolCall };
-  "run-start": { agent: string; model: string; approvalMode: string };
+  "run-start": {
+    agent: string;
+    model: string;
+    /** The host name of the model's server, where the user sets its address. */
+    server?: string;
+    approvalMode: string;
+    /** Absent in the logs of 0.1.0. */
+    terms?: RunTerms;
+    owner?: RunOwnerRef;
+    /** After an approval: the `run-start` from which its steps and cost are counted. */
+    countsFrom?: number;
+  };
+  /** The user tightened the terms during the run. These replace those before. */
+  terms: RunTerms;
   "run-end": RunOutcome;
   "approval-request": ApprovalRequest;
   approval: Decision & { callId: string; fingerprint: string };
@@ -84,8 +116,8 @@ export interface EventData {
   question: Question;
   queued: UserInput & { id: string; steer: boolean };
   unqueued: { id: string };
-  /** Settings chosen for this thread, such as its model. */
-  choices: { values: SettingOverrides };
+  /** Settings chosen for this thread, such as its model. `picked` names those that the user has just chosen. */
+  choices: { values: SettingOverrides; picked?: string[] };
   /** The conversation goes on from just after event `to`. To take a rewind back, rewind to the event before it. */
   rewind: { to: number };
   notice: { level: "info" | "warning"; text: string };

@@ -173,6 +173,12 @@ export interface Model {
   /** `provider/id`. */
   readonly name: string;
   readonly info: ModelInfo;
+  /** The host name in its address, where the user sets that. */
+  readonly server?: string;
+  /** Opened for a run, it is the thread's earlier model, because the configured one is now another provider's. */
+  readonly isKept?: boolean;
+  /** Opened for a run: what to tell the user, if the thread changes provider or does not follow the settings. */
+  readonly notice?: string;
   /** Asks the server about the model and remembers the answer. Absent where the provider cannot. */
   inspect?(signal: AbortSignal): Promise<Facts>;
   /** One vector for each text. Absent where the provider cannot. */

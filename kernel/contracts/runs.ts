@@ -1,5 +1,5 @@
 import type { Agent } from "./agents.ts";
-import type { LiveEvent, Question, RunOutcome, UserInput } from "./events.ts";
+import type { EventOf, LiveEvent, Question, RunOutcome, UserInput } from "./events.ts";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Scope } from "./kernel.ts";
 import type { ModelReply, ToolCall } from "./models.ts";
@@ -8,7 +8,7 @@ import type { Thread, ThreadWriter } from "./threads.ts";
 import type { Point, Token } from "./tokens.ts";
 import type { ApprovalMode, ApprovalRequest, Decision, Effect } from "./tools.ts";
 
-/** One stretch of work on a thread, under its lock, with a fixed set of plugins and settings. */
+/** One stretch of work on a thread, under its lock, with a fixed set of plugins. Its policy can only tighten. */
 export interface Run {
   readonly thread: Thread;
   readonly log: ThreadWriter;
@@ -17,6 +17,10 @@ export interface Run {
   /** The part of `settings` that the session chose. Subagents inherit it. */
   readonly overrides: SettingOverrides;
   readonly agent: Agent;
+  /** Every agent whose limits bind it: its own, one that it had or was given later, and those of the runs above it. */
+  readonly limitedBy: readonly Agent[];
+  /** For a run that goes on after an approval, the start from which its steps and cost are counted. */
+  readonly countsFrom: EventOf<"run-start"> | undefined;
   /** The setting, or the agent's or parent's mode where that is stricter. */
   readonly approvalMode: ApprovalMode;
   readonly signal: AbortSignal;

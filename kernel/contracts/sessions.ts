@@ -1,8 +1,9 @@
-import type { LiveEvent, PlanStep, Question, RunOutcome, ThreadEvent, UserInput } from "./events.ts";
+import type { LiveEvent, PlanStep, Question, RunOutcome, RunOwnerRef, ThreadEvent, UserInput } from "./events.ts";
+import type { Ordered } from "./generated/ordered.ts";
 import type { Run } from "./runs.ts";
 import type { SettingOverrides } from "./settings.ts";
 import type { Thread } from "./threads.ts";
-import type { Token, Undo } from "./tokens.ts";
+import type { Point, Token, Undo } from "./tokens.ts";
 import type { ApprovalRequest, Decision, Effect } from "./tools.ts";
 
 /** All that a front end can ask of a thread. */
@@ -30,10 +31,14 @@ export interface SessionOptions {
   overrides?: SettingOverrides;
   /** For a subagent: approvals, questions and cancellation go through this run. */
   parent?: Run;
+  /** Logged with each run. Any other session that goes on with the run hands it to this owner. */
+  owner?: RunOwnerRef;
 }
 
 export interface SessionState {
   running: boolean;
+  /** The run's owner is carrying it out. Until it ends, the run can be stopped but not steered. */
+  handedOver?: boolean;
   /** `effects` hold whole file contents for a diff view, and are there only while the run is live. */
   approval?: { request: ApprovalRequest; effects?: Effect[] };
   question?: Question;
@@ -51,7 +56,10 @@ export interface Session {
    * no model, broken settings, a busy thread, nothing to decide or resume. Nothing is logged then.
    */
   send(intent: Intent): Promise<RunOutcome>;
-  /** Sets `model`, `agent`, `approvalMode` or any other setting for the next runs. The thread keeps model and agent. */
+  /**
+   * Sets `model`, `agent`, `approvalMode` or any other setting for the next runs. What tightens policy also applies from
+   * the running turn's next call. The thread keeps the model, the agent, and a mode that is stricter than the setting.
+   */
   choose(values: SettingOverrides): void;
   /** The value that the next run will have for a setting. */
   setting(key: string): unknown;
@@ -69,4 +77,11 @@ export interface Sessions {
   latest(options?: SessionOptions): Session | undefined;
 }
 
+/** Carries an intent out in a session of the owner's, which it gives to `onSession` before it sends anything. */
+export type OwnedRun = (options: { signal: AbortSignal; onSession: (session: Session) => void }) => Promise<RunOutcome>;
+
+/** Undefined when the thread is not its own, or when it has finished with it. */
+export type RunOwner = (thread: Thread, intent: Intent) => Promise<OwnedRun | undefined>;
+
 export const SESSIONS: Token<Sessions> = "sessions";
+export const RUN_OWNERS: Point<Ordered, RunOwner> = "runOwners";

@@ -1,6 +1,7 @@
 import type { TaskData } from "./generated/task.ts";
 import type { Source } from "./kernel.ts";
 import type { ErrorRecord, Problem } from "./problems.ts";
+import type { Intent, Session } from "./sessions.ts";
 import type { Point, Token, Undo } from "./tokens.ts";
 import type { ApprovalRequest, Decision } from "./tools.ts";
 import type { WorktreeDiff } from "./worktrees.ts";
@@ -45,9 +46,11 @@ export interface TaskRun {
   error?: ErrorRecord;
   files?: WorktreeDiff["files"];
   check?: { passed: boolean; output: string };
-  /** USD; absent when the model is unpriced. */
+  /** USD, with its subagents; absent when the model is unpriced. */
   cost?: number;
   steps?: number;
+  /** What counts against its limits. Continuing the run starts this again; answering an approval does not. */
+  used?: { cost: number; steps: number; milliseconds: number };
   approval?: ApprovalRequest;
   review?: "merged" | "discarded";
 }
@@ -56,6 +59,8 @@ export interface TaskRunOptions {
   signal?: AbortSignal;
   /** Hears each step in a few words. */
   onProgress?: (text: string) => void;
+  /** Gets the run's session before anything is sent to it. */
+  onSession?: (session: Session) => void;
 }
 
 /** The scheduled tasks of one workspace. Any number of processes may serve them at once. */
@@ -73,8 +78,14 @@ export interface Tasks {
   setPaused(name: string, paused: boolean): Promise<void>;
   /** A run is named by its id, its thread, or its task (for that task's newest in the inbox). */
   find(run: string): Promise<TaskRun>;
-  /** Goes on with fresh limits: from the waiting approval, with a further prompt, or from where it stopped. */
-  continue(run: string, options?: TaskRunOptions & { decision?: Decision; prompt?: string }): Promise<TaskRun>;
+  /**
+   * Goes on from the waiting approval, or else with fresh limits: with a further prompt, or from where it stopped.
+   * `callId` names the request that `decision` is for. `intent` stands in place of all three.
+   */
+  continue(
+    run: string,
+    options?: TaskRunOptions & { decision?: Decision; callId?: string; prompt?: string; intent?: Intent },
+  ): Promise<TaskRun>;
   diff(run: string): Promise<WorktreeDiff>;
   merge(run: string): Promise<TaskRun>;
   /** Deletes its worktree and branch, and takes it out of the inbox. */

@@ -1,4 +1,5 @@
 import type { PermissionOption, RequestPermissionResponse, ToolCallContent } from "@agentclientprotocol/sdk";
+import { effectText } from "#kernel/api";
 import type { ApprovalRequest, Decision } from "#kernel/contracts/tools";
 import { fenced, type Peer } from "./peer.ts";
 import { describeCall, textContent } from "./tool-calls.ts";
@@ -31,11 +32,7 @@ export async function askPermission(
 
 function grounds({ effects, segments = [], risk, reason }: ApprovalRequest): string[] {
   return [
-    ...effects.flatMap((effect) => {
-      if (effect.kind === "command") return [`$ ${effect.command}`];
-      if (effect.kind === "network") return [`Connects to ${effect.host}`];
-      return effect.kind === "other" ? [effect.description] : [];
-    }),
+    ...effects.filter((effect) => !("diff" in effect)).map(effectText),
     ...segments.map((part) => `${part.allowed ? "allowed" : `asks ${part.risk}`}  ${part.text}`),
     `${risk}: ${reason}`,
   ];

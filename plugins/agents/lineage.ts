@@ -3,7 +3,7 @@ import type { Run } from "#kernel/contracts/runs";
 
 const withBases = (agent: Agent | undefined): Agent[] => (agent ? [agent, ...withBases(agent.base)] : []);
 
-/** Every agent whose limits bind a run: its own, those that it extends, and the same for the runs above it. */
+/** Every agent whose limits bind a run, with those that they extend. */
 export function limitsOn(run: Run | undefined): Agent[] {
-  return run ? [...withBases(run.agent), ...limitsOn(run.parent)] : [];
+  return run?.limitedBy.flatMap(withBases) ?? [];
 }

@@ -1,6 +1,5 @@
 import { type PluginContext, SleepyError } from "#kernel/api";
-import { COMMAND_LIST, type CommandInput, type CommandResult, COMMANDS } from "#kernel/contracts/commands";
-import { TASKS } from "#kernel/contracts/tasks";
+import { COMMAND_LIST, type CommandInput, type CommandResult } from "#kernel/contracts/commands";
 import type { Decision } from "#kernel/contracts/tools";
 
 async function decide(input: CommandInput, decision: Decision): Promise<CommandResult> {
@@ -12,21 +11,6 @@ async function decide(input: CommandInput, decision: Decision): Promise<CommandR
       problem: session ? `No approval is waiting in thread ${session.thread.id}.` : "This folder has no thread.",
       next: 'Run "sleepycode audit --outcome waiting" or "sleepycode tasks inbox" to find one, and name its thread with --thread.',
     });
-  // A scheduled run goes on with its own grants and limits, and then commits its work.
-  const scheduled = (await (await input.workspace.find(TASKS))?.inbox())?.find(
-    ({ thread }) => thread === session.thread.id,
-  );
-  if (scheduled) {
-    const commands = await input.workspace.get(COMMANDS);
-    const match = await commands.match(
-      ["tasks", decision.approved ? "approve" : "reject", scheduled.id, "--", decision.note ?? []].flat(),
-      "cli",
-    );
-    if (match) return commands.run(match, input);
-  }
-  // The flags of the paused run are gone, and what was shown as confined must not run otherwise.
-  if (request.effects.some((effect) => effect.kind === "command" && effect.sandboxed))
-    session.choose({ sandbox: true });
   return {
     text: `${decision.approved ? "Approved" : "Rejected"}: ${request.title}`,
     intent: { kind: "decide", callId: request.callId, ...decision },

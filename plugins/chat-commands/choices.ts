@@ -11,7 +11,8 @@ const MODES: Choice[] = [
 ];
 const RULE_SETTINGS = ["permissions", "trustedCommands", "commandDenylist"];
 
-const fromWhen = (session: Session): string => (session.state().running ? ", from the next turn" : "");
+const fromWhen = (session: Session): string =>
+  session.state().running ? " What is stricter applies from the next call, and the rest from your next message." : "";
 
 export async function chooseAgent(input: CommandInput): Promise<CommandResult> {
   const { workspace, dialogs, args } = input;
@@ -26,7 +27,7 @@ export async function chooseAgent(input: CommandInput): Promise<CommandResult> {
   if (!typed) return { text: `The agent is ${current}. There are: ${choices.map(({ value }) => value).join(", ")}.` };
   const { name } = await (await workspace.get(AGENTS)).get(typed);
   session.choose({ agent: name });
-  return { text: `The agent is now ${name}${fromWhen(session)}.` };
+  return { text: `The agent is now ${name}.${fromWhen(session)}` };
 }
 
 export async function choosePermissions(input: CommandInput): Promise<CommandResult> {
@@ -46,5 +47,5 @@ export async function choosePermissions(input: CommandInput): Promise<CommandRes
       next: `Choose from: ${names.join(", ")}.`,
     });
   session.choose({ approvalMode: mode });
-  return { text: `The approval mode of this chat is now ${mode}${fromWhen(session)}.` };
+  return { text: `The approval mode of this chat is now ${mode}.${fromWhen(session)}` };
 }

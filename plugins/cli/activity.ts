@@ -1,7 +1,8 @@
+import { spelledOut } from "#kernel/api";
 import type { EventOf, PlanStep, ThreadEvent } from "#kernel/contracts/events";
 import type { EffectRecord } from "#kernel/contracts/tools";
 import type { Paint } from "./output.ts";
-import { clip, plain, spelledOut } from "./text.ts";
+import { clip, plain } from "./text.ts";
 
 const DIFF_LINES = 40;
 const OUTPUT_LINES = 5;

@@ -1,29 +1,39 @@
+import { requestText } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import { type Invocation, problemLines } from "./invocation.ts";
 import { RunPrinter } from "./run-printer.ts";
 import { errorLines, statusOfOutcome } from "./status.ts";
-import { jsonLine } from "./text.ts";
+import { jsonLine, plain } from "./text.ts";
 
 /** Sends one intent, draws the run and gives the exit status. */
 export async function runOnce(call: Invocation, session: Session, intent: Intent): Promise<number> {
   const { out, err, signal } = call;
   err.lines(await problemLines(call));
   signal.throwIfAborted();
-  const printer = new RunPrinter(call);
+  let printer = new RunPrinter(call);
+  // A run in its owner's hands ends with the owner's report. After a decision, --json prints that report alone.
+  let printsReport = false;
   const cancel = (): void => void session.send({ kind: "cancel" }).catch(() => {});
   signal.addEventListener("abort", cancel);
   const undos = [
     () => signal.removeEventListener("abort", cancel),
+    session.onState(() => {
+      if (printsReport || (call.json && intent.kind !== "decide") || !session.state().handedOver) return;
+      [printsReport, printer] = [true, new RunPrinter({ ...call, out: err })];
+    }),
     session.onEvent((event) => {
       if (!call.json) printer.print(event);
-      else out.write(jsonLine(event.type === "run-start" ? { ...event, thread: session.thread.id } : event));
+      else if (!printsReport)
+        out.write(jsonLine(event.type === "run-start" ? { ...event, thread: session.thread.id } : event));
     }),
   ];
   if (call.attended) undos.push(attendWhenAsked(call, session, cancel));
   try {
     const outcome = await session.send(intent);
-    err.lines(closingLines(call, session, outcome));
+    const { report } = outcome;
+    if (!report || !printsReport) err.lines(closingLines(call, session, outcome));
+    else out.write(call.json ? jsonLine(report.json) : `${plain(report.text)}\n`);
     return statusOfOutcome(outcome);
   } finally {
     for (const undo of undos) undo();
@@ -44,6 +54,12 @@ function attendWhenAsked(call: Invocation, session: Session, cancel: () => void)
 function closingLines({ err }: Invocation, session: Session, { status, error }: RunOutcome): string[] {
   if (status === "done") return [];
   const lines = error ? errorLines(error, err.paint) : ["Stopped."];
-  const how = session.state().approval ? "To see the request and answer it" : "To go on";
-  return [...lines, err.paint("dim", `${how}: sleepycode --thread ${session.thread.id}`)];
+  const { approval } = session.state();
+  const how = approval ? "To answer it in a chat" : "To go on";
+  const request = approval ? requestText(approval.request).split("\n") : [];
+  return [
+    ...request.map((line) => `  ${line}`),
+    ...lines,
+    err.paint("dim", `${how}: sleepycode --thread ${session.thread.id}`),
+  ];
 }

@@ -1,7 +1,8 @@
+import { spelledOut } from "#kernel/api";
 import type { EventOf, LiveEvent, ThreadEvent } from "#kernel/contracts/events";
 import { Activity } from "./activity.ts";
 import type { Streams } from "./invocation.ts";
-import { plain, spelledOut } from "./text.ts";
+import { plain } from "./text.ts";
 
 /** Draws a one-shot run. A terminal gets the model's words as they come; a pipe gets the final answer alone. */
 export class RunPrinter {

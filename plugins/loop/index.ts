@@ -6,6 +6,13 @@ import { TOOLBOX, type Toolbox } from "#kernel/contracts/tools";
 import { CallIds } from "./call-ids.ts";
 import { STOPPED, UnfinishedReplies } from "./unfinished-replies.ts";
 
+/** Before the approval that the run goes on from, if there was one. */
+function stepsTaken({ countsFrom, thread }: Run): number {
+  return countsFrom
+    ? thread.activeEvents.filter(({ type, seq }) => type === "assistant" && seq > countsFrom.seq).length
+    : 0;
+}
+
 @injectable()
 class AgentLoop implements Loop {
   constructor(
@@ -21,7 +28,7 @@ class AgentLoop implements Loop {
     const unfinished = new UnfinishedReplies();
     const limit = Math.min(run.settings.get("maxSteps") || Infinity, run.agent.maxSteps ?? Infinity);
     await this.pickUp(run);
-    for (let step = 0; step < limit; step++) {
+    for (let step = stepsTaken(run); step < limit; step++) {
       run.signal.throwIfAborted();
       await run.takeSteering();
       for (const hook of hooks) await hook.beforeRequest?.(run);
@@ -35,7 +42,8 @@ class AgentLoop implements Loop {
       if (!reminder) return;
       run.log.append({ type: "reminder", text: reminder });
     }
-    const next = 'Continue the thread to go on from here ("sleepycode --continue"), or raise maxSteps.';
+    const next =
+      'Continue the thread ("sleepycode --continue") to allow the same number of steps again, or raise maxSteps first.';
     throw new SleepyError({
       code: "paused.steps",
       problem: `The run reached its limit of ${limit} ${limit === 1 ? "step" : "steps"}.`,

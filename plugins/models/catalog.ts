@@ -13,10 +13,9 @@ import {
   type Tier,
 } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
-import { allConnected, type Choice, chooseByName, chooseDefault, sourcesOf, tiersOf } from "./sources.ts";
+import { allConnected, type Choice, chooseByName, chooseDefault, isTier, sourcesOf, tiersOf } from "./sources.ts";
+import { modelForThread } from "./thread-provider.ts";
 import { withPortableSchemas } from "./tool-schemas.ts";
-
-const isTier = (name: string | undefined): name is Tier => name === "light" || name === "medium" || name === "heavy";
 
 export class Catalog implements Models {
   private readonly providers = new WeakMap<Model, Provider>();
@@ -28,7 +27,15 @@ export class Catalog implements Models {
   ) {}
 
   async open(name?: string, run?: Run): Promise<Model> {
-    const scope = run?.scope ?? this.scope;
+    if (!run || name?.trim()) return this.openIn(run?.scope ?? this.scope, name);
+    return modelForThread(
+      run,
+      (named) => this.openIn(run.scope, named),
+      this.scope.settings.origin("model") === "flag",
+    );
+  }
+
+  private async openIn(scope: Scope, name: string | undefined): Promise<Model> {
     const { source, id } = await this.choose(name?.trim() || scope.settings.get("model")?.trim(), scope);
     const provider = await source.load();
     const described: ModelInfo = { ...(await provider.describe?.(id)), provider: source.name, id };
@@ -37,6 +44,7 @@ export class Catalog implements Models {
     let last: { known: Facts; window: number | undefined; info: ModelInfo } | undefined;
     const model: Model = {
       name: `${source.name}/${id}`,
+      server: described.address && URL.canParse(described.address) ? new URL(described.address).hostname : undefined,
       get info() {
         const [known, window] = [facts.of(described), scope.settings.get("contextWindow")];
         if (last?.known === known && last.window === window) return last.info;

@@ -15,6 +15,9 @@ export interface Choice {
   id: string;
 }
 
+export const isTier = (name: string | undefined): name is Tier =>
+  name === "light" || name === "medium" || name === "heavy";
+
 const HOW_TO_CONNECT =
   'Run "sleepycode login" to sign in to SleepyAI or give a key, or "sleepycode login local" for a model on this machine, with no account. For any OpenAI-compatible server, set OPENAI_BASE_URL (and OPENAI_API_KEY if it needs one) and pass --model ID.';
 
@@ -63,6 +66,8 @@ export async function chooseByName(name: string, sources: Source[]): Promise<Cho
     if (id) return { source: prefixed, id };
     throw notConnected("config.no-model", `"${name}" names no model.`, 'Run "sleepycode models" to see them.');
   }
+  if (prefixed?.data.ownsPrefix)
+    throw notConnected("config.not-connected", `"${name}" needs ${prefixed.name}, which is not connected.`);
   const owners = sources.filter(({ data }) => data.models?.some((pattern) => matchesWildcard(name, pattern)));
   const taker = await firstConnected([...sources.filter(({ data }) => data.catchAll), ...owners]);
   if (taker) return { source: taker, id: name };

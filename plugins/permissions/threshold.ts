@@ -5,7 +5,11 @@ const ASKS_FROM: Record<ApprovalMode, Risk> = { ask: "R1", "auto-edits": "R3", o
 
 function hasChosenMode(run: Run | undefined): boolean {
   if (!run) return false;
-  return run.settings.origin("approvalMode") !== "default" || Boolean(run.agent.approval) || hasChosenMode(run.parent);
+  return (
+    run.settings.origin("approvalMode") !== "default" ||
+    run.limitedBy.some(({ approval }) => approval) ||
+    hasChosenMode(run.parent)
+  );
 }
 
 /** The lowest risk that asks. The user's threshold replaces the default mode, but never loosens a chosen one. */

@@ -29,6 +29,7 @@ contributes:
     - name: sleepyai
       description: The models of your SleepyAI account. "auto" is the cheapest.
       order: -100
+      ownsPrefix: true
       keyVariables: [SLEEPYAI_API_KEY]
       tiers: { light: auto }
   logins:

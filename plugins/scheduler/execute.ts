@@ -7,9 +7,10 @@ import { type Intent, type Session, SESSIONS } from "#kernel/contracts/sessions"
 import type { TaskData, TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
 import { keepWork, prepare, runOwn, wantsWorktree, worktreeFor } from "./checkout.ts";
 import { Leftovers } from "./leftovers.ts";
-import { firstPrompt, overridesOf, Shift } from "./shift.ts";
+import { OWNER } from "./owner.ts";
+import { firstPrompt, Shift } from "./shift.ts";
+import { type TaskTerms, termsOf } from "./terms.ts";
 
-const DEFAULT_MINUTES = 30;
 /** The shell's statuses for a command that it could not find or start. */
 const NOT_RUN = [126, 127];
 
@@ -23,16 +24,19 @@ export interface Job extends TaskRunOptions {
 
 export async function execute(job: Job, home: Workspace): Promise<void> {
   const { run, task } = job;
-  const minutes = task.maxMinutes ?? DEFAULT_MINUTES;
+  const terms = await termsOf(run, task, home);
+  const minutes = terms.maxMinutes;
+  const [startedAt, used] = [performance.now(), (run.used ??= { cost: 0, steps: 0, milliseconds: 0 })];
   const stop = new AbortController();
-  const timer = setTimeout(() => stop.abort(), minutes * 60_000);
+  const timer = setTimeout(() => stop.abort(), Math.max(0, minutes * 60_000 - used.milliseconds));
   const signal = AbortSignal.any([stop.signal, ...(job.signal ? [job.signal] : [])]);
   try {
-    if (await isWanted(job, home, signal)) conclude(run, await work(job, home, signal));
+    if (await isWanted(job, home, signal)) conclude(run, await work(job, terms, home, signal));
   } catch (error) {
     conclude(run, signal.aborted ? { status: "cancelled" } : { status: "failed", error: recordOf(error) });
   }
   clearTimeout(timer);
+  used.milliseconds += Math.round(performance.now() - startedAt);
   if (stop.signal.aborted && run.status === "interrupted")
     conclude(run, {
       status: "paused",
@@ -75,12 +79,13 @@ async function placeFor(job: Job, home: Workspace, signal: AbortSignal): Promise
   return (await home.get(HOST)).openWorkspace(folder, { configFrom: home.configRoot, flags: home.flags });
 }
 
-async function work(job: Job, home: Workspace, signal: AbortSignal): Promise<RunOutcome> {
+async function work(job: Job, terms: TaskTerms, home: Workspace, signal: AbortSignal): Promise<RunOutcome> {
   const { run, task, onProgress } = job;
   const workspace = await placeFor(job, home, signal);
   const sessions = await workspace.get(SESSIONS);
-  const options = { overrides: overridesOf(task, workspace) };
+  const options = { overrides: terms.overrides, owner: { kind: OWNER, id: run.id } };
   const session = run.thread ? sessions.open(run.thread, options) : sessions.create(options);
+  job.onSession?.(session);
   const cancel = (): void => void session.send({ kind: "cancel" });
   signal.addEventListener("abort", cancel);
   let saving: Promise<unknown> | undefined;
@@ -92,7 +97,9 @@ async function work(job: Job, home: Workspace, signal: AbortSignal): Promise<Run
   });
   try {
     const leftovers = run.worktree ? await Leftovers.of(run.worktree, home) : undefined;
-    return await new Shift(run, task, session, workspace, signal, leftovers).work(intentFor(job, session, workspace));
+    return await new Shift(run, task, terms, session, workspace, signal, leftovers).work(
+      intentFor(job, session, workspace),
+    );
   } finally {
     await saving;
     signal.removeEventListener("abort", cancel);

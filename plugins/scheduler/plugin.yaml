@@ -29,6 +29,8 @@ settings:
 contributes:
   fileKinds:
     - { name: task-yaml, point: tasks, patterns: ["tasks/*.yml", "tasks/*.yaml"], format: yaml, runnable: true }
+  runOwners:
+    - { name: task, description: "Goes on with a task's run under its own terms, then checks and saves its work." }
   healthChecks:
     - { name: tasks }
   toolGroups:

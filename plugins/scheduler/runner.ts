@@ -129,8 +129,10 @@ export class Runner {
         problem: `${run.id} never started.`,
         next: `Run it now with: tasks run ${name}`,
       });
+    const used =
+      run.approval && (!intent || intent.kind === "decide" || intent.kind === "resume") ? run.used : undefined;
     await this.save(
-      Object.assign(run, { status: "running", error: undefined, approval: undefined, review: undefined }),
+      Object.assign(run, { status: "running", used, error: undefined, approval: undefined, review: undefined }),
     );
     await (
       await import("./execute.ts")

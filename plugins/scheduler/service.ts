@@ -114,18 +114,24 @@ export class TaskService implements Tasks {
 
   async continue(
     wanted: string,
-    { decision, prompt, ...options }: NonNullable<Parameters<Tasks["continue"]>[1]> = {},
+    { decision, callId, prompt, intent, ...options }: NonNullable<Parameters<Tasks["continue"]>[1]> = {},
   ): Promise<TaskRun> {
+    const said: Intent | undefined = prompt ? { kind: "prompt", text: prompt } : undefined;
+    const next = intent ?? (decision ? { kind: "decide", callId, ...decision } : said);
     const { id } = await this.find(wanted, decision && (({ approval }) => Boolean(approval)));
     return this.change(id, (run) => {
-      if (decision && !run.approval)
+      if (next?.kind !== "decide") return this.runner.carryOut(run, options, next);
+      // A client that read the request in the log may answer it, also when the process died before it was recorded here.
+      const answered = next.callId ?? run.approval?.callId;
+      if (!answered && !intent)
         throw new SleepyError({ code: "usage.no-approval", problem: `${run.id} waits for no approval.` });
-      const said: Intent | undefined = prompt ? { kind: "prompt", text: prompt } : undefined;
-      return this.runner.carryOut(
-        run,
-        options,
-        decision ? { kind: "decide", callId: run.approval?.callId, ...decision } : said,
-      );
+      if (run.approval && answered !== run.approval.callId)
+        throw new SleepyError({
+          code: "usage.no-approval",
+          problem: "That request is no longer waiting, and the run now asks for something else.",
+          next: `Read it with "sleepycode tasks show ${run.id}".`,
+        });
+      return this.runner.carryOut(run, options, { ...next, callId: answered });
     });
   }
 

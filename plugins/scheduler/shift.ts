@@ -3,31 +3,18 @@ import { loadAll } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Intent, Session } from "#kernel/contracts/sessions";
-import type { SettingOverrides } from "#kernel/contracts/settings";
 import { SHELL } from "#kernel/contracts/shell";
+import { SPENDING } from "#kernel/contracts/spending";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { OUTPUT_FILTERS, type ToolResult } from "#kernel/contracts/tools";
 import type { Leftovers } from "./leftovers.ts";
+import type { TaskTerms } from "./terms.ts";
 
-const DEFAULT_COST = 1;
-const DEFAULT_STEPS = 100;
+/** Sums of prices fall a hair short of the round figure that they make. */
+const ROUNDING = 1e-9;
 const MAX_CHECKS = 4;
 const CHECK_CHARS = 6000;
 const NOT_FOUND = 127;
-
-export function overridesOf(
-  { agent, model, approval, sandbox, trustedCommands = [] }: TaskData,
-  { settings }: Workspace,
-): SettingOverrides {
-  const chosen = {
-    agent,
-    model,
-    approvalMode: approval,
-    sandbox,
-    trustedCommands: [...settings.get("trustedCommands"), ...trustedCommands],
-  };
-  return Object.fromEntries(Object.entries(chosen).filter(([, value]) => value !== undefined));
-}
 
 /** A model that is not told what it may run tries the check first, and waits for approval until morning. */
 function commandAdvice({ approval, sandbox, trustedCommands = [] }: TaskData, { settings }: Workspace): string {
@@ -54,12 +41,10 @@ export function firstPrompt(task: TaskData, workspace: Workspace): Intent {
 }
 
 export class Shift {
-  private cost = 0;
-  private steps = 0;
-
   constructor(
     private readonly run: TaskRun,
     private readonly task: TaskData,
+    private readonly terms: TaskTerms,
     private readonly session: Session,
     private readonly workspace: Workspace,
     private readonly signal: AbortSignal,
@@ -70,18 +55,20 @@ export class Shift {
   /** Without an intent, the agent has finished and only the check is left. */
   async work(first: Intent | undefined): Promise<RunOutcome> {
     const { run, task } = this;
-    const lower = (usual: number, setting: number): number => Math.min(usual, setting || usual);
-    const maxCost = task.maxCost ?? lower(DEFAULT_COST, this.workspace.settings.get("maxCost"));
-    const maxSteps = task.maxSteps ?? lower(DEFAULT_STEPS, this.workspace.settings.get("maxSteps"));
+    const { maxCost, maxSteps } = this.terms;
+    const used = (run.used ??= { cost: 0, steps: 0, milliseconds: 0 });
     for (let [intent, checks] = [first, 1]; ; checks++) {
       this.signal.throwIfAborted();
-      this.session.choose({ maxCost: maxCost - this.cost, maxSteps: maxSteps - this.steps });
-      const outcome = intent ? await this.turn(intent) : ({ status: "done" } as const);
+      // A turn that waited for an approval keeps the limits that it began with, and has counted against them itself.
+      const isResumed = intent?.kind !== "prompt" && this.session.state().approval !== undefined;
+      const spent = isResumed ? { cost: 0, steps: 0 } : used;
+      this.session.choose({ maxCost: maxCost - spent.cost, maxSteps: maxSteps - spent.steps });
+      const outcome = intent ? await this.turn(intent, used) : ({ status: "done" } as const);
       if (outcome.status !== "done" || !task.check) return outcome;
       const { isMissing, ...check } = await this.check(task.check);
       run.check = check;
       if (run.check.passed) return outcome;
-      if (isMissing || checks === MAX_CHECKS || this.cost >= maxCost || this.steps >= maxSteps)
+      if (isMissing || checks === MAX_CHECKS || used.cost + ROUNDING >= maxCost || used.steps >= maxSteps)
         return { status: "failed", error: { code: "tasks.check-failed", problem: `The check "${task.check}" fails.` } };
       intent = {
         kind: "prompt",
@@ -91,18 +78,19 @@ export class Shift {
     }
   }
 
-  private async turn(intent: Intent): Promise<RunOutcome> {
+  private async turn(intent: Intent, used: NonNullable<TaskRun["used"]>): Promise<RunOutcome> {
     const { run, session } = this;
-    const from = session.thread.events.length;
+    // The ledger has what subagents and summaries cost, which the thread's own log does not.
+    const spending = await this.workspace.find(SPENDING);
+    const [from, before = 0] = [session.thread.events.length, await spending?.costOf(session.thread)];
     const outcome = await session.send(intent);
-    const events = session.thread.events.slice(from);
-    const replies = events.filter((event) => event.type === "assistant");
-    const costs = events.flatMap((event) => ("usage" in event && event.usage?.cost) || []);
-    const cost = costs.reduce((sum, each) => sum + each, 0);
-    this.cost += cost;
-    this.steps += replies.length;
+    const replies = session.thread.events.slice(from).filter((event) => event.type === "assistant");
+    const total = await spending?.costOf(session.thread);
+    const ownCost = replies.reduce((sum, { usage }) => sum + (usage?.cost ?? 0), 0);
+    used.cost += Math.max(ownCost, (total ?? 0) - before);
+    used.steps += replies.length;
     run.steps = (run.steps ?? 0) + replies.length;
-    if (replies.some(({ usage }) => usage?.cost !== undefined)) run.cost = (run.cost ?? 0) + cost;
+    if (total !== undefined || ownCost) run.cost = Math.max(total ?? 0, (run.cost ?? 0) + ownCost);
     run.summary = replies.findLast(({ text }) => text.trim())?.text.trim() ?? run.summary;
     return outcome;
   }
@@ -116,6 +104,8 @@ export class Shift {
       const { failed, text, details } = await (this.leftovers?.check(execute) ?? execute());
       this.signal.throwIfAborted();
       const output = (await loadAll(run.scope, OUTPUT_FILTERS)).reduce((each, filter) => filter(each, run), text);
+      const result = `The task's check "${command}" ${failed ? "failed" : "passed"}.`;
+      run.log.append({ type: "notice", level: failed ? "warning" : "info", text: result });
       // No edit installs a program, though one can write a script that the check names by its path.
       const isMissing =
         details?.exitCode === NOT_FOUND && text.includes(`${command.split(" ", 1)[0]}: command not found`);

@@ -1,3 +1,4 @@
+import { requestText, spelledOut } from "#kernel/api";
 import type { Task, TaskRun } from "#kernel/contracts/tasks";
 import { wantsALook } from "./inbox.ts";
 import { Zone } from "./zone.ts";
@@ -12,7 +13,7 @@ export function headlineOf({ status, count, files, error, approval, summary, rev
       ? ", nothing changed"
       : "";
   const state = `${status}${count && count > 1 ? ` ${count} times` : ""}${changed}${review ? `, ${review}` : ""}`;
-  return `${state}. ${approval ? `It asks: ${approval.title}` : firstLine(error?.problem ?? summary)}`.trim();
+  return `${state}. ${approval ? `It asks: ${spelledOut(approval.title)}` : firstLine(error?.problem ?? summary)}`.trim();
 }
 
 function choicesOf(run: TaskRun): string[] {
@@ -27,7 +28,7 @@ function choicesOf(run: TaskRun): string[] {
 }
 
 export function runText(run: TaskRun, whole = false): string {
-  const { id, name, startedAt, cost, steps, check, branch, thread, error, summary, files = [] } = run;
+  const { id, name, startedAt, cost, steps, check, branch, thread, error, summary, approval, files = [] } = run;
   const facts = [
     !id.startsWith(`${name}-`) && name,
     new Zone(undefined).show(Math.floor(startedAt / 1000) * 1000),
@@ -37,12 +38,20 @@ export function runText(run: TaskRun, whole = false): string {
     thread && `thread ${thread}`,
   ];
   const details = [
-    error && [error.problem, error.next].filter(Boolean).join(" "),
+    error && error.code !== "paused.approval" && [error.problem, error.next].filter(Boolean).join(" "),
     summary,
     ...files.map(({ path, added, removed }) => `${path} +${added} -${removed}`),
     check && !check.passed && check.output,
   ].filter((detail) => detail && !headlineOf(run).endsWith(detail));
-  return [`${id}: ${headlineOf(run)}`, facts.filter(Boolean).join(" · "), ...(whole ? details : []), ...choicesOf(run)]
+  // It can be approved from any listing, so each one shows the request whole.
+  const request = approval ? [requestText(approval).replace(/^/gm, "  ")] : [];
+  return [
+    `${id}: ${headlineOf(run)}`,
+    ...request,
+    facts.filter(Boolean).join(" · "),
+    ...(whole ? details : []),
+    ...choicesOf(run),
+  ]
     .join("\n")
     .replaceAll("\n", "\n  ");
 }

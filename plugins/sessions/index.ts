@@ -2,11 +2,13 @@ import { inject, injectable, type PluginContext } from "#kernel/api";
 import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { type Session, type SessionOptions, SESSIONS, type Sessions } from "#kernel/contracts/sessions";
 import { type Thread, THREADS, type Threads } from "#kernel/contracts/threads";
+import { UnsavedChoices } from "./choices.ts";
 import { ThreadSession } from "./session.ts";
 
 @injectable()
 class SessionList implements Sessions {
   private readonly running = new Map<string, ThreadSession>();
+  private readonly unsaved = new UnsavedChoices();
 
   constructor(
     @inject(WORKSPACE) private readonly workspace: Workspace,
@@ -18,7 +20,8 @@ class SessionList implements Sessions {
   }
 
   open(threadId: string, options: SessionOptions = {}): Session {
-    return this.running.get(threadId) ?? this.sessionOf(this.threads.open(threadId), options);
+    // The session that handed a run over is running too, and the owner needs one of its own.
+    return (!options.owner && this.running.get(threadId)) || this.sessionOf(this.threads.open(threadId), options);
   }
 
   latest(options: SessionOptions = {}): Session | undefined {
@@ -31,10 +34,11 @@ class SessionList implements Sessions {
     const sessions = [...this.running.values()];
     await Promise.all(sessions.filter(({ thread }) => !thread.header.parent).map((session) => session.close()));
     await Promise.all(sessions.map((session) => session.close()));
+    await this.unsaved.saving;
   }
 
   private sessionOf(thread: Thread, options: SessionOptions): Session {
-    const session = new ThreadSession(thread, this.workspace, options);
+    const session = new ThreadSession(thread, this.workspace, this.unsaved, options);
     session.onState(() => {
       if (session.running && !this.running.has(thread.id)) this.running.set(thread.id, session);
       if (!session.running && this.running.get(thread.id) === session) this.running.delete(thread.id);

@@ -1,7 +1,7 @@
 import { loadWorking, messageOf, SleepyError } from "#kernel/api";
-import type { Agent } from "#kernel/contracts/agents";
-import type { LiveEvent, Question, UserInput } from "#kernel/contracts/events";
-import type { Scope } from "#kernel/contracts/kernel";
+import { type Agent, AGENTS } from "#kernel/contracts/agents";
+import type { EventOf, LiveEvent, Question, UserInput } from "#kernel/contracts/events";
+import type { Scope, Workspace } from "#kernel/contracts/kernel";
 import type { ToolCall } from "#kernel/contracts/models";
 import { type Run, RUN_HOOKS, type RunHook } from "#kernel/contracts/runs";
 import type { SettingOverrides, Settings } from "#kernel/contracts/settings";
@@ -9,15 +9,16 @@ import type { Thread, ThreadWriter } from "#kernel/contracts/threads";
 import type { ApprovalMode, ApprovalRequest, Decision, Effect } from "#kernel/contracts/tools";
 import type { Attendant } from "./attendant.ts";
 import { openCalls, queueOf, storedDecision } from "./log-state.ts";
+import { RunPolicy } from "./run-policy.ts";
+import type { RunSetup } from "./run-setup.ts";
+import { policyKeys, policyOf } from "./terms.ts";
 
 const STRICTEST_FIRST: ApprovalMode[] = ["ask", "auto-edits", "open"];
 
-export interface RunParts {
+export interface RunParts extends RunSetup {
   thread: Thread;
   log: ThreadWriter;
-  scope: Scope;
-  agent: Agent;
-  overrides: SettingOverrides;
+  countsFrom: EventOf<"run-start"> | undefined;
   signal: AbortSignal;
   parent: Run | undefined;
   attendant: Attendant;
@@ -30,9 +31,9 @@ export class LiveRun implements Run {
   readonly log: ThreadWriter;
   readonly scope: Scope;
   readonly settings: Settings;
-  readonly overrides: SettingOverrides;
+  readonly policy: RunPolicy;
   readonly agent: Agent;
-  readonly approvalMode: ApprovalMode;
+  readonly countsFrom: EventOf<"run-start"> | undefined;
   readonly signal: AbortSignal;
   readonly parent: Run | undefined;
   private readonly deferred: Promise<unknown>[] = [];
@@ -43,17 +44,62 @@ export class LiveRun implements Run {
     this.thread = parts.thread;
     this.log = parts.log;
     this.scope = parts.scope;
-    this.settings = parts.scope.settings;
-    this.overrides = parts.overrides;
+    const above = parts.parent instanceof LiveRun ? parts.parent.policy : undefined;
+    this.policy = new RunPolicy(parts.scope.settings, [parts.agent, ...parts.earlierAgents], above);
+    this.settings = this.policy.settings;
     this.agent = parts.agent;
+    this.countsFrom = parts.countsFrom;
     this.signal = parts.signal;
     this.parent = parts.parent;
-    const modes = [this.settings.get("approvalMode"), this.agent.approval, this.parent?.approvalMode];
-    this.approvalMode = STRICTEST_FIRST.find((mode) => modes.includes(mode)) ?? "ask";
+  }
+
+  get overrides(): SettingOverrides {
+    return { ...this.parts.overrides, ...this.policy.tightened };
+  }
+
+  get limitedBy(): Agent[] {
+    return [...this.policy.agents, ...(this.parent?.limitedBy ?? [])];
+  }
+
+  get approvalMode(): ApprovalMode {
+    const ofAgents = this.policy.agents.map(({ approval }) => approval);
+    const modes = [this.settings.get("approvalMode"), ...ofAgents, this.parent?.approvalMode];
+    return STRICTEST_FIRST.find((mode) => modes.includes(mode)) ?? "ask";
   }
 
   get attended(): boolean {
     return this.parent?.attended ?? this.parts.attended;
+  }
+
+  /** Applies what is stricter in `values` from the next call, and logs it for whoever resumes the run. */
+  async tighten(values: SettingOverrides): Promise<void> {
+    const { policy } = this;
+    const record = (): void => void this.log.append({ type: "terms", ...policy.terms });
+    if (policy.tighten(values)) record();
+    if (typeof values.agent === "string" && policy.limitBy(await (await this.scope.get(AGENTS)).get(values.agent)))
+      record();
+  }
+
+  /** As `tighten`, with the policy that a new run would have after the settings files have changed. */
+  async tightenTo(workspace: Workspace, overrides: SettingOverrides): Promise<void> {
+    const scope = await workspace.openRun(overrides);
+    const { settings } = scope;
+    await scope.dispose();
+    // A file that is half typed says nothing about what the user wants.
+    if (settings.problems.some(({ severity }) => severity === "error")) return;
+    const all = Object.fromEntries(policyKeys(settings).map((key) => [key, settings.get(key)]));
+    await this.tighten({ ...all, approvalMode: policyOf(settings).approvalMode });
+  }
+
+  /** Words for the user, if the run goes on under stricter terms than a new one would have. */
+  get keptTerms(): string | undefined {
+    const { kept, earlierAgents } = this.parts;
+    const named = [
+      ...Object.entries(kept).map(([key, value]) => `${key} ${JSON.stringify(value)}`),
+      ...earlierAgents.map(({ name }) => `the limits of the ${name} agent`),
+    ];
+    if (!named.length) return undefined;
+    return `This run keeps its stricter settings: ${named.join(", ")}. A new message uses your current settings.`;
   }
 
   emit(event: LiveEvent): void {

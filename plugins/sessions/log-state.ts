@@ -1,4 +1,5 @@
 // What a thread's events say about where it stands.
+import { SleepyError } from "#kernel/api";
 import type { EventOf, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { ToolCall } from "#kernel/contracts/models";
 import type { SessionState } from "#kernel/contracts/sessions";
@@ -27,6 +28,18 @@ export function pendingApproval(events: Events): EventOf<"approval-request"> | u
     (event.type === "approval" || event.type === "tool-start" || event.type === "tool-result") &&
     event.callId === request?.callId;
   return request && openCalls(step).length && !step.slice(step.indexOf(request)).some(isSettled) ? request : undefined;
+}
+
+export function noApproval(callId: string | undefined): SleepyError {
+  const problem = callId ? "That request is no longer waiting." : "No approval is waiting in this thread.";
+  return new SleepyError({ code: "usage.no-approval", problem });
+}
+
+/** The request that a decision answers. Throws if none waits, or another than `callId` does. */
+export function requestFor(events: Events, callId: string | undefined): EventOf<"approval-request"> {
+  const request = pendingApproval(events);
+  if (!request || (callId && callId !== request.callId)) throw noApproval(callId);
+  return request;
 }
 
 /** The user's answer to this very request, if they gave it while no run was live. */
@@ -63,6 +76,10 @@ export function queueOf(events: Events): SessionState["queue"] {
 export function usingOnResume(events: Events): UserInput["using"] {
   const start = isUnfinished(events) ? events.findLast((event) => event.type === "user" && !event.steer) : undefined;
   return start?.type === "user" ? start.using : queueOf(events)[0]?.using;
+}
+
+export function lastStart(events: Events): EventOf<"run-start"> | undefined {
+  return events.findLast((event) => event.type === "run-start");
 }
 
 export function choicesOf(events: Events): SettingOverrides {

@@ -9,6 +9,10 @@ points:
     description: Code that runs at the moments of a run
     schema: ../../schemas/ordered.schema.json
     code: true
+  runOwners:
+    description: Code that goes on with the runs that it started, whichever client resumes them
+    schema: ../../schemas/ordered.schema.json
+    code: true
 settings:
   agent:
     description: The agent or chat mode.

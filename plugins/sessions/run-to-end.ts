@@ -1,11 +1,23 @@
 import { messageOf, recordOf } from "#kernel/api";
-import type { RunOutcome } from "#kernel/contracts/events";
+import type { EventData, RunOutcome } from "#kernel/contracts/events";
 import type { Loop } from "#kernel/contracts/runs";
 import type { LiveRun } from "./live-run.ts";
 
 /** Runs the loop between `run-start` and `run-end`, and turns whatever stops it into an outcome. */
-export async function runToEnd(run: LiveRun, loop: Loop, model: string): Promise<RunOutcome> {
-  run.log.append({ type: "run-start", agent: run.agent.name, model, approvalMode: run.approvalMode });
+export async function runToEnd(
+  run: LiveRun,
+  loop: Loop,
+  start: Pick<EventData["run-start"], "model" | "server" | "owner">,
+): Promise<RunOutcome> {
+  const { agent, approvalMode, policy, countsFrom } = run;
+  run.log.append({
+    type: "run-start",
+    agent: agent.name,
+    ...start,
+    approvalMode,
+    terms: policy.terms,
+    countsFrom: countsFrom?.seq,
+  });
   const hooks = await run.hooks();
   let outcome: RunOutcome = { status: "done" };
   try {

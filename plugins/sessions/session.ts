@@ -1,20 +1,18 @@
 import { Listeners, SleepyError } from "#kernel/api";
 import type { LiveEvent, PlanStep, RunOutcome, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
-import { MODELS } from "#kernel/contracts/models";
-import { LOOP, type Run } from "#kernel/contracts/runs";
+import type { Run } from "#kernel/contracts/runs";
 import type { Intent, Session, SessionOptions, SessionState } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import type { Thread, ThreadWriter } from "#kernel/contracts/threads";
 import type { Undo } from "#kernel/contracts/tokens";
 import { Attendant } from "./attendant.ts";
-import { Choices } from "./choices.ts";
-import { LiveRun } from "./live-run.ts";
-import { inputOf, isUnfinished, pendingApproval, queueOf, usingOnResume } from "./log-state.ts";
-import { setUpRun } from "./run-setup.ts";
-import { runToEnd } from "./run-to-end.ts";
+import { Choices, type UnsavedChoices } from "./choices.ts";
+import { HandOver } from "./hand-over.ts";
+import type { LiveRun } from "./live-run.ts";
+import { inputOf, isUnfinished, noApproval, pendingApproval, queueOf, requestFor } from "./log-state.ts";
+import { DONE, nextQueued, type Opening, Turns, type TurnStart } from "./turns.ts";
 
-const DONE: RunOutcome = { status: "done" };
 /** How long a closing session waits for the calls beside a parked one. */
 const PARKING_MS = 2000;
 const STATE_EVENTS = new Set([
@@ -29,9 +27,6 @@ const STATE_EVENTS = new Set([
   "run-end",
 ]);
 
-/** Opens a turn. False means that there is nothing to run after all. */
-type Opening = (run: LiveRun) => boolean | Promise<boolean>;
-
 /** The time for which a session holds its thread's lock. */
 interface Shift {
   abort: AbortController;
@@ -44,16 +39,27 @@ export class ThreadSession implements Session {
   private readonly changes = new Listeners();
   private readonly attendant = new Attendant(() => this.changes.tell());
   private readonly choices: Choices;
+  private readonly turns: Turns;
+  private readonly handOver: HandOver;
   private shift?: Shift;
 
   constructor(
     readonly thread: Thread,
     private readonly workspace: Workspace,
+    private readonly unsaved: UnsavedChoices,
     private readonly options: SessionOptions,
   ) {
     // A subagent has its parent's settings, except that its own agent may name a model.
     const { model: _model, ...inherited } = options.parent?.overrides ?? {};
-    this.choices = new Choices(thread, workspace.settings, { ...inherited, ...options.overrides });
+    this.choices = new Choices(thread, workspace.settings, unsaved, { ...inherited, ...options.overrides });
+    const { choices, attendant } = this;
+    const emit = (event: LiveEvent): void => this.events.tell(event);
+    this.turns = new Turns({ thread, workspace, options, choices, attendant, emit });
+    this.handOver = new HandOver(thread, workspace, {
+      chosen: () => choices.chosen,
+      emit,
+      onChange: () => this.changes.tell(),
+    });
     thread.onEvent((event) => {
       this.events.tell(event);
       if (STATE_EVENTS.has(event.type)) this.changes.tell();
@@ -61,7 +67,7 @@ export class ThreadSession implements Session {
   }
 
   get running(): boolean {
-    return this.shift !== undefined;
+    return this.shift !== undefined || this.handOver.current !== undefined;
   }
 
   state(): SessionState {
@@ -69,6 +75,7 @@ export class ThreadSession implements Session {
     const parked = this.running ? undefined : pendingApproval(activeEvents);
     return {
       running: this.running,
+      ...(this.handOver.current && { handedOver: true }),
       approval: this.attendant.approval?.subject ?? (parked && { request: parked }),
       question: this.attendant.question?.subject,
       queue: queueOf(activeEvents),
@@ -78,6 +85,19 @@ export class ThreadSession implements Session {
   }
 
   async send(intent: Intent): Promise<RunOutcome> {
+    const { handOver, options } = this;
+    while (handOver.claiming) await handOver.claiming;
+    const handed = handOver.current;
+    if (handed) {
+      if (intent.kind === "cancel") handed.abort.abort();
+      else if (intent.kind !== "resume") this.refuseIfRunning();
+      return handed.outcome;
+    }
+    const carryOut = (): Promise<RunOutcome> => this.carryOut(intent);
+    return this.shift || options.owner || options.parent ? carryOut() : handOver.send(intent, carryOut);
+  }
+
+  private async carryOut(intent: Intent): Promise<RunOutcome> {
     switch (intent.kind) {
       case "prompt":
       case "steer":
@@ -89,7 +109,7 @@ export class ThreadSession implements Session {
       case "unqueue":
         return this.unqueue(intent.id);
       case "resume":
-        return this.shift?.outcome ?? this.startTurns((run) => this.resume(run));
+        return this.shift?.outcome ?? this.startTurns((run) => this.resume(run), { goesOn: "resume" });
       case "decide":
         return this.decide(intent);
       case "answer":
@@ -117,7 +137,10 @@ export class ThreadSession implements Session {
   }
 
   choose(values: SettingOverrides): void {
-    this.choices.choose(values);
+    this.handOver.current?.session?.choose(values);
+    this.choices.choose(values, this.shift?.log);
+    // An agent that cannot be found is reported by the next run.
+    this.turns.current?.tighten(values).catch(() => undefined);
     this.changes.tell();
   }
 
@@ -129,7 +152,7 @@ export class ThreadSession implements Session {
     this.refuseIfRunning();
     let result!: Result;
     await this.startShift(async (log, signal) => {
-      result = await this.inRun(log, signal, work);
+      result = await this.turns.aside({ log, signal }, work);
       return DONE;
     });
     return result;
@@ -144,7 +167,7 @@ export class ThreadSession implements Session {
   }
 
   private refuseIfRunning(): void {
-    if (!this.shift) return;
+    if (!this.running) return;
     throw new SleepyError({
       code: "thread.busy",
       problem: "The thread is running.",
@@ -179,7 +202,8 @@ export class ThreadSession implements Session {
     if (!input.text.trim() && !input.attachments?.length)
       throw new SleepyError({ code: "usage.empty-prompt", problem: "The prompt is empty.", next: "Say what to do." });
     const { shift } = this;
-    if (!shift) return this.startTurns(async (run) => (await run.addMessage(input), true), input.using ?? {});
+    if (!shift)
+      return this.startTurns(async (run) => (await run.addMessage(input), true), { using: input.using ?? {} });
     const log = await shift.log;
     if (this.shift !== shift) return this.say(input, steer);
     const id = Math.random().toString(36).slice(2, 10);
@@ -187,7 +211,7 @@ export class ThreadSession implements Session {
     const outcome = await shift.outcome;
     // It may have come too late for that shift's last look at the queue.
     const isLeft = outcome.status === "done" && queueOf(this.thread.activeEvents).some((item) => item.id === id);
-    return isLeft ? (this.shift?.outcome ?? this.startTurns((run) => this.nextQueued(run))) : outcome;
+    return isLeft ? (this.shift?.outcome ?? this.startTurns(nextQueued)) : outcome;
   }
 
   private async unqueue(id: string): Promise<RunOutcome> {
@@ -197,35 +221,31 @@ export class ThreadSession implements Session {
   }
 
   private async decide({ callId, approved, note, remember }: Extract<Intent, { kind: "decide" }>): Promise<RunOutcome> {
-    const refuse = (): never => {
-      throw new SleepyError({
-        code: "usage.no-approval",
-        problem: callId ? "That request is no longer waiting." : "No approval is waiting in this thread.",
-      });
-    };
     if (this.shift) {
       const waiting = this.attendant.approval;
-      if (!waiting || (callId && callId !== waiting.subject.request.callId)) return refuse();
+      if (!waiting || (callId && callId !== waiting.subject.request.callId)) throw noApproval(callId);
       waiting.answer({ approved, note, remember });
       return this.shift.outcome;
     }
-    return this.startTurns((run) => {
-      const request = pendingApproval(this.thread.activeEvents);
-      if (!request || (callId && callId !== request.callId)) return refuse();
-      run.log.append({
-        type: "approval",
-        callId: request.callId,
-        fingerprint: request.fingerprint,
-        approved,
-        note,
-        remember,
-      });
-      return true;
-    });
+    return this.startTurns(
+      (run) => {
+        const request = requestFor(this.thread.activeEvents, callId);
+        run.log.append({
+          type: "approval",
+          callId: request.callId,
+          fingerprint: request.fingerprint,
+          approved,
+          note,
+          remember,
+        });
+        return true;
+      },
+      { goesOn: "decide" },
+    );
   }
 
   private async resume(run: LiveRun): Promise<boolean> {
-    if (isUnfinished(this.thread.activeEvents) || (await this.nextQueued(run))) return true;
+    if (isUnfinished(this.thread.activeEvents) || (await nextQueued(run))) return true;
     throw new SleepyError({
       code: "usage.nothing-to-continue",
       problem: "This thread's last turn is finished.",
@@ -233,56 +253,8 @@ export class ThreadSession implements Session {
     });
   }
 
-  private async nextQueued(run: LiveRun): Promise<boolean> {
-    const [next] = queueOf(this.thread.activeEvents);
-    return next !== undefined && run.addQueued(next.id, inputOf(next));
-  }
-
-  /** Runs one turn, then the follow-ups for as long as each ends well. */
-  private startTurns(first: Opening, using?: UserInput["using"]): Promise<RunOutcome> {
-    return this.startShift(async (log, signal) => {
-      const turn = (opening: Opening, own = usingOnResume(this.thread.activeEvents)): Promise<RunOutcome> =>
-        this.inRun(log, signal, (run) => this.turn(run, opening), own);
-      let outcome = await turn(first, using);
-      while (outcome.status === "done" && !signal.aborted && queueOf(this.thread.activeEvents).length)
-        outcome = await turn((run) => this.nextQueued(run));
-      return outcome;
-    });
-  }
-
-  private async turn(run: LiveRun, opening: Opening): Promise<RunOutcome> {
-    const model = await (await run.scope.get(MODELS)).open(undefined, run);
-    const loop = await run.scope.get(LOOP);
-    if (!(await opening(run))) return DONE;
-    this.choices.remember(run.log);
-    return runToEnd(run, loop, model.name);
-  }
-
-  private async inRun<Result>(
-    log: ThreadWriter,
-    signal: AbortSignal,
-    work: (run: LiveRun) => Promise<Result>,
-    using: UserInput["using"] = {},
-  ): Promise<Result> {
-    const { thread, attendant } = this;
-    const { parent, attended = false } = this.options;
-    const setup = await setUpRun(this.workspace, { ...this.choices.overrides(), ...using }, parent);
-    try {
-      return await work(
-        new LiveRun({
-          ...setup,
-          thread,
-          log,
-          signal,
-          parent,
-          attendant,
-          attended,
-          emit: (event) => this.events.tell(event),
-        }),
-      );
-    } finally {
-      await setup.scope.dispose();
-    }
+  private startTurns(first: Opening, start: TurnStart = {}): Promise<RunOutcome> {
+    return this.startShift((log, signal) => this.turns.run({ log, signal }, first, start));
   }
 
   private startShift(work: (log: ThreadWriter, signal: AbortSignal) => Promise<RunOutcome>): Promise<RunOutcome> {
@@ -291,7 +263,7 @@ export class ThreadSession implements Session {
     const parentSignal = this.options.parent?.signal;
     parentSignal?.throwIfAborted();
     parentSignal?.addEventListener("abort", cancel);
-    const locking = this.thread.lock();
+    const locking = this.unsaved.saving.then(() => this.thread.lock());
     const finish = async (): Promise<RunOutcome> => {
       let log: ThreadWriter | undefined;
       try {

@@ -1,7 +1,7 @@
 import { SleepyError } from "#kernel/api";
 import type { Usage } from "#kernel/contracts/models";
 import type { Run, RunHook } from "#kernel/contracts/runs";
-import type { Ledger } from "./ledger.ts";
+import { dayOf, type Ledger } from "./ledger.ts";
 import { dollars } from "./money.ts";
 
 /** Sums of prices fall a hair short of the round figure that they make. */
@@ -43,6 +43,19 @@ export class Budget implements RunHook {
     this.warnings.set(top, given.add(text));
   }
 
+  /** A run that goes on after an approval has already spent what it spent before it. */
+  onStart(run: Run): void {
+    const { countsFrom, thread } = run;
+    if (!countsFrom || !costLimitOf(run)) return;
+    const earlier = this.ledger
+      .since(dayOf(countsFrom.at))
+      .filter(({ at, threads }) => at >= countsFrom.at && threads.includes(thread.id));
+    this.spent.set(
+      run,
+      earlier.reduce((sum, { cost = 0 }) => sum + cost, 0),
+    );
+  }
+
   beforeRequest(run: Run): void {
     for (const each of lineOf(run)) {
       const [maxCost, dailyBudget] = [costLimitOf(each), each.settings.get("dailyBudget")];
@@ -51,7 +64,7 @@ export class Budget implements RunHook {
         throw new SleepyError({
           code: "paused.cost",
           problem: `The run has spent ${dollars(spent)}, and its cost limit is ${dollars(maxCost)}.`,
-          next: 'Continue the thread ("sleepycode --continue"), which starts a new run, or raise --max-cost.',
+          next: 'Continue the thread ("sleepycode --continue") to allow the same amount again, or raise --max-cost.',
           command: "continue",
         });
       }

@@ -25,8 +25,7 @@ interface Group extends Omit<ToolGroup, "prefix"> {
 export function whyForbidden(name: string, run: Run): string | undefined {
   if (run.settings.get("disabledTools").some((pattern) => matchesWildcard(name, pattern)))
     return "It is listed in disabledTools.";
-  for (let each: Run | undefined = run; each && name !== LOAD_TOOLS; each = each.parent) {
-    const { tools, disallowedTools = [], name: agent } = each.agent;
+  for (const { tools, disallowedTools = [], name: agent } of name === LOAD_TOOLS ? [] : run.limitedBy) {
     const fits = (pattern: string): boolean => matchesWildcard(name, pattern);
     if ((tools && !tools.some(fits)) || disallowedTools.some(fits)) return `The ${agent} agent may not use it.`;
   }

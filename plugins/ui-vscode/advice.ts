@@ -6,6 +6,7 @@ const PHRASES: [string | RegExp, string][] = [
   [' ("sleepycode --continue")', ""],
   ["raise --max-cost", "raise maxCost"],
   [/(?<=with |or )--agent (?=[\w-])/g, "/agent "],
+  ["with --model ", "with /model "],
   ["Pass --model ID or set SLEEPYCODE_MODEL", "Choose one with /model"],
   [/set OPENAI_BASE_URL \(.*?\) and pass --model ID/g, 'run "/login endpoint"'],
   [/"sleepycode [a-z ]+ --help"/g, '"/help"'],

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { recordOf } from "#kernel/api";
+import { recordOf, spelledOut } from "#kernel/api";
 import { EDITOR_REVIEW, type EditorReview } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import { THREADS } from "#kernel/contracts/threads";
 import type { Undo } from "#kernel/contracts/tokens";
+import type { ApprovalRequest } from "#kernel/contracts/tools";
 import { readEditorContext } from "./attach.ts";
 import type { Conversation, Conversations } from "./conversations.ts";
 import type { Folder } from "./folder.ts";
@@ -18,13 +19,27 @@ import { readSurroundings } from "./surroundings.ts";
 const FOLLOW_MS = 500;
 const MOVES_STATS = new Set(["assistant", "compaction", "run-end"]);
 
+/** A page would obey the characters that reverse the direction of text, and so show another command than it is. */
+function withNothingHidden(request: ApprovalRequest): ApprovalRequest {
+  const spell = (_key: string, value: unknown): unknown => (typeof value === "string" ? spelledOut(value) : value);
+  return { ...(JSON.parse(JSON.stringify(request), spell) as ApprovalRequest), callId: request.callId };
+}
+
 function viewState(session: Session): ViewState {
   const { approval, ...state } = session.state();
   const [agent = "", model, effort, approvalMode = ""] = ["agent", "model", "reasoningEffort", "approvalMode"].map(
     (key) => session.setting(key) as string | undefined,
   );
   const elsewhere = state.running ? undefined : session.thread.writtenBy();
-  return { ...state, approval: approval?.request, elsewhere, agent, model, effort, approvalMode };
+  return {
+    ...state,
+    approval: approval && withNothingHidden(approval.request),
+    elsewhere,
+    agent,
+    model,
+    effort,
+    approvalMode,
+  };
 }
 
 /** Joins one page to the thread that it shows. */

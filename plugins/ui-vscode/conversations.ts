@@ -23,6 +23,8 @@ export class Conversations {
   private readonly viewers = new Map<object, Conversation>();
   /** What the pickers last chose; new threads start with it. */
   private choices: SettingOverrides = {};
+  /** The mode of each thread that was left. A thread stores no mode looser than the setting, so that lasts only here. */
+  private readonly modes = new Map<string, unknown>();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -46,7 +48,9 @@ export class Conversations {
     const known = this.open.get(threadId);
     if (known && (known.source === source || known.session.state().running)) return known;
     if (known && !known.session.thread.events.length) return this.create();
-    return this.track(source.open(threadId, ATTENDED), source);
+    this.forget(threadId);
+    const approvalMode = this.modes.get(threadId);
+    return this.track(source.open(threadId, { ...ATTENDED, overrides: approvalMode ? { approvalMode } : {} }), source);
   }
 
   choose({ session }: Conversation, values: SettingOverrides): void {
@@ -73,7 +77,11 @@ export class Conversations {
   }
 
   private forget(threadId: string): void {
-    for (const undo of this.open.get(threadId)?.undos ?? []) undo();
+    const known = this.open.get(threadId);
+    if (!known) return;
+    const mode = known.session.setting("approvalMode");
+    this.modes.set(threadId, mode === this.workspace.settings.get("approvalMode") ? undefined : mode);
+    for (const undo of known.undos) undo();
     this.open.delete(threadId);
   }
 

@@ -34,7 +34,12 @@ export async function pickAgent(chat: Chat): Promise<void> {
 
 export async function pickApprovalMode(chat: Chat): Promise<void> {
   const choices = Object.entries(APPROVAL_MODES).map(([value, mode]) => ({ value, ...mode }));
-  await pickSetting(chat, "approvalMode", "Choose what runs unasked, from the next run on", choices);
+  await pickSetting(
+    chat,
+    "approvalMode",
+    "Choose what runs unasked. A stricter mode applies at once, and a looser one from your next message.",
+    choices,
+  );
 }
 
 async function modelChoices(chat: Chat): Promise<Choice[]> {

@@ -2,7 +2,6 @@ import { window } from "vscode";
 import type { EditorUi } from "#kernel/contracts/editor";
 import type { EditorKit, Row } from "#kernel/contracts/editor-kit";
 import { type TaskRun, type TaskRunOptions, TASKS, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
-import type { ApprovalRequest, EffectRecord } from "#kernel/contracts/tools";
 
 const LOOKS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
   running: { icon: "sync~spin", tone: "busy" },
@@ -15,23 +14,12 @@ const LOOKS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
   missed: { icon: "circle-slash", tone: "muted" },
 };
 
-function effectText(effect: EffectRecord): string {
-  if ("diff" in effect) return `${effect.path}\n${effect.diff}`;
-  if (effect.kind === "command") return `$ ${effect.command}`;
-  if (effect.kind === "other") return effect.description;
-  return effect.kind === "network" ? `Connects to ${effect.host}` : `Reads ${effect.path}`;
-}
-
-const requestText = ({ title, reason, effects }: ApprovalRequest): string =>
-  [title, reason, ...effects.map(effectText)].filter(Boolean).join("\n\n");
-
 /** The text of a run's tab, which is read again while it is seen. */
 export async function runText(name: string, ui: EditorUi, kit: EditorKit): Promise<string> {
-  const { id, approval } = await (await (await ui.workspace()).get(TASKS)).find(name.replace(/\.diff$/, ""));
+  const { id } = await (await (await ui.workspace()).get(TASKS)).find(name.replace(/\.diff$/, ""));
   const { text = "" } = await kit.read("tasks", "show", id);
   // The inbox has these as buttons.
-  const report = text.replace(/\n +Next: sleepycode tasks .*/, "");
-  return approval ? `It asks: ${requestText(approval)}\n\n${report}` : report;
+  return text.replace(/\n {2}Next: sleepycode tasks .*/, "");
 }
 
 export class Runs {
@@ -95,11 +83,13 @@ export class Runs {
       approve: async () => {
         await this.show(run);
         const asking = { title: approval.title, placeHolder: approval.reason, ignoreFocusOut: true };
-        if (await window.showQuickPick(["Approve, and go on"], asking)) await goOn({ decision: { approved: true } });
+        if (await window.showQuickPick(["Approve, and go on"], asking))
+          await goOn({ decision: { approved: true }, callId: approval.callId });
       },
       reject: async () => {
         const note = await window.showInputBox({ prompt: "A note for the agent, if you like" });
-        if (note !== undefined) await goOn({ decision: { approved: false, note: note || undefined } });
+        if (note !== undefined)
+          await goOn({ decision: { approved: false, note: note || undefined }, callId: approval.callId });
       },
       discard,
     };

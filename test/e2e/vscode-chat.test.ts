@@ -546,3 +546,40 @@ test("a long thread is whole but drawn only near the view, and keeps its reader'
   await button("Go to the end").click();
   await shown("Answer 300");
 });
+
+test("a thread keeps its picks while another is shown, and a stricter mode applies to the running turn", async () => {
+  const { project, model } = editor;
+  const write = (path) => call("write_file", { path, content: "new\n" });
+  const pick = async (what, label) => {
+    await button(new RegExp(`^${what}`)).click();
+    await editor.pick(label);
+    await button(`${what}: ${label}`).waitFor();
+  };
+  const leaveAndReturn = async () => {
+    await threadRow(/^Marathon/).click();
+    await shown("Followed up.");
+    await threadRow(/^Picky/).click();
+    await shown("Picky");
+  };
+  await editor.newChat();
+  await pick("Approvals", "Open access");
+  await exchange("Picky", "Go on.");
+  await pick("Agent", "plan");
+  await leaveAndReturn();
+  await Promise.all([button("Agent: plan").waitFor(), button("Approvals: Open access").waitFor()]);
+  await exchange("Write it", "I may not.", write("unplanned.txt"));
+
+  await pick("Agent", "build");
+  const gate = held();
+  await editor.ask("Write it now");
+  await gate.asked;
+  await pick("Approvals", "Ask first");
+  gate.release(write("unasked.txt"));
+  model.add(say("Left it."));
+  await button("Reject").click();
+  await shown("Left it.");
+  await idle();
+  await leaveAndReturn();
+  await button("Approvals: Ask first").waitFor();
+  expect([project.has("unplanned.txt"), project.has("unasked.txt")]).toEqual([false, false]);
+});

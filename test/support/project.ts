@@ -29,6 +29,13 @@ export function tempFolder(onEnd = onTestFinished) {
   return folder;
 }
 
+/** Not under the temporary folder, which the sandbox may write. */
+export function outsideFolder() {
+  const folder = fs.realpathSync(fs.mkdtempSync("/var/tmp/sleepycode-"));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true }));
+  return folder;
+}
+
 /** `files` go into the workspace and `home` into SLEEPYCODE_HOME; `git` commits the workspace. */
 export function tempProject(files = {}, { home: homeFiles = {}, git: commit = false, onEnd = onTestFinished } = {}) {
   const base = tempFolder(onEnd);

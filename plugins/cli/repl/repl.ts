@@ -1,3 +1,4 @@
+import { spelledOut } from "#kernel/api";
 import { relative } from "node:path";
 import { formatProblem, recordOf } from "#kernel/api";
 import { CODE_INDEX } from "#kernel/contracts/code-index";
@@ -8,7 +9,7 @@ import type { Intent, Session } from "#kernel/contracts/sessions";
 import { TerminalDialogs } from "../dialogs.ts";
 import { existingSession, type Invocation, newSession } from "../invocation.ts";
 import { errorLines, INTERRUPTED } from "../status.ts";
-import { plain, spelledOut } from "../text.ts";
+import { plain } from "../text.ts";
 import { Prompts } from "../tui/prompts.ts";
 import { Screen } from "../tui/screen.ts";
 import { Chat, type ChatOwner } from "./chat.ts";

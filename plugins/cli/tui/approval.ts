@@ -1,10 +1,10 @@
-import type { ApprovalRequest, Decision, EffectRecord } from "#kernel/contracts/tools";
+import { effectText, spelledOut } from "#kernel/api";
+import type { ApprovalRequest, Decision } from "#kernel/contracts/tools";
 import { diffLines } from "../activity.ts";
 import type { Output, Paint } from "../output.ts";
-import { spelledOut } from "../text.ts";
 import type { Prompts } from "./prompts.ts";
 
-/** Shows all of a request, and takes one key. Undefined when the user stops the run instead. */
+/** Shows all of a request, and takes the answer. Undefined when the user stops the run instead. */
 export async function askApproval(
   request: ApprovalRequest,
   prompts: Prompts,
@@ -35,7 +35,7 @@ function requestLines({ title, agent, risk, reason, effects, segments = [] }: Ap
     return `${mark}  ${spelledOut(text)}${differs ? paint("dim", `  ${spelledOut(why)}`) : ""}`;
   });
   const details = [
-    ...effects.flatMap(describe).map(spelledOut),
+    ...effects.filter((effect) => !("diff" in effect)).map(effectText),
     ...parts,
     ...diffLines(effects, paint),
     paint("dim", `${risk}: ${spelledOut(reason)}`),
@@ -44,12 +44,4 @@ function requestLines({ title, agent, risk, reason, effects, segments = [] }: Ap
     `${paint("yellow", "?")} ${paint("bold", spelledOut(agent ? `${agent}: ${title}` : title))}`,
     ...details.map((line) => `  ${line.replaceAll("\n", "\n  ")}`),
   ];
-}
-
-function describe(effect: EffectRecord): string[] {
-  if (effect.kind === "command")
-    return [`$ ${effect.command}`, ...(effect.cwd && effect.cwd !== "." ? [`in ${effect.cwd}`] : [])];
-  if (effect.kind === "network") return [`Connects to ${effect.host}`];
-  if (effect.kind === "file.read") return [`Reads ${effect.path}`];
-  return effect.kind === "other" ? [effect.description] : [];
 }

@@ -1,7 +1,8 @@
+import { spelledOut } from "../../../kernel/request-text.ts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { settledLength } from "../../../plugins/cli/repl/markdown.ts";
-import { jsonLine, plain, spelledOut } from "../../../plugins/cli/text.ts";
+import { jsonLine, plain } from "../../../plugins/cli/text.ts";
 
 const pieces = ["\x1b", "[", "]", "31m", "0;", "\x07", "\\", "\x9b", "\x9d", "\r", "\n", "\b", "\x7f", "a", "漢"];
 const texts = fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join(""));

@@ -5,18 +5,11 @@ import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { call, scriptedModel } from "../../support/model-server.ts";
-import { tempFolder, tempProject, writeFiles } from "../../support/project.ts";
+import { outsideFolder, tempFolder, tempProject, writeFiles } from "../../support/project.ts";
 
 const run = (command, more = {}) => call("run_command", { command, ...more });
 const sandboxed = (settings = {}, files = {}) =>
   tempProject(files, { git: true, home: { "settings.json": { sandbox: true, ...settings } } });
-
-/** Not under the temporary folder, which the sandbox may write. */
-function outsideFolder() {
-  const folder = fs.realpathSync(fs.mkdtempSync("/var/tmp/sleepycode-"));
-  onTestFinished(() => fs.rmSync(folder, { recursive: true }));
-  return folder;
-}
 
 async function site(text) {
   const visits = [];

@@ -1,0 +1,66 @@
+// A thread's history goes to another provider only when the user chooses that for the thread.
+import { SleepyError } from "#kernel/api";
+import { AGENTS } from "#kernel/contracts/agents";
+import type { EventOf } from "#kernel/contracts/events";
+import type { Model } from "#kernel/contracts/models";
+import type { Run } from "#kernel/contracts/runs";
+import { isTier } from "./sources.ts";
+
+type Start = EventOf<"run-start">;
+
+const providerOf = (name: string): string => name.slice(0, name.indexOf("/"));
+const placeOf = (name: string, server: string | undefined): string =>
+  server ? `${providerOf(name)} at ${server}` : providerOf(name);
+
+function serves(model: Model, start: Start): boolean {
+  return model.info.provider === providerOf(start.model) && (!start.server || start.server === model.server);
+}
+
+/** `isFlagged` means that the command line names the model. */
+function isChosen(model: Model, last: Start, { settings, thread }: Run, isFlagged: boolean): boolean {
+  const name = settings.get("model")?.trim() ?? "";
+  // "openai/gpt-5" still means OpenAI when its key is gone and a gateway would take the name.
+  if (name === last.model && name !== model.name) return false;
+  const wasPicked = thread.events.some(
+    (event) => event.seq > last.seq && event.type === "choices" && event.picked?.includes("model"),
+  );
+  // A name from the thread, an agent or a command is a choice, unless it is the old name and leads elsewhere now.
+  const isNewName = settings.origin("model") === "flag" && !isTier(name) && !`/${last.model}`.endsWith(`/${name}`);
+  return wasPicked || isFlagged || isNewName;
+}
+
+/** Whether that run's model was its agent's or its command's, after which the thread goes back to its own. */
+async function hadOwnModel(last: Start, { thread, scope, agent }: Run): Promise<boolean> {
+  const opening = thread.events.findLast((event) => event.type === "user" && !event.steer && event.seq < last.seq);
+  if (opening?.type === "user" && opening.using?.model) return true;
+  if (last.agent === agent.name) return false;
+  const earlier = await (await scope.get(AGENTS)).get(last.agent).catch(() => undefined);
+  return earlier?.model !== undefined;
+}
+
+/** The model for a run that names none: the configured one, unless that would move the thread without the user's choice. */
+export async function modelForThread(
+  run: Run,
+  open: (name?: string) => Promise<Model>,
+  isFlagged: boolean,
+): Promise<Model> {
+  const last = run.thread.events.findLast((event) => event.type === "run-start");
+  const model = await open();
+  if (!last?.model.includes("/") || serves(model, last)) return model;
+  const [from, to] = [placeOf(last.model, last.server), placeOf(model.name, model.server)];
+  const earlier = await open(last.model).catch(() => undefined);
+  const isConnected = earlier !== undefined && serves(earlier, last);
+  if (isChosen(model, last, run, isFlagged) || (isConnected && (await hadOwnModel(last, run))))
+    return Object.assign(model, { notice: `This thread now uses ${model.name}, so its history goes to ${to}.` });
+  if (isConnected)
+    return Object.assign(earlier, {
+      isKept: true,
+      notice: `This thread stays with ${earlier.name}. New threads use ${model.name}.`,
+    });
+  throw new SleepyError({
+    code: "config.provider-changed",
+    problem: `This thread uses ${from}, which is no longer connected. Nothing was sent to ${to}.`,
+    next: `Connect it again with "sleepycode login", or move the thread and its history with --model ${model.name}.`,
+    command: "model",
+  });
+}

@@ -1,0 +1,79 @@
+// A run's terms: what is logged of its policy, and how that binds it when it goes on.
+import { isDeepStrictEqual } from "node:util";
+import { holdsPolicy, stricterOf } from "#kernel/api";
+import type { EventOf, RunTerms, ThreadEvent } from "#kernel/contracts/events";
+import type { SettingOverrides, Settings } from "#kernel/contracts/settings";
+import { lastStart, pendingApproval } from "./log-state.ts";
+
+/** What binds a run that goes on from an earlier one. */
+export interface EarlierRun {
+  /** The value that a policy setting had. Undefined when that is not known. */
+  setting(key: string): unknown;
+  /** The settings that were not left to their defaults. */
+  logged: SettingOverrides;
+  given: string[];
+  agents: string[];
+  /** Set while the run waits for an approval: answering one gives no new steps and no new budget. */
+  countsFrom?: EventOf<"run-start">;
+  /** The user continues their own run, so a flag may replace what the run merely took from the settings. */
+  takesFlags?: boolean;
+}
+
+export const policyKeys = ({ schemas }: Settings): string[] =>
+  Object.keys(schemas).filter((key) => holdsPolicy(schemas[key]));
+
+export const isGiven = (settings: Settings, key: string): boolean =>
+  ["flag", "environment"].includes(settings.origin(key));
+
+export function policyOf(settings: Settings): SettingOverrides {
+  // The default mode gives way to a threshold. Logging it keeps a threshold that is set later from loosening the run.
+  const isModeInForce = (key: string): boolean => key === "approvalMode" && !settings.get("approvalThreshold");
+  const keys = policyKeys(settings).filter((key) => settings.origin(key) !== "default" || isModeInForce(key));
+  return Object.fromEntries(keys.map((key) => [key, settings.get(key)]));
+}
+
+export function earlierRun(events: readonly ThreadEvent[], { schemas }: Settings): EarlierRun | undefined {
+  const start = lastStart(events);
+  if (!start) return undefined;
+  const tightened = events.findLast((event) => event.type === "terms");
+  const terms: RunTerms | undefined = tightened && tightened.seq > start.seq ? tightened : start.terms;
+  const waiting = pendingApproval(events);
+  // A log without terms still has the mode, and shows whether the waiting command was sandboxed.
+  const wasSandboxed = waiting?.effects.some((effect) => effect.kind === "command" && effect.sandboxed);
+  const logged = terms?.settings ?? { approvalMode: start.approvalMode, ...(wasSandboxed && { sandbox: true }) };
+  const first = events.findLast((event) => event.seq === start.countsFrom);
+  return {
+    logged,
+    setting: (key) => logged[key] ?? (terms && schemas[key]?.default),
+    given: terms?.given ?? [],
+    agents: [start.agent, ...(terms?.agents ?? [])],
+    countsFrom: waiting && (first?.type === "run-start" ? first : start),
+  };
+}
+
+/** The overrides that make `present` at least as strict as `other`, which gives undefined where it has no opinion. */
+export function tighterThan(present: Settings, other: (key: string) => unknown): SettingOverrides {
+  const changes: SettingOverrides = {};
+  for (const key of policyKeys(present)) {
+    const [own, theirs] = [present.get(key), other(key)];
+    const value = theirs === undefined ? own : stricterOf(present.schemas[key], own, theirs);
+    if (!isDeepStrictEqual(value, own)) changes[key] = value;
+  }
+  // A sandbox lets commands run unasked, which the side without one did not allow.
+  const isSandboxed = other("sandbox");
+  if (isSandboxed !== undefined && isSandboxed !== present.get("sandbox") && present.get("sandboxAutoApprove"))
+    changes.sandboxAutoApprove = false;
+  return changes;
+}
+
+/** What of the earlier run's policy is stricter than the present settings. */
+export function keptFrom(earlier: EarlierRun, present: Settings): SettingOverrides {
+  // Continuing gives a run its limits anew, so the user may first raise one: by a flag, or in the file that set it.
+  const isRenewed = (key: string): boolean =>
+    !earlier.countsFrom &&
+    present.schemas[key]?.["x-stricter"] === "lower" &&
+    (isGiven(present, key) || !earlier.given.includes(key));
+  const isReplaced = (key: string): boolean =>
+    Boolean(earlier.takesFlags) && present.origin(key) === "flag" && !earlier.given.includes(key);
+  return tighterThan(present, (key) => (isRenewed(key) || isReplaced(key) ? undefined : earlier.setting(key)));
+}
