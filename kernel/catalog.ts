@@ -1,19 +1,18 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import type { FileKind, ScopeKind, Source } from "./contracts/kernel.ts";
-import type { Problem } from "./contracts/problems.ts";
-import type { SettingSchema } from "./contracts/settings.ts";
+import { join } from "node:path";
+import { type FileKind, POLICY_SETTINGS, type ScopeKind } from "./contracts/kernel.ts";
+import type { SettingOverrides, SettingSchema } from "./contracts/settings.ts";
 import { discover, type Plugin } from "./discovery.ts";
 import { type Declared, FileFinder, type FoundFiles, type Kind, rootsOf } from "./file-contributions.ts";
 import { resolveGraph } from "./graph.ts";
 import type { ManifestReader, PointSpec } from "./manifests.ts";
+import { chooseEntries } from "./namesakes.ts";
 import { configFolders, type Places } from "./places.ts";
 import type { Product } from "./product.ts";
+import { allLapses, isGuard, lapsedAt, problemsOfLapses } from "./restrictions.ts";
+import { scriptsOfEntry, whyScriptHolds } from "./script-consent.ts";
 import { LayerReader } from "./settings-files.ts";
-import { type LayeredSettings, loadSettings, SETTINGS_FILE } from "./settings.ts";
+import { type LayeredSettings, loadSettings, SETTINGS_FILE, tightened, trustedSettings } from "./settings.ts";
 import type { Validator } from "./validation.ts";
-
-const SOURCES: Source[] = ["built-in", "user", "workspace"];
 
 /** What every catalog of a host is read with. */
 export interface Kernel {
@@ -29,6 +28,7 @@ export type CodeLoader = (owner: Plugin, point: string, name: string) => Promise
 
 export interface PointContents extends Omit<FoundFiles, "items"> {
   entries: Entry[];
+  held: Entry[];
 }
 
 /** The plugins, settings and contributions at one moment. A reload makes a new one. */
@@ -41,7 +41,7 @@ export class Catalog {
     readonly plugins: Plugin[],
     readonly points: Map<string, PointSpec>,
     readonly layers: LayerReader,
-    readonly settings: LayeredSettings,
+    public settings: LayeredSettings,
   ) {}
 
   static async read(kernel: Kernel, places: Places): Promise<Catalog> {
@@ -56,9 +56,12 @@ export class Catalog {
       schemas[key] ??= schema;
     const layers = new LayerReader(kernel.validator, schemas);
     const settings = await loadSettings(layers, places);
+    // While consent has lapsed, a plugin that the workspace turned off stays off, unless it is a guard.
+    const stillOff = [trustedSettings(places)?.disabledPlugins ?? []].flat();
+    const off = plugins.filter((plugin) => stillOff.includes(plugin.id) && !isGuard(plugin, points));
     resolveGraph(plugins, {
       hostKind: places.hostKind,
-      disabled: settings.get("disabledPlugins"),
+      disabled: [...settings.get("disabledPlugins"), ...off.map(({ id }) => id)],
       given: kernel.given,
     });
     return new Catalog(kernel, places, plugins, points, layers, settings);
@@ -70,15 +73,32 @@ export class Catalog {
     return contents;
   }
 
-  /** The workspace's plugin folders, settings and runnable files that the user has not consented to. */
-  async pending(loadCode: CodeLoader): Promise<string[]> {
-    const { config, consents } = this.places.workspace ?? {};
-    const folders = this.plugins.filter(({ source }) => source === "workspace").map(({ path }) => dirname(path));
-    const own = [...(config ? [join(config, SETTINGS_FILE)] : []), ...folders].filter(
-      (path) => existsSync(path) && !consents?.allows(path),
-    );
-    const contents = await Promise.all([...this.points.keys()].map((point) => this.contentsOf(point, loadCode)));
-    return [...new Set([...own, ...contents.flatMap(({ pending }) => pending)])];
+  /** Completes the settings with what only plugins can read: the rules in other files, and lapsed restrictions. */
+  async addRestrictions(loadCode: CodeLoader): Promise<void> {
+    const consents = this.places.workspace?.consents;
+    if (!consents) return;
+    const { entries, problems } = await this.contentsOf(POLICY_SETTINGS, loadCode);
+    for (const { path, source, data } of [...entries, ...(await lapsedAt(POLICY_SETTINGS, this, loadCode))]) {
+      const layer = await this.layers.check(path, data.settings as SettingOverrides);
+      this.settings = tightened(this.settings, layer, source === "workspace" ? source : "user");
+    }
+    const mayHaveLapsed = consents.hasChangedRestrictions || this.plugins.some(({ state }) => state === "untrusted");
+    const lapses = mayHaveLapsed ? problemsOfLapses(await allLapses(this, loadCode)) : [];
+    this.settings = this.settings.with({ path: "", values: {}, problems: [...problems, ...lapses] }, "workspace");
+  }
+
+  /** The workspace's files that each contribution runs, also where it waits for consent. */
+  async scriptsRun(loadCode: CodeLoader): Promise<{ point: string; entry: Entry; paths: string[] }[]> {
+    const all = [];
+    for (const [point, spec] of [...this.points].filter(([, { runs }]) => runs)) {
+      const { entries, held } = await this.contentsOf(point, loadCode);
+      all.push(...[...entries, ...held].map((entry) => ({ point, entry, paths: scriptsOfEntry(entry, spec, this.places) })));
+    }
+    return all;
+  }
+
+  get workspaceSettingsPath(): string | undefined {
+    return this.places.workspace?.config && this.settingsPath("workspace");
   }
 
   watchedPaths(): string[] {
@@ -87,7 +107,8 @@ export class Catalog {
     const paths = roots
       .filter(([source]) => source !== "built-in")
       .map(([, folder, pattern]) => join(folder, pattern.replace(/[^/]*\*.*/, "")));
-    return [...new Set([...paths, ...(this.places.workspace ? [this.places.workspace.consents.path] : [])])];
+    const consents = this.places.workspace?.consents;
+    return [...new Set([...paths, ...(consents ? [consents.path, ...consents.items] : [])])];
   }
 
   settingsPath(layer: "user" | "workspace"): string {
@@ -95,9 +116,9 @@ export class Catalog {
     return join(folder, SETTINGS_FILE);
   }
 
-  private declared(point: string): (Entry & { owner: Plugin })[] {
+  private declared(point: string, state: Plugin["state"] = "ready"): (Entry & { owner: Plugin })[] {
     return this.plugins.flatMap((owner) => {
-      const items = owner.state === "ready" ? (owner.manifest?.contributes?.[point] ?? []) : [];
+      const items = owner.state === state ? (owner.manifest?.contributes?.[point] ?? []) : [];
       return items.map((data) => ({
         name: data.name,
         data,
@@ -129,40 +150,22 @@ export class Catalog {
           }) as unknown as Kind,
       );
     const finder = new FileFinder(this.kernel.product, this.kernel.validator, this.places);
-    const { items, problems, pending } = await finder.find(kinds, this.points.get(point)?.schema ?? {});
-    const entries = new Map<string, Entry>();
-    const all: Entry[] = [...this.declared(point), ...items];
-    for (const entry of all.sort((a, b) => SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source))) {
-      const key = this.points.get(point)?.additive ? String(entries.size) : entry.name;
-      const refusal = this.whyNotReplace(entries.get(key), entry);
-      if (entries.get(key)?.owner && !entry.owner && this.points.get(point)?.code) {
-        const message = `It is not used, because "${entry.name}" is taken by a plugin's code. Rename it.`;
-        problems.push({ path: entry.path, message, severity: "warning" });
-      } else if (refusal) {
-        problems.push(refusal);
-        pending.push(entry.path);
-      } else entries.set(key, entry);
+    const spec = this.points.get(point);
+    const found = await finder.find(kinds, spec?.schema ?? {});
+    const chosen = chooseEntries([...this.declared(point), ...found.items], spec, this.places.workspace?.consents);
+    const contents: PointContents = {
+      entries: [],
+      held: [...found.held, ...chosen.held, ...this.declared(point, "untrusted")],
+      problems: [...found.problems, ...chosen.problems],
+      pending: [...found.pending, ...chosen.held.map(({ path }) => path)],
+    };
+    for (const entry of chosen.entries) {
+      const problem = whyScriptHolds(entry, spec, this.places);
+      if (problem) contents.problems.push(problem);
+      contents[problem ? "held" : "entries"].push(entry);
     }
     const orderOf = ({ data }: Entry): number => (typeof data.order === "number" ? data.order : 0);
-    return { entries: [...entries.values()].sort((a, b) => orderOf(a) - orderOf(b)), problems, pending };
-  }
-
-  // Otherwise a repository could lift a restriction by shipping a namesake of the file that sets it.
-  private whyNotReplace(existing: Entry | undefined, entry: Entry): Problem | undefined {
-    const consents = this.places.workspace?.consents;
-    if (
-      !existing ||
-      existing.source === "workspace" ||
-      entry.source !== "workspace" ||
-      entry.owner ||
-      !consents ||
-      consents.allows(entry.path)
-    )
-      return undefined;
-    return {
-      path: entry.path,
-      message: `It does not replace the ${existing.source} "${entry.name}", because ${consents.advice}`,
-      severity: "warning",
-    };
+    contents.entries.sort((a, b) => orderOf(a) - orderOf(b));
+    return contents;
   }
 }

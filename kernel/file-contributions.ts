@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { extname, join, parse, relative, sep } from "node:path";
+import { basename, dirname, extname, join, parse, relative, sep } from "node:path";
 import type { Contribution, FileKind, FileReader, Source } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
 import { DocumentError, parseYaml, problemOf, readText } from "./documents.ts";
@@ -11,10 +11,15 @@ import type { Product } from "./product.ts";
 import type { Validator } from "./validation.ts";
 
 export type Kind = Contribution<FileKind, FileReader> & { key: string };
-export type Declared = Omit<Contribution<Record<string, unknown>>, "load">;
+export type Declared = Omit<Contribution<Record<string, unknown>>, "load"> & {
+  /** What a loose file is called on disk: its name without endings, or its folder's where all have the same name. */
+  fileName?: string;
+};
 
 export interface FoundFiles {
   items: Declared[];
+  /** Those that wait for consent. */
+  held: Declared[];
   problems: Problem[];
   /** The workspace's runnable files that wait for consent. */
   pending: string[];
@@ -36,17 +41,18 @@ export class FileFinder {
   ) {}
 
   async find(kinds: Kind[], schema: JsonSchema): Promise<FoundFiles> {
-    const found: FoundFiles = { items: [], problems: [], pending: [] };
-    const seen = new Set<string>();
+    const found: FoundFiles = { items: [], held: [], problems: [], pending: [] };
     for (const kind of kinds) {
+      const seen = new Set<string>();
       for (const [source, folder, pattern] of kind.data.patterns.flatMap((each) => rootsOf(each, this.places))) {
         let cache: FileCache | undefined;
         for (const path of this.list(folder, pattern, found).filter((each) => !seen.has(each))) {
           seen.add(path);
+          const fileName = basename(basename(pattern).includes("*") ? path : dirname(path)).replace(/\..*/, "");
           const compiled =
             source === "built-in" ? this.product.files[relative(folder, path).replaceAll(sep, "/")] : undefined;
           if (compiled) {
-            found.items.push({ name: String(compiled.name), data: compiled, source, path });
+            found.items.push({ name: String(compiled.name), data: compiled, source, path, fileName });
             continue;
           }
           if (source === "workspace" && this.isHeldLink(path, found)) continue;
@@ -56,7 +62,7 @@ export class FileFinder {
             `${this.product.version} ${kind.key}`,
           );
           try {
-            this.admit(await cache.get(path, () => this.read(path, kind, schema)), { path, source }, kind.data, found);
+            this.admit(await cache.get(path, () => this.read(path, kind, schema)), { path, source, fileName }, kind.data, found);
           } catch (error) {
             found.problems.push(problemOf(path, error));
           }
@@ -112,7 +118,7 @@ export class FileFinder {
 
   private admit(
     file: ReadFile,
-    { path, source }: Pick<Declared, "path" | "source">,
+    { path, source, fileName }: Pick<Declared, "path" | "source" | "fileName">,
     kind: FileKind,
     found: FoundFiles,
   ): void {
@@ -120,7 +126,8 @@ export class FileFinder {
     const isInert = (item: Record<string, unknown>): boolean =>
       Object.entries(kind.inertWhen ?? {}).some(([key, values]) => values.includes(item[key]));
     const admitted = !consents || consents.allows(path) ? file.items : file.items.filter(isInert);
-    found.items.push(...admitted.map((data) => ({ name: String(data.name), data, source, path })));
+    for (const data of file.items)
+      found[admitted.includes(data) ? "items" : "held"].push({ name: String(data.name), data, source, path, fileName });
     found.problems.push(...file.problems);
     if (!consents || admitted.length === file.items.length) return;
     found.pending.push(path);

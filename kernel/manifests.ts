@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isRecord } from "./records.ts";
-import type { Manifest } from "./contracts/kernel.ts";
+import { type Manifest, POLICY_SETTINGS } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
 import { type Document, parseYaml, problemOf, readText } from "./documents.ts";
 import { didYouMean } from "./names.ts";
@@ -51,6 +51,7 @@ export class ManifestReader {
   pointsOf(manifests: Manifest[]): Map<string, PointSpec> {
     const points = new Map<string, PointSpec>([
       ["fileKinds", { schema: this.schemas.fileKind, code: true, dataKey: "format" }],
+      [POLICY_SETTINGS, { schema: this.schemas.policySettings, additive: true, restricts: ["settings"] }],
     ]);
     for (const [name, point] of manifests.flatMap((manifest) => Object.entries(manifest.points ?? {}))) {
       if (!points.has(name)) points.set(name, point as PointSpec);

@@ -5,6 +5,7 @@ import type { Precompiled } from "./validation.ts";
 export interface KernelSchemas {
   manifest: JsonSchema;
   fileKind: JsonSchema;
+  policySettings: JsonSchema;
   /** What a JSON Schema itself must look like. */
   schema: JsonSchema;
   /** The kernel's own settings, by key. */

@@ -24,7 +24,9 @@ export class ReloadingScope extends PluginScope implements ReloadableScope {
 
   async reload(): Promise<void> {
     await this.inTurn(async () => {
-      this.catalog = await Catalog.read(this.kernel, this.findPlaces());
+      const catalog = await Catalog.read(this.kernel, this.findPlaces());
+      await catalog.addRestrictions(this.codeLoader(catalog));
+      this.catalog = catalog;
     });
     await this.sweep();
     this.listeners.tell();
@@ -43,16 +45,20 @@ export class ReloadingScope extends PluginScope implements ReloadableScope {
         next: "Save it in your user settings.",
       });
     }
+    const path = this.catalog.settingsPath(layer);
+    let consented = false;
     await this.inTurn(async () => {
-      const path = this.catalog.settingsPath(layer);
       const consents = layer === "workspace" ? this.findPlaces().workspace?.consents : undefined;
       // The user's own change needs no second consent, but must not carry someone else's with it.
-      const consented = consents?.trusted && (!existsSync(path) || consents.allows(path));
+      consented = !!consents?.trusted && (consents.knows(path) ? consents.allows(path) : !existsSync(path));
       await this.catalog.layers.save(path, keys, value);
-      if (consented) await consents.grant([path]);
+      if (consented) await consents?.grant([path]);
     });
     await this.reload();
+    if (consented) await this.onConsent(path);
   }
+
+  protected async onConsent(_path: string): Promise<void> {}
 
   watchedPaths(): string[] {
     return this.catalog.watchedPaths();

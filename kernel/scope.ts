@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { container as rootContainer, type DependencyContainer } from "tsyringe";
 import type { Catalog, CodeLoader } from "./catalog.ts";
 import { type Contribution, type PluginStatus, SCOPE, type Scope, type ScopeKind } from "./contracts/kernel.ts";
@@ -9,6 +9,7 @@ import type { Plugin } from "./discovery.ts";
 import { formatProblem, messageOf, SleepyError } from "./errors.ts";
 import { providersOf, scopeOf, whyMissing } from "./graph.ts";
 import { Instance } from "./instance.ts";
+import { lapsedAt } from "./restrictions.ts";
 
 /** Activates plugins on demand, each in the scope that owns it, and disposes them when nothing uses them. */
 export class PluginScope implements Scope {
@@ -61,6 +62,17 @@ export class PluginScope implements Scope {
       plugin,
       load: async () => (owner && (await loadCode(owner, point, name))) as Code,
     }));
+  }
+
+  async lapsed<Data>(point: Point<Data, unknown>): Promise<Omit<Contribution<Data>, "load">[]> {
+    const entries = await lapsedAt(point, this.catalog, this.codeLoader());
+    return entries.map(({ name, data, source, path }) => ({ name, data: data as Data, source, path }));
+  }
+
+  async scripts(): Promise<string[]> {
+    const root = this.catalog.places.workspace?.root ?? "";
+    const runs = await this.catalog.scriptsRun(this.codeLoader());
+    return [...new Set(runs.flatMap(({ paths }) => paths.map((path) => relative(root, path))))];
   }
 
   plugins(): PluginStatus[] {

@@ -4,8 +4,9 @@ import { isRecord } from "./records.ts";
 import type { Problem } from "./contracts/problems.ts";
 import type { SettingOrigin, SettingOverrides, Settings, SettingSchema, SettingValues } from "./contracts/settings.ts";
 import type { Places } from "./places.ts";
+import { SETTINGS_RECORD, STILL_APPLIES } from "./restrictions.ts";
 import type { Layer, LayerReader, SettingSchemas } from "./settings-files.ts";
-import { stricterOf } from "./stricter.ts";
+import { holdsPolicy, stricterOf } from "./stricter.ts";
 
 export const SETTINGS_FILE = "settings.json";
 
@@ -39,10 +40,7 @@ export class LayeredSettings implements Settings {
 }
 
 export async function loadSettings(reader: LayerReader, places: Places): Promise<LayeredSettings> {
-  let settings = new LayeredSettings(reader.schemas).with(
-    await reader.readFile(join(places.home, SETTINGS_FILE)),
-    "user",
-  );
+  let settings = new LayeredSettings(reader.schemas).with(await reader.readFile(join(places.home, SETTINGS_FILE)), "user");
   if (places.workspace?.config) {
     const { config, consents } = places.workspace;
     const layer = await reader.readFile(join(config, SETTINGS_FILE));
@@ -50,6 +48,8 @@ export async function loadSettings(reader: LayerReader, places: Places): Promise
       restrict(layer, settings, consents.allows(layer.path) ? undefined : consents.advice),
       "workspace",
     );
+    const trusted = trustedSettings(places);
+    if (trusted) settings = withTrusted(settings, await reader.check(layer.path, trusted));
   }
   if (places.untrustedSettings) {
     const layer = await reader.check(places.untrustedSettings.path, places.untrustedSettings.values);
@@ -59,6 +59,42 @@ export async function loadSettings(reader: LayerReader, places: Places): Promise
   return settings
     .with(await reader.readEnvironment(places.env), "environment")
     .with(await reader.check("command line", places.flags), "flag");
+}
+
+/** The settings whose values must outlast a lapse of consent. */
+export function restrictingSettings(values: SettingOverrides, schemas: SettingSchemas): SettingOverrides {
+  const restricts = (key: string): boolean => {
+    const schema = schemas[key];
+    return schema?.["x-scope"] !== "user" && (holdsPolicy(schema) || schema?.["x-keep"] === true || key === "disabledPlugins");
+  };
+  return Object.fromEntries(Object.entries(values).filter(([key]) => restricts(key)));
+}
+
+/** What the workspace's settings file restricted when it was trusted, if it has changed since. */
+export function trustedSettings({ workspace }: Places): SettingOverrides | undefined {
+  const [record] = workspace?.consents.recorded(SETTINGS_RECORD) ?? [];
+  return record && !workspace?.consents.allows(record.path) ? record.data : undefined;
+}
+
+/** Takes from a layer only what is stricter than `settings`. */
+export function tightened(settings: LayeredSettings, layer: Layer, origin: SettingOrigin): LayeredSettings {
+  const stricter = Object.entries(layer.values).flatMap(([key, value]): [string, unknown][] => {
+    const [schema, now] = [settings.schemas[key], settings.get(key)];
+    // A list of what is allowed limits nothing where the layer leaves it out.
+    const both = stricterOf(schema, now, isRecord(now) && isRecord(value) ? { ...now, ...value } : value);
+    return holdsPolicy(schema) && (isDeepStrictEqual(both, value) || !isDeepStrictEqual(both, now)) ? [[key, both]] : [];
+  });
+  return settings.with({ ...layer, values: withoutAllowances(Object.fromEntries(stricter), settings) }, origin);
+}
+
+/** Brings back the restrictions of the workspace's file as it was trusted. */
+function withTrusted(present: LayeredSettings, trusted: Layer): LayeredSettings {
+  const kept = Object.entries(trusted.values).filter(([key]) => present.schemas[key]?.["x-keep"]);
+  const layer = { ...trusted, problems: [] };
+  const settings = tightened(present, layer, "workspace").with({ ...layer, values: Object.fromEntries(kept) }, "workspace");
+  const differs = Object.keys(trusted.values).some((key) => !isDeepStrictEqual(settings.get(key), present.get(key)));
+  const problems: Problem[] = differs ? [{ path: trusted.path, message: STILL_APPLIES, severity: "warning" }] : [];
+  return settings.with({ ...layer, values: {}, problems }, "workspace");
 }
 
 function merge(schema: SettingSchema | undefined, weaker: unknown, stronger: unknown): unknown {

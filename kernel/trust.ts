@@ -1,11 +1,17 @@
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import type { Script } from "./contracts/kernel.ts";
 import { SleepyError, ifPresent, messageOf } from "./errors.ts";
 import { contentHash } from "./hash.ts";
 import { expand, filesUnder } from "./patterns.ts";
+import { isFile } from "./scripts.ts";
 import { saveFile } from "./state-files.ts";
 
 const VERSION = 1;
+
+export type Data = Record<string, unknown>;
+/** What one file or plugin restricts, by extension point. */
+export type Restrictions = Record<string, Data[]>;
 
 interface TrustFile {
   version: number;
@@ -14,6 +20,8 @@ interface TrustFile {
   consents: Record<string, string>;
   /** The user has consented to some items, but has not trusted the folder. */
   itemsOnly?: boolean;
+  /** What each item restricted when it was trusted, with its hash then. The first release did not store this. */
+  restrictions?: Record<string, { hash: string; points: Restrictions }>;
 }
 
 export function folderKey(folder: string): string {
@@ -41,7 +49,7 @@ export class Consents {
 
   constructor(
     home: string,
-    private readonly folder: string,
+    readonly folder: string,
   ) {
     this.path = join(home, "trust", `${folderKey(folder)}.json`);
     this.file = readTrustFile(this.path);
@@ -51,9 +59,49 @@ export class Consents {
     return this.file !== undefined && !this.file.itemsOnly;
   }
 
-  allows(path: string): boolean {
+  get lacksRecord(): boolean {
+    return this.file !== undefined && !this.file.restrictions;
+  }
+
+  /** All that the user has consented to, in whatever state it is now. */
+  get items(): string[] {
+    return Object.keys(this.file?.consents ?? {}).map((name) => join(this.folder, name));
+  }
+
+  /** `copy` is the file to compare, where that is not the item itself. */
+  allows(path: string, copy = path): boolean {
     const consented = this.file?.consents[relative(this.folder, path)];
-    return consented !== undefined && consented === ifPresent(() => hashOf(path));
+    return consented !== undefined && consented === ifPresent(() => hashOf(copy));
+  }
+
+  /** Whether the user has consented to some version of the item. */
+  knows(path: string): boolean {
+    return this.file?.consents[relative(this.folder, path)] !== undefined;
+  }
+
+  /** Undefined for a script that does not exist and never did. */
+  scriptAt(path: string, copy = path): Script | undefined {
+    if (this.knows(path)) return { path: copy, state: this.allows(path, copy) ? "trusted" : "changed" };
+    return isFile(copy) ? { path: copy, state: this.lacksRecord ? "trusted" : "new" } : undefined;
+  }
+
+  recorded(point: string): { path: string; data: Data }[] {
+    return Object.entries(this.file?.restrictions ?? {}).flatMap(([name, { points }]) =>
+      (points[point] ?? []).map((data) => ({ path: join(this.folder, name), data })),
+    );
+  }
+
+  hasRecord(path: string): boolean {
+    return this.file?.restrictions?.[relative(this.folder, path)] !== undefined;
+  }
+
+  isAsRecorded(path: string): boolean {
+    return this.file?.restrictions?.[relative(this.folder, path)]?.hash === ifPresent(() => hashOf(path));
+  }
+
+  /** Whether any item that restricts something has changed. */
+  get hasChangedRestrictions(): boolean {
+    return Object.keys(this.file?.restrictions ?? {}).some((name) => !this.isAsRecorded(join(this.folder, name)));
   }
 
   /** Why an item that `allows` refused is held back, and what to do. */
@@ -61,12 +109,29 @@ export class Consents {
     return `${this.trusted ? "it is new or has changed since you trusted this folder" : "this folder is not trusted"}. Read it, then run "sleepycode trust".`;
   }
 
-  async grant(paths: string[], itemsOnly = false): Promise<void> {
+  grant(paths: string[], itemsOnly = false): Promise<void> {
+    return this.save(paths, itemsOnly, this.file?.restrictions ?? {});
+  }
+
+  /** Replaces the record of restrictions, except for the items in `kept`, and consents to `scripts`. */
+  async record(present: Map<string, Restrictions>, kept: string[], scripts: string[]): Promise<void> {
+    if (!this.file) return;
+    const restrictions = Object.fromEntries(
+      [...present].map(([path, points]) => [relative(this.folder, path), { hash: hashOf(path), points }]),
+    );
+    for (const [name, record] of Object.entries(this.file.restrictions ?? {}))
+      if (kept.includes(join(this.folder, name))) restrictions[name] = record;
+    await this.save(scripts, true, restrictions);
+  }
+
+  private async save(paths: string[], itemsOnly: boolean, restrictions: TrustFile["restrictions"]): Promise<void> {
     const added = Object.fromEntries(paths.map((path) => [relative(this.folder, path), hashOf(path)]));
-    const file: TrustFile = { version: VERSION, folder: this.folder, consents: { ...this.file?.consents, ...added } };
+    const consents = { ...this.file?.consents, ...added };
+    const file: TrustFile = { version: VERSION, folder: this.folder, consents, restrictions };
     if (itemsOnly && !this.trusted) file.itemsOnly = true;
     try {
-      await saveFile(this.path, `${JSON.stringify(file, null, 2)}\n`);
+      // A hook's command may hold a token.
+      await saveFile(this.path, `${JSON.stringify(file, null, 2)}\n`, 0o600);
     } catch (cause) {
       throw new SleepyError({
         code: "trust.unwritable",
@@ -78,7 +143,7 @@ export class Consents {
   }
 }
 
-function hashOf(path: string): string {
+export function hashOf(path: string): string {
   return contentHash(
     ...filesUnder(path, [".git"]).map((file) => contentHash(relative(path, file), readFileSync(file))),
   );

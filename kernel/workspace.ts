@@ -1,7 +1,7 @@
-import { readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { Catalog, type Kernel } from "./catalog.ts";
-import { type Scope, type Trust, WORKSPACE, type Workspace, type WorkspaceOptions } from "./contracts/kernel.ts";
+import { type Scope, WORKSPACE, type Workspace, type WorkspaceOptions } from "./contracts/kernel.ts";
 import type { SettingOverrides } from "./contracts/settings.ts";
 import type { Disposable } from "./contracts/tokens.ts";
 import { ifPresent, SleepyError } from "./errors.ts";
@@ -9,6 +9,7 @@ import { CONFIG_FOLDER, type Places } from "./places.ts";
 import { ReloadingScope } from "./reloading-scope.ts";
 import { PluginScope } from "./scope.ts";
 import { Consents, folderKey } from "./trust.ts";
+import { WorkspaceTrust } from "./workspace-trust.ts";
 
 function realFolder(folder: string): string {
   if (ifPresent(() => statSync(folder))?.isDirectory()) return realpathSync.native(folder);
@@ -29,7 +30,7 @@ function originOf(root: string, home: string): string | undefined {
 
 export class WorkspaceScope extends ReloadingScope implements Workspace {
   readonly key: string;
-  readonly trust: Trust;
+  readonly trust: WorkspaceTrust;
   readonly flags: SettingOverrides;
 
   static async open(
@@ -57,6 +58,8 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
     const workspace = new WorkspaceScope(root, configRoot, catalog, kernel, findPlaces, host);
     for (const [token, service] of Object.entries(options.services ?? {}))
       workspace.container.registerInstance(token, service);
+    await catalog.addRestrictions(workspace.codeLoader());
+    await workspace.trust.completeRecord();
     return workspace;
   }
 
@@ -72,30 +75,17 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
     this.key = folderKey(root);
     this.flags = catalog.places.flags;
     this.container.registerInstance(WORKSPACE, this);
-    const consents = (): Consents => new Consents(catalog.places.home, configRoot);
-    this.trust = {
-      get trusted() {
-        return consents().trusted;
-      },
-      allows: (path) => consents().allows(path),
-      pending: () => this.catalog.pending(this.codeLoader()),
-      grant: async (paths) => {
-        if (!paths) await this.reload();
-        const granted = paths ?? (await this.trust.pending());
-        await consents().grant(granted);
-        await this.reload();
-        // A plugin that was just let in may open kinds of files that are runnable in turn.
-        if (!paths && (await this.trust.pending()).some((path) => !granted.includes(path))) await this.trust.grant();
-      },
-      consent: async (paths) => {
-        await consents().grant(paths, true);
-        await this.reload();
-      },
-      revoke: async () => {
-        rmSync(consents().path, { force: true });
-        await this.reload();
-      },
-    };
+    this.trust = new WorkspaceTrust({
+      root,
+      configRoot,
+      home: catalog.places.home,
+      current: () => [this.catalog, this.codeLoader()],
+      reload: () => this.reload(),
+    });
+  }
+
+  protected override onConsent(path: string): Promise<void> {
+    return this.trust.record([path]);
   }
 
   async openRun(overrides: SettingOverrides = {}): Promise<Scope & Disposable> {

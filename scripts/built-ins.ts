@@ -36,6 +36,7 @@ export async function readBuiltIns(): Promise<BuiltIns> {
   const schemas: KernelSchemas = {
     manifest: readJson("schemas/plugin.schema.json"),
     fileKind: readJson("schemas/file-kind.schema.json"),
+    policySettings: readJson("schemas/policy-settings.schema.json"),
     schema: metaSchema,
     settings: readJson("schemas/kernel-settings.json"),
   };

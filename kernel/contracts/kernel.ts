@@ -43,6 +43,13 @@ export interface Scope {
   find<Service>(token: Token<Service>): Promise<Service | undefined>;
   /** Sorted by `order`, then as declared. Imports no contributor's code. */
   contributions<Data, Code>(point: Point<Data, Code>): Promise<Contribution<Data, Code>[]>;
+  /**
+   * For a point with `restricts`: what the workspace's files restricted when the user trusted them, and no longer do.
+   * The point's owner goes on applying these. `data` has only the name and those keys.
+   */
+  lapsed<Data>(point: Point<Data, unknown>): Promise<Omit<Contribution<Data>, "load">[]>;
+  /** The workspace's files that hooks, servers and tasks run, from the folder that holds its configuration. */
+  scripts(): Promise<string[]>;
   plugins(): PluginStatus[];
   /** With a point, the problems of its files. Without, those of settings and plugins. */
   problems(point?: string): Promise<Problem[]>;
@@ -88,12 +95,37 @@ export interface WorkspaceOptions {
   services?: Record<string, unknown>;
 }
 
+/** A file of the workspace that a command runs. */
+export interface Script {
+  path: string;
+  /** A `new` one has never had the user's consent. */
+  state: "trusted" | "new" | "changed";
+}
+
+/** A file or plugin folder that waits for consent, and what the consent would mean. */
+export interface PendingItem {
+  path: string;
+  state: "new" | "changed" | "removed";
+  /** What would apply or run. For a script, what runs it. */
+  adds: { point: string; data: Record<string, unknown> }[];
+  /** The restrictions that would end. */
+  drops: { point: string; data: Record<string, unknown> }[];
+  /** The workspace's files that it runs, which the consent covers too. */
+  scripts: string[];
+  /** Changes with the content of the item or of these scripts. */
+  hash: string;
+}
+
 export interface Trust {
   readonly trusted: boolean;
   /** Whether the folder is trusted and the user has consented to this file or folder as it is now. */
   allows(path: string): boolean;
   /** Runnable files and plugin folders that are new or changed since consent was given. */
   pending(): Promise<string[]>;
+  /** The same items as `pending`, with what the user should see before they consent. */
+  review(): Promise<PendingItem[]>;
+  /** The workspace's files that a command line would run now, from the workspace root. */
+  scriptsOf(command: string): Script[];
   /** Trusts the folder and consents to `paths`, by default all that is pending. */
   grant(paths?: string[]): Promise<void>;
   /** Consents to what the user made or saved themselves, without trusting the rest of the folder. */
@@ -149,3 +181,4 @@ export const HOST: Token<Host> = "host";
 export const WORKSPACE: Token<Workspace> = "workspace";
 export const SCOPE: Token<Scope> = "scope";
 export const FILE_KINDS: Point<FileKind, FileReader> = "fileKinds";
+export const POLICY_SETTINGS: Point<{ name: string; settings: SettingOverrides }> = "policySettings";

@@ -41,6 +41,8 @@ export interface SettingSchema {
    * unless they are stricter already.
    */
   "x-if-untrusted"?: SettingOverrides;
+  /** For a setting that may restrict, but has no stricter side: its trusted value stays while consent has lapsed. */
+  "x-keep"?: boolean;
 }
 
 export interface Settings {

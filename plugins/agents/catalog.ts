@@ -37,6 +37,11 @@ function extend(own: Agent, base: Agent): Agent {
   };
 }
 
+const withLastBase = (agent: Agent, last: Agent | undefined): Agent => ({
+  ...agent,
+  base: agent.base ? withLastBase(agent.base, last) : last,
+});
+
 export class AgentCatalog implements Agents {
   constructor(private readonly scope: Scope) {}
 
@@ -84,7 +89,21 @@ export class AgentCatalog implements Agents {
     });
   }
 
-  private async resolve({ name, data, path }: File, below: string[]): Promise<Agent> {
+  /** The limits that the user trusted under one of the agent's names hold too, until they trust the change. */
+  private async resolve(file: File, below: string[]): Promise<Agent> {
+    const names = [file.name, stemOf(file.path), ...(file.data.aliases ?? [])].map(fold);
+    let agent = await this.asWritten(file, below);
+    for (const { name, data } of await this.scope.lapsed(AGENT_FILES)) {
+      if (!names.includes(fold(name))) continue;
+      const own: Agent = { ...data, name, prompt: "" };
+      const base = data.extends ? await this.resolve(await this.find(data.extends), [...below, file.name]) : undefined;
+      const trusted = base ? { ...extend(own, base), prompt: "", model: undefined, handoff: undefined } : own;
+      agent = { ...extend(agent, trusted), base: withLastBase(trusted, agent.base), worktree: trusted.worktree ?? agent.worktree };
+    }
+    return agent;
+  }
+
+  private async asWritten({ name, data, path }: File, below: string[]): Promise<Agent> {
     const own: Agent = { ...data, name, prompt: data.prompt ?? "" };
     const refuse = (problem: string, next: string): never => {
       throw new SleepyError({ code: "config.broken-agent", problem, next });

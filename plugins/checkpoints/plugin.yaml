@@ -10,11 +10,13 @@ settings:
     type: integer
     minimum: 1
     default: 10485760
+    x-keep: true
   checkpointStorageBytes:
     description: How many bytes of file copies are kept for undo, in all. The oldest go first.
     type: integer
     minimum: 1
     default: 1073741824
+    x-keep: true
 contributes:
   toolStages:
     - name: checkpoints

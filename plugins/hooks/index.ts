@@ -10,12 +10,15 @@ import type { HookRunner } from "./runner.ts";
 export function activate(context: PluginContext): void {
   const runners = new WeakMap<Run, Promise<HookRunner | undefined>>();
   const load = async (run: Run): Promise<HookRunner | undefined> => {
-    const hooks = run.settings.get("hooks") ? await run.scope.contributions(HOOKS) : [];
-    return hooks.length ? new (await import("./runner.ts")).HookRunner(hooks, run) : undefined;
+    const [present, lapsed] = [await run.scope.contributions(HOOKS), await run.scope.lapsed(HOOKS)];
+    if (!present.length && !lapsed.length) return undefined;
+    const { HookRunner } = await import("./runner.ts");
+    return new HookRunner(present, lapsed, run);
   };
   const on = async (run: Run, moment: Hook["on"]): Promise<HookRunner | undefined> => {
     if (!runners.has(run)) runners.set(run, load(run));
     const runner = await runners.get(run);
+    if (moment !== "run-end") runner?.requireTrust();
     return runner?.has(moment) ? runner : undefined;
   };
 
@@ -27,10 +30,11 @@ export function activate(context: PluginContext): void {
   context.bind(RUN_HOOKS, "hooks", {
     onPrompt: async (input, run) => (run.parent ? undefined : (await on(run, "prompt"))?.onPrompt(input)),
     async onStart(run) {
+      const runner = await on(run, "run-start");
       // A rule that failed to load protects nothing, and the user may not know.
       for (const problem of run.parent || !run.settings.get("hooks") ? [] : await run.scope.problems(HOOKS))
         run.log.append({ type: "notice", level: "warning", text: `A hook is not in force. ${formatProblem(problem)}` });
-      await (await on(run, "run-start"))?.onStart();
+      await runner?.onStart();
     },
     afterStep: async (_, run) => (await runners.get(run))?.afterStep(),
     beforeFinish: async (run) => (await on(run, "before-finish"))?.beforeFinish(),

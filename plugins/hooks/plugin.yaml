@@ -7,6 +7,8 @@ points:
     description: A rule or command that runs at one moment of a run
     schema: ../../schemas/hook.schema.json
     additive: true
+    restricts: [on, match, action, message, run, enabled, claude]
+    runs: [run]
 settings:
   hooks:
     description: Run hooks.

@@ -3,11 +3,12 @@ import { loadAll, messageOf, SleepyError } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
 import type { RunOutcome, UserInput } from "#kernel/contracts/events";
 import type { Hook } from "#kernel/contracts/hooks";
-import { type Contribution, WORKSPACE } from "#kernel/contracts/kernel";
+import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import { SHELL } from "#kernel/contracts/shell";
 import { OUTPUT_FILTERS, type PreparedCall, type ToolGuard, type ToolResult } from "#kernel/contracts/tools";
 import { CLAUDE } from "./claude-protocol.ts";
+import { type HookFile, hooksInForce, isGuard, lapsedGuard, untrustedScript } from "./in-force.ts";
 import { fits } from "./match.ts";
 import type { Moment, Say } from "./moment.ts";
 import { OWN } from "./own-protocol.ts";
@@ -25,24 +26,33 @@ const blockIn = (heard: Heard[]): Heard | undefined => heard.find(({ action }) =
 
 /** The hooks of one run, and what their answers mean at each moment. */
 export class HookRunner {
-  private readonly hooks: Hook[];
+  private readonly hooks: HookFile[];
+  private readonly lapsedGuard?: HookFile;
   private sentBack = 0;
   private stopped?: Heard;
 
   constructor(
-    found: Contribution<Hook>[],
+    present: HookFile[],
+    lapsed: HookFile[],
     private readonly run: Run,
   ) {
-    const isOff = ({ data, path }: Contribution<Hook>): boolean =>
-      data.enabled === false || (!run.settings.get("claudeHooks") && path.split(sep).at(-2) === ".claude");
-    // A hook that was imported is also still in the file that it came from.
-    this.hooks = [
-      ...new Map(found.filter((hook) => !isOff(hook)).map(({ data }) => [JSON.stringify(data), data])).values(),
-    ];
+    this.hooks = hooksInForce(present, lapsed, run.settings);
+    this.lapsedGuard = lapsedGuard(lapsed, run.settings);
   }
 
   has(moment: Hook["on"]): boolean {
-    return this.hooks.some(({ on }) => on === moment);
+    return this.hooks.some(({ data }) => data.on === moment);
+  }
+
+  /** A run must not go on without a guard that the user relies on. */
+  requireTrust(): void {
+    if (!this.lapsedGuard) return;
+    const { name, path } = this.lapsedGuard;
+    throw new SleepyError({
+      code: "config.untrusted-guard",
+      problem: `The run was stopped. The hook "${name}" guards it, but ${path} or a script that it runs was changed or removed after you trusted it.`,
+      next: 'Run "sleepycode trust --list" to see the change, and "sleepycode trust" to accept it.',
+    });
   }
 
   async beforeTool(call: PreparedCall): ReturnType<ToolGuard> {
@@ -125,8 +135,9 @@ export class HookRunner {
       ...fields,
     };
     const heard: Heard[] = [];
-    for (const hook of this.hooks.filter((each) => each.on === event && fits(each, moment))) {
-      const said = hook.run ? await this.ask(hook, hook.run, moment) : { action: hook.action };
+    for (const file of this.hooks.filter(({ data }) => data.on === event && fits(data, moment))) {
+      const hook = file.data;
+      const said = hook.run ? await this.ask(file, hook.run, moment) : { action: hook.action };
       const message = [hook.message, said.message].filter(Boolean).join("\n");
       const one: Heard = { ...said, name: hook.name ?? event, message };
       heard.push(one);
@@ -137,11 +148,18 @@ export class HookRunner {
     return heard;
   }
 
-  private async ask(hook: Hook, command: string, moment: Moment): Promise<Say> {
-    const { run } = this;
+  private async ask(file: HookFile, command: string, moment: Moment): Promise<Say> {
+    const [{ run }, hook] = [this, file.data];
     const protocol = hook.claude ? CLAUDE : OWN;
     const request = protocol.request(hook, moment, run);
     if (!request) return {};
+    // A command may have changed a script since the run began.
+    const scripts = (await run.scope.get(WORKSPACE)).trust.scriptsOf(command);
+    const untrusted = untrustedScript(file, scripts);
+    if (untrusted) {
+      const message = `It was not run, because ${relative(moment.workspace, untrusted.path)} is new or has changed since you trusted it. Read that file, then run "sleepycode trust".`;
+      return isGuard(hook) ? { action: "block", stop: true, message } : { action: "warn", message };
+    }
     // The run's end is reported after a cancel too.
     const signal = moment.event === "run-end" ? undefined : run.signal;
     const filters = await loadAll(run.scope, OUTPUT_FILTERS);
@@ -151,11 +169,14 @@ export class HookRunner {
       const result = await (
         await run.scope.get(SHELL)
       ).script(command, { ...options, timeoutSeconds: hook.timeout ?? DEFAULT_TIMEOUT_SECONDS });
-      return protocol.read(
+      const said = protocol.read(
         { ...result, stdout: filtered(result.stdout), stderr: filtered(result.stderr) },
         moment,
         hook,
       );
+      // A script that the user has not trusted can only tighten policy.
+      const mayAllow = scripts.every(({ state }) => state === "trusted");
+      return said.action === "allow" && !mayAllow ? { ...said, action: undefined } : said;
     };
     try {
       return await ((await run.scope.find(CHANGES))?.track(run, work, `Hook ${hook.name}`) ?? work());

@@ -7,6 +7,7 @@ points:
   mcpServers:
     description: A Model Context Protocol server
     schema: ../../schemas/mcp-server.schema.json
+    runs: [command]
 settings:
   mcpEnabled:
     description: Use MCP servers.

@@ -24,6 +24,7 @@ settings:
     type: string
     x-flags:
       - { name: fallback-model, placeholder: ID }
+    x-keep: true
   repeatLimit:
     description: After this many identical calls with the same result the model is warned, and two later it is stopped. 0 is off.
     type: integer

@@ -12,6 +12,7 @@ points:
     description: Code that wraps every model request.
     schema: ../../schemas/ordered.schema.json
     code: true
+    restricts: [name]
 settings:
   model:
     description: The model, as provider/id, a bare id, or a tier (light, medium, heavy).
@@ -19,12 +20,14 @@ settings:
     x-env: SLEEPYCODE_MODEL
     x-flags:
       - { name: model, short: m, placeholder: ID }
+    x-keep: true
   routing:
     description: Choose the provider's light, medium or heavy model to suit each request.
     type: boolean
     default: true
     x-flags:
       - { name: no-route, value: false, description: Never switch tiers. }
+    x-keep: true
   tiers:
     description: The model id for each routing tier, by provider, in place of the provider's own choice.
     type: object
@@ -36,6 +39,7 @@ settings:
         light: { type: string }
         medium: { type: string }
         heavy: { type: string }
+    x-keep: true
   contextWindow:
     description: The model's context window in tokens, in place of what is configured or discovered. 0 leaves it to those.
     type: integer

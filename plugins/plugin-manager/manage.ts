@@ -59,6 +59,7 @@ export async function removePlugin({ args, dialogs, workspace }: CommandInput): 
   if (!(await dialogs.confirm(`Delete the plugin "${id}" and its folder?`, dirname(path))))
     return { text: "Nothing was changed.", exitCode: 2 };
   rmSync(dirname(path), { recursive: true });
-  await workspace.reload();
+  // The user removed it, so a guard that it had must not go on stopping runs.
+  await (source === "workspace" ? workspace.trust.consent([dirname(path)]) : workspace.reload());
   return { text: `Removed ${id}.`, json: { name: id, path } };
 }

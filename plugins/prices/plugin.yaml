@@ -17,3 +17,4 @@ settings:
         output: { type: number, minimum: 0 }
         cacheRead: { type: number, minimum: 0 }
         cacheWrite: { type: number, minimum: 0 }
+    x-keep: true

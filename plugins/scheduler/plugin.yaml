@@ -8,6 +8,7 @@ points:
   tasks:
     description: A scheduled task
     schema: ../../schemas/task.schema.json
+    runs: [setup, when]
 settings:
   tasksHooks:
     description: Run scheduled tasks when they fall due.

@@ -19,6 +19,7 @@ settings:
     type: string
     default: build
     x-flags: [{ name: agent, placeholder: NAME }]
+    x-keep: true
   approvalMode:
     description: What runs without asking. ask confirms edits and commands, auto-edits confirms commands, open confirms nothing.
     type: string

@@ -8,6 +8,7 @@ points:
     description: Changes how a model's command starts, as a sandbox does.
     schema: ../../schemas/ordered.schema.json
     code: true
+    restricts: [name]
 contributes:
   promptSections:
     - { name: shell, description: Tells the model which shell it has., order: 20 }

@@ -21,14 +21,17 @@ points:
     description: A say in whether a call may run
     schema: ../../schemas/ordered.schema.json
     code: true
+    restricts: [name]
   toolStages:
     description: Code that wraps the execution of calls
     schema: ../../schemas/tool-stage.schema.json
     code: true
+    restricts: [name]
   outputFilters:
     description: Rewrites what tools return
     schema: ../../schemas/ordered.schema.json
     code: true
+    restricts: [name]
 settings:
   toolTimeoutSeconds:
     description: The time limit of one tool call.

@@ -1,0 +1,151 @@
+// Finds the files that a command line runs. It reads words and not the whole shell grammar, so it cannot find a file
+// whose name is computed.
+import { readFileSync, statSync } from "node:fs";
+import { basename, dirname, extname, resolve, sep } from "node:path";
+import { holds } from "./folders.ts";
+import { isRecord } from "./records.ts";
+
+const MAX_FILES = 500;
+const MAX_SCRIPT_BYTES = 262_144;
+
+/** Programs and words after which the next word may name a script. */
+const RUNS_NEXT =
+  /^(?:(?:ba|z|da|k|fi)?sh|node|tsx|ts-node|deno|bunx?|npx|python[\d.]*|py|uvx?|poetry|pipenv|bundle|ruby|perl|php|lua|go|pwsh|powershell|cmd|source|\.|call|env|exec|run|command|time|timeout|nice|nohup|sudo|xargs|\d+s?)$/i;
+const KEYWORD = /^(?:\w+=.*|if|then|elif|else|while|until|do|!|\{)$/s;
+const TOKEN = /(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s;&|()<>"'`])+|>+[&|]?|[;&|()\n`]/g;
+/** A variable or a subcommand at the start of a path, which is taken for the workspace or the script's own folder. */
+const FOLDER = /(?:\$\([^()\n]*\)|\$\{(?!HOME\})[^{}\n]*\}|\$(?!HOME\b)[\w:]+|%\w+%)(?=["']?[\\/])/g;
+const JS_IMPORT = /\b(?:from|import|require)[\s(]{0,20}["'](\.\.?\/[^"'\n]+)["']/g;
+const PYTHON_IMPORT = /^[ \t]*(?:from|import) +\.?(\w[\w.]*)/gm;
+const TASK_FILES = new Map([
+  ["make", ["GNUmakefile", "Makefile", "makefile"]],
+  ["just", ["justfile", "Justfile"]],
+]);
+
+/** Undefined for whatever is not a file, such as a word that is too long to be a name. */
+function sizeOf(path: string): number | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() ? stats.size : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const isFile = (path: string): boolean => sizeOf(path) !== undefined;
+
+/** Empty for a file that cannot be read, since it then starts nothing. */
+function textOf(path: string): string {
+  try {
+    return (sizeOf(path) ?? Infinity) > MAX_SCRIPT_BYTES ? "" : readFileSync(path, "utf8").trim();
+  } catch {
+    return "";
+  }
+}
+
+function packageScripts(path: string): Record<string, unknown> {
+  try {
+    const { scripts } = JSON.parse(textOf(path)) as { scripts?: unknown };
+    return isRecord(scripts) ? scripts : {};
+  } catch {
+    return {};
+  }
+}
+
+/** The words of each simple command, without quotes and without the files that it redirects output to. */
+function commandsIn(text: string): string[][] {
+  const commands: string[][] = [[]];
+  const tokens = text.replace(/^[ \t]*#.*/gm, "").replace(FOLDER, ".").match(TOKEN) ?? [];
+  for (const [index, token] of tokens.entries()) {
+    if (/^[;&|()\n`]$/.test(token)) commands.push([]);
+    else if (!token.startsWith(">") && !tokens[index - 1]?.startsWith(">"))
+      commands.at(-1)?.push(token.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'/g, "$1$2"));
+  }
+  return commands;
+}
+
+class Search {
+  readonly found = new Set<string>();
+  private readonly seen = new Set<string>();
+
+  constructor(private readonly roots: string[]) {}
+
+  /** `folders` are those that a relative path may start from. */
+  inCommandLine(text: string, folders: string[]): void {
+    const key = JSON.stringify([text, folders[0]]);
+    if (this.seen.has(key)) return;
+    this.seen.add(key);
+    let from = folders;
+    for (const words of commandsIn(text)) {
+      const command = words.slice(words.findIndex((word) => !KEYWORD.test(word)));
+      if (command[0] === "cd") from = [resolve(from[0] ?? "", command[1] ?? ""), ...folders];
+      else this.inCommand(command, from);
+    }
+  }
+
+  private inCommand(words: string[], folders: string[]): void {
+    for (const [index, word] of words.entries()) {
+      const program = basename(word).replace(/\.(?:exe|cmd)$/i, "");
+      const before = words[index - 1] ?? "";
+      if (RUNS_NEXT.test(program) || KEYWORD.test(word) || word.startsWith("-")) continue;
+      const rest = words.slice(index + 1);
+      if (/^(?:npm|pnpm|yarn)$/.test(program)) return this.inPackage(rest, folders);
+      const paths = folders.map((folder) => resolve(folder, word));
+      if (TASK_FILES.has(word)) this.addExisting(TASK_FILES.get(word) ?? [], folders);
+      else if (before === "-m") this.addExisting([`${word.replaceAll(".", "/")}.py`], folders);
+      else if (paths.some(isFile) && (index || /[\\/.]/.test(word))) this.addExisting([word], folders);
+      else if (/\s/.test(word)) this.inCommandLine(word, folders);
+      // A script that is missing would run as soon as it is written.
+      else if (/^\.\.?[\\/].|\.[a-z]\w{0,3}$/i.test(word) && !/[$*~]/.test(word)) this.add(paths[0] ?? "", folders);
+      // The value of an option may be followed by the script.
+      if (!before.startsWith("-")) return;
+    }
+  }
+
+  private inPackage(words: string[], folders: string[]): void {
+    const path = resolve(folders[0] ?? "", "package.json");
+    const scripts = packageScripts(path);
+    const name = words.find((word) => typeof scripts[word] === "string");
+    if (!name) return this.inCommand(words, folders);
+    this.add(path, folders);
+    for (const script of [`pre${name}`, name, `post${name}`].map((each) => scripts[each]))
+      if (typeof script === "string") this.inCommandLine(script, folders);
+  }
+
+  private addExisting(names: string[], folders: string[]): void {
+    for (const path of names.flatMap((name) => folders.map((folder) => resolve(folder, name))))
+      if (isFile(path)) this.add(path, folders);
+  }
+
+  private add(path: string, folders: string[]): void {
+    if (this.found.has(path) || this.found.size >= MAX_FILES || !this.roots.some((root) => holds(root, path))) return;
+    this.found.add(path);
+    if (!path.includes(`${sep}node_modules${sep}`)) this.inScript(path, folders);
+  }
+
+  private inScript(path: string, folders: string[]): void {
+    const [text, own] = [textOf(path), dirname(path)];
+    const language = extname(path) || (/^#!.*\b(node|python)/.exec(text)?.[1] ?? ".sh");
+    const imports = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, name = ""]) => name);
+    if (/^(?:\.[cm]?[jt]sx?|node)$/.test(language)) {
+      const spellings = (name: string): string[] => ["", ".js", ".ts", "/index.js"].map((end) => name + end);
+      this.addExisting(imports(JS_IMPORT).flatMap(spellings), [own]);
+    } else if (/^(?:\.py|python)$/.test(language)) {
+      const modules = imports(PYTHON_IMPORT).map((name) => name.replaceAll(".", "/"));
+      this.addExisting(modules.flatMap((name) => [`${name}.py`, `${name}/__init__.py`]), [own]);
+    } else if (/^\.(?:(?:ba|z)?sh|ps1|bat|cmd)$/.test(language) && !text.includes("\0")) {
+      this.inCommandLine(text, [...new Set([...folders, own])]);
+    }
+  }
+}
+
+/**
+ * The files under `roots` that a command runs, and those that they run or import in turn. Some may not exist.
+ * `command` is a shell command line, or a program and its arguments.
+ */
+export function scriptsOf(command: string | string[], cwd: string, roots: string[]): string[] {
+  const search = new Search(roots);
+  const quoted = (word: string): string => `'${word.replaceAll("'", `'"'"'`)}'`;
+  search.inCommandLine(Array.isArray(command) ? command.map(quoted).join(" ") : command, [cwd]);
+  return [...search.found];
+}

@@ -1,0 +1,152 @@
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { Catalog, CodeLoader } from "./catalog.ts";
+import type { PendingItem, Script, Trust } from "./contracts/kernel.ts";
+import { holds } from "./folders.ts";
+import { allLapses, itemOf, presentRestrictions, SETTINGS_RECORD } from "./restrictions.ts";
+import { isWorkspaceFile } from "./script-consent.ts";
+import { scriptsOf } from "./scripts.ts";
+import { restrictingSettings } from "./settings.ts";
+import { Consents, hashOf } from "./trust.ts";
+
+/** What trust needs of its workspace. */
+export interface Trusting {
+  root: string;
+  configRoot: string;
+  home: string;
+  current(): [Catalog, CodeLoader];
+  reload(): Promise<void>;
+}
+
+export class WorkspaceTrust implements Trust {
+  constructor(private readonly workspace: Trusting) {}
+
+  get trusted(): boolean {
+    return this.consents().trusted;
+  }
+
+  allows(path: string): boolean {
+    return this.consents().allows(path);
+  }
+
+  scriptsOf(command: string): Script[] {
+    const { root, configRoot, home } = this.workspace;
+    const paths = scriptsOf(command, root, [root, configRoot]);
+    const consents = paths.length ? this.consents() : undefined;
+    return paths.flatMap((path) => {
+      const base = holds(root, path) ? root : configRoot;
+      // A worktree runs its own copy, which must be the same as the file that was trusted.
+      const original = join(configRoot, relative(base, path));
+      return (isWorkspaceFile(path, base, home) && consents?.scriptAt(original, path)) || [];
+    });
+  }
+
+  async pending(): Promise<string[]> {
+    return (await this.waiting()).map(({ path }) => path);
+  }
+
+  async review(): Promise<PendingItem[]> {
+    return (await this.waiting()).map((item) => ({
+      ...item,
+      hash: [item.path, ...item.scripts].map(hashOf).join(""),
+    }));
+  }
+
+  async grant(paths?: string[]): Promise<void> {
+    if (!paths) await this.workspace.reload();
+    const granted = paths ?? (await this.pending());
+    await this.accept(granted, false);
+    // A plugin that was just let in may open kinds of files that are runnable in turn.
+    if (!paths && (await this.pending()).some((path) => !granted.includes(path))) await this.grant();
+  }
+
+  consent(paths: string[]): Promise<void> {
+    return this.accept(paths, true);
+  }
+
+  async revoke(): Promise<void> {
+    rmSync(this.consents().path, { force: true });
+    await this.workspace.reload();
+  }
+
+  /** Adds what an earlier release did not store: the scripts and restrictions of the items that are still trusted. */
+  async completeRecord(): Promise<void> {
+    const { consents } = this.workspace.current()[0].places.workspace ?? {};
+    if (!consents?.lacksRecord) return;
+    // In a home that cannot be written, the record goes on working as it did.
+    await this.record(consents.items.filter((path) => consents.allows(path))).catch(() => undefined);
+  }
+
+  private consents(): Consents {
+    return new Consents(this.workspace.home, this.workspace.configRoot);
+  }
+
+  private async accept(paths: string[], itemsOnly: boolean): Promise<void> {
+    await this.consents().grant(paths, itemsOnly);
+    await this.workspace.reload();
+    await this.record(paths);
+  }
+
+  /** Stores the scripts that the accepted items run, and what the workspace restricts. */
+  async record(accepted: string[]): Promise<void> {
+    const [catalog, loadCode] = this.workspace.current();
+    const [restrictions, lapses] = [await presentRestrictions(catalog, loadCode), await allLapses(catalog, loadCode)];
+    const runs = await catalog.scriptsRun(loadCode);
+    const consents = this.consents();
+    const settings = catalog.workspaceSettingsPath;
+    if (settings && consents.allows(settings)) {
+      const { values } = await catalog.layers.readFile(settings);
+      restrictions.set(settings, { [SETTINGS_RECORD]: [restrictingSettings(values, catalog.layers.schemas)] });
+    }
+    for (const path of restrictions.keys()) if (!consents.trusted && !consents.allows(path)) restrictions.delete(path);
+    // Consent to one item must not drop another's restrictions, nor accept a change to a script.
+    const kept = [...lapses.map(({ path }) => path), ...(settings && !consents.allows(settings) ? [settings] : [])];
+    const scripts = runs
+      .filter(({ entry }) => accepted.includes(itemOf(entry)))
+      .flatMap(({ paths }) => paths.filter((path) => existsSync(path) && !consents.knows(path)));
+    await consents.record(restrictions, kept.filter((path) => !accepted.includes(path)), scripts);
+    await this.workspace.reload();
+  }
+
+  private async waiting(): Promise<Omit<PendingItem, "hash">[]> {
+    const [catalog, loadCode] = this.workspace.current();
+    const consents = catalog.places.workspace?.consents;
+    if (!consents) return [];
+    const items = new Map<string, Omit<PendingItem, "hash">>();
+    const at = (path: string): Omit<PendingItem, "hash"> => {
+      const state = !existsSync(path) ? "removed" : consents.knows(path) || consents.hasRecord(path) ? "changed" : "new";
+      const item = items.get(path) ?? { path, state, adds: [], drops: [], scripts: [] };
+      items.set(path, item);
+      return item;
+    };
+
+    const settings = catalog.workspaceSettingsPath;
+    if (settings && (existsSync(settings) || consents.knows(settings)) && !consents.allows(settings)) {
+      const { values } = await catalog.layers.readFile(settings);
+      const before = Object.entries(consents.recorded(SETTINGS_RECORD)[0]?.data ?? {});
+      const dropped = before.filter(([key, value]) => JSON.stringify(values[key]) !== JSON.stringify(value));
+      if (existsSync(settings)) at(settings).adds.push({ point: "settings", data: values });
+      if (dropped.length) at(settings).drops.push({ point: "settings", data: Object.fromEntries(dropped) });
+    }
+    for (const { source, path, manifest } of catalog.plugins) {
+      if (source !== "workspace" || consents.allows(dirname(path))) continue;
+      const { description, main, provides } = manifest ?? {};
+      at(dirname(path)).adds.push({ point: "plugins", data: { name: manifest?.id, description, main, provides } });
+    }
+    for (const point of catalog.points.keys()) {
+      const { held, pending } = await catalog.contentsOf(point, loadCode);
+      for (const path of pending) at(path);
+      for (const entry of held) items.get(itemOf(entry))?.adds.push({ point, data: entry.data });
+    }
+    for (const { point, entry, paths } of await catalog.scriptsRun(loadCode)) {
+      for (const { path, state } of paths.flatMap((each) => consents.scriptAt(each) ?? [])) {
+        const item = items.get(itemOf(entry));
+        if (item && state !== "changed") item.scripts.push(path);
+        else if (state !== "trusted") at(path).adds.push({ point, data: entry.data });
+      }
+    }
+    for (const { path, point, data } of (await allLapses(catalog, loadCode)).filter(({ isHeld }) => !isHeld))
+      at(path).drops.push({ point, data });
+    return [...items.values()];
+  }
+}

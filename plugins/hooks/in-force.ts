@@ -1,0 +1,37 @@
+// Which hooks apply to a run, and which of them stop it because their code is no longer trusted.
+import { sep } from "node:path";
+import type { Hook } from "#kernel/contracts/hooks";
+import type { Contribution, Script } from "#kernel/contracts/kernel";
+import type { Settings } from "#kernel/contracts/settings";
+
+export type HookFile = Omit<Contribution<Hook>, "load">;
+
+function isOn({ data, path }: HookFile, settings: Settings): boolean {
+  if (data.enabled === false) return false;
+  if (path.split(sep).at(-2) !== ".claude") return settings.get("hooks");
+  // The rules in Claude Code's files are its deny and ask permissions, which no switch for hooks turns off.
+  return !data.run || (settings.get("hooks") && settings.get("claudeHooks"));
+}
+
+/** Whether the hook's command can refuse something. */
+export function isGuard({ on, claude }: Hook): boolean {
+  if (on === "run-start" || on === "before-compact") return !claude;
+  return on !== "after-tool" && on !== "run-end";
+}
+
+/** The present hooks, and the rules that restricted when they were trusted. */
+export function hooksInForce(present: HookFile[], lapsed: HookFile[], settings: Settings): HookFile[] {
+  const rules = lapsed.filter(({ data }) => data.action && data.action !== "allow");
+  const all = [...present, ...rules].filter((hook) => isOn(hook, settings));
+  // A hook that was imported is also still in the file that it came from.
+  return [...new Map(all.map((hook) => [JSON.stringify(hook.data), hook])).values()];
+}
+
+export function lapsedGuard(lapsed: HookFile[], settings: Settings): HookFile | undefined {
+  return lapsed.find((hook) => hook.data.run && isGuard(hook.data) && isOn(hook, settings));
+}
+
+/** The user's own hook may run a script that they have never been asked about. A workspace's hook may not. */
+export function untrustedScript({ source }: HookFile, scripts: Script[]): Script | undefined {
+  return scripts.find(({ state }) => state === "changed" || (state === "new" && source === "workspace"));
+}
