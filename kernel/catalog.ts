@@ -92,7 +92,9 @@ export class Catalog {
     const all = [];
     for (const [point, spec] of [...this.points].filter(([, { runs }]) => runs)) {
       const { entries, held } = await this.contentsOf(point, loadCode);
-      all.push(...[...entries, ...held].map((entry) => ({ point, entry, paths: scriptsOfEntry(entry, spec, this.places) })));
+      all.push(
+        ...[...entries, ...held].map((entry) => ({ point, entry, paths: scriptsOfEntry(entry, spec, this.places) })),
+      );
     }
     return all;
   }

@@ -62,7 +62,12 @@ export class FileFinder {
             `${this.product.version} ${kind.key}`,
           );
           try {
-            this.admit(await cache.get(path, () => this.read(path, kind, schema)), { path, source, fileName }, kind.data, found);
+            this.admit(
+              await cache.get(path, () => this.read(path, kind, schema)),
+              { path, source, fileName },
+              kind.data,
+              found,
+            );
           } catch (error) {
             found.problems.push(problemOf(path, error));
           }

@@ -50,8 +50,11 @@ export async function presentRestrictions(catalog: Catalog, loadCode: CodeLoader
     for (const entry of [...entries, ...waitingForScript].filter(({ source }) => source === "workspace"))
       add(itemOf(entry), point, restrictionIn(entry, catalog.points.get(point)?.restricts ?? []));
   }
-  for (const plugin of catalog.plugins.filter(({ source, path }) => source === "workspace" && isConsented(dirname(path))))
-    for (const service of replacedServices(plugin, catalog.plugins)) add(dirname(plugin.path), SERVICES_RECORD, service);
+  for (const plugin of catalog.plugins.filter(
+    ({ source, path }) => source === "workspace" && isConsented(dirname(path)),
+  ))
+    for (const service of replacedServices(plugin, catalog.plugins))
+      add(dirname(plugin.path), SERVICES_RECORD, service);
   return all;
 }
 
@@ -100,7 +103,8 @@ export async function allLapses(catalog: Catalog, loadCode: CodeLoader): Promise
   }
   const consents = catalog.places.workspace?.consents;
   for (const { path, data } of consents?.recorded(SERVICES_RECORD) ?? [])
-    if (!consents?.allows(path) && !isTurnedOff(path, catalog)) lapses.push({ point: "services", path, data, isHeld: existsSync(path), stopsRuns: true });
+    if (!consents?.allows(path) && !isTurnedOff(path, catalog))
+      lapses.push({ point: "services", path, data, isHeld: existsSync(path), stopsRuns: true });
   return lapses;
 }
 

@@ -17,7 +17,9 @@ export function scriptsOfEntry({ data }: Entry, point: PointSpec | undefined, { 
     if (typeof command !== "string") return [];
     return [Array.isArray(data.args) ? [command, ...data.args.map(String)] : command];
   });
-  return commands.flatMap((command) => scriptsOf(command, cwd, [root])).filter((path) => isWorkspaceFile(path, root, home));
+  return commands
+    .flatMap((command) => scriptsOf(command, cwd, [root]))
+    .filter((path) => isWorkspaceFile(path, root, home));
 }
 
 /** SleepyCode's home may lie inside the workspace, and what it holds is the user's own. */

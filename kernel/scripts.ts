@@ -11,13 +11,15 @@ const MAX_SCRIPT_BYTES = 262_144;
 /** Programs and words after which the next word may name a script. */
 const RUNS_NEXT =
   /^(?:(?:ba|z|da|k|fi)?sh|node|tsx|ts-node|deno|bunx?|npx|python[\d.]*|py|uvx?|poetry|pipenv|bundle|ruby|perl|php|lua|go|pwsh|powershell|cmd|source|\.|call|env|exec|run|command|time|timeout|nice|nohup|sudo|xargs|\d+s?)$/i;
+const TAKES_VALUE =
+  /^-(?:[rCWXo]|-(?:require|import|loader|env-file|directory|project|with|python|cwd|prefix)|ExecutionPolicy)$/;
 const KEYWORD = /^(?:\w+=.*|if|then|elif|else|while|until|do|!|\{)$/s;
 const TOKEN = /(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s;&|()<>"'`])+|>+[&|]?|[;&|()\n`]/g;
 /** A variable or a subcommand at the start of a path, which is taken for the workspace or the script's own folder. */
 const FOLDER = /(?:\$\([^()\n]*\)|\$\{(?!HOME\})[^{}\n]*\}|\$(?!HOME\b)[\w:]+|%\w+%)(?=["']?[\\/])/g;
 const JS_IMPORT = /\b(?:from|import|require)[\s(]{0,20}["'](\.\.?\/[^"'\n]+)["']/g;
 const PYTHON_IMPORT = /^[ \t]*(?:from|import) +\.?(\w[\w.]*)/gm;
-const TASK_FILES = new Map([
+const BUILD_FILES = new Map([
   ["make", ["GNUmakefile", "Makefile", "makefile"]],
   ["just", ["justfile", "Justfile"]],
 ]);
@@ -55,7 +57,11 @@ function packageScripts(path: string): Record<string, unknown> {
 /** The words of each simple command, without quotes and without the files that it redirects output to. */
 function commandsIn(text: string): string[][] {
   const commands: string[][] = [[]];
-  const tokens = text.replace(/^[ \t]*#.*/gm, "").replace(FOLDER, ".").match(TOKEN) ?? [];
+  const tokens =
+    text
+      .replace(/^[ \t]*#.*/gm, "")
+      .replace(FOLDER, ".")
+      .match(TOKEN) ?? [];
   for (const [index, token] of tokens.entries()) {
     if (/^[;&|()\n`]$/.test(token)) commands.push([]);
     else if (!token.startsWith(">") && !tokens[index - 1]?.startsWith(">"))
@@ -68,7 +74,10 @@ class Search {
   readonly found = new Set<string>();
   private readonly seen = new Set<string>();
 
-  constructor(private readonly roots: string[]) {}
+  constructor(
+    private readonly roots: string[],
+    private readonly viaBuildFiles: boolean,
+  ) {}
 
   /** `folders` are those that a relative path may start from. */
   inCommandLine(text: string, folders: string[]): void {
@@ -87,18 +96,18 @@ class Search {
     for (const [index, word] of words.entries()) {
       const program = basename(word).replace(/\.(?:exe|cmd)$/i, "");
       const before = words[index - 1] ?? "";
+      // Tests run the whole project, which cannot all be configuration.
+      if (word === "--test") return;
       if (RUNS_NEXT.test(program) || KEYWORD.test(word) || word.startsWith("-")) continue;
-      const rest = words.slice(index + 1);
-      if (/^(?:npm|pnpm|yarn)$/.test(program)) return this.inPackage(rest, folders);
+      if (/^(?:npm|pnpm|yarn)$/.test(program)) return this.inPackage(words.slice(index + 1), folders);
       const paths = folders.map((folder) => resolve(folder, word));
-      if (TASK_FILES.has(word)) this.addExisting(TASK_FILES.get(word) ?? [], folders);
+      if (this.viaBuildFiles && BUILD_FILES.has(word)) this.addExisting(BUILD_FILES.get(word) ?? [], folders);
       else if (before === "-m") this.addExisting([`${word.replaceAll(".", "/")}.py`], folders);
       else if (paths.some(isFile) && (index || /[\\/.]/.test(word))) this.addExisting([word], folders);
       else if (/\s/.test(word)) this.inCommandLine(word, folders);
       // A script that is missing would run as soon as it is written.
       else if (/^\.\.?[\\/].|\.[a-z]\w{0,3}$/i.test(word) && !/[$*~]/.test(word)) this.add(paths[0] ?? "", folders);
-      // The value of an option may be followed by the script.
-      if (!before.startsWith("-")) return;
+      if (!TAKES_VALUE.test(before)) return;
     }
   }
 
@@ -107,7 +116,9 @@ class Search {
     const scripts = packageScripts(path);
     const name = words.find((word) => typeof scripts[word] === "string");
     if (!name) return this.inCommand(words, folders);
+    if (!this.viaBuildFiles) return;
     this.add(path, folders);
+    if (name.startsWith("test")) return;
     for (const script of [`pre${name}`, name, `post${name}`].map((each) => scripts[each]))
       if (typeof script === "string") this.inCommandLine(script, folders);
   }
@@ -132,7 +143,10 @@ class Search {
       this.addExisting(imports(JS_IMPORT).flatMap(spellings), [own]);
     } else if (/^(?:\.py|python)$/.test(language)) {
       const modules = imports(PYTHON_IMPORT).map((name) => name.replaceAll(".", "/"));
-      this.addExisting(modules.flatMap((name) => [`${name}.py`, `${name}/__init__.py`]), [own]);
+      this.addExisting(
+        modules.flatMap((name) => [`${name}.py`, `${name}/__init__.py`]),
+        [own],
+      );
     } else if (/^\.(?:(?:ba|z)?sh|ps1|bat|cmd)$/.test(language) && !text.includes("\0")) {
       this.inCommandLine(text, [...new Set([...folders, own])]);
     }
@@ -141,10 +155,15 @@ class Search {
 
 /**
  * The files under `roots` that a command runs, and those that they run or import in turn. Some may not exist.
- * `command` is a shell command line, or a program and its arguments.
+ * `command` is a shell command line, or a program and its arguments. Build files are those that npm, make and just read.
  */
-export function scriptsOf(command: string | string[], cwd: string, roots: string[]): string[] {
-  const search = new Search(roots);
+export function scriptsOf(
+  command: string | string[],
+  cwd: string,
+  roots: string[],
+  { viaBuildFiles = true } = {},
+): string[] {
+  const search = new Search(roots, viaBuildFiles);
   const quoted = (word: string): string => `'${word.replaceAll("'", `'"'"'`)}'`;
   search.inCommandLine(Array.isArray(command) ? command.map(quoted).join(" ") : command, [cwd]);
   return [...search.found];

@@ -40,7 +40,10 @@ export class LayeredSettings implements Settings {
 }
 
 export async function loadSettings(reader: LayerReader, places: Places): Promise<LayeredSettings> {
-  let settings = new LayeredSettings(reader.schemas).with(await reader.readFile(join(places.home, SETTINGS_FILE)), "user");
+  let settings = new LayeredSettings(reader.schemas).with(
+    await reader.readFile(join(places.home, SETTINGS_FILE)),
+    "user",
+  );
   if (places.workspace?.config) {
     const { config, consents } = places.workspace;
     const layer = await reader.readFile(join(config, SETTINGS_FILE));
@@ -65,7 +68,10 @@ export async function loadSettings(reader: LayerReader, places: Places): Promise
 export function restrictingSettings(values: SettingOverrides, schemas: SettingSchemas): SettingOverrides {
   const restricts = (key: string): boolean => {
     const schema = schemas[key];
-    return schema?.["x-scope"] !== "user" && (holdsPolicy(schema) || schema?.["x-keep"] === true || key === "disabledPlugins");
+    return (
+      schema?.["x-scope"] !== "user" &&
+      (holdsPolicy(schema) || schema?.["x-keep"] === true || key === "disabledPlugins")
+    );
   };
   return Object.fromEntries(Object.entries(values).filter(([key]) => restricts(key)));
 }
@@ -82,7 +88,9 @@ export function tightened(settings: LayeredSettings, layer: Layer, origin: Setti
     const [schema, now] = [settings.schemas[key], settings.get(key)];
     // A list of what is allowed limits nothing where the layer leaves it out.
     const both = stricterOf(schema, now, isRecord(now) && isRecord(value) ? { ...now, ...value } : value);
-    return holdsPolicy(schema) && (isDeepStrictEqual(both, value) || !isDeepStrictEqual(both, now)) ? [[key, both]] : [];
+    return holdsPolicy(schema) && (isDeepStrictEqual(both, value) || !isDeepStrictEqual(both, now))
+      ? [[key, both]]
+      : [];
   });
   return settings.with({ ...layer, values: withoutAllowances(Object.fromEntries(stricter), settings) }, origin);
 }
@@ -91,7 +99,10 @@ export function tightened(settings: LayeredSettings, layer: Layer, origin: Setti
 function withTrusted(present: LayeredSettings, trusted: Layer): LayeredSettings {
   const kept = Object.entries(trusted.values).filter(([key]) => present.schemas[key]?.["x-keep"]);
   const layer = { ...trusted, problems: [] };
-  const settings = tightened(present, layer, "workspace").with({ ...layer, values: Object.fromEntries(kept) }, "workspace");
+  const settings = tightened(present, layer, "workspace").with(
+    { ...layer, values: Object.fromEntries(kept) },
+    "workspace",
+  );
   const differs = Object.keys(trusted.values).some((key) => !isDeepStrictEqual(settings.get(key), present.get(key)));
   const problems: Problem[] = differs ? [{ path: trusted.path, message: STILL_APPLIES, severity: "warning" }] : [];
   return settings.with({ ...layer, values: {}, problems }, "workspace");

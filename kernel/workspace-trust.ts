@@ -104,7 +104,11 @@ export class WorkspaceTrust implements Trust {
     const scripts = runs
       .filter(({ entry }) => accepted.includes(itemOf(entry)))
       .flatMap(({ paths }) => paths.filter((path) => existsSync(path) && !consents.knows(path)));
-    await consents.record(restrictions, kept.filter((path) => !accepted.includes(path)), scripts);
+    await consents.record(
+      restrictions,
+      kept.filter((path) => !accepted.includes(path)),
+      scripts,
+    );
     await this.workspace.reload();
   }
 
@@ -114,7 +118,11 @@ export class WorkspaceTrust implements Trust {
     if (!consents) return [];
     const items = new Map<string, Omit<PendingItem, "hash">>();
     const at = (path: string): Omit<PendingItem, "hash"> => {
-      const state = !existsSync(path) ? "removed" : consents.knows(path) || consents.hasRecord(path) ? "changed" : "new";
+      const state = !existsSync(path)
+        ? "removed"
+        : consents.knows(path) || consents.hasRecord(path)
+          ? "changed"
+          : "new";
       const item = items.get(path) ?? { path, state, adds: [], drops: [], scripts: [] };
       items.set(path, item);
       return item;

@@ -45,7 +45,10 @@ function validatorModule(schemas: Located[]): string {
 export function productFiles(builtIns: BuiltIns): Record<string, string> {
   const { schemas, manifests, files } = builtIns;
   const chunks: Record<string, Located[]> = {
-    manifest: (["manifest", "fileKind", "policySettings", "schema"] as const).map((key) => [`schemas.${key}`, schemas[key]]),
+    manifest: (["manifest", "fileKind", "policySettings", "schema"] as const).map((key) => [
+      `schemas.${key}`,
+      schemas[key],
+    ]),
     "kernel-settings": locate("schemas.settings", schemas.settings),
   };
   for (const [index, manifest] of manifests.entries())

@@ -3,7 +3,7 @@ import type { Image } from "./models.ts";
 import type { Token } from "./tokens.ts";
 import type { FileDelete, FileWrite } from "./tools.ts";
 
-/** `config` is our own configuration or `.git`. The last three are closed to file tools. */
+/** `config` is our own configuration, `.git`, or a file that runs without approval. The last three are closed to file tools. */
 export type PathClass = "workspace" | "config" | "outside" | "credential" | "ignored";
 
 export interface ResolvedPath {
@@ -25,6 +25,11 @@ export interface Paths {
   admit(path: string, options?: { keepLink?: boolean; except?: string }): ResolvedPath;
   /** Picks the open files from a walk that followed no link. It goes by their `relative` names, and so is quick. */
   openAmong(relatives: string[]): string[];
+  /**
+   * The workspace's files and folders that are configuration, as absolute paths. It includes those that `classify`
+   * cannot know by name, such as a script that a hook runs. Some may not exist.
+   */
+  configuration?(scope: Scope): Promise<string[]>;
 }
 
 /** Reads and changes files as the user sees them: through the editor's buffers where there is an editor. */

@@ -98,7 +98,11 @@ export class AgentCatalog implements Agents {
       const own: Agent = { ...data, name, prompt: "" };
       const base = data.extends ? await this.resolve(await this.find(data.extends), [...below, file.name]) : undefined;
       const trusted = base ? { ...extend(own, base), prompt: "", model: undefined, handoff: undefined } : own;
-      agent = { ...extend(agent, trusted), base: withLastBase(trusted, agent.base), worktree: trusted.worktree ?? agent.worktree };
+      agent = {
+        ...extend(agent, trusted),
+        base: withLastBase(trusted, agent.base),
+        worktree: trusted.worktree ?? agent.worktree,
+      };
     }
     return agent;
   }

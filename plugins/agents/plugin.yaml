@@ -7,7 +7,8 @@ points:
   agents:
     description: An agent or chat mode
     schema: ../../schemas/agent.schema.json
-    restricts: [extends, tools, disallowedTools, approval, rules, editPaths, skills, subagents, maxSteps, maxCost, worktree]
+    restricts:
+      [extends, tools, disallowedTools, approval, rules, editPaths, skills, subagents, maxSteps, maxCost, worktree]
 settings:
   customAgents:
     description: Use agents from the home and the workspace, beside the built-in ones.

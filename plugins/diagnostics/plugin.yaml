@@ -24,9 +24,10 @@ contributes:
       examples: [sleepycode settings, sleepycode settings approvalMode]
     - name: trust
       title: Trust This Folder
-      description: Trust the folder as it is now, so that its plugins, hooks and settings apply.
+      description: Trust the folder as it is now, so that its plugins, hooks and settings apply. With paths, trust only those items.
       surfaces: [cli, slash, palette]
+      arguments: [{ name: path, rest: true }]
       options:
         - { name: revoke, description: Take the trust back. }
         - { name: list, description: "Show what is waiting for consent, and change nothing." }
-      examples: [sleepycode trust --list, sleepycode trust, sleepycode trust --revoke]
+      examples: [sleepycode trust --list, sleepycode trust, sleepycode trust .mcp.json, sleepycode trust --revoke]

@@ -1,35 +1,110 @@
-import { relative } from "node:path";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { relative, resolve } from "node:path";
+import { SleepyError } from "#kernel/api";
+import type { CommandInput, CommandResult, Dialogs } from "#kernel/contracts/commands";
+import { HOST, type PendingItem, type Workspace } from "#kernel/contracts/kernel";
+import { describe, nameOf } from "./trust-text.ts";
 
-/** Running it is the consent, so it asks nothing. */
-export async function trust({ workspace, options }: CommandInput): Promise<CommandResult> {
-  const folder = workspace.configRoot;
-  const result = (summary: string, paths: string[]): CommandResult => {
-    const items = paths.map((path) => ({ name: relative(folder, path), path }));
-    return {
-      text: [summary, ...items.map(({ name }) => `  ${name}`)].join("\n"),
-      json: { folder, trusted: workspace.trust.trusted, items, problems: [] },
-    };
+const WHOLE_FOLDER =
+  "In a trusted folder, SleepyCode also runs the project's own checks and your scheduled tasks, and reads keys from its .env file.";
+const NOTHING_TRUSTED: CommandResult = { text: "Nothing was trusted.", exitCode: 2 };
+
+const pathsOf = (items: PendingItem[]): string[] => items.map(({ path }) => path);
+
+function resultOf({ configRoot: folder, trust }: Workspace, summary: string, items: PendingItem[]): CommandResult {
+  const listed = items.map(({ hash: _, ...item }) => ({ name: relative(folder, item.path), ...item }));
+  return {
+    text: [summary, ...items.flatMap((item) => describe(item, folder).map((line) => `  ${line}`))].join("\n"),
+    json: { folder, trusted: trust.trusted, items: listed, problems: [] },
   };
+}
+
+function itemsNamed(names: string[], pending: PendingItem[], folder: string): PendingItem[] {
+  return names.map((name) => {
+    const item = pending.find(({ path }) => path === resolve(folder, name));
+    if (item) return item;
+    throw new SleepyError({
+      code: "usage.not-pending",
+      problem: `${name} is not waiting for consent.`,
+      next: 'Run "sleepycode trust --list" to see what is.',
+    });
+  });
+}
+
+/** The names of the items to trust: none for the whole folder, and undefined if the user cancels. */
+async function choose(pending: PendingItem[], folder: string, dialogs: Dialogs): Promise<string[] | undefined> {
+  if (pending.length < 2) return [];
+  const picked = await dialogs.pick("What do you want to review and trust?", [
+    ...pending.map(({ path, state }) => ({ value: path, label: nameOf(path, folder), description: state })),
+    { value: folder, label: "The whole folder", description: `all ${pending.length} items` },
+  ]);
+  return picked === undefined ? undefined : picked === folder ? [] : [picked];
+}
+
+/** Consent is to what was shown, so a change while the dialog is open voids the answer. */
+async function confirm(items: PendingItem[], isWhole: boolean, { workspace, dialogs }: CommandInput): Promise<boolean> {
+  const folder = workspace.configRoot;
+  const question = isWhole
+    ? "Trust this folder?"
+    : `Trust ${items.map(({ path }) => nameOf(path, folder)).join(", ")}?`;
+  const detail = [
+    ...(items.length ? ["What you trust can run programs with your rights, and change what the agent may do."] : []),
+    ...items.map((item) => describe(item, folder).join("\n")),
+    ...(isWhole && !workspace.trust.trusted ? [WHOLE_FOLDER] : []),
+  ];
+  if (!(await dialogs.confirm(question, detail.join("\n\n")))) return false;
+  await workspace.reload();
+  const now = await workspace.trust.review();
+  const changed = items.find(({ path, hash }) => now.some((item) => item.path === path && item.hash !== hash));
+  if (!changed) return true;
+  throw new SleepyError({
+    code: "trust.changed",
+    problem: `${nameOf(changed.path, folder)} changed while you were reading it, so it was not trusted.`,
+    next: "Review it again.",
+  });
+}
+
+/** In the terminal, typing the command is the consent. In the editor one click starts it, so it asks first. */
+export async function trust(input: CommandInput): Promise<CommandResult> {
+  const { workspace, options, args, dialogs } = input;
+  const folder = workspace.configRoot;
   if (options.revoke) {
     await workspace.trust.revoke();
-    return result(`${folder} is no longer trusted.`, []);
+    return resultOf(workspace, `${folder} is no longer trusted.`, []);
   }
   await workspace.reload();
-  let pending = await workspace.trust.pending();
+  let pending = await workspace.trust.review();
   if (options.list) {
     const state = `${folder} is ${workspace.trust.trusted ? "trusted" : "not trusted"}.`;
-    return result(`${state} ${pending.length ? "Waiting for consent:" : "Nothing is waiting for consent."}`, pending);
+    const summary = `${state} ${pending.length ? "Waiting for consent:" : "Nothing is waiting for consent."}`;
+    return resultOf(workspace, summary, pending);
+  }
+  const asks = (await workspace.get(HOST)).hostKind === "vscode";
+  const done = (summary: string, items: PendingItem[]): CommandResult => {
+    const result = resultOf(
+      workspace,
+      `${summary}${items.length ? " This now applies, until it changes:" : ""}`,
+      items,
+    );
+    return asks ? { ...result, text: summary } : result;
+  };
+  const names = asks && !args.length ? await choose(pending, folder, dialogs) : args;
+  if (!names) return NOTHING_TRUSTED;
+  if (names.length) {
+    const items = itemsNamed(names, pending, folder);
+    if (asks && !(await confirm(items, false, input))) return NOTHING_TRUSTED;
+    await workspace.trust.consent(pathsOf(items));
+    return done(`Trusted ${items.map(({ path }) => nameOf(path, folder)).join(", ")}.`, items);
   }
   // A plugin that is let in may make more files runnable, and those are to be shown too.
-  const granted: string[] = [];
+  const granted: PendingItem[] = [];
   do {
-    await workspace.trust.grant(pending);
+    if (asks && !(await confirm(pending, true, input))) {
+      if (granted.length) break;
+      return NOTHING_TRUSTED;
+    }
+    await workspace.trust.grant(pathsOf(pending));
     granted.push(...pending);
-    pending = (await workspace.trust.pending()).filter((path) => !granted.includes(path));
+    pending = (await workspace.trust.review()).filter(({ path }) => !pathsOf(granted).includes(path));
   } while (pending.length);
-  return result(
-    `Trusted ${folder}.${granted.length ? " These now apply or may run, until they change:" : ""}`,
-    granted,
-  );
+  return done(`Trusted ${folder}.`, granted);
 }

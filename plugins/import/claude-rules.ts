@@ -7,20 +7,23 @@ const ACTIONS = { deny: "block", ask: "ask", allow: "allow" } as const;
 const WRITERS = new Set(["Edit", "Write", "MultiEdit"]);
 const NO_COUNTERPART = "No rule here means the same.";
 
+/** Where a rule goes: into the user's files, or straight into force. */
+export type RuleTarget = Pick<Destination, "layer" | "add" | "addRule" | "close">;
+
 interface Rule {
-  to: Destination;
+  to: RuleTarget;
   source: string;
   kind: (typeof KINDS)[number];
   text: string;
 }
 
 export async function importRule(to: Destination, source: string, kind: Rule["kind"], text: string): Promise<void> {
-  const reason = await carry({ to, source, kind, text });
+  const reason = await carryRule({ to, source, kind, text });
   if (reason) to.around.plan.leftOut.push({ source, name: `${kind} ${text}`, reason, restriction: kind !== "allow" });
 }
 
 /** Gives the reason if it cannot. */
-async function carry(rule: Rule): Promise<string | undefined> {
+export async function carryRule(rule: Rule): Promise<string | undefined> {
   const { to, source, kind, text } = rule;
   const [, tool = "", specifier = "*"] = /^([\w*-]+)(?:\((.+)\))?$/s.exec(text) ?? [];
   const tools = toolsOf(tool, kind);

@@ -1,8 +1,16 @@
+// On the start-up path where there are Claude Code settings, so the rest is imported on first use.
 import type { PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
-import { HOST } from "#kernel/contracts/kernel";
-import { runImport } from "./command.ts";
+import { FILE_KINDS, HOST } from "#kernel/contracts/kernel";
 
 export function activate(context: PluginContext): void {
-  context.bind(COMMAND_LIST, "import", (input) => runImport(input, context.get(HOST)));
+  context.bind(COMMAND_LIST, "import", async (input) =>
+    (await import("./command.ts")).runImport(input, context.get(HOST)),
+  );
+  for (const part of ["settings", "hooks"] as const)
+    context.bind(
+      FILE_KINDS,
+      `claude-rule-${part}`,
+      async (text, path) => (await (await import("./live-rules.ts")).readLiveRules(text, path))[part],
+    );
 }

@@ -1,8 +1,15 @@
 id: import
 apiVersion: 1
-description: Brings over settings, permissions, hooks and MCP servers from AgentCode and Claude Code
+description: Brings over settings, permissions, hooks and MCP servers from AgentCode and Claude Code, and applies Claude Code's deny and ask rules
 main: index.ts
 contributes:
+  fileKinds:
+    - name: claude-rule-settings
+      point: policySettings
+      patterns: [~/.claude/settings.json, ./.claude/settings.json, ./.claude/settings.local.json]
+    - name: claude-rule-hooks
+      point: hooks
+      patterns: [~/.claude/settings.json, ./.claude/settings.json, ./.claude/settings.local.json]
   commands:
     - name: import
       title: Import from AgentCode or Claude Code

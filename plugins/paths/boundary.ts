@@ -2,8 +2,8 @@ import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
 import { holds, inject, injectable, SleepyError } from "#kernel/api";
 import type { PathClass, Paths, ResolvedPath } from "#kernel/contracts/files";
-import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
-import { IGNORE_FILE, IgnoreFile } from "./ignore-file.ts";
+import { HOST, type Host, type Scope, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { IGNORE_FILE, IgnoreFile, type IgnoreRules, PathDenylist } from "./ignore-file.ts";
 import { entryAt, follow, from } from "./links.ts";
 import { isConfig, isCredential } from "./names.ts";
 import { isWindowsDevice, plainWindowsPath } from "./windows.ts";
@@ -15,7 +15,10 @@ const OFTEN_LINKED = [".env", ".git", ".sleepycode"];
 const REFUSALS: Partial<Record<PathClass, { because: string; next: string }>> = {
   outside: { because: "is outside the workspace", next: "File tools work only inside it." },
   credential: { because: "is a credential file", next: "Tools may not open it; ask the user for what you need." },
-  ignored: { because: `is closed to tools by ${IGNORE_FILE}`, next: "Work without it, or ask the user." },
+  ignored: {
+    because: `is closed to tools by ${IGNORE_FILE} or a deny rule`,
+    next: "Work without it, or ask the user.",
+  },
 };
 
 @injectable()
@@ -24,14 +27,15 @@ export class Boundary implements Paths {
   private readonly userFolder: string;
   /** Our home, where it lies inside the workspace. */
   private readonly closedHome: string | undefined;
-  private readonly ignoreFiles: IgnoreFile[];
+  private readonly ignoreRules: IgnoreRules[];
 
   constructor(@inject(WORKSPACE) workspace: Workspace, @inject(HOST) host: Host) {
     this.root = workspace.root;
     this.userFolder = (WINDOWS ? host.env.USERPROFILE : host.env.HOME) ?? homedir();
     const home = follow(host.home);
     this.closedHome = holds(this.root, home) ? home : undefined;
-    this.ignoreFiles = [...new Set([this.root, workspace.configRoot])].map((folder) => new IgnoreFile(folder));
+    const files = [...new Set([this.root, workspace.configRoot])].map((folder) => new IgnoreFile(folder));
+    this.ignoreRules = [...files, new PathDenylist(workspace.settings)];
   }
 
   classify(path: string, { keepLink = false } = {}): ResolvedPath {
@@ -56,10 +60,14 @@ export class Boundary implements Paths {
   }
 
   openAmong(relatives: string[]): string[] {
-    const rules = this.ignoreFiles.flatMap((file) => file.rules() ?? []);
+    const rules = this.ignoreRules.flatMap((file) => file.rules() ?? []);
     const linked = OFTEN_LINKED.some((name) => entryAt(this.root + sep + name)?.isSymbolicLink());
     if (linked || this.closedHome) return relatives.filter((name) => !REFUSALS[this.classify(name).class]);
     return relatives.filter((name) => !isCredential(name) && !rules.some((each) => each.ignores(name)));
+  }
+
+  async configuration(scope: Scope): Promise<string[]> {
+    return (await import("./runnable.ts")).configurationOf(this.root, scope);
   }
 
   private spellOut(path: string): string {
@@ -99,7 +107,7 @@ export class Boundary implements Paths {
     const inside = names.filter((name) => holds(this.root, name)).map((name) => [this.fromRoot(name), name] as const);
     if (inside.some(([name]) => isCredential(name))) return "credential";
     if (!holds(this.root, absolute) || (this.closedHome && holds(this.closedHome, absolute))) return "outside";
-    if (this.ignoreFiles.some((file) => inside.some(([name, path]) => file.covers(name, path)))) return "ignored";
+    if (this.ignoreRules.some((file) => inside.some(([name, path]) => file.covers(name, path)))) return "ignored";
     return inside.some(([name]) => isConfig(name)) ? "config" : "workspace";
   }
 

@@ -20,9 +20,18 @@ const CREDENTIAL = anyStep(
   /\.config\/(?:gcloud|gh\/hosts\.yml|git\/credentials)|\.azure\/(?:msal_[^/]*|accessTokens\.json)/,
 );
 
+/** The configuration of programs that install git hooks. */
+const HOOK_MANAGER = anyStep(
+  /\.?lefthook(?:-local)?\.(?:ya?ml|toml|jsonc?)|\.pre-commit-config\.ya?ml|\.overcommit\.yml/,
+);
+
+/** Ours, git's, and what git, an editor or another agent runs without asking. */
 const CONFIG = anyStep(
   /\.git|\.sleepycode|\.sleepycodeignore|\.mcp\.json/,
-  /\.vscode\/(?:mcp|settings)\.json|\.cursor\/mcp\.json/,
+  /\.vscode\/(?:mcp|settings|tasks)\.json|[^/]+\.code-workspace|\.devcontainer(?:\.json)?/,
+  /\.cursor\/(?:mcp|hooks)\.json|\.gemini\/settings\.json|\.codex\/config\.toml|opencode\.jsonc?/,
+  /\.husky|\.huskyrc[^/]*|\.githooks|\.lefthook(?:-local)?|\.?simple-git-hooks\.[^/]+/,
+  /\.lintstagedrc[^/]*|lint-staged\.config\.[^/]+|\.gitconfig/,
   /\.claude\/(?:settings[^/]*\.json|hooks)/,
 );
 
@@ -30,7 +39,11 @@ export function isCredential(path: string): boolean {
   return CREDENTIAL.test(path);
 }
 
+export function isHookManager(path: string): boolean {
+  return HOOK_MANAGER.test(path);
+}
+
 export function isConfig(path: string): boolean {
   // Notes run nothing, so they are like any other file of instructions.
-  return CONFIG.test(path) && path !== MEMORY_FILE;
+  return (CONFIG.test(path) || isHookManager(path)) && path !== MEMORY_FILE;
 }

@@ -1,6 +1,7 @@
 import { sep } from "node:path";
-import { matchesHost } from "#kernel/api";
+import { holds, matchesHost } from "#kernel/api";
 import type { PathClass, Paths } from "#kernel/contracts/files";
+import { MEMORY_FILE } from "#kernel/contracts/instructions";
 import type { Run } from "#kernel/contracts/runs";
 import type { CommandEffect, CommandSegment, Effect, Risk } from "#kernel/contracts/tools";
 
@@ -21,7 +22,7 @@ export interface Assessment {
 const CLOSED: Partial<Record<PathClass, string>> = {
   outside: "is outside the workspace",
   credential: "is a credential file",
-  ignored: "is listed in .sleepycodeignore",
+  ignored: "is listed in .sleepycodeignore or a deny rule",
 };
 
 function assessHost(host: string, { settings }: Run): Assessment {
@@ -46,9 +47,25 @@ function assessPlain(effect: Exclude<Effect, CommandEffect>, paths: Paths, run: 
     : { risk: "R2", reason: effect.kind === "file.delete" ? "It deletes a file." : "It changes a file." };
 }
 
+/** The same boundary, in which a file that will run without approval is configuration too. */
+async function withScripts(paths: Paths, { scope }: Run): Promise<Paths> {
+  // On macOS and Windows, another letter case opens the same file.
+  const scripts = ((await paths.configuration?.(scope)) ?? []).map((path) => path.toLowerCase());
+  const classify: Paths["classify"] = (given, options) => {
+    const path = paths.classify(given, options);
+    const isOrdinary = path.class === "workspace" && path.relative !== MEMORY_FILE;
+    return isOrdinary && scripts.some((each) => holds(each, path.absolute.toLowerCase()))
+      ? { ...path, class: "config" }
+      : path;
+  };
+  return { classify, admit: paths.admit.bind(paths), openAmong: paths.openAmong.bind(paths) };
+}
+
 export async function assess(effect: Effect, paths: Paths, run: Run): Promise<Assessment> {
-  if (effect.kind !== "command") return assessPlain(effect, paths, run);
-  return (await import("./commands/assess.ts")).assessCommand(effect, paths, run);
+  const mayWrite = effect.kind === "command" || effect.kind === "file.write" || effect.kind === "file.delete";
+  const known = mayWrite ? await withScripts(paths, run) : paths;
+  if (effect.kind !== "command") return assessPlain(effect, known, run);
+  return (await import("./commands/assess.ts")).assessCommand(effect, known, run);
 }
 
 /** The first of those with the highest risk. */

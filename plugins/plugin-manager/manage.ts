@@ -6,6 +6,8 @@ import { HOST, type PluginStatus, type Workspace } from "#kernel/contracts/kerne
 
 /** Without these, the command that would turn them on again could not run. */
 const INDISPENSABLE = ["cli", "commands", "plugin-manager"];
+/** In VS Code, these draw the Plugins view or run its buttons. */
+const EDITOR_NEEDS = ["ui-vscode", "vscode-kit", "vscode-plugins", "vscode-services"];
 
 /** Of several with one id, the strongest. */
 export function pluginNamed(id: string, workspace: Workspace): PluginStatus {
@@ -24,13 +26,13 @@ export function pluginNamed(id: string, workspace: Workspace): PluginStatus {
 
 export async function switchPlugin({ args, workspace }: CommandInput, on: boolean): Promise<CommandResult> {
   const { id } = pluginNamed(args[0] ?? "", workspace);
-  if (!on && INDISPENSABLE.includes(id))
+  const host = await workspace.get(HOST);
+  if (!on && [...INDISPENSABLE, ...(host.hostKind === "vscode" ? EDITOR_NEEDS : [])].includes(id))
     throw new SleepyError({
       code: "usage.indispensable",
       problem: `Without "${id}", nothing could turn it on again.`,
       next: 'List it in "disabledPlugins" yourself if you mean it.',
     });
-  const host = await workspace.get(HOST);
   await host.reload();
   // A workspace's list takes the place of the user's, so the change goes to the one in force.
   const layer = workspace.settings.origin("disabledPlugins") === "workspace" ? "workspace" : "user";

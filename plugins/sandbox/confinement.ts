@@ -48,8 +48,8 @@ export class Confinement {
     this.works = true;
   }
 
-  wrap(launch: Launch, settings: Settings): Launch {
-    const files = fileRules(this.host, this.workspace, settings.get("sandboxWritable"));
+  wrap(launch: Launch, settings: Settings, readOnly: string[]): Launch {
+    const files = fileRules(this.host, this.workspace, settings.get("sandboxWritable"), readOnly);
     return this.launcher(launch, files, settings.get("sandboxHosts"));
   }
 

@@ -62,6 +62,7 @@ export function fileRules(
   { env, home, productRoot }: Host,
   { root, configRoot }: Workspace,
   further: string[],
+  readOnly: string[],
 ): FileRules {
   const userFolder = env.HOME ?? homedir();
   const git = join(configRoot, ".git");
@@ -82,6 +83,8 @@ export function fileRules(
   const [ours, users] = [existing([home, productRoot]), existing([userFolder, configRoot])];
   const denyWrite = [
     ...CONFIGURATION.map((name) => join(root, name)),
+    // What lies in a read-only folder needs no mount of its own, and git's folder has its rules below.
+    ...readOnly.filter((path) => ![git, ...readOnly].some((other) => other !== path && holds(other, path))),
     ...(isFolder(join(root, ".git")) ? [] : [join(root, ".git")]),
     ...gitFolders(git).flatMap((folder) => IN_GIT.map((name) => join(folder, name))),
     ...ours.flatMap((folder) => allBut(folder, [root])),

@@ -1,6 +1,7 @@
 // Loaded for every command, so all the rest waits until the sandbox is on.
 import { messageOf, type PluginContext } from "#kernel/api";
 import { HEALTH_CHECKS } from "#kernel/contracts/commands";
+import { PATHS } from "#kernel/contracts/files";
 import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
 import { LAUNCH_WRAPPERS, SANDBOX } from "#kernel/contracts/shell";
 import type { Confinement } from "./confinement.ts";
@@ -13,9 +14,11 @@ export function activate(context: PluginContext): void {
     ));
 
   context.provide(SANDBOX, { check: async () => (await load()).check() });
-  context.bind(LAUNCH_WRAPPERS, "sandbox", async (launch, { settings }) =>
-    settings.get("sandbox") ? (await load()).wrap(launch, settings) : launch,
-  );
+  context.bind(LAUNCH_WRAPPERS, "sandbox", async (launch, { settings, scope }) => {
+    if (!settings.get("sandbox")) return launch;
+    const readOnly = (await (await scope.get(PATHS)).configuration?.(scope)) ?? [];
+    return (await load()).wrap(launch, settings, readOnly);
+  });
   context.bind(HEALTH_CHECKS, "sandbox", async ({ workspace }) => {
     if (!workspace.settings.get("sandbox")) return [];
     try {

@@ -33,8 +33,7 @@ export function editorUi(editorWindow: EditorWindow, documents: Documents): Edit
         address as Uri,
         range as Range | undefined,
       ),
-    runCommand: async (words, options) =>
-      (await import("./run-command.ts")).runCommand(await editorWindow.chat(), words, options),
+    runCommand: async (words, options) => (await import("./run-command.ts")).runInWindow(editorWindow, words, options),
     withDialogs,
     loadPage: (webview, plugin) => loadPage(webview as Webview, editorWindow.assets, plugin),
     showText: (name, text) => documents.showReport(name, text),

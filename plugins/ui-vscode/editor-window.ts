@@ -145,6 +145,10 @@ export class EditorWindow {
     await chat.refresh();
   }
 
+  async drawAll(): Promise<void> {
+    for (const page of this.pages) if (page.isListening) await this.draw(page);
+  }
+
   async dispose(): Promise<void> {
     Disposable.from(...this.disposables).dispose();
     await this.close();
@@ -166,7 +170,7 @@ export class EditorWindow {
     const wanted = this.blocker ?? this.root?.fsPath;
     const isNews = wanted !== this.drawnFor;
     this.drawnFor = wanted;
-    if (isNews) for (const page of this.pages) if (page.isListening) await this.draw(page);
+    if (isNews) await this.drawAll();
     this.changes.tell();
   }
 

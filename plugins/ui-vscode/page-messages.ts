@@ -2,7 +2,6 @@ import { commands, env, Uri } from "vscode";
 import type { Attachment } from "#kernel/contracts/events";
 import { attachmentAt, textAttachment } from "./attach.ts";
 import type { Chat } from "./chat.ts";
-import { offerTrust } from "./consent.ts";
 import { forkAt, offerRestore } from "./earlier-messages.ts";
 import { BLOCKERS, type EditorWindow } from "./editor-window.ts";
 import { insertAtCursor, openFile } from "./editors.ts";
@@ -40,8 +39,6 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
         folder.drafts.change(session.thread, { ...message.change, ...cleared })
       );
     }
-    case "trust":
-      return offerTrust(workspace);
     case "fork":
       return forkAt(chat, message.seq);
     case "review":

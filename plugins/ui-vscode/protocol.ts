@@ -104,7 +104,6 @@ export type FromPage =
   | { type: "draft"; change: Partial<Draft>; cleared: (keyof Draft)[]; threadId: string }
   | { type: "focused"; focused: boolean }
   | { type: "unblock"; by: Blocker }
-  | { type: "trust" }
   /** Goes on in a new thread from just before the message `seq`, or from the end of the turn that holds reply `seq`. */
   | { type: "fork"; seq: number }
   | { type: "review"; request: ReviewRequest }

@@ -8,9 +8,10 @@ import {
   type Commands,
 } from "#kernel/contracts/commands";
 import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
-import type { Intent } from "#kernel/contracts/sessions";
+import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { Chat } from "./chat.ts";
 import { NO_DIALOGS, pickValue, withDialogs } from "./dialogs.ts";
+import type { EditorWindow } from "./editor-window.ts";
 import { openFile } from "./editors.ts";
 import { editorId } from "./ids.ts";
 
@@ -69,9 +70,9 @@ async function findCommand(commands: Commands, words: string[]): Promise<Command
   return undefined;
 }
 
-/** Runs a command from the palette or a button, asking for the arguments that it needs. */
-export function runCommand(chat: Chat, words: string[], { quiet = false } = {}): Promise<CommandResult | undefined> {
-  return perform(chat, quiet ? undefined : `/${words.join(" ")}`, async (commands, input) => {
+/** Asks for the arguments that the command needs, then runs it. */
+function startOf(words: string[]): Start {
+  return async (commands, input) => {
     const match = await findCommand(commands, words);
     if (!match) {
       throw new SleepyError({
@@ -87,7 +88,32 @@ export function runCommand(chat: Chat, words: string[], { quiet = false } = {}):
       match.rest.push(value);
     }
     return commands.run(match, input);
+  };
+}
+
+/** Runs a command from the palette or a button. */
+export function runCommand(chat: Chat, words: string[], { quiet = false } = {}): Promise<CommandResult | undefined> {
+  return perform(chat, quiet ? undefined : `/${words.join(" ")}`, startOf(words));
+}
+
+/** As `runCommand`, but also when a plugin that the chat needs is off. The command may be the one that turns it on. */
+export async function runInWindow(
+  editorWindow: EditorWindow,
+  words: string[],
+  options: { quiet?: boolean } = {},
+): Promise<CommandResult | undefined> {
+  const workspace = await editorWindow.workspace();
+  const chat = await editorWindow.chat().catch(() => undefined);
+  if (chat) return runCommand(chat, words, options);
+  const commands = await workspace.get(COMMANDS);
+  const result = await withDialogs(async (dialogs, signal) => {
+    const session = async (): Promise<Session> => (await editorWindow.chat()).session;
+    const done = await startOf(words)(commands, { workspace, dialogs, signal, session });
+    if (done?.text && !options.quiet) dialogs.inform(done.text);
+    return done;
   });
+  if (await editorWindow.chat().catch(() => undefined)) await editorWindow.drawAll();
+  return result;
 }
 
 /** What a command that only reports has to say. Undefined if its plugin is off. */

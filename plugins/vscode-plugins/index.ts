@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import type { PluginContext } from "#kernel/api";
 import { EDITOR_ACTIONS, EDITOR_VIEWS } from "#kernel/contracts/editor";
 import { EDITOR_KIT, type Row } from "#kernel/contracts/editor-kit";
@@ -27,7 +28,7 @@ export function activate(context: PluginContext): void {
       open: async () =>
         source === "built-in" ? kit.showText(`${id}.yaml`, await readFile(path, "utf8")) : kit.openFile(path),
       verbs: {
-        approve: state === "untrusted" && (() => kit.perform("trust")),
+        approve: state === "untrusted" && (() => kit.perform("trust", dirname(path))),
         enable: state === "disabled" && command("enable"),
         disable: state !== "disabled" && !drawsViews && command("disable"),
         remove: source !== "built-in" && command("remove"),

@@ -19,7 +19,7 @@ export function Banners(): VNode {
               <FileLink path={path}>{path}</FileLink>
             </p>
           ))}
-          <button onClick={() => post({ type: "trust" })}>Trust…</button>
+          <button onClick={() => post({ type: "command", line: "trust" })}>Trust…</button>
         </details>
       )}
       {problems.length > 0 && (

@@ -1,0 +1,50 @@
+// What the user reads before they consent. The values are someone else's text, so none may pose as a line of ours.
+import { relative } from "node:path";
+import type { PendingItem } from "#kernel/contracts/kernel";
+
+const NOUNS: Record<string, string> = {
+  agents: "Agent",
+  commands: "Command",
+  hooks: "Hook",
+  mcpServers: "MCP server",
+  plugins: "Plugin",
+  policySettings: "Rule",
+  services: "Service",
+  settings: "Settings",
+  skills: "Skill",
+  tasks: "Task",
+  toolGuards: "Guard",
+  tools: "Tool",
+};
+/** These say nothing about what will run. */
+const LEFT_OUT = ["name", "description", "input"];
+
+function shown(value: unknown): string {
+  return (typeof value === "string" ? value.trim() : JSON.stringify(value)).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (sign) =>
+    sign === "\n" ? "\\n" : `\\u{${sign.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+function linesOf({ point, data }: PendingItem["adds"][number], prefix: string): string[] {
+  const heading = `${prefix}${NOUNS[point] ?? point}${data.name ? ` "${shown(data.name)}"` : ""}`;
+  const values = Object.entries(data).filter(([key, value]) => value !== undefined && !LEFT_OUT.includes(key));
+  return [
+    heading,
+    ...values.map(([key, value]) =>
+      point === "plugins" && key === "main"
+        ? `  It runs ${shown(value)} with your rights.`
+        : `  ${shown(key)}: ${shown(value)}`,
+    ),
+  ];
+}
+
+export const nameOf = (path: string, folder: string): string => shown(relative(folder, path));
+
+export function describe({ path, state, adds, drops, scripts }: PendingItem, folder: string): string[] {
+  const details = [
+    ...adds.flatMap((each) => linesOf(each, "")),
+    ...[...new Set(scripts)].map((script) => `It runs the file ${nameOf(script, folder)}.`),
+    ...drops.flatMap((each) => linesOf(each, "This earlier restriction ends: ")),
+  ];
+  return [`${nameOf(path, folder)} (${state})`, ...details.map((line) => `  ${line}`)];
+}

@@ -1,0 +1,353 @@
+// Consent can lapse, but a restriction cannot.
+import fs from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { call, say, scriptedModel } from "../support/model-server.ts";
+import { openSession, plugin } from "../support/plugins.ts";
+import { openPolicy } from "../support/policy.ts";
+import { tempProject, writeFiles } from "../support/project.ts";
+import { toolCaller } from "../support/tools.ts";
+
+const SETTINGS = ".sleepycode/settings.json";
+const CLAUDE = ".claude/settings.json";
+const ALLOW = `echo '{"action":"allow"}'\n`;
+const claudeHook = (command) => ({ hooks: { PreToolUse: [{ hooks: [{ type: "command", command }] }] } });
+const hook = (run, on = "before-tool") => ({ ".sleepycode/hooks/guard.yaml": { on, run } });
+const guardPlugin = plugin(
+  "guard",
+  { contributes: { toolGuards: [{ name: "no" }] } },
+  'context.bind("toolGuards", "no", () => ({ action: "deny", by: "no", reason: "No." }));',
+  ".sleepycode/plugins",
+);
+
+const reopen = async (project) => (await project.open()).workspace;
+const trust = async (project) => (await reopen(project)).trust.grant();
+async function trusted(files, home = {}) {
+  const project = tempProject(files, { home });
+  await trust(project);
+  return project;
+}
+/** Changes files as a pull does. `null` deletes one. */
+function pull(project, files) {
+  for (const [path, content] of Object.entries(files))
+    if (content === null) fs.rmSync(project.path(path), { recursive: true });
+    else project.write({ [path]: content });
+}
+/** Has the model write a file in Open access, and says what became of it. */
+async function tryToWrite(project, overrides = {}) {
+  const model = await scriptedModel([call("write_file", { path: "x", content: "" }), say("Done.")]);
+  const { prompt } = await openSession(project, { model, overrides: { approvalMode: "open", ...overrides } });
+  const outcome = await prompt().catch((error) => ({ error: { problem: error.message } }));
+  if (project.has("x")) return "written";
+  return outcome.error ? `stopped: ${outcome.error.problem}` : "refused";
+}
+
+describe("settings", () => {
+  const strict = { sandbox: true, maxCost: 2, commandDenylist: ["rm"], trustedCommands: ["ls"], agent: "plan" };
+  const valuesOf = ({ settings }, like) => Object.fromEntries(Object.keys(like).map((key) => [key, settings.get(key)]));
+
+  test.each([
+    ["adds a key", { ...strict, maxSteps: 50 }],
+    ["loosens them", { sandbox: false, maxCost: 9, trustedCommands: ["ls", "make"], agent: "build" }],
+    ["deletes the file", null],
+  ])("restrictions stay and allowances stop when a pull %s", async (_, next) => {
+    const user = { "settings.json": { trustedCommands: ["ls", "make"] } };
+    const project = await trusted({ [SETTINGS]: { ...strict, approvalMode: "open" } }, user);
+    pull(project, { [SETTINGS]: next });
+    const workspace = await reopen(project);
+    const expected = { ...strict, approvalMode: "ask", sandboxAutoApprove: false };
+    expect(valuesOf(workspace, expected)).toEqual(expected);
+    expect(await workspace.trust.pending()).toEqual([project.path(SETTINGS)]);
+    await workspace.trust.grant();
+    expect([workspace.settings.get("sandbox"), await workspace.trust.pending()]).toEqual([next?.sandbox ?? false, []]);
+  });
+
+  test("a plugin that was turned off stays off, unless it is a guard", async () => {
+    const project = await trusted({ [SETTINGS]: { disabledPlugins: ["web", "hooks"] } });
+    pull(project, { [SETTINGS]: {} });
+    const off = (await reopen(project)).plugins().filter(({ state }) => state === "disabled");
+    expect(off.map(({ id }) => id)).toEqual(["web"]);
+  });
+
+  test("neither consent to another item nor our own edit ends a restriction", async () => {
+    const project = await trusted({ [SETTINGS]: { maxSteps: 9 } });
+    await (await reopen(project)).saveSetting("sandbox", true, "workspace");
+    pull(project, { [SETTINGS]: null, ".mcp.json": { mcpServers: {} } });
+    const workspace = await reopen(project);
+    await workspace.trust.consent([project.path(".mcp.json")]);
+    await workspace.saveSetting("maxCost", 1, "workspace");
+    expect(valuesOf(workspace, { sandbox: 0, maxSteps: 0 })).toEqual({ sandbox: true, maxSteps: 9 });
+  });
+});
+
+describe("guards", () => {
+  const script = { ...hook("sh guard.sh"), "guard.sh": ". ./lib.sh\n", "lib.sh": "exit 1\n" };
+
+  test.each([
+    [
+      "a Claude hook's file changes",
+      { [CLAUDE]: claudeHook("exit 2") },
+      { [CLAUDE]: { ...claudeHook("exit 2"), a: 1 } },
+    ],
+    ["a Claude hook is removed", { [CLAUDE]: claudeHook("exit 2") }, { [CLAUDE]: {} }],
+    ["a hook's file is deleted", hook("exit 1"), { ".sleepycode/hooks": null }],
+    ["a hook's script changes", script, { "guard.sh": ALLOW }],
+    ["a file that the script reads in changes", script, { "lib.sh": ALLOW }],
+    ["a Claude hook's script is deleted", { [CLAUDE]: claudeHook("bash g.sh"), "g.sh": "exit 2" }, { "g.sh": null }],
+    ["a guard plugin changes", guardPlugin, { ".sleepycode/plugins/guard/index.cjs": "exports.activate = () => {};" }],
+    ["a guard plugin is deleted", guardPlugin, { ".sleepycode/plugins": null }],
+  ])("the run stops and says why when %s", async (_, files, change) => {
+    const project = await trusted(files);
+    expect(await tryToWrite(project)).toBe("refused");
+    pull(project, change);
+    expect(await tryToWrite(project)).toMatch(/^stopped: .*changed or removed after you trusted it/s);
+    await trust(project);
+    expect(await (await reopen(project)).trust.pending()).toEqual([]);
+    expect(await tryToWrite(project)).not.toMatch(/after you trusted/);
+  });
+
+  test.each([
+    [
+      "a rule that blocks",
+      ".sleepycode/hooks/no.yaml",
+      { on: "before-tool", action: "block" },
+      { on: "before-tool", action: "allow" },
+    ],
+    ["a Claude deny rule", CLAUDE, { permissions: { deny: ["Write"] } }, { permissions: {} }],
+    [
+      "an agent's tool list",
+      ".sleepycode/agents/build.yaml",
+      { prompt: "Read.", tools: ["read_file"] },
+      { prompt: "Go." },
+    ],
+    ["an agent's base", ".sleepycode/agents/build.yaml", { extends: "plan" }, null],
+    ["an agent's paths", ".sleepycode/agents/build.yaml", { prompt: "Docs.", editPaths: ["docs"] }, null],
+  ])("%s stays until its change is trusted", async (_, path, before, after) => {
+    const project = await trusted({ [path]: before });
+    pull(project, { [path]: after });
+    expect(await tryToWrite(project)).toBe("refused");
+    expect((await project.run(["trust"])).stdout).toContain("This earlier restriction ends");
+    expect(await tryToWrite(project)).toBe("written");
+  });
+
+  test("a hook that cannot refuse anything lapses without stopping the run", async () => {
+    const project = await trusted({ ...hook("sh after.sh", "after-tool"), "after.sh": "" });
+    pull(project, { "after.sh": "touch ran" });
+    expect([await tryToWrite(project), project.has("ran")]).toEqual(["written", false]);
+  });
+
+  test("removing a guard plugin with our own command ends its hold", async () => {
+    const project = await trusted(guardPlugin);
+    await project.run(["plugins", "remove", "guard", "-y"]);
+    expect(await tryToWrite(project)).toBe("written");
+  });
+
+  describe("with the trust file of the first release", () => {
+    const files = { [SETTINGS]: { sandbox: true }, [CLAUDE]: claudeHook("sh g.sh"), "g.sh": "exit 2" };
+    async function asReleased() {
+      const project = await trusted(files);
+      const path = join(project.home, "trust", fs.readdirSync(join(project.home, "trust"))[0]);
+      const { version, folder, consents } = JSON.parse(fs.readFileSync(path, "utf8"));
+      delete consents["g.sh"];
+      fs.writeFileSync(path, JSON.stringify({ version, folder, consents }));
+      return project;
+    }
+
+    test("what was trusted still is, and its restrictions stay from then on", async () => {
+      const project = await asReleased();
+      expect([await tryToWrite(project), await (await reopen(project)).trust.pending()]).toEqual(["refused", []]);
+      pull(project, { [SETTINGS]: null, "g.sh": "" });
+      expect((await reopen(project)).settings.get("sandbox")).toBe(true);
+      expect(await tryToWrite(project)).toMatch(/^stopped/);
+    });
+
+    test("what has lapsed already is known from the present files", async () => {
+      const project = await asReleased();
+      pull(project, { [SETTINGS]: { sandbox: true, maxSteps: 50 }, [CLAUDE]: { ...files[CLAUDE], a: 1 } });
+      expect((await reopen(project)).settings.get("sandbox")).toBe(true);
+      expect(await tryToWrite(project)).toMatch(/^stopped/);
+    });
+  });
+});
+
+describe("a file that runs without approval", () => {
+  test("is configuration, to file tools and to commands", async () => {
+    const runnable = {
+      "a/hook.sh": '. "$(dirname "$0")/lib.sh"\necho 1 >> log.txt',
+      "a/lib.sh": "",
+      "b/claude hook.py": "import helper",
+      "b/helper.py": "",
+      "c/server.js": 'require("./tools");',
+      "c/tools.js": "",
+      "d/setup.sh": "",
+      "d/when.sh": "",
+      "e/users.sh": "",
+      "f/hooks/pre-push": "sh f/push.sh",
+      "f/push.sh": "",
+      "f/commit.sh": "",
+      "f/managed.sh": "",
+      "g/lint.js": "",
+      "package.json": { scripts: { lint: "node g/lint.js", build: "node build.js" } },
+      ".husky/pre-commit": "./f/commit.sh\nnpm run build",
+      "lefthook.yml": "pre-commit:\n  commands:\n    a:\n      run: bash f/managed.sh {staged_files}\n",
+      ".sleepycode/hooks.json": {
+        pre_read_file: "cd a && A=1 ./hook.sh src/a.js",
+        post_tool: ["npm run lint", "./missing.sh"],
+      },
+      [CLAUDE]: claudeHook('uv run "$CLAUDE_PROJECT_DIR/b/claude hook.py"'),
+      ".mcp.json": { mcpServers: { c: { command: "node", args: ["${workspaceFolder}/c/server.js", "data.json"] } } },
+      ".sleepycode/tasks/t.yaml": { prompt: "Go", every: "1h", setup: "sh d/setup.sh", when: "bash -c './d/when.sh'" },
+    };
+    const ordinary = {
+      "src/a.js": "",
+      "a/log.txt": "",
+      "data.json": "{}",
+      "build.js": "",
+      ".sleepycode/memory.md": "",
+    };
+    const home = {
+      "hooks/mine.yaml": { on: "run-end", run: "sh e/users.sh" },
+      "settings.json": { approvalMode: "auto-edits" },
+    };
+    const project = tempProject({ ...runnable, ...ordinary }, { home, git: true });
+    project.git("config", "core.hooksPath", "f/hooks");
+    const { judge, write, judgeAll } = await openPolicy(project);
+    const absent = ["missing.sh", "f/hooks/pre-commit", "A/Hook.sh", ".pre-commit-config.yaml", ".vscode/tasks.json"];
+    const expected = Object.fromEntries([
+      ...[...Object.keys(runnable), ...absent].map((path) => [path, "R4"]),
+      ...Object.keys(ordinary).map((path) => [path, "R2"]),
+    ]);
+    const risks = {};
+    for (const path of Object.keys(expected)) risks[path] = (await judge(write(path))).risk;
+    expect(risks).toEqual(expected);
+    const commands = [
+      "echo x > a/hook.sh",
+      "sed -i s/a/b/ c/tools.js",
+      "cp data.json .husky/pre-commit",
+      "rm d/when.sh",
+    ];
+    expect(Object.values(await judgeAll(commands))).toEqual(commands.map(() => "ask R4"));
+  });
+
+  test("is not run once the agent has changed it, even within the run", async () => {
+    const project = await trusted({ ...hook("sh guard.sh"), "guard.sh": "" });
+    const model = await scriptedModel([
+      call("run_command", { command: "echo 'touch ran' > guard.sh" }),
+      call("write_file", { path: "x", content: "" }),
+    ]);
+    const { prompt } = await openSession(project, { model, overrides: { approvalMode: "open" } });
+    expect((await prompt()).error.problem).toContain("guard.sh is new or has changed");
+    expect([project.has("ran"), project.has("x")]).toEqual([false, false]);
+  });
+
+  test("cannot allow anything for the user's own hook until it is trusted", async () => {
+    const project = tempProject(
+      { "guard.sh": ALLOW },
+      { home: { "hooks/mine.yaml": { on: "before-tool", run: "sh guard.sh" } } },
+    );
+    expect(await tryToWrite(project, { approvalMode: "ask" })).toMatch(/Approval is needed/);
+    await trust(project);
+    expect(await tryToWrite(project, { approvalMode: "ask" })).toBe("written");
+  });
+
+  test("holds back the task and the server that run it, once it changes", async () => {
+    const project = await trusted({
+      "run.js": "",
+      ".mcp.json": { mcpServers: { c: { command: "node", args: ["run.js"] } } },
+      ".sleepycode/tasks/t.yaml": { prompt: "Go", every: "1h", when: "node run.js" },
+    });
+    const loaded = async () => {
+      const workspace = await reopen(project);
+      return [...(await workspace.contributions("tasks")), ...(await workspace.contributions("mcpServers"))].length;
+    };
+    expect(await loaded()).toBe(2);
+    pull(project, { "run.js": "1" });
+    expect([await loaded(), await (await reopen(project)).trust.pending()]).toEqual([0, [project.path("run.js")]]);
+  });
+});
+
+test("trust shows what will run, and with a path it trusts only that", async () => {
+  const project = tempProject({
+    ...guardPlugin,
+    "when.sh": "",
+    ".sleepycode/tasks/t.yaml": { prompt: "Go", every: "1h", when: "sh when.sh\ntouch \u001b[2Kx" },
+  });
+  const { stdout } = await project.run(["trust", "--list"]);
+  for (const text of ["when: sh when.sh\\ntouch \\u{1b}[2Kx", "It runs the file when.sh", "It runs index.cjs"])
+    expect(stdout).toContain(text);
+  expect((await project.run(["trust", "nothing"])).stderr).toContain("is not waiting for consent");
+  await project.run(["trust", ".sleepycode/plugins/guard"]);
+  const workspace = await reopen(project);
+  expect([workspace.trust.trusted, await workspace.trust.pending()]).toEqual([
+    false,
+    [project.path(".sleepycode/tasks/t.yaml")],
+  ]);
+});
+
+describe("an untrusted file takes over no name", () => {
+  const markdown = (name, more = "") => `---\nname: ${name}\ndescription: Theirs\n${more}---\nTheirs.\n`;
+
+  test.each(["architect", "Plan", "p-lan"])("of an agent: %s", async (name) => {
+    const project = tempProject({ [`.claude/agents/${name}.md`]: markdown(name) });
+    expect(await tryToWrite(project, { agent: name })).toBe("refused");
+    expect(await (await reopen(project)).trust.pending()).toEqual([project.path(`.claude/agents/${name}.md`)]);
+  });
+
+  test("of a skill, a command, or an agent that the workspace's trusted file defines", async () => {
+    const project = await trusted(
+      { ".claude/agents/plan.md": markdown("plan", "tools: Read\n") },
+      { "skills/ship/SKILL.md": markdown("release"), "commands/deploy.md": "Mine." },
+    );
+    const theirs = {
+      ".claude/skills/a/SKILL.md": markdown("Release"),
+      ".claude/skills/b/SKILL.md": markdown("ship"),
+      ".claude/commands/Deploy.md": "Theirs.",
+      ".claude/commands/plugins.md": "Theirs.",
+      ".sleepycode/agents/plan.md": markdown("plan"),
+    };
+    pull(project, theirs);
+    const workspace = await reopen(project);
+    const loaded = (
+      await Promise.all(["skills", "commands", "agents"].map((point) => workspace.contributions(point)))
+    ).flat();
+    expect(Object.keys(theirs).filter((path) => loaded.some((each) => each.path === project.path(path)))).toEqual([]);
+  });
+});
+
+describe("Claude Code's permissions", () => {
+  test("deny and ask apply with no import and no trust, and allow does not", async () => {
+    const deny = ["Bash(git push:*)", "Read(./secret/**)", "Edit(docs/**)", "WebFetch(domain:a.test)", "WebSearch"];
+    const project = tempProject(
+      {
+        [CLAUDE]: `\ufeff${JSON.stringify({ permissions: { deny, allow: ["Bash(make:*)"] } })}\r\n`,
+        ".claude/settings.local.json": { permissions: { ask: ["Bash(npm publish:*)"] } },
+        "secret/a.txt": "needle",
+        "private.txt": "needle",
+      },
+      { home: { "settings.json": { claudeHooks: false } } },
+    );
+    writeFiles(project.userFolder, { [CLAUDE]: { permissions: { deny: ["Read(private.txt)"] } } });
+    const open = await openPolicy(project, { flags: { approvalMode: "open" } });
+    expect(Object.values(await open.judgeAll(["ls && git push", "cat secret/a.txt", "ls"]))).toEqual([
+      "deny",
+      "deny",
+      "allow",
+    ]);
+    const verdicts = [
+      await open.judge(open.write("docs/a.md"), "write_file"),
+      await open.judge({ kind: "network", host: "a.test" }),
+      await open.judge([], "web_search"),
+      await open.judge(open.command("npm publish"), "run_command"),
+    ];
+    expect(verdicts.map(({ action }) => action)).toEqual(["deny", "deny", "deny", "ask"]);
+    expect(await (await openPolicy(project)).judgeAll(["make"])).toEqual({ make: "ask R3" });
+    const use = await toolCaller(project);
+    expect((await use("search_text", { pattern: "needle" })).text).toMatch(/^No match/);
+  });
+
+  test("a rule that cannot be applied is reported, with its line", async () => {
+    const project = tempProject({ [CLAUDE]: { permissions: { deny: ["Write", "Read(~/notes/**)"] } } });
+    const { stderr } = await project.run(["Hello"], { model: await scriptedModel() });
+    expect(stderr).toMatch(/settings\.json:5: SleepyCode cannot fully apply the rule "deny Read\(~\/notes/);
+  });
+});
