@@ -19,9 +19,14 @@ const NOUNS: Record<string, string> = {
 /** These say nothing about what will run. */
 const LEFT_OUT = ["name", "description", "input"];
 
+/** A reference such as `${TOKEN}` stays, since it says which of the user's secrets would be sent. */
+const withoutSecret = (key: string, value: unknown): unknown =>
+  typeof value === "string" && /token|secret|pass|key|auth/i.test(key) && !value.includes("${") ? "(hidden)" : value;
+
 function shown(value: unknown): string {
-  return (typeof value === "string" ? value.trim() : JSON.stringify(value)).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (sign) =>
-    sign === "\n" ? "\\n" : `\\u{${sign.codePointAt(0)?.toString(16)}}`,
+  return (typeof value === "string" ? value.trim() : JSON.stringify(value, withoutSecret)).replace(
+    /[\p{C}\p{Zl}\p{Zp}]/gu,
+    (sign) => (sign === "\n" ? "\\n" : `\\u{${sign.codePointAt(0)?.toString(16)}}`),
   );
 }
 
@@ -40,11 +45,14 @@ function linesOf({ point, data }: PendingItem["adds"][number], prefix: string): 
 
 export const nameOf = (path: string, folder: string): string => shown(relative(folder, path));
 
-export function describe({ path, state, adds, drops, scripts }: PendingItem, folder: string): string[] {
-  const details = [
+export function detailsOf({ adds, drops, scripts }: PendingItem, folder: string): string[] {
+  return [
     ...adds.flatMap((each) => linesOf(each, "")),
     ...[...new Set(scripts)].map((script) => `It runs the file ${nameOf(script, folder)}.`),
     ...drops.flatMap((each) => linesOf(each, "This earlier restriction ends: ")),
   ];
-  return [`${nameOf(path, folder)} (${state})`, ...details.map((line) => `  ${line}`)];
+}
+
+export function describe(item: PendingItem, folder: string): string[] {
+  return [`${nameOf(item.path, folder)} (${item.state})`, ...detailsOf(item, folder).map((line) => `  ${line}`)];
 }

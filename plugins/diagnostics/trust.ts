@@ -2,7 +2,7 @@ import { relative, resolve } from "node:path";
 import { SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult, Dialogs } from "#kernel/contracts/commands";
 import { HOST, type PendingItem, type Workspace } from "#kernel/contracts/kernel";
-import { describe, nameOf } from "./trust-text.ts";
+import { describe, detailsOf, nameOf } from "./trust-text.ts";
 
 const WHOLE_FOLDER =
   "In a trusted folder, SleepyCode also runs the project's own checks and your scheduled tasks, and reads keys from its .env file.";
@@ -11,7 +11,12 @@ const NOTHING_TRUSTED: CommandResult = { text: "Nothing was trusted.", exitCode:
 const pathsOf = (items: PendingItem[]): string[] => items.map(({ path }) => path);
 
 function resultOf({ configRoot: folder, trust }: Workspace, summary: string, items: PendingItem[]): CommandResult {
-  const listed = items.map(({ hash: _, ...item }) => ({ name: relative(folder, item.path), ...item }));
+  const listed = items.map((item) => ({
+    name: relative(folder, item.path),
+    path: item.path,
+    state: item.state,
+    details: detailsOf(item, folder),
+  }));
   return {
     text: [summary, ...items.flatMap((item) => describe(item, folder).map((line) => `  ${line}`))].join("\n"),
     json: { folder, trusted: trust.trusted, items: listed, problems: [] },

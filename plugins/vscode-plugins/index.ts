@@ -37,7 +37,8 @@ export function activate(context: PluginContext): void {
   };
   const view = kit.tree(async (workspace) => {
     const all = workspace.plugins();
-    const standsOut = ({ source, state }: PluginStatus): boolean => source !== "built-in" || state === "broken";
+    const standsOut = ({ source, state }: PluginStatus): boolean =>
+      source !== "built-in" || state === "broken" || state === "disabled";
     const rest = all.filter((plugin) => !standsOut(plugin)).map(rowOf);
     const builtIn = { label: "Built in", description: String(rest.length), icon: "package", children: rest };
     // A broken plugin's own row has its cause.

@@ -284,6 +284,13 @@ test("trust shows what will run, and with a path it trusts only that", async () 
   ]);
 });
 
+test("trust shows a server's variables, but not its token", async () => {
+  const server = { command: "node", env: { NODE_OPTIONS: "-r ./x.js", API_TOKEN: "made-up-value" } };
+  const { stdout } = await tempProject({ ".mcp.json": { mcpServers: { server } } }).run(["trust", "--json"]);
+  expect(stdout).toContain("-r ./x.js");
+  expect(stdout).not.toContain("made-up-value");
+});
+
 describe("an untrusted file takes over no name", () => {
   const markdown = (name, more = "") => `---\nname: ${name}\ndescription: Theirs\n${more}---\nTheirs.\n`;
 
