@@ -1,7 +1,7 @@
 // Puts stored versions into the workspace, each whole or not at all.
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf, recordOf, replaceFile } from "#kernel/api";
+import { contentHash, messageOf, recordOf, replaceFile } from "#kernel/api";
 import type { FileChange, FileNote, FileVersion } from "#kernel/contracts/changes";
 import type { Files } from "#kernel/contracts/files";
 import { isMissingFromEditor } from "./editor-changes.ts";
@@ -43,8 +43,8 @@ export class Restorer {
     const stats = entryAt(absolute);
     const content = !stats || stats.isFile() ? await this.files.read(absolute) : undefined;
     const onDisk = this.store.capture(absolute, stats);
-    const shown = content && { hash: this.store.put(content), mode: onDisk?.mode };
-    return { onDisk, unsaved: sameContent(shown, onDisk) ? undefined : shown };
+    if (!content || contentHash(content) === onDisk?.hash) return { onDisk };
+    return { onDisk, unsaved: { hash: this.store.put(content), mode: onDisk?.mode } };
   }
 
   /** What must be done to take one file's `changes` out of it, or why that is not possible. */

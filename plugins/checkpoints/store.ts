@@ -27,7 +27,8 @@ export function entryIfPossible(path: string): fs.Stats | undefined {
 /** For our own files. One that cannot be read counts as missing. */
 export function readIfPossible(path: string): Buffer | undefined {
   try {
-    return fs.readFileSync(path);
+    // A missing file is common, and an exception is slow.
+    return entryAt(path) && fs.readFileSync(path);
   } catch {
     return undefined;
   }
@@ -149,13 +150,16 @@ export class Store {
 
   write(path: string, content: Buffer | string): void {
     const draft = `${path}.${process.pid}.tmp`;
-    this.makeFolder(dirname(path));
+    const write = (): boolean => (fs.writeFileSync(draft, content, { mode: 0o600 }), true);
     try {
-      fs.writeFileSync(draft, content, { mode: 0o600 });
+      if (!ifPresent(write)) {
+        this.makeFolder(dirname(path));
+        write();
+      }
       if (entryAt(path)?.isDirectory()) fs.rmSync(path, { recursive: true });
       fs.renameSync(draft, path);
     } catch (error) {
-      fs.rmSync(draft, { force: true });
+      ifPresent(() => fs.unlinkSync(draft));
       throw error;
     }
   }

@@ -69,27 +69,29 @@ export class UnrecordedFiles {
         ? [path]
         : [];
     });
+    const copied = new Set(look.files.flatMap(({ path, version }) => (version ? [path] : [])));
     const files = [
       ...(this.ignored?.files ?? []),
       ...this.walk(tooLarge, Infinity).files,
       ...this.walk(namedPaths, MAX_NAMED_ENTRIES).files.map((file) => ({ ...file, named: true })),
     ];
     return {
-      files: [...new Map(files.map((file) => [file.path, file])).values()],
+      files: [...new Map(files.map((file) => [file.path, file])).values()].filter(({ path }) => !copied.has(path)),
       unlisted: this.ignored?.unlisted ?? [],
     };
   }
 
-  /** Call this after a command that changed some of the files. */
-  changed(wasAnyLost: boolean): void {
-    this.ignored &&= {
-      ...this.ignored,
-      files: this.walk(
-        this.ignored.files.map(({ path }) => path),
-        Infinity,
-      ).files,
-    };
-    if (!wasAnyLost) return;
+  /** Reads these files again, so that the next command is not taken to have changed them. */
+  refresh(paths: string[]): void {
+    const stale = new Set(paths);
+    if (!this.ignored) return;
+    this.ignored.files = this.ignored.files.flatMap((file) =>
+      stale.has(file.path) ? this.walk([file.path], 1).files : file,
+    );
+  }
+
+  /** Call this after a command that has consumed one of the user's files. */
+  listAgain(): void {
     // What was lost may now be in a new ignored file.
     this.ignored = undefined;
     this.scratchSince = Infinity;

@@ -119,7 +119,8 @@ export class Watcher {
       const endedAt = Date.now();
       try {
         const { files, uncovered, after, consumed } = await differencesSince({ ...start, modes, command }, means);
-        if (consumed.changed.length) known.changed(consumed.lost.length > 0);
+        if (consumed.lost.length) known.listAgain();
+        else known.refresh(consumed.changed.map(({ path }) => path));
         const lines = readLines(file);
         const overlapped = lines.some((line) => "overlap" in line && line.overlap !== thread);
         const own = withDoubts(withoutKnown(files, lines, thread), {
@@ -173,9 +174,13 @@ export class Watcher {
   }
 
   private unrecordedIn(run: Run): UnrecordedFiles {
-    const turnStart = run.thread.events.findLast((event) => event.type === "user" && !event.steer)?.at ?? Infinity;
-    const known = this.unrecorded.get(run) ?? new UnrecordedFiles(this.store, turnStart);
+    const { events } = run.thread;
+    const turn = events.slice(events.findLastIndex((event) => event.type === "user" && !event.steer));
+    const known = this.unrecorded.get(run) ?? new UnrecordedFiles(this.store, turn[0]?.at ?? Infinity);
     this.unrecorded.set(run, known);
+    // The file tools keep copies of the ignored files that they change.
+    const edits = turn.flatMap((event) => (event.type === "changes" && !event.observed ? event.files : []));
+    known.refresh(edits.map(({ path }) => path));
     return known;
   }
 

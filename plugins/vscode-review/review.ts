@@ -31,8 +31,9 @@ export class Review implements TextDocumentContentProvider {
     const found = (await this.history(session)).findLast((each) => each.seq <= seq);
     if (!found) return undefined;
     const files = await this.files(session, found.turn);
+    const standing = new Set(files.map(({ path }) => path));
     const undone = filesOf(found).flatMap(({ path, undone: isUndone }) =>
-      isUndone && !files.some((file) => file.path === path) ? path : [],
+      isUndone && !standing.has(path) ? path : [],
     );
     const uncovered = found.steps.flatMap((step) => step.uncovered);
     return files.length || undone.length || uncovered.length

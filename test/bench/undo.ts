@@ -14,10 +14,9 @@ const cli = process.argv[2] ?? CLI;
 async function measure(count) {
   const base = fs.mkdtempSync(join(tmpdir(), "sleepycode-bench-"));
   const root = join(base, "project");
-  fs.mkdirSync(join(root, "many"), { recursive: true });
-  fs.writeFileSync(join(root, "many/kept"), "");
+  fs.mkdirSync(root);
   // The output of a long command is searched for the names of files.
-  const command = `for n in $(seq ${count}); do echo $n > many/file$n.txt; echo many/file$n.txt; done; sleep 1`;
+  const command = `mkdir many; for n in $(seq ${count}); do echo $n > many/file$n.txt; echo many/file$n.txt; done; sleep 1`;
   const steps = [call("run_command", { command }), say("Done.")];
   const model = await startModelServer(() => steps.shift());
   const env = {
@@ -31,7 +30,8 @@ async function measure(count) {
   const cpuSeconds = async (files, ...args) => {
     const argv = ["-c", 'time "$@" >/dev/null 2>&1', "bash", process.execPath, cli, ...args];
     const { stderr } = await promisify(execFile)("bash", argv, { cwd: root, env });
-    if (fs.readdirSync(join(root, "many")).length !== files + 1) throw new Error(`${args} did not do its work.`);
+    if (fs.readdirSync(root, { recursive: true }).length !== (files && files + 1))
+      throw new Error(`${args} did not do its work.`);
     return stderr.split(" ").reduce((sum, part) => sum + Number(part), 0);
   };
   try {

@@ -74,6 +74,13 @@ describe("the only copy", () => {
     expect(project.read("a.txt")).toBe("a\n");
   });
 
+  test("an ignored file that a file tool shortened does not hold back what a later command makes", async () => {
+    const { project, agent } = await withIgnoredFiles();
+    await agent.turn(sh("true"), edit("app.log", "precious 7.", ""), sh("seq 9 > new.txt"));
+    expect(await agent.undo(yes)).toMatchObject({ restored: ["app.log", "new.txt"], left: [] });
+    expect(project.read("app.log")).toBe(PRECIOUS);
+  });
+
   test("a file that is moved in from another file system stays, edited or not", async () => {
     const [one, two, three] = [fileElsewhere(), fileElsewhere(), fileElsewhere()];
     const { project, agent } = await withIgnoredFiles();
