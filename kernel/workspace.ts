@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { Catalog, type Kernel } from "./catalog.ts";
 import { type Scope, WORKSPACE, type Workspace, type WorkspaceOptions } from "./contracts/kernel.ts";
 import type { SettingOverrides } from "./contracts/settings.ts";
@@ -23,9 +23,23 @@ function originOf(root: string, home: string): string | undefined {
     const worktrees = realpathSync.native(join(home, "worktrees"));
     if (!root.startsWith(worktrees + sep)) return undefined;
     const [repository = "", name] = root.slice(worktrees.length + 1).split(sep);
-    const record = readFileSync(join(worktrees, repository, ".records", `${name}.json`), "utf8");
-    return realpathSync.native((JSON.parse(record) as { configFrom: string }).configFrom);
+    return realpathSync.native(configFromOf(join(worktrees, repository, ".records", `${name}.json`)));
   });
+}
+
+/** Without its origin, a worktree would run without that folder's restrictions. */
+function configFromOf(record: string): string {
+  const text = readFileSync(record, "utf8");
+  try {
+    return resolve((JSON.parse(text) as { configFrom: string }).configFrom);
+  } catch (cause) {
+    throw new SleepyError({
+      code: "worktree.unreadable",
+      problem: `${record} is damaged, so SleepyCode cannot tell which folder's settings apply to this worktree.`,
+      next: "Copy the files that you need out of this worktree, and work in the original folder.",
+      cause,
+    });
+  }
 }
 
 export class WorkspaceScope extends ReloadingScope implements Workspace {

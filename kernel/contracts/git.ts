@@ -4,6 +4,8 @@ export interface GitOptions {
   /** The workspace root by default. */
   cwd?: string;
   env?: Record<string, string>;
+  /** Git settings for this command only. */
+  settings?: Record<string, string>;
   input?: string | Buffer;
   signal?: AbortSignal;
   /** Exit statuses beside 0 that are answers and not failures. */

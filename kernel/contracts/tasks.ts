@@ -4,7 +4,7 @@ import type { ErrorRecord, Problem } from "./problems.ts";
 import type { Intent, Session } from "./sessions.ts";
 import type { Point, Token, Undo } from "./tokens.ts";
 import type { ApprovalRequest, Decision } from "./tools.ts";
-import type { WorktreeDiff } from "./worktrees.ts";
+import type { OffBranchWork, WorktreeDiff } from "./worktrees.ts";
 
 export type { TaskData };
 
@@ -41,6 +41,12 @@ export interface TaskRun {
   /** Present for as long as they exist. */
   worktree?: string;
   branch?: string;
+  /** The commit that `files` describes. A merge refuses any other. */
+  commit?: string;
+  /** The agent's work that the branch does not hold. It is kept in `folder`. */
+  offBranch?: OffBranchWork & { folder: string };
+  /** Its diff has been shown. */
+  shown?: boolean;
   /** The agent's last words, or why it did not run. */
   summary?: string;
   error?: ErrorRecord;

@@ -1,3 +1,4 @@
+import type { ErrorRecord } from "./problems.ts";
 import type { Token } from "./tokens.ts";
 
 export interface Worktree {
@@ -9,6 +10,8 @@ export interface Worktree {
   branch: string;
   /** The commit that it started from. */
   base: string;
+  /** It has refs, stash, configuration and hooks of its own. Only its branch reaches the workspace's repository. */
+  isolated?: boolean;
 }
 
 export interface WorktreeStatus extends Worktree {
@@ -18,20 +21,32 @@ export interface WorktreeStatus extends Worktree {
   ahead: number;
   /** Git no longer knows its folder. `list` shows it, and all else fails with `worktree.orphaned`. */
   orphaned?: boolean;
+  /** Why `list` could not read it. Only its name and folders are then known. */
+  error?: ErrorRecord;
 }
 
 export interface WorktreeDiff {
   files: { path: string; added: number; removed: number }[];
   /** A unified diff, without the files that are closed to tools. */
   patch: string;
+  /** The commit that it ends at. */
+  commit?: string;
+}
+
+/** Work that a worktree's branch does not hold. */
+export interface OffBranchWork {
+  /** Files that git ignores, from the top of the repository. Packages and caches are left out. */
+  ignored: string[];
+  /** In words, such as "stashed changes" or "the branch fix". */
+  other: string[];
 }
 
 /** Checkouts of the workspace's repository, each on its own branch, kept in the home. No git hook runs for any of this. */
 export interface Worktrees {
   /** Whether the feature is on and the workspace is in a repository that has a commit. */
   available(): Promise<boolean>;
-  /** A `name` has letters, digits, `.`, `_` and `-`. The branch is `sleepycode/NAME` and starts at HEAD, unless given. */
-  create(name: string, options?: { branch?: string; from?: string }): Promise<Worktree>;
+  /** A `name` has letters, digits, `.`, `_` and `-`. The branch is `sleepycode/NAME` and starts at HEAD, unless given. Work that nobody watches should be `isolated`. */
+  create(name: string, options?: { branch?: string; from?: string; isolated?: boolean }): Promise<Worktree>;
   list(): Promise<WorktreeStatus[]>;
   /** Fails with `usage.no-worktree`. */
   get(name: string): Promise<WorktreeStatus>;
@@ -39,13 +54,15 @@ export interface Worktrees {
   commitAll(name: string, message: string, except?: string[]): Promise<string | undefined>;
   /** What it has committed since its base, with paths from the top of the repository. */
   diff(name: string): Promise<WorktreeDiff>;
+  offBranch?(name: string): Promise<OffBranchWork>;
   /**
-   * Merges its branch into the workspace's. Fails with `worktree.unsaved`, `worktree.conflict` or `worktree.blocked`
-   * (the workspace's own uncommitted work is in the way), and has then changed nothing.
+   * Merges its branch into the workspace's. Fails with `worktree.unsaved`, `worktree.conflict`, `worktree.blocked` (the
+   * workspace's own uncommitted work is in the way) or `worktree.other-base` (it would bring more than `diff` shows),
+   * and has then changed nothing. The files in `except` do not count as unsaved.
    */
-  merge(name: string): Promise<{ commits: number; files: string[] }>;
+  merge(name: string, options?: { except?: string[] }): Promise<{ commits: number; files: string[] }>;
   /** Fails with `worktree.unsaved`. The branch goes too, unless it holds commits that are not merged. With `discard`, all goes. */
-  remove(name: string, options?: { discard?: boolean }): Promise<{ branchKept: boolean }>;
+  remove(name: string, options?: { discard?: boolean; except?: string[] }): Promise<{ branchKept: boolean }>;
 }
 
 export const WORKTREES: Token<Worktrees> = "worktrees";

@@ -52,7 +52,8 @@ export class GitRunner implements Git {
 
   run(args: string[], options: GitOptions = {}): Promise<GitOutput> {
     const { cwd = this.workspace.root, input, signal, accept = [], hooks } = options;
-    const settings = ["core.fsmonitor=", "core.quotePath=false", ...(hooks ? [] : [NO_HOOKS])];
+    const given = Object.entries(options.settings ?? {}).map(([key, value]) => `${key}=${value}`);
+    const settings = ["core.fsmonitor=", "core.quotePath=false", ...(hooks ? [] : [NO_HOOKS]), ...given];
     const argv = ["--no-pager", ...settings.flatMap((setting) => ["-c", setting]), ...args];
     const env = { ...this.env, ...options.env };
     return new Promise((resolve, reject) => {
@@ -110,10 +111,12 @@ export class GitRunner implements Git {
   }
 
   private async withoutFilters({ cwd, signal }: GitOptions): Promise<string[][]> {
-    const query = ["config", "-z", "--show-scope", "--name-only", "--get-regexp", "^filter\\."];
+    const query = ["config", "-z", "--show-scope", "--name-only", "--get-regexp", "^(filter|lfs\\.extension)\\."];
     const { fields } = await this.run(query, { cwd, signal, accept: [1] });
     const keys = fields.filter((_, index) => index % 2 && ["local", "worktree"].includes(fields[index - 1] ?? ""));
-    return [...new Set(keys.map((key) => key.slice(0, key.lastIndexOf("."))))].flatMap((filter) =>
+    // The user's own LFS filter would run the extensions that the repository names.
+    const filters = keys.map((key) => (key.startsWith("lfs.") ? "filter.lfs" : key.slice(0, key.lastIndexOf("."))));
+    return [...new Set(filters)].flatMap((filter) =>
       ["clean", "smudge", "process", "required"].map((part) => [`${filter}.${part}`, ""]),
     );
   }

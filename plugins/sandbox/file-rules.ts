@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { holds, ifPresent } from "#kernel/api";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
 
@@ -47,6 +47,18 @@ function gitFolders(folder: string, depth = 0): string[] {
   return [folder, ...["modules", "worktrees"].flatMap((name) => gitFolders(join(folder, name), depth))];
 }
 
+/** The git folder of the isolated clone that `folder` is in. Unlike a worktree's, it is in the home and has its own objects. */
+function cloneGitFolder(folder: string, home: string): string | undefined {
+  const [worktrees] = existing([join(home, "worktrees")]);
+  if (!worktrees || !holds(worktrees, folder)) return undefined;
+  // The link is at the top of the checkout. One further down could have been written by a command.
+  const top = join(worktrees, ...relative(worktrees, folder).split(sep).slice(0, 2));
+  if (isFolder(join(top, ".git"))) return undefined;
+  const link = ifPresent(() => readFileSync(join(top, ".git"), "utf8").replace("gitdir:", "").trim());
+  const [git] = existing(link ? [resolve(top, link)] : []);
+  return git && holds(dirname(top), git) && isFolder(join(git, "objects")) ? git : undefined;
+}
+
 /** All of `folder` but for the writable folders that it holds. */
 function allBut(folder: string, writable: string[]): string[] {
   if (writable.includes(folder)) return [];
@@ -65,7 +77,8 @@ export function fileRules(
   readOnly: string[],
 ): FileRules {
   const userFolder = env.HOME ?? homedir();
-  const git = join(configRoot, ".git");
+  const clone = cloneGitFolder(root, home);
+  const git = clone ?? join(configRoot, ".git");
   for (const folder of [join(root, ".sleepycode"), ...(isFolder(git) ? [join(git, "hooks")] : [])])
     if (!existsSync(folder)) mkdirSync(folder);
 
@@ -87,7 +100,7 @@ export function fileRules(
     ...readOnly.filter((path) => ![git, ...readOnly].some((other) => other !== path && holds(other, path))),
     ...(isFolder(join(root, ".git")) ? [] : [join(root, ".git")]),
     ...gitFolders(git).flatMap((folder) => IN_GIT.map((name) => join(folder, name))),
-    ...ours.flatMap((folder) => allBut(folder, [root])),
+    ...ours.flatMap((folder) => allBut(folder, [root, ...(clone ? [clone] : [])])),
     ...users
       .filter((folder) => temporary.some((each) => holds(each, folder)))
       .flatMap((folder) => allBut(folder, [...chosen, ...temporary])),

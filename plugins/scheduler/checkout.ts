@@ -8,6 +8,7 @@ import { SECRETS } from "#kernel/contracts/secrets";
 import { type ScriptResult, SHELL } from "#kernel/contracts/shell";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
+import { changedNothing } from "./inbox.ts";
 import { Leftovers } from "./leftovers.ts";
 
 const INSTALLS: Record<string, string> = {
@@ -77,7 +78,7 @@ export async function worktreeFor({ id }: TaskRun, workspace: Workspace): Promis
   return worktrees
     .get(id)
     .catch((error: unknown) =>
-      codeOf(error) === "usage.no-worktree" ? worktrees.create(id) : Promise.reject(error as Error),
+      codeOf(error) === "usage.no-worktree" ? worktrees.create(id, { isolated: true }) : Promise.reject(error as Error),
     );
 }
 
@@ -102,26 +103,42 @@ export async function prepare(
     });
 }
 
+/** A run from an earlier release has a git worktree, where the agent may have checked out one of the user's branches. */
+async function leaveUserBranch({ isolated, path: cwd, branch }: Worktree, workspace: Workspace): Promise<void> {
+  if (isolated || !existsSync(cwd)) return;
+  const git = await workspace.get(GIT);
+  const { text: current } = await git.run(["branch", "--show-current"], { cwd });
+  if (current && current !== branch) await git.run(["update-ref", "--no-deref", "HEAD", "HEAD"], { cwd });
+}
+
 /** Commits the work. With none, and nothing to go on with, the worktree and branch are removed. */
 export async function keepWork(run: TaskRun, workspace: Workspace): Promise<void> {
   if (!run.worktree) return;
   const worktrees = await workspace.get(WORKTREES);
+  await leaveUserBranch(await worktrees.get(run.worktree), workspace);
   const subject = run.status === "done" ? run.name : `${run.name} (unfinished)`;
   const except = await (await Leftovers.of(run.worktree, workspace)).paths();
   await worktrees.commitAll(run.worktree, [subject, run.summary].filter(Boolean).join("\n\n"), except);
-  run.files = (await worktrees.diff(run.worktree)).files;
-  if (!run.files.length && (run.status === "done" || run.status === "failed")) await removeWork(run, workspace);
+  const { files, commit } = await worktrees.diff(run.worktree);
+  Object.assign(run, { files, commit, offBranch: await offBranchOf(run.worktree, workspace) });
+  if (changedNothing(run) && (run.status === "done" || run.status === "failed")) await removeWork(run, workspace);
+}
+
+export async function offBranchOf(name: string, workspace: Workspace): Promise<TaskRun["offBranch"]> {
+  const worktrees = await workspace.get(WORKTREES);
+  const ignored = await (await Leftovers.of(name, workspace)).ignoredWork();
+  const other = (await worktrees.offBranch?.(name))?.other ?? [];
+  return ignored.length || other.length ? { folder: (await worktrees.get(name)).path, ignored, other } : undefined;
 }
 
 export async function removeWork(run: TaskRun, workspace: Workspace, discard = false): Promise<void> {
   if (!run.worktree) return;
   const worktrees = await workspace.get(WORKTREES);
   try {
-    const { path } = await worktrees.get(run.worktree);
-    if (!discard && existsSync(path)) await (await Leftovers.of(run.worktree, workspace)).clear();
-    await worktrees.remove(run.worktree, { discard });
+    const except = discard ? [] : await (await Leftovers.of(run.worktree, workspace)).paths();
+    await worktrees.remove(run.worktree, { discard, except });
   } catch (error) {
     if (codeOf(error) !== "usage.no-worktree") throw error;
   }
-  run.worktree = run.branch = undefined;
+  run.worktree = run.branch = run.commit = run.offBranch = undefined;
 }

@@ -1,7 +1,7 @@
 import { formatProblem } from "#kernel/api";
 import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { type TaskRun, type TaskRunOptions, TASKS, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
-import { runText, taskText } from "./text.ts";
+import { offBranchLines, runText, taskText } from "./text.ts";
 
 const SHOWN_RUNS = 30;
 const EXIT_CODES: Partial<Record<TaskStatus, number>> = { failed: 1, waiting: 3, stopped: 3, interrupted: 130 };
@@ -42,8 +42,9 @@ const VERBS: Record<string, Verb> = {
   history: async (tasks, name) => listing(await tasks.history(name), "Nothing has run yet."),
   inbox: async (tasks) => listing(await tasks.inbox(), "The inbox is empty."),
   async show(tasks, wanted) {
-    const run = await tasks.find(wanted);
-    const { patch } = await tasks.diff(run.id);
+    const { id } = await tasks.find(wanted);
+    const { patch } = await tasks.diff(id);
+    const run = await tasks.find(id);
     return { text: `${runText(run, true)}\n\n${patch}`.trimEnd(), json: { ...run, patch } };
   },
   run: async (tasks, name, input) => ended(await tasks.run(name, optionsOf(input))),
@@ -55,7 +56,7 @@ const VERBS: Record<string, Verb> = {
     ended(await tasks.continue(run, { ...optionsOf(input), decision: { approved: false, note: restOf(input) } })),
   async merge(tasks, wanted) {
     const run = await tasks.merge(wanted);
-    return { text: `Merged ${run.id}.`, json: run };
+    return { text: [`Merged ${run.id}.`, ...offBranchLines(run)].join("\n"), json: run };
   },
   async discard(tasks, wanted, { dialogs }) {
     const { id, branch, thread, files } = await tasks.find(wanted);

@@ -8,11 +8,18 @@ import type { Workspace } from "#kernel/contracts/kernel";
 import { type Worktree, WORKTREES, type Worktrees } from "#kernel/contracts/worktrees";
 
 const VERSION = 1;
+const RECORD = "sleepycode-leftovers.json";
 const MAX_LISTED_FILES = 1000;
 const PACKAGES = /(^|\/)(node_modules|\.?venv|vendor)\/$/;
 
 /** The fingerprint of each file, by its path in the checkout. */
 type Prints = Map<string, string>;
+
+interface Noted {
+  files: [string, string][];
+  /** Ignored files can be many and large, so their size and time stand in for a fingerprint. Older records have none. */
+  ignored?: [string, string][];
+}
 
 async function fingerprintOf(path: string): Promise<string> {
   const stats = ifPresent(() => fs.lstatSync(path));
@@ -35,7 +42,8 @@ export class Leftovers {
   static async of(name: string, workspace: Workspace): Promise<Leftovers> {
     const [git, worktrees] = [await workspace.get(GIT), await workspace.get(WORKTREES)];
     const worktree = await worktrees.get(name);
-    const { text } = await git.read(["rev-parse", "--git-path", "sleepycode-leftovers.json"], { cwd: worktree.path });
+    const query = ["rev-parse", "--git-path", RECORD];
+    const text = fs.existsSync(worktree.path) ? (await git.read(query, { cwd: worktree.path })).text : RECORD;
     return new Leftovers(worktree, resolve(worktree.path, text), git, worktrees);
   }
 
@@ -48,14 +56,29 @@ export class Leftovers {
     return this.untouchedIn(await this.unsaved());
   }
 
+  /** The ignored files that the agent wrote. */
+  async ignoredWork(): Promise<string[]> {
+    const { ignored } = this.noted();
+    const left = new Map(ignored);
+    const isWork = (path: string, stamp: string): boolean =>
+      ignored
+        ? left.get(path) !== stamp
+        : fs.lstatSync(join(this.worktree.path, path)).mtimeMs > fs.statSync(this.record).mtimeMs;
+    return [...(await this.ignored())].flatMap(([path, stamp]) => (isWork(path, stamp) ? path : []));
+  }
+
   /** `hasWork` says that the agent has been here, so that what is unsaved already may be its own. */
   async setUp(work: () => Promise<void>, hasWork: boolean): Promise<void> {
     const before: Prints = hasWork ? await this.unsaved() : new Map();
+    const ignoredWork = hasWork ? await this.ignoredWork() : [];
     try {
       await work();
     } finally {
       await this.hideNewFolders(before);
-      await this.note([...(await this.unsaved())].filter(([path]) => !before.has(path)));
+      await this.note(
+        [...(await this.unsaved())].filter(([path]) => !before.has(path)),
+        ignoredWork,
+      );
     }
   }
 
@@ -66,6 +89,7 @@ export class Leftovers {
   async check<Result>(work: () => Promise<Result>): Promise<Result> {
     const [before, untracked] = [await this.unsaved(), new Set(await this.untracked())];
     const left = new Set(this.untouchedIn(before));
+    const ignoredWork = await this.ignoredWork();
     const isIdle = left.size === before.size && !(await this.worktrees.get(this.worktree.name)).ahead;
     try {
       return await work();
@@ -76,17 +100,9 @@ export class Leftovers {
         [...(await this.unsaved())].filter(
           ([path, print]) => isIdle || (left.has(path) && (stillUntracked.has(path) || print === before.get(path))),
         ),
+        ignoredWork,
       );
     }
-  }
-
-  /** Puts them back as they are committed, since a worktree with unsaved files cannot be merged or removed. */
-  async clear(): Promise<void> {
-    const [paths, untracked] = [await this.paths(), new Set(await this.untracked())];
-    for (const path of paths) if (untracked.has(path)) this.delete(path);
-    const input = paths.flatMap((path) => (untracked.has(path) ? [] : `${path}\0`)).join("");
-    await this.git.run(["checkout-index", "--force", "--index", "-z", "--stdin"], { cwd: this.worktree.path, input });
-    fs.rmSync(this.record, { force: true });
   }
 
   /** A folder of packages, or one too large to list, is made to ignore itself. The agent may work in any other. */
@@ -103,13 +119,32 @@ export class Leftovers {
   }
 
   private untouchedIn(unsaved: Prints): string[] {
-    const text = ifPresent(() => fs.readFileSync(this.record, "utf8"));
-    const { files = [] } = JSON.parse(text ?? "{}") as { files?: [string, string][] };
-    return files.filter(([path, print]) => unsaved.get(path) === print).map(([path]) => path);
+    return this.noted().files.flatMap(([path, print]) => (unsaved.get(path) === print ? path : []));
   }
 
-  private note(files: [string, string][]): Promise<void> {
-    return saveFile(this.record, JSON.stringify({ version: VERSION, files }));
+  /** Without a record that can be read, everything counts as the agent's work, and so is kept. */
+  private noted(): Noted {
+    try {
+      const { files, ignored } = JSON.parse(fs.readFileSync(this.record, "utf8")) as Noted;
+      return { files: [...files], ignored };
+    } catch {
+      return { files: [], ignored: [] };
+    }
+  }
+
+  private async note(files: Noted["files"], ignoredWork: string[]): Promise<void> {
+    const ignored = await this.ignored();
+    for (const path of ignoredWork) ignored.delete(path);
+    await saveFile(this.record, JSON.stringify({ version: VERSION, files, ignored: [...ignored] }));
+  }
+
+  private async ignored(): Promise<Prints> {
+    const prints: Prints = new Map();
+    for (const path of (await this.worktrees.offBranch?.(this.worktree.name))?.ignored ?? []) {
+      const stats = ifPresent(() => fs.lstatSync(join(this.worktree.path, path)));
+      if (stats) prints.set(path, `${stats.size} ${stats.mtimeMs}`);
+    }
+    return prints;
   }
 
   private async unsaved(): Promise<Prints> {

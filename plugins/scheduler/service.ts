@@ -9,8 +9,8 @@ import { type WorktreeDiff, WORKTREES } from "#kernel/contracts/worktrees";
 import { type Catalog, type Entry, readCatalog } from "./catalog.ts";
 import { keepWork, removeWork } from "./checkout.ts";
 import { Clock } from "./clock.ts";
-import { wantsALook } from "./inbox.ts";
-import { Leftovers } from "./leftovers.ts";
+import { changedNothing, wantsALook } from "./inbox.ts";
+import { mergeWork, refuseIfAnotherWasShown } from "./merge.ts";
 import { Runner } from "./runner.ts";
 import { nextTimes } from "./schedule.ts";
 import { TaskStore } from "./store.ts";
@@ -94,7 +94,7 @@ export class TaskService implements Tasks {
   /** Later occurrences that changed nothing must not hide the run that a task's name is meant for. */
   async find(
     wanted: string,
-    isMeant = ({ status, files }: TaskRun): boolean => status !== "done" || files?.length !== 0,
+    isMeant = (run: TaskRun): boolean => run.status !== "done" || !changedNothing(run),
   ): Promise<TaskRun> {
     const runs = await this.history();
     const ofTask = runs.filter(({ name }) => fold(name) === fold(wanted));
@@ -136,23 +136,34 @@ export class TaskService implements Tasks {
   }
 
   async diff(wanted: string): Promise<WorktreeDiff> {
-    const { worktree } = await this.find(wanted);
+    const found = await this.find(wanted);
+    const store = this.runner.storeOf(found.name);
+    const show = async (run = store.run(found.id) ?? found): Promise<TaskRun> => {
+      const before = JSON.stringify(run);
+      // A merge would bring the work that is not committed yet, so the diff must have it too.
+      if (run.thread && !run.review) await keepWork(run, this.workspace);
+      run.shown = true;
+      if (JSON.stringify(run) !== before) await this.runner.save(run);
+      return run;
+    };
+    const { worktree } = (found.worktree && (await this.runner.locked(store, show, 0))) || found;
     return worktree ? (await this.workspace.get(WORKTREES)).diff(worktree) : { files: [], patch: "" };
   }
 
   merge(wanted: string): Promise<TaskRun> {
     return this.change(wanted, async (run) => {
-      await keepWork(run, this.workspace);
-      if (!run.worktree)
-        throw new SleepyError({ code: "usage.no-branch", problem: `${run.id} has no branch to merge.` });
-      await (await Leftovers.of(run.worktree, this.workspace)).clear();
-      await (await this.workspace.get(WORKTREES)).merge(run.worktree);
+      if (wanted !== run.id && wanted !== run.thread)
+        refuseIfAnotherWasShown(run, this.runner.storeOf(run.name).runs());
+      await mergeWork(run, this.workspace);
       return this.close(run, "merged");
     });
   }
 
   discard(wanted: string): Promise<TaskRun> {
-    return this.change(wanted, (run) => this.close(run, "discarded"));
+    return this.change(wanted, async (run) => {
+      await removeWork(run, this.workspace, true);
+      return this.close(run, run.review ?? "discarded");
+    });
   }
 
   onChange(listener: () => void): Undo {
@@ -160,7 +171,6 @@ export class TaskService implements Tasks {
   }
 
   private async close(run: TaskRun, review: TaskRun["review"]): Promise<TaskRun> {
-    await removeWork(run, this.workspace, review === "discarded");
     await this.runner.save(Object.assign(run, { review, approval: undefined }));
     return run;
   }

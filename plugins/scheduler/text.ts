@@ -1,18 +1,42 @@
 import { requestText, spelledOut } from "#kernel/api";
 import type { Task, TaskRun } from "#kernel/contracts/tasks";
-import { wantsALook } from "./inbox.ts";
+import { changedNothing, wantsALook } from "./inbox.ts";
 import { Zone } from "./zone.ts";
+
+const LISTED_FILES = 50;
 
 const counted = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 const firstLine = (text = ""): string => text.trim().split("\n")[0]?.slice(0, 160) ?? "";
 
-export function headlineOf({ status, count, files, error, approval, summary, review }: TaskRun): string {
-  const changed = files?.length
-    ? `, ${counted(files.length, "file")} changed`
-    : files && status === "done"
-      ? ", nothing changed"
-      : "";
-  const state = `${status}${count && count > 1 ? ` ${count} times` : ""}${changed}${review ? `, ${review}` : ""}`;
+function changesOf(run: TaskRun): string {
+  const { status, files = [], offBranch } = run;
+  if (changedNothing(run)) return status === "done" ? ", nothing changed" : "";
+  const changes = [
+    files.length && `${counted(files.length, "file")} changed`,
+    offBranch?.ignored.length && `${counted(offBranch.ignored.length, "ignored file")} written`,
+    offBranch?.other.length && "some work is not on its branch",
+  ];
+  return changes.map((change) => (change ? `, ${change}` : "")).join("");
+}
+
+export function offBranchLines({ id, offBranch, review }: TaskRun): string[] {
+  if (!offBranch) return [];
+  const { folder, ignored, other } = offBranch;
+  const more = ignored.length > LISTED_FILES ? [`and ${ignored.length - LISTED_FILES} more ignored files`] : [];
+  const items = [...other, ...ignored.slice(0, LISTED_FILES).map((path) => `${path} (ignored by git)`), ...more];
+  const advice = review
+    ? `The merge did not bring it. Take what you need, then run "sleepycode tasks discard ${id}".`
+    : ignored.length && "A merge copies the ignored files to your folder, but never replaces a file of yours.";
+  return [
+    `This work is not on the branch. It is kept in ${folder}:`,
+    ...items.map((item) => `  ${item}`),
+    ...(advice ? [advice] : []),
+  ];
+}
+
+export function headlineOf(run: TaskRun): string {
+  const { status, count, error, approval, summary, review } = run;
+  const state = `${status}${count && count > 1 ? ` ${count} times` : ""}${changesOf(run)}${review ? `, ${review}` : ""}`;
   return `${state}. ${approval ? `It asks: ${spelledOut(approval.title)}` : firstLine(error?.problem ?? summary)}`.trim();
 }
 
@@ -21,7 +45,8 @@ function choicesOf(run: TaskRun): string[] {
   const { id, status, branch, approval } = run;
   const verbs = [
     ...(approval ? ["approve", "reject"] : status === "done" ? [] : ["continue"]),
-    ...(branch ? ["show", "merge"] : []),
+    ...(branch ? ["show"] : []),
+    ...(branch && !run.review ? ["merge"] : []),
     "discard",
   ];
   return [`Next: sleepycode tasks ${verbs.join("|")} ${id}`];
@@ -41,6 +66,7 @@ export function runText(run: TaskRun, whole = false): string {
     error && error.code !== "paused.approval" && [error.problem, error.next].filter(Boolean).join(" "),
     summary,
     ...files.map(({ path, added, removed }) => `${path} +${added} -${removed}`),
+    ...offBranchLines(run),
     check && !check.passed && check.output,
   ].filter((detail) => detail && !headlineOf(run).endsWith(detail));
   // It can be approved from any listing, so each one shows the request whole.

@@ -1,12 +1,19 @@
 import { type PluginContext, SleepyError } from "#kernel/api";
 import { AGENTS } from "#kernel/contracts/agents";
 import type { Run } from "#kernel/contracts/runs";
-import { type Plan, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+import { type Effect, type Plan, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
 import { depthOf, runTask, type Task } from "./task.ts";
 
 type Input = ToolInputs["spawn_subagents"];
 
 const topOf = (run: Run): Run => (run.parent ? topOf(run.parent) : run);
+
+/** As for `worktree_create`. What the subagent then does is judged call by call. */
+const worktreeEffect = ({ agent }: Task): Effect => ({
+  kind: "other",
+  risk: "R3",
+  description: `It makes a branch in your repository, and commits the work of ${agent.name} to it from a new folder.`,
+});
 
 /** Every task gets to finish or park before a pause is passed up, so that none is left running. */
 async function sideBySide<Result>(
@@ -53,7 +60,7 @@ export function activate(context: PluginContext): void {
     }
     return {
       title: `Delegate to ${tasks.map(({ agent }) => agent.name).join(", ")}`,
-      effects: [],
+      effects: tasks.filter(({ isolated }) => isolated).map(worktreeEffect),
       // Each subagent has limits of its own, and may wait on the user.
       timeoutSeconds: 0,
       async execute(call) {

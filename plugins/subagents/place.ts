@@ -5,6 +5,8 @@ import type { Run } from "#kernel/contracts/runs";
 import { WORKTREES } from "#kernel/contracts/worktrees";
 import type { Task } from "./task.ts";
 
+const MAX_NAMES = 20;
+
 type Checkout = EventData["subagent"]["worktree"];
 
 /** Where a subagent works: in its parent's workspace, or in a worktree of its own. */
@@ -27,7 +29,9 @@ export async function placeFor({ agent, prompt, isolated }: Task, { scope }: Run
       next: "Start the task without one.",
     });
   const fresh = `${agent.name.replace(/[^a-z\d]+/gi, "") || "agent"}-${Math.random().toString(36).slice(2, 8)}`;
-  const { name, folder, branch } = await (earlier ? worktrees.get(earlier.name) : worktrees.create(fresh));
+  const { name, path, folder, branch } = await (earlier
+    ? worktrees.get(earlier.name)
+    : worktrees.create(fresh, { isolated: true }));
   const workspace = await (
     await scope.get(HOST)
   ).openWorkspace(folder, { configFrom: own.configRoot, flags: own.flags });
@@ -40,8 +44,15 @@ export async function placeFor({ agent, prompt, isolated }: Task, { scope }: Run
       await workspace.dispose();
       await worktrees.commitAll(name, prompt.trim().split("\n")[0]?.slice(0, 72) || name);
       const { files } = await worktrees.diff(name);
-      if (files.length)
-        return `Its work is not in your folder. It is committed in the worktree "${name}", on the branch ${branch}: ${files.map(({ path }) => path).join(", ")}.`;
+      const { ignored = [], other = [] } = (await worktrees.offBranch?.(name)) ?? {};
+      const offBranch = [...other, ...ignored];
+      const places = [
+        files.length &&
+          `It is committed in the worktree "${name}", on the branch ${branch}: ${files.map((file) => file.path).join(", ")}.`,
+        offBranch.length &&
+          `A merge does not bring ignored files or other git state. These are in ${path}: ${offBranch.slice(0, MAX_NAMES).join(", ")}${offBranch.length > MAX_NAMES ? " and more" : ""}.`,
+      ].filter(Boolean);
+      if (places.length) return `Its work is not in your folder. ${places.join(" ")}`;
       await worktrees.remove(name);
       return "It changed nothing.";
     },

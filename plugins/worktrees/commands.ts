@@ -13,7 +13,12 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
       const all = await worktrees.list();
       return {
         text: listText(all),
-        json: { items: all.map((each) => ({ ...each, description: stateOf(each) })), problems: [] },
+        json: {
+          items: all.map((each) => ({ ...each, description: stateOf(each) })),
+          problems: all.flatMap((each) =>
+            each.error ? { path: each.path, message: stateOf(each), severity: "error" } : [],
+          ),
+        },
       };
     },
 
@@ -39,7 +44,9 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
     async "worktrees diff"({ args: [name = ""] }) {
       const [diff, { unsaved }] = [await worktrees.diff(name), await worktrees.get(name)];
       const rest = unsaved.length ? `\nNot committed yet: ${unsaved.join(", ")}` : "";
-      return { text: (diff.patch || `${name} has committed nothing.`) + rest, json: diff };
+      const other = (await worktrees.offBranch?.(name))?.other ?? [];
+      const left = other.length ? `\nNot on its branch: ${other.join(", ")}` : "";
+      return { text: (diff.patch || `${name} has committed nothing.`) + rest + left, json: diff };
     },
 
     "worktrees merge": ({ args: [name = ""], options }) => merge(worktrees, name, options.message),

@@ -1,70 +1,91 @@
-import { lstatSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, ifPresent, messageOf, SleepyError } from "#kernel/api";
+import { codeOf, messageOf, SleepyError } from "#kernel/api";
 import type { Git } from "#kernel/contracts/git";
-import type { WorktreeStatus } from "#kernel/contracts/worktrees";
+import type { Worktree } from "#kernel/contracts/worktrees";
+import type { Range } from "./checkout.ts";
+import { commitOf, identity, isAncestor, linesOf, unfinishedIn } from "./queries.ts";
+import type { Repository } from "./repository.ts";
 
-/** A machine that runs tasks at night may have no git identity, and the work must still be saved. */
-export async function identity(git: Git, cwd: string): Promise<Record<string, string>> {
-  if (!(await git.run(["var", "GIT_COMMITTER_IDENT"], { cwd, accept: [128] })).status) return {};
-  const [name, email] = ["SleepyCode", "sleepycode@localhost"];
-  return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
+const blocked = (why: string, next: string): SleepyError =>
+  new SleepyError({ code: "worktree.blocked", problem: `Nothing was merged. ${why}`, next });
+
+async function changedFiles(git: Git, { top }: Repository, from: string, to: string): Promise<string[]> {
+  return (await git.run(["diff-tree", "-r", "-z", "--name-only", from, to], { cwd: top })).fields;
 }
 
-/** The merge is tried in the worktree, which is clean, so a conflict never reaches the user's files. */
+/** The commits that git merges from. Refuses if a merge from there would bring more than the diff of `range` shows. */
+async function mergeBases(
+  git: Git,
+  repository: Repository,
+  { name }: Worktree,
+  { base, tip }: Range,
+): Promise<string[]> {
+  const refusal = (why: string, next: string): SleepyError =>
+    new SleepyError({
+      code: "worktree.other-base",
+      problem: `Nothing was merged, because the merge would bring more than the diff of ${name} shows. ${why}`,
+      next: `${next} To take only its own commits, run "git cherry-pick ${base.slice(0, 12)}..${tip.slice(0, 12)}".`,
+    });
+  if (!(await isAncestor(git, base, "HEAD")))
+    throw refusal(
+      `It starts from commit ${base.slice(0, 12)}, which is not in your current branch.`,
+      "Switch to a branch that has this commit, and merge again.",
+    );
+  const bases = linesOf((await git.run(["merge-base", "--all", "HEAD", tip], { accept: [1] })).text);
+  if (!bases.length) throw refusal("It shares no history with your branch.", "Check its commits with git.");
+  const shown = new Set(await changedFiles(git, repository, base, tip));
+  for (const each of bases) {
+    const hidden = (await changedFiles(git, repository, each, tip)).filter((path) => !shown.has(path));
+    if (hidden.length)
+      throw refusal(`It would also change ${hidden.join(", ")}.`, `To merge it anyway, run "git merge ${tip}".`);
+  }
+  return bases;
+}
+
+/** The merge is made in an empty folder with an index of its own, so a conflict never reaches the user's files. */
 async function mergeCommit(
   git: Git,
-  { name, branch, path: cwd }: WorktreeStatus,
-  ours: string,
-  theirs: string,
+  { gitFolder, records }: Repository,
+  { name, branch }: Worktree,
+  { bases, ours, theirs }: { bases: string[]; ours: string; theirs: string },
 ): Promise<string> {
-  const env = await identity(git, cwd);
+  const scratch = mkdtempSync(join(records.folder, ".merge-"));
   try {
-    const { status } = await git.run(["merge", "--no-commit", "--no-ff", "--no-verify-signatures", ours], {
+    const cwd = join(scratch, "files");
+    mkdirSync(cwd);
+    const options = {
       cwd,
-      env,
-      accept: [1],
-    });
-    if (status) {
-      const { fields } = await git.run(["diff", "-z", "--name-only", "--diff-filter=U"], { cwd });
+      env: { GIT_DIR: gitFolder, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: join(scratch, "index") },
+      settings: { "core.sparseCheckout": "false", "core.splitIndex": "false" },
+    };
+    await git.run(["read-tree", ours], options);
+    if ((await git.run(["merge-recursive", ...bases, "--", ours, theirs], { ...options, accept: [1] })).status) {
+      const { fields } = await git.run(["diff-files", "-z", "--name-only", "--diff-filter=U"], options);
       throw new SleepyError({
         code: "worktree.conflict",
         problem: `Nothing was merged: ${name} conflicts with your branch in ${fields.join(", ")}.`,
         next: `Run "git merge ${branch}" to resolve it by hand.`,
       });
     }
-    const tree = (await git.run(["write-tree"], { cwd })).text;
-    return (
-      await git.run(["commit-tree", tree, "-p", ours, "-p", theirs, "-m", `Merge branch '${branch}'`], { cwd, env })
-    ).text;
+    const tree = (await git.run(["write-tree"], options)).text;
+    const commit = ["commit-tree", tree, "-p", ours, "-p", theirs, "-m", `Merge branch '${branch}'`];
+    return (await git.run(commit, { env: await identity(git) })).text;
   } finally {
-    await git.run(["merge", "--abort"], { cwd, accept: [128] });
+    rmSync(scratch, { recursive: true, force: true });
   }
 }
 
 /** Gives the files that changed, from the top of the repository. */
-export async function mergeBack(git: Git, worktree: WorktreeStatus, top: string): Promise<string[]> {
-  const [ours, theirs] = [
-    (await git.run(["rev-parse", "HEAD"])).text,
-    (await git.run(["rev-parse", "HEAD"], { cwd: worktree.path })).text,
-  ];
-  const hasMoved = (await git.run(["merge-base", "--is-ancestor", ours, theirs], { accept: [1] })).status;
-  const merged = hasMoved ? await mergeCommit(git, worktree, ours, theirs) : theirs;
-  const changed = async (...filter: string[]): Promise<string[]> =>
-    (await git.run(["diff-tree", "-r", "-z", "--name-only", ...filter, ours, merged], { cwd: top })).fields;
-  const blocked = (why: string): SleepyError =>
-    new SleepyError({
-      code: "worktree.blocked",
-      problem: `Nothing was merged. ${why}`,
-      next: "Commit or move your own work first.",
-    });
-  // Git would overwrite them without a word if they are ignored.
-  const inTheWay = (await changed("--diff-filter=A")).filter((path) =>
-    ifPresent(() => lstatSync(join(top, path)))?.isFile(),
-  );
-  if (inTheWay.length) throw blocked(`It would overwrite your files: ${inTheWay.join(", ")}.`);
-  await git.run(["merge", "--ff-only", "--no-squash", "--no-autostash", "--quiet", merged]).catch((error: unknown) => {
-    throw codeOf(error) === "git.failed" ? blocked(messageOf(error)) : error;
+export async function mergeBack(git: Git, repository: Repository, worktree: Worktree, range: Range): Promise<string[]> {
+  const unfinished = unfinishedIn(repository.gitFolder);
+  if (unfinished) throw blocked(`You are in the middle of a ${unfinished}.`, "Finish or abort it first.");
+  const [ours, theirs] = [await commitOf(git, "HEAD"), range.tip];
+  const bases = await mergeBases(git, repository, worktree, range);
+  const merged = bases.includes(ours) ? theirs : await mergeCommit(git, repository, worktree, { bases, ours, theirs });
+  const flags = ["--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", "--quiet"];
+  await git.run(["merge", ...flags, merged]).catch((error: unknown) => {
+    throw codeOf(error) === "git.failed" ? blocked(messageOf(error), "Commit or move your own work first.") : error;
   });
-  return changed();
+  return changedFiles(git, repository, ours, merged);
 }

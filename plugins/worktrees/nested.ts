@@ -12,16 +12,21 @@ export const STATUS = [
   "--ignore-submodules=dirty",
 ];
 
-/** The checked-out submodules of `cwd` that hold changes, or commits that came from nowhere else. */
+/** The submodules of `cwd` that are checked out. */
+export async function submodulesIn(git: Git, cwd: string): Promise<string[]> {
+  return (await git.read(["ls-files", "-z", "--stage"], { cwd })).fields
+    .filter((entry) => entry.startsWith("160000 "))
+    .map((entry) => entry.slice(entry.indexOf("\t") + 1))
+    .filter((path) => existsSync(join(cwd, path, ".git")));
+}
+
+/** Those that hold changes, or commits that came from nowhere else. */
 export async function submodulesWithWork(git: Git, cwd: string, base: string): Promise<string[]> {
   const ask = async (folder: string, ...args: string[]): Promise<string> =>
     (await git.read(args, { cwd: folder, accept: args.includes("--verify") ? [1] : [] })).text;
-  const entries = (await git.read(["ls-files", "-z", "--stage"], { cwd })).fields;
   const found: string[] = [];
-  for (const entry of entries.filter((each) => each.startsWith("160000 "))) {
-    const path = entry.slice(entry.indexOf("\t") + 1);
+  for (const path of await submodulesIn(git, cwd)) {
     const folder = join(cwd, path);
-    if (!existsSync(join(folder, ".git"))) continue;
     const pinned = await ask(cwd, "rev-parse", "--quiet", "--verify", `${base}:${path}`);
     const elsewhere = ["--remotes", ...(pinned ? [pinned] : [])];
     const hasWork =

@@ -1,24 +1,35 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { contentHash, didYouMean, ifPresent, inject, injectable, SleepyError } from "#kernel/api";
-import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
+import { didYouMean, inject, injectable, recordOf, SleepyError } from "#kernel/api";
+import { OPEN_CLASSES, type PathClass, PATHS, type Paths } from "#kernel/contracts/files";
 import { GIT, type Git } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
-import type { Worktree, WorktreeDiff, Worktrees, WorktreeStatus } from "#kernel/contracts/worktrees";
-import { identity, mergeBack } from "./merge.ts";
-import { STATUS, submodulesWithWork } from "./nested.ts";
-import { Records } from "./records.ts";
+import type { OffBranchWork, Worktree, WorktreeDiff, Worktrees, WorktreeStatus } from "#kernel/contracts/worktrees";
+import type { Checkout } from "./checkout.ts";
+import { IsolatedClone } from "./clone.ts";
+import { ignoredFiles } from "./ignored.ts";
+import { LinkedWorktree } from "./linked.ts";
+import { mergeBack } from "./merge.ts";
+import { submodulesIn } from "./nested.ts";
+import { commitOf } from "./queries.ts";
+import type { WorktreeRecord } from "./records.ts";
+import { refuseLooseCommits, refuseOtherWork, refuseUnsaved } from "./refusals.ts";
+import { type Repository, repositoryOf } from "./repository.ts";
 
 const NAME = /^[A-Za-z0-9][\w.-]{0,99}$/;
 const LOCK_WAIT_MS = 120_000;
-const MAX_NAMES = 10;
 
-interface Repository {
-  top: string;
-  /** The workspace's place in it. */
-  prefix: string;
-  records: Records;
+function describe({ records, prefix }: Repository, name: string, record: Omit<WorktreeRecord, "configFrom">): Worktree {
+  const { branch, base, isolated } = record;
+  const path = join(records.folder, name);
+  return { name, path, folder: resolve(path, prefix), branch, base, ...(isolated && { isolated }) };
+}
+
+async function statusOf(worktree: Worktree, checkout: Checkout): Promise<WorktreeStatus> {
+  if (checkout.isOrphaned()) return { ...worktree, unsaved: [], ahead: 0, orphaned: true };
+  const unsaved = existsSync(worktree.path) ? await checkout.unsaved() : [];
+  return { ...worktree, unsaved, ahead: await checkout.ahead() };
 }
 
 @injectable()
@@ -38,7 +49,7 @@ export class GitWorktrees implements Worktrees {
     );
   }
 
-  create(name: string, { branch = `sleepycode/${name}`, from = "HEAD" } = {}): Promise<Worktree> {
+  create(name: string, { branch = `sleepycode/${name}`, from = "HEAD", isolated = false } = {}): Promise<Worktree> {
     return this.locked(async (repository) => {
       const { records } = repository;
       if (!NAME.test(name) || branch.startsWith("-"))
@@ -53,19 +64,18 @@ export class GitWorktrees implements Worktrees {
           problem: `There is a worktree ${name} already.`,
           next: "Choose another name, or remove that one.",
         });
-      const { text: base } = await this.git.run(
-        ["rev-parse", "--quiet", "--verify", "--end-of-options", `${from}^{commit}`],
-        { accept: [1] },
-      );
+      const base = await commitOf(this.git, from);
       if (!base)
         throw new SleepyError({
           code: "usage.no-commit",
           problem: `There is no commit "${from}".`,
           next: "Name a branch, tag or commit.",
         });
-      await this.git.run(["worktree", "add", "--quiet", "-b", branch, join(records.folder, name), base]);
-      await records.write(name, { branch, base, configFrom: this.workspace.configRoot });
-      const worktree = this.describe(repository, name);
+      const record = { branch, base, configFrom: this.workspace.configRoot, ...(isolated && { isolated }) };
+      const worktree = describe(repository, name, record);
+      if (isolated) await new IsolatedClone(this.git, repository, worktree).create();
+      else await this.git.run(["worktree", "add", "--quiet", "-b", branch, worktree.path, base]);
+      await records.write(name, record);
       // The workspace may be a folder that has nothing committed yet.
       mkdirSync(worktree.folder, { recursive: true });
       return worktree;
@@ -75,12 +85,89 @@ export class GitWorktrees implements Worktrees {
   async list(): Promise<WorktreeStatus[]> {
     const repository = await this.repository();
     const all: WorktreeStatus[] = [];
-    for (const name of repository.records.names()) all.push(await this.statusOf(this.describe(repository, name)));
+    for (const name of repository.records.names())
+      try {
+        const worktree = describe(repository, name, repository.records.read(name));
+        all.push(await statusOf(worktree, this.checkoutOf(repository, worktree)));
+      } catch (error) {
+        const unknown = describe(repository, name, { branch: "", base: "" });
+        all.push({ ...unknown, unsaved: [], ahead: 0, error: recordOf(error) });
+      }
     return all;
   }
 
   async get(name: string): Promise<WorktreeStatus> {
+    const { worktree, checkout } = this.open(await this.repository(), name);
+    return statusOf(worktree, checkout);
+  }
+
+  async commitAll(name: string, message: string, except: string[] = []): Promise<string | undefined> {
     const repository = await this.repository();
+    const { worktree, checkout } = this.open(repository, name);
+    if (!existsSync(worktree.path)) return undefined;
+    return checkout.commit(message, async () => {
+      const { fields: untracked } = await checkout.onFiles(["ls-files", "-z", "--others", "--exclude-standard"]);
+      // Of a nested repository, which ends with a slash, git would commit only a pointer that leads nowhere.
+      const unfit = untracked.filter((path) => path.endsWith("/") || this.classOf(repository, path) === "credential");
+      // `git add` would run `git status` in a submodule, and so the filters that are configured there.
+      const submodules = await submodulesIn(this.git, worktree.path);
+      const input = [".", ...[...unfit, ...submodules, ...except].map((path) => `:(exclude,literal)${path}`)].join(
+        "\0",
+      );
+      await checkout.onFiles(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
+      const pointers = submodules.filter((path) => !except.includes(path));
+      if (pointers.length) await checkout.onFiles(["update-index", "--", ...pointers]);
+    });
+  }
+
+  async diff(name: string): Promise<WorktreeDiff> {
+    const repository = await this.repository();
+    const { base, tip } = await this.open(repository, name).checkout.range();
+    // A merge brings the whole repository's changes, also where the workspace is only a part of it.
+    const shows = (path: string): boolean => [...OPEN_CLASSES, "outside"].includes(this.classOf(repository, path));
+    const { files, patch } = await this.git.diff([base, tip], { shows, cwd: repository.top });
+    return { files, patch, commit: tip };
+  }
+
+  async offBranch(name: string): Promise<OffBranchWork> {
+    const { worktree, checkout } = this.open(await this.repository(), name);
+    const ignored = existsSync(worktree.path) ? await ignoredFiles(checkout, worktree.path) : [];
+    return { ignored, other: await checkout.otherWork() };
+  }
+
+  merge(name: string, { except = [] }: { except?: string[] } = {}): Promise<{ commits: number; files: string[] }> {
+    return this.locked(async (repository) => {
+      const { worktree, checkout } = this.open(repository, name);
+      const status = await statusOf(worktree, checkout);
+      await refuseUnsaved(this.git, status, except);
+      const files = status.ahead ? await mergeBack(this.git, repository, worktree, await checkout.range()) : [];
+      return { commits: status.ahead, files };
+    });
+  }
+
+  remove(
+    name: string,
+    { discard = false, except = [] }: { discard?: boolean; except?: string[] } = {},
+  ): Promise<{ branchKept: boolean }> {
+    return this.locked(async (repository) => {
+      const { worktree, checkout } = this.open(repository, name);
+      const { branch, base } = worktree;
+      if (!discard) {
+        await refuseUnsaved(this.git, await statusOf(worktree, checkout), except);
+        refuseOtherWork(worktree, await checkout.otherWork());
+        await refuseLooseCommits(this.git, worktree, await checkout.range());
+      }
+      const unmerged = ["rev-list", "-1", "--ignore-missing", `refs/heads/${branch}`, "--not", "HEAD", base];
+      const isNeeded = Boolean((await this.git.run(unmerged)).text) && (!discard || (await checkout.hasUserCommits()));
+      await checkout.delete();
+      repository.records.remove(name);
+      // Git refuses to delete a branch that is checked out.
+      if (!isNeeded) await this.git.run(["branch", "-D", branch], { accept: [1] });
+      return { branchKept: Boolean(await commitOf(this.git, `refs/heads/${branch}`)) };
+    });
+  }
+
+  private open(repository: Repository, name: string): { worktree: Worktree; checkout: Checkout } {
     const names = repository.records.names();
     if (!names.includes(name))
       throw new SleepyError({
@@ -88,8 +175,9 @@ export class GitWorktrees implements Worktrees {
         problem: `There is no worktree "${name}".${didYouMean(name, names)}`,
         next: '"worktrees list" shows them.',
       });
-    const worktree = await this.statusOf(this.describe(repository, name));
-    if (!worktree.orphaned) return worktree;
+    const worktree = describe(repository, name, repository.records.read(name));
+    const checkout = this.checkoutOf(repository, worktree);
+    if (!checkout.isOrphaned()) return { worktree, checkout };
     throw new SleepyError({
       code: "worktree.orphaned",
       problem: `Git no longer knows the worktree ${name}, as happens when the repository is cloned anew.`,
@@ -97,101 +185,14 @@ export class GitWorktrees implements Worktrees {
     });
   }
 
-  async commitAll(name: string, message: string, except: string[] = []): Promise<string | undefined> {
-    const { path: cwd } = await this.get(name);
-    const { top } = await this.repository();
-    const { fields: untracked } = await this.git.run(["ls-files", "-z", "--others", "--exclude-standard"], { cwd });
-    // Of a nested repository, which ends with a slash, git would commit only a pointer that leads nowhere.
-    const unfit = untracked.filter(
-      (path) => path.endsWith("/") || this.paths.classify(join(top, path), { keepLink: true }).class === "credential",
-    );
-    const input = [".", ...[...unfit, ...except].map((path) => `:(exclude,literal)${path}`)].join("\0");
-    await this.git.run(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], { cwd, input });
-    if (!(await this.git.run(["diff-index", "--cached", "--quiet", "HEAD"], { cwd, accept: [1] })).status)
-      return undefined;
-    await this.git.run(["commit", "--quiet", "--no-gpg-sign", "--file=-"], {
-      cwd,
-      input: message,
-      env: await identity(this.git, cwd),
-    });
-    return (await this.git.run(["rev-parse", "HEAD"], { cwd })).text;
+  private checkoutOf(repository: Repository, worktree: Worktree): Checkout {
+    return worktree.isolated
+      ? new IsolatedClone(this.git, repository, worktree)
+      : new LinkedWorktree(this.git, worktree);
   }
 
-  async diff(name: string): Promise<WorktreeDiff> {
-    const worktree = await this.get(name);
-    // A merge brings the whole repository's changes, also where the workspace is only a part of it.
-    const { top } = await this.repository();
-    const shows = (path: string): boolean =>
-      [...OPEN_CLASSES, "outside"].includes(this.paths.classify(join(top, path), { keepLink: true }).class);
-    const { files, patch } = await this.git.diff([worktree.base, await this.tipOf(worktree)], { shows, cwd: top });
-    return { files, patch };
-  }
-
-  merge(name: string): Promise<{ commits: number; files: string[] }> {
-    return this.locked(async ({ top }) => {
-      const worktree = await this.get(name);
-      await this.refuseUnsaved(worktree);
-      if (worktree.ahead && !existsSync(worktree.path))
-        throw new SleepyError({
-          code: "worktree.missing",
-          problem: `The folder of ${name} is gone.`,
-          next: `Run "git merge ${worktree.branch}".`,
-        });
-      return { commits: worktree.ahead, files: worktree.ahead ? await mergeBack(this.git, worktree, top) : [] };
-    });
-  }
-
-  remove(name: string, { discard = false } = {}): Promise<{ branchKept: boolean }> {
-    return this.locked(async ({ records }) => {
-      const worktree = await this.get(name);
-      const { path, branch, base } = worktree;
-      if (!discard) {
-        await this.refuseUnsaved(worktree);
-        await this.refuseLooseCommits(worktree);
-      }
-      // Unforced, git refuses any worktree that has a submodule. If the folder is gone, git may have forgotten it too.
-      await this.git.run(["worktree", "remove", "--force", path], { accept: existsSync(path) ? [] : [128] });
-      records.remove(name);
-      const unmerged = await this.git.run([
-        "rev-list",
-        "-1",
-        "--ignore-missing",
-        `refs/heads/${branch}`,
-        "--not",
-        "HEAD",
-        base,
-      ]);
-      const branchKept = !discard && Boolean(unmerged.text);
-      if (!branchKept) await this.git.run(["branch", "-D", branch], { accept: [1] });
-      return { branchKept };
-    });
-  }
-
-  private async refuseUnsaved({ name, unsaved, path, base }: WorktreeStatus): Promise<void> {
-    const submodules = existsSync(path) ? await submodulesWithWork(this.git, path, base) : [];
-    const nested = [...submodules, ...unsaved.filter((each) => each.endsWith("/"))];
-    if (nested.length)
-      throw new SleepyError({
-        code: "worktree.unsaved",
-        problem: `${name} has work in repositories of their own, which its branch cannot hold: ${nested.join(", ")}.`,
-        next: `In ${path}, commit and push that work, move it away or delete it.`,
-      });
-    if (unsaved.length)
-      throw new SleepyError({
-        code: "worktree.unsaved",
-        problem: `${name} has uncommitted work: ${unsaved.slice(0, MAX_NAMES).join(", ")}${unsaved.length > MAX_NAMES ? " and more" : ""}.`,
-        next: `Merge it with a commit message, or commit or discard it in ${path}.`,
-      });
-  }
-
-  private async refuseLooseCommits(worktree: Worktree): Promise<void> {
-    const kept = ["--branches", "--tags", "--remotes", worktree.base];
-    if ((await this.git.run(["rev-list", "-1", "--ignore-missing", await this.tipOf(worktree), "--not", ...kept])).text)
-      throw new SleepyError({
-        code: "worktree.unsaved",
-        problem: `${worktree.name} has commits that are on no branch.`,
-        next: `Merge it, or make a branch in ${worktree.path}.`,
-      });
+  private classOf({ top }: Repository, path: string): PathClass {
+    return this.paths.classify(join(top, path), { keepLink: true }).class;
   }
 
   private async repository(): Promise<Repository> {
@@ -201,22 +202,7 @@ export class GitWorktrees implements Worktrees {
         problem: "Worktrees are turned off.",
         next: 'Set "worktrees" to true.',
       });
-    const query = ["rev-parse", "--show-toplevel", "--git-common-dir", "--show-prefix", "HEAD"];
-    const { status, text } = await this.git.run(query, { accept: [128] });
-    if (status)
-      throw new SleepyError({
-        code: "worktree.no-repository",
-        problem: "Worktrees need a git repository that has a commit.",
-        next: 'Run "git init" and commit first.',
-      });
-    const [top = "", common = "", prefix = ""] = text.split("\n");
-    const key = contentHash(realpathSync.native(resolve(this.workspace.root, common))).slice(0, 12);
-    mkdirSync(this.host.home, { recursive: true });
-    return {
-      top: resolve(top),
-      prefix,
-      records: new Records(join(realpathSync.native(this.host.home), "worktrees", key)),
-    };
+    return repositoryOf(this.git, this.workspace, this.host.home);
   }
 
   /** Git does not take well to several of these at once, and parallel subagents would try. */
@@ -230,27 +216,5 @@ export class GitWorktrees implements Worktrees {
         next: "Try again later.",
       });
     return work(repository).finally(lock.release);
-  }
-
-  private describe({ records, prefix }: Repository, name: string): Worktree {
-    const { branch, base } = records.read(name);
-    const path = join(records.folder, name);
-    return { name, path, folder: resolve(path, prefix), branch, base };
-  }
-
-  private async tipOf({ path, branch, base }: Worktree): Promise<string> {
-    const [name, cwd] = existsSync(path) ? ["HEAD", path] : [`refs/heads/${branch}`, undefined];
-    return (await this.git.run(["rev-parse", "--quiet", "--verify", name], { cwd, accept: [1] })).text || base;
-  }
-
-  private async statusOf(worktree: Worktree): Promise<WorktreeStatus> {
-    const link = ifPresent(() => readFileSync(join(worktree.path, ".git"), "utf8").replace("gitdir:", "").trim());
-    if (existsSync(worktree.path) && !(link && existsSync(resolve(worktree.path, link))))
-      return { ...worktree, unsaved: [], ahead: 0, orphaned: true };
-    // The repository's filters made these files, and without them each would look changed.
-    const options = { cwd: worktree.path, env: { GIT_OPTIONAL_LOCKS: "0" } };
-    const lines = existsSync(worktree.path) ? (await this.git.run(STATUS, options)).fields : [];
-    const ahead = await this.git.run(["rev-list", "--count", "--ignore-missing", await this.tipOf(worktree), "^HEAD"]);
-    return { ...worktree, unsaved: lines.map((line) => line.slice(3)), ahead: Number(ahead.text) };
   }
 }

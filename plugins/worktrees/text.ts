@@ -2,7 +2,8 @@
 import { columns } from "#kernel/api";
 import type { Worktree, Worktrees, WorktreeStatus } from "#kernel/contracts/worktrees";
 
-export function stateOf({ ahead, unsaved, orphaned }: WorktreeStatus): string {
+export function stateOf({ ahead, unsaved, orphaned, error }: WorktreeStatus): string {
+  if (error) return [error.problem, error.next].filter(Boolean).join(" ");
   if (orphaned) return "no longer known to git";
   return `commits to merge: ${ahead}, unsaved files: ${unsaved.length}`;
 }

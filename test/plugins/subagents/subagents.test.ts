@@ -139,3 +139,21 @@ test("workers in worktrees leave the folder alone until their work is merged", a
   }
   expect([project.has("a"), project.has("b")]).toEqual([true, true]);
 });
+
+test("a worker in a worktree needs approval, has its own stash, and keeps the ignored files that it writes", async () => {
+  const project = tempProject({ "base.txt": "", ".gitignore": "*.out\n" }, { git: true });
+  project.write({ "base.txt": "mine" });
+  project.git("stash", "-q");
+  const model = await modelFor({
+    "Go on": [spawn(["worker", "a", true])],
+    a: [call("run_command", { command: "git stash pop; touch report.out" })],
+  });
+  expect((await project.run(["--approval", "auto-edits", "Go on"], { model })).status).toBe(3);
+  expect(project.git("branch")).toBe("* main\n");
+  await project.run(["-y", "Go on"], { model });
+  const [, folder] = /These are in (.*): report.out/.exec(model.lastToolResult());
+  expect([project.git("-C", folder, "clean", "-nX"), project.git("show", "stash:base.txt")]).toEqual([
+    "Would remove report.out\n",
+    "mine",
+  ]);
+});

@@ -1,0 +1,79 @@
+// Brings a run's work into the user's folder: its branch, and the ignored files that it wrote.
+import fs from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { ifPresent, SleepyError } from "#kernel/api";
+import { PATHS } from "#kernel/contracts/files";
+import type { Workspace } from "#kernel/contracts/kernel";
+import type { TaskRun } from "#kernel/contracts/tasks";
+import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
+import { keepWork, offBranchOf, removeWork } from "./checkout.ts";
+import { Leftovers } from "./leftovers.ts";
+
+/** Says whether `target` now has the content of `source`. It never replaces a file. */
+function copyIfAbsent(source: string, target: string): boolean {
+  const [from, to] = [fs.lstatSync(source), ifPresent(() => fs.lstatSync(target))];
+  if (!from.isFile()) return false;
+  try {
+    if (to) return to.isFile() && to.size === from.size && fs.readFileSync(source).equals(fs.readFileSync(target));
+    fs.mkdirSync(dirname(target), { recursive: true });
+    fs.copyFileSync(source, target, fs.constants.COPYFILE_EXCL);
+    return true;
+  } catch {
+    // The file stays in the run's folder, and the user is told so.
+    return false;
+  }
+}
+
+/** Configuration and credentials stay behind, since no diff has shown what they hold. Gives the number that moved. */
+async function moveIgnored(ignored: string[], { path: top, folder }: Worktree, workspace: Workspace): Promise<number> {
+  const paths = await workspace.get(PATHS);
+  let moved = 0;
+  for (const source of ignored.map((path) => join(top, path))) {
+    const target = paths.classify(join(workspace.root, relative(folder, source)), { keepLink: true });
+    if (target.class !== "workspace" || !copyIfAbsent(source, target.absolute)) continue;
+    fs.rmSync(source);
+    moved++;
+  }
+  return moved;
+}
+
+/** A task's name stands for its newest run, which may have come after the user looked. */
+export function refuseIfAnotherWasShown(run: TaskRun, runs: TaskRun[]): void {
+  const shown = runs.find((each) => each.shown && each.worktree && !each.review);
+  if (shown && !run.shown)
+    throw new SleepyError({
+      code: "tasks.changed",
+      problem: `Nothing was merged. You reviewed ${shown.id}, but the newest run of ${run.name} is ${run.id}.`,
+      next: "Name the run that you want to merge.",
+    });
+}
+
+/** The run's folder is removed, unless it still holds work. */
+export async function mergeWork(run: TaskRun, workspace: Workspace): Promise<void> {
+  const noBranch = new SleepyError({ code: "usage.no-branch", problem: `${run.id} has no branch to merge.` });
+  if (!run.worktree) throw noBranch;
+  const worktrees = await workspace.get(WORKTREES);
+  // A run that was killed has shown nothing yet. Older records list the files but not the commit.
+  const shownCommit = run.commit ?? (run.files && (await worktrees.diff(run.worktree)).commit);
+  const shownIgnored = new Set(run.offBranch?.ignored);
+  await keepWork(run, workspace);
+  if (!run.worktree) throw noBranch;
+  const ignored = run.offBranch?.ignored ?? [];
+  if (shownCommit && (shownCommit !== run.commit || ignored.some((path) => !shownIgnored.has(path))))
+    throw new SleepyError({
+      code: "tasks.changed",
+      problem: `Nothing was merged, because the work of ${run.id} has changed since it was last shown.`,
+      next: `Review it with "sleepycode tasks show ${run.id}", then merge again.`,
+    });
+  const except = await (await Leftovers.of(run.worktree, workspace)).paths();
+  await worktrees.merge(run.worktree, { except });
+  const moved = await moveIgnored(ignored, await worktrees.get(run.worktree), workspace);
+  run.offBranch = await offBranchOf(run.worktree, workspace);
+  if (!run.offBranch) await removeWork(run, workspace);
+  else if (!moved && !run.files?.length)
+    throw new SleepyError({
+      code: "tasks.nothing-merged",
+      problem: `Nothing was merged. ${run.id} has no commits, and a merge does not replace your files or bring its other work: ${[...ignored, ...run.offBranch.other].join(", ")}.`,
+      next: `Take what you need from ${run.offBranch.folder}, then discard the run.`,
+    });
+}

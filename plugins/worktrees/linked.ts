@@ -1,0 +1,70 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { ifPresent } from "#kernel/api";
+import type { Git, GitOptions, GitOutput } from "#kernel/contracts/git";
+import type { Worktree } from "#kernel/contracts/worktrees";
+import type { Checkout, Range } from "./checkout.ts";
+import { STATUS } from "./nested.ts";
+import { commitOf, countAhead, identity } from "./queries.ts";
+
+/** A git worktree, which shares refs, stash and configuration with the user's repository. */
+export class LinkedWorktree implements Checkout {
+  constructor(
+    private readonly git: Git,
+    private readonly worktree: Worktree,
+  ) {}
+
+  isOrphaned(): boolean {
+    const { path } = this.worktree;
+    const link = ifPresent(() => readFileSync(join(path, ".git"), "utf8").replace("gitdir:", "").trim());
+    return existsSync(path) && !(link && existsSync(resolve(path, link)));
+  }
+
+  onFiles(args: string[], options?: GitOptions): Promise<GitOutput> {
+    return this.git.run(args, { ...options, cwd: this.worktree.path });
+  }
+
+  async unsaved(): Promise<string[]> {
+    // The repository's filters made these files, and without them each would look changed.
+    const { fields } = await this.onFiles(STATUS, { env: { GIT_OPTIONAL_LOCKS: "0" } });
+    return fields.map((line) => line.slice(3));
+  }
+
+  async ahead(): Promise<number> {
+    return countAhead(this.git, await this.tip());
+  }
+
+  async range(): Promise<Range> {
+    const [{ base }, tip] = [this.worktree, await this.tip()];
+    // After a rebase it no longer starts from its base.
+    return { base: (await this.git.run(["merge-base", base, tip], { accept: [1, 128] })).text || base, tip };
+  }
+
+  async commit(message: string, stage: () => Promise<void>): Promise<string | undefined> {
+    await stage();
+    if (!(await this.onFiles(["diff-index", "--cached", "--quiet", "HEAD"], { accept: [1] })).status) return undefined;
+    const env = await identity(this.git, { cwd: this.worktree.path });
+    await this.onFiles(["commit", "--quiet", "--no-gpg-sign", "--file=-"], { input: message, env });
+    return this.tip();
+  }
+
+  async otherWork(): Promise<string[]> {
+    return [];
+  }
+
+  async hasUserCommits(): Promise<boolean> {
+    return false;
+  }
+
+  async delete(): Promise<void> {
+    const { path } = this.worktree;
+    // Unforced, git refuses any worktree that has a submodule. If the folder is gone, git may have forgotten it too.
+    await this.git.run(["worktree", "remove", "--force", path], { accept: existsSync(path) ? [] : [128] });
+  }
+
+  private async tip(): Promise<string> {
+    const { path, branch, base } = this.worktree;
+    const [name, cwd] = existsSync(path) ? ["HEAD", path] : [`refs/heads/${branch}`, undefined];
+    return (await commitOf(this.git, name, { cwd })) || base;
+  }
+}
