@@ -37,15 +37,18 @@ export class Clock {
   }
 
   async serve(signal: AbortSignal): Promise<void> {
-    let isStale = false;
+    let [isStale, lastPass] = [false, 0];
     const nudge = (): void => ((isStale = true), this.wake());
     const undo = this.workspace.onReload(() => (this.wakes.clear(), nudge()));
     signal.addEventListener("abort", nudge);
     while (!signal.aborted) {
       isStale = false;
       const idle = (await this.entries()).filter(({ name }) => !this.working.has(name));
-      const wakeOf = ({ name }: Entry): number => this.wakes.get(name) ?? 0;
       const now = Date.now();
+      // The times were worked out by a clock that has since been set back.
+      if (now < lastPass) this.wakes.clear();
+      lastPass = now;
+      const wakeOf = ({ name }: Entry): number => this.wakes.get(name) ?? 0;
       const due = idle.filter((entry) => wakeOf(entry) <= now).sort((a, b) => wakeOf(a) - wakeOf(b));
       for (const entry of due.slice(
         0,

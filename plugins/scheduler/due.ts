@@ -4,6 +4,10 @@ import type { Schedule } from "./schedule.ts";
 /** Later than this, an occurrence counts as missed. A caller of `tasks tick` each minute stays within it. */
 const ON_TIME_MS = 90_000;
 const MAX_COUNTED = 1000;
+/** A stored time that is further ahead than this came from a wrong clock. One that is nearer still counts. */
+const MAX_CORRECTION_MS = 3_600_000;
+
+export const latestCredible = (now: number): number => now + MAX_CORRECTION_MS;
 
 export interface Standing {
   since: number;

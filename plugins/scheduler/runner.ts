@@ -7,14 +7,12 @@ import { NOTIFIER } from "#kernel/contracts/notifications";
 import type { Intent } from "#kernel/contracts/sessions";
 import type { TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
 import type { Entry } from "./catalog.ts";
-import { dueAt, type Standing } from "./due.ts";
+import { dueAt, latestCredible, type Standing } from "./due.ts";
 import { runIdOf, type TaskState, TaskStore } from "./store.ts";
 import { headlineOf } from "./text.ts";
 
 /** Long enough for another process to find that nothing is due. */
 const LOCK_WAIT_MS = 500;
-/** A claim and the two stretches before it. */
-const RECORDS_PER_CLAIM = 3;
 const RECENT_RUNS = 20;
 
 const fingerprintOf = ({ data: { cron, every, at, timezone } }: Entry): string =>
@@ -38,13 +36,15 @@ export class Runner {
 
   /** Undefined for a task that is new, or whose schedule is. */
   standingOf(entry: Entry): Standing | undefined {
-    const store = this.storeOf(entry.name);
-    const state = store.state();
-    if (state?.schedule !== fingerprintOf(entry)) return undefined;
+    const [store, schedule, now] = [this.storeOf(entry.name), fingerprintOf(entry), Date.now()];
+    const credible = (time = 0): number => (time <= latestCredible(now) ? time : 0);
     // The record is the claim: the state may not have followed it before a crash.
-    const claimed = store.runs(RECORDS_PER_CLAIM).map(({ slot = 0 }) => slot);
-    const through = Math.max(state.since, state.through ?? 0, store.pause().resumedAt ?? 0, ...claimed);
-    return { since: state.since, through, busyUntil: state.busyUntil ?? 0 };
+    const [claimed, savedAt] = [store.lastSlot(now), store.stateSavedAt()];
+    const rebuilt: TaskState | undefined = savedAt ? { schedule, since: claimed ?? savedAt } : undefined;
+    const state = store.state() ?? rebuilt;
+    if (state?.schedule !== schedule || !credible(state.since)) return undefined;
+    const through = Math.max(...[state.since, state.through, store.pause().resumedAt, claimed].map(credible));
+    return { since: state.since, through, busyUntil: credible(state.busyUntil) };
   }
 
   /** Undefined when another process holds the task. */
@@ -92,19 +92,20 @@ export class Runner {
       if (!standing || task.enabled === false)
         await store.saveState({ schedule: task.enabled === false ? "" : fingerprintOf(entry), since: now });
       if (!standing || this.pausedBecause(entry) || options.signal?.aborted) return [];
+      store.forgetMissedAfter(latestCredible(now));
       const due = dueAt(now, schedule, standing, task.missed);
-      const runs = due.passed.map((each): TaskRun => ({
-        id: runIdOf(name, each.slot),
-        name,
-        startedAt: each.slot,
-        ...each,
-      }));
-      const claimed: TaskRun | undefined = due.run
-        ? { id: runIdOf(name, due.run), name, status: "running", slot: due.run, startedAt: now, task }
-        : undefined;
-      if (claimed) runs.push(claimed);
+      const occurrences: TaskRun[] = [
+        ...due.passed.map((each) => ({ id: runIdOf(name, each.slot), name, startedAt: each.slot, ...each })),
+        ...(due.run
+          ? [{ id: runIdOf(name, due.run), name, status: "running" as const, slot: due.run, startedAt: now, task }]
+          : []),
+      ];
+      // One that ran while the clock was ahead has its record already.
+      const runs = occurrences.filter(({ id }) => !store.has(id));
       for (const run of runs) await this.save(run);
-      if (runs.length) await this.updateState(store, { through: runs.at(-1)?.slot });
+      const through = occurrences.at(-1)?.slot;
+      if (through) await this.updateState(store, { ...standing, schedule: fingerprintOf(entry), through });
+      const claimed = runs.find(({ status }) => status === "running");
       if (claimed) await this.carryOut(claimed, options);
       store.prune();
       return runs;
@@ -126,7 +127,10 @@ export class Runner {
     if (!task)
       throw new SleepyError({
         code: "usage.never-ran",
-        problem: `${run.id} never started.`,
+        problem:
+          run.status === "failed"
+            ? `${run.id} cannot go on, because its record was damaged.`
+            : `${run.id} never started.`,
         next: `Run it now with: tasks run ${name}`,
       });
     const used =

@@ -9,6 +9,7 @@ import { type WorktreeDiff, WORKTREES } from "#kernel/contracts/worktrees";
 import { type Catalog, type Entry, readCatalog } from "./catalog.ts";
 import { keepWork, removeWork } from "./checkout.ts";
 import { Clock } from "./clock.ts";
+import { latestCredible } from "./due.ts";
 import { changedNothing, wantsALook } from "./inbox.ts";
 import { mergeWork, refuseIfAnotherWasShown } from "./merge.ts";
 import { Runner } from "./runner.ts";
@@ -42,9 +43,7 @@ export class TaskService implements Tasks {
     const now = Date.now();
     const items = entries.map((entry): Task => {
       const { name, data, source, path, schedule } = entry;
-      const next = nextTimes(schedule, now, this.runner.standingOf(entry)?.since ?? now, 3).map((time) =>
-        new Date(time).toISOString(),
-      );
+      const next = nextTimes(schedule, now, this.sinceOf(entry) ?? now, 3).map((time) => new Date(time).toISOString());
       return {
         ...data,
         name,
@@ -56,7 +55,7 @@ export class TaskService implements Tasks {
         paused: this.runner.pausedBecause(entry),
       };
     });
-    return { items, problems };
+    return { items, problems: [...problems, ...TaskStore.all(this.folder).flatMap((store) => store.problems())] };
   }
 
   async history(name?: string): Promise<TaskRun[]> {
@@ -65,9 +64,13 @@ export class TaskService implements Tasks {
       const running = (): TaskRun[] => store.runs().filter(({ status }) => status === "running");
       if (running().length)
         await this.runner.locked(store, () => Promise.all(running().map((run) => this.runner.markInterrupted(run))), 0);
-      runs.push(...store.runs().filter((run) => !name || fold(run.name) === fold(name)));
+      const readable = store.runs();
+      runs.push(...readable, ...(await this.damagedRuns(store, readable)));
     }
-    return runs.sort((a, b) => b.startedAt - a.startedAt);
+    // A run that started under a wrong clock must not pass for the newest.
+    const latest = latestCredible(Date.now());
+    const timeOf = ({ startedAt }: TaskRun): number => (startedAt > latest ? 0 : startedAt);
+    return runs.filter((run) => !name || fold(run.name) === fold(name)).sort((a, b) => timeOf(b) - timeOf(a));
   }
 
   async inbox(): Promise<TaskRun[]> {
@@ -141,7 +144,7 @@ export class TaskService implements Tasks {
     const show = async (run = store.run(found.id) ?? found): Promise<TaskRun> => {
       const before = JSON.stringify(run);
       // A merge would bring the work that is not committed yet, so the diff must have it too.
-      if (run.thread && !run.review) await keepWork(run, this.workspace);
+      if ((run.thread || !run.task) && !run.review) await keepWork(run, this.workspace);
       run.shown = true;
       if (JSON.stringify(run) !== before) await this.runner.save(run);
       return run;
@@ -168,6 +171,25 @@ export class TaskService implements Tasks {
 
   onChange(listener: () => void): Undo {
     return this.listeners.add(listener);
+  }
+
+  /** A state that cannot be used is among the problems of `list`. */
+  private sinceOf(entry: Entry): number | undefined {
+    try {
+      return this.runner.standingOf(entry)?.since;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private async damagedRuns(store: TaskStore, readable: TaskRun[]): Promise<TaskRun[]> {
+    const runs: TaskRun[] = [];
+    for (const run of store.damagedRuns(readable)) {
+      const name = store.nameAmong((await this.catalog()).entries.map((entry) => entry.name));
+      const worktree = await (await this.workspace.find(WORKTREES))?.get(run.id).catch(() => undefined);
+      if (name) runs.push({ ...run, name, worktree: worktree?.name, branch: worktree?.branch });
+    }
+    return runs;
   }
 
   private async close(run: TaskRun, review: TaskRun["review"]): Promise<TaskRun> {

@@ -1,7 +1,8 @@
 // One task's state in the home: state.json, and a file for each run. Only the holder of its lock writes.
 import fs from "node:fs";
-import { join } from "node:path";
-import { contentHash, ifPresent, messageOf, saveFile, SleepyError } from "#kernel/api";
+import { basename, dirname, join } from "node:path";
+import { contentHash, ifPresent, isRecord, messageOf, saveFile, SleepyError } from "#kernel/api";
+import type { Problem } from "#kernel/contracts/problems";
 import type { TaskRun } from "#kernel/contracts/tasks";
 
 const VERSION = 1;
@@ -18,19 +19,48 @@ export interface TaskState {
   failures?: number;
 }
 
-function read<Value>(path: string): Value | undefined {
+interface Pause {
+  reason?: string;
+  resumedAt?: number;
+}
+
+/** All are absent when the file is. */
+interface Stored<Value> {
+  value?: Value;
+  /** Why it cannot be read. */
+  problem?: string;
+  isNewer?: boolean;
+}
+
+/** The type of each member that is relied on. A question mark allows it to be absent. */
+type Shape = Record<string, string>;
+
+const STATE: Shape = {
+  schedule: "string",
+  since: "number",
+  through: "number?",
+  busyUntil: "number?",
+  failures: "number?",
+};
+const PAUSE: Shape = { reason: "string?", resumedAt: "number?" };
+const RUN: Shape = { id: "string", name: "string", status: "string", startedAt: "number", worktree: "string?" };
+const RUN_ID = /-(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)(?:-(\d{3}))?(-now)?(?:-[\da-f]{6})?$/;
+
+function read<Value>(path: string, shape: Shape): Stored<Value> {
   try {
     const text = ifPresent(() => fs.readFileSync(path, "utf8"));
-    const { version = VERSION, ...value } = JSON.parse(text ?? "{}") as { version?: number };
-    if (version !== VERSION) throw new Error(`it has format version ${version}`);
-    return text === undefined ? undefined : (value as Value);
+    if (text === undefined) return {};
+    const parsed: unknown = JSON.parse(text);
+    if (!isRecord(parsed)) throw new Error("it holds no record");
+    const { version = VERSION, ...value } = parsed;
+    if (version !== VERSION)
+      return { problem: "It was written by a newer SleepyCode. Update SleepyCode to use it.", isNewer: true };
+    for (const [key, type] of Object.entries(shape))
+      if (value[key] === undefined ? !type.endsWith("?") : !type.startsWith(typeof value[key]))
+        throw new Error(`"${key}" is missing or wrong`);
+    return { value: value as Value };
   } catch (cause) {
-    throw new SleepyError({
-      code: "tasks.unreadable",
-      problem: `${path} cannot be read: ${messageOf(cause)}.`,
-      next: "Update SleepyCode, or move the file away.",
-      cause,
-    });
+    return { problem: `It is damaged: ${messageOf(cause)}.` };
   }
 }
 
@@ -53,6 +83,13 @@ export function runIdOf(name: string, time: number, byHand = false): string {
   return `${slug}-${stamp.slice(0, 8)}-${stamp.slice(8, 14)}${stamp.endsWith("000") ? "" : `-${stamp.slice(14)}`}${byHand ? "-now" : ""}${mark}`;
 }
 
+/** Reverses `runIdOf`, so that a record's time is known without reading it. */
+function timeOf(id: string): { time: number; byHand: boolean } {
+  const [, year, month, day, hour, minute, second, fraction = "000", byHand] = RUN_ID.exec(id) ?? [];
+  const time = Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}.${fraction}Z`);
+  return { time: time || 0, byHand: Boolean(byHand) };
+}
+
 export class TaskStore {
   constructor(readonly folder: string) {}
 
@@ -64,24 +101,38 @@ export class TaskStore {
     return (ifPresent(() => fs.readdirSync(parent)) ?? []).map((name) => new TaskStore(join(parent, name)));
   }
 
+  /** Which of `names` it belongs to. A task that has been deleted is still found if its name is plain. */
+  nameAmong(names: string[]): string | undefined {
+    const plain = basename(this.folder).replace(/-[^-]*$/, "");
+    return [...names, plain].find((name) => TaskStore.of(dirname(this.folder), name).folder === this.folder);
+  }
+
+  /** Undefined when it is absent or damaged. A newer release's is not ours to replace. */
   state(): TaskState | undefined {
-    return read(join(this.folder, "state.json"));
+    const { value, problem, isNewer } = read<TaskState>(this.statePath, STATE);
+    if (isNewer) throw new SleepyError({ code: "tasks.unreadable", problem: `${this.statePath}: ${problem}` });
+    return value;
+  }
+
+  stateSavedAt(): number | undefined {
+    return ifPresent(() => Math.floor(fs.statSync(this.statePath).mtimeMs));
   }
 
   saveState(state: TaskState): Promise<void> {
-    return write(join(this.folder, "state.json"), state);
+    return write(this.statePath, state);
   }
 
   /** A file of its own, so that a task can be paused while a run holds the lock. */
-  pause(): { reason?: string; resumedAt?: number } {
-    return read(join(this.folder, "pause.json")) ?? {};
+  pause(): Pause {
+    const { value = {}, problem } = read<Pause>(this.pausePath, PAUSE);
+    return problem ? { reason: `${this.pausePath} cannot be read. Resume the task to replace that file.` } : value;
   }
 
   savePause(reason: string | undefined): Promise<void> {
-    return write(join(this.folder, "pause.json"), reason ? { reason } : { resumedAt: Date.now() });
+    return write(this.pausePath, reason ? { reason } : { resumedAt: Date.now() });
   }
 
-  /** Newest first. */
+  /** Those that can be read, newest first. */
   runs(limit = Infinity): TaskRun[] {
     return this.ids()
       .slice(0, limit)
@@ -89,7 +140,46 @@ export class TaskStore {
   }
 
   run(id: string): TaskRun | undefined {
-    return read(this.pathOf(id));
+    return read<TaskRun>(this.pathOf(id), RUN).value;
+  }
+
+  has(id: string): boolean {
+    return fs.existsSync(this.pathOf(id));
+  }
+
+  /** The last occurrence up to `now` that has a record, whether or not that can be read. */
+  lastSlot(now: number): number | undefined {
+    return this.ids()
+      .map(timeOf)
+      .find(({ time, byHand }) => !byHand && time <= now)?.time;
+  }
+
+  /** Stands in for each damaged record, so that its work can still be shown, merged or discarded. */
+  damagedRuns(readable: TaskRun[]): Omit<TaskRun, "name">[] {
+    const known = new Set(readable.map(({ id }) => id));
+    return this.ids()
+      .filter((id) => !known.has(id))
+      .flatMap((id) => {
+        const { problem, isNewer } = read(this.pathOf(id), RUN);
+        if (!problem || isNewer) return [];
+        const error = {
+          code: "tasks.unreadable",
+          problem: `Its record cannot be read.\n${this.pathOf(id)}: ${problem}`,
+        };
+        return { id, status: "failed" as const, startedAt: timeOf(id).time, error };
+      });
+  }
+
+  problems(): Problem[] {
+    const check = (path: string, shape: Shape, next: string): Problem[] => {
+      const { problem, isNewer } = read(path, shape);
+      return problem ? [{ path, severity: "warning", message: isNewer ? problem : `${problem} ${next}` }] : [];
+    };
+    return [
+      ...check(this.statePath, STATE, "It will be rebuilt when the task is next due."),
+      ...check(this.pausePath, PAUSE, "The task is paused until you resume it."),
+      ...this.ids().flatMap((id) => check(this.pathOf(id), RUN, "Merge or discard the run from the inbox.")),
+    ];
   }
 
   save(run: TaskRun): Promise<void> {
@@ -100,8 +190,22 @@ export class TaskStore {
   prune(): void {
     for (const id of this.ids().slice(KEPT_RUNS)) {
       const run = this.run(id);
-      if (!run?.worktree && run?.status !== "waiting") fs.rmSync(this.pathOf(id), { force: true });
+      if (run && !run.worktree && run.status !== "waiting") fs.rmSync(this.pathOf(id), { force: true });
     }
+  }
+
+  /** A clock that ran ahead recorded as missed some occurrences that are still to come. */
+  forgetMissedAfter(time: number): void {
+    for (const id of this.ids().filter((each) => timeOf(each).time > time))
+      if (this.run(id)?.count) fs.rmSync(this.pathOf(id), { force: true });
+  }
+
+  private get statePath(): string {
+    return join(this.folder, "state.json");
+  }
+
+  private get pausePath(): string {
+    return join(this.folder, "pause.json");
   }
 
   private ids(): string[] {
