@@ -31,7 +31,7 @@ async function measure(count) {
     const argv = ["-c", 'time "$@" >/dev/null 2>&1', "bash", process.execPath, cli, ...args];
     const { stderr } = await promisify(execFile)("bash", argv, { cwd: root, env });
     if (fs.readdirSync(root, { recursive: true }).length !== (files && files + 1))
-      throw new Error(`${args} did not do its work.`);
+      throw new Error(`${args.join(" ")} did not do its work.`);
     return stderr.split(" ").reduce((sum, part) => sum + Number(part), 0);
   };
   try {
