@@ -13,15 +13,16 @@ export interface RedactedFile {
   shown: Buffer;
   /**
    * Puts each of the file's secrets back where `changed` has its placeholder, and fails if it cannot tell where.
-   * `untouched` says that the change neither removed nor added a placeholder. `note` is for the model.
+   * `edit` is the old and new text, when only a part was replaced. `note` is for the model.
    */
-  restore(changed: Buffer, options?: { untouched?: boolean }): { content: Buffer; note?: string };
+  restore(changed: Buffer, edit?: string[]): { content: Buffer; note?: string };
 }
 
 /** For output that a tool stores or shows by itself. What it returns is cleared by the pipeline. */
 export interface Redaction {
-  /** `thorough` first looks through the whole workspace for secrets, as is done before a tool runs a command. */
-  stream(options?: { thorough?: boolean }): StreamFilter;
+  stream(): StreamFilter;
+  /** Learns the secrets in the workspace's subfolders too. Before a tool call, that is done without asking. */
+  scan?(): void;
   /** `name` is for messages. */
   file?(content: Buffer, name: string): RedactedFile;
 }

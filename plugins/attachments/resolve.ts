@@ -2,6 +2,7 @@ import { didYouMean, loadAll, SleepyError } from "#kernel/api";
 import { ATTACHMENT_KINDS, type AttachmentRef, type Material, type Suggestion } from "#kernel/contracts/attachments";
 import type { Attachment, UserInput } from "#kernel/contracts/events";
 import { type Scope, WORKSPACE } from "#kernel/contracts/kernel";
+import { REDACTION } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
 import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
 import { mentionsIn } from "./mentions.ts";
@@ -66,6 +67,7 @@ export async function fillIn(input: UserInput, run: Run): Promise<UserInput> {
       problem: `The prompt attaches ${refs.length} things, and the limit is ${MAX_ATTACHMENTS}.`,
       next: "Attach their folder instead.",
     });
+  (await scope.find(REDACTION))?.scan?.();
   const filters = await loadAll(scope, OUTPUT_FILTERS);
   const filtered = (text: string): string => filters.reduce((each, filter) => filter(each, run), text);
   const materials = await Promise.all(refs.map((ref) => materialOf(ref, scope, run.signal, filtered)));

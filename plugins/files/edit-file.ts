@@ -1,6 +1,5 @@
 import { inject, injectable } from "#kernel/api";
 import { PATHS, type Paths } from "#kernel/contracts/files";
-import { REDACTED } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
 import { changePlan, contentOf, notFound } from "./content.ts";
@@ -26,8 +25,7 @@ export class EditFile implements Tool<Input> {
     const view = await redactedView(before, name, run);
     // The model quotes the file as it was shown. Matching the real text would also let it guess a secret piece by piece.
     const { after: edited, replaced, firstLine, loose } = await edit(view.shown, input, name);
-    const untouched = ![input.old_string, input.new_string].some((text) => text.includes(REDACTED));
-    const { content: after, note } = view.restore(edited, { untouched });
+    const { content: after, note } = view.restore(edited, [input.old_string, input.new_string]);
 
     // An edit keeps other people's changes but does not show them, so a file that was stale stays so.
     const stale = knowledgeOf(file, before, run) === "stale";

@@ -134,6 +134,7 @@ export class Embeddings {
     const scope = await this.workspace.openRun();
     try {
       const redaction = await scope.find(REDACTION);
+      redaction?.scan?.();
       return texts.map((text) => {
         const filter = redaction?.stream();
         const whole = filter ? Buffer.concat([filter.push(Buffer.from(text)), filter.end()]).toString() : text;

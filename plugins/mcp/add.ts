@@ -102,8 +102,9 @@ async function withoutSecrets(workspace: Workspace, entry: McpEntry): Promise<Wi
   const scope = await workspace.openRun();
   try {
     const redaction = await scope.find(REDACTION);
+    redaction?.scan?.();
     return withhold(entry, (text) => {
-      const filter = redaction?.stream({ thorough: true });
+      const filter = redaction?.stream();
       return !!filter && Buffer.concat([filter.push(Buffer.from(text)), filter.end()]).toString() !== text;
     });
   } finally {

@@ -15,7 +15,7 @@ const NOT_THE_PROJECTS = /^(?:\.git|node_modules|site-packages|__pycache__|\.cac
 /** Also finds what dotenv passes over: a line that is commented out or set again, and the text after a `#`. */
 const ASSIGNMENT = /(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"']+))/g;
 const MAX_FILE_BYTES = 1024 * 1024;
-/** Few enough to add no noticeable time to a launch. */
+/** Few enough to add no noticeable time to a read. */
 const NEAREST_FOLDERS = 50;
 const MAX_FOLDERS = 5000;
 
@@ -42,8 +42,8 @@ export class CredentialFiles {
     this.folders = [...roots];
   }
 
-  readNearest(): void {
-    this.walk(NEAREST_FOLDERS);
+  readRoots(): void {
+    this.walk(this.roots.length);
   }
 
   readAll(): void {
@@ -53,10 +53,11 @@ export class CredentialFiles {
     this.walk(MAX_FOLDERS);
   }
 
-  /** To read one file, it is enough to know the secrets in the folders above it too. */
+  /** To read one file, it is enough to know the secrets near the root and in the folders above the file. */
   readFor([effect, ...others]: Effect[]): void {
     if (effect?.kind !== "file.read" || others.length || !ifReadable(() => statSync(effect.path).isFile()))
       return this.readAll();
+    this.walk(NEAREST_FOLDERS);
     for (let path = effect.path; this.roots.some((root) => root !== path && holds(root, path));)
       this.list((path = dirname(path)));
   }

@@ -17,7 +17,8 @@ export async function activate(context: PluginContext): Promise<void> {
   // A task's own copy of the project has no .env, but its commands can reach the user's.
   const files = new CredentialFiles([...new Set([root, configRoot])], known);
   const finder = finderOf(known);
-  files.readNearest();
+  // The subfolders wait for the first call, so that they add nothing to a launch.
+  files.readRoots();
 
   context.bind(OUTPUT_FILTERS, "secrets", (text) => redact(text, finder));
   context.bind(TOOL_GUARDS, "secrets", (call, run) => {
@@ -26,10 +27,8 @@ export async function activate(context: PluginContext): Promise<void> {
     return Promise.resolve(refuseLoss(call, run, finder));
   });
   context.provide(REDACTION, {
-    stream({ thorough } = {}) {
-      if (thorough) files.readAll();
-      return redactingStream(finder);
-    },
+    stream: () => redactingStream(finder),
+    scan: () => files.readAll(),
     file(content, name) {
       files.readAll();
       return redactedFile(content, name, finder);

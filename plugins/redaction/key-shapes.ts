@@ -11,8 +11,9 @@ type Source = Parameters<NonNullable<ReturnType<(typeof rules)[number]["create"]
 const UNUSED_RULES = /-(?:gcp|filter-comments|basicauth|database-connection-string|privatekey)$/;
 const MORE_KEYS =
   /\b(?:[sr]k_(?:live|test)_[A-Za-z\d]{20,}|whsec_[A-Za-z\d]{32,}|AIza[\w-]{35}|GOCSPX-[\w-]{28}|sk-(?:proj|ant|or)-[\w-]{40,})/g;
-/** Every key has such a word. Most short results have none, and then the rules need not be compiled. */
-const LONG_WORD = /[\w+/.-]{20}/;
+const LONG_WORD = /[\w+/.-]{20,}/g;
+/** Unlike a name or a path, a key has digits, many capitals, or a very long run of letters. */
+const UNLIKE_A_NAME = /\d|[A-Z][A-Z][a-z]|[a-z][A-Z][A-Z]|[A-Za-z]{20}/;
 const URL_PASSWORD = /(:\/\/[^\s/:@"'`]{0,100}:)([^\s/"'`]{3,200})@(?=[\w[$])/g;
 const EXAMPLE_PASSWORD =
   /^(?:[$%]\w+%?|.*[{<[(].*[}>\])].*|(.)\1+|(?:my|your|the|some|db)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token|test|user|admin|root|guest|postgres|mysql|bar|x-oauth-basic))$/i;
@@ -41,15 +42,22 @@ function secretlintSpans(content: string): Span[] {
   });
 }
 
+/** Most results have no such word, and then the rules need not even be compiled. */
+function mayHoldKey(text: string): boolean {
+  for (const [word] of text.matchAll(LONG_WORD)) if (UNLIKE_A_NAME.test(word)) return true;
+  return false;
+}
+
 function* knownKinds(text: string): Generator<Span> {
-  if (!LONG_WORD.test(text)) return;
+  if (!mayHoldKey(text)) return;
   yield* secretlintSpans(text);
   for (const { 0: key, index } of text.matchAll(MORE_KEYS)) yield [index, index + key.length];
 }
 
 export function* urlPasswords(text: string): Generator<Span> {
   for (const { 1: before = "", 2: password = "", index } of text.matchAll(URL_PASSWORD))
-    if (!EXAMPLE_PASSWORD.test(password)) yield [index + before.length, index + before.length + password.length];
+    if (!EXAMPLE_PASSWORD.test(password) && !/^[a-z]{1,5}$/.test(password))
+      yield [index + before.length, index + before.length + password.length];
 }
 
 function* privateKeys(text: string): Generator<Span> {

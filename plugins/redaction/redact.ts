@@ -62,7 +62,8 @@ export function redactingStream(finder: Finder): StreamFilter {
   let [text, passed] = ["", 0];
   const pass = (safe: number): Buffer => {
     const spans = finder.spans(text);
-    const cut = Math.max(passed, spans.find(([start, end]) => start < safe && safe < end)?.[0] ?? safe);
+    const straddling = spans.find(([start, end]) => start < safe && safe < end && safe - start < BLOCK_CONTEXT);
+    const cut = Math.max(passed, straddling?.[0] ?? safe);
     const cleared = cut > passed ? without(spans, text, passed, cut) : "";
     const block = text.indexOf(KEY_BLOCK_START, cut - BLOCK_CONTEXT);
     const kept = Math.max(0, Math.min(cut - LINE_CONTEXT, block < 0 ? cut : block));

@@ -2,6 +2,7 @@
 // text on its line, so the placeholder cannot be used to copy it.
 import { SleepyError } from "#kernel/api";
 import { REDACTED, type RedactedFile } from "#kernel/contracts/redaction";
+import type { Span } from "./key-shapes.ts";
 import { type Finder, without } from "./redact.ts";
 
 /** The lines of a long key count as one place. */
@@ -60,6 +61,23 @@ function match(old: Place[], fresh: Place[]): Place[] {
   return [...left];
 }
 
+/** The value may have been hidden when the model read it, by a variable that is no longer set. */
+function replacesValue({ lines }: Place, shown: string, changed: string): boolean {
+  const start = lines.at(-1) ?? "";
+  if (!/\w/.test(start)) return false;
+  for (let at = shown.indexOf(start); at >= 0; at = shown.indexOf(start, at + start.length))
+    if (!changed.includes(shown.slice(at, shown.indexOf("\n", at) + 1 || undefined).trimEnd())) return true;
+  return false;
+}
+
+function brokenPlaceholder(name: string): SleepyError {
+  return new SleepyError({
+    code: "file.redacted",
+    problem: `${name} was not changed. old_string also matches a part of ${REDACTED}, which stands for a secret.`,
+    next: "Add nearby text to old_string, so that it matches only what you mean.",
+  });
+}
+
 function unclearPlace(name: string, text: string, { at }: Place): SleepyError {
   return new SleepyError({
     code: "file.redacted",
@@ -69,7 +87,7 @@ function unclearPlace(name: string, text: string, { at }: Place): SleepyError {
 }
 
 /** What each placeholder in `shown` stands for. One that the file really holds stands for itself. */
-function valuesOf(shown: string, text: string, spans: [number, number][]): string[] {
+function valuesOf(shown: string, text: string, spans: Span[]): string[] {
   let [next, shift] = [0, 0];
   return Array.from(shown.matchAll(PLACEHOLDER), ({ index }) => {
     const [start, end = 0] = spans[next] ?? [];
@@ -94,23 +112,26 @@ export function redactedFile(content: Buffer, name: string, finder: Finder): Red
   };
   return {
     shown: spans.length ? Buffer.from(shown, "latin1") : content,
-    restore(given, { untouched } = {}) {
-      if (!given.includes(REDACTED)) return { content: given };
+    restore(given, edit) {
       const changed = given.toString("latin1");
-      if (untouched && changed.match(PLACEHOLDER)?.length === values.length)
+      if (edit && !edit.some((part) => part.includes(REDACTED))) {
+        if (!spans.length) return { content: given };
+        if (changed.match(PLACEHOLDER)?.length !== values.length) throw brokenPlaceholder(name);
         return { content: filled(changed, values) };
+      }
       const [old, fresh] = [placesIn(shown), placesIn(changed)];
       let taken = 0;
       for (const place of old) place.values = values.slice(taken, (taken += place.size));
       const losesSecret = match(old, fresh).some((place) => place.values?.some((value) => value !== REDACTED));
-      const unmatched = fresh.find((place) => !place.values);
-      if (unmatched && losesSecret) throw unclearPlace(name, changed, unmatched);
+      const unmatched = fresh.filter((place) => !place.values);
+      const unclear = unmatched.find((place) => losesSecret || (!edit && replacesValue(place, shown, changed)));
+      if (unclear) throw unclearPlace(name, changed, unclear);
       const fillings = fresh.flatMap((place) => place.values ?? Array<string>(place.size).fill(REDACTED));
       return {
         content: filled(changed, fillings),
-        note:
-          unmatched &&
-          `The new ${REDACTED} was written as plain text. If a secret belongs there, ask the user to add it.`,
+        note: unmatched.length
+          ? `The new ${REDACTED} was written as plain text. If a secret belongs there, ask the user to add it.`
+          : undefined,
       };
     },
   };

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { codeOf, SleepyError } from "#kernel/api";
 import { GIT } from "#kernel/contracts/git";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { REDACTION } from "#kernel/contracts/redaction";
 import { SECRETS } from "#kernel/contracts/secrets";
 import { type ScriptResult, SHELL } from "#kernel/contracts/shell";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
@@ -28,6 +29,18 @@ const OUTPUT_CHARS = 2000;
 /** The run's own time limit comes first. */
 const DAY_SECONDS = 86_400;
 
+async function withoutSecrets(text: string, workspace: Workspace): Promise<string> {
+  const scope = await workspace.openRun();
+  try {
+    const redaction = await scope.find(REDACTION);
+    redaction?.scan?.();
+    const filter = redaction?.stream();
+    return filter ? Buffer.concat([filter.push(Buffer.from(text)), filter.end()]).toString() : text;
+  } finally {
+    await scope.dispose();
+  }
+}
+
 /** Runs one of the task's own commands without the provider keys, and gives the end of its output without secrets. */
 export async function runOwn(
   command: string,
@@ -40,7 +53,7 @@ export async function runOwn(
   const { exitCode, stdout, stderr } = await (
     await workspace.get(SHELL)
   ).script(command, { cwd, env, signal, timeoutSeconds: DAY_SECONDS });
-  const output = secrets.known().reduce((text, secret) => text.replaceAll(secret, "[redacted]"), stdout + stderr);
+  const output = await withoutSecrets(stdout + stderr, workspace);
   return { exitCode, output: output.trim().slice(-OUTPUT_CHARS) };
 }
 

@@ -5,6 +5,7 @@ import { finderOf, redact, redactingStream } from "../../../plugins/redaction/re
 import { scriptedModel } from "../../support/model-server.ts";
 import { tempProject } from "../../support/project.ts";
 import { toolCaller } from "../../support/tools.ts";
+import { withTasks } from "../scheduler/support.ts";
 import { KEY_LINES, leaked, PRIVATE_KEY, random } from "./keys.ts";
 
 const finder = finderOf(new KnownSecrets(() => []));
@@ -99,6 +100,18 @@ test("a named shell hides a secret that comes half before a read and half after 
   const second = await use("shell_send", { name: "a", command: "", until: "done" });
   expect(first.text + second.text).toMatch(/go\n.*\[redacted\]\ndone/s);
   expect(leaked(first.text + second.text, [secret])).toEqual([]);
+});
+
+test("the output of a task's when and setup is stored without secrets", async () => {
+  const secret = random("task", 20);
+  const failing = `echo "got $DB_PASS"; no-such-program`;
+  const { project } = await withTasks({ a: { when: `cat api/.env; ${failing}` }, b: { setup: failing } });
+  project.write({ "api/.env": `DB_PASS=${secret}\n` });
+  const model = await scriptedModel();
+  for (const [name, env] of [["a"], ["b", { DB_PASS: secret }]]) {
+    const { stdout } = await project.run(["tasks", "run", name, "--json"], { model, env });
+    expect([stdout.includes("[redacted]"), leaked(stdout, [secret])]).toEqual([true, []]);
+  }
 });
 
 test("keys of a known shape are hidden in a stream that comes in small chunks", () => {

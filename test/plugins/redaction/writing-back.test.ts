@@ -37,6 +37,7 @@ test("an edit may quote the placeholder or change the text beside it, and cannot
     use("edit_file", { path: "local.yaml", old_string, new_string, ...more });
   await edit(section("prod", HIDDEN), section("prod", HIDDEN, 5));
   await edit("password:", "pass:", { replace_all: true });
+  expect((await edit("red", "blue", { replace_all: true })).status).toBe("failed");
   expect((await edit(`pass: ${PROD.slice(0, 3)}`, "x")).text).toContain("was not found");
   expect(project.read("local.yaml")).toBe(
     (section("dev", DEV) + section("prod", PROD, 5)).replaceAll("password:", "pass:"),
@@ -54,6 +55,14 @@ test("the placeholder cannot copy a secret to another file or another line", asy
   expect([moved.status, project.read("local.yaml")]).toEqual(["failed", YAML]);
   await use("write_file", { path: "local.yaml", content: shown + section("test", HIDDEN) });
   expect(project.read("local.yaml")).toBe(YAML + section("test", HIDDEN));
+});
+
+test("the placeholder does not replace a value that is no longer known to be a secret", async () => {
+  const { project, use, read } = await opened();
+  const shown = await read("local.yaml");
+  project.write({ ".env": "" });
+  expect((await use("write_file", { path: "local.yaml", content: shown })).status).toBe("failed");
+  expect(project.read("local.yaml")).toBe(YAML);
 });
 
 test("a command cannot write the placeholder over a secret", async () => {
