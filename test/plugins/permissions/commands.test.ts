@@ -173,8 +173,16 @@ test("git does not run on trust inside a committed bare repository", async () =>
 
 test("SleepyCode's own git calls run no program of a bare repository that it is opened in", async () => {
   const project = cloneWithBareRepository();
+  const git = (...args) => project.git("-C", "pkg", "-c", "core.fsmonitor=", ...args);
+  project.write({ "pkg/.gitattributes": "* filter=mark diff=mark\n" });
+  git("add", "sub", ".gitattributes");
+  git("commit", "-qm", "Start");
+  const program = `touch '${project.path("marker").replaceAll("\\", "/")}'; cat`;
+  for (const key of ["filter.mark.clean", "filter.mark.smudge", "diff.mark.textconv"]) git("config", key, program);
   const steps = ["git_status", "git_diff", "git_log"].map((tool) => call(tool, {}));
-  const model = await scriptedModel([...steps, call("run_command", { command: "echo b > sub/a" })]);
+  const model = await scriptedModel([call("run_command", { command: "echo b > sub/a" }), ...steps]);
   const { status } = await project.run(["-y", "--dir", "pkg", "Go on"], { model });
-  expect([status, project.read("pkg/sub/a"), project.has("marker")]).toEqual([0, "b\n", false]);
+  expect([status, project.read("pkg/sub/a")]).toEqual([0, "b\n"]);
+  await project.run(["undo", "--dir", "pkg"]);
+  expect([project.read("pkg/sub/a"), project.has("marker")]).toEqual(["", false]);
 });
