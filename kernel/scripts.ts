@@ -6,6 +6,7 @@ import { holds } from "./folders.ts";
 import { isRecord } from "./records.ts";
 
 const MAX_FILES = 500;
+const MAX_COMMANDS = 5000;
 const MAX_SCRIPT_BYTES = 262_144;
 
 /** Programs and words after which the next word may name a script. */
@@ -14,7 +15,7 @@ const RUNS_NEXT =
 const TAKES_VALUE =
   /^-(?:[rCWXo]|-(?:require|import|loader|env-file|directory|project|with|python|cwd|prefix)|ExecutionPolicy)$/;
 const KEYWORD = /^(?:\w+=.*|if|then|elif|else|while|until|do|!|\{)$/s;
-const TOKEN = /(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s;&|()<>"'`])+|>+[&|]?|[;&|()\n`]/g;
+const TOKEN = /(?:\\.|"(?:\\.|[^"\\])*"|'[^']*'|[^\s;&|()<>"'`])+|>+[&|]?|[;&|()\n`]/g;
 /** A variable or a subcommand at the start of a path, which is taken for the workspace or the script's own folder. */
 const FOLDER = /(?:\$\([^()\n]*\)|\$\{(?!HOME\})[^{}\n]*\}|\$(?!HOME\b)[\w:]+|%\w+%)(?=["']?[\\/])/g;
 const JS_IMPORT = /\b(?:from|import|require)[\s(]{0,20}["'](\.\.?\/[^"'\n]+)["']/g;
@@ -73,6 +74,7 @@ function commandsIn(text: string): string[][] {
 class Search {
   readonly found = new Set<string>();
   private readonly seen = new Set<string>();
+  private commands = 0;
 
   constructor(
     private readonly roots: string[],
@@ -86,6 +88,8 @@ class Search {
     this.seen.add(key);
     let from = folders;
     for (const words of commandsIn(text)) {
+      if (!words.length) continue;
+      if (++this.commands > MAX_COMMANDS) return;
       const command = words.slice(words.findIndex((word) => !KEYWORD.test(word)));
       if (command[0] === "cd") from = [resolve(from[0] ?? "", command[1] ?? ""), ...folders];
       else this.inCommand(command, from);
@@ -148,7 +152,7 @@ class Search {
         [own],
       );
     } else if (/^\.(?:(?:ba|z)?sh|ps1|bat|cmd)$/.test(language) && !text.includes("\0")) {
-      this.inCommandLine(text, [...new Set([...folders, own])]);
+      this.inCommandLine(text, [...new Set([...folders.slice(0, 2), own])]);
     }
   }
 }

@@ -49,7 +49,7 @@ export function detailsOf({ adds, drops, scripts }: PendingItem, folder: string)
   return [
     ...adds.flatMap((each) => linesOf(each, "")),
     ...[...new Set(scripts)].map((script) => `It runs the file ${nameOf(script, folder)}.`),
-    ...drops.flatMap((each) => linesOf(each, "This earlier restriction ends: ")),
+    ...drops.flatMap((each) => linesOf(each, "No longer applies: ")),
   ];
 }
 

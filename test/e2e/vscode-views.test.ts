@@ -308,6 +308,61 @@ test("a plugin is disabled, enabled and removed, and a broken one says why", asy
   await gone(/^cracked/);
 });
 
+test("a plugin that the chat needs is turned on again in the Plugins view", async () => {
+  await editor.openChat();
+  await editor.ask("/plugins disable vscode-kit");
+  await editor.chat.getByText(/nothing could turn it on again/).waitFor();
+  await editor.ask("/plugins disable threads");
+  await until("the setting", () => homeSettings().disabledPlugins.includes("threads"));
+  await editor.reload();
+  await editor.command("SleepyCode: Open Chat");
+  await show("Manage Plugins", "Plugins");
+  await menu(/^threads, disabled/, "Enable");
+  await gone(/^threads, disabled/);
+  await turn("Are you back?");
+});
+
+test("trust shows what will run and covers only what was chosen, and the user's own task needs none", async () => {
+  const { project, page } = editor;
+  const pending = async () =>
+    JSON.parse((await project.run(["trust", "--list", "--json"])).stdout).items.map(({ name }) => name);
+  const dialog = page.locator(".monaco-dialog-box");
+  project.write({
+    ".sleepycode/plugins/theirs/plugin.yaml": "id: theirs\napiVersion: 1\ndescription: Cloned\n",
+    ".sleepycode/tasks/theirs.yaml": { every: "1h", prompt: "Look around.", when: "touch ran" },
+    ".mcp.json": { mcpServers: { theirs: { command: "node", args: ["server.js"] } } },
+    "server.js": "",
+  });
+  await show("Manage Plugins", "Plugins");
+  await menu(/^theirs, untrusted/, "Approve…");
+  await dialog.getByText(/Plugin "theirs"/).waitFor();
+  await editor.confirm("Yes");
+  await row(/^theirs, Cloned/).waitFor();
+
+  await show("Scheduled Tasks & Hooks");
+  await click(/^Review and trust/);
+  await editor.pick("The whole folder");
+  await dialog.getByText(/when: touch ran/).waitFor();
+  await editor.screenshot("trust-dialog");
+  await editor.confirm("Cancel");
+
+  await project.run(["tasks", "new", "mine"]);
+  await editor.openFile("mine.yaml");
+  await type("\ndescription: Saved by me\n");
+  await page.keyboard.press("Control+s");
+  await until("the save", () => project.read(".sleepycode/tasks/mine.yaml").includes("Saved by me"));
+  await editor.openFile("theirs.yaml");
+  await type("\n# Read by me\n");
+  await page.keyboard.press("Control+s");
+  await until("the save", () => project.read(".sleepycode/tasks/theirs.yaml").includes("Read by me"));
+  await until("consent to the user's task", async () => !(await pending()).includes(".sleepycode/tasks/mine.yaml"));
+  expect((await pending()).sort()).toEqual([".mcp.json", ".sleepycode/tasks/theirs.yaml"]);
+  await editor.command("View: Close All Editors");
+  for (const path of [".sleepycode/plugins", ".sleepycode/tasks", ".mcp.json", "server.js"])
+    fs.rmSync(project.path(path), { recursive: true });
+  await project.run(["trust", "--revoke"]);
+});
+
 test("a worktree is made, merged with its unsaved work, and removed", async () => {
   const { project } = editor;
   await show("Git Worktrees Dashboard", "Worktrees");

@@ -62,6 +62,15 @@ describe("settings", () => {
     expect([workspace.settings.get("sandbox"), await workspace.trust.pending()]).toEqual([next?.sandbox ?? false, []]);
   });
 
+  test("an untrusted threshold can make more calls ask, and never fewer", async () => {
+    const actionFor = async (approvalThreshold, user) => {
+      const project = tempProject({ [SETTINGS]: { approvalThreshold } }, { home: { "settings.json": user } });
+      const { judge, write } = await openPolicy(project);
+      return (await judge(write("a.txt"))).action;
+    };
+    expect([await actionFor("R2", { approvalMode: "open" }), await actionFor("R4", {})]).toEqual(["ask", "ask"]);
+  });
+
   test("a plugin that was turned off stays off, unless it is a guard", async () => {
     const project = await trusted({ [SETTINGS]: { disabledPlugins: ["web", "hooks"] } });
     pull(project, { [SETTINGS]: {} });
@@ -126,7 +135,7 @@ describe("guards", () => {
     const project = await trusted({ [path]: before });
     pull(project, { [path]: after });
     expect(await tryToWrite(project)).toBe("refused");
-    expect((await project.run(["trust"])).stdout).toContain("This earlier restriction ends");
+    expect((await project.run(["trust"])).stdout).toContain("No longer applies");
     expect(await tryToWrite(project)).toBe("written");
   });
 

@@ -64,6 +64,22 @@ describe.runIf(process.platform !== "win32")("with a sandbox", () => {
     expect(project.git("status", "--porcelain")).toBe("");
   });
 
+  test("a script cannot change the files that hooks run", async () => {
+    const guarded = ["tools/guard.sh", ".husky/pre-commit", "tools/commit.sh", "own-hooks/pre-push"];
+    const project = sandboxed(
+      {},
+      {
+        ...Object.fromEntries(guarded.map((path) => [path, ""])),
+        ".husky/pre-commit": "sh tools/commit.sh\n",
+        ".claude/settings.json": { hooks: { Stop: [{ hooks: [{ command: "sh tools/guard.sh" }] }] } },
+        "script.sh": `echo true | tee -a ${guarded.join(" ")} tools/other.sh`,
+      },
+    );
+    project.git("config", "core.hooksPath", "own-hooks");
+    await project.run(["Go on"], { model: await scriptedModel([run("sh script.sh")]) });
+    expect(project.git("status", "--porcelain")).toBe("?? tools/other.sh\n");
+  });
+
   test("only listed hosts are reached", async () => {
     const [listed, other] = [await site("listed page"), await site("other page")];
     const model = await scriptedModel([
