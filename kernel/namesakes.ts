@@ -36,19 +36,23 @@ export function chooseEntries(all: Entry[], point: PointSpec | undefined, consen
   );
   for (const entry of sorted) if (!untrusted.has(entry)) add(entry);
   // Otherwise a repository could lift a restriction by shipping a namesake of the file that sets it.
-  const taken = new Map(
-    [...(untrusted.size ? byName.values() : [])].flatMap((entry) =>
-      namesOf(entry, point).map((name) => [name, entry] as const),
-    ),
-  );
-  for (const entry of untrusted) {
-    const other = taken.get(fold(entry.name));
-    if (!other || (point?.code && other.owner && other.name === entry.name)) add(entry);
-    else {
-      const message = `It does not replace the ${other.source} "${other.name}", because ${consents?.advice}`;
-      problems.push({ path: entry.path, message, severity: "warning" });
-      held.push(entry);
+  const addUnlessTaken = (entries: Entry[]): void => {
+    if (!entries.length) return;
+    const taken = new Map(
+      [...byName.values()].flatMap((entry) => namesOf(entry, point).map((name) => [name, entry] as const)),
+    );
+    for (const entry of entries) {
+      const other = taken.get(fold(entry.name));
+      if (!other || (point?.code && other.owner && other.name === entry.name)) add(entry);
+      else {
+        const message = `It does not replace the ${other.source} "${other.name}", because ${consents?.advice}`;
+        problems.push({ path: entry.path, message, severity: "warning" });
+        held.push(entry);
+      }
     }
-  }
+  };
+  // A file whose restrictions were recorded with the folder's trust keeps its name, though it never needed consent.
+  addUnlessTaken([...untrusted].filter(({ path }) => consents?.hasRecord(path)));
+  addUnlessTaken([...untrusted].filter(({ path }) => !consents?.hasRecord(path)));
   return { entries: [...byName.values()], held, problems };
 }

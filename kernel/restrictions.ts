@@ -63,11 +63,8 @@ export async function lapsedAt(point: string, catalog: Catalog, loadCode: CodeLo
   const [keys, consents] = [catalog.points.get(point)?.restricts, catalog.places.workspace?.consents];
   if (!keys || !consents) return [];
   const { entries, held } = await catalog.contentsOf(point, loadCode);
-  // An unchanged file loses a restriction only to a namesake.
-  const isReplaced = ({ name }: Data, path: string): boolean =>
-    !catalog.points.get(point)?.additive && entries.some((entry) => entry.name === name && itemOf(entry) !== path);
   const lapsed = consents.recorded(point).flatMap(({ path, data }): Entry[] => {
-    const isLost = !isAmong(entries, data, keys) && (!consents.isAsRecorded(path) || isReplaced(data, path));
+    const isLost = !isAmong(entries, data, keys) && !consents.isAsRecorded(path);
     return isLost ? [{ name: String(data.name), data, source: "workspace", path }] : [];
   });
   // What an earlier release trusted, and what runs a script that has changed, is known only from the present file.

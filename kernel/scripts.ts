@@ -66,7 +66,7 @@ function commandsIn(text: string): string[][] {
   for (const [index, token] of tokens.entries()) {
     if (/^[;&|()\n`]$/.test(token)) commands.push([]);
     else if (!token.startsWith(">") && !tokens[index - 1]?.startsWith(">"))
-      commands.at(-1)?.push(token.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'/g, "$1$2"));
+      commands.at(-1)?.push(token.replace(/\\( )|"((?:\\.|[^"\\])*)"|'([^']*)'/g, "$1$2$3"));
   }
   return commands;
 }

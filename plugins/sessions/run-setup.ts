@@ -59,6 +59,6 @@ function whyRefused(settings: Settings): SleepyError | undefined {
   return new SleepyError({
     code: "config.broken-settings",
     problem: errors.map(formatProblem).join("\n"),
-    next: "Nothing runs until that is mended, since a setting that cannot be read may be a rule.",
+    next: "SleepyCode will not start a run until this is resolved, because a safety rule may be missing.",
   });
 }

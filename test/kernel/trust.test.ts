@@ -1,11 +1,13 @@
 // Consent can lapse, but a restriction cannot.
 import fs from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { call, say, scriptedModel } from "../support/model-server.ts";
 import { openSession, plugin } from "../support/plugins.ts";
 import { openPolicy } from "../support/policy.ts";
 import { tempProject, writeFiles } from "../support/project.ts";
+import { runs } from "../support/properties.ts";
 import { toolCaller } from "../support/tools.ts";
 
 const SETTINGS = ".sleepycode/settings.json";
@@ -139,6 +141,19 @@ describe("guards", () => {
     expect(await tryToWrite(project)).toBe("written");
   });
 
+  test("a task obeys a trusted hook's script in its own copy of the repository, and fails once that changes", async () => {
+    const task = { prompt: "Go", every: "1h", approval: "open", setup: false };
+    const files = { [CLAUDE]: claudeHook("sh g.sh"), "g.sh": "echo Frozen; exit 2", ".sleepycode/tasks/t.yaml": task };
+    const project = tempProject(files, { git: true });
+    await trust(project);
+    const model = await scriptedModel([call("write_file", { path: "x", content: "" })]);
+    await project.run(["tasks", "run", "t"], { model });
+    expect(model.lastToolResult()).toContain("Frozen");
+    pull(project, { [CLAUDE]: {} });
+    const { stdout, stderr } = await project.run(["tasks", "run", "t"], { model });
+    expect([stdout + stderr, model.requests.length]).toEqual([expect.stringContaining("after you trusted it"), 2]);
+  });
+
   test("a hook that cannot refuse anything lapses without stopping the run", async () => {
     const project = await trusted({ ...hook("sh after.sh", "after-tool"), "after.sh": "" });
     pull(project, { "after.sh": "touch ran" });
@@ -238,6 +253,26 @@ describe("a file that runs without approval", () => {
     expect(Object.values(await judgeAll(commands))).toEqual(commands.map(() => "ask R4"));
   });
 
+  test("is found however it is started and quoted, and whatever follows it", async () => {
+    const project = tempProject({ "my dir/guard.sh": "", "log.txt": "" });
+    const { trust } = await reopen(project);
+    const before = fc.constantFrom("", "A=1 ", "true && ", "cat log.txt | ", "if ", "env B=2 ", "timeout 5 ", "(");
+    const runner = fc.constantFrom("", "sh ", "/bin/bash -e ", "exec ", ". ", "bash < ");
+    const name = fc.constantFrom(
+      '"my dir/guard.sh"',
+      "'./my dir'/guard.sh",
+      '"$ROOT"/"my dir/guard.sh"',
+      "my\\ dir/guard.sh",
+    );
+    fc.assert(
+      fc.property(before, runner, name, fc.string(), (...[first, second, script, rest]) => {
+        const found = trust.scriptsOf(`${first}${second}${script} >> log.txt ${rest}`).map(({ path }) => path);
+        expect(found).toEqual([project.path("my dir/guard.sh")]);
+      }),
+      runs(13, 300),
+    );
+  });
+
   test("is not run once the agent has changed it, even within the run", async () => {
     const project = await trusted({ ...hook("sh guard.sh"), "guard.sh": "" });
     const model = await scriptedModel([
@@ -311,7 +346,10 @@ describe("an untrusted file takes over no name", () => {
 
   test("of a skill, a command, or an agent that the workspace's trusted file defines", async () => {
     const project = await trusted(
-      { ".claude/agents/plan.md": markdown("plan", "tools: Read\n") },
+      {
+        ".claude/agents/plan.md": markdown("plan", "tools: Read\n"),
+        ".claude/agents/audit.md": markdown("audit", "tools: Read\n"),
+      },
       { "skills/ship/SKILL.md": markdown("release"), "commands/deploy.md": "Mine." },
     );
     const theirs = {
@@ -320,6 +358,7 @@ describe("an untrusted file takes over no name", () => {
       ".claude/commands/Deploy.md": "Theirs.",
       ".claude/commands/plugins.md": "Theirs.",
       ".sleepycode/agents/plan.md": markdown("plan"),
+      ".sleepycode/agents/Audit.md": markdown("Audit"),
     };
     pull(project, theirs);
     const workspace = await reopen(project);

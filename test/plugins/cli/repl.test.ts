@@ -170,6 +170,7 @@ describe.runIf(hasTerminal)("the REPL", () => {
   test("offers trust, says how to connect a model, and reloads settings", async () => {
     const project = tempProject({ ".sleepycode/settings.json": { approvalMode: "auto-edits" } });
     const terminal = openTerminal(project);
+    await terminal.sees("approvalMode: auto-edits");
     await terminal.sees(/settings.json\s+Trust this folder\? \[y\/N\]/);
     terminal.enter("y");
     await terminal.sees("How do you want to connect a model?");

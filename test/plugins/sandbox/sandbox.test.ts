@@ -80,6 +80,21 @@ describe.runIf(process.platform !== "win32")("with a sandbox", () => {
     expect(project.git("status", "--porcelain")).toBe("?? tools/other.sh\n");
   });
 
+  test("a task stays confined after a pull changes the trusted settings", async () => {
+    const outside = outsideFolder();
+    const task = { prompt: "Go", every: "1h", approval: "open", setup: false };
+    const files = { ".sleepycode/settings.json": { sandbox: true }, ".sleepycode/tasks/night.yaml": task };
+    const project = tempProject(files, { git: true });
+    await project.run(["trust"]);
+    project.write({ ".sleepycode/settings.json": { sandbox: true, maxSteps: 50 } });
+    const model = await scriptedModel([run(`touch '${outside}/a'`)]);
+    await project.run(["tasks", "run", "night"], { model });
+    expect([model.lastToolResult(), fs.readdirSync(outside)]).toEqual([
+      expect.stringMatching(/Read-only|not permitted/),
+      [],
+    ]);
+  });
+
   test("only listed hosts are reached", async () => {
     const [listed, other] = [await site("listed page"), await site("other page")];
     const model = await scriptedModel([
