@@ -162,7 +162,8 @@ class Repl implements ComposerOwner, ChatOwner {
     const pending = await workspace.trust.pending();
     if (!pending.length) return;
     const paths = pending.map((path) => `  ${spelledOut(relative(workspace.configRoot, path))}`);
-    await this.runCommand("/trust --list", signal);
+    if (await (await workspace.find(COMMANDS))?.match(["trust"], "slash"))
+      await this.runCommand("/trust --list", signal);
     out.lines(["These can run code or change settings, and are held back until you trust them:", ...paths]);
     if (await new Prompts(this.screen, signal).confirm("Trust this folder?")) await workspace.trust.grant(pending);
   }
