@@ -99,7 +99,7 @@ export interface ChangedFile {
   added: number;
   removed: number;
   /** It is binary, or its copies have been dropped from storage, so it has no hunks. */
-  opaque?: "binary" | "expired";
+  opaque?: "binary" | "expired" | "large";
   hunks: Hunk[];
   kept: boolean;
   doubt?: string;

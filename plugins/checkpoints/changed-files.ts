@@ -2,7 +2,7 @@ import { contentHash } from "#kernel/api";
 import type { ChangedFile, Hunk, Selection } from "#kernel/contracts/changes";
 import type { Thread } from "#kernel/contracts/threads";
 import { type Entry, groupBy, Ledger } from "./ledger.ts";
-import { applyEdits, editsBetween, type LineEdit, linesOf } from "./merge.ts";
+import { applyEdits, editsBetween, hasTooManyLines, type LineEdit, linesOf } from "./merge.ts";
 import { reverseAll } from "./reverse.ts";
 import { select } from "./selection.ts";
 import { sameVersion, type Store } from "./store.ts";
@@ -52,6 +52,11 @@ export function withoutHunk({ before = NOTHING, after = NOTHING }: ChangedFile, 
   );
 }
 
+function whyOpaque(contents: Buffer[]): ChangedFile["opaque"] {
+  if (contents.some((content) => content.includes(0))) return "binary";
+  return contents.some(hasTooManyLines) ? "large" : undefined;
+}
+
 /** `entries` are one file's. Undefined when they cancel out. */
 export function netChange(store: Store, path: string, entries: Entry[]): ChangedFile | undefined {
   const last = entries.at(-1)?.after;
@@ -59,12 +64,7 @@ export function netChange(store: Store, path: string, entries: Entry[]): Changed
   const first = "version" in reversal ? reversal.version : entries[0]?.before;
   if (sameVersion(first, last)) return undefined;
   const [before, after] = [first, last].map((version) => version && store.get(version.hash));
-  const opaque =
-    (first && !before) || (last && !after)
-      ? "expired"
-      : before?.includes(0) || after?.includes(0)
-        ? "binary"
-        : undefined;
+  const opaque = (first && !before) || (last && !after) ? "expired" : whyOpaque([before ?? NOTHING, after ?? NOTHING]);
   const hunks = opaque ? [] : hunksOf(linesOf(before ?? NOTHING), linesOf(after ?? NOTHING)).map(({ hunk }) => hunk);
   const count = (mark: string): number =>
     hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(mark)).length;

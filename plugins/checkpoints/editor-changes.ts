@@ -1,11 +1,15 @@
 // A command changes the file on disk. An editor that has unsaved typing in that file does not load the change.
 import type { FileChange, FileVersion } from "#kernel/contracts/changes";
-import { editsBetween, linesOf } from "./merge.ts";
+import { changedBytes, editsBetween, hasTooManyLines, linesOf } from "./merge.ts";
 import { reverseOne } from "./reverse.ts";
 import { sameContent, type Store } from "./store.ts";
 
 /** Roughly how many characters must be deleted and typed to get from one content to the other. */
 function distance(from: Buffer, to: Buffer): number {
+  if ([from, to].some(hasTooManyLines)) {
+    const { start, end, bytes } = changedBytes(from, to);
+    return end - start + bytes.length;
+  }
   const lines = linesOf(from);
   return editsBetween(lines, linesOf(to)).reduce((sum, edit) => {
     const [old, fresh] = [lines.slice(edit.start, edit.end).join(""), edit.lines.join("")];

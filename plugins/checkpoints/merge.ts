@@ -2,6 +2,9 @@
 import { diffArrays } from "diff";
 
 const MAX_EDITS = 3000;
+/** Each line in a list takes about forty bytes of memory. */
+const MAX_LINES = 1_000_000;
+const NEWLINE = 10;
 
 /** Replaces the lines from `start` up to `end`. */
 export interface LineEdit {
@@ -12,6 +15,31 @@ export interface LineEdit {
 
 export function linesOf(content: Buffer): string[] {
   return content.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+export function hasTooManyLines(content: Buffer): boolean {
+  if (content.length <= MAX_LINES) return false;
+  let lines = 0;
+  for (let at = 0; at < content.length; at++) if (content[at] === NEWLINE) lines++;
+  return lines > MAX_LINES;
+}
+
+/** The one stretch of `from` that holds all its differences from `to`, and what takes its place. */
+export function changedBytes(from: Buffer, to: Buffer): { start: number; end: number; bytes: Buffer } {
+  let [head, tail] = [0, 0];
+  const shortest = Math.min(from.length, to.length);
+  while (head < shortest && from[head] === to[head]) head++;
+  while (head + tail < shortest && from[from.length - 1 - tail] === to[to.length - 1 - tail]) tail++;
+  return { start: head, end: from.length - tail, bytes: to.subarray(head, to.length - tail) };
+}
+
+/** For a file with too many lines to compare. It merges only if one side's changes all come before the other's. */
+function mergeApart(base: Buffer, one: Buffer, other: Buffer): Buffer | undefined {
+  const [a, b] = [changedBytes(base, one), changedBytes(base, other)];
+  const [first, second] = a.start < b.start ? [a, b] : [b, a];
+  const between = base.subarray(first.end, second.start);
+  if (!between.includes(NEWLINE)) return undefined;
+  return Buffer.concat([base.subarray(0, first.start), first.bytes, between, second.bytes, base.subarray(second.end)]);
 }
 
 export function editsBetween(from: string[], to: string[]): LineEdit[] {
@@ -54,6 +82,7 @@ export function applyEdits(base: string[], edits: LineEdit[]): Buffer | undefine
 /** `base` with the changes of both others. Undefined where they collide. */
 export function mergeContents(base: Buffer, one: Buffer, other: Buffer): Buffer | undefined {
   if ([base, one, other].some((content) => content.includes(0))) return undefined;
+  if ([base, one, other].some(hasTooManyLines)) return mergeApart(base, one, other);
   const lines = linesOf(base);
   const edits = [one, other].flatMap((content) => editsBetween(lines, linesOf(content)));
   return applyEdits(

@@ -42,8 +42,10 @@ export function fileList(files: ChangedFile[]): string {
   );
 }
 
+const WHY_NO_DIFF = { binary: "binary", expired: "its copies have been dropped", large: "too many lines to compare" };
+
 export function diffText({ path, status, hunks, opaque }: ChangedFile): string {
-  if (opaque) return `${path}: ${status} (${opaque === "binary" ? "binary" : "its copies have been dropped"})`;
+  if (opaque) return `${path}: ${status} (${WHY_NO_DIFF[opaque]})`;
   if (!hunks.length) return `${path}: ${status === "modified" ? "mode changed" : `${status} (empty)`}`;
   const range = (start: number, count: number): string => `${count ? start : start - 1},${count}`;
   return [

@@ -8,6 +8,12 @@ import { plural } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
 import { busy, changesVersion, focusComposer } from "./store.ts";
 
+const WHY_NO_DIFF = {
+  binary: "A binary file.",
+  expired: "Its copies have been dropped from storage.",
+  large: "The file has too many lines to compare.",
+};
+
 const SHOWN = 30;
 
 type Ask = (verb: ReviewRequest["verb"], place?: Pick<ReviewRequest, "path" | "hunk">) => () => void;
@@ -66,11 +72,7 @@ function FileChanges({ file, ask }: { file: ReviewedFile; ask: Ask }): VNode {
         <Verdicts what={path} kept={kept} ask={ask} place={{ path }} />
       </div>
       {doubt && <p class="muted facts">May not be the agent's: {doubt}</p>}
-      {open.value && opaque && (
-        <p class="muted facts">
-          {opaque === "binary" ? "A binary file." : "Its copies have been dropped from storage."}
-        </p>
-      )}
+      {open.value && opaque && <p class="muted facts">{WHY_NO_DIFF[opaque]}</p>}
       {open.value &&
         hunks
           .slice(0, SHOWN)

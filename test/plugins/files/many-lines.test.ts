@@ -34,3 +34,14 @@ test("a file of 4.5 million lines is read, edited, replaced and restored within 
   expect((await project.run(["undo"], { env })).status).toBe(0);
   expect(project.read("big.txt") === content).toBe(true);
 }, 120_000);
+
+test("an edit of such a file is listed, and undone around the user's later change", async () => {
+  const middle = "a\n".repeat(4_500_000);
+  const project = tempProject({ "big.txt": `first\n${middle}last\n` });
+  const model = await scriptedModel([call("edit_file", { path: "big.txt", old_string: "first", new_string: "1st" })]);
+  await project.run(["-y", "Go on"], { model, env });
+  expect((await project.run(["diff"], { env })).stdout).toContain("too many lines to compare");
+  project.write({ "big.txt": `1st\n${middle}end\n` });
+  expect((await project.run(["undo"], { env })).status).toBe(0);
+  expect(project.read("big.txt") === `first\n${middle}end\n`).toBe(true);
+}, 120_000);
