@@ -6,6 +6,8 @@ import { CLOCK_SLACK_MS, entryIfPossible, readIfPossible, type Store } from "./s
 /** About 2,000 files. More are read in the background, so that no command waits for them. */
 const SMALL_LISTING_BYTES = 200_000;
 const FILES_AT_A_TIME = 200;
+/** Lets a quick command finish first. */
+const BACKGROUND_DELAY_MS = 200;
 
 /** Git compares change times by the second, so it misses a chmod in the same second as the change before it. */
 const isThisSecond = (time: number): boolean => time >= Math.floor((Date.now() - CLOCK_SLACK_MS) / 1000) * 1000;
@@ -21,7 +23,7 @@ export class CleanModes {
     private readonly baseline: Baseline,
   ) {
     if ((entryIfPossible(listingOf(baseline))?.size ?? 0) <= SMALL_LISTING_BYTES) this.readAll();
-    else this.readLater(Date.now() - CLOCK_SLACK_MS);
+    else this.readLater(Date.now() - CLOCK_SLACK_MS, BACKGROUND_DELAY_MS);
   }
 
   get(path: string): number | undefined {
@@ -46,8 +48,8 @@ export class CleanModes {
     });
   }
 
-  private readLater(changedBefore: number): void {
-    setTimeout(() => this.readSome(FILES_AT_A_TIME, changedBefore) && this.readLater(changedBefore)).unref();
+  private readLater(changedBefore: number, delay = 0): void {
+    setTimeout(() => this.readSome(FILES_AT_A_TIME, changedBefore) && this.readLater(changedBefore), delay).unref();
   }
 
   /** Says whether there may be more. */
