@@ -19,7 +19,7 @@ export interface UnrecordedFile extends Required<SourceFile> {
 
 export interface Unrecorded {
   files: UnrecordedFile[];
-  /** Ignored files and folders for which the limit left no time. */
+  /** Ignored files and folders that the limit left out. */
   unlisted: string[];
 }
 
