@@ -2,7 +2,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, SleepyError } from "#kernel/api";
-import { GIT } from "#kernel/contracts/git";
+import { GIT, type Git } from "#kernel/contracts/git";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { REDACTION } from "#kernel/contracts/redaction";
 import { SECRETS } from "#kernel/contracts/secrets";
@@ -85,14 +85,27 @@ function installFor({ folder, path }: Worktree): { command: string; cwd: string 
   )[0];
 }
 
+const unfinishedSubject = ({ name }: TaskRun): string => `${name} (unfinished)`;
+
+/** The agent does not know that its work was committed while it waited, and may be about to commit it or switch branch. */
+async function undoUnfinishedCommit(run: TaskRun, { path: cwd }: Worktree, git: Git): Promise<void> {
+  const { text } = await git.read(["rev-list", "-1", "--ignore-missing", "--format=%s", "HEAD", "--"], { cwd });
+  if (text === `commit ${run.commit}\n${unfinishedSubject(run)}`)
+    await git.read(["update-ref", "HEAD", "HEAD^"], { cwd });
+}
+
 /** The run's worktree, which is made again if it was removed. */
-export async function worktreeFor({ id }: TaskRun, workspace: Workspace): Promise<Worktree> {
+export async function worktreeFor(run: TaskRun, workspace: Workspace): Promise<Worktree> {
   const worktrees = await workspace.get(WORKTREES);
-  return worktrees
-    .get(id)
-    .catch((error: unknown) =>
-      codeOf(error) === "usage.no-worktree" ? worktrees.create(id, { isolated: true }) : Promise.reject(error as Error),
-    );
+  try {
+    const worktree = await worktrees.get(run.id);
+    // Without files, the commit at HEAD is not this run's.
+    if (worktree.isolated && run.files?.length) await undoUnfinishedCommit(run, worktree, await workspace.get(GIT));
+    return worktree;
+  } catch (error) {
+    if (codeOf(error) !== "usage.no-worktree") throw error;
+    return worktrees.create(run.id, { isolated: true });
+  }
 }
 
 export async function prepare(
@@ -129,7 +142,7 @@ export async function keepWork(run: TaskRun, workspace: Workspace): Promise<void
   if (!run.worktree) return;
   const worktrees = await workspace.get(WORKTREES);
   await leaveUserBranch(await worktrees.get(run.worktree), workspace);
-  const subject = run.status === "done" ? run.name : `${run.name} (unfinished)`;
+  const subject = run.status === "done" ? run.name : unfinishedSubject(run);
   const except = await (await Leftovers.of(run.worktree, workspace)).paths();
   await worktrees.commitAll(run.worktree, [subject, run.summary].filter(Boolean).join("\n\n"), except);
   const { files, commit } = await worktrees.diff(run.worktree);

@@ -54,7 +54,7 @@ export async function mergeWork(run: TaskRun, workspace: Workspace): Promise<voi
   if (!run.worktree) throw noBranch;
   const worktrees = await workspace.get(WORKTREES);
   // A run that was killed has shown nothing yet. Older records list the files but not the commit.
-  const shownCommit = run.commit ?? (run.files && (await worktrees.diff(run.worktree)).commit);
+  const shownCommit = run.commit ?? ((run.files ?? run.shown) && (await worktrees.diff(run.worktree)).commit);
   const shownIgnored = new Set(run.offBranch?.ignored);
   await keepWork(run, workspace);
   if (!run.worktree) throw noBranch;

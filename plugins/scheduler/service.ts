@@ -144,7 +144,8 @@ export class TaskService implements Tasks {
     const show = async (run = store.run(found.id) ?? found): Promise<TaskRun> => {
       const before = JSON.stringify(run);
       // A merge would bring the work that is not committed yet, so the diff must have it too.
-      if ((run.thread || !run.task) && !run.review) await keepWork(run, this.workspace);
+      // If it cannot be committed, the rest is still shown, and the merge gives the reason.
+      if ((run.thread || !run.task) && !run.review) await keepWork(run, this.workspace).catch(() => undefined);
       run.shown = true;
       if (JSON.stringify(run) !== before) await this.runner.save(run);
       return run;

@@ -44,6 +44,7 @@ export class Runs {
       review ?? (count > 1 ? `${status} ${count} times` : status),
       approval?.title,
       files?.length && kit.count(files.length, "file"),
+      run.offBranch?.ignored.length && kit.count(run.offBranch.ignored.length, "ignored file"),
       check && `check ${check.passed ? "passed" : "failed"}`,
       cost !== undefined && `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`,
       place === "inbox" && kit.when(startedAt),
@@ -76,7 +77,7 @@ export class Runs {
           const prompt = await window.showInputBox({ prompt: "More to do, or nothing to go on from where it stopped" });
           if (prompt !== undefined) await goOn({ prompt });
         },
-        merge: !!branch && (() => this.kit.perform("tasks", "merge", id)),
+        merge: !!branch && !run.review && (() => this.kit.perform("tasks", "merge", id)),
         discard,
       };
     return {

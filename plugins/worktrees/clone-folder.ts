@@ -6,6 +6,7 @@ import type { Worktree } from "#kernel/contracts/worktrees";
 import { configFor } from "./clone-config.ts";
 import { linkLargeFiles, linkObjects } from "./objects.ts";
 import { linesOf } from "./queries.ts";
+import { Records } from "./records.ts";
 import { keyOf, type Repository } from "./repository.ts";
 
 const COPIED_REFS = ["refs/heads", "refs/tags", "refs/remotes", "refs/notes", "refs/replace"];
@@ -30,6 +31,11 @@ export class CloneFolder {
 
   get isComplete(): boolean {
     return fs.existsSync(join(this.folder, "start")) && fs.existsSync(this.gitFolder);
+  }
+
+  /** The worktrees that were made from it. */
+  get nested(): Records {
+    return new Records(join(dirname(this.repository.records.folder), keyOf(this.gitFolder)));
   }
 
   /** Selects its refs, for commands that read no files and so run no filter. Nothing is fetched. */
@@ -88,7 +94,7 @@ export class CloneFolder {
 
   /** Gives the user's Git LFS store the files that the agent committed. */
   async returnLargeFiles(): Promise<void> {
-    linkLargeFiles(join(this.gitFolder, "lfs", "objects"), join(await this.largeFileStore(), "objects"));
+    await linkLargeFiles(join(this.gitFolder, "lfs", "objects"), join(await this.largeFileStore(), "objects"));
   }
 
   /** The agent may have deleted the file that leads git here. */
@@ -100,14 +106,13 @@ export class CloneFolder {
 
   /** The worktrees that were made from it go too, since they cannot work without it. */
   async delete(): Promise<void> {
-    const nested = join(dirname(this.repository.records.folder), keyOf(this.gitFolder));
-    for (const folder of [nested, this.worktree.path, this.folder])
+    for (const folder of [this.nested.folder, this.worktree.path, this.folder])
       await fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
   private async lendContent(): Promise<void> {
     const objects = join(this.folder, "objects");
-    linkObjects(join(this.repository.commonFolder, "objects"), objects);
+    await linkObjects(join(this.repository.commonFolder, "objects"), objects);
     fs.writeFileSync(join(this.gitFolder, "objects", "info", "alternates"), `${objects}\n`);
     // Git LFS looks beside an alternate for the files that it lacks, and never writes there.
     const store = await this.largeFileStore();

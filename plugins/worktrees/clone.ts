@@ -85,7 +85,8 @@ export class IsolatedClone implements Checkout {
     if (!this.folder.isComplete) return [];
     const unfinished = await this.unfinished();
     const others = await this.commits.besides((await this.commits.range()).tip);
-    return unfinished ? [`an unfinished ${unfinished}`, ...others] : others;
+    const nested = this.folder.nested.names().map((name) => `the worktree ${name}`);
+    return [...(unfinished ? [`an unfinished ${unfinished}`] : []), ...others, ...nested];
   }
 
   async hasUserCommits(): Promise<boolean> {

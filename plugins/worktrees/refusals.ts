@@ -38,7 +38,7 @@ export function refuseOtherWork({ name, path }: Worktree, other: string[]): void
 }
 
 export async function refuseLooseCommits(git: Git, { name, path }: Worktree, { base, tip }: Range): Promise<void> {
-  const kept = ["--branches", "--tags", "--remotes", base];
+  const kept = ["--branches", "--tags", "--remotes", "HEAD", base];
   if ((await git.run(["rev-list", "-1", "--ignore-missing", tip, "--not", ...kept])).text)
     throw refusal(`${name} has commits that are on no branch.`, `Merge it, or make a branch in ${path}.`);
 }

@@ -72,6 +72,21 @@ test("after git checkout main the work is on the run's branch, and merges only w
   expect(project.git("diff", "--name-only", "HEAD@{1}")).toBe("a.txt\n");
 });
 
+test("work from before an approval goes along when the task then switches branch and commits", async () => {
+  const { project, json } = await setUp({ approval: "auto-edits" });
+  project.git("checkout", "-qb", "feature");
+  const write = (path) => call("write_file", { path, content: "1" });
+  const model = await scriptedModel([
+    write("one"),
+    shell("git checkout main && git add . && git commit -m One"),
+    write("two"),
+  ]);
+  expect(pathsOf(await json(["run", "a"], model))).toEqual(["one"]);
+  const record = await json(["approve", "a"], model);
+  expect([pathsOf(record), record.offBranch]).toEqual([["one", "two"], undefined]);
+  expect(project.git("log", "--format=%s", `main..${record.branch}`)).toBe("a\nOne\n");
+});
+
 test("a merge refuses to bring the commits of the branch that the task started on", async () => {
   const { project, tasks, run, commit } = await setUp();
   project.git("checkout", "-qb", "feature");

@@ -148,6 +148,7 @@ test("a clone made from a clone stays out of the user's repository, and goes wit
   writeFiles(path, { "a.txt": "helper\n" });
   await inner.commitAll("helper", "Help");
   expect([await finish(), project.git("branch", "--list", "*helper")]).toEqual([["a.txt"], ""]);
+  await expect(worktrees.remove("job")).rejects.toThrow(/the worktree helper/);
   await worktrees.remove("job", { discard: true });
   expect(fs.existsSync(path)).toBe(false);
 });
