@@ -1,0 +1,105 @@
+// The random sequences. A sequence is plain data, and its number decides all of it.
+import fc from "fast-check";
+
+export const FILES = ["a.txt", "b.txt", "src/c.txt", "src/new.txt"];
+const MODES = ["ask", "auto-edits", "open"];
+
+const weighted = (weights) =>
+  fc.oneof(...Object.entries(weights).map(([value, weight]) => ({ weight, arbitrary: fc.constant(value) })));
+const rarely = (oneIn) => fc.nat(oneIn - 1).map((number) => number === 0);
+const file = fc.constantFrom(...FILES);
+const steps = (weights) => fc.array(fc.record({ does: weighted(weights), file }), { minLength: 1, maxLength: 3 });
+
+const ANYWHERE = { write: 3, edit: 3, append: 4, remove: 3, move: 1, forbidden: 2 };
+/** In the user's own folder, git commands that move refs would be the user's to allow. */
+const UNATTENDED = { stash: 2, checkout: 2, commit: 1, tag: 1, deleteBranch: 1, config: 1, push: 1, report: 2 };
+const IN_CHAT = { gzip: 1, chmod: 1, grep: 1, rewrite: 1, whileUserSaves: 1, whileUserPicks: 2, delegate: 1 };
+
+const action = (kind, fields = {}) => fc.record({ kind: fc.constant(kind), ...fields });
+/** The process is killed while the model writes this reply, or inside this step's command. */
+const kill = fc.record({ at: fc.nat(3), inCommand: fc.boolean() });
+const sometimesKilled = fc.oneof({ weight: 9, arbitrary: fc.constant(undefined) }, { weight: 1, arbitrary: kill });
+const which = fc.nat(3);
+
+const ACTIONS = [
+  [
+    5,
+    action("turn", {
+      steps: steps({ ...ANYWHERE, ...IN_CHAT }),
+      inner: steps({ ...ANYWHERE, ...UNATTENDED }),
+      kill: sometimesKilled,
+      andUndo: fc.boolean(),
+    }),
+  ],
+  [
+    4,
+    action("task", {
+      task: weighted({ open: 6, careful: 6, inPlace: 3, costly: 1, confined: 1 }),
+      steps: steps({ ...ANYWHERE, ...UNATTENDED }),
+      kill: sometimesKilled,
+    }),
+  ],
+  [
+    5,
+    action("answer", {
+      which,
+      client: weighted({ chat: 4, command: 2, tasks: 2, process: 1 }),
+      approved: rarely(5).map((no) => !no),
+      inMode: fc.constantFrom(undefined, "open"),
+    }),
+  ],
+  [1, action("resume", { which })],
+  [3, action("merge", { which })],
+  [2, action("discard", { which })],
+  [2, action("undo")],
+  [1, action("redo")],
+  [
+    1,
+    action("pick", { choice: fc.constantFrom(...MODES.map((approvalMode) => ({ approvalMode })), { agent: "plan" }) }),
+  ],
+  [1, action("reopen")],
+  [3, action("save", { file })],
+  [2, action("stash", { file })],
+  [1, action("commit", { file })],
+  [3, action("switch", { branch: fc.constantFrom("main", "feature") })],
+  [2, action("pull", { branch: fc.constantFrom("settings", "hooks", "docs") })],
+  [1, action("gc")],
+];
+
+const sequence = fc.record({
+  guard: weighted({ none: 12, hook: 3, denyRule: 3, denylist: 2, sandbox: 1 }),
+  mode: weighted({ open: 3, "auto-edits": 1, ask: 1 }),
+  branch: fc.constantFrom("main", "feature"),
+  actions: fc.array(fc.oneof(...ACTIONS.map(([weight, arbitrary]) => ({ weight, arbitrary }))), {
+    minLength: 4,
+    maxLength: 10,
+    size: "max",
+  }),
+});
+
+export const sequenceOf = (number) => fc.sample(fc.noBias(sequence), { seed: number, numRuns: 1 })[0];
+
+/** The same sequence with one action, or one step of an action, left out. */
+export function* simpler({ actions, ...setup }) {
+  for (const index of actions.keys()) yield { ...setup, actions: actions.toSpliced(index, 1) };
+  for (const [index, each] of actions.entries()) {
+    const changed = (fields) => ({ ...setup, actions: actions.with(index, { ...each, ...fields }) });
+    if (each.kill) yield changed({ kill: undefined });
+    for (const key of ["steps", "inner"])
+      for (const at of each[key]?.length > 1 ? each[key].keys() : [])
+        yield changed({ [key]: each[key].toSpliced(at, 1) });
+  }
+  if (setup.guard !== "none") yield { ...setup, actions, guard: "none" };
+}
+
+export function describe({ guard, mode, branch, actions }) {
+  const stepsOf = (list, inner) =>
+    list
+      .map(({ does, file: path }) => (does === "delegate" ? `delegate(${stepsOf(inner)})` : `${does} ${path}`))
+      .join(", ");
+  const words = actions.map(({ kind, steps: list, inner, ...rest }) => {
+    const details = Object.entries(rest).filter(([key, value]) => value !== undefined && key !== "which");
+    return `${kind}${list ? ` [${stepsOf(list, inner)}]` : ""}${details.map(([key, value]) => ` ${key}=${JSON.stringify(value)}`).join("")}`;
+  });
+  return [`on ${branch}, in ${mode}, guard ${guard}`, ...words].join("; ");
+}
