@@ -44,4 +44,14 @@ export interface Git {
   ): Promise<GitDiff>;
 }
 
+/** Git sets these for its hooks. A command that inherits them works on that repository, whatever its folder. */
+export const WITHOUT_GIT_LOCATION: Record<string, undefined> = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+  GIT_COMMON_DIR: undefined,
+  GIT_OBJECT_DIRECTORY: undefined,
+  GIT_PREFIX: undefined,
+};
+
 export const GIT: Token<Git> = "git";

@@ -1,12 +1,12 @@
 import { execFile } from "node:child_process";
 import { inject, injectable, SleepyError } from "#kernel/api";
-import type { Git, GitDiff, GitOptions, GitOutput } from "#kernel/contracts/git";
+import { type Git, type GitDiff, type GitOptions, type GitOutput, WITHOUT_GIT_LOCATION } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { findGit } from "./find-git.ts";
 
 const MAX_OUTPUT_BYTES = 512 * 1024 ** 2;
-/** Git sets these for its hooks. Started from one, we would otherwise work on that hook's repository or index. */
-const LOCATORS = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)$/;
+/** These would change what our paths match. */
+const PATHSPEC_MODES = /^GIT_\w+_PATHSPECS$/;
 /** A file holds no hooks. On Windows `/dev/null` is a relative folder, which Git LFS would make and fill. */
 const NO_HOOKS = `core.hooksPath=${process.execPath}`;
 /** No configured program runs, and no file's content shows under another's name. */
@@ -42,8 +42,13 @@ export class GitRunner implements Git {
     @inject(HOST) host: Host,
     @inject(WORKSPACE) private readonly workspace: Workspace,
   ) {
-    const inherited = Object.entries(host.env).filter(([name]) => !LOCATORS.test(name));
-    this.env = { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
+    const inherited = Object.entries(host.env).filter(([name]) => !PATHSPEC_MODES.test(name));
+    this.env = {
+      ...Object.fromEntries(inherited),
+      ...WITHOUT_GIT_LOCATION,
+      GIT_TERMINAL_PROMPT: "0",
+      GIT_EDITOR: "true",
+    };
   }
 
   program(): string {

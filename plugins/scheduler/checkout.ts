@@ -2,7 +2,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, SleepyError } from "#kernel/api";
-import { GIT, type Git } from "#kernel/contracts/git";
+import { GIT, type Git, WITHOUT_GIT_LOCATION } from "#kernel/contracts/git";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { REDACTION } from "#kernel/contracts/redaction";
 import { SECRETS } from "#kernel/contracts/secrets";
@@ -52,7 +52,7 @@ export async function runOwn(
   const env = Object.fromEntries(secrets.keyVariables().map((name) => [name, undefined]));
   const { exitCode, stdout, stderr } = await (
     await workspace.get(SHELL)
-  ).script(command, { cwd, env, signal, timeoutSeconds: DAY_SECONDS });
+  ).script(command, { cwd, env: { ...env, ...WITHOUT_GIT_LOCATION }, signal, timeoutSeconds: DAY_SECONDS });
   const output = await withoutSecrets(stdout + stderr, workspace);
   return { exitCode, output: output.trim().slice(-OUTPUT_CHARS) };
 }

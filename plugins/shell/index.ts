@@ -1,7 +1,8 @@
 // On the start-up path for its prompt section, so all that runs a process is imported on first use.
 import type { PluginContext } from "#kernel/api";
 import { PROMPT_SECTIONS } from "#kernel/contracts/context";
-import { HOST } from "#kernel/contracts/kernel";
+import { WITHOUT_GIT_LOCATION } from "#kernel/contracts/git";
+import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
 import { SECRETS } from "#kernel/contracts/secrets";
 import { SHELL } from "#kernel/contracts/shell";
 import { type Tool, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
@@ -11,7 +12,9 @@ const SANDBOX_NOTE =
   " Commands are sandboxed: they can write only the workspace and temporary folders, reach only hosts that the user listed, and leave nothing running.";
 
 export function activate(context: PluginContext): void {
-  const { env } = context.get(HOST);
+  const { root, configRoot } = context.get(WORKSPACE);
+  // In a worktree, git must not be led back to the repository whose hook started us.
+  const env = { ...context.get(HOST).env, ...(root !== configRoot && WITHOUT_GIT_LOCATION) };
   const { kind, name, argv } = findShell(env);
   const runCommand: Tool<ToolInputs["run_command"]> = {
     prepare: async (input, run) => (await import("./run-command.ts")).planCommand(input, run),

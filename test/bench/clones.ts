@@ -19,8 +19,10 @@ for (const objects of ["loose", "packed"]) {
   if (objects === "packed") project.git("gc", "-q");
   const [plain, isolated] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
-    plain.push(await time(() => project.git("worktree", "add", "-q", "--detach", `../${objects}${round}`)));
-    isolated.push(await time(() => worktrees.create(`${objects}${round}`, { isolated: true })));
+    plain.push(await time(() => project.git("worktree", "add", "-q", "--detach", "../plain")));
+    project.git("worktree", "remove", "../plain");
+    isolated.push(await time(() => worktrees.create("job", { isolated: true })));
+    await worktrees.remove("job");
   }
   const [theirs, ours] = [median(plain), median(isolated)];
   console.log(

@@ -38,7 +38,9 @@ async function setUp(task = {}, files = {}) {
 const pathsOf = ({ files }) => files.map(({ path }) => path);
 
 test("a task cannot reach the user's stash, refs, tags, config or hooks", async () => {
-  const { project, tasks, run, gitState, branches } = await setUp();
+  const { project, tasks, run, gitState, branches, env } = await setUp({ setup: "git tag from-setup" });
+  // As when a git hook starts the task.
+  env.GIT_DIR = project.path(".git");
   project.write({ "a.txt": "my idea\n" });
   project.git("stash", "-q");
   project.git("branch", "keep");
