@@ -52,6 +52,8 @@ export class EditorWindow {
   private lastUsed: Page;
   private readonly disposables: Disposable[];
   /** The folder, or the blocker, that the pages show. */
+  /** Pages whose chat could not open, as when a plugin that it needs is off. Each reload tries them again. */
+  private readonly undrawn = new Set<Page>();
   private drawnFor: string | undefined;
   private settingsWritten: Promise<void> = Promise.resolve();
   private opened:
@@ -140,13 +142,13 @@ export class EditorWindow {
   /** Fills a page that has just loaded. */
   async draw(page: Page): Promise<void> {
     if (this.blocker) return page.reset([{ type: "blocked", by: this.blocker }]);
-    const chat = await this.chat(page);
+    const chat = await this.chat(page).catch((error: unknown) => {
+      this.undrawn.add(page);
+      throw error;
+    });
+    this.undrawn.delete(page);
     chat.draw();
     await chat.refresh();
-  }
-
-  async drawAll(): Promise<void> {
-    for (const page of this.pages) if (page.isListening) await this.draw(page);
   }
 
   async dispose(): Promise<void> {
@@ -170,7 +172,7 @@ export class EditorWindow {
     const wanted = this.blocker ?? this.root?.fsPath;
     const isNews = wanted !== this.drawnFor;
     this.drawnFor = wanted;
-    if (isNews) await this.drawAll();
+    if (isNews) for (const page of this.pages) if (page.isListening) await this.draw(page);
     this.changes.tell();
   }
 
@@ -195,6 +197,7 @@ export class EditorWindow {
       if (page.frame !== frame) return;
       page.detach();
       this.pages.delete(page);
+      this.undrawn.delete(page);
       this.noteFocus(page, false);
     });
     loadPage(frame.webview, this.assets, "ui-vscode");
@@ -215,9 +218,12 @@ export class EditorWindow {
       untrustedSettings: () => ({ path, values: workspaceValues(this.host, root) }),
     });
     const watch = (): void => void workspace.find(LIVE_RELOAD).catch(report);
+    // The failure was reported when the page first loaded.
+    const drawAgain = (): void => this.undrawn.forEach((page) => void this.draw(page).catch(() => undefined));
     watch();
     disposables.push(
       new Disposable(workspace.onReload(watch)),
+      new Disposable(workspace.onReload(drawAgain)),
       new Disposable(workspace.onReload(() => this.changes.tell())),
       consentOnSave(workspace, this.agentSaves, report),
     );

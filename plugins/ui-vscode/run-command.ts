@@ -106,14 +106,12 @@ export async function runInWindow(
   const chat = await editorWindow.chat().catch(() => undefined);
   if (chat) return runCommand(chat, words, options);
   const commands = await workspace.get(COMMANDS);
-  const result = await withDialogs(async (dialogs, signal) => {
+  return withDialogs(async (dialogs, signal) => {
     const session = async (): Promise<Session> => (await editorWindow.chat()).session;
     const done = await startOf(words)(commands, { workspace, dialogs, signal, session });
     if (done?.text && !options.quiet) dialogs.inform(done.text);
     return done;
   });
-  if (await editorWindow.chat().catch(() => undefined)) await editorWindow.drawAll();
-  return result;
 }
 
 /** What a command that only reports has to say. Undefined if its plugin is off. */

@@ -316,6 +316,7 @@ test("a plugin that the chat needs is turned on again in the Plugins view", asyn
   await until("the setting", () => homeSettings().disabledPlugins.includes("threads"));
   await editor.reload();
   await editor.command("SleepyCode: Open Chat");
+  await toast(/"sessions" is not available/);
   await show("Manage Plugins", "Plugins");
   await menu(/^threads, disabled/, "Enable");
   await gone(/^threads, disabled/);
