@@ -17,7 +17,7 @@ export function effectText(effect: EffectRecord): string {
   }
   if (effect.kind === "command") {
     const place = [effect.cwd && `in ${effect.cwd}`, effect.sandboxed && "in the sandbox"].filter(Boolean).join(", ");
-    return spelledOut([`$ ${effect.command.replaceAll("\n", "\n> ")}`, place].filter(Boolean).join("\n"));
+    return spelledOut([`$ ${effect.command.replaceAll("\n", "\n  ")}`, place].filter(Boolean).join("\n"));
   }
   if (effect.kind === "other") return spelledOut(effect.description);
   return spelledOut(effect.kind === "network" ? `Connects to ${effect.host}` : `Reads ${effect.path}`);

@@ -37,6 +37,8 @@ export interface SessionOptions {
 
 export interface SessionState {
   running: boolean;
+  /** The owner of the thread's last run. */
+  owner?: RunOwnerRef;
   /** The run's owner is carrying it out. Until it ends, the run can be stopped but not steered. */
   handedOver?: boolean;
   /** `effects` hold whole file contents for a diff view, and are there only while the run is live. */

@@ -45,6 +45,8 @@ export interface TaskRun {
   commit?: string;
   /** The agent's work that the branch does not hold. It is kept in `folder`. */
   offBranch?: OffBranchWork & { folder: string };
+  /** The ignored files that its merge copied to the workspace. */
+  copied?: string[];
   /** Its diff has been shown. */
   shown?: boolean;
   /** The agent's last words, or why it did not run. */

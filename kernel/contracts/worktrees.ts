@@ -50,6 +50,10 @@ export interface Worktrees {
   list(): Promise<WorktreeStatus[]>;
   /** Fails with `usage.no-worktree`. */
   get(name: string): Promise<WorktreeStatus>;
+  /** Parts of `get` and `offBranch`, which take less time because they read no commits. */
+  locate?(name: string): Promise<Worktree>;
+  unsaved?(name: string): Promise<string[]>;
+  ignored?(name: string): Promise<string[]>;
   /** Gives the new commit, or undefined when there was nothing to commit. New credential files and repositories are left out, as are `except`. */
   commitAll(name: string, message: string, except?: string[]): Promise<string | undefined>;
   /** What it has committed since its base, with paths from the top of the repository. */

@@ -14,7 +14,7 @@ import { UnrecordedFiles } from "./unrecorded.ts";
 import { addLine, createWatchFile, readLines, type Step, watchFiles } from "./watch-files.ts";
 
 /** Where these hold, no checkpoint is ever taken and the user can change nothing about it, so a warning is enough. */
-const NEVER_RECORDED = ["checkpoint.wide-folder", "git.missing"];
+const NEVER_RECORDED = ["checkpoint.wide-folder", "git.missing", "config.missing-service"];
 
 type Found = EventData["changes"];
 

@@ -55,7 +55,9 @@ async function dispatch(call: Invocation): Promise<number> {
   const canConverse = call.attended && out.isTerminal && !call.json;
   if (namesThread(call)) {
     const session = await sessionForTask(call);
-    if (session.state().resumable || !canConverse) return runOnce(call, session, { kind: "resume" });
+    const { resumable, approval, owner } = session.state();
+    // An owner's run is unattended and would only park again, so the REPL asks for its approval.
+    if ((resumable && !(approval && owner)) || !canConverse) return runOnce(call, session, { kind: "resume" });
   }
   if (canConverse) return (await import("./repl/repl.ts")).runRepl(call);
   throw usageError(

@@ -9,6 +9,9 @@ const PUBLIC_NAME = /(?:^|_)(?:PUBLIC|PUBLISHABLE)_KEY$|^GIT_CONFIG_KEY_/i;
 const NOT_A_SECRET = /^(?:true|false|none|null|\$\{?\w+\}?|\.{1,2}[\\/].*|~[\\/].*|-----.*-----)$/i;
 /** One word of both letter cases and digits, as generated keys are and names are not. */
 const LOOKS_RANDOM = /^(?=.*[a-z])(?=.*[A-Z])(?=(?:\D*\d){3})(?=.*[A-Za-z\d]{16})[\w+/=-]{20,}$/;
+/** Names of things in the code, such as `SORT_KEY=created_at`, have no digit, and words that stand apart. */
+const IDENTIFIER = /^[a-z]+(?:[_.:-][a-z]+)+$/;
+const ORDINARY_KEY = /(?:^|_)(?:CACHE|SORT|PARTITION|PRIMARY|FOREIGN|ROUTING|STORAGE|INDEX|HASH|RANGE)_KEYS?$/i;
 const MIN_CHARS = 4;
 const MIN_PART_CHARS = 12;
 
@@ -57,7 +60,7 @@ export class KnownSecrets {
     const words = name.replace(/[.-]|(?<=[a-z])(?=[A-Z])/g, "_");
     if (!SECRET_NAME.test(words) || PUBLIC_NAME.test(words) || value.length < MIN_CHARS) return;
     if (NOT_A_SECRET.test(value) || (isAbsolute(value) && existsSync(value))) return;
-    if (isDistinctive(value)) return this.addValue(value);
+    if (isDistinctive(value) && !(ORDINARY_KEY.test(words) && IDENTIFIER.test(value))) return this.addValue(value);
     for (const spelling of spellingsOf(value))
       this.namesByValue.set(spelling, (this.namesByValue.get(spelling) ?? new Set<string>()).add(name));
   }

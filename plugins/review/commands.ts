@@ -148,7 +148,7 @@ export class ReviewCommands {
       confirm: async (doubtful) =>
         (await dialogs.confirm(
           "Undo these too?",
-          ["These changes may not be the agent's:", ...noteLines(doubtful)].join("\n"),
+          ["Undoing these changes may remove your own work:", ...noteLines(doubtful)].join("\n"),
         )) || (dialogs.interactive ? false : undefined),
     });
     return { text: reportText("Undid", report), json: report, exitCode: report.left.length ? 1 : 0 };

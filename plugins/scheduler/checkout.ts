@@ -11,6 +11,7 @@ import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
 import { changedNothing } from "./inbox.ts";
 import { Leftovers } from "./leftovers.ts";
+import { offBranchOf } from "./off-branch.ts";
 
 const INSTALLS: Record<string, string> = {
   "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
@@ -141,20 +142,14 @@ async function leaveUserBranch({ isolated, path: cwd, branch }: Worktree, worksp
 export async function keepWork(run: TaskRun, workspace: Workspace): Promise<void> {
   if (!run.worktree) return;
   const worktrees = await workspace.get(WORKTREES);
-  await leaveUserBranch(await worktrees.get(run.worktree), workspace);
+  const leftovers = await Leftovers.of(run.worktree, workspace);
+  await leaveUserBranch(leftovers.worktree, workspace);
   const subject = run.status === "done" ? run.name : unfinishedSubject(run);
-  const except = await (await Leftovers.of(run.worktree, workspace)).paths();
+  const except = await leftovers.paths();
   await worktrees.commitAll(run.worktree, [subject, run.summary].filter(Boolean).join("\n\n"), except);
   const { files, commit } = await worktrees.diff(run.worktree);
-  Object.assign(run, { files, commit, offBranch: await offBranchOf(run.worktree, workspace) });
+  Object.assign(run, { files, commit, offBranch: await offBranchOf(run, leftovers, workspace) });
   if (changedNothing(run) && (run.status === "done" || run.status === "failed")) await removeWork(run, workspace);
-}
-
-export async function offBranchOf(name: string, workspace: Workspace): Promise<TaskRun["offBranch"]> {
-  const worktrees = await workspace.get(WORKTREES);
-  const ignored = await (await Leftovers.of(name, workspace)).ignoredWork();
-  const other = (await worktrees.offBranch?.(name))?.other ?? [];
-  return ignored.length || other.length ? { folder: (await worktrees.get(name)).path, ignored, other } : undefined;
 }
 
 export async function removeWork(run: TaskRun, workspace: Workspace, discard = false): Promise<void> {

@@ -56,7 +56,8 @@ const VERBS: Record<string, Verb> = {
     ended(await tasks.continue(run, { ...optionsOf(input), decision: { approved: false, note: restOf(input) } })),
   async merge(tasks, wanted) {
     const run = await tasks.merge(wanted);
-    return { text: [`Merged ${run.id}.`, ...offBranchLines(run)].join("\n"), json: run };
+    const copied = run.copied ? [`These ignored files were copied to your folder: ${run.copied.join(", ")}`] : [];
+    return { text: [`Merged ${run.id}.`, ...copied, ...offBranchLines(run)].join("\n"), json: run };
   },
   async discard(tasks, wanted, { dialogs }) {
     const { id, branch, thread, files } = await tasks.find(wanted);

@@ -113,7 +113,7 @@ async function work(job: Job, terms: TaskTerms, home: Workspace, signal: AbortSi
 }
 
 function intentFor({ run, task, intent }: Job, session: Session, workspace: Workspace): Intent | undefined {
-  if (!run.thread) return firstPrompt(task, workspace);
+  if (!run.thread) return firstPrompt(task, workspace, Boolean(run.worktree));
   const { approval, resumable } = session.state();
   // Another client may have answered it meanwhile.
   if (intent && (intent.kind !== "decide" || approval)) return intent;

@@ -32,7 +32,7 @@ async function fingerprintOf(path: string): Promise<string> {
 
 export class Leftovers {
   private constructor(
-    private readonly worktree: Worktree,
+    readonly worktree: Worktree,
     /** In the worktree's git folder, so that it goes when the worktree does. */
     private readonly record: string,
     private readonly git: Git,
@@ -41,9 +41,9 @@ export class Leftovers {
 
   static async of(name: string, workspace: Workspace): Promise<Leftovers> {
     const [git, worktrees] = [await workspace.get(GIT), await workspace.get(WORKTREES)];
-    const worktree = await worktrees.get(name);
+    const worktree = await (worktrees.locate?.(name) ?? worktrees.get(name));
     const query = ["rev-parse", "--git-path", RECORD];
-    const text = fs.existsSync(worktree.path) ? (await git.read(query, { cwd: worktree.path })).text : RECORD;
+    const text = fs.existsSync(worktree.path) ? (await git.run(query, { cwd: worktree.path })).text : RECORD;
     return new Leftovers(worktree, resolve(worktree.path, text), git, worktrees);
   }
 
@@ -53,7 +53,7 @@ export class Leftovers {
 
   /** Those that are still as they were left. One that the agent has changed since is its work. */
   async paths(): Promise<string[]> {
-    return this.untouchedIn(await this.unsaved());
+    return this.noted().files.length ? this.untouchedIn(await this.unsaved()) : [];
   }
 
   /** The ignored files that the agent wrote. */
@@ -110,6 +110,7 @@ export class Leftovers {
     const { path: top, folder } = this.worktree;
     const kept = [join(folder, "/"), ...[...before.keys()].map((path) => join(top, path))];
     const files = await this.untracked();
+    if (!files.length) return;
     const isBulk = (path: string): boolean =>
       PACKAGES.test(path) || files.filter((file) => file.startsWith(path)).length > MAX_LISTED_FILES;
     for (const path of await this.untracked("--directory", "--no-empty-directory"))
@@ -140,7 +141,7 @@ export class Leftovers {
 
   private async ignored(): Promise<Prints> {
     const prints: Prints = new Map();
-    for (const path of (await this.worktrees.offBranch?.(this.worktree.name))?.ignored ?? []) {
+    for (const path of (await this.worktrees.ignored?.(this.worktree.name)) ?? []) {
       const stats = ifPresent(() => fs.lstatSync(join(this.worktree.path, path)));
       if (stats) prints.set(path, `${stats.size} ${stats.mtimeMs}`);
     }
@@ -149,7 +150,8 @@ export class Leftovers {
 
   private async unsaved(): Promise<Prints> {
     const prints: Prints = new Map();
-    for (const path of (await this.worktrees.get(this.worktree.name)).unsaved)
+    const { name } = this.worktree;
+    for (const path of (await this.worktrees.unsaved?.(name)) ?? (await this.worktrees.get(name)).unsaved)
       prints.set(path, await fingerprintOf(join(this.worktree.path, path)));
     return prints;
   }

@@ -6,8 +6,9 @@ import { PATHS } from "#kernel/contracts/files";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { TaskRun } from "#kernel/contracts/tasks";
 import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
-import { keepWork, offBranchOf, removeWork } from "./checkout.ts";
+import { keepWork, removeWork } from "./checkout.ts";
 import { Leftovers } from "./leftovers.ts";
+import { offBranchOf } from "./off-branch.ts";
 
 /** Says whether `target` now has the content of `source`. It never replaces a file. */
 function copyIfAbsent(source: string, target: string): boolean {
@@ -24,15 +25,20 @@ function copyIfAbsent(source: string, target: string): boolean {
   }
 }
 
-/** Configuration and credentials stay behind, since no diff has shown what they hold. Gives the number that moved. */
-async function moveIgnored(ignored: string[], { path: top, folder }: Worktree, workspace: Workspace): Promise<number> {
+/** Configuration and credentials stay behind, since no diff has shown what they hold. Gives those that moved. */
+async function moveIgnored(
+  ignored: string[],
+  { path: top, folder }: Worktree,
+  workspace: Workspace,
+): Promise<string[]> {
   const paths = await workspace.get(PATHS);
-  let moved = 0;
-  for (const source of ignored.map((path) => join(top, path))) {
+  const moved: string[] = [];
+  for (const path of ignored) {
+    const source = join(top, path);
     const target = paths.classify(join(workspace.root, relative(folder, source)), { keepLink: true });
     if (target.class !== "workspace" || !copyIfAbsent(source, target.absolute)) continue;
     fs.rmSync(source);
-    moved++;
+    moved.push(path);
   }
   return moved;
 }
@@ -65,15 +71,23 @@ export async function mergeWork(run: TaskRun, workspace: Workspace): Promise<voi
       problem: `Nothing was merged, because the work of ${run.id} has changed since it was last shown.`,
       next: `Review it with "sleepycode tasks show ${run.id}", then merge again.`,
     });
-  const except = await (await Leftovers.of(run.worktree, workspace)).paths();
-  await worktrees.merge(run.worktree, { except });
-  const moved = await moveIgnored(ignored, await worktrees.get(run.worktree), workspace);
-  run.offBranch = await offBranchOf(run.worktree, workspace);
+  const leftovers = await Leftovers.of(run.worktree, workspace);
+  await worktrees.merge(run.worktree, { except: await leftovers.paths() });
+  const moved = await moveIgnored(ignored, leftovers.worktree, workspace);
+  run.copied = moved.length ? moved : undefined;
+  run.offBranch = await offBranchOf(run, leftovers, workspace);
   if (!run.offBranch) await removeWork(run, workspace);
-  else if (!moved && !run.files?.length)
+  else if (!moved.length && !run.files?.length)
     throw new SleepyError({
       code: "tasks.nothing-merged",
-      problem: `Nothing was merged. ${run.id} has no commits, and a merge does not replace your files or bring its other work: ${[...ignored, ...run.offBranch.other].join(", ")}.`,
+      problem: [
+        `Nothing was merged. ${run.id} has no commits.`,
+        ignored.length &&
+          `A merge does not replace your files or copy configuration, so these stay: ${ignored.join(", ")}.`,
+        run.offBranch.other.length && `It does not bring ${run.offBranch.other.join(" or ")}.`,
+      ]
+        .filter(Boolean)
+        .join(" "),
       next: `Take what you need from ${run.offBranch.folder}, then discard the run.`,
     });
 }

@@ -25,10 +25,12 @@ function commandAdvice({ approval, sandbox, trustedCommands = [] }: TaskData, { 
   return `Any command${exception} stops the run until the user is back, so run one only if the task needs it.`;
 }
 
-export function firstPrompt(task: TaskData, workspace: Workspace): Intent {
+export function firstPrompt(task: TaskData, workspace: Workspace, hasOwnCheckout: boolean): Intent {
   const { prompt, skill, check } = task;
   const notes = [
     "This is a scheduled run, and nobody is there to answer questions.",
+    hasOwnCheckout &&
+      "You work in a copy of the repository. Your changes are committed for the user to review, and ignored files that you write are kept too.",
     commandAdvice(task, workspace),
     check && `When you have answered, \`${check}\` is run for you. It decides success, and you hear if it fails.`,
   ];

@@ -1,4 +1,4 @@
-import { Listeners, SleepyError } from "#kernel/api";
+import { Listeners, SleepyError, stricterOf } from "#kernel/api";
 import type { LiveEvent, PlanStep, RunOutcome, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
@@ -10,7 +10,7 @@ import { Attendant } from "./attendant.ts";
 import { Choices, type UnsavedChoices } from "./choices.ts";
 import { HandOver } from "./hand-over.ts";
 import type { LiveRun } from "./live-run.ts";
-import { inputOf, isUnfinished, noApproval, pendingApproval, queueOf, requestFor } from "./log-state.ts";
+import { inputOf, isUnfinished, lastStart, noApproval, pendingApproval, queueOf, requestFor } from "./log-state.ts";
 import { DONE, nextQueued, type Opening, Turns, type TurnStart } from "./turns.ts";
 
 /** How long a closing session waits for the calls beside a parked one. */
@@ -73,8 +73,10 @@ export class ThreadSession implements Session {
   state(): SessionState {
     const { activeEvents } = this.thread;
     const parked = this.running ? undefined : pendingApproval(activeEvents);
+    const owner = lastStart(activeEvents)?.owner;
     return {
       running: this.running,
+      ...(owner && { owner }),
       ...(this.handOver.current && { handedOver: true }),
       approval: this.attendant.approval?.subject ?? (parked && { request: parked }),
       question: this.attendant.question?.subject,
@@ -145,7 +147,12 @@ export class ThreadSession implements Session {
   }
 
   setting(key: string): unknown {
-    return this.choices.overrides()[key] ?? this.workspace.settings.get(key);
+    const { settings } = this.workspace;
+    const own = this.choices.overrides()[key] ?? settings.get(key);
+    const start = key === "approvalMode" && !this.options.owner ? lastStart(this.thread.activeEvents) : undefined;
+    if (!start?.owner || key in this.choices.chosen || settings.origin(key) === "flag") return own;
+    // The owner goes on in the run's own mode, and the user must not be shown a stricter one than may apply.
+    return stricterOf(settings.schemas[key], own, start.approvalMode) === own ? start.approvalMode : own;
   }
 
   async withRun<Result>(work: (run: Run) => Promise<Result>): Promise<Result> {
@@ -170,7 +177,9 @@ export class ThreadSession implements Session {
     if (!this.running) return;
     throw new SleepyError({
       code: "thread.busy",
-      problem: "The thread is running.",
+      problem: this.handOver.current
+        ? "The thread is running as a task, which cannot be steered."
+        : "The thread is running.",
       next: "Stop it or wait for it, then try again.",
     });
   }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { recordOf, spelledOut } from "#kernel/api";
 import { EDITOR_REVIEW, type EditorReview } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
@@ -178,7 +179,10 @@ export class Chat {
 
   private async tellPlace(): Promise<void> {
     const threads = await this.workspace.get(THREADS);
-    const { id, path } = this.session.thread;
+    const { id, path, header } = this.session.thread;
+    // A task's thread is stored with its checkout, and is not in this folder's list.
+    if (header.workspace !== this.workspace.root)
+      return void (await this.page.place.shows(undefined, basename(header.workspace)));
     await (existsSync(path)
       ? this.page.place.shows(id, threads.summary(id).name)
       : this.page.place.shows(undefined, "New Chat"));

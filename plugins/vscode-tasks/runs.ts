@@ -16,10 +16,12 @@ const LOOKS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
 
 /** The text of a run's tab, which is read again while it is seen. */
 export async function runText(name: string, ui: EditorUi, kit: EditorKit): Promise<string> {
-  const { id } = await (await (await ui.workspace()).get(TASKS)).find(name.replace(/\.diff$/, ""));
+  const { id, approval } = await (await (await ui.workspace()).get(TASKS)).find(name.replace(/\.diff$/, ""));
   const { text = "" } = await kit.read("tasks", "show", id);
   // The inbox has these as buttons.
-  return text.replace(/\n {2}Next: sleepycode tasks .*/, "");
+  const report = text.replace(/\n {2}Next: sleepycode tasks .*/, "");
+  // A tab does not wrap, and the end of a long command must not be off the screen when it is approved.
+  return approval ? report.replace(/^ {4}.{100,}$/gm, (line) => line.replace(/.{100}(?=.)/gu, "$&\n      ")) : report;
 }
 
 export class Runs {

@@ -22,12 +22,15 @@ export class CloneCommits {
 
   /** Ends at the first of these that the agent made: HEAD, its own branch, its newest branch, a commit that it left. */
   async range(): Promise<Range> {
-    const [head, refs] = [await this.head(), await this.refs()];
+    const [head, refs] = await Promise.all([this.head(), this.refs()]);
     // In the middle of a rebase, HEAD has only some of the commits.
     const current = unfinishedIn(this.folder.gitFolder) === "rebase" ? [] : [head];
     const own = refs.get(`refs/heads/${this.worktree.branch}`) ?? "";
     const candidates = [...current, own, ...refs.values(), ...this.abandoned()].filter(Boolean);
-    const parents = await this.newCommits(candidates);
+    const given = new Set(this.folder.startCommits());
+    const parents = candidates.every((commit) => given.has(commit))
+      ? new Map<string, string>()
+      : await this.newCommits(candidates);
     const tip = candidates.find((commit) => parents.has(commit));
     if (!tip) return { base: this.worktree.base, tip: this.worktree.base };
     let base: string | undefined = tip;

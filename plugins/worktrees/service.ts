@@ -34,6 +34,8 @@ async function statusOf(worktree: Worktree, checkout: Checkout): Promise<Worktre
 
 @injectable()
 export class GitWorktrees implements Worktrees {
+  private found?: Repository;
+
   constructor(
     @inject(GIT) private readonly git: Git,
     @inject(LOCKS) private readonly locks: Locks,
@@ -43,6 +45,7 @@ export class GitWorktrees implements Worktrees {
   ) {}
 
   available(): Promise<boolean> {
+    this.found = undefined;
     return this.repository().then(
       () => true,
       () => false,
@@ -101,6 +104,20 @@ export class GitWorktrees implements Worktrees {
     return statusOf(worktree, checkout);
   }
 
+  async locate(name: string): Promise<Worktree> {
+    return this.open(await this.repository(), name).worktree;
+  }
+
+  async unsaved(name: string): Promise<string[]> {
+    const { worktree, checkout } = this.open(await this.repository(), name);
+    return existsSync(worktree.path) ? checkout.unsaved() : [];
+  }
+
+  async ignored(name: string): Promise<string[]> {
+    const { worktree, checkout } = this.open(await this.repository(), name);
+    return existsSync(worktree.path) ? ignoredFiles(checkout, worktree.path) : [];
+  }
+
   async commitAll(name: string, message: string, except: string[] = []): Promise<string | undefined> {
     const repository = await this.repository();
     const { worktree, checkout } = this.open(repository, name);
@@ -130,9 +147,8 @@ export class GitWorktrees implements Worktrees {
   }
 
   async offBranch(name: string): Promise<OffBranchWork> {
-    const { worktree, checkout } = this.open(await this.repository(), name);
-    const ignored = existsSync(worktree.path) ? await ignoredFiles(checkout, worktree.path) : [];
-    return { ignored, other: await checkout.otherWork() };
+    const { checkout } = this.open(await this.repository(), name);
+    return { ignored: await this.ignored(name), other: await checkout.otherWork() };
   }
 
   merge(name: string, { except = [] }: { except?: string[] } = {}): Promise<{ commits: number; files: string[] }> {
@@ -202,11 +218,15 @@ export class GitWorktrees implements Worktrees {
         problem: "Worktrees are turned off.",
         next: 'Set "worktrees" to true.',
       });
-    return repositoryOf(this.git, this.workspace, this.host.home);
+    // A task asks many times in a row. Whatever changes the repository looks again first.
+    if (!this.found || !existsSync(this.found.gitFolder))
+      this.found = await repositoryOf(this.git, this.workspace, this.host.home);
+    return this.found;
   }
 
   /** Git does not take well to several of these at once, and parallel subagents would try. */
   private async locked<Result>(work: (repository: Repository) => Promise<Result>): Promise<Result> {
+    this.found = undefined;
     const repository = await this.repository();
     const lock = await this.locks.acquire(join(repository.records.folder, ".lock"), LOCK_WAIT_MS);
     if ("holder" in lock)

@@ -60,7 +60,13 @@ const afterTurn = anyOf(
   [1, action("reopen")],
   [1, turn],
 );
-const afterTask = anyOf([4, byUser], [4, answer], [3, action("merge", { which })], [2, action("discard", { which })], [1, resume]);
+const afterTask = anyOf(
+  [4, byUser],
+  [4, answer],
+  [3, action("merge", { which })],
+  [2, action("discard", { which })],
+  [1, resume],
+);
 
 /** The user does something, the agent works, and the user reacts. In a flat mix most actions would have nothing to act on. */
 const episode = (work, reaction) =>

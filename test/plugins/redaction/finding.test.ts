@@ -53,6 +53,15 @@ test("well-known kinds of key are hidden in a file that is not a credential file
   expect(results[0]).toMatch(/aws_secret_access_key = \[redacted\]\n.*app:\[redacted\]@db.invalid.*\n15\tlast/s);
 });
 
+test("the name of a cache or a column is hidden only in its variable", () => {
+  const known = new KnownSecrets(() => []);
+  known.addVariable("SORT_KEY", "created_at_desc");
+  known.addVariable("SIGNING_KEY", "correct_horse_staple");
+  expect(redact('SORT_KEY=created_at_desc order("created_at_desc") correct_horse_staple', finderOf(known))).toBe(
+    'SORT_KEY=[redacted] order("created_at_desc") [redacted]',
+  );
+});
+
 test("ordinary code and examples stay readable", () => {
   const code = [
     "const password = process.env.DB_PASSWORD; // sk-learn-is-not-a-key",

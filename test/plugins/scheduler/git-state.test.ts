@@ -138,7 +138,10 @@ test("ignored files are work, unless they are caches or come from setup or the c
   expect((await tasks(["run", "a"], await scripted(noise))).stdout).toContain("nothing changed");
   const { stdout } = await tasks(["run", "a"], await scripted(`${noise}; echo one > reports/weekly.md`));
   expect(stdout).toMatch(/done, 1 ignored file written[^]*reports\/weekly.md/);
-  expect((await tasks(["merge", "a"])).status).toBe(0);
+  expect(await tasks(["merge", "a"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("reports/weekly.md"),
+  });
   expect([fs.readdirSync(project.path("reports")), (await json(["inbox"])).items]).toEqual([["weekly.md"], []]);
 
   const { offBranch } = await run("echo two > reports/weekly.md");
@@ -147,6 +150,19 @@ test("ignored files are work, unless they are caches or come from setup or the c
     project.read("reports/weekly.md"),
     fs.readFileSync(join(offBranch.folder, "reports/weekly.md"), "utf8"),
   ]).toEqual(["one\n", "two\n"]);
+});
+
+test("what a build writes is work only where the task or the agent names it", async () => {
+  const files = {
+    ".gitignore": "dist/\ncoverage/\n*.log\n",
+    "make.sh": "mkdir dist coverage; touch dist/a.js coverage/index.html debug.log",
+  };
+  const { run, json } = await setUp({}, files);
+  expect((await run("sh make.sh")).offBranch).toBeUndefined();
+  const naming = await scriptedModel([shell("sh make.sh; echo Found > dist/findings.md")]);
+  expect((await json(["run", "a"], naming)).offBranch.ignored).toEqual(["dist/findings.md"]);
+  const asked = await setUp({ prompt: "Write a report to coverage/." }, files);
+  expect((await asked.run("sh make.sh")).offBranch.ignored).toEqual(["coverage/index.html"]);
 });
 
 test.runIf(process.platform !== "win32")(

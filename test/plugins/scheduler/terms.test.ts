@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../support/model-server.ts";
 import { outsideFolder } from "../../support/project.ts";
+import { hasTerminal, openTerminal } from "../../support/terminal.ts";
 import { withTasks } from "./support.ts";
 
 const run = (command) => call("run_command", { command });
@@ -63,6 +64,17 @@ test("a chat can stop the run that it handed over, and a message there continues
   expect([(await running).status, (await setup.history())[0].status]).toEqual(["cancelled", "interrupted"]);
   await chat.send({ kind: "prompt", text: "Finish it" });
   expect((await setup.history())[0]).toMatchObject({ status: "done", check: { passed: true }, files: [{ path: "x" }] });
+});
+
+test.runIf(hasTerminal)("a terminal shows the task's own mode on its thread, and asks for its approval", async () => {
+  const { project, json, env, history } = await withTasks({ a: { approval: "auto-edits" } });
+  const model = await scriptedModel([run("touch x")]);
+  const { thread } = await json(["run", "a"], model);
+  const terminal = openTerminal(project, ["--thread", thread], { model, env });
+  await terminal.sees("[y] yes");
+  await terminal.sees("approval: auto-edits");
+  terminal.enter("y");
+  await expect.poll(async () => (await history())[0].status, { timeout: 30_000 }).toBe("done");
 });
 
 test("the request of a discarded run cannot be approved, nor its copy in a fork", async () => {
@@ -133,7 +145,7 @@ test("every listing shows the whole of what can be approved", async () => {
     call("write_file", { path: "a", content: "Hidden\n" }),
   ]);
   for (const [name, whole] of [
-    ["command", /\$ ls\n +> touch x \\u001b\[8m/],
+    ["command", /\$ ls\n +touch x \\u001b\[8m/],
     ["edit", /Creates a\n[^]*\+Hidden/],
   ])
     for (const words of [["run", name], ["inbox"], ["show", name], ["history"]])

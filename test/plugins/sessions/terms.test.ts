@@ -178,5 +178,5 @@ test("a choice is kept with no message after it, in this process and in the next
 test("a pause for approval prints the whole request, with hidden characters spelled out", async () => {
   const model = await scriptedModel([run("ls\necho \x1b]0; && touch x \x07")]);
   const { stderr } = await tempProject().run(["Go"], { model });
-  expect(stderr).toContain("$ ls\n  > echo \\u001b]0; && touch x \\u0007");
+  expect(stderr).toContain("$ ls\n    echo \\u001b]0; && touch x \\u0007");
 });

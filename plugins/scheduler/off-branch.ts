@@ -1,0 +1,58 @@
+// The work of a run that its branch does not hold: ignored files, a stash, other branches.
+import { join, relative, sep } from "node:path";
+import type { Workspace } from "#kernel/contracts/kernel";
+import type { TaskRun } from "#kernel/contracts/tasks";
+import { THREADS } from "#kernel/contracts/threads";
+import { WORKTREES } from "#kernel/contracts/worktrees";
+import type { Leftovers } from "./leftovers.ts";
+
+/** Matches a path as far as the folder or file that builds and tests usually write. */
+const BUILD_OUTPUT = /^(?:.*?\/)??(?:(?:dist|_?build|target|obj|coverage|htmlcov)\/|(?:[^/]*\.log|\.coverage\.[^/]*)$)/;
+
+/** The paths of the agent's edits and the text of its commands. Undefined when the log cannot be read. */
+async function callsOf({ thread }: TaskRun, workspace: Workspace): Promise<string | undefined> {
+  try {
+    const events = thread ? (await workspace.get(THREADS)).open(thread).events : [];
+    // A subagent's calls are in a log of its own, and only its answer is here.
+    return events
+      .flatMap((event) => {
+        if (event.type === "subagent-end") return event.text;
+        if (event.type !== "tool-start") return [];
+        return event.effects.map((effect) =>
+          "diff" in effect ? effect.path : effect.kind === "command" ? effect.command : "",
+        );
+      })
+      .join("\n");
+  } catch {
+    return undefined;
+  }
+}
+
+/** What a build or a test run wrote on the way is work only if the task, the agent's calls or its answer name it. */
+async function withoutBuildOutput(
+  paths: string[],
+  run: TaskRun,
+  { worktree }: Leftovers,
+  workspace: Workspace,
+): Promise<string[]> {
+  if (!paths.some((path) => BUILD_OUTPUT.test(path))) return paths;
+  const calls = await callsOf(run, workspace);
+  if (calls === undefined || !run.task) return paths;
+  const [asked, said] = [run.task.prompt, `${calls}\n${run.summary ?? ""}`];
+  return paths.filter((path) => {
+    const own = relative(worktree.folder, join(worktree.path, path)).replaceAll(sep, "/");
+    const place = BUILD_OUTPUT.exec(own)?.[0];
+    return !place || asked.includes(place) || said.includes(own);
+  });
+}
+
+export async function offBranchOf(
+  run: TaskRun,
+  leftovers: Leftovers,
+  workspace: Workspace,
+): Promise<TaskRun["offBranch"]> {
+  const { name, path: folder } = leftovers.worktree;
+  const ignored = await withoutBuildOutput(await leftovers.ignoredWork(), run, leftovers, workspace);
+  const other = (await (await workspace.get(WORKTREES)).offBranch?.(name))?.other ?? [];
+  return ignored.length || other.length ? { folder, ignored, other } : undefined;
+}
