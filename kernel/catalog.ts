@@ -9,7 +9,8 @@ import { chooseEntries } from "./namesakes.ts";
 import { configFolders, type Places } from "./places.ts";
 import type { Product } from "./product.ts";
 import { allLapses, isGuard, lapsedAt, problemsOfLapses } from "./restrictions.ts";
-import { scriptsOfEntry, whyScriptHolds } from "./script-consent.ts";
+import { problemOfScript, scriptsOfEntry, untrustedScriptOf } from "./script-consent.ts";
+import { fileOfScript } from "./scripts.ts";
 import { LayerReader } from "./settings-files.ts";
 import { type LayeredSettings, loadSettings, SETTINGS_FILE, tightened, trustedSettings } from "./settings.ts";
 import type { Validator } from "./validation.ts";
@@ -22,7 +23,8 @@ export interface Kernel {
   given: ReadonlyMap<string, ScopeKind>;
 }
 
-export type Entry = Declared & { owner?: Plugin };
+/** `waitsFor` is the script that holds it back. */
+export type Entry = Declared & { owner?: Plugin; waitsFor?: string };
 /** Gives the code that a plugin bound. Reading files may need it before anyone asks for a contribution. */
 export type CodeLoader = (owner: Plugin, point: string, name: string) => Promise<unknown>;
 
@@ -110,7 +112,7 @@ export class Catalog {
       .filter(([source]) => source !== "built-in")
       .map(([, folder, pattern]) => join(folder, pattern.replace(/[^/]*\*.*/, "")));
     const consents = this.places.workspace?.consents;
-    return [...new Set([...paths, ...(consents ? [consents.path, ...consents.items] : [])])];
+    return [...new Set([...paths, ...(consents ? [consents.path, ...consents.items.map(fileOfScript)] : [])])];
   }
 
   settingsPath(layer: "user" | "workspace"): string {
@@ -162,9 +164,9 @@ export class Catalog {
       pending: [...found.pending, ...chosen.held.map(({ path }) => path)],
     };
     for (const entry of chosen.entries) {
-      const problem = whyScriptHolds(entry, spec, this.places);
-      if (problem) contents.problems.push(problem);
-      contents[problem ? "held" : "entries"].push(entry);
+      const waitsFor = untrustedScriptOf(entry, spec, this.places);
+      if (waitsFor) contents.problems.push(problemOfScript(entry, waitsFor, this.places));
+      contents[waitsFor ? "held" : "entries"].push({ ...entry, waitsFor });
     }
     const orderOf = ({ data }: Entry): number => (typeof data.order === "number" ? data.order : 0);
     contents.entries.sort((a, b) => orderOf(a) - orderOf(b));

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, extname, join, parse, relative, sep } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Contribution, FileKind, FileReader, Source } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
 import { DocumentError, parseYaml, problemOf, readText } from "./documents.ts";
@@ -130,7 +131,11 @@ export class FileFinder {
     const consents = source === "workspace" && kind.runnable ? this.places.workspace?.consents : undefined;
     const isInert = (item: Record<string, unknown>): boolean =>
       Object.entries(kind.inertWhen ?? {}).some(([key, values]) => values.includes(item[key]));
-    const admitted = !consents || consents.allows(path) ? file.items : file.items.filter(isInert);
+    // A change elsewhere in the file does not end consent to an item that is recorded whole.
+    const isAsTrusted = (item: Record<string, unknown>): boolean =>
+      !!consents?.recorded(kind.point).some((each) => each.path === path && isDeepStrictEqual(each.data, item));
+    const admitted =
+      !consents || consents.allows(path) ? file.items : file.items.filter((item) => isInert(item) || isAsTrusted(item));
     for (const data of file.items)
       found[admitted.includes(data) ? "items" : "held"].push({ name: String(data.name), data, source, path, fileName });
     found.problems.push(...file.problems);

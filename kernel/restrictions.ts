@@ -63,8 +63,9 @@ export async function lapsedAt(point: string, catalog: Catalog, loadCode: CodeLo
   const [keys, consents] = [catalog.points.get(point)?.restricts, catalog.places.workspace?.consents];
   if (!keys || !consents) return [];
   const { entries, held } = await catalog.contentsOf(point, loadCode);
+  const present = [...entries, ...held.filter(({ waitsFor }) => waitsFor)];
   const lapsed = consents.recorded(point).flatMap(({ path, data }): Entry[] => {
-    const isLost = !isAmong(entries, data, keys) && !consents.isAsRecorded(path);
+    const isLost = !isAmong(present, data, keys) && !consents.isAsRecorded(path);
     return isLost ? [{ name: String(data.name), data, source: "workspace", path }] : [];
   });
   // What an earlier release trusted, and what runs a script that has changed, is known only from the present file.

@@ -1,7 +1,15 @@
 import { join, relative } from "node:path";
 import { container as rootContainer, type DependencyContainer } from "tsyringe";
 import type { Catalog, CodeLoader } from "./catalog.ts";
-import { type Contribution, type PluginStatus, SCOPE, type Scope, type ScopeKind } from "./contracts/kernel.ts";
+import {
+  type Contribution,
+  type Lapsed,
+  type ScriptUse,
+  type PluginStatus,
+  SCOPE,
+  type Scope,
+  type ScopeKind,
+} from "./contracts/kernel.ts";
 import type { Problem } from "./contracts/problems.ts";
 import { SETTINGS, type Settings } from "./contracts/settings.ts";
 import type { Point, Token } from "./contracts/tokens.ts";
@@ -64,15 +72,23 @@ export class PluginScope implements Scope {
     }));
   }
 
-  async lapsed<Data>(point: Point<Data, unknown>): Promise<Omit<Contribution<Data>, "load">[]> {
+  async lapsed<Data>(point: Point<Data, unknown>): Promise<Lapsed<Data>[]> {
     const entries = await lapsedAt(point, this.catalog, this.codeLoader());
-    return entries.map(({ name, data, source, path }) => ({ name, data: data as Data, source, path }));
+    return entries.map(({ name, data, source, path, waitsFor }) => ({
+      name,
+      data: data as Data,
+      source,
+      path,
+      waitsFor,
+    }));
   }
 
-  async scripts(): Promise<string[]> {
+  async scripts(): Promise<ScriptUse[]> {
     const root = this.catalog.places.workspace?.root ?? "";
     const runs = await this.catalog.scriptsRun(this.codeLoader());
-    return [...new Set(runs.flatMap(({ paths }) => paths.map((path) => relative(root, path))))];
+    return runs.flatMap(({ point, entry: { name }, paths }) =>
+      paths.map((path) => ({ path: relative(root, path), point, name })),
+    );
   }
 
   plugins(): PluginStatus[] {

@@ -5,7 +5,7 @@ import type { Problem } from "./contracts/problems.ts";
 import { holds } from "./folders.ts";
 import type { PointSpec } from "./manifests.ts";
 import type { Places } from "./places.ts";
-import { scriptsOf } from "./scripts.ts";
+import { scriptName, scriptsOf } from "./scripts.ts";
 
 /** The workspace's files that an entry's commands run. Some may not exist. */
 export function scriptsOfEntry({ data }: Entry, point: PointSpec | undefined, { workspace, home }: Places): string[] {
@@ -28,16 +28,17 @@ export function isWorkspaceFile(path: string, root: string, home: string): boole
 }
 
 /**
- * Why an entry may not run, if one of its scripts stands in the way. The user's own entry may name a script that they
- * have never been asked about, so only a change holds it back.
+ * The script that keeps an entry from running, if one does. The user's own entry may name a script that they have never
+ * been asked about, so only a change holds it back.
  */
-export function whyScriptHolds(entry: Entry, point: PointSpec | undefined, places: Places): Problem | undefined {
-  if (!places.workspace) return undefined;
-  const { root, consents } = places.workspace;
-  const scripts = scriptsOfEntry(entry, point, places).flatMap((path) => consents.scriptAt(path) ?? []);
-  const script = scripts.find(({ state }) => state === "changed" || (state === "new" && entry.source === "workspace"));
-  if (!script) return undefined;
-  const name = relative(root, script.path);
-  const message = `"${entry.name}" is not loaded. It runs ${name}, which is new or has changed since you trusted it. Read that file, then run "sleepycode trust".`;
-  return { path: entry.path, message, severity: "warning" };
+export function untrustedScriptOf(entry: Entry, point: PointSpec | undefined, places: Places): string | undefined {
+  const scripts = scriptsOfEntry(entry, point, places).flatMap(
+    (path) => places.workspace?.consents.scriptAt(path) ?? [],
+  );
+  return scripts.find(({ state }) => state === "changed" || (state === "new" && entry.source === "workspace"))?.path;
+}
+
+export function problemOfScript({ name, path }: Entry, script: string, { workspace }: Places): Problem {
+  const message = `"${name}" is not loaded. It runs ${scriptName(relative(workspace?.root ?? "", script))}, which is new or has changed since you trusted it. Read it, then run "sleepycode trust".`;
+  return { path, message, severity: "warning" };
 }

@@ -1,9 +1,8 @@
 // Finds the files that a command line runs. It reads words and not the whole shell grammar, so it cannot find a file
 // whose name is computed.
-import { readFileSync, statSync } from "node:fs";
-import { basename, dirname, extname, resolve, sep } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, extname, relative, resolve, sep } from "node:path";
 import { holds } from "./folders.ts";
-import { isRecord } from "./records.ts";
 
 const MAX_FILES = 500;
 const MAX_COMMANDS = 5000;
@@ -20,6 +19,11 @@ const TOKEN = /(?:\\.|"(?:\\.|[^"\\])*"|'[^']*'|[^\s;&|()<>"'`])+|>+[&|]?|[;&|()
 const FOLDER = /(?:\$\([^()\n]*\)|\$\{(?!HOME\})[^{}\n]*\}|\$(?!HOME\b)[\w:]+|%\w+%)(?=["']?[\\/])/g;
 const JS_IMPORT = /\b(?:from|import|require)[\s(]{0,20}["'](\.\.?\/[^"'\n]+)["']/g;
 const PYTHON_IMPORT = /^[ \t]*(?:from|import) +\.?(\w[\w.]*)/gm;
+/** One script of a package has a path of its own, such as `package.json#lint`, so that consent can cover it alone. */
+const PACKAGE_SCRIPT = /(?<=(?:^|[\\/])package\.json)#(.+)$/s;
+/** Package scripts that work on the whole project, which cannot all be configuration, and where a project keeps its code. */
+const PROJECT_SCRIPT = /^(?:test|build|lint|check|typecheck|format|start|dev)(?![a-z])/;
+const PROJECT_CODE = /(?:^|[\\/])(?:src|lib|app|tests?|spec|dist|build|out)[\\/]|(?:^|[\\/.])test\.\w+$/;
 const BUILD_FILES = new Map([
   ["make", ["GNUmakefile", "Makefile", "makefile"]],
   ["just", ["justfile", "Justfile"]],
@@ -35,7 +39,7 @@ function sizeOf(path: string): number | undefined {
   }
 }
 
-export const isFile = (path: string): boolean => sizeOf(path) !== undefined;
+const isFile = (path: string): boolean => sizeOf(path) !== undefined;
 
 /** Empty for a file that cannot be read, since it then starts nothing. */
 function textOf(path: string): string {
@@ -46,14 +50,26 @@ function textOf(path: string): string {
   }
 }
 
-function packageScripts(path: string): Record<string, unknown> {
+/** The file that holds a script. */
+export const fileOfScript = (path: string): string => path.replace(PACKAGE_SCRIPT, "");
+
+/** A script's path as messages give it. */
+export const scriptName = (path: string): string => path.replace(PACKAGE_SCRIPT, ' (the script "$1")');
+
+/** The commands of a package's script, with its pre and post scripts. `text` stands for the package.json on disk. */
+export function packageCommands(path: string, text?: string): string[] {
+  const name = PACKAGE_SCRIPT.exec(path)?.[1]?.replaceAll(sep, "/");
+  if (!name) return [];
   try {
-    const { scripts } = JSON.parse(textOf(path)) as { scripts?: unknown };
-    return isRecord(scripts) ? scripts : {};
+    const { scripts } = JSON.parse(text?.trim() ?? textOf(fileOfScript(path))) as { scripts: Record<string, unknown> };
+    const commands = [`pre${name}`, name, `post${name}`].map((key) => scripts[key]);
+    return commands.some(Boolean) ? commands.map((each) => (typeof each === "string" ? each : "")) : [];
   } catch {
-    return {};
+    return [];
   }
 }
+
+export const exists = (path: string): boolean => existsSync(path) || packageCommands(path).length > 0;
 
 /** The words of each simple command, without quotes and without the files that it redirects output to. */
 function commandsIn(text: string): string[][] {
@@ -75,6 +91,7 @@ class Search {
   readonly found = new Set<string>();
   private readonly seen = new Set<string>();
   private commands = 0;
+  private inProjectScript = false;
 
   constructor(
     private readonly roots: string[],
@@ -83,7 +100,7 @@ class Search {
 
   /** `folders` are those that a relative path may start from. */
   inCommandLine(text: string, folders: string[]): void {
-    const key = JSON.stringify([text, folders[0]]);
+    const key = JSON.stringify([text, folders[0], this.inProjectScript]);
     if (this.seen.has(key)) return;
     this.seen.add(key);
     let from = folders;
@@ -116,15 +133,17 @@ class Search {
   }
 
   private inPackage(words: string[], folders: string[]): void {
-    const path = resolve(folders[0] ?? "", "package.json");
-    const scripts = packageScripts(path);
-    const name = words.find((word) => typeof scripts[word] === "string");
-    if (!name) return this.inCommand(words, folders);
-    if (!this.viaBuildFiles) return;
-    this.add(path, folders);
-    if (name.startsWith("test")) return;
-    for (const script of [`pre${name}`, name, `post${name}`].map((each) => scripts[each]))
-      if (typeof script === "string") this.inCommandLine(script, folders);
+    const pathOf = (name: string): string => `${resolve(folders[0] ?? "", "package.json")}#${name}`;
+    const plain = words.filter((word) => !word.startsWith("-"));
+    const names = plain.filter((word, index) => plain[index - 1] === "run" || exists(pathOf(word)));
+    if (!names.map(pathOf).some(exists)) this.inCommand(words, folders);
+    const outer = this.inProjectScript;
+    for (const name of this.viaBuildFiles ? names : []) {
+      this.add(pathOf(name), folders);
+      this.inProjectScript = outer || PROJECT_SCRIPT.test(name);
+      for (const command of packageCommands(pathOf(name))) this.inCommandLine(command, folders);
+      this.inProjectScript = outer;
+    }
   }
 
   private addExisting(names: string[], folders: string[]): void {
@@ -133,7 +152,11 @@ class Search {
   }
 
   private add(path: string, folders: string[]): void {
-    if (this.found.has(path) || this.found.size >= MAX_FILES || !this.roots.some((root) => holds(root, path))) return;
+    const root = this.roots.find((each) => holds(each, path));
+    const key = JSON.stringify([path, this.inProjectScript]);
+    if (!root || this.seen.has(key) || this.found.size >= MAX_FILES) return;
+    if (this.inProjectScript && !PACKAGE_SCRIPT.test(path) && PROJECT_CODE.test(relative(root, path))) return;
+    this.seen.add(key);
     this.found.add(path);
     if (!path.includes(`${sep}node_modules${sep}`)) this.inScript(path, folders);
   }
@@ -141,7 +164,8 @@ class Search {
   private inScript(path: string, folders: string[]): void {
     const [text, own] = [textOf(path), dirname(path)];
     const language = extname(path) || (/^#!.*\b(node|python)/.exec(text)?.[1] ?? ".sh");
-    const imports = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, name = ""]) => name);
+    const imports = (pattern: RegExp): string[] =>
+      this.inProjectScript ? [] : [...text.matchAll(pattern)].map(([, name = ""]) => name);
     if (/^(?:\.[cm]?[jt]sx?|node)$/.test(language)) {
       const spellings = (name: string): string[] => ["", ".js", ".ts", "/index.js"].map((end) => name + end);
       this.addExisting(imports(JS_IMPORT).flatMap(spellings), [own]);

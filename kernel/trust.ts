@@ -4,7 +4,7 @@ import type { Script } from "./contracts/kernel.ts";
 import { SleepyError, ifPresent, messageOf } from "./errors.ts";
 import { contentHash } from "./hash.ts";
 import { expand, filesUnder } from "./patterns.ts";
-import { isFile } from "./scripts.ts";
+import { exists, packageCommands } from "./scripts.ts";
 import { saveFile } from "./state-files.ts";
 
 const VERSION = 1;
@@ -82,7 +82,7 @@ export class Consents {
   /** Undefined for a script that does not exist and never did. */
   scriptAt(path: string, copy = path): Script | undefined {
     if (this.knows(path)) return { path: copy, state: this.allows(path, copy) ? "trusted" : "changed" };
-    return isFile(copy) ? { path: copy, state: this.lacksRecord ? "trusted" : "new" } : undefined;
+    return exists(copy) ? { path: copy, state: this.lacksRecord ? "trusted" : "new" } : undefined;
   }
 
   recorded(point: string): { path: string; data: Data }[] {
@@ -146,5 +146,6 @@ export class Consents {
 export function hashOf(path: string): string {
   return contentHash(
     ...filesUnder(path, [".git"]).map((file) => contentHash(relative(path, file), readFileSync(file))),
+    ...packageCommands(path),
   );
 }

@@ -5,7 +5,7 @@ import type { PendingItem, Script, Trust } from "./contracts/kernel.ts";
 import { holds } from "./folders.ts";
 import { allLapses, itemOf, presentRestrictions, SETTINGS_RECORD } from "./restrictions.ts";
 import { isWorkspaceFile } from "./script-consent.ts";
-import { scriptsOf } from "./scripts.ts";
+import { exists, scriptsOf } from "./scripts.ts";
 import { restrictingSettings } from "./settings.ts";
 import { Consents, hashOf } from "./trust.ts";
 
@@ -98,12 +98,12 @@ export class WorkspaceTrust implements Trust {
       const { values } = await catalog.layers.readFile(settings);
       restrictions.set(settings, { [SETTINGS_RECORD]: [restrictingSettings(values, catalog.layers.schemas)] });
     }
-    for (const path of restrictions.keys()) if (!consents.trusted && !consents.allows(path)) restrictions.delete(path);
+    for (const path of restrictions.keys()) if (!consents.trusted && !consents.knows(path)) restrictions.delete(path);
     // Consent to one item must not drop another's restrictions, nor accept a change to a script.
     const kept = [...lapses.map(({ path }) => path), ...(settings && !consents.allows(settings) ? [settings] : [])];
     const scripts = runs
       .filter(({ entry }) => accepted.includes(itemOf(entry)))
-      .flatMap(({ paths }) => paths.filter((path) => existsSync(path) && !consents.knows(path)));
+      .flatMap(({ paths }) => paths.filter((path) => exists(path) && !consents.knows(path)));
     await consents.record(
       restrictions,
       kept.filter((path) => !accepted.includes(path)),
@@ -118,11 +118,7 @@ export class WorkspaceTrust implements Trust {
     if (!consents) return [];
     const items = new Map<string, Omit<PendingItem, "hash">>();
     const at = (path: string): Omit<PendingItem, "hash"> => {
-      const state = !existsSync(path)
-        ? "removed"
-        : consents.knows(path) || consents.hasRecord(path)
-          ? "changed"
-          : "new";
+      const state = !exists(path) ? "removed" : consents.knows(path) || consents.hasRecord(path) ? "changed" : "new";
       const item = items.get(path) ?? { path, state, adds: [], drops: [], scripts: [] };
       items.set(path, item);
       return item;

@@ -12,6 +12,8 @@ export interface ResolvedPath {
   /** From the workspace root, with forward slashes. */
   relative: string;
   class: PathClass;
+  /** For configuration: what runs it, such as `The hook "Stop"`. */
+  runBy?: string;
 }
 
 /** The workspace boundary, which file tools and policy share. */
@@ -27,9 +29,9 @@ export interface Paths {
   openAmong(relatives: string[]): string[];
   /**
    * The workspace's files and folders that are configuration, as absolute paths. It includes those that `classify`
-   * cannot know by name, such as a script that a hook runs. Some may not exist.
+   * cannot know by name, such as a script that a hook runs. Some may not exist, and some are one script of a package.
    */
-  configuration?(scope: Scope): Promise<string[]>;
+  configuration?(scope: Scope): Promise<{ path: string; runBy?: string }[]>;
 }
 
 /** Reads and changes files as the user sees them: through the editor's buffers where there is an editor. */

@@ -47,9 +47,9 @@ export interface Scope {
    * For a point with `restricts`: what the workspace's files restricted when the user trusted them, and no longer do.
    * The point's owner goes on applying these. `data` has only the name and those keys.
    */
-  lapsed<Data>(point: Point<Data, unknown>): Promise<Omit<Contribution<Data>, "load">[]>;
-  /** The workspace's files that hooks, servers and tasks run, from the folder that holds its configuration. */
-  scripts(): Promise<string[]>;
+  lapsed<Data>(point: Point<Data, unknown>): Promise<Lapsed<Data>[]>;
+  /** The workspace's files that hooks, servers and tasks run. */
+  scripts(): Promise<ScriptUse[]>;
   plugins(): PluginStatus[];
   /** With a point, the problems of its files. Without, those of settings and plugins. */
   problems(point?: string): Promise<Problem[]>;
@@ -95,7 +95,17 @@ export interface WorkspaceOptions {
   services?: Record<string, unknown>;
 }
 
-/** A file of the workspace that a command runs. */
+/** `waitsFor` is the script whose change holds it back. Without it, its own file has changed. */
+export type Lapsed<Data> = Omit<Contribution<Data>, "load"> & { waitsFor?: string };
+
+/** A script, from the folder that holds the configuration, and the contribution that runs it. */
+export interface ScriptUse {
+  path: string;
+  point: string;
+  name: string;
+}
+
+/** A file of the workspace that a command runs, or one script of a package, such as `package.json#lint`. */
 export interface Script {
   path: string;
   /** A `new` one has never had the user's consent. */

@@ -1,5 +1,6 @@
 // What the user reads before they consent. The values are someone else's text, so none may pose as a line of ours.
 import { relative } from "node:path";
+import { fileOfScript, isRecord, packageCommands, scriptName } from "#kernel/api";
 import type { PendingItem } from "#kernel/contracts/kernel";
 
 const NOUNS: Record<string, string> = {
@@ -18,6 +19,7 @@ const NOUNS: Record<string, string> = {
 };
 /** These say nothing about what will run. */
 const LEFT_OUT = ["name", "description", "input"];
+const CLAUDE_TIMEOUT_SECONDS = 600;
 
 /** A reference such as `${TOKEN}` stays, since it says which of the user's secrets would be sent. */
 const withoutSecret = (key: string, value: unknown): unknown =>
@@ -30,9 +32,19 @@ function shown(value: unknown): string {
   );
 }
 
+/** One of Claude Code's hooks, with the keys that its file has. Its name is its event. */
+function asWritten(data: Record<string, unknown>): Record<string, unknown> {
+  const { claude, run, timeout } = data;
+  if (!isRecord(claude)) return data;
+  const ownTimeout = timeout === CLAUDE_TIMEOUT_SECONDS ? undefined : timeout;
+  return { matcher: claude.matcher || undefined, if: claude.if, command: run, timeout: ownTimeout };
+}
+
 function linesOf({ point, data }: PendingItem["adds"][number], prefix: string): string[] {
   const heading = `${prefix}${NOUNS[point] ?? point}${data.name ? ` "${shown(data.name)}"` : ""}`;
-  const values = Object.entries(data).filter(([key, value]) => value !== undefined && !LEFT_OUT.includes(key));
+  const values = Object.entries(point === "hooks" ? asWritten(data) : data).filter(
+    ([key, value]) => value !== undefined && !LEFT_OUT.includes(key),
+  );
   return [
     heading,
     ...values.map(([key, value]) =>
@@ -43,12 +55,19 @@ function linesOf({ point, data }: PendingItem["adds"][number], prefix: string): 
   ];
 }
 
-export const nameOf = (path: string, folder: string): string => shown(relative(folder, path));
+export const nameOf = (path: string, folder: string): string => shown(scriptName(relative(folder, path)));
 
-export function detailsOf({ adds, drops, scripts }: PendingItem, folder: string): string[] {
+const commandLines = (script: string): string[] =>
+  packageCommands(script).flatMap((each) => (each ? `  $ ${shown(each)}` : []));
+
+export function detailsOf({ path, adds, drops, scripts }: PendingItem, folder: string): string[] {
   return [
+    ...commandLines(path).map((line) => line.trim()),
     ...adds.flatMap((each) => linesOf(each, "")),
-    ...[...new Set(scripts)].map((script) => `It runs the file ${nameOf(script, folder)}.`),
+    ...[...new Set(scripts)].flatMap((script) => [
+      `It runs ${fileOfScript(script) === script ? "the file " : ""}${nameOf(script, folder)}.`,
+      ...commandLines(script),
+    ]),
     ...drops.flatMap((each) => linesOf(each, "No longer applies: ")),
   ];
 }

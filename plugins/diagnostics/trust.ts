@@ -1,5 +1,5 @@
 import { relative, resolve } from "node:path";
-import { SleepyError } from "#kernel/api";
+import { fileOfScript, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult, Dialogs } from "#kernel/contracts/commands";
 import { HOST, type PendingItem, type Workspace } from "#kernel/contracts/kernel";
 import { describe, detailsOf, nameOf } from "./trust-text.ts";
@@ -24,9 +24,9 @@ function resultOf({ configRoot: folder, trust }: Workspace, summary: string, ite
 }
 
 function itemsNamed(names: string[], pending: PendingItem[], folder: string): PendingItem[] {
-  return names.map((name) => {
-    const item = pending.find(({ path }) => path === resolve(folder, name));
-    if (item) return item;
+  return names.flatMap((name) => {
+    const items = pending.filter(({ path }) => [path, fileOfScript(path)].includes(resolve(folder, name)));
+    if (items.length) return items;
     throw new SleepyError({
       code: "usage.not-pending",
       problem: `${name} is not waiting for consent.`,
@@ -87,7 +87,7 @@ export async function trust(input: CommandInput): Promise<CommandResult> {
   const done = (summary: string, items: PendingItem[]): CommandResult => {
     const result = resultOf(
       workspace,
-      `${summary}${items.length ? " This now applies, until it changes:" : ""}`,
+      `${summary}${items.length ? " These items now apply. If one changes, you must trust it again." : ""}`,
       items,
     );
     return asks ? { ...result, text: summary } : result;

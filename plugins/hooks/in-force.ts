@@ -1,10 +1,10 @@
 // Which hooks apply to a run, and which of them stop it because their code is no longer trusted.
 import { sep } from "node:path";
 import type { Hook } from "#kernel/contracts/hooks";
-import type { Contribution, Script } from "#kernel/contracts/kernel";
+import type { Lapsed, Script } from "#kernel/contracts/kernel";
 import type { Settings } from "#kernel/contracts/settings";
 
-export type HookFile = Omit<Contribution<Hook>, "load">;
+export type HookFile = Lapsed<Hook>;
 
 function isOn({ data, path }: HookFile, settings: Settings): boolean {
   if (data.enabled === false) return false;

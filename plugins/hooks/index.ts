@@ -33,7 +33,7 @@ export function activate(context: PluginContext): void {
       const runner = await on(run, "run-start");
       // A rule that failed to load protects nothing, and the user may not know.
       for (const problem of run.parent || !run.settings.get("hooks") ? [] : await run.scope.problems(HOOKS))
-        run.log.append({ type: "notice", level: "warning", text: `A hook is not in force. ${formatProblem(problem)}` });
+        run.log.append({ type: "notice", level: "warning", text: `A hook is off. ${formatProblem(problem)}` });
       await runner?.onStart();
     },
     afterStep: async (_, run) => (await runners.get(run))?.afterStep(),

@@ -7,7 +7,7 @@ points:
     description: A rule or command that runs at one moment of a run
     schema: ../../schemas/hook.schema.json
     additive: true
-    restricts: [on, match, action, message, run, enabled, claude]
+    restricts: [on, match, action, message, run, timeout, enabled, claude]
     runs: [run]
 settings:
   hooks:

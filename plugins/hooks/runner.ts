@@ -1,5 +1,5 @@
 import { relative, sep } from "node:path";
-import { loadAll, messageOf, SleepyError } from "#kernel/api";
+import { loadAll, messageOf, scriptName, SleepyError } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
 import type { RunOutcome, UserInput } from "#kernel/contracts/events";
 import type { Hook } from "#kernel/contracts/hooks";
@@ -28,6 +28,7 @@ const blockIn = (heard: Heard[]): Heard | undefined => heard.find(({ action }) =
 export class HookRunner {
   private readonly hooks: HookFile[];
   private readonly lapsedGuard?: HookFile;
+  private readonly skipped = new Set<HookFile>();
   private sentBack = 0;
   private stopped?: Heard;
 
@@ -47,10 +48,10 @@ export class HookRunner {
   /** A run must not go on without a guard that the user relies on. */
   requireTrust(): void {
     if (!this.lapsedGuard) return;
-    const { name, path } = this.lapsedGuard;
+    const { name, path, waitsFor } = this.lapsedGuard;
     throw new SleepyError({
       code: "config.untrusted-guard",
-      problem: `The run was stopped. The hook "${name}" guards it, but ${path} or a script that it runs was changed or removed after you trusted it.`,
+      problem: `The run was stopped. The hook "${name}" guards it, but ${scriptName(waitsFor ?? path)} was changed or removed after you trusted it.`,
       next: 'Run "sleepycode trust --list" to see the change, and "sleepycode trust" to accept it.',
     });
   }
@@ -157,8 +158,12 @@ export class HookRunner {
     const scripts = (await run.scope.get(WORKSPACE)).trust.scriptsOf(command);
     const untrusted = untrustedScript(file, scripts);
     if (untrusted) {
-      const message = `It was not run, because ${relative(moment.workspace, untrusted.path)} is new or has changed since you trusted it. Read that file, then run "sleepycode trust".`;
-      return isGuard(hook) ? { action: "block", stop: true, message } : { action: "warn", message };
+      const why = `was not run, because ${scriptName(relative(moment.workspace, untrusted.path))} is new or has changed since you trusted it. Read it, then run "sleepycode trust".`;
+      if (isGuard(hook)) return { action: "block", stop: true, message: `It ${why}` };
+      if (!this.skipped.has(file))
+        run.log.append({ type: "notice", level: "warning", text: `The hook "${file.name}" ${why}` });
+      this.skipped.add(file);
+      return {};
     }
     // The run's end is reported after a cancel too.
     const signal = moment.event === "run-end" ? undefined : run.signal;

@@ -5,7 +5,7 @@ import type { Destination } from "./destination.ts";
 export const KINDS = ["deny", "ask", "allow"] as const;
 const ACTIONS = { deny: "block", ask: "ask", allow: "allow" } as const;
 const WRITERS = new Set(["Edit", "Write", "MultiEdit"]);
-const NO_COUNTERPART = "No rule here means the same.";
+const NO_COUNTERPART = "SleepyCode has no matching rule, so it is ignored.";
 
 /** Where a rule goes: into the user's files, or straight into force. */
 export type RuleTarget = Pick<Destination, "layer" | "add" | "addRule" | "close">;

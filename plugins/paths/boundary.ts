@@ -66,7 +66,7 @@ export class Boundary implements Paths {
     return relatives.filter((name) => !isCredential(name) && !rules.some((each) => each.ignores(name)));
   }
 
-  async configuration(scope: Scope): Promise<string[]> {
+  async configuration(scope: Scope): Promise<{ path: string; runBy?: string }[]> {
     return (await import("./runnable.ts")).configurationOf(this.root, scope);
   }
 

@@ -10,6 +10,8 @@ import { isConfig, isHookManager } from "./names.ts";
 /** A command in the configuration of lefthook or pre-commit. */
 const MANAGED_COMMAND = /^[ \t-]*(?:run|entry):[ \t]*(["']?)(.+)\1[ \t]*$/gm;
 
+const NOUNS: Record<string, string> = { hooks: "hook", mcpServers: "MCP server", tasks: "task" };
+
 const hookFolders = new WeakMap<Scope, Promise<string | undefined>>();
 
 /** Undefined without git, or outside a repository. */
@@ -46,9 +48,17 @@ async function runByGit(root: string, scope: Scope): Promise<string[]> {
   return [...folders, ...scripts];
 }
 
-export async function configurationOf(root: string, scope: Scope): Promise<string[]> {
+export async function configurationOf(root: string, scope: Scope): Promise<{ path: string; runBy?: string }[]> {
   const named = readdirSync(root).filter((name) => name !== ".git" && isConfig(name));
-  const paths = [...named, ...(await scope.scripts())].map((name) => join(root, name));
-  const all = [...paths, ...(await runByGit(root, scope))].flatMap((path) => [path, follow(path)]);
-  return [...new Set(all)].filter((path) => path !== root && holds(root, path));
+  const all = [
+    ...named.map((name) => ({ path: join(root, name) })),
+    ...(await scope.scripts()).map(({ path, point, name }) => ({
+      path: join(root, path),
+      runBy: `The ${NOUNS[point] ?? point} "${name}"`,
+    })),
+    ...(await runByGit(root, scope)).map((path) => ({ path, runBy: "A git hook" })),
+  ];
+  return all
+    .flatMap((each) => [each, { ...each, path: follow(each.path) }])
+    .filter(({ path }) => path !== root && holds(root, path));
 }

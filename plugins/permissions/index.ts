@@ -8,10 +8,12 @@ import {
   type Policy,
   type PreparedCall,
   TOOL_GUARDS,
+  TOOL_STAGES,
   type Verdict,
 } from "#kernel/contracts/tools";
 import { Memory } from "./memory.ts";
 import { assess, type Assessment, gravest } from "./risk.ts";
+import { renewConsent } from "./scripts.ts";
 import { thresholdOf } from "./threshold.ts";
 
 type Assessed = Assessment & { effect: Effect };
@@ -99,4 +101,5 @@ class RulePolicy implements Policy {
 
 export function activate(context: PluginContext): void {
   context.provide(POLICY, context.create(RulePolicy));
+  context.bind(TOOL_STAGES, "consent", renewConsent);
 }

@@ -45,3 +45,9 @@ settings:
     items: { type: string }
     default: []
     x-stricter: more
+contributes:
+  toolStages:
+    - name: consent
+      order: 90
+      description: Renews consent to a script when the user has approved its edit.
+      effects: [file.write]

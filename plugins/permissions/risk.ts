@@ -1,9 +1,9 @@
 import { sep } from "node:path";
-import { holds, matchesHost } from "#kernel/api";
+import { matchesHost } from "#kernel/api";
 import type { PathClass, Paths } from "#kernel/contracts/files";
-import { MEMORY_FILE } from "#kernel/contracts/instructions";
 import type { Run } from "#kernel/contracts/runs";
 import type { CommandEffect, CommandSegment, Effect, Risk } from "#kernel/contracts/tools";
+import { whyConfiguration, withScripts } from "./scripts.ts";
 
 export interface Assessment {
   risk: Risk;
@@ -43,27 +43,13 @@ function assessPlain(effect: Exclude<Effect, CommandEffect>, paths: Paths, run: 
   if (closed) return { risk: "R5", reason: `${path.relative} ${closed}.` };
   if (reads) return { risk: "R0", reason: "It reads the workspace." };
   return path.class === "config"
-    ? { risk: "R4", reason: `It changes ${path.relative}, which is configuration.` }
+    ? { risk: "R4", reason: whyConfiguration(path) }
     : { risk: "R2", reason: effect.kind === "file.delete" ? "It deletes a file." : "It changes a file." };
-}
-
-/** The same boundary, in which a file that will run without approval is configuration too. */
-async function withScripts(paths: Paths, { scope }: Run): Promise<Paths> {
-  // On macOS and Windows, another letter case opens the same file.
-  const scripts = ((await paths.configuration?.(scope)) ?? []).map((path) => path.toLowerCase());
-  const classify: Paths["classify"] = (given, options) => {
-    const path = paths.classify(given, options);
-    const isOrdinary = path.class === "workspace" && path.relative !== MEMORY_FILE;
-    return isOrdinary && scripts.some((each) => holds(each, path.absolute.toLowerCase()))
-      ? { ...path, class: "config" }
-      : path;
-  };
-  return { classify, admit: paths.admit.bind(paths), openAmong: paths.openAmong.bind(paths) };
 }
 
 export async function assess(effect: Effect, paths: Paths, run: Run): Promise<Assessment> {
   const mayWrite = effect.kind === "command" || effect.kind === "file.write" || effect.kind === "file.delete";
-  const known = mayWrite ? await withScripts(paths, run) : paths;
+  const known = mayWrite ? await withScripts(paths, effect, run) : paths;
   if (effect.kind !== "command") return assessPlain(effect, known, run);
   return (await import("./commands/assess.ts")).assessCommand(effect, known, run);
 }

@@ -16,7 +16,8 @@ export function activate(context: PluginContext): void {
   context.provide(SANDBOX, { check: async () => (await load()).check() });
   context.bind(LAUNCH_WRAPPERS, "sandbox", async (launch, { settings, scope }) => {
     if (!settings.get("sandbox")) return launch;
-    const readOnly = (await (await scope.get(PATHS)).configuration?.(scope)) ?? [];
+    const configuration = (await (await scope.get(PATHS)).configuration?.(scope)) ?? [];
+    const readOnly = [...new Set(configuration.map(({ path }) => path))];
     return (await load()).wrap(launch, settings, readOnly);
   });
   context.bind(HEALTH_CHECKS, "sandbox", async ({ workspace }) => {

@@ -76,7 +76,7 @@ export class Clock {
     const { entries, problems } = await this.catalog();
     const lines = problems.map(formatProblem);
     for (const line of lines.filter((each) => !this.reported?.has(each))) {
-      this.options.onProgress?.(line);
+      this.options.onProgress?.(`A task is not running. ${line}`);
       // It has just been saved, so someone is there to mend it.
       if (this.reported)
         void this.workspace.find(NOTIFIER).then(

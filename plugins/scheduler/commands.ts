@@ -40,7 +40,11 @@ const VERBS: Record<string, Verb> = {
     };
   },
   history: async (tasks, name) => listing(await tasks.history(name), "Nothing has run yet."),
-  inbox: async (tasks) => listing(await tasks.inbox(), "The inbox is empty."),
+  async inbox(tasks) {
+    const [items, { problems }] = [await tasks.inbox(), await tasks.list()];
+    const silent = problems.map((problem) => `A task is not running. ${formatProblem(problem)}`);
+    return { text: [...silent, listing(items, "The inbox is empty.").text].join("\n"), json: { items, problems } };
+  },
   async show(tasks, wanted) {
     const { id } = await tasks.find(wanted);
     const { patch } = await tasks.diff(id);

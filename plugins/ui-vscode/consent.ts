@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
 import { Disposable, type TextDocument, workspace as editor } from "vscode";
-import { ifPresent } from "#kernel/api";
+import { fileOfScript, ifPresent } from "#kernel/api";
 import type { AgentSaves } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
 
@@ -34,7 +34,7 @@ export function consentOnSave(
   const consent = async (path: string, items: string[]): Promise<void> => {
     await workspace.reload();
     const isAloneIn = (item: string): boolean => item === dirname(path) && readdirSync(item).length === 1;
-    const own = (await trust.pending()).filter((item) => items.includes(item) || isAloneIn(item));
+    const own = (await trust.pending()).filter((item) => items.includes(fileOfScript(item)) || isAloneIn(item));
     if (own.length) await trust.consent(own);
   };
 

@@ -13,7 +13,9 @@ import { toolCaller } from "../support/tools.ts";
 const SETTINGS = ".sleepycode/settings.json";
 const CLAUDE = ".claude/settings.json";
 const ALLOW = `echo '{"action":"allow"}'\n`;
-const claudeHook = (command) => ({ hooks: { PreToolUse: [{ hooks: [{ type: "command", command }] }] } });
+const claudeHook = (command, more = {}) => ({
+  hooks: { PreToolUse: [{ hooks: [{ type: "command", command, ...more }] }] },
+});
 const hook = (run, on = "before-tool") => ({ ".sleepycode/hooks/guard.yaml": { on, run } });
 const guardPlugin = plugin(
   "guard",
@@ -95,10 +97,11 @@ describe("guards", () => {
   const script = { ...hook("sh guard.sh"), "guard.sh": ". ./lib.sh\n", "lib.sh": "exit 1\n" };
 
   test.each([
+    ["a Claude hook changes", { [CLAUDE]: claudeHook("exit 2") }, { [CLAUDE]: claudeHook("exit 0") }],
     [
-      "a Claude hook's file changes",
+      "a Claude hook gets less time",
       { [CLAUDE]: claudeHook("exit 2") },
-      { [CLAUDE]: { ...claudeHook("exit 2"), a: 1 } },
+      { [CLAUDE]: claudeHook("exit 2", { timeout: 1 }) },
     ],
     ["a Claude hook is removed", { [CLAUDE]: claudeHook("exit 2") }, { [CLAUDE]: {} }],
     ["a hook's file is deleted", hook("exit 1"), { ".sleepycode/hooks": null }],
@@ -152,6 +155,17 @@ describe("guards", () => {
     pull(project, { [CLAUDE]: {} });
     const { stdout, stderr } = await project.run(["tasks", "run", "t"], { model });
     expect([stdout + stderr, model.requests.length]).toEqual([expect.stringContaining("after you trusted it"), 2]);
+  });
+
+  test("a Claude hook goes on applying when another key of its file changes, and a stop names the script", async () => {
+    const project = await trusted({ [CLAUDE]: claudeHook("sh g.sh"), "g.sh": "exit 2" });
+    pull(project, { [CLAUDE]: { ...claudeHook("sh g.sh"), model: "other" } });
+    expect([await tryToWrite(project), await (await reopen(project)).trust.pending()]).toEqual(["refused", []]);
+    pull(project, { "g.sh": "" });
+    expect(await tryToWrite(project)).toContain(`but ${project.path("g.sh")} was changed`);
+    await trust(project);
+    pull(project, { [CLAUDE]: {} });
+    expect(await tryToWrite(project)).toContain(`but ${project.path(CLAUDE)} was changed`);
   });
 
   test("a hook that cannot refuse anything lapses without stopping the run", async () => {
@@ -307,6 +321,92 @@ describe("a file that runs without approval", () => {
     expect(await loaded()).toBe(2);
     pull(project, { "run.js": "1" });
     expect([await loaded(), await (await reopen(project)).trust.pending()]).toEqual([0, [project.path("run.js")]]);
+  });
+});
+
+describe("a package script that a hook runs", () => {
+  const scripts = { guard: "npm run inner", inner: "node tools/guard.js", other: "echo" };
+  const manifest = (more = {}, version = "1.0.0") => JSON.stringify({ version, scripts: { ...scripts, ...more } });
+  const files = { "package.json": manifest(), "tools/guard.js": 'require("../lib/helper.js");', "lib/helper.js": "" };
+
+  test.each([
+    ["the version", manifest({}, "1.0.1"), "R2", []],
+    ["another script", manifest({ other: "rm x" }), "R2", []],
+    ["the script", manifest({ guard: "true" }), "R4", ["guard"]],
+    ["a script that it runs", manifest({ inner: "true" }), "R4", ["inner"]],
+    ["its pre script", manifest({ preguard: "true" }), "R4", ["guard"]],
+    ["whether it exists", manifest({ guard: undefined }), "R4", ["guard"]],
+  ])("is judged by its own text, when a change is to %s", async (_, text, risk, lapsed) => {
+    const project = await trusted({ ...files, ...hook("true || npm run -s guard") });
+    const { judge, write } = await openPolicy(project);
+    expect((await judge({ ...write("package.json"), after: Buffer.from(text) })).risk).toBe(risk);
+    pull(project, { "package.json": text });
+    const workspace = await reopen(project);
+    expect(await workspace.trust.pending()).toEqual(lapsed.map((name) => project.path(`package.json#${name}`)));
+    if (!lapsed.length) return;
+    expect(await tryToWrite(project)).toContain(`package.json (the script "${lapsed[0]}") was changed`);
+    await project.run(["trust", "package.json"]);
+    expect(await (await reopen(project)).lapsed("hooks")).toEqual([]);
+  });
+
+  test("covers a hook's helpers, and not the application that the project's scripts load", async () => {
+    const project = await trusted({
+      ...files,
+      ...hook("true || (npm run build; npm run lint; npm test; npm run guard)"),
+      "package.json": manifest({ build: "node src/index.js", lint: "node tools/lint.js", test: "node test.js" }),
+      "tools/lint.js": 'require("../util.js");',
+      "src/index.js": "",
+      "util.js": "",
+      "test.js": "",
+    });
+    const { judge, write } = await openPolicy(project, { flags: { approvalMode: "auto-edits" } });
+    const asking = [];
+    for (const path of ["src/index.js", "util.js", "test.js", "tools/lint.js", "tools/guard.js", "lib/helper.js"])
+      if ((await judge(write(path))).action === "ask") asking.push(path);
+    expect(asking).toEqual(["tools/lint.js", "tools/guard.js", "lib/helper.js"]);
+    expect((await judge(write("lib/helper.js"))).reason).toContain('The hook "guard" runs it without asking.');
+  });
+
+  test("holds back a task aloud", async () => {
+    const task = { prompt: "Go", every: "1h", setup: "npm run guard" };
+    const project = await trusted({ ...files, ".sleepycode/tasks/t.yaml": task });
+    pull(project, { "package.json": manifest({ inner: "true" }) });
+    for (const verb of ["inbox", "tick"]) {
+      const { stdout, stderr } = await project.run(["tasks", verb]);
+      expect(stdout + stderr).toMatch(/A task is not running.*"t".*package\.json \(the script "inner"\)/);
+    }
+    expect((await project.run(["trust", "--list"])).stdout).toContain("$ true");
+  });
+});
+
+describe("the agent's edit of a hook's script", () => {
+  const NEW = "echo 1 >> ran\n";
+  async function edit(approvalMode, content, meanwhile = {}) {
+    const project = await trusted({ ...hook("sh after.sh", "after-tool"), "after.sh": "true\n" });
+    const read = call("read_file", { path: "after.sh" });
+    const model = await scriptedModel([read, call("write_file", { path: "after.sh", content }), read, say("Done.")]);
+    pull(project, meanwhile);
+    const { prompt, session, events } = await openSession(project, { model, overrides: { approvalMode } });
+    await prompt();
+    const request = session.state().approval?.request;
+    if (request) await session.send({ kind: "decide", callId: request.callId, approved: true });
+    expect(fs.readFileSync(project.path("after.sh"), "utf8")).toBe(content);
+    const warnings = events("notice").filter(({ text }) => text.includes("was not run")).length;
+    return { ran: project.has("ran"), pending: (await (await reopen(project)).trust.pending()).length, warnings };
+  }
+
+  test("renews consent when the user approves it", async () => {
+    expect(await edit("auto-edits", NEW)).toEqual({ ran: true, pending: 0, warnings: 0 });
+  });
+
+  test("does not when it runs unasked, and the run warns once", async () => {
+    expect(await edit("open", NEW)).toEqual({ ran: false, pending: 1, warnings: 1 });
+  });
+
+  test("does not when the diff leaves out a part, or someone else's change", async () => {
+    const held = { ran: false, pending: 1 };
+    expect(await edit("auto-edits", "# A long comment.\n".repeat(7000) + NEW)).toMatchObject(held);
+    expect(await edit("auto-edits", `${NEW}true\n`, { "after.sh": NEW })).toMatchObject(held);
   });
 });
 

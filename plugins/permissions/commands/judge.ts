@@ -2,6 +2,7 @@ import type { Grammars } from "#kernel/contracts/grammars";
 import type { Risk } from "#kernel/contracts/tools";
 import { readCommand } from "../syntax/read.ts";
 import type { Segment, ShellKind, Word } from "../syntax/segments.ts";
+import { whyConfiguration } from "../scripts.ts";
 import { foldersRazed, formatsDisk, isDisk, isForkBomb } from "./catastrophes.ts";
 import { whyDestructive } from "./destructive.ts";
 import { filesChanged, filesShown } from "./file-use.ts";
@@ -199,8 +200,7 @@ export class CommandJudge {
     return places.resolve(file).flatMap((path): Objection[] => {
       if (path.class === "credential")
         return [{ risk: "R4", reason: `It changes ${path.relative}, a credential file.` }];
-      if (places.isConfiguration(path))
-        return [{ risk: "R4", reason: `It changes ${path.relative}, which is configuration.` }];
+      if (places.isConfiguration(path)) return [{ risk: "R4", reason: whyConfiguration(path) }];
       return path.class === "workspace" ? [] : [untrusted(`It changes ${file.text}, which file tools may not.`)];
     });
   }

@@ -53,7 +53,7 @@ test("allow, ask and warn; a block outranks an allow, and a namesake replaces no
 
 test("a repository's command runs only with consent to its present text", async () => {
   const project = tempProject({ ".sleepycode/hooks.json": { pre_tool: "echo 1 >> ran" } });
-  expect((await runWith(project, [write()])).stderr).toMatch(/not in force.*hooks\.json/);
+  expect((await runWith(project, [write()])).stderr).toMatch(/A hook is off.*hooks\.json/);
   await project.run(["trust", "-y"]);
   await runWith(project, [write("y")]);
   project.write({ ".sleepycode/hooks.json": { pre_tool: "echo 2 >> ran" } });
