@@ -83,7 +83,7 @@ export interface EventData {
   "run-start": {
     agent: string;
     model: string;
-    /** The host name of the model's server, where the user sets its address. */
+    /** The host and port of the model's server, where the user sets its address. */
     server?: string;
     approvalMode: string;
     /** Absent in the logs of 0.1.0. */

@@ -173,7 +173,7 @@ export interface Model {
   /** `provider/id`. */
   readonly name: string;
   readonly info: ModelInfo;
-  /** The host name in its address, where the user sets that. */
+  /** The host and port in its address, where the user sets that. */
   readonly server?: string;
   /** Opened for a run, it is the thread's earlier model, because the configured one is now another provider's. */
   readonly isKept?: boolean;

@@ -44,7 +44,7 @@ export class Catalog implements Models {
     let last: { known: Facts; window: number | undefined; info: ModelInfo } | undefined;
     const model: Model = {
       name: `${source.name}/${id}`,
-      server: described.address && URL.canParse(described.address) ? new URL(described.address).hostname : undefined,
+      server: described.address && URL.canParse(described.address) ? new URL(described.address).host : undefined,
       get info() {
         const [known, window] = [facts.of(described), scope.settings.get("contextWindow")];
         if (last?.known === known && last.window === window) return last.info;

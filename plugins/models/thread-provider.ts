@@ -12,8 +12,10 @@ const providerOf = (name: string): string => name.slice(0, name.indexOf("/"));
 const placeOf = (name: string, server: string | undefined): string =>
   server ? `${providerOf(name)} at ${server}` : providerOf(name);
 
-function serves(model: Model, start: Start): boolean {
-  return model.info.provider === providerOf(start.model) && (!start.server || start.server === model.server);
+/** Local servers often change their port. */
+function serves({ info, server = "" }: Model, start: Start): boolean {
+  const hostOf = (address: string): string => address.replace(/:\d+$/, "");
+  return info.provider === providerOf(start.model) && (!start.server || hostOf(start.server) === hostOf(server));
 }
 
 /** `isFlagged` means that the command line names the model. */
@@ -46,12 +48,14 @@ export async function modelForThread(
 ): Promise<Model> {
   const last = run.thread.events.findLast((event) => event.type === "run-start");
   const model = await open();
-  if (!last?.model.includes("/") || serves(model, last)) return model;
+  if (!last?.model.includes("/")) return model;
   const [from, to] = [placeOf(last.model, last.server), placeOf(model.name, model.server)];
+  const moved = (): Model =>
+    Object.assign(model, { notice: `This thread now uses ${model.name}, so its history goes to ${to}.` });
+  if (serves(model, last)) return last.server && last.server !== model.server ? moved() : model;
   const earlier = await open(last.model).catch(() => undefined);
   const isConnected = earlier !== undefined && serves(earlier, last);
-  if (isChosen(model, last, run, isFlagged) || (isConnected && (await hadOwnModel(last, run))))
-    return Object.assign(model, { notice: `This thread now uses ${model.name}, so its history goes to ${to}.` });
+  if (isChosen(model, last, run, isFlagged) || (isConnected && (await hadOwnModel(last, run)))) return moved();
   if (isConnected)
     return Object.assign(earlier, {
       isKept: true,

@@ -1,7 +1,7 @@
 import { formatProblem } from "#kernel/api";
 import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { type TaskRun, type TaskRunOptions, TASKS, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
-import { offBranchLines, runText, taskText } from "./text.ts";
+import { offBranchItems, offBranchLines, runText, taskText } from "./text.ts";
 
 const SHOWN_RUNS = 30;
 const EXIT_CODES: Partial<Record<TaskStatus, number>> = { failed: 1, waiting: 3, stopped: 3, interrupted: 130 };
@@ -64,8 +64,10 @@ const VERBS: Record<string, Verb> = {
     return { text: [`Merged ${run.id}.`, ...copied, ...offBranchLines(run)].join("\n"), json: run };
   },
   async discard(tasks, wanted, { dialogs }) {
-    const { id, branch, thread, files } = await tasks.find(wanted);
-    if (branch && !(await dialogs.confirm(`Delete the branch ${branch} and its work?`)))
+    const { id, branch, thread, files, offBranch } = await tasks.find(wanted);
+    const alsoLost =
+      offBranch && ["This is deleted too, and has no other copy:", ...offBranchItems(offBranch)].join("\n");
+    if (branch && !(await dialogs.confirm(`Delete the branch ${branch} and its work?`, alsoLost)))
       return { text: "Nothing was changed.", exitCode: 2 };
     const rest =
       thread && !files && !branch

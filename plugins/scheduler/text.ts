@@ -19,17 +19,21 @@ function changesOf(run: TaskRun): string {
   return changes.map((change) => (change ? `, ${change}` : "")).join("");
 }
 
+export function offBranchItems({ ignored, other }: NonNullable<TaskRun["offBranch"]>): string[] {
+  const more = ignored.length > LISTED_FILES ? [`and ${ignored.length - LISTED_FILES} more ignored files`] : [];
+  return [...other, ...ignored.slice(0, LISTED_FILES).map((path) => `${path} (ignored by git)`), ...more];
+}
+
 export function offBranchLines({ id, offBranch, review }: TaskRun): string[] {
   if (!offBranch) return [];
-  const { folder, ignored, other } = offBranch;
-  const more = ignored.length > LISTED_FILES ? [`and ${ignored.length - LISTED_FILES} more ignored files`] : [];
-  const items = [...other, ...ignored.slice(0, LISTED_FILES).map((path) => `${path} (ignored by git)`), ...more];
+  const { folder, ignored } = offBranch;
   const advice = review
     ? `The merge did not bring it. Take what you need, then run "sleepycode tasks discard ${id}".`
-    : ignored.length && "A merge copies the ignored files to your folder, but never replaces a file of yours.";
+    : ignored.length &&
+      "A merge copies the ignored files to your folder, except credentials, configuration and files that you already have.";
   return [
     `This work is not on the branch. It is kept in ${folder}:`,
-    ...items.map((item) => `  ${item}`),
+    ...offBranchItems(offBranch).map((item) => `  ${item}`),
     ...(advice ? [advice] : []),
   ];
 }

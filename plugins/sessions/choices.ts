@@ -52,7 +52,10 @@ export class Choices {
     this.chosen = { ...this.chosen, ...implied };
     const flagged = KEPT.filter((key) => this.settings.origin(key) === "flag");
     const flags = Object.fromEntries(flagged.map((key) => [key, this.settings.get(key)]));
-    this.save(log, { ...flags, ...this.chosen });
+    const used = { ...flags, ...this.chosen };
+    // A flag loosens the mode for its own run. Only a pick replaces a stricter one that the thread has.
+    const mode = stricterOf(this.settings.schemas.approvalMode, used.approvalMode, this.remembered().approvalMode);
+    this.save(log, { ...used, approvalMode: mode });
   }
 
   private remembered(): SettingOverrides {

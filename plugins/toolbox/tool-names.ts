@@ -9,6 +9,7 @@ export type Judgement = "known" | "unknown" | { meant: string };
 const MCP_PREFIX = "mcp__";
 const CLAUDE_NAMES = Object.keys(CLAUDE_TOOLS);
 const SHORT_NAME_CHARS = 6;
+const ABBREVIATION_CHARS = 3;
 
 /** Two changes turn one short word into another, so for those only one wrong, missing or moved letter counts. */
 function slipFor(typed: string, known: string[]): string | undefined {
@@ -44,7 +45,9 @@ export class ToolNames {
     if (this.names.some((name) => matchesWildcard(name, pattern))) return "known";
     if (isForeign) {
       const meant = slipFor(pattern, [...CLAUDE_NAMES, ...this.names]);
-      return meant && !CLAUDE_NAMES.includes(pattern) && !pattern.includes("*") ? { meant } : "known";
+      // The other product has tools that we do not know, and a name as short as LSP is near another by chance.
+      const isDoubtful = pattern.length <= ABBREVIATION_CHARS || pattern.includes("*");
+      return meant && !CLAUDE_NAMES.includes(pattern) && !isDoubtful ? { meant } : "known";
     }
     if (/^mcp__(?:.+__.|.*\*)/i.test(pattern) || MCP_PREFIX.startsWith(/^(.*?)\*/.exec(pattern)?.[1] ?? "-"))
       return "known";

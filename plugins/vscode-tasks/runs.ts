@@ -21,7 +21,7 @@ export async function runText(name: string, ui: EditorUi, kit: EditorKit): Promi
   // The inbox has these as buttons.
   const report = text.replace(/\n {2}Next: sleepycode tasks .*/, "");
   // A tab does not wrap, and the end of a long command must not be off the screen when it is approved.
-  return approval ? report.replace(/^ {4}.{100,}$/gm, (line) => line.replace(/.{100}(?=.)/gu, "$&\n      ")) : report;
+  return approval ? report.replace(/^ {4}.{64,}$/gm, (line) => line.replace(/.{64}(?=.)/gu, "$&\n      ")) : report;
 }
 
 export class Runs {

@@ -85,11 +85,12 @@ export class Rules {
   }
 
   checkLines(ranNow) {
-    const { root, home, git } = this.world;
+    const { base, root, home, git } = this.world;
     const onDisk = new Set(linesIn(textUnder(root)));
     const stashes = [...(this.gitState["logs/refs/stash"] ?? "").matchAll(/^\w+ (\w+)/gm)].map(([, hash]) => hash);
     const own = Object.keys(this.gitState).filter((name) => name.startsWith("refs/"));
-    this.inGit ??= new Set(linesIn(git("log", "-p", "-m", "--text", "--format=", ...own, ...stashes)));
+    const unzipping = ["-c", `core.attributesFile=${join(base, "user/attributes")}`, "-c", "diff.gz.textconv=gzip -dc"];
+    this.inGit ??= new Set(linesIn(git(...unzipping, "log", "-p", "-m", "--text", "--format=", ...own, ...stashes)));
     const missing = [...this.lines].filter((line) => !onDisk.has(line) && !this.inGit.has(line));
     if (ranNow.some(({ does, script }) => does === "remove" && !script.isIsolated && !script.parent))
       for (const line of missing) this.removedByAgent.add(line);

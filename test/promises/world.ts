@@ -44,7 +44,11 @@ function templateFor(guard) {
   const base = newFolder(tmpdir());
   const [git, { settings = {}, claude = {} }] = [gitIn(base), GUARDS[guard]];
   const commit = (files) => (writeFiles(join(base, "project"), files), git("add", "-A"), git("commit", "-qm", "Work"));
-  writeFiles(base, { "user/.gitconfig": GIT_CONFIG, "project/.gitignore": "reports/\n*.log\n*.gz.tmp\n.env\n" });
+  writeFiles(base, {
+    "user/.gitconfig": GIT_CONFIG,
+    "user/attributes": "*.gz diff=gz\n",
+    "project/.gitignore": "reports/\n*.log\n.env\n",
+  });
   git("init", "-q", "--template=", "-b", "main");
   commit({
     "a.txt": "First line.\nuser-a.\n",

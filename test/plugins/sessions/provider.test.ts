@@ -43,10 +43,13 @@ test("when the default moves to another provider, the thread stays and says so",
   expect(project.events("choices").at(-1).values.model).toBe("sleepyai/auto");
 });
 
-test("another host behind the same name is another provider, and another port is not", async () => {
+test("another host behind the same name is another provider, and another port only gets a notice", async () => {
   const [first, second, project] = [await scriptedModel(), await scriptedModel(), tempProject()];
   await project.run(["Hello"], { model: first });
-  expect((await project.run(["--continue", "More"], { model: second })).status).toBe(0);
+  expect(await project.run(["--continue", "More"], { model: second })).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining(new URL(second.url).host),
+  });
   const elsewhere = { url: second.url.replace("127.0.0.1", "localhost") };
   expect((await project.run(["--continue", "More"], { model: elsewhere })).stderr).toContain("custom at 127.0.0.1");
   expect(second.requests).toHaveLength(1);

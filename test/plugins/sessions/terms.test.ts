@@ -165,12 +165,14 @@ describe("during a run", () => {
 
 test("a choice is kept with no message after it, in this process and in the next", async () => {
   const project = tempProject({}, { home: { "settings.json": { approvalMode: "open" } } });
-  const model = await scriptedModel([say("Hello."), write("a")]);
+  const model = await scriptedModel([say("Hello."), say("More."), write("a")]);
   const { session, sessions, prompt, host } = await openSession(project, { model });
   await prompt();
   session.choose({ approvalMode: "ask", reasoningEffort: "high" });
   expect(sessions.open(session.thread.id).setting("approvalMode")).toBe("ask");
   await host.dispose();
+  // A flag is for its own run, and does not replace the pick.
+  await project.run(["--continue", "-y", "Say more"], { model });
   expect((await project.run(["--continue", "Write it"], { model })).status).toBe(3);
   expect([project.has("a"), model.requests.at(-1).reasoning_effort]).toEqual([false, "high"]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { call, scriptedModel } from "../../support/model-server.ts";
-import { tempProject } from "../../support/project.ts";
+import { tempProject, writeFiles } from "../../support/project.ts";
 
 const agent = (more) => ({ "agents/careful.yaml": `name: careful\nextends: build\n${more}\n` });
 const hook = (match) => ({ "hooks/guard.yaml": `on: before-tool\naction: block\nmatch: ${match}\n` });
@@ -46,4 +46,11 @@ test("tools that are only absent here stay valid, and a name like no other is a 
   const run = await project.run(["-y", "--agent", "careful", "Go on"], { model: await writing() });
   expect([run.status, project.read("a.txt")]).toEqual([0, "a"]);
   expect(project.events("notice").map(({ text }) => text)).toEqual([expect.stringContaining('"deploy_it"')]);
+});
+
+test("a short name of one of Claude Code's own tools is not taken for a misspelling", async () => {
+  const project = tempProject();
+  const hooks = { PreToolUse: [{ matcher: "LSP", hooks: [{ type: "command", command: "exit 2" }] }] };
+  writeFiles(project.userFolder, { ".claude/settings.json": { hooks } });
+  expect((await project.run(["-y", "Go on"], { model: await writing() })).status).toBe(0);
 });
