@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { ifPresent } from "#kernel/api";
 import type { Git, GitOptions, GitOutput } from "#kernel/contracts/git";
 import type { Worktree } from "#kernel/contracts/worktrees";
@@ -97,11 +97,23 @@ export class CloneFolder {
     await linkLargeFiles(join(this.gitFolder, "lfs", "objects"), join(await this.largeFileStore(), "objects"));
   }
 
-  /** The agent may have deleted the file that leads git here. */
-  restoreLink(): void {
-    const { path } = this.worktree;
-    if (this.isComplete && fs.existsSync(path) && !fs.existsSync(join(path, ".git")))
-      fs.writeFileSync(join(path, ".git"), `gitdir: ${this.gitFolder}\n`);
+  /**
+   * The agent may have deleted the file that leads git here, or made a link that leads to another repository.
+   * Our own git calls are outside the sandbox, and would follow it.
+   */
+  repairLinks(): void {
+    const { gitFolder, worktree } = this;
+    if (!this.isComplete) return;
+    const link = join(worktree.path, ".git");
+    if (fs.existsSync(worktree.path) && !ifPresent(() => fs.lstatSync(link))?.isDirectory()) {
+      const text = `gitdir: ${gitFolder.replaceAll(sep, "/")}\n`;
+      if (ifPresent(() => fs.readFileSync(link, "utf8")) !== text) {
+        fs.rmSync(link, { force: true });
+        fs.writeFileSync(link, text);
+      }
+    }
+    fs.rmSync(join(gitFolder, "commondir"), { force: true, recursive: true });
+    removeLinks(gitFolder, ["refs", "logs"]);
   }
 
   /** The worktrees that were made from it go too, since they cannot work without it. */
@@ -133,5 +145,13 @@ function copyIfPresent(source: string, target: string): void {
   else if (stats?.isFile()) {
     fs.mkdirSync(dirname(target), { recursive: true });
     fs.copyFileSync(source, target);
+  }
+}
+
+/** Removes the symbolic links in a folder, and at any depth in those of its folders that are named. */
+function removeLinks(folder: string, within?: string[]): void {
+  for (const entry of ifPresent(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+    if (entry.isSymbolicLink()) fs.rmSync(join(folder, entry.name), { force: true });
+    else if (entry.isDirectory() && (within?.includes(entry.name) ?? true)) removeLinks(join(folder, entry.name));
   }
 }

@@ -24,7 +24,7 @@ export class IsolatedClone implements Checkout {
     this.folder = new CloneFolder(git, repository, worktree);
     this.commits = new CloneCommits(git, this.folder, worktree);
     this.ref = `refs/heads/${worktree.branch}`;
-    this.folder.restoreLink();
+    this.folder.repairLinks();
   }
 
   async create(): Promise<void> {

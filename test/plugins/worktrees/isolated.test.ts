@@ -42,6 +42,18 @@ test.each(
   expect([await worktrees.remove("job"), project.read("a.txt")]).toEqual([{ branchKept: false }, "job\n"]);
 });
 
+test.runIf(process.platform !== "win32").each(
+  Object.entries({
+    commondir: (theirs) => `echo '${theirs}' > "$own/commondir"`,
+    "a linked folder of refs": (theirs) => `rm -rf "$own/refs/heads"; ln -s '${theirs}/refs/heads' "$own/refs/heads"`,
+  }),
+)("our commit does not follow %s to the user's branch", async (_, redirect) => {
+  const { project, work } = await setUp();
+  const main = project.git("rev-parse", "main");
+  const script = `git checkout -q main; echo job > a.txt; own=$(git rev-parse --absolute-git-dir); ${redirect(project.path(".git"))}`;
+  expect([await work(script), project.git("rev-parse", "main")]).toEqual([["a.txt"], main]);
+});
+
 test("an unfinished rebase is left as it is, and other work keeps the clone from being removed", async () => {
   const { project, worktrees, work, sh } = await setUp();
   const side = "git checkout -qb side main; echo side > a.txt; git commit -qam Side; git checkout -q -";
