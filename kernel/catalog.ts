@@ -8,7 +8,7 @@ import type { ManifestReader, PointSpec } from "./manifests.ts";
 import { chooseEntries } from "./namesakes.ts";
 import { configFolders, type Places } from "./places.ts";
 import type { Product } from "./product.ts";
-import { allLapses, isGuard, lapsedAt, problemsOfLapses } from "./restrictions.ts";
+import { allLapses, DAMAGED_RECORD, isGuard, lapsedAt, problemsOfLapses } from "./restrictions.ts";
 import { problemOfScript, scriptsOfEntry, untrustedScriptOf } from "./script-consent.ts";
 import { fileOfScript } from "./scripts.ts";
 import { LayerReader } from "./settings-files.ts";
@@ -86,6 +86,7 @@ export class Catalog {
     }
     const mayHaveLapsed = consents.hasChangedRestrictions || this.plugins.some(({ state }) => state === "untrusted");
     const lapses = mayHaveLapsed ? problemsOfLapses(await allLapses(this, loadCode)) : [];
+    if (consents.isDamaged) lapses.push({ path: consents.path, message: DAMAGED_RECORD, severity: "error" });
     this.settings = this.settings.with({ path: "", values: {}, problems: [...problems, ...lapses] }, "workspace");
   }
 

@@ -125,3 +125,6 @@ export function problemsOfLapses(lapses: Lapse[]): Problem[] {
 
 export const STILL_APPLIES =
   'It was changed or removed after you trusted it, so its earlier restrictions still apply. Read the change, then run "sleepycode trust".';
+
+export const DAMAGED_RECORD =
+  'This record of what you trusted cannot be read, so its restrictions are unknown. Run "sleepycode trust" or "sleepycode trust --revoke".';

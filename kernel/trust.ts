@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Script } from "./contracts/kernel.ts";
 import { SleepyError, ifPresent, messageOf } from "./errors.ts";
@@ -57,6 +57,10 @@ export class Consents {
 
   get trusted(): boolean {
     return this.file !== undefined && !this.file.itemsOnly;
+  }
+
+  get isDamaged(): boolean {
+    return !this.file && existsSync(this.path);
   }
 
   get lacksRecord(): boolean {

@@ -1,14 +1,17 @@
 // Which hooks apply to a run, and which of them stop it because their code is no longer trusted.
-import { sep } from "node:path";
+import { join, relative, sep } from "node:path";
+import { scriptName } from "#kernel/api";
 import type { Hook } from "#kernel/contracts/hooks";
-import type { Lapsed, Script } from "#kernel/contracts/kernel";
+import type { Lapsed, Script, Workspace } from "#kernel/contracts/kernel";
 import type { Settings } from "#kernel/contracts/settings";
 
 export type HookFile = Lapsed<Hook>;
 
+export const isClaudeFile = (path: string): boolean => path.split(sep).at(-2) === ".claude";
+
 function isOn({ data, path }: HookFile, settings: Settings): boolean {
   if (data.enabled === false) return false;
-  if (path.split(sep).at(-2) !== ".claude") return settings.get("hooks");
+  if (!isClaudeFile(path)) return settings.get("hooks");
   // The rules in Claude Code's files are its deny and ask permissions, which no switch for hooks turns off.
   return !data.run || (settings.get("hooks") && settings.get("claudeHooks"));
 }
@@ -34,4 +37,12 @@ export function lapsedGuard(lapsed: HookFile[], settings: Settings): HookFile | 
 /** The user's own hook may run a script that they have never been asked about. A workspace's hook may not. */
 export function untrustedScript({ source }: HookFile, scripts: Script[]): Script | undefined {
   return scripts.find(({ state }) => state === "changed" || (state === "new" && source === "workspace"));
+}
+
+/** A worktree has the committed version of a script, so trusting the user's own version again would not help. */
+export function whyUntrusted({ path }: Script, { root, configRoot, trust }: Workspace): string {
+  const name = relative(root, path);
+  return trust.allows(join(configRoot, name))
+    ? `this copy of the repository has a version of ${scriptName(name)} that you did not trust. If you changed that file in your own folder, commit it.`
+    : `${scriptName(name)} is new or has changed since you trusted it. Read it, then run "sleepycode trust".`;
 }

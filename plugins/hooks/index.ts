@@ -1,5 +1,5 @@
 // On the start-up path, so all but finding that there is no hook is imported on first use.
-import { formatProblem, type PluginContext } from "#kernel/api";
+import { type PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
 import { FILE_KINDS } from "#kernel/contracts/kernel";
 import { type Hook, HOOKS } from "#kernel/contracts/hooks";
@@ -18,7 +18,7 @@ export function activate(context: PluginContext): void {
   const on = async (run: Run, moment: Hook["on"]): Promise<HookRunner | undefined> => {
     if (!runners.has(run)) runners.set(run, load(run));
     const runner = await runners.get(run);
-    if (moment !== "run-end") runner?.requireTrust();
+    if (moment !== "run-end") await runner?.requireTrust();
     return runner?.has(moment) ? runner : undefined;
   };
 
@@ -31,9 +31,8 @@ export function activate(context: PluginContext): void {
     onPrompt: async (input, run) => (run.parent ? undefined : (await on(run, "prompt"))?.onPrompt(input)),
     async onStart(run) {
       const runner = await on(run, "run-start");
-      // A rule that failed to load protects nothing, and the user may not know.
-      for (const problem of run.parent || !run.settings.get("hooks") ? [] : await run.scope.problems(HOOKS))
-        run.log.append({ type: "notice", level: "warning", text: `A hook is off. ${formatProblem(problem)}` });
+      const problems = run.parent || !run.settings.get("hooks") ? [] : await run.scope.problems(HOOKS);
+      if (problems.length) await (await import("./problems.ts")).reportProblems(problems, run);
       await runner?.onStart();
     },
     afterStep: async (_, run) => (await runners.get(run))?.afterStep(),

@@ -8,7 +8,7 @@ import type { Run } from "#kernel/contracts/runs";
 import { SHELL } from "#kernel/contracts/shell";
 import { OUTPUT_FILTERS, type PreparedCall, type ToolGuard, type ToolResult } from "#kernel/contracts/tools";
 import { CLAUDE } from "./claude-protocol.ts";
-import { type HookFile, hooksInForce, isGuard, lapsedGuard, untrustedScript } from "./in-force.ts";
+import { type HookFile, hooksInForce, isGuard, lapsedGuard, untrustedScript, whyUntrusted } from "./in-force.ts";
 import { fits } from "./match.ts";
 import type { Moment, Say } from "./moment.ts";
 import { OWN } from "./own-protocol.ts";
@@ -46,13 +46,14 @@ export class HookRunner {
   }
 
   /** A run must not go on without a guard that the user relies on. */
-  requireTrust(): void {
+  async requireTrust(): Promise<void> {
     if (!this.lapsedGuard) return;
     const { name, path, waitsFor } = this.lapsedGuard;
+    const { configRoot } = await this.run.scope.get(WORKSPACE);
     throw new SleepyError({
       code: "config.untrusted-guard",
-      problem: `The run was stopped. The hook "${name}" guards it, but ${scriptName(waitsFor ?? path)} was changed or removed after you trusted it.`,
-      next: 'Run "sleepycode trust --list" to see the change, and "sleepycode trust" to accept it.',
+      problem: `${scriptName(relative(configRoot, waitsFor ?? path))} was changed or removed after you trusted it. The hook "${name}" needs it to guard runs, so SleepyCode does not run.`,
+      next: 'Read the change, then run "sleepycode trust" to accept it.',
     });
   }
 
@@ -155,10 +156,11 @@ export class HookRunner {
     const request = protocol.request(hook, moment, run);
     if (!request) return {};
     // A command may have changed a script since the run began.
-    const scripts = (await run.scope.get(WORKSPACE)).trust.scriptsOf(command);
+    const workspace = await run.scope.get(WORKSPACE);
+    const scripts = workspace.trust.scriptsOf(command);
     const untrusted = untrustedScript(file, scripts);
     if (untrusted) {
-      const why = `was not run, because ${scriptName(relative(moment.workspace, untrusted.path))} is new or has changed since you trusted it. Read it, then run "sleepycode trust".`;
+      const why = `was not run, because ${whyUntrusted(untrusted, workspace)}`;
       if (isGuard(hook)) return { action: "block", stop: true, message: `It ${why}` };
       if (!this.skipped.has(file))
         run.log.append({ type: "notice", level: "warning", text: `The hook "${file.name}" ${why}` });

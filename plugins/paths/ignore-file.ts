@@ -2,10 +2,20 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { messageOf, readText, SleepyError } from "#kernel/api";
+import type { FileReading } from "#kernel/contracts/kernel";
 import type { Settings } from "#kernel/contracts/settings";
 import { entryAt } from "./links.ts";
 
 export const IGNORE_FILE = ".sleepycodeignore";
+const LINE_END = /\r\n?|\n/;
+const MAX_KEPT_PATTERNS = 500;
+
+/** The file's patterns as `pathDenylist` rules, which trust keeps. A pattern with a later exception cannot stand alone. */
+export function readClosingPatterns(text: string): FileReading {
+  const lines = text.split(LINE_END).filter((line) => line.trim() && !line.startsWith("#"));
+  const patterns = lines.slice(lines.findLastIndex((line) => line.startsWith("!")) + 1).slice(0, MAX_KEPT_PATTERNS);
+  return { items: patterns.map((name) => ({ name, settings: { pathDenylist: [name] } })) };
+}
 
 /** Patterns that close files to tools, written as in `.gitignore`. */
 export abstract class IgnoreRules {
@@ -54,7 +64,7 @@ export class IgnoreFile extends IgnoreRules {
 
   private lines(): string[] {
     try {
-      return readText(this.path).split(/\r\n?|\n/);
+      return readText(this.path).split(LINE_END);
     } catch (cause) {
       throw new SleepyError({ code: "config.ignore-file", problem: `${this.path}: ${messageOf(cause)}`, cause });
     }

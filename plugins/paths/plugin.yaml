@@ -10,3 +10,6 @@ settings:
     items: { type: string, pattern: "^[^!]" }
     default: []
     x-stricter: more
+contributes:
+  fileKinds:
+    - { name: ignore-file, point: policySettings, patterns: [./.sleepycodeignore] }

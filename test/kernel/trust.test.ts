@@ -162,10 +162,57 @@ describe("guards", () => {
     pull(project, { [CLAUDE]: { ...claudeHook("sh g.sh"), model: "other" } });
     expect([await tryToWrite(project), await (await reopen(project)).trust.pending()]).toEqual(["refused", []]);
     pull(project, { "g.sh": "" });
-    expect(await tryToWrite(project)).toContain(`but ${project.path("g.sh")} was changed`);
+    expect(await tryToWrite(project)).toContain("stopped: g.sh was changed");
     await trust(project);
     pull(project, { [CLAUDE]: {} });
-    expect(await tryToWrite(project)).toContain(`but ${project.path(CLAUDE)} was changed`);
+    expect(await tryToWrite(project)).toContain(`stopped: ${join(CLAUDE)} was changed`);
+  });
+
+  test("a task says to commit a hook's script that is trusted only as it is in the folder", async () => {
+    const task = { prompt: "Go", every: "1h", approval: "open", setup: false };
+    const files = { [CLAUDE]: claudeHook("sh g.sh"), "g.sh": "exit 0", ".sleepycode/tasks/t.yaml": task };
+    const project = tempProject(files, { git: true });
+    project.write({ "g.sh": "exit 2" });
+    await trust(project);
+    const model = await scriptedModel([call("write_file", { path: "x", content: "" })]);
+    const { stdout, stderr } = await project.run(["tasks", "run", "t"], { model });
+    expect(stdout + stderr).toMatch(/g\.sh that you did not trust.*commit it/);
+  });
+
+  test.each([
+    ["is deleted", null],
+    ["loses a line", "other\n"],
+    ["gains an exception", "*.log\r\n!keep.log\r\nx\r\n!x\r\n"],
+  ])("a trusted .sleepycodeignore stays when it %s", async (_, next) => {
+    const project = await trusted({ ".sleepycodeignore": "*.log\r\n!keep.log\r\nx\r\n" });
+    pull(project, { ".sleepycodeignore": next });
+    expect(await tryToWrite(project)).toBe("refused");
+    expect((await (await reopen(project)).get("paths")).classify("keep.log").class).toBe("workspace");
+    await trust(project);
+    expect(await tryToWrite(project)).toBe("written");
+  });
+
+  test("a broken hook file stops the run, unless it is a stranger's", async () => {
+    const broken = "on: before-tool\naction: block\nmtach: { tools: [write_file] }\n";
+    expect(await tryToWrite(tempProject({}, { home: { "hooks/h.yaml": broken } }))).toMatch(/^stopped: .*mtach/);
+    expect(await tryToWrite(await trusted({ ".sleepycode/hooks/h.yaml": broken }))).toMatch(/^stopped: .*mtach/);
+    expect(await tryToWrite(tempProject({ ".sleepycode/hooks/h.yaml": broken }))).toBe("written");
+    const project = tempProject();
+    writeFiles(project.userFolder, { [CLAUDE]: '{"permissions":{"deny":["Write"],}' });
+    expect(await tryToWrite(project)).toMatch(/^stopped: .*not valid JSON/);
+  });
+
+  test.each([[["trust"]], [["trust", "--revoke"]]])("a damaged trust record stops runs until %s", async (command) => {
+    const project = await trusted(hook("exit 1"));
+    fs.writeFileSync(join(project.home, "trust", fs.readdirSync(join(project.home, "trust"))[0]), "");
+    expect(await tryToWrite(project)).toMatch(/^stopped: .*cannot be read/s);
+    await project.run(command);
+    expect(await tryToWrite(project)).toBe(command.length === 1 ? "refused" : "written");
+  });
+
+  test("a hook for a tool that only Claude Code has does not stop runs", async () => {
+    const hooks = { PreToolUse: [{ matcher: "LSP", hooks: [{ command: "exit 2" }] }] };
+    expect(await tryToWrite(await trusted({ [CLAUDE]: { hooks } }))).toBe("written");
   });
 
   test("a hook that cannot refuse anything lapses without stopping the run", async () => {
