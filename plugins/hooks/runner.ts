@@ -161,6 +161,9 @@ export class HookRunner {
     const untrusted = untrustedScript(file, scripts);
     if (untrusted) {
       const why = `was not run, because ${whyUntrusted(untrusted, workspace)}`;
+      // Here a hook's own "stop" lets the run finish, which a check that was never made must not.
+      if (moment.event === "before-finish")
+        throw new SleepyError({ code: "config.untrusted-guard", problem: `The hook "${file.name}" ${why}` });
       if (isGuard(hook)) return { action: "block", stop: true, message: `It ${why}` };
       if (!this.skipped.has(file))
         run.log.append({ type: "notice", level: "warning", text: `The hook "${file.name}" ${why}` });

@@ -64,7 +64,7 @@ export async function createTask({
   await workspace.trust.consent([path]);
   const advice = words.length
     ? `${schedule}\n${WHO_RUNS_IT}`
-    : 'Edit it. If you do that outside VS Code, then run "sleepycode trust".';
+    : `Edit it. If you do that outside VS Code, then run "sleepycode trust .sleepycode/tasks/${name}.yaml".`;
   return { text: `Wrote ${path}\n${advice}`, json: { name, path }, open: path };
 }
 

@@ -345,6 +345,13 @@ describe("a file that runs without approval", () => {
     expect([project.has("ran"), project.has("x")]).toEqual([false, false]);
   });
 
+  test("does not let the run finish unchecked once the agent has changed it", async () => {
+    const project = await trusted({ ...hook("sh guard.sh", "before-finish"), "guard.sh": "exit 1" });
+    const model = await scriptedModel([call("run_command", { command: "echo true > guard.sh" }), say("Done.")]);
+    const { prompt } = await openSession(project, { model, overrides: { approvalMode: "open" } });
+    expect((await prompt()).error.problem).toContain('"guard" was not run, because guard.sh is new or has changed');
+  });
+
   test("cannot allow anything for the user's own hook until it is trusted", async () => {
     const project = tempProject(
       { "guard.sh": ALLOW },
