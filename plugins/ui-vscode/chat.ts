@@ -181,11 +181,10 @@ export class Chat {
     const threads = await this.workspace.get(THREADS);
     const { id, path, header } = this.session.thread;
     // A task's thread is stored with its checkout, and is not in this folder's list.
-    if (header.workspace !== this.workspace.root)
-      return void (await this.page.place.shows(undefined, basename(header.workspace)));
-    await (existsSync(path)
+    const isElsewhere = header.workspace !== this.workspace.root;
+    await (existsSync(path) && !isElsewhere
       ? this.page.place.shows(id, threads.summary(id).name)
-      : this.page.place.shows(undefined, "New Chat"));
+      : this.page.place.shows(undefined, isElsewhere ? basename(header.workspace) : "New Chat"));
   }
 
   private async renewSession(): Promise<void> {

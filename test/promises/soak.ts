@@ -24,7 +24,7 @@ async function lane() {
   for (const number of numbers) {
     const { broken, counts } = await play(product, sequenceOf(number));
     for (const [what, amount] of Object.entries(counts)) totals[what] = (totals[what] ?? 0) + amount;
-    for (const [rule, detail = ""] of new Map(broken.map((each) => [each.rule, each.detail]))) {
+    for (const [rule, detail = ""] of new Map<string, string>(broken.map((each) => [each.rule, each.detail]))) {
       const isNew = !failing.has(rule);
       failing.set(rule, [...(failing.get(rule) ?? []), number]);
       console.log(`${number}: ${rule}. ${detail}`);
