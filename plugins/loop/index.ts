@@ -42,8 +42,7 @@ class AgentLoop implements Loop {
       if (!reminder) return;
       run.log.append({ type: "reminder", text: reminder });
     }
-    const next =
-      'Continue the thread ("sleepycode --continue") to allow the same number of steps again, or raise maxSteps first.';
+    const next = 'Continue the thread to go on from here ("sleepycode --continue"), or raise maxSteps.';
     throw new SleepyError({
       code: "paused.steps",
       problem: `The run reached its limit of ${limit} ${limit === 1 ? "step" : "steps"}.`,
