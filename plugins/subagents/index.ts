@@ -2,11 +2,10 @@ import { type PluginContext, SleepyError } from "#kernel/api";
 import { AGENTS } from "#kernel/contracts/agents";
 import type { Run } from "#kernel/contracts/runs";
 import { type Effect, type Plan, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+import { SubagentCount } from "./count.ts";
 import { depthOf, runTask, type Task } from "./task.ts";
 
 type Input = ToolInputs["spawn_subagents"];
-
-const topOf = (run: Run): Run => (run.parent ? topOf(run.parent) : run);
 
 /** As for `worktree_create`. What the subagent then does is judged call by call. */
 const worktreeEffect = ({ agent }: Task): Effect => ({
@@ -37,10 +36,10 @@ async function sideBySide<Result>(
 }
 
 export function activate(context: PluginContext): void {
-  const started = new WeakMap<Run, number>();
+  const started = new SubagentCount();
 
   async function prepare(input: Input, run: Run): Promise<Plan> {
-    const [most, count] = [run.settings.get("maxSubagents"), (started.get(topOf(run)) ?? 0) + input.tasks.length];
+    const [most, count] = [run.settings.get("maxSubagents"), (await started.of(run)) + input.tasks.length];
     const limit =
       depthOf(run) >= run.settings.get("maxSubagentDepth")
         ? "Subagents may not nest deeper (maxSubagentDepth)."
@@ -64,7 +63,7 @@ export function activate(context: PluginContext): void {
       // Each subagent has limits of its own, and may wait on the user.
       timeoutSeconds: 0,
       async execute(call) {
-        started.set(topOf(run), (started.get(topOf(run)) ?? 0) + tasks.length);
+        started.add(run, tasks.length);
         const ends = await sideBySide(tasks, run.settings.get("maxParallelSubagents"), (task) => runTask(task, call));
         return {
           text: ends

@@ -98,6 +98,20 @@ test("a model that always spawns two is stopped by depth, count and one budget",
   expect(model.requests[1].tools.map((tool) => tool.function.name)).not.toContain("spawn_subagents");
 });
 
+test("answering an approval does not start the count of subagents again, or count one twice", async () => {
+  const project = tempProject();
+  const model = await modelFor({
+    "Go on": [spawn(["worker", "a"]), spawn(["worker", "b"]), spawn(["explorer", "c"]), spawn(["explorer", "d"])],
+    a: [spawn(["explorer", "below a"])],
+    b: [write("b")],
+  });
+  const limits = ["--set", "maxSubagentDepth=2", "--set", "maxSubagents=4"];
+  expect((await project.run([...limits, "Go on"], { model })).status).toBe(3);
+  expect((await project.run(["approve", ...limits], { model })).status).toBe(0);
+  expect(["c", "d"].map((prompt) => requestsFor(model, prompt).length)).toEqual([1, 0]);
+  expect(model.lastToolResult()).toContain("at most 4 subagents");
+});
+
 test("a custom agent is told to the model, and an unknown one is an error that it can mend", async () => {
   const project = tempProject({ ".claude/agents/dba.md": "---\ndescription: Tunes queries\n---\nYou tune." });
   const model = await modelFor({ "Go on": [spawn(["dbb", "a"]), spawn(["dba", "a"])] });
