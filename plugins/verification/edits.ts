@@ -12,23 +12,29 @@ const MAX_REMINDERS = 2;
 const MAX_LISTED = 30;
 const UNCHECKED = "SleepyCode does not trust this folder yet, so the edits were not checked";
 
-/** What one run has edited, and how things stood before. */
+/** What one turn has edited, and how things stood before. */
 export class Edits {
-  /** Undefined for a file that the run made. */
-  readonly originals = new Map<string, Buffer | undefined>();
   /** The output of each check on the originals; undefined where it passed. */
   readonly baselines = new Map<string, string | undefined>();
   /** There have been edits since the commands last ran. */
-  needsCommands = false;
-  private needsReview = false;
+  needsCommands: boolean;
+  private needsReview: boolean;
+  /** The files that the checkers saw before an edit. Only in these can they tell new problems from old ones. */
+  private readonly seen = new Set<string>();
   private readonly known: Diagnostic[] = [];
   private reminders = 0;
 
-  constructor(private readonly run: Run) {}
+  constructor(
+    private readonly run: Run,
+    /** Undefined for a file that the turn made. */
+    readonly originals: Map<string, Buffer | undefined>,
+  ) {
+    this.needsCommands = this.needsReview = originals.size > 0;
+  }
 
   async watch(effects: Effect[], edit: () => Promise<ToolResult>): Promise<ToolResult> {
     const changes = effects.filter((effect) => effect.kind === "file.write" || effect.kind === "file.delete");
-    const firstTime = changes.filter(({ path }) => !this.originals.has(path));
+    const firstTime = changes.filter(({ path }) => !this.seen.has(path));
     const known: Diagnostic[] = [];
     for (const { path } of firstTime)
       for (const checker of await loadAll(this.run.scope, CHECKERS))
@@ -36,7 +42,10 @@ export class Edits {
     const result = await edit();
     if (result.failed) return result;
     this.known.push(...known);
-    for (const { path, before } of firstTime) this.originals.set(path, before);
+    for (const { path, before } of firstTime) {
+      this.seen.add(path);
+      if (!this.originals.has(path)) this.originals.set(path, before);
+    }
     this.needsCommands = this.needsReview = true;
     const warnings: string[] = [];
     for (const change of changes)
@@ -59,10 +68,10 @@ export class Edits {
   private async fromCheckers(): Promise<string> {
     const { run } = this;
     const checkers = await loadAll(run.scope, CHECKERS);
-    if (!checkers.length) return "";
+    if (!checkers.length || !this.seen.size) return "";
     const signal = AbortSignal.any([run.signal, AbortSignal.timeout(run.settings.get("autoVerifyTimeout") * 1000)]);
     run.emit({ type: "phase", text: "Checking the edits for errors" });
-    const checks = checkers.map((checker) => checker.after([...this.originals.keys()], run, signal));
+    const checks = checkers.map((checker) => checker.after([...this.seen], run, signal));
     const now = await Promise.all(checks).finally(() => run.emit({ type: "phase" }));
     const { root } = await run.scope.get(WORKSPACE);
     return newAmong(now.flat(), this.known, ({ path, message }) => `${path}\n${message}`)

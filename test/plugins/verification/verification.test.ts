@@ -121,6 +121,27 @@ test("the commands obey trust and policy, and never park a finished run", async 
   expect(project.events("own-call")).toHaveLength(1);
 });
 
+test.each([
+  ["an approval", ["--approval", "auto-edits"], ["approve"]],
+  ["the step limit", ["-y", "--max-steps", "2"], ["--continue", "-y", "--max-steps", "9"]],
+])("edits from before a pause for %s are checked, against the files as they were", async (_, flags, goOn) => {
+  const project = await trusted({
+    ".sleepycode/settings.json": { autoVerifyLintCommand: "node lint.cjs", trustedCommands: ["node lint.cjs"] },
+    "lint.cjs": `fs = require("fs");
+      for (word of fs.readFileSync("a.js", "utf8").match(/bad\\w+/g)) console.log("a.js:1: " + word);
+      process.exit(1);`,
+    "a.js": "badOld;\nfine;\n",
+    "b.txt": "",
+  });
+  const model = await scriptedModel([edit("a.js", "fine", "badNew"), call("run_command", { command: "rm b.txt" })]);
+  expect((await project.run([...flags, "Go"], { model })).status).toBe(3);
+  expect((await project.run(goOn, { model })).status).toBe(0);
+  expect(project.events("reminder").at(-1)?.text).toMatch(/node lint\.cjs:\na\.js:1: badNew$/);
+
+  await project.run(["--continue", "Say hello"], { model });
+  expect(project.events("own-call")).toHaveLength(1);
+});
+
 test("a user who is there is asked", async () => {
   const project = await trusted(MARKS);
   const model = await scriptedModel([write("a.js", "1")]);
