@@ -63,8 +63,11 @@ export interface Session {
    * the running turn's next call. The thread keeps the model, the agent, and a mode that is stricter than the setting.
    */
   choose(values: SettingOverrides): void;
-  /** The value that the next run will have for a setting. */
-  setting(key: string): unknown;
+  /**
+   * The value that the next run will have for a setting. On a task's thread that may be the task's, which must not be
+   * carried over to another run. `own` gives the user's value instead.
+   */
+  setting(key: string, options?: { own?: boolean }): unknown;
   /** Does work that needs a run, such as compacting or undoing, under the thread's lock. Logs no run events. */
   withRun<Result>(work: (run: Run) => Promise<Result>): Promise<Result>;
   onEvent(listener: (event: ThreadEvent | LiveEvent) => void): Undo;

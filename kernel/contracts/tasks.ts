@@ -45,6 +45,8 @@ export interface TaskRun {
   commit?: string;
   /** The agent's work that the branch does not hold. It is kept in `folder`. */
   offBranch?: OffBranchWork & { folder: string };
+  /** The folder that holds the other ignored files that the agent wrote, once the run's own folder has been removed. */
+  buildOutput?: string;
   /** The ignored files that its merge copied to the workspace. */
   copied?: string[];
   /** Its diff has been shown. */
@@ -58,7 +60,7 @@ export interface TaskRun {
   cost?: number;
   steps?: number;
   /** What counts against its limits. Continuing the run starts this again; answering an approval does not. */
-  used?: { cost: number; steps: number; milliseconds: number };
+  used?: { cost: number; steps: number; milliseconds: number; checks?: number };
   approval?: ApprovalRequest;
   review?: "merged" | "discarded";
 }

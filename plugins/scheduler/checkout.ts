@@ -11,7 +11,7 @@ import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
 import { changedNothing } from "./inbox.ts";
 import { Leftovers } from "./leftovers.ts";
-import { offBranchOf } from "./off-branch.ts";
+import { keepBuildOutput, offBranchOf } from "./off-branch.ts";
 
 const INSTALLS: Record<string, string> = {
   "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
@@ -156,8 +156,9 @@ export async function removeWork(run: TaskRun, workspace: Workspace, discard = f
   if (!run.worktree) return;
   const worktrees = await workspace.get(WORKTREES);
   try {
-    const except = discard ? [] : await (await Leftovers.of(run.worktree, workspace)).paths();
-    await worktrees.remove(run.worktree, { discard, except });
+    const leftovers = discard ? undefined : await Leftovers.of(run.worktree, workspace);
+    if (leftovers) await keepBuildOutput(run, leftovers, workspace);
+    await worktrees.remove(run.worktree, { discard, except: (await leftovers?.paths()) ?? [] });
   } catch (error) {
     if (codeOf(error) !== "usage.no-worktree") throw error;
   }

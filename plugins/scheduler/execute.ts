@@ -9,7 +9,7 @@ import { keepWork, prepare, runOwn, wantsWorktree, worktreeFor } from "./checkou
 import { Leftovers } from "./leftovers.ts";
 import { OWNER } from "./owner.ts";
 import { firstPrompt, Shift } from "./shift.ts";
-import { type TaskTerms, termsOf } from "./terms.ts";
+import type { TaskTerms } from "./terms.ts";
 
 /** The shell's statuses for a command that it could not find or start. */
 const NOT_RUN = [126, 127];
@@ -17,21 +17,21 @@ const NOT_RUN = [126, 127];
 export interface Job extends TaskRunOptions {
   run: TaskRun;
   task: TaskData;
+  terms: TaskTerms;
   /** For a run that goes on. */
   intent?: Intent;
   save(): Promise<void>;
 }
 
 export async function execute(job: Job, home: Workspace): Promise<void> {
-  const { run, task } = job;
-  const terms = await termsOf(run, task, home);
+  const { run, terms } = job;
   const minutes = terms.maxMinutes;
   const [startedAt, used] = [performance.now(), (run.used ??= { cost: 0, steps: 0, milliseconds: 0 })];
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), Math.max(0, minutes * 60_000 - used.milliseconds));
   const signal = AbortSignal.any([stop.signal, ...(job.signal ? [job.signal] : [])]);
   try {
-    if (await isWanted(job, home, signal)) conclude(run, await work(job, terms, home, signal));
+    if (await isWanted(job, home, signal)) conclude(run, await work(job, home, signal));
   } catch (error) {
     conclude(run, signal.aborted ? { status: "cancelled" } : { status: "failed", error: recordOf(error) });
   }
@@ -79,8 +79,8 @@ async function placeFor(job: Job, home: Workspace, signal: AbortSignal): Promise
   return (await home.get(HOST)).openWorkspace(folder, { configFrom: home.configRoot, flags: home.flags });
 }
 
-async function work(job: Job, terms: TaskTerms, home: Workspace, signal: AbortSignal): Promise<RunOutcome> {
-  const { run, task, onProgress } = job;
+async function work(job: Job, home: Workspace, signal: AbortSignal): Promise<RunOutcome> {
+  const { run, terms, onProgress } = job;
   const workspace = await placeFor(job, home, signal);
   const sessions = await workspace.get(SESSIONS);
   const options = { overrides: terms.overrides, owner: { kind: OWNER, id: run.id } };
@@ -97,9 +97,7 @@ async function work(job: Job, terms: TaskTerms, home: Workspace, signal: AbortSi
   });
   try {
     const leftovers = run.worktree ? await Leftovers.of(run.worktree, home) : undefined;
-    return await new Shift(run, task, terms, session, workspace, signal, leftovers).work(
-      intentFor(job, session, workspace),
-    );
+    return await new Shift(run, terms, session, workspace, signal, leftovers).work(intentFor(job, session, workspace));
   } finally {
     await saving;
     signal.removeEventListener("abort", cancel);
@@ -112,8 +110,8 @@ async function work(job: Job, terms: TaskTerms, home: Workspace, signal: AbortSi
   }
 }
 
-function intentFor({ run, task, intent }: Job, session: Session, workspace: Workspace): Intent | undefined {
-  if (!run.thread) return firstPrompt(task, workspace, Boolean(run.worktree));
+function intentFor({ run, task, terms, intent }: Job, session: Session, workspace: Workspace): Intent | undefined {
+  if (!run.thread) return firstPrompt(task, terms, workspace, Boolean(run.worktree));
   const { approval, resumable } = session.state();
   // Another client may have answered it meanwhile.
   if (intent && (intent.kind !== "decide" || approval)) return intent;

@@ -1,13 +1,16 @@
 // The work of a run that its branch does not hold: ignored files, a stash, other branches.
-import { join, relative, sep } from "node:path";
+import fs from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
 import type { Workspace } from "#kernel/contracts/kernel";
-import type { TaskRun } from "#kernel/contracts/tasks";
+import { type TaskRun, TASKS } from "#kernel/contracts/tasks";
 import { THREADS } from "#kernel/contracts/threads";
 import { WORKTREES } from "#kernel/contracts/worktrees";
 import type { Leftovers } from "./leftovers.ts";
+import { TaskStore } from "./store.ts";
 
 /** Matches a path as far as the folder or file that builds and tests usually write. */
-const BUILD_OUTPUT = /^(?:.*?\/)??(?:(?:dist|_?build|target|obj|coverage|htmlcov)\/|(?:[^/]*\.log|\.coverage\.[^/]*)$)/;
+const BUILD_OUTPUT =
+  /^(?:.*?\/)??(?:(?:dist|_?build|target|obj|coverage|htmlcov)\/|(?:(?:[^/]*-)?(?:debug|error)\.log|\.coverage\.[^/]*)$)/;
 
 /** The paths of the agent's edits and the text of its commands. Undefined when the log cannot be read. */
 async function callsOf({ thread }: TaskRun, workspace: Workspace): Promise<string | undefined> {
@@ -39,10 +42,12 @@ async function withoutBuildOutput(
   const calls = await callsOf(run, workspace);
   if (calls === undefined || !run.task) return paths;
   const [asked, said] = [run.task.prompt, `${calls}\n${run.summary ?? ""}`];
+  // A later answer replaces the one that named a file.
+  const listed = new Set(run.offBranch?.ignored);
   return paths.filter((path) => {
     const own = relative(worktree.folder, join(worktree.path, path)).replaceAll(sep, "/");
     const place = BUILD_OUTPUT.exec(own)?.[0];
-    return !place || asked.includes(place) || said.includes(own);
+    return !place || listed.has(path) || asked.includes(place) || said.includes(own);
   });
 }
 
@@ -55,4 +60,18 @@ export async function offBranchOf(
   const ignored = await withoutBuildOutput(await leftovers.ignoredWork(), run, leftovers, workspace);
   const other = (await (await workspace.get(WORKTREES)).offBranch?.(name))?.other ?? [];
   return ignored.length || other.length ? { folder, ignored, other } : undefined;
+}
+
+/** Build output is told from work by its name alone, so it is kept for a time after the run's folder has gone. */
+export async function keepBuildOutput(run: TaskRun, leftovers: Leftovers, workspace: Workspace): Promise<void> {
+  const paths = await leftovers.ignoredWork();
+  if (!paths.length) return;
+  const store = TaskStore.of((await workspace.get(TASKS)).folder, run.name);
+  run.buildOutput = store.outputFolder(run.id);
+  for (const path of paths) {
+    const target = join(run.buildOutput, path);
+    fs.mkdirSync(dirname(target), { recursive: true });
+    fs.renameSync(join(leftovers.worktree.path, path), target);
+  }
+  await store.pruneOutput();
 }

@@ -133,6 +133,7 @@ export class Runner {
             : `${run.id} never started.`,
         next: `Run it now with: tasks run ${name}`,
       });
+    const terms = await (await import("./terms.ts")).termsOf(run, task, this.workspace);
     const used =
       run.approval && (!intent || intent.kind === "decide" || intent.kind === "resume") ? run.used : undefined;
     await this.save(
@@ -140,7 +141,7 @@ export class Runner {
     );
     await (
       await import("./execute.ts")
-    ).execute({ ...options, run, task, intent, save: () => this.save(run) }, this.workspace);
+    ).execute({ ...options, run, task, terms, intent, save: () => this.save(run) }, this.workspace);
     await this.save(run);
     const paused = await this.countFailures(run);
     if (run.status !== "skipped" && run.status !== "interrupted")

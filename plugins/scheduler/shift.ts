@@ -9,6 +9,7 @@ import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { OUTPUT_FILTERS, type ToolResult } from "#kernel/contracts/tools";
 import type { Leftovers } from "./leftovers.ts";
 import type { TaskTerms } from "./terms.ts";
+import { counted } from "./text.ts";
 
 /** Sums of prices fall a hair short of the round figure that they make. */
 const ROUNDING = 1e-9;
@@ -17,21 +18,21 @@ const CHECK_CHARS = 6000;
 const NOT_FOUND = 127;
 
 /** A model that is not told what it may run tries the check first, and waits for approval until morning. */
-function commandAdvice({ approval, sandbox, trustedCommands = [] }: TaskData, { settings }: Workspace): string {
-  const isConfined = (sandbox ?? settings.get("sandbox")) && settings.get("sandboxAutoApprove");
-  if (isConfined || (approval ?? settings.get("approvalMode")) === "open") return "";
-  const trusted = [...settings.get("trustedCommands"), ...trustedCommands];
+function commandAdvice({ overrides }: TaskTerms, { settings }: Workspace): string {
+  const isConfined = (overrides.sandbox ?? settings.get("sandbox")) && settings.get("sandboxAutoApprove");
+  if (isConfined || (overrides.approvalMode ?? settings.get("approvalMode")) === "open") return "";
+  const trusted = overrides.trustedCommands as string[];
   const exception = trusted.length ? ` but ${trusted.map((each) => `\`${each}\``).join(", ")}` : "";
   return `Any command${exception} stops the run until the user is back, so run one only if the task needs it.`;
 }
 
-export function firstPrompt(task: TaskData, workspace: Workspace, hasOwnCheckout: boolean): Intent {
+export function firstPrompt(task: TaskData, terms: TaskTerms, workspace: Workspace, hasOwnCheckout: boolean): Intent {
   const { prompt, skill, check } = task;
   const notes = [
     "This is a scheduled run, and nobody is there to answer questions.",
     hasOwnCheckout &&
       "You work in a copy of the repository. Your changes are committed for the user to review, and ignored files that you write are kept too.",
-    commandAdvice(task, workspace),
+    commandAdvice(terms, workspace),
     check && `When you have answered, \`${check}\` is run for you. It decides success, and you hear if it fails.`,
   ];
   const text = `${prompt.trim()}\n\n${notes.filter(Boolean).join(" ")}`;
@@ -45,7 +46,6 @@ export function firstPrompt(task: TaskData, workspace: Workspace, hasOwnCheckout
 export class Shift {
   constructor(
     private readonly run: TaskRun,
-    private readonly task: TaskData,
     private readonly terms: TaskTerms,
     private readonly session: Session,
     private readonly workspace: Workspace,
@@ -56,28 +56,42 @@ export class Shift {
 
   /** Without an intent, the agent has finished and only the check is left. */
   async work(first: Intent | undefined): Promise<RunOutcome> {
-    const { run, task } = this;
-    const { maxCost, maxSteps } = this.terms;
+    const { run } = this;
+    const { maxCost, maxSteps, check: command } = this.terms;
     const used = (run.used ??= { cost: 0, steps: 0, milliseconds: 0 });
-    for (let [intent, checks] = [first, 1]; ; checks++) {
+    for (let intent = first; ;) {
       this.signal.throwIfAborted();
       // A turn that waited for an approval keeps the limits that it began with, and has counted against them itself.
       const isResumed = intent?.kind !== "prompt" && this.session.state().approval !== undefined;
       const spent = isResumed ? { cost: 0, steps: 0 } : used;
       this.session.choose({ maxCost: maxCost - spent.cost, maxSteps: maxSteps - spent.steps });
       const outcome = intent ? await this.turn(intent, used) : ({ status: "done" } as const);
-      if (outcome.status !== "done" || !task.check) return outcome;
-      const { isMissing, ...check } = await this.check(task.check);
+      if (outcome.status !== "done" || !command) return this.withWholeLimit(outcome, used);
+      const { isMissing, ...check } = await this.check(command);
       run.check = check;
+      used.checks = (used.checks ?? 0) + 1;
       if (run.check.passed) return outcome;
-      if (isMissing || checks === MAX_CHECKS || used.cost + ROUNDING >= maxCost || used.steps >= maxSteps)
-        return { status: "failed", error: { code: "tasks.check-failed", problem: `The check "${task.check}" fails.` } };
+      if (isMissing || used.checks >= MAX_CHECKS || used.cost + ROUNDING >= maxCost || used.steps >= maxSteps)
+        return { status: "failed", error: { code: "tasks.check-failed", problem: `The check "${command}" fails.` } };
       intent = {
         kind: "prompt",
         text: "The check failed. Mend the cause.",
-        attachments: [{ label: task.check, text: run.check.output }],
+        attachments: [{ label: command, text: run.check.output }],
       };
     }
+  }
+
+  /** A turn knows only the part of a limit that was left for it. */
+  private withWholeLimit(outcome: RunOutcome, used: NonNullable<TaskRun["used"]>): RunOutcome {
+    const { maxCost, maxSteps } = this.terms;
+    const { error } = outcome;
+    const problem =
+      error?.code === "paused.steps" && used.steps >= maxSteps
+        ? `The run reached its limit of ${counted(maxSteps, "step")}.`
+        : error?.code === "paused.cost" &&
+          used.cost + ROUNDING >= maxCost &&
+          `The run has spent $${used.cost.toFixed(2)}, and its cost limit is $${maxCost.toFixed(2)}.`;
+    return error && problem ? { ...outcome, error: { ...error, problem } } : outcome;
   }
 
   private async turn(intent: Intent, used: NonNullable<TaskRun["used"]>): Promise<RunOutcome> {

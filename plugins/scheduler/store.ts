@@ -7,6 +7,7 @@ import type { TaskRun } from "#kernel/contracts/tasks";
 
 const VERSION = 1;
 const KEPT_RUNS = 300;
+export const KEPT_OUTPUTS = 10;
 const MAX_SLUG_CHARS = 60;
 
 export interface TaskState {
@@ -191,6 +192,21 @@ export class TaskStore {
     for (const id of this.ids().slice(KEPT_RUNS)) {
       const run = this.run(id);
       if (run && !run.worktree && run.status !== "waiting") fs.rmSync(this.pathOf(id), { force: true });
+    }
+  }
+
+  outputFolder(id: string): string {
+    return join(this.folder, "output", id);
+  }
+
+  /** Drops the build output that was set aside longest ago. */
+  async pruneOutput(): Promise<void> {
+    const timeAt = (id: string): number => fs.statSync(this.outputFolder(id)).mtimeMs;
+    const ids = fs.readdirSync(this.outputFolder("")).sort((a, b) => timeAt(b) - timeAt(a));
+    for (const id of ids.slice(KEPT_OUTPUTS)) {
+      const run = this.run(id);
+      if (run) await this.save({ ...run, buildOutput: undefined });
+      fs.rmSync(this.outputFolder(id), { recursive: true, force: true });
     }
   }
 

@@ -1,16 +1,18 @@
 import { requestText, spelledOut } from "#kernel/api";
 import type { Task, TaskRun } from "#kernel/contracts/tasks";
 import { changedNothing, wantsALook } from "./inbox.ts";
+import { KEPT_OUTPUTS } from "./store.ts";
 import { Zone } from "./zone.ts";
 
 const LISTED_FILES = 50;
 
-const counted = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+export const counted = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 const firstLine = (text = ""): string => text.trim().split("\n")[0]?.slice(0, 160) ?? "";
 
 function changesOf(run: TaskRun): string {
   const { status, files = [], offBranch } = run;
-  if (changedNothing(run)) return status === "done" ? ", nothing changed" : "";
+  if (changedNothing(run) && status !== "done") return "";
+  if (changedNothing(run)) return run.buildOutput ? ", only build output written" : ", nothing changed";
   const changes = [
     files.length && `${counted(files.length, "file")} changed`,
     offBranch?.ignored.length && `${counted(offBranch.ignored.length, "ignored file")} written`,
@@ -24,8 +26,11 @@ export function offBranchItems({ ignored, other }: NonNullable<TaskRun["offBranc
   return [...other, ...ignored.slice(0, LISTED_FILES).map((path) => `${path} (ignored by git)`), ...more];
 }
 
-export function offBranchLines({ id, offBranch, review }: TaskRun): string[] {
-  if (!offBranch) return [];
+export function offBranchLines({ id, offBranch, buildOutput, review }: TaskRun): string[] {
+  if (!offBranch)
+    return buildOutput
+      ? [`Its build output is in ${buildOutput}. SleepyCode keeps the last ${KEPT_OUTPUTS} such folders of a task.`]
+      : [];
   const { folder, ignored } = offBranch;
   const advice = review
     ? `The merge did not bring it. Take what you need, then run "sleepycode tasks discard ${id}".`

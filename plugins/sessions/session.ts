@@ -146,11 +146,11 @@ export class ThreadSession implements Session {
     this.changes.tell();
   }
 
-  setting(key: string): unknown {
+  setting(key: string, options: { own?: boolean } = {}): unknown {
     const { settings } = this.workspace;
     const own = this.choices.overrides()[key] ?? settings.get(key);
     const start = key === "approvalMode" && !this.options.owner ? lastStart(this.thread.activeEvents) : undefined;
-    if (!start?.owner || key in this.choices.chosen || settings.origin(key) === "flag") return own;
+    if (options.own || !start?.owner || key in this.choices.chosen || settings.origin(key) === "flag") return own;
     // The owner goes on in the run's own mode, and the user must not be shown a stricter one than may apply.
     return stricterOf(settings.schemas[key], own, start.approvalMode) === own ? start.approvalMode : own;
   }

@@ -79,7 +79,7 @@ export class Conversations {
   private forget(threadId: string): void {
     const known = this.open.get(threadId);
     if (!known) return;
-    const mode = known.session.setting("approvalMode");
+    const mode = known.session.setting("approvalMode", { own: true });
     this.modes.set(threadId, mode === this.workspace.settings.get("approvalMode") ? undefined : mode);
     for (const undo of known.undos) undo();
     this.open.delete(threadId);

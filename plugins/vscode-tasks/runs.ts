@@ -47,6 +47,7 @@ export class Runs {
       approval?.title,
       files?.length && kit.count(files.length, "file"),
       run.offBranch?.ignored.length && kit.count(run.offBranch.ignored.length, "ignored file"),
+      run.buildOutput && "build output",
       check && `check ${check.passed ? "passed" : "failed"}`,
       cost !== undefined && `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`,
       place === "inbox" && kit.when(startedAt),

@@ -165,6 +165,33 @@ test("what a build writes is work only where the task or the agent names it", as
   expect((await asked.run("sh make.sh")).offBranch.ignored).toEqual(["coverage/index.html"]);
 });
 
+test("ignored files that nobody names are never deleted with the run's folder", async () => {
+  const { run, json, tasks, project } = await setUp({}, { ".gitignore": "build/\n*.log\n" });
+  expect((await run("mkdir reports; echo x > reports/week-$((40 + 2)).log")).offBranch.ignored).toEqual([
+    "reports/week-42.log",
+  ]);
+
+  const build = (text) => `mkdir build; cd build; echo ${text} > report.html; cd ..`;
+  const reportOf = ({ buildOutput }) => fs.readFileSync(join(buildOutput, "build/report.html"), "utf8");
+  const first = await run(build("first"));
+  expect([first.worktree, reportOf(first)]).toEqual([undefined, "first\n"]);
+  const { stdout } = await tasks(["show", first.id]);
+  expect(stdout).toContain("done, only build output written");
+  expect(stdout).toContain(`Its build output is in ${first.buildOutput}.`);
+
+  // A merge removes the run's folder too. It makes the eleventh, so the oldest goes.
+  for (let count = 0; count < 9; count++) fs.mkdirSync(`${first.buildOutput}-${count}`);
+  const second = await run(`${build("second")}; echo b > a.txt`);
+  expect((await tasks(["merge", second.id])).stdout).toContain("Its build output is in");
+  const { items: history } = await json(["history"]);
+  expect([reportOf(history[0]), project.read("a.txt")]).toEqual(["second\n", "b\n"]);
+  expect([history[1].id, history[1].buildOutput, fs.existsSync(first.buildOutput)]).toEqual([
+    first.id,
+    undefined,
+    false,
+  ]);
+});
+
 test.runIf(process.platform !== "win32")(
   "in the sandbox a task commits, and cannot write the user's git folder",
   async () => {

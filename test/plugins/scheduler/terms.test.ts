@@ -113,6 +113,45 @@ test("a task file that is tightened binds its waiting run, and one that is loose
   }
 });
 
+test("a task file that waits for trust tightens its run, and gives it no new check", async () => {
+  const edit = (project, task) =>
+    project.write({ ".sleepycode/tasks/a.yaml": { cron: "0 3 * * *", prompt: "Work.", ...task } });
+  const { project, json, tasks, history } = await withTasks({ a: { trustedCommands: ["touch"] } });
+  const model = await scriptedModel([run("mkdir d"), run("touch x")]);
+  await json(["run", "a"], model);
+  edit(project, { trustedCommands: ["mkdir"] });
+  expect((await json(["approve", "a"], model)).approval.title).toBe("Run touch x");
+
+  edit(project, { check: "test -e x" });
+  expect((await tasks(["approve", "a"], model)).stderr).toContain('has a new "check" since you trusted it');
+  expect((await history())[0]).toMatchObject({ status: "waiting", approval: { title: "Run touch x" } });
+  await project.run(["trust", "-y"]);
+  expect(await json(["approve", "a"], model)).toMatchObject({ status: "done", check: { passed: true } });
+});
+
+test("a flag that is stricter than the task's file binds its run", async () => {
+  const { json } = await withTasks({ a: { approval: "open", maxSteps: 9 } });
+  const model = await scriptedModel([run("touch x"), ...Array(9).fill(call("list_directory"))]);
+  expect((await json(["run", "a", "--approval", "ask"], model)).status).toBe("waiting");
+  expect(await json(["approve", "a", "--max-steps", "2"], model)).toMatchObject({ status: "stopped", steps: 2 });
+});
+
+test("an approval gives no new rounds of checks, and a limit is reported whole", async () => {
+  const { json } = await withTasks({ rounds: { check: "false" }, steps: { check: "false", maxSteps: 3 } });
+  const model = await scriptedModel([say("One."), say("Two."), run("touch x"), ...Array(9).fill(say("More."))]);
+  await json(["run", "rounds"], model);
+  expect(await json(["approve", "rounds"], model)).toMatchObject({ status: "failed", used: { checks: 4 } });
+  const looking = await scriptedModel([say("One."), ...Array(9).fill(call("list_directory"))]);
+  expect(JSON.stringify(await json(["run", "steps"], looking))).toContain("its limit of 3 steps");
+});
+
+test("a task's mode is shown on its thread, and is not the user's own", async () => {
+  const setup = await withTasks({ a: { approval: "open", worktree: false } });
+  const model = await scriptedModel([say("Done.")]);
+  const chat = await chatOn(setup, await setup.json(["run", "a"], model), model);
+  expect([chat.setting("approvalMode"), chat.setting("approvalMode", { own: true })]).toEqual(["open", "ask"]);
+});
+
 test("what subagents spend counts against maxCost over all rounds, and is recorded", async () => {
   const { json } = await withTasks({ a: { maxCost: 1, check: "false" } });
   const round = [
