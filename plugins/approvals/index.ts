@@ -11,8 +11,10 @@ async function decide(input: CommandInput, decision: Decision): Promise<CommandR
       problem: session ? `No approval is waiting in thread ${session.thread.id}.` : "This folder has no thread.",
       next: 'Run "sleepycode audit --outcome waiting" or "sleepycode tasks inbox" to find one, and name its thread with --thread.',
     });
+  // While another process holds the thread, the intent is refused with the reason.
+  const isHeld = !session.state().running && session.thread.writtenBy();
   return {
-    text: `${decision.approved ? "Approved" : "Rejected"}: ${request.title}`,
+    text: isHeld ? undefined : `${decision.approved ? "Approved" : "Rejected"}: ${request.title}`,
     intent: { kind: "decide", callId: request.callId, ...decision },
   };
 }

@@ -32,6 +32,16 @@ test("reject gives the model the note, in the thread that is named", async () =>
   expect(project.has("marker")).toBe(false);
 });
 
+test("while another client holds the thread, approve does not say that it approved", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([append("one")]);
+  await project.run(["Go on"], { model });
+  const { workspace } = await project.open();
+  await (await workspace.get("threads")).open(project.events("thread")[0].id).lock();
+  const { stdout, stderr } = await project.run(["approve"], { model });
+  expect([stderr.includes("in use by"), (stdout + stderr).includes("Approved")]).toEqual([true, false]);
+});
+
 test("a rule added while the run waited outranks the approval", async () => {
   const project = tempProject();
   const model = await scriptedModel([append("one")]);
