@@ -11,7 +11,7 @@ const NOT_A_SECRET = /^(?:true|false|none|null|\$\{?\w+\}?|\.{1,2}[\\/].*|~[\\/]
 const LOOKS_RANDOM = /^(?=.*[a-z])(?=.*[A-Z])(?=(?:\D*\d){3})(?=.*[A-Za-z\d]{16})[\w+/=-]{20,}$/;
 /** Names of things in the code, such as `SORT_KEY=created_at`, have no digit, and words that stand apart. */
 const IDENTIFIER = /^[a-z]+(?:[_.:-][a-z]+)+$/;
-const ORDINARY_KEY = /(?:^|_)(?:CACHE|SORT|PARTITION|PRIMARY|FOREIGN|ROUTING|STORAGE|INDEX|HASH|RANGE)_KEYS?$/i;
+const ORDINARY_KEY = /(?:^|_)(?:CACHE|SORT|PARTITION|PRIMARY|FOREIGN|ROUTING|STORAGE|INDEX|RANGE)_KEYS?$/i;
 const MIN_CHARS = 4;
 const MIN_PART_CHARS = 12;
 

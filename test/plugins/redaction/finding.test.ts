@@ -56,6 +56,8 @@ test("well-known kinds of key are hidden in a file that is not a credential file
 test("the name of a cache or a column is hidden only in its variable", () => {
   const known = new KnownSecrets(() => []);
   known.addVariable("SORT_KEY", "created_at_desc");
+  known.addVariable("COOKIE_HASH_KEY", "purple-monkey-dishwasher");
+  expect(redact("key: purple-monkey-dishwasher", finderOf(known))).toBe("key: [redacted]");
   known.addVariable("SIGNING_KEY", "correct_horse_staple");
   expect(redact('SORT_KEY=created_at_desc order("created_at_desc") correct_horse_staple', finderOf(known))).toBe(
     'SORT_KEY=[redacted] order("created_at_desc") [redacted]',
