@@ -16,6 +16,6 @@ export { didYouMean, fold, matchesHost, matchesWildcard, nearest } from "./names
 export { isJsonObject, isRecord } from "./records.ts";
 export { effectText, escaped, requestText, spelledOut } from "./request-text.ts";
 export { holdsPolicy, stricterOf } from "./stricter.ts";
-export { fileOfScript, packageCommands, scriptName, scriptsOf } from "./scripts.ts";
+export { brokenPackage, fileOfScript, packageCommands, scriptName, scriptsOf } from "./scripts.ts";
 export { replaceFile, saveFile } from "./state-files.ts";
 export { folderKey } from "./trust.ts";

@@ -107,6 +107,10 @@ export class FileFinder {
     const text = readText(path);
     if (kind.data.format) {
       const document = await parseYaml(text);
+      if (document.value === null && /^\s*#/.test(text)) {
+        const message = "The file holds only comments, so it is not loaded.";
+        return { items: [], problems: [{ path, message, severity: "warning" }] };
+      }
       // An agent needs no key, so one whose text was lost would run with no limits.
       if (document.value === null) throw new DocumentError("The file is empty. Write it, or delete it.");
       const { value, problems } = await this.validator.read(schema, document.value, { path, document });

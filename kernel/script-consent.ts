@@ -5,7 +5,7 @@ import type { Problem } from "./contracts/problems.ts";
 import { holds } from "./folders.ts";
 import type { PointSpec } from "./manifests.ts";
 import type { Places } from "./places.ts";
-import { scriptName, scriptsOf } from "./scripts.ts";
+import { brokenPackage, scriptName, scriptsOf } from "./scripts.ts";
 
 /** The workspace's files that an entry's commands run. Some may not exist. */
 export function scriptsOfEntry({ data }: Entry, point: PointSpec | undefined, { workspace, home }: Places): string[] {
@@ -39,6 +39,7 @@ export function untrustedScriptOf(entry: Entry, point: PointSpec | undefined, pl
 }
 
 export function problemOfScript({ name, path }: Entry, script: string, { workspace }: Places): Problem {
-  const message = `"${name}" is not loaded. It runs ${scriptName(relative(workspace?.root ?? "", script))}, which is new or has changed since you trusted it. Read it, then run "sleepycode trust".`;
+  const changed = `It runs ${scriptName(relative(workspace?.root ?? "", script))}, which is new or has changed since you trusted it. Read it, then run "sleepycode trust".`;
+  const message = `"${name}" is not loaded. ${brokenPackage(script) ?? changed}`;
   return { path, message, severity: "warning" };
 }

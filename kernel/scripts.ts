@@ -1,8 +1,10 @@
 // Finds the files that a command line runs. It reads words and not the whole shell grammar, so it cannot find a file
 // whose name is computed.
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, extname, relative, resolve, sep } from "node:path";
+import { basename, dirname, extname, join, posix, relative, resolve, sep } from "node:path";
 import { holds } from "./folders.ts";
+import { expand } from "./patterns.ts";
+import { isRecord } from "./records.ts";
 
 const MAX_FILES = 500;
 const MAX_COMMANDS = 5000;
@@ -12,7 +14,7 @@ const MAX_SCRIPT_BYTES = 262_144;
 const RUNS_NEXT =
   /^(?:(?:ba|z|da|k|fi)?sh|node|tsx|ts-node|deno|bunx?|npx|python[\d.]*|py|uvx?|poetry|pipenv|bundle|ruby|perl|php|lua|go|pwsh|powershell|cmd|source|\.|call|env|exec|run|command|time|timeout|nice|nohup|sudo|xargs|\d+s?)$/i;
 const TAKES_VALUE =
-  /^-(?:[rCWXo]|-(?:require|import|loader|env-file|directory|project|with|python|cwd|prefix)|ExecutionPolicy)$/;
+  /^-(?:[rCWXo]|-(?:require|import|loader|env-file|directory|project|with|python|cwd|prefix|dir)|ExecutionPolicy)$/;
 const KEYWORD = /^(?:\w+=.*|if|then|elif|else|while|until|do|!|\{)$/s;
 const TOKEN = /(?:\\.|"(?:\\.|[^"\\])*"|'[^']*'|[^\s;&|()<>"'`])+|>+[&|]?|[;&|()\n`]/g;
 /** A variable or a subcommand at the start of a path, which is taken for the workspace or the script's own folder. */
@@ -24,6 +26,8 @@ const PACKAGE_SCRIPT = /(?<=(?:^|[\\/])package\.json)#(.+)$/s;
 /** Package scripts that work on the whole project, which cannot all be configuration, and where a project keeps its code. */
 const PROJECT_SCRIPT = /^(?:test|build|lint|check|typecheck|format|start|dev)(?![a-z])/;
 const PROJECT_CODE = /(?:^|[\\/])(?:src|lib|app|tests?|spec|dist|build|out)[\\/]|(?:^|[\\/.])test\.\w+$/;
+const PACKAGE_FOLDER = /^(?:-C|--(?:prefix|dir|cwd))$/;
+const SELECTS_PACKAGES = /^(?:-[wrF]|-ws|--(?:filter|recursive)|(?:--)?workspaces?)$/;
 const BUILD_FILES = new Map([
   ["make", ["GNUmakefile", "Makefile", "makefile"]],
   ["just", ["justfile", "Justfile"]],
@@ -56,17 +60,38 @@ export const fileOfScript = (path: string): string => path.replace(PACKAGE_SCRIP
 /** A script's path as messages give it. */
 export const scriptName = (path: string): string => path.replace(PACKAGE_SCRIPT, ' (the script "$1")');
 
+/** Says so if a package's script is missing only because its package.json is broken, as in a merge conflict. */
+export function brokenPackage(path: string): string | undefined {
+  if (!PACKAGE_SCRIPT.test(path) || !isFile(fileOfScript(path)) || jsonAt(fileOfScript(path))) return undefined;
+  return `${fileOfScript(path)} is not valid JSON. Fix it, or resolve its merge conflict.`;
+}
+
+function jsonAt(path: string, text = textOf(path)): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(text.trim());
+    return isRecord(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** The commands of a package's script, with its pre and post scripts. `text` stands for the package.json on disk. */
 export function packageCommands(path: string, text?: string): string[] {
   const name = PACKAGE_SCRIPT.exec(path)?.[1]?.replaceAll(sep, "/");
-  if (!name) return [];
-  try {
-    const { scripts } = JSON.parse(text?.trim() ?? textOf(fileOfScript(path))) as { scripts: Record<string, unknown> };
-    const commands = [`pre${name}`, name, `post${name}`].map((key) => scripts[key]);
-    return commands.some(Boolean) ? commands.map((each) => (typeof each === "string" ? each : "")) : [];
-  } catch {
-    return [];
-  }
+  const scripts = name && jsonAt(fileOfScript(path), text)?.scripts;
+  if (!name || !isRecord(scripts)) return [];
+  const commands = [`pre${name}`, name, `post${name}`].map((key) => scripts[key]);
+  return commands.some(Boolean) ? commands.map((each) => (typeof each === "string" ? each : "")) : [];
+}
+
+/** The folders of a monorepo's packages. */
+function packagesUnder(root: string): string[] {
+  const { workspaces } = jsonAt(join(root, "package.json")) ?? {};
+  const ofPnpm = [...textOf(join(root, "pnpm-workspace.yaml")).matchAll(/^\s*-\s*["']?([^\s"']+)/gm)];
+  return [isRecord(workspaces) ? workspaces.packages : workspaces, ofPnpm.map(([, pattern]) => pattern)]
+    .flat()
+    .flatMap((pattern) => (typeof pattern === "string" ? expand(root, posix.join(pattern, "package.json")) : []))
+    .map((path) => dirname(path));
 }
 
 export const exists = (path: string): boolean => existsSync(path) || packageCommands(path).length > 0;
@@ -119,8 +144,11 @@ class Search {
       const before = words[index - 1] ?? "";
       // Tests run the whole project, which cannot all be configuration.
       if (word === "--test") return;
+      const isPackageManager = /^(?:npm|pnpm|yarn)$/.test(program) || (program === "bun" && words.includes("run"));
+      if (isPackageManager) return this.inPackage(words.slice(index + 1), folders);
+      const run = before === "node" && /^--run(?:=(.+))?$/.exec(word);
+      if (run) return this.inPackage(["run", ...run.slice(1).filter(Boolean), ...words.slice(index + 1)], folders);
       if (RUNS_NEXT.test(program) || KEYWORD.test(word) || word.startsWith("-")) continue;
-      if (/^(?:npm|pnpm|yarn)$/.test(program)) return this.inPackage(words.slice(index + 1), folders);
       const paths = folders.map((folder) => resolve(folder, word));
       if (this.viaBuildFiles && BUILD_FILES.has(word)) this.addExisting(BUILD_FILES.get(word) ?? [], folders);
       else if (before === "-m") this.addExisting([`${word.replaceAll(".", "/")}.py`], folders);
@@ -132,16 +160,23 @@ class Search {
     }
   }
 
-  private inPackage(words: string[], folders: string[]): void {
-    const pathOf = (name: string): string => `${resolve(folders[0] ?? "", "package.json")}#${name}`;
-    const plain = words.filter((word) => !word.startsWith("-"));
-    const names = plain.filter((word, index) => plain[index - 1] === "run" || exists(pathOf(word)));
-    if (!names.map(pathOf).some(exists)) this.inCommand(words, folders);
+  /** A command that selects some packages of a monorepo is taken to select them all. */
+  private inPackage(given: string[], from: string[]): void {
+    const words = given.flatMap((word) => /^(--?\w+)=(.*)/s.exec(word)?.slice(1) ?? word);
+    const folder = resolve(from[0] ?? "", words.find((_, at) => PACKAGE_FOLDER.test(words[at - 1] ?? "")) ?? "");
+    const packages = [folder, ...(words.some((word) => SELECTS_PACKAGES.test(word)) ? packagesUnder(folder) : [])];
+    const plain = words.filter((word, at) => !word.startsWith("-") && !PACKAGE_FOLDER.test(words[at - 1] ?? ""));
+    // A script that is missing would run as soon as it is written.
+    const scripts = packages
+      .flatMap((each) => plain.map((name, at) => ({ name, at, path: `${join(each, "package.json")}#${name}` })))
+      .filter(({ at, path }) => plain[at - 1] === "run" || exists(path));
+    if (!scripts.some(({ path }) => exists(path))) this.inCommand(given, [folder, ...from]);
     const outer = this.inProjectScript;
-    for (const name of this.viaBuildFiles ? names : []) {
-      this.add(pathOf(name), folders);
+    for (const { name, path } of this.viaBuildFiles ? scripts : []) {
+      const folders = [...new Set([dirname(fileOfScript(path)), ...from])];
+      this.add(path, folders);
       this.inProjectScript = outer || PROJECT_SCRIPT.test(name);
-      for (const command of packageCommands(pathOf(name))) this.inCommandLine(command, folders);
+      for (const command of packageCommands(path)) this.inCommandLine(command, folders);
       this.inProjectScript = outer;
     }
   }

@@ -4,7 +4,7 @@ import type { Script } from "./contracts/kernel.ts";
 import { SleepyError, ifPresent, messageOf } from "./errors.ts";
 import { contentHash } from "./hash.ts";
 import { expand, filesUnder } from "./patterns.ts";
-import { exists, packageCommands } from "./scripts.ts";
+import { exists, fileOfScript, packageCommands } from "./scripts.ts";
 import { saveFile } from "./state-files.ts";
 
 const VERSION = 1;
@@ -18,6 +18,8 @@ interface TrustFile {
   folder: string;
   /** The hash of each item when the user consented to it, by its path from the folder. */
   consents: Record<string, string>;
+  /** The hash that each item had at the consent before that, to which an undo may return it. */
+  previous?: Record<string, string>;
   /** The user has consented to some items, but has not trusted the folder. */
   itemsOnly?: boolean;
   /** What each item restricted when it was trusted, with its hash then. The first release did not store this. */
@@ -78,6 +80,14 @@ export class Consents {
     return consented !== undefined && consented === ifPresent(() => hashOf(copy));
   }
 
+  /** The items in `files` that are back at the version which was trusted before the present one. */
+  revertedIn(files: string[]): string[] {
+    return Object.entries(this.file?.previous ?? {}).flatMap(([name, hash]) => {
+      const path = join(this.folder, name);
+      return files.includes(fileOfScript(path)) && hash === ifPresent(() => hashOf(path)) ? path : [];
+    });
+  }
+
   /** Whether the user has consented to some version of the item. */
   knows(path: string): boolean {
     return this.file?.consents[relative(this.folder, path)] !== undefined;
@@ -131,7 +141,9 @@ export class Consents {
   private async save(paths: string[], itemsOnly: boolean, restrictions: TrustFile["restrictions"]): Promise<void> {
     const added = Object.fromEntries(paths.map((path) => [relative(this.folder, path), hashOf(path)]));
     const consents = { ...this.file?.consents, ...added };
-    const file: TrustFile = { version: VERSION, folder: this.folder, consents, restrictions };
+    const replaced = Object.entries(this.file?.consents ?? {}).filter(([name, hash]) => consents[name] !== hash);
+    const previous = { ...this.file?.previous, ...Object.fromEntries(replaced) };
+    const file: TrustFile = { version: VERSION, folder: this.folder, consents, previous, restrictions };
     if (itemsOnly && !this.trusted) file.itemsOnly = true;
     try {
       // A hook's command may hold a token.

@@ -64,6 +64,11 @@ export class WorkspaceTrust implements Trust {
     return this.accept(paths, true);
   }
 
+  async followUndo(files: string[]): Promise<void> {
+    const reverted = this.consents().revertedIn(files);
+    if (reverted.length) await this.consent(reverted);
+  }
+
   async revoke(): Promise<void> {
     rmSync(this.consents().path, { force: true });
     await this.workspace.reload();

@@ -120,7 +120,8 @@ export interface EventData {
   choices: { values: SettingOverrides; picked?: string[] };
   /** The conversation goes on from just after event `to`. To take a rewind back, rewind to the event before it. */
   rewind: { to: number };
-  notice: { level: "info" | "warning"; text: string };
+  /** `code` lets the plugin that wrote it find it again. */
+  notice: { level: "info" | "warning"; text: string; code?: string };
 }
 
 export type EventType = keyof EventData;

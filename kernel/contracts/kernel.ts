@@ -140,6 +140,8 @@ export interface Trust {
   grant(paths?: string[]): Promise<void>;
   /** Consents to what the user made or saved themselves, without trusting the rest of the folder. */
   consent(paths: string[]): Promise<void>;
+  /** The user's undo or redo has changed `files`. Consents to those that it returned to the version trusted before. */
+  followUndo?(files: string[]): Promise<void>;
   revoke(): Promise<void>;
 }
 

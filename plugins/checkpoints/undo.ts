@@ -1,6 +1,8 @@
+import { resolve } from "node:path";
 import { messageOf, SleepyError } from "#kernel/api";
 import type { ChangeId, FileChange, FileNote, Selection, UndoReport, UndoRequest } from "#kernel/contracts/changes";
 import type { Files } from "#kernel/contracts/files";
+import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import { netChange, withoutHunk } from "./changed-files.ts";
 import { type Entry, groupBy, Ledger } from "./ledger.ts";
@@ -193,6 +195,9 @@ async function reverse(
   const done = [...finished, ...planned.filter(({ path }) => !failed.has(path))];
   announce(store, { changes: done, by: run.thread.id });
   const restored = pathsOf(done.filter(({ before, after }) => !sameVersion(before, after)));
+  const { root, trust } = await run.scope.get(WORKSPACE);
+  // If trust cannot be saved, the next run asks for it. The undo itself must still be logged.
+  await trust.followUndo?.([...restored].map((path) => resolve(root, path))).catch(() => undefined);
   return { done, restored: [...restored], left };
 }
 

@@ -1,6 +1,6 @@
 // Which hooks apply to a run, and which of them stop it because their code is no longer trusted.
 import { join, relative, sep } from "node:path";
-import { scriptName } from "#kernel/api";
+import { brokenPackage, scriptName } from "#kernel/api";
 import type { Hook } from "#kernel/contracts/hooks";
 import type { Lapsed, Script, Workspace } from "#kernel/contracts/kernel";
 import type { Settings } from "#kernel/contracts/settings";
@@ -41,7 +41,8 @@ export function untrustedScript({ source }: HookFile, scripts: Script[]): Script
 
 /** A worktree has the committed version of a script, so trusting the user's own version again would not help. */
 export function whyUntrusted({ path }: Script, { root, configRoot, trust }: Workspace): string {
-  const name = relative(root, path);
+  const [name, broken] = [relative(root, path), brokenPackage(path)];
+  if (broken) return broken;
   return trust.allows(join(configRoot, name))
     ? `this copy of the repository has a version of ${scriptName(name)} that you did not trust. If you changed that file in your own folder, commit it.`
     : `${scriptName(name)} is new or has changed since you trusted it. Read it, then run "sleepycode trust".`;

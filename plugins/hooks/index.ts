@@ -35,10 +35,14 @@ export function activate(context: PluginContext): void {
       if (problems.length) await (await import("./problems.ts")).reportProblems(problems, run);
       await runner?.onStart();
     },
-    afterStep: async (_, run) => (await runners.get(run))?.afterStep(),
+    beforeRequest: async (run) => (await runners.get(run))?.stopIfTold(),
+    afterStep: async (_, run) => (await runners.get(run))?.stopIfTold(),
     beforeFinish: async (run) => (await on(run, "before-finish"))?.beforeFinish(),
     beforeCompact: async (run, cause) => (await on(run, "before-compact"))?.beforeCompact(cause),
-    onEnd: async (run, outcome) => (await on(run, "run-end"))?.onEnd(outcome),
+    async onEnd(run, outcome) {
+      (await runners.get(run))?.logStop(outcome);
+      await (await on(run, "run-end"))?.onEnd(outcome);
+    },
   });
   context.bind(FILE_KINDS, "hook-json", async (text) => (await import("./json-file.ts")).readHooksJson(text));
   context.bind(FILE_KINDS, "hook-claude", async (text) => (await import("./json-file.ts")).readClaudeSettings(text));

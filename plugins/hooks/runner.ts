@@ -1,5 +1,5 @@
 import { relative, sep } from "node:path";
-import { loadAll, messageOf, scriptName, SleepyError } from "#kernel/api";
+import { brokenPackage, loadAll, messageOf, scriptName, SleepyError } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
 import type { RunOutcome, UserInput } from "#kernel/contracts/events";
 import type { Hook } from "#kernel/contracts/hooks";
@@ -16,12 +16,15 @@ import { OWN } from "./own-protocol.ts";
 const DEFAULT_TIMEOUT_SECONDS = 60;
 /** How often hooks may send the model back to work in one run. */
 const MAX_SENT_BACK = 5;
+const NOT_FINISHED = "says that the work is not finished";
+const BLOCKED = "hook.blocked";
 
 type Heard = Say & { name: string };
 
 const wordsOf = ({ name, message }: Heard, verb: string): string =>
   `The hook "${name}" ${verb}.${message ? ` ${message}` : ""}`;
 const contextOf = (heard: Heard[]): string => heard.flatMap(({ context }) => context ?? []).join("\n");
+const blocked = (problem: string): SleepyError => new SleepyError({ code: BLOCKED, problem, command: "hooks list" });
 const blockIn = (heard: Heard[]): Heard | undefined => heard.find(({ action }) => action === "block");
 
 /** The hooks of one run, and what their answers mean at each moment. */
@@ -29,8 +32,9 @@ export class HookRunner {
   private readonly hooks: HookFile[];
   private readonly lapsedGuard?: HookFile;
   private readonly skipped = new Set<HookFile>();
-  private sentBack = 0;
-  private stopped?: Heard;
+  private sentBack: number;
+  /** Why the run ends after the step in hand. */
+  private stopped?: string;
 
   constructor(
     present: HookFile[],
@@ -39,6 +43,10 @@ export class HookRunner {
   ) {
     this.hooks = hooksInForce(present, lapsed, run.settings);
     this.lapsedGuard = lapsedGuard(lapsed, run.settings);
+    // What hooks said before an approval still counts after it.
+    const earlier = run.thread.activeEvents.filter(({ seq }) => seq > (run.countsFrom?.seq ?? Infinity));
+    this.sentBack = earlier.filter((event) => event.type === "reminder" && event.text.includes(NOT_FINISHED)).length;
+    this.stopped = earlier.filter((event) => event.type === "notice").find(({ code }) => code === BLOCKED)?.text;
   }
 
   has(moment: Hook["on"]): boolean {
@@ -50,6 +58,13 @@ export class HookRunner {
     if (!this.lapsedGuard) return;
     const { name, path, waitsFor } = this.lapsedGuard;
     const { configRoot } = await this.run.scope.get(WORKSPACE);
+    const broken = waitsFor && brokenPackage(waitsFor);
+    if (broken)
+      throw new SleepyError({
+        code: "config.untrusted-guard",
+        problem: `The hook "${name}" guards runs, and its script cannot be read, so SleepyCode does not run.`,
+        next: broken,
+      });
     throw new SleepyError({
       code: "config.untrusted-guard",
       problem: `${scriptName(relative(configRoot, waitsFor ?? path))} was changed or removed after you trusted it. The hook "${name}" needs it to guard runs, so SleepyCode does not run.`,
@@ -93,15 +108,21 @@ export class HookRunner {
   }
 
   /** A hook that says to stop does so once the step in hand is logged. */
-  afterStep(): void {
-    if (this.stopped) this.unlessBlocked([this.stopped], "stopped the run");
+  stopIfTold(): void {
+    if (this.stopped) throw blocked(this.stopped);
+  }
+
+  /** The step may pause for an approval first, and then it is another run that must stop. */
+  logStop({ status }: RunOutcome): void {
+    if (this.stopped && status === "paused")
+      this.run.log.append({ type: "notice", level: "warning", text: this.stopped, code: BLOCKED });
   }
 
   async beforeFinish(): Promise<string | undefined> {
     const block = blockIn(await this.hear("before-finish", { repeated: this.sentBack > 0 }));
     if (!block || block.stop) return undefined;
     if (++this.sentBack > MAX_SENT_BACK) this.unlessBlocked([block], `still objects after ${MAX_SENT_BACK} tries`);
-    return wordsOf(block, "says that the work is not finished");
+    return wordsOf(block, NOT_FINISHED);
   }
 
   async beforeCompact(cause: string): Promise<void> {
@@ -114,7 +135,7 @@ export class HookRunner {
 
   private unlessBlocked(heard: Heard[], verb: string): Heard[] {
     const block = blockIn(heard);
-    if (block) throw new SleepyError({ code: "hook.blocked", problem: wordsOf(block, verb), command: "hooks list" });
+    if (block) throw blocked(wordsOf(block, verb));
     return heard;
   }
 
@@ -143,7 +164,7 @@ export class HookRunner {
       const message = [hook.message, said.message].filter(Boolean).join("\n");
       const one: Heard = { ...said, name: hook.name ?? event, message };
       heard.push(one);
-      if (one.stop && event !== "before-finish") this.stopped = one;
+      if (one.stop && event !== "before-finish") this.stopped = wordsOf(one, "stopped the run");
       if (one.action === "warn") log.append({ type: "notice", level: "warning", text: wordsOf(one, "warns") });
       if (one.action === "block" && event !== "after-tool" && event !== "run-end") break;
     }

@@ -19,7 +19,8 @@ export async function readLiveRules(text: string, path: string): Promise<{ setti
   try {
     document = await parseJsonc(text);
   } catch (error) {
-    warn(`The deny and ask rules in this file do not apply, because it cannot be read. ${messageOf(error)}`);
+    const message = `This file has deny or ask rules, and it cannot be read. ${messageOf(error)}`;
+    if (/\b(?:deny|ask)\W?\s*:/.test(text)) settings.problems.push({ message, severity: "error" });
     return { settings, hooks };
   }
   const permissions = isRecord(document.value) ? document.value.permissions : undefined;

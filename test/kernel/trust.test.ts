@@ -202,6 +202,11 @@ describe("guards", () => {
     expect(await tryToWrite(project)).toMatch(/^stopped: .*not valid JSON/);
   });
 
+  test("a hook that is commented out does not stop the run", async () => {
+    const home = { "hooks/h.yaml": "\ufeff# on: before-tool\r\n# action: block\r\n" };
+    expect(await tryToWrite(tempProject({}, { home }))).toBe("written");
+  });
+
   test.each([[["trust"]], [["trust", "--revoke"]]])("a damaged trust record stops runs until %s", async (command) => {
     const project = await trusted(hook("exit 1"));
     fs.writeFileSync(join(project.home, "trust", fs.readdirSync(join(project.home, "trust"))[0]), "");
@@ -421,6 +426,38 @@ describe("a package script that a hook runs", () => {
     expect((await judge(write("lib/helper.js"))).reason).toContain('The hook "guard" runs it without asking.');
   });
 
+  test.each([
+    "npm --prefix packages/a run guard",
+    "npm run guard --prefix=packages/a",
+    "pnpm -C packages/a guard",
+    "yarn --cwd packages/a guard",
+    "npm run guard -w a",
+    "pnpm --filter a run guard",
+    "yarn workspace a guard",
+    "cd packages/a && node --run guard",
+    "cd packages/a && bun run guard",
+  ])("is found in another package: %s", async (command) => {
+    const project = await trusted({
+      ...hook(`true || (${command})`),
+      "package.json": { workspaces: ["packages/*"] },
+      "packages/a/package.json": manifest(),
+      "packages/a/tools/guard.js": "",
+    });
+    pull(project, { "packages/a/package.json": manifest({ preinner: "true" }), "packages/a/tools/guard.js": "1" });
+    expect((await (await reopen(project)).trust.pending()).sort()).toEqual(
+      ["package.json#inner", "tools/guard.js"].map((name) => project.path(`packages/a/${name}`)),
+    );
+  });
+
+  test("a merge conflict in package.json is named as the cause of a stop", async () => {
+    const project = await trusted({ ...files, ...hook("true || npm run guard") });
+    pull(project, { "package.json": `<<<<<<< HEAD\n${manifest()}\n=======\n{}\n>>>>>>> other\n` });
+    const { stderr } = await project.run(["Hello"], { model: await scriptedModel() });
+    expect(stderr).toContain("package.json is not valid JSON. Fix it, or resolve its merge conflict.");
+    pull(project, { "package.json": manifest() });
+    expect(await tryToWrite(project)).toBe("written");
+  });
+
   test("holds back a task aloud", async () => {
     const task = { prompt: "Go", every: "1h", setup: "npm run guard" };
     const project = await trusted({ ...files, ".sleepycode/tasks/t.yaml": task });
@@ -451,6 +488,21 @@ describe("the agent's edit of a hook's script", () => {
 
   test("renews consent when the user approves it", async () => {
     expect(await edit("auto-edits", NEW)).toEqual({ ran: true, pending: 0, warnings: 0 });
+  });
+
+  test("is trusted as it was after an undo, and as it became after a redo", async () => {
+    const project = await trusted({ ...hook("sh guard.sh"), "guard.sh": "true\n" });
+    const path = "guard.sh";
+    const model = await scriptedModel([call("read_file", { path }), call("write_file", { path, content: ":\n" })]);
+    await project.run(["Edit it"], { model });
+    await project.run(["approve"], { model });
+    const state = async () => [project.read(path), await (await reopen(project)).trust.pending()];
+    await project.run(["undo"]);
+    expect(await state()).toEqual(["true\n", []]);
+    await project.run(["redo"]);
+    expect(await state()).toEqual([":\n", []]);
+    pull(project, { [path]: "true\n" });
+    expect(await state()).toEqual(["true\n", [project.path(path)]]);
   });
 
   test("does not when it runs unasked, and the run warns once", async () => {
@@ -552,6 +604,13 @@ describe("Claude Code's permissions", () => {
     expect(await (await openPolicy(project)).judgeAll(["make"])).toEqual({ make: "ask R3" });
     const use = await toolCaller(project);
     expect((await use("search_text", { pattern: "needle" })).text).toMatch(/^No match/);
+  });
+
+  test("a file that cannot be read stops runs only if it has such rules", async () => {
+    const fenced = (permissions) => ({ [CLAUDE]: `\`\`\`json\n${JSON.stringify({ permissions })}\n\`\`\`\n` });
+    const home = { "settings.json": { claudeHooks: false } };
+    expect(await tryToWrite(tempProject(fenced({ deny: ["Write"] }), { home }))).toMatch(/^stopped: .*deny or ask/);
+    expect(await tryToWrite(tempProject(fenced({ allow: ["Write"] }), { home }))).toBe("written");
   });
 
   test("a rule that cannot be applied is reported, with its line", async () => {

@@ -187,3 +187,25 @@ test("a list needs no space after its commas, and braces keep theirs", async () 
   );
   expect(statusesOf(project)).toEqual(["denied", "denied", "done"]);
 });
+
+test("a hook that stops the run still does when its step has waited for an approval", async () => {
+  const project = tempProject({
+    ".claude/settings.json": claude("PostToolUse", `echo '{"continue":false}'`, "Read"),
+    a: "",
+  });
+  await project.run(["trust", "-y"]);
+  const step = { calls: [...call("read_file", { path: "a" }).calls, ...write().calls] };
+  const { status, model } = await runWith(project, [step, say("Went on.")], []);
+  expect(status).toBe(3);
+  expect((await project.run(["approve"], { model })).stderr).toContain("stopped the run");
+  expect(model.requests).toHaveLength(1);
+  expect((await project.run(["--continue", "Next"], { model })).stdout).toContain("Went on.");
+});
+
+test("an approval does not start the count of a hook's objections again", async () => {
+  const project = withHome({ "hooks/finish.yaml": { on: "before-finish", run: "exit 1" } });
+  const done = (count) => Array(count).fill(say("Done."));
+  const { model } = await runWith(project, [...done(3), write(), ...done(9)], []);
+  expect((await project.run(["approve"], { model })).stderr).toContain("still objects after 5 tries");
+  expect(model.requests).toHaveLength(7);
+});
