@@ -6,7 +6,14 @@ export default defineConfig({
   test: {
     projects: [
       {
-        test: { name: "product", include: ["test/**/*.test.ts"], exclude: ["test/e2e/**", "**/fixtures/**"], ...slow },
+        test: {
+          name: "product",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/e2e/**", "**/fixtures/**"],
+          // The default leaves one core free, which is half of a small machine.
+          maxWorkers: "100%",
+          ...slow,
+        },
       },
       // A real VS Code needs the whole machine, so these run last, one file at a time.
       {
