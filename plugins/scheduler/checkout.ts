@@ -146,7 +146,9 @@ export async function keepWork(run: TaskRun, workspace: Workspace): Promise<void
   await leaveUserBranch(leftovers.worktree, workspace);
   const subject = run.status === "done" ? run.name : unfinishedSubject(run);
   const except = await leftovers.paths();
-  await worktrees.commitAll(run.worktree, [subject, run.summary].filter(Boolean).join("\n\n"), except);
+  // Without the id, two runs could make the very same commit, and the later one would seem to have made none.
+  const message = [subject, run.summary, `Task-Run: ${run.id}`].filter(Boolean).join("\n\n");
+  await worktrees.commitAll(run.worktree, message, except);
   const { files, commit } = await worktrees.diff(run.worktree);
   Object.assign(run, { files, commit, offBranch: await offBranchOf(run, leftovers, workspace) });
   if (changedNothing(run) && (run.status === "done" || run.status === "failed")) await removeWork(run, workspace);

@@ -42,7 +42,9 @@ export async function placeFor({ agent, prompt, isolated }: Task, { scope }: Run
     async finish() {
       // Its shells and servers could still write there, and Windows will not remove a folder that one is in.
       await workspace.dispose();
-      await worktrees.commitAll(name, prompt.trim().split("\n")[0]?.slice(0, 72) || name);
+      const subject = prompt.trim().split("\n")[0]?.slice(0, 72) || name;
+      // The name keeps the commit apart from that of an earlier subagent with the same work.
+      await worktrees.commitAll(name, `${subject}\n\nSubagent: ${name}`);
       const { files } = await worktrees.diff(name);
       const { ignored = [], other = [] } = (await worktrees.offBranch?.(name)) ?? {};
       const offBranch = [...other, ...ignored];

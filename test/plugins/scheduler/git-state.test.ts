@@ -203,6 +203,16 @@ test.runIf(process.platform !== "win32")(
   },
 );
 
+test("two runs that do the same work in the same second each have their own commit", async () => {
+  const { project, run, env } = await setUp();
+  env.GIT_AUTHOR_DATE = env.GIT_COMMITTER_DATE = "2026-01-01T00:00:00Z";
+  const [first, second] = [await run("touch new.txt"), await run("touch new.txt")];
+  expect([pathsOf(first), pathsOf(second)]).toEqual([["new.txt"], ["new.txt"]]);
+  expect(project.git("log", "-1", "--format=%at %b", second.branch)).toMatch(
+    new RegExp(`^1767225600 .*Task-Run: ${second.id}`, "s"),
+  );
+});
+
 test("a run that release 0.1.0 stored in a git worktree is shown, continued, merged and discarded", async () => {
   const { project, tasks, json, run, scripted, branches } = await setUp({}, { ".gitignore": "*.out\n" });
   const worktrees = await (await project.open()).workspace.get("worktrees");
