@@ -1,7 +1,8 @@
 // The built CLI in a real pseudo-terminal, by way of a tmux server that belongs to the test.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
 import { CLI, tempFolder } from "./project.ts";
 
@@ -31,7 +32,13 @@ export function openTerminal(project, args = [], options = {}) {
     ...(options.program ?? [process.execPath, CLI]),
     ...args,
   );
-  onTestFinished(() => void tmux("kill-server"));
+  const shell = tmux("display-message", "-p", "#{pane_pid}").trim();
+  onTestFinished(async () => {
+    tmux("kill-server");
+    // The CLI writes to its home as it ends, so the home cannot be removed before that.
+    while (/^\s*[^Z\s]/m.test(spawnSync("ps", ["-o", "stat=", "-g", shell], { encoding: "utf8" }).stdout))
+      await sleep(20);
+  });
   tmux("pipe-pane", `cat > '${raw}'`);
   tmux("send-keys", "Enter");
 
