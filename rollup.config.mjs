@@ -1,10 +1,11 @@
-import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import commonjs from "@rollup/plugin-commonjs";
 import json from "@rollup/plugin-json";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import esbuild, { minify } from "rollup-plugin-esbuild";
 import { licences } from "./scripts/licences.mjs";
+import { pluginFolders } from "./scripts/plugin-folders.mjs";
 
 /** Makes dist a whole product: manifests, agents, skills and schemas lie beside the code. */
 const assets = {
@@ -12,8 +13,9 @@ const assets = {
   buildStart: () => rmSync("dist", { recursive: true, force: true }),
   writeBundle() {
     const options = { recursive: true, filter: (path) => !/\.(tsx?|css)$/.test(path) };
-    for (const folder of ["plugins", "agents", "skills", "commands", "schemas"].filter(existsSync))
-      cpSync(folder, `dist/${folder}`, options);
+    for (const folder of ["agents", "skills", "commands", "schemas"]) cpSync(folder, `dist/${folder}`, options);
+    // The product has the layout of a user's home, which has no groups.
+    for (const [id, folder] of pluginFolders()) cpSync(folder, `dist/plugins/${id}`, options);
     cpSync("generated/assets", "dist", { recursive: true });
     chmodSync("dist/cli.cjs", 0o755);
   },
@@ -37,7 +39,7 @@ const ownCodeKeptWhole = {
 
 /** A plugin's chunk takes the plugin's name, so that stacks and profiles can be read. */
 function chunkName({ facadeModuleId }) {
-  const plugin = /[\\/]plugins[\\/]([^\\/]+)[\\/]index\.ts$/.exec(facadeModuleId ?? "")?.[1];
+  const plugin = /[\\/]plugins[\\/][^\\/]+[\\/]([^\\/]+)[\\/]index\.ts$/.exec(facadeModuleId ?? "")?.[1];
   return `${plugin ? `plugin-${plugin}` : "[name]"}-[hash].cjs`;
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from "node:v8";
 import { TERMINAL } from "../kernel/contracts/front-ends.ts";
-import { messageOf } from "../kernel/errors.ts";
+import { messageOf } from "../kernel/util/errors.ts";
 import { startProduct } from "./start.ts";
 
 const UNLOAD_MS = 5000;

@@ -1,9 +1,9 @@
 import { setPriority } from "node:os";
 import { join } from "node:path";
 import { isMainThread } from "node:worker_threads";
-import { WasmGrammars } from "../plugins/grammars/wasm-grammars.ts";
-import { serve } from "../plugins/index/indexer.ts";
-import { serveOutlines } from "../plugins/index/reading/parser-thread.ts";
+import { WasmGrammars } from "../plugins/support/grammars/wasm-grammars.ts";
+import { serve } from "../plugins/tools/index/indexer.ts";
+import { serveOutlines } from "../plugins/tools/index/reading/parser-thread.ts";
 
 const BELOW_NORMAL = 10;
 const [root = "", folder = ""] = process.argv.slice(2);

@@ -1,4 +1,4 @@
-import { type Job, launch } from "../plugins/sandbox/launcher.ts";
+import { type Job, launch } from "../plugins/safety/sandbox/launcher.ts";
 
 const CANNOT_EXECUTE = 126;
 const [job = "", ...argv] = process.argv.slice(2);

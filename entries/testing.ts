@@ -8,7 +8,7 @@ import type { Workspace } from "../kernel/contracts/kernel.ts";
 import { SESSIONS } from "../kernel/contracts/sessions.ts";
 import type { SettingOverrides } from "../kernel/contracts/settings.ts";
 import { TOOLBOX } from "../kernel/contracts/tools.ts";
-import { formatProblem } from "../kernel/errors.ts";
+import { formatProblem } from "../kernel/util/errors.ts";
 import { startSleepyCode } from "./library.ts";
 
 export interface KitOptions {

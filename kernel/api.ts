@@ -3,19 +3,27 @@
 import "reflect-metadata/lite";
 
 export { inject, injectable } from "tsyringe";
-export { columns } from "./columns.ts";
+export { columns } from "./util/columns.ts";
 export type { PluginContext } from "./contracts/kernel.ts";
-export { loadAll, loadWorking } from "./contributions.ts";
-export { type Document, DocumentError, parseJsonc, parseYaml, prepareYaml, readText, refuseDeep } from "./documents.ts";
-export { isTooDeep, MAX_NESTING } from "./nesting.ts";
-export { codeOf, formatProblem, ifPresent, messageOf, recordOf, SleepyError } from "./errors.ts";
-export { holds } from "./folders.ts";
-export { contentHash } from "./hash.ts";
-export { Listeners } from "./listeners.ts";
-export { didYouMean, fold, matchesHost, matchesWildcard, nearest } from "./names.ts";
-export { isJsonObject, isRecord } from "./records.ts";
-export { effectText, escaped, requestText, spelledOut } from "./request-text.ts";
-export { holdsPolicy, stricterOf } from "./stricter.ts";
-export { brokenPackage, fileOfScript, packageCommands, scriptName, scriptsOf } from "./scripts.ts";
-export { replaceFile, saveFile } from "./state-files.ts";
+export { loadAll, loadWorking } from "./util/contributions.ts";
+export {
+  type Document,
+  DocumentError,
+  parseJsonc,
+  parseYaml,
+  prepareYaml,
+  readText,
+  refuseDeep,
+} from "./util/documents.ts";
+export { isTooDeep, MAX_NESTING } from "./util/nesting.ts";
+export { codeOf, formatProblem, ifPresent, messageOf, recordOf, SleepyError } from "./util/errors.ts";
+export { holds } from "./util/folders.ts";
+export { contentHash } from "./util/hash.ts";
+export { Listeners } from "./util/listeners.ts";
+export { didYouMean, fold, matchesHost, matchesWildcard, nearest } from "./util/names.ts";
+export { isJsonObject, isRecord } from "./util/records.ts";
+export { effectText, escaped, requestText, spelledOut } from "./util/request-text.ts";
+export { holdsPolicy, stricterOf } from "./util/stricter.ts";
+export { brokenPackage, fileOfScript, packageCommands, scriptName, scriptsOf } from "./util/scripts.ts";
+export { replaceFile, saveFile } from "./util/state-files.ts";
 export { folderKey } from "./trust.ts";

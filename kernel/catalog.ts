@@ -10,10 +10,10 @@ import { configFolders, type Places } from "./places.ts";
 import type { Product } from "./product.ts";
 import { allLapses, DAMAGED_RECORD, isGuard, lapsedAt, problemsOfLapses } from "./restrictions.ts";
 import { problemOfScript, scriptsOfEntry, untrustedScriptOf } from "./script-consent.ts";
-import { fileOfScript } from "./scripts.ts";
+import { fileOfScript } from "./util/scripts.ts";
 import { LayerReader } from "./settings-files.ts";
 import { type LayeredSettings, loadSettings, SETTINGS_FILE, tightened, trustedSettings } from "./settings.ts";
-import type { Validator } from "./validation.ts";
+import type { Validator } from "./util/validation.ts";
 
 /** What every catalog of a host is read with. */
 export interface Kernel {

@@ -3,10 +3,10 @@ import { createRequire } from "node:module";
 import { basename, dirname, join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { PluginModule, PluginStatus, Source } from "./contracts/kernel.ts";
-import { problemOf } from "./documents.ts";
-import { contentHash } from "./hash.ts";
+import { problemOf } from "./util/documents.ts";
+import { contentHash } from "./util/hash.ts";
 import type { ManifestFile, ManifestReader } from "./manifests.ts";
-import { expand, filesUnder, stampOf } from "./patterns.ts";
+import { expand, filesUnder, stampOf } from "./util/patterns.ts";
 import { configFolders, type Places } from "./places.ts";
 import type { Product } from "./product.ts";
 

@@ -3,13 +3,13 @@ import { basename, dirname, extname, join, parse, relative, sep } from "node:pat
 import { isDeepStrictEqual } from "node:util";
 import type { Contribution, FileKind, FileReader, Source } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
-import { DocumentError, parseYaml, problemOf, readText } from "./documents.ts";
-import { ifPresent } from "./errors.ts";
-import { FileCache, type ReadFile } from "./file-cache.ts";
-import { expand } from "./patterns.ts";
+import { DocumentError, parseYaml, problemOf, readText } from "./util/documents.ts";
+import { ifPresent } from "./util/errors.ts";
+import { FileCache, type ReadFile } from "./util/file-cache.ts";
+import { expand } from "./util/patterns.ts";
 import { configFolders, type Places } from "./places.ts";
 import type { Product } from "./product.ts";
-import type { Validator } from "./validation.ts";
+import type { Validator } from "./util/validation.ts";
 
 export type Kind = Contribution<FileKind, FileReader> & { key: string };
 export type Declared = Omit<Contribution<Record<string, unknown>>, "load"> & {

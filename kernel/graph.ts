@@ -1,7 +1,7 @@
 import type { HostKind, ScopeKind } from "./contracts/kernel.ts";
 import type { Plugin } from "./discovery.ts";
 import { report } from "./manifests.ts";
-import { didYouMean } from "./names.ts";
+import { didYouMean } from "./util/names.ts";
 
 const LIFETIMES: ScopeKind[] = ["host", "workspace", "run"];
 

@@ -15,12 +15,12 @@ import {
 import type { JsonSchema, Problem, Violation } from "./contracts/problems.ts";
 import { MANIFEST_PATTERN } from "./discovery.ts";
 import { ManifestReader } from "./manifests.ts";
-import { expand } from "./patterns.ts";
+import { expand } from "./util/patterns.ts";
 import { CONFIG_FOLDER, type Places } from "./places.ts";
 import type { Product } from "./product.ts";
 import { ReloadingScope } from "./reloading-scope.ts";
 import { trustedFolders } from "./trust.ts";
-import { Validator } from "./validation.ts";
+import { Validator } from "./util/validation.ts";
 import { WorkspaceScope } from "./workspace.ts";
 
 export interface HostOptions {

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isRecord } from "./records.ts";
+import { isRecord } from "./util/records.ts";
 import { type Manifest, POLICY_SETTINGS } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
-import { type Document, parseYaml, problemOf, readText } from "./documents.ts";
-import { didYouMean } from "./names.ts";
+import { type Document, parseYaml, problemOf, readText } from "./util/documents.ts";
+import { didYouMean } from "./util/names.ts";
 import type { KernelSchemas } from "./product.ts";
-import type { Validator } from "./validation.ts";
+import type { Validator } from "./util/validation.ts";
 
 export interface ManifestFile {
   path: string;

@@ -2,7 +2,7 @@ import type { Entry } from "./catalog.ts";
 import type { Source } from "./contracts/kernel.ts";
 import type { Problem } from "./contracts/problems.ts";
 import type { PointSpec } from "./manifests.ts";
-import { fold } from "./names.ts";
+import { fold } from "./util/names.ts";
 import type { Consents } from "./trust.ts";
 
 const SOURCES: Source[] = ["built-in", "user", "workspace"];

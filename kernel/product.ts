@@ -1,6 +1,6 @@
 import type { Manifest, PluginModule } from "./contracts/kernel.ts";
 import type { JsonSchema } from "./contracts/problems.ts";
-import type { Precompiled } from "./validation.ts";
+import type { Precompiled } from "./util/validation.ts";
 
 export interface KernelSchemas {
   manifest: JsonSchema;

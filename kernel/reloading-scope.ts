@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { Catalog, type Kernel } from "./catalog.ts";
 import type { ReloadableScope, ScopeKind } from "./contracts/kernel.ts";
 import type { Undo } from "./contracts/tokens.ts";
-import { SleepyError } from "./errors.ts";
-import { Listeners } from "./listeners.ts";
+import { SleepyError } from "./util/errors.ts";
+import { Listeners } from "./util/listeners.ts";
 import type { Places } from "./places.ts";
 import { PluginScope } from "./scope.ts";
 

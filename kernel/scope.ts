@@ -14,7 +14,7 @@ import type { Problem } from "./contracts/problems.ts";
 import { SETTINGS, type Settings } from "./contracts/settings.ts";
 import type { Point, Token } from "./contracts/tokens.ts";
 import type { Plugin } from "./discovery.ts";
-import { formatProblem, messageOf, SleepyError } from "./errors.ts";
+import { formatProblem, messageOf, SleepyError } from "./util/errors.ts";
 import { providersOf, scopeOf, whyMissing } from "./graph.ts";
 import { Instance } from "./instance.ts";
 import { lapsedAt } from "./restrictions.ts";

@@ -2,10 +2,10 @@
 import { relative, resolve } from "node:path";
 import type { Entry } from "./catalog.ts";
 import type { Problem } from "./contracts/problems.ts";
-import { holds } from "./folders.ts";
+import { holds } from "./util/folders.ts";
 import type { PointSpec } from "./manifests.ts";
 import type { Places } from "./places.ts";
-import { brokenPackage, scriptName, scriptsOf } from "./scripts.ts";
+import { brokenPackage, scriptName, scriptsOf } from "./util/scripts.ts";
 
 /** The workspace's files that an entry's commands run. Some may not exist. */
 export function scriptsOfEntry({ data }: Entry, point: PointSpec | undefined, { workspace, home }: Places): string[] {

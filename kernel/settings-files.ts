@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
-import { conform } from "./conform.ts";
-import { isRecord } from "./records.ts";
+import { conform } from "./util/conform.ts";
+import { isRecord } from "./util/records.ts";
 import type { Problem } from "./contracts/problems.ts";
 import type { SettingOverrides, SettingSchema } from "./contracts/settings.ts";
-import { type Document, DocumentError, parseJsonc, problemOf, readText } from "./documents.ts";
-import { formatProblem, ifPresent, SleepyError } from "./errors.ts";
-import { didYouMean, fold, nearest } from "./names.ts";
-import { saveFile } from "./state-files.ts";
-import { holdsPolicy } from "./stricter.ts";
-import type { Validator } from "./validation.ts";
+import { type Document, DocumentError, parseJsonc, problemOf, readText } from "./util/documents.ts";
+import { formatProblem, ifPresent, SleepyError } from "./util/errors.ts";
+import { didYouMean, fold, nearest } from "./util/names.ts";
+import { saveFile } from "./util/state-files.ts";
+import { holdsPolicy } from "./util/stricter.ts";
+import type { Validator } from "./util/validation.ts";
 
 export type SettingSchemas = Readonly<Record<string, SettingSchema>>;
 

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { isRecord } from "./records.ts";
+import { isRecord } from "./util/records.ts";
 import type { Problem } from "./contracts/problems.ts";
 import type { SettingOrigin, SettingOverrides, Settings, SettingSchema, SettingValues } from "./contracts/settings.ts";
 import type { Places } from "./places.ts";
 import { SETTINGS_RECORD, STILL_APPLIES } from "./restrictions.ts";
 import type { Layer, LayerReader, SettingSchemas } from "./settings-files.ts";
-import { holdsPolicy, stricterOf } from "./stricter.ts";
+import { holdsPolicy, stricterOf } from "./util/stricter.ts";
 
 export const SETTINGS_FILE = "settings.json";
 

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Script } from "./contracts/kernel.ts";
-import { SleepyError, ifPresent, messageOf } from "./errors.ts";
-import { contentHash } from "./hash.ts";
-import { expand, filesUnder } from "./patterns.ts";
-import { exists, fileOfScript, packageCommands } from "./scripts.ts";
-import { saveFile } from "./state-files.ts";
+import { SleepyError, ifPresent, messageOf } from "./util/errors.ts";
+import { contentHash } from "./util/hash.ts";
+import { expand, filesUnder } from "./util/patterns.ts";
+import { exists, fileOfScript, packageCommands } from "./util/scripts.ts";
+import { saveFile } from "./util/state-files.ts";
 
 const VERSION = 1;
 

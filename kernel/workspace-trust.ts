@@ -2,10 +2,10 @@ import { existsSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Catalog, CodeLoader } from "./catalog.ts";
 import type { PendingItem, Script, Trust } from "./contracts/kernel.ts";
-import { holds } from "./folders.ts";
+import { holds } from "./util/folders.ts";
 import { allLapses, itemOf, presentRestrictions, SETTINGS_RECORD } from "./restrictions.ts";
 import { isWorkspaceFile } from "./script-consent.ts";
-import { exists, scriptsOf } from "./scripts.ts";
+import { exists, scriptsOf } from "./util/scripts.ts";
 import { restrictingSettings } from "./settings.ts";
 import { Consents, hashOf } from "./trust.ts";
 

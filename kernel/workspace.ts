@@ -4,7 +4,7 @@ import { Catalog, type Kernel } from "./catalog.ts";
 import { type Scope, WORKSPACE, type Workspace, type WorkspaceOptions } from "./contracts/kernel.ts";
 import type { SettingOverrides } from "./contracts/settings.ts";
 import type { Disposable } from "./contracts/tokens.ts";
-import { ifPresent, SleepyError } from "./errors.ts";
+import { ifPresent, SleepyError } from "./util/errors.ts";
 import { CONFIG_FOLDER, type Places } from "./places.ts";
 import { ReloadingScope } from "./reloading-scope.ts";
 import { PluginScope } from "./scope.ts";

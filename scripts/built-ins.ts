@@ -1,24 +1,28 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname, relative, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { FileKind, Manifest } from "../kernel/contracts/kernel.ts";
 import type { JsonSchema, Problem } from "../kernel/contracts/problems.ts";
 import type { SettingSchema } from "../kernel/contracts/settings.ts";
-import { parseYaml, readText } from "../kernel/documents.ts";
-import { formatProblem } from "../kernel/errors.ts";
+import { parseYaml, readText } from "../kernel/util/documents.ts";
+import { formatProblem } from "../kernel/util/errors.ts";
 import { ManifestReader, type PointSpec } from "../kernel/manifests.ts";
-import { expand } from "../kernel/patterns.ts";
+import { expand } from "../kernel/util/patterns.ts";
 import type { KernelSchemas, Product } from "../kernel/product.ts";
-import { Validator } from "../kernel/validation.ts";
-import { readMarkdown } from "../plugins/front-matter/read.ts";
-import { dataOf } from "../plugins/skills/skill-file.ts";
+import { Validator } from "../kernel/util/validation.ts";
+import { readMarkdown } from "../plugins/support/front-matter/read.ts";
+import { dataOf } from "../plugins/extensions/skills/skill-file.ts";
+import { pluginFolders } from "./plugin-folders.mjs";
 
 export const ROOT: string = fileURLToPath(new URL("..", import.meta.url)).replace(/[\\/]$/, "");
 
 export interface BuiltIns {
   schemas: KernelSchemas;
+  /** Sorted by id, which is the order in which the kernel loads them. */
   manifests: Manifest[];
+  /** Each plugin's source folder, such as `plugins/engine/loop`, by id. */
+  folders: Map<string, string>;
   points: Map<string, PointSpec>;
   settings: Record<string, SettingSchema>;
   files: Product["files"];
@@ -42,7 +46,10 @@ export async function readBuiltIns(): Promise<BuiltIns> {
   };
   const validator = new Validator(new Map());
   const reader = new ManifestReader(validator, schemas);
-  const manifestFiles = await Promise.all(expand(ROOT, "plugins/*/plugin.yaml").map((path) => reader.read(path)));
+  const folders = pluginFolders();
+  const manifestFiles = await Promise.all(
+    [...folders.values()].map((folder) => reader.read(join(ROOT, folder, "plugin.yaml"))),
+  );
   const manifests = manifestFiles.flatMap(({ manifest }) => manifest ?? []);
   const points = reader.pointsOf(manifests);
   for (const file of manifestFiles) await reader.checkContributions(file, points);
@@ -70,5 +77,5 @@ export async function readBuiltIns(): Promise<BuiltIns> {
   const settings = Object.fromEntries(
     [schemas.settings, ...manifests.map((manifest) => manifest.settings ?? {})].flatMap((each) => Object.entries(each)),
   );
-  return { schemas, manifests, points, settings, files };
+  return { schemas, manifests, folders, points, settings, files };
 }

@@ -2,7 +2,7 @@ import type { CommandData } from "../kernel/contracts/commands.ts";
 import type { EditorActionData, EditorViewData } from "../kernel/contracts/editor.ts";
 import type { FileKind } from "../kernel/contracts/kernel.ts";
 import type { SettingSchema } from "../kernel/contracts/settings.ts";
-import { editorId } from "../plugins/ui-vscode/ids.ts";
+import { editorId } from "../plugins/vscode/ui-vscode/ids.ts";
 import { type BuiltIns, readJson } from "./built-ins.ts";
 import { jsonFileSchemas } from "./json-file-schemas.ts";
 

@@ -1,6 +1,6 @@
 // A compact snapshot of the price registry, a file to a provider: the package itself takes longer to load than a run.
 import { type ConditionalPrice, type MatchLogic, type ModelInfo, waitForUpdate } from "@pydantic/genai-prices";
-import type { ListedModel, ListedProvider, Rate, Rates } from "../plugins/prices/snapshot.ts";
+import type { ListedModel, ListedProvider, Rate, Rates } from "../plugins/models/prices/snapshot.ts";
 
 const escape = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 

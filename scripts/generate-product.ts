@@ -1,6 +1,6 @@
 import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
-import { AJV_OPTIONS } from "../kernel/compile.ts";
+import { AJV_OPTIONS } from "../kernel/util/compile.ts";
 import type { Manifest } from "../kernel/contracts/kernel.ts";
 import { type BuiltIns, readJson } from "./built-ins.ts";
 
@@ -43,7 +43,7 @@ function validatorModule(schemas: Located[]): string {
 
 /** The module that hands the kernel its built-in plugins, and their validators as lazy chunks. */
 export function productFiles(builtIns: BuiltIns): Record<string, string> {
-  const { schemas, manifests, files } = builtIns;
+  const { schemas, manifests, folders, files } = builtIns;
   const chunks: Record<string, Located[]> = {
     manifest: (["manifest", "fileKind", "policySettings", "schema"] as const).map((key) => [
       `schemas.${key}`,
@@ -62,7 +62,7 @@ export function productFiles(builtIns: BuiltIns): Record<string, string> {
   );
   const plugins = manifests.map(
     ({ id, main }, index) =>
-      `{ manifest: manifests[${index}]${main ? `, load: () => import("../plugins/${id}/${main}")` : ""} }`,
+      `{ manifest: manifests[${index}]${main ? `, load: () => import("../${folders.get(id)}/${main}")` : ""} }`,
   );
   // V8 parses JSON text faster than the same data as a literal.
   const data = JSON.stringify(JSON.stringify({ schemas, manifests, files }));

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { compile, type JSONSchema } from "json-schema-to-typescript";
-import { expand } from "../kernel/patterns.ts";
+import { expand } from "../kernel/util/patterns.ts";
 import { type BuiltIns, readJson, ROOT } from "./built-ins.ts";
 
 function closedObject(title: string, properties: Record<string, unknown>, required: string[]): object {

@@ -1,13 +1,13 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
-import { ROOT } from "./built-ins.ts";
+import { type BuiltIns, ROOT } from "./built-ins.ts";
 
 const OUTPUT = "generated/assets/webview";
 
-/** Bundles each plugins/ID/webview/main.tsx, with the styles that it imports, as webview/ID.js and ID.css. */
-export async function webviewFiles(): Promise<Record<string, Uint8Array>> {
-  const pages = readdirSync(join(ROOT, "plugins")).map((id) => ({ in: `plugins/${id}/webview/main.tsx`, out: id }));
+/** Bundles each plugin's webview/main.tsx, with the styles that it imports, as webview/ID.js and ID.css. */
+export async function webviewFiles({ folders }: BuiltIns): Promise<Record<string, Uint8Array>> {
+  const pages = [...folders].map(([id, folder]) => ({ in: `${folder}/webview/main.tsx`, out: id }));
   const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: pages.filter((page) => existsSync(join(ROOT, page.in))),

@@ -22,7 +22,7 @@ const files: Record<string, string | Uint8Array> = {
   ...productFiles(builtIns),
   ...(await priceFiles()),
   ...extensionFiles(builtIns),
-  ...(await webviewFiles()),
+  ...(await webviewFiles(builtIns)),
   ...(await typeFiles(builtIns)),
   "generated/assets/schemas/settings.schema.json": JSON.stringify(settingsSchema, null, 2),
 };

@@ -3,10 +3,10 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 
 const PARSERS = {
-  "text-calls": ["model-repair/parsers", "calls come back as written|broken markup|mending keeps"],
-  "think-tags": ["model-repair/parsers", "a leading think block|the screen ends up"],
-  commands: ["permissions/segments", "however it is nested|any text"],
-  log: ["threads/log", "a log cut at any byte|rewinds of rewinds|any value lost"],
+  "text-calls": ["models/model-repair/parsers", "calls come back as written|broken markup|mending keeps"],
+  "think-tags": ["models/model-repair/parsers", "a leading think block|the screen ends up"],
+  commands: ["safety/permissions/segments", "however it is nested|any text"],
+  log: ["engine/threads/log", "a log cut at any byte|rewinds of rewinds|any value lost"],
 };
 const VITEST = join(import.meta.dirname, "../node_modules/vitest/vitest.mjs");
 

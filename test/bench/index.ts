@@ -6,8 +6,8 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { rgPath } from "@vscode/ripgrep";
-import { languageOf } from "../../plugins/grammars/file-names.ts";
-import { MAX_FILE_BYTES } from "../../plugins/index/reading/file-reader.ts";
+import { languageOf } from "../../plugins/support/grammars/file-names.ts";
+import { MAX_FILE_BYTES } from "../../plugins/tools/index/reading/file-reader.ts";
 import { MODEL, say, startModelServer } from "../support/model-server.ts";
 import { CLI, REPO } from "../support/project.ts";
 

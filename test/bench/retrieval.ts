@@ -5,7 +5,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { stemsOfWord, wordsIn } from "../../plugins/index/words.ts";
+import { stemsOfWord, wordsIn } from "../../plugins/tools/index/words.ts";
 import { REPO } from "../support/project.ts";
 
 const [source, commits = "500"] = process.argv.slice(2);

@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { gitHubDouble } from "../plugins/marketplace/github-double.ts";
-import { sleepyDouble } from "../plugins/provider-sleepyai/double.ts";
+import { gitHubDouble } from "../plugins/extensions/marketplace/github-double.ts";
+import { sleepyDouble } from "../plugins/models/provider-sleepyai/double.ts";
 import { call, say } from "../support/model-server.ts";
 import { REPO, tempFolder, tempProject, writeFiles } from "../support/project.ts";
 import { startSite } from "../support/site.ts";

@@ -15,16 +15,16 @@ function breaksRules(path, source) {
 }
 
 test.each([
-  ["plugins/a/index.ts", "../b/index.ts", true],
-  ["plugins/a/index.ts", "../../kernel/host.ts", true],
-  ["plugins/a/deep/x.ts", "../../b/index.ts", true],
-  ["plugins/a/index.ts", "vscode", true],
-  ["plugins/ui-vscode/index.ts", "../b/index.ts", true],
-  ["kernel/host.ts", "../plugins/a/index.ts", true],
+  ["plugins/tools/a/index.ts", "../b/index.ts", true],
+  ["plugins/tools/a/index.ts", "../../../kernel/host.ts", true],
+  ["plugins/tools/a/deep/x.ts", "../../b/index.ts", true],
+  ["plugins/tools/a/index.ts", "vscode", true],
+  ["plugins/vscode/ui-vscode/index.ts", "../b/index.ts", true],
+  ["kernel/host.ts", "../plugins/tools/a/index.ts", true],
   ["kernel/host.ts", "vscode", true],
-  ["plugins/a/index.ts", "#kernel/api", false],
-  ["plugins/a/deep/x.ts", "../own.ts", false],
-  ["plugins/ui-vscode/index.ts", "vscode", false],
+  ["plugins/tools/a/index.ts", "#kernel/api", false],
+  ["plugins/tools/a/deep/x.ts", "../own.ts", false],
+  ["plugins/vscode/ui-vscode/index.ts", "vscode", false],
 ])("%s importing %s: refused is %s", (path, module, refused) => {
   expect(breaksRules(path, `export { x } from "${module}";\n`)).toBe(refused);
   expect(breaksRules(path, `export const x = await import("${module}");\n`)).toBe(refused);

@@ -10,8 +10,8 @@ const ESSENTIAL =
   "agents chat-completions cli context http locks loop models paths permissions provider-endpoints secrets sessions threads toolbox".split(
     " ",
   );
-const manifests = readdirSync(join(REPO, "plugins")).map((id) =>
-  parse(readFileSync(join(REPO, "plugins", id, "plugin.yaml"), "utf8")),
+const manifests = readdirSync(join(REPO, "dist/plugins")).map((id) =>
+  parse(readFileSync(join(REPO, "dist/plugins", id, "plugin.yaml"), "utf8")),
 );
 const optional = manifests.filter(({ id, hosts }) => !ESSENTIAL.includes(id) && (hosts?.includes("cli") ?? true));
 const STEPS = {

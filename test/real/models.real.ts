@@ -81,7 +81,7 @@ test.each([
     ...each,
     body: each.body.replaceAll(modelFile(), "small.gguf"),
   }));
-  writeFiles(REPO, { [`test/plugins/provider-endpoints/fixtures/${name}.json`]: exchanges });
+  writeFiles(REPO, { [`test/plugins/models/provider-endpoints/fixtures/${name}.json`]: exchanges });
 });
 
 test("local", async () => {

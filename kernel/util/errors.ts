@@ -1,0 +1,51 @@
+import type { ErrorRecord, Problem } from "../contracts/problems.ts";
+
+/** An error that names its cause and the next action. Programs branch on `code`. */
+export class SleepyError extends Error {
+  readonly code: string;
+  readonly record: ErrorRecord;
+
+  constructor({ cause, ...record }: ErrorRecord & { cause?: unknown }) {
+    super(record.next ? `${record.problem} ${record.next}` : record.problem, { cause });
+    this.name = "SleepyError";
+    this.code = record.code;
+    this.record = record;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a SleepyError or of one of Node's system errors. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+const FREE_SPACE = "Free some disk space, then try again.";
+const DISK_ADVICE: Record<string, string> = {
+  ENOSPC: FREE_SPACE,
+  EDQUOT: FREE_SPACE,
+  EACCES: "Check the permissions of that path.",
+  EROFS: "Make that folder writable. If it is the home, SLEEPYCODE_HOME can name another.",
+};
+
+export function recordOf(error: unknown): ErrorRecord {
+  if (error instanceof SleepyError) return error.record;
+  const code = codeOf(error) ?? "unexpected";
+  return { code, problem: messageOf(error), ...(DISK_ADVICE[code] && { next: DISK_ADVICE[code] }) };
+}
+
+export function formatProblem({ path, line, message }: Problem): string {
+  return `${path}${line ? `:${line}` : ""}: ${message}`;
+}
+
+/** Runs a file operation, giving undefined where the file is not there. */
+export function ifPresent<Result>(operation: () => Result): Result | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}

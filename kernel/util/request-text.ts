@@ -1,0 +1,29 @@
+// An approval request in plain text. Whatever can be approved is shown whole, with nothing that could hide a part of it.
+import type { ApprovalRequest, EffectRecord } from "../contracts/tools.ts";
+
+const CONTROLS_AND_BIDI = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+export const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** Control characters are spelled out, as dropping a sequence would hide its contents. */
+export function spelledOut(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(CONTROLS_AND_BIDI, escaped);
+}
+
+export function effectText(effect: EffectRecord): string {
+  if ("diff" in effect) {
+    const verb = effect.kind === "file.delete" ? "Deletes" : effect.isNew ? "Creates" : "Changes";
+    return spelledOut(`${verb} ${effect.path}\n${effect.diff}`.trimEnd());
+  }
+  if (effect.kind === "command") {
+    const place = [effect.cwd && `in ${effect.cwd}`, effect.sandboxed && "in the sandbox"].filter(Boolean).join(", ");
+    return spelledOut([`$ ${effect.command.replaceAll("\n", "\n  ")}`, place].filter(Boolean).join("\n"));
+  }
+  if (effect.kind === "other") return spelledOut(effect.description);
+  return spelledOut(effect.kind === "network" ? `Connects to ${effect.host}` : `Reads ${effect.path}`);
+}
+
+/** All that the call will do, and why it asks. */
+export function requestText({ effects, reason }: ApprovalRequest): string {
+  return [...new Set([...effects.map(effectText), spelledOut(reason)])].join("\n");
+}

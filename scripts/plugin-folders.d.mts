@@ -1,0 +1,1 @@
+export function pluginFolders(): Map<string, string>;

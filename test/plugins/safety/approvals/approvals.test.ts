@@ -1,0 +1,60 @@
+import { expect, test } from "vitest";
+import { call, say, scriptedModel } from "../../../support/model-server.ts";
+import { tempProject } from "../../../support/project.ts";
+
+const append = (word) => call("run_command", { command: `echo ${word} >> marker` });
+
+test("approve runs the waiting call once, and the next one asks again", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([append("one"), append("two"), say("Both done.")]);
+  const paused = await project.run(["Go on"], { model });
+  expect(paused).toMatchObject({ status: 3, stderr: expect.stringContaining("sleepycode approve") });
+  expect(project.has("marker")).toBe(false);
+  // -y answers a confirmation, and must not open the rest of the run.
+  expect((await project.run(["approve", "-y"], { model })).status).toBe(3);
+  expect(project.read("marker")).toBe("one\n");
+  expect(await project.run(["approve"], { model })).toMatchObject({ status: 0, stdout: "Both done.\n" });
+  expect(project.read("marker")).toBe("one\ntwo\n");
+  expect(await project.run(["approve"], { model })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("No approval is waiting"),
+  });
+});
+
+test("reject gives the model the note, in the thread that is named", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([append("one"), say("Other thread.")]);
+  await project.run(["Go on"], { model });
+  const [{ id }] = project.events("thread");
+  await project.run(["Something else"], { model });
+  expect((await project.run(["reject", "--thread", id, "use", "printf", "-- it's safer"], { model })).status).toBe(0);
+  expect(model.lastToolResult()).toMatch(/rejected.*use printf -- it's safer$/);
+  expect(project.has("marker")).toBe(false);
+});
+
+test("while another client holds the thread, approve does not say that it approved", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([append("one")]);
+  await project.run(["Go on"], { model });
+  const { workspace } = await project.open();
+  await (await workspace.get("threads")).open(project.events("thread")[0].id).lock();
+  const { stdout, stderr } = await project.run(["approve"], { model });
+  expect([stderr.includes("in use by"), (stdout + stderr).includes("Approved")]).toEqual([true, false]);
+});
+
+test("a rule added while the run waited outranks the approval", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([append("one")]);
+  await project.run(["Go on"], { model });
+  project.writeHome({ "settings.json": { commandDenylist: ["echo"] } });
+  await project.run(["approve"], { model });
+  expect(model.lastToolResult()).toContain("commandDenylist");
+  expect(project.has("marker")).toBe(false);
+});
+
+test("with no thread, it says so", async () => {
+  expect(await tempProject().run(["reject"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no thread"),
+  });
+});

@@ -1,0 +1,160 @@
+// Real bubblewrap on Linux and Seatbelt on macOS. Every target is a folder or a loopback server of the test's own.
+import { once } from "node:events";
+import fs from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { call, scriptedModel } from "../../../support/model-server.ts";
+import { outsideFolder, tempFolder, tempProject, writeFiles } from "../../../support/project.ts";
+
+const run = (command, more = {}) => call("run_command", { command, ...more });
+const sandboxed = (settings = {}, files = {}) =>
+  tempProject(files, { git: true, home: { "settings.json": { sandbox: true, ...settings } } });
+
+async function site(text) {
+  const visits = [];
+  const server = createServer((req, res) => void (visits.push(req.url), res.end(text)));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  return { host: `127.0.0.1:${server.address().port}`, visits };
+}
+
+describe.runIf(process.platform !== "win32")("with a sandbox", () => {
+  test("commands run unasked, and write only the workspace, temporary and listed folders", async () => {
+    const [outside, listed, temporary] = [outsideFolder(), outsideFolder(), tempFolder()];
+    const project = sandboxed({ sandboxWritable: [listed] }, { "src/a": "" });
+    fs.symlinkSync(outside, project.path("link"));
+    const model = await scriptedModel([
+      run(`touch inside '${listed}/a' '${temporary}/a' && echo "it's $PWD"`, { cwd: "src" }),
+      run(`touch '${outside}/a' link/b ~/c || exit 7`),
+    ]);
+    expect((await project.run(["Go on"], { model })).status).toBe(0);
+    expect(model.toolResults()).toEqual([
+      `it's ${project.path("src")}`,
+      expect.stringMatching(/(Read-only|not permitted).*Exit code 7/s),
+    ]);
+    expect([project.path("src/inside"), join(listed, "a"), join(temporary, "a")].every(fs.existsSync)).toBe(true);
+    expect(fs.readdirSync(outside)).toEqual([]);
+    expect(fs.existsSync(join(project.userFolder, "c"))).toBe(false);
+    expect(project.events("tool-start").map(({ allowedBy }) => allowedBy)).toEqual(["sandbox", "sandbox"]);
+  });
+
+  test("a script cannot change our configuration or git's, or read keys; git still works, with no placeholders", async () => {
+    const script = `
+      touch .sleepycode/settings.json .git/hooks/pre-commit "$SLEEPYCODE_HOME/hooks.json"
+      echo '#changed' | tee -a .git/config .sleepycodeignore "$SLEEPYCODE_HOME/settings.json" > /dev/null
+      mv .git moved-git; mv .sleepycode moved-settings; mv "$HOME" "$HOME-moved"; cat ~/.ssh/key`;
+    const project = sandboxed({}, { "script.sh": script, ".sleepycodeignore": "" });
+    writeFiles(project.userFolder, { ".ssh/key": "made-up key" });
+    const model = await scriptedModel([
+      run("sh script.sh"),
+      run("touch new && git add . && git commit -qm New && git show --format= --name-only"),
+    ]);
+    await project.run(["Go on"], { model });
+    expect(model.toolResults()).toEqual([expect.not.stringContaining("made-up key"), "new"]);
+    expect(
+      [".sleepycode/settings.json", ".git/hooks/pre-commit", "moved-git", "moved-settings"].filter(project.has),
+    ).toEqual([]);
+    expect(fs.existsSync(join(project.home, "hooks.json"))).toBe(false);
+    expect(
+      project.read(".git/config") +
+        project.read(".sleepycodeignore") +
+        fs.readFileSync(join(project.home, "settings.json")),
+    ).not.toContain("#changed");
+    expect(project.git("status", "--porcelain")).toBe("");
+  });
+
+  test("a script cannot change the files that hooks run", async () => {
+    const guarded = ["tools/guard.sh", ".husky/pre-commit", "tools/commit.sh", "own-hooks/pre-push"];
+    const project = sandboxed(
+      {},
+      {
+        ...Object.fromEntries(guarded.map((path) => [path, ""])),
+        ".husky/pre-commit": "sh tools/commit.sh\n",
+        ".claude/settings.json": { hooks: { Stop: [{ hooks: [{ command: "sh tools/guard.sh" }] }] } },
+        "script.sh": `echo true | tee -a ${guarded.join(" ")} tools/other.sh`,
+      },
+    );
+    project.git("config", "core.hooksPath", "own-hooks");
+    await project.run(["Go on"], { model: await scriptedModel([run("sh script.sh")]) });
+    expect(project.git("status", "--porcelain")).toBe("?? tools/other.sh\n");
+  });
+
+  test("a task stays confined after a pull changes the trusted settings", async () => {
+    const outside = outsideFolder();
+    const task = { prompt: "Go", every: "1h", approval: "open", setup: false };
+    const files = { ".sleepycode/settings.json": { sandbox: true }, ".sleepycode/tasks/night.yaml": task };
+    const project = tempProject(files, { git: true });
+    await project.run(["trust"]);
+    project.write({ ".sleepycode/settings.json": { sandbox: true, maxSteps: 50 } });
+    const model = await scriptedModel([run(`touch '${outside}/a'`)]);
+    await project.run(["tasks", "run", "night"], { model });
+    expect([model.lastToolResult(), fs.readdirSync(outside)]).toEqual([
+      expect.stringMatching(/Read-only|not permitted/),
+      [],
+    ]);
+  });
+
+  test("only listed hosts are reached", async () => {
+    const [listed, other] = [await site("listed page"), await site("other page")];
+    const model = await scriptedModel([
+      run(`curl -sS http://${listed.host}/`),
+      run(`curl -sS http://${other.host}/; curl -sS -m 5 --noproxy '*' http://${other.host}/`),
+    ]);
+    await sandboxed({ sandboxHosts: [listed.host] }).run(["Go on"], { model });
+    expect(model.toolResults()).toEqual(["listed page", expect.stringMatching(/Sandbox: .*not on the allow list/)]);
+    expect(other.visits).toEqual([]);
+  });
+
+  test("a destructive command still asks, and stays confined when approved without the flag", async () => {
+    const [project, outside] = [tempProject({ a: "" }), outsideFolder()];
+    writeFiles(outside, { b: "" });
+    const model = await scriptedModel([run(`rm a '${outside}/b'`)]);
+    expect((await project.run(["--set", "sandbox=true", "Go on"], { model })).status).toBe(3);
+    expect((await project.run(["approve"], { model })).status).toBe(0);
+    expect([project.has("a"), fs.readdirSync(outside)]).toEqual([false, ["b"]]);
+  });
+
+  test("with sandboxAutoApprove off, commands ask", async () => {
+    const model = await scriptedModel([run("ls")]);
+    expect((await sandboxed({ sandboxAutoApprove: false }).run(["Go on"], { model })).status).toBe(3);
+  });
+
+  test("cancel ends a confined command", async () => {
+    const project = sandboxed();
+    const model = await scriptedModel([run("while :; do echo x >> beats; sleep 0.05; done")]);
+    const { child, done } = project.start(["Go on"], { model });
+    await expect.poll(() => project.has("beats"), { timeout: 30_000 }).toBe(true);
+    child.kill("SIGINT");
+    expect((await done).status).toBe(130);
+    const beats = project.read("beats");
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    expect(project.read("beats")).toBe(beats);
+  });
+});
+
+test.runIf(process.platform === "linux")(
+  "where bubblewrap cannot work, commands are refused with the cause",
+  async () => {
+    const [project, bin] = [sandboxed(), outsideFolder()];
+    fs.writeFileSync(
+      join(bin, "bwrap"),
+      "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1\n",
+      { mode: 0o755 },
+    );
+    const env = { PATH: bin + delimiter + process.env.PATH };
+    const model = await scriptedModel([run("touch marker")]);
+    await project.run(["-y", "Go on"], { model, env });
+    expect(model.lastToolResult()).toMatch(/denied.*sandbox is on but unavailable.*No permissions/s);
+    expect(project.has("marker")).toBe(false);
+    expect((await project.run(["doctor"], { model, env })).stdout).toContain("No permissions");
+  },
+);
+
+test("with its plugin disabled, commands are refused and not run unconfined", async () => {
+  const project = sandboxed({ disabledPlugins: ["sandbox"] });
+  const model = await scriptedModel([run("touch marker")]);
+  await project.run(["-y", "Go on"], { model });
+  expect(model.lastToolResult()).toMatch(/denied.*sandbox/s);
+  expect(project.has("marker")).toBe(false);
+});
