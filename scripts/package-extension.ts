@@ -26,7 +26,7 @@ try {
   writeFileSync(join(stage, "package.json"), JSON.stringify({ ...manifest, dependencies }, null, 2));
   writeFileSync(join(stage, ".vscodeignore"), "library.cjs\ntesting.cjs\ntypes/**\n");
   // An extension's page takes images and links from https only.
-  const readme = readFileSync(join(ROOT, "docs/vscode.md"), "utf8");
+  const readme = readFileSync(join(ROOT, "docs/using/vscode.md"), "utf8");
   writeFileSync(
     join(stage, "README.md"),
     readme.replace(/(!)?\[([^\]]*)\]\((?!https:)[^)]*\)/g, (_, image, text: string) => (image ? "" : text)),

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, join, sep } from "node:path";
 import { expect, test } from "vitest";
 import { call, scriptedModel } from "./support/model-server.ts";
 import { REPO, tempProject } from "./support/project.ts";
@@ -8,13 +8,13 @@ import { REPO, tempProject } from "./support/project.ts";
 const read = (path) => readFileSync(join(REPO, path), "utf8");
 const PAGES = [
   "README.md",
-  ...readdirSync(join(REPO, "docs"))
+  ...readdirSync(join(REPO, "docs"), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
+    .map((name) => `docs/${name.replaceAll(sep, "/")}`),
 ];
 
 test("each example for newcomers is under 20 lines, and does what its page says", async () => {
-  const examples = [...read("docs/extending.md").matchAll(/^`(\S+)`\n\n```\w+\n(.*?)```/gms)];
+  const examples = [...read("docs/extending/overview.md").matchAll(/^`(\S+)`\n\n```\w+\n(.*?)```/gms)];
   expect(examples).toHaveLength(9);
   for (const [, , text] of examples) expect(text.split("\n").length).toBeLessThan(20);
   const files = Object.fromEntries(examples.map(([, path, text]) => [`.sleepycode/${path}`, text]));

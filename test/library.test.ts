@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "./support/model-server.ts";
 import { REPO, tempProject } from "./support/project.ts";
 
-const EXAMPLE = /```js\n([\s\S]*?)```/.exec(fs.readFileSync(join(REPO, "docs/library.md"), "utf8"))[1];
+const EXAMPLE = /```js\n([\s\S]*?)```/.exec(fs.readFileSync(join(REPO, "docs/extending/library.md"), "utf8"))[1];
 
 function consumer(files) {
   const project = tempProject(files);

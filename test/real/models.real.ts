@@ -1,4 +1,4 @@
-// The built CLI against real servers and a real model. docs/providers.md says how to run it.
+// The built CLI against real servers and a real model. docs/using/providers.md says how to run it.
 import fs from "node:fs";
 import { createServer } from "node:http";
 import { once } from "node:events";

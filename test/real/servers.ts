@@ -14,7 +14,7 @@ export const GATEWAY_KEY = "sk-gateway-test-key";
 const here = (name) => join(import.meta.dirname, name);
 
 export function modelFile() {
-  if (!process.env.REAL_GGUF) throw new Error("Set REAL_GGUF to a small GGUF chat model. See docs/providers.md.");
+  if (!process.env.REAL_GGUF) throw new Error("Set REAL_GGUF to a small GGUF chat model. See docs/using/providers.md.");
   return resolve(process.env.REAL_GGUF);
 }
 

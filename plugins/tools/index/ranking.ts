@@ -10,7 +10,7 @@ export interface Ranked {
   score: number;
 }
 
-/** docs/index.md says where these were tuned. */
+/** docs/using/index.md says where these were tuned. */
 const WEIGHTS = {
   saturation: 1.2,
   lengthPenalty: 0.6,
