@@ -5,7 +5,6 @@ import json from "@rollup/plugin-json";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import esbuild, { minify } from "rollup-plugin-esbuild";
 import { licences } from "./scripts/licences.mjs";
-import { pluginFolders } from "./scripts/plugin-folders.mjs";
 
 /** Makes dist a whole product: manifests, agents, skills and schemas lie beside the code. */
 const assets = {
@@ -13,9 +12,8 @@ const assets = {
   buildStart: () => rmSync("dist", { recursive: true, force: true }),
   writeBundle() {
     const options = { recursive: true, filter: (path) => !/\.(tsx?|css)$/.test(path) };
-    for (const folder of ["agents", "skills", "commands", "schemas"]) cpSync(folder, `dist/${folder}`, options);
-    // The product has the layout of a user's home, which has no groups.
-    for (const [id, folder] of pluginFolders()) cpSync(folder, `dist/plugins/${id}`, options);
+    for (const folder of ["plugins", "agents", "skills", "commands", "schemas"])
+      cpSync(folder, `dist/${folder}`, options);
     cpSync("generated/assets", "dist", { recursive: true });
     chmodSync("dist/cli.cjs", 0o755);
   },

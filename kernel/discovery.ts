@@ -26,9 +26,9 @@ export interface Plugin extends ManifestFile {
 export const MANIFEST_PATTERN = "plugin.y*ml";
 
 export async function discover(product: Product, places: Places, reader: ManifestReader): Promise<Plugin[]> {
-  const plugins = product.plugins.map(({ manifest, load }): Plugin => {
+  const plugins = product.plugins.map(({ manifest, folder, load }): Plugin => {
     const { id } = manifest;
-    const path = [places.productRoot, "plugins", id, "plugin.yaml"].join(sep);
+    const path = join(places.productRoot, folder, "plugin.yaml");
     return {
       id,
       source: "built-in",

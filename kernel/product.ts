@@ -16,7 +16,8 @@ export interface KernelSchemas {
 export interface Product {
   version: string;
   schemas: KernelSchemas;
-  plugins: { manifest: Manifest; load?: () => Promise<PluginModule> }[];
+  /** `folder` is relative to the product's root. */
+  plugins: { manifest: Manifest; folder: string; load?: () => Promise<PluginModule> }[];
   /** The contributions of the built-in YAML files, by path from the product's root. */
   files: Record<string, Record<string, unknown>>;
   precompiled: Precompiled;

@@ -13,7 +13,6 @@ import type { KernelSchemas, Product } from "../kernel/product.ts";
 import { Validator } from "../kernel/util/validation.ts";
 import { readMarkdown } from "../plugins/support/front-matter/read.ts";
 import { dataOf } from "../plugins/extensions/skills/skill-file.ts";
-import { pluginFolders } from "./plugin-folders.mjs";
 
 export const ROOT: string = fileURLToPath(new URL("..", import.meta.url)).replace(/[\\/]$/, "");
 
@@ -30,6 +29,13 @@ export interface BuiltIns {
 
 export function readJson<Value>(path: string): Value {
   return JSON.parse(readFileSync(`${ROOT}/${path}`, "utf8")) as Value;
+}
+
+function pluginFolders(): Map<string, string> {
+  const folders = expand(ROOT, "plugins/*/*/plugin.yaml").map((path) =>
+    relative(ROOT, dirname(path)).replaceAll(sep, "/"),
+  );
+  return new Map(folders.map((folder) => [basename(folder), folder] as const).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 /** Reads the built-in plugins and YAML files with the kernel's own readers, and fails on any problem. */

@@ -7,7 +7,7 @@ import { type BuiltIns, readJson } from "./built-ins.ts";
 import { jsonFileSchemas } from "./json-file-schemas.ts";
 
 const NAME = "SleepyCode";
-const MEDIA = "plugins/ui-vscode/media";
+const MEDIA = "plugins/vscode/ui-vscode/media";
 const ICON = `${MEDIA}/moon.svg`;
 
 function contributed<Data>({ manifests }: BuiltIns, point: string): Data[] {

@@ -62,7 +62,7 @@ export function productFiles(builtIns: BuiltIns): Record<string, string> {
   );
   const plugins = manifests.map(
     ({ id, main }, index) =>
-      `{ manifest: manifests[${index}]${main ? `, load: () => import("../${folders.get(id)}/${main}")` : ""} }`,
+      `{ manifest: manifests[${index}], folder: "${folders.get(id)}"${main ? `, load: () => import("../${folders.get(id)}/${main}")` : ""} }`,
   );
   // V8 parses JSON text faster than the same data as a literal.
   const data = JSON.stringify(JSON.stringify({ schemas, manifests, files }));

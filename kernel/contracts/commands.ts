@@ -1,5 +1,6 @@
 import type { CommandData } from "./generated/command.ts";
 import type { Contribution, Workspace } from "./kernel.ts";
+import type { Action } from "./problems.ts";
 import type { Intent, Session } from "./sessions.ts";
 import type { Point, Token } from "./tokens.ts";
 
@@ -45,6 +46,8 @@ export interface CommandResult {
   text?: string;
   /** What `--json` prints. */
   json?: unknown;
+  /** What the user may want to run next. */
+  actions?: Action[];
   exitCode?: number;
   /** The front end shows this session from now on. */
   switchTo?: Session;
@@ -78,6 +81,7 @@ export interface Finding {
   name: string;
   status: "ok" | "warning" | "error";
   detail: string;
+  actions?: Action[];
 }
 
 /** A plugin's part of `doctor`. */

@@ -1,5 +1,5 @@
 import type { ModelDelta, ModelReply, ToolCall } from "./models.ts";
-import type { ErrorRecord } from "./problems.ts";
+import type { Action, ErrorRecord } from "./problems.ts";
 import type { SettingOverrides } from "./settings.ts";
 import type { ApprovalRequest, Decision, EffectRecord, Risk, ToolStatus } from "./tools.ts";
 
@@ -51,7 +51,7 @@ export interface RunOutcome {
   /** Why it failed or paused. */
   error?: ErrorRecord;
   /** The result in the words of the run's owner, if it was handed to one. It is not logged. */
-  report?: { text: string; json: unknown };
+  report?: { text: string; json: unknown; actions?: Action[] };
 }
 
 /** The rules that a run works under. Whoever resumes it can only tighten them. */
@@ -107,6 +107,8 @@ export interface EventData {
     images?: StoredImage[];
     /** For front ends and the tool itself; the model does not see it. */
     details?: Record<string, unknown>;
+    /** What the user can run to fix a failed call. */
+    actions?: Action[];
     /** For a call that was judged and never started. */
     refusal?: { title: string; risk: Risk; by: string };
     durationMs?: number;
@@ -121,7 +123,7 @@ export interface EventData {
   /** The conversation goes on from just after event `to`. To take a rewind back, rewind to the event before it. */
   rewind: { to: number };
   /** `code` lets the plugin that wrote it find it again. */
-  notice: { level: "info" | "warning"; text: string; code?: string };
+  notice: { level: "info" | "warning"; text: string; code?: string; actions?: Action[] };
 }
 
 export type EventType = keyof EventData;

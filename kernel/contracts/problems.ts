@@ -1,3 +1,14 @@
+/**
+ * A command that the user may want to run next. Messages never name a command themselves, because each client shows
+ * it differently: `sleepycode trust` in a shell, `/trust` in a chat, and a button in VS Code.
+ */
+export interface Action {
+  /** A few words that fit on a button, such as `Trust this folder`. */
+  label: string;
+  /** The command's name and arguments, one word each, such as `["login", "local"]`. */
+  command: string[];
+}
+
 /** Something wrong with a file or plugin. `message` names the cause and, where there is one, the next step. */
 export interface Problem {
   path: string;
@@ -5,6 +16,7 @@ export interface Problem {
   message: string;
   severity: "error" | "warning";
   plugin?: string;
+  actions?: Action[];
 }
 
 /** An error as the log stores it and front ends draw it. */
@@ -13,7 +25,9 @@ export interface ErrorRecord {
   code: string;
   problem: string;
   next?: string;
-  /** A command that carries out `next`, for front ends that can offer a button. */
+  /** Commands that fix the problem, the best one first. */
+  actions?: Action[];
+  /** The first action's command as one line. An error that has only this is treated as having that one action. */
   command?: string;
   /** Figures for programs, which depend on `code`. */
   details?: Record<string, unknown>;

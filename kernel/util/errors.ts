@@ -9,7 +9,8 @@ export class SleepyError extends Error {
     super(record.next ? `${record.problem} ${record.next}` : record.problem, { cause });
     this.name = "SleepyError";
     this.code = record.code;
-    this.record = record;
+    const command = record.command ?? record.actions?.[0]?.command.join(" ");
+    this.record = command ? { ...record, command } : record;
   }
 }
 

@@ -1,18 +1,14 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
+import { readBuiltIns } from "../../scripts/built-ins.ts";
 import { call, say, scriptedModel } from "../support/model-server.ts";
-import { REPO, tempProject } from "../support/project.ts";
+import { tempProject } from "../support/project.ts";
 
 /** Without one of these there is no run from the terminal to an OpenAI-compatible model. */
 const ESSENTIAL =
   "agents chat-completions cli context http locks loop models paths permissions provider-endpoints secrets sessions threads toolbox".split(
     " ",
   );
-const manifests = readdirSync(join(REPO, "dist/plugins")).map((id) =>
-  parse(readFileSync(join(REPO, "dist/plugins", id, "plugin.yaml"), "utf8")),
-);
+const { manifests } = await readBuiltIns();
 const optional = manifests.filter(({ id, hosts }) => !ESSENTIAL.includes(id) && (hosts?.includes("cli") ?? true));
 const STEPS = {
   search_text: [{ pattern: "alpha" }, "a.js"],

@@ -7,7 +7,7 @@ provides: [tasks]
 points:
   tasks:
     description: A scheduled task
-    schema: ../../schemas/task.schema.json
+    schema: ../../../schemas/task.schema.json
     runs: [setup, when]
 settings:
   tasksHooks:
@@ -38,6 +38,7 @@ contributes:
     - { name: tasks, description: schedule work }
   tools:
     - name: schedule_task
+      icon: calendar
       group: tasks
       description: Write or replace a scheduled task. Load the write-task skill first. The user is always asked.
       input:

@@ -15,11 +15,13 @@ contributes:
     - { name: worktrees, description: "Create, merge and remove git worktrees" }
   tools:
     - name: worktree_list
+      icon: git-branch
       group: worktrees
       description: List the worktrees, with their folders and unsaved files.
       readOnly: true
       input: { type: object, properties: {} }
     - name: worktree_create
+      icon: git-branch
       group: worktrees
       description: Make a separate checkout on a new branch. Work in it with run_command.
       input:
@@ -29,6 +31,7 @@ contributes:
           name: { type: string }
           from: { type: string, description: The commit to start at; HEAD by default }
     - name: worktree_merge
+      icon: git-branch
       group: worktrees
       description: Merge a worktree's commits into the workspace's branch. On a conflict, nothing changes.
       input:
@@ -38,6 +41,7 @@ contributes:
           name: { type: string }
           message: { type: string, description: Commits its unsaved files first }
     - name: worktree_remove
+      icon: git-branch
       group: worktrees
       description: Remove a worktree that has no unsaved files.
       input:

@@ -1,6 +1,7 @@
-import { spelledOut } from "#kernel/api";
+import { actionsOf, spelledOut } from "#kernel/api";
 import type { EventOf, PlanStep, ThreadEvent } from "#kernel/contracts/events";
 import type { EffectRecord } from "#kernel/contracts/tools";
+import type { ShowActions } from "./actions.ts";
 import type { Paint } from "./output.ts";
 import { clip, plain } from "./text.ts";
 
@@ -37,6 +38,7 @@ export class Activity {
   constructor(
     private readonly paint: Paint,
     private readonly detailed: boolean,
+    private readonly showActions: ShowActions,
   ) {}
 
   /** The titles of the calls under way. */
@@ -57,7 +59,10 @@ export class Activity {
       case "plan":
         return planLines(event.steps, this.paint).map((line) => `  ${line}`);
       case "notice":
-        return [this.paint(event.level === "warning" ? "yellow" : "dim", plain(event.text))];
+        return [
+          this.paint(event.level === "warning" ? "yellow" : "dim", plain(event.text)),
+          ...this.showActions(actionsOf(event)),
+        ];
       case "run-end":
         this.started.clear();
         return [];

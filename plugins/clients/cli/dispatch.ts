@@ -1,6 +1,7 @@
 import { recordOf } from "#kernel/api";
 import { ACP_SERVER } from "#kernel/contracts/front-ends";
 import type { Host } from "#kernel/contracts/kernel";
+import { shellActions } from "./actions.ts";
 import { hasFlag, looksLikeFlag, unknownFlag, usageError } from "./flags.ts";
 import { watchInterrupts } from "./interrupts.ts";
 import { type Invocation, namesThread, openInvocation, sessionForTask, type Streams } from "./invocation.ts";
@@ -20,7 +21,7 @@ export async function runTerminal(host: Host, argv: string[]): Promise<number> {
     if (signal.aborted) return INTERRUPTED;
     const error = recordOf(thrown);
     if (json) out.write(jsonLine({ type: "error", error }));
-    err.lines(errorLines(error, err.paint));
+    err.lines(errorLines(error, err.paint, shellActions));
     return statusOfError(error);
   } finally {
     await Promise.all([out.flush(), err.flush()]);

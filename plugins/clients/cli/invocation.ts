@@ -1,7 +1,8 @@
 import { isatty } from "node:tty";
-import { formatProblem, SleepyError } from "#kernel/api";
+import { actionsOf, formatProblem, SleepyError } from "#kernel/api";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
 import { type Session, SESSIONS } from "#kernel/contracts/sessions";
+import { shellActions } from "./actions.ts";
 import { type CommandLine, type Flag, flagValue, globalFlags, hasFlag, readCommandLine } from "./flags.ts";
 import type { Output } from "./output.ts";
 import { overridesOf } from "./overrides.ts";
@@ -80,6 +81,6 @@ export async function problemLines({ workspace, err }: Invocation): Promise<stri
   const refusing = workspace.settings.problems.filter(({ severity }) => severity === "error");
   const problems = (await workspace.problems()).filter((problem) => !refusing.includes(problem));
   const lines = problems.map((problem) => plain(`warning: ${formatProblem(problem)}`));
-  const brief = lines.length > 6 ? [...clip(lines, 5), 'Run "sleepycode doctor" to see them all.'] : lines;
-  return brief.map((line) => err.paint("yellow", line));
+  const more = lines.length > 6 ? [{ actions: [{ label: "See all problems", command: ["doctor"] }] }] : [];
+  return [...clip(lines, 5).map((line) => err.paint("yellow", line)), ...shellActions(actionsOf(...problems, ...more))];
 }

@@ -1,6 +1,7 @@
-import { requestText } from "#kernel/api";
+import { actionsOf, requestText } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Intent, Session } from "#kernel/contracts/sessions";
+import { shellActions } from "./actions.ts";
 import { type Invocation, problemLines } from "./invocation.ts";
 import { RunPrinter } from "./run-printer.ts";
 import { errorLines, statusOfOutcome } from "./status.ts";
@@ -33,7 +34,8 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
     const outcome = await session.send(intent);
     const { report } = outcome;
     if (!report || !printsReport) err.lines(closingLines(call, session, outcome));
-    else out.write(call.json ? jsonLine(report.json) : `${plain(report.text)}\n`);
+    else if (call.json) out.write(jsonLine(report.json));
+    else out.lines([plain(report.text), ...shellActions(actionsOf(report))]);
     return statusOfOutcome(outcome);
   } finally {
     for (const undo of undos) undo();
@@ -53,7 +55,7 @@ function attendWhenAsked(call: Invocation, session: Session, cancel: () => void)
 
 function closingLines({ err }: Invocation, session: Session, { status, error }: RunOutcome): string[] {
   if (status === "done") return [];
-  const lines = error ? errorLines(error, err.paint) : ["Stopped."];
+  const lines = error ? errorLines(error, err.paint, shellActions) : ["Stopped."];
   const { approval } = session.state();
   const how = approval ? "To answer it in a chat" : "To go on";
   const request = approval ? requestText(approval.request).split("\n") : [];

@@ -1,5 +1,6 @@
 import { spelledOut } from "#kernel/api";
 import type { EventOf, LiveEvent, ThreadEvent } from "#kernel/contracts/events";
+import { shellActions } from "./actions.ts";
 import { Activity } from "./activity.ts";
 import type { Streams } from "./invocation.ts";
 import { plain } from "./text.ts";
@@ -14,7 +15,7 @@ export class RunPrinter {
   private readonly held: string[] = [];
 
   constructor(private readonly streams: Streams) {
-    this.activity = new Activity(streams.err.paint, streams.err.isTerminal);
+    this.activity = new Activity(streams.err.paint, streams.err.isTerminal, shellActions);
   }
 
   print(event: ThreadEvent | LiveEvent): void {

@@ -1,5 +1,7 @@
+import { actionsOf } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { ErrorRecord } from "#kernel/contracts/problems";
+import type { ShowActions } from "./actions.ts";
 import type { Paint } from "./output.ts";
 import { plain } from "./text.ts";
 
@@ -14,7 +16,7 @@ export function statusOfOutcome({ status, error }: RunOutcome): number {
   return { done: 0, paused: 3, cancelled: INTERRUPTED, failed: error ? statusOfError(error) : 1 }[status];
 }
 
-export function errorLines(error: ErrorRecord, paint: Paint): string[] {
+export function errorLines(error: ErrorRecord, paint: Paint, showActions: ShowActions): string[] {
   const problem = paint(statusOfError(error) === 3 ? "yellow" : "red", plain(error.problem));
-  return error.next ? [problem, plain(error.next)] : [problem];
+  return [problem, ...(error.next ? [plain(error.next)] : []), ...showActions(actionsOf(error))];
 }

@@ -1,6 +1,7 @@
-import { nearest } from "#kernel/api";
+import { actionsOf, nearest } from "#kernel/api";
 import { type CommandInput, type CommandMatch, type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import type { Session } from "#kernel/contracts/sessions";
+import { shellActions } from "./actions.ts";
 import { TerminalDialogs } from "./dialogs.ts";
 import { hasFlag, looksLikeFlag, unknownFlag } from "./flags.ts";
 import { existingSession, type Invocation, openInvocation, sessionForTask } from "./invocation.ts";
@@ -80,7 +81,7 @@ async function perform(
   );
   if (!result) return undefined;
   if (signal.aborted) return result.exitCode ?? INTERRUPTED;
-  const text = result.text ? [plain(result.text).replace(/\n$/, "")] : [];
+  const text = [...(result.text ? [plain(result.text).replace(/\n$/, "")] : []), ...shellActions(actionsOf(result))];
   if (result.intent) {
     err.lines(text);
     // A new prompt gets a new thread, as any other one-shot does; a decision belongs to the thread that waits for it.

@@ -6,10 +6,10 @@ provides: [commands]
 points:
   commands:
     description: A command
-    schema: ../../schemas/command.schema.json
+    schema: ../../../schemas/command.schema.json
     code: true
     dataKey: prompt
   healthChecks:
     description: A part of the doctor command
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true

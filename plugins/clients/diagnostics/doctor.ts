@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { columns, formatProblem, messageOf } from "#kernel/api";
+import { actionsOf, columns, formatProblem, messageOf } from "#kernel/api";
 import { type CommandInput, type CommandResult, type Finding, HEALTH_CHECKS } from "#kernel/contracts/commands";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
 import { checkHome } from "./home.ts";
@@ -29,7 +29,12 @@ export async function doctor(host: Host, input: CommandInput): Promise<CommandRe
     ...problems.map((problem) => [problem.severity, problem.plugin ?? "Problem", formatProblem(problem)]),
   ];
   const failed = hasError(problems) || findings.some(({ status }) => status === "error");
-  return { text: columns(rows), json: { items: findings, problems }, exitCode: failed ? 1 : 0 };
+  return {
+    text: columns(rows),
+    json: { items: findings, problems },
+    actions: actionsOf(...findings, ...problems),
+    exitCode: failed ? 1 : 0,
+  };
 }
 
 async function runHealthChecks(input: CommandInput): Promise<Finding[]> {

@@ -6,7 +6,7 @@ provides: [agents]
 points:
   agents:
     description: An agent or chat mode
-    schema: ../../schemas/agent.schema.json
+    schema: ../../../schemas/agent.schema.json
     restricts:
       [extends, tools, disallowedTools, approval, rules, editPaths, skills, subagents, maxSteps, maxCost, worktree]
 settings:

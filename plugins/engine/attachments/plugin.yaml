@@ -6,7 +6,7 @@ provides: [attachments]
 points:
   attachmentKinds:
     description: Something that a user can attach to a prompt
-    schema: ../../schemas/attachment-kind.schema.json
+    schema: ../../../schemas/attachment-kind.schema.json
     code: true
 settings:
   attachmentMaxChars:

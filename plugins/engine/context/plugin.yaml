@@ -7,11 +7,11 @@ provides: [requests]
 points:
   promptSections:
     description: A part of the system prompt
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
   historyViews:
     description: Chooses the events that the model sees
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
 contributes:
   promptSections:

@@ -6,6 +6,7 @@ requires: [paths, files]
 contributes:
   tools:
     - name: remember
+      icon: bookmark
       description: Keep a lasting project fact or user preference for later conversations. replaces drops an outdated note.
       input:
         type: object

@@ -5,6 +5,7 @@ main: index.ts
 contributes:
   tools:
     - name: update_plan
+      icon: checklist
       description: Show the user your plan. Send all the steps each time; mark a step done only once it is.
       input:
         type: object
@@ -20,6 +21,7 @@ contributes:
                 text: { type: string }
                 status: { type: string, enum: [pending, active, done] }
     - name: ask_user
+      icon: question
       description: Ask the user a question that you cannot settle by looking, and wait for the answer.
       input:
         type: object

@@ -7,11 +7,11 @@ provides: [sessions]
 points:
   runHooks:
     description: Code that runs at the moments of a run
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
   runOwners:
     description: Code that goes on with the runs that it started, whichever client resumes them
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
 settings:
   agent:

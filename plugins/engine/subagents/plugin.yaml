@@ -27,6 +27,7 @@ settings:
 contributes:
   tools:
     - name: spawn_subagents
+      icon: organization
       description: Hand big, separate tasks to agents that work in parallel and see only your prompt. explorer and reviewer read; worker edits.
       input:
         type: object

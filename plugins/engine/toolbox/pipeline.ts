@@ -1,4 +1,4 @@
-import { codeOf, contentHash, loadAll, messageOf, SleepyError } from "#kernel/api";
+import { actionsOf, codeOf, commandText, contentHash, loadAll, messageOf, recordOf, SleepyError } from "#kernel/api";
 import type { EventData } from "#kernel/contracts/events";
 import { FILES } from "#kernel/contracts/files";
 import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
@@ -22,7 +22,7 @@ import { readInput } from "./input.ts";
 import { capOutput, executeInTime, untilAborted } from "./limits.ts";
 import { type ToolList, whyForbidden } from "./tool-list.ts";
 
-type Ending = Pick<EventData["tool-result"], "status" | "refusal" | "durationMs"> & ToolResult;
+type Ending = Pick<EventData["tool-result"], "status" | "refusal" | "durationMs" | "actions"> & ToolResult;
 
 type Work = () => Promise<ToolResult>;
 
@@ -56,8 +56,8 @@ export class CallPipeline {
 
   async finish(): Promise<EventData["tool-result"]> {
     const { run, call } = this;
-    const { status, text, images, details, refusal, durationMs } = await this.attempt().catch((error: unknown) =>
-      this.endingOf(error),
+    const { status, text, images, details, actions, refusal, durationMs } = await this.attempt().catch(
+      (error: unknown) => this.endingOf(error),
     );
     const stored = images?.map(({ mediaType, base64 }) => ({
       mediaType,
@@ -71,6 +71,7 @@ export class CallPipeline {
       text: capOutput(this.filter(text), run),
       images: stored,
       details,
+      actions,
       refusal,
       durationMs,
     });
@@ -81,7 +82,10 @@ export class CallPipeline {
     if (this.run.signal.aborted)
       return { status: "cancelled", text: "The user stopped the turn before this call finished." };
     if (codeOf(error)?.startsWith("paused.") || codeOf(error) === "thread.unwritable") throw error;
-    return { status: "failed", text: messageOf(error) };
+    const actions = actionsOf(recordOf(error));
+    if (!actions.length) return { status: "failed", text: messageOf(error) };
+    const commands = actions.map(({ command }) => `/${commandText(command)}`).join(" or ");
+    return { status: "failed", text: `${messageOf(error)} The user can run ${commands} in the chat.`, actions };
   }
 
   private async prepareAndJudge(): Promise<Judged | Ending> {

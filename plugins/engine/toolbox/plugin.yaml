@@ -6,30 +6,30 @@ provides: [toolbox, restrictions]
 points:
   tools:
     description: A tool that the model can call
-    schema: ../../schemas/tool.schema.json
+    schema: ../../../schemas/tool.schema.json
     code: true
     dataKey: run
     schemaKeys: [input]
   toolGroups:
     description: Tools that appear as one line until the model loads them
-    schema: ../../schemas/tool-group.schema.json
+    schema: ../../../schemas/tool-group.schema.json
   toolSources:
     description: Groups of tools that are known only at run time
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
   toolGuards:
     description: A say in whether a call may run
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
     restricts: [name]
   toolStages:
     description: Code that wraps the execution of calls
-    schema: ../../schemas/tool-stage.schema.json
+    schema: ../../../schemas/tool-stage.schema.json
     code: true
     restricts: [name]
   outputFilters:
     description: Rewrites what tools return
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
     restricts: [name]
 settings:

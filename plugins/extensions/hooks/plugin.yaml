@@ -5,7 +5,7 @@ main: index.ts
 points:
   hooks:
     description: A rule or command that runs at one moment of a run
-    schema: ../../schemas/hook.schema.json
+    schema: ../../../schemas/hook.schema.json
     additive: true
     restricts: [on, match, action, message, run, timeout, enabled, claude]
     runs: [run]

@@ -25,11 +25,13 @@ contributes:
     - { name: marketplace, description: find and install skills }
   tools:
     - name: find_skills
+      icon: library
       group: marketplace
       description: Search the SkillsMP marketplace for skills to install.
       readOnly: true
       input: { type: object, required: [query], properties: { query: { type: string }, page: { type: integer } } }
     - name: preview_skill
+      icon: library
       group: marketplace
       description: Read a skill's instructions and file list before installing it.
       readOnly: true
@@ -40,6 +42,7 @@ contributes:
           source: { type: string, description: "owner/repo, or a GitHub or SkillsMP link" }
           skill: { type: string, description: Which one, if the repository has several }
     - name: install_skill
+      icon: library
       group: marketplace
       description: Install a skill that you have previewed, when the user wants it. The user is always asked.
       input: { type: object, required: [name], properties: { name: { type: string } } }

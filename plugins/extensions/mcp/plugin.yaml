@@ -6,7 +6,7 @@ provides: [mcp]
 points:
   mcpServers:
     description: A Model Context Protocol server
-    schema: ../../schemas/mcp-server.schema.json
+    schema: ../../../schemas/mcp-server.schema.json
     runs: [command]
 settings:
   mcpEnabled:

@@ -6,7 +6,7 @@ provides: [skills]
 points:
   skills:
     description: A SKILL.md skill
-    schema: ../../schemas/skill.schema.json
+    schema: ../../../schemas/skill.schema.json
 settings:
   disabledSkills:
     description: Skills that are left out. * matches any text.
@@ -48,6 +48,7 @@ contributes:
     - { name: skill, description: A skill's instructions, icon: mortar-board, takesValue: true, order: 5 }
   tools:
     - name: use_skill
+      icon: library
       description: Load a skill's instructions, or one of its files. Keywords in place of a name search the skills.
       readOnly: true
       input:

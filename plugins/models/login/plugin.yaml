@@ -5,7 +5,7 @@ main: index.ts
 points:
   logins:
     description: A way to connect a model.
-    schema: ../../schemas/login.schema.json
+    schema: ../../../schemas/login.schema.json
     code: true
 contributes:
   commands:

@@ -6,11 +6,11 @@ provides: [models, model-facts, optional-parameters]
 points:
   providers:
     description: A source of models.
-    schema: ../../schemas/provider.schema.json
+    schema: ../../../schemas/provider.schema.json
     code: true
   modelMiddleware:
     description: Code that wraps every model request.
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
     restricts: [name]
 settings:

@@ -14,6 +14,7 @@ settings:
 contributes:
   tools:
     - name: read_file
+      icon: file
       description: Read a text file, with line numbers, or view an image.
       readOnly: true
       input:
@@ -25,6 +26,7 @@ contributes:
           limit: { type: integer, description: Number of lines }
           column: { type: integer, description: To go on with a cut line }
     - name: write_file
+      icon: edit
       description: Create a file or replace all of it. Prefer edit_file for changes.
       input:
         type: object
@@ -33,6 +35,7 @@ contributes:
           path: { type: string }
           content: { type: string }
     - name: edit_file
+      icon: edit
       description: Replace old_string, which must match one place in the file. Leave out line numbers.
       input:
         type: object
@@ -43,6 +46,7 @@ contributes:
           new_string: { type: string }
           replace_all: { type: boolean }
     - name: delete_file
+      icon: trash
       description: Delete one file.
       input:
         type: object
@@ -50,6 +54,7 @@ contributes:
         properties:
           path: { type: string }
     - name: list_directory
+      icon: folder
       description: List a folder.
       readOnly: true
       input:

@@ -8,11 +8,13 @@ contributes:
     - { name: git, description: "Git status, diff, log, commit, branch and push" }
   tools:
     - name: git_status
+      icon: source-control
       group: git
       description: Show the branch, and the staged, changed and untracked files.
       readOnly: true
       input: { type: object, properties: {} }
     - name: git_diff
+      icon: source-control
       group: git
       description: Show unstaged changes, staged ones, or all since a commit.
       readOnly: true
@@ -23,6 +25,7 @@ contributes:
           ref: { type: string, description: "A commit, or a range such as main...HEAD" }
           path: { type: string }
     - name: git_log
+      icon: source-control
       group: git
       description: Show recent commits.
       readOnly: true
@@ -33,6 +36,7 @@ contributes:
           ref: { type: string, description: A branch or range }
           path: { type: string }
     - name: git_commit
+      icon: source-control
       group: git
       description: Commit the given files, and no others. Without files, commit what is staged.
       input:
@@ -42,6 +46,7 @@ contributes:
           message: { type: string, minLength: 1 }
           files: { type: array, items: { type: string }, description: Files or folders }
     - name: git_branch
+      icon: source-control
       group: git
       description: List branches, create one and switch to it, or switch.
       input:
@@ -51,6 +56,7 @@ contributes:
           name: { type: string }
           from: { type: string, description: Where a new branch starts }
     - name: git_push
+      icon: source-control
       group: git
       description: Push a branch, by default the current one. Never forces.
       input:

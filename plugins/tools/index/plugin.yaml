@@ -33,6 +33,7 @@ contributes:
     - { name: index, description: "Find symbols, outline a file, summarise the workspace" }
   tools:
     - name: search_symbols
+      icon: search
       group: index
       description: Find definitions by name, part of one or Class.method. Other words find the files that fit them best.
       readOnly: true
@@ -43,11 +44,13 @@ contributes:
           query: { type: string, minLength: 1 }
           limit: { type: integer, minimum: 1, maximum: 100 }
     - name: file_outline
+      icon: list-tree
       group: index
       description: List a source file's imports and definitions, with their lines.
       readOnly: true
       input: { type: object, required: [path], properties: { path: { type: string } } }
     - name: workspace_summary
+      icon: list-tree
       group: index
       description: Show the workspace's languages, frameworks, entry points, tests and main folders.
       readOnly: true

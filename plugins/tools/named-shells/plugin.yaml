@@ -8,6 +8,7 @@ contributes:
     - { name: shells, description: "lasting shells, for dev servers and interactive programs" }
   tools:
     - name: shell_start
+      icon: terminal
       group: shells
       description: Start a named shell, which keeps its folder, variables and programs until it is stopped. It has no terminal.
       input:
@@ -20,6 +21,7 @@ contributes:
           until: { type: string, description: Return when the output matches this regular expression }
           timeout: { type: number, description: "Seconds to wait: 2, or 30 with until" }
     - name: shell_send
+      icon: terminal
       group: shells
       description: Run a command in a named shell or, while one is running, type a line to it.
       input:
@@ -31,12 +33,14 @@ contributes:
           until: { type: string }
           timeout: { type: number }
     - name: shell_read
+      icon: terminal
       group: shells
       readOnly: true
       polls: true
       description: Get a shell's new output.
       input: { type: object, required: [name], properties: { name: { type: string } } }
     - name: shell_wait
+      icon: terminal
       group: shells
       readOnly: true
       polls: true
@@ -49,11 +53,13 @@ contributes:
           pattern: { type: string }
           timeout: { type: number, description: Seconds; 30 by default }
     - name: shell_list
+      icon: terminal
       group: shells
       readOnly: true
       description: List the named shells.
       input: { type: object, properties: {} }
     - name: shell_stop
+      icon: terminal
       group: shells
       description: End a shell and all that it started.
       input: { type: object, required: [name], properties: { name: { type: string } } }

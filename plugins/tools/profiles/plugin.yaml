@@ -48,6 +48,7 @@ contributes:
     - { name: project, description: "run tests; find the project's commands" }
   tools:
     - name: run_tests
+      icon: beaker
       group: project
       description: Run a project's tests, and get the failures without the rest of the log.
       input:
@@ -57,6 +58,7 @@ contributes:
           args: { type: array, items: { type: string }, description: "For the test runner, to pick tests" }
           timeout: { type: number, description: Seconds }
     - name: project_commands
+      icon: terminal
       group: project
       readOnly: true
       description: List how each project here is run, tested, built and linted.

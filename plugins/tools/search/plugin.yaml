@@ -13,6 +13,7 @@ settings:
 contributes:
   tools:
     - name: search_files
+      icon: search
       description: Find files by glob, such as src/**/*.ts, or by part of their path.
       readOnly: true
       input:
@@ -22,6 +23,7 @@ contributes:
           pattern: { type: string }
           path: { type: string }
     - name: search_text
+      icon: search
       description: Search file contents with a ripgrep regex. Skips ignored files.
       readOnly: true
       input:

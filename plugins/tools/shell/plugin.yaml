@@ -6,7 +6,7 @@ provides: [shell]
 points:
   launchWrappers:
     description: Changes how a model's command starts, as a sandbox does.
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
     restricts: [name]
 contributes:
@@ -14,6 +14,7 @@ contributes:
     - { name: shell, description: Tells the model which shell it has., order: 20 }
   tools:
     - name: run_command
+      icon: terminal
       description: Run a command in a new shell with no input. Put & after a server and redirect its output.
       input:
         type: object

@@ -5,7 +5,7 @@ main: index.ts
 points:
   checkers:
     description: A source of problems in edited files, such as an editor
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
 settings:
   autoVerifyEnabled:
@@ -39,6 +39,7 @@ contributes:
     - { name: verification, order: 20 }
   tools:
     - name: verify
+      icon: beaker
       group: project
       description: Run the type check and lint of the projects that you edited, and get the problems that are new.
       input: { type: object, properties: {} }

@@ -47,6 +47,7 @@ contributes:
     - { name: duckduckgo, order: 100 }
   tools:
     - name: web_search
+      icon: globe
       group: web
       readOnly: true
       description: Search the web.

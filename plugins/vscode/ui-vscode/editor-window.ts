@@ -181,7 +181,7 @@ export class EditorWindow {
       thread: () => threadId,
       shows: (_, name) => page.frame && (panel.title = name.length > 32 ? `${name.slice(0, 31)}…` : name),
     });
-    panel.iconPath = Uri.joinPath(this.extension.extensionUri, "plugins/ui-vscode/media/icon.png");
+    panel.iconPath = Uri.joinPath(this.extension.extensionUri, "plugins/vscode/ui-vscode/media/icon.png");
     panel.onDidDispose(() => void this.openFolder?.close(page).catch(report));
     this.fill(page, panel);
   }

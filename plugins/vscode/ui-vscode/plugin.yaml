@@ -9,15 +9,15 @@ provides: [editor-ui]
 points:
   editorActions:
     description: A VS Code command, with its menus and key binding.
-    schema: ../../schemas/editor-action.schema.json
+    schema: ../../../schemas/editor-action.schema.json
     code: true
   editorViews:
     description: A native tree, a web page or a text in VS Code's sidebars or editor tabs.
-    schema: ../../schemas/editor-view.schema.json
+    schema: ../../../schemas/editor-view.schema.json
     code: true
   editorStartup:
     description: Code that runs when the extension starts, to listen to the editor. Keep its plugin's index small.
-    schema: ../../schemas/ordered.schema.json
+    schema: ../../../schemas/ordered.schema.json
     code: true
 settings:
   extraFreeModels:

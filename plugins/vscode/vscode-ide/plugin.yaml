@@ -11,6 +11,7 @@ contributes:
       description: The editor's diagnostics, usages, definitions, symbols, rename, code actions, tasks and debugger
   tools:
     - name: ide_diagnostics
+      icon: warning
       group: ide
       description: Check files for errors and warnings. Without paths, list what the editor has found so far.
       readOnly: true
@@ -19,6 +20,7 @@ contributes:
         properties:
           paths: { type: array, items: { type: string }, maxItems: 20 }
     - name: ide_usages
+      icon: search
       group: ide
       description: Find every use of a symbol.
       readOnly: true
@@ -30,11 +32,13 @@ contributes:
           symbol: &symbol { type: string, minLength: 1 }
           line: &line { type: integer, minimum: 1, description: "Its line there, if the name has several meanings" }
     - name: ide_definition
+      icon: search
       group: ide
       description: Show where a symbol is defined, with its type and documentation.
       readOnly: true
       input: { type: object, required: [path, symbol], properties: { path: *holder, symbol: *symbol, line: *line } }
     - name: ide_symbols
+      icon: search
       group: ide
       description: Outline a file, or with query search the project's symbols.
       readOnly: true
@@ -44,6 +48,7 @@ contributes:
           path: { type: string, description: "With query, any file in the language to search" }
           query: { type: string }
     - name: ide_rename
+      icon: lightbulb
       group: ide
       description: Rename a symbol in every file that uses it.
       input:
@@ -51,6 +56,7 @@ contributes:
         required: [path, symbol, new_name]
         properties: { path: *holder, symbol: *symbol, line: *line, new_name: { type: string, minLength: 1 } }
     - name: ide_code_actions
+      icon: lightbulb
       group: ide
       description: List the quick fixes and refactorings for some lines. With apply, make one of them.
       input:
@@ -62,10 +68,12 @@ contributes:
           end_line: { type: integer, minimum: 1 }
           apply: { type: string, description: A listed title }
     - name: run_task
+      icon: terminal
       group: ide
       description: Run one of the editor's tasks and wait for it. Without name, list them.
       input: { type: object, properties: { name: { type: string } } }
     - name: start_debug
+      icon: debug-alt
       group: ide
       description: >-
         Run a launch configuration, or a JavaScript or Python program, in the debugger to its end. Reports the stack and

@@ -29,7 +29,7 @@ export class PageTab<ToPage, FromPage> implements Tab<ToPage> {
     // VS Code restores a tab only once it is seen, and another may have been opened by then.
     this.panel?.dispose();
     this.panel = panel;
-    panel.iconPath = Uri.joinPath(this.extension, "plugins/ui-vscode/media/icon.png");
+    panel.iconPath = Uri.joinPath(this.extension, "plugins/vscode/ui-vscode/media/icon.png");
     panel.webview.onDidReceiveMessage(async (message: FromPage) => {
       try {
         await options.onMessage(message);

@@ -4,6 +4,7 @@ import type { Workspace } from "#kernel/contracts/kernel";
 import { type Model, MODELS } from "#kernel/contracts/models";
 import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
 import type { Undo } from "#kernel/contracts/tokens";
+import { chatActions } from "../actions.ts";
 import { plain } from "../text.ts";
 import { attend } from "../tui/attend.ts";
 import type { Screen } from "../tui/screen.ts";
@@ -39,7 +40,7 @@ export class Chat {
     private readonly screen: Screen,
     private readonly owner: ChatOwner,
   ) {
-    this.transcript = new Transcript(screen);
+    this.transcript = new Transcript(screen, chatActions(workspace));
     this.transcript.replay(session.thread.activeEvents);
     this.state = session.state();
     const ticking = setInterval(() => this.state.running && screen.requestRender(), TICK_MS);

@@ -1,11 +1,12 @@
 import { spelledOut } from "#kernel/api";
 import { relative } from "node:path";
-import { formatProblem, recordOf } from "#kernel/api";
+import { actionsOf, chatLine, formatProblem, recordOf } from "#kernel/api";
 import { CODE_INDEX } from "#kernel/contracts/code-index";
 import { type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import { LIVE_RELOAD } from "#kernel/contracts/front-ends";
-import type { ErrorRecord } from "#kernel/contracts/problems";
+import type { ErrorRecord, Problem } from "#kernel/contracts/problems";
 import type { Intent, Session } from "#kernel/contracts/sessions";
+import { chatActions } from "../actions.ts";
 import { TerminalDialogs } from "../dialogs.ts";
 import { existingSession, type Invocation, newSession } from "../invocation.ts";
 import { errorLines, INTERRUPTED } from "../status.ts";
@@ -137,7 +138,7 @@ class Repl implements ComposerOwner, ChatOwner {
       try {
         await Promise.race([task(signal), abandoned]);
       } catch (error) {
-        this.call.out.lines(errorLines(recordOf(error), this.call.out.paint));
+        this.call.out.lines(errorLines(recordOf(error), this.call.out.paint, chatActions(this.call.workspace)));
       }
       [this.working, this.progress] = [undefined, ""];
       this.screen.requestRender();
@@ -171,22 +172,25 @@ class Repl implements ComposerOwner, ChatOwner {
   /** Prints the problems that are new since the last look, and gives the reason if there is no model. */
   private async review(): Promise<ErrorRecord | undefined> {
     const { workspace, out } = this.call;
-    const lines = (await workspace.problems()).map((problem) =>
-      plain(`${problem.severity}: ${formatProblem(problem)}`),
-    );
-    out.lines(lines.filter((line) => !this.reported.has(line)).map((line) => out.paint("yellow", line)));
+    const lineOf = (problem: Problem): string => plain(`${problem.severity}: ${formatProblem(problem)}`);
+    const problems = await workspace.problems();
+    const added = problems.filter((problem) => !this.reported.has(lineOf(problem)));
+    out.lines([
+      ...added.map((each) => out.paint("yellow", lineOf(each))),
+      ...chatActions(workspace)(actionsOf(...added)),
+    ]);
     this.reported.clear();
-    for (const line of lines) this.reported.add(line);
+    for (const problem of problems) this.reported.add(lineOf(problem));
     return this.chat.findModel();
   }
 
   /** Prints an error, and offers the command that mends it. */
   private async explain(error: ErrorRecord, signal: AbortSignal): Promise<void> {
     const { workspace, out } = this.call;
-    out.lines(errorLines(error, out.paint));
-    const remedy = error.command && (await (await workspace.find(COMMANDS))?.match(error.command.split(" "), "slash"));
-    if (remedy && (await new Prompts(this.screen, signal).confirm(`Run /${error.command} now?`)))
-      await this.runCommand(`/${error.command}`, signal);
+    out.lines(errorLines(error, out.paint, chatActions(workspace)));
+    const [line] = actionsOf(error).map((action) => chatLine(action, workspace));
+    if (line?.startsWith("/") && (await new Prompts(this.screen, signal).confirm(`Run ${line} now?`)))
+      await this.runCommand(line, signal);
   }
 
   /** False when the line is no command after all, as a path is not. */
@@ -212,8 +216,8 @@ class Repl implements ComposerOwner, ChatOwner {
     return result !== undefined;
   }
 
-  private async follow({ text, switchTo, intent, exit }: CommandResult): Promise<void> {
-    if (text) this.call.out.lines([plain(text).trimEnd()]);
+  private async follow({ text, actions = [], switchTo, intent, exit }: CommandResult): Promise<void> {
+    this.call.out.lines([...(text ? [plain(text).trimEnd()] : []), ...chatActions(this.call.workspace)(actions)]);
     if (exit) return this.quit();
     if (switchTo && switchTo !== this.chat.session) {
       await this.chat.close();

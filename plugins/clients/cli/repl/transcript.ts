@@ -1,4 +1,5 @@
 import type { LiveEvent, ThreadEvent } from "#kernel/contracts/events";
+import type { ShowActions } from "../actions.ts";
 import { Activity } from "../activity.ts";
 import type { Paint } from "../output.ts";
 import { errorLines } from "../status.ts";
@@ -21,9 +22,12 @@ export class Transcript {
   /** The end of the model's reasoning, or of a tool's output. */
   private tail = "";
 
-  constructor(private readonly screen: Screen) {
+  constructor(
+    private readonly screen: Screen,
+    private readonly showActions: ShowActions,
+  ) {
     this.paint = screen.output.paint;
-    this.activity = new Activity(this.paint, true);
+    this.activity = new Activity(this.paint, true, showActions);
     this.markdown = markdownRenderer(this.paint);
   }
 
@@ -70,7 +74,8 @@ export class Transcript {
       case "run-end":
         this.writeBlocks(this.unsettled);
         this.reset();
-        if (event.error && event.error.code !== "paused.approval") this.write(errorLines(event.error, paint));
+        if (event.error && event.error.code !== "paused.approval")
+          this.write(errorLines(event.error, paint, this.showActions));
         if (event.status === "cancelled") this.write([paint("yellow", "Stopped.")]);
     }
     this.write(this.activity.linesFor(event));

@@ -1,0 +1,38 @@
+import type { CommandData, Surface } from "../contracts/commands.ts";
+import type { Scope } from "../contracts/kernel.ts";
+import type { Action } from "../contracts/problems.ts";
+
+export const TRUST_ACTION: Action = { label: "Review and trust this folder", command: ["trust"] };
+
+/** The actions of some errors, problems or results, each command once. */
+export function actionsOf(...sources: { actions?: Action[]; command?: string }[]): Action[] {
+  const all = sources.flatMap(
+    ({ actions, command }) => actions ?? (command ? [{ label: "Next step", command: command.split(" ") }] : []),
+  );
+  return [...new Map(all.map((action) => [commandText(action.command), action])).values()];
+}
+
+/** A command's words as one line, quoted so that a shell or a chat reads the same words back. */
+export function commandText(words: string[]): string {
+  const quoted = (word: string): string =>
+    /["$`!]|\\(?:\\|$)/.test(word) ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
+  return words.map((word) => (/^[\w@+=:,./-]+$/.test(word) ? word : quoted(word))).join(" ");
+}
+
+/** Where an action's command can run. The list is empty if no enabled plugin declares it. */
+export function surfacesOf({ command }: Action, scope: Scope): Surface[] {
+  const declared = scope
+    .plugins()
+    .filter(({ state }) => state === "ready" || state === "active")
+    .flatMap(({ manifest }) => (manifest?.contributes?.commands ?? []) as unknown as CommandData[]);
+  const [match] = [2, 1].flatMap((length) =>
+    declared.filter(({ name }) => name === command.slice(0, length).join(" ")),
+  );
+  return match ? (match.surfaces ?? ["cli", "slash"]) : [];
+}
+
+/** What a user types in a chat to run an action: a slash command, or a shell command if there is none. */
+export function chatLine(action: Action, scope: Scope): string {
+  const surfaces = surfacesOf(action, scope);
+  return `${surfaces.includes("cli") && !surfaces.includes("slash") ? "sleepycode " : "/"}${commandText(action.command)}`;
+}

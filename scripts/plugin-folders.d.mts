@@ -1,1 +1,0 @@
-export function pluginFolders(): Map<string, string>;
