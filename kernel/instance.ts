@@ -3,7 +3,8 @@ import type { DependencyContainer } from "tsyringe";
 import type { Manifest, PluginContext, Scope } from "./contracts/kernel.ts";
 import type { Point, Token } from "./contracts/tokens.ts";
 import type { Plugin } from "./discovery.ts";
-import { needsCode, type PointSpec } from "./manifests.ts";
+import { needsCode } from "./manifests.ts";
+import type { PointSpec } from "./product.ts";
 
 /** One activation of a plugin: the context that its code sees, and all that it registered. */
 export class Instance implements PluginContext {

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isRecord } from "./util/records.ts";
-import { type Manifest, POLICY_SETTINGS } from "./contracts/kernel.ts";
+import type { Manifest } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
 import { type Document, parseYaml, problemOf, readText } from "./util/documents.ts";
 import { didYouMean } from "./util/names.ts";
-import type { KernelSchemas } from "./product.ts";
+import type { KernelSchemas, PointSpec } from "./product.ts";
 import type { Validator } from "./util/validation.ts";
 
 export interface ManifestFile {
@@ -15,8 +15,6 @@ export interface ManifestFile {
   document?: Document;
   problems: Problem[];
 }
-
-export type PointSpec = Omit<NonNullable<Manifest["points"]>[string], "schema"> & { schema: JsonSchema };
 
 /** Reads manifests, and checks what they contribute against the points' schemas. */
 export class ManifestReader {
@@ -49,10 +47,7 @@ export class ManifestReader {
 
   /** The points of these manifests and the kernel's own. The first to open a point owns it. */
   pointsOf(manifests: Manifest[]): Map<string, PointSpec> {
-    const points = new Map<string, PointSpec>([
-      ["fileKinds", { schema: this.schemas.fileKind, code: true, dataKey: "format" }],
-      [POLICY_SETTINGS, { schema: this.schemas.policySettings, additive: true, restricts: ["settings"] }],
-    ]);
+    const points = new Map(Object.entries(this.schemas.points));
     for (const [name, point] of manifests.flatMap((manifest) => Object.entries(manifest.points ?? {}))) {
       if (!points.has(name)) points.set(name, point as PointSpec);
     }

@@ -1,7 +1,7 @@
 import type { Entry } from "./catalog.ts";
 import type { Source } from "./contracts/kernel.ts";
 import type { Problem } from "./contracts/problems.ts";
-import type { PointSpec } from "./manifests.ts";
+import type { PointSpec } from "./product.ts";
 import { fold } from "./util/names.ts";
 import type { Consents } from "./trust.ts";
 

@@ -2,10 +2,12 @@ import type { Manifest, PluginModule } from "./contracts/kernel.ts";
 import type { JsonSchema } from "./contracts/problems.ts";
 import type { Precompiled } from "./util/validation.ts";
 
+export type PointSpec = Omit<NonNullable<Manifest["points"]>[string], "schema"> & { schema: JsonSchema };
+
 export interface KernelSchemas {
   manifest: JsonSchema;
-  fileKind: JsonSchema;
-  policySettings: JsonSchema;
+  /** The extension points that the kernel itself opens. */
+  points: Record<string, PointSpec>;
   /** What a JSON Schema itself must look like. */
   schema: JsonSchema;
   /** The kernel's own settings, by key. */

@@ -3,7 +3,7 @@ import { relative, resolve } from "node:path";
 import type { Entry } from "./catalog.ts";
 import type { Problem } from "./contracts/problems.ts";
 import { holds } from "./util/folders.ts";
-import type { PointSpec } from "./manifests.ts";
+import type { PointSpec } from "./product.ts";
 import type { Places } from "./places.ts";
 import { brokenPackage, scriptName, scriptsOf } from "./util/scripts.ts";
 

@@ -1,7 +1,7 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { Catalog, type Kernel } from "./catalog.ts";
-import { type Scope, WORKSPACE, type Workspace, type WorkspaceOptions } from "./contracts/kernel.ts";
+import { type Scope, WORKSPACE, type Workspace, WORKSPACE_ORIGINS, type WorkspaceOptions } from "./contracts/kernel.ts";
 import type { SettingOverrides } from "./contracts/settings.ts";
 import type { Disposable } from "./contracts/tokens.ts";
 import { ifPresent, SleepyError } from "./util/errors.ts";
@@ -16,30 +16,13 @@ function realFolder(folder: string): string {
   throw new SleepyError({ code: "usage.no-folder", problem: `${folder} is not a folder.`, next: "Check the path." });
 }
 
-/** For a folder in one of the home's worktrees, the folder that it came from, while that exists. */
-function originOf(root: string, home: string): string | undefined {
-  if (!root.includes(`${sep}worktrees${sep}`)) return undefined;
-  return ifPresent(() => {
-    const worktrees = realpathSync.native(join(home, "worktrees"));
-    if (!root.startsWith(worktrees + sep)) return undefined;
-    const [repository = "", name] = root.slice(worktrees.length + 1).split(sep);
-    return realpathSync.native(configFromOf(join(worktrees, repository, ".records", `${name}.json`)));
-  });
-}
-
-/** Without its origin, a worktree would run without that folder's restrictions. */
-function configFromOf(record: string): string {
-  const text = readFileSync(record, "utf8");
-  try {
-    return resolve((JSON.parse(text) as { configFrom: string }).configFrom);
-  } catch (cause) {
-    throw new SleepyError({
-      code: "worktree.unreadable",
-      problem: `${record} is damaged, so SleepyCode cannot tell which folder's settings apply to this worktree.`,
-      next: "Copy the files that you need out of this worktree, and work in the original folder.",
-      cause,
-    });
+/** For a folder that a plugin made in the home, such as a worktree: the folder whose settings and trust apply. */
+async function originOf(root: string, host: Scope): Promise<string | undefined> {
+  for (const contribution of await host.contributions(WORKSPACE_ORIGINS)) {
+    const origin = root.split(sep).includes(contribution.data.folder) && (await contribution.load())(root);
+    if (origin) return origin;
   }
+  return undefined;
 }
 
 export class WorkspaceScope extends ReloadingScope implements Workspace {
@@ -55,7 +38,7 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
     options: WorkspaceOptions,
   ): Promise<Workspace> {
     const root = realFolder(folder);
-    const configRoot = options.configFrom ? realFolder(options.configFrom) : (originOf(root, base.home) ?? root);
+    const configRoot = options.configFrom ? realFolder(options.configFrom) : ((await originOf(root, host)) ?? root);
     const config = join(configRoot, CONFIG_FOLDER);
     const isHome = config === (ifPresent(() => realpathSync.native(base.home)) ?? base.home);
     const findPlaces = (): Places => ({

@@ -7,9 +7,9 @@ import type { JsonSchema, Problem } from "../kernel/contracts/problems.ts";
 import type { SettingSchema } from "../kernel/contracts/settings.ts";
 import { parseYaml, readText } from "../kernel/util/documents.ts";
 import { formatProblem } from "../kernel/util/errors.ts";
-import { ManifestReader, type PointSpec } from "../kernel/manifests.ts";
+import { ManifestReader } from "../kernel/manifests.ts";
 import { expand } from "../kernel/util/patterns.ts";
-import type { KernelSchemas, Product } from "../kernel/product.ts";
+import type { KernelSchemas, PointSpec, Product } from "../kernel/product.ts";
 import { Validator } from "../kernel/util/validation.ts";
 import { readMarkdown } from "../plugins/support/front-matter/read.ts";
 import { dataOf } from "../plugins/extensions/skills/skill-file.ts";
@@ -45,8 +45,15 @@ export async function readBuiltIns(): Promise<BuiltIns> {
   ) as JsonSchema;
   const schemas: KernelSchemas = {
     manifest: readJson("schemas/plugin.schema.json"),
-    fileKind: readJson("schemas/file-kind.schema.json"),
-    policySettings: readJson("schemas/policy-settings.schema.json"),
+    points: {
+      fileKinds: { schema: readJson("schemas/file-kind.schema.json"), code: true, dataKey: "format" },
+      policySettings: {
+        schema: readJson("schemas/policy-settings.schema.json"),
+        additive: true,
+        restricts: ["settings"],
+      },
+      workspaceOrigins: { schema: readJson("schemas/workspace-origin.schema.json"), code: true },
+    },
     schema: metaSchema,
     settings: readJson("schemas/kernel-settings.json"),
   };

@@ -45,10 +45,11 @@ function validatorModule(schemas: Located[]): string {
 export function productFiles(builtIns: BuiltIns): Record<string, string> {
   const { schemas, manifests, folders, files } = builtIns;
   const chunks: Record<string, Located[]> = {
-    manifest: (["manifest", "fileKind", "policySettings", "schema"] as const).map((key) => [
-      `schemas.${key}`,
-      schemas[key],
-    ]),
+    manifest: [
+      ["schemas.manifest", schemas.manifest],
+      ["schemas.schema", schemas.schema],
+      ...locate("schemas.points", schemas.points, (point: { schema: unknown }) => [".schema", point.schema]),
+    ],
     "kernel-settings": locate("schemas.settings", schemas.settings),
   };
   for (const [index, manifest] of manifests.entries())

@@ -2,6 +2,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readBuiltIns, ROOT } from "./built-ins.ts";
+import { checkDependencies } from "./check-dependencies.ts";
 import { copyBinaries } from "./copy-binaries.ts";
 import { priceFiles } from "./generate-prices.ts";
 import { extensionFiles } from "./generate-extension.ts";
@@ -10,6 +11,7 @@ import { typeFiles } from "./generate-types.ts";
 import { webviewFiles } from "./generate-webviews.ts";
 
 const builtIns = await readBuiltIns();
+checkDependencies(builtIns);
 const settingsSchema = {
   $schema: "http://json-schema.org/draft-07/schema#",
   title: "SleepyCode settings",

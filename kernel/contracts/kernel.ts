@@ -194,3 +194,6 @@ export const WORKSPACE: Token<Workspace> = "workspace";
 export const SCOPE: Token<Scope> = "scope";
 export const FILE_KINDS: Point<FileKind, FileReader> = "fileKinds";
 export const POLICY_SETTINGS: Point<{ name: string; settings: SettingOverrides }> = "policySettings";
+/** Gives the original folder of a workspace that lies under a folder named `folder`, or undefined if it has none. */
+export const WORKSPACE_ORIGINS: Point<{ name: string; folder: string }, (root: string) => string | undefined> =
+  "workspaceOrigins";

@@ -4,6 +4,9 @@ description: Runs tasks on a schedule, each in a worktree, and keeps an inbox of
 main: index.ts
 requires: [locks]
 provides: [tasks]
+uses: [files, git, paths, secrets, sessions, shell, threads, worktrees]
+optional: [changes, live-reload, notifier, redaction, spending]
+readsSettings: [approvalMode, maxCost, maxSteps, sandbox, sandboxAutoApprove, trustedCommands, worktrees]
 points:
   tasks:
     description: A scheduled task

@@ -2,7 +2,7 @@ id: task-export
 apiVersion: 1
 description: Has the system, GitHub Actions or Kubernetes run the scheduled tasks
 main: index.ts
-requires: [tasks, secrets]
+uses: [models, secrets, tasks]
 contributes:
   commands:
     - name: tasks export

@@ -6,7 +6,7 @@ import type { Worktree } from "#kernel/contracts/worktrees";
 import { configFor } from "./clone-config.ts";
 import { linkLargeFiles, linkObjects } from "./objects.ts";
 import { linesOf } from "./queries.ts";
-import { Records } from "./records.ts";
+import type { WorktreeRecords } from "#kernel/contracts/worktree-records";
 import { keyOf, type Repository } from "./repository.ts";
 
 const COPIED_REFS = ["refs/heads", "refs/tags", "refs/remotes", "refs/notes", "refs/replace"];
@@ -34,8 +34,8 @@ export class CloneFolder {
   }
 
   /** The worktrees that were made from it. */
-  get nested(): Records {
-    return new Records(join(dirname(this.repository.records.folder), keyOf(this.gitFolder)));
+  get nested(): WorktreeRecords {
+    return this.repository.records.sibling(keyOf(this.gitFolder));
   }
 
   /** Selects its refs, for commands that read no files and so run no filter. Nothing is fetched. */

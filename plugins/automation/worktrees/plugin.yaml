@@ -2,8 +2,9 @@ id: worktrees
 apiVersion: 1
 description: Separate checkouts, each on its own branch, for work that must not disturb yours
 main: index.ts
-requires: [git, locks, paths]
+requires: [git, locks, paths, worktree-records]
 provides: [worktrees]
+uses: [sessions]
 settings:
   worktrees:
     description: Allow git worktrees, for you and for the agent's tools.

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { contentHash, holds, SleepyError } from "#kernel/api";
 import type { Git } from "#kernel/contracts/git";
 import type { Workspace } from "#kernel/contracts/kernel";
-import { Records } from "./records.ts";
+import type { OpenRecords, WorktreeRecords } from "#kernel/contracts/worktree-records";
 
 /** The workspace's repository. */
 export interface Repository {
@@ -15,12 +15,17 @@ export interface Repository {
   commonFolder: string;
   /** The git folder whose configuration is the user's. It differs when the workspace is itself in an isolated clone. */
   userGitFolder: string;
-  records: Records;
+  records: WorktreeRecords;
 }
 
 export const keyOf = (commonFolder: string): string => contentHash(commonFolder).slice(0, 12);
 
-export async function repositoryOf(git: Git, { root, configRoot }: Workspace, home: string): Promise<Repository> {
+export async function repositoryOf(
+  git: Git,
+  { root, configRoot }: Workspace,
+  home: string,
+  openRecords: OpenRecords,
+): Promise<Repository> {
   const query = ["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix", "HEAD"];
   const { status, text } = await git.run(query, { accept: [128] });
   if (status)
@@ -36,6 +41,6 @@ export async function repositoryOf(git: Git, { root, configRoot }: Workspace, ho
   const userGitFolder = holds(worktrees, commonFolder)
     ? (await git.run(["rev-parse", "--absolute-git-dir"], { cwd: configRoot })).text
     : gitFolder;
-  const records = new Records(join(worktrees, keyOf(commonFolder)));
+  const records = openRecords(join(worktrees, keyOf(commonFolder)));
   return { top: resolve(top), prefix, gitFolder, commonFolder, userGitFolder, records };
 }

@@ -6,6 +6,7 @@ import { GIT, type Git } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import type { OffBranchWork, Worktree, WorktreeDiff, Worktrees, WorktreeStatus } from "#kernel/contracts/worktrees";
+import { type OpenRecords, WORKTREE_RECORDS, type WorktreeRecord } from "#kernel/contracts/worktree-records";
 import type { Checkout } from "./checkout.ts";
 import { IsolatedClone } from "./clone.ts";
 import { ignoredFiles } from "./ignored.ts";
@@ -13,7 +14,6 @@ import { LinkedWorktree } from "./linked.ts";
 import { mergeBack } from "./merge.ts";
 import { submodulesIn } from "./nested.ts";
 import { commitOf } from "./queries.ts";
-import type { WorktreeRecord } from "./records.ts";
 import { refuseLooseCommits, refuseOtherWork, refuseUnsaved } from "./refusals.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
 
@@ -37,6 +37,7 @@ export class GitWorktrees implements Worktrees {
   private found?: Repository;
 
   constructor(
+    @inject(WORKTREE_RECORDS) private readonly openRecords: OpenRecords,
     @inject(GIT) private readonly git: Git,
     @inject(LOCKS) private readonly locks: Locks,
     @inject(PATHS) private readonly paths: Paths,
@@ -220,7 +221,7 @@ export class GitWorktrees implements Worktrees {
       });
     // A task asks many times in a row. Whatever changes the repository looks again first.
     if (!this.found || !existsSync(this.found.gitFolder))
-      this.found = await repositoryOf(this.git, this.workspace, this.host.home);
+      this.found = await repositoryOf(this.git, this.workspace, this.host.home, this.openRecords);
     return this.found;
   }
 

@@ -6,3 +6,6 @@ scope: host
 hosts: [cli]
 requires: [locks]
 provides: [acp-server]
+uses: [agents, commands, models, sessions, threads]
+optional: [code-index, live-reload, mcp, spending]
+readsSettings: [attachmentMaxChars]

@@ -2,6 +2,7 @@ id: chat-commands
 apiVersion: 1
 description: Commands that start, show and go on with threads, and choose the agent and approval mode.
 main: index.ts
+uses: [agents, commands, sessions, threads]
 contributes:
   commands:
     - name: threads list

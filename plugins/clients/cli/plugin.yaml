@@ -5,6 +5,8 @@ main: index.ts
 scope: host
 hosts: [cli]
 provides: [terminal]
+uses: [acp-server, agents, attachments, commands, models, sessions]
+optional: [code-index, live-reload, threads]
 contributes:
   commands:
     - { name: exit, description: Leave SleepyCode., surfaces: [slash] }

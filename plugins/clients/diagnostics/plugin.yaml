@@ -2,6 +2,7 @@ id: diagnostics
 apiVersion: 1
 description: Commands that show what is loaded, set and trusted, and what is wrong.
 main: index.ts
+optional: [restrictions]
 contributes:
   commands:
     - name: plugins list

@@ -3,6 +3,8 @@ apiVersion: 1
 description: Attaches files, folders, images and diffs to a prompt
 main: index.ts
 provides: [attachments]
+uses: [file-list, file-views, git, paths]
+optional: [redaction]
 points:
   attachmentKinds:
     description: Something that a user can attach to a prompt

@@ -2,6 +2,7 @@ id: compaction
 apiVersion: 1
 description: Keeps a long conversation within the model's window
 main: index.ts
+uses: [models, requests]
 settings:
   autoSummarizeThreshold:
     description: The share of the model's window, in percent, at which the conversation is compacted. With 0, only an overflow or /compact does it.

@@ -2,6 +2,7 @@ id: instructions
 apiVersion: 1
 description: Gives the model AGENTS.md and its kin, the project's memory, and the user's own instructions
 main: index.ts
+uses: [paths]
 settings:
   customInstructions:
     description: Your own instructions, sent with every request.

@@ -4,6 +4,8 @@ description: Turns what front ends ask for into runs on a thread
 main: index.ts
 requires: [threads]
 provides: [sessions]
+uses: [agents, loop, models]
+readsSettings: [approvalThreshold, model, sandbox, sandboxAutoApprove]
 points:
   runHooks:
     description: Code that runs at the moments of a run

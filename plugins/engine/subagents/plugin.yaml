@@ -2,6 +2,8 @@ id: subagents
 apiVersion: 1
 description: Hands tasks to other agents, which work side by side
 main: index.ts
+uses: [agents, sessions, threads, worktrees]
+readsSettings: [disabledTools]
 settings:
   maxSubagentDepth:
     description: How deep subagents may nest. At 1 they cannot start their own.

@@ -3,6 +3,8 @@ apiVersion: 1
 description: The one pipeline that every tool call takes
 main: index.ts
 provides: [toolbox, restrictions]
+uses: [files, policy, shell]
+readsSettings: [claudeHooks, hooks, permissions]
 points:
   tools:
     description: A tool that the model can call

@@ -2,6 +2,8 @@ id: hooks
 apiVersion: 1
 description: Runs the user's rules and commands around tool calls, prompts and runs
 main: index.ts
+uses: [shell]
+optional: [changes, restrictions]
 points:
   hooks:
     description: A rule or command that runs at one moment of a run

@@ -2,6 +2,8 @@ id: import
 apiVersion: 1
 description: Brings over settings, permissions, hooks and MCP servers from AgentCode and Claude Code, and applies Claude Code's deny and ask rules
 main: index.ts
+uses: [mcp]
+readsSettings: [endpoints]
 contributes:
   fileKinds:
     - name: claude-rule-settings

@@ -4,6 +4,7 @@ description: Finds skills on SkillsMP, and installs them from GitHub, git or a f
 main: index.ts
 requires: [skills, http]
 provides: [marketplace]
+uses: [git, secrets]
 settings:
   skillsmpUrl:
     description: The address of SkillsMP.

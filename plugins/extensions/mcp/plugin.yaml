@@ -3,6 +3,8 @@ apiVersion: 1
 description: Uses the tools, resources and prompts of Model Context Protocol servers
 main: index.ts
 provides: [mcp]
+uses: [http, locks, secrets, shell]
+optional: [redaction]
 points:
   mcpServers:
     description: A Model Context Protocol server

@@ -2,6 +2,8 @@ id: plugin-manager
 apiVersion: 1
 description: Creates, installs, tests, enables, disables and removes plugins
 main: index.ts
+uses: [git]
+readsSettings: [disabledPlugins]
 contributes:
   commands:
     - name: plugins new

@@ -3,6 +3,8 @@ apiVersion: 1
 description: Tells the model of SKILL.md skills, and loads them on demand
 main: index.ts
 provides: [skills]
+uses: [file-views, front-matter, paths]
+readsSettings: [toolOutputMaxChars]
 points:
   skills:
     description: A SKILL.md skill

@@ -4,3 +4,5 @@ description: One tolerant client for every server that speaks OpenAI's chat comp
 main: index.ts
 requires: [http, optional-parameters]
 provides: [chat-client]
+uses: [model-failures]
+readsSettings: [maxOutputTokens, minP, presencePenalty, reasoningEffort, repetitionPenalty, temperature, topK, topP]

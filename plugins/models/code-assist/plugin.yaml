@@ -5,6 +5,8 @@ main: index.ts
 hosts: [vscode, library]
 requires: [models, paths]
 provides: [code-assist]
+optional: [redaction]
+readsSettings: [model]
 settings:
   autocompleteEnabled:
     description: Suggest code as ghost text while you type. Each pause sends the lines around the cursor to a model.

@@ -2,6 +2,8 @@ id: login
 apiVersion: 1
 description: Connects and disconnects models, by any way that a provider offers.
 main: index.ts
+uses: [models, secrets]
+readsSettings: [model]
 points:
   logins:
     description: A way to connect a model.

@@ -3,6 +3,9 @@ apiVersion: 1
 description: Commands to list, choose and check models.
 main: index.ts
 requires: [models, model-facts]
+uses: [sessions]
+optional: [prices]
+readsSettings: [model, toolCalling]
 contributes:
   commands:
     - name: models

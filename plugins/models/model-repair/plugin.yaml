@@ -3,6 +3,7 @@ apiVersion: 1
 description: Retries, falls back, reads calls and reasoning written as text, watches the window, and stops a model that loops.
 main: index.ts
 requires: [models, model-facts]
+optional: [prices]
 settings:
   maxRetries:
     description: How many times a request is sent again after a cut or stalled stream, a 429 or a 5xx.

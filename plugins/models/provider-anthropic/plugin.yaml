@@ -3,6 +3,8 @@ apiVersion: 1
 description: Claude models through Anthropic's SDK, with prompt caching and signed thinking.
 main: index.ts
 requires: [secrets, http, optional-parameters]
+uses: [model-failures]
+readsSettings: [maxOutputTokens, reasoningEffort, temperature, topK, topP]
 settings:
   anthropicBaseUrl:
     description: The address of Anthropic's API, or of a gateway that speaks it.

@@ -3,6 +3,7 @@ apiVersion: 1
 description: Models at OPENAI_BASE_URL and at any number of named OpenAI-compatible endpoints.
 main: index.ts
 requires: [chat-client, secrets, http]
+readsSettings: [model]
 settings:
   baseUrl:
     description: An OpenAI-compatible server that takes every model id with no provider prefix. Its key is OPENAI_API_KEY.

@@ -2,7 +2,8 @@ id: provider-local
 apiVersion: 1
 description: Runs a GGUF model in this process. The runtime and the model are fetched when you ask for them.
 main: index.ts
-requires: [model-facts]
+uses: [http, locks, model-facts]
+readsSettings: [maxOutputTokens, minP, presencePenalty, repetitionPenalty, temperature, topK, topP]
 settings:
   localModels:
     description: GGUF files by name, as absolute paths. Their models are called local/NAME.

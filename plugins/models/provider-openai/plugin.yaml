@@ -3,6 +3,7 @@ apiVersion: 1
 description: OpenAI's models, through the Responses API where they need it.
 main: index.ts
 requires: [secrets, chat-client, optional-parameters]
+readsSettings: [baseUrl, maxOutputTokens, reasoningEffort, temperature, topP]
 settings:
   openaiApiUrl:
     description: The address of OpenAI's own API, for models named openai/ID. For another server, use baseUrl or endpoints.

@@ -4,6 +4,8 @@ description: SleepyAI sign-in, its catalog of chat models with Auto, and the acc
 main: index.ts
 requires: [secrets, chat-client, http, model-facts]
 provides: [sleepyai-account]
+uses: [locks, model-failures]
+readsSettings: [model]
 settings:
   sleepyaiUrl:
     description: SleepyAI's website.

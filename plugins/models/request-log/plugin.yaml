@@ -2,6 +2,7 @@ id: request-log
 apiVersion: 1
 description: Writes each model request and its outcome to a log, with secrets removed.
 main: index.ts
+optional: [secrets]
 settings:
   requestLogs:
     description: Write every model request and its outcome to logs/requests-DATE.jsonl in the home.

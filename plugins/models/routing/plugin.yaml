@@ -3,6 +3,8 @@ apiVersion: 1
 description: Sends each request to the provider's light, medium or heavy model, with no extra model call.
 main: index.ts
 requires: [models]
+optional: [prices]
+readsSettings: [model, routing, toolCalling]
 contributes:
   modelMiddleware:
     - { name: routing, order: 10, description: Chooses the tier. }

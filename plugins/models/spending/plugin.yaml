@@ -3,6 +3,8 @@ apiVersion: 1
 description: Prices each reply, keeps the ledger of usage, and pauses a run at its budget.
 main: index.ts
 provides: [spending]
+uses: [models]
+optional: [prices]
 guards: true
 settings:
   maxCost:

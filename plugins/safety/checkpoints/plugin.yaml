@@ -4,6 +4,7 @@ description: Records what the agent changes, and takes it back
 main: index.ts
 requires: [files]
 provides: [changes]
+uses: [git]
 settings:
   checkpointMaxFileBytes:
     description: The largest file, in bytes, whose changes by a command can be undone.

@@ -4,6 +4,8 @@ description: Decides which calls run, which ask first and which never run
 main: index.ts
 requires: [paths]
 provides: [policy]
+uses: [grammars, sandbox]
+readsSettings: [approvalMode, sandboxAutoApprove]
 settings:
   permissions:
     description: Tools that run unasked, always ask, or never run, by name. * matches any text.

@@ -3,6 +3,7 @@ apiVersion: 1
 description: Confines commands with bubblewrap on Linux and Seatbelt on macOS, when the sandbox setting is on.
 main: index.ts
 provides: [sandbox]
+uses: [paths]
 settings:
   sandbox:
     description: Confine commands to writing the workspace and temporary folders, and to the hosts in sandboxHosts.

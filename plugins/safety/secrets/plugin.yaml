@@ -3,6 +3,9 @@ apiVersion: 1
 description: Finds keys in the environment, a trusted project's .env, the editor's store, the keychain or an owner-only file.
 main: index.ts
 provides: [secrets]
+uses: [locks]
+optional: [host-secrets]
+readsSettings: [endpoints]
 settings:
   credentialStore:
     description: Where login keeps keys. "auto" is the system keychain, or an owner-only file where there is none.

@@ -3,6 +3,8 @@ apiVersion: 1
 description: Drives a headless browser with a fresh profile
 main: index.ts
 provides: [browser-preview]
+uses: [http, paths]
+readsSettings: [hostDenylist, trustedHosts]
 settings:
   browserTesting:
     description: Let the agent drive a browser.

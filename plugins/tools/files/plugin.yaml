@@ -4,6 +4,8 @@ description: Reads, writes, edits, deletes and lists the workspace's files.
 main: index.ts
 requires: [paths]
 provides: [files, file-views]
+optional: [editor-buffers, redaction]
+readsSettings: [toolOutputMaxChars]
 settings:
   maxReadBytes:
     description: The largest file, in bytes, that file tools will open.

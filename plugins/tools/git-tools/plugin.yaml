@@ -3,6 +3,8 @@ apiVersion: 1
 description: The agent's git tools
 main: index.ts
 requires: [git, paths]
+uses: [shell]
+readsSettings: [sandbox]
 contributes:
   toolGroups:
     - { name: git, description: "Git status, diff, log, commit, branch and push" }

@@ -3,6 +3,8 @@ apiVersion: 1
 description: Knows the workspace's files, symbols and imports, and finds those that fit a request
 main: index.ts
 provides: [code-index]
+uses: [file-list, file-views, grammars, models, paths]
+optional: [git, redaction]
 settings:
   repoIndex:
     description: Index the workspace's files and symbols, for search and for the hints that go with a message.

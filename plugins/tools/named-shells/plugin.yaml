@@ -3,6 +3,9 @@ apiVersion: 1
 description: Shells that keep their folder, variables and servers from one call and thread to the next
 main: index.ts
 requires: [shell]
+uses: [paths]
+optional: [redaction]
+readsSettings: [sandbox]
 contributes:
   toolGroups:
     - { name: shells, description: "lasting shells, for dev servers and interactive programs" }

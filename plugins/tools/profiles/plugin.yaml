@@ -4,6 +4,9 @@ description: Finds how each project in the workspace is run, tested, built and l
 main: index.ts
 requires: [shell]
 provides: [profiles]
+uses: [paths]
+optional: [file-list]
+readsSettings: [sandbox, toolTimeoutSeconds]
 points:
   profileDetectors:
     description: Reads one language's manifests

@@ -4,6 +4,7 @@ description: Finds files by name and text by pattern, with ripgrep.
 main: index.ts
 requires: [paths]
 provides: [file-list]
+readsSettings: [toolOutputMaxChars]
 settings:
   maxSearchResults:
     description: The most files or matching lines that one search returns.

@@ -3,6 +3,9 @@ apiVersion: 1
 description: Runs commands with a time limit and bounded output, and ends all that they start.
 main: index.ts
 provides: [shell]
+uses: [paths, sandbox]
+optional: [redaction, secrets]
+readsSettings: [sandbox, toolOutputMaxChars, toolTimeoutSeconds]
 points:
   launchWrappers:
     description: Changes how a model's command starts, as a sandbox does.

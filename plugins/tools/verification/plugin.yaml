@@ -2,6 +2,9 @@ id: verification
 apiVersion: 1
 description: Tells the model of the problems that its edits introduced
 main: index.ts
+uses: [file-list, paths, shell, toolbox]
+optional: [changes, grammars, profiles]
+readsSettings: [sandbox]
 points:
   checkers:
     description: A source of problems in edited files, such as an editor

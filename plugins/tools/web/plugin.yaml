@@ -3,6 +3,8 @@ apiVersion: 1
 description: Fetches web pages as readable Markdown
 main: index.ts
 requires: [http]
+uses: [policy]
+readsSettings: [hostDenylist, trustedHosts]
 contributes:
   toolGroups:
     - { name: web, description: fetch pages and search the web }

@@ -6,6 +6,9 @@ hosts: [vscode]
 scope: host
 requires: [extension-context, agent-saves]
 provides: [editor-ui]
+uses: [attachments, commands, models, paths, sessions, threads]
+optional: [changes, editor-review, live-reload, sleepyai-account]
+readsSettings: [approvalMode, assistantName]
 points:
   editorActions:
     description: A VS Code command, with its menus and key binding.

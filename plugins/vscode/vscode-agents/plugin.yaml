@@ -5,6 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui, editor-kit]
+uses: [agents]
 contributes:
   editorViews:
     - { name: agents, title: Agents, type: tree, order: 40, visibility: collapsed }

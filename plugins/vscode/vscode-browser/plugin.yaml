@@ -5,6 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui]
+uses: [browser-preview, editor-kit]
 contributes:
   editorStartup:
     - { name: browser, description: Opens the preview when the agent starts to use the browser. }

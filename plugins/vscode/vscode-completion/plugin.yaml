@@ -5,6 +5,8 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui]
+uses: [code-assist]
+readsSettings: [autocompleteContextLines, autocompleteEnabled]
 contributes:
   editorStartup:
     - { name: completion, description: Offers ghost text while autocompleteEnabled is on. }

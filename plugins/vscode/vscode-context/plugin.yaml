@@ -4,6 +4,9 @@ description: Attaches what VS Code knows to a prompt.
 main: index.ts
 hosts: [vscode]
 scope: host
+uses: [paths]
+optional: [code-index]
+readsSettings: [repoIndex]
 contributes:
   editorStartup:
     - { name: terminal-activity, description: Keeps the end of what the user's last terminal commands printed. }

@@ -5,6 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui, editor-kit, editor-review]
+uses: [changes]
 contributes:
   editorViews:
     - { name: history, title: Undo History, type: tree, order: 20, visibility: collapsed, pollSeconds: 2 }

@@ -3,6 +3,8 @@ apiVersion: 1
 description: Gives the agent the editor's language servers, tasks and debuggers.
 main: index.ts
 hosts: [vscode]
+uses: [files, paths, shell]
+readsSettings: [maxSearchResults, sandbox]
 contributes:
   checkers:
     - { name: editor, description: "The errors that the language servers find in edited and open files." }

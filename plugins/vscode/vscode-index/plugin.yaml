@@ -5,6 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui, editor-kit]
+uses: [code-index]
 contributes:
   editorViews:
     - { name: index, title: Repository Index, type: tree, order: 60, visibility: hidden, pollSeconds: 2 }

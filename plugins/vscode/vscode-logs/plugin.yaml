@@ -5,6 +5,8 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui, editor-kit]
+uses: [audit]
+readsSettings: [requestLogs]
 contributes:
   editorViews:
     - { name: audit, title: Audit Log, type: tree, order: 80, visibility: hidden, pollSeconds: 5 }

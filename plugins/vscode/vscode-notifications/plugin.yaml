@@ -5,6 +5,9 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui]
+uses: [threads]
+optional: [notifier]
+readsSettings: [systemNotifications]
 contributes:
   editorStartup:
     - { name: notifications, description: "Tells of a run that ends or waits while you look elsewhere." }

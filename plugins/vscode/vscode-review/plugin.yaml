@@ -6,6 +6,8 @@ hosts: [vscode]
 scope: host
 requires: [editor-ui, agent-saves, extension-context]
 provides: [editor-review]
+uses: [commands]
+optional: [changes]
 contributes:
   editorStartup:
     - { name: review, description: Marks the changes that wait for review. }

@@ -5,6 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui]
+optional: [agents, tasks]
 contributes:
   editorStartup:
     - { name: schemas, description: Watches for an editor of one of SleepyCode's files. }

@@ -5,6 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui]
+uses: [code-assist]
 contributes:
   editorStartup:
     - { name: code-actions, description: Offers to fix or explain a problem from the light bulb. }

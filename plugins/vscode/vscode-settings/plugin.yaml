@@ -5,6 +5,9 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui, editor-kit, extension-context]
+uses: [models]
+optional: [mcp, profiles]
+readsSettings: [approvalMode, model, permissions]
 contributes:
   editorViews:
     - { name: settings, title: Settings, type: tree, order: 90, visibility: collapsed }

@@ -5,6 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui, editor-kit]
+uses: [marketplace, skills]
 contributes:
   editorViews:
     - { name: skills, title: Skills, type: tree, order: 50, visibility: collapsed }

@@ -5,6 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui]
+uses: [editor-kit, tasks]
 contributes:
   editorStartup:
     - { name: tasks, description: Runs this folder's tasks as they fall due. }

@@ -5,6 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui]
+uses: [threads]
 contributes:
   editorViews:
     - { name: threads, title: Threads, type: tree, order: -10, pollSeconds: 2 }

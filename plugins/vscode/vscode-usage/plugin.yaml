@@ -5,6 +5,8 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui, editor-kit]
+optional: [sleepyai-account]
+readsSettings: [dailyBudget]
 contributes:
   editorViews:
     - { name: usage, title: Usage & Billing, type: webview, place: editor }

@@ -5,6 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui, editor-kit]
+uses: [worktrees]
 contributes:
   editorViews:
     - { name: worktrees, title: Worktrees, type: tree, order: 30, visibility: collapsed, pollSeconds: 5 }

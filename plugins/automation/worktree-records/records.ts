@@ -1,18 +1,9 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { ifPresent, isRecord, messageOf, saveFile, SleepyError } from "#kernel/api";
+import type { WorktreeRecord, WorktreeRecords } from "#kernel/contracts/worktree-records";
 
 const VERSION = 1;
-
-export interface WorktreeRecord {
-  branch: string;
-  base: string;
-  /** The kernel reads this, so that the worktree has its origin's configuration however it is opened. */
-  configFrom: string;
-  isolated?: boolean;
-  /** For an isolated one, the commit that was last brought back to its branch. */
-  tip?: string;
-}
 
 type StoredRecord = WorktreeRecord & { version: number };
 
@@ -23,8 +14,7 @@ function isStoredRecord(value: unknown): value is StoredRecord {
   );
 }
 
-/** One repository's worktrees, as the home keeps them. */
-export class Records {
+export class RecordFiles implements WorktreeRecords {
   constructor(readonly folder: string) {}
 
   names(): string[] {
@@ -40,6 +30,15 @@ export class Records {
       problem: `${this.pathOf(name)} was written by a newer SleepyCode.`,
       next: "Update SleepyCode.",
     });
+  }
+
+  /** Also reads a record that a newer release wrote. */
+  originOf(name: string): string {
+    return this.parse(name).configFrom;
+  }
+
+  sibling(key: string): RecordFiles {
+    return new RecordFiles(join(dirname(this.folder), key));
   }
 
   write(name: string, record: WorktreeRecord): Promise<void> {
