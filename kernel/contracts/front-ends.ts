@@ -7,7 +7,7 @@ export interface TerminalFrontEnd {
 }
 
 export interface ProtocolServer {
-  /** Serves on standard input and output until the client leaves or `signal` fires. `folder` is for a request that names none. */
+  /** Serves on standard input and output until the client leaves or `signal` fires. `folder` is for a request that has none. */
   serve(options: { folder: string; flags: SettingOverrides; signal: AbortSignal }): Promise<void>;
 }
 

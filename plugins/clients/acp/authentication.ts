@@ -13,11 +13,11 @@ import { LOGINS } from "#kernel/contracts/logins";
 
 const IN_A_TERMINAL: AuthMethod = { type: "terminal", id: "login", name: "Connect a model", args: ["login"] };
 
-/** A key must not pass through the protocol, so the rest of the ways to connect need the client's terminal. */
+/** A key must not pass through the protocol, so the other sign-in methods need the client's terminal. */
 export async function authMethods(scope: Scope, can: ClientCapabilities): Promise<AuthMethod[]> {
-  const ways = can.elicitation?.url ? await scope.contributions(LOGINS) : [];
+  const logins = can.elicitation?.url ? await scope.contributions(LOGINS) : [];
   return [
-    ...ways
+    ...logins
       .filter(({ data }) => data.inBrowser)
       .map(({ name, data }) => ({ id: name, name: data.title, description: data.description })),
     ...(can.auth?.terminal ? [IN_A_TERMINAL] : []),
@@ -41,8 +41,8 @@ export async function authenticate(
   if (!method || method === IN_A_TERMINAL)
     throw new SleepyError({
       code: "usage.auth-method",
-      problem: `"${methodId}" is not a way to sign in through this client.`,
-      next: 'Run "sleepycode login" in a terminal.',
+      problem: `"${methodId}" is not a sign-in method that this client can use.`,
+      actions: [{ label: "Sign in", command: ["login"] }],
     });
   const opened: string[] = [];
   const dialogs: Dialogs = {
@@ -58,7 +58,7 @@ export async function authenticate(
       const { action } = await client.request<CreateElicitationResponse>("elicitation/create", asking, {
         cancellationSignal: signal,
       });
-      if (action !== "accept") throw new Error("The page was not opened.");
+      if (action !== "accept") throw new Error("The client did not open the sign-in page.");
       opened.push(elicitationId);
     },
   };

@@ -11,7 +11,7 @@ const BOM = "\uFEFF";
 const MAX_BUFFER_BYTES = 4 * 1024 * 1024;
 
 const isText = (bytes: Buffer): boolean => bytes.length <= MAX_BUFFER_BYTES && isUtf8(bytes) && !bytes.includes(0);
-/** Editors keep neither the mark nor the line endings in a buffer. */
+/** Editors keep neither the byte order mark nor the line endings in a buffer. */
 const bare = (text: string): string => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 const hashOf = (text: string): string => contentHash(bare(text));
 
@@ -66,7 +66,7 @@ export class ClientBuffers implements EditorBuffers {
       });
     }
     this.saved.set(path, hashOf(content));
-    // A client may leave the buffer unsaved, or save other bytes. Commands and undo need those that were approved.
+    // A client may leave the buffer unsaved, or save other bytes. Commands and undo need the approved bytes.
     return ifPresent(() => readFileSync(path))?.equals(change.after) ?? false;
   }
 

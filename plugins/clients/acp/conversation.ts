@@ -5,13 +5,15 @@ import type {
   PromptResponse,
   StopReason,
 } from "@agentclientprotocol/sdk";
-import { formatProblem, messageOf, recordOf } from "#kernel/api";
+import { actionsOf, formatProblem, messageOf, recordOf, SleepyError, TRUST_ACTION } from "#kernel/api";
 import { COMMANDS } from "#kernel/contracts/commands";
 import type { Question, RunOutcome, UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { MCP } from "#kernel/contracts/mcp";
+import type { Action } from "#kernel/contracts/problems";
 import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
 import type { Undo } from "#kernel/contracts/tokens";
+import { actionLines } from "./actions.ts";
 import { availableCommands } from "./commands.ts";
 import { asMessage, ClientDialogs } from "./dialogs.ts";
 import { protocolError, sentenceOf } from "./errors.ts";
@@ -24,6 +26,7 @@ import { Relay } from "./relay.ts";
 import { hunkDiffs, wholeDiffs } from "./tool-calls.ts";
 
 const FOLLOW_MS = 1000;
+const CONTINUE: Action = { label: "Continue", command: ["continue"] };
 
 /** One session of the protocol: a thread, and what the client is told and asked about it. */
 export class Conversation {
@@ -34,7 +37,7 @@ export class Conversation {
   private sessionUndos: Undo[] = [];
   private turn = new AbortController();
   private asking: { subject: unknown; abort: AbortController } | undefined;
-  /** Ends the open prompt while its run goes on. */
+  /** Ends the open prompt while its run continues. */
   private yieldTurn: (() => void) | undefined;
   private servers: McpServer[] = [];
   private detachServers: Undo | undefined;
@@ -46,8 +49,11 @@ export class Conversation {
   ) {
     this.relay = new Relay(peer, workspace.root);
     this.options = new Options(peer, workspace, () => this.session);
-    const following = setInterval(() => this.aside(async () => this.catchUp()), FOLLOW_MS);
-    this.undos = [() => clearInterval(following), workspace.onReload(() => this.aside(() => this.tellCommands()))];
+    const following = setInterval(() => this.inBackground(async () => this.catchUp()), FOLLOW_MS);
+    this.undos = [
+      () => clearInterval(following),
+      workspace.onReload(() => this.inBackground(() => this.tellCommands())),
+    ];
     this.listen();
   }
 
@@ -62,9 +68,9 @@ export class Conversation {
     const description = await this.options.describe();
     // A client drops updates for a session that it has not heard of, so these follow the response.
     setTimeout(() => {
-      this.aside(() => this.tellCommands());
-      this.aside(() => this.tellStanding());
-      this.aside(() => this.options.listModels(this.life.signal));
+      this.inBackground(() => this.tellCommands());
+      this.inBackground(() => this.sendOpeningNotices());
+      this.inBackground(() => this.options.listModels(this.life.signal));
     });
     return description;
   }
@@ -79,18 +85,22 @@ export class Conversation {
       this.catchUp();
       const intent = await this.intentOf(inputOf(blocks, this.workspace.settings.get("attachmentMaxChars")), signal);
       const outcome = intent && !signal.aborted ? await this.send(intent) : undefined;
+      if (outcome?.report) {
+        this.peer.say(`\n\n${asMessage(outcome.report.text)}`);
+        this.sayActions(actionsOf(outcome.report));
+      }
       await this.options.tell();
       await this.options.tellUsage();
       return { stopReason: signal.aborted ? "cancelled" : this.stopReasonOf(outcome) };
     } catch (error) {
       if (signal.aborted) return { stopReason: "cancelled" };
-      throw error;
+      throw protocolError(recordOf(error), this.workspace);
     } finally {
       withdrawn.removeEventListener("abort", withdraw);
     }
   }
 
-  /** The protocol has no queue to show, so messages that were waiting go with the turn. */
+  /** The protocol has no queue to show, so waiting messages are cancelled with the turn. */
   async cancel(): Promise<void> {
     this.turn.abort();
     if (!this.running) return;
@@ -111,7 +121,7 @@ export class Conversation {
     this.sessionUndos = [
       // The client has drawn its own messages.
       this.session.onEvent((event) => (event.type === "user" && this.running ? undefined : this.relay.add(event))),
-      this.session.onState(() => this.attend(this.session.state())),
+      this.session.onState(() => this.askIfNeeded(this.session.state())),
     ];
   }
 
@@ -142,19 +152,20 @@ export class Conversation {
       return this.session.state().question ? { kind: "answer", text: input.text } : { kind: "prompt", ...input };
     const { text, switchTo, intent } = result;
     if (text) peer.say(asMessage(text));
+    this.sayActions(actionsOf(result));
     if (switchTo && switchTo.thread.id !== this.session.thread.id) {
       await this.session.send({ kind: "cancel" });
       this.session = switchTo;
       this.listen();
       await this.attachServers();
-      peer.notice("info", `This conversation goes on in thread ${switchTo.thread.id}.`);
+      peer.notice("info", `This conversation continues in thread ${switchTo.thread.id}.`);
     }
     return intent?.kind === "prompt" && input.attachments
       ? { ...intent, attachments: [...(intent.attachments ?? []), ...input.attachments] }
       : intent;
   }
 
-  /** Undefined when the run has put a question, which the next prompt answers. */
+  /** Undefined when the run has asked a question, which the next prompt answers. */
   private send(intent: Intent): Promise<RunOutcome | undefined> {
     return new Promise((resolve, reject) => {
       const earlier = this.yieldTurn;
@@ -175,21 +186,25 @@ export class Conversation {
     if (!error) return "end_turn";
     if (error.code === "model.refused") return "refusal";
     if (error.code === "model.cut-off") return "max_tokens";
-    if (status === "failed") throw protocolError(error);
-    this.peer.notice("warning", `${error.problem} Send /continue to go on.`);
+    if (status === "failed") throw new SleepyError(error);
+    this.peer.notice("warning", sentenceOf(error), actionsOf(outcome.report ? {} : { actions: [CONTINUE] }, error));
     return error.code === "paused.steps" ? "max_turn_requests" : "end_turn";
   }
 
-  private attend({ running, approval, question }: SessionState): void {
-    // A request that another process has logged is not ours to ask.
+  private sayActions(actions: Action[]): void {
+    if (actions.length) this.peer.say(asMessage(actionLines(actions, this.workspace).join("\n")));
+  }
+
+  private askIfNeeded({ running, approval, question }: SessionState): void {
+    // A request that another process has logged is for that process to ask.
     const subject = running ? (approval?.request ?? question) : undefined;
     if (subject === this.asking?.subject) return;
     this.asking?.abort.abort();
     this.asking = subject && { subject, abort: new AbortController() };
     if (!this.asking) return;
     const { signal } = this.asking.abort;
-    if (approval) this.aside(() => this.decide(approval, signal));
-    else if (question) this.put(question);
+    if (approval) this.inBackground(() => this.decide(approval, signal));
+    else if (question) this.askQuestion(question);
   }
 
   private async decide(
@@ -200,7 +215,7 @@ export class Conversation {
     const diffs = effects ? wholeDiffs(effects) : hunkDiffs(request.effects, root);
     this.relay.keepDiffs(request.callId, diffs);
     const decision = await askPermission(this.peer, { request, diffs, root }, signal).catch(async (error: unknown) => {
-      // If the client has gone, `leave` comes first and the request is parked.
+      // If the client has gone, `leave` comes first and the run pauses.
       await new Promise((resolve) => setTimeout(resolve));
       return { approved: false, note: `The client could not ask the user: ${messageOf(error)}` };
     });
@@ -210,7 +225,7 @@ export class Conversation {
   }
 
   /** Every client can show a message and send a prompt. */
-  private put({ question, options = [] }: Question): void {
+  private askQuestion({ question, options = [] }: Question): void {
     this.peer.say([`\n\n${question}\n`, ...options.map((option) => `- ${option}`)].join("\n"));
     this.yieldTurn?.();
   }
@@ -222,26 +237,29 @@ export class Conversation {
     });
   }
 
-  private async tellStanding(): Promise<void> {
+  private async sendOpeningNotices(): Promise<void> {
     const { peer, workspace } = this;
     const { running, approval, resumable } = this.session.state();
     if (approval && !running)
-      peer.notice(
-        "warning",
-        `Approval is needed: ${approval.request.title}. Send /approve or /reject, or /continue to see it.`,
-      );
+      peer.notice("warning", `This needs your approval: ${approval.request.title}.`, [
+        { label: "Approve", command: ["approve"] },
+        { label: "Reject", command: ["reject"] },
+        { label: "See the request", command: ["continue"] },
+      ]);
     else if (resumable && !this.session.thread.writtenBy())
-      peer.notice("info", "The last turn is unfinished. Send /continue to go on.");
-    if ((await workspace.trust.pending()).length)
-      peer.notice(
-        "warning",
-        "Some of this folder's configuration is held back. Send /trust --list to see it, and /trust to let it in.",
-      );
-    for (const problem of workspace.settings.problems) peer.notice(problem.severity, formatProblem(problem));
+      peer.notice("info", "The last turn is unfinished.", [CONTINUE]);
+    const needsTrust = (await workspace.trust.pending()).length > 0;
+    const trust = needsTrust ? [{ label: "See what is waiting", command: ["trust", "--list"] }, TRUST_ACTION] : [];
+    if (needsTrust)
+      peer.notice("warning", "Some of this folder's configuration is not loaded until you trust it.", trust);
+    for (const problem of workspace.settings.problems) {
+      const actions = actionsOf(problem).filter(({ command }) => !needsTrust || command.join(" ") !== "trust");
+      peer.notice(problem.severity, formatProblem(problem), actions);
+    }
   }
 
   /** For work that no request waits on. */
-  private aside(work: () => Promise<unknown>): void {
+  private inBackground(work: () => Promise<unknown>): void {
     if (this.life.signal.aborted) return;
     work().catch((error: unknown) => process.stderr.write(`${sentenceOf(recordOf(error))}\n`));
   }

@@ -53,7 +53,7 @@ export class ClientDialogs implements Dialogs {
     if (!secret) return this.form(question, { default: initial });
     throw new SleepyError({
       code: "usage.secret-input",
-      problem: "This asks for a secret, which the protocol must not carry.",
+      problem: "This command asks for a secret, and the Agent Client Protocol must not be used to send secrets.",
       next: "Run the command in a terminal.",
     });
   }

@@ -1,6 +1,8 @@
 import { RequestError } from "@agentclientprotocol/sdk";
-import { recordOf } from "#kernel/api";
+import { actionsOf, recordOf } from "#kernel/api";
+import type { Scope } from "#kernel/contracts/kernel";
 import type { ErrorRecord } from "#kernel/contracts/problems";
+import { actionLines } from "./actions.ts";
 
 const AUTH_REQUIRED = -32000;
 const NOT_FOUND = -32002;
@@ -17,20 +19,21 @@ export function sentenceOf({ problem, next }: ErrorRecord): string {
   return next ? `${problem} ${next}` : problem;
 }
 
-export function protocolError(record: ErrorRecord): RequestError {
+export function protocolError(record: ErrorRecord, scope: Scope): RequestError {
   const code = CODES[record.code] ?? (record.code.startsWith("usage.") ? INVALID_PARAMS : INTERNAL);
-  return new RequestError(code, sentenceOf(record), record);
+  return new RequestError(code, [sentenceOf(record), ...actionLines(actionsOf(record), scope)].join("\n"), record);
 }
 
 /** A handler whose errors keep their cause and next step, which the SDK would turn into "Internal error". */
 export function explained<Params, Result>(
+  scope: Scope,
   handler: (params: Params, signal: AbortSignal) => Result | Promise<Result>,
 ): (context: { params: Params; signal: AbortSignal }) => Promise<Result> {
   return async ({ params, signal }) => {
     try {
       return await handler(params, signal);
     } catch (error) {
-      throw error instanceof RequestError ? error : protocolError(recordOf(error));
+      throw error instanceof RequestError ? error : protocolError(recordOf(error), scope);
     }
   };
 }

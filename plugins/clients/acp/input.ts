@@ -14,7 +14,7 @@ export function inputOf(blocks: ContentBlock[], longest: number): UserInput {
     else {
       const attachment = attachmentOf(block, longest);
       attachments.push(attachment);
-      // A mention stands in the middle of a sentence.
+      // A mention is in the middle of a sentence.
       if (block.type !== "image" && text && !text.startsWith("/"))
         text += `${/\s$/.test(text) ? "" : " "}[${attachment.label}]`;
     }
@@ -36,8 +36,8 @@ function attachmentOf(block: Exclude<ContentBlock, { type: "text" }>, longest: n
   }
   throw new SleepyError({
     code: "usage.unknown-attachment",
-    problem: "A prompt can hold text, files and images, but no audio or other binary data.",
-    next: "Send it without that.",
+    problem: "A prompt can contain text, files and images, but not audio or other binary data.",
+    next: "Remove that attachment and send the prompt again.",
   });
 }
 
@@ -45,7 +45,7 @@ function image(mediaType: string, base64: string): Attachment {
   return { label: "Image", ref: { kind: "image", value: `data:${mediaType};base64,${base64}` } };
 }
 
-/** The engine reads it, so the workspace boundary holds. Editors write a selection as #L3:7 or #L3-L7. */
+/** The engine reads it, so the workspace boundary applies. Editors write a selection as #L3:7 or #L3-L7. */
 function linked(label: string, url: URL): Attachment {
   const path = fileURLToPath(url);
   if (ifPresent(() => statSync(path))?.isDirectory()) return { label, ref: { kind: "folder", value: path } };

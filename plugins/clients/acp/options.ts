@@ -8,9 +8,9 @@ import { SPENDING } from "#kernel/contracts/spending";
 import type { Peer } from "./peer.ts";
 
 const APPROVAL_MODES = [
-  { value: "ask", name: "Ask", description: "Confirm edits and commands" },
-  { value: "auto-edits", name: "Auto edits", description: "Confirm commands" },
-  { value: "open", name: "Open", description: "Confirm nothing" },
+  { value: "ask", name: "Ask", description: "Ask before edits and commands" },
+  { value: "auto-edits", name: "Auto edits", description: "Ask before commands" },
+  { value: "open", name: "Open", description: "Do not ask" },
 ];
 
 /** The agent, approval mode and model of a session, as the client's pickers show them. */

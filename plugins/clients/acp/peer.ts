@@ -1,4 +1,7 @@
 import type { AgentContext, ClientCapabilities, SessionUpdate } from "@agentclientprotocol/sdk";
+import type { Scope } from "#kernel/contracts/kernel";
+import type { Action } from "#kernel/contracts/problems";
+import { actionLines } from "./actions.ts";
 
 /** The client, as one session speaks to it. */
 export class Peer {
@@ -6,6 +9,7 @@ export class Peer {
     readonly client: AgentContext,
     readonly can: ClientCapabilities,
     readonly sessionId: string,
+    readonly scope: Scope,
   ) {}
 
   update(update: SessionUpdate): void {
@@ -17,9 +21,11 @@ export class Peer {
     this.update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
   }
 
-  notice(severity: "info" | "warning" | "error", text: string): void {
-    if (this.can.session?.notices) this.update({ sessionUpdate: "notice", severity, title: text });
-    else this.say(`\n\n${text.replace(/^/gm, "> ")}\n\n`);
+  notice(severity: "info" | "warning" | "error", text: string, actions: Action[] = []): void {
+    const lines = actionLines(actions, this.scope);
+    if (this.can.session?.notices)
+      this.update({ sessionUpdate: "notice", severity, title: text, description: lines.join("\n") || undefined });
+    else this.say(`\n\n${[text, ...lines].join("\n\n").replace(/^/gm, "> ")}\n\n`);
   }
 }
 

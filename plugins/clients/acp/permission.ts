@@ -18,7 +18,7 @@ export async function askPermission(
     toolCallId: callId,
     ...describeCall(request, root),
     title: agent ? `${agent}: ${title}` : title,
-    content: [...diffs, textContent(fenced(grounds(request).join("\n")))],
+    content: [...diffs, textContent(fenced(explanationOf(request).join("\n")))],
   };
   const { outcome } = await peer.client.request<RequestPermissionResponse>(
     "session/request_permission",
@@ -30,10 +30,10 @@ export async function askPermission(
   return { approved: remember || outcome.optionId === "allow", remember };
 }
 
-function grounds({ effects, segments = [], risk, reason }: ApprovalRequest): string[] {
+function explanationOf({ effects, segments = [], reason }: ApprovalRequest): string[] {
   return [
     ...effects.filter((effect) => !("diff" in effect)).map(effectText),
-    ...segments.map((part) => `${part.allowed ? "allowed" : `asks ${part.risk}`}  ${part.text}`),
-    `${risk}: ${reason}`,
+    ...segments.map((part) => `${part.allowed ? "allowed" : "needs approval"}  ${part.text}`),
+    reason,
   ];
 }

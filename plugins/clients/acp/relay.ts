@@ -1,5 +1,7 @@
 import type { PlanEntryStatus, ToolCallContent, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import { actionsOf } from "#kernel/api";
 import type { EventOf, LiveEvent, PlanStep, ThreadEvent } from "#kernel/contracts/events";
+import { actionLines } from "./actions.ts";
 import { fenced, type Peer } from "./peer.ts";
 import { describeCall, hunkDiffs, inputOf, textContent } from "./tool-calls.ts";
 
@@ -39,8 +41,8 @@ export class Relay {
         this.streamed.add(event.type);
         return this.think(event.text);
       case "restart":
-        // The protocol cannot take words back.
-        if (this.streamed.has("text-delta")) peer.notice("info", "The reply broke off. Asking again.");
+        // The protocol cannot remove text that was sent.
+        if (this.streamed.has("text-delta")) peer.notice("info", "The reply was interrupted. Trying again.");
         return this.streamed.clear();
       case "assistant":
         return this.reply(event);
@@ -72,7 +74,7 @@ export class Relay {
           })),
         });
       case "notice":
-        return peer.notice(event.level, event.text);
+        return peer.notice(event.level, event.text, actionsOf(event));
       case "run-end":
         return this.streamed.clear();
     }
@@ -117,13 +119,14 @@ export class Relay {
     }, OUTPUT_MS);
   }
 
-  private result({ callId, status, text, refusal }: EventOf<"tool-result">): void {
+  private result({ callId, status, text, refusal, actions = [] }: EventOf<"tool-result">): void {
+    const advice = actions.length ? [textContent(actionLines(actions, this.peer.scope).join("\n\n"))] : [];
     const diffs = status === "done" ? this.calls.get(callId)?.diffs : undefined;
     this.end({
       toolCallId: callId,
       title: refusal?.title,
       status: status === "done" ? "completed" : "failed",
-      content: diffs?.length ? diffs : [textContent(fenced(text))],
+      content: diffs?.length ? diffs : [textContent(fenced(text)), ...advice],
     });
   }
 

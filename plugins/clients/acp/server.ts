@@ -44,49 +44,52 @@ export class Server {
   ) {}
 
   async serve(stream: Stream, signal: AbortSignal): Promise<void> {
+    const { host } = this;
     this.connection = agent({ name: "sleepycode" })
       .onRequest("initialize", ({ params }) => this.initialize(params))
       .onRequest("authenticate", ({ requestId, ...context }) =>
-        explained(({ methodId }: AuthenticateRequest, signal) => this.signIn(methodId, requestId, signal))(context),
+        explained(host, ({ methodId }: AuthenticateRequest, signal) => this.signIn(methodId, requestId, signal))(
+          context,
+        ),
       )
       .onRequest(
         "session/new",
-        explained(({ cwd, mcpServers }) => this.open({ cwd, mcpServers })),
+        explained(host, ({ cwd, mcpServers }) => this.open({ cwd, mcpServers })),
       )
       .onRequest(
         "session/load",
-        explained((params) => this.open(params, "replay")),
+        explained(host, (params) => this.open(params, "replay")),
       )
       .onRequest(
         "session/resume",
-        explained((params) => this.open(params)),
+        explained(host, (params) => this.open(params)),
       )
       .onRequest(
         "session/list",
-        explained((params) => this.list(params)),
+        explained(host, (params) => this.list(params)),
       )
       .onRequest(
         "session/close",
-        explained(({ sessionId }) => this.close(sessionId)),
+        explained(host, ({ sessionId }) => this.close(sessionId)),
       )
       .onRequest(
         "session/delete",
-        explained(({ sessionId }) => this.delete(sessionId)),
+        explained(host, ({ sessionId }) => this.delete(sessionId)),
       )
       .onRequest(
         "session/prompt",
-        explained(({ sessionId, prompt }, gone) => this.find(sessionId).prompt(prompt, gone)),
+        explained(host, ({ sessionId, prompt }, gone) => this.find(sessionId).prompt(prompt, gone)),
       )
       .onRequest(
         "session/set_mode",
-        explained(async ({ sessionId, modeId }) => {
+        explained(host, async ({ sessionId, modeId }) => {
           await this.find(sessionId).options.set("agent", modeId);
           return {};
         }),
       )
       .onRequest(
         "session/set_config_option",
-        explained(async ({ sessionId, configId, value }) => ({
+        explained(host, async ({ sessionId, configId, value }) => ({
           configOptions: await this.find(sessionId).options.set(configId, String(value)),
         })),
       )
@@ -94,7 +97,7 @@ export class Server {
       .connect(stream);
     signal.addEventListener("abort", () => this.connection.close());
     await this.connection.closed;
-    // Runs are left to the host, which parks a waiting approval as it closes.
+    // Runs are left to the host, which pauses a run that is waiting for approval when it closes.
     for (const conversation of this.conversations.values()) conversation.leave();
   }
 
@@ -113,7 +116,7 @@ export class Server {
     };
   }
 
-  /** The folder that the server was started in may be nobody's project, so it is neither kept open nor indexed. */
+  /** The folder that the server was started in may not be a project, so it is neither kept open nor indexed. */
   private async signIn(methodId: string, requestId: JsonRpcId, signal: AbortSignal): Promise<object> {
     const workspace = await this.host.openWorkspace(this.defaults.folder, { flags: this.defaults.flags });
     try {
@@ -137,7 +140,7 @@ export class Server {
         sessionId === undefined ? sessions.create({ attended: true }) : sessions.open(sessionId, { attended: true });
       conversation?.leave();
       conversation = new Conversation(
-        new Peer(this.connection.client, this.can, session.thread.id),
+        new Peer(this.connection.client, this.can, session.thread.id, workspace),
         workspace,
         session,
       );
@@ -150,8 +153,8 @@ export class Server {
     if (cursor && !/^\d+$/.test(cursor))
       throw new SleepyError({
         code: "usage.cursor",
-        problem: "That cursor is not from this list.",
-        next: "List again without one.",
+        problem: "The cursor is not valid for this list.",
+        next: "Request the list again without a cursor.",
       });
     const folder = cwd ?? this.defaults.folder;
     const [start, end] = [Number(cursor ?? 0), Number(cursor ?? 0) + PAGE_SIZE];
@@ -175,7 +178,7 @@ export class Server {
     return {};
   }
 
-  /** The request names no folder, so it is looked for in those that the client has used. */
+  /** The request has no folder, so every folder that the client has used is searched. */
   private async delete(sessionId: string): Promise<object> {
     if (this.conversations.has(sessionId)) await this.close(sessionId);
     await this.workspaceAt(this.defaults.folder);
@@ -192,7 +195,7 @@ export class Server {
     throw new SleepyError({
       code: "usage.unknown-thread",
       problem: `The session "${sessionId}" is not open.`,
-      next: "Load it, or start a new one.",
+      next: "Load the session, or start a new one.",
     });
   }
 
@@ -202,7 +205,7 @@ export class Server {
       throw new SleepyError({
         code: "usage.no-folder",
         problem: `${cwd} is not the absolute path of a folder.`,
-        next: "Check cwd.",
+        next: "Check the cwd parameter.",
       });
     const opening = this.workspaces.get(root) ?? this.openWorkspace(root, cwd);
     this.workspaces.set(root, opening);

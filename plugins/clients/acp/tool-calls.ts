@@ -25,7 +25,7 @@ export function describeCall(
   };
 }
 
-/** Of a request that is live, and so has the files' contents. */
+/** For a live request, which has the files' contents. */
 export function wholeDiffs(effects: Effect[]): ToolCallContent[] {
   return effects.flatMap((effect): ToolCallContent[] => {
     if (effect.kind !== "file.write" && effect.kind !== "file.delete") return [];

@@ -5,14 +5,16 @@ import type { Session } from "#kernel/contracts/sessions";
 import { openChat } from "./session.ts";
 
 const MODES: Choice[] = [
-  { value: "ask", label: "ask", description: "Confirm edits and commands" },
-  { value: "auto-edits", label: "auto-edits", description: "Confirm commands" },
-  { value: "open", label: "open", description: "Confirm nothing" },
+  { value: "ask", label: "ask", description: "Ask before edits and commands" },
+  { value: "auto-edits", label: "auto-edits", description: "Ask before commands" },
+  { value: "open", label: "open", description: "Do not ask" },
 ];
 const RULE_SETTINGS = ["permissions", "trustedCommands", "commandDenylist"];
 
 const fromWhen = (session: Session): string =>
-  session.state().running ? " What is stricter applies from the next call, and the rest from your next message." : "";
+  session.state().running
+    ? " Stricter rules apply from the next tool call. Other changes apply from your next message."
+    : "";
 
 export async function chooseAgent(input: CommandInput): Promise<CommandResult> {
   const { workspace, dialogs, args } = input;
@@ -24,7 +26,8 @@ export async function chooseAgent(input: CommandInput): Promise<CommandResult> {
     description: data.description,
   }));
   const typed = args[0] ?? (await dialogs.pick(`Agent (now ${current}):`, choices));
-  if (!typed) return { text: `The agent is ${current}. There are: ${choices.map(({ value }) => value).join(", ")}.` };
+  if (!typed)
+    return { text: `The agent is ${current}. Available agents: ${choices.map(({ value }) => value).join(", ")}.` };
   const { name } = await (await workspace.get(AGENTS)).get(typed);
   session.choose({ agent: name });
   return { text: `The agent is now ${name}.${fromWhen(session)}` };

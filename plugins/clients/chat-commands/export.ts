@@ -3,7 +3,9 @@ import { resolve } from "node:path";
 import { messageOf, saveFile, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { EventOf, ThreadEvent } from "#kernel/contracts/events";
+import type { Scope } from "#kernel/contracts/kernel";
 import { THREADS } from "#kernel/contracts/threads";
+import { actionLines } from "./actions.ts";
 import { namedThread } from "./session.ts";
 
 /** The fence is longer than any in the text, which could otherwise close it. */
@@ -22,9 +24,9 @@ function toolBlocks(result: EventOf<"tool-result">, start: EventOf<"tool-start">
   ];
 }
 
-function markdownOf(name: string, events: readonly ThreadEvent[]): string {
+function markdownOf(name: string, events: readonly ThreadEvent[], scope: Scope): string {
   const starts = new Map<string, EventOf<"tool-start">>();
-  const blocks = events.flatMap((event): string[] => {
+  const blocksOf = (event: ThreadEvent): string[] => {
     switch (event.type) {
       case "user": {
         const attached = (event.attachments ?? [])
@@ -39,12 +41,20 @@ function markdownOf(name: string, events: readonly ThreadEvent[]): string {
         return [];
       case "tool-result":
         return toolBlocks(event, starts.get(event.callId));
+      case "notice":
+        return event.actions?.length ? [`> ${event.text}`] : [];
       case "run-end":
         return event.status === "done" ? [] : [`> ${event.error?.problem ?? "Stopped."}`];
       default:
         return [];
     }
-  });
+  };
+  const blocks = events.flatMap((event) => [
+    ...blocksOf(event),
+    actionLines(event, scope)
+      .map((line) => `- ${line}`)
+      .join("\n"),
+  ]);
   return `${[`# ${name}`, ...blocks].filter(Boolean).join("\n\n")}\n`;
 }
 
@@ -61,16 +71,16 @@ export async function exportThread(input: CommandInput): Promise<CommandResult> 
   const { id, header, events, activeEvents } = await namedThread(input);
   const { name } = (await workspace.get(THREADS)).summary(id);
   const json = { version: header.version, id, name, workspace: header.workspace, createdAt: header.createdAt, events };
-  const text = format === "json" ? `${JSON.stringify(json, null, 2)}\n` : markdownOf(name, activeEvents);
+  const text = format === "json" ? `${JSON.stringify(json, null, 2)}\n` : markdownOf(name, activeEvents, workspace);
   if (!output) return { text, json };
   const path = resolve(workspace.root, output);
   if (existsSync(path) && !(await dialogs.confirm(`Replace ${path}?`)))
-    return { text: `${path} exists, and was left alone.`, exitCode: 1 };
+    return { text: `${path} already exists and was not changed.`, exitCode: 1 };
   await saveFile(path, text).catch((cause: unknown) => {
     throw new SleepyError({
       code: "usage.unwritable",
       problem: `${path} cannot be written: ${messageOf(cause)}.`,
-      next: "Name another file.",
+      next: "Choose another file.",
       cause,
     });
   });

@@ -1,7 +1,8 @@
-import { columns, type PluginContext, SleepyError } from "#kernel/api";
-import { COMMAND_LIST, type CommandInput, type CommandResult, COMMANDS } from "#kernel/contracts/commands";
+import type { PluginContext } from "#kernel/api";
+import { COMMAND_LIST } from "#kernel/contracts/commands";
 import { chooseAgent, choosePermissions } from "./choices.ts";
 import { exportThread } from "./export.ts";
+import { help } from "./help.ts";
 import { deleteThread, forkThread, labelling, renameThread } from "./organise.ts";
 import { listThreads, newThread, openThread, searchThreads, showThread } from "./threads.ts";
 
@@ -24,35 +25,4 @@ export function activate(context: PluginContext): void {
   context.bind(COMMAND_LIST, "agent", chooseAgent);
   context.bind(COMMAND_LIST, "permissions", choosePermissions);
   context.bind(COMMAND_LIST, "help", help);
-}
-
-/** A family has one line, unless it is the one asked about. */
-async function help({ workspace, args: [typed] }: CommandInput): Promise<CommandResult> {
-  const commands = await (await workspace.get(COMMANDS)).list("slash");
-  const familyOf = (name: string): string => name.replace(/ .*/, "");
-  const wanted = typed?.replace(/^\//, "").toLowerCase();
-  const items = commands
-    .filter(({ name }) => !wanted || familyOf(name) === wanted)
-    .map(({ data }) => data)
-    .sort((a, b) => a.name.localeCompare(b.name));
-  if (wanted && !items.length)
-    throw new SleepyError({
-      code: "usage.unknown-command",
-      problem: `There is no command /${wanted}.`,
-      next: "Type /help for the list.",
-    });
-  const rows = wanted
-    ? items.map(({ name, description, arguments: args = [] }) => [
-        [`/${name}`, ...args.map((each) => (each.required ? `<${each.name}>` : `[${each.name}]`))].join(" "),
-        description,
-      ])
-    : [...new Set(items.map(({ name }) => familyOf(name)))].map((family) => [
-        `/${family}`,
-        items.find(({ name }) => name === family)?.description ??
-          items.flatMap(({ name }) => (familyOf(name) === family ? name.slice(family.length + 1) : [])).join(", "),
-      ]);
-  return {
-    text: columns(rows) + (wanted ? "" : "\n\n/help NAME shows a command's verbs and arguments."),
-    json: { items: items.map(({ name, description }) => ({ name, description })), problems: [] },
-  };
 }

@@ -33,7 +33,7 @@ export async function renameThread(input: CommandInput): Promise<CommandResult> 
   // A mistyped id must not become part of another thread's name.
   const hasId = rest.length > 0 && THREAD_ID.test(first);
   const name = (hasId ? rest : input.args).join(" ");
-  return label(input, await idOf(input, hasId ? first : undefined), { name }, "The thread is now");
+  return label(input, await idOf(input, hasId ? first : undefined), { name }, "Renamed the thread to");
 }
 
 export async function forkThread(input: CommandInput): Promise<CommandResult> {
@@ -41,7 +41,7 @@ export async function forkThread(input: CommandInput): Promise<CommandResult> {
   const threads = await workspace.get(THREADS);
   const { id } = await threads.fork(await idOf(input, input.args[0]), countOption(input, "through"));
   return {
-    text: `Forked as thread ${id}. Files are as they were.`,
+    text: `Forked as thread ${id}. No files were changed.`,
     json: threads.summary(id),
     switchTo: (await workspace.get(SESSIONS)).open(id, { attended: dialogs.interactive }),
   };
@@ -53,12 +53,12 @@ export async function deleteThread(input: CommandInput): Promise<CommandResult> 
   const { id, name } = threads.summary(await idOf(input, input.args[0]));
   if (
     !(await dialogs.confirm(
-      `Delete "${name}" for good?`,
-      "Its changes to files stay, and can no longer be undone here.",
+      `Delete "${name}" permanently?`,
+      "The thread's file changes are kept, but SleepyCode will no longer be able to undo them.",
     ))
   )
     return {
-      text: dialogs.interactive ? "Nothing was deleted." : "Nothing was deleted. Add -y to confirm.",
+      text: "Nothing was deleted.",
       exitCode: 1,
     };
   const wasOpen = dialogs.interactive && (await input.session().catch(() => undefined))?.thread.id === id;

@@ -1,6 +1,6 @@
 id: chat-commands
 apiVersion: 1
-description: Commands that start, show and go on with threads, and choose the agent and approval mode.
+description: Commands that start, show and continue threads, and choose the agent and approval mode.
 main: index.ts
 uses: [agents, commands, sessions, threads]
 contributes:
@@ -8,19 +8,19 @@ contributes:
     - name: threads list
       description: List this folder's threads, pinned and newest first.
       options:
-        - { name: limit, placeholder: N, description: Show only this many. }
-        - { name: archived, description: List the archived ones. }
+        - { name: limit, placeholder: N, description: Show at most this many threads. }
+        - { name: archived, description: List archived threads. }
       examples: [sleepycode threads list --limit 5]
     - name: threads show
       description: Print a thread, by default the last one.
       arguments: [{ name: id }]
       examples: [sleepycode threads show, sleepycode threads show ID --json]
     - name: threads search
-      description: Find threads by the words of their names and messages.
+      description: Search the names and messages of threads.
       arguments: [{ name: words, required: true, rest: true }]
       examples: [sleepycode threads search login timeout]
     - name: threads rename
-      description: Name a thread, by default the last one.
+      description: Rename a thread, by default the last one.
       arguments: [{ name: name, required: true, rest: true }]
       examples: [sleepycode threads rename Release notes, sleepycode threads rename ID Release notes]
     - name: threads pin
@@ -28,31 +28,35 @@ contributes:
       arguments: [{ name: id }]
       examples: [sleepycode threads pin ID]
     - name: threads unpin
-      description: Let a pinned thread take its place by date.
+      description: Unpin a thread, so that it is sorted by date again.
       arguments: [{ name: id }]
       examples: [sleepycode threads unpin ID]
     - name: threads archive
-      description: Take a thread out of the list, and keep it.
+      description: Hide a thread from the list without deleting it.
       arguments: [{ name: id }]
       examples: [sleepycode threads archive ID]
     - name: threads restore
-      description: Bring an archived thread back to the list.
+      description: Move an archived thread back to the list.
       arguments: [{ name: id, required: true }]
       examples: [sleepycode threads restore ID]
     - name: threads fork
-      description: Copy a thread, to take it another way. Files are not touched.
+      description: Copy a thread, to try a different approach. No files are changed.
       arguments: [{ name: id }]
-      options: [{ name: through, placeholder: SEQ, description: Copy the events up to this one only. }]
+      options: [{ name: through, placeholder: SEQ, description: Copy only the events up to this number. }]
       examples: [sleepycode threads fork ID --through 12]
     - name: threads export
       description: Write a thread as Markdown or JSON.
       arguments: [{ name: id }]
       options:
-        - { name: format, placeholder: FORMAT, description: "markdown or json; by default, as the file's name says." }
+        - {
+            name: format,
+            placeholder: FORMAT,
+            description: "markdown or json. The default depends on the file extension.",
+          }
         - { name: output, placeholder: FILE, description: Write to this file instead of printing. }
       examples: [sleepycode threads export --output thread.md, sleepycode threads export ID --format json]
     - name: threads delete
-      description: Delete a thread for good.
+      description: Delete a thread permanently.
       arguments: [{ name: id, required: true }]
       examples: [sleepycode threads delete ID -y]
     - name: threads open
@@ -64,7 +68,7 @@ contributes:
       title: Reset Conversation
       description: Start a new thread, as /new does. The old one is kept.
       surfaces: [slash, palette]
-    - { name: continue, description: Go on with an unfinished turn., surfaces: [slash] }
+    - { name: continue, description: Continue an unfinished turn., surfaces: [slash] }
     - name: agent
       description: Choose the agent or chat mode.
       surfaces: [slash]
@@ -73,4 +77,7 @@ contributes:
       description: "Show the rules, and choose the approval mode: ask, auto-edits or open."
       surfaces: [slash]
       arguments: [{ name: mode }]
-    - { name: help, description: List the slash commands., surfaces: [slash], arguments: [{ name: command }] }
+    - name: help
+      description: List the slash commands, or show how to use one.
+      surfaces: [slash]
+      arguments: [{ name: command, rest: true }]

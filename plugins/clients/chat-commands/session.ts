@@ -13,7 +13,7 @@ export async function openChat(input: CommandInput): Promise<Session> {
   });
 }
 
-/** The thread that the first argument names, else the open one. */
+/** The thread whose id is the first argument, or else the open thread. */
 export async function namedThread(input: CommandInput): Promise<Thread> {
   const [id] = input.args;
   return id ? (await input.workspace.get(THREADS)).open(id) : (await openChat(input)).thread;

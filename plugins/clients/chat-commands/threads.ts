@@ -1,8 +1,9 @@
-import { columns, formatProblem } from "#kernel/api";
+import { actionsOf, columns, formatProblem } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { ThreadEvent } from "#kernel/contracts/events";
 import { SESSIONS } from "#kernel/contracts/sessions";
 import { THREADS, type ThreadSummary } from "#kernel/contracts/threads";
+import { actionLines } from "./actions.ts";
 import { countOption, namedThread } from "./session.ts";
 
 const PICKABLE_THREADS = 100;
@@ -32,14 +33,17 @@ export async function listThreads(input: CommandInput): Promise<CommandResult> {
 }
 
 export async function searchThreads({ workspace, args }: CommandInput): Promise<CommandResult> {
-  return listing(await (await workspace.get(THREADS)).search(args.join(" ")), "No thread holds all of those words.");
+  return listing(await (await workspace.get(THREADS)).search(args.join(" ")), "No thread contains all of those words.");
 }
 
 export async function showThread(input: CommandInput): Promise<CommandResult> {
   const thread = await namedThread(input);
   const { header, path, events, problems } = thread;
   const titles = new Map<string, string>();
-  const lines = thread.activeEvents.flatMap((event) => linesOf(event, titles));
+  const lines = thread.activeEvents.flatMap((event) => [
+    ...linesOf(event, titles),
+    ...actionLines(event, input.workspace).map((line) => `    ${line}`),
+  ]);
   return {
     text: [
       `Thread ${thread.id}, started ${localTime(header.createdAt)}`,
@@ -47,6 +51,7 @@ export async function showThread(input: CommandInput): Promise<CommandResult> {
       ...problems.map(formatProblem),
     ].join("\n"),
     json: { id: thread.id, path, createdAt: header.createdAt, events, problems },
+    actions: actionsOf(...problems),
   };
 }
 

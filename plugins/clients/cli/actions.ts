@@ -1,26 +1,59 @@
-import { chatLine, commandText } from "#kernel/api";
+import { chatLine, commandText, surfacesOf } from "#kernel/api";
 import type { Scope } from "#kernel/contracts/kernel";
 import type { Action } from "#kernel/contracts/problems";
 import { plain } from "./text.ts";
 
-/** Gives one line for each action: its label, then what to type. */
+/** Returns one line for each action: its label, then what to type. */
 export type ShowActions = (actions: Action[]) => string[];
 
-/** Slash commands that are flags in a shell, with the placeholder for a value that the action leaves open. */
+/** Slash commands that are flags in a shell, each with a placeholder for an action that has no value. */
 const FLAGS = new Map([
-  ["continue", []],
-  ["model", ["ID"]],
-  ["agent", ["NAME"]],
+  ["model", "ID"],
+  ["agent", "NAME"],
 ]);
 
-function shellLine({ command }: Action): string {
-  const [name = "", ...rest] = command;
-  const placeholder = FLAGS.get(name);
-  return `sleepycode ${commandText(placeholder ? [`--${name}`, ...(rest.length ? rest : placeholder)] : command)}`;
-}
+/** Writes actions as shell commands. A command that was just shown is not repeated. */
+export class ShellActions {
+  /** The thread that slash commands apply to. Without one, they apply to the folder's last thread. */
+  thread: string | undefined;
+  private readonly shown = new Set<string>();
 
-export const shellActions: ShowActions = (actions) =>
-  actions.map((action) => plain(`${action.label}: ${shellLine(action)}`));
+  /** `folder` is the value of `--dir`, which the next command needs too. */
+  constructor(
+    private readonly scope: Scope,
+    private readonly folder?: string,
+  ) {}
+
+  readonly show: ShowActions = (actions) =>
+    actions.flatMap((action) => {
+      const line = commandText([...this.argumentsOf(action), ...(this.folder ? ["--dir", this.folder] : [])]);
+      if (this.shown.has(line)) return [];
+      this.shown.add(line);
+      return plain(`${action.label}: sleepycode ${line}`);
+    });
+
+  /** Call it when other output may have pushed the earlier lines off the screen. */
+  allowRepeats(): void {
+    this.shown.clear();
+  }
+
+  private argumentsOf({ command }: Action): string[] {
+    const [name = "", ...rest] = command;
+    const thread = this.thread ? ["--thread", this.thread] : [];
+    const inThread = this.thread ? thread : ["--continue"];
+    const slash = `/${commandText(command)}`;
+    if (name === "continue") return inThread;
+    if (name === "help") return this.isSlashOnly(rest) ? [slash] : command;
+    const placeholder = FLAGS.get(name);
+    if (placeholder) return [`--${name}`, rest.join(" ") || placeholder, ...thread];
+    return this.isSlashOnly(command) ? [...inThread, slash] : command;
+  }
+
+  private isSlashOnly(command: string[]): boolean {
+    const surfaces = surfacesOf({ label: "", command }, this.scope);
+    return surfaces.includes("slash") && !surfaces.includes("cli");
+  }
+}
 
 export function chatActions(scope: Scope): ShowActions {
   return (actions) => actions.map((action) => plain(`${action.label}: ${chatLine(action, scope)}`));

@@ -30,7 +30,7 @@ function planLines(steps: PlanStep[], paint: Paint): string[] {
   );
 }
 
-/** Words for what a run does besides speaking. `detailed` adds diffs and the end of each command's output. */
+/** Describes a run's tool calls, plans and notices. `detailed` adds diffs and the end of each command's output. */
 export class Activity {
   private readonly started = new Map<string, EventOf<"tool-start">>();
   private readonly reviewed = new Set<string>();
@@ -55,7 +55,7 @@ export class Activity {
         this.started.set(event.callId, event);
         return [];
       case "tool-result":
-        return this.resultLines(event);
+        return [...this.resultLines(event), ...this.showActions(actionsOf(event)).map((line) => `  ${line}`)];
       case "plan":
         return planLines(event.steps, this.paint).map((line) => `  ${line}`);
       case "notice":

@@ -1,4 +1,4 @@
-// What may stand as a command's argument, for the REPL's menu and the shells' completion.
+// The possible values of a command's argument, for the REPL's menu and the shells' completion.
 import { ATTACHMENTS } from "#kernel/contracts/attachments";
 import type { CommandData } from "#kernel/contracts/commands";
 import type { Workspace } from "#kernel/contracts/kernel";
@@ -20,7 +20,7 @@ export function settingKeys({ settings }: Workspace): Candidate[] {
   return Object.entries(settings.schemas).map(([value, { description }]) => ({ value, description }));
 }
 
-/** Those that start with `typed`. */
+/** The values that start with `typed`. */
 export async function argumentValues(
   workspace: Workspace,
   command: CommandData,

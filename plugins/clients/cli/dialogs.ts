@@ -7,7 +7,7 @@ const BAR_CELLS = 20;
 
 export interface DialogParts {
   output: Output;
-  /** Absent when nobody is there. */
+  /** Absent when there is no user to ask. */
   prompts?: () => Promise<Prompts>;
   answerYes?: boolean;
   /** Draws the line of progress, where something else owns the screen. */
@@ -26,7 +26,7 @@ export class TerminalDialogs implements Dialogs {
     if (detail) this.inform(detail);
     if (this.parts.answerYes) return true;
     const prompts = await this.prompts();
-    if (!prompts) this.inform(`${question} Nobody is here to answer: add -y to say yes.`);
+    if (!prompts) this.inform(`${question} SleepyCode cannot ask without a terminal. Add -y to answer yes.`);
     return prompts?.confirm(question) ?? false;
   }
 

@@ -1,7 +1,7 @@
-import { recordOf } from "#kernel/api";
+import { actionsOf, recordOf } from "#kernel/api";
 import { ACP_SERVER } from "#kernel/contracts/front-ends";
 import type { Host } from "#kernel/contracts/kernel";
-import { shellActions } from "./actions.ts";
+import { ShellActions } from "./actions.ts";
 import { hasFlag, looksLikeFlag, unknownFlag, usageError } from "./flags.ts";
 import { watchInterrupts } from "./interrupts.ts";
 import { type Invocation, namesThread, openInvocation, sessionForTask, type Streams } from "./invocation.ts";
@@ -15,13 +15,16 @@ export async function runTerminal(host: Host, argv: string[]): Promise<number> {
   const [out, err] = [new Output("stdout", host.env), new Output("stderr", host.env)];
   const json = argv.find((word) => word === "--json" || word === "--") === "--json";
   const streams: Streams = { out, err, json, signal };
+  let call: Invocation | undefined;
   try {
-    return await dispatch(await openInvocation(host, argv, streams));
+    call = await openInvocation(host, argv, streams);
+    return await dispatch(call);
   } catch (thrown) {
     if (signal.aborted) return INTERRUPTED;
     const error = recordOf(thrown);
-    if (json) out.write(jsonLine({ type: "error", error }));
-    err.lines(errorLines(error, err.paint, shellActions));
+    const actions = actionsOf(error);
+    if (json) out.write(jsonLine({ type: "error", error: actions.length ? { ...error, actions } : error }));
+    err.lines(errorLines(error, err.paint, (call?.actions ?? new ShellActions(host)).show));
     return statusOfError(error);
   } finally {
     await Promise.all([out.flush(), err.flush()]);
@@ -57,13 +60,13 @@ async function dispatch(call: Invocation): Promise<number> {
   if (namesThread(call)) {
     const session = await sessionForTask(call);
     const { resumable, approval, owner } = session.state();
-    // An owner's run is unattended and would only park again, so the REPL asks for its approval.
+    // An owner's run is unattended and would only pause again, so the REPL asks for its approval.
     if ((resumable && !(approval && owner)) || !canConverse) return runOnce(call, session, { kind: "resume" });
   }
   if (canConverse) return (await import("./repl/repl.ts")).runRepl(call);
   throw usageError(
     "no-prompt",
-    "There is no prompt, and no terminal to ask for one.",
+    "No prompt was passed, and there is no terminal to ask for one.",
     'Run sleepycode "your task", or pipe the task into: sleepycode -',
   );
 }
@@ -71,7 +74,7 @@ async function dispatch(call: Invocation): Promise<number> {
 async function serve({ host, workspace, line, flags, signal }: Invocation): Promise<number> {
   const [word] = line.words;
   if (word && looksLikeFlag(word)) throw unknownFlag(word, flags);
-  if (word) throw usageError("server-prompt", "--server takes no prompt or command: its client sends them.");
+  if (word) throw usageError("server-prompt", "--server does not take a prompt or command. The client sends those.");
   await (await host.get(ACP_SERVER)).serve({ folder: workspace.root, flags: workspace.flags, signal });
   return signal.aborted ? INTERRUPTED : 0;
 }
@@ -96,6 +99,6 @@ async function readPrompt({ line: { words }, flags, signal }: Invocation): Promi
   const piped =
     parts.at(-1) === "-" ? await (await import("./standard-input.ts")).readStandardInput(signal) : undefined;
   const text = (piped === undefined ? parts.join(" ") : `${parts.slice(0, -1).join(" ")}\n\n${piped}`).trim();
-  if (!text) throw usageError("empty-prompt", "The prompt is empty.", "Say what to do.");
+  if (!text) throw usageError("empty-prompt", "The prompt is empty.", "Describe what you want done.");
   return text;
 }

@@ -3,7 +3,7 @@ import type { Invocation } from "./invocation.ts";
 import { runOnce } from "./one-shot.ts";
 import { runSlashCommand } from "./subcommand.ts";
 
-/** With no model, offers the ways to connect one, and then does the task. Undefined where there is no `login`. */
+/** With no model, offers to connect one, then runs the task. Undefined if there is no `login` command. */
 export async function connectAndRun(call: Invocation, session: Session, intent: Intent): Promise<number | undefined> {
   call.err.lines(["No model is connected yet."]);
   // Standard output is for the answer alone.

@@ -14,14 +14,19 @@ export interface CommandLine {
 }
 
 const OWN_FLAGS: Flag[] = [
-  { name: "dir", short: "d", placeholder: "PATH", description: "The workspace; the current folder by default." },
-  { name: "continue", value: true, description: "Go on with the folder's last thread." },
-  { name: "thread", placeholder: "ID", description: "Go on with this thread." },
+  {
+    name: "dir",
+    short: "d",
+    placeholder: "PATH",
+    description: "The workspace folder. The default is the current folder.",
+  },
+  { name: "continue", value: true, description: "Continue the folder's last thread." },
+  { name: "thread", placeholder: "ID", description: "Continue this thread." },
   { name: "json", value: true, description: "Print a run's events as JSON Lines, or a command's result as JSON." },
-  { name: "set", placeholder: "KEY=VALUE", description: "Any setting, for this call. May be repeated." },
+  { name: "set", placeholder: "KEY=VALUE", description: "Set any setting for this command only. Can be repeated." },
   { name: "init-settings", value: true, description: "Write a starter .sleepycode/settings.json." },
   { name: "server", value: true, description: "Serve the Agent Client Protocol on standard input and output." },
-  { name: "help", short: "h", value: true, description: "Show this help, or that of a command." },
+  { name: "help", short: "h", value: true, description: "Show this help, or a command's help." },
   { name: "version", value: true, description: "Show the version." },
 ];
 
@@ -53,7 +58,7 @@ export function unknownFlag(word: string, flags: Flag[]): SleepyError {
   return usageError("unknown-flag", `Unknown flag ${name}.${suggestion}`);
 }
 
-/** Takes `flags` out of the arguments, wherever they stand before a `--`. */
+/** Takes `flags` out of the arguments, wherever they are before a `--`. */
 export function readCommandLine(argv: string[], flags: Flag[]): CommandLine {
   const line: CommandLine = { given: [], words: [] };
   const left = [...argv];

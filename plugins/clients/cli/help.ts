@@ -7,25 +7,25 @@ import { jsonLine, plain } from "./text.ts";
 export async function showHelp({ workspace, line, flags, out, json }: Invocation): Promise<number> {
   const all = ((await (await workspace.find(COMMANDS))?.list("cli")) ?? []).map(({ data }) => data);
   const words = line.words.filter((word) => !word.startsWith("-"));
-  const [family, verb] = (words[0] === "help" || !hasFlag(line, "help") ? words.slice(1) : words).map(fold);
-  const members = all.filter(({ name }) => !family || fold(familyOf(name)) === family);
-  if (family && !members.length)
+  const [group, subcommand] = (words[0] === "help" || !hasFlag(line, "help") ? words.slice(1) : words).map(fold);
+  const members = all.filter(({ name }) => !group || fold(groupOf(name)) === group);
+  if (group && !members.length)
     throw usageError(
       "unknown-command",
-      `There is no command "${family}".${didYouMean(
-        family,
-        all.map(({ name }) => familyOf(name)),
+      `There is no command "${group}".${didYouMean(
+        group,
+        all.map(({ name }) => groupOf(name)),
       )}`,
     );
   const named =
-    members.find(({ name }) => fold(name) === `${family}${verb}`) ??
-    (family && members.length === 1 ? members[0] : undefined);
+    members.find(({ name }) => fold(name) === `${group}${subcommand}`) ??
+    (group && members.length === 1 ? members[0] : undefined);
   if (json) out.write(jsonLine({ commands: named ? [named] : members, flags }));
-  else out.lines((named ? commandHelp(named) : family ? familyHelp(members) : overview(all, flags)).map(plain));
+  else out.lines((named ? commandHelp(named) : group ? groupHelp(members) : overview(all, flags)).map(plain));
   return 0;
 }
 
-const familyOf = (name: string): string => name.split(" ")[0] ?? name;
+const groupOf = (name: string): string => name.split(" ")[0] ?? name;
 
 function section(title: string, rows: string[][]): string[] {
   return rows.length ? ["", `${title}:`, columns(rows).replace(/^/gm, "  ")] : [];
@@ -41,27 +41,27 @@ function usageOf({ name, arguments: args = [] }: CommandData): string {
 }
 
 function overview(commands: CommandData[], flags: Flag[]): string[] {
-  const families = [...new Set(commands.map(({ name }) => familyOf(name)))].sort().map((family) => {
-    const members = commands.filter(({ name }) => familyOf(name) === family);
-    const verbs = members.flatMap(({ name }) => name.split(" ").slice(1));
-    const alone = members.find(({ name }) => name === family)?.description;
-    return [family, [alone?.replace(/\.?$/, "."), verbs.join(" | ")].filter(Boolean).join(" Also: ")];
+  const groups = [...new Set(commands.map(({ name }) => groupOf(name)))].sort().map((group) => {
+    const members = commands.filter(({ name }) => groupOf(name) === group);
+    const subcommands = members.flatMap(({ name }) => name.split(" ").slice(1));
+    const alone = members.find(({ name }) => name === group)?.description;
+    return [group, [alone?.replace(/\.?$/, "."), subcommands.join(" | ")].filter(Boolean).join(" Also: ")];
   });
   return [
     "SleepyCode, a coding agent.",
     ...section("Usage", [
-      ["sleepycode", "Talk, in the folder's last thread."],
-      ['sleepycode "prompt"', "Do one task in a new thread. With -, read the prompt from standard input."],
+      ["sleepycode", "Chat in the folder's last thread."],
+      ['sleepycode "prompt"', "Run one task in a new thread. With -, read the prompt from standard input."],
       ["sleepycode COMMAND", "Run a command. Add --help for its details."],
     ]),
-    ...section("Commands", families),
+    ...section("Commands", groups),
     ...section("Flags", flags.map(flagRow)),
     "",
-    "Exit status: 0 done, 1 failed, 2 wrong usage or configuration, 3 paused, 130 interrupted.",
+    "Exit status: 0 done, 1 failed, 2 invalid usage or configuration, 3 paused, 130 interrupted.",
   ];
 }
 
-function familyHelp(members: CommandData[]): string[] {
+function groupHelp(members: CommandData[]): string[] {
   return [
     ...section(
       "Usage",
@@ -85,6 +85,6 @@ function commandHelp(command: CommandData): string[] {
       (command.examples ?? []).map((example) => [example]),
     ),
     "",
-    'The flags of "sleepycode --help", such as --dir and --json, are valid too.',
+    'You can also use the global flags, such as --dir and --json. See "sleepycode --help".',
   ];
 }

@@ -5,7 +5,7 @@ import type { Settings } from "#kernel/contracts/settings";
 import type { Invocation } from "./invocation.ts";
 import { jsonLine } from "./text.ts";
 
-/** What most projects set, ahead of the long rest. */
+/** The settings that most projects change are listed first. */
 const FIRST = ["approvalMode", "trustedCommands", "commandDenylist", "permissions", "agent", "maxSteps", "maxCost"];
 
 export async function initSettings({ workspace, out, json }: Invocation): Promise<number> {
@@ -16,7 +16,7 @@ export async function initSettings({ workspace, out, json }: Invocation): Promis
     if (workspace.trust.trusted) await workspace.trust.grant([path]);
   }
   out.write(
-    json ? jsonLine({ path, created }) : created ? `Wrote ${path}\n` : `${path} already exists, and is unchanged.\n`,
+    json ? jsonLine({ path, created }) : created ? `Wrote ${path}\n` : `${path} already exists and was not changed.\n`,
   );
   return 0;
 }

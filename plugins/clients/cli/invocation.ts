@@ -2,7 +2,7 @@ import { isatty } from "node:tty";
 import { actionsOf, formatProblem, SleepyError } from "#kernel/api";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
 import { type Session, SESSIONS } from "#kernel/contracts/sessions";
-import { shellActions } from "./actions.ts";
+import { ShellActions } from "./actions.ts";
 import { type CommandLine, type Flag, flagValue, globalFlags, hasFlag, readCommandLine } from "./flags.ts";
 import type { Output } from "./output.ts";
 import { overridesOf } from "./overrides.ts";
@@ -16,7 +16,7 @@ export interface Streams {
   signal: AbortSignal;
 }
 
-/** One call of the program: its command line, with the workspace that it names. */
+/** One call of the program: its command line, with its workspace. */
 export interface Invocation extends Streams {
   host: Host;
   workspace: Workspace;
@@ -25,6 +25,7 @@ export interface Invocation extends Streams {
   line: CommandLine;
   /** Whether someone can be asked: keys come from a terminal, and questions go to one. */
   attended: boolean;
+  actions: ShellActions;
 }
 
 /** `adapt` changes or drops the global flags that mean something else to a subcommand. */
@@ -40,7 +41,8 @@ export async function openInvocation(
     const workspace = await host.openWorkspace(flagValue(line, "dir") ?? process.cwd(), {
       flags: overridesOf(line, schemas),
     });
-    return { ...streams, host, workspace, argv, flags, line, attended: streams.err.isTerminal && isatty(0) };
+    const actions = new ShellActions(workspace, flagValue(line, "dir"));
+    return { ...streams, actions, host, workspace, argv, flags, line, attended: streams.err.isTerminal && isatty(0) };
   };
   const first = await open(host.settings);
   // The workspace's own plugins may add settings and flags, which could not be known before it was open.
@@ -65,7 +67,7 @@ export function namesThread({ line }: Invocation): boolean {
   return hasFlag(line, "continue") || hasFlag(line, "thread");
 }
 
-/** The thread that the flags name, or else a new one. */
+/** The thread that the flags select, or else a new one. */
 export async function sessionForTask(call: Invocation): Promise<Session> {
   const session = namesThread(call) ? await existingSession(call) : await newSession(call);
   if (session) return session;
@@ -76,11 +78,11 @@ export async function sessionForTask(call: Invocation): Promise<Session> {
   });
 }
 
-/** Errors in settings are left out: they refuse the run, which then names them. */
-export async function problemLines({ workspace, err }: Invocation): Promise<string[]> {
+/** Errors in settings are left out: they stop the run, which then reports them. */
+export async function problemLines({ workspace, err, actions }: Invocation): Promise<string[]> {
   const refusing = workspace.settings.problems.filter(({ severity }) => severity === "error");
   const problems = (await workspace.problems()).filter((problem) => !refusing.includes(problem));
   const lines = problems.map((problem) => plain(`warning: ${formatProblem(problem)}`));
   const more = lines.length > 6 ? [{ actions: [{ label: "See all problems", command: ["doctor"] }] }] : [];
-  return [...clip(lines, 5).map((line) => err.paint("yellow", line)), ...shellActions(actionsOf(...problems, ...more))];
+  return [...clip(lines, 5).map((line) => err.paint("yellow", line)), ...actions.show(actionsOf(...problems, ...more))];
 }

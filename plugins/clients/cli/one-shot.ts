@@ -1,19 +1,18 @@
 import { actionsOf, requestText } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Intent, Session } from "#kernel/contracts/sessions";
-import { shellActions } from "./actions.ts";
 import { type Invocation, problemLines } from "./invocation.ts";
 import { RunPrinter } from "./run-printer.ts";
 import { errorLines, statusOfOutcome } from "./status.ts";
 import { jsonLine, plain } from "./text.ts";
 
-/** Sends one intent, draws the run and gives the exit status. */
+/** Sends one intent, prints the run and returns the exit status. */
 export async function runOnce(call: Invocation, session: Session, intent: Intent): Promise<number> {
-  const { out, err, signal } = call;
+  const { out, err, signal, actions } = call;
   err.lines(await problemLines(call));
   signal.throwIfAborted();
   let printer = new RunPrinter(call);
-  // A run in its owner's hands ends with the owner's report. After a decision, --json prints that report alone.
+  // A run that was handed to its owner ends with the owner's report. After a decision, --json prints that report alone.
   let printsReport = false;
   const cancel = (): void => void session.send({ kind: "cancel" }).catch(() => {});
   signal.addEventListener("abort", cancel);
@@ -24,18 +23,20 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
       [printsReport, printer] = [true, new RunPrinter({ ...call, out: err })];
     }),
     session.onEvent((event) => {
+      if (event.type === "run-start") actions.thread = session.thread.id;
+      if (event.type === "assistant") actions.allowRepeats();
       if (!call.json) printer.print(event);
       else if (!printsReport)
         out.write(jsonLine(event.type === "run-start" ? { ...event, thread: session.thread.id } : event));
     }),
   ];
-  if (call.attended) undos.push(attendWhenAsked(call, session, cancel));
+  if (call.attended) undos.push(promptWhenAsked(call, session, cancel));
   try {
     const outcome = await session.send(intent);
     const { report } = outcome;
     if (!report || !printsReport) err.lines(closingLines(call, session, outcome));
     else if (call.json) out.write(jsonLine(report.json));
-    else out.lines([plain(report.text), ...shellActions(actionsOf(report))]);
+    else out.lines([plain(report.text), ...actions.show(actionsOf(report))]);
     return statusOfOutcome(outcome);
   } finally {
     for (const undo of undos) undo();
@@ -43,25 +44,25 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
 }
 
 /** Loads the code that asks only once a run has something to ask. */
-function attendWhenAsked(call: Invocation, session: Session, cancel: () => void): () => void {
+function promptWhenAsked(call: Invocation, session: Session, cancel: () => void): () => void {
   const stop = session.onState(() => {
     const { approval, question } = session.state();
     if (!approval && !question) return;
     stop();
-    import("./tui/passing-screen.ts").then(({ attendRun }) => attendRun(call.err, session)).catch(cancel);
+    import("./tui/temporary-screen.ts").then(({ promptDuringRun }) => promptDuringRun(call.err, session)).catch(cancel);
   });
   return stop;
 }
 
-function closingLines({ err }: Invocation, session: Session, { status, error }: RunOutcome): string[] {
+function closingLines({ err, actions }: Invocation, session: Session, { status, error }: RunOutcome): string[] {
   if (status === "done") return [];
-  const lines = error ? errorLines(error, err.paint, shellActions) : ["Stopped."];
+  actions.thread = session.thread.id;
   const { approval } = session.state();
-  const how = approval ? "To answer it in a chat" : "To go on";
   const request = approval ? requestText(approval.request).split("\n") : [];
   return [
     ...request.map((line) => `  ${line}`),
-    ...lines,
-    err.paint("dim", `${how}: sleepycode --thread ${session.thread.id}`),
+    ...(error ? errorLines(error, err.paint, actions.show) : ["Stopped."]),
+    // This adds nothing if the error has the same action.
+    ...actions.show([{ label: approval ? "Answer in a chat" : "Continue", command: ["continue"] }]),
   ];
 }

@@ -1,6 +1,6 @@
 id: cli
 apiVersion: 1
-description: The terminal, for one task, a subcommand or a conversation.
+description: The terminal client. Runs one task, a subcommand or a chat.
 main: index.ts
 scope: host
 hosts: [cli]
@@ -9,11 +9,11 @@ uses: [acp-server, agents, attachments, commands, models, sessions]
 optional: [code-index, live-reload, threads]
 contributes:
   commands:
-    - { name: exit, description: Leave SleepyCode., surfaces: [slash] }
+    - { name: exit, description: Exit SleepyCode., surfaces: [slash] }
     - { name: quit, description: The same as /exit., surfaces: [slash] }
-    - { name: keys, description: List the keys of the terminal., surfaces: [slash] }
+    - { name: keys, description: List the keyboard shortcuts., surfaces: [slash] }
     - name: completion
-      description: Print a shell's script for Tab completion.
+      description: Print the Tab completion script for a shell.
       surfaces: [cli]
       arguments: [{ name: bash|zsh|fish|powershell, required: true, rest: true }]
       examples:

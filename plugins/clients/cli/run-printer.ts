@@ -1,8 +1,7 @@
 import { spelledOut } from "#kernel/api";
 import type { EventOf, LiveEvent, ThreadEvent } from "#kernel/contracts/events";
-import { shellActions } from "./actions.ts";
 import { Activity } from "./activity.ts";
-import type { Streams } from "./invocation.ts";
+import type { Invocation } from "./invocation.ts";
 import { plain } from "./text.ts";
 
 /** Draws a one-shot run. A terminal gets the model's words as they come; a pipe gets the final answer alone. */
@@ -14,8 +13,8 @@ export class RunPrinter {
   private shown = 0;
   private readonly held: string[] = [];
 
-  constructor(private readonly streams: Streams) {
-    this.activity = new Activity(streams.err.paint, streams.err.isTerminal, shellActions);
+  constructor(private readonly streams: Pick<Invocation, "out" | "err" | "actions">) {
+    this.activity = new Activity(streams.err.paint, streams.err.isTerminal, streams.actions.show);
   }
 
   print(event: ThreadEvent | LiveEvent): void {
@@ -31,7 +30,7 @@ export class RunPrinter {
         if (out.isTerminal) this.stream(this.streamed + event.text);
         return;
       case "restart":
-        if (this.endStream()) err.lines([err.paint("dim", "The reply above broke off. Asking again.")]);
+        if (this.endStream()) err.lines([err.paint("dim", "The reply above was interrupted. Trying again.")]);
         return;
       case "reasoning-delta":
       case "tool-output":

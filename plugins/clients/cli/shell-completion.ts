@@ -65,14 +65,14 @@ complete -c sleepycode -f -a '(__sleepycode)'`,
   ],
 ]);
 
-/** Prints a shell's script. After `--`, it prints what may stand in place of the last word. */
+/** Prints a shell's script. After `--`, it prints the completions of the last word. */
 export async function completion({ args: [shell = "", ...rest], workspace }: CommandInput): Promise<CommandResult> {
   const script = SCRIPTS.get(shell);
   if (!script)
     throw usageError(
       "unknown-shell",
       `There is no completion for "${shell}".${didYouMean(shell, SCRIPTS.keys())}`,
-      "Name bash, zsh, fish or powershell.",
+      "Choose bash, zsh, fish or powershell.",
     );
   if (rest[0] !== "--") return { text: script };
   const typed = rest.slice(1).at(-1)?.trim() ?? "";
@@ -106,7 +106,7 @@ async function candidates(workspace: Workspace, before: string[], typed: string)
   return [...nextWords(commands, words), ...values];
 }
 
-/** The families, or a family's verbs. */
+/** The top-level commands, or the subcommands of one. */
 function nextWords(commands: CommandData[], words: string[]): Candidate[] {
   const below = commands
     .map(({ name }) => name.split(" "))
@@ -115,7 +115,7 @@ function nextWords(commands: CommandData[], words: string[]): Candidate[] {
     value,
     description:
       commands.find(({ name }) => name === [...words, value].join(" "))?.description ??
-      below.flatMap(([family, verb]) => (family === value ? (verb ?? []) : [])).join(", "),
+      below.flatMap(([group, subcommand]) => (group === value ? (subcommand ?? []) : [])).join(", "),
   }));
 }
 

@@ -11,7 +11,7 @@ export async function readStandardInput(signal: AbortSignal): Promise<string> {
       throw new SleepyError({
         code: "usage.input-too-large",
         problem: "Standard input is over the limit of 16 MiB.",
-        next: "Save it to a file and name that in the prompt, so that the model can search it.",
+        next: "Save it to a file and mention the file in the prompt, so that the model can search it.",
       });
     chunks.push(chunk);
   }

@@ -1,11 +1,10 @@
 import { actionsOf, nearest } from "#kernel/api";
 import { type CommandInput, type CommandMatch, type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import type { Session } from "#kernel/contracts/sessions";
-import { shellActions } from "./actions.ts";
 import { TerminalDialogs } from "./dialogs.ts";
 import { hasFlag, looksLikeFlag, unknownFlag } from "./flags.ts";
 import { existingSession, type Invocation, openInvocation, sessionForTask } from "./invocation.ts";
-import { refuseNearMiss } from "./near-miss.ts";
+import { refuseTypo } from "./typos.ts";
 import { runOnce } from "./one-shot.ts";
 import { INTERRUPTED } from "./status.ts";
 import { jsonLine, plain } from "./text.ts";
@@ -14,11 +13,11 @@ const YES_FLAG = "auto-approve";
 
 type Input = Omit<CommandInput, "args" | "options">;
 
-/** Undefined when the words name no command, and so are a prompt. */
+/** Undefined when the words are not a command, and so are a prompt. */
 export async function runSubcommand(first: Invocation): Promise<number | undefined> {
   const commands = await first.workspace.find(COMMANDS);
   const match = await commands?.match(first.line.words, "cli");
-  if (!commands || !match) return commands && refuseNearMiss(first, commands);
+  if (!commands || !match) return commands && refuseTypo(first, commands);
   refuseMistypedGlobal(first, match);
   // The command's own option wins over a global flag of that name, and -y is a yes, not a looser approval mode.
   const reserved = (match.command.data.options ?? [])
@@ -74,21 +73,22 @@ async function perform(
   const dialogs = new TerminalDialogs({
     output: err,
     answerYes: hasFlag(call.line, YES_FLAG),
-    prompts: call.attended ? async () => (await import("./tui/passing-screen.ts")).promptsOn(err, signal) : undefined,
+    prompts: call.attended ? async () => (await import("./tui/temporary-screen.ts")).promptsOn(err, signal) : undefined,
   });
   const result = await run({ workspace, namesFolder: hasFlag(call.line, "dir"), signal, session, dialogs }).finally(
     () => dialogs.clearProgress(),
   );
   if (!result) return undefined;
   if (signal.aborted) return result.exitCode ?? INTERRUPTED;
-  const text = [...(result.text ? [plain(result.text).replace(/\n$/, "")] : []), ...shellActions(actionsOf(result))];
+  const actions = actionsOf(result);
+  const text = [...(result.text ? [plain(result.text).replace(/\n$/, "")] : []), ...call.actions.show(actions)];
   if (result.intent) {
     err.lines(text);
     // A new prompt gets a new thread, as any other one-shot does; a decision belongs to the thread that waits for it.
     const existing = result.intent.kind === "prompt" && !opened ? undefined : await session();
     return runOnce(call, result.switchTo ?? existing ?? (await sessionForTask(call)), result.intent);
   }
-  if (call.json) out.write(jsonLine(result.json ?? { text: result.text ?? "" }));
+  if (call.json) out.write(jsonLine(result.json ?? { text: result.text ?? "", ...(actions.length && { actions }) }));
   else out.lines(text);
   return result.exitCode ?? 0;
 }

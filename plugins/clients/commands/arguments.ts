@@ -23,19 +23,24 @@ function usageOf({ name, arguments: declared = [], options = [] }: CommandData):
 /** Checks `words` against what the command declares. */
 export function readArguments(command: CommandData, words: string[]): Pick<CommandInput, "args" | "options"> {
   const refuse = (problem: string): never => {
-    throw new SleepyError({ code: "usage.arguments", problem, next: `Usage: ${usageOf(command)}` });
+    throw new SleepyError({
+      code: "usage.arguments",
+      problem,
+      next: `Usage: ${usageOf(command)}`,
+      actions: [{ label: "Show help", command: ["help", ...command.name.split(" ")] }],
+    });
   };
   const { arguments: declared = [], options = [] } = command;
   const takesRest = declared.some(({ rest }) => rest);
-  // Free text may hold dashes.
+  // Free text may contain dashes.
   const parsed =
     takesRest && !options.length
       ? { args: words[0] === "--" ? words.slice(1) : words, options: {} }
       : readOptions(command, words, refuse);
   const missing = declared.find(({ required }, index) => required && index >= parsed.args.length);
-  if (missing) refuse(`"${command.name}" needs its ${missing.name}.`);
+  if (missing) refuse(`"${command.name}" needs the <${missing.name}> argument.`);
   if (!takesRest && parsed.args.length > declared.length)
-    refuse(`"${command.name}" does not take "${parsed.args[declared.length]}".`);
+    refuse(`"${command.name}" does not take the argument "${parsed.args[declared.length]}".`);
   return parsed;
 }
 

@@ -12,7 +12,7 @@ import {
 } from "#kernel/contracts/commands";
 import { type Contribution, SCOPE, type Scope } from "#kernel/contracts/kernel";
 
-type Surroundings = Omit<CommandInput, "args" | "options">;
+type CommandContext = Omit<CommandInput, "args" | "options">;
 
 const DEFAULT_SURFACES: Surface[] = ["cli", "slash"];
 
@@ -27,25 +27,31 @@ class CommandList implements Commands {
   }
 
   async match(words: string[], surface: Surface): Promise<CommandMatch | undefined> {
-    const [family = "", verb] = words;
+    const [group = "", subcommand] = words;
     // A quoted prompt is one word with spaces in it.
-    if (/\s/.test(family)) return undefined;
+    if (/\s/.test(group)) return undefined;
     const commands = await this.list(surface);
-    for (const length of verb ? [2, 1] : [1]) {
+    for (const length of subcommand ? [2, 1] : [1]) {
       const wanted = words.slice(0, length).join(" ").toLowerCase();
       const command = commands.find(({ name }) => name.toLowerCase() === wanted);
       if (command) return { command, rest: words.slice(length) };
     }
-    const verbs = commands
-      .filter(({ name }) => name.startsWith(`${family.toLowerCase()} `))
-      .map(({ name }) => name.slice(family.length + 1));
-    if (!verbs.length) return undefined;
-    if (!verb && surface === "slash" && verbs.includes("list")) return this.match([family, "list"], surface);
-    const problem = verb ? `"${family}" has no verb "${verb}".${didYouMean(verb, verbs)}` : `"${family}" needs a verb.`;
-    throw new SleepyError({ code: "usage.unknown-command", problem, next: `Its verbs are: ${verbs.join(", ")}.` });
+    const subcommands = commands
+      .filter(({ name }) => name.startsWith(`${group.toLowerCase()} `))
+      .map(({ name }) => name.slice(group.length + 1));
+    if (!subcommands.length) return undefined;
+    if (!subcommand && surface === "slash" && subcommands.includes("list")) return this.match([group, "list"], surface);
+    const problem = subcommand
+      ? `"${group}" has no subcommand "${subcommand}".${didYouMean(subcommand, subcommands)}`
+      : `"${group}" needs a subcommand.`;
+    throw new SleepyError({
+      code: "usage.unknown-command",
+      problem,
+      next: `Available subcommands: ${subcommands.join(", ")}.`,
+    });
   }
 
-  async run({ command, rest }: CommandMatch, input: Surroundings): Promise<CommandResult> {
+  async run({ command, rest }: CommandMatch, input: CommandContext): Promise<CommandResult> {
     if (command.data.prompt !== undefined)
       return (await import("./prompt.ts")).promptOf(command.data, rest, input.text);
     const { readArguments } = await import("./arguments.ts");
@@ -53,7 +59,7 @@ class CommandList implements Commands {
     return (await command.load())({ ...input, ...parsed });
   }
 
-  async runSlash(line: string, input: Surroundings): Promise<CommandResult | undefined> {
+  async runSlash(line: string, input: CommandContext): Promise<CommandResult | undefined> {
     const name = /^\/([\w:.-]+)(?!\S)/.exec(line.trim())?.[1];
     if (!name) return undefined;
     const { wordsOf } = await import("./arguments.ts");
@@ -64,7 +70,7 @@ class CommandList implements Commands {
       throw new SleepyError({
         code: "usage.unknown-command",
         problem: `There is no command /${name}.${didYouMean(`/${name}`, names)}`,
-        next: "Type /help for the list.",
+        actions: [{ label: "List the commands", command: ["help"] }],
       });
     }
     const text = line.trim().replace(words.length - match.rest.length === 2 ? /^\S+\s+\S+\s*/ : /^\S+\s*/, "");

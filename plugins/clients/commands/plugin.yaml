@@ -10,6 +10,6 @@ points:
     code: true
     dataKey: prompt
   healthChecks:
-    description: A part of the doctor command
+    description: A check that the doctor command runs
     schema: ../../../schemas/ordered.schema.json
     code: true

@@ -1,4 +1,4 @@
-import { columns } from "#kernel/api";
+import { actionsOf, columns } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { PluginStatus } from "#kernel/contracts/kernel";
 import { allProblems, problemLines } from "./problems.ts";
@@ -19,5 +19,6 @@ export async function listPlugins({ workspace }: CommandInput): Promise<CommandR
   return {
     text: [columns(rows), ...(problems.length ? ["", ...problemLines(problems)] : [])].join("\n"),
     json: { items: plugins.map(itemOf), problems },
+    actions: actionsOf(...problems),
   };
 }

@@ -7,11 +7,11 @@ contributes:
   commands:
     - name: plugins list
       title: List Plugins
-      description: Show what loaded, from where, and why something did not.
+      description: List the plugins, where each comes from, and why any did not load.
       surfaces: [cli, slash, palette]
       examples: [sleepycode plugins list --json]
     - name: plugins validate
-      description: Check one plugin's folder, or all plugins and users' files.
+      description: Check one plugin's folder, or all plugins and configuration files.
       arguments: [{ name: folder }]
       examples: [sleepycode plugins validate .sleepycode/plugins/word-count]
     - name: doctor
@@ -29,6 +29,6 @@ contributes:
       surfaces: [cli, slash, palette]
       arguments: [{ name: path, rest: true }]
       options:
-        - { name: revoke, description: Take the trust back. }
-        - { name: list, description: "Show what is waiting for consent, and change nothing." }
+        - { name: revoke, description: Stop trusting the folder. }
+        - { name: list, description: "Show what is waiting for your approval, without changing anything." }
       examples: [sleepycode trust --list, sleepycode trust, sleepycode trust .mcp.json, sleepycode trust --revoke]

@@ -1,4 +1,4 @@
-import { formatProblem, messageOf } from "#kernel/api";
+import { formatProblem, messageOf, recordOf } from "#kernel/api";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Problem } from "#kernel/contracts/problems";
 import { RESTRICTIONS } from "#kernel/contracts/restrictions";
@@ -11,7 +11,9 @@ export async function allProblems(workspace: Workspace): Promise<Problem[]> {
       .map((point) =>
         workspace
           .problems(point)
-          .catch((error: unknown): Problem[] => [{ path: point, message: messageOf(error), severity: "error" }]),
+          .catch((error: unknown): Problem[] => [
+            { path: point, message: messageOf(error), severity: "error", actions: recordOf(error).actions },
+          ]),
       ),
   );
   const ofNames = (await (await workspace.find(RESTRICTIONS))?.problems(workspace)) ?? [];

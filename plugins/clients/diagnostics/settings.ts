@@ -1,8 +1,8 @@
-import { columns, didYouMean, fold, SleepyError } from "#kernel/api";
+import { actionsOf, columns, didYouMean, fold, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { problemLines } from "./problems.ts";
 
-const HOLDS_CREDENTIALS = /^(headers|env)$/i;
+const CREDENTIAL_KEYS = /^(headers|env)$/i;
 
 export async function showSettings({ workspace: { settings }, args: [key] }: CommandInput): Promise<CommandResult> {
   const known = Object.keys(settings.schemas).sort();
@@ -11,7 +11,7 @@ export async function showSettings({ workspace: { settings }, args: [key] }: Com
     throw new SleepyError({
       code: "usage.unknown-setting",
       problem: `There is no setting "${key}".${didYouMean(key, known)}`,
-      next: "Leave the key out to see them all.",
+      actions: [{ label: "List all settings", command: ["settings"] }],
     });
   const items = names.map((name) => ({
     name,
@@ -26,6 +26,7 @@ export async function showSettings({ workspace: { settings }, args: [key] }: Com
   return {
     text: [table, ...(key ? items.map(({ description }) => description) : []), ...problemLines(problems)].join("\n"),
     json: { items, problems },
+    actions: actionsOf(...problems),
   };
 }
 
@@ -36,6 +37,6 @@ function masked(value: unknown, hidden = false): unknown {
   if (Array.isArray(value)) return value.map((item) => masked(item, hidden));
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [key, masked(inner, hidden || HOLDS_CREDENTIALS.test(key))]),
+    Object.entries(value).map(([key, inner]) => [key, masked(inner, hidden || CREDENTIAL_KEYS.test(key))]),
   );
 }

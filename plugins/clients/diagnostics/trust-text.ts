@@ -1,4 +1,4 @@
-// What the user reads before they consent. The values are someone else's text, so none may pose as a line of ours.
+// What the user reads before they trust something. The values are someone else's text, so none may pose as a line of ours.
 import { relative } from "node:path";
 import { fileOfScript, isRecord, packageCommands, scriptName } from "#kernel/api";
 import type { PendingItem } from "#kernel/contracts/kernel";
@@ -49,7 +49,7 @@ function linesOf({ point, data }: PendingItem["adds"][number], prefix: string): 
     heading,
     ...values.map(([key, value]) =>
       point === "plugins" && key === "main"
-        ? `  It runs ${shown(value)} with your rights.`
+        ? `  Runs ${shown(value)} with your user permissions.`
         : `  ${shown(key)}: ${shown(value)}`,
     ),
   ];
@@ -65,7 +65,7 @@ export function detailsOf({ path, adds, drops, scripts }: PendingItem, folder: s
     ...commandLines(path).map((line) => line.trim()),
     ...adds.flatMap((each) => linesOf(each, "")),
     ...[...new Set(scripts)].flatMap((script) => [
-      `It runs ${fileOfScript(script) === script ? "the file " : ""}${nameOf(script, folder)}.`,
+      `Runs ${fileOfScript(script) === script ? "the file " : ""}${nameOf(script, folder)}.`,
       ...commandLines(script),
     ]),
     ...drops.flatMap((each) => linesOf(each, "No longer applies: ")),

@@ -1,8 +1,11 @@
 import { relative, resolve } from "node:path";
-import { fileOfScript, SleepyError } from "#kernel/api";
+import { fileOfScript, inject, injectable, SleepyError, TRUST_ACTION } from "#kernel/api";
 import type { CommandInput, CommandResult, Dialogs } from "#kernel/contracts/commands";
-import { HOST, type PendingItem, type Workspace } from "#kernel/contracts/kernel";
+import { HOST, type Host, type PendingItem, type Workspace } from "#kernel/contracts/kernel";
+import type { Action } from "#kernel/contracts/problems";
 import { describe, detailsOf, nameOf } from "./trust-text.ts";
+
+export const LIST_PENDING: Action = { label: "See what is waiting", command: ["trust", "--list"] };
 
 const WHOLE_FOLDER =
   "In a trusted folder, SleepyCode also runs the project's own checks and your scheduled tasks, and reads keys from its .env file.";
@@ -29,8 +32,8 @@ function itemsNamed(names: string[], pending: PendingItem[], folder: string): Pe
     if (items.length) return items;
     throw new SleepyError({
       code: "usage.not-pending",
-      problem: `${name} is not waiting for consent.`,
-      next: 'Run "sleepycode trust --list" to see what is.',
+      problem: `${name} is not waiting for your approval.`,
+      actions: [LIST_PENDING],
     });
   });
 }
@@ -45,14 +48,16 @@ async function choose(pending: PendingItem[], folder: string, dialogs: Dialogs):
   return picked === undefined ? undefined : picked === folder ? [] : [picked];
 }
 
-/** Consent is to what was shown, so a change while the dialog is open voids the answer. */
+/** The user trusts what was shown, so a change while the dialog is open cancels the answer. */
 async function confirm(items: PendingItem[], isWhole: boolean, { workspace, dialogs }: CommandInput): Promise<boolean> {
   const folder = workspace.configRoot;
   const question = isWhole
     ? "Trust this folder?"
     : `Trust ${items.map(({ path }) => nameOf(path, folder)).join(", ")}?`;
   const detail = [
-    ...(items.length ? ["What you trust can run programs with your rights, and change what the agent may do."] : []),
+    ...(items.length
+      ? ["Trusted files can run programs with your user permissions, and change what the agent is allowed to do."]
+      : []),
     ...items.map((item) => describe(item, folder).join("\n")),
     ...(isWhole && !workspace.trust.trusted ? [WHOLE_FOLDER] : []),
   ];
@@ -65,51 +70,57 @@ async function confirm(items: PendingItem[], isWhole: boolean, { workspace, dial
     code: "trust.changed",
     problem: `${nameOf(changed.path, folder)} changed while you were reading it, so it was not trusted.`,
     next: "Review it again.",
+    actions: [TRUST_ACTION],
   });
 }
 
-/** In the terminal, typing the command is the consent. In the editor one click starts it, so it asks first. */
-export async function trust(input: CommandInput): Promise<CommandResult> {
-  const { workspace, options, args, dialogs } = input;
-  const folder = workspace.configRoot;
-  if (options.revoke) {
-    await workspace.trust.revoke();
-    return resultOf(workspace, `${folder} is no longer trusted.`, []);
-  }
-  await workspace.reload();
-  let pending = await workspace.trust.review();
-  if (options.list) {
-    const state = `${folder} is ${workspace.trust.trusted ? "trusted" : "not trusted"}.`;
-    const summary = `${state} ${pending.length ? "Waiting for consent:" : "Nothing is waiting for consent."}`;
-    return resultOf(workspace, summary, pending);
-  }
-  const asks = (await workspace.get(HOST)).hostKind === "vscode";
-  const done = (summary: string, items: PendingItem[]): CommandResult => {
-    const result = resultOf(
-      workspace,
-      `${summary}${items.length ? " These items now apply. If one changes, you must trust it again." : ""}`,
-      items,
-    );
-    return asks ? { ...result, text: summary } : result;
-  };
-  const names = asks && !args.length ? await choose(pending, folder, dialogs) : args;
-  if (!names) return NOTHING_TRUSTED;
-  if (names.length) {
-    const items = itemsNamed(names, pending, folder);
-    if (asks && !(await confirm(items, false, input))) return NOTHING_TRUSTED;
-    await workspace.trust.consent(pathsOf(items));
-    return done(`Trusted ${items.map(({ path }) => nameOf(path, folder)).join(", ")}.`, items);
-  }
-  // A plugin that is let in may make more files runnable, and those are to be shown too.
-  const granted: PendingItem[] = [];
-  do {
-    if (asks && !(await confirm(pending, true, input))) {
-      if (granted.length) break;
-      return NOTHING_TRUSTED;
+@injectable()
+export class TrustCommand {
+  constructor(@inject(HOST) private readonly host: Host) {}
+
+  /** In the terminal, typing the command is the approval. In the editor one click starts it, so it asks first. */
+  async run(input: CommandInput): Promise<CommandResult> {
+    const { workspace, options, args, dialogs } = input;
+    const folder = workspace.configRoot;
+    if (options.revoke) {
+      await workspace.trust.revoke();
+      return resultOf(workspace, `${folder} is no longer trusted.`, []);
     }
-    await workspace.trust.grant(pathsOf(pending));
-    granted.push(...pending);
-    pending = (await workspace.trust.review()).filter(({ path }) => !pathsOf(granted).includes(path));
-  } while (pending.length);
-  return done(`Trusted ${folder}.`, granted);
+    await workspace.reload();
+    let pending = await workspace.trust.review();
+    if (options.list) {
+      const state = `${folder} is ${workspace.trust.trusted ? "trusted" : "not trusted"}.`;
+      const summary = `${state} ${pending.length ? "Waiting for your approval:" : "Nothing is waiting for your approval."}`;
+      return resultOf(workspace, summary, pending);
+    }
+    const asks = this.host.hostKind === "vscode";
+    const done = (summary: string, items: PendingItem[]): CommandResult => {
+      const result = resultOf(
+        workspace,
+        `${summary}${items.length ? " These items now apply. If one changes, you must trust it again." : ""}`,
+        items,
+      );
+      return asks ? { ...result, text: summary } : result;
+    };
+    const names = asks && !args.length ? await choose(pending, folder, dialogs) : args;
+    if (!names) return NOTHING_TRUSTED;
+    if (names.length) {
+      const items = itemsNamed(names, pending, folder);
+      if (asks && !(await confirm(items, false, input))) return NOTHING_TRUSTED;
+      await workspace.trust.consent(pathsOf(items));
+      return done(`Trusted ${items.map(({ path }) => nameOf(path, folder)).join(", ")}.`, items);
+    }
+    // A newly trusted plugin may make more files runnable, and those must be shown too.
+    const granted: PendingItem[] = [];
+    do {
+      if (asks && !(await confirm(pending, true, input))) {
+        if (granted.length) break;
+        return NOTHING_TRUSTED;
+      }
+      await workspace.trust.grant(pathsOf(pending));
+      granted.push(...pending);
+      pending = (await workspace.trust.review()).filter(({ path }) => !pathsOf(granted).includes(path));
+    } while (pending.length);
+    return done(`Trusted ${folder}.`, granted);
+  }
 }

@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
-import { ifPresent } from "#kernel/api";
+import { actionsOf, ifPresent, inject, injectable } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
-import type { Host, PluginStatus, Scope, Workspace } from "#kernel/contracts/kernel";
+import { HOST, type Host, type PluginStatus, type Scope, type Workspace } from "#kernel/contracts/kernel";
 import type { Problem } from "#kernel/contracts/problems";
 import { itemOf } from "./list.ts";
 import { allProblems, hasError, problemLines } from "./problems.ts";
@@ -11,25 +11,31 @@ const ACTIVATION_SECONDS = 10;
 
 const real = (path: string): string => ifPresent(() => realpathSync.native(path)) ?? path;
 
-export async function validatePlugins(host: Host, { workspace, args: [typed] }: CommandInput): Promise<CommandResult> {
-  const folder =
-    typed && real(resolve(host.hostKind === "cli" ? "." : workspace.root, typed.replace(/plugin\.ya?ml$/, "")));
-  const chosen = (): PluginStatus[] =>
-    workspace.plugins().filter(({ path }) => !folder || real(dirname(path)) === folder);
-  if (folder && !chosen().length) return inspect(host, folder);
+@injectable()
+export class PluginValidator {
+  constructor(@inject(HOST) private readonly host: Host) {}
 
-  const stuck = await activateAll(
-    workspace,
-    chosen().filter(({ source, state }) => state === "ready" && (folder || source !== "built-in")),
-  );
-  const problems = [...(await allProblems(workspace)), ...stuck].filter(
-    ({ path }) => !folder || real(path).startsWith(folder + sep),
-  );
-  const plugins = chosen();
-  const checked = folder
-    ? `the plugin "${plugins[0]?.id}"`
-    : `${plugins.length} plugins, the settings and users' files`;
-  return report(`Checked ${checked}.`, plugins.map(itemOf), problems);
+  async run({ workspace, args: [typed] }: CommandInput): Promise<CommandResult> {
+    const { host } = this;
+    const folder =
+      typed && real(resolve(host.hostKind === "cli" ? "." : workspace.root, typed.replace(/plugin\.ya?ml$/, "")));
+    const chosen = (): PluginStatus[] =>
+      workspace.plugins().filter(({ path }) => !folder || real(dirname(path)) === folder);
+    if (folder && !chosen().length) return inspect(host, folder);
+
+    const stuck = await activateAll(
+      workspace,
+      chosen().filter(({ source, state }) => state === "ready" && (folder || source !== "built-in")),
+    );
+    const problems = [...(await allProblems(workspace)), ...stuck].filter(
+      ({ path }) => !folder || real(path).startsWith(folder + sep),
+    );
+    const plugins = chosen();
+    const checked = folder
+      ? `the plugin "${plugins[0]?.id}"`
+      : `${plugins.length} plugins, the settings and the configuration files`;
+    return report(`Checked ${checked}.`, plugins.map(itemOf), problems);
+  }
 }
 
 async function inspect(host: Host, folder: string): Promise<CommandResult> {
@@ -47,6 +53,7 @@ function report(summary: string, items: object[], problems: Problem[]): CommandR
   return {
     text: [...problemLines(problems), `${summary} ${failed ? "There are errors." : "No errors."}`].join("\n"),
     json: { items, problems },
+    actions: actionsOf(...problems),
     exitCode: failed ? 1 : 0,
   };
 }
@@ -63,7 +70,7 @@ async function activateAll(workspace: Workspace, plugins: PluginStatus[]): Promi
         path: plugin.path,
         plugin: plugin.id,
         severity: "error",
-        message: `Its activate did not finish in ${ACTIVATION_SECONDS} seconds.`,
+        message: `The plugin's activate function did not finish in ${ACTIVATION_SECONDS} seconds.`,
       });
     clearTimeout(timer);
   }
@@ -72,7 +79,7 @@ async function activateAll(workspace: Workspace, plugins: PluginStatus[]): Promi
   return stuck;
 }
 
-/** A plugin is activated by asking for something that it gives. */
+/** A plugin is activated by asking for something that it provides. */
 async function activate(scope: Scope, { manifest, path }: PluginStatus): Promise<void> {
   if (!manifest?.main) return;
   for (const service of manifest.provides ?? []) await scope.find(service);

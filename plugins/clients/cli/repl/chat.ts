@@ -6,7 +6,7 @@ import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
 import type { Undo } from "#kernel/contracts/tokens";
 import { chatActions } from "../actions.ts";
 import { plain } from "../text.ts";
-import { attend } from "../tui/attend.ts";
+import { showRequests } from "../tui/requests.ts";
 import type { Screen } from "../tui/screen.ts";
 import { statusLine } from "./status-line.ts";
 import { Transcript } from "./transcript.ts";
@@ -57,9 +57,11 @@ export class Chat {
   }
 
   /** Starts asking what the session asks, beginning with an approval that an earlier run left waiting. */
-  attend(): void {
+  showRequests(): void {
     this.undos.push(
-      attend(this.session, this.screen, (intent) => (intent.kind === "cancel" ? void this.stop() : this.send(intent))),
+      showRequests(this.session, this.screen, (intent) =>
+        intent.kind === "cancel" ? void this.stop() : this.send(intent),
+      ),
     );
   }
 
@@ -67,7 +69,7 @@ export class Chat {
     this.session.send(intent).catch((error: unknown) => this.owner.refused(recordOf(error), intent));
   }
 
-  /** Messages that were waiting go back to the editor, or they would follow the next prompt unasked. */
+  /** Messages that were waiting go back to the editor, or they would be sent after the next prompt. */
   async stop(): Promise<void> {
     if (!this.state.running) return;
     try {
@@ -80,7 +82,7 @@ export class Chat {
     }
   }
 
-  /** Looks up the model of the next run, and gives the reason if there is none. */
+  /** Looks up the model of the next run, and returns the reason if there is none. */
   async findModel(): Promise<ErrorRecord | undefined> {
     try {
       this.model = await (await this.workspace.get(MODELS)).open(this.session.setting("model") as string | undefined);
@@ -106,7 +108,7 @@ export class Chat {
     if (!running)
       return [
         ...waiting,
-        ...(resumable ? [paint("dim", "The last turn is unfinished. /continue goes on with it.")] : []),
+        ...(resumable ? [paint("dim", "The last turn is unfinished. Type /continue to finish it.")] : []),
       ];
     const elapsed = Date.now() - this.startedAt;
     const active = plan.find(({ status }) => status === "active");
@@ -147,7 +149,7 @@ export class Chat {
       this.session.thread.refresh();
       if (this.elsewhere !== this.session.thread.writtenBy()) this.update();
     } catch {
-      // The next prompt meets the same fault, and reports it.
+      // The next prompt hits the same error, and reports it.
     }
   }
 }

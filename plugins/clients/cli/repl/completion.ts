@@ -29,7 +29,7 @@ export function completionFor(workspace: Workspace): AutocompleteProvider {
   return {
     async getSuggestions(lines, row, column) {
       const before = (lines[row] ?? "").slice(0, column);
-      // A source that fails costs only its menu: sending the line reports the fault.
+      // A source that fails costs only its menu: sending the line reports the error.
       const menu = await menuFor(workspace, before, row).catch(() => undefined);
       const items = menu?.items.filter(({ value }) => value === plain(value)) ?? [];
       // With nothing left to complete, Enter must send.
@@ -43,9 +43,9 @@ export function completionFor(workspace: Workspace): AutocompleteProvider {
       const line = lines[cursorLine] ?? "";
       const start = offered.after.length - offered.prefix.length;
       // The list may lag behind fast typing, and Enter must not then run some other command.
-      const fits =
+      const isCurrent =
         line.slice(0, column) === offered.after || (column > start && startsWith(value, line.slice(start, column)));
-      if (!fits) return { lines, cursorLine, cursorCol: column };
+      if (!isCurrent) return { lines, cursorLine, cursorCol: column };
       const before = line.slice(0, start) + value + (value.endsWith("/") ? "" : " ");
       return { lines: lines.with(cursorLine, before + line.slice(column)), cursorLine, cursorCol: before.length };
     },

@@ -1,12 +1,12 @@
 import { columns } from "#kernel/api";
 
 export const KEYS = columns([
-  ["Enter", "Send. During a run, steer it."],
+  ["Enter", "Send the message. During a run, it steers the run."],
   ["Tab", "Complete a /command, a skill or an @file. During a run, queue the message."],
   ["Ctrl-J, Alt-Enter", "Start a new line."],
-  ["Up, Down", "Go through earlier prompts."],
+  ["Up, Down", "Browse earlier prompts."],
   ["Escape", "Stop the run."],
-  ["Ctrl-C", "Stop the run, or clear the editor. Twice on an empty one exits."],
+  ["Ctrl-C", "Stop the run, or clear the editor. Press twice in an empty editor to exit."],
   ["Ctrl-D", "Exit."],
-  ["Ctrl-Z", "Suspend. fg in the shell comes back."],
+  ["Ctrl-Z", "Suspend. Run fg in the shell to return."],
 ]);

@@ -1,6 +1,5 @@
-import { spelledOut } from "#kernel/api";
 import { relative } from "node:path";
-import { actionsOf, chatLine, formatProblem, recordOf } from "#kernel/api";
+import { actionsOf, chatLine, formatProblem, recordOf, spelledOut } from "#kernel/api";
 import { CODE_INDEX } from "#kernel/contracts/code-index";
 import { type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import { LIVE_RELOAD } from "#kernel/contracts/front-ends";
@@ -24,7 +23,10 @@ export async function runRepl(call: Invocation): Promise<number> {
   await (await call.workspace.find(CODE_INDEX))?.keepFresh();
   call.out.lines([
     `${call.out.paint("bold", `SleepyCode ${call.host.version}`)} ${call.out.paint("dim", `in ${spelledOut(call.workspace.root)}`)}`,
-    call.out.paint("dim", "Say what to do. @ attaches a file, / opens the commands, and /keys lists the keys."),
+    call.out.paint(
+      "dim",
+      "Describe your task. @ attaches a file, / lists the commands, and /keys lists the shortcuts.",
+    ),
   ]);
   return new Repl(call, session).run();
 }
@@ -154,7 +156,7 @@ class Repl implements ComposerOwner, ChatOwner {
         await this.runCommand("/login", signal);
       } else if (missing) await this.explain(missing, signal);
     } finally {
-      this.chat.attend();
+      this.chat.showRequests();
     }
   }
 
@@ -165,11 +167,11 @@ class Repl implements ComposerOwner, ChatOwner {
     const paths = pending.map((path) => `  ${spelledOut(relative(workspace.configRoot, path))}`);
     if (await (await workspace.find(COMMANDS))?.match(["trust"], "slash"))
       await this.runCommand("/trust --list", signal);
-    out.lines(["These can run code or change settings, and are held back until you trust them:", ...paths]);
+    out.lines(["These files can run code or change settings. They are not loaded until you trust them:", ...paths]);
     if (await new Prompts(this.screen, signal).confirm("Trust this folder?")) await workspace.trust.grant(pending);
   }
 
-  /** Prints the problems that are new since the last look, and gives the reason if there is no model. */
+  /** Prints the problems that are new since the last check, and returns the reason if there is no model. */
   private async review(): Promise<ErrorRecord | undefined> {
     const { workspace, out } = this.call;
     const lineOf = (problem: Problem): string => plain(`${problem.severity}: ${formatProblem(problem)}`);
@@ -184,16 +186,19 @@ class Repl implements ComposerOwner, ChatOwner {
     return this.chat.findModel();
   }
 
-  /** Prints an error, and offers the command that mends it. */
+  /** Prints an error, and offers the command that fixes it. */
   private async explain(error: ErrorRecord, signal: AbortSignal): Promise<void> {
     const { workspace, out } = this.call;
     out.lines(errorLines(error, out.paint, chatActions(workspace)));
-    const [line] = actionsOf(error).map((action) => chatLine(action, workspace));
+    const [action] = actionsOf(error);
+    // The user must see what is waiting before they trust it.
+    if (action?.command[0] === "trust") return this.offerTrust(signal);
+    const line = action && chatLine(action, workspace);
     if (line?.startsWith("/") && (await new Prompts(this.screen, signal).confirm(`Run ${line} now?`)))
       await this.runCommand(line, signal);
   }
 
-  /** False when the line is no command after all, as a path is not. */
+  /** False when the line is not a command, such as a path. */
   private async runCommand(line: string, signal: AbortSignal): Promise<boolean> {
     const { workspace, out } = this.call;
     const dialogs = new TerminalDialogs({
@@ -222,7 +227,7 @@ class Repl implements ComposerOwner, ChatOwner {
     if (switchTo && switchTo !== this.chat.session) {
       await this.chat.close();
       this.chat = this.open(switchTo);
-      this.chat.attend();
+      this.chat.showRequests();
     }
     if (intent) this.chat.send(intent);
     await this.chat.findModel();

@@ -55,7 +55,7 @@ export class Transcript {
       case "phase":
         return;
       case "restart":
-        if (this.streamed) this.write([paint("dim", "The reply broke off. Asking again.")]);
+        if (this.streamed) this.write([paint("dim", "The reply was interrupted. Trying again.")]);
         return this.reset();
       case "assistant":
         this.writeBlocks(this.streamed ? this.unsettled : event.text);

@@ -23,22 +23,22 @@ export async function askApproval(
     const key = await prompts.key(`${paint("bold", "Allow?")} ${menu.join("  ")}`, [...choices.keys()]);
     if (!key) return undefined;
     if (key !== "r") return { approved: key !== "n", remember: key === "a" };
-    const note = await prompts.input("What should it do instead?");
+    const note = await prompts.input("What should the agent do instead?");
     if (note !== undefined) return { approved: false, note: note.trim() || undefined };
   }
 }
 
-function requestLines({ title, agent, risk, reason, effects, segments = [] }: ApprovalRequest, paint: Paint): string[] {
-  const parts = segments.map(({ text, allowed, risk: own, reason: why }) => {
+function requestLines({ title, agent, reason, effects, segments = [] }: ApprovalRequest, paint: Paint): string[] {
+  const parts = segments.map(({ text, allowed, reason: why }) => {
     const differs = why && why !== reason;
-    const mark = allowed ? paint("green", "allowed") : paint("yellow", `asks ${own}`);
+    const mark = allowed ? paint("green", "allowed") : paint("yellow", "needs approval");
     return `${mark}  ${spelledOut(text)}${differs ? paint("dim", `  ${spelledOut(why)}`) : ""}`;
   });
   const details = [
     ...effects.filter((effect) => !("diff" in effect)).map(effectText),
     ...parts,
     ...diffLines(effects, paint),
-    paint("dim", `${risk}: ${spelledOut(reason)}`),
+    paint("dim", spelledOut(reason)),
   ];
   return [
     `${paint("yellow", "?")} ${paint("bold", spelledOut(agent ? `${agent}: ${title}` : title))}`,

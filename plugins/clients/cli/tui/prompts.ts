@@ -14,7 +14,7 @@ export function listTheme(paint: Paint): SelectListTheme {
   return { selectedPrefix: chosen, selectedText: chosen, description: dim, scrollInfo: dim, noMatch: dim };
 }
 
-/** Questions on a screen. Each gives undefined on Escape, or once `signal` fires. */
+/** Questions on a screen. Each returns undefined on Escape, or once `signal` fires. */
 export class Prompts {
   private readonly paint: Paint;
 
@@ -25,7 +25,7 @@ export class Prompts {
     this.paint = screen.output.paint;
   }
 
-  /** A key that was already on its way, or that belongs to a message being typed, is no answer. "" is Enter. */
+  /** A key that was already on its way, or that belongs to a message being typed, is not an answer. "" is Enter. */
   key(question: string, keys: string[]): Promise<string | undefined> {
     const { screen, paint } = this;
     let settled = false;
@@ -41,7 +41,8 @@ export class Prompts {
       const reader = new AnswerKeys(keys, { answer, message });
       const below = (width: number): string[] => {
         if (reader.held) return [`> ${reader.held}  ${paint("dim", reader.meant ? "Press Enter to answer." : "")}`];
-        if (stray.getValue()) return [...stray.render(width), paint("yellow", "That is no answer. Enter clears it.")];
+        if (stray.getValue())
+          return [...stray.render(width), paint("yellow", "That is not one of the answers. Press Enter to clear it.")];
         const editor = beneath()?.render(width);
         const hint = `Type a letter, then press Enter.${editor ? " To write a message instead, keep typing." : ""}`;
         return [...screen.wrap(paint("dim", hint)), ...(editor ?? [])];

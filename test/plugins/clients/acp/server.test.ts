@@ -51,7 +51,8 @@ test("a command shows its segments, and any answer but a yes refuses it", async 
     handlers: { [PERMISSION]: () => answers.shift()() },
   });
   await session.prompt("Go");
-  expect(client.permissions[0].toolCall.content[0].content.text).toMatch(/allowed +ls\nasks \w+ +touch marker/);
+  expect(client.permissions[0].toolCall.content[0].content.text).toMatch(/allowed +ls\nneeds approval +touch marker/);
+  expect(client.permissions[0].toolCall.content[0].content.text).not.toMatch(/\bR[0-5]\b/);
   expect(model.toolResults()).toEqual(Array(3).fill(expect.stringMatching(/rejected/i)));
   expect(project.has("marker")).toBe(false);
 });
@@ -74,7 +75,7 @@ test("cancel ends a stream or a waiting request, and the next prompt runs", asyn
   expect(project.read("a.txt")).toBe("one\n");
 });
 
-test("lists and loads a terminal's thread, and answers the approval that it parked", async () => {
+test("lists and loads a terminal's thread, and answers the approval that it left waiting", async () => {
   const project = tempProject({ "a.txt": "one\n" });
   const model = await scriptedModel([{ ...edit, text: "I will edit." }, say("Edited.")]);
   expect((await project.run(["From the terminal"], { model })).status).toBe(3);
@@ -83,7 +84,7 @@ test("lists and loads a terminal's thread, and answers the approval that it park
   expect(sessions).toMatchObject([{ title: "From the terminal" }]);
   const session = await client.load(sessions[0].sessionId);
   expect(client.text("user_message_chunk")).toBe("From the terminal");
-  await eventually(client.text).toMatch(/I will edit[^]*Approval is needed/);
+  await eventually(client.text).toMatch(/I will edit[^]*This needs your approval/);
   await session.prompt("/approve");
   expect(project.read("a.txt")).toBe("two\n");
   await session.request("session/delete");
@@ -191,7 +192,7 @@ test("the client's MCP servers serve its session and no other", async () => {
   expect(await client.leave()).toBe(0);
 });
 
-test("standard output holds the protocol alone, whatever a plugin prints", async () => {
+test("standard output contains only the protocol, whatever a plugin prints", async () => {
   const noisy = `{ execute: async () => (console.log("noise"), process.stdout.write("more\\n"), { text: "ok" }) }`;
   const { client, session } = await open([call("noisy")], { home: toolPlugin("noisy", noisy), args: ["-y"] });
   await session.prompt("Go");
@@ -238,7 +239,7 @@ test("a client that opens links signs in through authenticate, and its open sess
   const session = await client.start();
   await expect(session.prompt("Go")).rejects.toMatchObject({ code: -32000 });
   await expect(signIn("anthropic")).rejects.toMatchObject({ code: -32602 });
-  await expect(signIn("sleepyai")).rejects.toThrow(/not opened/);
+  await expect(signIn("sleepyai")).rejects.toThrow(/did not open/);
   await signIn("sleepyai");
   expect(await session.prompt("Go")).toEqual({ stopReason: "end_turn" });
   expect(client.text()).toContain("Done.");

@@ -74,7 +74,7 @@ test("a replaced message takes what followed it out of the conversation, even if
   await expect(session.send({ kind: "replace", seq, text: "Again" })).rejects.toThrow("no longer in the conversation");
 });
 
-test("export gives Markdown or JSON, and replaces no file unasked", async () => {
+test("export writes Markdown or JSON, and replaces no file without asking", async () => {
   const { cli, project, model, made } = await withThreads("Start");
   model.add(call("read_file", { path: "a.txt" }), say("It is fenced."));
   await made[0].send({ kind: "prompt", text: "Read it" });
@@ -106,7 +106,7 @@ test("a list tells running from waiting, and only a thread at rest is deleted", 
   child.saveBlob("output", "txt");
   child.release();
   const stillOpen = sessions.open(id);
-  expect((await cli("delete", id)).stdout).toContain("Add -y");
+  expect((await cli("delete", id)).stderr).toContain("Add -y");
   expect((await cli("delete", id, "-y")).status).toBe(0);
   await expect(stillOpen.send({ kind: "prompt", text: "More" })).rejects.toThrow("has been deleted");
   expect(fs.readdirSync(dirname(path))).toEqual(["changed", "latest"]);

@@ -69,7 +69,7 @@ test.each([
   [["--continue"], "no thread"],
   [["--thread", "nope", "Do it"], "nope"],
   [["-"], "empty"],
-  [[], "no prompt"],
+  [[], "No prompt"],
 ])("%j is refused with status 2", async (args, message) => {
   const model = await scriptedModel();
   const run = await tempProject().run(args, { model });
@@ -92,7 +92,7 @@ test("a refused request gives status 1", async () => {
   });
 });
 
-test("an approval with nobody there pauses, and the named thread goes on without replaying", async () => {
+test("an approval with nobody there pauses, and the named thread continues without replaying", async () => {
   const project = tempProject();
   const model = await scriptedModel([write, say("Written.")]);
   const paused = await project.run(["Write it"], { model });
@@ -138,7 +138,7 @@ test("a long result is written whole, though a plugin leaves a timer behind", as
   expect((await project.run(["probe"])).stdout).toHaveLength(3e6 + 1);
 });
 
-test("a broken plugin is named before the run, which goes on", async () => {
+test("a broken plugin is reported before the run, which continues", async () => {
   const project = tempProject({}, { home: { "plugins/bad/plugin.yaml": "id: bad\napiVersion: 1\nmian: x.js\n" } });
   const run = await project.run(["Do it"], { model: await scriptedModel() });
   expect(run).toMatchObject({ status: 0, stderr: expect.stringMatching(/plugin.yaml:3: .*"main"/) });
@@ -205,7 +205,7 @@ test("--init-settings writes a valid file that overrides nothing, and never repl
     ["version"],
   ]);
   project.write({ ".sleepycode/settings.json": "{ /* mine */ }" });
-  expect((await project.run(["--init-settings"])).stdout).toContain("unchanged");
+  expect((await project.run(["--init-settings"])).stdout).toContain("was not changed");
   expect(project.read(".sleepycode/settings.json")).toBe("{ /* mine */ }");
 });
 

@@ -80,7 +80,8 @@ describe.runIf(hasTerminal)("the REPL", () => {
     await terminal.sees("draft");
     release();
     await terminal.sees("A question is waiting");
-    await terminal.sees(/allowed +git status.*\n.*asks R\d +touch marker/);
+    await terminal.sees(/allowed +git status.*\n.*needs approval +touch marker/);
+    expect(terminal.text()).not.toMatch(/\bR[0-5]\b/);
     terminal.type("yay");
     await terminal.sees("draft yay");
     terminal.press("C-u");
@@ -156,7 +157,7 @@ describe.runIf(hasTerminal)("the REPL", () => {
     terminal.type("/permi");
     await terminal.sees("Show the rules");
     terminal.press("Enter");
-    await terminal.sees("Confirm nothing");
+    await terminal.sees("Do not ask");
     terminal.press("Down", "Enter");
     await terminal.sees("approval: auto-edits");
     terminal.enter("/etc/hosts is wrong");
@@ -205,7 +206,7 @@ describe.runIf(hasTerminal)("the REPL", () => {
     await terminal.sees(/Hello there[^]*3k\/10k \(30%\) · \$0\.0102/);
   });
 
-  test("a family's name gives its list, and a message typed at an approval does not answer it", async () => {
+  test("a command group's name shows its list, and a message typed at an approval does not answer it", async () => {
     const project = tempProject({ "b.txt": "", "b.txt.old": "" });
     const { terminal } = await openRepl(project, [write, say("Written.")]);
     terminal.type("/mcp");
@@ -320,7 +321,7 @@ describe.runIf(hasTerminal)("one task in a terminal", () => {
     const terminal = openTerminal(project, ["Write it"], { model });
     await terminal.sees(ASKING);
     terminal.type("not today");
-    await terminal.sees(/not today[^]*That is no answer/);
+    await terminal.sees(/not today[^]*That is not one of the answers/);
     expect(project.has("a.txt")).toBe(false);
     terminal.press("Enter", "y", "Enter");
     await terminal.sees("Something else");

@@ -20,7 +20,7 @@ function openShell(project, program, model?) {
 }
 
 describe.runIf(hasTerminal)("in a shell", () => {
-  test.each(Object.keys(SHELLS))("%s completes commands, verbs, flags, values and files", async (name) => {
+  test.each(Object.keys(SHELLS))("%s completes commands, subcommands, flags, values and files", async (name) => {
     const commands = [{ name: "zebra feed", description: "Feed it", prompt: "Feed the zebra." }];
     const project = tempProject({ "quarterly.md": "" }, { home: plugin("zoo", { contributes: { commands } }) });
     const [program, setUp] = SHELLS[name];

@@ -35,11 +35,11 @@ test.each([
     { args: ["don't", "use", "--force", "please"], options: {}, text: "don't use --force\nplease" },
   ],
   ["/etc/hosts is wrong", undefined],
-  ["/pets", '"pets" needs a verb. Its verbs are: add.'],
-  ["/pets add", '"pets add" needs its name. Usage: pets add <name> [--kind KIND]'],
+  ["/pets", '"pets" needs a subcommand. Available subcommands: add.'],
+  ["/pets add", '"pets add" needs the <name> argument. Usage: pets add <name> [--kind KIND]'],
   ["/pets add a --knid cat", expect.stringContaining('Did you mean "--kind"')],
   ["/pets add a --kind", expect.stringContaining("--kind needs a value")],
-  ["/pets add a b", expect.stringContaining('does not take "b"')],
+  ["/pets add a b", expect.stringContaining('does not take the argument "b"')],
   ["/nute", expect.stringContaining('Did you mean "/note"')],
 ])("%j", async (line, expected) => {
   expect(await slash(line)).toEqual(expected);

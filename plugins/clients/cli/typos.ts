@@ -1,12 +1,12 @@
-// A slip such as `plugns list` must not go to the model as a task, but `fix tests` must.
+// A typo such as `plugns list` must not go to the model as a task, but `fix tests` must.
 import { distance } from "fastest-levenshtein";
 import { fold } from "#kernel/api";
 import type { Commands } from "#kernel/contracts/commands";
 import { usageError } from "./flags.ts";
 import { type Invocation, namesThread } from "./invocation.ts";
 
-/** What other agents call it. */
-const ELSEWHERE = new Map([
+/** Other agents' names for our commands. */
+const OTHER_AGENTS_NAMES = new Map([
   ["auth", "login"],
   ["config", "settings"],
   ["resume", "--continue"],
@@ -15,39 +15,39 @@ const ELSEWHERE = new Map([
   ["status", "doctor"],
 ]);
 
-export async function refuseNearMiss(call: Invocation, commands: Commands): Promise<undefined> {
-  const problem = await slipIn(call, commands);
+export async function refuseTypo(call: Invocation, commands: Commands): Promise<undefined> {
+  const problem = await typoIn(call, commands);
   if (!problem) return undefined;
   const next = `To send it as a prompt, run: sleepycode -- ${call.line.words.join(" ")}`;
   throw usageError("unknown-command", problem, next);
 }
 
-async function slipIn(call: Invocation, commands: Commands): Promise<string | undefined> {
+async function typoIn(call: Invocation, commands: Commands): Promise<string | undefined> {
   const { words } = call.line;
   const [typed = "", ...rest] = words.filter((word) => !word.startsWith("-"));
   const whole = [typed, ...rest].join(" ");
   const didYouMean = (meant: string): string => `Unknown command "${typed}". Did you mean "${meant}"?`;
-  // One word is a fair prompt as a reply in a thread, or before piped text.
+  // One word is a normal prompt as a reply in a thread, or before piped text.
   const mayBeBrief = namesThread(call) || words.includes("-");
   const slash = mayBeBrief ? [] : (await commands.list("slash")).map(({ name }) => name);
   if (slash.includes(whole)) return `"${whole}" is a slash command. Run: sleepycode "/${whole}"`;
 
   const names = (await commands.list("cli")).map(({ name }) => name.split(" "));
-  const close = names.filter(([first = ""]) => isSlip(fold(typed), fold(first)));
-  const withVerb = close.find(([, verb]) => verb && verb === rest[0]);
-  if (withVerb) return didYouMean(withVerb.join(" "));
+  const close = names.filter(([first = ""]) => isTypo(fold(typed), fold(first)));
+  const withSubcommand = close.find(([, subcommand]) => subcommand && subcommand === rest[0]);
+  if (withSubcommand) return didYouMean(withSubcommand.join(" "));
   if (mayBeBrief || rest.length > 1) return undefined;
   if (close[0]?.[0]) return didYouMean(close[0][0]);
   // A capital marks a word of prose, such as "Review".
   if (rest.length || typed !== typed.toLowerCase()) return undefined;
   const switches = call.flags.filter(({ value }) => value !== undefined).map(({ name }) => `--${name}`);
   const other =
-    ELSEWHERE.get(typed) ??
-    [...switches, ...slash.map((name) => `/${name}`)].find((name) => isSlip(typed, name.replace(/^(--|\/)/, "")));
+    OTHER_AGENTS_NAMES.get(typed) ??
+    [...switches, ...slash.map((name) => `/${name}`)].find((name) => isTypo(typed, name.replace(/^(--|\/)/, "")));
   return other && didYouMean(other);
 }
 
-function isSlip(typed: string, name: string): boolean {
+function isTypo(typed: string, name: string): boolean {
   const letters = (word: string): string => word.split("").sort().join("");
   const isShuffled = letters(typed) === letters(name);
   // Most short words are one letter from some command.

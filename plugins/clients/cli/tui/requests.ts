@@ -7,13 +7,13 @@ import type { Screen } from "./screen.ts";
 
 const WATCH_MS = 1000;
 
-/** Puts the session's approvals and questions to the user, and takes one down when it is settled some other way. */
-export function attend(session: Session, screen: Screen, send: (intent: Intent) => void): Undo {
+/** Shows the session's approvals and questions, and hides one that was answered somewhere else. */
+export function showRequests(session: Session, screen: Screen, send: (intent: Intent) => void): Undo {
   let current: { subject: unknown; asking: AbortController } | undefined;
   const update = (): void => {
     const state = session.state();
     const waiting = state.approval?.request ?? state.question;
-    // While another process runs the thread, the request is its to ask.
+    // While another process runs the thread, that process asks.
     const subject = waiting && (state.running || !session.thread.writtenBy()) ? waiting : undefined;
     if (subject === current?.subject) return;
     current?.asking.abort();
@@ -25,7 +25,7 @@ export function attend(session: Session, screen: Screen, send: (intent: Intent) 
     });
   };
   const stop = session.onState(update);
-  // That process may park the request and leave.
+  // That process may pause the run and exit.
   const watching = setInterval(update, WATCH_MS).unref();
   update();
   return () => {

@@ -1,6 +1,6 @@
 import type { Session } from "#kernel/contracts/sessions";
 import type { Output } from "../output.ts";
-import { attend } from "./attend.ts";
+import { showRequests } from "./requests.ts";
 import { Prompts } from "./prompts.ts";
 import { Screen } from "./screen.ts";
 
@@ -12,6 +12,6 @@ export function promptsOn(output: Output, signal: AbortSignal): Prompts {
 }
 
 /** The run's own outcome reports whatever goes wrong after an answer. */
-export function attendRun(output: Output, session: Session): void {
-  attend(session, screenOn(output), (intent) => void session.send(intent).catch(() => {}));
+export function promptDuringRun(output: Output, session: Session): void {
+  showRequests(session, screenOn(output), (intent) => void session.send(intent).catch(() => {}));
 }
