@@ -23,7 +23,7 @@ export interface Task extends TaskData {
 /** `waiting` for an approval; `stopped` at a limit; `interrupted` by the end of its process; `skipped` by `when` or an overlap. */
 export type TaskStatus = "running" | "done" | "failed" | "waiting" | "stopped" | "interrupted" | "skipped" | "missed";
 
-/** One occurrence, or a stretch of them that did not run. Times are in epoch milliseconds. */
+/** One occurrence, or a series of them that did not run. Times are in epoch milliseconds. */
 export interface TaskRun {
   id: string;
   /** The task's name. */
@@ -31,7 +31,7 @@ export interface TaskRun {
   status: TaskStatus;
   /** Its time in the schedule; absent when it was started by hand. */
   slot?: number;
-  /** For a stretch, how many times it covers (at most 1,000 are counted), up to `slot`. */
+  /** For a series, how many times it covers (at most 1,000 are counted), up to `slot`. */
   count?: number;
   startedAt: number;
   endedAt?: number;
@@ -43,20 +43,20 @@ export interface TaskRun {
   branch?: string;
   /** The commit that `files` describes. A merge refuses any other. */
   commit?: string;
-  /** The agent's work that the branch does not hold. It is kept in `folder`. */
+  /** The agent's work that is not on the branch. It is kept in `folder`. */
   offBranch?: OffBranchWork & { folder: string };
-  /** The folder that holds the other ignored files that the agent wrote, once the run's own folder has been removed. */
+  /** The folder that contains the other ignored files that the agent wrote, once the run's own folder has been removed. */
   buildOutput?: string;
   /** The ignored files that its merge copied to the workspace. */
   copied?: string[];
   /** Its diff has been shown. */
   shown?: boolean;
-  /** The agent's last words, or why it did not run. */
+  /** The agent's last message, or why it did not run. */
   summary?: string;
   error?: ErrorRecord;
   files?: WorktreeDiff["files"];
   check?: { passed: boolean; output: string };
-  /** USD, with its subagents; absent when the model is unpriced. */
+  /** USD, with its subagents; absent when the model's price is unknown. */
   cost?: number;
   steps?: number;
   /** What counts against its limits. Continuing the run starts this again; answering an approval does not. */
@@ -67,7 +67,7 @@ export interface TaskRun {
 
 export interface TaskRunOptions {
   signal?: AbortSignal;
-  /** Hears each step in a few words. */
+  /** Called with a few words for each step. */
   onProgress?: (text: string) => void;
   /** Gets the run's session before anything is sent to it. */
   onSession?: (session: Session) => void;
@@ -78,19 +78,19 @@ export interface Tasks {
   list(): Promise<{ items: Task[]; problems: Problem[] }>;
   /** Newest first. */
   history(name?: string): Promise<TaskRun[]>;
-  /** The runs that still want a look or a decision. */
+  /** The runs that need review or approval. */
   inbox(): Promise<TaskRun[]>;
   run(name: string, options?: TaskRunOptions): Promise<TaskRun>;
-  /** Runs what is due, and gives the records that this made. */
+  /** Runs what is due, and returns the records that this made. */
   tick(options?: TaskRunOptions): Promise<TaskRun[]>;
-  /** Runs tasks as they fall due until the signal fires. Problems and finished runs go to `onProgress`. */
+  /** Runs tasks when they are due, until the signal fires. Problems and finished runs go to `onProgress`. */
   serve(options: TaskRunOptions & { signal: AbortSignal }): Promise<void>;
   setPaused(name: string, paused: boolean): Promise<void>;
-  /** A run is named by its id, its thread, or its task (for that task's newest in the inbox). */
+  /** A run is selected by its id, its thread, or its task (for that task's newest in the inbox). */
   find(run: string): Promise<TaskRun>;
   /**
-   * Goes on from the waiting approval, or else with fresh limits: with a further prompt, or from where it stopped.
-   * `callId` names the request that `decision` is for. `intent` stands in place of all three.
+   * Continues from the waiting approval, or else with fresh limits: with a further prompt, or from where it stopped.
+   * `callId` identifies the request that `decision` is for. `intent` replaces all three.
    */
   continue(
     run: string,
@@ -98,9 +98,9 @@ export interface Tasks {
   ): Promise<TaskRun>;
   diff(run: string): Promise<WorktreeDiff>;
   merge(run: string): Promise<TaskRun>;
-  /** Deletes its worktree and branch, and takes it out of the inbox. */
+  /** Deletes its worktree and branch, and removes it from the inbox. */
   discard(run: string): Promise<TaskRun>;
-  /** Hears of this process's changes. Those of others are in `folder`. */
+  /** Reports this process's changes. To see other processes' changes, watch `folder`. */
   onChange(listener: () => void): Undo;
   readonly folder: string;
 }

@@ -12,7 +12,7 @@ export interface WorktreeRecord {
 
 /** The records of one repository's worktrees. */
 export interface WorktreeRecords {
-  /** The folder in the home that holds these worktrees. */
+  /** The folder in the SleepyCode home folder that contains these worktrees. */
   readonly folder: string;
   names(): string[];
   read(name: string): WorktreeRecord;
@@ -22,7 +22,7 @@ export interface WorktreeRecords {
   sibling(key: string): WorktreeRecords;
 }
 
-/** Opens the records in a repository's folder under `worktrees` in the home. */
+/** Opens the records in a repository's folder under `worktrees` in the SleepyCode home folder. */
 export type OpenRecords = (folder: string) => WorktreeRecords;
 
 export const WORKTREE_RECORDS: Token<OpenRecords> = "worktree-records";

@@ -25,15 +25,21 @@ export interface WorktreeStatus extends Worktree {
   error?: ErrorRecord;
 }
 
+export interface UncommittedFiles {
+  all: string[];
+  /** The files in `all` that git does not track. */
+  untracked: string[];
+}
+
 export interface WorktreeDiff {
   files: { path: string; added: number; removed: number }[];
-  /** A unified diff, without the files that are closed to tools. */
+  /** A unified diff, without protected files. */
   patch: string;
   /** The commit that it ends at. */
   commit?: string;
 }
 
-/** Work that a worktree's branch does not hold. */
+/** Work that is not on a worktree's branch. */
 export interface OffBranchWork {
   /** Files that git ignores, from the top of the repository. Packages and caches are left out. */
   ignored: string[];
@@ -41,31 +47,33 @@ export interface OffBranchWork {
   other: string[];
 }
 
-/** Checkouts of the workspace's repository, each on its own branch, kept in the home. No git hook runs for any of this. */
+/** Checkouts of the workspace's repository, each on its own branch, kept in the SleepyCode home folder. No git hook runs for any of this. */
 export interface Worktrees {
   /** Whether the feature is on and the workspace is in a repository that has a commit. */
   available(): Promise<boolean>;
-  /** A `name` has letters, digits, `.`, `_` and `-`. The branch is `sleepycode/NAME` and starts at HEAD, unless given. Work that nobody watches should be `isolated`. */
+  /** A `name` has letters, digits, `.`, `_` and `-`. The branch is `sleepycode/NAME` and starts at HEAD, unless given. Unattended work should be `isolated`. */
   create(name: string, options?: { branch?: string; from?: string; isolated?: boolean }): Promise<Worktree>;
   list(): Promise<WorktreeStatus[]>;
   /** Fails with `usage.no-worktree`. */
   get(name: string): Promise<WorktreeStatus>;
-  /** Parts of `get` and `offBranch`, which take less time because they read no commits. */
+  /** Parts of `get` and `offBranch`, which take less time than the whole. */
   locate?(name: string): Promise<Worktree>;
   unsaved?(name: string): Promise<string[]>;
+  uncommitted?(name: string): Promise<UncommittedFiles>;
+  ahead?(name: string): Promise<number>;
   ignored?(name: string): Promise<string[]>;
-  /** Gives the new commit, or undefined when there was nothing to commit. New credential files and repositories are left out, as are `except`. */
+  /** Returns the new commit, or undefined when there was nothing to commit. New credential files and repositories are left out, as are `except`. */
   commitAll(name: string, message: string, except?: string[]): Promise<string | undefined>;
   /** What it has committed since its base, with paths from the top of the repository. */
   diff(name: string): Promise<WorktreeDiff>;
   offBranch?(name: string): Promise<OffBranchWork>;
   /**
    * Merges its branch into the workspace's. Fails with `worktree.unsaved`, `worktree.conflict`, `worktree.blocked` (the
-   * workspace's own uncommitted work is in the way) or `worktree.other-base` (it would bring more than `diff` shows),
-   * and has then changed nothing. The files in `except` do not count as unsaved.
+   * workspace's own uncommitted work is in the way) or `worktree.other-base` (it would include more than `diff` shows),
+   * and has then changed nothing. The files in `except` do not count as uncommitted.
    */
   merge(name: string, options?: { except?: string[] }): Promise<{ commits: number; files: string[] }>;
-  /** Fails with `worktree.unsaved`. The branch goes too, unless it holds commits that are not merged. With `discard`, all goes. */
+  /** Fails with `worktree.unsaved`. The branch is deleted too, unless it has unmerged commits. With `discard`, everything is deleted. */
   remove(name: string, options?: { discard?: boolean; except?: string[] }): Promise<{ branchKept: boolean }>;
 }
 

@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { codeOf, messageOf, type PluginContext } from "#kernel/api";
+import { codeOf, inject, injectable, messageOf, type PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
-import { HOST } from "#kernel/contracts/kernel";
-import { NOTIFIER } from "#kernel/contracts/notifications";
+import { HOST, type Host, SCOPE, type Scope } from "#kernel/contracts/kernel";
+import { NOTIFIER, type Notifier } from "#kernel/contracts/notifications";
 
 const TIMEOUT_MS = 10_000;
 const MAX_CHARS = 300;
@@ -23,14 +23,19 @@ function commandFor(title: string, body: string): [string, string[]] {
   return ["notify-send", ["--app-name=SleepyCode", "--", title, body.replaceAll("&", "&amp;").replaceAll("<", "&lt;")]];
 }
 
-export function activate(context: PluginContext): void {
-  const { env } = context.get(HOST);
-  async function notify(...texts: [string, string]): Promise<string | undefined> {
-    if (!context.scope.settings.get("systemNotifications")) return '"systemNotifications" is off.';
+@injectable()
+class SystemNotifier implements Notifier {
+  constructor(
+    @inject(HOST) private readonly host: Host,
+    @inject(SCOPE) private readonly scope: Scope,
+  ) {}
+
+  async notify(...texts: [string, string]): Promise<string | undefined> {
+    if (!this.scope.settings.get("systemNotifications")) return 'The "systemNotifications" setting is off.';
     const [title = "", body = ""] = texts.map((text) => text.replace(/\p{Cc}+/gu, " ").slice(0, MAX_CHARS));
     const [program, args] = commandFor(title, body);
     return promisify(execFile)(program, args, {
-      env: { ...env, NOTE_TITLE: title, NOTE_BODY: body },
+      env: { ...this.host.env, NOTE_TITLE: title, NOTE_BODY: body },
       timeout: TIMEOUT_MS,
       windowsHide: true,
     }).then(
@@ -38,9 +43,13 @@ export function activate(context: PluginContext): void {
       (error: unknown) => (codeOf(error) === "ENOENT" ? `${program} is not installed.` : messageOf(error)),
     );
   }
-  context.provide(NOTIFIER, { notify });
+}
+
+export function activate(context: PluginContext): void {
+  const notifier = context.create(SystemNotifier);
+  context.provide(NOTIFIER, notifier);
   context.bind(COMMAND_LIST, "test-notification", async () => {
-    const failure = await notify("SleepyCode", "Notifications work.");
+    const failure = await notifier.notify("SleepyCode", "Notifications work.");
     return {
       text: failure ? `No notification was shown: ${failure}` : "A notification was sent.",
       json: { sent: !failure },

@@ -5,7 +5,7 @@ main: index.ts
 provides: [notifier]
 settings:
   systemNotifications:
-    description: Notify natively when work finishes, fails or needs approval.
+    description: Show a system notification when work finishes, fails or needs approval.
     type: boolean
     default: true
     x-scope: user
@@ -13,6 +13,6 @@ contributes:
   commands:
     - name: test-notification
       title: Test System Notification
-      description: Show a notification, to see that they work here.
+      description: Show a test notification.
       surfaces: [cli, palette]
       examples: [sleepycode test-notification]

@@ -5,7 +5,7 @@ import { messageOf, parseYaml, saveFile, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { FILES, PATHS } from "#kernel/contracts/files";
 import { HOST, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
-import type { JsonSchema } from "#kernel/contracts/problems";
+import type { Action, JsonSchema } from "#kernel/contracts/problems";
 import type { TaskData } from "#kernel/contracts/tasks";
 import type { FileWrite, Tool, ToolInputs } from "#kernel/contracts/tools";
 import { checked } from "./catalog.ts";
@@ -14,7 +14,8 @@ import { taskText } from "./text.ts";
 import { Zone } from "./zone.ts";
 
 const WHO_RUNS_IT =
-  'It runs while VS Code or "sleepycode tasks daemon" is open. "sleepycode tasks export" makes that permanent.';
+  "The task runs while VS Code or the task daemon is open. To run it when both are closed, enable background tasks.";
+const ENABLE_ACTION: Action = { label: "Enable background tasks", command: ["tasks", "enable"] };
 
 /** The schedule in words and its next times, or why the text is not a task. */
 async function preview(name: string, text: string, workspace: Workspace): Promise<string> {
@@ -24,7 +25,7 @@ async function preview(name: string, text: string, workspace: Workspace): Promis
       ?.schema as JsonSchema;
     const violations = await (await workspace.get(HOST)).validate(schema, task);
     if (violations.length) throw new Error(violations.map(({ message }) => message).join(" "));
-    if ((task.name ?? name) !== name) throw new Error(`Its "name" must be ${name}.`);
+    if ((task.name ?? name) !== name) throw new Error(`The task's "name" must be ${name}.`);
     const schedule = await checked(task, workspace);
     const next = nextTimes(schedule, Date.now(), Date.now(), 3).map((time) => new Date(time).toISOString());
     return taskText({ name, schedule: schedule.words(), next, timezone: schedule.zone.name });
@@ -36,7 +37,7 @@ async function preview(name: string, text: string, workspace: Workspace): Promis
 function starter(prompt: string, cron: string): string {
   return `${prompt ? "" : "enabled: false # Remove this line once the prompt is written.\n"}cron: ${JSON.stringify(cron)} # Or "every: 6h", or "at: 2027-01-31 09:00".
 timezone: ${new Zone(undefined).name}
-prompt: ${JSON.stringify(prompt || "Say what to do, and what done means.")}
+prompt: ${JSON.stringify(prompt || "Describe the work, and how to tell that it is finished.")}
 approval: auto-edits
 trustedCommands: [] # Such as [npm test]. Any other command waits for your approval.
 # check: npm test
@@ -55,8 +56,8 @@ export async function createTask({
   if (!/^\w[\w-]{0,59}$/.test(name) || existsSync(path))
     throw new SleepyError({
       code: "usage.bad-name",
-      problem: "A new task needs an unused name of letters, digits, _ and -.",
-      next: "Try: tasks new dependencies",
+      problem: "A new task needs a name that is not in use and has only letters, digits, _ and -.",
+      next: 'Choose a name such as "dependencies".',
     });
   const text = starter(words.join(" "), typeof options.cron === "string" ? options.cron : "0 3 * * 1-5");
   const schedule = await preview(name, text, workspace);
@@ -64,8 +65,14 @@ export async function createTask({
   await workspace.trust.consent([path]);
   const advice = words.length
     ? `${schedule}\n${WHO_RUNS_IT}`
-    : `Edit it. If you do that outside VS Code, then run "sleepycode trust .sleepycode/tasks/${name}.yaml".`;
-  return { text: `Wrote ${path}\n${advice}`, json: { name, path }, open: path };
+    : "Edit the file to describe the task. If you edit it outside VS Code, trust it again afterwards.";
+  const trust = { label: "Trust the edited file", command: ["trust", `.sleepycode/tasks/${name}.yaml`] };
+  return {
+    text: `Wrote ${path}\n${advice}`,
+    json: { name, path },
+    actions: [words.length ? ENABLE_ACTION : trust],
+    open: path,
+  };
 }
 
 export const scheduleTask: Tool<ToolInputs["schedule_task"]> = {
@@ -85,7 +92,7 @@ export const scheduleTask: Tool<ToolInputs["schedule_task"]> = {
       alwaysAsk: true,
       async execute() {
         await files.apply(change);
-        // The approval was the consent. A worktree's copy is a file on a branch, like any other.
+        // The approval counts as trust. A worktree's copy is a file on a branch, like any other.
         if (workspace.root === workspace.configRoot) await workspace.trust.consent([path]);
         return { text: `${schedule}\n${WHO_RUNS_IT}` };
       },

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
-import { ifPresent, messageOf, parseYaml, readText } from "#kernel/api";
+import { ifPresent, messageOf, parseYaml, readText, recordOf } from "#kernel/api";
 import { AGENTS } from "#kernel/contracts/agents";
 import type { Source, Workspace } from "#kernel/contracts/kernel";
 import type { Problem } from "#kernel/contracts/problems";
@@ -27,7 +27,7 @@ export function folderOf({ dir = "" }: TaskData): string | undefined {
   return isAbsolute(path) ? ifPresent(() => realpathSync.native(path)) : undefined;
 }
 
-/** Finds what the schema cannot, so that it shows when the file is saved and not when the task falls due. */
+/** Finds what the schema cannot, so that it shows when the file is saved and not when the task is due. */
 export async function checked(data: TaskData, workspace: Workspace): Promise<Schedule> {
   const schedule = scheduleOf(data);
   for (const [key, token] of [
@@ -38,7 +38,7 @@ export async function checked(data: TaskData, workspace: Workspace): Promise<Sch
     try {
       if (name) await (await workspace.get<{ get(name: string): Promise<unknown> }>(token)).get(name);
     } catch (error) {
-      throw new KeyError(key, messageOf(error));
+      throw new KeyError(key, messageOf(error), recordOf(error).actions);
     }
   }
   return schedule;
@@ -51,15 +51,16 @@ export async function readCatalog(workspace: Workspace): Promise<Catalog> {
       if (data.dir && (source === "workspace" || !folderOf(data)))
         throw new KeyError(
           "dir",
-          '"dir" is for a task in the home, and must be the full path of a folder that exists.',
+          '"dir" is only for tasks in the SleepyCode home folder, and must be the absolute path of an existing folder.',
         );
-      // One of the user's tasks with no folder of its own must not start work in a stranger's repository.
+      // One of the user's tasks with no folder of its own must not start work in an untrusted repository.
       if (source !== "workspace" && (data.dir ? folderOf(data) !== workspace.root : !workspace.trust.trusted)) continue;
       catalog.entries.push({ name, data, source, path, schedule: await checked(data, workspace) });
     } catch (error) {
       const document = await parseYaml(ifPresent(() => readText(path)) ?? "").catch(() => undefined);
       const line = document?.lineOf(error instanceof KeyError ? [error.key] : []);
-      catalog.problems.push({ path, line, message: messageOf(error), severity: "error" });
+      const actions = error instanceof KeyError ? error.actions : undefined;
+      catalog.problems.push({ path, line, message: messageOf(error), severity: "error", actions });
     }
   }
   return catalog;

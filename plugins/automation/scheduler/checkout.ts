@@ -10,7 +10,7 @@ import { type ScriptResult, SHELL } from "#kernel/contracts/shell";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
 import { changedNothing } from "./inbox.ts";
-import { Leftovers } from "./leftovers.ts";
+import { GeneratedFiles } from "./generated-files.ts";
 import { keepBuildOutput, offBranchOf } from "./off-branch.ts";
 
 const INSTALLS: Record<string, string> = {
@@ -42,8 +42,8 @@ async function withoutSecrets(text: string, workspace: Workspace): Promise<strin
   }
 }
 
-/** Runs one of the task's own commands without the provider keys, and gives the end of its output without secrets. */
-export async function runOwn(
+/** Runs one of the task's own commands without the provider keys, and returns the end of its output without secrets. */
+export async function runTaskCommand(
   command: string,
   cwd: string,
   workspace: Workspace,
@@ -63,7 +63,7 @@ function upwards(folder: string, top?: string): string[] {
   return folder === top || dirname(folder) === folder ? [folder] : [folder, ...upwards(dirname(folder), top)];
 }
 
-/** A repository that cannot give a worktree is no reason to work in the user's own files. */
+/** If a repository cannot have a worktree, the task fails. It must not fall back to the user's own files. */
 export async function wantsWorktree({ worktree }: TaskData, workspace: Workspace): Promise<boolean> {
   if (worktree !== undefined) return worktree;
   const worktrees = await workspace.find(WORKTREES);
@@ -72,7 +72,7 @@ export async function wantsWorktree({ worktree }: TaskData, workspace: Workspace
   if (!upwards(workspace.root).some((folder) => existsSync(join(folder, ".git")))) return false;
   throw new SleepyError({
     code: "tasks.no-worktree",
-    problem: "No worktree can be made: the repository has no commit, or git cannot read it.",
+    problem: "SleepyCode cannot create a worktree, because the repository has no commits or git cannot read it.",
     next: 'Check that "git log" works there, or set "worktree: false" to let the task work in the folder itself.',
   });
 }
@@ -121,12 +121,12 @@ export async function prepare(
   for (const path of copy.length ? (await (await workspace.get(GIT)).read(query, { signal })).fields : [])
     cpSync(join(workspace.root, path), join(folder, path), { recursive: true, verbatimSymlinks: true });
   const { command, cwd = folder } = setup === true ? (installFor(worktree) ?? {}) : { command: setup };
-  const result = command ? await runOwn(command, cwd, workspace, signal) : undefined;
+  const result = command ? await runTaskCommand(command, cwd, workspace, signal) : undefined;
   if (result && result.exitCode !== 0)
     throw new SleepyError({
       code: "tasks.setup-failed",
-      problem: `The setup "${command}" failed:\n${result.output}`,
-      next: 'Mend it, or set "setup" in the task.',
+      problem: `The setup command "${command}" failed:\n${result.output}`,
+      next: 'Fix the command, or set "setup" in the task file.',
     });
 }
 
@@ -138,29 +138,31 @@ async function leaveUserBranch({ isolated, path: cwd, branch }: Worktree, worksp
   if (current && current !== branch) await git.run(["update-ref", "--no-deref", "HEAD", "HEAD"], { cwd });
 }
 
-/** Commits the work. With none, and nothing to go on with, the worktree and branch are removed. */
-export async function keepWork(run: TaskRun, workspace: Workspace): Promise<void> {
+/** Commits the work. If there is none and the run has ended, the worktree and branch are removed. */
+export async function keepWork(run: TaskRun, workspace: Workspace, known?: GeneratedFiles): Promise<void> {
   if (!run.worktree) return;
   const worktrees = await workspace.get(WORKTREES);
-  const leftovers = await Leftovers.of(run.worktree, workspace);
-  await leaveUserBranch(leftovers.worktree, workspace);
+  const generated = known ?? (await GeneratedFiles.of(run.worktree, workspace));
+  await leaveUserBranch(generated.worktree, workspace);
   const subject = run.status === "done" ? run.name : unfinishedSubject(run);
-  const except = await leftovers.paths();
+  const except = await generated.paths();
   // Without the id, two runs could make the very same commit, and the later one would seem to have made none.
   const message = [subject, run.summary, `Task-Run: ${run.id}`].filter(Boolean).join("\n\n");
   await worktrees.commitAll(run.worktree, message, except);
   const { files, commit } = await worktrees.diff(run.worktree);
-  Object.assign(run, { files, commit, offBranch: await offBranchOf(run, leftovers, workspace) });
-  if (changedNothing(run) && (run.status === "done" || run.status === "failed")) await removeWork(run, workspace);
+  Object.assign(run, { files, commit, offBranch: await offBranchOf(run, generated, workspace) });
+  if (changedNothing(run) && (run.status === "done" || run.status === "failed"))
+    await removeWork(run, workspace, generated);
 }
 
-export async function removeWork(run: TaskRun, workspace: Workspace, discard = false): Promise<void> {
+/** With "discard", work that is not committed is deleted too. */
+export async function removeWork(run: TaskRun, workspace: Workspace, files: GeneratedFiles | "discard"): Promise<void> {
   if (!run.worktree) return;
   const worktrees = await workspace.get(WORKTREES);
   try {
-    const leftovers = discard ? undefined : await Leftovers.of(run.worktree, workspace);
-    if (leftovers) await keepBuildOutput(run, leftovers, workspace);
-    await worktrees.remove(run.worktree, { discard, except: (await leftovers?.paths()) ?? [] });
+    const discard = files === "discard";
+    if (!discard) await keepBuildOutput(run, files, workspace);
+    await worktrees.remove(run.worktree, { discard, except: discard ? [] : await files.paths() });
   } catch (error) {
     if (codeOf(error) !== "usage.no-worktree") throw error;
   }

@@ -1,4 +1,4 @@
-// Sleeps until a task falls due, and starts it.
+// Sleeps until a task is due, and starts it.
 import { formatProblem, messageOf } from "#kernel/api";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { NOTIFIER } from "#kernel/contracts/notifications";
@@ -12,7 +12,7 @@ const LONGEST_SLEEP_MS = 30_000;
 const BUSY_RETRY_MS = 2000;
 
 export class Clock {
-  /** When each task next needs a look. One that is absent needs it now. */
+  /** When to check each task next. A task that is absent is checked now. */
   private readonly wakes = new Map<string, number>();
   private readonly working = new Map<string, Promise<unknown>>();
   private reported?: Set<string>;
@@ -30,7 +30,7 @@ export class Clock {
     const waiting = (await this.entries()).values();
     const lane = async (): Promise<TaskRun[]> => {
       const runs: TaskRun[] = [];
-      for (const entry of waiting) runs.push(...(await this.look(entry)));
+      for (const entry of waiting) runs.push(...(await this.runIfDue(entry)));
       return runs;
     };
     return (await Promise.all(Array.from({ length: this.workspace.settings.get("maxConcurrentTasks") }, lane))).flat();
@@ -56,7 +56,7 @@ export class Clock {
       ))
         this.working.set(
           entry.name,
-          this.look(entry).finally(() => (this.working.delete(entry.name), nudge())),
+          this.runIfDue(entry).finally(() => (this.working.delete(entry.name), nudge())),
         );
       const delay = Math.min(LONGEST_SLEEP_MS, ...idle.map((entry) => wakeOf(entry) - now).filter((each) => each > 0));
       if (!isStale) await this.sleep(delay);
@@ -77,7 +77,7 @@ export class Clock {
     const lines = problems.map(formatProblem);
     for (const line of lines.filter((each) => !this.reported?.has(each))) {
       this.options.onProgress?.(`A task is not running. ${line}`);
-      // It has just been saved, so someone is there to mend it.
+      // It has just been saved, so someone is there to fix it.
       if (this.reported)
         void this.workspace.find(NOTIFIER).then(
           (notifier) => notifier?.notify("SleepyCode: a task will not run", line),
@@ -88,15 +88,15 @@ export class Clock {
     return this.workspace.settings.get("tasksHooks") ? entries : [];
   }
 
-  /** Runs the task if it is due, and works out when to look again. One task's fault does not reach the others. */
-  private async look(entry: Entry): Promise<TaskRun[]> {
+  /** Runs the task if it is due, and works out when to check again. An error in one task does not affect the others. */
+  private async runIfDue(entry: Entry): Promise<TaskRun[]> {
     const { runner, options } = this;
     const { name, data, schedule } = entry;
     const nextTime = (): number => {
-      const standing = runner.standingOf(entry);
-      if (data.enabled === false) return standing ? 0 : Infinity;
-      if (standing && runner.pausedBecause(entry)) return Date.now() + LONGEST_SLEEP_MS;
-      return standing ? (schedule.next(standing.through, standing.since) ?? Infinity) : 0;
+      const progress = runner.progressOf(entry);
+      if (data.enabled === false) return progress ? 0 : Infinity;
+      if (progress && runner.pausedBecause(entry)) return Date.now() + LONGEST_SLEEP_MS;
+      return progress ? (schedule.next(progress.through, progress.since) ?? Infinity) : 0;
     };
     try {
       const runs =

@@ -1,33 +1,44 @@
-import { formatProblem } from "#kernel/api";
+import { actionsOf, formatProblem } from "#kernel/api";
 import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { type TaskRun, type TaskRunOptions, TASKS, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
+import { listActions, resumeActions, runActions } from "./actions.ts";
 import { offBranchItems, offBranchLines, runText, taskText } from "./text.ts";
 
 const SHOWN_RUNS = 30;
 const EXIT_CODES: Partial<Record<TaskStatus, number>> = { failed: 1, waiting: 3, stopped: 3, interrupted: 130 };
 
-type Verb = (tasks: Tasks, subject: string, input: CommandInput) => Promise<CommandResult>;
+type Subcommand = (tasks: Tasks, subject: string, input: CommandInput) => Promise<CommandResult>;
 
 const optionsOf = ({ signal, dialogs }: CommandInput): TaskRunOptions => ({
   signal,
   onProgress: (text) => dialogs.inform(text),
 });
 const restOf = ({ args }: CommandInput): string | undefined => args.slice(1).join(" ") || undefined;
-const ended = (run: TaskRun): CommandResult => ({
-  text: runText(run, true),
-  json: run,
-  exitCode: EXIT_CODES[run.status],
-});
 
-function listing(runs: TaskRun[], whenEmpty: string): CommandResult {
-  const more = runs.length > SHOWN_RUNS ? [`${runs.length - SHOWN_RUNS} older ones show with --json.`] : [];
+async function ended(tasks: Tasks, run: TaskRun): Promise<CommandResult> {
+  // Too many failures in a row pause the task.
+  const { items } = run.status === "failed" || run.status === "stopped" ? await tasks.list() : { items: [] };
   return {
-    text: [...runs.slice(0, SHOWN_RUNS).map((run) => runText(run)), ...more].join("\n") || whenEmpty,
-    json: { items: runs, problems: [] },
+    text: runText(run, true),
+    json: run,
+    actions: [...runActions(run), ...items.filter(({ name }) => name === run.name).flatMap(resumeActions)],
+    exitCode: EXIT_CODES[run.status],
   };
 }
 
-const VERBS: Record<string, Verb> = {
+function listing(runs: TaskRun[], whenEmpty: string): CommandResult {
+  const more =
+    runs.length > SHOWN_RUNS
+      ? [`${runs.length - SHOWN_RUNS} older runs are not shown. Add --json to see them all.`]
+      : [];
+  return {
+    text: [...runs.slice(0, SHOWN_RUNS).map((run) => runText(run)), ...more].join("\n") || whenEmpty,
+    json: { items: runs, problems: [] },
+    actions: listActions(runs.slice(0, SHOWN_RUNS)),
+  };
+}
+
+const SUBCOMMANDS: Record<string, Subcommand> = {
   async list(tasks) {
     const { items, problems } = await tasks.list();
     const lines = [
@@ -35,7 +46,10 @@ const VERBS: Record<string, Verb> = {
       ...problems.map((problem) => `${problem.severity}: ${formatProblem(problem)}`),
     ];
     return {
-      text: lines.join("\n") || "No tasks. Write one with: sleepycode tasks new NAME",
+      text: lines.join("\n") || "There are no tasks.",
+      actions: lines.length
+        ? [...items.flatMap(resumeActions), ...actionsOf(...problems)]
+        : [{ label: "See how to create a task", command: ["help", "tasks", "new"] }],
       json: { items, problems },
     };
   },
@@ -43,37 +57,50 @@ const VERBS: Record<string, Verb> = {
   async inbox(tasks) {
     const [items, { problems }] = [await tasks.inbox(), await tasks.list()];
     const silent = problems.map((problem) => `A task is not running. ${formatProblem(problem)}`);
-    return { text: [...silent, listing(items, "The inbox is empty.").text].join("\n"), json: { items, problems } };
+    const listed = listing(items, "The inbox is empty.");
+    return {
+      text: [...silent, listed.text].join("\n"),
+      json: { items, problems },
+      actions: actionsOf(listed, ...problems),
+    };
   },
   async show(tasks, wanted) {
     const { id } = await tasks.find(wanted);
     const { patch } = await tasks.diff(id);
     const run = await tasks.find(id);
-    return { text: `${runText(run, true)}\n\n${patch}`.trimEnd(), json: { ...run, patch } };
+    const actions = runActions(run).filter(({ command }) => command[1] !== "show");
+    return { text: `${runText(run, true)}\n\n${patch}`.trimEnd(), json: { ...run, patch }, actions };
   },
-  run: async (tasks, name, input) => ended(await tasks.run(name, optionsOf(input))),
+  run: async (tasks, name, input) => ended(tasks, await tasks.run(name, optionsOf(input))),
   continue: async (tasks, run, input) =>
-    ended(await tasks.continue(run, { ...optionsOf(input), prompt: restOf(input) })),
+    ended(tasks, await tasks.continue(run, { ...optionsOf(input), prompt: restOf(input) })),
   approve: async (tasks, run, input) =>
-    ended(await tasks.continue(run, { ...optionsOf(input), decision: { approved: true } })),
+    ended(tasks, await tasks.continue(run, { ...optionsOf(input), decision: { approved: true } })),
   reject: async (tasks, run, input) =>
-    ended(await tasks.continue(run, { ...optionsOf(input), decision: { approved: false, note: restOf(input) } })),
+    ended(
+      tasks,
+      await tasks.continue(run, { ...optionsOf(input), decision: { approved: false, note: restOf(input) } }),
+    ),
   async merge(tasks, wanted) {
     const run = await tasks.merge(wanted);
     const copied = run.copied ? [`These ignored files were copied to your folder: ${run.copied.join(", ")}`] : [];
-    return { text: [`Merged ${run.id}.`, ...copied, ...offBranchLines(run)].join("\n"), json: run };
+    const actions = runActions(run).filter(({ command }) => command[1] === "discard");
+    return { text: [`Merged ${run.id}.`, ...copied, ...offBranchLines(run)].join("\n"), json: run, actions };
   },
   async discard(tasks, wanted, { dialogs }) {
     const { id, branch, thread, files, offBranch } = await tasks.find(wanted);
     const alsoLost =
-      offBranch && ["This is deleted too, and has no other copy:", ...offBranchItems(offBranch)].join("\n");
+      offBranch &&
+      ["This work will also be deleted, and there is no other copy:", ...offBranchItems(offBranch)].join("\n");
     if (branch && !(await dialogs.confirm(`Delete the branch ${branch} and its work?`, alsoLost)))
       return { text: "Nothing was changed.", exitCode: 2 };
-    const rest =
-      thread && !files && !branch
-        ? ` What it changed in your folder stays until: sleepycode undo --turn all --thread ${thread}`
-        : "";
-    return { text: `Discarded ${id}.${rest}`, json: await tasks.discard(id) };
+    const json = await tasks.discard(id);
+    if (!thread || files || branch) return { text: `Discarded ${id}.`, json };
+    return {
+      text: `Discarded ${id}. The run's changes to your folder are kept until you undo them.`,
+      json,
+      actions: [{ label: "Undo its changes", command: ["undo", "--turn", "all", "--thread", thread] }],
+    };
   },
   pause: async (tasks, name) => (
     await tasks.setPaused(name, true),
@@ -86,8 +113,8 @@ const VERBS: Record<string, Verb> = {
 };
 
 export const COMMANDS: Record<string, Command> = Object.fromEntries(
-  Object.entries(VERBS).map(([name, verb]) => [
+  Object.entries(SUBCOMMANDS).map(([name, subcommand]) => [
     name,
-    async (input) => verb(await input.workspace.get(TASKS), input.args[0] ?? "", input),
+    async (input) => subcommand(await input.workspace.get(TASKS), input.args[0] ?? "", input),
   ]),
 );

@@ -1,5 +1,7 @@
-// node-cron reads the line. The times are worked out here, because it can only count from now, wants both the day of
-// the month and the weekday to fit, and skips a time that daylight saving leaves out.
+// node-cron parses the expression. The times are computed here, because node-cron can only count from now, needs both
+// the day of the month and the weekday to match, and skips a time that daylight saving leaves out.
+// croner and cron-parser would change existing schedules: both reject some expressions that node-cron accepts, pick
+// other days for "0 0 1-7 * */2", and lose runs when the clocks change. cron-parser can also hang on such a day.
 import { type ParsedFields, validateDetailed } from "node-cron";
 import { DAY_MS, type Zone } from "./zone.ts";
 

@@ -9,11 +9,12 @@ const MAX_CORRECTION_MS = 3_600_000;
 
 export const latestCredible = (now: number): number => now + MAX_CORRECTION_MS;
 
-export interface Standing {
+/** How far a task has got through its schedule. */
+export interface ScheduleProgress {
   since: number;
   /** Every occurrence up to here has a record. */
   through: number;
-  /** When the last run ended. What fell due before that would have overlapped it. */
+  /** When the last run ended. Anything due before that would have overlapped it. */
   busyUntil: number;
 }
 
@@ -26,7 +27,7 @@ export interface Due {
 export function dueAt(
   now: number,
   schedule: Schedule,
-  { since, through, busyUntil }: Standing,
+  { since, through, busyUntil }: ScheduleProgress,
   missed: TaskData["missed"],
 ): Due {
   const due: Due = { passed: [] };
@@ -38,10 +39,10 @@ export function dueAt(
     if (count) due.passed.push({ status, slot, count, summary });
     cursor = Math.max(cursor, slot);
   };
-  pass(Math.min(busyUntil, now), "skipped", "The run before was still going.");
+  pass(Math.min(busyUntil, now), "skipped", "The previous run was still in progress.");
   const latest = schedule.previous(now, since) ?? 0;
   if (latest <= cursor) return due;
   if (missed !== "skip" || now - latest <= ON_TIME_MS) due.run = latest;
-  pass(due.run ? latest - 1 : latest, "missed", "Nothing was there to run it.");
+  pass(due.run ? latest - 1 : latest, "missed", "SleepyCode was not running at the scheduled time.");
   return due;
 }

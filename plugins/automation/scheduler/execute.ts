@@ -5,11 +5,11 @@ import type { RunOutcome } from "#kernel/contracts/events";
 import { HOST, type Workspace } from "#kernel/contracts/kernel";
 import { type Intent, type Session, SESSIONS } from "#kernel/contracts/sessions";
 import type { TaskData, TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
-import { keepWork, prepare, runOwn, wantsWorktree, worktreeFor } from "./checkout.ts";
-import { Leftovers } from "./leftovers.ts";
+import { keepWork, prepare, runTaskCommand, wantsWorktree, worktreeFor } from "./checkout.ts";
+import { GeneratedFiles } from "./generated-files.ts";
 import { OWNER } from "./owner.ts";
-import { firstPrompt, Shift } from "./shift.ts";
-import type { TaskTerms } from "./terms.ts";
+import { firstPrompt, TaskLoop } from "./task-loop.ts";
+import type { TaskLimits } from "./limits.ts";
 
 /** The shell's statuses for a command that it could not find or start. */
 const NOT_RUN = [126, 127];
@@ -17,21 +17,25 @@ const NOT_RUN = [126, 127];
 export interface Job extends TaskRunOptions {
   run: TaskRun;
   task: TaskData;
-  terms: TaskTerms;
-  /** For a run that goes on. */
+  limits: TaskLimits;
+  /** For a run that continues. */
   intent?: Intent;
   save(): Promise<void>;
 }
 
-export async function execute(job: Job, home: Workspace): Promise<void> {
-  const { run, terms } = job;
-  const minutes = terms.maxMinutes;
+export async function execute(job: Job, origin: Workspace): Promise<void> {
+  const { run, limits } = job;
+  const minutes = limits.maxMinutes;
   const [startedAt, used] = [performance.now(), (run.used ??= { cost: 0, steps: 0, milliseconds: 0 })];
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), Math.max(0, minutes * 60_000 - used.milliseconds));
   const signal = AbortSignal.any([stop.signal, ...(job.signal ? [job.signal] : [])]);
+  let generated: GeneratedFiles | undefined;
   try {
-    if (await isWanted(job, home, signal)) conclude(run, await work(job, home, signal));
+    if (await isWanted(job, origin, signal)) {
+      generated = await openWorktree(job, origin);
+      conclude(run, await work(job, origin, signal, generated));
+    }
   } catch (error) {
     conclude(run, signal.aborted ? { status: "cancelled" } : { status: "failed", error: recordOf(error) });
   }
@@ -42,7 +46,9 @@ export async function execute(job: Job, home: Workspace): Promise<void> {
       status: "paused",
       error: { code: "paused.time", problem: `The run reached its limit of ${minutes} minutes.` },
     });
-  await keepWork(run, home).catch((error: unknown) => conclude(run, { status: "failed", error: recordOf(error) }));
+  await keepWork(run, origin, generated).catch((error: unknown) =>
+    conclude(run, { status: "failed", error: recordOf(error) }),
+  );
   run.endedAt = Date.now();
 }
 
@@ -53,37 +59,48 @@ function conclude(run: TaskRun, { status, error }: RunOutcome): void {
   run.error = error && (status === "paused" ? { code: error.code, problem: error.problem } : error);
 }
 
-async function isWanted({ run, task: { when } }: Job, home: Workspace, signal: AbortSignal): Promise<boolean> {
+async function isWanted({ run, task: { when } }: Job, origin: Workspace, signal: AbortSignal): Promise<boolean> {
   if (!when || run.thread) return true;
-  const { exitCode, output } = await runOwn(when, home.root, home, signal);
+  const { exitCode, output } = await runTaskCommand(when, origin.root, origin, signal);
   if (NOT_RUN.includes(exitCode ?? 0))
     throw new SleepyError({
       code: "tasks.when-failed",
       problem: `"${when}" could not be run: ${output}`,
       next: "Check the command and the PATH.",
     });
-  if (exitCode !== 0) Object.assign(run, { status: "skipped", summary: `"${when}" ended with status ${exitCode}.` });
+  if (exitCode !== 0) Object.assign(run, { status: "skipped", summary: `"${when}" exited with code ${exitCode}.` });
   return exitCode === 0;
 }
 
-async function placeFor(job: Job, home: Workspace, signal: AbortSignal): Promise<Workspace> {
-  const { run, task } = job;
-  if (!(await wantsWorktree(task, home))) return home;
-  const worktree = await worktreeFor(run, home);
-  const { name, branch, folder } = worktree;
-  Object.assign(run, { worktree: name, branch });
+/** Undefined for a task that works in the workspace itself. */
+async function openWorktree(job: Job, origin: Workspace): Promise<GeneratedFiles | undefined> {
+  if (!(await wantsWorktree(job.task, origin))) return undefined;
+  const { name, branch } = await worktreeFor(job.run, origin);
+  Object.assign(job.run, { worktree: name, branch });
   await job.save();
-  const leftovers = await Leftovers.of(name, home);
-  if (!run.thread || !leftovers.isPrepared)
-    await leftovers.setUp(() => prepare(task, worktree, home, signal), Boolean(run.thread));
-  return (await home.get(HOST)).openWorkspace(folder, { configFrom: home.configRoot, flags: home.flags });
+  return GeneratedFiles.of(name, origin);
 }
 
-async function work(job: Job, home: Workspace, signal: AbortSignal): Promise<RunOutcome> {
-  const { run, terms, onProgress } = job;
-  const workspace = await placeFor(job, home, signal);
+async function setUp(
+  { run, task }: Job,
+  generated: GeneratedFiles,
+  origin: Workspace,
+  signal: AbortSignal,
+): Promise<Workspace> {
+  const { worktree } = generated;
+  if (!run.thread || !generated.isPrepared)
+    await generated.setUp(() => prepare(task, worktree, origin, signal), Boolean(run.thread));
+  return (await origin.get(HOST)).openWorkspace(worktree.folder, {
+    configFrom: origin.configRoot,
+    flags: origin.flags,
+  });
+}
+
+async function work(job: Job, origin: Workspace, signal: AbortSignal, generated?: GeneratedFiles): Promise<RunOutcome> {
+  const { run, limits, onProgress } = job;
+  const workspace = generated ? await setUp(job, generated, origin, signal) : origin;
   const sessions = await workspace.get(SESSIONS);
-  const options = { overrides: terms.overrides, owner: { kind: OWNER, id: run.id } };
+  const options = { overrides: limits.overrides, owner: { kind: OWNER, id: run.id } };
   const session = run.thread ? sessions.open(run.thread, options) : sessions.create(options);
   job.onSession?.(session);
   const cancel = (): void => void session.send({ kind: "cancel" });
@@ -96,22 +113,23 @@ async function work(job: Job, home: Workspace, signal: AbortSignal): Promise<Run
       saving = ((run.thread = session.thread.id), job.save().catch(() => undefined));
   });
   try {
-    const leftovers = run.worktree ? await Leftovers.of(run.worktree, home) : undefined;
-    return await new Shift(run, terms, session, workspace, signal, leftovers).work(intentFor(job, session, workspace));
+    return await new TaskLoop(run, limits, session, workspace, signal, generated).work(
+      intentFor(job, session, workspace),
+    );
   } finally {
     await saving;
     signal.removeEventListener("abort", cancel);
     run.approval = session.state().approval?.request;
-    if (workspace !== home) await workspace.dispose();
+    if (workspace !== origin) await workspace.dispose();
     else
-      run.files = (await home.find(CHANGES))?.history(session.thread).every(({ steps }) => !steps.length)
+      run.files = (await origin.find(CHANGES))?.history(session.thread).every(({ steps }) => !steps.length)
         ? []
         : undefined;
   }
 }
 
-function intentFor({ run, task, terms, intent }: Job, session: Session, workspace: Workspace): Intent | undefined {
-  if (!run.thread) return firstPrompt(task, terms, workspace, Boolean(run.worktree));
+function intentFor({ run, task, limits, intent }: Job, session: Session, workspace: Workspace): Intent | undefined {
+  if (!run.thread) return firstPrompt(task, limits, workspace, Boolean(run.worktree));
   const { approval, resumable } = session.state();
   // Another client may have answered it meanwhile.
   if (intent && (intent.kind !== "decide" || approval)) return intent;

@@ -3,9 +3,9 @@ import type { TaskRun } from "#kernel/contracts/tasks";
 export const changedNothing = ({ files, offBranch }: TaskRun): boolean => files?.length === 0 && !offBranch;
 
 /** A run that changed nothing and needs nothing is only history, unless its answer is what the task is for. */
-export function wantsALook(run: TaskRun): boolean {
+export function needsAttention(run: TaskRun): boolean {
   const { status, review, offBranch, task } = run;
-  // A merge leaves in the run's folder what it could not bring.
+  // A merge leaves in the run's folder what it could not merge.
   if (review) return Boolean(offBranch);
   if (["running", "skipped", "missed"].includes(status)) return false;
   return status !== "done" || !changedNothing(run) || Boolean(task?.report);

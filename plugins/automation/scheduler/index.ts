@@ -1,29 +1,32 @@
-import { formatProblem, type PluginContext } from "#kernel/api";
+import { actionsOf, formatProblem, type PluginContext } from "#kernel/api";
 import { COMMAND_LIST, HEALTH_CHECKS } from "#kernel/contracts/commands";
-import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
 import { RUN_OWNERS } from "#kernel/contracts/sessions";
 import { TASKS } from "#kernel/contracts/tasks";
 import { TOOLS } from "#kernel/contracts/tools";
+import { resumeActions } from "./actions.ts";
 import { createTask, scheduleTask } from "./author.ts";
 import { COMMANDS } from "./commands.ts";
-import { daemon, tick } from "./machine.ts";
-import { OWNER, taskOwner } from "./owner.ts";
+import { daemon, tick } from "./daemon.ts";
+import { OWNER, TaskOwner } from "./owner.ts";
 import { TaskService } from "./service.ts";
 
 export function activate(context: PluginContext): void {
   const tasks = context.create(TaskService);
   context.provide(TASKS, tasks);
-  context.onDispose(context.get(WORKSPACE).onReload(() => tasks.forget()));
-  context.bind(RUN_OWNERS, OWNER, taskOwner(tasks, context.get(WORKSPACE), context.get(HOST)));
+  context.onDispose(tasks.followReloads());
+  const owner = context.create(TaskOwner);
+  context.bind(RUN_OWNERS, OWNER, (thread, intent) => owner.claim(tasks, thread, intent));
   context.bind(TOOLS, "schedule_task", scheduleTask);
   for (const [name, command] of Object.entries({ ...COMMANDS, new: createTask, tick, daemon }))
     context.bind(COMMAND_LIST, `tasks ${name}`, command);
   context.bind(HEALTH_CHECKS, "tasks", async () => {
     const { items, problems } = await tasks.list();
-    const details = [
-      ...problems.map(formatProblem),
-      ...items.flatMap(({ name, paused }) => (paused ? [`${name} is paused: ${paused}`] : [])),
+    const findings = [
+      ...problems.map((problem) => ({ detail: formatProblem(problem), actions: actionsOf(problem) })),
+      ...items.flatMap((task) =>
+        task.paused ? { detail: `${task.name} is paused: ${task.paused}`, actions: resumeActions(task) } : [],
+      ),
     ];
-    return details.map((detail) => ({ name: "tasks", status: "warning", detail }));
+    return findings.map((finding) => ({ name: "tasks", status: "warning", ...finding }));
   });
 }

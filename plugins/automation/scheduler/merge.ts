@@ -1,4 +1,4 @@
-// Brings a run's work into the user's folder: its branch, and the ignored files that it wrote.
+// Merges a run's work into the user's folder: its branch, and the ignored files that it wrote.
 import fs from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { ifPresent, SleepyError } from "#kernel/api";
@@ -6,8 +6,9 @@ import { PATHS } from "#kernel/contracts/files";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { TaskRun } from "#kernel/contracts/tasks";
 import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
+import { showAction } from "./actions.ts";
 import { keepWork, removeWork } from "./checkout.ts";
-import { Leftovers } from "./leftovers.ts";
+import { GeneratedFiles } from "./generated-files.ts";
 import { offBranchOf } from "./off-branch.ts";
 
 /** Says whether `target` now has the content of `source`. It never replaces a file. */
@@ -25,7 +26,7 @@ function copyIfAbsent(source: string, target: string): boolean {
   }
 }
 
-/** Configuration and credentials stay behind, since no diff has shown what they hold. Gives those that moved. */
+/** Configuration and credentials stay behind, since no diff has shown what they contain. Returns the files that moved. */
 async function moveIgnored(
   ignored: string[],
   { path: top, folder }: Worktree,
@@ -43,18 +44,18 @@ async function moveIgnored(
   return moved;
 }
 
-/** A task's name stands for its newest run, which may have come after the user looked. */
+/** A task's name means its newest run, which may have come after the user looked. */
 export function refuseIfAnotherWasShown(run: TaskRun, runs: TaskRun[]): void {
   const shown = runs.find((each) => each.shown && each.worktree && !each.review);
   if (shown && !run.shown)
     throw new SleepyError({
       code: "tasks.changed",
       problem: `Nothing was merged. You reviewed ${shown.id}, but the newest run of ${run.name} is ${run.id}.`,
-      next: "Name the run that you want to merge.",
+      next: "Pass the id of the run that you want to merge.",
     });
 }
 
-/** The run's folder is removed, unless it still holds work. */
+/** The run's folder is removed, unless it still contains work. */
 export async function mergeWork(run: TaskRun, workspace: Workspace): Promise<void> {
   const noBranch = new SleepyError({ code: "usage.no-branch", problem: `${run.id} has no branch to merge.` });
   if (!run.worktree) throw noBranch;
@@ -62,32 +63,34 @@ export async function mergeWork(run: TaskRun, workspace: Workspace): Promise<voi
   // A run that was killed has shown nothing yet. Older records list the files but not the commit.
   const shownCommit = run.commit ?? ((run.files ?? run.shown) && (await worktrees.diff(run.worktree)).commit);
   const shownIgnored = new Set(run.offBranch?.ignored);
-  await keepWork(run, workspace);
+  const generated = await GeneratedFiles.of(run.worktree, workspace);
+  await keepWork(run, workspace, generated);
   if (!run.worktree) throw noBranch;
   const ignored = run.offBranch?.ignored ?? [];
   if (shownCommit && (shownCommit !== run.commit || ignored.some((path) => !shownIgnored.has(path))))
     throw new SleepyError({
       code: "tasks.changed",
       problem: `Nothing was merged, because the work of ${run.id} has changed since it was last shown.`,
-      next: `Review it with "sleepycode tasks show ${run.id}", then merge again.`,
+      next: "Review the run, then merge again.",
+      actions: [showAction(run.id)],
     });
-  const leftovers = await Leftovers.of(run.worktree, workspace);
-  await worktrees.merge(run.worktree, { except: await leftovers.paths() });
-  const moved = await moveIgnored(ignored, leftovers.worktree, workspace);
+  await worktrees.merge(run.worktree, { except: await generated.paths() });
+  const moved = await moveIgnored(ignored, generated.worktree, workspace);
   run.copied = moved.length ? moved : undefined;
-  run.offBranch = await offBranchOf(run, leftovers, workspace);
-  if (!run.offBranch) await removeWork(run, workspace);
+  run.offBranch = await offBranchOf(run, generated, workspace);
+  if (!run.offBranch) await removeWork(run, workspace, generated);
   else if (!moved.length && !run.files?.length)
     throw new SleepyError({
       code: "tasks.nothing-merged",
       problem: [
         `Nothing was merged. ${run.id} has no commits.`,
         ignored.length &&
-          `A merge does not replace your files or copy configuration, so these stay: ${ignored.join(", ")}.`,
-        run.offBranch.other.length && `It does not bring ${run.offBranch.other.join(" or ")}.`,
+          `A merge does not replace your files or copy configuration, so these files were not copied: ${ignored.join(", ")}.`,
+        run.offBranch.other.length && `A merge does not include ${run.offBranch.other.join(" or ")}.`,
       ]
         .filter(Boolean)
         .join(" "),
-      next: `Take what you need from ${run.offBranch.folder}, then discard the run.`,
+      next: `Copy what you need from ${run.offBranch.folder}, then discard the run.`,
+      actions: [{ label: "Discard the run", command: ["tasks", "discard", run.id] }],
     });
 }

@@ -1,11 +1,11 @@
-// The work of a run that its branch does not hold: ignored files, a stash, other branches.
+// The work of a run that is not on its branch: ignored files, a stash, other branches.
 import fs from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { type TaskRun, TASKS } from "#kernel/contracts/tasks";
 import { THREADS } from "#kernel/contracts/threads";
 import { WORKTREES } from "#kernel/contracts/worktrees";
-import type { Leftovers } from "./leftovers.ts";
+import type { GeneratedFiles } from "./generated-files.ts";
 import { TaskStore } from "./store.ts";
 
 /** Matches a path as far as the folder or file that builds and tests usually write. */
@@ -31,18 +31,18 @@ async function callsOf({ thread }: TaskRun, workspace: Workspace): Promise<strin
   }
 }
 
-/** What a build or a test run wrote on the way is work only if the task, the agent's calls or its answer name it. */
+/** What a build or a test run wrote on the way is work only if the task, the agent's calls or its answer mention it. */
 async function withoutBuildOutput(
   paths: string[],
   run: TaskRun,
-  { worktree }: Leftovers,
+  { worktree }: GeneratedFiles,
   workspace: Workspace,
 ): Promise<string[]> {
   if (!paths.some((path) => BUILD_OUTPUT.test(path))) return paths;
   const calls = await callsOf(run, workspace);
   if (calls === undefined || !run.task) return paths;
   const [asked, said] = [run.task.prompt, `${calls}\n${run.summary ?? ""}`];
-  // A later answer replaces the one that named a file.
+  // A later answer replaces the one that mentioned a file.
   const listed = new Set(run.offBranch?.ignored);
   return paths.filter((path) => {
     const own = relative(worktree.folder, join(worktree.path, path)).replaceAll(sep, "/");
@@ -53,25 +53,25 @@ async function withoutBuildOutput(
 
 export async function offBranchOf(
   run: TaskRun,
-  leftovers: Leftovers,
+  generated: GeneratedFiles,
   workspace: Workspace,
 ): Promise<TaskRun["offBranch"]> {
-  const { name, path: folder } = leftovers.worktree;
-  const ignored = await withoutBuildOutput(await leftovers.ignoredWork(), run, leftovers, workspace);
+  const { name, path: folder } = generated.worktree;
+  const ignored = await withoutBuildOutput(await generated.ignoredWork(), run, generated, workspace);
   const other = (await (await workspace.get(WORKTREES)).offBranch?.(name))?.other ?? [];
   return ignored.length || other.length ? { folder, ignored, other } : undefined;
 }
 
-/** Build output is told from work by its name alone, so it is kept for a time after the run's folder has gone. */
-export async function keepBuildOutput(run: TaskRun, leftovers: Leftovers, workspace: Workspace): Promise<void> {
-  const paths = await leftovers.ignoredWork();
+/** Build output is recognised only by its name, so it is kept for a while after the run's folder is removed. */
+export async function keepBuildOutput(run: TaskRun, generated: GeneratedFiles, workspace: Workspace): Promise<void> {
+  const paths = await generated.ignoredWork();
   if (!paths.length) return;
   const store = TaskStore.of((await workspace.get(TASKS)).folder, run.name);
   run.buildOutput = store.outputFolder(run.id);
   for (const path of paths) {
     const target = join(run.buildOutput, path);
     fs.mkdirSync(dirname(target), { recursive: true });
-    fs.renameSync(join(leftovers.worktree.path, path), target);
+    fs.renameSync(join(generated.worktree.path, path), target);
   }
   await store.pruneOutput();
 }

@@ -14,12 +14,12 @@ points:
     runs: [setup, when]
 settings:
   tasksHooks:
-    description: Run scheduled tasks when they fall due.
+    description: Run scheduled tasks when they are due.
     type: boolean
     default: true
     x-stricter: false
   maxConcurrentTasks:
-    description: The scheduled tasks of one folder that one process runs at once.
+    description: How many of a folder's scheduled tasks one process runs at the same time.
     type: integer
     minimum: 1
     default: 2
@@ -34,7 +34,10 @@ contributes:
   fileKinds:
     - { name: task-yaml, point: tasks, patterns: ["tasks/*.yml", "tasks/*.yaml"], format: yaml, runnable: true }
   runOwners:
-    - { name: task, description: "Goes on with a task's run under its own terms, then checks and saves its work." }
+    - {
+        name: task,
+        description: "Continues a task's run with its own permissions and limits, then checks and saves its work.",
+      }
   healthChecks:
     - { name: tasks }
   toolGroups:
@@ -60,7 +63,7 @@ contributes:
       examples: [sleepycode tasks list --json]
     - name: tasks new
       title: New Scheduled Task
-      description: Write a task file. Without a prompt, it is a starter that is turned off.
+      description: Write a task file. Without a prompt, the task is a disabled template.
       surfaces: [cli, slash, palette]
       arguments: [{ name: name }, { name: prompt, rest: true }]
       options:
@@ -71,11 +74,11 @@ contributes:
       arguments: [&task { name: name, required: true }]
       examples: [sleepycode tasks run lint]
     - name: tasks tick
-      description: Run what is due, then exit. Without --dir, in every trusted folder.
+      description: Run the tasks that are due, then exit. Without --dir, this covers every trusted folder.
       surfaces: [cli]
       examples: [sleepycode tasks tick]
     - name: tasks daemon
-      description: Run tasks as they fall due. Without --dir, in every trusted folder.
+      description: Run tasks when they are due. Without --dir, this covers every trusted folder.
       surfaces: [cli]
       examples: [sleepycode tasks daemon]
     - name: tasks history
@@ -83,10 +86,10 @@ contributes:
       arguments: [{ name: name }]
       examples: [sleepycode tasks history lint]
     - name: tasks inbox
-      description: Show the runs that want a look or a decision.
+      description: Show the runs that need your review or approval.
       examples: [sleepycode tasks inbox]
     - name: tasks show
-      description: Show one run with its check and diff. A task's name stands for its newest run in the inbox.
+      description: Show one run with its check and diff. A task's name selects its newest run in the inbox.
       arguments: [&run { name: run, required: true }]
       examples: [sleepycode tasks show lint]
     - name: tasks merge
@@ -94,26 +97,26 @@ contributes:
       arguments: [*run]
       examples: [sleepycode tasks merge lint]
     - name: tasks discard
-      description: Delete a run's branch, and take it out of the inbox.
+      description: Delete a run's branch, and remove the run from the inbox.
       arguments: [*run]
       examples: [sleepycode tasks discard lint]
     - name: tasks continue
-      description: Go on with a run that stopped, or give it more to do.
+      description: Continue a run that stopped, or send it another prompt.
       arguments: [*run, { name: prompt, rest: true }]
       examples: ['sleepycode tasks continue lint "Update the changelog too"']
     - name: tasks approve
-      description: Approve what a run waits for, and go on with it.
+      description: Approve a run's waiting request, and continue the run.
       arguments: [*run]
       examples: [sleepycode tasks approve lint]
     - name: tasks reject
-      description: Reject what a run waits for, and go on with it.
+      description: Reject a run's waiting request, and continue the run.
       arguments: [*run, { name: note, rest: true }]
       examples: ['sleepycode tasks reject lint "Leave the lockfile alone"']
     - name: tasks pause
-      description: Keep a task from running by itself.
+      description: Stop a task from running on its schedule.
       arguments: [*task]
       examples: [sleepycode tasks pause lint]
     - name: tasks resume
-      description: Let a paused task run again, from now.
+      description: Resume a paused task, starting from now.
       arguments: [*task]
       examples: [sleepycode tasks resume lint]

@@ -7,7 +7,7 @@ import { NOTIFIER } from "#kernel/contracts/notifications";
 import type { Intent } from "#kernel/contracts/sessions";
 import type { TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
 import type { Entry } from "./catalog.ts";
-import { dueAt, latestCredible, type Standing } from "./due.ts";
+import { dueAt, latestCredible, type ScheduleProgress } from "./due.ts";
 import { runIdOf, type TaskState, TaskStore } from "./store.ts";
 import { headlineOf } from "./text.ts";
 
@@ -34,8 +34,8 @@ export class Runner {
     return data.enabled === false ? 'its file says "enabled: false".' : this.storeOf(name).pause().reason;
   }
 
-  /** Undefined for a task that is new, or whose schedule is. */
-  standingOf(entry: Entry): Standing | undefined {
+  /** Undefined for a task that is new, or that has a new schedule. */
+  progressOf(entry: Entry): ScheduleProgress | undefined {
     const [store, schedule, now] = [this.storeOf(entry.name), fingerprintOf(entry), Date.now()];
     const credible = (time = 0): number => (time <= latestCredible(now) ? time : 0);
     // The record is the claim: the state may not have followed it before a crash.
@@ -79,7 +79,7 @@ export class Runner {
     await this.save({
       ...run,
       status: "interrupted",
-      error: { code: "run.interrupted", problem: "Its process ended before it did." },
+      error: { code: "run.interrupted", problem: "The process stopped before the run finished." },
     });
   }
 
@@ -87,13 +87,13 @@ export class Runner {
     const { name, data: task, schedule } = entry;
     const store = this.storeOf(name);
     return this.locked(store, async () => {
-      const [standing, now] = [this.standingOf(entry), Date.now()];
+      const [progress, now] = [this.progressOf(entry), Date.now()];
       // A new task has missed nothing, and nor has one that was turned off.
-      if (!standing || task.enabled === false)
+      if (!progress || task.enabled === false)
         await store.saveState({ schedule: task.enabled === false ? "" : fingerprintOf(entry), since: now });
-      if (!standing || this.pausedBecause(entry) || options.signal?.aborted) return [];
+      if (!progress || this.pausedBecause(entry) || options.signal?.aborted) return [];
       store.forgetMissedAfter(latestCredible(now));
-      const due = dueAt(now, schedule, standing, task.missed);
+      const due = dueAt(now, schedule, progress, task.missed);
       const occurrences: TaskRun[] = [
         ...due.passed.map((each) => ({ id: runIdOf(name, each.slot), name, startedAt: each.slot, ...each })),
         ...(due.run
@@ -104,9 +104,9 @@ export class Runner {
       const runs = occurrences.filter(({ id }) => !store.has(id));
       for (const run of runs) await this.save(run);
       const through = occurrences.at(-1)?.slot;
-      if (through) await this.updateState(store, { ...standing, schedule: fingerprintOf(entry), through });
+      if (through) await this.updateState(store, { ...progress, schedule: fingerprintOf(entry), through });
       const claimed = runs.find(({ status }) => status === "running");
-      if (claimed) await this.carryOut(claimed, options);
+      if (claimed) await this.perform(claimed, options);
       store.prune();
       return runs;
     });
@@ -114,7 +114,7 @@ export class Runner {
 
   runNow({ name, data: task }: Entry, options: TaskRunOptions): Promise<TaskRun> {
     return this.exclusively(name, () =>
-      this.carryOut(
+      this.perform(
         { id: runIdOf(name, Date.now(), true), name, status: "running", startedAt: Date.now(), task },
         options,
       ),
@@ -122,18 +122,18 @@ export class Runner {
   }
 
   /** Call it with the task's lock held. */
-  async carryOut(run: TaskRun, options: TaskRunOptions, intent?: Intent): Promise<TaskRun> {
+  async perform(run: TaskRun, options: TaskRunOptions, intent?: Intent): Promise<TaskRun> {
     const { task, name } = run;
     if (!task)
       throw new SleepyError({
         code: "usage.never-ran",
         problem:
           run.status === "failed"
-            ? `${run.id} cannot go on, because its record was damaged.`
+            ? `${run.id} cannot continue, because its record is damaged.`
             : `${run.id} never started.`,
-        next: `Run it now with: tasks run ${name}`,
+        actions: [{ label: "Run the task now", command: ["tasks", "run", name] }],
       });
-    const terms = await (await import("./terms.ts")).termsOf(run, task, this.workspace);
+    const limits = await (await import("./limits.ts")).limitsOf(run, task, this.workspace);
     const used =
       run.approval && (!intent || intent.kind === "decide" || intent.kind === "resume") ? run.used : undefined;
     await this.save(
@@ -141,7 +141,7 @@ export class Runner {
     );
     await (
       await import("./execute.ts")
-    ).execute({ ...options, run, task, terms, intent, save: () => this.save(run) }, this.workspace);
+    ).execute({ ...options, run, task, limits, intent, save: () => this.save(run) }, this.workspace);
     await this.save(run);
     const paused = await this.countFailures(run);
     if (run.status !== "skipped" && run.status !== "interrupted")
@@ -167,7 +167,7 @@ export class Runner {
     const isOver = failures >= this.workspace.settings.get("taskFailureLimit");
     await this.updateState(store, { busyUntil: endedAt, failures: isOver ? 0 : failures });
     if (!isOver) return undefined;
-    const reason = `${failures} runs in a row failed. Mend the cause, then run "sleepycode tasks resume ${name}".`;
+    const reason = `${failures} runs in a row failed. Fix the cause, then resume the task.`;
     await store.savePause(reason);
     return reason;
   }

@@ -1,5 +1,6 @@
 import cronstrue from "cronstrue";
 import { didYouMean, messageOf } from "#kernel/api";
+import type { Action } from "#kernel/contracts/problems";
 import type { TaskData } from "#kernel/contracts/tasks";
 import { CronTimes } from "./cron.ts";
 import { DAY_MS, Zone } from "./zone.ts";
@@ -17,6 +18,7 @@ export class KeyError extends Error {
   constructor(
     readonly key: string,
     message: string,
+    readonly actions?: Action[],
   ) {
     super(message);
   }
@@ -35,7 +37,7 @@ function zoneOf(name: string | undefined): Zone {
     return new Zone(name?.trim().replaceAll(" ", "_"));
   } catch {
     const hint = didYouMean(name ?? "", Intl.supportedValuesOf("timeZone"));
-    throw new KeyError("timezone", `"${name}" is not a time zone.${hint || " Give one such as Europe/Berlin."}`);
+    throw new KeyError("timezone", `"${name}" is not a time zone.${hint || " Use a name such as Europe/Berlin."}`);
   }
 }
 
@@ -43,14 +45,14 @@ function byCron(given: string, zone: Zone): Schedule {
   const line = given.trim().replace(/\s+/g, " ");
   try {
     const times = new CronTimes(line, zone);
-    if (times.next(Date.now()) === undefined) throw new Error("no day fits it");
+    if (times.next(Date.now()) === undefined) throw new Error("it never matches any date");
     const words = (): string => {
       const said = cronstrue.toString(line, { use24HourTimeFormat: true, throwExceptionOnParseError: false });
       return `${times.eitherDay ? said.replace(", and on ", ", and also on ") : said} (${zone.name})`;
     };
     return { zone, words, next: (after) => times.next(after), previous: (notAfter) => times.previous(notAfter) };
   } catch (error) {
-    throw new KeyError("cron", `"${line}" is not a cron line: ${messageOf(error)}.`);
+    throw new KeyError("cron", `"${line}" is not a valid cron expression: ${messageOf(error)}.`);
   }
 }
 
@@ -67,7 +69,7 @@ function byInterval(text: string, zone: Zone): Schedule {
   if (!(period >= 1000 && period <= 3660 * DAY_MS))
     throw new KeyError(
       "every",
-      `"${text}" is not an interval from a second to ten years. Write it as 30m, 6h or 1 day.`,
+      `"${text}" is not an interval between one second and ten years. Use a value such as 30m, 6h or 1 day.`,
     );
   const periods = (time: number, since: number): number => Math.max(0, Math.floor((time - since) / period));
   return {
@@ -84,7 +86,7 @@ function byTime(text: string, zone: Zone): Schedule {
   const written = `${date}T${hour.padStart(2, "0")}${rest}`;
   const wall = Date.parse(`${written}Z`);
   if (!wall || !new Date(wall).toISOString().startsWith(date ?? ""))
-    throw new KeyError("at", `"${text}" is not a date with a time. Write it as 2027-01-31 09:00.`);
+    throw new KeyError("at", `"${text}" is not a date with a time. Use a value such as 2027-01-31 09:00.`);
   const time = offset ? Date.parse(written + offset) : zone.onDay(Math.floor(wall / DAY_MS) * DAY_MS)(wall).shifted;
   return {
     zone,

@@ -1,16 +1,17 @@
 import { join } from "node:path";
-import { didYouMean, fold, formatProblem, inject, injectable, Listeners, SleepyError } from "#kernel/api";
+import { actionsOf, didYouMean, fold, formatProblem, inject, injectable, Listeners, SleepyError } from "#kernel/api";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import type { Intent } from "#kernel/contracts/sessions";
 import type { Task, TaskRun, TaskRunOptions, Tasks } from "#kernel/contracts/tasks";
 import type { Undo } from "#kernel/contracts/tokens";
 import { type WorktreeDiff, WORKTREES } from "#kernel/contracts/worktrees";
+import { showAction } from "./actions.ts";
 import { type Catalog, type Entry, readCatalog } from "./catalog.ts";
 import { keepWork, removeWork } from "./checkout.ts";
 import { Clock } from "./clock.ts";
 import { latestCredible } from "./due.ts";
-import { changedNothing, wantsALook } from "./inbox.ts";
+import { changedNothing, needsAttention } from "./inbox.ts";
 import { mergeWork, refuseIfAnotherWasShown } from "./merge.ts";
 import { Runner } from "./runner.ts";
 import { nextTimes } from "./schedule.ts";
@@ -32,10 +33,12 @@ export class TaskService implements Tasks {
     this.runner = new Runner(this.folder, workspace, locks, () => this.listeners.tell());
   }
 
-  /** The plugin calls it when the workspace has reloaded. */
-  forget(): void {
-    this.read = undefined;
-    this.listeners.tell();
+  /** Reads the task files again after each reload. */
+  followReloads(): Undo {
+    return this.workspace.onReload(() => {
+      this.read = undefined;
+      this.listeners.tell();
+    });
   }
 
   async list(): ReturnType<Tasks["list"]> {
@@ -67,14 +70,14 @@ export class TaskService implements Tasks {
       const readable = store.runs();
       runs.push(...readable, ...(await this.damagedRuns(store, readable)));
     }
-    // A run that started under a wrong clock must not pass for the newest.
+    // A run that started under a wrong clock must not count as the newest.
     const latest = latestCredible(Date.now());
     const timeOf = ({ startedAt }: TaskRun): number => (startedAt > latest ? 0 : startedAt);
     return runs.filter((run) => !name || fold(run.name) === fold(name)).sort((a, b) => timeOf(b) - timeOf(a));
   }
 
   async inbox(): Promise<TaskRun[]> {
-    return (await this.history()).filter(wantsALook);
+    return (await this.history()).filter(needsAttention);
   }
 
   async run(name: string, options: TaskRunOptions = {}): Promise<TaskRun> {
@@ -103,15 +106,15 @@ export class TaskService implements Tasks {
     const ofTask = runs.filter(({ name }) => fold(name) === fold(wanted));
     const run =
       runs.find(({ id, thread }) => id === wanted || thread === wanted) ??
-      ofTask.filter(wantsALook).find(isMeant) ??
-      ofTask.find(wantsALook) ??
+      ofTask.filter(needsAttention).find(isMeant) ??
+      ofTask.find(needsAttention) ??
       ofTask.find(({ thread }) => thread) ??
       ofTask[0];
     if (run) return run;
     throw new SleepyError({
       code: "usage.unknown-run",
       problem: `There is no run "${wanted}".`,
-      next: 'Run "sleepycode tasks history".',
+      actions: [{ label: "List past runs", command: ["tasks", "history"] }],
     });
   }
 
@@ -123,18 +126,18 @@ export class TaskService implements Tasks {
     const next = intent ?? (decision ? { kind: "decide", callId, ...decision } : said);
     const { id } = await this.find(wanted, decision && (({ approval }) => Boolean(approval)));
     return this.change(id, (run) => {
-      if (next?.kind !== "decide") return this.runner.carryOut(run, options, next);
+      if (next?.kind !== "decide") return this.runner.perform(run, options, next);
       // A client that read the request in the log may answer it, also when the process died before it was recorded here.
       const answered = next.callId ?? run.approval?.callId;
       if (!answered && !intent)
-        throw new SleepyError({ code: "usage.no-approval", problem: `${run.id} waits for no approval.` });
+        throw new SleepyError({ code: "usage.no-approval", problem: `${run.id} is not waiting for approval.` });
       if (run.approval && answered !== run.approval.callId)
         throw new SleepyError({
           code: "usage.no-approval",
           problem: "That request is no longer waiting, and the run now asks for something else.",
-          next: `Read it with "sleepycode tasks show ${run.id}".`,
+          actions: [showAction(run.id)],
         });
-      return this.runner.carryOut(run, options, { ...next, callId: answered });
+      return this.runner.perform(run, options, { ...next, callId: answered });
     });
   }
 
@@ -143,8 +146,8 @@ export class TaskService implements Tasks {
     const store = this.runner.storeOf(found.name);
     const show = async (run = store.run(found.id) ?? found): Promise<TaskRun> => {
       const before = JSON.stringify(run);
-      // A merge would bring the work that is not committed yet, so the diff must have it too.
-      // If it cannot be committed, the rest is still shown, and the merge gives the reason.
+      // A merge would include the work that is not committed yet, so the diff must have it too.
+      // If it cannot be committed, the rest is still shown, and the merge reports the reason.
       if ((run.thread || !run.task) && !run.review) await keepWork(run, this.workspace).catch(() => undefined);
       run.shown = true;
       if (JSON.stringify(run) !== before) await this.runner.save(run);
@@ -165,7 +168,7 @@ export class TaskService implements Tasks {
 
   discard(wanted: string): Promise<TaskRun> {
     return this.change(wanted, async (run) => {
-      await removeWork(run, this.workspace, true);
+      await removeWork(run, this.workspace, "discard");
       return this.close(run, run.review ?? "discarded");
     });
   }
@@ -177,7 +180,7 @@ export class TaskService implements Tasks {
   /** A state that cannot be used is among the problems of `list`. */
   private sinceOf(entry: Entry): number | undefined {
     try {
-      return this.runner.standingOf(entry)?.since;
+      return this.runner.progressOf(entry)?.since;
     } catch {
       return undefined;
     }
@@ -225,9 +228,8 @@ export class TaskService implements Tasks {
         )}`,
         ...problems.map(formatProblem),
       ].join("\n"),
-      next: problems.length
-        ? undefined
-        : 'Run "sleepycode tasks list". A task in the home needs "dir", or a trusted folder.',
+      next: problems.length ? undefined : 'A task in the SleepyCode home folder needs "dir", or a trusted folder.',
+      actions: problems.length ? actionsOf(...problems) : [{ label: "List the tasks", command: ["tasks", "list"] }],
     });
   }
 }

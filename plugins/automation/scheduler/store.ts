@@ -1,4 +1,4 @@
-// One task's state in the home: state.json, and a file for each run. Only the holder of its lock writes.
+// One task's state in the SleepyCode home folder: state.json, and a file for each run. Only the holder of its lock writes.
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { contentHash, ifPresent, isRecord, messageOf, saveFile, SleepyError } from "#kernel/api";
@@ -52,16 +52,16 @@ function read<Value>(path: string, shape: Shape): Stored<Value> {
     const text = ifPresent(() => fs.readFileSync(path, "utf8"));
     if (text === undefined) return {};
     const parsed: unknown = JSON.parse(text);
-    if (!isRecord(parsed)) throw new Error("it holds no record");
+    if (!isRecord(parsed)) throw new Error("it does not contain a JSON object");
     const { version = VERSION, ...value } = parsed;
     if (version !== VERSION)
-      return { problem: "It was written by a newer SleepyCode. Update SleepyCode to use it.", isNewer: true };
+      return { problem: "This file was written by a newer SleepyCode. Update SleepyCode to use it.", isNewer: true };
     for (const [key, type] of Object.entries(shape))
       if (value[key] === undefined ? !type.endsWith("?") : !type.startsWith(typeof value[key]))
         throw new Error(`"${key}" is missing or wrong`);
     return { value: value as Value };
   } catch (cause) {
-    return { problem: `It is damaged: ${messageOf(cause)}.` };
+    return { problem: `This file is damaged: ${messageOf(cause)}.` };
   }
 }
 
@@ -75,7 +75,7 @@ const slugOf = (name: string): string =>
     .replace(/[^a-z\d]+/g, "-")
     .replace(/^-|-$/g, "") || "task";
 
-/** Sorts by time, and is fit for a branch's name. An occurrence has one id, whoever works it out. */
+/** Sorts by time, and is valid in a branch name. An occurrence has one id, whoever works it out. */
 export function runIdOf(name: string, time: number, byHand = false): string {
   const stamp = stampOf(time);
   const slug = slugOf(name).slice(0, MAX_SLUG_CHARS);
@@ -133,7 +133,7 @@ export class TaskStore {
     return write(this.pausePath, reason ? { reason } : { resumedAt: Date.now() });
   }
 
-  /** Those that can be read, newest first. */
+  /** The runs that can be read, newest first. */
   runs(limit = Infinity): TaskRun[] {
     return this.ids()
       .slice(0, limit)
@@ -155,7 +155,7 @@ export class TaskStore {
       .find(({ time, byHand }) => !byHand && time <= now)?.time;
   }
 
-  /** Stands in for each damaged record, so that its work can still be shown, merged or discarded. */
+  /** A placeholder for each damaged record, so that its work can still be shown, merged or discarded. */
   damagedRuns(readable: TaskRun[]): Omit<TaskRun, "name">[] {
     const known = new Set(readable.map(({ id }) => id));
     return this.ids()
@@ -165,7 +165,7 @@ export class TaskStore {
         if (!problem || isNewer) return [];
         const error = {
           code: "tasks.unreadable",
-          problem: `Its record cannot be read.\n${this.pathOf(id)}: ${problem}`,
+          problem: `The run's record cannot be read.\n${this.pathOf(id)}: ${problem}`,
         };
         return { id, status: "failed" as const, startedAt: timeOf(id).time, error };
       });
@@ -187,7 +187,7 @@ export class TaskStore {
     return write(this.pathOf(run.id), run);
   }
 
-  /** Drops the oldest records that hold no work. */
+  /** Drops the oldest records that have no work. */
   prune(): void {
     for (const id of this.ids().slice(KEPT_RUNS)) {
       const run = this.run(id);

@@ -1,6 +1,6 @@
 import { requestText, spelledOut } from "#kernel/api";
 import type { Task, TaskRun } from "#kernel/contracts/tasks";
-import { changedNothing, wantsALook } from "./inbox.ts";
+import { changedNothing } from "./inbox.ts";
 import { KEPT_OUTPUTS } from "./store.ts";
 import { Zone } from "./zone.ts";
 
@@ -26,14 +26,16 @@ export function offBranchItems({ ignored, other }: NonNullable<TaskRun["offBranc
   return [...other, ...ignored.slice(0, LISTED_FILES).map((path) => `${path} (ignored by git)`), ...more];
 }
 
-export function offBranchLines({ id, offBranch, buildOutput, review }: TaskRun): string[] {
+export function offBranchLines({ offBranch, buildOutput, review }: TaskRun): string[] {
   if (!offBranch)
     return buildOutput
-      ? [`Its build output is in ${buildOutput}. SleepyCode keeps the last ${KEPT_OUTPUTS} such folders of a task.`]
+      ? [
+          `The run's build output is in ${buildOutput}. SleepyCode keeps the last ${KEPT_OUTPUTS} such folders of a task.`,
+        ]
       : [];
   const { folder, ignored } = offBranch;
   const advice = review
-    ? `The merge did not bring it. Take what you need, then run "sleepycode tasks discard ${id}".`
+    ? "The merge did not include this work. Copy what you need, then discard the run."
     : ignored.length &&
       "A merge copies the ignored files to your folder, except credentials, configuration and files that you already have.";
   return [
@@ -46,19 +48,7 @@ export function offBranchLines({ id, offBranch, buildOutput, review }: TaskRun):
 export function headlineOf(run: TaskRun): string {
   const { status, count, error, approval, summary, review } = run;
   const state = `${status}${count && count > 1 ? ` ${count} times` : ""}${changesOf(run)}${review ? `, ${review}` : ""}`;
-  return `${state}. ${approval ? `It asks: ${spelledOut(approval.title)}` : firstLine(error?.problem ?? summary)}`.trim();
-}
-
-function choicesOf(run: TaskRun): string[] {
-  if (!wantsALook(run)) return [];
-  const { id, status, branch, approval } = run;
-  const verbs = [
-    ...(approval ? ["approve", "reject"] : status === "done" ? [] : ["continue"]),
-    ...(branch ? ["show"] : []),
-    ...(branch && !run.review ? ["merge"] : []),
-    "discard",
-  ];
-  return [`Next: sleepycode tasks ${verbs.join("|")} ${id}`];
+  return `${state}. ${approval ? `Needs approval: ${spelledOut(approval.title)}` : firstLine(error?.problem ?? summary)}`.trim();
 }
 
 export function runText(run: TaskRun, whole = false): string {
@@ -66,7 +56,7 @@ export function runText(run: TaskRun, whole = false): string {
   const facts = [
     !id.startsWith(`${name}-`) && name,
     new Zone(undefined).show(Math.floor(startedAt / 1000) * 1000),
-    steps && `${counted(steps, "step")}, ${cost === undefined ? "unpriced" : `$${cost.toFixed(4)}`}`,
+    steps && `${counted(steps, "step")}, ${cost === undefined ? "cost unknown" : `$${cost.toFixed(4)}`}`,
     check && `check ${check.passed ? "passed" : "failed"}`,
     branch,
     thread && `thread ${thread}`,
@@ -80,13 +70,7 @@ export function runText(run: TaskRun, whole = false): string {
   ].filter((detail) => detail && !headlineOf(run).endsWith(detail));
   // It can be approved from any listing, so each one shows the request whole.
   const request = approval ? [requestText(approval).replace(/^/gm, "  ")] : [];
-  return [
-    `${id}: ${headlineOf(run)}`,
-    ...request,
-    facts.filter(Boolean).join(" · "),
-    ...(whole ? details : []),
-    ...choicesOf(run),
-  ]
+  return [`${id}: ${headlineOf(run)}`, ...request, facts.filter(Boolean).join(" · "), ...(whole ? details : [])]
     .join("\n")
     .replaceAll("\n", "\n  ");
 }
@@ -99,5 +83,5 @@ export function taskText({
   timezone,
 }: Pick<Task, "name" | "schedule" | "next" | "paused" | "timezone">): string {
   const times = next.map((time) => new Zone(timezone).show(Date.parse(time))).join(", ");
-  return `${name}: ${schedule}\n  ${paused ? `Paused: ${paused}` : times ? `Next: ${times}` : "Its time has passed."}`;
+  return `${name}: ${schedule}\n  ${paused ? `Paused: ${paused}` : times ? `Next: ${times}` : "The scheduled time has passed."}`;
 }

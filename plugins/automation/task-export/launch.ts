@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { saveFile } from "#kernel/api";
 import type { CommandInput } from "#kernel/contracts/commands";
-import { HOST, type Host } from "#kernel/contracts/kernel";
+import type { Host } from "#kernel/contracts/kernel";
 
 export interface Launch {
   /** Starts the CLI. */
@@ -16,7 +16,7 @@ export interface Launch {
 }
 
 /** What the model's choice may depend on. Keys never go into a unit. */
-const CARRIED = [
+const PASSED_VARIABLES = [
   "PATH",
   "SLEEPYCODE_MODEL",
   "OPENAI_BASE_URL",
@@ -55,10 +55,9 @@ async function writeLauncher({ home, productRoot }: Host): Promise<string> {
   return join(home, "bin", "launcher.cjs");
 }
 
-export async function launchOf({ workspace, namesFolder }: CommandInput): Promise<Launch> {
-  const host = await workspace.get(HOST);
+export async function launchOf(host: Host, { workspace, namesFolder }: CommandInput): Promise<Launch> {
   const inEditor = host.hostKind === "vscode";
-  const carried = CARRIED.flatMap((name): [string, string][] => {
+  const carried = PASSED_VARIABLES.flatMap((name): [string, string][] => {
     const value = host.env[name];
     return value && !/:\/\/[^/]*@/.test(value) ? [[name, value]] : [];
   });

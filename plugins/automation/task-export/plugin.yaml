@@ -1,16 +1,17 @@
 id: task-export
 apiVersion: 1
-description: Has the system, GitHub Actions or Kubernetes run the scheduled tasks
+description: Lets the operating system, GitHub Actions or Kubernetes run the scheduled tasks
 main: index.ts
-uses: [models, secrets, tasks]
+requires: [secrets, tasks]
+uses: [models]
 contributes:
   commands:
     - name: tasks export
-      description: Print what makes systemd, launchd, windows, github or kubernetes run the tasks. The last two take one task.
+      description: Print a file that runs the tasks with systemd, launchd, windows, github or kubernetes. For the last two, choose one task.
       surfaces: [cli]
       arguments: [{ name: target }, { name: task }]
       options:
-        - { name: out, placeholder: FILE, description: Write it to this file. }
+        - { name: out, placeholder: FILE, description: Write the output to this file. }
       examples:
         [
           sleepycode tasks export systemd,
@@ -18,12 +19,12 @@ contributes:
         ]
     - name: tasks enable
       title: Enable Background Tasks
-      description: Install and start this system's service, so that tasks run with everything closed.
+      description: Install and start a system service, so that tasks run while SleepyCode is closed.
       surfaces: [cli, palette]
       examples: [sleepycode tasks enable]
     - name: tasks disable
       title: Disable Background Tasks
-      description: Stop and remove that service.
+      description: Stop and remove the background service.
       surfaces: [cli, palette]
       examples: [sleepycode tasks disable]
     - name: tasks credentials

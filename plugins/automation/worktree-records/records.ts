@@ -58,7 +58,7 @@ export class RecordFiles implements WorktreeRecords {
       throw new SleepyError({
         code: "worktree.unreadable",
         problem: `${this.pathOf(name)} cannot be read: ${messageOf(cause)}.`,
-        next: `Its branch is kept, and its files are in ${join(this.folder, name)}. Take what you need, then delete that folder and the record.`,
+        next: `The worktree's branch is kept, and its files are in ${join(this.folder, name)}. Copy what you need, then delete that folder and the record file.`,
         cause,
       });
     }

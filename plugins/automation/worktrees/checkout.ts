@@ -1,6 +1,7 @@
 import type { GitOptions, GitOutput } from "#kernel/contracts/git";
+import type { UncommittedFiles } from "#kernel/contracts/worktrees";
 
-/** The commits that a diff shows and a merge brings. */
+/** The commits that a diff shows and a merge includes. */
 export interface Range {
   base: string;
   tip: string;
@@ -12,14 +13,14 @@ export interface Checkout {
   isOrphaned(): boolean;
   /** Runs git on its files, with the configuration of the user's repository. */
   onFiles(args: string[], options?: GitOptions): Promise<GitOutput>;
-  unsaved(): Promise<string[]>;
+  uncommitted(): Promise<UncommittedFiles>;
   /** The number of its commits that the workspace's HEAD lacks. */
   ahead(): Promise<number>;
   /** Afterwards the workspace's repository has these commits. */
   range(): Promise<Range>;
   /** Runs `stage`, and commits the index if it has changes. */
   commit(message: string, stage: () => Promise<void>): Promise<string | undefined>;
-  /** Describes the work in its git state that its branch does not hold, and that removing it would delete. */
+  /** Describes the work in its git state that is not on its branch, and that removing it would delete. */
   otherWork(): Promise<string[]>;
   /** Whether the user has added commits of their own to its branch. */
   hasUserCommits(): Promise<boolean>;

@@ -32,7 +32,7 @@ async function settingsOf(git: Git, options?: GitOptions): Promise<(Setting & { 
   });
 }
 
-/** The folder that a remote's URL names, if it is on this machine. */
+/** The folder that a remote's URL points to, if it is on this machine. */
 function folderOf(url: string, top: string): string | undefined {
   if (/^[^/\\]{2,}:/.test(url) && !url.startsWith("file:")) return undefined;
   try {

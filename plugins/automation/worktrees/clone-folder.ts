@@ -14,7 +14,7 @@ const COPIED_FILES = ["hooks", "info/exclude", "info/attributes", "shallow"];
 
 /**
  * The git state of an isolated clone, kept beside its files. The agent may write to `git/`. The rest is ours:
- * `objects/` and `lfs/` lend it the user's content, and `start` lists the commits that it was given.
+ * `objects/` and `lfs/` give it read access to the user's content, and `start` lists the commits that it was given.
  */
 export class CloneFolder {
   readonly gitFolder: string;
@@ -73,10 +73,10 @@ export class CloneFolder {
       const format = (await git.run(["rev-parse", "--show-object-format"])).text;
       const flags = [`--object-format=${format}`, `--initial-branch=${branch}`, `--separate-git-dir=${gitFolder}`];
       await git.run(["init", "--quiet", "--template=", ...flags, path], { env: { GIT_DEFAULT_REF_FORMAT: "files" } });
-      // The refs are read first, so that the objects include all that they name.
+      // The refs are read first, so that the objects include all that they point to.
       const refs = linesOf((await git.run(["for-each-ref", "--format=%(objectname) %(refname)", ...COPIED_REFS])).text);
       refs.push(`${base} refs/heads/${branch}`);
-      await this.lendContent();
+      await this.shareObjects();
       fs.writeFileSync(join(gitFolder, "packed-refs"), `${refs.join("\n")}\n`);
       fs.appendFileSync(join(gitFolder, "config"), await configFor(git, repository, this.refs));
       for (const name of COPIED_FILES) copyIfPresent(join(repository.commonFolder, name), join(gitFolder, name));
@@ -122,7 +122,7 @@ export class CloneFolder {
       await fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  private async lendContent(): Promise<void> {
+  private async shareObjects(): Promise<void> {
     const objects = join(this.folder, "objects");
     await linkObjects(join(this.repository.commonFolder, "objects"), objects);
     fs.writeFileSync(join(this.gitFolder, "objects", "info", "alternates"), `${objects}\n`);

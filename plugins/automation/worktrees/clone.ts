@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Git, GitOptions, GitOutput } from "#kernel/contracts/git";
-import type { Worktree } from "#kernel/contracts/worktrees";
+import type { UncommittedFiles, Worktree } from "#kernel/contracts/worktrees";
 import type { Checkout, Range } from "./checkout.ts";
 import { CloneCommits } from "./clone-commits.ts";
 import { CloneFolder } from "./clone-folder.ts";
@@ -10,7 +10,7 @@ import type { Repository } from "./repository.ts";
 
 const FETCH = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
 
-/** A checkout with git state of its own. Only its one branch is brought back to the workspace's repository. */
+/** A checkout with git state of its own. Only its one branch is fetched into the workspace's repository. */
 export class IsolatedClone implements Checkout {
   private readonly folder: CloneFolder;
   private readonly commits: CloneCommits;
@@ -43,12 +43,12 @@ export class IsolatedClone implements Checkout {
     return this.folder.onFiles(args, options);
   }
 
-  async unsaved(): Promise<string[]> {
+  async uncommitted(): Promise<UncommittedFiles> {
     const flags = ["-z", "--name-only", "--no-renames", "--no-ext-diff", "--ignore-submodules=dirty"];
     const settings = { "diff.autoRefreshIndex": "true" };
     const changed = await this.onFiles(["diff", ...flags, await this.parent(), "--"], { settings });
     const untracked = await this.onFiles(["ls-files", "-z", "--others", "--exclude-standard"]);
-    return [...new Set([...changed.fields, ...untracked.fields])];
+    return { all: [...new Set([...changed.fields, ...untracked.fields])], untracked: untracked.fields };
   }
 
   async ahead(): Promise<number> {
@@ -60,12 +60,12 @@ export class IsolatedClone implements Checkout {
   async range(): Promise<Range> {
     const range = await this.ownRange();
     const current = await commitOf(this.git, this.ref);
-    if (current !== range.tip && this.folder.isComplete) await this.bringBack(range.tip, current);
+    if (current !== range.tip && this.folder.isComplete) await this.fetchBranch(range.tip, current);
     return range;
   }
 
   async commit(message: string, stage: () => Promise<void>): Promise<string | undefined> {
-    // A commit now would hold conflict markers, and the agent could not finish what it began.
+    // A commit now would contain conflict markers, and the agent could not finish what it began.
     if (await this.unfinished()) return undefined;
     await stage();
     const parent = await this.parent();
@@ -106,7 +106,7 @@ export class IsolatedClone implements Checkout {
   }
 
   /** The branch stays where it is if the user has checked it out or committed to it. */
-  private async bringBack(tip: string, current: string): Promise<void> {
+  private async fetchBranch(tip: string, current: string): Promise<void> {
     await this.folder.returnLargeFiles();
     await this.git.run([...FETCH, this.folder.gitFolder, tip], {
       env: { GIT_ALLOW_PROTOCOL: "file", GIT_NO_LAZY_FETCH: "1" },

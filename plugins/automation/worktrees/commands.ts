@@ -1,8 +1,9 @@
+import { actionsOf } from "#kernel/api";
 import type { Command, CommandInput } from "#kernel/contracts/commands";
 import { HOST } from "#kernel/contracts/kernel";
 import { SESSIONS } from "#kernel/contracts/sessions";
 import type { Worktrees } from "#kernel/contracts/worktrees";
-import { createdText, listText, merge, remove, stateOf } from "./text.ts";
+import { counted, createdText, listText, merge, remove, stateOf } from "./text.ts";
 
 const textOf = (value: CommandInput["options"][string]): string | undefined =>
   typeof value === "string" ? value : undefined;
@@ -13,6 +14,7 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
       const all = await worktrees.list();
       return {
         text: listText(all),
+        actions: actionsOf(...all.flatMap(({ error }) => error ?? [])),
         json: {
           items: all.map((each) => ({ ...each, description: stateOf(each) })),
           problems: all.flatMap((each) =>
@@ -24,7 +26,7 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
 
     async "worktrees new"({ args: [name = ""], options }) {
       const worktree = await worktrees.create(name, { branch: textOf(options.branch), from: textOf(options.from) });
-      return { text: `${createdText(worktree)}\nTo work in it: sleepycode -d "${worktree.folder}"`, json: worktree };
+      return { text: `${createdText(worktree)}\nTo work in the worktree, open that folder.`, json: worktree };
     },
 
     async "worktrees run"({ args: [name = "", ...words], workspace, dialogs }) {
@@ -35,7 +37,7 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
       const flags = Object.fromEntries(given.map((key) => [key, settings.get(key)]));
       const opened = await (await workspace.get(HOST)).openWorkspace(folder, { configFrom: configRoot, flags });
       return {
-        text: `Working in a worktree. To go on with this thread or undo it later, add: -d "${folder}"`,
+        text: `Working in a worktree. To continue this thread or undo it later, add: -d "${folder}"`,
         switchTo: (await opened.get(SESSIONS)).create({ attended: dialogs.interactive }),
         intent: { kind: "prompt", text: words.join(" ") },
       };
@@ -43,10 +45,12 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
 
     async "worktrees diff"({ args: [name = ""] }) {
       const [diff, { unsaved }] = [await worktrees.diff(name), await worktrees.get(name)];
-      const rest = unsaved.length ? `\nNot committed yet: ${unsaved.join(", ")}` : "";
+      const files = `${counted(unsaved.length, "file")} with uncommitted changes: ${unsaved.join(", ")}`;
+      const text = diff.patch
+        ? diff.patch + (unsaved.length ? `\n${name} also has ${files}` : "")
+        : `${name} has no commits yet${unsaved.length ? `, and ${files}` : "."}`;
       const other = (await worktrees.offBranch?.(name))?.other ?? [];
-      const left = other.length ? `\nNot on its branch: ${other.join(", ")}` : "";
-      return { text: (diff.patch || `${name} has committed nothing.`) + rest + left, json: diff };
+      return { text: text + (other.length ? `\nNot on its branch: ${other.join(", ")}` : ""), json: diff };
     },
 
     "worktrees merge": ({ args: [name = ""], options }) => merge(worktrees, name, options.message),

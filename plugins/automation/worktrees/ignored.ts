@@ -30,7 +30,7 @@ export async function ignoredFiles(checkout: Checkout, top: string): Promise<str
     "--exclude-standard",
     "--directory",
   ]);
-  // Git lists both a folder that holds only ignored files, and those files.
+  // Git lists both a folder that contains only ignored files, and those files.
   let folder: string | undefined;
   return fields.sort().flatMap((path) => {
     if (folder && path.startsWith(folder)) return [];

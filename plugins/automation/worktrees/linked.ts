@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ifPresent } from "#kernel/api";
 import type { Git, GitOptions, GitOutput } from "#kernel/contracts/git";
-import type { Worktree } from "#kernel/contracts/worktrees";
+import type { UncommittedFiles, Worktree } from "#kernel/contracts/worktrees";
 import type { Checkout, Range } from "./checkout.ts";
 import { STATUS } from "./nested.ts";
 import { commitOf, countAhead, identity } from "./queries.ts";
@@ -24,10 +24,11 @@ export class LinkedWorktree implements Checkout {
     return this.git.run(args, { ...options, cwd: this.worktree.path });
   }
 
-  async unsaved(): Promise<string[]> {
+  async uncommitted(): Promise<UncommittedFiles> {
     // The repository's filters made these files, and without them each would look changed.
     const { fields } = await this.onFiles(STATUS, { env: { GIT_OPTIONAL_LOCKS: "0" } });
-    return fields.map((line) => line.slice(3));
+    const pathsOf = (lines: string[]): string[] => lines.map((line) => line.slice(3));
+    return { all: pathsOf(fields), untracked: pathsOf(fields.filter((line) => line.startsWith("??"))) };
   }
 
   async ahead(): Promise<number> {
@@ -58,7 +59,7 @@ export class LinkedWorktree implements Checkout {
 
   async delete(): Promise<void> {
     const { path } = this.worktree;
-    // Unforced, git refuses any worktree that has a submodule. If the folder is gone, git may have forgotten it too.
+    // Without --force, git refuses any worktree that has a submodule. If the folder is gone, git may have forgotten it too.
     await this.git.run(["worktree", "remove", "--force", path], { accept: existsSync(path) ? [] : [128] });
   }
 

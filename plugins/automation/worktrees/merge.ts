@@ -14,7 +14,7 @@ async function changedFiles(git: Git, { top }: Repository, from: string, to: str
   return (await git.run(["diff-tree", "-r", "-z", "--name-only", from, to], { cwd: top })).fields;
 }
 
-/** The commits that git merges from. Refuses if a merge from there would bring more than the diff of `range` shows. */
+/** The commits that git merges from. Refuses if a merge from there would include more than the diff of `range` shows. */
 async function mergeBases(
   git: Git,
   repository: Repository,
@@ -24,21 +24,21 @@ async function mergeBases(
   const refusal = (why: string, next: string): SleepyError =>
     new SleepyError({
       code: "worktree.other-base",
-      problem: `Nothing was merged, because the merge would bring more than the diff of ${name} shows. ${why}`,
-      next: `${next} To take only its own commits, run "git cherry-pick ${base.slice(0, 12)}..${tip.slice(0, 12)}".`,
+      problem: `Nothing was merged, because the merge would include more than the diff of ${name} shows. ${why}`,
+      next: `${next} To apply only the worktree's own commits, run "git cherry-pick ${base.slice(0, 12)}..${tip.slice(0, 12)}".`,
     });
   if (!(await isAncestor(git, base, "HEAD")))
     throw refusal(
-      `It starts from commit ${base.slice(0, 12)}, which is not in your current branch.`,
+      `The worktree starts from commit ${base.slice(0, 12)}, which is not in your current branch.`,
       "Switch to a branch that has this commit, and merge again.",
     );
   const bases = linesOf((await git.run(["merge-base", "--all", "HEAD", tip], { accept: [1] })).text);
-  if (!bases.length) throw refusal("It shares no history with your branch.", "Check its commits with git.");
+  if (!bases.length) throw refusal("The worktree shares no history with your branch.", "Check its commits with git.");
   const shown = new Set(await changedFiles(git, repository, base, tip));
   for (const each of bases) {
     const hidden = (await changedFiles(git, repository, each, tip)).filter((path) => !shown.has(path));
     if (hidden.length)
-      throw refusal(`It would also change ${hidden.join(", ")}.`, `To merge it anyway, run "git merge ${tip}".`);
+      throw refusal(`The merge would also change ${hidden.join(", ")}.`, `To merge it anyway, run "git merge ${tip}".`);
   }
   return bases;
 }
@@ -65,7 +65,7 @@ async function mergeCommit(
       throw new SleepyError({
         code: "worktree.conflict",
         problem: `Nothing was merged: ${name} conflicts with your branch in ${fields.join(", ")}.`,
-        next: `Run "git merge ${branch}" to resolve it by hand.`,
+        next: `Run "git merge ${branch}" to resolve the conflicts yourself.`,
       });
     }
     const tree = (await git.run(["write-tree"], options)).text;
@@ -76,7 +76,7 @@ async function mergeCommit(
   }
 }
 
-/** Gives the files that changed, from the top of the repository. */
+/** Returns the files that changed, from the top of the repository. */
 export async function mergeBack(git: Git, repository: Repository, worktree: Worktree, range: Range): Promise<string[]> {
   const unfinished = unfinishedIn(repository.gitFolder);
   if (unfinished) throw blocked(`You are in the middle of a ${unfinished}.`, "Finish or abort it first.");

@@ -20,7 +20,7 @@ export async function submodulesIn(git: Git, cwd: string): Promise<string[]> {
     .filter((path) => existsSync(join(cwd, path, ".git")));
 }
 
-/** Those that hold changes, or commits that came from nowhere else. */
+/** The submodules that have changes, or commits that exist nowhere else. */
 export async function submodulesWithWork(git: Git, cwd: string, base: string): Promise<string[]> {
   const ask = async (folder: string, ...args: string[]): Promise<string> =>
     (await git.read(args, { cwd: folder, accept: args.includes("--verify") ? [1] : [] })).text;

@@ -14,7 +14,7 @@ async function linkOrCopy(source: string, target: string): Promise<void> {
   try {
     fs.linkSync(source, target);
   } catch {
-    // A link cannot cross file systems. The draft keeps a half-written file from passing for an object.
+    // A link cannot cross file systems. The draft keeps a half-written file from being read as an object.
     const draft = `${target}.${process.pid}.tmp`;
     await fs.promises.copyFile(source, draft, fs.constants.COPYFILE_FICLONE);
     fs.renameSync(draft, target);

@@ -18,13 +18,13 @@ contributes:
     - name: worktree_list
       icon: git-branch
       group: worktrees
-      description: List the worktrees, with their folders and unsaved files.
+      description: List the worktrees, with their folders and uncommitted changes.
       readOnly: true
       input: { type: object, properties: {} }
     - name: worktree_create
       icon: git-branch
       group: worktrees
-      description: Make a separate checkout on a new branch. Work in it with run_command.
+      description: Create a separate checkout on a new branch. Work in it with run_command.
       input:
         type: object
         required: [name]
@@ -40,11 +40,11 @@ contributes:
         required: [name]
         properties:
           name: { type: string }
-          message: { type: string, description: Commits its unsaved files first }
+          message: { type: string, description: Commits any uncommitted changes first }
     - name: worktree_remove
       icon: git-branch
       group: worktrees
-      description: Remove a worktree that has no unsaved files.
+      description: Remove a worktree that has no uncommitted changes.
       input:
         type: object
         required: [name]
@@ -57,14 +57,14 @@ contributes:
       surfaces: [cli, slash, palette]
       examples: [sleepycode worktrees list --json]
     - name: worktrees new
-      description: Make a worktree on a new branch
+      description: Create a worktree on a new branch
       arguments: [&name { name: name, required: true }]
       options:
         - { name: branch, placeholder: NAME, description: "The new branch; sleepycode/NAME by default." }
-        - { name: from, placeholder: COMMIT, description: "Where it starts; HEAD by default." }
+        - { name: from, placeholder: COMMIT, description: "The commit to start from; HEAD by default." }
       examples: [sleepycode worktrees new upgrade]
     - name: worktrees run
-      description: Do a task in a worktree, which is made if need be
+      description: Run a task in a worktree, creating the worktree if needed
       surfaces: [cli]
       arguments: [*name, { name: prompt, required: true, rest: true }]
       examples: ['sleepycode worktrees run upgrade "Move to React 19" --approval auto-edits']
@@ -75,9 +75,10 @@ contributes:
     - name: worktrees merge
       description: Merge a worktree's branch into yours
       arguments: [*name]
-      options: [{ name: message, placeholder: TEXT, description: "Commit its unsaved files first, with this message." }]
+      options:
+        [{ name: message, placeholder: TEXT, description: "Commit any uncommitted changes first, with this message." }]
       examples: ['sleepycode worktrees merge upgrade --message "Move to React 19"']
     - name: worktrees remove
-      description: Remove a worktree that has no unsaved work
+      description: Remove a worktree that has no uncommitted changes
       arguments: [*name]
       examples: [sleepycode worktrees remove upgrade]

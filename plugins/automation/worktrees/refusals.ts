@@ -11,7 +11,7 @@ const MAX_NAMES = 10;
 const refusal = (problem: string, next: string): SleepyError =>
   new SleepyError({ code: "worktree.unsaved", problem, next });
 
-export async function refuseUnsaved(git: Git, worktree: WorktreeStatus, except: string[]): Promise<void> {
+export async function refuseUncommitted(git: Git, worktree: WorktreeStatus, except: string[]): Promise<void> {
   const { name, path, base } = worktree;
   const excepted = new Set(except);
   const unsaved = worktree.unsaved.filter((each) => !excepted.has(each));
@@ -19,13 +19,13 @@ export async function refuseUnsaved(git: Git, worktree: WorktreeStatus, except: 
   const nested = [...submodules, ...unsaved.filter((each) => each.endsWith("/"))];
   if (nested.length)
     throw refusal(
-      `${name} has work in repositories of their own, which its branch cannot hold: ${nested.join(", ")}.`,
+      `${name} has work in nested repositories, which cannot be committed to its branch: ${nested.join(", ")}.`,
       `In ${path}, commit and push that work, move it away or delete it.`,
     );
   if (unsaved.length)
     throw refusal(
-      `${name} has uncommitted work: ${unsaved.slice(0, MAX_NAMES).join(", ")}${unsaved.length > MAX_NAMES ? " and more" : ""}.`,
-      `Merge it with a commit message, or commit or discard it in ${path}.`,
+      `${name} has uncommitted changes: ${unsaved.slice(0, MAX_NAMES).join(", ")}${unsaved.length > MAX_NAMES ? " and more" : ""}.`,
+      `Pass a commit message to the merge, or commit or discard the changes in ${path}.`,
     );
 }
 
@@ -40,5 +40,8 @@ export function refuseOtherWork({ name, path }: Worktree, other: string[]): void
 export async function refuseLooseCommits(git: Git, { name, path }: Worktree, { base, tip }: Range): Promise<void> {
   const kept = ["--branches", "--tags", "--remotes", "HEAD", base];
   if ((await git.run(["rev-list", "-1", "--ignore-missing", tip, "--not", ...kept])).text)
-    throw refusal(`${name} has commits that are on no branch.`, `Merge it, or make a branch in ${path}.`);
+    throw refusal(
+      `${name} has commits that are not on any branch.`,
+      `Merge the worktree, or create a branch in ${path}.`,
+    );
 }

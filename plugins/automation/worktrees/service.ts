@@ -5,7 +5,14 @@ import { OPEN_CLASSES, type PathClass, PATHS, type Paths } from "#kernel/contrac
 import { GIT, type Git } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
-import type { OffBranchWork, Worktree, WorktreeDiff, Worktrees, WorktreeStatus } from "#kernel/contracts/worktrees";
+import type {
+  OffBranchWork,
+  UncommittedFiles,
+  Worktree,
+  WorktreeDiff,
+  Worktrees,
+  WorktreeStatus,
+} from "#kernel/contracts/worktrees";
 import { type OpenRecords, WORKTREE_RECORDS, type WorktreeRecord } from "#kernel/contracts/worktree-records";
 import type { Checkout } from "./checkout.ts";
 import { IsolatedClone } from "./clone.ts";
@@ -14,7 +21,7 @@ import { LinkedWorktree } from "./linked.ts";
 import { mergeBack } from "./merge.ts";
 import { submodulesIn } from "./nested.ts";
 import { commitOf } from "./queries.ts";
-import { refuseLooseCommits, refuseOtherWork, refuseUnsaved } from "./refusals.ts";
+import { refuseLooseCommits, refuseOtherWork, refuseUncommitted } from "./refusals.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
 
 const NAME = /^[A-Za-z0-9][\w.-]{0,99}$/;
@@ -28,7 +35,7 @@ function describe({ records, prefix }: Repository, name: string, record: Omit<Wo
 
 async function statusOf(worktree: Worktree, checkout: Checkout): Promise<WorktreeStatus> {
   if (checkout.isOrphaned()) return { ...worktree, unsaved: [], ahead: 0, orphaned: true };
-  const unsaved = existsSync(worktree.path) ? await checkout.unsaved() : [];
+  const unsaved = existsSync(worktree.path) ? (await checkout.uncommitted()).all : [];
   return { ...worktree, unsaved, ahead: await checkout.ahead() };
 }
 
@@ -60,20 +67,20 @@ export class GitWorktrees implements Worktrees {
         throw new SleepyError({
           code: "usage.worktree-name",
           problem: `"${NAME.test(name) ? branch : name}" cannot be used as a name.`,
-          next: "Start with a letter or digit, and use up to 100 of those, dots, dashes and underscores.",
+          next: "Start with a letter or digit, and use up to 100 letters, digits, dots, dashes and underscores.",
         });
       if (records.names().some((each) => each.toLowerCase() === name.toLowerCase()))
         throw new SleepyError({
           code: "worktree.exists",
-          problem: `There is a worktree ${name} already.`,
-          next: "Choose another name, or remove that one.",
+          problem: `A worktree named ${name} already exists.`,
+          next: "Choose another name, or remove that worktree.",
         });
       const base = await commitOf(this.git, from);
       if (!base)
         throw new SleepyError({
           code: "usage.no-commit",
           problem: `There is no commit "${from}".`,
-          next: "Name a branch, tag or commit.",
+          next: "Pass a branch, tag or commit.",
         });
       const record = { branch, base, configFrom: this.workspace.configRoot, ...(isolated && { isolated }) };
       const worktree = describe(repository, name, record);
@@ -110,8 +117,16 @@ export class GitWorktrees implements Worktrees {
   }
 
   async unsaved(name: string): Promise<string[]> {
+    return (await this.uncommitted(name)).all;
+  }
+
+  async uncommitted(name: string): Promise<UncommittedFiles> {
     const { worktree, checkout } = this.open(await this.repository(), name);
-    return existsSync(worktree.path) ? checkout.unsaved() : [];
+    return existsSync(worktree.path) ? checkout.uncommitted() : { all: [], untracked: [] };
+  }
+
+  async ahead(name: string): Promise<number> {
+    return this.open(await this.repository(), name).checkout.ahead();
   }
 
   async ignored(name: string): Promise<string[]> {
@@ -126,10 +141,10 @@ export class GitWorktrees implements Worktrees {
     return checkout.commit(message, async () => {
       const { fields: untracked } = await checkout.onFiles(["ls-files", "-z", "--others", "--exclude-standard"]);
       // Of a nested repository, which ends with a slash, git would commit only a pointer that leads nowhere.
-      const unfit = untracked.filter((path) => path.endsWith("/") || this.classOf(repository, path) === "credential");
+      const skipped = untracked.filter((path) => path.endsWith("/") || this.classOf(repository, path) === "credential");
       // `git add` would run `git status` in a submodule, and so the filters that are configured there.
       const submodules = await submodulesIn(this.git, worktree.path);
-      const input = [".", ...[...unfit, ...submodules, ...except].map((path) => `:(exclude,literal)${path}`)].join(
+      const input = [".", ...[...skipped, ...submodules, ...except].map((path) => `:(exclude,literal)${path}`)].join(
         "\0",
       );
       await checkout.onFiles(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
@@ -141,7 +156,7 @@ export class GitWorktrees implements Worktrees {
   async diff(name: string): Promise<WorktreeDiff> {
     const repository = await this.repository();
     const { base, tip } = await this.open(repository, name).checkout.range();
-    // A merge brings the whole repository's changes, also where the workspace is only a part of it.
+    // A merge includes the whole repository's changes, also where the workspace is only a part of it.
     const shows = (path: string): boolean => [...OPEN_CLASSES, "outside"].includes(this.classOf(repository, path));
     const { files, patch } = await this.git.diff([base, tip], { shows, cwd: repository.top });
     return { files, patch, commit: tip };
@@ -156,7 +171,7 @@ export class GitWorktrees implements Worktrees {
     return this.locked(async (repository) => {
       const { worktree, checkout } = this.open(repository, name);
       const status = await statusOf(worktree, checkout);
-      await refuseUnsaved(this.git, status, except);
+      await refuseUncommitted(this.git, status, except);
       const files = status.ahead ? await mergeBack(this.git, repository, worktree, await checkout.range()) : [];
       return { commits: status.ahead, files };
     });
@@ -170,7 +185,7 @@ export class GitWorktrees implements Worktrees {
       const { worktree, checkout } = this.open(repository, name);
       const { branch, base } = worktree;
       if (!discard) {
-        await refuseUnsaved(this.git, await statusOf(worktree, checkout), except);
+        await refuseUncommitted(this.git, await statusOf(worktree, checkout), except);
         refuseOtherWork(worktree, await checkout.otherWork());
         await refuseLooseCommits(this.git, worktree, await checkout.range());
       }
@@ -190,15 +205,15 @@ export class GitWorktrees implements Worktrees {
       throw new SleepyError({
         code: "usage.no-worktree",
         problem: `There is no worktree "${name}".${didYouMean(name, names)}`,
-        next: '"worktrees list" shows them.',
+        actions: [{ label: "List the worktrees", command: ["worktrees", "list"] }],
       });
     const worktree = describe(repository, name, repository.records.read(name));
     const checkout = this.checkoutOf(repository, worktree);
     if (!checkout.isOrphaned()) return { worktree, checkout };
     throw new SleepyError({
       code: "worktree.orphaned",
-      problem: `Git no longer knows the worktree ${name}, as happens when the repository is cloned anew.`,
-      next: `Take what you need from ${worktree.path} and delete that folder. Then it can be removed or discarded.`,
+      problem: `Git no longer knows the worktree ${name}. This happens when the repository is cloned again.`,
+      next: `Copy what you need from ${worktree.path} and delete that folder. Then you can remove or discard the worktree.`,
     });
   }
 
@@ -225,7 +240,7 @@ export class GitWorktrees implements Worktrees {
     return this.found;
   }
 
-  /** Git does not take well to several of these at once, and parallel subagents would try. */
+  /** Git can fail when several of these run at once, and parallel subagents would try. */
   private async locked<Result>(work: (repository: Repository) => Promise<Result>): Promise<Result> {
     this.found = undefined;
     const repository = await this.repository();

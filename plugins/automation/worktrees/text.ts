@@ -1,11 +1,13 @@
-// What commands and tools both do, and say.
+// The operations and messages that the commands and the tools share.
 import { columns } from "#kernel/api";
 import type { Worktree, Worktrees, WorktreeStatus } from "#kernel/contracts/worktrees";
+
+export const counted = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 
 export function stateOf({ ahead, unsaved, orphaned, error }: WorktreeStatus): string {
   if (error) return [error.problem, error.next].filter(Boolean).join(" ");
   if (orphaned) return "no longer known to git";
-  return `commits to merge: ${ahead}, unsaved files: ${unsaved.length}`;
+  return `${counted(ahead, "commit")} to merge, ${counted(unsaved.length, "file")} with uncommitted changes`;
 }
 
 export function listText(all: WorktreeStatus[]): string {
@@ -13,7 +15,7 @@ export function listText(all: WorktreeStatus[]): string {
 }
 
 export function createdText({ name, branch, folder }: Worktree): string {
-  return `Made ${name}, on the branch ${branch}, in ${folder}`;
+  return `Created the worktree ${name} on the branch ${branch}, in ${folder}`;
 }
 
 export async function merge(
@@ -33,7 +35,7 @@ export async function remove(worktrees: Worktrees, name: string): Promise<{ text
   const { branch } = await worktrees.get(name);
   const json = await worktrees.remove(name);
   return {
-    text: `Removed ${name}.${json.branchKept ? ` Its commits are not merged, so the branch ${branch} stays.` : ""}`,
+    text: `Removed ${name}.${json.branchKept ? ` Its commits are not merged, so the branch ${branch} was kept.` : ""}`,
     json,
   };
 }

@@ -1,6 +1,6 @@
 import type { Plan, Risk, Tool, ToolInputs } from "#kernel/contracts/tools";
 import type { Worktrees } from "#kernel/contracts/worktrees";
-import { createdText, listText, merge, remove } from "./text.ts";
+import { counted, createdText, listText, merge, remove } from "./text.ts";
 
 type Names = "worktree_list" | "worktree_create" | "worktree_merge" | "worktree_remove";
 
@@ -11,22 +11,25 @@ function plan(title: string, risk: Risk, description: string, work: () => Promis
 export function toolsFor(worktrees: Worktrees): { [Name in Names]: Tool<ToolInputs[Name]> } {
   return {
     worktree_list: {
-      prepare: () => plan("List worktrees", "R0", "It changes nothing.", async () => listText(await worktrees.list())),
+      prepare: () =>
+        plan("List worktrees", "R0", "Lists the worktrees. Nothing is changed.", async () =>
+          listText(await worktrees.list()),
+        ),
     },
     worktree_create: {
       prepare: ({ name, from }) =>
-        plan(`Create worktree ${name}`, "R3", "It makes a branch and checks it out in a new folder.", async () =>
+        plan(`Create worktree ${name}`, "R3", "Creates a branch and checks it out in a new folder.", async () =>
           createdText(await worktrees.create(name, { from: from || undefined })),
         ),
     },
     worktree_merge: {
       async prepare({ name, message }) {
         const { branch, unsaved } = await worktrees.get(name);
-        const first = message && unsaved.length ? `commits ${unsaved.length} files, then ` : "";
+        const first = message && unsaved.length ? `Commits ${counted(unsaved.length, "file")}, then merges` : "Merges";
         return plan(
           `Merge worktree ${name}`,
           "R4",
-          `It ${first}merges ${branch} into your branch, which undo cannot take back.`,
+          `${first} ${branch} into your branch. SleepyCode cannot undo this.`,
           async () => (await merge(worktrees, name, message)).text,
         );
       },
@@ -37,7 +40,7 @@ export function toolsFor(worktrees: Worktrees): { [Name in Names]: Tool<ToolInpu
         return plan(
           `Remove worktree ${name}`,
           "R4",
-          `It deletes ${path}, with any ignored files in it.`,
+          `Deletes ${path}, including any ignored files in it.`,
           async () => (await remove(worktrees, name)).text,
         );
       },

@@ -119,7 +119,7 @@ test("a merge refuses work that came after tasks show, also a newer run's", asyn
 test("stashed work is reported, and outlives a merge", async () => {
   const { project, tasks, json, run } = await setUp();
   const { id, offBranch } = await run("echo idea > a.txt; git stash -q; touch new.txt");
-  expect((await tasks(["merge", id])).stdout).toMatch(/stashed changes\nThe merge did not bring it/);
+  expect((await tasks(["merge", id])).stdout).toMatch(/stashed changes\nThe merge did not include it/);
   expect([project.has("new.txt"), project.git("-C", offBranch.folder, "show", "stash:a.txt")]).toEqual([
     true,
     "idea\n",
@@ -152,7 +152,7 @@ test("ignored files are work, unless they are caches or come from setup or the c
   ]).toEqual(["one\n", "two\n"]);
 });
 
-test("what a build writes is work only where the task or the agent names it", async () => {
+test("what a build writes is work only where the task or the agent mentions it", async () => {
   const files = {
     ".gitignore": "dist/\ncoverage/\n*.log\n",
     "make.sh": "mkdir dist coverage; touch dist/a.js coverage/index.html debug.log",
@@ -165,7 +165,7 @@ test("what a build writes is work only where the task or the agent names it", as
   expect((await asked.run("sh make.sh")).offBranch.ignored).toEqual(["coverage/index.html"]);
 });
 
-test("ignored files that nobody names are never deleted with the run's folder", async () => {
+test("ignored files that nobody mentions are never deleted with the run's folder", async () => {
   const { run, json, tasks, project } = await setUp({}, { ".gitignore": "build/\n*.log\n" });
   expect((await run("mkdir reports; echo x > reports/week-$((40 + 2)).log")).offBranch.ignored).toEqual([
     "reports/week-42.log",
@@ -177,12 +177,12 @@ test("ignored files that nobody names are never deleted with the run's folder", 
   expect([first.worktree, reportOf(first)]).toEqual([undefined, "first\n"]);
   const { stdout } = await tasks(["show", first.id]);
   expect(stdout).toContain("done, only build output written");
-  expect(stdout).toContain(`Its build output is in ${first.buildOutput}.`);
+  expect(stdout).toContain(`The run's build output is in ${first.buildOutput}.`);
 
   // A merge removes the run's folder too. It makes the eleventh, so the oldest goes.
   for (let count = 0; count < 9; count++) fs.mkdirSync(`${first.buildOutput}-${count}`);
   const second = await run(`${build("second")}; echo b > a.txt`);
-  expect((await tasks(["merge", second.id])).stdout).toContain("Its build output is in");
+  expect((await tasks(["merge", second.id])).stdout).toContain("The run's build output is in");
   const { items: history } = await json(["history"]);
   expect([reportOf(history[0]), project.read("a.txt")]).toEqual(["second\n", "b\n"]);
   expect([history[1].id, history[1].buildOutput, fs.existsSync(first.buildOutput)]).toEqual([

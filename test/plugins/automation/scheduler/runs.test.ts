@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
@@ -12,7 +14,8 @@ const edit = (old_string, new_string) => call("edit_file", { path: "sum.js", old
 const write = call("write_file", { path: "x", content: "1" });
 
 test("a daemon takes a failing test to a branch to review, and leaves the user's tree alone", async () => {
-  const at = new Date(Date.now() + 15_000).toISOString();
+  const start = Date.now();
+  const at = new Date(start + 3000).toISOString();
   const task = {
     cron: undefined,
     at,
@@ -21,11 +24,19 @@ test("a daemon takes a failing test to a branch to review, and leaves the user's
     check: "node test.js",
   };
   const home = { "settings.json": { prices: { scripted: { input: 0, output: 1000 } } } };
-  const { project, daemon, tasks, json, said, branches } = await withTasks({ mend: task }, BUGGY, { home });
+  const { project, daemon, tasks, json, said, branches } = await withTasks({ fix: task }, BUGGY, { home });
+  // A task that is first seen after its time never runs. Dating its state back keeps a slow machine from causing that.
+  await tasks(["tick"]);
+  const runs = join(project.home, "task-runs");
+  const state = join(
+    runs,
+    fs.readdirSync(runs, { recursive: true }).find((path) => path.endsWith("state.json")),
+  );
+  fs.writeFileSync(state, JSON.stringify({ ...JSON.parse(fs.readFileSync(state, "utf8")), since: start }));
   project.write({ "draft.txt": "mine" });
   const model = await scriptedModel([
     edit("-", "*"),
-    say("Mended."),
+    say("Fixed."),
     edit("*", "+"),
     call("run_command", { command: "node test.js" }),
     say("It added wrongly."),
@@ -42,8 +53,8 @@ test("a daemon takes a failing test to a branch to review, and leaves the user's
     cost: expect.closeTo(0.1),
     branch: branches()[0],
   });
-  if (process.platform !== "win32") expect(said()).toMatch(/SleepyCode: mend done, 1 file changed/);
-  expect((await tasks(["show", "mend"])).stdout).toContain("+exports.sum = (a, b) => a + b;");
+  if (process.platform !== "win32") expect(said()).toMatch(/SleepyCode: fix done, 1 file changed/);
+  expect((await tasks(["show", "fix"])).stdout).toContain("+exports.sum = (a, b) => a + b;");
   expect((await project.run(["threads", "show", run.thread])).stdout).toContain("Edit sum.js");
   expect((await tasks(["merge", run.id])).status).toBe(0);
   expect([project.read("sum.js"), branches(), (await json(["inbox"])).items]).toEqual([
@@ -53,14 +64,15 @@ test("a daemon takes a failing test to a branch to review, and leaves the user's
   ]);
 });
 
-test("an approval parks the run; approve goes on with the task's own grants; discard removes the branch", async () => {
+test("an approval pauses the run; approve continues with the task's own grants; discard removes the branch", async () => {
   const { project, tasks, json, branches, env } = await withTasks({ a: { approval: "auto-edits" } });
   const model = await scriptedModel([call("run_command", { command: "touch y" }), write]);
-  expect(await tasks(["run", "a"], model)).toMatchObject({
-    status: 3,
-    stdout: expect.stringMatching(/waiting\. It asks: .*touch y/),
-  });
-  const [{ thread }] = (await json(["inbox"])).items;
+  const { status, stdout } = await tasks(["run", "a"], model);
+  expect([status, stdout]).toEqual([3, expect.stringMatching(/waiting\. Needs approval: .*touch y/)]);
+  const [{ id, thread }] = (await json(["inbox"])).items;
+  expect(stdout.match(/(?<=: sleepycode tasks ).*/g)).toEqual(
+    ["approve", "reject", "show", "merge", "discard"].map((subcommand) => `${subcommand} ${id}`),
+  );
   expect((await project.run(["approve", "--thread", thread], { model, env })).status).toBe(0);
   expect(project.git("diff", "--name-only", "main", branches()[0])).toBe("x\ny\n");
   await tasks(["discard", "a", "-y"]);
@@ -142,7 +154,7 @@ test("a run whose process died is interrupted, is not started again, and can be 
   expect(await json(["continue", "a"], model)).toMatchObject({ status: "done", files: [{ path: "x" }] });
 });
 
-test("bad tasks are reported by line, also by a running daemon on save, and the others go on", async () => {
+test("bad tasks are reported by line, also by a running daemon on save, and the others keep running", async () => {
   const { project, json, daemon } = await withTasks({
     good: '\ufeff# Mine\r\nCron: "0 3 * * 1-5"\r\ntimezone: Europe/Berlin\r\nprompt: Work.\r\n',
     agent: "prompt: Work.\nevery: 1h\nagent: biuld\n",
@@ -159,7 +171,7 @@ test("bad tasks are reported by line, also by a running daemon on save, and the 
   await expect.poll(() => output.stderr, SLOWLY).toMatch(/late\.yaml:2: .*"25" cannot be the hour/);
 });
 
-test("a repository's task needs consent, and again once it has changed", async () => {
+test("a repository's task needs trust, and again once it has changed", async () => {
   const { project, tasks } = await withTasks({ a: {} }, {}, { git: false });
   project.write({ ".sleepycode/tasks/a.yaml": { every: "1h", prompt: "Other work.", approval: "open" } });
   const model = await scriptedModel();
@@ -169,7 +181,7 @@ test("a repository's task needs consent, and again once it has changed", async (
   ]);
 });
 
-test("the agent's task always needs approval; that, like tasks new, is the consent", async () => {
+test("the agent's task always needs approval; that, like tasks new, counts as trust", async () => {
   const project = tempProject();
   const schedule = (yaml) => call("schedule_task", { name: "standup", yaml });
   const model = await scriptedModel([
@@ -178,7 +190,7 @@ test("the agent's task always needs approval; that, like tasks new, is the conse
   ]);
   expect((await project.run(["-y", "Every weekday at nine, sum up"], { model })).status).toBe(3);
   expect([model.lastToolResult(), project.events("approval-request")[0].title]).toEqual([
-    expect.stringMatching(/not a cron line/),
+    expect.stringMatching(/not a valid cron expression/),
     expect.stringMatching(/At 09:00, Monday through Friday/),
   ]);
   await project.run(["approve"], { model });
@@ -198,7 +210,7 @@ test("what setup and check leave stays off the branch, and the model is told wha
   const { json, branches } = await withTasks({ a: task });
   const model = await scriptedModel([write]);
   expect(await json(["run", "a"], model)).toMatchObject({ status: "done", files: [{ path: "x" }] });
-  expect(JSON.stringify(model.requests[0])).toMatch(/Any command but `git status` stops.*is run for you/);
+  expect(JSON.stringify(model.requests[0])).toMatch(/Any command except `git status` stops.*is run for you/);
   expect(await json(["run", "a"], model)).toMatchObject({ status: "done", files: [] });
   expect(branches()).toHaveLength(1);
 });

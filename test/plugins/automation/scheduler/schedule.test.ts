@@ -86,21 +86,21 @@ test("however the clock jumps, each occurrence is accounted for exactly once", (
   const property = fc.property(tasks, looks, fc.constantFrom("skip", "run-once"), (task, steps, missed) => {
     const schedule = scheduleOf({ ...task, timezone: "Europe/Berlin" });
     const since = Date.UTC(2027, 2, 24, 0, 0, 1);
-    const standing = { since, through: since, busyUntil: 0 };
+    const progress = { since, through: since, busyUntil: 0 };
     let [now, looked, accounted] = [since, since, 0];
     for (const { wait, lasts } of steps) {
-      const { passed, run } = dueAt((looked = now += wait), schedule, standing, missed);
+      const { passed, run } = dueAt((looked = now += wait), schedule, progress, missed);
       accounted += passed.reduce((sum, { count }) => sum + count, run ? 1 : 0);
-      if (run) expect(run).toBeGreaterThan(Math.max(standing.through, standing.busyUntil));
-      standing.through = run ?? passed.at(-1)?.slot ?? standing.through;
-      if (run) standing.busyUntil = now += lasts;
+      if (run) expect(run).toBeGreaterThan(Math.max(progress.through, progress.busyUntil));
+      progress.through = run ?? passed.at(-1)?.slot ?? progress.through;
+      if (run) progress.busyUntil = now += lasts;
     }
     expect(accounted).toBe(nextTimes(schedule, since, since, 700).filter((time) => time <= looked).length);
   });
   fc.assert(property, { seed: 6, numRuns: 100 });
 });
 
-test("tasks that are due together get ids of their own, each fit to name a worktree", () => {
+test("tasks that are due together get ids of their own, each valid as a worktree's name", () => {
   const names = ["夜間", "朝方", "a b", "a-b", "a_b", "x".repeat(120), "x".repeat(121)];
   const ids = names.map((name) => runIdOf(name, 1_800_000_000_000));
   expect(new Set(ids).size).toBe(names.length);

@@ -15,7 +15,10 @@ export async function withTasks(tasks, files = {}, { git = true, home = {} } = {
     fs.chmodSync(join(bin, name), 0o755);
   }
   const env = { PATH: bin + delimiter + process.env.PATH };
-  await project.run(["trust"]);
+  // In this process, which saves a launch of the CLI in every test.
+  const { host, workspace } = await project.open();
+  await workspace.trust.grant();
+  await host.dispose();
   const tasksCommand = (args, model?) => project.run(["tasks", ...args], { model, env });
   const json = async (args, model?) => JSON.parse((await tasksCommand([...args, "--json"], model)).stdout);
   return {

@@ -67,7 +67,7 @@ test.runIf(linux)("enable installs and starts the service, and disable removes i
   const { project, tasks, said } = await withTasks({ nightly: TASK }, {}, { git: false });
   const unit = join(project.userFolder, ".config/systemd/user/sleepycode-tasks.service");
   expect([(await tasks(["enable"])).status, fs.existsSync(unit)]).toEqual([2, false]);
-  expect((await tasks(["enable", "-y"])).stdout).toMatch(/are on[\s\S]*there is no model/);
+  expect((await tasks(["enable", "-y"])).stdout).toMatch(/are on[\s\S]*background tasks have no model/);
   expect([fs.existsSync(unit), said()]).toEqual([
     true,
     expect.stringContaining("systemctl --user enable sleepycode-tasks"),

@@ -197,6 +197,6 @@ test("a damaged record is reported, keeps its files, and does not stop the other
   const { items, problems } = JSON.parse((await project.run(["worktrees", "list", "--json"])).stdout);
   expect([items.length, problems]).toMatchObject([2, [{ message: expect.stringMatching(/job.json cannot be read/) }]]);
   await expect(worktrees.remove("job", { discard: true })).rejects.toMatchObject({ code: "worktree.unreadable" });
-  expect((await project.run(["-d", path, "threads", "list"])).stderr).toMatch(/job.json is damaged/);
+  expect((await project.run(["-d", path, "threads", "list"])).stderr).toMatch(/job.json cannot be read/);
   expect(fs.readFileSync(join(path, "a.txt"), "utf8")).toBe("job\n");
 });

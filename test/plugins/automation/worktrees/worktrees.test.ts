@@ -31,10 +31,13 @@ test("a task runs in a worktree under its origin's settings, and is merged and r
   model.add(call("delete_file", { path: "a.txt" }));
   await project.run(["-d", item.folder, "-y", "--continue", "Delete a.txt"], { model });
   expect(model.lastToolResult()).toMatch(/denied/);
+  expect((await project.run(["worktrees", "diff", "job"])).stdout).toBe(
+    "job has no commits yet, and 1 file with uncommitted changes: new.txt\n",
+  );
   for (const verb of ["remove", "merge"])
     expect(await project.run(["worktrees", verb, "job"])).toMatchObject({
       status: 1,
-      stderr: expect.stringMatching(/uncommitted work: new.txt/),
+      stderr: expect.stringMatching(/uncommitted changes: new.txt/),
     });
   expect((await project.run(["worktrees", "merge", "job", "--message", "Add"])).stdout).toBe(
     "Merged job:\n  new.txt\n",
@@ -85,7 +88,7 @@ test("removing never loses a commit or a file, and copes with a folder that is g
   expect(project.git("show", "sleepycode/unmerged:x.txt")).toBe("x\n");
 
   await withWork("secret", { ".env": "KEY=1\n" });
-  await expect(worktrees.remove("secret")).rejects.toThrow(/uncommitted work: .env/);
+  await expect(worktrees.remove("secret")).rejects.toThrow(/uncommitted changes: .env/);
 
   const { path } = await worktrees.create("detached");
   project.git("-C", path, "checkout", "-q", "--detach");
@@ -132,7 +135,7 @@ test("the agent creates, works in, merges and removes one", async () => {
   ]);
   await project.run(["-y", "Go"], { model });
   expect(model.toolResults().slice(2)).toEqual([
-    expect.stringContaining("unsaved files: 1"),
+    expect.stringContaining("1 file with uncommitted changes"),
     "Merged try:\n  a.txt",
     "Removed try.",
   ]);
@@ -150,17 +153,17 @@ test("work in a submodule or a nested repository is never lost, and a clean subm
   git(path, "init", "-q", "other");
   writeFiles(path, { "my lib/l.txt": "changed\n", "other/o.txt": "o\n" });
   expect(await worktrees.commitAll("job", "Work")).toBeUndefined();
-  await expect(worktrees.remove("job")).rejects.toThrow(/cannot hold: my lib, other\/\./);
+  await expect(worktrees.remove("job")).rejects.toThrow(/cannot be committed to its branch: my lib, other\/\./);
   fs.rmSync(join(path, "other"), { recursive: true });
   git(join(path, "my lib"), "commit", "-qam", "Only here");
   await worktrees.commitAll("job", "Work");
-  await expect(worktrees.merge("job")).rejects.toThrow(/cannot hold: my lib\./);
+  await expect(worktrees.merge("job")).rejects.toThrow(/cannot be committed to its branch: my lib\./);
   git(join(path, "my lib"), "push", "-q", "origin", "HEAD:refs/heads/work");
   await worktrees.merge("job");
   expect([await worktrees.remove("job"), fs.existsSync(path)]).toEqual([{ branchKept: false }, false]);
 });
 
-test("files in Git LFS are whole in a worktree, do not look unsaved, and are merged back", async () => {
+test("files in Git LFS are whole in a worktree, do not look changed, and are merged back", async () => {
   const { project, worktrees, withWork } = await setUp();
   project.git("lfs", "install", "--local");
   project.write({ ".gitattributes": "*.psd filter=lfs -text\n", "old.psd": "pixels" });

@@ -1,4 +1,4 @@
-// `tasks tick` and `tasks daemon`, which serve the folder that was named or else every trusted one.
+// `tasks tick` and `tasks daemon`, which serve the chosen folder, or else every trusted one.
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf } from "#kernel/api";
@@ -10,7 +10,7 @@ import { folderOf } from "./catalog.ts";
 
 const RESCAN_MS = 60_000;
 
-/** The workspaces to serve that are not among `known`, which they join. */
+/** The workspaces to serve that are not in `known` yet. They are added to it. */
 async function newWorkspaces(
   { workspace, namesFolder, dialogs }: CommandInput,
   known: Set<string>,
@@ -73,7 +73,9 @@ export async function daemon(input: CommandInput): Promise<CommandResult> {
       );
     }
     if (!known.size && !serving.length)
-      serving.push(Promise.resolve(log('No trusted folder has tasks yet. Run "sleepycode trust" in one that does.')));
+      serving.push(
+        Promise.resolve(log("No trusted folder has tasks yet. Trust a folder that has tasks, and they will run.")),
+      );
     await delay(RESCAN_MS, undefined, { signal }).catch(() => undefined);
   }
   stop.abort();

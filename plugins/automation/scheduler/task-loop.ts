@@ -1,4 +1,4 @@
-// The agent's part of a run: its turns and its check, within one allowance of cost, steps and time.
+// The agent's part of a run: its turns and its check, within one set of limits for cost, steps and time.
 import { loadAll } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
@@ -7,33 +7,33 @@ import { SHELL } from "#kernel/contracts/shell";
 import { SPENDING } from "#kernel/contracts/spending";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { OUTPUT_FILTERS, type ToolResult } from "#kernel/contracts/tools";
-import type { Leftovers } from "./leftovers.ts";
-import type { TaskTerms } from "./terms.ts";
+import type { GeneratedFiles } from "./generated-files.ts";
+import type { TaskLimits } from "./limits.ts";
 import { counted } from "./text.ts";
 
-/** Sums of prices fall a hair short of the round figure that they make. */
+/** Sums of prices can be slightly below the exact total. */
 const ROUNDING = 1e-9;
 const MAX_CHECKS = 4;
 const CHECK_CHARS = 6000;
 const NOT_FOUND = 127;
 
 /** A model that is not told what it may run tries the check first, and waits for approval until morning. */
-function commandAdvice({ overrides }: TaskTerms, { settings }: Workspace): string {
-  const isConfined = (overrides.sandbox ?? settings.get("sandbox")) && settings.get("sandboxAutoApprove");
-  if (isConfined || (overrides.approvalMode ?? settings.get("approvalMode")) === "open") return "";
+function commandAdvice({ overrides }: TaskLimits, { settings }: Workspace): string {
+  const isSandboxed = (overrides.sandbox ?? settings.get("sandbox")) && settings.get("sandboxAutoApprove");
+  if (isSandboxed || (overrides.approvalMode ?? settings.get("approvalMode")) === "open") return "";
   const trusted = overrides.trustedCommands as string[];
-  const exception = trusted.length ? ` but ${trusted.map((each) => `\`${each}\``).join(", ")}` : "";
+  const exception = trusted.length ? ` except ${trusted.map((each) => `\`${each}\``).join(", ")}` : "";
   return `Any command${exception} stops the run until the user is back, so run one only if the task needs it.`;
 }
 
-export function firstPrompt(task: TaskData, terms: TaskTerms, workspace: Workspace, hasOwnCheckout: boolean): Intent {
+export function firstPrompt(task: TaskData, limits: TaskLimits, workspace: Workspace, hasOwnCheckout: boolean): Intent {
   const { prompt, skill, check } = task;
   const notes = [
-    "This is a scheduled run, and nobody is there to answer questions.",
+    "This is a scheduled run, and no user is available to answer questions.",
     hasOwnCheckout &&
       "You work in a copy of the repository. Your changes are committed for the user to review, and ignored files that you write are kept too.",
-    commandAdvice(terms, workspace),
-    check && `When you have answered, \`${check}\` is run for you. It decides success, and you hear if it fails.`,
+    commandAdvice(limits, workspace),
+    check && `When you have answered, \`${check}\` is run for you. It decides success, and you are told if it fails.`,
   ];
   const text = `${prompt.trim()}\n\n${notes.filter(Boolean).join(" ")}`;
   return {
@@ -43,21 +43,21 @@ export function firstPrompt(task: TaskData, terms: TaskTerms, workspace: Workspa
   };
 }
 
-export class Shift {
+export class TaskLoop {
   constructor(
     private readonly run: TaskRun,
-    private readonly terms: TaskTerms,
+    private readonly limits: TaskLimits,
     private readonly session: Session,
     private readonly workspace: Workspace,
     private readonly signal: AbortSignal,
     /** Absent when the run has no worktree. */
-    private readonly leftovers?: Leftovers,
+    private readonly generated?: GeneratedFiles,
   ) {}
 
   /** Without an intent, the agent has finished and only the check is left. */
   async work(first: Intent | undefined): Promise<RunOutcome> {
     const { run } = this;
-    const { maxCost, maxSteps, check: command } = this.terms;
+    const { maxCost, maxSteps, check: command } = this.limits;
     const used = (run.used ??= { cost: 0, steps: 0, milliseconds: 0 });
     for (let intent = first; ;) {
       this.signal.throwIfAborted();
@@ -72,10 +72,10 @@ export class Shift {
       used.checks = (used.checks ?? 0) + 1;
       if (run.check.passed) return outcome;
       if (isMissing || used.checks >= MAX_CHECKS || used.cost + ROUNDING >= maxCost || used.steps >= maxSteps)
-        return { status: "failed", error: { code: "tasks.check-failed", problem: `The check "${command}" fails.` } };
+        return { status: "failed", error: { code: "tasks.check-failed", problem: `The check "${command}" failed.` } };
       intent = {
         kind: "prompt",
-        text: "The check failed. Mend the cause.",
+        text: "The check failed. Fix the cause.",
         attachments: [{ label: command, text: run.check.output }],
       };
     }
@@ -83,7 +83,7 @@ export class Shift {
 
   /** A turn knows only the part of a limit that was left for it. */
   private withWholeLimit(outcome: RunOutcome, used: NonNullable<TaskRun["used"]>): RunOutcome {
-    const { maxCost, maxSteps } = this.terms;
+    const { maxCost, maxSteps } = this.limits;
     const { error } = outcome;
     const problem =
       error?.code === "paused.steps" && used.steps >= maxSteps
@@ -111,13 +111,13 @@ export class Shift {
     return outcome;
   }
 
-  /** It runs code that the agent has just changed, so it is confined as the agent's commands are. */
+  /** It runs code that the agent has just changed, so it is sandboxed as the agent's commands are. */
   private check(command: string): Promise<NonNullable<TaskRun["check"]> & { isMissing: boolean }> {
     return this.session.withRun(async (run) => {
       const shell = await run.scope.get(SHELL);
       const context = { callId: "check", run, signal: this.signal, output: (): void => undefined };
       const execute = (): Promise<ToolResult> => shell.execute(shell.argv(command), this.workspace.root, context);
-      const { failed, text, details } = await (this.leftovers?.check(execute) ?? execute());
+      const { failed, text, details } = await (this.generated?.check(execute) ?? execute());
       this.signal.throwIfAborted();
       const output = (await loadAll(run.scope, OUTPUT_FILTERS)).reduce((each, filter) => filter(each, run), text);
       const result = `The task's check "${command}" ${failed ? "failed" : "passed"}.`;

@@ -1,5 +1,5 @@
-// The settings and limits of a task's run. One that goes on has the stricter of the task as it was and as it is.
-import { holdsPolicy, SleepyError, stricterOf } from "#kernel/api";
+// The settings and limits of a task's run. A continued run gets the stricter of the task's old and current values.
+import { holdsPolicy, SleepyError, stricterOf, TRUST_ACTION } from "#kernel/api";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import { TASK_FILES, type TaskData, type TaskRun } from "#kernel/contracts/tasks";
@@ -8,7 +8,7 @@ const DEFAULT_COST = 1;
 const DEFAULT_STEPS = 100;
 const DEFAULT_MINUTES = 30;
 
-export interface TaskTerms {
+export interface TaskLimits {
   overrides: SettingOverrides;
   maxCost: number;
   maxSteps: number;
@@ -16,7 +16,7 @@ export interface TaskTerms {
   check?: string;
 }
 
-function termsIn(task: TaskData, { settings }: Workspace): TaskTerms {
+function limitsIn(task: TaskData, { settings }: Workspace): TaskLimits {
   const { agent, model, approval, sandbox, trustedCommands = [] } = task;
   const lower = (usual: number, setting: number): number => Math.min(usual, setting || usual);
   // A flag that is stricter than the task's file wins.
@@ -44,25 +44,26 @@ function termsIn(task: TaskData, { settings }: Workspace): TaskTerms {
 async function taskToday({ name }: TaskRun, then: TaskData, workspace: Workspace): Promise<TaskData | undefined> {
   const trusted = (await workspace.contributions(TASK_FILES)).find((each) => each.name === name);
   if (trusted) return trusted.data;
-  const held = (await workspace.trust.review())
+  const untrusted = (await workspace.trust.review())
     .flatMap(({ adds }) => adds)
     .find(({ point, data }) => point === TASK_FILES && data.name === name)?.data as TaskData | undefined;
-  const key = (["check", "agent"] as const).find((each) => held?.[each] && held[each] !== then[each]);
-  if (!key) return held;
+  const key = (["check", "agent"] as const).find((each) => untrusted?.[each] && untrusted[each] !== then[each]);
+  if (!key) return untrusted;
   throw new SleepyError({
     code: "tasks.untrusted",
-    problem: `The task "${name}" has a new "${key}" since you trusted it, so its run cannot go on.`,
-    next: 'Read the change, run "sleepycode trust", then try again.',
+    problem: `The task "${name}" has a new "${key}" since you trusted it, so its run cannot continue.`,
+    next: "Review the change and trust it, then try again.",
+    actions: [TRUST_ACTION],
   });
 }
 
-export async function termsOf(run: TaskRun, task: TaskData, workspace: Workspace): Promise<TaskTerms> {
-  const then = termsIn(task, workspace);
+export async function limitsOf(run: TaskRun, task: TaskData, workspace: Workspace): Promise<TaskLimits> {
+  const then = limitsIn(task, workspace);
   const today = run.thread && (await taskToday(run, task, workspace));
   if (!today) return then;
   const { settings } = workspace;
-  const now = termsIn(today, workspace);
-  // The limits of the run's first agent go on binding it, because they are in its log.
+  const now = limitsIn(today, workspace);
+  // The limits of the run's first agent still apply, because they are in its log.
   const overrides: SettingOverrides = { ...then.overrides, ...(today.agent && { agent: today.agent }) };
   for (const key of Object.keys({ ...then.overrides, ...now.overrides })) {
     const [schema, usual] = [settings.schemas[key], settings.get(key)];

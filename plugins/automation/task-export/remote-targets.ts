@@ -1,9 +1,7 @@
 // On a machine that keeps nothing between runs, the other system holds the schedule and calls `tasks run`.
 import { stringify } from "yaml";
-import { fold, SleepyError } from "#kernel/api";
-import type { CommandInput } from "#kernel/contracts/commands";
-import { SECRETS } from "#kernel/contracts/secrets";
-import { type Task, TASKS } from "#kernel/contracts/tasks";
+import { SleepyError } from "#kernel/api";
+import type { Task } from "#kernel/contracts/tasks";
 
 const NICKNAMES: Record<string, string> = {
   "@hourly": "0 * * * *",
@@ -27,8 +25,8 @@ function cronOf({ name, cron = "" }: Task): string {
     return fields.slice(-5).join(" ");
   throw new SleepyError({
     code: "usage.not-portable",
-    problem: `That system cannot keep the schedule of "${name}".`,
-    next: 'Give the task a plain "cron" line of five fields.',
+    problem: `That system does not support the schedule of "${name}".`,
+    next: 'Set "cron" in the task to a standard expression with five fields.',
   });
 }
 
@@ -95,7 +93,7 @@ function kubernetes(task: Task): object {
   };
 }
 
-export const TEAMS = {
+export const REMOTE_TARGETS = {
   github: {
     build: github,
     advice:
@@ -104,28 +102,11 @@ export const TEAMS = {
   kubernetes: {
     build: kubernetes,
     advice:
-      'Make a Secret "sleepycode" with your provider\'s key, SLEEPYCODE_MODEL, SLEEPYCODE_PACKAGE (a git URL or tarball of SleepyCode) and REPOSITORY (a git URL that can push).',
+      'Create a Secret "sleepycode" with your provider\'s key, SLEEPYCODE_MODEL, SLEEPYCODE_PACKAGE (a git URL or tarball of SleepyCode) and REPOSITORY (a git URL that can push).',
   },
 };
 
-export async function forTeam(
-  target: keyof typeof TEAMS,
-  { args: [, wanted], workspace }: CommandInput,
-): Promise<{ text: string; advice: string[] }> {
-  const items = (await (await workspace.get(TASKS)).list()).items.filter(({ source }) => source === "workspace");
-  const task = wanted
-    ? items.find(({ name }) => fold(name) === fold(wanted))
-    : items.length === 1
-      ? items[0]
-      : undefined;
-  if (!task)
-    throw new SleepyError({
-      code: "usage.unknown-task",
-      problem: `Name one of this repository's trusted tasks: ${items.map(({ name }) => name).join(", ") || "there is none"}.`,
-    });
-  const { build, advice } = TEAMS[target];
-  return {
-    text: stringify(build(task, (await workspace.get(SECRETS)).keyVariables()), { lineWidth: 0 }),
-    advice: [advice],
-  };
+/** `keys` are the names of the variables that contain provider keys. */
+export function remoteFile(target: keyof typeof REMOTE_TARGETS, task: Task, keys: string[]): string {
+  return stringify(REMOTE_TARGETS[target].build(task, keys), { lineWidth: 0 });
 }

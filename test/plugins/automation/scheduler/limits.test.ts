@@ -1,4 +1,4 @@
-// A task's run stays the task's, whichever client goes on with it.
+// A task's run stays the task's, whichever client continues it.
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
@@ -28,17 +28,17 @@ describe.runIf(process.platform !== "win32")("approved from a chat, it is sandbo
     const setup = await withTasks({ a: { sandbox: true, check: "test ! -e a.txt", ...task } }, { "a.txt": "a" });
     const { project, json } = setup;
     const model = await scriptedModel([run("rm a.txt"), run(`touch ${outside}/x`), say("Removed.")]);
-    const parked = await json(["run", "a"], model);
-    expect(parked.status).toBe("waiting");
+    const waiting = await json(["run", "a"], model);
+    expect(waiting.status).toBe("waiting");
     if (how === "old") {
       const lines = project.events().map(({ terms: _terms, owner: _owner, ...event }) => `${JSON.stringify(event)}\n`);
       fs.writeFileSync(project.logs().at(-1), lines.join(""));
     }
-    const chat = await chatOn(setup, parked, model, how === "checkout" && project.events("thread")[0].workspace);
+    const chat = await chatOn(setup, waiting, model, how === "checkout" && project.events("thread")[0].workspace);
     const seen = [];
     chat.onEvent(({ type, text }) => seen.push(`${type} ${chat.state().running} ${text}`));
-    expect(await chat.send({ ...APPROVE, callId: parked.approval.callId })).toMatchObject({ status: "done" });
-    expect(await json(["show", parked.id])).toMatchObject({ status: "done", check: { passed: true } });
+    expect(await chat.send({ ...APPROVE, callId: waiting.approval.callId })).toMatchObject({ status: "done" });
+    expect(await json(["show", waiting.id])).toMatchObject({ status: "done", check: { passed: true } });
     expect([fs.readdirSync(outside), model.requests.length]).toEqual([[], 3]);
     expect(seen).toEqual(
       expect.arrayContaining([
@@ -54,8 +54,8 @@ describe.runIf(process.platform !== "win32")("approved from a chat, it is sandbo
 test("a chat can stop the run that it handed over, and a message there continues the task", async () => {
   const setup = await withTasks({ a: { check: "test -e x" } });
   const model = await scriptedModel([run("touch x"), () => new Promise(() => {})]);
-  const parked = await setup.json(["run", "a"], model);
-  const chat = await chatOn(setup, parked, model);
+  const waiting = await setup.json(["run", "a"], model);
+  const chat = await chatOn(setup, waiting, model);
   await expect(chat.send({ ...APPROVE, callId: "an earlier one" })).rejects.toThrow("no longer waiting");
   const running = chat.send(APPROVE);
   await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(2);

@@ -1,0 +1,34 @@
+import { actionsOf } from "#kernel/api";
+import type { Action } from "#kernel/contracts/problems";
+import type { Task, TaskRun } from "#kernel/contracts/tasks";
+import { needsAttention } from "./inbox.ts";
+
+export const showAction = (id: string): Action => ({ label: "Show the run", command: ["tasks", "show", id] });
+
+/** What the user can do with a run that is in the inbox. */
+export function runActions(run: TaskRun): Action[] {
+  if (!needsAttention(run)) return [];
+  const { id, status, branch, approval, review, error } = run;
+  const action = (label: string, subcommand: string): Action => ({ label, command: ["tasks", subcommand, id] });
+  return [
+    ...actionsOf(error ?? {}),
+    ...(approval ? [action("Approve", "approve"), action("Reject", "reject")] : []),
+    ...(approval || status === "done" ? [] : [action("Continue", "continue")]),
+    ...(branch ? [showAction(id)] : []),
+    ...(branch && !review ? [action("Merge", "merge")] : []),
+    action("Discard", "discard"),
+  ];
+}
+
+/** With several runs to review, each gets one action, which leads to the others. */
+export function listActions(runs: TaskRun[]): Action[] {
+  const open = runs.filter(needsAttention);
+  return open.flatMap((run) =>
+    open.length === 1 ? runActions(run) : { ...showAction(run.id), label: `Show ${run.id}` },
+  );
+}
+
+/** A task that its file turns off cannot be resumed by a command. */
+export function resumeActions({ name, paused, enabled }: Task): Action[] {
+  return paused && enabled !== false ? [{ label: `Resume ${name}`, command: ["tasks", "resume", name] }] : [];
+}
