@@ -27,7 +27,7 @@ export interface Origin {
   /** The skill's folder within the source. */
   folder: string;
   commit?: string;
-  /** Of its files' names, run bits and contents. */
+  /** Of its files' names, executable bits and contents. */
   hash: string;
 }
 
@@ -44,7 +44,7 @@ export interface SkillPackage extends Origin {
 export interface PreviewOptions {
   /** Picks one of several by name or folder. */
   skill?: string;
-  /** Asked when the source holds several and none was named. Without it, that fails with `usage.several-skills`. */
+  /** Asked when the source has several and none was chosen. Without it, that fails with `usage.several-skills`. */
   choose?(folders: string[]): Promise<string[]>;
   signal?: AbortSignal;
 }
@@ -57,12 +57,12 @@ export interface SkillUpdate {
   edited: boolean;
 }
 
-/** Nothing here asks for consent, and nothing of a skill ever runs. */
+/** Nothing here asks for approval, and nothing of a skill ever runs. */
 export interface Marketplace {
   search(request: SearchRequest, signal?: AbortSignal): Promise<{ items: Listing[]; page: number; hasNext: boolean }>;
   /** `source` is `owner/repo`, a GitHub or SkillsMP link, a git URL or a folder. */
   preview(source: string, options?: PreviewOptions): Promise<SkillPackage[]>;
-  /** Into the home, or the workspace. Returns its SKILL.md. It replaces only an earlier install from the same source. */
+  /** Into the SleepyCode home folder or the workspace. Returns its SKILL.md. It replaces only an earlier install from the same source. */
   install(skill: SkillPackage, where?: "user" | "workspace"): Promise<string>;
   /** Undefined for a skill that was not installed from a source. */
   originOf(skillPath: string): Origin | undefined;

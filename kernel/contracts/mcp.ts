@@ -4,7 +4,7 @@ import type { Point, Token, Undo } from "./tokens.ts";
 
 export type { McpServer };
 
-/** A server as a file holds it, under its name. */
+/** A server as it is written in a file, under its name. */
 export type McpEntry = Omit<McpServer, "name">;
 
 export interface WithheldEntry {
@@ -29,14 +29,14 @@ export interface McpStatus {
 
 /** The commands `mcp list|add|remove|login` are built on this. */
 export interface Mcp {
-  /** With `connect`, it first tries each server, side by side. */
+  /** With `connect`, it first tries each server, in parallel. */
   list(options?: { connect?: boolean }): Promise<{ items: McpStatus[]; problems: Problem[] }>;
   onChange(listener: () => void): Undo;
   /** Takes out what looks like a secret, for `storeInput`. */
   withhold(entry: McpEntry): Promise<WithheldEntry>;
-  /** Stores what `${input:ID}` stands for in this server of the file at `path`. */
+  /** Stores the value of `${input:ID}` in this server of the file at `path`. */
   storeInput(path: string, server: McpServer, id: string, value: string): Promise<void>;
-  /** Gives one thread and its subagents further servers, such as an editor's. Their values are used as they are. */
+  /** Gives one thread and its subagents extra servers, such as an editor's. Their values are used as they are. */
   attach(threadId: string, servers: McpServer[]): Undo;
 }
 

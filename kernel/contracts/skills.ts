@@ -12,11 +12,11 @@ export interface Skill extends SkillData {
 }
 
 export interface Skills {
-  /** Without those in `disabledSkills`. */
+  /** Without the skills in `disabledSkills`. */
   list(): Promise<{ items: Skill[]; problems: Problem[] }>;
   /** By its name or its folder's. Fails with `usage.unknown-skill`. */
   get(name: string): Promise<Skill>;
-  /** What a SKILL.md says of itself. Throws a `DocumentError` if it cannot be read. */
+  /** Parses the text of a SKILL.md. Throws a `DocumentError` if it cannot be read. */
   describe(text: string, folderName: string): Promise<SkillData & { body: string }>;
 }
 

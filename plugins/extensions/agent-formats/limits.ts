@@ -1,4 +1,4 @@
-// Turns other products' ways of limiting an agent into ours. What cannot be carried over refuses the agent.
+// Turns other products' ways of limiting an agent into ours. An agent with a limit that cannot be converted is not loaded.
 import { DocumentError, fold, isRecord } from "#kernel/api";
 import type { AgentFile, AgentRule } from "#kernel/contracts/agents";
 import type { MarkdownFile } from "#kernel/contracts/front-matter";
@@ -42,9 +42,12 @@ export class Limits {
   read(): AgentFile {
     const { file } = this;
     const lost = file.unreadable.find((key) => LIMIT_KEYS.includes(fold(key)));
-    if (lost) this.refuse(lost, "cannot be read. Mend its YAML");
+    if (lost) this.refuse(lost, "cannot be read. Fix its YAML");
     if (JSON.stringify(file.get("hooks") ?? {}).includes("PreToolUse"))
-      this.refuse("hooks", "guards calls, which an agent's own file cannot do here. Move it to hooks.json");
+      this.refuse(
+        "hooks",
+        "has PreToolUse hooks, which SleepyCode does not support in an agent file. Move them to hooks.json",
+      );
     const tools = this.tools(file.get("tools") === undefined ? "allowedTools" : "tools");
     for (const written of this.names("disallowedTools") ?? []) this.limit(written, "deny");
     for (const key of ["permission", "permissions"]) this.permissions(key);
@@ -65,12 +68,12 @@ export class Limits {
 
   private refuse(key: string, because: string): never {
     throw new DocumentError(
-      `The agent is not loaded, because "${key}" is a limit and ${because}.`,
+      `The agent is not loaded, because its restriction "${key}" ${because}.`,
       this.file.lineOf(key),
     );
   }
 
-  /** A list, or names parted by commas or spaces outside brackets. */
+  /** A list, or names separated by commas or spaces outside brackets. */
   private names(key: string): string[] | undefined {
     const value = this.file.get(key);
     if (value === undefined || value === null) return undefined;
@@ -83,7 +86,7 @@ export class Limits {
   private tools(key: string): Pick<AgentFile, "tools" | "writtenTools"> {
     const value = this.file.get(key);
     if (isRecord(value)) {
-      // In opencode's map, the tools that are not named stay on. Where some are named as on, only those are taken.
+      // In opencode's map, unlisted tools stay on. If some are listed as on, only those are used.
       const entries = Object.entries(value);
       if (entries.some(([, on]) => typeof on !== "boolean")) this.refuse(key, "has a value that is not true or false");
       const on = entries.flatMap(([name, isOn]) => (isOn ? [name] : []));
@@ -133,7 +136,7 @@ export class Limits {
       const tools = [...(isOutside ? RUNNING : oursFor(name))];
       for (const [match, action] of isRecord(setting) ? Object.entries(setting) : [["*", setting] as const]) {
         if (action !== "allow" && action !== "ask" && action !== "deny")
-          this.refuse(key, `gives "${name}" a value that is not allow, ask or deny`);
+          this.refuse(key, `sets "${name}" to a value that is not allow, ask or deny`);
         if (!isOutside) this.rules.push({ tools, match, action });
         else if (action !== "allow") this.rules.unshift({ tools, action: "ask" });
       }

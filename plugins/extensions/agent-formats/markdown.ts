@@ -6,7 +6,7 @@ import type { FileReading } from "#kernel/contracts/kernel";
 import { Limits } from "./limits.ts";
 import { tierFor } from "./tool-names.ts";
 
-const NOT_CARRIED = ["hooks", "mcpServers"];
+const UNSUPPORTED_KEYS = ["hooks", "mcpServers"];
 
 function modeOf(file: MarkdownFile): AgentFile["mode"] {
   if (file.get("disable-model-invocation") === true || file.get("infer") === false) return "primary";
@@ -36,9 +36,9 @@ export function readMarkdownAgent(file: MarkdownFile, path: string): FileReading
         : undefined,
     ...new Limits(file).read(),
   };
-  const skipped = NOT_CARRIED.filter((key) => file.get(key)).map((key) => ({
+  const skipped = UNSUPPORTED_KEYS.filter((key) => file.get(key)).map((key) => ({
     line: file.lineOf(key),
-    message: `"${key}" is not used in an agent's file. Move it to ${key === "hooks" ? "hooks.json" : "mcp.json"}.`,
+    message: `"${key}" is ignored in an agent file. Move it to ${key === "hooks" ? "hooks.json" : "mcp.json"}.`,
     severity: "warning" as const,
   }));
   return { items: [{ ...agent }], problems: [...file.warnings, ...skipped] };

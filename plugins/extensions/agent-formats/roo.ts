@@ -17,7 +17,7 @@ const ALWAYS = ["ask_user", "update_plan"];
 const textOf = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
 
 function agentOf(mode: unknown): AgentFile {
-  if (!isRecord(mode) || !textOf(mode.roleDefinition)) throw new Error('It needs a "roleDefinition"');
+  if (!isRecord(mode) || !textOf(mode.roleDefinition)) throw new Error('A mode needs a "roleDefinition"');
   if (!Array.isArray(mode.groups)) throw new Error('"groups" must list its tools');
   const groups = mode.groups.map((group: unknown) => {
     const [name, options] = [group].flat();
@@ -48,7 +48,7 @@ export async function readRooModes(text: string): Promise<FileReading> {
   for (const [index, mode] of modes.entries()) {
     try {
       const agent = agentOf(mode);
-      if (!agent.name) throw new Error('It needs a "slug"');
+      if (!agent.name) throw new Error('A mode needs a "slug"');
       reading.items.push({ ...agent });
     } catch (error) {
       const message = `This mode is not loaded. ${messageOf(error)}.`;

@@ -47,7 +47,7 @@ const COPILOT_SETS = new Set([
   "browser",
 ]);
 
-/** Our patterns for one written name. An unknown name is kept, so it can fit only a tool that is called just that. */
+/** Our patterns for one written name. An unknown name is kept, so it matches only a tool with exactly that name. */
 export function oursFor(written: string): readonly string[] {
   if (written === "*" || fold(written) === "all") return ["*"];
   const [set = "", ...path] = written.split("/");
@@ -64,7 +64,7 @@ function unknown(written: string): string[] {
   return server && server !== "mcp" ? [written, `mcp__${server}__${tool}`] : [written];
 }
 
-/** A model that another product names by its own alias or label becomes a tier, which works with any provider. */
+/** A model that another product refers to by its own alias or label becomes a tier, which works with any provider. */
 export function tierFor(model: unknown): string | undefined {
   const name = [model].flat().find((each) => typeof each === "string") ?? "";
   if (/^(?:light|medium|heavy)$/.test(name) || /^[\w.-]+\/\S+$/.test(name)) return name;

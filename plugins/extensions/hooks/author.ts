@@ -6,8 +6,8 @@ import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 const STARTER = `enabled: false # Remove this line once the rule is written.
 on: before-tool
 match: { tools: [edit_file, write_file], paths: [package-lock.json] }
-action: block # Or allow, warn or ask. In its place, "run:" names a command that decides.
-message: Say what the agent should do instead.
+action: block # Or allow, warn or ask. Or replace this with "run:" and a command that decides.
+message: HookResponse what the agent should do instead.
 `;
 
 export async function createHook({ args, dialogs, workspace }: CommandInput): Promise<CommandResult> {
@@ -16,8 +16,8 @@ export async function createHook({ args, dialogs, workspace }: CommandInput): Pr
   if (!/^\w[\w-]{0,59}$/.test(name) || existsSync(path))
     throw new SleepyError({
       code: "usage.bad-name",
-      problem: "A new hook needs an unused name of letters, digits, _ and -.",
-      next: "Try: hooks new protect-lockfile",
+      problem: "A new hook needs a name that is not in use and has only letters, digits, _ and -.",
+      next: 'Choose a name such as "protect-lockfile".',
     });
   await saveFile(path, STARTER);
   await workspace.reload();

@@ -1,12 +1,12 @@
-import { matchesWildcard } from "#kernel/api";
-import { fitsPath } from "./match.ts";
-import type { Moment } from "./moment.ts";
+import { commandParts, matchesWildcard } from "#kernel/api";
+import { matchesPath } from "./match.ts";
+import type { HookInput } from "./protocol.ts";
 
-/** How much of a call a hook's `if`, such as `Bash(git push *)` or `Edit(*.ts)`, names. In doubt, some. */
+/** How much of a call a hook's `if`, such as `Bash(git push *)` or `Edit(*.ts)`, matches. When in doubt, "some". */
 export function coverage(
   condition: string | undefined,
   names: string[],
-  { command, paths = [] }: Moment,
+  { command, paths = [] }: HookInput,
 ): "none" | "some" | "all" {
   if (!condition) return "all";
   const [, tool, pattern = "*"] = /^([\w*-]+)(?:\((.*)\))?$/s.exec(condition.trim()) ?? [];
@@ -14,27 +14,19 @@ export function coverage(
   // Claude Code's rules for Edit cover every tool that changes a file.
   if (!names.some((name) => matchesWildcard(name, tool) || (tool === "Edit" && name === "Write"))) return "none";
   if (pattern === "*") return "all";
-  const fitting = command
-    ? partsOf(command).map((part) => fitsCommand(part, pattern))
-    : paths.flatMap((path) => (/^(?:~|\/\/)/.test(pattern) ? [] : fitsPath(path, pattern)));
-  if (!fitting.length) return "some";
-  return fitting.every(Boolean) ? "all" : fitting.some(Boolean) ? "some" : "none";
+  const matched = command
+    ? commandParts(command, splitPrefix).map((part) => matchesCommand(part, pattern))
+    : paths.flatMap((path) => (/^(?:~|\/\/)/.test(pattern) ? [] : matchesPath(path, pattern)));
+  if (!matched.length) return "some";
+  return matched.every(Boolean) ? "all" : matched.some(Boolean) ? "some" : "none";
 }
 
-/** A rough cut, which errs towards more parts. A variable, keyword or wrapper before a program is a part of its own. */
-function partsOf(command: string): string[] {
-  return command
-    .split(/[;&|\n()`<>]/)
-    .flatMap(
-      (part) =>
-        /^((?:\s*(?:\w+=\S*|if|then|else|while|do|time|timeout \S+|nice|nohup|xargs|!|\{)\s)*)(.*)/s
-          .exec(part)
-          ?.slice(1) ?? [],
-    )
-    .map((part) => part.trim().replace(/\s+/g, " "))
-    .filter(Boolean);
+/** A variable, keyword or wrapper before a program is a separate part. */
+function splitPrefix(part: string): string[] {
+  const pattern = /^((?:\s*(?:\w+=\S*|if|then|else|while|do|time|timeout \S+|nice|nohup|xargs|!|\{)\s)*)(.*)/s;
+  return pattern.exec(part)?.slice(1) ?? [];
 }
 
-/** A last ` *` or `:*` also stands for no argument. */
-const fitsCommand = (part: string, pattern: string): boolean =>
+/** A last ` *` or `:*` also matches no arguments. */
+const matchesCommand = (part: string, pattern: string): boolean =>
   [pattern.replace(/:\*$/, " *"), pattern.replace(/[ :]\*$/, "")].some((each) => matchesWildcard(part, each));

@@ -5,10 +5,10 @@ import { matchesWildcard } from "#kernel/api";
 import type { Run } from "#kernel/contracts/runs";
 import { CLAUDE_TOOLS } from "#kernel/contracts/tool-names";
 import { coverage } from "./claude-condition.ts";
-import { failureOf, type Moment, objectIn, type Protocol, type Say, textOf } from "./moment.ts";
+import { failureOf, type HookInput, objectIn, type Protocol, type HookResponse, textOf } from "./protocol.ts";
 
 const MODES = { ask: "default", "auto-edits": "acceptEdits", open: "bypassPermissions" };
-const DECISIONS: Record<string, Say["action"]> = {
+const DECISIONS: Record<string, HookResponse["action"]> = {
   allow: "allow",
   approve: "allow",
   ask: "ask",
@@ -17,7 +17,7 @@ const DECISIONS: Record<string, Say["action"]> = {
 };
 
 /** To Claude Code, whatever runs a command is Bash: a hook that guards `git push` must also see git_push. */
-function namesOf({ tool = "", command }: Moment): string[] {
+function namesOf({ tool = "", command }: HookInput): string[] {
   const known = Object.keys(CLAUDE_TOOLS).filter((name) =>
     CLAUDE_TOOLS[name]?.some((ours) => matchesWildcard(tool, ours)),
   );
@@ -30,7 +30,7 @@ function matches(matcher: string, names: string[]): boolean {
   return names.some((name) => new RegExp(matcher).test(name));
 }
 
-function toolInput({ input = {}, workspace, command }: Moment): Record<string, unknown> {
+function toolInput({ input = {}, workspace, command }: HookInput): Record<string, unknown> {
   return {
     ...(command && { command }),
     ...input,
@@ -38,11 +38,11 @@ function toolInput({ input = {}, workspace, command }: Moment): Record<string, u
   };
 }
 
-/** The event's own fields, and the names that a matcher is held against. Undefined when Claude Code would not fire it. */
-function particulars(event: string, moment: Moment, run: Run): [fields: object, names?: string[]] | undefined {
-  const { result } = moment;
-  const names = namesOf(moment);
-  const call = { tool_name: names[0], tool_input: toolInput(moment), tool_use_id: moment.callId };
+/** The event's own fields, and the names that a matcher is tested against. Undefined when Claude Code would not fire it. */
+function eventFields(event: string, hookInput: HookInput, run: Run): [fields: object, names?: string[]] | undefined {
+  const { result } = hookInput;
+  const names = namesOf(hookInput);
+  const call = { tool_name: names[0], tool_input: toolInput(hookInput), tool_use_id: hookInput.callId };
   switch (event) {
     case "PreToolUse":
       return [call, names];
@@ -57,44 +57,50 @@ function particulars(event: string, moment: Moment, run: Run): [fields: object, 
     case "Stop":
     case "SubagentStop":
       return (event === "Stop") === !run.parent
-        ? [{ stop_hook_active: moment.repeated }, run.parent && [moment.agent]]
+        ? [{ stop_hook_active: hookInput.repeated }, run.parent && [hookInput.agent]]
         : undefined;
     case "PreCompact": {
-      const trigger = moment.status === "user" ? "manual" : "auto";
+      const trigger = hookInput.status === "user" ? "manual" : "auto";
       return [{ trigger }, [trigger]];
     }
     default:
-      return [{ prompt: moment.prompt }];
+      return [{ prompt: hookInput.prompt }];
   }
 }
 
 export const CLAUDE: Protocol = {
-  request({ claude: { event = "", matcher = "", if: condition } = { event: "" } }, moment, run) {
-    const [fields, names] = particulars(event, moment, run) ?? [];
+  request({ claude: { event = "", matcher = "", if: condition } = { event: "" } }, hookInput, run) {
+    const [fields, names] = eventFields(event, hookInput, run) ?? [];
     if (!fields || (names && !matches(matcher, names))) return undefined;
-    if (coverage(condition, namesOf(moment), moment) === "none") return undefined;
+    if (coverage(condition, namesOf(hookInput), hookInput) === "none") return undefined;
     const common = {
-      session_id: moment.thread,
+      session_id: hookInput.thread,
       transcript_path: run.thread.path,
-      cwd: moment.workspace,
+      cwd: hookInput.workspace,
       permission_mode: MODES[run.approvalMode],
     };
-    return { input: { ...common, hook_event_name: event, ...fields }, env: { CLAUDE_PROJECT_DIR: moment.workspace } };
+    return {
+      input: { ...common, hook_event_name: event, ...fields },
+      env: { CLAUDE_PROJECT_DIR: hookInput.workspace },
+    };
   },
-  read(result, moment, { claude }) {
-    const canBlock = moment.event !== "run-start" && moment.event !== "before-compact";
+  read(result, hookInput, { claude }) {
+    const canBlock = hookInput.event !== "run-start" && hookInput.event !== "before-compact";
     if (result.exitCode !== 0)
       return { action: result.exitCode === 2 && canBlock ? "block" : "warn", message: failureOf(result) };
     const said = objectIn(result.stdout);
     if (!said)
-      return { context: moment.event === "prompt" || moment.event === "run-start" ? textOf(result.stdout) : undefined };
+      return {
+        context: hookInput.event === "prompt" || hookInput.event === "run-start" ? textOf(result.stdout) : undefined,
+      };
     if (said.continue === false) return { action: "block", stop: true, message: textOf(said.stopReason) };
     const specific = (said.hookSpecificOutput ?? {}) as Record<string, unknown>;
     const decided = DECISIONS[String(specific.permissionDecision ?? said.decision)];
-    // A hook for `git status` does not vouch for the rest of `git status && make`.
-    const action = decided === "allow" && coverage(claude?.if, namesOf(moment), moment) !== "all" ? undefined : decided;
+    // A hook for `git status` does not approve the rest of `git status && make`.
+    const action =
+      decided === "allow" && coverage(claude?.if, namesOf(hookInput), hookInput) !== "all" ? undefined : decided;
     // What was judged is what runs, so a rewritten call has to come from the model again.
-    if (specific.updatedInput && action !== "block" && !isDeepStrictEqual(specific.updatedInput, toolInput(moment)))
+    if (specific.updatedInput && action !== "block" && !isDeepStrictEqual(specific.updatedInput, toolInput(hookInput)))
       return {
         action: "block",
         message: `Make the call again with these arguments: ${JSON.stringify(specific.updatedInput)}`,

@@ -1,4 +1,4 @@
-// On the start-up path, so all but finding that there is no hook is imported on first use.
+// On the start-up path, so everything except the check for hooks is imported on first use.
 import { type PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
 import { FILE_KINDS } from "#kernel/contracts/kernel";
@@ -15,11 +15,11 @@ export function activate(context: PluginContext): void {
     const { HookRunner } = await import("./runner.ts");
     return new HookRunner(present, lapsed, run);
   };
-  const on = async (run: Run, moment: Hook["on"]): Promise<HookRunner | undefined> => {
+  const on = async (run: Run, event: Hook["on"]): Promise<HookRunner | undefined> => {
     if (!runners.has(run)) runners.set(run, load(run));
     const runner = await runners.get(run);
-    if (moment !== "run-end") await runner?.requireTrust();
-    return runner?.has(moment) ? runner : undefined;
+    if (event !== "run-end") await runner?.requireTrust();
+    return runner?.has(event) ? runner : undefined;
   };
 
   context.bind(TOOL_GUARDS, "hooks", async (call, run) => (await on(run, "before-tool"))?.beforeTool(call));

@@ -14,10 +14,10 @@ const CLAUDE_EVENTS: Record<string, Hook["on"]> = {
 };
 const CLAUDE_TIMEOUT_SECONDS = 600;
 
-/** With `args`, each word stands as it is, but for Claude Code's own placeholders. */
+/** With `args`, each word is literal, except for Claude Code's own placeholders. */
 const quoted = (word: string): string => `"${word.replace(/["`\\]|\$(?!\{CLAUDE_\w+\})/g, "\\$&")}"`;
 
-class Reading implements Required<Omit<FileReading, "lines">> {
+class HookFileReader implements Required<Omit<FileReading, "lines">> {
   readonly items: FileReading["items"] = [];
   readonly problems: Required<Omit<FileReading, "lines">>["problems"] = [];
 
@@ -69,7 +69,7 @@ class Reading implements Required<Omit<FileReading, "lines">> {
       } = isRecord(hook) ? hook : {};
       const here = [...at, "hooks", String(index)];
       if (type !== "command")
-        this.report(here, `Only command hooks run here, not ${JSON.stringify(type)} ones.`, "warning");
+        this.report(here, `SleepyCode runs only command hooks, not ${JSON.stringify(type)} hooks.`, "warning");
       else if (typeof command !== "string") this.report(here, 'The hook needs a "command".');
       else
         this.items.push({
@@ -89,8 +89,8 @@ class Reading implements Required<Omit<FileReading, "lines">> {
 
 async function read(text: string, alsoTopLevel: boolean): Promise<FileReading> {
   const document = await parseJsonc(text);
-  if (!isRecord(document.value)) throw new DocumentError("The file must hold one JSON object.", 1);
-  const reading = new Reading(document);
+  if (!isRecord(document.value)) throw new DocumentError("The file must contain one JSON object.", 1);
+  const reading = new HookFileReader(document);
   const { hooks, ...rest } = document.value;
   if (hooks !== undefined && !isRecord(hooks))
     throw new DocumentError('"hooks" must be an object.', document.lineOf(["hooks"]));

@@ -1,14 +1,14 @@
 import picomatch from "picomatch";
 import { matchesWildcard } from "#kernel/api";
 import type { Hook } from "#kernel/contracts/hooks";
-import type { Moment } from "./moment.ts";
+import type { HookInput } from "./protocol.ts";
 
 /** A comma between braces belongs to its glob. */
 const listOf = (value: string | string[]): string[] =>
   typeof value === "string" ? value.split(/\s*,\s*(?![^{]*\})/) : value;
 
 /** Ignores letter case, since on macOS and Windows another spelling opens the same file. */
-export function fitsPath(path: string, pattern: string): boolean {
+export function matchesPath(path: string, pattern: string): boolean {
   const glob = pattern.replaceAll("\\", "/").replace(/\/$/, "");
   const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
   return picomatch([anchored, `${anchored}/**`], { dot: true, nocase: true })(path);
@@ -19,14 +19,17 @@ function textsIn(value: unknown): string[] {
   return typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [];
 }
 
-export function fits({ match = {} }: Hook, { tool = "", input, paths = [], prompt, agent, command }: Moment): boolean {
+export function matchesHook(
+  { match = {} }: Hook,
+  { tool = "", input, paths = [], prompt, agent, command }: HookInput,
+): boolean {
   const named = (name: string, patterns?: string | string[]): boolean =>
     !patterns || listOf(patterns).some((each) => matchesWildcard(name, each));
   const { contains } = match;
   return (
     named(tool, match.tools) &&
     named(agent, match.agents) &&
-    (!match.paths || listOf(match.paths).some((pattern) => paths.some((path) => fitsPath(path, pattern)))) &&
+    (!match.paths || listOf(match.paths).some((pattern) => paths.some((path) => matchesPath(path, pattern)))) &&
     (!contains || textsIn([input, prompt, command]).some((text) => text.toLowerCase().includes(contains.toLowerCase())))
   );
 }

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
-import { failureOf, type Moment, objectIn, type Protocol, textOf } from "./moment.ts";
+import { failureOf, type HookInput, objectIn, type Protocol, textOf } from "./protocol.ts";
 
 const ACTIONS = ["allow", "warn", "ask", "block"] as const;
-/** Systems limit the environment's size. Standard input has the whole. */
+/** Systems limit the environment's size. Standard input has the full values. */
 const MAX_VARIABLE_CHARS = 16_000;
 const MAX_VARIABLES = 8;
 
 /** Each plain argument as a variable, also under the names that AgentCode's hooks use. */
-function variablesOf({ event, workspace, tool = "", input = {}, command }: Moment): Record<string, string> {
+function variablesOf({ event, workspace, tool = "", input = {}, command }: HookInput): Record<string, string> {
   const given = Object.entries(input).filter(([key, value]) => /^[a-z]\w*$/i.test(key) && typeof value !== "object");
   // An absolute path cannot be taken for an option.
   const path = typeof input.path === "string" ? { path: resolve(workspace, input.path) } : {};
@@ -25,7 +25,7 @@ function variablesOf({ event, workspace, tool = "", input = {}, command }: Momen
 }
 
 export const OWN: Protocol = {
-  request: (_, moment) => ({ input: moment, env: variablesOf(moment) }),
+  request: (_, hookInput) => ({ input: hookInput, env: variablesOf(hookInput) }),
   read(result, { event }) {
     if (result.exitCode !== 0) return { action: "block", message: failureOf(result) };
     const said = objectIn(result.stdout);
@@ -34,7 +34,7 @@ export const OWN: Protocol = {
     if (said.action !== undefined && !action)
       return {
         action: "block",
-        message: `It gave the action ${JSON.stringify(said.action)}, which is not one of ${ACTIONS.join(", ")}.`,
+        message: `The hook returned the action ${JSON.stringify(said.action)}, which is not one of ${ACTIONS.join(", ")}.`,
       };
     return { action, message: textOf(said.message), context: textOf(said.context) };
   },

@@ -6,7 +6,7 @@ uses: [shell]
 optional: [changes, restrictions]
 points:
   hooks:
-    description: A rule or command that runs at one moment of a run
+    description: A rule or command that runs on an event, such as before a tool call
     schema: ../../../schemas/hook.schema.json
     additive: true
     restricts: [on, match, action, message, run, timeout, enabled, claude]
@@ -50,7 +50,7 @@ contributes:
       examples: [sleepycode hooks list --json]
     - name: hooks new
       title: New Hook
-      description: Write a starter hook file, which is turned off.
+      description: Create a hook file from a template. The hook starts disabled.
       surfaces: [cli, slash, palette]
       arguments: [{ name: name }]
       examples: [sleepycode hooks new protect-lockfile]

@@ -5,8 +5,8 @@ import type { Destination } from "./destination.ts";
 import { importServers } from "./mcp-servers.ts";
 import type { Values } from "./plan.ts";
 
-/** What AgentCode runs unasked unless told otherwise, as SleepyCode does. */
-const UNASKED = [
+/** What AgentCode runs without asking unless told otherwise, as SleepyCode does. */
+const AUTO_APPROVED = [
   "read_file",
   "list_directory",
   "search_files",
@@ -27,7 +27,7 @@ const PROVIDER_OF_BARE_ID = { anthropic: /^claude/, openai: /^(gpt|o\d)/, gemini
 
 /** `base` is the user's folder or the project's. */
 export async function importAgentCode(to: Destination, base: string): Promise<void> {
-  const { plan } = to.around;
+  const { plan } = to.context;
   const source = join(base, ".agentcode", "settings.json");
   const { permissions, model, limits, hooks, ...rest } = await plan.read(source);
   await importPermissions(to, source, plan.map(source, "permissions", permissions));
@@ -48,18 +48,18 @@ export async function importAgentCode(to: Destination, base: string): Promise<vo
   plan.leaveKeys(mcpFile, others);
   const session = join(base, ".agentcode_session.json");
   if (existsSync(session))
-    plan.leftOut.push({ source: session, name: "The conversation", reason: "It is not imported." });
+    plan.leftOut.push({ source: session, name: "The conversation", reason: "Conversations are not imported." });
 }
 
 async function importPermissions(to: Destination, source: string, permissions: Values): Promise<void> {
-  const { plan } = to.around;
+  const { plan } = to.context;
   const { auto_approve_all: all, auto_approve: approved, deny, ...rest } = permissions;
-  const unasked = approved == null ? UNASKED : plan.strings(source, "permissions.auto_approve", approved);
+  const autoApproved = approved == null ? AUTO_APPROVED : plan.strings(source, "permissions.auto_approve", approved);
   await to.add(source, ["permissions", "deny"], plan.strings(source, "permissions.deny", deny), "tightens");
   await to.add(
     source,
     ["permissions", "allow"],
-    unasked.filter((tool) => !UNASKED.includes(tool)),
+    autoApproved.filter((tool) => !AUTO_APPROVED.includes(tool)),
     "loosens",
   );
   if (all === true) await to.set(source, ["approvalMode"], "open", "loosens");
@@ -67,7 +67,7 @@ async function importPermissions(to: Destination, source: string, permissions: V
     await to.add(
       source,
       ["permissions", "ask"],
-      UNASKED.filter((tool) => !unasked.includes(tool)),
+      AUTO_APPROVED.filter((tool) => !autoApproved.includes(tool)),
       "tightens",
     );
   if (all === false) await to.set(source, ["approvalMode"], "ask", "tightens");
@@ -79,7 +79,7 @@ async function importPermissions(to: Destination, source: string, permissions: V
 }
 
 async function importModels(to: Destination, source: string, { routing, ...models }: Values): Promise<void> {
-  const { plan, workspace } = to.around;
+  const { plan, workspace } = to.context;
   if (routing != null) await to.set(source, ["routing"], routing);
   for (const [key, name] of Object.entries(models)) {
     if (name === null) continue;
@@ -97,7 +97,8 @@ async function importModels(to: Destination, source: string, { routing, ...model
       plan.leftOut.push({
         source,
         name: `model.${key}: ${name}`,
-        reason: 'Connect its provider with "sleepycode login", and choose it there.',
+        reason: "Sign in to this model's provider, then choose the model.",
+        actions: [{ label: "Sign in", command: ["login"] }],
       });
     else if (key === "default") await to.set(source, ["model"], name);
     else await to.set(source, ["tiers", provider, key], id);
@@ -105,24 +106,24 @@ async function importModels(to: Destination, source: string, { routing, ...model
 }
 
 async function importLimit(to: Destination, source: string, key: string, value: unknown): Promise<void> {
-  const { settings } = to.around.workspace;
+  const { settings } = to.context.workspace;
   const isPolicy = settings.schemas[key]?.["x-stricter"] === "lower";
   const rises = (Number(value) || Infinity) > (Number(settings.get(key)) || Infinity);
   if (value !== null) await to.set(source, [key], value, isPolicy && rises ? "loosens" : "neutral");
 }
 
 async function importVariables(to: Destination): Promise<void> {
-  const { env } = to.around.host;
+  const { env } = to.context.host;
   if (env.AGENTCODE_MODEL) await importModels(to, "environment", { default: env.AGENTCODE_MODEL });
   for (const [variable, key] of Object.entries(LIMIT_VARIABLES))
     if (env[variable]) await importLimit(to, "environment", key, Number(env[variable]));
 }
 
 async function importHooks(to: Destination, source: string, hooks: Values): Promise<void> {
-  const { plan } = to.around;
+  const { plan } = to.context;
   for (const [event, commands] of Object.entries(hooks)) {
     if (!/^(pre|post)_./.test(event))
-      plan.leftOut.push({ source, name: event, reason: "It is not pre_TOOL or post_TOOL." });
+      plan.leftOut.push({ source, name: event, reason: "The event is not pre_TOOL or post_TOOL." });
     else for (const command of plan.strings(source, event, commands)) await to.addHook(source, event, command);
   }
 }

@@ -1,14 +1,14 @@
-// One of Claude Code's permission rules. An allowance never grows on the way, though a restriction may.
+// One of Claude Code's permission rules. Converting never widens an allow rule, though it may widen a restriction.
 import { CLAUDE_TOOLS, EDITING, READING, RUNNING } from "#kernel/contracts/tool-names";
 import type { Destination } from "./destination.ts";
 
 export const KINDS = ["deny", "ask", "allow"] as const;
 const ACTIONS = { deny: "block", ask: "ask", allow: "allow" } as const;
 const WRITERS = new Set(["Edit", "Write", "MultiEdit"]);
-const NO_COUNTERPART = "SleepyCode has no matching rule, so it is ignored.";
+const NO_COUNTERPART = "SleepyCode has no equivalent rule, so this rule is ignored.";
 
-/** Where a rule goes: into the user's files, or straight into force. */
-export type RuleTarget = Pick<Destination, "layer" | "add" | "addRule" | "close">;
+/** Where a rule goes: into the user's files, or straight into the running policy. */
+export type RuleTarget = Pick<Destination, "layer" | "add" | "addRule" | "protect">;
 
 interface Rule {
   to: RuleTarget;
@@ -18,20 +18,20 @@ interface Rule {
 }
 
 export async function importRule(to: Destination, source: string, kind: Rule["kind"], text: string): Promise<void> {
-  const reason = await carryRule({ to, source, kind, text });
-  if (reason) to.around.plan.leftOut.push({ source, name: `${kind} ${text}`, reason, restriction: kind !== "allow" });
+  const reason = await convertRule({ to, source, kind, text });
+  if (reason) to.context.plan.leftOut.push({ source, name: `${kind} ${text}`, reason, restriction: kind !== "allow" });
 }
 
-/** Gives the reason if it cannot. */
-export async function carryRule(rule: Rule): Promise<string | undefined> {
+/** Returns the reason if the rule cannot be converted. */
+export async function convertRule(rule: Rule): Promise<string | undefined> {
   const { to, source, kind, text } = rule;
   const [, tool = "", specifier = "*"] = /^([\w*-]+)(?:\((.+)\))?$/s.exec(text) ?? [];
   const tools = toolsOf(tool, kind);
   if (!tools.length) return NO_COUNTERPART;
   const [, domain] = tool === "WebFetch" ? (/^domain:(?:\*\.)?([^*]+)$/.exec(specifier) ?? []) : [];
   if (specifier === "*") await to.add(source, ["permissions", kind], tools, kind === "allow" ? "loosens" : "tightens");
-  else if (tool === "Bash") return carryCommand(rule, specifier);
-  else if (tool === "Read" || WRITERS.has(tool)) return carryPath(rule, tool, tools, specifier);
+  else if (tool === "Bash") return convertCommand(rule, specifier);
+  else if (tool === "Read" || WRITERS.has(tool)) return convertPath(rule, tool, tools, specifier);
   else if (domain && kind === "deny") await to.add(source, ["hostDenylist"], [domain], "tightens");
   else if (domain && kind === "ask") to.addRule(source, text, ACTIONS[kind], { tools, contains: domain });
   else return NO_COUNTERPART;
@@ -52,7 +52,7 @@ function toolsOf(tool: string, kind: Rule["kind"]): string[] {
   return tools.filter((name) => kind !== "allow" || name !== "delete_file");
 }
 
-async function carryCommand({ to, source, kind, text }: Rule, specifier: string): Promise<string | undefined> {
+async function convertCommand({ to, source, kind, text }: Rule, specifier: string): Promise<string | undefined> {
   const words = specifier.replace(/(:| +)\*$/, "").trim();
   if (!words) return NO_COUNTERPART;
   const [longestPart] = words.split(/ *\* */).sort((a, b) => b.length - a.length);
@@ -60,12 +60,12 @@ async function carryCommand({ to, source, kind, text }: Rule, specifier: string)
   else if (kind === "ask") to.addRule(source, text, "ask", { tools: [...RUNNING], contains: longestPart });
   else if (/[*;&|<>$`]/.test(words)) return "trustedCommands takes only the leading words of one command.";
   else if (words === specifier.trim())
-    return "It allows that exact command, and trustedCommands would allow further arguments too.";
+    return "The rule allows only that exact command, but trustedCommands would also allow extra arguments.";
   else await to.add(source, ["trustedCommands"], [words], "loosens");
   return undefined;
 }
 
-function carryPath(
+function convertPath(
   { to, source, kind, text }: Rule,
   tool: string,
   tools: string[],
@@ -73,14 +73,14 @@ function carryPath(
 ): string | undefined {
   // One slash starts at the settings file, which for the user's is outside the workspace too.
   if (/^(~|\/\/|\.\.\/|!)/.test(pattern) || (to.layer === "user" && pattern.startsWith("/")))
-    return "Rules here name paths inside the workspace, and file tools cannot leave it.";
+    return "SleepyCode rules apply only to paths inside the workspace, because file tools cannot leave it.";
   if (tool === "Read" && kind === "allow") return "Reading the workspace needs no approval.";
   if (tool === "Read" && kind === "deny" && to.layer === "workspace") {
-    to.close(source, pattern.replace(/^\.\//, "/"));
+    to.protect(source, pattern.replace(/^\.\//, "/"));
     return undefined;
   }
   to.addRule(source, text, ACTIONS[kind], { tools, paths: [pattern] });
   return tool === "Read"
-    ? "Carried in part: a search of the folder above still reads them. List them in .sleepycodeignore."
+    ? "Only partly applied: a search of the parent folder can still read these files. Add them to .sleepycodeignore."
     : undefined;
 }

@@ -12,8 +12,8 @@ const MODES = new Map<unknown, string>([
 
 /** `base` is the user's folder or the project's. */
 export async function importClaudeSettings(to: Destination, base: string): Promise<void> {
-  const { plan } = to.around;
-  // The stronger file comes first, since the first value for a setting stays.
+  const { plan } = to.context;
+  // The higher-priority file comes first, since the first value for a setting stays.
   for (const name of to.layer === "user" ? ["settings.json"] : ["settings.local.json", "settings.json"]) {
     const source = join(base, ".claude", name);
     const { permissions, hooks: _readInPlace, ...rest } = await plan.read(source);
@@ -34,7 +34,7 @@ export async function importClaudeSettings(to: Destination, base: string): Promi
 
 /** Claude Code keeps the user's servers, and their private ones for each project, in one file of its own state. */
 export async function importClaudeServers(user: Destination, project: Destination, userFolder: string): Promise<void> {
-  const { plan, workspace } = user.around;
+  const { plan, workspace } = user.context;
   const source = join(userFolder, ".claude.json");
   const { mcpServers, projects } = await plan.read(source, true);
   await importServers(user, source, mcpServers);

@@ -11,7 +11,7 @@ import { type Change, type Plan, type Values } from "./plan.ts";
 
 type Effect = Change["effect"];
 
-export interface Surroundings {
+export interface ImportContext {
   plan: Plan;
   host: Host;
   workspace: Workspace;
@@ -21,30 +21,32 @@ const spelledIn = (values: unknown, key: string): string =>
   Object.keys(isRecord(values) ? values : {}).find((name) => fold(name.replace(/^sleepycode\./i, "")) === fold(key)) ??
   key;
 
-/** The home or the workspace's `.sleepycode`, as it will be once the changes planned so far are made. */
+/** The SleepyCode home folder or the workspace's `.sleepycode`, as it will be once the changes planned so far are made. */
 export class Destination {
   readonly folder: string;
   private readonly files = new Map<string, Values>();
 
   constructor(
-    readonly around: Surroundings,
+    readonly context: ImportContext,
     readonly layer: "user" | "workspace",
   ) {
-    this.folder = layer === "user" ? around.host.home : join(around.workspace.configRoot, ".sleepycode");
+    this.folder = layer === "user" ? context.host.home : join(context.workspace.configRoot, ".sleepycode");
   }
 
   /** A value that is there already stays. */
   async set(source: string, keys: string[], value: unknown, effect: Effect = "neutral"): Promise<void> {
-    const { plan, host, workspace } = this.around;
+    const { plan, host, workspace } = this.context;
     const [name, [key = "", ...inner]] = [keys.join("."), keys];
     const schema = workspace.settings.schemas[key];
     const whole = inner.reduceRight((nested, each) => ({ [each]: nested }), value);
-    const [violation] = schema ? await host.validate(schema, whole) : [{ message: "Its plugin is turned off." }];
+    const [violation] = schema
+      ? await host.validate(schema, whole)
+      : [{ message: "The plugin that has this setting is disabled." }];
     if (violation) return void plan.leftOut.push({ source, name, reason: violation.message });
     const slot = await this.slot("settings.json", keys);
     if (isDeepStrictEqual(slot.value, value)) return;
     if (slot.value !== undefined) {
-      const reason = `It is set to ${JSON.stringify(slot.value)}, which stays.`;
+      const reason = `This setting is already ${JSON.stringify(slot.value)}, and was not changed.`;
       return void plan.leftOut.push({
         source,
         name: `${name}: ${JSON.stringify(value)}`,
@@ -58,7 +60,7 @@ export class Destination {
   }
 
   async add(source: string, keys: string[], entries: readonly string[], effect: Effect): Promise<void> {
-    const { plan, workspace } = this.around;
+    const { plan, workspace } = this.context;
     const slot = await this.slot("settings.json", keys);
     const present = plan.strings(slot.path, keys.join("."), slot.value);
     const fresh = [...new Set(entries)].filter((entry) => !present.includes(entry));
@@ -77,7 +79,7 @@ export class Destination {
 
   async addHook(source: string, event: string, command: string): Promise<void> {
     const slot = await this.slot("hooks.json", [event]);
-    const list = this.around.plan.strings(slot.path, event, slot.value);
+    const list = this.context.plan.strings(slot.path, event, slot.value);
     if (list.includes(command)) return;
     const value = list.length ? [...list, command] : command;
     slot.put(value);
@@ -93,24 +95,24 @@ export class Destination {
       .slice(0, 40)
       .replace(/-$/, "");
     const path = join(this.folder, "hooks", `${action}-${slug}-${contentHash(rule).slice(0, 6)}.yaml`);
-    if (existsSync(path) || this.around.plan.changes.some((change) => change.path === path)) return;
+    if (existsSync(path) || this.context.plan.changes.some((change) => change.path === path)) return;
     const effect = action === "allow" ? "loosens" : "tightens";
     this.write({ source, path, effect, description: `${action} ${rule}` }, () =>
       stringify({ on: "before-tool", match, action, message: `The imported rule ${rule}.` }),
     );
   }
 
-  /** Closes files to tools, search and plain commands. */
-  close(source: string, pattern: string): void {
-    const path = join(this.around.workspace.configRoot, ".sleepycodeignore");
-    const description = `close ${pattern}`;
+  /** Protects files from tools, search and plain commands. */
+  protect(source: string, pattern: string): void {
+    const path = join(this.context.workspace.configRoot, ".sleepycodeignore");
+    const description = `protect ${pattern}`;
     if (
       ifPresent(() => readText(path))
         ?.split(/\r?\n/)
         .includes(pattern)
     )
       return;
-    if (this.around.plan.changes.some((change) => change.description === description)) return;
+    if (this.context.plan.changes.some((change) => change.description === description)) return;
     this.write(
       { source, path, effect: "tightens", description },
       (text) => `${text.replace(/[^\n]$/, "$&\n")}${pattern}\n`,
@@ -118,7 +120,7 @@ export class Destination {
   }
 
   async addServer(source: string, name: string, entry: Values, secrets: Map<string, string>): Promise<void> {
-    const { plan, workspace } = this.around;
+    const { plan, workspace } = this.context;
     const keys = Object.keys(await this.file("mcp.json")).filter((key) => key !== "$schema");
     // The file may also be a bare map of servers.
     const holder = keys.length
@@ -130,7 +132,7 @@ export class Destination {
       return void plan.leftOut.push({
         source,
         name: `MCP server ${name}`,
-        reason: "There is one of that name, which stays.",
+        reason: "A server with that name already exists, and was not changed.",
       });
     slot.put(entry);
     const stored = secrets.size ? ` (${secrets.size} moved to the secret store)` : "";
@@ -146,18 +148,18 @@ export class Destination {
 
   private write(change: Omit<Change, "apply">, rewrite: (text: string) => string | Promise<string>): void {
     const { path } = change;
-    const { trust } = this.around.workspace;
+    const { trust } = this.context.workspace;
     const apply = async (): Promise<void> => {
       // The user has seen this change, but not what someone else may have put in the file.
       const consented = this.layer === "workspace" && trust.trusted && (!existsSync(path) || trust.allows(path));
       await saveFile(path, await rewrite(ifPresent(() => readText(path)) ?? ""));
       if (consented) await trust.consent([path]);
     };
-    this.around.plan.changes.push({ ...change, apply });
+    this.context.plan.changes.push({ ...change, apply });
   }
 
   private async file(name: string): Promise<Values> {
-    const values = this.files.get(name) ?? (await this.around.plan.read(join(this.folder, name)));
+    const values = this.files.get(name) ?? (await this.context.plan.read(join(this.folder, name)));
     this.files.set(name, values);
     return values;
   }
@@ -173,7 +175,7 @@ export class Destination {
     for (const each of wanted.slice(0, -1)) {
       const key = spelledIn(holder, each);
       keys.push(key);
-      holder = holder[key] = this.around.plan.map(path, key, holder[key]);
+      holder = holder[key] = this.context.plan.map(path, key, holder[key]);
     }
     const last = spelledIn(holder, wanted.at(-1) ?? "");
     const value = Object.hasOwn(holder, last) ? holder[last] : undefined;

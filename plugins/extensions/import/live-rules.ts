@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Document, isRecord, messageOf, parseJsonc } from "#kernel/api";
 import type { FileReading } from "#kernel/contracts/kernel";
-import { carryRule, type RuleTarget } from "./claude-rules.ts";
+import { convertRule, type RuleTarget } from "./claude-rules.ts";
 
 type Reading = Required<Omit<FileReading, "lines">>;
 
@@ -35,14 +35,14 @@ export async function readLiveRules(text: string, path: string): Promise<{ setti
           settings: keys.reduceRight<unknown>((nested, key) => ({ [key]: nested }), entries),
         });
       const to: RuleTarget = {
-        // A setting can close files for every folder, so only a path that starts at the user's file is out of reach.
+        // A setting can protect files in every folder, so only a path that starts at the user's file is out of reach.
         layer: isUsers && rule.includes("(/") ? "user" : "workspace",
         add: async (_, keys, entries) => set(keys, entries),
-        close: (_, pattern) => set(["pathDenylist"], [pattern]),
+        protect: (_, pattern) => set(["pathDenylist"], [pattern]),
         addRule: (_, __, action, match) =>
           void hooks.items.push({ name, on: "before-tool", match, action, message: `The rule is in ${path}.` }),
       };
-      const reason = await carryRule({ to, source: path, kind, text: rule });
+      const reason = await convertRule({ to, source: path, kind, text: rule });
       const line = document.lineOf(["permissions", kind, String(index)]);
       if (reason) warn(`SleepyCode cannot fully apply the rule "${name}". ${reason}`, line);
     }

@@ -5,14 +5,14 @@ import type { Values } from "./plan.ts";
 
 const TYPES = new Set<unknown>([undefined, "stdio", "http", "sse"]);
 
-/** Credentials that stand in the source as plain text go to the secret store. */
+/** Credentials that are in the source as plain text go to the secret store. */
 export async function importServers(to: Destination, source: string, servers: unknown): Promise<void> {
-  const { plan, workspace } = to.around;
+  const { plan, workspace } = to.context;
   const mcp = await workspace.find(MCP);
   for (const [name, server] of Object.entries(plan.map(source, "mcpServers", servers))) {
     const { type, command, args, cwd, env, url, headers, ...rest } = isRecord(server) ? server : {};
     const reason =
-      whyNot(type, command, url) ?? ((rest.disabled === true || rest.enabled === false) && "It is turned off.");
+      whyNot(type, command, url) ?? ((rest.disabled === true || rest.enabled === false) && "The server is disabled.");
     if (reason || !mcp) {
       plan.leftOut.push({ source, name: `MCP server ${name}`, reason: reason || "The mcp plugin is disabled." });
       continue;
@@ -34,5 +34,5 @@ export async function importServers(to: Destination, source: string, servers: un
 
 function whyNot(type: unknown, command: unknown, url: unknown): string | undefined {
   if (!TYPES.has(type)) return `The transport ${JSON.stringify(type)} is not supported.`;
-  return typeof (url ?? command) === "string" ? undefined : 'It has no "command" or "url".';
+  return typeof (url ?? command) === "string" ? undefined : 'The server has no "command" or "url".';
 }

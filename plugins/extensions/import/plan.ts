@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { DocumentError, ifPresent, isRecord, messageOf, parseJsonc, readText } from "#kernel/api";
-import type { Problem } from "#kernel/contracts/problems";
+import type { Action, Problem } from "#kernel/contracts/problems";
 
 export type Values = Record<string, unknown>;
 
-/** Loosening comes last, so that an import which breaks off has not left out a restriction. */
+/** Loosening comes last, so that an import which is interrupted has not left out a restriction. */
 export const EFFECTS = ["tightens", "neutral", "runs", "loosens"] as const;
 
 export interface Change {
@@ -22,6 +22,7 @@ export interface LeftOut {
   reason: string;
   /** It restricted the agent there, and nothing does so here. */
   restriction?: boolean;
+  actions?: Action[];
 }
 
 /** What an import would do. Making one writes nothing. */
@@ -36,7 +37,7 @@ export class Plan {
       const text = ifPresent(() => (machineWritten ? readFileSync(path, "utf8") : readText(path))) || "{}";
       const value: unknown = machineWritten ? parseStrictly(text) : (await parseJsonc(text)).value;
       if (isRecord(value)) return value;
-      throw new DocumentError("The file must hold one JSON object.", 1);
+      throw new DocumentError("The file must contain one JSON object.", 1);
     } catch (error) {
       this.refuse(path, messageOf(error), error instanceof DocumentError ? error.line : undefined);
       return {};
@@ -62,7 +63,7 @@ export class Plan {
   /** By name only, since a value may be a secret. */
   leaveKeys(source: string, values: Values, prefix = ""): void {
     for (const key of Object.keys(values).filter((each) => each !== "$schema"))
-      this.leftOut.push({ source, name: prefix + key, reason: "It is not imported." });
+      this.leftOut.push({ source, name: prefix + key, reason: "SleepyCode does not import this key." });
   }
 }
 
@@ -70,7 +71,7 @@ function parseStrictly(text: string): unknown {
   try {
     return JSON.parse(text.replace(/^\uFEFF/, ""));
   } catch {
-    // The parser's own message quotes the file, which holds credentials.
+    // The parser's own message quotes the file, which contains credentials.
     throw new DocumentError("This is not valid JSON.");
   }
 }

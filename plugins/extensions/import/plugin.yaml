@@ -1,6 +1,6 @@
 id: import
 apiVersion: 1
-description: Brings over settings, permissions, hooks and MCP servers from AgentCode and Claude Code, and applies Claude Code's deny and ask rules
+description: Imports settings, permissions, hooks and MCP servers from AgentCode and Claude Code, and applies Claude Code's deny and ask rules
 main: index.ts
 uses: [mcp]
 readsSettings: [endpoints]
@@ -15,7 +15,7 @@ contributes:
   commands:
     - name: import
       title: Import from AgentCode or Claude Code
-      description: Preview, then bring over, what you have in AgentCode and Claude Code.
+      description: Preview and import your configuration from AgentCode and Claude Code.
       surfaces: [cli, slash, palette]
       arguments: [{ name: agentcode|claude }]
       options: [{ name: dry-run, description: Only show the preview. }]

@@ -6,11 +6,11 @@ import type { Change, LeftOut, Plan } from "./plan.ts";
 const HEADINGS: [Change["effect"], string][] = [
   ["neutral", "Settings"],
   ["tightens", "Restrictions"],
-  ["runs", "These RUN PROGRAMS or reach servers, with your rights"],
-  ["loosens", "These LOOSEN POLICY"],
+  ["runs", "These RUN PROGRAMS or connect to servers, with your user permissions"],
+  ["loosens", "These GIVE THE AGENT MORE PERMISSIONS"],
 ];
 
-/** A line break in a command must not pass for a line of the preview. */
+/** A line break in a command must not look like a line of the preview. */
 const spelledOut = (text: string): string =>
   text.replace(/[\p{Cc}\p{Cf}]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
@@ -30,11 +30,11 @@ export function preview({ changes, leftOut }: Plan, inPlace: InPlace, root: stri
       section(title, changes.filter((change) => change.effect === effect).map(changed)),
     ),
     section(
-      "Used where they are",
+      "Already used from their current location",
       Object.entries(inPlace.used).map(([point, names]) => [point, names.join(", ")]),
     ),
-    section("RESTRICTIONS NOT CARRIED", leftOut.filter(({ restriction }) => restriction).map(left)),
-    section("Not carried", [
+    section("RESTRICTIONS NOT IMPORTED", leftOut.filter(({ restriction }) => restriction).map(left)),
+    section("Not imported", [
       ...leftOut.filter(({ restriction }) => !restriction).map(left),
       ...inPlace.problems.map(({ path, message }): [string, string] => [short(path), message]),
     ]),

@@ -1,4 +1,4 @@
-// Reads the ways in which people name a skill's source.
+// Parses the ways in which people write a skill's source.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { SleepyError } from "#kernel/api";
@@ -6,7 +6,7 @@ import { SleepyError } from "#kernel/api";
 export interface GitHubAddress {
   kind: "github";
   repo: string;
-  /** With `hasRef`, these start with a ref, which may itself hold slashes. */
+  /** With `hasRef`, these start with a ref, which may itself contain slashes. */
   steps: string[];
   hasRef: boolean;
   skill?: string;
@@ -63,12 +63,12 @@ export function addressOf(text: string, root?: string): Address {
   try {
     address = read(text.trim().replace(/^<(.*)>$/, "$1"), root);
   } catch {
-    // A broken percent escape is one more way not to be an address.
+    // A broken percent escape also means that it is not an address.
   }
   if (address) return address;
   throw new SleepyError({
     code: "usage.bad-source",
-    problem: `"${text}" is not a folder that exists, a link or a repository.`,
-    next: "Give owner/repo, a GitHub or SkillsMP link, a git URL or a folder.",
+    problem: `"${text}" is not an existing folder, a link or a repository.`,
+    next: "Pass owner/repo, a GitHub or SkillsMP link, a git URL or a folder.",
   });
 }

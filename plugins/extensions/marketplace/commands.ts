@@ -1,8 +1,11 @@
 import { SleepyError } from "#kernel/api";
 import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { MARKETPLACE, type SkillPackage } from "#kernel/contracts/marketplace";
+import type { Action } from "#kernel/contracts/problems";
 import { SKILLS } from "#kernel/contracts/skills";
 import { listingText, summaryOf } from "./summary.ts";
+
+const INSTALL_HELP: Action = { label: "See how to install", command: ["help", "skills", "install"] };
 
 const declined = ({ dialogs }: CommandInput): CommandResult => ({
   text: "Nothing was changed.",
@@ -12,14 +15,18 @@ const declined = ({ dialogs }: CommandInput): CommandResult => ({
 async function search({ args, options, workspace, signal }: CommandInput): Promise<CommandResult> {
   const page = Number(options.page ?? 1);
   if (!Number.isInteger(page) || page < 1)
-    throw new SleepyError({ code: "usage.bad-page", problem: "--page takes a whole number from 1." });
+    throw new SleepyError({ code: "usage.bad-page", problem: "--page needs a whole number, 1 or higher." });
   const found = await (
     await workspace.get(MARKETPLACE)
   ).search({ query: args.join(" "), sort: options.recent ? "recent" : "popular", page }, signal);
   const ending = found.items.length
-    ? `Install one with: skills install LINK${found.hasNext ? `. For more, add --page ${found.page + 1}.` : ""}`
+    ? `Install a skill by its link.${found.hasNext ? ` For more results, add --page ${found.page + 1}.` : ""}`
     : "No skill was found.";
-  return { text: [...found.items.map(listingText), ending].join("\n"), json: { ...found, problems: [] } };
+  return {
+    text: [...found.items.map(listingText), ending].join("\n"),
+    json: { ...found, problems: [] },
+    actions: found.items.length ? [INSTALL_HELP] : [],
+  };
 }
 
 async function fetchSkills({ args, options, dialogs, workspace, signal }: CommandInput): Promise<SkillPackage[]> {
@@ -28,7 +35,8 @@ async function fetchSkills({ args, options, dialogs, workspace, signal }: Comman
     throw new SleepyError({
       code: "usage.bad-source",
       problem: "No source was given.",
-      next: "Try: skills install anthropics/skills",
+      next: "Pass a source, such as anthropics/skills.",
+      actions: [INSTALL_HELP],
     });
   const pick = async (folders: string[]): Promise<string[]> =>
     options.all
@@ -73,7 +81,7 @@ async function install(input: CommandInput): Promise<CommandResult> {
 async function update(input: CommandInput): Promise<CommandResult> {
   const { args, dialogs, workspace, signal } = input;
   const market = await workspace.get(MARKETPLACE);
-  // A repository's own record could name any address, so its skills are updated only by name.
+  // A repository's own record could contain any address, so its skills are updated only by name.
   const installed = (await (await workspace.get(SKILLS)).list()).items.filter(
     ({ path, source }) => source === "user" && market.originOf(path),
   );
@@ -90,8 +98,8 @@ async function update(input: CommandInput): Promise<CommandResult> {
   }
   const text =
     items.map(({ name, state }) => `${name}: ${state}`).join("\n") || "No skill was installed from a source.";
-  const held = items.some(({ state }) => state === "not updated") && !dialogs.interactive;
-  return { text, json: { items, problems: [] }, exitCode: held ? 2 : 0 };
+  const needsAnswer = items.some(({ state }) => state === "not updated") && !dialogs.interactive;
+  return { text, json: { items, problems: [] }, exitCode: needsAnswer ? 2 : 0 };
 }
 
 async function remove(input: CommandInput): Promise<CommandResult> {

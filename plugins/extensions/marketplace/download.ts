@@ -29,7 +29,7 @@ function failureOf(response: Response, body: string, { name, token, variable }: 
     const when = body.includes("DAILY_QUOTA") ? "Try again tomorrow" : retryAdvice(response);
     return new SleepyError({
       code: "marketplace.rate-limit",
-      problem: `${name}'s rate limit is reached.`,
+      problem: `You have reached ${name}'s rate limit.`,
       next: `${when}${token ? "" : `, or set ${variable} for a higher limit`}.`,
     });
   }
@@ -37,12 +37,12 @@ function failureOf(response: Response, body: string, { name, token, variable }: 
     return new SleepyError({
       code: "marketplace.not-found",
       problem: `${name} has no ${new URL(response.url).pathname}.`,
-      next: `Check the link. A private one needs ${variable}.`,
+      next: `Check the link. For a private repository, set ${variable}.`,
     });
   const said = /"message":\s*"([^"]{1,200})"/.exec(body)?.[1];
   return new SleepyError({
     code: "marketplace.failed",
-    problem: `${name} answered ${status}${said ? `: ${said}` : "."}`,
+    problem: `${name} returned HTTP ${status}${said ? `: ${said}` : "."}`,
     next: status === 401 ? `Check ${variable}.` : "Try again later.",
   });
 }

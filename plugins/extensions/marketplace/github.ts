@@ -46,10 +46,10 @@ async function refIn(steps: string[], api: string, service: Service): Promise<st
   if (steps.length === 1 || /^[\da-f]{40}$/.test(first)) return first;
   for (const kind of ["heads", "tags"]) {
     const refs = await downloadJson<{ ref: string }[]>(`${api}/git/matching-refs/${kind}/${encode(first)}`, service);
-    const fitting = refs
+    const matching = refs
       .map(({ ref }) => ref.slice(`refs/${kind}/`.length))
       .filter((name) => `${steps.join("/")}/`.startsWith(`${name}/`));
-    const [longest] = fitting.sort((a, b) => b.length - a.length);
+    const [longest] = matching.sort((a, b) => b.length - a.length);
     if (longest) return longest;
   }
   return first;
@@ -69,7 +69,7 @@ async function entriesUnder(
   if (!below.length)
     throw new SleepyError({
       code: "marketplace.too-large",
-      problem: "GitHub will not list so large a repository whole.",
+      problem: "The repository is too large for GitHub to list.",
       next: "Link to the skill's own folder.",
     });
   const next = (await list(sha, "")).tree.find(({ path }) => path === below[0]);

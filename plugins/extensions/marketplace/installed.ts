@@ -30,7 +30,7 @@ export function originIn(folder: string): Origin | undefined {
   }
 }
 
-/** Finishes, or takes back, a swap that a crash cut short. */
+/** Finishes, or undoes, a swap that a crash interrupted. */
 export function recover(parent: string): void {
   for (const name of ifPresent(() => fs.readdirSync(parent))?.filter((each) => each.startsWith(OLD)) ?? []) {
     const place = join(parent, name.slice(OLD.length));
@@ -61,7 +61,7 @@ export function writeSkill(place: string, { files, source, folder, commit, hash 
     throw new SleepyError({
       code: "marketplace.unwritable",
       problem: `The skill could not be written: ${messageOf(cause)}.`,
-      next: "Any earlier version is as it was.",
+      next: "Any version that was already installed is unchanged.",
       cause,
     });
   } finally {

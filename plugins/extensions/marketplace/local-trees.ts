@@ -21,8 +21,8 @@ export function folderTree(folder: string): Tree {
       if (entries.length > MAX_ENTRIES)
         throw new SleepyError({
           code: "marketplace.too-large",
-          problem: `${folder} holds over ${MAX_ENTRIES} files.`,
-          next: "Give the skill's own folder.",
+          problem: `${folder} contains more than ${MAX_ENTRIES} files.`,
+          next: "Pass the skill's own folder.",
         });
     }
   };
@@ -30,7 +30,7 @@ export function folderTree(folder: string): Tree {
     throw new SleepyError({
       code: "usage.bad-source",
       problem: `${folder} is a file.`,
-      next: "Unpack it if it is an archive, and give the folder.",
+      next: "Pass a folder. If the file is an archive, unpack it first.",
     });
   visit("");
   return {

@@ -72,7 +72,7 @@ export class SkillMarket implements Marketplace {
     if (existsSync(place) && taken)
       throw new SleepyError({
         code: "marketplace.taken",
-        problem: `${place} holds ${taken}.`,
+        problem: `${place} already contains ${taken}.`,
         next: `Update or remove "${skill.name}" first.`,
       });
     writeSkill(place, skill);
@@ -123,7 +123,7 @@ export class SkillMarket implements Marketplace {
     throw new SleepyError({
       code: "usage.not-ours",
       problem: `"${name}" is in ${dirname(path)}, which SleepyCode only reads.`,
-      next: 'To turn it off, list it in "disabledSkills".',
+      next: 'To disable the skill, add it to the "disabledSkills" setting.',
     });
   }
 

@@ -20,7 +20,7 @@ const refusal = (problem: string): SleepyError =>
 
 export function hashOf(files: Files): string {
   const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-  // Windows has no run bits to read back.
+  // Windows has no executable bits to read back.
   return contentHash(
     ...sorted.map(({ path, content, executable }) =>
       contentHash(path, String(executable && process.platform !== "win32"), content),
@@ -38,7 +38,7 @@ export async function foldersIn(tree: Tree, skills: Skills, options: PreviewOpti
   if (!folders.length)
     throw new SleepyError({
       code: "marketplace.not-found",
-      problem: `${tree.source} holds no SKILL.md.`,
+      problem: `${tree.source} contains no SKILL.md.`,
       next: "Check the link.",
     });
   if (wanted) {
@@ -51,15 +51,15 @@ export async function foldersIn(tree: Tree, skills: Skills, options: PreviewOpti
     throw new SleepyError({
       code: "usage.unknown-skill",
       problem: `${tree.source} has no skill "${options.skill}".`,
-      next: `It has: ${list}.`,
+      next: `Available skills: ${list}.`,
     });
   }
   if (folders.includes(".")) return ["."];
   if (folders.length === 1 || options.choose) return folders.length === 1 ? folders : (options.choose?.(folders) ?? []);
   throw new SleepyError({
     code: "usage.several-skills",
-    problem: `${tree.source} holds ${folders.length} skills: ${list}.`,
-    next: "Name one with --skill NAME, or give --all.",
+    problem: `${tree.source} contains ${folders.length} skills: ${list}.`,
+    next: "Choose one with --skill NAME, or pass --all.",
   });
 }
 
@@ -69,7 +69,7 @@ function checkNames(paths: string[]): void {
     if (path.split("/").some((step) => UNSAFE_STEP.test(step)))
       throw refusal(`The skill has a file with the unsafe name ${JSON.stringify(path)}.`);
     const key = path.normalize().toLowerCase();
-    if (seen.has(key)) throw refusal(`The skill has two files named ${path}, but for letter case.`);
+    if (seen.has(key)) throw refusal(`The skill has two files named ${path} that differ only in letter case.`);
     seen.add(key);
   }
 }
@@ -119,7 +119,7 @@ export async function packageOf(tree: Tree, folder: string, skills: Skills): Pro
         .slice(start, start + AT_ONCE)
         .map(async ([path, from]) => ({ path, content: await read(from), executable: from.kind === "executable" })),
     );
-    // The sizes in a listing are only the server's word.
+    // The sizes in a listing are only what the server claims.
     checkSize(0, (bytes += batch.reduce((sum, { content }) => sum + content.length, 0)));
     files.push(...batch);
   }

@@ -58,7 +58,7 @@ contributes:
     - name: skills preview
       description: Show a skill's instructions, files and source without installing it.
       arguments: [{ name: source, required: true }]
-      options: [{ name: skill, placeholder: NAME, description: Which one of several. }]
+      options: [{ name: skill, placeholder: NAME, description: The skill to use if the source has several. }]
       examples: [sleepycode skills preview anthropics/skills --skill pdf]
     - name: skills install
       title: Install Skill
@@ -66,12 +66,12 @@ contributes:
       surfaces: [cli, slash, palette]
       arguments: [{ name: source }]
       options:
-        - { name: skill, placeholder: NAME, description: Which one of several. }
-        - { name: all, description: Every skill of the source. }
-        - { name: project, description: "Into this folder's .sleepycode, not the home." }
+        - { name: skill, placeholder: NAME, description: The skill to use if the source has several. }
+        - { name: all, description: Install every skill in the source. }
+        - { name: project, description: "Install into this folder's .sleepycode, not the SleepyCode home folder." }
       examples: [sleepycode skills install anthropics/skills --skill pdf]
     - name: skills update
-      description: Show what has changed at the source, then update. With no name, every installed skill.
+      description: Show what has changed at the source, then update. With no name, update every installed skill.
       arguments: [{ name: name, suggest: skill }]
       examples: [sleepycode skills update pdf]
     - name: skills remove

@@ -47,7 +47,7 @@ export class SkillsMp {
     }
     throw new SleepyError({
       code: "marketplace.not-found",
-      problem: `SkillsMP's search does not find ${url}.`,
+      problem: `A search of SkillsMP did not find ${url}.`,
       next: "Use the GitHub link on that page.",
     });
   }

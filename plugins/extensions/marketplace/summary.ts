@@ -2,7 +2,7 @@ import type { Listing, SkillPackage } from "#kernel/contracts/marketplace";
 
 const MAX_LISTED_FILES = 100;
 
-/** All that someone needs in order to consent. */
+/** Everything that the user needs to see before installing. */
 export function summaryOf({
   name,
   description,

@@ -33,7 +33,8 @@ export const previewSkill: Tool<ToolInputs["preview_skill"]> = {
       throw new SleepyError({
         code: "marketplace.refused",
         problem: "You can fetch skills only from GitHub and SkillsMP.",
-        next: 'The user can run "sleepycode skills install".',
+        next: "The user can install a skill from a git URL.",
+        actions: [{ label: "Install a skill", command: ["skills", "install"] }],
       });
     // A short name could also be a folder's.
     const link = address.kind === "github" && !address.hasRef ? `https://github.com/${address.repo}` : source;
@@ -91,7 +92,9 @@ export const installSkill: Tool<ToolInputs["install_skill"]> = {
             problem: "The skill has changed since its preview.",
             next: "Preview it again.",
           });
-        return { text: `Installed in ${await market.install(found)}. use_skill has it from the user's next message.` };
+        return {
+          text: `Installed in ${await market.install(found)}. use_skill can load it after the user's next message.`,
+        };
       },
     };
   },

@@ -1,15 +1,17 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { fold, SleepyError } from "#kernel/api";
+import { fold, SleepyError, TRUST_ACTION } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { McpEntry, WithheldEntry } from "#kernel/contracts/mcp";
+import type { Action } from "#kernel/contracts/problems";
 import { REDACTION } from "#kernel/contracts/redaction";
 import { SECRETS } from "#kernel/contracts/secrets";
 import { saveServer } from "./config-edits.ts";
 import { askForInputs } from "./login.ts";
+import { loginAction } from "./needs-login.ts";
 import type { Servers } from "./servers.ts";
-import { inputIds, SOUNDS_SECRET, storeInput } from "./variables.ts";
+import { inputIds, SECRET_NAME, storeInput } from "./variables.ts";
 import { withhold } from "./withhold.ts";
 
 const CANCELLED: CommandResult = { text: "Nothing was added.", exitCode: 1 };
@@ -37,8 +39,10 @@ const PRESETS = new Map<string, (argument?: string) => McpEntry>([
   ["sqlite", (file = "") => ({ command: "uvx", args: ["mcp-server-sqlite", "--db-path", file] })],
 ]);
 
-function refuse(problem: string, next = 'See "sleepycode mcp add --help".'): never {
-  throw new SleepyError({ code: "usage.mcp-add", problem, next });
+const HELP: Action = { label: "Show help", command: ["help", "mcp", "add"] };
+
+function refuse(problem: string, next?: string, action = HELP): never {
+  throw new SleepyError({ code: "usage.mcp-add", problem, next, actions: [action] });
 }
 
 /** A name with no value gets a placeholder, and is asked for. */
@@ -50,7 +54,7 @@ function pairsOf(
   const given = Object.fromEntries<string>(
     typed.map((pair) => {
       const [, name = "", value] = /^([^=:]*)(?:[=:]\s*(.*))?$/s.exec(pair) ?? [];
-      return [name, value === undefined || (!value && SOUNDS_SECRET.test(name)) ? `\${input:${name}}` : value];
+      return [name, value === undefined || (!value && SECRET_NAME.test(name)) ? `\${input:${name}}` : value];
     }),
   );
   const kept = Object.entries(preset ?? {}).filter(([name]) => !Object.keys(given).map(fold).includes(fold(name)));
@@ -76,12 +80,12 @@ async function entryOf(
   if (preset && words.length <= Number(takesPath) && (!url || preset().url)) {
     const path = words[0] ?? (name.toLowerCase() === "sqlite" ? await dialogs.input("The database file") : undefined);
     if (!path && name.toLowerCase() === "sqlite")
-      refuse("sqlite needs a database.", 'Run "sleepycode mcp add sqlite FILE".');
+      refuse("The sqlite server needs a database file.", "Pass the file's path after the server's name.");
     return { ...preset(path && resolve(workspace.root, path)), ...(url && { url }) };
   }
-  if (url && words.length) refuse("Give a command or --url, not both.");
+  if (url && words.length) refuse("Pass a command or --url, not both.");
   if (url) return { url };
-  const typed = words.length > 1 ? "" : (words[0] ?? (await dialogs.input("Its command or address")));
+  const typed = words.length > 1 ? "" : (words[0] ?? (await dialogs.input("The server's command or URL")));
   if (typed === undefined && dialogs.interactive) return undefined;
   const line = (typed ?? "").trim();
   // One quoted word is a whole command line, unless it is a program with a space in its path.
@@ -90,10 +94,11 @@ async function entryOf(
   // As in a shell, NAME=VALUE before the program sets a variable.
   const start = all.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
   const [first, ...rest] = start < 0 ? [] : all.slice(start);
-  if (!first) refuse(`"${name}" needs a command or --url; the presets are ${[...PRESETS.keys()].join(", ")}.`);
+  if (!first) refuse(`"${name}" needs a command or --url. The presets are ${[...PRESETS.keys()].join(", ")}.`);
   if (!/^https?:\/\//i.test(first))
     return { command: first, args: rest, env: start ? pairsOf(all.slice(0, start), undefined) : undefined };
-  if (start) refuse("A server at an address takes no variables.", 'Give a token with --header "Authorization: …".');
+  if (start)
+    refuse("A server with a URL cannot have environment variables.", 'Pass a token with --header "Authorization: …".');
   return { url: first };
 }
 
@@ -119,12 +124,16 @@ export async function add(servers: Servers, input: CommandInput): Promise<Comman
   if (!name) refuse("The server needs a name.");
   const path = join(options.user ? servers.host.home : join(workspace.configRoot, ".sleepycode"), "mcp.json");
   const taken = (await servers.list()).items.some((item) => item.name === name && item.path === path);
-  if (taken) refuse(`${path} already has "${name}".`, `Run "sleepycode mcp remove ${name}" first.`);
+  if (taken)
+    refuse(`${path} already has "${name}".`, "Remove that server first.", {
+      label: `Remove ${name}`,
+      command: ["mcp", "remove", name],
+    });
 
   const given = await entryOf(name, input);
   if (!given) return CANCELLED;
   if (/^https?:\/\/[^/]*@/i.test(given.url ?? ""))
-    refuse("An address cannot hold a name and password.", 'Give them with --header "Authorization: Basic …".');
+    refuse("The URL cannot contain a user name and password.", 'Pass them with --header "Authorization: Basic …".');
   const { entry, secrets: withheld } = await withoutSecrets(workspace, {
     ...given,
     env: pairsOf(options.env, given.env),
@@ -142,11 +151,11 @@ export async function add(servers: Servers, input: CommandInput): Promise<Comman
   await saveServer(workspace, path, name, entry);
 
   const isLoaded = (await servers.list()).items.some((item) => item.name === name);
-  const next = !isLoaded
-    ? 'The file holds servers that you have not consented to. Read it, then run "sleepycode trust".'
+  const [next, action]: [string, Action] = !isLoaded
+    ? [" The file contains servers that you have not trusted. Review the file, then trust it.", TRUST_ACTION]
     : missing.length
-      ? `Give ${missing.join(" and ")} with "sleepycode mcp login ${name}".`
-      : 'Check it with "sleepycode mcp list".';
-  const stored = withheld.size ? ` Kept in the credential store: ${[...withheld.keys()].join(", ")}.` : "";
-  return { text: `Added "${name}" to ${path}.${stored} ${next}`, json: { name, path, missing } };
+      ? [` Sign in to set ${missing.join(" and ")}.`, loginAction(name)]
+      : ["", { label: "Check the connection", command: ["mcp", "list"] }];
+  const stored = withheld.size ? ` Saved in the credential store: ${[...withheld.keys()].join(", ")}.` : "";
+  return { text: `Added "${name}" to ${path}.${stored}${next}`, json: { name, path, missing }, actions: [action] };
 }

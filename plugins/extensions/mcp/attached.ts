@@ -5,7 +5,7 @@ import type { Undo } from "#kernel/contracts/tokens";
 
 /** The servers that front ends have given to single threads. */
 export class Attached {
-  /** Of any server's state. */
+  /** Fires when any server's state changes. */
   readonly changes = new Listeners();
   readonly removals = new Listeners();
   private readonly entries = new Set<{ threadId: string; servers: McpServer[] }>();

@@ -8,9 +8,9 @@ import { HTTP } from "#kernel/contracts/http";
 import { LOCKS } from "#kernel/contracts/locks";
 import type { McpServer } from "#kernel/contracts/mcp";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
-import type { Connection } from "./connection.ts";
 import { identityOf } from "./definitions.ts";
-import { needsLogin } from "./variables.ts";
+import { needsLogin } from "./needs-login.ts";
+import type { ServerContext } from "./server-context.ts";
 
 const LOCK_WAIT_MS = 60_000;
 const AUTH_REQUEST_MS = 30_000;
@@ -28,7 +28,7 @@ export class Authorizer {
   private readonly key: string;
 
   private constructor(
-    private readonly connection: Connection,
+    private readonly context: ServerContext,
     private readonly server: McpServer,
     private readonly secrets: Secrets,
   ) {
@@ -36,8 +36,8 @@ export class Authorizer {
     this.key = `${identityOf({ server, path: "" })}-oauth`;
   }
 
-  static async of(connection: Connection, server: McpServer): Promise<Authorizer> {
-    return new Authorizer(connection, server, await connection.workspace.get(SECRETS));
+  static async of(context: ServerContext, server: McpServer): Promise<Authorizer> {
+    return new Authorizer(context, server, await context.workspace.get(SECRETS));
   }
 
   /** Adds the token to each request, and renews it once when it is refused. */
@@ -58,7 +58,7 @@ export class Authorizer {
       const renewed = await this.renew(used, { scope, metadataUrl: resourceMetadataUrl?.href }, lacksScope);
       held = Promise.resolve(renewed);
       const second = await send(renewed);
-      if (second.status === 401) throw needsLogin(this.server.name, "refuses the token");
+      if (second.status === 401) throw needsLogin(this.server.name, "rejected the token");
       return second;
     };
   }
@@ -77,7 +77,7 @@ export class Authorizer {
     };
     let provider = this.provider(grant, undefined, show);
     const code = await (
-      await this.connection.workspace.get(HTTP)
+      await this.context.workspace.get(HTTP)
     ).listenForCode({
       service: `MCP server "${this.server.name}"`,
       port: this.server.oauth?.callbackPort,
@@ -97,9 +97,9 @@ export class Authorizer {
   }
 
   private async renew(used: string | undefined, challenge: Grant["challenge"], lacksScope: boolean): Promise<string> {
-    const { host, workspace } = this.connection;
+    const { host, workspace } = this.context;
     const lock = await (await workspace.get(LOCKS)).acquire(join(host.home, "locks", this.key), LOCK_WAIT_MS);
-    if ("holder" in lock) throw new Error(`Process ${lock.holder.pid} is renewing its token. Try again.`);
+    if ("holder" in lock) throw new Error(`Process ${lock.holder.pid} is renewing this server's token. Try again.`);
     try {
       const grant = await this.read();
       // A refresh token works once, and another process may just have used it.
@@ -117,7 +117,7 @@ export class Authorizer {
         }
       }
       await this.write(grant);
-      throw needsLogin(this.server.name, lacksScope ? "asks for wider access" : "asks for a sign-in");
+      throw needsLogin(this.server.name, lacksScope ? "needs more permissions" : "needs you to sign in");
     } finally {
       lock.release();
     }
@@ -128,7 +128,7 @@ export class Authorizer {
     { challenge }: Grant,
     authorizationCode?: string,
   ): Promise<string> {
-    const { fetch } = await this.connection.workspace.get(HTTP);
+    const { fetch } = await this.context.workspace.get(HTTP);
     return auth(provider, {
       serverUrl: this.server.url ?? "",
       authorizationCode,

@@ -1,7 +1,7 @@
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
 
 export const MAX_MESSAGE_BYTES = 10 * 1024 * 1024;
-export const TOO_LARGE = "It sent a message over the limit of 10 MiB.";
+export const TOO_LARGE = "The server sent a message over the limit of 10 MiB.";
 const NEWLINE = 10;
 
 /** Cuts off a reply, or one line of an event stream, that is past the limit. */

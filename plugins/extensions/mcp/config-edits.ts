@@ -15,14 +15,14 @@ export async function saveServer(
   const text = isNew ? "{}\n" : readText(path);
   const { value } = await parseJsonc(text).catch((error: DocumentError) => {
     const problem = formatProblem({ path, line: error.line, message: error.message, severity: "error" });
-    throw new SleepyError({ code: "config.mcp", problem, next: "Mend it, then try again." });
+    throw new SleepyError({ code: "config.mcp", problem, next: "Fix the file, then try again." });
   });
   const file = value as Record<string, unknown>;
   const keys: JSONPath = [
     ...(Object.keys(file).some((key) => key !== "$schema") ? holderOf(file) : ["mcpServers"]),
     name,
   ];
-  // Our one entry is no reason to consent to others that came with the repository.
+  // Adding one entry must not trust others that came with the repository.
   const wasAllowed = isNew || workspace.trust.allows(path);
   await saveFile(
     path,

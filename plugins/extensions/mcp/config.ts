@@ -39,7 +39,7 @@ function serversIn(document: Document): Required<FileReading> {
       continue;
     }
     const server = normalised(entry, (key) => {
-      const message = `"${key}" of "${name}" is not used.${didYouMean(key, KEYS)}`;
+      const message = `"${key}" in "${name}" is ignored.${didYouMean(key, KEYS)}`;
       // A misspelt key may have been meant to matter; another program's key is not.
       const severity = nearest(key, KEYS) ? "error" : "warning";
       reading.problems.push({ line: document.lineOf([...holder, name, key]), severity, message });

@@ -5,20 +5,20 @@ import type { McpStatus } from "#kernel/contracts/mcp";
 import type { ToolContext } from "#kernel/contracts/tools";
 import { type Definition, targetOf } from "./definitions.ts";
 import { toolNames } from "./names.ts";
-import { type Offer, OfferCache } from "./offer-cache.ts";
+import { NEEDS_LOGIN } from "./needs-login.ts";
+import { type ServerTools, ToolCache } from "./tool-cache.ts";
 import { allPages } from "./paging.ts";
+import type { ServerContext } from "./server-context.ts";
 
-export const NEEDS_LOGIN = "mcp.needs-login";
 const CONNECTION_CLOSED = -32_000;
 
 /** One server. It connects when first used, and again at the next use after it has failed or gone. */
-export class Connection {
-  /** The calls now running, to which the server's questions are put. */
+export class Connection implements ServerContext {
   readonly calls = new Set<ToolContext>();
-  private readonly cache: OfferCache;
+  private readonly cache: ToolCache;
   private link?: { client: Promise<Client>; stop: AbortController };
-  private listing?: Promise<Offer>;
-  private offer?: Offer;
+  private listing?: Promise<ServerTools>;
+  private listed?: ServerTools;
   private state: Pick<McpStatus, "state" | "error"> = { state: "idle" };
 
   constructor(
@@ -27,7 +27,7 @@ export class Connection {
     readonly workspace: Workspace,
     private readonly onChange: () => void,
   ) {
-    this.cache = new OfferCache(host.home, workspace.root, definition);
+    this.cache = new ToolCache(host.home, workspace.root, definition);
   }
 
   get name(): string {
@@ -44,7 +44,7 @@ export class Connection {
 
   status(): McpStatus {
     const { server, path } = this.definition;
-    const names = this.state.state === "connected" ? this.offer?.tools.map(({ name }) => name) : undefined;
+    const names = this.state.state === "connected" ? this.listed?.tools.map(({ name }) => name) : undefined;
     const state = this.isEnabled ? this.state : { state: "disabled" as const };
     return {
       name: this.name,
@@ -55,26 +55,26 @@ export class Connection {
     };
   }
 
-  async known(): Promise<Offer | undefined> {
-    return (this.offer ??= await this.cache.read());
+  async known(): Promise<ServerTools | undefined> {
+    return (this.listed ??= await this.cache.read());
   }
 
-  tools(): Promise<Offer> {
+  tools(): Promise<ServerTools> {
     return (this.listing ??= this.use((client) => this.list(client)).catch((error: unknown) => {
       this.listing = undefined;
-      if (this.state.state === "connected") this.become({ state: "failed", error: messageOf(error) });
+      if (this.state.state === "connected") this.setState({ state: "failed", error: messageOf(error) });
       throw error;
     }));
   }
 
-  /** Runs a request, and names the server in its errors. */
+  /** Runs a request, and adds the server's name to its errors. */
   async use<Result>(request: (client: Client) => Promise<Result>): Promise<Result> {
     try {
-      if (!this.isEnabled) throw new Error("It is turned off.");
+      if (!this.isEnabled) throw new Error("The server is disabled.");
       return await request(await this.client());
     } catch (error) {
       if (codeOf(error) === NEEDS_LOGIN) {
-        this.become({ state: "needs-login", error: messageOf(error) });
+        this.setState({ state: "needs-login", error: messageOf(error) });
         throw error;
       }
       // An HTTP server that has restarted no longer knows our session.
@@ -88,18 +88,18 @@ export class Connection {
   async close(): Promise<void> {
     const { link } = this;
     this.forget({ state: "idle" });
-    link?.stop.abort(new Error("It was closed."));
+    link?.stop.abort(new Error("The connection was closed."));
     await (await link?.client.catch(() => undefined))?.close();
   }
 
-  private async list(client: Client): Promise<Offer> {
+  private async list(client: Client): Promise<ServerTools> {
     const { tools, resources } = client.getServerCapabilities() ?? {};
     const pages = tools ? await allPages((params) => client.listTools(params, { timeout: this.timeout })) : [];
-    const offer = { tools: pages.flatMap((page) => page.tools), hasResources: Boolean(resources) };
-    this.offer = offer;
-    await this.cache.write(offer);
-    this.become({ state: "connected" });
-    return offer;
+    const listed = { tools: pages.flatMap((page) => page.tools), hasResources: Boolean(resources) };
+    this.listed = listed;
+    await this.cache.write(listed);
+    this.setState({ state: "connected" });
+    return listed;
   }
 
   private client(): Promise<Client> {
@@ -114,7 +114,7 @@ export class Connection {
       )
       .then(
         (opened) => {
-          if (!stop.signal.aborted) this.become({ state: "connected" });
+          if (!stop.signal.aborted) this.setState({ state: "connected" });
           return opened;
         },
         (error: unknown) => {
@@ -123,7 +123,7 @@ export class Connection {
         },
       );
     this.link = { client, stop };
-    this.become({ state: "connecting" });
+    this.setState({ state: "connecting" });
     return client;
   }
 
@@ -135,10 +135,10 @@ export class Connection {
 
   private forget(state: Connection["state"]): void {
     this.link = this.listing = undefined;
-    this.become(state);
+    this.setState(state);
   }
 
-  private become(state: Connection["state"]): void {
+  private setState(state: Connection["state"]): void {
     this.state = state;
     this.onChange();
   }

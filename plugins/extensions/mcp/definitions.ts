@@ -6,7 +6,7 @@ import type { JsonSchema, Problem } from "#kernel/contracts/problems";
 
 export interface Definition {
   server: McpServer;
-  /** The file that holds it; empty for one that a front end attached. */
+  /** The file that defines it; empty for one that a front end attached. */
   path: string;
 }
 

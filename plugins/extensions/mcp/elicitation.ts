@@ -1,10 +1,10 @@
 import type { ElicitRequest, ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Connection } from "./connection.ts";
+import type { ServerContext } from "./server-context.ts";
 
 type Field = ElicitRequestFormParams["requestedSchema"]["properties"][string];
 type Content = NonNullable<ElicitResult["content"]>;
 
-const [ANSWER, DECLINE, SKIP] = ["Go on", "Decline", "Skip"];
+const [ANSWER, DECLINE, SKIP] = ["Continue", "Decline", "Skip"];
 
 function choicesOf(field: Field): string[] {
   if (field.type === "boolean") return ["yes", "no"];
@@ -18,8 +18,8 @@ function valueOf(text: string, field: Field): Content[string] {
   return field.type === "string" ? text : Number(text);
 }
 
-/** Puts a server's form to the user, a field at a time. With nobody there, it is declined. */
-export async function elicit(params: ElicitRequest["params"], { calls, name }: Connection): Promise<ElicitResult> {
+/** Shows a server's form, one field at a time. With no user to ask, it is declined. */
+export async function elicit(params: ElicitRequest["params"], { calls, name }: ServerContext): Promise<ElicitResult> {
   const call = [...calls].at(-1);
   if (!call || params.mode === "url") return { action: "decline" };
   const ask = (question: string, options: string[]): Promise<string | undefined> =>

@@ -1,7 +1,11 @@
-import { columns, formatProblem } from "#kernel/api";
+import { actionsOf, columns, formatProblem } from "#kernel/api";
 import type { CommandResult, Finding } from "#kernel/contracts/commands";
 import type { McpStatus } from "#kernel/contracts/mcp";
+import type { Action } from "#kernel/contracts/problems";
+import { loginAction } from "./needs-login.ts";
 import type { Servers } from "./servers.ts";
+
+const loginActions = ({ name, state }: McpStatus): Action[] => (state === "needs-login" ? [loginAction(name)] : []);
 
 function detailOf({ error, tools, description }: McpStatus): string {
   return error?.replace(/\s+/g, " ") ?? (tools ? `${tools.length} tools from ${description}` : description);
@@ -12,8 +16,12 @@ export async function listServers(servers: Servers): Promise<CommandResult> {
   const table = columns(json.items.map((item) => [item.name, item.state, detailOf(item), item.path]));
   const problems = json.problems.map((problem) => `${problem.severity}: ${formatProblem(problem)}`);
   return {
-    text: [table || 'There are no MCP servers. Add one with "sleepycode mcp add".', ...problems].join("\n"),
+    text: [table || "There are no MCP servers.", ...problems].join("\n"),
     json,
+    actions: [
+      ...(table ? json.items.flatMap(loginActions) : [{ label: "Add a server", command: ["mcp", "add"] }]),
+      ...actionsOf(...json.problems),
+    ],
   };
 }
 
@@ -22,5 +30,6 @@ export async function checkServers(servers: Servers): Promise<Finding[]> {
     name: `MCP ${item.name}`,
     status: item.error ? "warning" : "ok",
     detail: detailOf(item),
+    ...(item.state === "needs-login" && { actions: loginActions(item) }),
   }));
 }

@@ -2,15 +2,15 @@ import { codeOf } from "#kernel/api";
 import type { CommandInput, CommandResult, Dialogs } from "#kernel/contracts/commands";
 import { SECRETS } from "#kernel/contracts/secrets";
 import { Authorizer } from "./authorizer.ts";
-import { NEEDS_LOGIN } from "./connection.ts";
 import type { Definition } from "./definitions.ts";
+import { NEEDS_LOGIN } from "./needs-login.ts";
 import type { Servers } from "./servers.ts";
 import { inputIds, isPassword, resolved, storeInput } from "./variables.ts";
 
 /** Listing tools may ask for wider access than connecting did. */
 const MAX_SIGN_INS = 2;
 
-/** Stores what the user types or, with nobody there, the variable of the same name. Gives the ids left without. */
+/** Stores what the user types or, with no user to ask, the variable of the same name. Returns the ids that have no value. */
 export async function askForInputs(
   definition: Definition,
   ids: string[],

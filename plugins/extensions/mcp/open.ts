@@ -12,8 +12,9 @@ import type { McpServer } from "#kernel/contracts/mcp";
 import { SHELL } from "#kernel/contracts/shell";
 import { Authorizer } from "./authorizer.ts";
 import { bounded, TOO_LARGE } from "./bounded-fetch.ts";
-import { type Connection, NEEDS_LOGIN } from "./connection.ts";
+import { NEEDS_LOGIN } from "./needs-login.ts";
 import { elicit } from "./elicitation.ts";
+import type { ServerContext } from "./server-context.ts";
 import { ProcessTransport } from "./stdio.ts";
 import { resolved } from "./variables.ts";
 
@@ -22,7 +23,7 @@ const UNCHECKED: jsonSchemaValidator = {
   getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
 };
 
-interface Opening {
+interface OpenOptions {
   signal: AbortSignal;
   timeout: number;
   /** The server has gone, after the handshake. */
@@ -30,11 +31,11 @@ interface Opening {
   toolsChanged(): void;
 }
 
-/** Starts or reaches the server, and shakes hands. */
-export async function open(connection: Connection, opening: Opening): Promise<Client> {
-  const server = await resolved(connection);
-  if (!server.command) return openRemote(server, connection, opening);
-  const { workspace } = connection;
+/** Starts or reaches the server, and does the handshake. */
+export async function open(context: ServerContext, opening: OpenOptions): Promise<Client> {
+  const server = await resolved(context);
+  if (!server.command) return openRemote(server, context, opening);
+  const { workspace } = context;
   const started = await (
     await workspace.get(SHELL)
   ).start([server.command, ...(server.args ?? [])], {
@@ -42,22 +43,22 @@ export async function open(connection: Connection, opening: Opening): Promise<Cl
     env: server.env,
   });
   const transport = new ProcessTransport(started);
-  return shakeHands(transport, () => transport.ending, connection, opening);
+  return handshake(transport, () => transport.ending, context, opening);
 }
 
-async function openRemote(server: McpServer, connection: Connection, opening: Opening): Promise<Client> {
-  if (!/^https?:\/\//i.test(server.url ?? "")) throw new Error('Its "url" must start with http:// or https://.');
+async function openRemote(server: McpServer, context: ServerContext, opening: OpenOptions): Promise<Client> {
+  if (!/^https?:\/\//i.test(server.url ?? "")) throw new Error('The "url" must start with http:// or https://.');
   const url = new URL(server.url ?? "");
   if (url.username || url.password)
-    throw new Error('Its "url" holds a password. Send that in an Authorization header.');
+    throw new Error('The "url" contains a password. Send it in an Authorization header instead.');
   let ending: string | undefined;
   let transport: Transport | undefined;
-  const plain = bounded((await connection.workspace.get(HTTP)).fetch, () => {
+  const plain = bounded((await context.workspace.get(HTTP)).fetch, () => {
     ending = TOO_LARGE;
     void transport?.close();
   });
   const hasOwnKey = Object.keys(server.headers ?? {}).some((name) => /^authorization$/i.test(name));
-  const send = hasOwnKey ? plain : (await Authorizer.of(connection, server)).wrap(plain);
+  const send = hasOwnKey ? plain : (await Authorizer.of(context, server)).wrap(plain);
   // The SSE transport keeps only the words of a failure.
   let refusal: Error | undefined;
   const fetch: FetchLike = (address, init) =>
@@ -70,7 +71,7 @@ async function openRemote(server: McpServer, connection: Connection, opening: Op
     });
   const options = { fetch, requestInit: { headers: server.headers } };
   const attempt = (kind: typeof SSEClientTransport | typeof StreamableHTTPClientTransport): Promise<Client> =>
-    shakeHands((transport = new kind(url, options)), () => ending, connection, opening).catch((error: unknown) => {
+    handshake((transport = new kind(url, options)), () => ending, context, opening).catch((error: unknown) => {
       throw refusal ?? error;
     });
 
@@ -82,27 +83,29 @@ async function openRemote(server: McpServer, connection: Connection, opening: Op
       Promise.reject(
         refusal
           ? second
-          : new Error(`${url.host} answered ${error.code} at ${url.pathname}. Check its "url".`, { cause: error }),
+          : new Error(`${url.host} returned HTTP ${error.code} for ${url.pathname}. Check the server's "url".`, {
+              cause: error,
+            }),
       ),
     );
   });
 }
 
-async function shakeHands(
+async function handshake(
   transport: Transport,
   ending: () => string | undefined,
-  connection: Connection,
-  opening: Opening,
+  context: ServerContext,
+  opening: OpenOptions,
 ): Promise<Client> {
   const client = new Client(
-    { name: "sleepycode", version: connection.host.version },
+    { name: "sleepycode", version: context.host.version },
     { capabilities: { elicitation: { form: { applyDefaults: true } } }, jsonSchemaValidator: UNCHECKED },
   );
   client.setNotificationHandler(ToolListChangedNotificationSchema, () => opening.toolsChanged());
-  client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params, connection));
+  client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params, context));
   const stop = new AbortController();
   const cancel = (): void => stop.abort(opening.signal.reason);
-  const late = `It did not answer in ${opening.timeout / 1000} s. "mcpConnectSeconds" gives it longer.`;
+  const late = `The server did not answer in ${opening.timeout / 1000} s. Increase "mcpConnectSeconds" to wait longer.`;
   const timer = setTimeout(() => stop.abort(new Error(late)), opening.timeout);
   opening.signal.addEventListener("abort", cancel);
   try {

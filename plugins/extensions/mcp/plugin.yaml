@@ -17,10 +17,10 @@ settings:
     default: true
     x-stricter: false
   mcpConfigFile:
-    description: One more file of MCP servers, from the workspace root.
+    description: An extra file of MCP servers, relative to the workspace root.
     type: string
   mcpServers:
-    description: MCP servers by name, as in mcp.json. A string that holds the same as JSON also works.
+    description: MCP servers by name, as in mcp.json. A JSON string also works.
     type: [object, string]
   mcpConnectSeconds:
     description: How long an MCP server may take to start and list its tools.
@@ -58,10 +58,15 @@ contributes:
             name: env,
             placeholder: NAME=VALUE,
             multiple: true,
-            description: "A variable. With no value, it is asked for and kept secret.",
+            description: "An environment variable. Without a value, SleepyCode asks for it and stores it as a secret.",
           }
-        - { name: header, placeholder: NAME=VALUE, multiple: true, description: "A header, likewise." }
-        - { name: user, description: Add it for every folder. }
+        - {
+            name: header,
+            placeholder: NAME=VALUE,
+            multiple: true,
+            description: "An HTTP header. Without a value, SleepyCode asks for it and stores it as a secret.",
+          }
+        - { name: user, description: Add the server for every folder. }
       examples:
         - sleepycode mcp add github
         - sleepycode mcp add docs --url https://example.com/mcp
@@ -71,7 +76,7 @@ contributes:
       arguments: [{ name: name, required: true }]
       examples: [sleepycode mcp remove github]
     - name: mcp login
-      description: Sign in to a server, or give the values that it needs.
+      description: Sign in to a server, or enter the values that it needs.
       arguments: [{ name: name, required: true }]
       examples: [sleepycode mcp login docs]
     - name: mcp prompt

@@ -23,7 +23,7 @@ export async function sendPrompt(servers: Servers, { args, dialogs, signal }: Co
     throw new SleepyError({
       code: "usage.mcp-prompt",
       problem,
-      next: `"/mcp prompt ${server}" lists the prompts and their arguments.`,
+      actions: [{ label: "List the prompts and their arguments", command: ["mcp", "prompt", server] }],
     });
   };
   const prompt =

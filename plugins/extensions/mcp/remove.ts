@@ -17,8 +17,8 @@ export async function remove(
   if (/^(settings\.json|plugin\.ya?ml)$/.test(basename(path)))
     throw new SleepyError({
       code: "usage.mcp-remove",
-      problem: `"${name}" is part of ${path}.`,
-      next: "Remove it there.",
+      problem: `"${name}" is defined in ${path}.`,
+      next: "Edit that file to remove the server.",
     });
   const filled = await resolved(connection).catch(() => server);
   await saveServer(workspace, path, name, undefined);

@@ -16,7 +16,9 @@ export function listResources(connection: Connection, signal: AbortSignal): Prom
       .map((each) => ({ ...each, uri: each.uriTemplate }));
     const all = [...pages.flatMap((page) => page.resources), ...templates];
     return {
-      text: all.map(({ uri, name, description }) => `${uri}  ${description ?? name}`).join("\n") || "It has none.",
+      text:
+        all.map(({ uri, name, description }) => `${uri}  ${description ?? name}`).join("\n") ||
+        "The server has no resources.",
     };
   });
 }
@@ -31,7 +33,7 @@ export async function attachResource(servers: Servers, value: string, signal?: A
   if (!name || !uri)
     throw new SleepyError({
       code: "usage.attachment",
-      problem: `"${value}" names no resource.`,
+      problem: `"${value}" is not an MCP resource.`,
       next: "Write @mcp:SERVER:URI.",
     });
   const { text, images = [] } = await readResource(await servers.named(name), uri, signal);

@@ -40,7 +40,8 @@ export class Servers {
     throw new SleepyError({
       code: "usage.unknown-mcp-server",
       problem: `There is no MCP server "${name}".${didYouMean(name, names)}`,
-      next: '"sleepycode mcp list" shows the servers, and files that were not loaded.',
+      next: "The list of servers also shows files that were not loaded.",
+      actions: [{ label: "List the servers", command: ["mcp", "list"] }],
     });
   }
 

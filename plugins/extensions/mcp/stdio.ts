@@ -6,7 +6,7 @@ import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./bounded-fetch.ts";
 
 const KEPT_ERROR_CHARS = 600;
 
-/** In place of the SDK's, which ends only the first process: a server started by npx is its grandchild. */
+/** In place of the SDK's, which stops only the first process: a server started by npx is its grandchild. */
 export class ProcessTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
@@ -33,7 +33,7 @@ export class ProcessTransport implements Transport {
       .on("data", (text: string) => (this.errorOutput = (this.errorOutput + text).slice(-KEPT_ERROR_CHARS)));
     child.once("exit", () => void this.close());
     child.once("close", (code, signal) => {
-      this.ending ??= `It ended with ${signal ?? `exit code ${code}`}. ${this.errorOutput.trim()}`.trim();
+      this.ending ??= `The server stopped with ${signal ?? `exit code ${code}`}. ${this.errorOutput.trim()}`.trim();
       this.onclose?.();
     });
     return Promise.resolve();

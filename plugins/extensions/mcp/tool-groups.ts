@@ -3,11 +3,11 @@ import type { Tool, ToolContext, ToolData, ToolEntry, ToolGroup, ToolResult } fr
 import type { Connection } from "./connection.ts";
 import { blockPart, joined } from "./content.ts";
 import { prefixOf, toolNames } from "./names.ts";
-import type { Offer } from "./offer-cache.ts";
+import type { ServerTools } from "./tool-cache.ts";
 import { listResources, readResource } from "./resources.ts";
 
 type Input = Record<string, unknown>;
-type Action = Omit<ToolData, "group"> & { act(input: Input, context: ToolContext): Promise<ToolResult> };
+type Operation = Omit<ToolData, "group"> & { act(input: Input, context: ToolContext): Promise<ToolResult> };
 
 /** The pipeline's time limit ends a call; the SDK's own would be 60 s. */
 const NO_TIMEOUT = 2 ** 31 - 1;
@@ -21,40 +21,40 @@ export function groupsOf(connections: Connection[]): ToolGroup[] {
     tools: async () => entriesOf(await connection.tools(), connection),
     async guidance() {
       const text = await connection.use((client) => Promise.resolve(client.getInstructions()));
-      return text && `The server says of them: ${text.slice(0, MAX_DESCRIPTION)}`;
+      return text && `The server's instructions for these tools: ${text.slice(0, MAX_DESCRIPTION)}`;
     },
     async known() {
-      const offer = await connection.known();
-      return offer && entriesOf(offer, connection);
+      const listed = await connection.known();
+      return listed && entriesOf(listed, connection);
     },
   }));
 }
 
-function entriesOf({ tools, hasResources }: Offer, connection: Connection): ToolEntry[] {
+function entriesOf({ tools, hasResources }: ServerTools, connection: Connection): ToolEntry[] {
   const all = [
-    ...(hasResources ? resourceActions(connection) : []),
-    ...tools.map((tool) => actionOf(tool, connection)),
+    ...(hasResources ? resourceOperations(connection) : []),
+    ...tools.map((tool) => operationOf(tool, connection)),
   ];
-  const actions = [...new Map(all.map((action) => [action.name, action])).values()];
+  const operations = [...new Map(all.map((operation) => [operation.name, operation])).values()];
   const names = toolNames(
     connection.name,
-    actions.map(({ name }) => name),
+    operations.map(({ name }) => name),
   );
-  return actions.map((action, index) => {
+  return operations.map((operation, index) => {
     const tool: Tool<Input> = {
-      // That a tool only reads is the server's own claim, so policy does not hear of it.
+      // That a tool only reads is the server's own claim, so policy is not told.
       prepare: (input) => ({
-        title: `${connection.name}: ${action.name}`,
+        title: `${connection.name}: ${operation.name}`,
         effects: [
           {
             kind: "other",
-            description: `Calls ${action.name} of the MCP server "${connection.name}" with ${JSON.stringify(input)}`,
+            description: `Calls ${operation.name} of the MCP server "${connection.name}" with ${JSON.stringify(input)}`,
           },
         ],
-        execute: (context) => action.act(input, context),
+        execute: (context) => operation.act(input, context),
       }),
     };
-    const { name, description, input, readOnly } = action;
+    const { name, description, input, readOnly } = operation;
     return {
       data: { name: names[index] ?? name, description, input, readOnly },
       checksOwnInput: true,
@@ -63,7 +63,7 @@ function entriesOf({ tools, hasResources }: Offer, connection: Connection): Tool
   });
 }
 
-function actionOf({ name, description, inputSchema, annotations }: ServerTool, connection: Connection): Action {
+function operationOf({ name, description, inputSchema, annotations }: ServerTool, connection: Connection): Operation {
   return {
     name,
     description: (description ?? name).slice(0, MAX_DESCRIPTION),
@@ -89,7 +89,7 @@ function actionOf({ name, description, inputSchema, annotations }: ServerTool, c
   };
 }
 
-function resourceActions(connection: Connection): Action[] {
+function resourceOperations(connection: Connection): Operation[] {
   return [
     {
       name: "list_resources",

@@ -1,13 +1,14 @@
 import { homedir } from "node:os";
 import { basename, resolve, sep } from "node:path";
-import { readText, SleepyError } from "#kernel/api";
+import { readText } from "#kernel/api";
 import type { McpServer } from "#kernel/contracts/mcp";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
-import { type Connection, NEEDS_LOGIN } from "./connection.ts";
 import { type Definition, identityOf } from "./definitions.ts";
+import { needsLogin } from "./needs-login.ts";
+import type { ServerContext } from "./server-context.ts";
 
 const PLACEHOLDER = /\$\{([^{}]+)\}/g;
-export const SOUNDS_SECRET = /key|token|secret|pass|credential|auth|cookie|dsn|database_ur/i;
+export const SECRET_NAME = /key|token|secret|pass|credential|auth|cookie|dsn|database_ur/i;
 
 export function inputIds({ inputs: _inputs, ...server }: McpServer): string[] {
   return [...new Set([...JSON.stringify(server).matchAll(/\$\{input:([^{}]+)\}/g)].map(([, id = ""]) => id))];
@@ -19,7 +20,7 @@ export function inputKey(definition: Definition, id: string): string {
 
 export function isPassword({ inputs }: McpServer, id: string): boolean {
   const input = inputs?.find((each) => each.id === id);
-  return input ? Boolean(input.password) || SOUNDS_SECRET.test(id) : true;
+  return input ? Boolean(input.password) || SECRET_NAME.test(id) : true;
 }
 
 /** Stored secrets are blanked out of all output, so a plain value, such as a folder, is stored in quotes. */
@@ -27,22 +28,13 @@ export function storeInput(secrets: Secrets, definition: Definition, id: string,
   return secrets.set(inputKey(definition, id), isPassword(definition.server, id) ? value : JSON.stringify({ value }));
 }
 
-export function needsLogin(name: string, why: string): SleepyError {
-  return new SleepyError({
-    code: NEEDS_LOGIN,
-    problem: `MCP server "${name}" ${why}.`,
-    next: `The user can run "sleepycode mcp login ${name}".`,
-    command: `mcp login ${name}`,
-  });
-}
-
 /** The server with its placeholders filled, and its env file read. */
-export async function resolved(connection: Connection): Promise<McpServer> {
-  const { server, path } = connection.definition;
+export async function resolved(context: ServerContext): Promise<McpServer> {
+  const { server, path } = context.definition;
   if (!path) return server;
   const values = new Map<string, string>();
   for (const [, name = ""] of JSON.stringify({ ...server, inputs: undefined }).matchAll(PLACEHOLDER))
-    values.set(name, await valueOf(name, connection));
+    values.set(name, await valueOf(name, context));
   const filled = JSON.parse(
     JSON.stringify(server).replace(PLACEHOLDER, (whole, name: string) =>
       JSON.stringify(values.get(name) ?? whole).slice(1, -1),
@@ -50,10 +42,10 @@ export async function resolved(connection: Connection): Promise<McpServer> {
   ) as McpServer;
   if (!filled.envFile) return filled;
   const { parse } = await import("dotenv");
-  return { ...filled, env: { ...parse(readText(resolve(connection.workspace.root, filled.envFile))), ...filled.env } };
+  return { ...filled, env: { ...parse(readText(resolve(context.workspace.root, filled.envFile))), ...filled.env } };
 }
 
-async function valueOf(placeholder: string, { definition, host, workspace }: Connection): Promise<string> {
+async function valueOf(placeholder: string, { definition, host, workspace }: ServerContext): Promise<string> {
   const secrets = await workspace.get(SECRETS);
   if (placeholder.startsWith("input:")) {
     const { server } = definition;
@@ -74,7 +66,7 @@ async function valueOf(placeholder: string, { definition, host, workspace }: Con
   ]);
   const [, name = "", fallback] = /^(?:env:)?(.*?)(?::-(.*))?$/s.exec(placeholder) ?? [];
   // Reading it as a secret has it blanked out of whatever the server echoes.
-  const variable = SOUNDS_SECRET.test(name) ? await secrets.get(name, { environmentOnly: true }) : host.env[name];
+  const variable = SECRET_NAME.test(name) ? await secrets.get(name, { environmentOnly: true }) : host.env[name];
   const value = fixed.get(name) ?? (variable || fallback) ?? host.env[name];
   if (value === undefined) throw new Error(`The variable ${name} is not set. Set it, or write \${${name}:-default}.`);
   return value;

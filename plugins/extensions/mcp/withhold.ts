@@ -1,8 +1,8 @@
 // Takes the secrets out of a server's entry before it is saved, and leaves `${input:ID}` in their place.
 import type { McpEntry, WithheldEntry } from "#kernel/contracts/mcp";
-import { SOUNDS_SECRET } from "./variables.ts";
+import { SECRET_NAME } from "./variables.ts";
 
-/** Stricter than for a variable: `--key-file` and `--max-tokens` name no secret. */
+/** Stricter than for a variable: `--key-file` and `--max-tokens` are not secrets. */
 const ENDS_SECRET =
   /(?:(?<![a-z])(?:key|pass|pat|pwd|dsn|auth|bearer)|(?:api|access|secret|private)[_-]?key|token|secret|passw(?:or)?d|passphrase|authorization|credentials?|cookie)$/i;
 const URL_PASSWORD = /(:\/\/[^/:@\s]*:)([^/\s]+)(?=@)/g;
@@ -16,7 +16,7 @@ const ASSIGNMENT = /^((?:--[\w-]+=(?=[\w.-]+[=:]))?-{0,2}([\w.-]+)(?:=|:\s*))(.+
 const KNOWN_TOKEN = /(?<![\w-])(?:gh[opusr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|eyJ)[\w.-]{20,}/g;
 /** `-p X`, `-pX` or `-p=X`, in a command line that is one argument or as a whole argument. */
 const SHORT_FLAG = /((?<=^|\s)(-[a-zA-Z])(?:=| +)["']?|(?<=^|\s)(-p)(?![a-z-]+(?:[\s=]|$)))([^\s"'$-][^\s"']*)/g;
-/** Their own `-p` names a package, a version or a port. */
+/** Their own `-p` is a package, a version or a port. */
 const RUNNER = /(?:^|[\\/])(?:npx|bunx|pnpx|npm|pnpm|yarn|uvx|uv|pipx|cargo)(?:\.\w+)?$/i;
 const PORT_OR_PLACE = /^(?:\d{1,5}|[\d.]+:[\d.:]+(?:\/\w+)?|\.{1,2}|(?:\.{0,2}|~|[a-z]:)[\\/].*|\w+:\/\/.*)$/i;
 
@@ -27,8 +27,8 @@ function isSecretAfter(flag: string, value: string): boolean {
   return /^-[pP]$/.test(flag) || (/^-[aksStTKw]$/.test(flag) && /^(?=.*\d)(?=.*[a-z])\S{8,}$/i.test(value));
 }
 
-/** `holdsSecret` finds further ones, for which the whole value is taken out. */
-export function withhold(entry: McpEntry, holdsSecret?: (text: string) => boolean): WithheldEntry {
+/** `containsSecret` finds further ones, for which the whole value is taken out. */
+export function withhold(entry: McpEntry, containsSecret?: (text: string) => boolean): WithheldEntry {
   const secrets = new Map<string, string>();
   const taken = JSON.stringify(entry);
   const hide = (name: string, value: string): string => {
@@ -51,7 +51,7 @@ export function withhold(entry: McpEntry, holdsSecret?: (text: string) => boolea
       .replace(INNER_FLAG, named)
       .replace(URL_PASSWORD, (_, before: string, value: string) => before + hide("password", value))
       .replace(KNOWN_TOKEN, (value) => hide("token", value));
-    return holdsSecret?.(cleared) ? hide("secret", cleared) : cleared;
+    return containsSecret?.(cleared) ? hide("secret", cleared) : cleared;
   };
   const argument = (word: string, index: number, words: string[]): string => {
     const flag = words[index - 1] ?? "";
@@ -66,7 +66,7 @@ export function withhold(entry: McpEntry, holdsSecret?: (text: string) => boolea
     Object.fromEntries(
       Object.entries(values).map(([name, value]) => [
         name,
-        within(SOUNDS_SECRET.test(name) || ENDS_SECRET.test(name) ? hide(name, value) : value),
+        within(SECRET_NAME.test(name) || ENDS_SECRET.test(name) ? hide(name, value) : value),
       ]),
     );
   const { command, args, url, env, headers } = entry;

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { SleepyError } from "#kernel/api";
+import { SleepyError, TRUST_ACTION } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { HOST } from "#kernel/contracts/kernel";
 import { pluginNamed } from "./manage.ts";
@@ -17,8 +17,8 @@ export async function createPlugin(
   if (!/^[a-z][a-z\d-]{0,49}$/.test(id))
     throw new SleepyError({
       code: "usage.bad-name",
-      problem: "A plugin's id has small letters, digits and -.",
-      next: "Try: plugins new word-count",
+      problem: "A plugin id must start with a lowercase letter, and contain only lowercase letters, digits and -.",
+      next: 'Choose an id such as "word-count".',
     });
   const folder = join(
     options.user ? (await workspace.get(HOST)).home : join(workspace.configRoot, ".sleepycode"),
@@ -28,7 +28,7 @@ export async function createPlugin(
   if (fs.existsSync(folder) || workspace.plugins().some((plugin) => plugin.id === id))
     throw new SleepyError({
       code: "usage.exists",
-      problem: `There is a plugin "${id}" already.`,
+      problem: `A plugin "${id}" already exists.`,
       next: "Choose another id.",
     });
   const tool = `${id.replaceAll("-", "_")}_count`;
@@ -41,9 +41,10 @@ export async function createPlugin(
     );
   }
   await (options.user ? workspace.reload() : workspace.trust.consent([folder]));
-  const advice = options.user ? "" : '\nAfter you change it outside VS Code, run "sleepycode trust".';
+  const advice = options.user ? "" : "\nIf you edit the plugin outside VS Code, trust it again afterwards.";
   return {
-    text: `Wrote ${folder}, which adds the tool ${tool}.\nTest it with: sleepycode plugins test ${id}${advice}`,
+    text: `Wrote ${folder}, which adds the tool ${tool}.${advice}`,
+    actions: [{ label: "Test the plugin", command: ["plugins", "test", id] }, ...(options.user ? [] : [TRUST_ACTION])],
     json: { name: id, path: join(folder, "plugin.yaml") },
     open: join(folder, "index.mjs"),
   };

@@ -6,7 +6,7 @@ export function declarationsOf(
   present: PluginStatus[],
 ): string {
   const taken = present.flatMap(({ manifest }) => (manifest?.id === id ? [] : (manifest?.provides ?? [])));
-  const namesake = present.findLast((plugin) => plugin.id === id);
+  const replaced = present.findLast((plugin) => plugin.id === id);
   const row = (label: string, names: string[] = []): string => (names.length ? `${label}: ${names.join(", ")}` : "");
   const added = Object.entries(contributes ?? {}).map(([point, items]) =>
     row(
@@ -17,9 +17,9 @@ export function declarationsOf(
   return [
     `${id}${description ? `: ${description}` : ""}`,
     main
-      ? `It has code (${main}), which runs with your rights and is not confined to what it declares.`
-      : "It has no code of its own.",
-    namesake ? `It replaces the ${namesake.source} plugin of this id.` : "",
+      ? `This plugin has code (${main}), which runs with your user permissions and is not limited to what it declares.`
+      : "This plugin has no code of its own.",
+    replaced ? `This plugin replaces the ${replaced.source} plugin with the same id.` : "",
     ...added,
     row("Uses the services", requires),
     row(
@@ -30,7 +30,7 @@ export function declarationsOf(
       "Replaces the services",
       provides?.filter((token) => taken.includes(token)),
     ),
-    row("Opens the points", Object.keys(points ?? {})),
+    row("Adds the extension points", Object.keys(points ?? {})),
     row("Adds the settings", Object.keys(settings ?? {})),
   ]
     .filter(Boolean)

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
-import { formatProblem, ifPresent, SleepyError } from "#kernel/api";
+import { actionsOf, formatProblem, ifPresent, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { GIT } from "#kernel/contracts/git";
 import { HOST } from "#kernel/contracts/kernel";
@@ -19,7 +19,7 @@ function copyFolder(from: string, to: string): void {
   const filter = (path: string): boolean => {
     if (basename(path) === ".git") return false;
     if (path !== root && !ifPresent(() => fs.realpathSync(path))?.startsWith(root + sep))
-      throw refusal(`${path} is a link that leaves the plugin's folder.`);
+      throw refusal(`${path} is a link that points outside the plugin's folder.`);
     if (++count > MAX_FILES || (bytes += fs.statSync(path).size) > MAX_BYTES)
       throw refusal(`The plugin is over the limit of ${MAX_FILES} files or ${MAX_BYTES >> 20} MiB.`);
     return true;
@@ -27,7 +27,7 @@ function copyFolder(from: string, to: string): void {
   fs.cpSync(root, to, { recursive: true, dereference: true, filter });
 }
 
-/** The folder that holds the source's files, and for a git URL their commit. */
+/** The folder that contains the source's files, and for a git URL their commit. */
 async function obtain(
   source: string,
   scratch: string,
@@ -59,7 +59,7 @@ async function obtain(
   return { folder: options.cwd, commit: (await git.run(["rev-parse", "HEAD"], options)).text };
 }
 
-/** Consent is asked for a staged copy, so the source cannot change meanwhile. Nothing of the plugin runs. */
+/** The user approves a staged copy, so the source cannot change meanwhile. Nothing of the plugin runs. */
 export async function installPlugin(input: CommandInput): Promise<CommandResult> {
   const { args, dialogs, workspace } = input;
   const source = args[0] ?? (await dialogs.input("A folder or a git URL"));
@@ -67,7 +67,7 @@ export async function installPlugin(input: CommandInput): Promise<CommandResult>
     throw new SleepyError({
       code: "usage.bad-source",
       problem: "No source was given.",
-      next: "Give a folder or a git URL.",
+      next: "Pass a folder or a git URL.",
     });
   const host = await workspace.get(HOST);
   fs.mkdirSync(join(host.home, "plugins"), { recursive: true });
@@ -94,8 +94,9 @@ export async function installPlugin(input: CommandInput): Promise<CommandResult>
     await workspace.reload();
     const { state, reason, path } = workspace.plugins().find((plugin) => plugin.path.startsWith(place + sep)) ?? {};
     return {
-      text: `Installed ${manifest.id} in ${place}.${reason ? ` It is ${state}: ${reason}` : ""}`,
+      text: `Installed ${manifest.id} in ${place}.${reason ? ` The plugin is ${state}: ${reason}` : ""}`,
       json: { name: manifest.id, path, commit, state },
+      actions: actionsOf(...(await workspace.problems()).filter(({ plugin }) => plugin === manifest.id)),
     };
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });

@@ -5,11 +5,11 @@ import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { HOST, type PluginStatus, type Workspace } from "#kernel/contracts/kernel";
 
 /** Without these, the command that would turn them on again could not run. */
-const INDISPENSABLE = ["cli", "commands", "plugin-manager"];
+const REQUIRED = ["cli", "commands", "plugin-manager"];
 /** In VS Code, these draw the Plugins view or run its buttons. */
 const EDITOR_NEEDS = ["ui-vscode", "vscode-kit", "vscode-plugins", "vscode-services"];
 
-/** Of several with one id, the strongest. */
+/** If several have the id, the one with the highest priority. */
 export function pluginNamed(id: string, workspace: Workspace): PluginStatus {
   const plugins = workspace.plugins();
   const plugin = plugins.findLast((each) => each.id === id.toLowerCase());
@@ -20,21 +20,21 @@ export function pluginNamed(id: string, workspace: Workspace): PluginStatus {
       id,
       plugins.map((each) => each.id),
     )}`,
-    next: 'Run "sleepycode plugins list".',
+    actions: [{ label: "List the plugins", command: ["plugins", "list"] }],
   });
 }
 
 export async function switchPlugin({ args, workspace }: CommandInput, on: boolean): Promise<CommandResult> {
   const { id } = pluginNamed(args[0] ?? "", workspace);
   const host = await workspace.get(HOST);
-  if (!on && [...INDISPENSABLE, ...(host.hostKind === "vscode" ? EDITOR_NEEDS : [])].includes(id))
+  if (!on && [...REQUIRED, ...(host.hostKind === "vscode" ? EDITOR_NEEDS : [])].includes(id))
     throw new SleepyError({
       code: "usage.indispensable",
-      problem: `Without "${id}", nothing could turn it on again.`,
-      next: 'List it in "disabledPlugins" yourself if you mean it.',
+      problem: `"${id}" was not disabled, because you would need it to enable it again.`,
+      next: 'To disable it anyway, add it to the "disabledPlugins" setting.',
     });
   await host.reload();
-  // A workspace's list takes the place of the user's, so the change goes to the one in force.
+  // A workspace's list takes the place of the user's, so the change goes to the one that applies.
   const layer = workspace.settings.origin("disabledPlugins") === "workspace" ? "workspace" : "user";
   const others = (layer === "user" ? host : workspace).settings.get("disabledPlugins").filter((each) => each !== id);
   const before = workspace
@@ -46,7 +46,7 @@ export async function switchPlugin({ args, workspace }: CommandInput, on: boolea
     .plugins()
     .filter((plugin) => plugin.state === "broken" && !before.includes(plugin.id))
     .map((plugin) => plugin.id);
-  const also = stopped.length ? ` These cannot load now: ${stopped.join(", ")}.` : "";
+  const also = stopped.length ? ` These plugins can no longer load: ${stopped.join(", ")}.` : "";
   return { text: `${id} is ${on ? "enabled" : "disabled"}.${also}`, json: { name: id, enabled: on, stopped } };
 }
 
@@ -55,13 +55,13 @@ export async function removePlugin({ args, dialogs, workspace }: CommandInput): 
   if (source === "built-in")
     throw new SleepyError({
       code: "usage.built-in",
-      problem: `"${id}" is built in.`,
-      next: `Turn it off with: plugins disable ${id}`,
+      problem: `"${id}" is built in, and cannot be removed.`,
+      actions: [{ label: "Disable it", command: ["plugins", "disable", id] }],
     });
   if (!(await dialogs.confirm(`Delete the plugin "${id}" and its folder?`, dirname(path))))
     return { text: "Nothing was changed.", exitCode: 2 };
   rmSync(dirname(path), { recursive: true });
-  // The user removed it, so a guard that it had must not go on stopping runs.
+  // The user removed it, so a guard that it had must not keep stopping runs.
   await (source === "workspace" ? workspace.trust.consent([dirname(path)]) : workspace.reload());
   return { text: `Removed ${id}.`, json: { name: id, path } };
 }

@@ -8,10 +8,10 @@ contributes:
   commands:
     - name: plugins new
       title: New Plugin
-      description: Write a plugin that works, with a test.
+      description: Create a working plugin with a test.
       surfaces: [cli, slash, palette]
       arguments: [{ name: id }]
-      options: [{ name: user, description: "Put it in the home, for every folder." }]
+      options: [{ name: user, description: "Create it in the SleepyCode home folder, so that every folder has it." }]
       examples: [sleepycode plugins new word-count]
     - name: plugins test
       description: Run a plugin's tests with node --test and the test kit.
@@ -30,10 +30,10 @@ contributes:
       arguments: [{ name: id, required: true }]
       examples: [sleepycode plugins remove word-count]
     - name: plugins enable
-      description: Turn a plugin on again.
+      description: Enable a plugin.
       arguments: [{ name: id, required: true }]
       examples: [sleepycode plugins enable browser]
     - name: plugins disable
-      description: Turn a plugin off.
+      description: Disable a plugin.
       arguments: [{ name: id, required: true }]
       examples: [sleepycode plugins disable browser]

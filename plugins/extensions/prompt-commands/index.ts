@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import type { PluginContext } from "#kernel/api";
+import { inject, injectable, type PluginContext } from "#kernel/api";
 import type { CommandData } from "#kernel/contracts/commands";
-import { FRONT_MATTER, type MarkdownFile } from "#kernel/contracts/front-matter";
-import { FILE_KINDS } from "#kernel/contracts/kernel";
+import { FRONT_MATTER, type FrontMatter, type MarkdownFile } from "#kernel/contracts/front-matter";
+import { FILE_KINDS, type FileReading } from "#kernel/contracts/kernel";
 
 const TIERS: Record<string, string> = { haiku: "light", sonnet: "medium", opus: "heavy" };
 
@@ -20,17 +20,25 @@ function commandOf(file: MarkdownFile, path: string): CommandData {
     prompt: file.body.replace(/!`([^`\n]+)`/g, "(run `$1` to see this)"),
     // "agent" and "ask" are Copilot's own modes.
     agent: agent === "agent" || agent === "ask" ? undefined : agent,
-    // A label with spaces is one of Copilot's, and names no model of ours.
+    // A label with spaces is one of Copilot's, and is not one of our models.
     model: model && model !== "inherit" && !/\s/.test(model) ? (TIERS[model] ?? model) : undefined,
   };
 }
 
-export function activate(context: PluginContext): void {
-  context.bind(FILE_KINDS, "command-markdown", (text, path) => {
-    const file = context.get(FRONT_MATTER).read(text);
+@injectable()
+class MarkdownCommands {
+  constructor(@inject(FRONT_MATTER) private readonly frontMatter: FrontMatter) {}
+
+  read(text: string, path: string): FileReading {
+    const file = this.frontMatter.read(text);
     return {
       items: /^readme\.md$/i.test(basename(path)) ? [] : [{ ...commandOf(file, path) }],
       problems: file.warnings,
     };
-  });
+  }
+}
+
+export function activate(context: PluginContext): void {
+  const commands = context.create(MarkdownCommands);
+  context.bind(FILE_KINDS, "command-markdown", (text, path) => commands.read(text, path));
 }

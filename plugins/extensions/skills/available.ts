@@ -13,7 +13,7 @@ export async function enabledSkills(scope: Scope): Promise<Skill[]> {
     .map(({ data, source, path }) => ({ ...data, source, path }));
 }
 
-/** Those that the model may load in this run. */
+/** The skills that the model may load in this run. */
 export async function skillsFor({ scope, agent }: Run): Promise<Skill[]> {
   if (agent.tools && !isAmong("use_skill", agent.tools)) return [];
   return (await enabledSkills(scope)).filter(

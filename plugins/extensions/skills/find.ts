@@ -21,8 +21,7 @@ export function skillNamed(name: string, skills: Skill[]): Skill {
       name,
       skills.map((each) => each.name),
     )}`,
-    next: 'Run "sleepycode skills list".',
-    command: "skills list",
+    actions: [{ label: "List the skills", command: ["skills", "list"] }],
   });
 }
 

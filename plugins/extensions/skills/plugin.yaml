@@ -1,6 +1,6 @@
 id: skills
 apiVersion: 1
-description: Tells the model of SKILL.md skills, and loads them on demand
+description: Tells the model about SKILL.md skills, and loads them on demand
 main: index.ts
 provides: [skills]
 uses: [file-views, front-matter, paths]
@@ -11,7 +11,7 @@ points:
     schema: ../../../schemas/skill.schema.json
 settings:
   disabledSkills:
-    description: Skills that are left out. * matches any text.
+    description: Skills to disable. * matches any text.
     type: array
     items: { type: string }
     default: []
@@ -65,6 +65,6 @@ contributes:
       description: List the skills, with their sources and problems.
       examples: [sleepycode skills list --json]
     - name: skill
-      description: Do a task with a skill.
+      description: Run a task with a skill.
       surfaces: [slash]
       arguments: [{ name: name, required: true, suggest: skill }, { name: task, rest: true }]

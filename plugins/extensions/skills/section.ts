@@ -13,7 +13,7 @@ export function lineFor({ name, description }: Skill): string {
 export async function skillsSection(run: Run): Promise<string | undefined> {
   const skills = await skillsFor(run);
   if (!skills.length) return undefined;
-  const lines = ["When a skill fits the task, load it with use_skill and follow it. The skills:"];
+  const lines = ["When a skill matches the task, load it with use_skill and follow it. The skills:"];
   let room = MAX_SECTION_CHARS;
   for (const skill of ["workspace", "user", "built-in"].flatMap((source) =>
     skills.filter((each) => each.source === source),
@@ -23,7 +23,7 @@ export async function skillsSection(run: Run): Promise<string | undefined> {
     lines.push(line);
   }
   const more = skills.length - (lines.length - 1);
-  return [...lines, ...(more ? [`${more} more are installed: give use_skill keywords to search them.`] : [])].join(
+  return [...lines, ...(more ? [`${more} more are installed: pass keywords to use_skill to search them.`] : [])].join(
     "\n",
   );
 }

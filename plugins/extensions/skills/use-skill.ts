@@ -19,7 +19,7 @@ function pageOf(text: string, page: number, { settings }: Run): ToolResult {
   const pages = Math.ceil(text.length / size);
   const boundary = (number: number): number =>
     number * size - ((text.codePointAt(number * size - 1) ?? 0) > 0xffff ? 1 : 0);
-  const note = page < pages ? `\n[Page ${page} of ${pages}. Read on with page=${page + 1}.]` : "";
+  const note = page < pages ? `\n[Page ${page} of ${pages}. Continue with page=${page + 1}.]` : "";
   return { text: text.slice(boundary(page - 1), boundary(page)) + note };
 }
 
@@ -31,7 +31,7 @@ async function fileOf(skill: Skill, file: string, page: number, run: Run): Promi
     throw new SleepyError({
       code: "skill.no-file",
       problem: `The skill has no file ${file} that you may read.`,
-      next: "Its instructions end with a list of its files.",
+      next: "The skill's instructions end with a list of its files.",
     });
   const content = await (await run.scope.get(FILE_VIEWS)).view({ ...found, relative: file }, run.scope);
   return typeof content === "string" ? pageOf(content, page, run) : { text: file, images: [content] };
@@ -48,7 +48,7 @@ export async function planUse({ name, file, page: given = 1 }: ToolInputs["use_s
         file ? fileOf(skill, file, page, run) : pageOf(await instructionsOf(skill, run.scope), page, run),
     };
   const matches = searchSkills(name, skills).slice(0, MAX_MATCHES).map(lineFor);
-  const text = `No skill is named "${name}". ${matches.length ? `The nearest:\n${matches.join("\n")}` : "None has those words."}`;
+  const text = `No skill is named "${name}". ${matches.length ? `Closest matches:\n${matches.join("\n")}` : "No skill matches those words."}`;
   return {
     title: `Search the skills for ${name}`,
     effects: [],

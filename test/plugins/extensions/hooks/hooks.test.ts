@@ -15,7 +15,7 @@ async function runWith(project, steps, flags = ["-y"]) {
   return { ...(await project.run([...flags, "Go on"], { model })), model };
 }
 
-test("a rule that blocks applies without trust, to the files that it names", async () => {
+test("a rule that blocks applies without trust, to the files that it matches", async () => {
   const project = tempProject({ ".sleepycode/hooks/lock.yaml": `\ufeff${LOCKFILE.replaceAll("\n", "\r\n")}` });
   const { model } = await runWith(project, [
     write("package-lock.json"),
@@ -23,7 +23,7 @@ test("a rule that blocks applies without trust, to the files that it names", asy
     write("package.json"),
   ]);
   expect(model.toolResults()).toEqual([
-    expect.stringMatching(/"lock" blocked it\. Change package\.json/),
+    expect.stringMatching(/"lock" blocked this call\. Change package\.json/),
     expect.stringMatching(/blocked/),
     expect.stringMatching(/Created/),
   ]);
@@ -48,12 +48,12 @@ test("allow, ask and warn; a block outranks an allow, and a namesake replaces no
     false,
     false,
   ]);
-  expect(stderr).toMatch(/"c" warns\. Mind/);
+  expect(stderr).toMatch(/"c" reported a warning\. Mind/);
 });
 
-test("a repository's command runs only with consent to its present text", async () => {
+test("a repository's command runs only while its current text is trusted", async () => {
   const project = tempProject({ ".sleepycode/hooks.json": { pre_tool: "echo 1 >> ran" } });
-  expect((await runWith(project, [write()])).stderr).toMatch(/A hook is off.*hooks\.json/);
+  expect((await runWith(project, [write()])).stderr).toMatch(/A hook was not loaded.*hooks\.json/);
   await project.run(["trust", "-y"]);
   await runWith(project, [write("y")]);
   project.write({ ".sleepycode/hooks.json": { pre_tool: "echo 2 >> ran" } });
@@ -206,6 +206,6 @@ test("an approval does not start the count of a hook's objections again", async 
   const project = withHome({ "hooks/finish.yaml": { on: "before-finish", run: "exit 1" } });
   const done = (count) => Array(count).fill(say("Done."));
   const { model } = await runWith(project, [...done(3), write(), ...done(9)], []);
-  expect((await project.run(["approve"], { model })).stderr).toContain("still objects after 5 tries");
+  expect((await project.run(["approve"], { model })).stderr).toContain("still blocks finishing after 5 tries");
   expect(model.requests).toHaveLength(7);
 });

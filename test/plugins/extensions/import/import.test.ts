@@ -43,15 +43,15 @@ test("previews AgentCode's files, writes only after a yes, and changes no source
   writeFiles(project.userFolder, { ".agentcode/settings.json": { limits: { max_file_size: 1_000_000 } } });
   const before = snapshot(project);
   const { stdout } = await project.run(["import", "--dry-run"]);
-  expect(stdout).toMatch(/LOOSEN POLICY:\n.*\n +permissions.allow \+ "write_file"\n +toolOutputMaxChars: 50000\n\n/);
+  expect(stdout).toMatch(/MORE PERMISSIONS:\n.*\n +permissions.allow \+ "write_file"\n +toolOutputMaxChars: 50000\n\n/);
   expect(stdout).toMatch(/RUN PROGRAMS.*\n.*\n +hook post_write_file: node/);
-  expect(stdout).toMatch(/Not carried:[^]*ollama\/llama3[^]*It is set to 7[^]*maxSearchResults[^]*theme/);
+  expect(stdout).toMatch(/Not imported:[^]*ollama\/llama3[^]*This setting is already 7[^]*maxSearchResults[^]*theme/);
   expect(await project.run(["import"])).toMatchObject({ status: 1, stderr: expect.stringContaining("add -y") });
   expect(snapshot(project)).toEqual(before);
 
   const imported = await project.run(["import", "-y"]);
   expect(imported).toMatchObject({ status: 0, stdout: expect.stringContaining("sleepycode trust") });
-  expect(imported.stderr).toContain("LOOSEN POLICY");
+  expect(imported.stderr).toContain("MORE PERMISSIONS");
   expect(before).toMatchObject(snapshot(project, /\.agentcode/));
   expect(project.read(".sleepycode/settings.json")).toContain("// Mine");
   expect((await project.run(["import", "-y"])).stdout).toContain("nothing to import");
@@ -71,7 +71,7 @@ test("previews AgentCode's files, writes only after a yes, and changes no source
   expect(project.read("hooked")).toBe(project.path("a.txt"));
 });
 
-test("Claude Code's rules hold afterwards, and no allowance grows", async () => {
+test("Claude Code's rules apply afterwards, and no allow rule gets wider", async () => {
   const project = tempProject({
     "private/plan.txt": "hidden words",
     ".mcp.json": { mcpServers: { notes: { command: "notes-server", enabled: false } } },
@@ -95,7 +95,7 @@ test("Claude Code's rules hold afterwards, and no allowance grows", async () => 
     "allow WebFetch(domain:example.invalid)",
     "env",
   ]);
-  expect(stderr).toMatch(/RESTRICTIONS NOT CARRIED:\n.*\n +deny Agent/);
+  expect(stderr).toMatch(/RESTRICTIONS NOT IMPORTED:\n.*\n +deny Agent/);
   expect(stdout + stderr).not.toContain(TOKEN);
 
   const outcome = async (step) => {

@@ -58,7 +58,7 @@ test("every way of naming a skill gives the same package", async () => {
     expect(await market.preview(link, { skill }), link).toMatchObject([{ name: "pdf", hash, commit }]);
 });
 
-test("install shows the skill, needs consent, keeps bytes and run bits, and pins the commit", async () => {
+test("install shows the skill, needs approval, keeps bytes and executable bits, and pins the commit", async () => {
   const { source, hub, project, installed, skills } = await setUp();
   const asked = await skills("install", "o/r@pdf");
   expect([asked.status, fs.existsSync(installed("pdf"))]).toEqual([2, false]);
@@ -83,7 +83,7 @@ test("install shows the skill, needs consent, keeps bytes and run bits, and pins
 
 test("a repository of several lists them, and a name is never a path", async () => {
   const { installed, skills } = await setUp();
-  expect((await skills("install", "o/r", "-y")).stderr).toMatch(/holds 2 skills: csv-1\.0, pdf[\s\S]*--skill/);
+  expect((await skills("install", "o/r", "-y")).stderr).toMatch(/contains 2 skills: csv-1\.0, pdf[\s\S]*--skill/);
   await skills("install", "o/r", "--all", "-y");
   expect(fs.readdirSync(installed())).toEqual(["pdf", "tables-charts"]);
 });

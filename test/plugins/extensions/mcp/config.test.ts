@@ -12,7 +12,7 @@ async function started(project, server, env = {}) {
   return JSON.parse(model.lastToolResult());
 }
 
-test("each product's file and the setting are read, and a folder's only with consent", async () => {
+test("each product's file and the setting are read, and a folder's only when trusted", async () => {
   const settings = { mcpServers: JSON.stringify({ setting: ODD }), mcpConfigFile: "tools/servers.json" };
   const project = tempProject(
     {
@@ -86,7 +86,7 @@ test("add keeps a secret out of the file and the log, and remove forgets it", as
   expect(readFileSync(`${project.home}/credentials.json`, "utf8")).not.toContain(secret);
 });
 
-test("add writes the presets, keeps comments, and consents to nothing that was there", async () => {
+test("add writes the presets, keeps comments, and trusts nothing that was there", async () => {
   const project = tempProject({
     ".sleepycode/mcp.json": '{\n  // Theirs\n  "mcpServers": { "theirs": { "command": "x" } }\n}',
   });
@@ -109,8 +109,9 @@ test("add writes the presets, keeps comments, and consents to nothing that was t
 test("a missing input asks for a login, which stores it", async () => {
   const project = tempProject({}, withServers({ odd: { ...ODD, env: { T: "${input:PIN}" } } }));
   expect((await listed(project)).items).toMatchObject([
-    { state: "needs-login", error: expect.stringContaining("mcp login odd") },
+    { state: "needs-login", error: expect.stringContaining('needs a value for "PIN"') },
   ]);
+  expect((await project.run(["mcp", "list"])).stdout).toContain("Sign in to odd: sleepycode mcp login odd");
   expect((await project.run(["mcp", "login", "odd"], { env: { PIN: "1234" } })).stdout).toContain("11 tools");
   expect(states(await listed(project))).toEqual({ odd: "connected" });
 });
@@ -132,7 +133,7 @@ test("add keeps a key in the address out of the file, adds to a preset, and spli
   });
   expect((await listed(project)).items[0]).toMatchObject({
     state: "failed",
-    error: expect.stringContaining("404 at /mcp."),
+    error: expect.stringContaining("404 for /mcp."),
   });
   expect(site.requests[0].url.searchParams.get("api_key")).toBe("key-in-the-address");
 });

@@ -99,7 +99,7 @@ describe("an awkward server", () => {
     const alone = await toolCaller(project, { attended: false });
     expect((await alone("mcp__odd__confirm", {})).text).toContain("decline");
     const use = await toolCaller(project, { attended: true });
-    const answers = ["Go on", "4"];
+    const answers = ["Continue", "4"];
     use.session.thread.onEvent(({ type, callId }) => {
       if (type === "question")
         setImmediate(() => void use.session.send({ kind: "answer", callId, text: answers.shift() }));
@@ -120,7 +120,7 @@ describe("an awkward server", () => {
     await expect.poll(() => pids.filter(isRunning), { timeout: 30_000 }).toEqual([]);
   });
 
-  test("dead and silent servers hold up no request, and the list says what is wrong", async () => {
+  test("dead and silent servers delay no request, and the list says what is wrong", async () => {
     const silent = {
       command: process.execPath,
       args: ["-e", "fs.writeFileSync('started', ''); setInterval(() => {}, 1e3)"],

@@ -28,6 +28,7 @@ test("plugins new makes one that works at once, with a test that can fail, and t
     status: 0,
     stdout: expect.stringMatching(/pass 1/),
   });
+  expect(project.read(".sleepycode/plugins/words/plugin.yaml")).toContain("icon: symbol-numeric");
   const main = ".sleepycode/plugins/words/index.mjs";
   project.write({ [main]: project.read(main).replace("} words`", "} w`") });
   expect((await project.run(["plugins", "test", "words"])).status).toBe(1);
@@ -41,7 +42,7 @@ test("install shows what is declared and runs nothing; then disable, enable and 
   const asked = await plugins("install", source.root);
   expect([asked.status, asked.stderr]).toEqual([
     2,
-    expect.stringMatching(/runs with your rights[\s\S]*Adds commands: greet/),
+    expect.stringMatching(/runs with your user permissions[\s\S]*Adds commands: greet/),
   ]);
   expect(fs.readdirSync(join(project.home, "plugins"))).toEqual([]);
   expect([(await plugins("install", pathToFileURL(source.root).href, "-y")).status, project.has("loaded")]).toEqual([

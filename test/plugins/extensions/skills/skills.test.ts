@@ -66,7 +66,7 @@ test("with a thousand skills the prompt stays bounded, and the model finds one b
       { home: Object.fromEntries(many) },
     ),
   );
-  expect((await use("use_skill", { name: "web scraping" })).text).toMatch(/nearest:\ns987: Scrapes/);
+  expect((await use("use_skill", { name: "web scraping" })).text).toMatch(/Closest matches:\ns987: Scrapes/);
   expect(system(use.model).length).toBeLessThan(10_000);
   expect(system(use.model)).toMatch(/ours: The project's[\s\S]*\d+ more are installed/);
 });

@@ -1,8 +1,9 @@
 // Which hooks apply to a run, and which of them stop it because their code is no longer trusted.
 import { join, relative, sep } from "node:path";
-import { brokenPackage, scriptName } from "#kernel/api";
+import { brokenPackage, scriptName, TRUST_ACTION } from "#kernel/api";
 import type { Hook } from "#kernel/contracts/hooks";
 import type { Lapsed, Script, Workspace } from "#kernel/contracts/kernel";
+import type { Action } from "#kernel/contracts/problems";
 import type { Settings } from "#kernel/contracts/settings";
 
 export type HookFile = Lapsed<Hook>;
@@ -22,15 +23,15 @@ export function isGuard({ on, claude }: Hook): boolean {
   return on !== "after-tool" && on !== "run-end";
 }
 
-/** The present hooks, and the rules that restricted when they were trusted. */
-export function hooksInForce(present: HookFile[], lapsed: HookFile[], settings: Settings): HookFile[] {
+/** The current hooks, and restricting rules that were changed or removed after they were trusted. */
+export function activeHooks(present: HookFile[], lapsed: HookFile[], settings: Settings): HookFile[] {
   const rules = lapsed.filter(({ data }) => data.action && data.action !== "allow");
   const all = [...present, ...rules].filter((hook) => isOn(hook, settings));
   // A hook that was imported is also still in the file that it came from.
   return [...new Map(all.map((hook) => [JSON.stringify(hook.data), hook])).values()];
 }
 
-export function lapsedGuard(lapsed: HookFile[], settings: Settings): HookFile | undefined {
+export function untrustedGuard(lapsed: HookFile[], settings: Settings): HookFile | undefined {
   return lapsed.find((hook) => hook.data.run && isGuard(hook.data) && isOn(hook, settings));
 }
 
@@ -40,10 +41,18 @@ export function untrustedScript({ source }: HookFile, scripts: Script[]): Script
 }
 
 /** A worktree has the committed version of a script, so trusting the user's own version again would not help. */
-export function whyUntrusted({ path }: Script, { root, configRoot, trust }: Workspace): string {
+export function whyUntrusted(
+  { path }: Script,
+  { root, configRoot, trust }: Workspace,
+): { reason: string; actions?: Action[] } {
   const [name, broken] = [relative(root, path), brokenPackage(path)];
-  if (broken) return broken;
+  if (broken) return { reason: broken };
   return trust.allows(join(configRoot, name))
-    ? `this copy of the repository has a version of ${scriptName(name)} that you did not trust. If you changed that file in your own folder, commit it.`
-    : `${scriptName(name)} is new or has changed since you trusted it. Read it, then run "sleepycode trust".`;
+    ? {
+        reason: `this copy of the repository has a version of ${scriptName(name)} that you did not trust. If you changed that file in your own folder, commit it.`,
+      }
+    : {
+        reason: `${scriptName(name)} is new or has changed since you trusted it. Review it, then trust it.`,
+        actions: [TRUST_ACTION],
+      };
 }

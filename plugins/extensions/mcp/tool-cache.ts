@@ -6,27 +6,27 @@ import type { Definition } from "./definitions.ts";
 
 const VERSION = 1;
 
-export interface Offer {
+export interface ServerTools {
   tools: Tool[];
   hasResources: boolean;
 }
 
 /** What a server offered last time, so that a request never waits for it to start. */
-export class OfferCache {
+export class ToolCache {
   private readonly path: string;
 
   constructor(home: string, root: string, definition: Definition) {
     this.path = join(home, "cache", "mcp", `${contentHash(root, JSON.stringify(definition)).slice(0, 24)}.json`);
   }
 
-  async read(): Promise<Offer | undefined> {
+  async read(): Promise<ServerTools | undefined> {
     const stored = await readFile(this.path, "utf8")
-      .then((text) => JSON.parse(text) as Offer & { version?: number })
+      .then((text) => JSON.parse(text) as ServerTools & { version?: number })
       .catch(() => undefined);
     return stored?.version === VERSION ? stored : undefined;
   }
 
-  async write(offer: Offer): Promise<void> {
-    await saveFile(this.path, JSON.stringify({ version: VERSION, ...offer })).catch(() => undefined);
+  async write(listed: ServerTools): Promise<void> {
+    await saveFile(this.path, JSON.stringify({ version: VERSION, ...listed })).catch(() => undefined);
   }
 }

@@ -1,9 +1,10 @@
 import type { Hook } from "#kernel/contracts/hooks";
+import type { Action } from "#kernel/contracts/problems";
 import type { Run } from "#kernel/contracts/runs";
 import type { ScriptResult } from "#kernel/contracts/shell";
 
-/** What a hook is told. One of ours gets exactly this on standard input. */
-export interface Moment {
+/** What a hook is told. A SleepyCode hook gets exactly this on standard input. */
+export interface HookInput {
   event: Hook["on"];
   workspace: string;
   thread: string;
@@ -23,20 +24,22 @@ export interface Moment {
   status?: string;
 }
 
-export interface Say {
+export interface HookResponse {
   action?: Hook["action"];
   message?: string;
   /** For the model. */
   context?: string;
   /** Ends the run, where `block` would only refuse the call. */
   stop?: boolean;
+  /** What the user can run when the hook itself could not be run. */
+  actions?: Action[];
 }
 
 /** One way of talking to a hook's command. */
 export interface Protocol {
-  /** Undefined when the hook is not for this moment. */
-  request(hook: Hook, moment: Moment, run: Run): { input: object; env: Record<string, string> } | undefined;
-  read(result: ScriptResult, moment: Moment, hook: Hook): Say;
+  /** Undefined when the hook is not for this event. */
+  request(hook: Hook, hookInput: HookInput, run: Run): { input: object; env: Record<string, string> } | undefined;
+  read(result: ScriptResult, hookInput: HookInput, hook: Hook): HookResponse;
 }
 
 const MAX_CHARS = 10_000;
@@ -57,6 +60,6 @@ export const textOf = (value: unknown): string | undefined =>
 
 export function failureOf({ timedOut, exitCode, stdout, stderr }: ScriptResult): string {
   return timedOut
-    ? "It timed out."
-    : clipped([stderr.trim(), stdout.trim()].join("\n")) || `It ended with status ${exitCode ?? "unknown"}.`;
+    ? "The hook timed out."
+    : clipped([stderr.trim(), stdout.trim()].join("\n")) || `The hook exited with code ${exitCode ?? "unknown"}.`;
 }

@@ -1,0 +1,62 @@
+// On the start-up path, so the SDK and all the code that connects are imported on first use.
+import { inject, injectable } from "#kernel/api";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { type Mcp, MCP_SERVERS, type McpEntry, type McpServer, type WithheldEntry } from "#kernel/contracts/mcp";
+import type { Run } from "#kernel/contracts/runs";
+import { SECRETS } from "#kernel/contracts/secrets";
+import type { Undo } from "#kernel/contracts/tokens";
+import type { ToolGroup } from "#kernel/contracts/tools";
+import { Attached } from "./attached.ts";
+import type { Servers } from "./servers.ts";
+
+@injectable()
+export class McpService implements Mcp {
+  private readonly attached = new Attached();
+  private loading?: Promise<Servers>;
+
+  constructor(
+    @inject(HOST) private readonly host: Host,
+    @inject(WORKSPACE) private readonly workspace: Workspace,
+  ) {}
+
+  servers(): Promise<Servers> {
+    return (this.loading ??= import("./servers.ts").then(
+      ({ Servers }) => new Servers(this.host, this.workspace, this.attached),
+    ));
+  }
+
+  async list(options?: { connect?: boolean }): ReturnType<Mcp["list"]> {
+    return (await this.servers()).list(options?.connect);
+  }
+
+  onChange(listener: () => void): Undo {
+    return this.attached.changes.add(listener);
+  }
+
+  async withhold(entry: McpEntry): Promise<WithheldEntry> {
+    return (await import("./withhold.ts")).withhold(entry);
+  }
+
+  async storeInput(path: string, server: McpServer, id: string, value: string): Promise<void> {
+    const { storeInput } = await import("./variables.ts");
+    return storeInput(await this.workspace.get(SECRETS), { path, server }, id, value);
+  }
+
+  attach(threadId: string, servers: McpServer[]): Undo {
+    return this.attached.add(threadId, servers);
+  }
+
+  async toolGroups(run: Run): Promise<ToolGroup[]> {
+    if (!run.settings.get("mcpEnabled") || !(await this.hasServers(run))) return [];
+    return (await import("./tool-groups.ts")).groupsOf(await (await this.servers()).of(run));
+  }
+
+  async dispose(): Promise<void> {
+    await (await this.loading)?.dispose();
+  }
+
+  private async hasServers(run: Run): Promise<boolean> {
+    if (this.attached.of(run).length || run.settings.get("mcpServers")) return true;
+    return (await run.scope.contributions(MCP_SERVERS)).length > 0;
+  }
+}
