@@ -16,7 +16,7 @@ export type { ApprovalRequest, Decision, Host, LiveEvent, RunOutcome, ThreadEven
 export { SESSIONS };
 
 export interface StartOptions {
-  /** In place of `process.env`. */
+  /** Used instead of `process.env`. */
   env?: Readonly<Record<string, string | undefined>>;
   /** Services that your program supplies to plugins, by name. */
   services?: Record<string, unknown>;
@@ -25,9 +25,9 @@ export interface StartOptions {
 export interface PromptOptions extends StartOptions {
   /** The workspace; the current folder by default. */
   dir?: string;
-  /** Goes on with this thread, where otherwise it starts one. */
+  /** The thread to continue. Without it, a new thread is started. */
   thread?: string;
-  /** Above every other layer, as flags are. */
+  /** These override every other layer of settings, as flags do. */
   settings?: SettingOverrides;
   onEvent?: (event: ThreadEvent | LiveEvent) => void;
   /** Without it, a call that needs approval pauses the run. */
@@ -37,7 +37,7 @@ export interface PromptOptions extends StartOptions {
 
 export interface PromptResult extends RunOutcome {
   thread: string;
-  /** The model's last words. */
+  /** The model's last message. */
   text: string;
 }
 

@@ -8,24 +8,17 @@ export { columns } from "./util/columns.ts";
 export { commandParts } from "./util/command-parts.ts";
 export type { PluginContext } from "./contracts/kernel.ts";
 export { loadAll, loadWorking } from "./util/contributions.ts";
-export {
-  type Document,
-  DocumentError,
-  parseJsonc,
-  parseYaml,
-  prepareYaml,
-  readText,
-  refuseDeep,
-} from "./util/documents.ts";
+export { type Document, DocumentError, readText, refuseDeep } from "./util/documents.ts";
+export { parseJsonc, parseYaml, prepareYaml, setJsonValue } from "./util/documents.ts";
 export { isTooDeep, MAX_NESTING } from "./util/nesting.ts";
 export { codeOf, formatProblem, ifPresent, messageOf, recordOf, SleepyError } from "./util/errors.ts";
 export { holds } from "./util/folders.ts";
-export { contentHash } from "./util/hash.ts";
+export { contentHash, folderKey } from "./util/hash.ts";
 export { Listeners } from "./util/listeners.ts";
 export { didYouMean, fold, matchesHost, matchesWildcard, nearest } from "./util/names.ts";
 export { isJsonObject, isRecord } from "./util/records.ts";
 export { effectText, escaped, requestText, spelledOut } from "./util/request-text.ts";
 export { holdsPolicy, stricterOf } from "./util/stricter.ts";
 export { brokenPackage, fileOfScript, packageCommands, scriptName, scriptsOf } from "./util/scripts.ts";
-export { replaceFile, saveFile } from "./util/state-files.ts";
-export { folderKey } from "./trust.ts";
+export { replaceFile, saveFile } from "./util/save-file.ts";
+export { Queue } from "./util/queue.ts";

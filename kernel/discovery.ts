@@ -1,13 +1,11 @@
-import { realpathSync } from "node:fs";
-import { createRequire } from "node:module";
-import { basename, dirname, join, sep } from "node:path";
-import { pathToFileURL } from "node:url";
+import { basename, dirname, join } from "node:path";
 import type { PluginModule, PluginStatus, Source } from "./contracts/kernel.ts";
 import { problemOf } from "./util/documents.ts";
 import { contentHash } from "./util/hash.ts";
+import { importFresh } from "./util/import-fresh.ts";
 import type { ManifestFile, ManifestReader } from "./manifests.ts";
 import { expand, filesUnder, stampOf } from "./util/patterns.ts";
-import { configFolders, type Places } from "./places.ts";
+import { configFolders, type Locations } from "./locations.ts";
 import type { Product } from "./product.ts";
 
 /** A plugin as one catalog sees it. */
@@ -18,37 +16,26 @@ export interface Plugin extends ManifestFile {
   reason?: string;
   /** Stays the same until its files, or a plugin that it depends on, change. Instances are kept by it. */
   key: string;
-  /** Who provides each service that it requires. */
+  /** The plugin that provides each service that this one requires. */
   dependencies: Map<string, Plugin>;
   load?: () => Promise<PluginModule>;
 }
 
 export const MANIFEST_PATTERN = "plugin.y*ml";
 
-export async function discover(product: Product, places: Places, reader: ManifestReader): Promise<Plugin[]> {
+export async function discover(product: Product, locations: Locations, reader: ManifestReader): Promise<Plugin[]> {
   const plugins = product.plugins.map(({ manifest, folder, load }): Plugin => {
-    const { id } = manifest;
-    const path = join(places.productRoot, folder, "plugin.yaml");
-    return {
-      id,
-      source: "built-in",
-      path,
-      manifest,
-      problems: [],
-      state: "ready",
-      key: id,
-      dependencies: new Map(),
-      load,
-    };
+    const path = join(locations.productRoot, folder, "plugin.yaml");
+    return { ...pluginOf({ path, manifest, problems: [] }, "built-in"), key: manifest.id, load };
   });
-  for (const [source, folder] of configFolders(places).slice(1)) {
+  for (const [source, folder] of configFolders(locations).slice(1)) {
     for (const path of expand(folder, `plugins/*/${MANIFEST_PATTERN}`)) {
       const plugin = await readPlugin(path, source, reader).catch((error: unknown) =>
         pluginOf({ path, problems: [problemOf(path, error)] }, source),
       );
-      const consents = source === "workspace" ? places.workspace?.consents : undefined;
+      const consents = source === "workspace" ? locations.workspace?.consents : undefined;
       if (plugin.state === "ready" && consents && !consents.allows(dirname(path))) {
-        Object.assign(plugin, { state: "untrusted", reason: `Not loaded, because ${consents.advice}` });
+        Object.assign(plugin, { state: "untrusted", reason: `This plugin is not loaded, because ${consents.reason}` });
       }
       plugins.push(plugin);
     }
@@ -66,18 +53,11 @@ async function readPlugin(path: string, source: Source, reader: ManifestReader):
   const folder = dirname(path);
   const key = contentHash(path, ...filesUnder(folder, [".git", "node_modules"]).map(stampOf));
   const main = plugin.manifest?.main;
-  return { ...plugin, key, load: main ? () => importAfresh(folder, main, key) : undefined };
+  return { ...plugin, key, load: main ? () => importPlugin(folder, main, key) : undefined };
 }
 
-async function importAfresh(folder: string, main: string, key: string): Promise<PluginModule> {
-  const file = join(folder, main);
-  const { cache } = createRequire(file);
-  const prefix = realpathSync(folder) + sep;
-  for (const cached of Object.keys(cache)) if (cached.startsWith(prefix)) delete cache[cached];
-  // Node keeps ES modules by URL, so an edited one needs a new URL.
-  const module = (await import(`${pathToFileURL(file).href}?${key}`)) as Partial<PluginModule> & {
-    default?: Partial<PluginModule>;
-  };
+async function importPlugin(folder: string, main: string, key: string): Promise<PluginModule> {
+  const module = (await importFresh(folder, main, key)) as Partial<PluginModule> & { default?: Partial<PluginModule> };
   const activate = module.activate ?? module.default?.activate;
   if (typeof activate !== "function") throw new Error(`${main} must export a function named activate.`);
   return { activate };

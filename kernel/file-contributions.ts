@@ -3,11 +3,13 @@ import { basename, dirname, extname, join, parse, relative, sep } from "node:pat
 import { isDeepStrictEqual } from "node:util";
 import type { Contribution, FileKind, FileReader, Source } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem } from "./contracts/problems.ts";
+import type { Plugin } from "./discovery.ts";
 import { DocumentError, parseYaml, problemOf, readText } from "./util/documents.ts";
+import { untrustedProblem } from "./util/actions.ts";
 import { ifPresent } from "./util/errors.ts";
 import { FileCache, type ReadFile } from "./util/file-cache.ts";
 import { expand } from "./util/patterns.ts";
-import { configFolders, type Places } from "./places.ts";
+import { configFolders, type Locations } from "./locations.ts";
 import type { Product } from "./product.ts";
 import type { Validator } from "./util/validation.ts";
 
@@ -16,10 +18,12 @@ export type Declared = Omit<Contribution<Record<string, unknown>>, "load"> & {
   /** What a loose file is called on disk: its name without endings, or its folder's where all have the same name. */
   fileName?: string;
 };
+/** A contribution. `waitsFor` is an untrusted script that keeps it from loading. */
+export type Entry = Declared & { owner?: Plugin; waitsFor?: string };
 
 export interface FoundFiles {
   items: Declared[];
-  /** Those that wait for consent. */
+  /** The items that are not loaded until the user trusts them. */
   held: Declared[];
   problems: Problem[];
   /** The workspace's runnable files that wait for consent. */
@@ -27,48 +31,40 @@ export interface FoundFiles {
 }
 
 /** Where a pattern applies, as the source, the folder and the rest of the pattern. */
-export function rootsOf(pattern: string, places: Places): [Source, string, string][] {
-  if (pattern.startsWith("~/")) return [["user", places.userFolder, pattern.slice(2)]];
-  if (pattern.startsWith("./")) return places.workspace ? [["workspace", places.workspace.root, pattern.slice(2)]] : [];
-  return configFolders(places).map(([source, folder]) => [source, folder, pattern]);
+export function rootsOf(pattern: string, locations: Locations): [Source, string, string][] {
+  if (pattern.startsWith("~/")) return [["user", locations.userFolder, pattern.slice(2)]];
+  if (pattern.startsWith("./"))
+    return locations.workspace ? [["workspace", locations.workspace.root, pattern.slice(2)]] : [];
+  return configFolders(locations).map(([source, folder]) => [source, folder, pattern]);
 }
 
 /** Finds, reads and validates the loose files that contribute to a point. */
 export class FileFinder {
+  private readonly found: FoundFiles = { items: [], held: [], problems: [], pending: [] };
+
   constructor(
     private readonly product: Product,
     private readonly validator: Validator,
-    private readonly places: Places,
+    private readonly locations: Locations,
   ) {}
 
   async find(kinds: Kind[], schema: JsonSchema): Promise<FoundFiles> {
-    const found: FoundFiles = { items: [], held: [], problems: [], pending: [] };
+    const { found } = this;
     for (const kind of kinds) {
       const seen = new Set<string>();
-      for (const [source, folder, pattern] of kind.data.patterns.flatMap((each) => rootsOf(each, this.places))) {
+      for (const [source, folder, pattern] of kind.data.patterns.flatMap((each) => rootsOf(each, this.locations))) {
         let cache: FileCache | undefined;
-        for (const path of this.list(folder, pattern, found).filter((each) => !seen.has(each))) {
+        for (const path of this.list(folder, pattern).filter((each) => !seen.has(each))) {
           seen.add(path);
           const fileName = basename(basename(pattern).includes("*") ? path : dirname(path)).replace(/\..*/, "");
           const compiled =
             source === "built-in" ? this.product.files[relative(folder, path).replaceAll(sep, "/")] : undefined;
-          if (compiled) {
-            found.items.push({ name: String(compiled.name), data: compiled, source, path, fileName });
-            continue;
-          }
-          if (source === "workspace" && this.isHeldLink(path, found)) continue;
-          cache ??= new FileCache(
-            this.places.home,
-            `${kind.name} ${folder} ${pattern}`,
-            `${this.product.version} ${kind.key}`,
-          );
+          if (compiled) found.items.push({ name: String(compiled.name), data: compiled, source, path, fileName });
+          if (compiled || (source === "workspace" && this.isUntrustedLink(path))) continue;
+          const version = `${this.product.version} ${kind.key}`;
+          cache ??= new FileCache(this.locations.home, `${kind.name} ${folder} ${pattern}`, version);
           try {
-            this.admit(
-              await cache.get(path, () => this.read(path, kind, schema)),
-              { path, source, fileName },
-              kind.data,
-              found,
-            );
+            this.add(await cache.get(path, () => this.read(path, kind, schema)), { path, source, fileName }, kind.data);
           } catch (error) {
             found.problems.push(problemOf(path, error));
           }
@@ -80,25 +76,20 @@ export class FileFinder {
   }
 
   /** Through a link, a repository could put any of the user's files into a prompt. */
-  private isHeldLink(path: string, found: FoundFiles): boolean {
-    const { root = "", consents } = this.places.workspace ?? {};
+  private isUntrustedLink(path: string): boolean {
+    const { root = "", consents } = this.locations.workspace ?? {};
     const target = ifPresent(() => realpathSync.native(path)) ?? path;
     const isPlain = target.startsWith(join(root, sep)) && extname(target) === extname(path);
     if (isPlain || !consents || consents.allows(path)) return false;
-    found.pending.push(path);
-    found.problems.push({
-      path,
-      message: `Not loaded: it is a link to ${target}, and ${consents.advice}`,
-      severity: "warning",
-    });
+    this.addPending(path, `This file is a link to ${target}. It is not loaded, because ${consents.reason}`);
     return true;
   }
 
-  private list(folder: string, pattern: string, found: FoundFiles): string[] {
+  private list(folder: string, pattern: string): string[] {
     try {
       return expand(folder, pattern);
     } catch (error) {
-      found.problems.push(problemOf(folder, error));
+      this.found.problems.push(problemOf(folder, error));
       return [];
     }
   }
@@ -108,11 +99,11 @@ export class FileFinder {
     if (kind.data.format) {
       const document = await parseYaml(text);
       if (document.value === null && /^\s*#/.test(text)) {
-        const message = "The file holds only comments, so it is not loaded.";
+        const message = "The file contains only comments, so it is not loaded.";
         return { items: [], problems: [{ path, message, severity: "warning" }] };
       }
       // An agent needs no key, so one whose text was lost would run with no limits.
-      if (document.value === null) throw new DocumentError("The file is empty. Write it, or delete it.");
+      if (document.value === null) throw new DocumentError("The file is empty. Add its content, or delete it.");
       const { value, problems } = await this.validator.read(schema, document.value, { path, document });
       return { items: problems.length ? [] : [{ name: parse(path).name, ...(value as object) }], problems };
     }
@@ -126,13 +117,9 @@ export class FileFinder {
     return file;
   }
 
-  private admit(
-    file: ReadFile,
-    { path, source, fileName }: Pick<Declared, "path" | "source" | "fileName">,
-    kind: FileKind,
-    found: FoundFiles,
-  ): void {
-    const consents = source === "workspace" && kind.runnable ? this.places.workspace?.consents : undefined;
+  private add(file: ReadFile, origin: Pick<Declared, "path" | "source" | "fileName">, kind: FileKind): void {
+    const { path, source } = origin;
+    const consents = source === "workspace" && kind.runnable ? this.locations.workspace?.consents : undefined;
     const isInert = (item: Record<string, unknown>): boolean =>
       Object.entries(kind.inertWhen ?? {}).some(([key, values]) => values.includes(item[key]));
     // A change elsewhere in the file does not end consent to an item that is recorded whole.
@@ -141,10 +128,14 @@ export class FileFinder {
     const admitted =
       !consents || consents.allows(path) ? file.items : file.items.filter((item) => isInert(item) || isAsTrusted(item));
     for (const data of file.items)
-      found[admitted.includes(data) ? "items" : "held"].push({ name: String(data.name), data, source, path, fileName });
-    found.problems.push(...file.problems);
-    if (!consents || admitted.length === file.items.length) return;
-    found.pending.push(path);
-    found.problems.push({ path, message: `Not loaded, because ${consents.advice}`, severity: "warning" });
+      this.found[admitted.includes(data) ? "items" : "held"].push({ name: String(data.name), data, ...origin });
+    this.found.problems.push(...file.problems);
+    if (consents && admitted.length < file.items.length)
+      this.addPending(path, `This file is not loaded, because ${consents.reason}`);
+  }
+
+  private addPending(path: string, message: string): void {
+    this.found.pending.push(path);
+    this.found.problems.push(untrustedProblem(path, message));
   }
 }

@@ -1,6 +1,7 @@
 import type { HostKind, ScopeKind } from "./contracts/kernel.ts";
 import type { Plugin } from "./discovery.ts";
 import { report } from "./manifests.ts";
+import { findCycles } from "./util/cycles.ts";
 import { didYouMean } from "./util/names.ts";
 
 const LIFETIMES: ScopeKind[] = ["host", "workspace", "run"];
@@ -24,25 +25,24 @@ export function providersOf(service: string, plugins: readonly Plugin[]): Plugin
 /** Why no working plugin provides a service. */
 export function whyMissing(service: string, plugins: readonly Plugin[]): string {
   const provider = plugins.findLast(({ manifest }) => manifest?.provides?.includes(service));
-  if (provider)
-    return `Its plugin, "${provider.id}", is ${provider.state === "other-host" ? "for another host" : provider.state}.`;
-  return `No plugin provides it.${didYouMean(
-    service,
-    plugins.flatMap(({ manifest }) => manifest?.provides ?? []),
-  )}`;
+  const known = plugins.flatMap(({ manifest }) => manifest?.provides ?? []);
+  if (!provider) return `No plugin provides it.${didYouMean(service, known)}`;
+  const state = provider.state === "other-host" ? "not available in this client" : provider.state;
+  return `The plugin that provides it, "${provider.id}", is ${state}.`;
 }
 
 /** Decides each plugin's state, and links those that work to what they require. */
 export function resolveGraph(plugins: Plugin[], rules: GraphRules): void {
   for (const plugin of plugins.filter(({ state }) => state === "ready")) {
     const hosts = plugin.manifest?.hosts;
-    if (rules.disabled.includes(plugin.id)) setState(plugin, "disabled", "It is listed in disabledPlugins.");
+    if (rules.disabled.includes(plugin.id))
+      setState(plugin, "disabled", 'This plugin is listed in the "disabledPlugins" setting.');
     else if (hosts && !hosts.includes(rules.hostKind))
-      setState(plugin, "other-host", `It loads only in: ${hosts.join(", ")}.`);
+      setState(plugin, "other-host", `This plugin loads only in: ${hosts.join(", ")}.`);
   }
-  // One plugin's failure can fail its dependants, or bring back the one that it replaced, so go round until none fails.
+  // One plugin's failure can fail its dependants, or restore the one that it replaced, so repeat until none fails.
   for (let settled = false; !settled;) {
-    chooseAmongNamesakes(plugins);
+    resolveDuplicateIds(plugins);
     const ready = plugins.filter(({ state }) => state === "ready");
     for (const plugin of ready) link(plugin, plugins, rules);
     if (!ready.some(({ problems }) => problems.length)) reportCycles(ready);
@@ -58,7 +58,7 @@ function setState(plugin: Plugin, state: Plugin["state"], reason?: string): void
   plugin.reason = reason;
 }
 
-function chooseAmongNamesakes(plugins: Plugin[]): void {
+function resolveDuplicateIds(plugins: Plugin[]): void {
   const winners = new Map<string, Plugin>();
   for (const plugin of plugins.toReversed().filter(({ state }) => state === "ready" || state === "replaced")) {
     const winner = winners.get(plugin.id) ?? plugin;
@@ -76,42 +76,28 @@ function link(plugin: Plugin, plugins: Plugin[], rules: GraphRules): void {
     const provider = providers.includes(plugin) ? providers[providers.indexOf(plugin) - 1] : providers.at(-1);
     const lifetime = rules.given.get(service) ?? (provider && scopeOf(provider));
     const keys = ["requires", String(index)];
-    if (!lifetime)
-      report(
-        plugin,
-        keys,
-        `It requires the service "${service}". ${whyMissing(
-          service,
-          plugins.filter((other) => other !== plugin),
-        )}`,
-      );
-    else if (LIFETIMES.indexOf(lifetime) > LIFETIMES.indexOf(scopeOf(plugin))) {
-      report(
-        plugin,
-        keys,
-        `A ${scopeOf(plugin)} plugin cannot require "${service}", which lives only as long as a ${lifetime}. Set "scope: ${lifetime}".`,
-      );
+    const own = scopeOf(plugin);
+    if (!lifetime) {
+      const others = plugins.filter((other) => other !== plugin);
+      report(plugin, keys, `This plugin requires the service "${service}". ${whyMissing(service, others)}`);
+    } else if (LIFETIMES.indexOf(lifetime) > LIFETIMES.indexOf(own)) {
+      const problem = `A ${own} plugin cannot require "${service}", which lives only as long as a ${lifetime}.`;
+      report(plugin, keys, `${problem} Set "scope: ${lifetime}".`);
     } else if (provider && !rules.given.has(service)) plugin.dependencies.set(service, provider);
   }
 }
 
 function reportCycles(plugins: Plugin[]): void {
-  const done = new Set<Plugin>();
-  const visit = (plugin: Plugin, trail: Plugin[]): void => {
-    if (trail.includes(plugin)) {
-      const cycle = trail.slice(trail.indexOf(plugin));
-      const message = `These plugins require each other: ${[...cycle, plugin].map(({ id }) => id).join(" -> ")}. Remove one of the requirements.`;
-      // Built-in plugins have no cycle among themselves, so they work again once the others are out.
-      const added = cycle.filter(({ source }) => source !== "built-in");
-      for (const member of added.length ? added : cycle) report(member, ["requires"], message);
-    } else if (!done.has(plugin)) {
-      done.add(plugin);
-      for (const dependency of plugin.dependencies.values()) visit(dependency, [...trail, plugin]);
-    }
-  };
-  for (const plugin of plugins) visit(plugin, []);
+  for (const cycle of findCycles(plugins, ({ dependencies }) => dependencies.values())) {
+    const ids = cycle.map(({ id }) => id);
+    const message = `These plugins require each other: ${[...ids, ids[0]].join(" -> ")}. Remove one of the requirements.`;
+    // Built-in plugins have no cycle among themselves, so they work again once the others are out.
+    const added = cycle.filter(({ source }) => source !== "built-in");
+    for (const member of added.length ? added : cycle) report(member, ["requires"], message);
+  }
 }
 
+/** Adds its dependencies' keys to each plugin's key, so that it reloads when they do. */
 function extendKeys(plugins: Plugin[]): void {
   const keys = plugins.map((plugin) => {
     const reached = new Set([plugin]);

@@ -3,23 +3,16 @@ import "reflect-metadata/lite";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { Catalog, type Kernel } from "./catalog.ts";
-import {
-  HOST,
-  type Host,
-  type HostKind,
-  type Manifest,
-  type ScopeKind,
-  type Workspace,
-  type WorkspaceOptions,
-} from "./contracts/kernel.ts";
+import type { Host, HostKind, Manifest, ScopeKind, Workspace, WorkspaceOptions } from "./contracts/kernel.ts";
+import { HOST } from "./contracts/kernel.ts";
 import type { JsonSchema, Problem, Violation } from "./contracts/problems.ts";
 import { MANIFEST_PATTERN } from "./discovery.ts";
 import { ManifestReader } from "./manifests.ts";
 import { expand } from "./util/patterns.ts";
-import { CONFIG_FOLDER, type Places } from "./places.ts";
+import { CONFIG_FOLDER, type Locations } from "./locations.ts";
 import type { Product } from "./product.ts";
 import { ReloadingScope } from "./reloading-scope.ts";
-import { trustedFolders } from "./trust.ts";
+import { trustedFolders } from "./trust-record.ts";
 import { Validator } from "./util/validation.ts";
 import { WorkspaceScope } from "./workspace.ts";
 
@@ -32,30 +25,23 @@ export interface HostOptions {
   services?: Record<string, unknown>;
 }
 
-const KERNEL_SERVICES: [string, ScopeKind][] = [
-  ["host", "host"],
-  ["scope", "host"],
-  ["settings", "host"],
-  ["workspace", "workspace"],
-];
+const KERNEL_SERVICES: Record<string, ScopeKind> = {
+  host: "host",
+  scope: "host",
+  settings: "host",
+  workspace: "workspace",
+};
 
-export async function startHost({
-  kind,
-  product,
-  productRoot,
-  env = process.env,
-  services = {},
-}: HostOptions): Promise<Host> {
+export async function startHost(options: HostOptions): Promise<Host> {
+  const { kind, product, productRoot, env = process.env, services = {} } = options;
   const validator = new Validator(product.precompiled);
-  const given = new Map([
-    ...KERNEL_SERVICES,
-    ...Object.keys(services).map((token): [string, ScopeKind] => [token, "host"]),
-  ]);
+  const given = new Map(Object.entries(KERNEL_SERVICES));
+  for (const token of Object.keys(services)) given.set(token, "host");
   const kernel: Kernel = { product, validator, manifests: new ManifestReader(validator, product.schemas), given };
   const userFolder = homedir();
   const home = resolve(env.SLEEPYCODE_HOME || join(userFolder, CONFIG_FOLDER));
-  const places: Places = { hostKind: kind, productRoot, home, userFolder, env, flags: {} };
-  return new HostScope(await Catalog.read(kernel, places), kernel, places, services);
+  const locations: Locations = { hostKind: kind, productRoot, home, userFolder, env, flags: {} };
+  return new HostScope(await Catalog.read(kernel, locations), kernel, locations, services);
 }
 
 class HostScope extends ReloadingScope implements Host {
@@ -65,19 +51,19 @@ class HostScope extends ReloadingScope implements Host {
   readonly productRoot: string;
   readonly env: Host["env"];
 
-  constructor(catalog: Catalog, kernel: Kernel, places: Places, services: Record<string, unknown>) {
-    super("host", catalog, kernel, () => places);
-    this.hostKind = places.hostKind;
+  constructor(catalog: Catalog, kernel: Kernel, locations: Locations, services: Record<string, unknown>) {
+    super("host", catalog, kernel, () => locations);
+    this.hostKind = locations.hostKind;
     this.version = kernel.product.version;
-    this.home = places.home;
-    this.productRoot = places.productRoot;
-    this.env = places.env;
+    this.home = locations.home;
+    this.productRoot = locations.productRoot;
+    this.env = locations.env;
     for (const [token, service] of Object.entries({ ...services, [HOST]: this }))
       this.container.registerInstance(token, service);
   }
 
   openWorkspace(folder: string, options: WorkspaceOptions = {}): Promise<Workspace> {
-    return WorkspaceScope.open(this, this.kernel, this.catalog.places, folder, options);
+    return WorkspaceScope.open(this, this.kernel, this.catalog.locations, folder, options);
   }
 
   validate(schema: JsonSchema, value: unknown): Promise<Violation[]> {
@@ -89,10 +75,8 @@ class HostScope extends ReloadingScope implements Host {
     if (!path) return { problems: [{ path: folder, message: "There is no plugin.yaml here.", severity: "error" }] };
     const { manifests } = this.kernel;
     const file = await manifests.read(path);
-    await manifests.checkContributions(
-      file,
-      new Map([...manifests.pointsOf(file.manifest ? [file.manifest] : []), ...this.catalog.points]),
-    );
+    const ownPoints = manifests.pointsOf(file.manifest ? [file.manifest] : []);
+    await manifests.checkContributions(file, new Map([...ownPoints, ...this.catalog.points]));
     return { manifest: file.manifest, problems: file.problems };
   }
 

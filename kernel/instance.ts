@@ -32,7 +32,7 @@ export class Instance implements PluginContext {
 
   get<Service>(token: Token<Service>): Service {
     if (!this.container.isRegistered(token, true))
-      throw new Error(`It uses the service "${token}", which "requires" does not list.`);
+      throw new Error(`The code uses the service "${token}". Add it to "requires" in the manifest.`);
     return this.container.resolve<Service>(token);
   }
 
@@ -47,13 +47,14 @@ export class Instance implements PluginContext {
 
   provide<Service>(token: Token<Service>, service: Service): void {
     if (!this.manifest.provides?.includes(token))
-      throw new Error(`It provides "${token}", which "provides" does not list.`);
+      throw new Error(`The code provides "${token}". Add it to "provides" in the manifest.`);
     this.services.set(token, service);
   }
 
   bind<Code>(point: Point<unknown, Code>, name: string, code: Code): void {
     const key = bindingKey(point, name);
-    if (!this.expected.includes(key)) throw new Error(`It binds ${key}, which "contributes" does not declare.`);
+    if (!this.expected.includes(key))
+      throw new Error(`The code binds ${key}. Add it to "contributes" in the manifest.`);
     this.bindings.set(key, code);
   }
 
@@ -68,9 +69,9 @@ export class Instance implements PluginContext {
   async activate(): Promise<void> {
     await (await this.plugin.load?.())?.activate(this);
     const service = this.manifest.provides?.find((token) => !this.services.has(token));
-    if (service) throw new Error(`Its manifest lists "${service}" under "provides", but its code does not provide it.`);
+    if (service) throw new Error(`The manifest lists "${service}" under "provides", but the code does not provide it.`);
     const unbound = this.expected.find((key) => !this.bindings.has(key));
-    if (unbound) throw new Error(`Its manifest declares ${unbound}, but its code does not bind it.`);
+    if (unbound) throw new Error(`The manifest declares ${unbound}, but the code does not bind it.`);
   }
 
   /** Runs every undo, even after one fails, and returns the failures. Safe to repeat. */

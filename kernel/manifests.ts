@@ -34,7 +34,7 @@ export class ManifestReader {
     if (problems.length) return { path, problems };
     const manifest = value as Manifest;
     if (manifest.main && !existsSync(join(dirname(path), manifest.main)))
-      report(file, ["main"], `"main" names ${manifest.main}, which is not there.`);
+      report(file, ["main"], `"main" points to ${manifest.main}, which does not exist.`);
     if (!manifest.main && manifest.provides?.length)
       report(file, ["provides"], 'A plugin that provides a service needs "main".');
     for (const [name, point] of Object.entries(manifest.points ?? {})) {
@@ -45,7 +45,7 @@ export class ManifestReader {
     return file.problems.length ? file : { ...file, manifest };
   }
 
-  /** The points of these manifests and the kernel's own. The first to open a point owns it. */
+  /** The points of these manifests and the kernel's own. The first plugin to define a point owns it. */
   pointsOf(manifests: Manifest[]): Map<string, PointSpec> {
     const points = new Map(Object.entries(this.schemas.points));
     for (const [name, point] of manifests.flatMap((manifest) => Object.entries(manifest.points ?? {}))) {
@@ -54,12 +54,13 @@ export class ManifestReader {
     return points;
   }
 
-  /** Adds to the file's problems, and puts the schemas that its contributions name by path in their place. */
+  /** Adds to the file's problems, and replaces each path of a schema with the schema itself. */
   async checkContributions(file: ManifestFile, points: Map<string, PointSpec>): Promise<void> {
     for (const [name, items] of Object.entries(file.manifest?.contributes ?? {})) {
       const point = points.get(name);
       if (!point) {
-        report(file, ["contributes", name], `No plugin opens the point "${name}".${didYouMean(name, points.keys())}`);
+        const hint = didYouMean(name, points.keys());
+        report(file, ["contributes", name], `No plugin defines the extension point "${name}".${hint}`);
         continue;
       }
       for (const [index, typed] of items.entries()) {
@@ -72,13 +73,9 @@ export class ManifestReader {
           if (key in item) item[key] = await this.readSchema(item[key], file, [...keys, key]);
         if (items.slice(0, index).some((other) => other.name === item.name))
           report(file, keys, `"${item.name}" is contributed twice.`);
-        if (needsCode(point, item) && !file.manifest?.main) {
-          report(
-            file,
-            keys,
-            `"${item.name}" needs code: give the plugin a "main"${point.dataKey ? `, or give it "${point.dataKey}"` : ""}.`,
-          );
-        }
+        const other = point.dataKey ? `, or add "${point.dataKey}" to "${item.name}"` : "";
+        if (needsCode(point, item) && !file.manifest?.main)
+          report(file, keys, `"${item.name}" needs code. Add "main" to the manifest${other}.`);
       }
     }
   }

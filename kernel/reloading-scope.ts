@@ -4,31 +4,35 @@ import type { ReloadableScope, ScopeKind } from "./contracts/kernel.ts";
 import type { Undo } from "./contracts/tokens.ts";
 import { SleepyError } from "./util/errors.ts";
 import { Listeners } from "./util/listeners.ts";
-import type { Places } from "./places.ts";
+import type { Locations } from "./locations.ts";
+import { Queue } from "./util/queue.ts";
 import { PluginScope } from "./scope.ts";
+import { addRestrictions } from "./trust-restrictions.ts";
 
-/** A scope that follows its files: the host's, or a workspace's. */
+/** A scope that can read its files again: the host or a workspace. */
 export class ReloadingScope extends PluginScope implements ReloadableScope {
   private readonly listeners = new Listeners();
-  private changes: Promise<unknown> = Promise.resolve();
+  /** So that an older reading of the files never replaces a newer one. */
+  private readonly changes = new Queue();
 
   constructor(
     kind: ScopeKind,
     catalog: Catalog,
     protected readonly kernel: Kernel,
-    private readonly findPlaces: () => Places,
+    private readonly findLocations: () => Locations,
     parent?: PluginScope,
   ) {
     super(kind, catalog, parent);
   }
 
   async reload(): Promise<void> {
-    await this.inTurn(async () => {
-      const catalog = await Catalog.read(this.kernel, this.findPlaces());
-      await catalog.addRestrictions(this.codeLoader(catalog));
+    await this.changes.run(async () => {
+      const catalog = await Catalog.read(this.kernel, this.findLocations());
+      this.serve(catalog);
+      await addRestrictions(catalog);
       this.catalog = catalog;
     });
-    await this.sweep();
+    await this.disposeUnused();
     this.listeners.tell();
   }
 
@@ -41,14 +45,14 @@ export class ReloadingScope extends PluginScope implements ReloadableScope {
     if (layer === "workspace" && this.settings.schemas[keys[0] ?? ""]?.["x-scope"] === "user") {
       throw new SleepyError({
         code: "config.user-only",
-        problem: `A workspace may not set "${keys[0]}".`,
+        problem: `"${keys[0]}" cannot be set in workspace settings.`,
         next: "Save it in your user settings.",
       });
     }
     const path = this.catalog.settingsPath(layer);
     let consented = false;
-    await this.inTurn(async () => {
-      const consents = layer === "workspace" ? this.findPlaces().workspace?.consents : undefined;
+    await this.changes.run(async () => {
+      const consents = layer === "workspace" ? this.findLocations().workspace?.consents : undefined;
       // The user's own change needs no second consent, but must not carry someone else's with it.
       consented = !!consents?.trusted && (consents.knows(path) ? consents.allows(path) : !existsSync(path));
       await this.catalog.layers.save(path, keys, value);
@@ -62,12 +66,5 @@ export class ReloadingScope extends PluginScope implements ReloadableScope {
 
   watchedPaths(): string[] {
     return this.catalog.watchedPaths();
-  }
-
-  /** One at a time, so that an older reading never replaces a newer one. */
-  private inTurn(change: () => Promise<void>): Promise<void> {
-    const done = this.changes.then(change);
-    this.changes = done.catch(() => undefined);
-    return done;
   }
 }

@@ -1,23 +1,17 @@
 import { join, relative } from "node:path";
 import { container as rootContainer, type DependencyContainer } from "tsyringe";
-import type { Catalog, CodeLoader } from "./catalog.ts";
-import {
-  type Contribution,
-  type Lapsed,
-  type ScriptUse,
-  type PluginStatus,
-  SCOPE,
-  type Scope,
-  type ScopeKind,
-} from "./contracts/kernel.ts";
+import type { Catalog } from "./catalog.ts";
+import type { Contribution, Lapsed, PluginStatus, Scope, ScopeKind, ScriptUse } from "./contracts/kernel.ts";
+import { SCOPE } from "./contracts/kernel.ts";
 import type { Problem } from "./contracts/problems.ts";
 import { SETTINGS, type Settings } from "./contracts/settings.ts";
 import type { Point, Token } from "./contracts/tokens.ts";
 import type { Plugin } from "./discovery.ts";
-import { formatProblem, messageOf, SleepyError } from "./util/errors.ts";
+import { formatProblem, lineInStack, messageOf, SleepyError } from "./util/errors.ts";
 import { providersOf, scopeOf, whyMissing } from "./graph.ts";
 import { Instance } from "./instance.ts";
-import { lapsedAt } from "./restrictions.ts";
+import { untrustedProblem } from "./util/actions.ts";
+import { lapsedAt } from "./trust-restrictions.ts";
 
 /** Activates plugins on demand, each in the scope that owns it, and disposes them when nothing uses them. */
 export class PluginScope implements Scope {
@@ -40,17 +34,15 @@ export class PluginScope implements Scope {
     this.container = (parent?.container ?? rootContainer).createChildContainer();
     this.container.registerInstance(SCOPE, this).registerInstance(SETTINGS, this.settings);
     parent?.children.add(this);
+    this.serve(catalog);
   }
 
   async get<Service>(token: Token<Service>): Promise<Service> {
     const service = await this.find(token);
     if (service !== undefined) return service;
     const problem = `The service "${token}" is not available. ${whyMissing(token, this.catalog.plugins)}`;
-    throw new SleepyError({
-      code: "config.missing-service",
-      problem,
-      next: 'Run "sleepycode plugins list" to see why.',
-    });
+    const actions = [{ label: "List plugins", command: ["plugins", "list"] }];
+    throw new SleepyError({ code: "config.missing-service", problem, actions });
   }
 
   async find<Service>(token: Token<Service>): Promise<Service | undefined> {
@@ -60,20 +52,16 @@ export class PluginScope implements Scope {
   }
 
   async contributions<Data, Code>(point: Point<Data, Code>): Promise<Contribution<Data, Code>[]> {
-    const loadCode = this.codeLoader();
-    const { entries } = await this.catalog.contentsOf(point, loadCode);
-    return entries.map(({ name, data, source, path, plugin, owner }) => ({
-      name,
-      data: data as Data,
-      source,
-      path,
-      plugin,
-      load: async () => (owner && (await loadCode(owner, point, name))) as Code,
-    }));
+    const { catalog } = this;
+    return (await catalog.contentsOf(point)).entries.map(({ name, data, source, path, plugin, owner }) => {
+      const load = async (): Promise<Code> =>
+        (owner && (await this.activate(owner, catalog)).codeOf(point, name)) as Code;
+      return { name, data: data as Data, source, path, plugin, load };
+    });
   }
 
   async lapsed<Data>(point: Point<Data, unknown>): Promise<Lapsed<Data>[]> {
-    const entries = await lapsedAt(point, this.catalog, this.codeLoader());
+    const entries = await lapsedAt(point, this.catalog);
     return entries.map(({ name, data, source, path, waitsFor }) => ({
       name,
       data: data as Data,
@@ -84,9 +72,8 @@ export class PluginScope implements Scope {
   }
 
   async scripts(): Promise<ScriptUse[]> {
-    const root = this.catalog.places.workspace?.root ?? "";
-    const runs = await this.catalog.scriptsRun(this.codeLoader());
-    return runs.flatMap(({ point, entry: { name }, paths }) =>
+    const root = this.catalog.locations.workspace?.root ?? "";
+    return (await this.catalog.scriptsRun()).flatMap(({ point, entry: { name }, paths }) =>
       paths.map((path) => ({ path: relative(root, path), point, name })),
     );
   }
@@ -97,20 +84,13 @@ export class PluginScope implements Scope {
       const problems = this.problemsOf(plugin);
       const active = this.owner(plugin)?.active.some((instance) => instance.plugin.key === plugin.key);
       const state = plugin.state !== "ready" ? plugin.state : problems.length ? "broken" : active ? "active" : "ready";
-      return {
-        id,
-        description: manifest?.description ?? "",
-        source,
-        path,
-        state,
-        reason: plugin.reason ?? problems[0]?.message,
-        manifest,
-      };
+      const reason = plugin.reason ?? problems[0]?.message;
+      return { id, description: manifest?.description ?? "", source, path, state, reason, manifest };
     });
   }
 
   async problems(point?: string): Promise<Problem[]> {
-    if (point) return (await this.catalog.contentsOf(point, this.codeLoader())).problems;
+    if (point) return (await this.catalog.contentsOf(point)).problems;
     return [...this.settings.problems, ...this.catalog.plugins.flatMap((plugin) => this.problemsOf(plugin))];
   }
 
@@ -120,35 +100,33 @@ export class PluginScope implements Scope {
 
   async dispose(): Promise<void> {
     for (const child of Array.from(this.children)) await child.dispose();
-    await this.retire(() => false);
-    if (this.parent?.children.delete(this)) await this.sweep();
+    await this.disposeExcept(() => false);
+    if (this.parent?.children.delete(this)) await this.disposeUnused();
   }
 
-  protected codeLoader(catalog: Catalog = this.catalog): CodeLoader {
-    return async (owner, point, name) => (await this.activate(owner, catalog)).codeOf(point, name);
+  /** Lets a catalog load plugins' code. A run shares its workspace's catalog, which the workspace already serves. */
+  protected serve(catalog: Catalog): void {
+    catalog.loadCode ??= async (owner, point, name) => (await this.activate(owner, catalog)).codeOf(point, name);
   }
 
-  /** Disposes, here and above, the instances that no open scope's catalog holds any more. */
-  protected async sweep(): Promise<void> {
-    const wanted = new Set(
-      this.catalogsInUse().flatMap(({ plugins }) =>
-        plugins.filter(({ state }) => state === "ready").map(({ key }) => key),
-      ),
-    );
-    await this.retire((key) => wanted.has(key));
-    await this.parent?.sweep();
+  /** Disposes the instances, in this scope and its parents, that are no longer in the catalog of any open scope. */
+  protected async disposeUnused(): Promise<void> {
+    const inUse = this.catalogsInUse().flatMap(({ plugins }) => plugins.filter(({ state }) => state === "ready"));
+    const wanted = new Set(inUse.map(({ key }) => key));
+    await this.disposeExcept((key) => wanted.has(key));
+    await this.parent?.disposeUnused();
   }
 
   private catalogsInUse(): Catalog[] {
     return [this.catalog, ...[...this.children].flatMap((child) => child.catalogsInUse())];
   }
 
-  private async retire(keep: (key: string) => boolean): Promise<void> {
+  private async disposeExcept(keep: (key: string) => boolean): Promise<void> {
     const leaving = [...this.activations].filter(([key]) => !keep(key));
     await Promise.allSettled(leaving.map(([, activation]) => activation));
     const instances = this.active.filter(({ plugin }) => !keep(plugin.key));
     this.active = this.active.filter(({ plugin }) => keep(plugin.key));
-    // Still registered meanwhile, so that an undo which uses a service does not start it anew.
+    // Still registered meanwhile, so that an undo which uses a service does not start it again.
     for (const instance of instances.reverse()) {
       for (const error of await instance.dispose())
         process.emitWarning(`The plugin "${instance.plugin.id}" did not unload cleanly: ${messageOf(error)}`);
@@ -158,8 +136,7 @@ export class PluginScope implements Scope {
 
   private problemsOf(plugin: Plugin): Problem[] {
     const failure = this.failures.get(plugin.key);
-    const held: Problem[] =
-      plugin.state === "untrusted" ? [{ path: plugin.path, message: plugin.reason ?? "", severity: "warning" }] : [];
+    const held = plugin.state === "untrusted" ? [untrustedProblem(plugin.path, plugin.reason ?? "")] : [];
     const own = plugin.state === "disabled" ? [] : [...plugin.problems, ...(failure ? [failure] : [])];
     return [...own, ...held].map((problem) => ({ ...problem, plugin: plugin.id }));
   }
@@ -170,11 +147,10 @@ export class PluginScope implements Scope {
 
   private async activate(plugin: Plugin, catalog: Catalog): Promise<Instance> {
     const owner = this.owner(plugin);
-    if (!owner)
-      throw new SleepyError({
-        code: "plugin.wrong-scope",
-        problem: `The plugin "${plugin.id}" can be used only within a ${scopeOf(plugin)}.`,
-      });
+    if (!owner) {
+      const problem = `The plugin "${plugin.id}" can be used only within a ${scopeOf(plugin)}.`;
+      throw new SleepyError({ code: "plugin.wrong-scope", problem });
+    }
     const activation = owner.activations.get(plugin.key) ?? owner.start(plugin, catalog);
     owner.activations.set(plugin.key, activation);
     return activation;
@@ -191,11 +167,8 @@ export class PluginScope implements Scope {
       await instance.dispose();
       const failure = failureOf(instance, cause);
       this.failures.set(plugin.key, failure);
-      throw new SleepyError({
-        code: "plugin.failed",
-        problem: `The plugin "${plugin.id}" failed to load. ${formatProblem(failure)}`,
-        cause,
-      });
+      const problem = `The plugin "${plugin.id}" failed to load. ${formatProblem(failure)}`;
+      throw new SleepyError({ code: "plugin.failed", problem, cause });
     }
     this.failures.delete(plugin.key);
     this.active.push(instance);
@@ -205,16 +178,9 @@ export class PluginScope implements Scope {
 
 /** Points at the line of the plugin's main module, where the error's stack names one. */
 function failureOf({ plugin, folder, manifest }: Instance, error: unknown): Problem {
-  const stack = error instanceof Error && plugin.source !== "built-in" ? (error.stack ?? "") : "";
   const main = manifest.main?.replace(/^\.\//, "") ?? "";
-  const frame = main ? stack.split("\n").find((line) => line.includes(main) && /:\d+/.test(line)) : undefined;
-  const line = frame && /^(?:\?\w+)?:(\d+)/.exec(frame.slice(frame.lastIndexOf(main) + main.length))?.[1];
-  return {
-    path: line ? join(folder, main) : plugin.path,
-    line: line ? Number(line) : undefined,
-    message: messageOf(error),
-    severity: "error",
-  };
+  const line = main && plugin.source !== "built-in" ? lineInStack(error, main) : undefined;
+  return { path: line ? join(folder, main) : plugin.path, line, message: messageOf(error), severity: "error" };
 }
 
 function liveSettings(current: () => Settings): Settings {

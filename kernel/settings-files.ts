@@ -3,10 +3,10 @@ import { conform } from "./util/conform.ts";
 import { isRecord } from "./util/records.ts";
 import type { Problem } from "./contracts/problems.ts";
 import type { SettingOverrides, SettingSchema } from "./contracts/settings.ts";
-import { type Document, DocumentError, parseJsonc, problemOf, readText } from "./util/documents.ts";
+import { type Document, DocumentError, parseJsonc, problemOf, readText, setJsonValue } from "./util/documents.ts";
 import { formatProblem, ifPresent, SleepyError } from "./util/errors.ts";
 import { didYouMean, fold, nearest } from "./util/names.ts";
-import { saveFile } from "./util/state-files.ts";
+import { saveFile } from "./util/save-file.ts";
 import { holdsPolicy } from "./util/stricter.ts";
 import type { Validator } from "./util/validation.ts";
 
@@ -55,7 +55,7 @@ export class LayerReader {
   async check(path: string, typed: SettingOverrides, document?: Document): Promise<Layer> {
     const layer: Layer = { path, values: {}, document, problems: [] };
     const known = Object.keys(this.schemas);
-    const complain = (keys: string[], message: string, severity: Problem["severity"] = "error"): void => {
+    const addProblem = (keys: string[], message: string, severity: Problem["severity"] = "error"): void => {
       layer.problems.push({ path, line: document?.lineOf(keys), message, severity });
     };
     for (const [name, raw] of Object.entries(typed)) {
@@ -64,22 +64,19 @@ export class LayerReader {
       const key = Object.hasOwn(this.schemas, bare) ? bare : known.find((other) => fold(other) === fold(bare));
       const schema = key && this.schemas[key];
       if (!key || !schema) {
-        // A key of a removed plugin or a newer release does no harm. A slip in a policy key would drop its rules.
+        // A key of a removed plugin or a newer release does no harm. A typo in a policy key would drop its rules.
         const [family = bare] = bare.split(".");
         const guarded =
           !document || SOUNDS_LIKE_A_RULE.test(family) || holdsPolicy(this.schemas[nearest(family, known) ?? ""]);
         const nested = family !== bare && known.includes(family) ? ` Write it inside "${family}": { }.` : "";
-        complain(
-          [name],
-          `Unknown setting "${name}".${nested || didYouMean(family, known)}`,
-          guarded ? "error" : "warning",
-        );
+        const message = `Unknown setting "${name}".${nested || didYouMean(family, known)}`;
+        addProblem([name], message, guarded ? "error" : "warning");
         continue;
       }
-      if (key in layer.values) complain([name], `"${key}" appears twice. Join the two into one.`);
+      if (key in layer.values) addProblem([name], `"${key}" appears twice. Merge the two entries.`);
       const value = conform(schema, raw);
       const violations = await this.validator.validate(schema, value);
-      for (const { at, message } of violations) complain([name, ...at], `${key}: ${message}`);
+      for (const { at, message } of violations) addProblem([name, ...at], `${key}: ${message}`);
       if (!violations.length) layer.values[key] = value;
     }
     return layer;
@@ -87,17 +84,13 @@ export class LayerReader {
 
   /** Changes one key of a file in place, so that its comments and layout stay. */
   async save(path: string, keys: string[], value: unknown): Promise<void> {
-    const { applyEdits, modify } = await import("jsonc-parser");
     const text = existsSync(path) ? readText(path) : "{}\n";
     const before = await parseJsonc(text).catch((error: unknown) => refuseToSave(problemOf(path, error)));
     const [key = "", ...rest] = keys;
     const spelled =
       Object.keys(isRecord(before.value) ? before.value : {}).find((name) => fold(withoutPrefix(name)) === fold(key)) ??
       key;
-    const edited = applyEdits(
-      text,
-      modify(text, [spelled, ...rest], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-    );
+    const edited = await setJsonValue(text, [spelled, ...rest], value);
     const after = (await parseJsonc(edited)).value as SettingOverrides;
     const [problem] = (await this.check(path, { [key]: after[spelled] })).problems;
     if (problem) refuseToSave(problem);
@@ -106,8 +99,6 @@ export class LayerReader {
 }
 
 function refuseToSave(problem: Problem): never {
-  throw new SleepyError({
-    code: "config.setting-not-saved",
-    problem: `The setting was not saved. ${formatProblem(problem)}`,
-  });
+  const message = `The setting was not saved. ${formatProblem(problem)}`;
+  throw new SleepyError({ code: "config.setting-not-saved", problem: message });
 }

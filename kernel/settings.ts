@@ -1,16 +1,18 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { TRUST_ACTION, untrustedProblem } from "./util/actions.ts";
 import { isRecord } from "./util/records.ts";
-import type { Problem } from "./contracts/problems.ts";
-import type { SettingOrigin, SettingOverrides, Settings, SettingSchema, SettingValues } from "./contracts/settings.ts";
-import type { Places } from "./places.ts";
-import { SETTINGS_RECORD, STILL_APPLIES } from "./restrictions.ts";
+import type { Action, Problem } from "./contracts/problems.ts";
+import type { SettingOrigin, SettingOverrides, Settings, SettingValues } from "./contracts/settings.ts";
+import type { Locations } from "./locations.ts";
+import { SETTINGS_RECORD, STILL_APPLIES } from "./trust-record.ts";
 import type { Layer, LayerReader, SettingSchemas } from "./settings-files.ts";
-import { holdsPolicy, stricterOf } from "./util/stricter.ts";
+import { holdsPolicy, merge, stricterOf, tightens } from "./util/stricter.ts";
 
 export const SETTINGS_FILE = "settings.json";
+const USER_ONLY = "it cannot be set in workspace settings. Move it to your user settings.";
 
-/** Settings after some layers. Adding a layer gives a new object, so a run's view never shifts. */
+/** Settings after some layers. Adding a layer gives a new object, so a run's settings never change under it. */
 export class LayeredSettings implements Settings {
   constructor(
     readonly schemas: SettingSchemas,
@@ -39,45 +41,37 @@ export class LayeredSettings implements Settings {
   }
 }
 
-export async function loadSettings(reader: LayerReader, places: Places): Promise<LayeredSettings> {
-  let settings = new LayeredSettings(reader.schemas).with(
-    await reader.readFile(join(places.home, SETTINGS_FILE)),
-    "user",
-  );
-  if (places.workspace?.config) {
-    const { config, consents } = places.workspace;
+export async function loadSettings(reader: LayerReader, locations: Locations): Promise<LayeredSettings> {
+  const user = await reader.readFile(join(locations.home, SETTINGS_FILE));
+  let settings = new LayeredSettings(reader.schemas).with(user, "user");
+  if (locations.workspace?.config) {
+    const { config, consents } = locations.workspace;
     const layer = await reader.readFile(join(config, SETTINGS_FILE));
-    settings = settings.with(
-      restrict(layer, settings, consents.allows(layer.path) ? undefined : consents.advice),
-      "workspace",
-    );
-    const trusted = trustedSettings(places);
+    const distrust = consents.allows(layer.path) ? undefined : { why: consents.reason, actions: [TRUST_ACTION] };
+    settings = settings.with(restrict(layer, settings, distrust), "workspace");
+    const trusted = trustedSettings(locations);
     if (trusted) settings = withTrusted(settings, await reader.check(layer.path, trusted));
   }
-  if (places.untrustedSettings) {
-    const layer = await reader.check(places.untrustedSettings.path, places.untrustedSettings.values);
-    const why = "this file may only tighten policy. Move it to .sleepycode/settings.json or your user settings.";
-    settings = settings.with(restrict(layer, settings, why), "workspace");
+  if (locations.untrustedSettings) {
+    const layer = await reader.check(locations.untrustedSettings.path, locations.untrustedSettings.values);
+    const why =
+      "this file can only make the safety settings stricter. Move the setting to .sleepycode/settings.json or your user settings.";
+    settings = settings.with(restrict(layer, settings, { why }), "workspace");
   }
   return settings
-    .with(await reader.readEnvironment(places.env), "environment")
-    .with(await reader.check("command line", places.flags), "flag");
+    .with(await reader.readEnvironment(locations.env), "environment")
+    .with(await reader.check("command line", locations.flags), "flag");
 }
 
 /** The settings whose values must outlast a lapse of consent. */
 export function restrictingSettings(values: SettingOverrides, schemas: SettingSchemas): SettingOverrides {
-  const restricts = (key: string): boolean => {
-    const schema = schemas[key];
-    return (
-      schema?.["x-scope"] !== "user" &&
-      (holdsPolicy(schema) || schema?.["x-keep"] === true || key === "disabledPlugins")
-    );
-  };
+  const restricts = (key: string, schema = schemas[key]): boolean =>
+    schema?.["x-scope"] !== "user" && (holdsPolicy(schema) || schema?.["x-keep"] === true || key === "disabledPlugins");
   return Object.fromEntries(Object.entries(values).filter(([key]) => restricts(key)));
 }
 
 /** What the workspace's settings file restricted when it was trusted, if it has changed since. */
-export function trustedSettings({ workspace }: Places): SettingOverrides | undefined {
+export function trustedSettings({ workspace }: Locations): SettingOverrides | undefined {
   const [record] = workspace?.consents.recorded(SETTINGS_RECORD) ?? [];
   return record && !workspace?.consents.allows(record.path) ? record.data : undefined;
 }
@@ -104,24 +98,8 @@ function withTrusted(present: LayeredSettings, trusted: Layer): LayeredSettings 
     "workspace",
   );
   const differs = Object.keys(trusted.values).some((key) => !isDeepStrictEqual(settings.get(key), present.get(key)));
-  const problems: Problem[] = differs ? [{ path: trusted.path, message: STILL_APPLIES, severity: "warning" }] : [];
+  const problems = differs ? [untrustedProblem(trusted.path, STILL_APPLIES)] : [];
   return settings.with({ ...layer, values: {}, problems }, "workspace");
-}
-
-function merge(schema: SettingSchema | undefined, weaker: unknown, stronger: unknown): unknown {
-  if (schema?.["x-stricter"] === "more" && Array.isArray(weaker) && Array.isArray(stronger))
-    return [...new Set<unknown>([weaker, stronger].flat())];
-  if (!isRecord(weaker) || !isRecord(stronger)) return stronger;
-  const merged = Object.entries(stronger).map(([key, value]) => [
-    key,
-    merge(schema?.properties?.[key], weaker[key], value),
-  ]);
-  return { ...weaker, ...Object.fromEntries(merged) };
-}
-
-function tightens(schema: SettingSchema, current: unknown, value: unknown): boolean {
-  if (schema["x-stricter"] === "more") return true;
-  return isDeepStrictEqual(value, schema["x-stricter"] === undefined ? current : stricterOf(schema, value, current));
 }
 
 /** Adds to a layer's values what must come with them when the user has not consented to them. */
@@ -135,7 +113,7 @@ function withoutAllowances(values: SettingOverrides, below: Settings): SettingOv
 }
 
 /** What a workspace's file may set. `distrust` says why the user has not consented to it, if they have not. */
-function restrict(layer: Layer, below: Settings, distrust: string | undefined): Layer {
+function restrict(layer: Layer, below: Settings, distrust: { why: string; actions?: Action[] } | undefined): Layer {
   const problems = [...layer.problems];
   const permitted = (
     schemas: SettingSchemas,
@@ -151,13 +129,9 @@ function restrict(layer: Layer, below: Settings, distrust: string | undefined): 
       }
       if (!userOnly && (!distrust || schema["x-scope"] === "any" || tightens(schema, now, value)))
         return [[key, value]];
-      const why = userOnly ? "a workspace may not set it. Move it to your user settings." : distrust;
-      problems.push({
-        path: layer.path,
-        line: layer.document?.lineOf(keys),
-        message: `"${keys.join(".")}" is ignored, because ${why}`,
-        severity: "warning",
-      });
+      const { why, actions } = userOnly || !distrust ? { why: USER_ONLY, actions: undefined } : distrust;
+      const message = `"${keys.join(".")}" is ignored, because ${why}`;
+      problems.push({ path: layer.path, line: layer.document?.lineOf(keys), message, severity: "warning", actions });
       return [];
     });
     return Object.fromEntries(kept);

@@ -1,167 +1,153 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
-import type { Script } from "./contracts/kernel.ts";
-import { SleepyError, ifPresent, messageOf } from "./util/errors.ts";
-import { contentHash } from "./util/hash.ts";
-import { expand, filesUnder } from "./util/patterns.ts";
-import { exists, fileOfScript, packageCommands } from "./util/scripts.ts";
-import { saveFile } from "./util/state-files.ts";
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { Catalog } from "./catalog.ts";
+import type { PendingItem, Script, Trust, Workspace } from "./contracts/kernel.ts";
+import { holds } from "./util/folders.ts";
+import { allLapses, itemOf, presentRestrictions } from "./trust-restrictions.ts";
+import { isWorkspaceFile } from "./trust-scripts.ts";
+import { exists, scriptsOf } from "./util/scripts.ts";
+import { restrictingSettings } from "./settings.ts";
+import { Consents, SETTINGS_RECORD } from "./trust-record.ts";
+import { hashOf } from "./util/file-hash.ts";
 
-const VERSION = 1;
-
-export type Data = Record<string, unknown>;
-/** What one file or plugin restricts, by extension point. */
-export type Restrictions = Record<string, Data[]>;
-
-interface TrustFile {
-  version: number;
-  folder: string;
-  /** The hash of each item when the user consented to it, by its path from the folder. */
-  consents: Record<string, string>;
-  /** The hash that each item had at the consent before that, to which an undo may return it. */
-  previous?: Record<string, string>;
-  /** The user has consented to some items, but has not trusted the folder. */
-  itemsOnly?: boolean;
-  /** What each item restricted when it was trusted, with its hash then. The first release did not store this. */
-  restrictions?: Record<string, { hash: string; points: Restrictions }>;
-}
-
-export function folderKey(folder: string): string {
-  return contentHash(folder).slice(0, 16);
-}
-
-// A record that cannot be read trusts nothing.
-function readTrustFile(path: string): TrustFile | undefined {
-  try {
-    const file = JSON.parse(readFileSync(path, "utf8")) as TrustFile;
-    return file.version === VERSION && typeof file.consents === "object" ? file : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function trustedFolders(home: string): string[] {
-  return expand(home, "trust/*.json").flatMap((path) => readTrustFile(path)?.folder ?? []);
-}
-
-/** One folder's trust as it is stored in the home, where a repository cannot write it. */
-export class Consents {
-  readonly path: string;
-  private readonly file: TrustFile | undefined;
-
+/** Shows what waits for consent in a workspace, and records the consent that the user gives. */
+export class WorkspaceTrust implements Trust {
   constructor(
-    home: string,
-    readonly folder: string,
-  ) {
-    this.path = join(home, "trust", `${folderKey(folder)}.json`);
-    this.file = readTrustFile(this.path);
-  }
+    private readonly workspace: Workspace,
+    private readonly home: string,
+    private readonly catalog: () => Catalog,
+  ) {}
 
   get trusted(): boolean {
-    return this.file !== undefined && !this.file.itemsOnly;
+    return this.consents().trusted;
   }
 
-  get isDamaged(): boolean {
-    return !this.file && existsSync(this.path);
+  allows(path: string): boolean {
+    return this.consents().allows(path);
   }
 
-  get lacksRecord(): boolean {
-    return this.file !== undefined && !this.file.restrictions;
-  }
-
-  /** All that the user has consented to, in whatever state it is now. */
-  get items(): string[] {
-    return Object.keys(this.file?.consents ?? {}).map((name) => join(this.folder, name));
-  }
-
-  /** `copy` is the file to compare, where that is not the item itself. */
-  allows(path: string, copy = path): boolean {
-    const consented = this.file?.consents[relative(this.folder, path)];
-    return consented !== undefined && consented === ifPresent(() => hashOf(copy));
-  }
-
-  /** The items in `files` that are back at the version which was trusted before the present one. */
-  revertedIn(files: string[]): string[] {
-    return Object.entries(this.file?.previous ?? {}).flatMap(([name, hash]) => {
-      const path = join(this.folder, name);
-      return files.includes(fileOfScript(path)) && hash === ifPresent(() => hashOf(path)) ? path : [];
+  scriptsOf(command: string): Script[] {
+    const { root, configRoot } = this.workspace;
+    const paths = scriptsOf(command, root, [root, configRoot]);
+    const consents = paths.length ? this.consents() : undefined;
+    return paths.flatMap((path) => {
+      const base = holds(root, path) ? root : configRoot;
+      // A worktree runs its own copy, which must be the same as the file that was trusted.
+      const original = join(configRoot, relative(base, path));
+      return (isWorkspaceFile(path, base, this.home) && consents?.scriptAt(original, path)) || [];
     });
   }
 
-  /** Whether the user has consented to some version of the item. */
-  knows(path: string): boolean {
-    return this.file?.consents[relative(this.folder, path)] !== undefined;
+  async pending(): Promise<string[]> {
+    return (await this.waiting()).map(({ path }) => path);
   }
 
-  /** Undefined for a script that does not exist and never did. */
-  scriptAt(path: string, copy = path): Script | undefined {
-    if (this.knows(path)) return { path: copy, state: this.allows(path, copy) ? "trusted" : "changed" };
-    return exists(copy) ? { path: copy, state: this.lacksRecord ? "trusted" : "new" } : undefined;
+  async review(): Promise<PendingItem[]> {
+    const items = await this.waiting();
+    return items.map((item) => ({ ...item, hash: [item.path, ...item.scripts].map(hashOf).join("") }));
   }
 
-  recorded(point: string): { path: string; data: Data }[] {
-    return Object.entries(this.file?.restrictions ?? {}).flatMap(([name, { points }]) =>
-      (points[point] ?? []).map((data) => ({ path: join(this.folder, name), data })),
-    );
+  async grant(paths?: string[]): Promise<void> {
+    if (!paths) await this.workspace.reload();
+    const granted = paths ?? (await this.pending());
+    await this.accept(granted, false);
+    // A plugin that was just trusted may add kinds of files that need trust too.
+    if (!paths && (await this.pending()).some((path) => !granted.includes(path))) await this.grant();
   }
 
-  hasRecord(path: string): boolean {
-    return this.file?.restrictions?.[relative(this.folder, path)] !== undefined;
+  consent(paths: string[]): Promise<void> {
+    return this.accept(paths, true);
   }
 
-  isAsRecorded(path: string): boolean {
-    return this.file?.restrictions?.[relative(this.folder, path)]?.hash === ifPresent(() => hashOf(path));
+  async followUndo(files: string[]): Promise<void> {
+    const reverted = this.consents().revertedIn(files);
+    if (reverted.length) await this.consent(reverted);
   }
 
-  /** Whether any item that restricts something has changed. */
-  get hasChangedRestrictions(): boolean {
-    return Object.keys(this.file?.restrictions ?? {}).some((name) => !this.isAsRecorded(join(this.folder, name)));
+  async revoke(): Promise<void> {
+    rmSync(this.consents().path, { force: true });
+    await this.workspace.reload();
   }
 
-  /** Why an item that `allows` refused is held back, and what to do. */
-  get advice(): string {
-    return `${this.trusted ? "it is new or has changed since you trusted this folder" : "this folder is not trusted"}. Read it, then run "sleepycode trust".`;
+  /** Adds what an earlier release did not store: the scripts and restrictions of the items that are still trusted. */
+  async completeRecord(): Promise<void> {
+    const { consents } = this.catalog().locations.workspace ?? {};
+    if (!consents?.lacksRecord) return;
+    // If the home folder is read-only, the old record still works.
+    await this.record(consents.items.filter((path) => consents.allows(path))).catch(() => undefined);
   }
 
-  grant(paths: string[], itemsOnly = false): Promise<void> {
-    return this.save(paths, itemsOnly, this.file?.restrictions ?? {});
+  private consents(): Consents {
+    return new Consents(this.home, this.workspace.configRoot);
   }
 
-  /** Replaces the record of restrictions, except for the items in `kept`, and consents to `scripts`. */
-  async record(present: Map<string, Restrictions>, kept: string[], scripts: string[]): Promise<void> {
-    if (!this.file) return;
-    const restrictions = Object.fromEntries(
-      [...present].map(([path, points]) => [relative(this.folder, path), { hash: hashOf(path), points }]),
-    );
-    for (const [name, record] of Object.entries(this.file.restrictions ?? {}))
-      if (kept.includes(join(this.folder, name))) restrictions[name] = record;
-    await this.save(scripts, true, restrictions);
+  private async accept(paths: string[], itemsOnly: boolean): Promise<void> {
+    await this.consents().grant(paths, itemsOnly);
+    await this.workspace.reload();
+    await this.record(paths);
   }
 
-  private async save(paths: string[], itemsOnly: boolean, restrictions: TrustFile["restrictions"]): Promise<void> {
-    const added = Object.fromEntries(paths.map((path) => [relative(this.folder, path), hashOf(path)]));
-    const consents = { ...this.file?.consents, ...added };
-    const replaced = Object.entries(this.file?.consents ?? {}).filter(([name, hash]) => consents[name] !== hash);
-    const previous = { ...this.file?.previous, ...Object.fromEntries(replaced) };
-    const file: TrustFile = { version: VERSION, folder: this.folder, consents, previous, restrictions };
-    if (itemsOnly && !this.trusted) file.itemsOnly = true;
-    try {
-      // A hook's command may hold a token.
-      await saveFile(this.path, `${JSON.stringify(file, null, 2)}\n`, 0o600);
-    } catch (cause) {
-      throw new SleepyError({
-        code: "trust.unwritable",
-        problem: `Trust was not saved: ${messageOf(cause)}.`,
-        next: "Free some disk space, or make SLEEPYCODE_HOME writable.",
-        cause,
-      });
+  /** Stores the scripts that the accepted items run, and what the workspace restricts. */
+  async record(accepted: string[]): Promise<void> {
+    const catalog = this.catalog();
+    const [restrictions, lapses] = [await presentRestrictions(catalog), await allLapses(catalog)];
+    const runs = await catalog.scriptsRun();
+    const consents = this.consents();
+    const settings = catalog.workspaceSettingsPath;
+    if (settings && consents.allows(settings)) {
+      const { values } = await catalog.layers.readFile(settings);
+      restrictions.set(settings, { [SETTINGS_RECORD]: [restrictingSettings(values, catalog.layers.schemas)] });
     }
+    for (const path of restrictions.keys()) if (!consents.trusted && !consents.knows(path)) restrictions.delete(path);
+    // Consent to one item must not drop another's restrictions, nor accept a change to a script.
+    const kept = [...lapses.map(({ path }) => path), ...(settings && !consents.allows(settings) ? [settings] : [])];
+    const scripts = runs
+      .filter(({ entry }) => accepted.includes(itemOf(entry)))
+      .flatMap(({ paths }) => paths.filter((path) => exists(path) && !consents.knows(path)));
+    const stillKept = kept.filter((path) => !accepted.includes(path));
+    await consents.record(restrictions, stillKept, scripts);
+    await this.workspace.reload();
   }
-}
 
-export function hashOf(path: string): string {
-  return contentHash(
-    ...filesUnder(path, [".git"]).map((file) => contentHash(relative(path, file), readFileSync(file))),
-    ...packageCommands(path),
-  );
+  private async waiting(): Promise<Omit<PendingItem, "hash">[]> {
+    const catalog = this.catalog();
+    const consents = catalog.locations.workspace?.consents;
+    if (!consents) return [];
+    const items = new Map<string, Omit<PendingItem, "hash">>();
+    const at = (path: string): Omit<PendingItem, "hash"> => {
+      const state = !exists(path) ? "removed" : consents.knows(path) || consents.hasRecord(path) ? "changed" : "new";
+      const item = items.get(path) ?? { path, state, adds: [], drops: [], scripts: [] };
+      items.set(path, item);
+      return item;
+    };
+
+    const settings = catalog.workspaceSettingsPath;
+    if (settings && (existsSync(settings) || consents.knows(settings)) && !consents.allows(settings)) {
+      const { values } = await catalog.layers.readFile(settings);
+      const before = Object.entries(consents.recorded(SETTINGS_RECORD)[0]?.data ?? {});
+      const dropped = before.filter(([key, value]) => JSON.stringify(values[key]) !== JSON.stringify(value));
+      if (existsSync(settings)) at(settings).adds.push({ point: "settings", data: values });
+      if (dropped.length) at(settings).drops.push({ point: "settings", data: Object.fromEntries(dropped) });
+    }
+    for (const { source, path, manifest } of catalog.plugins) {
+      if (source !== "workspace" || consents.allows(dirname(path))) continue;
+      const { description, main, provides } = manifest ?? {};
+      at(dirname(path)).adds.push({ point: "plugins", data: { name: manifest?.id, description, main, provides } });
+    }
+    for (const point of catalog.points.keys()) {
+      const { held, pending } = await catalog.contentsOf(point);
+      for (const path of pending) at(path);
+      for (const entry of held) items.get(itemOf(entry))?.adds.push({ point, data: entry.data });
+    }
+    for (const { point, entry, paths } of await catalog.scriptsRun()) {
+      for (const { path, state } of paths.flatMap((each) => consents.scriptAt(each) ?? [])) {
+        const item = items.get(itemOf(entry));
+        if (item && state !== "changed") item.scripts.push(path);
+        else if (state !== "trusted") at(path).adds.push({ point, data: entry.data });
+      }
+    }
+    for (const { path, point, data } of (await allLapses(catalog)).filter(({ isHeld }) => !isHeld))
+      at(path).drops.push({ point, data });
+    return [...items.values()];
+  }
 }

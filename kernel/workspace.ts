@@ -5,11 +5,13 @@ import { type Scope, WORKSPACE, type Workspace, WORKSPACE_ORIGINS, type Workspac
 import type { SettingOverrides } from "./contracts/settings.ts";
 import type { Disposable } from "./contracts/tokens.ts";
 import { ifPresent, SleepyError } from "./util/errors.ts";
-import { CONFIG_FOLDER, type Places } from "./places.ts";
+import { CONFIG_FOLDER, type Locations } from "./locations.ts";
 import { ReloadingScope } from "./reloading-scope.ts";
 import { PluginScope } from "./scope.ts";
-import { Consents, folderKey } from "./trust.ts";
-import { WorkspaceTrust } from "./workspace-trust.ts";
+import { addRestrictions } from "./trust-restrictions.ts";
+import { Consents } from "./trust-record.ts";
+import { folderKey } from "./util/hash.ts";
+import { WorkspaceTrust } from "./trust.ts";
 
 function realFolder(folder: string): string {
   if (ifPresent(() => statSync(folder))?.isDirectory()) return realpathSync.native(folder);
@@ -33,29 +35,25 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
   static async open(
     host: PluginScope,
     kernel: Kernel,
-    base: Places,
+    base: Locations,
     folder: string,
     options: WorkspaceOptions,
   ): Promise<Workspace> {
     const root = realFolder(folder);
     const configRoot = options.configFrom ? realFolder(options.configFrom) : ((await originOf(root, host)) ?? root);
-    const config = join(configRoot, CONFIG_FOLDER);
-    const isHome = config === (ifPresent(() => realpathSync.native(base.home)) ?? base.home);
-    const findPlaces = (): Places => ({
+    const own = join(configRoot, CONFIG_FOLDER);
+    const config = own === (ifPresent(() => realpathSync.native(base.home)) ?? base.home) ? undefined : own;
+    const findLocations = (): Locations => ({
       ...base,
       flags: options.flags ?? {},
       untrustedSettings: options.untrustedSettings?.(),
-      workspace: {
-        root: configRoot,
-        config: isHome ? undefined : config,
-        consents: new Consents(base.home, configRoot),
-      },
+      workspace: { root: configRoot, config, consents: new Consents(base.home, configRoot) },
     });
-    const catalog = await Catalog.read(kernel, findPlaces());
-    const workspace = new WorkspaceScope(root, configRoot, catalog, kernel, findPlaces, host);
+    const catalog = await Catalog.read(kernel, findLocations());
+    const workspace = new WorkspaceScope(root, configRoot, catalog, kernel, findLocations, host);
     for (const [token, service] of Object.entries(options.services ?? {}))
       workspace.container.registerInstance(token, service);
-    await catalog.addRestrictions(workspace.codeLoader());
+    await addRestrictions(catalog);
     await workspace.trust.completeRecord();
     return workspace;
   }
@@ -65,20 +63,14 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
     readonly configRoot: string,
     catalog: Catalog,
     kernel: Kernel,
-    findPlaces: () => Places,
+    findLocations: () => Locations,
     host: PluginScope,
   ) {
-    super("workspace", catalog, kernel, findPlaces, host);
+    super("workspace", catalog, kernel, findLocations, host);
     this.key = folderKey(root);
-    this.flags = catalog.places.flags;
+    this.flags = catalog.locations.flags;
     this.container.registerInstance(WORKSPACE, this);
-    this.trust = new WorkspaceTrust({
-      root,
-      configRoot,
-      home: catalog.places.home,
-      current: () => [this.catalog, this.codeLoader()],
-      reload: () => this.reload(),
-    });
+    this.trust = new WorkspaceTrust(this, catalog.locations.home, () => this.catalog);
   }
 
   protected override onConsent(path: string): Promise<void> {

@@ -7,7 +7,7 @@ import type { Disposable, Point, Token, Undo } from "./tokens.ts";
 export type { FileKind, Manifest };
 export type HostKind = "cli" | "vscode" | "library";
 export type ScopeKind = "host" | "workspace" | "run";
-/** Weakest first: where names or services collide, the later source wins. */
+/** From the lowest priority to the highest: where names or services collide, the later source wins. */
 export type Source = "built-in" | "user" | "workspace";
 
 export interface Contribution<Data, Code = never> {
@@ -37,9 +37,9 @@ export interface PluginStatus {
 export interface Scope {
   readonly kind: ScopeKind;
   readonly settings: Settings;
-  /** Activates the service's plugin and what it requires. */
+  /** A lazy service, listed in the manifest's `uses`. Activates its plugin and what that requires. */
   get<Service>(token: Token<Service>): Promise<Service>;
-  /** As `get`, but undefined when no working plugin provides it. */
+  /** A service listed in `optional`. As `get`, but undefined when no working plugin provides it. */
   find<Service>(token: Token<Service>): Promise<Service | undefined>;
   /** Sorted by `order`, then as declared. Imports no contributor's code. */
   contributions<Data, Code>(point: Point<Data, Code>): Promise<Contribution<Data, Code>[]>;
@@ -53,7 +53,7 @@ export interface Scope {
   plugins(): PluginStatus[];
   /** With a point, the problems of its files. Without, those of settings and plugins. */
   problems(point?: string): Promise<Problem[]>;
-  /** The names of all open extension points. */
+  /** The names of all extension points. */
   points(): string[];
 }
 
@@ -63,7 +63,7 @@ export interface ReloadableScope extends Scope, Disposable {
   onReload(listener: () => void): Undo;
   /** Writes one key to a settings file, keeping its comments, then reloads. Undefined removes the key. */
   saveSetting(key: string | string[], value: unknown, layer?: "user" | "workspace"): Promise<void>;
-  /** The folders in which a change calls for `reload`. They need not exist. */
+  /** The folders in which a change needs a `reload`. They need not exist. */
   watchedPaths(): string[];
 }
 
@@ -80,12 +80,12 @@ export interface Host extends ReloadableScope {
   validate(schema: JsonSchema, value: unknown): Promise<Violation[]>;
   /** Checks a plugin folder without installing or running it. */
   inspectPlugin(folder: string): Promise<{ manifest?: Manifest; problems: Problem[] }>;
-  /** Also those in which the user has consented only to some items. */
+  /** Includes the folders in which the user has trusted only some items. */
   trustedFolders(): string[];
 }
 
 export interface WorkspaceOptions {
-  /** The strongest layer of settings. */
+  /** The layer of settings with the highest priority. */
   flags?: SettingOverrides;
   /** For a worktree: the folder whose configuration and trust it takes. */
   configFrom?: string;
@@ -95,7 +95,7 @@ export interface WorkspaceOptions {
   services?: Record<string, unknown>;
 }
 
-/** `waitsFor` is the script whose change holds it back. Without it, its own file has changed. */
+/** `waitsFor` is the script whose change keeps it from loading. Without it, its own file has changed. */
 export type Lapsed<Data> = Omit<Contribution<Data>, "load"> & { waitsFor?: string };
 
 /** A script, from the folder that holds the configuration, and the contribution that runs it. */
@@ -153,9 +153,9 @@ export interface Workspace extends ReloadableScope {
   /** A file name unique to this folder, for what plugins keep about it in the home. */
   readonly key: string;
   readonly trust: Trust;
-  /** As it was opened with. A worktree of it takes them too. */
+  /** The flags that it was opened with. Its worktrees get them too. */
   readonly flags: SettingOverrides;
-  /** Fixes the present plugins and settings until the result is disposed. */
+  /** Freezes the current plugins and settings until the result is disposed. */
   openRun(overrides?: SettingOverrides): Promise<Scope & Disposable>;
 }
 
@@ -165,7 +165,7 @@ export interface PluginContext {
   readonly folder: string;
   /** The scope that owns this instance. */
   readonly scope: Scope;
-  /** A service named in `requires`, or one of the kernel's: host, workspace, scope, settings. */
+  /** For JavaScript, which has no `@inject`: a service in `requires`, or the kernel's host, workspace, scope or settings. */
   get<Service>(token: Token<Service>): Service;
   /** Constructs a class whose parameters are all `@inject`ed with such services. */
   create<Instance>(type: new (...services: never[]) => Instance): Instance;

@@ -9,7 +9,7 @@ export interface Action {
   command: string[];
 }
 
-/** Something wrong with a file or plugin. `message` names the cause and, where there is one, the next step. */
+/** Something wrong with a file or plugin. `message` gives the cause and, where there is one, the next step. */
 export interface Problem {
   path: string;
   line?: number;

@@ -1,8 +1,13 @@
 import type { CommandData, Surface } from "../contracts/commands.ts";
 import type { Scope } from "../contracts/kernel.ts";
-import type { Action } from "../contracts/problems.ts";
+import type { Action, Problem } from "../contracts/problems.ts";
 
-export const TRUST_ACTION: Action = { label: "Review and trust this folder", command: ["trust"] };
+export const TRUST_ACTION: Action = { label: "Trust this folder", command: ["trust"] };
+
+/** A warning that something is not used until the user trusts it. */
+export function untrustedProblem(path: string, message: string): Problem {
+  return { path, message, severity: "warning", actions: [TRUST_ACTION] };
+}
 
 /** The actions of some errors, problems or results, each command once. */
 export function actionsOf(...sources: { actions?: Action[]; command?: string }[]): Action[] {

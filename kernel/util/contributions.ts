@@ -6,7 +6,7 @@ export async function loadAll<Code>(scope: Scope, point: Point<unknown, Code>): 
   return Promise.all((await scope.contributions(point)).map((contribution) => contribution.load()));
 }
 
-/** The code of the contributions that load; `onBroken` hears of the others. */
+/** The code of the contributions that load; `onBroken` is called for the others. */
 export async function loadWorking<Code>(
   scope: Scope,
   point: Point<unknown, Code>,

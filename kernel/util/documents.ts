@@ -8,11 +8,11 @@ import { isTooDeep, MAX_NESTING } from "./nesting.ts";
 const MAX_BYTES = 1024 * 1024;
 const MAX_ALIASES = 100;
 const MAX_YAML_TOKENS = 100_000;
-const TOO_DEEP = `It is nested deeper than the limit of ${MAX_NESTING} levels. Make it flatter.`;
+const TOO_DEEP = `The content is nested deeper than the limit of ${MAX_NESTING} levels. Use fewer levels.`;
 /** Text copied from a web page has no-break spaces where YAML needs plain ones: in an indent, and after a key. */
 const YAML_LINE_START = /^[ \u00a0]*(?:-[ \u00a0]+)*(?:[\w-]+:[ \u00a0]+)?/gm;
 
-/** A parsed file that can say where each of its values stands. */
+/** A parsed file that knows the line of each of its values. */
 export interface Document {
   value: unknown;
   /** The line of the value at these keys, or of the nearest one that holds it. */
@@ -40,7 +40,7 @@ export function problemOf(path: string, error: unknown): Problem {
 /** The text of a file that users write, without its byte order mark. */
 export function readText(path: string): string {
   const stats = statSync(path);
-  if (!stats.isFile()) throw new DocumentError("This is not a regular file. Move it away.");
+  if (!stats.isFile()) throw new DocumentError("This is not a regular file. Move or delete it.");
   if (stats.size > MAX_BYTES) throw new DocumentError("The file is over the limit of 1 MiB. Make it smaller.");
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
@@ -91,19 +91,19 @@ function refuseFence(text: string): void {
     throw new DocumentError("The text is in a Markdown code block. Remove its ``` lines.", lineAt(text, blank.length));
 }
 
-/** YAML made fit to parse. The parser takes a kilobyte for some tokens, so they are counted first. */
+/** Prepares YAML for parsing. The parser takes a kilobyte for some tokens, so they are counted first. */
 export function prepareYaml(source: string, lexer: { lex(text: string): Iterable<string> }): string {
   const text = source.replace(/\r\n?/g, "\n").replace(YAML_LINE_START, (start) => start.replaceAll("\u00a0", " "));
   let count = 0;
   for (const _ of lexer.lex(text))
     if (++count > MAX_YAML_TOKENS)
-      throw new DocumentError("The YAML is over the limit of 100,000 tokens, or some 10,000 keys. Make it smaller.");
+      throw new DocumentError("The YAML is over the limit of 100,000 tokens, or about 10,000 keys. Make it smaller.");
   return text;
 }
 
 function invalidYaml(message: string, line: number): DocumentError {
   const hint = /nested mappings|block sequence may not/i.test(message)
-    ? ' Put quotes around a value that holds ": ".'
+    ? ' Put quotes around a value that contains ": ".'
     : /alias|reserved character/i.test(message)
       ? " Put quotes around a value that starts with *, @ or `."
       : "";
@@ -117,7 +117,9 @@ function valueOf(parsed: YamlDocument, text: string): unknown {
     const alias = /^Unresolved alias.*?: (.*)/.exec(messageOf(error))?.[1];
     if (alias) throw invalidYaml(`The alias *${alias} has no anchor`, lineAt(text, text.indexOf(`*${alias}`)));
     if (!messageOf(error).startsWith("Excessive alias count")) throw error;
-    throw new DocumentError(`Its aliases repeat a value over the limit of ${MAX_ALIASES} times. Use fewer.`);
+    throw new DocumentError(
+      `YAML aliases repeat a value more than the limit of ${MAX_ALIASES} times. Use fewer aliases.`,
+    );
   }
 }
 
@@ -161,13 +163,19 @@ export async function parseJsonc(text: string): Promise<Document> {
   return documentOf(structuredClone(value), text, (keys) => findNodeAtLocation(root, keys)?.offset);
 }
 
+/** Sets one value in JSON text, and keeps its comments and layout. Undefined removes the key. */
+export async function setJsonValue(text: string, keys: (string | number)[], value: unknown): Promise<string> {
+  const { applyEdits, modify } = await import("jsonc-parser");
+  return applyEdits(text, modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+}
+
 // The later key would silently win, and the earlier one may hold a deny rule.
 function refuseRepeatedKeys(node: Node, text: string): void {
   const seen = new Set<unknown>();
   for (const child of node.children ?? []) {
     const key: unknown = child.type === "property" ? child.children?.[0]?.value : undefined;
     if (typeof key === "string" && seen.has(key)) {
-      throw new DocumentError(`"${key}" appears twice. Join the two into one.`, lineAt(text, child.offset));
+      throw new DocumentError(`"${key}" appears twice. Merge the two entries.`, lineAt(text, child.offset));
     }
     seen.add(key);
     refuseRepeatedKeys(child, text);

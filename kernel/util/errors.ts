@@ -28,7 +28,7 @@ const DISK_ADVICE: Record<string, string> = {
   ENOSPC: FREE_SPACE,
   EDQUOT: FREE_SPACE,
   EACCES: "Check the permissions of that path.",
-  EROFS: "Make that folder writable. If it is the home, SLEEPYCODE_HOME can name another.",
+  EROFS: "Make that folder writable. If it is the SleepyCode home folder, you can set SLEEPYCODE_HOME to another one.",
 };
 
 export function recordOf(error: unknown): ErrorRecord {
@@ -49,4 +49,12 @@ export function ifPresent<Result>(operation: () => Result): Result | undefined {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
     throw error;
   }
+}
+
+/** The line of `file` that an error's stack points at, if it points there. */
+export function lineInStack(error: unknown, file: string): number | undefined {
+  const stack = (error instanceof Error && error.stack) || "";
+  const frame = stack.split("\n").find((line) => line.includes(file) && /:\d+/.test(line));
+  const line = frame && /^(?:\?\w+)?:(\d+)/.exec(frame.slice(frame.lastIndexOf(file) + file.length))?.[1];
+  return line ? Number(line) : undefined;
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Problem } from "../contracts/problems.ts";
 import { contentHash } from "./hash.ts";
 import { stampOf } from "./patterns.ts";
-import { saveFile } from "./state-files.ts";
+import { saveFile } from "./save-file.ts";
 
 export interface ReadFile {
   items: Record<string, unknown>[];

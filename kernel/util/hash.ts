@@ -6,3 +6,8 @@ export function contentHash(...parts: (string | Uint8Array)[]): string {
   for (const part of parts) hash.update(`${part.length}:`).update(part);
   return hash.digest("hex").slice(0, 32);
 }
+
+/** A short name for a folder, for the files that are kept about it. */
+export function folderKey(folder: string): string {
+  return contentHash(folder).slice(0, 16);
+}

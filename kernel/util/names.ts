@@ -5,7 +5,7 @@ export function fold(name: string): string {
   return name.toLowerCase().replace(/[-_ ]/g, "");
 }
 
-/** The known name that `typed` is a slip for, if any. */
+/** The known name that `typed` is a typo of, if any. */
 export function nearest(typed: string, known: Iterable<string>): string | undefined {
   const byFolded = new Map([...known].map((name) => [fold(name), name]));
   if (!byFolded.size) return undefined;
@@ -19,7 +19,7 @@ export function didYouMean(typed: string, known: Iterable<string>): string {
   return name ? ` Did you mean "${name}"?` : "";
 }
 
-/** Whether `name` fits `pattern`, in which `*` is any text. Letter case is ignored. */
+/** Whether `name` matches `pattern`, in which `*` is any text. Letter case is ignored. */
 export function matchesWildcard(name: string, pattern: string): boolean {
   const text = name.toLowerCase();
   const [first = "", ...middle] = pattern.toLowerCase().split("*");

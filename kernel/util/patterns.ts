@@ -9,7 +9,7 @@ function entriesOf(folder: string): string[] {
   return ifPresent(() => readdirSync(folder))?.sort() ?? [];
 }
 
-/** The paths under `folder` that fit a pattern, as schemas/file-kind.schema.json describes patterns. */
+/** The paths under `folder` that match a pattern, as schemas/file-kind.schema.json describes patterns. */
 export function expand(folder: string, pattern: string): string[] {
   return walk(folder, pattern.split("/"), 0);
 }

@@ -1,15 +1,16 @@
-import type { Entry } from "./catalog.ts";
+import type { Entry } from "./file-contributions.ts";
 import type { Source } from "./contracts/kernel.ts";
 import type { Problem } from "./contracts/problems.ts";
 import type { PointSpec } from "./product.ts";
+import { untrustedProblem } from "./util/actions.ts";
 import { fold } from "./util/names.ts";
-import type { Consents } from "./trust.ts";
+import type { Consents } from "./trust-record.ts";
 
 const SOURCES: Source[] = ["built-in", "user", "workspace"];
 
 export interface Chosen {
   entries: Entry[];
-  /** Those that need consent, because their name is taken. */
+  /** The entries that need consent, because their name is taken. */
   held: Entry[];
   problems: Problem[];
 }
@@ -20,14 +21,14 @@ function namesOf({ name, data, fileName = name }: Entry, point: PointSpec | unde
   return [name, fileName, ...aliases, ...(point?.code ? name.split(" ", 1) : [])].map(fold);
 }
 
-/** Of the entries with one name, keeps that of the strongest source. */
+/** When entries share a name, keeps the one from the source with the highest priority. */
 export function chooseEntries(all: Entry[], point: PointSpec | undefined, consents: Consents | undefined): Chosen {
   const sorted = all.toSorted((a, b) => SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source));
   if (point?.additive) return { entries: sorted, held: [], problems: [] };
   const [byName, held, problems] = [new Map<string, Entry>(), [] as Entry[], [] as Problem[]];
   const add = (entry: Entry): void => {
     if (point?.code && !entry.owner && byName.get(entry.name)?.owner) {
-      const message = `It is not used, because "${entry.name}" is taken by a plugin's code. Rename it.`;
+      const message = `This file is not used, because a plugin already has the name "${entry.name}". Choose another name.`;
       problems.push({ path: entry.path, message, severity: "warning" });
     } else byName.set(entry.name, entry);
   };
@@ -35,7 +36,7 @@ export function chooseEntries(all: Entry[], point: PointSpec | undefined, consen
     sorted.filter(({ source, owner, path }) => source === "workspace" && !owner && !consents?.allows(path)),
   );
   for (const entry of sorted) if (!untrusted.has(entry)) add(entry);
-  // Otherwise a repository could lift a restriction by shipping a namesake of the file that sets it.
+  // Otherwise a repository could lift a restriction by shipping a file with the same name as the one that sets it.
   const addUnlessTaken = (entries: Entry[]): void => {
     if (!entries.length) return;
     const taken = new Map(
@@ -45,8 +46,8 @@ export function chooseEntries(all: Entry[], point: PointSpec | undefined, consen
       const other = taken.get(fold(entry.name));
       if (!other || (point?.code && other.owner && other.name === entry.name)) add(entry);
       else {
-        const message = `It does not replace the ${other.source} "${other.name}", because ${consents?.advice}`;
-        problems.push({ path: entry.path, message, severity: "warning" });
+        const message = `This file does not replace the ${other.source} "${other.name}", because ${consents?.reason}`;
+        problems.push(untrustedProblem(entry.path, message));
         held.push(entry);
       }
     }

@@ -1,15 +1,15 @@
-// Consent can lapse, but a restriction cannot: what trusted files restricted is recorded, and stays when they change.
+// When a trusted file changes, the user's consent to it lapses (ends). Its recorded restrictions continue to apply.
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Catalog, CodeLoader, Entry } from "./catalog.ts";
+import type { Catalog } from "./catalog.ts";
+import type { Entry } from "./file-contributions.ts";
+import { POLICY_SETTINGS } from "./contracts/kernel.ts";
 import type { Problem } from "./contracts/problems.ts";
 import type { Plugin } from "./discovery.ts";
-import type { Data, Restrictions } from "./trust.ts";
-
-/** Stand for points in the record: the workspace's settings file, and the services that a plugin replaces. */
-export const SETTINGS_RECORD = "(settings)";
-const SERVICES_RECORD = "(services)";
+import { tightened } from "./settings.ts";
+import { type Data, type Restrictions, SERVICES_RECORD, STILL_APPLIES } from "./trust-record.ts";
+import { TRUST_ACTION, untrustedProblem } from "./util/actions.ts";
 
 /** The file or plugin folder that the user consents to. */
 export const itemOf = ({ owner, path }: Entry): string => (owner ? dirname(path) : path);
@@ -32,37 +32,32 @@ function replacedServices(plugin: Plugin, all: Plugin[]): Data[] {
 const restrictingPoints = ({ points }: Catalog): string[] =>
   [...points].flatMap(([name, { restricts }]) => (restricts ? name : []));
 
-/** Whether turning a plugin off would take a guard away. */
-export function isGuard({ manifest }: Plugin, points: Catalog["points"]): boolean {
-  return Object.keys(manifest?.contributes ?? {}).some((point) => points.get(point)?.restricts);
-}
-
 /** What the workspace's files restrict now, by file or plugin folder. */
-export async function presentRestrictions(catalog: Catalog, loadCode: CodeLoader): Promise<Map<string, Restrictions>> {
+export async function presentRestrictions(catalog: Catalog): Promise<Map<string, Restrictions>> {
   const all = new Map<string, Restrictions>();
-  const isConsented = (path: string): boolean => catalog.places.workspace?.consents.allows(path) === true;
+  const isConsented = (path: string): boolean => catalog.locations.workspace?.consents.allows(path) === true;
   const add = (item: string, point: string, data: Data | undefined): void => {
     if (data) all.set(item, { ...all.get(item), [point]: [...(all.get(item)?.[point] ?? []), data] });
   };
   for (const point of restrictingPoints(catalog)) {
-    const { entries, held } = await catalog.contentsOf(point, loadCode);
+    const { entries, held } = await catalog.contentsOf(point);
     const waitingForScript = held.filter((entry) => isConsented(itemOf(entry)));
     for (const entry of [...entries, ...waitingForScript].filter(({ source }) => source === "workspace"))
       add(itemOf(entry), point, restrictionIn(entry, catalog.points.get(point)?.restricts ?? []));
   }
-  for (const plugin of catalog.plugins.filter(
-    ({ source, path }) => source === "workspace" && isConsented(dirname(path)),
-  ))
-    for (const service of replacedServices(plugin, catalog.plugins))
-      add(dirname(plugin.path), SERVICES_RECORD, service);
+  for (const plugin of catalog.plugins.filter(({ source }) => source === "workspace")) {
+    const folder = dirname(plugin.path);
+    if (isConsented(folder))
+      for (const each of replacedServices(plugin, catalog.plugins)) add(folder, SERVICES_RECORD, each);
+  }
   return all;
 }
 
 /** The restrictions of a point that the user had trusted, and that its entries no longer hold. */
-export async function lapsedAt(point: string, catalog: Catalog, loadCode: CodeLoader): Promise<Entry[]> {
-  const [keys, consents] = [catalog.points.get(point)?.restricts, catalog.places.workspace?.consents];
+export async function lapsedAt(point: string, catalog: Catalog): Promise<Entry[]> {
+  const [keys, consents] = [catalog.points.get(point)?.restricts, catalog.locations.workspace?.consents];
   if (!keys || !consents) return [];
-  const { entries, held } = await catalog.contentsOf(point, loadCode);
+  const { entries, held } = await catalog.contentsOf(point);
   const present = [...entries, ...held.filter(({ waitsFor }) => waitsFor)];
   const lapsed = consents.recorded(point).flatMap(({ path, data }): Entry[] => {
     const isLost = !isAmong(present, data, keys) && !consents.isAsRecorded(path);
@@ -91,15 +86,15 @@ export interface Lapse {
 }
 
 /** Every restriction that the user had trusted, and that the workspace's files no longer hold. */
-export async function allLapses(catalog: Catalog, loadCode: CodeLoader): Promise<Lapse[]> {
+export async function allLapses(catalog: Catalog): Promise<Lapse[]> {
   const lapses: Lapse[] = [];
   for (const point of restrictingPoints(catalog)) {
     const { code = false, restricts = [] } = catalog.points.get(point) ?? {};
-    const { held } = await catalog.contentsOf(point, loadCode);
-    for (const { path, data } of await lapsedAt(point, catalog, loadCode))
+    const { held } = await catalog.contentsOf(point);
+    for (const { path, data } of await lapsedAt(point, catalog))
       lapses.push({ point, path, data, isHeld: isAmong(held, data, restricts), stopsRuns: code });
   }
-  const consents = catalog.places.workspace?.consents;
+  const consents = catalog.locations.workspace?.consents;
   for (const { path, data } of consents?.recorded(SERVICES_RECORD) ?? [])
     if (!consents?.allows(path) && !isTurnedOff(path, catalog))
       lapses.push({ point: "services", path, data, isHeld: existsSync(path), stopsRuns: true });
@@ -107,24 +102,34 @@ export async function allLapses(catalog: Catalog, loadCode: CodeLoader): Promise
 }
 
 /** One problem for each file or plugin. */
-export function problemsOfLapses(lapses: Lapse[]): Problem[] {
+function problemsOfLapses(lapses: Lapse[]): Problem[] {
   const stopping = new Set(lapses.filter(({ stopsRuns }) => stopsRuns).map(({ path }) => path));
-  // An entry that is held back has a problem of its own.
+  // An entry that is not loaded has a problem of its own.
   const paths = lapses.filter(({ isHeld, stopsRuns }) => stopsRuns || !isHeld).map(({ path }) => path);
-  return [...new Set(paths)].map((path) =>
-    stopping.has(path)
-      ? {
-          path,
-          message:
-            'This plugin guards runs, and it was changed or removed after you trusted it. Read the change, then run "sleepycode trust".',
-          severity: "error",
-        }
-      : { path, message: STILL_APPLIES, severity: "warning" },
-  );
+  return [...new Set(paths)].map((path) => {
+    const problem = untrustedProblem(path, STILL_APPLIES);
+    return stopping.has(path) ? { ...problem, message: GUARD_CHANGED, severity: "error" } : problem;
+  });
 }
 
-export const STILL_APPLIES =
-  'It was changed or removed after you trusted it, so its earlier restrictions still apply. Read the change, then run "sleepycode trust".';
+const GUARD_CHANGED =
+  "This plugin enforces safety rules, and it was changed or removed after you trusted it. Review the change and trust it to continue.";
 
-export const DAMAGED_RECORD =
-  'This record of what you trusted cannot be read, so its restrictions are unknown. Run "sleepycode trust" or "sleepycode trust --revoke".';
+const DAMAGED_RECORD =
+  "This record of what you trusted cannot be read, so its restrictions are unknown. Trust the folder again, or revoke its trust.";
+
+/** Completes the settings with what only plugins can read: the rules in other files, and lapsed restrictions. */
+export async function addRestrictions(catalog: Catalog): Promise<void> {
+  const consents = catalog.locations.workspace?.consents;
+  if (!consents) return;
+  const { entries, problems } = await catalog.contentsOf(POLICY_SETTINGS);
+  for (const { path, source, data } of [...entries, ...(await lapsedAt(POLICY_SETTINGS, catalog))]) {
+    const layer = await catalog.layers.check(path, data.settings as Data);
+    catalog.settings = tightened(catalog.settings, layer, source === "workspace" ? source : "user");
+  }
+  const mayHaveLapsed = consents.hasChangedRestrictions || catalog.plugins.some(({ state }) => state === "untrusted");
+  const lapses = mayHaveLapsed ? problemsOfLapses(await allLapses(catalog)) : [];
+  const actions = [TRUST_ACTION, { label: "Revoke trust", command: ["trust", "--revoke"] }];
+  if (consents.isDamaged) lapses.push({ path: consents.path, message: DAMAGED_RECORD, severity: "error", actions });
+  catalog.settings = catalog.settings.with({ path: "", values: {}, problems: [...problems, ...lapses] }, "workspace");
+}

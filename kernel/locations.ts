@@ -1,11 +1,11 @@
 import type { HostKind, Source } from "./contracts/kernel.ts";
 import type { SettingOverrides } from "./contracts/settings.ts";
-import type { Consents } from "./trust.ts";
+import type { Consents } from "./trust-record.ts";
 
 export const CONFIG_FOLDER = ".sleepycode";
 
 /** Where a catalog is read from. */
-export interface Places {
+export interface Locations {
   hostKind: HostKind;
   productRoot: string;
   home: string;
@@ -17,11 +17,11 @@ export interface Places {
   workspace?: { root: string; config?: string; consents: Consents };
 }
 
-/** The folders that share the layout of the home, weakest first. */
-export function configFolders(places: Places): [Source, string][] {
+/** The folders that have the same layout as the home folder, from the lowest priority to the highest. */
+export function configFolders(locations: Locations): [Source, string][] {
   const folders: [Source, string][] = [
-    ["built-in", places.productRoot],
-    ["user", places.home],
+    ["built-in", locations.productRoot],
+    ["user", locations.home],
   ];
-  return places.workspace?.config ? [...folders, ["workspace", places.workspace.config]] : folders;
+  return locations.workspace?.config ? [...folders, ["workspace", locations.workspace.config]] : folders;
 }
