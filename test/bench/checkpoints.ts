@@ -7,13 +7,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { call, MODEL, say, startModelServer } from "../support/model-server.ts";
 import { CLI, writeFiles } from "../support/project.ts";
+import { median } from "./support.ts";
 
 const [FILES, ROUNDS, REPEATS, EDITS] = [20_000, Number(process.env.ROUNDS ?? 9), 5, 40];
 const base = fs.mkdtempSync(join(tmpdir(), "sleepycode-bench-"));
 const root = join(base, "project");
 const env = { PATH: process.env.PATH, HOME: base, GIT_CONFIG_NOSYSTEM: "1" };
 const git = (...args) => execFileSync("git", args, { cwd: root, env, stdio: "ignore" });
-const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
 const repeated = (name, step, thinkMs = 0) => Array.from({ length: REPEATS }, (_, n) => [name, step(n), thinkMs]);
 const append = (n) => call("run_command", { command: `echo x >> packages/p${n}/part${n}.js` });
 /** Before some steps the model takes this long, which is not counted. */

@@ -1,5 +1,6 @@
 // What an isolated clone costs in a repository of 20,000 files, against `git worktree add`, in turns.
 import { tempProject } from "../support/project.ts";
+import { median } from "./support.ts";
 
 const [FILES, ROUNDS] = [20_000, Number(process.env.ROUNDS ?? 5)];
 const cleanUps = [];
@@ -7,7 +8,6 @@ const files = Array.from({ length: FILES }, (_, n) => [`packages/p${n % 200}/par
 const project = tempProject(Object.fromEntries(files), { onEnd: (cleanUp) => cleanUps.unshift(cleanUp) });
 for (const command of ["init -q", "config gc.auto 0", "add .", "commit -qm Start"]) project.git(...command.split(" "));
 const worktrees = await (await project.open()).workspace.get("worktrees");
-const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
 
 async function time(work) {
   const start = performance.now();

@@ -10,6 +10,7 @@ import { languageOf } from "../../plugins/support/grammars/file-names.ts";
 import { MAX_FILE_BYTES } from "../../plugins/tools/index/reading/file-reader.ts";
 import { MODEL, say, startModelServer } from "../support/model-server.ts";
 import { CLI, REPO } from "../support/project.ts";
+import { median } from "./support.ts";
 
 const [source, copies] = process.argv.slice(2);
 if (!source) throw new Error("Give the path of a git repository: npm run bench:index -- PATH [COPIES]");
@@ -19,7 +20,6 @@ const [root, home] = [join(base, "project"), join(base, "home")];
 const env = { PATH: process.env.PATH, HOME: join(base, "user"), SLEEPYCODE_HOME: home };
 const git = (...args) => execFileSync("git", args, { cwd: source, encoding: "utf8", maxBuffer: 1 << 28 });
 const quantile = (values, share) => values.toSorted((one, other) => one - other)[Math.floor(values.length * share)];
-const median = (values) => quantile(values, 0.5);
 const spread = (values) => `${median(values).toFixed(1)} ms (95th percentile ${quantile(values, 0.95).toFixed(1)})`;
 const ratio = (values, floors) => (median(values) / median(floors)).toFixed(2);
 const subjects = git("log", "-100", "--no-merges", "--format=%s").trim().split("\n");

@@ -5,10 +5,10 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { call, say, startModelServer } from "../support/model-server.ts";
 import { CLI, tempProject } from "../support/project.ts";
+import { median } from "./support.ts";
 
 const [MANY, ROUNDS, LISTED] = [10_000, Number(process.env.ROUNDS ?? 21), 20];
 const undos = [];
-const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
 const lines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 const newProject = () =>
   tempProject({ "a.txt": "A line of a file.\n".repeat(20) }, { onEnd: (undo) => undos.push(undo) });

@@ -7,6 +7,7 @@ import { createVSIX } from "@vscode/vsce";
 import { REPO, tempFolder, writeFiles } from "../support/project.ts";
 import { chunk } from "../support/model-server.ts";
 import { Editor, packagedExtension, storeThread, until } from "../support/vscode.ts";
+import { median } from "./support.ts";
 
 const ROUNDS = 7;
 const [TOKENS_PER_SECOND, STREAM_SECONDS] = [200, 10];
@@ -32,7 +33,6 @@ const PROBE = {
   };`,
 };
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const results = [];
 const report = (what, figure, target?, isMet = true) => {
   results.push({ what, figure, target: target ?? "" });

@@ -12,7 +12,7 @@ export const call = (name, input = {}) => ({ calls: [{ name, input }] });
 /** A step that makes the calls of several steps at once. */
 export const together = (...steps) => ({ calls: steps.flatMap((step) => step.calls) });
 
-const halves = (text) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
+export const halves = (text) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
 export const sse = (value) => `data: ${JSON.stringify(value)}\n\n`;
 export const chunk = (delta, finish = null) => sse({ choices: [{ index: 0, delta, finish_reason: finish }] });
 
@@ -36,19 +36,22 @@ function encode({ text = "", calls = [], finish, usage }, number, bytes) {
 
 /**
  * Each request takes the next step, and "Done." after the last. A step is `{ text, calls, finish, usage }`, or a
- * function of `{ body, req, res, json }` that returns one (perhaps later) or answers by itself.
- * A function in place of the list handles every request. `routes` answers other paths with JSON.
+ * function of `{ body, req, res, json, bytes, arrived }` that returns one (perhaps later) or answers by itself.
+ * A function in place of the list handles every request. `routes` answers other paths with JSON, and `endpoints`
+ * are further paths that take a step.
  */
-export async function startModelServer(script = [], { routes = {}, contextWindow = 128_000 } = {}) {
+export async function startModelServer(script = [], { routes = {}, endpoints = [], contextWindow = 128_000 } = {}) {
   const requests = [];
   const steps = typeof script === "function" ? [] : [...script];
-  const server = createServer(async (req, res) => {
+  const server = createServer({ keepAliveTimeout: 120_000 }, async (req, res) => {
+    const arrived = performance.now();
     const json = (status, value, headers = {}) =>
       void res.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(value));
     const path = req.url.split("?")[0];
     if (path in routes) return json(200, routes[path]);
     if (path === "/v1/models") return json(200, { data: [{ id: MODEL, context_length: contextWindow }] });
-    if (path !== "/v1/chat/completions") return json(404, { error: { message: "Not found" } });
+    if (path !== "/v1/chat/completions" && !endpoints.includes(path))
+      return json(404, { error: { message: "Not found" } });
     const raw = await req.toArray().then(
       (parts) => Buffer.concat(parts),
       () => undefined,
@@ -57,7 +60,7 @@ export async function startModelServer(script = [], { routes = {}, contextWindow
     const body = JSON.parse(raw.toString());
     const number = requests.push(Object.defineProperty(body, "headers", { value: req.headers }));
     const next = typeof script === "function" ? script : (steps.shift() ?? say("Done."));
-    const step = typeof next === "function" ? await next({ body, req, res, json }) : next;
+    const step = typeof next === "function" ? await next({ body, req, res, json, bytes: raw.length, arrived }) : next;
     if (step && !res.headersSent)
       res.writeHead(200, { "content-type": "text/event-stream" }).end(encode(step, number, raw.length));
   });

@@ -4,7 +4,8 @@
 //   tools: abstract step -> [tool name, arguments]
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { CONTEXT_TOKENS, MODEL } from "./model.mjs";
+import { MODEL } from "../../support/model-server.ts";
+import { CONTEXT_TOKENS } from "./model.mjs";
 
 const KEY = "not-a-real-key";
 const ripgrep = (pattern) => `rg -n -e '${pattern}' .`;

@@ -93,10 +93,14 @@ export async function prepare(list) {
   const isolated = Boolean(process.env.RACE_ISOLATED);
   const prefix = !isolated && namespace();
   if (prefix) {
-    const child = spawn(prefix[0], [...prefix.slice(1), process.execPath, ...process.argv.slice(1)], {
-      stdio: "inherit",
-      env: { ...process.env, RACE_ISOLATED: "1" },
-    });
+    const child = spawn(
+      prefix[0],
+      [...prefix.slice(1), process.execPath, ...process.execArgv, ...process.argv.slice(1)],
+      {
+        stdio: "inherit",
+        env: { ...process.env, RACE_ISOLATED: "1" },
+      },
+    );
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => child.kill(signal));
     process.exit(await new Promise((done) => child.on("exit", (code) => done(code ?? 1))));
   }

@@ -1,37 +1,16 @@
-// A scripted model on 127.0.0.1: streaming chat completions, the Responses API and /models.
-import { once } from "node:events";
-import { createServer } from "node:http";
+// Plays the race's script for any agent, through the tests' model server. Adds the Responses API, and timing.
+import { halves, MODEL, sse, startModelServer } from "../../support/model-server.ts";
 
-export const MODEL = "scripted";
 export const CONTEXT_TOKENS = 128000;
-const tokens = (bytes) => Math.ceil(bytes / 4);
 export const messagesOf = (body) => body.messages ?? body.input ?? [];
 
+const RESPONSES = "/v1/responses";
 const SIDE_ANSWER =
   "Summary: the user wants the failing test fixed. Some files were read. Next: carry on with the task.";
-const halves = (text) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
-const data = (value) => `data: ${JSON.stringify(value)}\n\n`;
 
-/** Each encoder returns the events that carry the content, then those that close the answer. */
-function chatEvents({ text, call }, id, used) {
-  const base = { id: `chatcmpl-${id}`, object: "chat.completion.chunk", created: 1, model: MODEL };
-  const chunk = (delta, reason = null) => data({ ...base, choices: [{ index: 0, delta, finish_reason: reason }] });
-  const part = (fields) => chunk({ tool_calls: [{ index: 0, ...fields }] });
-  const content = call
-    ? [
-        part({ id: `call_${id}`, type: "function", function: { name: call.name, arguments: "" } }),
-        ...halves(call.arguments).map((piece) => part({ function: { arguments: piece } })),
-      ]
-    : halves(text).map((piece) => chunk({ content: piece }));
-  const usage = { prompt_tokens: used, completion_tokens: 20, total_tokens: used + 20 };
-  return [
-    [chunk({ role: "assistant" }), ...content],
-    [chunk({}, call ? "tool_calls" : "stop"), data({ ...base, choices: [], usage }), "data: [DONE]\n\n"],
-  ];
-}
-
-function responsesEvents({ text, call }, id, used) {
-  const event = (name, fields) => `event: response.${name}\n${data({ type: `response.${name}`, ...fields })}`;
+function responsesEvents({ text, calls = [] }, id, used) {
+  const call = calls[0] && { name: calls[0].name, arguments: calls[0].input };
+  const event = (name, fields) => `event: response.${name}\n${sse({ type: `response.${name}`, ...fields })}`;
   const item = call
     ? { type: "function_call", id: `fc_${id}`, call_id: `call_${id}`, ...call }
     : {
@@ -43,25 +22,21 @@ function responsesEvents({ text, call }, id, used) {
   const response = { id: `resp_${id}`, object: "response", model: MODEL };
   const usage = { input_tokens: used, output_tokens: 20, total_tokens: used + 20 };
   return [
-    [
-      event("created", { response }),
-      event("output_item.added", {
+    event("created", { response }),
+    event("output_item.added", {
+      output_index: 0,
+      item: { ...item, ...(call ? { arguments: "" } : { content: [] }) },
+    }),
+    ...halves(call?.arguments ?? text).map((delta) =>
+      event(call ? "function_call_arguments.delta" : "output_text.delta", {
+        item_id: item.id,
         output_index: 0,
-        item: { ...item, ...(call ? { arguments: "" } : { content: [] }) },
+        delta,
       }),
-      ...halves(call?.arguments ?? text).map((delta) =>
-        event(call ? "function_call_arguments.delta" : "output_text.delta", {
-          item_id: item.id,
-          output_index: 0,
-          delta,
-        }),
-      ),
-    ],
-    [
-      event("output_item.done", { output_index: 0, item }),
-      event("completed", { response: { ...response, status: "completed", output: [item], usage } }),
-    ],
-  ];
+    ),
+    event("output_item.done", { output_index: 0, item }),
+    event("completed", { response: { ...response, status: "completed", output: [item], usage } }),
+  ].join("");
 }
 
 function wholeAnswer(text, used) {
@@ -90,10 +65,10 @@ export async function startModel({ steps, tools, workspace }) {
   function toCall(step) {
     const [[kind, value]] = Object.entries(step);
     const [name, args] = tools[kind](value, workspace);
-    return { name, arguments: JSON.stringify(args) };
+    return { name, input: JSON.stringify(args) };
   }
 
-  // Titles, summaries and memory upkeep come without the tools, or under another system prompt.
+  // Titles, summaries and memory updates come without the tools, or under another system prompt.
   function isSide(body) {
     const shell = toCall({ run: "" }).name;
     if (body.tool_choice === "none" || !body.tools?.some((tool) => (tool.function ?? tool).name === shell)) return true;
@@ -101,53 +76,17 @@ export async function startModel({ steps, tools, workspace }) {
     return start !== (opening ??= start);
   }
 
-  async function handle(req, res) {
-    const arrived = performance.now();
-    const json = (status, value, headers) =>
-      res.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(value));
-    const path = req.url.split("?")[0];
-    if (path.endsWith("/models"))
-      return json(200, {
-        object: "list",
-        data: [{ id: MODEL, object: "model", owned_by: "race", context_length: CONTEXT_TOKENS }],
-      });
-    const encode = { "/v1/chat/completions": chatEvents, "/v1/responses": responsesEvents }[path];
-    if (!encode || req.method !== "POST") return json(404, { error: { message: "Not found" } });
-
-    const raw = Buffer.concat(await req.toArray());
-    const body = JSON.parse(raw);
-    const request = { body, bytes: raw.length, side: isSide(body), arrived };
-    const id = requests.push(request);
-
-    const reply = (answer) =>
-      res
-        .writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache" })
-        .end(encode(answer, id, tokens(raw.length)).flat().join(""));
-    const play = (step) => reply("say" in step ? { text: step.say } : { call: toCall(step) });
-
-    if (request.side) {
-      if (body.stream) reply({ text: SIDE_ANSWER });
-      else json(200, wholeAnswer(SIDE_ANSWER, tokens(raw.length)));
-    } else {
-      request.step = next++;
-      play(steps[request.step] ?? { say: "Done." });
-    }
-    request.ended = performance.now();
+  function answer({ body, req, res, json, bytes, arrived }) {
+    const request = { body, bytes, side: isSide(body), arrived };
+    const [id, used] = [requests.push(request), Math.ceil(bytes / 4)];
+    if (!request.side) request.step = next++;
+    const step = request.side ? { say: SIDE_ANSWER } : (steps[request.step] ?? { say: "Done." });
+    const reply = "say" in step ? { text: step.say } : { calls: [toCall(step)] };
+    res.on("prefinish", () => (request.ended = performance.now()));
+    if (request.side && !body.stream) return json(200, wholeAnswer(SIDE_ANSWER, used));
+    if (!req.url.startsWith(RESPONSES)) return reply;
+    res.writeHead(200, { "content-type": "text/event-stream" }).end(responsesEvents(reply, id, used));
   }
 
-  const server = createServer({ noDelay: true, keepAliveTimeout: 120000 }, (req, res) =>
-    handle(req, res).catch((error) => {
-      if (error.code !== "ECONNRESET") console.error(`model server: ${error.message}`);
-      res.destroy();
-    }),
-  );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${server.address().port}/v1`,
-    requests,
-    close() {
-      server.close();
-      server.closeAllConnections();
-    },
-  };
+  return { ...(await startModelServer(answer, { endpoints: [RESPONSES], contextWindow: CONTEXT_TOKENS })), requests };
 }

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { join } from "node:path";
+import { median } from "../support.ts";
 import {
   count,
   ending,
@@ -51,10 +52,6 @@ const sourceFile = (n) =>
     .map((line) => `export const item_${n}_${line} = ${n * line};\n`)
     .join("");
 
-function median(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
 const bytes = (value) => Buffer.byteLength(JSON.stringify(value) ?? "");
 const sends = (request, text) => JSON.stringify(messagesOf(request.body).slice(-2)).includes(text);
 const gaps = (main) => main.slice(1).map((request, i) => request.arrived - main[i].ended);
