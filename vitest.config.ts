@@ -4,6 +4,7 @@ const slow = { testTimeout: 120_000 + Number(process.env.FUZZ_MS ?? 0), hookTime
 
 export default defineConfig({
   test: {
+    globalSetup: "test/support/global-setup.ts",
     projects: [
       {
         test: {

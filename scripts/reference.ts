@@ -1,16 +1,7 @@
-// Prints docs/reference.md from the manifests.
 import type { CommandData } from "../kernel/contracts/commands.ts";
 import type { SettingSchema } from "../kernel/contracts/settings.ts";
-import { readBuiltIns } from "./built-ins.ts";
-
-const code = (text: string): string => `\`${text}\``;
-
-function table(title: string, heads: string[], rows: (string | undefined)[][]): string {
-  const line = (cells: (string | undefined)[]): string =>
-    `| ${cells.map((cell = "") => cell.replaceAll("|", "\\|").replace(/\s+/g, " ").trim()).join(" | ")} |`;
-  const sorted = rows.toSorted(([a = ""], [b = ""]) => (a < b ? -1 : 1));
-  return [`## ${title}`, "", line(heads), line(heads.map(() => "---")), ...sorted.map(line)].join("\n");
-}
+import type { BuiltIns } from "./built-ins.ts";
+import { code, table } from "./markdown.ts";
 
 function settingRows(schemas: Record<string, SettingSchema>, prefix = ""): (string | undefined)[][] {
   return Object.entries(schemas).flatMap(([key, schema]) => {
@@ -21,7 +12,7 @@ function settingRows(schemas: Record<string, SettingSchema>, prefix = ""): (stri
     const notes = [
       schema.description,
       ways.length ? `Also ${ways.map(code).join(", ")}.` : "",
-      schema["x-scope"] === "user" ? "Never taken from a workspace." : "",
+      schema["x-scope"] === "user" ? "Cannot be set in workspace settings." : "",
     ];
     const row = [
       code(prefix + key),
@@ -44,28 +35,30 @@ function commandRow({
   return [code([name, ...words, ...flags].join(" ")), surfaces.join(", "), description];
 }
 
-const { manifests, settings } = await readBuiltIns();
-const contributed = (point: string): Record<string, unknown>[] =>
-  manifests.flatMap(({ contributes }) => contributes?.[point] ?? []);
-const sections = [
-  "# Reference\n\nGenerated from the plugins' manifests by `npm run docs`.",
-  table(
-    "Commands",
-    ["Command", "Where", "Does"],
-    (contributed("commands") as unknown as CommandData[]).map(commandRow),
-  ),
-  table("Settings", ["Key", "Default", "Meaning"], settingRows(settings)),
-  table(
-    "Plugins",
-    ["Plugin", "Does", "Services"],
-    manifests.map(({ id, description, provides = [] }) => [code(id), description, provides.map(code).join(", ")]),
-  ),
-  table(
-    "Extension points",
-    ["Point", "Opened by", "A contribution is"],
-    manifests.flatMap(({ id, points = {} }) =>
-      Object.entries(points).map(([name, point]) => [code(name), code(id), point.description]),
+/** The text of docs/reference.md. */
+export function reference({ manifests, settings }: BuiltIns): string {
+  const contributed = (point: string): Record<string, unknown>[] =>
+    manifests.flatMap(({ contributes }) => contributes?.[point] ?? []);
+  const sections = [
+    "# Reference\n\nEvery command, setting, plugin and extension point. `npm run docs` generates this page from the plugins' manifests.\n\nA `cli` command runs in a shell, as `sleepycode doctor`. A `slash` command runs in a chat, as `/doctor`. A `palette` command is in the VS Code Command Palette.",
+    table(
+      "Commands",
+      ["Command", "Available in", "Description"],
+      (contributed("commands") as unknown as CommandData[]).map(commandRow),
     ),
-  ),
-];
-process.stdout.write(`${sections.join("\n\n")}\n`);
+    table("Settings", ["Key", "Default", "Meaning"], settingRows(settings)),
+    table(
+      "Plugins",
+      ["Plugin", "Description", "Services"],
+      manifests.map(({ id, description, provides = [] }) => [code(id), description, provides.map(code).join(", ")]),
+    ),
+    table(
+      "Extension points",
+      ["Point", "Defined by", "What a contribution adds"],
+      manifests.flatMap(({ id, points = {} }) =>
+        Object.entries(points).map(([name, point]) => [code(name), code(id), point.description]),
+      ),
+    ),
+  ];
+  return `${sections.join("\n\n")}\n`;
+}

@@ -1,7 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join, sep } from "node:path";
 import { expect, test } from "vitest";
+import { readBuiltIns } from "../scripts/built-ins.ts";
+import { generatedPages } from "../scripts/generated-pages.ts";
 import { call, scriptedModel } from "./support/model-server.ts";
 import { REPO, tempProject } from "./support/project.ts";
 
@@ -67,10 +68,6 @@ test("every link between pages leads to a file, and to a heading where it names 
   expect(PAGES.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
 });
 
-test("the reference is what the schemas give: `npm run docs` renews it", () => {
-  const generated = execFileSync(process.execPath, ["--import", "tsx", "scripts/reference.ts"], {
-    cwd: REPO,
-    encoding: "utf8",
-  });
-  expect(read("docs/reference.md")).toBe(generated);
+test("the generated pages match the manifests: `npm run docs` updates them", async () => {
+  for (const [path, text] of Object.entries(generatedPages(await readBuiltIns()))) expect(read(path)).toBe(text);
 });

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { needs } from "./programs.ts";
 
 /** A zombie has ended, though in a container nothing may be there to reap it. */
 export function isRunning(pid) {
@@ -9,9 +10,9 @@ export function isRunning(pid) {
   } catch {
     return false;
   }
-  return (
-    process.platform === "win32" || /^[^Z]/.test(String(spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout).trim())
-  );
+  if (process.platform === "win32") return true;
+  needs("ps");
+  return /^[^Z]/.test(String(spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout).trim());
 }
 
 export async function freePort() {

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
+import { needs } from "./programs.ts";
 import { CLI, tempFolder } from "./project.ts";
 
 /** Windows has no tmux. */
@@ -14,6 +15,7 @@ const SCRIPT = 'echo before-launch; read go; "$@"; echo "exit=$? $(stty -a | gre
 
 /** Options: `model` and `env`, as for `project.run`, and a `program` to start in place of the CLI. */
 export function openTerminal(project, args = [], options = {}) {
+  needs("tmux", "ps");
   const folder = tempFolder();
   const [socket, raw] = [join(folder, "tmux"), join(folder, "raw")];
   const spawning = { cwd: project.root, env: project.env(options), encoding: "utf8" };

@@ -12,15 +12,17 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { chromium } from "playwright-core";
-import { afterAll, afterEach, beforeAll } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
 import { startModelServer } from "./model-server.ts";
+import { missingPrograms, pathOf } from "./program-paths.ts";
+import { needs } from "./programs.ts";
 import { REPO, tempProject, writeFiles } from "./project.ts";
 
-const PATIENCE = Number(process.env.E2E_PATIENCE ?? 60_000);
+const TIMEOUT = Number(process.env.E2E_PATIENCE ?? 60_000);
 const OUTPUT = join(REPO, ".cache/e2e");
 const run = promisify(execFile);
 const QUIET_SETTINGS = {
@@ -28,7 +30,7 @@ const QUIET_SETTINGS = {
   "extensions.autoCheckUpdates": false,
   "extensions.autoUpdate": false,
   "extensions.ignoreRecommendations": true,
-  "files.autoSave": "off", // The web's default would hide faults with unsaved buffers.
+  "files.autoSave": "off", // The web's default would hide bugs with unsaved buffers.
   "git.openRepositoryInParentFolders": "never",
   "json.schemaDownload.enable": false,
   "npm.fetchOnlinePackageInfo": false,
@@ -52,7 +54,7 @@ export const THEMES = {
 };
 
 /** Polls until `probe` gives something truthy. A throw counts as "not yet". */
-export async function until(what, probe, timeout = PATIENCE) {
+export async function until(what, probe, timeout = TIMEOUT) {
   let cause;
   for (const deadline = Date.now() + timeout; Date.now() < deadline; await sleep(100)) {
     try {
@@ -65,17 +67,11 @@ export async function until(what, probe, timeout = PATIENCE) {
   throw new Error(`Timed out waiting for ${what}`, { cause });
 }
 
-function findProgram(variable, names) {
-  const folders = [join(REPO, ".cache/code-server/bin"), ...process.env.PATH.split(delimiter)];
-  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const found = process.env[variable] ?? candidates.find((path) => fs.existsSync(path));
-  if (!found) throw new Error(`${names[0]} is not on PATH. Install it as .ci/run does, or set ${variable}.`);
-  return fs.realpathSync(found);
-}
+const PROGRAMS = ["code-server", "chromium"];
 
 /** conda's launcher takes the first `node` on PATH and splits arguments at spaces, so its own Node is run instead. */
 function codeServerCommand() {
-  const bin = dirname(findProgram("CODE_SERVER", ["code-server"]));
+  const bin = dirname(fs.realpathSync(pathOf("code-server")));
   return [join(bin, "node"), join(bin, "../share/code-server/out/node/entry.js")];
 }
 
@@ -117,6 +113,7 @@ export class Editor {
     viewport = { width: 1280, height: 800 },
     scale = 1,
   }) {
+    needs(...PROGRAMS);
     const onEnd = (undo) => this.#undos.unshift(undo);
     this.project = tempProject(files, { home, git, onEnd });
     this.model = await startModelServer();
@@ -145,7 +142,7 @@ export class Editor {
     this.#url = await until("code-server to listen", () => /listening on (http:\/\/[\d.:]+)/.exec(output)?.[1]);
 
     const browser = await chromium.launch({
-      executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser"]),
+      executablePath: pathOf("chromium"),
     });
     onEnd(() => browser.close());
     this.page = await browser.newPage({
@@ -153,7 +150,7 @@ export class Editor {
       deviceScaleFactor: scale,
       permissions: ["clipboard-read", "clipboard-write"],
     });
-    this.page.setDefaultTimeout(PATIENCE);
+    this.page.setDefaultTimeout(TIMEOUT);
     await this.visit(`folder=${encodeURIComponent(this.project.root)}`);
   }
 
@@ -290,9 +287,11 @@ export class Editor {
 /** One editor for all the tests of a file. A test that fails leaves a screenshot in .cache/e2e. */
 export function useEditor(options = {}) {
   const editor = new Editor();
-  beforeAll(() => editor.start(options));
+  beforeAll(() => (missingPrograms(PROGRAMS).length ? undefined : editor.start(options)));
+  beforeEach(() => needs(...PROGRAMS));
   afterEach(async ({ task }) => {
-    if (task.result?.state === "fail") await editor.screenshot(`failed-${task.name.replace(/\W+/g, "-").slice(0, 40)}`);
+    if (task.result?.state === "fail" && editor.page)
+      await editor.screenshot(`failed-${task.name.replace(/\W+/g, "-").slice(0, 40)}`);
   });
   afterAll(() => editor.stop());
   return editor;
