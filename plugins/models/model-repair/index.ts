@@ -1,12 +1,12 @@
 import type { PluginContext } from "#kernel/api";
 import { MODEL_FACTS, MODEL_MIDDLEWARE, MODELS } from "#kernel/contracts/models";
 import { RUN_HOOKS } from "#kernel/contracts/runs";
-import { fallback } from "./fallback.ts";
-import { dropRefusedImages } from "./images.ts";
-import { loopGuard } from "./loop-guard.ts";
-import { retry } from "./retry.ts";
-import { textRepair } from "./text-repair.ts";
-import { watchWindow } from "./window.ts";
+import { fallback } from "./fallback/middleware.ts";
+import { dropRefusedImages } from "./images/middleware.ts";
+import { loopGuard } from "./loop-guard/hook.ts";
+import { retry } from "./retry/middleware.ts";
+import { textRepair } from "./text-repair/middleware.ts";
+import { watchWindow } from "./window/middleware.ts";
 
 export function activate(context: PluginContext): void {
   const { scope } = context;

@@ -2,9 +2,9 @@ import http from "node:http";
 import type { PluginContext } from "#kernel/api";
 import { HTTP, type StreamedResponse } from "#kernel/contracts/http";
 import { HOST } from "#kernel/contracts/kernel";
-import { boundStream, boundWhole } from "./bounds.ts";
-import { sendDirectly, type Sending, Transport } from "./direct.ts";
-import type { PatientClient } from "./patient-client.ts";
+import { boundStream, boundWhole } from "./limits/body-size.ts";
+import { sendDirectly, type Sending, Transport } from "./direct/transport.ts";
+import type { PatientClient } from "./proxy/proxy-client.ts";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const KEEPS_METHOD = [307, 308];
@@ -24,9 +24,9 @@ export function activate(context: PluginContext): void {
   let secure: Promise<Transport> | undefined;
   let patient: Promise<PatientClient> | undefined;
   const transportFor = async ({ protocol }: URL): Promise<Transport> =>
-    protocol === "https:" ? (secure ??= import("./secure.ts").then(({ https }) => new Transport(https))) : plain;
+    protocol === "https:" ? (secure ??= import("./direct/https.ts").then(({ https }) => new Transport(https))) : plain;
   const patientClient = (): Promise<PatientClient> =>
-    (patient ??= import("./patient-client.ts").then(({ PatientClient }) => new PatientClient(proxies, LOOPBACK)));
+    (patient ??= import("./proxy/proxy-client.ts").then(({ PatientClient }) => new PatientClient(proxies, LOOPBACK)));
 
   async function send(address: string, options: Sending): Promise<StreamedResponse> {
     const url = new URL(address);
@@ -46,11 +46,11 @@ export function activate(context: PluginContext): void {
     post: (url, options) => send(url, { ...options, method: "POST" }).then(boundStream),
     get: (url, options) => send(url, { ...options, method: "GET" }).then(boundStream),
     fetchPublic: async (url, init) =>
-      mayUseProxy(url) && !(await import("./no-proxy.ts")).isExempt(url, proxies.noProxy ?? "")
+      mayUseProxy(url) && !(await import("./proxy/no-proxy.ts")).isExempt(url, proxies.noProxy ?? "")
         ? (await patientClient()).fetch(url, init)
-        : (await import("./public-fetch.ts")).fetchPublic(url, init),
-    reach: async (hostname) => (await import("./reach.ts")).reachOf(hostname),
-    listenForCode: async (signIn) => (await import("./callback.ts")).listenForCode(signIn),
+        : (await import("./public/public-fetch.ts")).fetchPublic(url, init),
+    reach: async (hostname) => (await import("./public/reach.ts")).reachOf(hostname),
+    listenForCode: async (signIn) => (await import("./sign-in/callback.ts")).listenForCode(signIn),
     fetch: fetchAny,
     fetchBounded: async (input, init) => boundWhole(await fetchAny(input, init)),
   });

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { LiveFilter } from "../../../../plugins/models/model-repair/live-filter.ts";
-import { readArguments } from "../../../../plugins/models/model-repair/loose-json.ts";
-import { readAnswer } from "../../../../plugins/models/model-repair/markup.ts";
-import { readMarkup } from "../../../../plugins/models/model-repair/read-reply.ts";
+import { LiveFilter } from "../../../../plugins/models/model-repair/text-repair/live-filter.ts";
+import { readArguments } from "../../../../plugins/models/model-repair/text-repair/loose-json.ts";
+import { readAnswer } from "../../../../plugins/models/model-repair/text-repair/markup.ts";
+import { readMarkup } from "../../../../plugins/models/model-repair/text-repair/read-reply.ts";
 import { runs } from "../../../support/properties.ts";
 
 const properties = { text: { type: "string" }, count: { type: "integer" }, tags: { type: "array" } };

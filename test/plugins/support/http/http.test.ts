@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
-import { isExempt } from "../../../../plugins/support/http/no-proxy.ts";
+import { isExempt } from "../../../../plugins/support/http/proxy/no-proxy.ts";
 import { say, scriptedModel } from "../../../support/model-server.ts";
 import { ask } from "../../../support/models.ts";
 import { tempProject } from "../../../support/project.ts";

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { reachOf } from "../../../../plugins/support/http/reach.ts";
+import { reachOf } from "../../../../plugins/support/http/public/reach.ts";
 import { call, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
 import { redirectTo, startSite } from "../../../support/site.ts";

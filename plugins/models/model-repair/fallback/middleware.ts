@@ -1,8 +1,8 @@
 import { recordOf } from "#kernel/api";
 import type { Model, ModelMiddleware, Models } from "#kernel/contracts/models";
 import type { Settings } from "#kernel/contracts/settings";
-import { warn } from "./notices.ts";
-import { mayPass } from "./retry.ts";
+import { warn } from "../notices.ts";
+import { mayPass } from "../retry/middleware.ts";
 
 /** The chain is built for each run, so the next run tries the first model again. */
 export function fallback(models: Models, defaults: Settings): ModelMiddleware {

@@ -3,7 +3,7 @@ import type { Scope } from "#kernel/contracts/kernel";
 import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import type { CallOptions, Model, ModelFacts, ModelMiddleware, ModelRequest } from "#kernel/contracts/models";
 import { PRICES } from "#kernel/contracts/prices";
-import { warn } from "./notices.ts";
+import { warn } from "../notices.ts";
 
 /** Three quarters of the smallest usual window. Below it, asking the server would only add a wait. */
 const WORTH_ASKING_TOKENS = 3000;

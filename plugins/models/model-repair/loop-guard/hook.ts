@@ -3,7 +3,7 @@ import type { ThreadEvent } from "#kernel/contracts/events";
 import type { ToolCall } from "#kernel/contracts/models";
 import type { Run, RunHook } from "#kernel/contracts/runs";
 import { TOOLS } from "#kernel/contracts/tools";
-import { warn } from "./notices.ts";
+import { warn } from "../notices.ts";
 
 const CHANCES_AFTER_WARNING = 2;
 

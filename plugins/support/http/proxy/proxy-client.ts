@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { SleepyError } from "#kernel/api";
 import type { StreamedResponse } from "#kernel/contracts/http";
-import type { Sending } from "./direct.ts";
+import type { Sending } from "../direct/transport.ts";
 import { isExempt } from "./no-proxy.ts";
 
 export interface Proxies {

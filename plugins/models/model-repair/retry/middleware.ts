@@ -3,7 +3,7 @@ import { codeOf, recordOf, SleepyError } from "#kernel/api";
 import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import type { CallOptions, ModelMiddleware, ModelReply } from "#kernel/contracts/models";
 import type { Settings } from "#kernel/contracts/settings";
-import { warn } from "./notices.ts";
+import { warn } from "../notices.ts";
 
 const FIRST_DELAY_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;

@@ -1,7 +1,7 @@
 import { recordOf } from "#kernel/api";
 import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import type { Message, ModelMiddleware } from "#kernel/contracts/models";
-import { warn } from "./notices.ts";
+import { warn } from "../notices.ts";
 
 const NOTE = "[An image was here. It is left out, because your service refused it.]";
 
