@@ -7,7 +7,7 @@ import type { Run } from "#kernel/contracts/runs";
 import type { PreparedCall, ToolGuard } from "#kernel/contracts/tools";
 import { limitsOn } from "./lineage.ts";
 
-type Opinion = Awaited<ReturnType<ToolGuard>>;
+type GuardResult = Awaited<ReturnType<ToolGuard>>;
 
 /** Cuts at every sign that could start another command or name a file to write, quoted or not: too many cuts only tighten. */
 function piecesOf(command: string): string[] {
@@ -47,7 +47,7 @@ function ruleFor(rules: AgentRule[], tool: string, subject: string): AgentRule |
 }
 
 function mayEdit(path: string, patterns: string[]): boolean {
-  const fits = (pattern: string): boolean => {
+  const matches = (pattern: string): boolean => {
     const expression = /^\/(.+)\/$/.exec(pattern)?.[1];
     if (expression) return new RegExp(expression).test(path);
     const glob = pattern.replace(/^\.?\//, "").replace(/\/$/, "");
@@ -58,13 +58,14 @@ function mayEdit(path: string, patterns: string[]): boolean {
     patterns.filter((each) => !each.startsWith("!")),
   ];
   return (
-    (included.some(fits) || (!included.length && excluded.length > 0)) && !excluded.some((each) => fits(each.slice(1)))
+    (included.some(matches) || (!included.length && excluded.length > 0)) &&
+    !excluded.some((each) => matches(each.slice(1)))
   );
 }
 
-function opinionOf(agent: Agent, call: PreparedCall, fromRoot: (path: string) => string): Opinion {
+function resultFor(agent: Agent, call: PreparedCall, fromRoot: (path: string) => string): GuardResult {
   const { name, editPaths, skills, subagents, rules = [] } = agent;
-  const say = (action: "ask" | "deny", reason: string): Opinion => ({
+  const say = (action: "ask" | "deny", reason: string): GuardResult => ({
     action,
     by: `agent:${name}`,
     reason: `The ${name} agent ${reason}.`,
@@ -89,10 +90,10 @@ function opinionOf(agent: Agent, call: PreparedCall, fromRoot: (path: string) =>
   return decided.some(({ action }) => action === "ask") ? say("ask", `asks before it uses ${call.tool}`) : undefined;
 }
 
-export async function judge(call: PreparedCall, run: Run): Promise<Opinion> {
+export async function judge(call: PreparedCall, run: Run): Promise<GuardResult> {
   const { root } = await run.scope.get(WORKSPACE);
-  const opinions = limitsOn(run).map((agent) =>
-    opinionOf(agent, call, (path) => relative(root, path).replaceAll(sep, "/")),
+  const results = limitsOn(run).map((agent) =>
+    resultFor(agent, call, (path) => relative(root, path).replaceAll(sep, "/")),
   );
-  return opinions.find((opinion) => opinion?.action === "deny") ?? opinions.find(Boolean);
+  return results.find((result) => result?.action === "deny") ?? results.find(Boolean);
 }

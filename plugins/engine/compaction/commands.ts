@@ -7,7 +7,7 @@ import type { Session } from "#kernel/contracts/sessions";
 import type { Thread } from "#kernel/contracts/threads";
 import { compact } from "./compact.ts";
 import { tokensOf } from "./size.ts";
-import { compactionInForce, view } from "./view.ts";
+import { currentCompaction, view } from "./view.ts";
 
 /** For sizing the summary's pieces when the window is unknown. An overflow makes them smaller. */
 const ASSUMED_WINDOW = 32_000;
@@ -22,8 +22,8 @@ async function sessionOf(input: CommandInput): Promise<Session> {
   });
 }
 
-function inForce(thread: Thread, needsSummary: boolean): EventOf<"compaction"> {
-  const compaction = compactionInForce(thread.activeEvents);
+function requireCompaction(thread: Thread, needsSummary: boolean): EventOf<"compaction"> {
+  const compaction = currentCompaction(thread.activeEvents);
   if (compaction && (compaction.summarisedThrough || !needsSummary)) return compaction;
   throw new SleepyError({
     code: "usage.no-summary",
@@ -35,7 +35,7 @@ function inForce(thread: Thread, needsSummary: boolean): EventOf<"compaction"> {
 function rewrite(combine: (summary: string, text: string) => string): Command {
   return async (input) =>
     (await sessionOf(input)).withRun(async ({ thread, log }) => {
-      const { seq: _seq, at: _at, usage: _usage, ...compaction } = inForce(thread, true);
+      const { seq: _seq, at: _at, usage: _usage, ...compaction } = requireCompaction(thread, true);
       log.append({
         ...compaction,
         cause: "correction",
@@ -64,7 +64,7 @@ export const commands: Record<string, Command> = {
       });
       return {
         text: compacted
-          ? inForce(run.thread, false).summary || "Old output was left out."
+          ? requireCompaction(run.thread, false).summary || "Old output was left out."
           : "There is nothing to compact yet.",
         json: { compacted },
       };
@@ -72,7 +72,7 @@ export const commands: Record<string, Command> = {
 
   async summary(input) {
     const { thread } = await sessionOf(input);
-    const { summary, summarisedThrough } = inForce(thread, true);
+    const { summary, summarisedThrough } = requireCompaction(thread, true);
     const digest = view(thread.activeEvents).find((event) => event.type === "user")?.attachments?.[0]?.text;
     return { text: digest ?? summary, json: { summary, summarisedThrough } };
   },
@@ -82,7 +82,7 @@ export const commands: Record<string, Command> = {
 
   "summary undo": async (input) =>
     (await sessionOf(input)).withRun(async ({ thread, log }) => {
-      log.append({ type: "compaction-undone", of: inForce(thread, false).seq });
+      log.append({ type: "compaction-undone", of: requireCompaction(thread, false).seq });
       return { text: "Undone. If the conversation no longer fits the window, the next request compacts it again." };
     }),
 };

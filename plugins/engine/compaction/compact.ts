@@ -3,14 +3,14 @@ import { REQUESTS } from "#kernel/contracts/context";
 import type { ThreadEvent } from "#kernel/contracts/events";
 import type { ModelRequest } from "#kernel/contracts/models";
 import { fixedChars, messageChars } from "./size.ts";
-import { type Assignment, summarise } from "./summarise.ts";
-import { compacted, compactionInForce } from "./view.ts";
+import { type SummaryOptions, summarise } from "./summarise.ts";
+import { compacted, currentCompaction } from "./view.ts";
 
 const MAX_SUMMARY_CHARS = 8000;
 const MIN_SUMMARY_CHARS = 600;
 const MIN_CLIP_CHARS = 400;
 
-export interface Job extends Pick<Assignment, "ask" | "focus" | "run" | "signal"> {
+export interface CompactionOptions extends Pick<SummaryOptions, "ask" | "focus" | "run" | "signal"> {
   cause: Compaction["cause"];
   request: ModelRequest;
   /** What the request takes now, and the most that it may take. */
@@ -19,8 +19,14 @@ export interface Job extends Pick<Assignment, "ask" | "focus" | "run" | "signal"
 }
 
 /** Logs a compaction that brings the request well under the limit. False when there is nothing to gain. */
-export async function compact({ cause, request, tokens, limit, ...asking }: Job): Promise<boolean> {
-  const { run } = asking;
+export async function compact({
+  cause,
+  request,
+  tokens,
+  limit,
+  ...summaryOptions
+}: CompactionOptions): Promise<boolean> {
+  const { run } = summaryOptions;
   for (const hook of await run.hooks()) await hook.beforeCompact?.(run, cause);
   const events = run.thread.activeEvents.slice();
   const builder = await run.scope.get(REQUESTS);
@@ -32,7 +38,7 @@ export async function compact({ cause, request, tokens, limit, ...asking }: Job)
   // Half of the room stays free, since each compaction costs the provider's cache.
   const target = room / 2;
 
-  const previous = compactionInForce(events);
+  const previous = currentCompaction(events);
   const [summarisedThrough, summary] = [previous?.summarisedThrough ?? 0, previous?.summary ?? ""];
   const cut = Math.max(summarisedThrough, lastOldEvent(events, cause === "user" ? 0 : target / 2, charsOf));
   const prunedThrough = Math.max(previous?.prunedThrough ?? 0, cut);
@@ -41,9 +47,9 @@ export async function compact({ cause, request, tokens, limit, ...asking }: Job)
   if ((cause === "user" || sizeWith(next) > target) && old.some(({ type }) => type === "assistant")) {
     const maxChars = Math.min(MAX_SUMMARY_CHARS, Math.max(MIN_SUMMARY_CHARS, Math.round(target / 3)));
     const pieceChars = Math.round(limit * charsPerToken * 0.9) - 2 * maxChars;
-    const { run } = asking;
+    const { run } = summaryOptions;
     run.emit({ type: "phase", text: "Summarising the earlier steps" });
-    const writing = summarise({ events: old, previous: summary, maxChars, pieceChars, ...asking });
+    const writing = summarise({ events: old, previous: summary, maxChars, pieceChars, ...summaryOptions });
     next = {
       ...next,
       ...(await writing.finally(() => run.emit({ type: "phase" }))),

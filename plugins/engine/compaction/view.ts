@@ -5,7 +5,7 @@ import { clip } from "./size.ts";
 
 const LEFT_OUT = "[Old output, left out to save room. Make the call again if you need it.]";
 
-export function compactionInForce(events: readonly ThreadEvent[]): EventOf<"compaction"> | undefined {
+export function currentCompaction(events: readonly ThreadEvent[]): EventOf<"compaction"> | undefined {
   const undone = new Set<number>();
   return events.findLast((event): event is EventOf<"compaction"> => {
     if (event.type === "compaction-undone") undone.add(event.of);
@@ -54,7 +54,7 @@ function shrunk(event: ThreadEvent, { prunedThrough, clipChars }: Compaction): T
 const before = new WeakMap<Compaction, ThreadEvent[]>();
 
 export function view(events: readonly ThreadEvent[]): readonly ThreadEvent[] {
-  const compaction = compactionInForce(events);
+  const compaction = currentCompaction(events);
   if (!compaction) return events;
   const at = events.lastIndexOf(compaction);
   const earlier = before.get(compaction) ?? compacted(events.slice(0, at), compaction);

@@ -16,41 +16,45 @@ import { MessageMaker } from "./messages.ts";
 const SYSTEM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: "macOS", linux: "Linux", win32: "Windows" };
 
 /** What stays the same throughout a run. */
-interface Fixed {
+interface RunConstants {
   sections: { name: string; text: string }[];
   system: string;
   views: HistoryView[];
 }
 
 @injectable()
-class LogRequests implements RequestBuilder {
+class LogRequestBuilder implements RequestBuilder {
   private readonly maker = new MessageMaker();
-  private readonly fixed = new WeakMap<Run, Fixed>();
+  private readonly constants = new WeakMap<Run, RunConstants>();
 
   constructor(@inject(TOOLBOX) private readonly toolbox: Toolbox) {}
 
   async build(run: Run): Promise<ModelRequest> {
-    const fixed = await this.fixedFor(run);
-    const events = fixed.views.reduce((seen, view) => view(seen), run.thread.activeEvents);
-    return { system: fixed.system, tools: await this.toolbox.definitions(run), messages: this.messages(events, run) };
+    const constants = await this.constantsFor(run);
+    const events = constants.views.reduce((seen, view) => view(seen), run.thread.activeEvents);
+    return {
+      system: constants.system,
+      tools: await this.toolbox.definitions(run),
+      messages: this.messages(events, run),
+    };
   }
 
   messages(events: readonly ThreadEvent[], run: Run): Message[] {
     return this.maker.messages(events, run.thread.blobFolder);
   }
 
-  async sections(run: Run): Promise<Fixed["sections"]> {
-    return (await this.fixedFor(run)).sections;
+  async sections(run: Run): Promise<RunConstants["sections"]> {
+    return (await this.constantsFor(run)).sections;
   }
 
-  private async fixedFor(run: Run): Promise<Fixed> {
-    const fixed = this.fixed.get(run) ?? (await fix(run));
-    this.fixed.set(run, fixed);
-    return fixed;
+  private async constantsFor(run: Run): Promise<RunConstants> {
+    const constants = this.constants.get(run) ?? (await loadRunConstants(run));
+    this.constants.set(run, constants);
+    return constants;
   }
 }
 
-async function fix(run: Run): Promise<Fixed> {
+async function loadRunConstants(run: Run): Promise<RunConstants> {
   const warn = (error: unknown): void =>
     void run.log.append({ type: "notice", level: "warning", text: messageOf(error) });
   const all = [{ name: `agent ${run.agent.name}`, text: run.agent.prompt.trim() }];
@@ -71,7 +75,7 @@ async function fix(run: Run): Promise<Fixed> {
 
 export function activate(context: PluginContext): void {
   const { root } = context.get(WORKSPACE);
-  context.provide(REQUESTS, context.create(LogRequests));
+  context.provide(REQUESTS, context.create(LogRequestBuilder));
   // The thread's own date, since today's would change the prompt at midnight.
   context.bind(PROMPT_SECTIONS, "environment", ({ thread }) => {
     const system = SYSTEM_NAMES[process.platform] ?? process.platform;

@@ -25,7 +25,7 @@ export class NestedInstructions implements RunHook {
     const given = since.flatMap((event) => (event.type === "instructions-given" ? event.paths : []));
     const paths = [...files].filter((path) => !given.includes(path));
     if (!paths.length) return;
-    const text = (await (await import("./reader.ts")).Reader.for(run, this.root)).text(paths, this.root);
+    const text = (await (await import("./reader.ts")).InstructionReader.for(run, this.root)).text(paths, this.root);
     if (text) run.log.append({ type: "reminder", text: `These apply to the files in their own folders.\n\n${text}` });
     run.log.append({ type: "instructions-given", paths });
   }

@@ -11,7 +11,7 @@ const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
 const IMPORT = /(?<=^|\s)@(\S+\.(?:md|txt))\b/gi;
 
 /** Turns instruction files into prompt text: each once, with what it imports, within one allowance. */
-export class Reader {
+export class InstructionReader {
   private readonly seen = new Set<string>();
   private room = MAX_CHARS;
 
@@ -22,9 +22,9 @@ export class Reader {
     private readonly filter: (text: string) => string,
   ) {}
 
-  static async for(run: Run, root: string): Promise<Reader> {
+  static async for(run: Run, root: string): Promise<InstructionReader> {
     const filters = await loadAll(run.scope, OUTPUT_FILTERS);
-    return new Reader(run, root, await run.scope.get(PATHS), (text) =>
+    return new InstructionReader(run, root, await run.scope.get(PATHS), (text) =>
       filters.reduce((each, filter) => filter(each, run), text),
     );
   }

@@ -5,7 +5,7 @@ import type { Workspace } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import { instructionFilesIn } from "./find.ts";
 
-const ELSEWHERE = [".claude/CLAUDE.md", ".github/copilot-instructions.md"];
+const OTHER_TOOLS_FILES = [".claude/CLAUDE.md", ".github/copilot-instructions.md"];
 
 /** From the repository's root down to the folder, or the folder alone outside a repository. */
 function foldersDownTo(folder: string): string[] {
@@ -19,13 +19,16 @@ export async function instructionsSection(home: string, { root, configRoot }: Wo
   const present = (paths: string[]): string[] => paths.filter((path) => existsSync(path));
   const folders = foldersDownTo(root);
   const own = [...instructionFilesIn(home), ...present([join(home, "memory.md")])];
-  const project = [...folders.flatMap(instructionFilesIn), ...present(ELSEWHERE.map((path) => join(root, path)))];
+  const project = [
+    ...folders.flatMap(instructionFilesIn),
+    ...present(OTHER_TOOLS_FILES.map((path) => join(root, path))),
+  ];
   const memory = present([join(configRoot, MEMORY_FILE)]);
   const custom = run.settings.get("customInstructions").trim();
   const parts = [custom && `The user's own instructions:\n${custom}`];
   if (own.length + project.length + memory.length) {
-    const { Reader } = await import("./reader.ts");
-    const reader = await Reader.for(run, root);
+    const { InstructionReader } = await import("./reader.ts");
+    const reader = await InstructionReader.for(run, root);
     parts.unshift(reader.text(own), reader.text(project, folders[0]), reader.text(memory, configRoot));
   }
   return parts.filter(Boolean).join("\n\n");

@@ -27,7 +27,7 @@ class AgentLoop implements Loop {
     const ids = new CallIds(run.thread.events);
     const unfinished = new UnfinishedReplies();
     const limit = Math.min(run.settings.get("maxSteps") || Infinity, run.agent.maxSteps ?? Infinity);
-    await this.pickUp(run);
+    await this.prepareToResume(run);
     for (let step = stepsTaken(run); step < limit; step++) {
       run.signal.throwIfAborted();
       await run.takeSteering();
@@ -52,7 +52,7 @@ class AgentLoop implements Loop {
   }
 
   /** Brings a resumed thread to where the model can be asked. */
-  private async pickUp(run: Run): Promise<void> {
+  private async prepareToResume(run: Run): Promise<void> {
     await this.toolbox.runCalls(run.openCalls(), run);
     const last = run.thread.activeEvents.findLast(
       ({ type }) => type === "user" || type === "reminder" || type === "assistant",

@@ -7,7 +7,7 @@ import type { SettingOverrides } from "#kernel/contracts/settings";
 import type { Thread } from "#kernel/contracts/threads";
 import { isUnfinished, lastStart, requestFor } from "./log-state.ts";
 
-const goesOn = ({ kind }: Intent): boolean => kind === "decide" || kind === "resume";
+const continuesRun = ({ kind }: Intent): boolean => kind === "decide" || kind === "resume";
 
 /** A log without terms does not name its owner either, so the owners are asked. */
 function mayHaveOwner({ activeEvents, header }: Thread): boolean {
@@ -24,7 +24,7 @@ async function claim(thread: Thread, intent: Intent, workspace: Workspace): Prom
     const owned = (!owner || owner.kind === contribution.name) && (await (await contribution.load())(thread, intent));
     if (owned) return owned;
   }
-  if (!goesOn(intent) || !isUnfinished(thread.activeEvents)) return undefined;
+  if (!continuesRun(intent) || !isUnfinished(thread.activeEvents)) return undefined;
   const { parent } = thread.header;
   if (parent)
     throw new SleepyError({
@@ -40,14 +40,14 @@ async function claim(thread: Thread, intent: Intent, workspace: Workspace): Prom
   });
 }
 
-interface Handed {
+interface HandedOverRun {
   abort: AbortController;
   outcome: Promise<RunOutcome>;
   /** The owner's, once it has opened the thread. */
   session?: Session;
 }
 
-interface Asker {
+interface RequestingSession {
   chosen(): SettingOverrides;
   emit(event: LiveEvent): void;
   onChange(): void;
@@ -57,12 +57,12 @@ interface Asker {
 export class HandOver {
   /** Set while the owners are asked whether the thread is theirs. It never rejects. */
   claiming?: Promise<unknown>;
-  current?: Handed;
+  current?: HandedOverRun;
 
   constructor(
     private readonly thread: Thread,
     private readonly workspace: Workspace,
-    private readonly asker: Asker,
+    private readonly requester: RequestingSession,
   ) {}
 
   /** Gives the intent to the thread's owner, or else to `unowned`. Either has started it before another intent is taken. */
@@ -79,20 +79,20 @@ export class HandOver {
     const abort = new AbortController();
     const outcome = this.follow(owned, abort.signal).finally(() => {
       this.current = undefined;
-      this.asker.onChange();
+      this.requester.onChange();
     });
     this.current = { abort, outcome };
-    this.asker.onChange();
+    this.requester.onChange();
     return outcome;
   }
 
   private async follow(owned: OwnedRun, signal: AbortSignal): Promise<RunOutcome> {
-    const { thread, asker } = this;
+    const { thread, requester } = this;
     const before = thread.events.length;
     const onSession = (session: Session): void => {
       if (this.current) this.current.session = session;
-      session.choose({ ...this.workspace.flags, ...asker.chosen() });
-      session.onEvent((event) => ("seq" in event ? thread.refresh() : asker.emit(event)));
+      session.choose({ ...this.workspace.flags, ...requester.chosen() });
+      session.onEvent((event) => ("seq" in event ? thread.refresh() : requester.emit(event)));
     };
     const outcome = await owned({ signal, onSession });
     // Clients draw a failure from the log, which has nothing about a run that could not start.

@@ -7,21 +7,21 @@ import { type Run, RUN_HOOKS, type RunHook } from "#kernel/contracts/runs";
 import type { SettingOverrides, Settings } from "#kernel/contracts/settings";
 import type { Thread, ThreadWriter } from "#kernel/contracts/threads";
 import type { ApprovalMode, ApprovalRequest, Decision, Effect } from "#kernel/contracts/tools";
-import type { Attendant } from "./attendant.ts";
+import type { PendingInput } from "./pending-input.ts";
 import { openCalls, queueOf, storedDecision } from "./log-state.ts";
 import { RunPolicy } from "./run-policy.ts";
 import type { RunSetup } from "./run-setup.ts";
-import { policyKeys, policyOf } from "./terms.ts";
+import { policyKeys, policyOf } from "./saved-policy.ts";
 
 const STRICTEST_FIRST: ApprovalMode[] = ["ask", "auto-edits", "open"];
 
-export interface RunParts extends RunSetup {
+export interface LiveRunOptions extends RunSetup {
   thread: Thread;
   log: ThreadWriter;
   countsFrom: EventOf<"run-start"> | undefined;
   signal: AbortSignal;
   parent: Run | undefined;
-  attendant: Attendant;
+  pendingInput: PendingInput;
   attended: boolean;
   emit: (event: LiveEvent) => void;
 }
@@ -38,9 +38,9 @@ export class LiveRun implements Run {
   readonly parent: Run | undefined;
   private readonly deferred: Promise<unknown>[] = [];
   private loadedHooks?: Promise<RunHook[]>;
-  private parked?: SleepyError;
+  private pauseError?: SleepyError;
 
-  constructor(private readonly parts: RunParts) {
+  constructor(private readonly parts: LiveRunOptions) {
     this.thread = parts.thread;
     this.log = parts.log;
     this.scope = parts.scope;
@@ -92,7 +92,7 @@ export class LiveRun implements Run {
   }
 
   /** Words for the user, if the run goes on under stricter terms than a new one would have. */
-  get keptTerms(): string | undefined {
+  get keptPolicyNotice(): string | undefined {
     const { kept, earlierAgents } = this.parts;
     const named = [
       ...Object.entries(kept).map(([key, value]) => `${key} ${JSON.stringify(value)}`),
@@ -130,7 +130,7 @@ export class LiveRun implements Run {
 
   approve(request: ApprovalRequest, effects: Effect[]): Promise<Decision> {
     const { callId, fingerprint } = request;
-    return this.parts.attendant.inTurn(async () => {
+    return this.parts.pendingInput.enqueue(async () => {
       const stored = storedDecision(this.thread.activeEvents, callId, fingerprint);
       if (stored) return stored;
       const { approved, note, remember } = await this.decisionOn(request, effects);
@@ -141,9 +141,9 @@ export class LiveRun implements Run {
   async ask(question: Question): Promise<string | undefined> {
     if (this.parent) return this.parent.ask(question);
     if (!this.parts.attended) return undefined;
-    const { attendant } = this.parts;
-    return attendant.inTurn(() =>
-      attendant.awaitAnswer(question, this.signal, () => this.log.append({ type: "question", ...question })),
+    const { pendingInput } = this.parts;
+    return pendingInput.enqueue(() =>
+      pendingInput.awaitAnswer(question, this.signal, () => this.log.append({ type: "question", ...question })),
     );
   }
 
@@ -191,10 +191,10 @@ export class LiveRun implements Run {
 
   private async decisionOn(request: ApprovalRequest, effects: Effect[]): Promise<Decision> {
     // One request parks the run; calls beside it ask when it resumes.
-    if (this.parked) throw this.parked;
+    if (this.pauseError) throw this.pauseError;
     const announce = (): void => void this.log.append({ type: "approval-request", ...request });
     if (this.parts.attended && !this.parent) {
-      const decision = await this.parts.attendant.awaitDecision(request, effects, this.signal, announce);
+      const decision = await this.parts.pendingInput.awaitDecision(request, effects, this.signal, announce);
       if (decision) return decision;
     } else announce();
     if (this.parent)
@@ -202,11 +202,11 @@ export class LiveRun implements Run {
         { agent: this.agent.name, ...request, callId: `${this.thread.id}/${request.callId}` },
         effects,
       );
-    this.parked = new SleepyError({
+    this.pauseError = new SleepyError({
       code: "paused.approval",
       problem: `Approval is needed: ${request.title}. ${request.reason}`,
       next: 'Run "sleepycode approve" or "sleepycode reject" to go on.',
     });
-    throw this.parked;
+    throw this.pauseError;
   }
 }

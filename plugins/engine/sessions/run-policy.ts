@@ -1,7 +1,7 @@
 import type { Agent } from "#kernel/contracts/agents";
 import type { RunTerms } from "#kernel/contracts/events";
 import type { SettingOverrides, Settings } from "#kernel/contracts/settings";
-import { isGiven, policyOf, tighterThan } from "./terms.ts";
+import { isGiven, policyOf, tighterThan } from "./saved-policy.ts";
 
 /** The settings and agents that bind a live run. They can be tightened while it runs, for its subagents too. */
 export class RunPolicy {

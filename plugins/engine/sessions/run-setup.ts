@@ -4,7 +4,7 @@ import type { Scope, Workspace } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import type { SettingOverrides, Settings } from "#kernel/contracts/settings";
 import type { Disposable } from "#kernel/contracts/tokens";
-import { type EarlierRun, keptFrom } from "./terms.ts";
+import { type EarlierRun, keptFrom } from "./saved-policy.ts";
 
 export interface RunSetup {
   scope: Scope & Disposable;
@@ -47,13 +47,13 @@ export async function setUpRun(
 
 async function openChecked(workspace: Workspace, overrides: SettingOverrides): Promise<Scope & Disposable> {
   const scope = await workspace.openRun(overrides);
-  const refusal = whyRefused(scope.settings);
+  const refusal = settingsError(scope.settings);
   if (!refusal) return scope;
   await scope.dispose();
   throw refusal;
 }
 
-function whyRefused(settings: Settings): SleepyError | undefined {
+function settingsError(settings: Settings): SleepyError | undefined {
   const errors = settings.problems.filter(({ severity }) => severity === "error");
   if (!errors.length) return undefined;
   return new SleepyError({

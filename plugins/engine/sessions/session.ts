@@ -6,15 +6,15 @@ import type { Intent, Session, SessionOptions, SessionState } from "#kernel/cont
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import type { Thread, ThreadWriter } from "#kernel/contracts/threads";
 import type { Undo } from "#kernel/contracts/tokens";
-import { Attendant } from "./attendant.ts";
+import { PendingInput } from "./pending-input.ts";
 import { Choices, type UnsavedChoices } from "./choices.ts";
 import { HandOver } from "./hand-over.ts";
 import type { LiveRun } from "./live-run.ts";
 import { inputOf, isUnfinished, lastStart, noApproval, pendingApproval, queueOf, requestFor } from "./log-state.ts";
-import { DONE, nextQueued, type Opening, Turns, type TurnStart } from "./turns.ts";
+import { DONE, nextQueued, type TurnOpener, Turns, type TurnStart } from "./turns.ts";
 
 /** How long a closing session waits for the calls beside a parked one. */
-const PARKING_MS = 2000;
+const PAUSE_WAIT_MS = 2000;
 const STATE_EVENTS = new Set([
   "approval-request",
   "approval",
@@ -28,7 +28,7 @@ const STATE_EVENTS = new Set([
 ]);
 
 /** The time for which a session holds its thread's lock. */
-interface Shift {
+interface LockedWork {
   abort: AbortController;
   log: Promise<ThreadWriter>;
   outcome: Promise<RunOutcome>;
@@ -37,11 +37,11 @@ interface Shift {
 export class ThreadSession implements Session {
   private readonly events = new Listeners<ThreadEvent | LiveEvent>();
   private readonly changes = new Listeners();
-  private readonly attendant = new Attendant(() => this.changes.tell());
+  private readonly pendingInput = new PendingInput(() => this.changes.tell());
   private readonly choices: Choices;
   private readonly turns: Turns;
   private readonly handOver: HandOver;
-  private shift?: Shift;
+  private lockedWork?: LockedWork;
 
   constructor(
     readonly thread: Thread,
@@ -52,9 +52,9 @@ export class ThreadSession implements Session {
     // A subagent has its parent's settings, except that its own agent may name a model.
     const { model: _model, ...inherited } = options.parent?.overrides ?? {};
     this.choices = new Choices(thread, workspace.settings, unsaved, { ...inherited, ...options.overrides });
-    const { choices, attendant } = this;
+    const { choices, pendingInput } = this;
     const emit = (event: LiveEvent): void => this.events.tell(event);
-    this.turns = new Turns({ thread, workspace, options, choices, attendant, emit });
+    this.turns = new Turns({ thread, workspace, options, choices, pendingInput, emit });
     this.handOver = new HandOver(thread, workspace, {
       chosen: () => choices.chosen,
       emit,
@@ -67,19 +67,19 @@ export class ThreadSession implements Session {
   }
 
   get running(): boolean {
-    return this.shift !== undefined || this.handOver.current !== undefined;
+    return this.lockedWork !== undefined || this.handOver.current !== undefined;
   }
 
   state(): SessionState {
     const { activeEvents } = this.thread;
-    const parked = this.running ? undefined : pendingApproval(activeEvents);
+    const paused = this.running ? undefined : pendingApproval(activeEvents);
     const owner = lastStart(activeEvents)?.owner;
     return {
       running: this.running,
       ...(owner && { owner }),
       ...(this.handOver.current && { handedOver: true }),
-      approval: this.attendant.approval?.subject ?? (parked && { request: parked }),
-      question: this.attendant.question?.subject,
+      approval: this.pendingInput.approval?.subject ?? (paused && { request: paused }),
+      question: this.pendingInput.question?.subject,
       queue: queueOf(activeEvents),
       plan: activeEvents.findLast((event) => event.type === "plan")?.steps ?? [],
       resumable: !this.running && isUnfinished(activeEvents),
@@ -95,11 +95,11 @@ export class ThreadSession implements Session {
       else if (intent.kind !== "resume") this.refuseIfRunning();
       return handed.outcome;
     }
-    const carryOut = (): Promise<RunOutcome> => this.carryOut(intent);
-    return this.shift || options.owner || options.parent ? carryOut() : handOver.send(intent, carryOut);
+    const handleIntent = (): Promise<RunOutcome> => this.handleIntent(intent);
+    return this.lockedWork || options.owner || options.parent ? handleIntent() : handOver.send(intent, handleIntent);
   }
 
-  private async carryOut(intent: Intent): Promise<RunOutcome> {
+  private async handleIntent(intent: Intent): Promise<RunOutcome> {
     switch (intent.kind) {
       case "prompt":
       case "steer":
@@ -111,28 +111,28 @@ export class ThreadSession implements Session {
       case "unqueue":
         return this.unqueue(intent.id);
       case "resume":
-        return this.shift?.outcome ?? this.startTurns((run) => this.resume(run), { goesOn: "resume" });
+        return this.lockedWork?.outcome ?? this.startTurns((run) => this.resume(run), { continuedBy: "resume" });
       case "decide":
         return this.decide(intent);
       case "answer":
-        if (!this.attendant.question)
+        if (!this.pendingInput.question)
           throw new SleepyError({ code: "usage.no-question", problem: "No question is waiting for an answer." });
-        this.attendant.question.answer(intent.text);
-        return this.shift?.outcome ?? DONE;
+        this.pendingInput.question.answer(intent.text);
+        return this.lockedWork?.outcome ?? DONE;
       case "cancel":
-        this.shift?.abort.abort();
-        return this.shift?.outcome.catch((): RunOutcome => ({ status: "cancelled" })) ?? DONE;
+        this.lockedWork?.abort.abort();
+        return this.lockedWork?.outcome.catch((): RunOutcome => ({ status: "cancelled" })) ?? DONE;
     }
   }
 
   /** Ends the run because its host is closing. A waiting approval is parked, so that it can be answered later. */
   async close(): Promise<void> {
-    const { approval } = this.attendant;
+    const { approval } = this.pendingInput;
     if (approval) {
       approval.answer(undefined);
       await Promise.race([
-        this.shift?.outcome.catch(() => undefined),
-        new Promise((resolve) => setTimeout(resolve, PARKING_MS).unref()),
+        this.lockedWork?.outcome.catch(() => undefined),
+        new Promise((resolve) => setTimeout(resolve, PAUSE_WAIT_MS).unref()),
       ]);
     }
     await this.send({ kind: "cancel" });
@@ -140,7 +140,7 @@ export class ThreadSession implements Session {
 
   choose(values: SettingOverrides): void {
     this.handOver.current?.session?.choose(values);
-    this.choices.choose(values, this.shift?.log);
+    this.choices.choose(values, this.lockedWork?.log);
     // An agent that cannot be found is reported by the next run.
     this.turns.current?.tighten(values).catch(() => undefined);
     this.changes.tell();
@@ -158,8 +158,8 @@ export class ThreadSession implements Session {
   async withRun<Result>(work: (run: Run) => Promise<Result>): Promise<Result> {
     this.refuseIfRunning();
     let result!: Result;
-    await this.startShift(async (log, signal) => {
-      result = await this.turns.aside({ log, signal }, work);
+    await this.startLockedWork(async (log, signal) => {
+      result = await this.turns.runOutsideTurn({ log, signal }, work);
       return DONE;
     });
     return result;
@@ -197,44 +197,44 @@ export class ThreadSession implements Session {
   private async setPlan(steps: PlanStep[]): Promise<RunOutcome> {
     const list = steps.map(({ text, status }, index) => `${index + 1}. ${text}${status === "done" ? " (done)" : ""}`);
     const input = { text: ["I have edited the plan. Follow this one:", ...list].join("\n") };
-    if (!this.shift)
+    if (!this.lockedWork)
       return this.startTurns(async (run) => {
         await run.addMessage(input);
         run.log.append({ type: "plan", steps });
         return true;
       });
-    (await this.shift.log).append({ type: "plan", steps });
+    (await this.lockedWork.log).append({ type: "plan", steps });
     return this.say(input, true);
   }
 
   private async say(input: UserInput, steer: boolean): Promise<RunOutcome> {
     if (!input.text.trim() && !input.attachments?.length)
       throw new SleepyError({ code: "usage.empty-prompt", problem: "The prompt is empty.", next: "Say what to do." });
-    const { shift } = this;
-    if (!shift)
+    const { lockedWork } = this;
+    if (!lockedWork)
       return this.startTurns(async (run) => (await run.addMessage(input), true), { using: input.using ?? {} });
-    const log = await shift.log;
-    if (this.shift !== shift) return this.say(input, steer);
+    const log = await lockedWork.log;
+    if (this.lockedWork !== lockedWork) return this.say(input, steer);
     const id = Math.random().toString(36).slice(2, 10);
     log.append({ type: "queued", id, steer, ...input });
-    const outcome = await shift.outcome;
-    // It may have come too late for that shift's last look at the queue.
+    const outcome = await lockedWork.outcome;
+    // It may have come too late for that lockedWork's last look at the queue.
     const isLeft = outcome.status === "done" && queueOf(this.thread.activeEvents).some((item) => item.id === id);
-    return isLeft ? (this.shift?.outcome ?? this.startTurns(nextQueued)) : outcome;
+    return isLeft ? (this.lockedWork?.outcome ?? this.startTurns(nextQueued)) : outcome;
   }
 
   private async unqueue(id: string): Promise<RunOutcome> {
     const remove = async (log: ThreadWriter): Promise<RunOutcome> => (log.append({ type: "unqueued", id }), DONE);
-    const { shift } = this;
-    return shift ? shift.log.then(remove).then(() => shift.outcome) : this.startShift(remove);
+    const { lockedWork } = this;
+    return lockedWork ? lockedWork.log.then(remove).then(() => lockedWork.outcome) : this.startLockedWork(remove);
   }
 
   private async decide({ callId, approved, note, remember }: Extract<Intent, { kind: "decide" }>): Promise<RunOutcome> {
-    if (this.shift) {
-      const waiting = this.attendant.approval;
+    if (this.lockedWork) {
+      const waiting = this.pendingInput.approval;
       if (!waiting || (callId && callId !== waiting.subject.request.callId)) throw noApproval(callId);
       waiting.answer({ approved, note, remember });
-      return this.shift.outcome;
+      return this.lockedWork.outcome;
     }
     return this.startTurns(
       (run) => {
@@ -249,7 +249,7 @@ export class ThreadSession implements Session {
         });
         return true;
       },
-      { goesOn: "decide" },
+      { continuedBy: "decide" },
     );
   }
 
@@ -262,11 +262,11 @@ export class ThreadSession implements Session {
     });
   }
 
-  private startTurns(first: Opening, start: TurnStart = {}): Promise<RunOutcome> {
-    return this.startShift((log, signal) => this.turns.run({ log, signal }, first, start));
+  private startTurns(first: TurnOpener, start: TurnStart = {}): Promise<RunOutcome> {
+    return this.startLockedWork((log, signal) => this.turns.run({ log, signal }, first, start));
   }
 
-  private startShift(work: (log: ThreadWriter, signal: AbortSignal) => Promise<RunOutcome>): Promise<RunOutcome> {
+  private startLockedWork(work: (log: ThreadWriter, signal: AbortSignal) => Promise<RunOutcome>): Promise<RunOutcome> {
     const abort = new AbortController();
     const cancel = (): void => abort.abort();
     const parentSignal = this.options.parent?.signal;
@@ -281,13 +281,13 @@ export class ThreadSession implements Session {
       } finally {
         log?.release();
         parentSignal?.removeEventListener("abort", cancel);
-        this.shift = undefined;
+        this.lockedWork = undefined;
         this.changes.tell();
       }
     };
-    const shift: Shift = { abort, log: locking, outcome: finish() };
-    this.shift = shift;
+    const lockedWork: LockedWork = { abort, log: locking, outcome: finish() };
+    this.lockedWork = lockedWork;
     this.changes.tell();
-    return shift.outcome;
+    return lockedWork.outcome;
   }
 }

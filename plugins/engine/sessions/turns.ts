@@ -5,37 +5,37 @@ import { MODELS } from "#kernel/contracts/models";
 import { LOOP } from "#kernel/contracts/runs";
 import type { SessionOptions } from "#kernel/contracts/sessions";
 import type { Thread, ThreadWriter } from "#kernel/contracts/threads";
-import type { Attendant } from "./attendant.ts";
+import type { PendingInput } from "./pending-input.ts";
 import type { Choices } from "./choices.ts";
 import { LiveRun } from "./live-run.ts";
 import { inputOf, queueOf, usingOnResume } from "./log-state.ts";
 import { setUpRun } from "./run-setup.ts";
 import { runToEnd } from "./run-to-end.ts";
-import { type EarlierRun, earlierRun } from "./terms.ts";
+import { type EarlierRun, earlierRun } from "./saved-policy.ts";
 
 export const DONE: RunOutcome = { status: "done" };
 
 /** Opens a turn. False means that there is nothing to run after all. */
-export type Opening = (run: LiveRun) => boolean | Promise<boolean>;
+export type TurnOpener = (run: LiveRun) => boolean | Promise<boolean>;
 
 export interface TurnStart {
   using?: UserInput["using"];
   /** The intent by which it takes up the thread's last run, if it does. */
-  goesOn?: "decide" | "resume";
+  continuedBy?: "decide" | "resume";
 }
 
 /** What a session has while it holds its thread's lock. */
-export interface Held {
+export interface HeldLock {
   log: ThreadWriter;
   signal: AbortSignal;
 }
 
-interface SessionParts {
+interface TurnsOptions {
   thread: Thread;
   workspace: Workspace;
   options: SessionOptions;
   choices: Choices;
-  attendant: Attendant;
+  pendingInput: PendingInput;
   emit: (event: LiveEvent) => void;
 }
 
@@ -48,17 +48,17 @@ export class Turns {
   /** The run that is open now. */
   current?: LiveRun;
 
-  constructor(private readonly parts: SessionParts) {}
+  constructor(private readonly parts: TurnsOptions) {}
 
   /** Runs one turn, then the follow-ups for as long as each ends well. */
-  async run(held: Held, first: Opening, { using, goesOn }: TurnStart): Promise<RunOutcome> {
+  async run(held: HeldLock, first: TurnOpener, { using, continuedBy }: TurnStart): Promise<RunOutcome> {
     const { thread } = this.parts;
     const turn = (
-      opening: Opening,
+      opening: TurnOpener,
       earlier?: EarlierRun,
       own = usingOnResume(thread.activeEvents),
     ): Promise<RunOutcome> => this.inRun(held, earlier, own, (run) => this.turn(run, opening));
-    const earlier = this.earlierRun(goesOn);
+    const earlier = this.earlierRun(continuedBy);
     let outcome = await turn(first, earlier, using);
     // Messages that were queued before the run stopped were written under its settings.
     const forQueued = earlier && { ...earlier, agents: [], countsFrom: undefined };
@@ -68,37 +68,37 @@ export class Turns {
   }
 
   /** Work that needs a run and is no turn. */
-  aside<Result>(held: Held, work: (run: LiveRun) => Promise<Result>): Promise<Result> {
+  runOutsideTurn<Result>(held: HeldLock, work: (run: LiveRun) => Promise<Result>): Promise<Result> {
     return this.inRun(held, this.earlierRun(), {}, work);
   }
 
   /** The run whose terms bind the next one: the one that goes on, or the owner's last. */
-  private earlierRun(goesOn?: TurnStart["goesOn"]): EarlierRun | undefined {
+  private earlierRun(continuedBy?: TurnStart["continuedBy"]): EarlierRun | undefined {
     const { thread, workspace, options } = this.parts;
-    const earlier = goesOn || options.owner ? earlierRun(thread.activeEvents, workspace.settings) : undefined;
-    const takesFlags = goesOn === "resume" && !options.owner;
-    return earlier && { ...earlier, takesFlags, countsFrom: goesOn && earlier.countsFrom };
+    const earlier = continuedBy || options.owner ? earlierRun(thread.activeEvents, workspace.settings) : undefined;
+    const takesFlags = continuedBy === "resume" && !options.owner;
+    return earlier && { ...earlier, takesFlags, countsFrom: continuedBy && earlier.countsFrom };
   }
 
-  private async turn(run: LiveRun, opening: Opening): Promise<RunOutcome> {
+  private async turn(run: LiveRun, opening: TurnOpener): Promise<RunOutcome> {
     const model = await (await run.scope.get(MODELS)).open(undefined, run);
     const loop = await run.scope.get(LOOP);
     if (!(await opening(run))) return DONE;
     const { choices, options } = this.parts;
     // As a choice, a kept model is the one that clients show.
     choices.remember(run.log, model.isKept ? { model: model.name } : {});
-    for (const text of [model.notice, !options.owner && !options.parent && run.keptTerms])
+    for (const text of [model.notice, !options.owner && !options.parent && run.keptPolicyNotice])
       if (text) run.log.append({ type: "notice", level: "info", text });
     return runToEnd(run, loop, { model: model.name, server: model.server, owner: options.owner });
   }
 
   private async inRun<Result>(
-    held: Held,
+    held: HeldLock,
     earlier: EarlierRun | undefined,
     using: UserInput["using"],
     work: (run: LiveRun) => Promise<Result>,
   ): Promise<Result> {
-    const { thread, workspace, options, choices, attendant, emit } = this.parts;
+    const { thread, workspace, options, choices, pendingInput, emit } = this.parts;
     const { parent, attended = false } = options;
     const chosenAtFirst = choices.chosen;
     const setup = await setUpRun(workspace, { ...choices.overrides(), ...using }, parent, earlier);
@@ -107,7 +107,7 @@ export class Turns {
       ...held,
       thread,
       parent,
-      attendant,
+      pendingInput,
       attended,
       emit,
       countsFrom: earlier?.countsFrom,

@@ -3,7 +3,8 @@ import { AGENTS } from "#kernel/contracts/agents";
 import type { Run } from "#kernel/contracts/runs";
 import { type Effect, type Plan, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
 import { SubagentCount } from "./count.ts";
-import { depthOf, runTask, type Task } from "./task.ts";
+import { depthOf, runTask } from "./run-task.ts";
+import type { Task } from "./task.ts";
 
 type Input = ToolInputs["spawn_subagents"];
 
@@ -15,13 +16,13 @@ const worktreeEffect = ({ agent }: Task): Effect => ({
 });
 
 /** Every task gets to finish or park before a pause is passed up, so that none is left running. */
-async function sideBySide<Result>(
+async function inParallel<Result>(
   tasks: Task[],
   width: number,
   work: (task: Task) => Promise<Result>,
 ): Promise<Result[]> {
   const [waiting, results, errors] = [tasks.values(), [] as Result[], [] as unknown[]];
-  const lane = async (): Promise<void> => {
+  const worker = async (): Promise<void> => {
     for (const task of waiting) {
       if (errors.length) break;
       await work(task).then(
@@ -30,7 +31,7 @@ async function sideBySide<Result>(
       );
     }
   };
-  await Promise.all(Array.from({ length: width }, lane));
+  await Promise.all(Array.from({ length: width }, worker));
   if (errors.length) throw errors[0];
   return results;
 }
@@ -64,7 +65,7 @@ export function activate(context: PluginContext): void {
       timeoutSeconds: 0,
       async execute(call) {
         started.add(run, tasks.length);
-        const ends = await sideBySide(tasks, run.settings.get("maxParallelSubagents"), (task) => runTask(task, call));
+        const ends = await inParallel(tasks, run.settings.get("maxParallelSubagents"), (task) => runTask(task, call));
         return {
           text: ends
             .map(({ status, text }, index) => `## ${index + 1}. ${tasks[index]?.agent.name} (${status})\n${text}`)

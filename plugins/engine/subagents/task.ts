@@ -1,90 +1,10 @@
-import { codeOf, messageOf, SleepyError } from "#kernel/api";
 import type { Agent } from "#kernel/contracts/agents";
-import type { EventData, RunOutcome } from "#kernel/contracts/events";
-import type { Run } from "#kernel/contracts/runs";
-import { type Session, SESSIONS } from "#kernel/contracts/sessions";
-import type { SettingOverrides } from "#kernel/contracts/settings";
-import type { ToolContext } from "#kernel/contracts/tools";
-import { placeFor } from "./place.ts";
 
+/** One item of a `spawn_subagents` call. */
 export interface Task {
   index: number;
   agent: Agent;
   prompt: string;
+  /** The subagent works in its own worktree. */
   isolated: boolean;
-}
-
-type End = Pick<EventData["subagent-end"], "status" | "text">;
-
-export const depthOf = (run: Run): number => (run.parent ? depthOf(run.parent) + 1 : 0);
-
-/** A call that was parked for an approval runs again, and then finds each task where the log left it. */
-export async function runTask(task: Task, call: ToolContext): Promise<End> {
-  const { run, callId } = call;
-  const own = run.thread.activeEvents.filter(
-    (event) =>
-      (event.type === "subagent" || event.type === "subagent-end") &&
-      event.callId === callId &&
-      event.index === task.index,
-  );
-  const ended = own.find((event) => event.type === "subagent-end");
-  if (ended) return ended;
-  const end = await work(
-    task,
-    call,
-    own.find((event) => event.type === "subagent"),
-  ).catch((error: unknown): End => {
-    if (codeOf(error) === "paused.approval" || run.signal.aborted) throw error;
-    return { status: "failed", text: messageOf(error) };
-  });
-  return run.log.append({ type: "subagent-end", callId, index: task.index, ...end });
-}
-
-async function work(task: Task, call: ToolContext, earlier?: EventData["subagent"]): Promise<End> {
-  const { run, callId } = call;
-  const { index, agent } = task;
-  const place = await placeFor(task, run, earlier?.worktree);
-  try {
-    const sessions = await place.workspace.get(SESSIONS);
-    const options = { parent: run, overrides: overridesFor(agent, run) };
-    const session = earlier ? sessions.open(earlier.thread, options) : sessions.create(options);
-    if (!earlier)
-      run.log.append({
-        type: "subagent",
-        callId,
-        index,
-        agent: agent.name,
-        color: agent.color,
-        thread: session.thread.id,
-        worktree: place.worktree,
-      });
-    const stop = session.onEvent((event) => {
-      if (event.type === "tool-start") call.output(`${agent.name} ${index + 1}: ${event.title}\n`);
-    });
-    const outcome = await session
-      .send(earlier ? { kind: "resume" } : { kind: "prompt", text: task.prompt })
-      .finally(stop);
-    if (outcome.error?.code === "paused.approval") throw new SleepyError(outcome.error);
-    return {
-      status: outcome.status,
-      text: [answerOf(session, outcome), await place.finish()].filter(Boolean).join("\n"),
-    };
-  } finally {
-    await place.close();
-  }
-}
-
-function overridesFor(agent: Agent, run: Run): SettingOverrides {
-  const isDeepest = depthOf(run) + 1 >= run.settings.get("maxSubagentDepth");
-  return {
-    agent: agent.name,
-    ...(isDeepest && { disabledTools: [...run.settings.get("disabledTools"), "spawn_subagents"] }),
-  };
-}
-
-function answerOf({ thread }: Session, { status, error }: RunOutcome): string {
-  const said = thread.activeEvents.findLast((event) => event.type === "assistant")?.text.trim() ?? "";
-  return status === "done"
-    ? said
-    : [`It did not finish. ${error?.problem ?? "It was stopped."}`, said].join("\n").trim();
 }

@@ -84,12 +84,12 @@ class ThreadStore implements Threads {
   }
 
   async fork(id: string, through?: number): Promise<Thread> {
-    return (await import("./housekeeping.ts")).fork(this, id, through);
+    return (await import("./fork-and-delete.ts")).fork(this, id, through);
   }
 
   async delete(id: string): Promise<void> {
     const path = this.storedPath(id);
-    const { remove } = await import("./housekeeping.ts");
+    const { remove } = await import("./fork-and-delete.ts");
     await this.logOf(id).whileLocked(() => remove(path));
   }
 
@@ -128,13 +128,13 @@ class ThreadStore implements Threads {
     return new ThreadLog(folder, header, this.locks, {
       began: (written) => {
         if (!written.parent) writeFileSync(this.pointer, id);
-        this.tellOrigin();
+        this.registerWithOrigin();
       },
       ended: () => noteChange(folder, id),
     });
   }
 
-  private tellOrigin(): void {
+  private registerWithOrigin(): void {
     const { root, configRoot, key } = this.workspace;
     if (root === configRoot) return;
     const list = join(dirname(this.folder), folderKey(configRoot), WORKTREES);

@@ -20,14 +20,14 @@ const SHAPES = new Map<string, Shape>([
   ["rewind", { to: "number" }],
 ]);
 
-function fits(value: unknown, shape: Shape): boolean {
+function matchesShape(value: unknown, shape: Shape): boolean {
   if (typeof shape === "string") return typeof value === shape;
-  if (Array.isArray(shape)) return Array.isArray(value) && value.every((item) => fits(item, shape[0]));
+  if (Array.isArray(shape)) return Array.isArray(value) && value.every((item) => matchesShape(item, shape[0]));
   if (typeof value !== "object" || !value) return false;
   return Object.entries(shape).every(([field, inner]) => {
     const isOptional = field.endsWith("?");
     const item: unknown = Reflect.get(value, isOptional ? field.slice(0, -1) : field);
-    return (isOptional && item === undefined) || fits(item, inner);
+    return (isOptional && item === undefined) || matchesShape(item, inner);
   });
 }
 
@@ -41,7 +41,7 @@ export function parseRecord(line: string): ThreadEvent | ThreadHeader | undefine
   }
   if (typeof record?.type !== "string") return undefined;
   if (record.type !== "thread" && typeof record.seq !== "number") return undefined;
-  if (!fits(record, SHAPES.get(record.type) ?? {})) return undefined;
+  if (!matchesShape(record, SHAPES.get(record.type) ?? {})) return undefined;
   return record as unknown as ThreadEvent | ThreadHeader;
 }
 

@@ -31,7 +31,7 @@ interface Cache {
   archived: Ranking;
 }
 
-interface Place {
+interface RankedThread {
   name: string;
   rank: number;
 }
@@ -40,7 +40,7 @@ export function noteChange(folder: string, id: string): void {
   try {
     appendFileSync(join(folder, JOURNAL), `${id}\n`, { mode: 0o600 });
   } catch {
-    // The change itself is saved. At worst, a long list has this thread in its old place.
+    // The change itself is saved. At worst, a long list has this thread in its old thread.
   }
 }
 
@@ -55,19 +55,19 @@ export function* orderedIds(folder: string, archived: boolean): Generator<string
   const unseen = new Set(present);
   for (const { names } of [cache.current, cache.archived])
     for (const name of names) if (!stale.has(name)) unseen.delete(name);
-  const fresh = [...unseen].filter((name) => name.endsWith(EXTENSION)).map((name) => look(folder, name));
+  const fresh = [...unseen].filter((name) => name.endsWith(EXTENSION)).map((name) => rankThread(folder, name));
   fresh.sort((a, b) => b.rank - a.rank);
-  const order = (wanted: boolean): Generator<Place> =>
+  const order = (wanted: boolean): Generator<RankedThread> =>
     merged(
       wanted ? cache.archived : cache.current,
       stale,
-      fresh.filter((place) => place.archived === wanted),
+      fresh.filter((thread) => thread.archived === wanted),
     );
   if (fresh.length + journal.lines.length > MAX_STALE) {
     const kept = new Set(present);
     const ranking = (wanted: boolean): Ranking => {
-      const places = [...order(wanted)].filter(({ name }) => kept.has(name));
-      return { names: places.map(({ name }) => name), ranks: places.map(({ rank }) => Math.round(rank)) };
+      const threads = [...order(wanted)].filter(({ name }) => kept.has(name));
+      return { names: threads.map(({ name }) => name), ranks: threads.map(({ rank }) => Math.round(rank)) };
     };
     const journalBytes = cache.journalBytes + journal.length;
     saveCache(folder, { version: VERSION, journalBytes, current: ranking(false), archived: ranking(true) });
@@ -76,17 +76,17 @@ export function* orderedIds(folder: string, archived: boolean): Generator<string
 }
 
 /** `fresh` is sorted too, and stands for the `stale` names. */
-function* merged({ names, ranks }: Ranking, stale: Set<string>, fresh: Place[]): Generator<Place> {
+function* merged({ names, ranks }: Ranking, stale: Set<string>, fresh: RankedThread[]): Generator<RankedThread> {
   let next = 0;
   for (const [index, name] of names.entries()) {
     const rank = ranks[index] ?? 0;
-    for (let place = fresh[next]; place && place.rank >= rank; place = fresh[++next]) yield place;
+    for (let thread = fresh[next]; thread && thread.rank >= rank; thread = fresh[++next]) yield thread;
     if (!stale.has(name)) yield { name, rank };
   }
   yield* fresh.slice(next);
 }
 
-function look(folder: string, name: string): Place & { archived: boolean } {
+function rankThread(folder: string, name: string): RankedThread & { archived: boolean } {
   const path = join(folder, name);
   const { pinned, archived = false } = readLabels(path);
   const updatedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;

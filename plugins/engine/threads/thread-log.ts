@@ -97,7 +97,7 @@ export class ThreadLog implements Thread {
           next: "Start a new one.",
         });
       this.refresh();
-      const notice = this.mendTail(writer);
+      const notice = this.repairLastLine(writer);
       for (const event of closingEvents(this.events)) writer.append(event);
       if (notice) writer.append({ type: "notice", level: "warning", text: notice });
       return writer;
@@ -158,7 +158,7 @@ export class ThreadLog implements Thread {
   }
 
   /** Moves a torn last line out of the log, and says so. */
-  private mendTail(writer: ThreadWriter): string | undefined {
+  private repairLastLine(writer: ThreadWriter): string | undefined {
     const tail = readFrom(this.path, this.bytesRead);
     if (!tail.length) return undefined;
     if (parseRecord(tail.toString())) {

@@ -28,19 +28,19 @@ export async function readInput(text: string, { data, checksOwnInput }: ToolEntr
     throw error;
   });
   if (!violations.length) return parsed as Input;
-  const mended = mend(parsed as Input, new Set(violations.map(({ at }) => at[0])));
-  return (await host.validate(schema, mended)).length
+  const coerced = coerceValues(parsed as Input, new Set(violations.map(({ at }) => at[0])));
+  return (await host.validate(schema, coerced)).length
     ? refuse(
         violations
           .slice(0, 5)
           .map(({ message }) => message)
           .join(" "),
       )
-    : mended;
+    : coerced;
 }
 
 /** Models send null for what they leave out, and numbers, switches and lists as strings. */
-function mend(input: Input, wrong: Set<string | undefined>): Input {
+function coerceValues(input: Input, wrong: Set<string | undefined>): Input {
   const entries = Object.entries(input).filter(([key, value]) => value !== null || !wrong.has(key));
   return Object.fromEntries(
     entries.map(([key, value]) => [key, wrong.has(key) && typeof value === "string" ? unquoted(value) : value]),

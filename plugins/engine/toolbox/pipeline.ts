@@ -22,7 +22,7 @@ import { readInput } from "./input.ts";
 import { capOutput, executeInTime, untilAborted } from "./limits.ts";
 import { type ToolList, whyForbidden } from "./tool-list.ts";
 
-type Ending = Pick<EventData["tool-result"], "status" | "refusal" | "durationMs" | "actions"> & ToolResult;
+type CallOutcome = Pick<EventData["tool-result"], "status" | "refusal" | "durationMs" | "actions"> & ToolResult;
 
 type Work = () => Promise<ToolResult>;
 
@@ -34,8 +34,8 @@ interface Judged {
 
 /** Ends a call that did not get its approval. */
 class Refused extends Error {
-  constructor(readonly ending: Ending) {
-    super(ending.text);
+  constructor(readonly outcome: CallOutcome) {
+    super(outcome.text);
   }
 }
 
@@ -57,7 +57,7 @@ export class CallPipeline {
   async finish(): Promise<EventData["tool-result"]> {
     const { run, call } = this;
     const { status, text, images, details, actions, refusal, durationMs } = await this.attempt().catch(
-      (error: unknown) => this.endingOf(error),
+      (error: unknown) => this.outcomeOf(error),
     );
     const stored = images?.map(({ mediaType, base64 }) => ({
       mediaType,
@@ -77,8 +77,8 @@ export class CallPipeline {
     });
   }
 
-  private endingOf(error: unknown): Ending {
-    if (error instanceof Refused) return error.ending;
+  private outcomeOf(error: unknown): CallOutcome {
+    if (error instanceof Refused) return error.outcome;
     if (this.run.signal.aborted)
       return { status: "cancelled", text: "The user stopped the turn before this call finished." };
     if (codeOf(error)?.startsWith("paused.") || codeOf(error) === "thread.unwritable") throw error;
@@ -88,7 +88,7 @@ export class CallPipeline {
     return { status: "failed", text: `${messageOf(error)} The user can run ${commands} in the chat.`, actions };
   }
 
-  private async prepareAndJudge(): Promise<Judged | Ending> {
+  private async prepareAndJudge(): Promise<Judged | CallOutcome> {
     const { run, call } = this;
     const entry = await this.tools.find(call.name);
     const forbidden = whyForbidden(call.name, run);
@@ -118,7 +118,7 @@ export class CallPipeline {
     return { plan, prepared, verdict: await (await run.scope.get(POLICY)).judge(prepared, run) };
   }
 
-  private async attempt(): Promise<Ending> {
+  private async attempt(): Promise<CallOutcome> {
     const { run, call } = this;
     run.signal.throwIfAborted();
     const judged = await untilAborted(this.prepareAndJudge(), run.signal);
@@ -162,10 +162,10 @@ export class CallPipeline {
       started = Date.now();
     };
     run.signal.throwIfAborted();
-    const ending = await this.execute(prepared, plan, { confirm, start }).catch((error: unknown) =>
-      this.endingOf(error),
+    const outcome = await this.execute(prepared, plan, { confirm, start }).catch((error: unknown) =>
+      this.outcomeOf(error),
     );
-    return { ...ending, durationMs: started && Date.now() - started };
+    return { ...outcome, durationMs: started && Date.now() - started };
   }
 
   private lastDecision(): EventData["approval"] | undefined {
@@ -211,7 +211,7 @@ export class CallPipeline {
     prepared: PreparedCall,
     plan: Plan,
     { confirm, start }: { confirm: ToolContext["confirm"]; start: () => void },
-  ): Promise<Ending> {
+  ): Promise<CallOutcome> {
     const { run, call } = this;
     const context: ToolContext = {
       callId: call.id,

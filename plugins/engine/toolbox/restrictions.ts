@@ -10,7 +10,7 @@ import type { Run } from "#kernel/contracts/runs";
 import type { Point } from "#kernel/contracts/tokens";
 import { type Judgement, ToolNames } from "./tool-names.ts";
 
-interface Written {
+interface NameList {
   path: string;
   key: string;
   names: string[];
@@ -25,7 +25,7 @@ async function contributionsTo<Data>(scope: Scope, point: Point<Data>): Promise<
   return scope.points().includes(point) ? scope.contributions(point) : [];
 }
 
-async function inSettings(scope: Scope): Promise<Written[]> {
+async function inSettings(scope: Scope): Promise<NameList[]> {
   const [{ home }, { configRoot }] = [await scope.get(HOST), await scope.get(WORKSPACE)];
   const folders: Record<string, string> = { user: home, workspace: join(configRoot, ".sleepycode") };
   const pathOf = (key: string): string => {
@@ -40,9 +40,9 @@ async function inSettings(scope: Scope): Promise<Written[]> {
   ];
 }
 
-async function inAgents(scope: Scope, only?: string[]): Promise<Written[]> {
+async function inAgents(scope: Scope, only?: string[]): Promise<NameList[]> {
   const files = (await contributionsTo(scope, AGENT_FILES)).filter(({ name }) => !only || only.includes(name));
-  return files.flatMap(({ path, data: { disallowedTools = [], rules = [] } }): Written[] => {
+  return files.flatMap(({ path, data: { disallowedTools = [], rules = [] } }): NameList[] => {
     const of = /\.ya?ml$/i.test(path) ? undefined : "foreign";
     const limited = rules.flatMap(({ action, tools }) => (action === "allow" ? [] : tools));
     return [
@@ -52,9 +52,9 @@ async function inAgents(scope: Scope, only?: string[]): Promise<Written[]> {
   });
 }
 
-async function inHooks(scope: Scope): Promise<Written[]> {
+async function inHooks(scope: Scope): Promise<NameList[]> {
   const hooks = scope.settings.get("hooks") ? await contributionsTo(scope, HOOKS) : [];
-  return hooks.flatMap(({ path, data: { match = {}, claude, enabled, action } }): Written[] => {
+  return hooks.flatMap(({ path, data: { match = {}, claude, enabled, action } }): NameList[] => {
     if (enabled === false || action === "allow") return [];
     const matcher = (claude?.event === "PreToolUse" && scope.settings.get("claudeHooks") && claude.matcher) || "";
     return [

@@ -3,7 +3,7 @@ import type { Run } from "#kernel/contracts/runs";
 import { CallPipeline } from "./pipeline.ts";
 import type { ToolList } from "./tool-list.ts";
 
-const MAX_SIDE_BY_SIDE = 8;
+const MAX_PARALLEL_CALLS = 8;
 
 /** Neighbouring read-only calls run side by side. Any other runs alone, in the model's order. */
 export async function runCalls(calls: ToolCall[], tools: ToolList, run: Run): Promise<void> {
@@ -23,7 +23,7 @@ export async function runCalls(calls: ToolCall[], tools: ToolList, run: Run): Pr
       ));
     if (!readOnly) await flush();
     batch.push(call);
-    if (!readOnly || batch.length === MAX_SIDE_BY_SIDE) await flush();
+    if (!readOnly || batch.length === MAX_PARALLEL_CALLS) await flush();
   }
   await flush();
 }

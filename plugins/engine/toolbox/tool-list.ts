@@ -26,8 +26,8 @@ export function whyForbidden(name: string, run: Run): string | undefined {
   if (run.settings.get("disabledTools").some((pattern) => matchesWildcard(name, pattern)))
     return "It is listed in disabledTools.";
   for (const { tools, disallowedTools = [], name: agent } of name === LOAD_TOOLS ? [] : run.limitedBy) {
-    const fits = (pattern: string): boolean => matchesWildcard(name, pattern);
-    if ((tools && !tools.some(fits)) || disallowedTools.some(fits)) return `The ${agent} agent may not use it.`;
+    const matches = (pattern: string): boolean => matchesWildcard(name, pattern);
+    if ((tools && !tools.some(matches)) || disallowedTools.some(matches)) return `The ${agent} agent may not use it.`;
   }
   return undefined;
 }

@@ -12,15 +12,15 @@ const SHORT_NAME_CHARS = 6;
 const ABBREVIATION_CHARS = 3;
 
 /** Two changes turn one short word into another, so for those only one wrong, missing or moved letter counts. */
-function slipFor(typed: string, known: string[]): string | undefined {
+function correctTypo(typed: string, known: string[]): string | undefined {
   const meant = nearest(typed, known);
   if (!meant || fold(meant).length > SHORT_NAME_CHARS) return meant;
   const notIn = (one: string, other: string): number =>
     fold(other)
       .split("")
       .reduce((left, letter) => left.replace(letter, ""), fold(one)).length;
-  const isSlip = notIn(typed, meant) <= 1 && notIn(meant, typed) <= 1 && fold(typed)[0] === fold(meant)[0];
-  return isSlip ? meant : undefined;
+  const isTypo = notIn(typed, meant) <= 1 && notIn(meant, typed) <= 1 && fold(typed)[0] === fold(meant)[0];
+  return isTypo ? meant : undefined;
 }
 
 export class ToolNames {
@@ -44,7 +44,7 @@ export class ToolNames {
   judge(pattern: string, isForeign: boolean): Judgement {
     if (this.names.some((name) => matchesWildcard(name, pattern))) return "known";
     if (isForeign) {
-      const meant = slipFor(pattern, [...CLAUDE_NAMES, ...this.names]);
+      const meant = correctTypo(pattern, [...CLAUDE_NAMES, ...this.names]);
       // The other product has tools that we do not know, and a name as short as LSP is near another by chance.
       const isDoubtful = pattern.length <= ABBREVIATION_CHARS || pattern.includes("*");
       return meant && !CLAUDE_NAMES.includes(pattern) && !isDoubtful ? { meant } : "known";
@@ -62,10 +62,10 @@ export class ToolNames {
     const groups = this.names.flatMap((name) => /^[^_]+_/.exec(name)?.[0] ?? []);
     const stem = bare.replace(/\*.*/s, "");
     if (stem !== bare) {
-      const meant = slipFor(stem, [...groups, ...this.names]);
+      const meant = correctTypo(stem, [...groups, ...this.names]);
       return meant && `${meant}*`;
     }
-    const meant = slipFor(bare, [...groups, ...CLAUDE_NAMES, ...this.names]);
+    const meant = correctTypo(bare, [...groups, ...CLAUDE_NAMES, ...this.names]);
     return meant && (CLAUDE_TOOLS[meant]?.[0] ?? (this.names.includes(meant) ? meant : `${meant}*`));
   }
 }

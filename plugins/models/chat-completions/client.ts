@@ -21,7 +21,7 @@ import { payloads, readReply, ServerError, textOf } from "./stream.ts";
  * which alone takes longer than the rest of start-up.
  */
 @injectable()
-export class Client implements ChatClient {
+export class ChatCompletionsClient implements ChatClient {
   constructor(
     @inject(HTTP) private readonly http: Http,
     @inject(OPTIONAL_PARAMETERS) private readonly parameters: OptionalParameters,

@@ -54,7 +54,7 @@ const FINISHES: Record<string, ModelReply["finish"]> = {
   content_filter: "refused",
   refusal: "refused",
 };
-const BROKEN_OFF = /^(error|abort|network_error|insufficient_system_resource)$|malformed_function_call/i;
+const ABORTED = /^(error|abort|network_error|insufficient_system_resource)$|malformed_function_call/i;
 const TEXT_FIELDS = ["text", "summary", "thinking"];
 
 export class ReplyBuilder {
@@ -72,7 +72,7 @@ export class ReplyBuilder {
   ) {}
 
   get finished(): boolean {
-    return this.reason !== undefined && !BROKEN_OFF.test(this.reason);
+    return this.reason !== undefined && !ABORTED.test(this.reason);
   }
 
   hasWholeCalls(): boolean {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Excerpt } from "#kernel/contracts/code-assist";
 import { around, type Parts, withoutSecrets } from "./context.ts";
-import { codeIn, fitted } from "./reply.ts";
+import { codeIn, withoutRepeats } from "./reply.ts";
 
 const CACHED = 100;
 const SYSTEM = `You complete code. The user gives part of a file, with <CURSOR> where they are typing.
@@ -43,7 +43,7 @@ export class Completer {
       gap: settings.get("autocompleteFillIn") ? { before, after } : undefined,
     };
     const reply = await (await models.open(name)).complete(request, { signal });
-    const text = reply.finish === "refused" ? "" : fitted(codeIn(reply.text), before, after);
+    const text = reply.finish === "refused" ? "" : withoutRepeats(codeIn(reply.text), before, after);
     this.cache = [{ ...excerpt, model: key, text }, ...this.cache].slice(0, CACHED);
     return text;
   }

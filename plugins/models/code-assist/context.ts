@@ -6,7 +6,7 @@ import type { Models } from "#kernel/contracts/models";
 import { REDACTION } from "#kernel/contracts/redaction";
 
 /** On each side, since one line can be a whole minified file. */
-const MOST_CHARACTERS = 20_000;
+const MAX_CHARACTERS = 20_000;
 
 export interface Parts {
   workspace: Workspace;
@@ -16,7 +16,7 @@ export interface Parts {
 
 /** The cursor's own line, and this many more on each side. */
 export function around({ path, before, after }: Excerpt, lines: number): Excerpt {
-  const [head, tail] = [before.slice(-MOST_CHARACTERS), after.slice(0, MOST_CHARACTERS)];
+  const [head, tail] = [before.slice(-MOST_CHARACTERS), after.slice(0, MAX_CHARACTERS)];
   return {
     path,
     before: head

@@ -1,6 +1,6 @@
 // Gets the code out of what a model wrote.
 
-const MOST_LINES = 12;
+const MAX_LINES = 12;
 
 /** The tags keep white space at the edges, which models and servers otherwise trim. */
 export function codeIn(reply: string): string {
@@ -10,7 +10,7 @@ export function codeIn(reply: string): string {
 }
 
 /** Models often write again what is already on either side of the cursor. */
-export function fitted(code: string, before: string, after: string): string {
+export function withoutRepeats(code: string, before: string, after: string): string {
   const typed = before.slice(before.lastIndexOf("\n") + 1);
   const [restOfLine = "", ...below] = after.split("\n");
   let text = code;
@@ -18,7 +18,7 @@ export function fitted(code: string, before: string, after: string): string {
     text = text.trimStart().slice(typed.trimStart().length);
   else if (!typed.trim() && text.startsWith(typed)) text = text.slice(typed.length);
 
-  const lines = text.split("\n", restOfLine.trim() ? 1 : MOST_LINES);
+  const lines = text.split("\n", restOfLine.trim() ? 1 : MAX_LINES);
   const next = below.find((line) => line.trim());
   const repeats = lines.findIndex((line, index) => index > 0 && line === next);
   text = lines

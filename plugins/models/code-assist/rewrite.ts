@@ -5,7 +5,7 @@ import { around, type Parts, withoutSecrets } from "./context.ts";
 import { codeIn } from "./reply.ts";
 
 const CONTEXT_LINES = 100;
-const MOST_CHARACTERS = 50_000;
+const MAX_CHARACTERS = 50_000;
 const SYSTEM = `You edit code. The user gives part of a file, with a <SELECTION> marked in it, and an instruction.
 Reply with only the text that replaces the whole selection, as <NEW_CODE>text</NEW_CODE>.
 Keep the file's indentation and style, change no more than the instruction needs, and repeat nothing from outside the selection.`;
@@ -20,9 +20,9 @@ export async function rewrite(parts: Parts, request: Rewrite, signal: AbortSigna
     throw refusal(`${file.relative} is outside the working folder.`, "Open or select the folder that holds it.");
   if (!OPEN_CLASSES.includes(file.class))
     throw refusal(`${file.relative} may hold credentials, or this folder's rules hide it.`, "Edit it by hand.");
-  if (selected.length > MOST_CHARACTERS)
+  if (selected.length > MAX_CHARACTERS)
     throw refusal(
-      `The selection is over ${MOST_CHARACTERS.toLocaleString("en")} characters.`,
+      `The selection is over ${MAX_CHARACTERS.toLocaleString("en")} characters.`,
       "Select less, or ask in the chat.",
     );
   const excerpt = around(request, CONTEXT_LINES);

@@ -1,15 +1,15 @@
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { LOGINS } from "#kernel/contracts/logins";
 import { CANCELLED, choose } from "./choose.ts";
-import { asLogin } from "./ways.ts";
+import { asLogin } from "./key-login.ts";
 
 export async function login(input: CommandInput): Promise<CommandResult> {
   const { workspace } = input;
-  const ways = await workspace.contributions(LOGINS);
-  const choices = ways.map(({ name, data }) => ({ value: name, label: data.title, description: data.description }));
+  const methods = await workspace.contributions(LOGINS);
+  const choices = methods.map(({ name, data }) => ({ value: name, label: data.title, description: data.description }));
   const chosen = await choose("login", "How do you want to connect a model?", choices, input);
-  const way = await ways.find(({ name }) => name === chosen)?.load();
-  const connection = way && (await (await asLogin(way, workspace)).connect(input));
+  const method = await methods.find(({ name }) => name === chosen)?.load();
+  const connection = method && (await (await asLogin(method, workspace)).connect(input));
   if (!connection) return CANCELLED;
   const { model } = connection;
   const lines = [connection.text];

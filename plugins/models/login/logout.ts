@@ -2,14 +2,14 @@ import { loadWorking } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { type Login, LOGINS } from "#kernel/contracts/logins";
 import { CANCELLED, choose } from "./choose.ts";
-import { asLogin } from "./ways.ts";
+import { asLogin } from "./key-login.ts";
 
 export async function logout(input: CommandInput): Promise<CommandResult> {
   const { workspace } = input;
   const owners = new Map<string, Login>();
   for (const bound of await loadWorking(workspace, LOGINS)) {
-    const way = await asLogin(bound, workspace);
-    for (const provider of await way.connected()) owners.set(provider, way);
+    const method = await asLogin(bound, workspace);
+    for (const provider of await method.connected()) owners.set(provider, method);
   }
   if (!owners.size)
     return { text: "Nothing is connected through login. Keys in the environment stay until you unset them.", json: {} };

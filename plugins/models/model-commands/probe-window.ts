@@ -4,7 +4,7 @@ import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import type { Facts, Message, Model, ModelFacts, ModelRequest } from "#kernel/contracts/models";
 import { count, withListing } from "./listing.ts";
 
-const UNTOLD_TOKENS = 256_000;
+const ASSUMED_WINDOW_TOKENS = 256_000;
 const OVERSHOOT = 1.1;
 const TOKENS_PER_MESSAGE = 250;
 const PRECISION = 0.1;
@@ -15,13 +15,13 @@ export async function probeWindow(model: Model, facts: ModelFacts, input: Comman
   const { dialogs, signal, workspace } = input;
   const name = "context window";
   await facts.remember(model.info, { contextWindow: 0, dropsSilently: false });
-  const told = (await model.inspect?.(signal)) ?? {};
+  const reported = (await model.inspect?.(signal)) ?? {};
   const { contextWindow: claimed, price } = await withListing(model.info, workspace);
-  const size = Math.ceil((claimed ?? UNTOLD_TOKENS) * OVERSHOOT);
+  const size = Math.ceil((claimed ?? ASSUMED_WINDOW_TOKENS) * OVERSHOOT);
   const isFree = price ? !price.input : LOOPBACK.test(model.info.address ?? "");
   const cost = price ? `$${((size * price.input) / 1e6).toFixed(2)}` : "as much as any prompt of that size";
   const measures =
-    !(told.dropsSilently && told.contextWindow) &&
+    !(reported.dropsSilently && reported.contextWindow) &&
     (isFree ||
       (await dialogs.confirm(
         `Measure the window with a prompt of ${count(size)} tokens?`,
@@ -29,15 +29,15 @@ export async function probeWindow(model: Model, facts: ModelFacts, input: Comman
       )));
 
   const measured = measures ? await measure(model, size, input) : undefined;
-  const { contextWindow = claimed, dropsSilently = told.dropsSilently } = measured ?? {};
-  await facts.remember(model.info, { contextWindow: measured?.contextWindow ?? told.contextWindow, dropsSilently });
+  const { contextWindow = claimed, dropsSilently = reported.dropsSilently } = measured ?? {};
+  await facts.remember(model.info, { contextWindow: measured?.contextWindow ?? reported.contextWindow, dropsSilently });
   if (!contextWindow) {
     const why = measures
       ? `The server took a prompt of ${count(size)} tokens and tells no limit.`
       : "The server does not tell it. Add -y to measure it.";
     return { name, status: "warning", detail: `${why} The "contextWindow" setting names it.` };
   }
-  const source = measured ? "measured" : told.contextWindow ? "as the server tells it" : "as configured or listed";
+  const source = measured ? "measured" : reported.contextWindow ? "as the server tells it" : "as configured or listed";
   const drops = dropsSilently ? " The server drops old messages without saying so." : "";
   const isSmall = contextWindow < COMFORTABLE_TOKENS;
   const advice = isSmall

@@ -15,9 +15,9 @@ export function withPortableSchemas(tools: ToolDefinition[]): ToolDefinition[] {
 }
 
 function withItems(schema: Schema): Schema {
-  const mend = (_key: string, node: Schema | null): unknown =>
+  const addItems = (_key: string, node: Schema | null): unknown =>
     node?.type && !node.items && [node.type].flat().includes("array") ? { ...node, items: {} } : node;
-  return JSON.parse(JSON.stringify(schema), mend) as Schema;
+  return JSON.parse(JSON.stringify(schema), addItems) as Schema;
 }
 
 /** The top level must be an object with properties, and no choice. It takes the properties of every alternative. */

@@ -14,7 +14,7 @@ const CLOSED_MODELS: [pattern: RegExp, maker: string][] = [
 ];
 
 @injectable()
-class Registry implements Prices {
+class PriceRegistry implements Prices {
   private readonly snapshot: Snapshot;
   private readonly found = new Map<string, Promise<ListedModel | undefined>>();
 
@@ -75,5 +75,5 @@ class Registry implements Prices {
 }
 
 export function activate(context: PluginContext): void {
-  context.provide(PRICES, context.create(Registry));
+  context.provide(PRICES, context.create(PriceRegistry));
 }

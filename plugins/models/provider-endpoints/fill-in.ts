@@ -3,10 +3,10 @@ import type { Http } from "#kernel/contracts/http";
 import type { Gap, ModelReply } from "#kernel/contracts/models";
 import { headersOf } from "./endpoint.ts";
 
-const MOST_TOKENS = 128;
+const MAX_TOKENS = 128;
 const TEMPERATURE = 0.1;
 /** Statuses that say nothing of what the server can do. */
-const PASSING = new Set([401, 408, 429, 502, 503, 504]);
+const TRANSIENT_STATUSES = new Set([401, 408, 429, 502, 503, 504]);
 
 /** By the model's name: the text before the prefix, the suffix and the middle, then other tokens that end a reply. */
 const TEMPLATES: [RegExp, string[]][] = [
@@ -20,7 +20,7 @@ const TEMPLATES: [RegExp, string[]][] = [
   [/deepseek-?coder/i, ["<｜fim▁begin｜>", "<｜fim▁hole｜>", "<｜fim▁end｜>", "<｜end▁of▁sentence｜>"]],
 ];
 
-interface Way {
+interface FillInApi {
   name: string;
   /** From the base URL's path. */
   path(base: string): string;
@@ -36,28 +36,28 @@ interface Answer {
 }
 
 /** Some gateways take `suffix` and ignore it, so only models named for code are tried that way. */
-function waysFor(model: string, { before, after }: Gap): Way[] {
+function apisFor(model: string, { before, after }: Gap): FillInApi[] {
   const common = { model, temperature: TEMPERATURE, stream: false };
-  const completion = (name: string, path: string, fields: object): Way => ({
+  const completion = (name: string, path: string, fields: object): FillInApi => ({
     name,
     path: (base) => base + path,
-    body: { ...common, max_tokens: MOST_TOKENS, ...fields },
+    body: { ...common, max_tokens: MAX_TOKENS, ...fields },
   });
-  const ways: Way[] = [
+  const apis: FillInApi[] = [
     {
       name: "llama.cpp",
       path: (base) => base.replace(/(\/v1)?$/, "/infill"),
-      body: { ...common, input_prefix: before, input_suffix: after, n_predict: MOST_TOKENS },
+      body: { ...common, input_prefix: before, input_suffix: after, n_predict: MAX_TOKENS },
     },
   ];
   // Ollama takes an empty suffix for an ordinary prompt.
   const sides = { prompt: before, suffix: after || "\n" };
-  if (/codestral/i.test(model)) ways.push(completion("mistral", "/fim/completions", sides));
-  if (/code(?!x)/i.test(model)) ways.push(completion("suffix", "/completions", sides));
+  if (/codestral/i.test(model)) apis.push(completion("mistral", "/fim/completions", sides));
+  if (/code(?!x)/i.test(model)) apis.push(completion("suffix", "/completions", sides));
   const [prefix, suffix, middle, ...stop] = TEMPLATES.find(([pattern]) => pattern.test(model))?.[1] ?? [];
   if (prefix)
-    ways.push(completion("template", "/completions", { prompt: `${prefix}${before}${suffix}${after}${middle}`, stop }));
-  return ways;
+    apis.push(completion("template", "/completions", { prompt: `${prefix}${before}${suffix}${after}${middle}`, stop }));
+  return apis;
 }
 
 /** Finds a server's fill-in-the-middle API by trying each, and does not ask again for one that was refused. */
@@ -74,12 +74,12 @@ export class FillIn {
     signal: AbortSignal,
   ): Promise<ModelReply | undefined> {
     const headers = headersOf(endpoint);
-    for (const way of waysFor(model, gap)) {
-      const key = `${endpoint.baseUrl} ${model} ${way.name}`;
+    for (const api of apisFor(model, gap)) {
+      const key = `${endpoint.baseUrl} ${model} ${api.name}`;
       if (this.refused.has(key)) continue;
       const url = new URL(endpoint.baseUrl);
-      url.pathname = way.path(url.pathname.replace(/\/$/, ""));
-      const body = JSON.stringify(way.body);
+      url.pathname = api.path(url.pathname.replace(/\/$/, ""));
+      const body = JSON.stringify(api.body);
       const response = await this.http
         .fetchBounded(url, { method: "POST", headers, body, signal, redirect: "manual" })
         .catch(() => undefined);
@@ -88,7 +88,7 @@ export class FillIn {
       if (!response) return undefined;
       const reply = response.ok && answer ? replyOf(answer, `${endpoint.provider}/${model}`) : undefined;
       if (reply) return reply;
-      if (!PASSING.has(response.status)) this.refused.add(key);
+      if (!TRANSIENT_STATUSES.has(response.status)) this.refused.add(key);
     }
     return undefined;
   }

@@ -17,7 +17,7 @@ const USUAL_PORTS: Record<string, string> = {
 const VALID_NAME = /^[a-z0-9]+([._-][a-z0-9]+)*$/i;
 
 const textOption = ({ options }: CommandInput, name: string): string | undefined => options[name]?.toString();
-const wrongUse = (problem: string, next: string): SleepyError =>
+const usageError = (problem: string, next: string): SleepyError =>
   new SleepyError({ code: "usage.login", problem, next });
 
 @injectable()
@@ -33,13 +33,13 @@ export class EndpointLogin implements Login {
     const typed =
       textOption(input, "url") ??
       (await dialogs.input("The server's base URL", { initial: "http://localhost:11434/v1" }));
-    if (!typed && !dialogs.interactive) throw wrongUse("The server's address is missing.", "Add --url URL.");
+    if (!typed && !dialogs.interactive) throw usageError("The server's address is missing.", "Add --url URL.");
     if (!typed) return undefined;
     const url = parseBaseUrl(typed, "The base URL");
-    if (url.username || url.password) throw wrongUse("The base URL holds a password.", "Give it as the key instead.");
+    if (url.username || url.password) throw usageError("The base URL holds a password.", "Give it as the key instead.");
     const name = textOption(input, "name") ?? this.nameFor(url);
     if (!VALID_NAME.test(name))
-      throw wrongUse(`"${name}" cannot name an endpoint.`, "Use letters, digits and hyphens.");
+      throw usageError(`"${name}" cannot name an endpoint.`, "Use letters, digits and hyphens.");
 
     const keyVariable = textOption(input, "key-variable");
     const asks = dialogs.interactive && !keyVariable;
@@ -102,7 +102,10 @@ export class EndpointLogin implements Login {
         if (signal.aborted) throw error;
         const { problem, details } = recordOf(error);
         if (codeOf(error) === "model.auth" || details?.unreachable)
-          throw wrongUse(problem, "Nothing was saved. Check the address and the key, and that the server is running.");
+          throw usageError(
+            problem,
+            "Nothing was saved. Check the address and the key, and that the server is running.",
+          );
         why = `The server's models could not be listed. ${problem}`;
       }
     }
@@ -114,7 +117,7 @@ export class EndpointLogin implements Login {
     if (this.settings.origin("model") === "flag") return this.settings.get("model");
     if (ids.length === 1) return ids[0];
     if (!dialogs.interactive)
-      throw wrongUse(
+      throw usageError(
         "No model is chosen.",
         `Add --model ID${ids.length ? `, such as ${ids.slice(0, 5).join(", ")}` : ""}.`,
       );

@@ -43,17 +43,17 @@ export class EndpointProvider implements Provider {
   async listModels(signal: AbortSignal): Promise<ModelInfo[]> {
     const { extraModels = [], fallbackModels = [], contextWindow } = this.resolved().settings;
     const endpoint = await this.endpoint();
-    const told = await this.context
+    const reported = await this.context
       .get(CHAT_CLIENT)
       .listModels(endpoint, signal)
       .catch((error: unknown): ModelInfo[] => {
         if (signal.aborted || !(extraModels.length || fallbackModels.length)) throw error;
         return [];
       });
-    const added = [...new Set([...(told.length ? [] : fallbackModels), ...extraModels])]
-      .filter((id) => !told.some((model) => model.id === id))
+    const added = [...new Set([...(reported.length ? [] : fallbackModels), ...extraModels])]
+      .filter((id) => !reported.some((model) => model.id === id))
       .map((id): ModelInfo => ({ ...this.describe(), provider: endpoint.provider, id }));
-    return [...told, ...added].map((model) => ({ ...model, contextWindow: contextWindow ?? model.contextWindow }));
+    return [...reported, ...added].map((model) => ({ ...model, contextWindow: contextWindow ?? model.contextWindow }));
   }
 
   /** A server with one model leaves nothing to choose. */
@@ -66,11 +66,11 @@ export class EndpointProvider implements Provider {
   async inspect(modelId: string, signal: AbortSignal): Promise<Facts> {
     const { inspect } = await import("./inspect.ts");
     const endpoint = await this.endpoint();
-    const told = await this.context
+    const reported = await this.context
       .get(CHAT_CLIENT)
       .listModels(endpoint, signal)
       .catch(() => []);
-    const listed = told.find(({ id }) => id === modelId);
+    const listed = reported.find(({ id }) => id === modelId);
     return inspect(endpoint, listed, modelId, this.context.get(HTTP), signal);
   }
 

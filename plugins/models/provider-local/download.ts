@@ -24,7 +24,7 @@ export async function download(url: URL, path: string, http: Http, { dialogs, si
     "accept-encoding": "identity",
     ...(tag && kept > 0 && { range: `bytes=${kept}-`, "if-range": tag }),
   };
-  const brokeOff = (error: unknown): never => {
+  const throwInterrupted = (error: unknown): never => {
     signal.throwIfAborted();
     const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
     throw failure(
@@ -33,7 +33,7 @@ export async function download(url: URL, path: string, http: Http, { dialogs, si
     );
   };
 
-  const response = await http.fetch(url, { headers, signal }).catch(brokeOff);
+  const response = await http.fetch(url, { headers, signal }).catch(throwInterrupted);
   const start = response.status === 206 ? kept : 0;
   const total = start + Number(response.headers.get("content-length"));
   const { bavail, bsize } = statfsSync(dirname(path));
@@ -65,7 +65,7 @@ export async function download(url: URL, path: string, http: Http, { dialogs, si
   await pipeline(
     counted(response.body as AsyncIterable<Uint8Array>),
     createWriteStream(part, { start, flags: start ? "r+" : "w" }),
-  ).catch(brokeOff);
+  ).catch(throwInterrupted);
   rmSync(tagFile);
   if (isGguf(part)) return renameSync(part, path);
   rmSync(part);

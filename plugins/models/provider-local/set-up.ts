@@ -16,7 +16,7 @@ interface Source {
   url?: URL;
 }
 
-const wrongUse = (problem: string, next: string): SleepyError =>
+const usageError = (problem: string, next: string): SleepyError =>
   new SleepyError({ code: "usage.login", problem, next });
 const nameOf = (path: string): string =>
   basename(path)
@@ -41,7 +41,7 @@ export async function setUp(context: PluginContext, input: CommandInput): Promis
     if (!(await dialogs.confirm("Download now?", detail))) return undefined;
     const lock = await (await workspace.get(LOCKS)).acquire(join(host.home, "locks", "local-model"));
     if ("holder" in lock)
-      throw wrongUse(`Process ${lock.holder.pid} is downloading a model.`, "Wait until it is done.");
+      throw usageError(`Process ${lock.holder.pid} is downloading a model.`, "Wait until it is done.");
     try {
       if (url) await download(url, path, await workspace.get(HTTP), input);
       if (!hasRuntime(host)) await installRuntime(host, input);
@@ -72,13 +72,16 @@ async function chooseSource(home: string, { options, dialogs, workspace }: Comma
       file.replace(/^~(?=[\\/])/, () => homedir()),
     );
     if (isGguf(path)) return { path };
-    throw wrongUse(
+    throw usageError(
       `${path} is not there, or is not a GGUF file.`,
       "Check the path. Safetensors weights must be converted first.",
     );
   }
   if (!/^https?:\/\//.test(address) || !URL.canParse(address))
-    throw wrongUse("The model's address is not an http:// or https:// one.", "For a file on this machine, use --file.");
+    throw usageError(
+      "The model's address is not an http:// or https:// one.",
+      "For a file on this machine, use --file.",
+    );
   const url = new URL(address);
   // Two publishers often give their files one name.
   const folder = contentHash(url.origin + url.pathname).slice(0, 8);

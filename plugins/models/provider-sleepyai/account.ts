@@ -2,7 +2,7 @@ import type { PluginContext } from "#kernel/api";
 import type { AccountStatus, AccountUsage, SleepyAiAccount } from "#kernel/contracts/sleepyai";
 import { fieldsOf, numberOf, textOf } from "./api.ts";
 import type { Credentials } from "./credentials.ts";
-import { Session } from "./session.ts";
+import { Session } from "./auth-session.ts";
 
 const FRESH_MS = 30_000;
 const WINDOWS = [
@@ -37,17 +37,17 @@ export class Account implements SleepyAiAccount {
 }
 
 function usageIn(body: unknown): AccountUsage {
-  const told = fieldsOf(body);
-  const [limits, spent] = [fieldsOf(told.limits), fieldsOf(told.usageByWindow)];
+  const reported = fieldsOf(body);
+  const [limits, spent] = [fieldsOf(reported.limits), fieldsOf(reported.usageByWindow)];
   const capOf = (value: unknown): number | undefined => numberOf(value) || undefined;
   return {
-    plan: textOf(told.tier),
-    balance: numberOf(told.balanceUSD) ?? numberOf(limits.creditUSD),
+    plan: textOf(reported.tier),
+    balance: numberOf(reported.balanceUSD) ?? numberOf(limits.creditUSD),
     monthly: {
-      spent: numberOf(told.monthlyUsageUSD),
-      allowance: capOf(told.monthlyAllowanceUSD) ?? capOf(limits.limitMonthly),
+      spent: numberOf(reported.monthlyUsageUSD),
+      allowance: capOf(reported.monthlyAllowanceUSD) ?? capOf(limits.limitMonthly),
     },
-    freeTokens: { usedToday: numberOf(told.freeTokensToday), dailyLimit: capOf(told.freeTokenLimit) },
+    freeTokens: { usedToday: numberOf(reported.freeTokensToday), dailyLimit: capOf(reported.freeTokenLimit) },
     requestsPerMinute: capOf(limits.rpmLimit),
     windows: WINDOWS.map(([period, key]) => ({
       period,

@@ -12,7 +12,7 @@ export const signedOut = (problem: string): SleepyError =>
   new SleepyError({ code: "model.auth", problem, next: 'Run "sleepycode login sleepyai".', command: "login sleepyai" });
 
 /** SleepyAI's words say more than its statuses: a plan limit may come as 402, 403 or 429. */
-export function inSleepyTerms(error: unknown, accountUrl: string): unknown {
+export function asSleepyAiError(error: unknown, accountUrl: string): unknown {
   if (!(error instanceof SleepyError) || error.code === "model.overflow") return error;
   const { details } = error.record;
   const { message, status = 0 } = (details ?? {}) as ModelFailureDetails;

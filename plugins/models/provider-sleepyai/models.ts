@@ -12,7 +12,7 @@ import {
 import { SERVICE } from "./api.ts";
 import { chatModelsIn, cheapest } from "./catalog.ts";
 import type { Credentials } from "./credentials.ts";
-import { Session } from "./session.ts";
+import { Session } from "./auth-session.ts";
 
 const AUTO = "auto";
 const VERSION = 1;

@@ -9,7 +9,7 @@ import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import { askService, fieldsOf, numberOf, textOf } from "./api.ts";
 import type { Credentials } from "./credentials.ts";
 import type { SleepyModels } from "./models.ts";
-import { signInFrom } from "./session.ts";
+import { signInFrom } from "./auth-session.ts";
 
 const USUAL_PORT = 40_822;
 const CLIENT_ID = "sleepy-cli";
@@ -82,16 +82,16 @@ async function byBrowser(oauth: string, post: Post, { dialogs, signal, workspace
 }
 
 async function byDevice(post: Post, { dialogs, signal }: CommandInput): Promise<unknown> {
-  const told = fieldsOf(await post("/device", {}));
-  const [deviceCode, userCode] = [textOf(told.device_code), textOf(told.user_code)];
-  const page = textOf(told.verification_uri_complete) ?? textOf(told.verification_uri) ?? "";
+  const reply = fieldsOf(await post("/device", {}));
+  const [deviceCode, userCode] = [textOf(reply.device_code), textOf(reply.user_code)];
+  const page = textOf(reply.verification_uri_complete) ?? textOf(reply.verification_uri) ?? "";
   if (!deviceCode || !userCode || !/^https?:\/\//.test(page))
     throw new Error("SleepyAI gave no code and page to sign in with.");
-  dialogs.inform(`Your code is ${userCode}. Enter it at ${textOf(told.verification_uri) ?? page}`);
+  dialogs.inform(`Your code is ${userCode}. Enter it at ${textOf(reply.verification_uri) ?? page}`);
   await dialogs.openUrl(page);
   dialogs.progress(`Waiting for the code ${userCode}`);
-  const deadline = Date.now() + (numberOf(told.expires_in) ?? DEVICE_LIFE_SECONDS) * 1000;
-  for (let seconds = Math.max(numberOf(told.interval) ?? POLL_SECONDS, 1); Date.now() < deadline;) {
+  const deadline = Date.now() + (numberOf(reply.expires_in) ?? DEVICE_LIFE_SECONDS) * 1000;
+  for (let seconds = Math.max(numberOf(reply.interval) ?? POLL_SECONDS, 1); Date.now() < deadline;) {
     await sleep(seconds * 1000, undefined, { signal });
     try {
       return await post("/device/token", { grant_type: DEVICE_GRANT, device_code: deviceCode });

@@ -9,7 +9,7 @@ const QUESTION =
   /^(what|where|which|who|when|how (many|much)|is|are|does|list|show|explain|summari[sz]e|describe|hi|hello|thanks)\b/i;
 const WORK =
   /\b(fix|add|implement|change|write|create|update|remove|delete|rename|make|build|debug|wrong|fail\w*|bugs?|errors?|broken|why)\b/i;
-const GO_ON = /^(y(es)?|ok(ay)?|sure|go (on|ahead)|continue|proceed|do it|try again)\b.{0,20}$/i;
+const CONTINUE = /^(y(es)?|ok(ay)?|sure|go (on|ahead)|continue|proceed|do it|try again)\b.{0,20}$/i;
 const SHORT = 200;
 const LONG = 2000;
 const MANY_FILES = 4;
@@ -27,7 +27,7 @@ export function tierOfPrompt(text: string): Tier {
 /** The tier that the turn's prompts call for, raised when the work proves harder than they looked. */
 export function tierOfTurn(events: readonly ThreadEvent[]): Tier {
   const start = events.findLastIndex(
-    (event) => event.type === "user" && !event.steer && !GO_ON.test(event.text.trim()),
+    (event) => event.type === "user" && !event.steer && !CONTINUE.test(event.text.trim()),
   );
   let [level, steps, failures] = [start < 0 ? 1 : 0, 0, 0];
   for (const event of events.slice(Math.max(start, 0))) {

@@ -7,7 +7,7 @@ const NOT_COVERED = ["model.unknown", "model.no-credit", "model.auth"];
 export function routing(models: Models): ModelMiddleware {
   return (next) => {
     /** The ids that this run has been refused. */
-    const closed = new Set<string>();
+    const refusedIds = new Set<string>();
     return async (model, request, options) => {
       const { run } = options;
       const chosen = run?.settings.get("model") ?? "";
@@ -18,12 +18,12 @@ export function routing(models: Models): ModelMiddleware {
         return next(model, request, options);
       const all = await models.tiers(model.info.provider, run);
       if (!Object.values(all).includes(model.info.id)) return next(model, request, options);
-      const tiers = Object.fromEntries(Object.entries(all).filter(([, id]) => !closed.has(id)));
+      const tiers = Object.fromEntries(Object.entries(all).filter(([, id]) => !refusedIds.has(id)));
       const routed = await (await import("./route.ts")).route({ model, tiers, request, run, models });
       return next(routed, request, options).catch((error: unknown) => {
         const { code, problem } = recordOf(error);
         if (routed.name === model.name || !NOT_COVERED.includes(code)) throw error;
-        closed.add(routed.info.id);
+        refusedIds.add(routed.info.id);
         run.log.append({ type: "notice", level: "warning", text: `${problem} Using ${model.name} instead.` });
         return next(model, request, options);
       });

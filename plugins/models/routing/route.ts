@@ -8,7 +8,7 @@ const CACHE_LIFE_MS = 5 * 60_000;
 const TYPICAL_TURN = { steps: 3, outputPerStep: 500 };
 const USABLE_WINDOW = 0.7;
 
-interface Situation {
+interface RouteOptions {
   model: Model;
   tiers: Partial<Record<Tier, string>>;
   request: ModelRequest;
@@ -16,7 +16,7 @@ interface Situation {
   models: Models;
 }
 
-export async function route({ model, tiers, request, run, models }: Situation): Promise<Model> {
+export async function route({ model, tiers, request, run, models }: RouteOptions): Promise<Model> {
   const events = run.thread.activeEvents;
   const nameOf = (tier: Tier): string => `${model.info.provider}/${tiers[tier] ?? model.info.id}`;
   const open = async (name: string): Promise<Model> => (name === model.name ? model : models.open(name, run));

@@ -8,7 +8,7 @@ import { dollars } from "./money.ts";
 const ROUNDING = 1e-9;
 
 /** A run, then the runs above it. */
-export const lineOf = (run: Run | undefined): Run[] => (run ? [run, ...lineOf(run.parent)] : []);
+export const runAndParents = (run: Run | undefined): Run[] => (run ? [run, ...runAndParents(run.parent)] : []);
 
 /** The lower of the setting and the agent's own. 0 is no limit. */
 function costLimitOf({ settings, agent }: Run): number {
@@ -17,7 +17,7 @@ function costLimitOf({ settings, agent }: Run): number {
 }
 
 export function hasLimit(run: Run | undefined): boolean {
-  return lineOf(run).some((each) => costLimitOf(each) || each.settings.get("dailyBudget"));
+  return runAndParents(run).some((each) => costLimitOf(each) || each.settings.get("dailyBudget"));
 }
 
 /** What a subagent spends counts for every run above it, and any of their limits pauses it. */
@@ -28,7 +28,7 @@ export class Budget implements RunHook {
   constructor(private readonly ledger: Ledger) {}
 
   charge(run: Run, model: string, usage: Usage | undefined): void {
-    const line = lineOf(run);
+    const line = runAndParents(run);
     for (const each of line) this.spent.set(each, (this.spent.get(each) ?? 0) + (usage?.cost ?? 0));
     if (usage?.cost !== undefined || !hasLimit(run)) return;
     const why = usage ? 'is unpriced. Give it a price in the "prices" setting' : "reported no usage";
@@ -37,7 +37,7 @@ export class Budget implements RunHook {
 
   /** In the top run's thread, which is the one that the user reads. */
   warnOnce(run: Run, text: string): void {
-    const top = lineOf(run).at(-1) ?? run;
+    const top = runAndParents(run).at(-1) ?? run;
     const given = this.warnings.get(top) ?? new Set();
     if (!given.has(text)) top.log.append({ type: "notice", level: "warning", text });
     this.warnings.set(top, given.add(text));
@@ -57,7 +57,7 @@ export class Budget implements RunHook {
   }
 
   beforeRequest(run: Run): void {
-    for (const each of lineOf(run)) {
+    for (const each of runAndParents(run)) {
       const [maxCost, dailyBudget] = [costLimitOf(each), each.settings.get("dailyBudget")];
       const spent = this.spent.get(each) ?? 0;
       if (maxCost && spent + ROUNDING >= maxCost) {

@@ -2,7 +2,7 @@ import { messageOf } from "#kernel/api";
 import type { Scope } from "#kernel/contracts/kernel";
 import { type ModelMiddleware, MODELS, type Price } from "#kernel/contracts/models";
 import { PRICES } from "#kernel/contracts/prices";
-import { type Budget, hasLimit, lineOf } from "./budget.ts";
+import { type Budget, hasLimit, runAndParents } from "./budget.ts";
 import type { Ledger } from "./ledger.ts";
 import { costOf } from "./money.ts";
 
@@ -38,7 +38,7 @@ export function meter(scope: Scope, ledger: Ledger, budget: Budget): ModelMiddle
     }
     if (run) budget.charge(run, reply.model, usage);
     try {
-      const threads = lineOf(run).map(({ thread }) => thread.id);
+      const threads = runAndParents(run).map(({ thread }) => thread.id);
       ledger.add({ at: Date.now(), model: reply.model, threads, input: 0, output: 0, ...usage });
     } catch (error) {
       if (run)

@@ -5,7 +5,7 @@ import { dayOf, type Entry, type Ledger } from "./ledger.ts";
 import { dollars } from "./money.ts";
 
 const DEFAULT_DAYS = 30;
-const MOST_DAYS = 36_500;
+const MAX_DAYS = 36_500;
 const HEADINGS = ["Model", "Requests", "Input", "Cached", "Output", "Cost"];
 
 interface Total {
@@ -75,10 +75,10 @@ export async function threadCost(ledger: Ledger, input: CommandInput): Promise<C
 
 export function usage(ledger: Ledger, { options, workspace }: CommandInput): CommandResult {
   const days = Number(options.days ?? DEFAULT_DAYS);
-  if (!Number.isInteger(days) || days < 1 || days > MOST_DAYS)
+  if (!Number.isInteger(days) || days < 1 || days > MAX_DAYS)
     throw new SleepyError({
       code: "usage.days",
-      problem: `--days takes a whole number from 1 to ${MOST_DAYS}.`,
+      problem: `--days takes a whole number from 1 to ${MAX_DAYS}.`,
       next: "Try --days 7.",
     });
   const first = new Date();

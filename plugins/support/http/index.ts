@@ -3,8 +3,8 @@ import type { PluginContext } from "#kernel/api";
 import { HTTP, type StreamedResponse } from "#kernel/contracts/http";
 import { HOST } from "#kernel/contracts/kernel";
 import { boundStream, boundWhole } from "./limits/body-size.ts";
-import { sendDirectly, type Sending, Transport } from "./direct/transport.ts";
-import type { PatientClient } from "./proxy/proxy-client.ts";
+import { sendDirectly, type SendOptions, Transport } from "./direct/transport.ts";
+import type { ProxyClient } from "./proxy/proxy-client.ts";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const KEEPS_METHOD = [307, 308];
@@ -22,13 +22,13 @@ export function activate(context: PluginContext): void {
 
   const plain = new Transport(http);
   let secure: Promise<Transport> | undefined;
-  let patient: Promise<PatientClient> | undefined;
+  let patient: Promise<ProxyClient> | undefined;
   const transportFor = async ({ protocol }: URL): Promise<Transport> =>
     protocol === "https:" ? (secure ??= import("./direct/https.ts").then(({ https }) => new Transport(https))) : plain;
-  const patientClient = (): Promise<PatientClient> =>
-    (patient ??= import("./proxy/proxy-client.ts").then(({ PatientClient }) => new PatientClient(proxies, LOOPBACK)));
+  const patientClient = (): Promise<ProxyClient> =>
+    (patient ??= import("./proxy/proxy-client.ts").then(({ ProxyClient }) => new ProxyClient(proxies, LOOPBACK)));
 
-  async function send(address: string, options: Sending): Promise<StreamedResponse> {
+  async function send(address: string, options: SendOptions): Promise<StreamedResponse> {
     const url = new URL(address);
     if (mayUseProxy(url)) return (await patientClient()).send(url, options);
     const response = await sendDirectly(await transportFor(url), url, options);

@@ -19,22 +19,22 @@ function isAboutImages(error: unknown): boolean {
 /** An image stays in the thread, so one that a model cannot take would otherwise fail every later request. */
 export const dropRefusedImages: ModelMiddleware = (next) => {
   /** For each model, what it is sent in place of a message. */
-  const standIns = new Map<string, Map<Message, Message>>();
+  const replacements = new Map<string, Map<Message, Message>>();
   return async (model, request, options) => {
-    for (let own = standIns.get(model.name); ;) {
+    for (let own = replacements.get(model.name); ;) {
       const messages = own ? request.messages.map((message) => own?.get(message) ?? message) : request.messages;
       try {
         const reply = await next(model, { ...request, messages }, options);
-        if (own) standIns.set(model.name, own);
+        if (own) replacements.set(model.name, own);
         return reply;
       } catch (error) {
-        const suspects = messages.filter(hasImages);
-        if (!suspects.length || !isAboutImages(error)) throw error;
+        const withImages = messages.filter(hasImages);
+        if (!withImages.length || !isAboutImages(error)) throw error;
         own = new Map(own);
         // The newest gets a try by itself, as it is the one that the work is about.
-        for (const message of suspects.slice(0, Math.max(1, suspects.length - 1)))
+        for (const message of withImages.slice(0, Math.max(1, withImages.length - 1)))
           own.set(message, { ...message, text: `${message.text}\n${NOTE}`, images: undefined } as Message);
-        const which = suspects.length > 1 ? "the earlier images" : "the image";
+        const which = withImages.length > 1 ? "the earlier images" : "the image";
         warn(options.run, `${recordOf(error).problem} Asking again without ${which}.`);
       }
     }

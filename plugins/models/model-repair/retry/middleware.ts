@@ -11,23 +11,23 @@ const LONGEST_ASKED_WAIT_MS = 300_000;
 const RETRIES_WHEN_UNREACHABLE = 2;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export const mayPass = (error: unknown): boolean =>
+export const isTransient = (error: unknown): boolean =>
   ["model.rate-limit", "model.outage", "model.interrupted"].includes(codeOf(error) ?? "");
 
 /** Tools run only once a whole reply is back, so sending a request again cannot run one twice. */
 export function retry(defaults: Settings): ModelMiddleware {
   return (next) => async (model, request, options) => {
     const settings = options.run?.settings ?? defaults;
-    let patience = 1;
+    let timeoutFactor = 1;
     for (let retries = 0; ; retries++) {
       const limits = {
-        first: settings.get("firstOutputTimeoutSeconds") * patience,
-        between: settings.get("stallTimeoutSeconds") * patience,
+        first: settings.get("firstOutputTimeoutSeconds") * timeoutFactor,
+        between: settings.get("stallTimeoutSeconds") * timeoutFactor,
       };
       try {
-        return await watched(model.name, limits, options, (inner) => next(model, request, inner));
+        return await withStallTimeout(model.name, limits, options, (inner) => next(model, request, inner));
       } catch (error) {
-        if (options.signal.aborted || !mayPass(error)) throw error;
+        if (options.signal.aborted || !isTransient(error)) throw error;
         const record = recordOf(error);
         const {
           retryAfterMs = 0,
@@ -40,7 +40,7 @@ export function retry(defaults: Settings): ModelMiddleware {
         }
         const allowed = Math.min(settings.get("maxRetries"), unreachable ? RETRIES_WHEN_UNREACHABLE : Infinity);
         if (retries >= allowed) throw error;
-        if (stalled) patience *= 2;
+        if (stalled) timeoutFactor *= 2;
         const backoff = Math.min(FIRST_DELAY_MS * 2 ** retries, LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
         const delay = Math.max(retryAfterMs, backoff);
         options.onDelta?.({ type: "restart" });
@@ -55,7 +55,7 @@ export function retry(defaults: Settings): ModelMiddleware {
 }
 
 /** Runs one attempt, and ends it when the model is silent for longer than `limits`, in seconds. */
-async function watched(
+async function withStallTimeout(
   name: string,
   limits: { first: number; between: number },
   options: CallOptions,
@@ -65,21 +65,21 @@ async function watched(
   const controller = new AbortController();
   const cancel = (): void => controller.abort(options.signal.reason);
   let silentFor: number | undefined;
-  const alarm = (seconds: number): NodeJS.Timeout | undefined => {
-    const ring = (): void => {
+  const startTimer = (seconds: number): NodeJS.Timeout | undefined => {
+    const expire = (): void => {
       silentFor = seconds;
       controller.abort();
     };
-    return seconds ? setTimeout(ring, Math.min(seconds * 1000, LONGEST_TIMER_MS)) : undefined;
+    return seconds ? setTimeout(expire, Math.min(seconds * 1000, LONGEST_TIMER_MS)) : undefined;
   };
-  let timer = alarm(limits.first);
+  let timer = startTimer(limits.first);
   let started = false;
   const onActivity = (): void => {
     options.onActivity?.();
     if (started) return void timer?.refresh();
     started = true;
     clearTimeout(timer);
-    timer = alarm(limits.between);
+    timer = startTimer(limits.between);
   };
   options.signal.addEventListener("abort", cancel);
   try {

@@ -19,7 +19,7 @@ export function textRepair(facts: ModelFacts): ModelMiddleware {
     filter.finish(reply);
     return reply.calls.every((call) => isJsonObject(call.arguments))
       ? reply
-      : (await import("./read-reply.ts")).withArgumentsMended(reply);
+      : (await import("./read-reply.ts")).withRepairedArguments(reply);
   };
 }
 

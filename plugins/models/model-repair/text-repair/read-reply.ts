@@ -28,7 +28,7 @@ export function readMarkup(reply: ModelReply, tools: ToolDefinition[]): ModelRep
 }
 
 /** Arguments beyond repair stay as they are, for the toolbox to refuse. */
-export function withArgumentsMended(reply: ModelReply): ModelReply {
+export function withRepairedArguments(reply: ModelReply): ModelReply {
   const calls = reply.calls.map((call) => {
     const input = readArguments(call.arguments);
     return input ? { ...call, arguments: JSON.stringify(input) } : call;

@@ -15,7 +15,7 @@ const CHARACTERS_PER_TOKEN = 4;
 /** Code takes more tokens than the estimate gives it, and a server that drops messages does not say so. */
 const SAFETY = 1.15;
 const SMALL_WINDOW = 16_000;
-const RAISE_IT =
+const INCREASE_WINDOW =
   "Raise the window: restart Ollama with OLLAMA_CONTEXT_LENGTH=32768, or load the model in LM Studio with a larger context length.";
 
 const toolSizes = new WeakMap<object, number>();
@@ -53,7 +53,7 @@ export function watchWindow(facts: ModelFacts, scope: Scope): ModelMiddleware {
       }
       const known = facts.of(model.info);
       if (known.dropsSilently && known.contextWindow && known.contextWindow < SMALL_WINDOW)
-        warn(run, `The server gives ${model.name} a window of only ${known.contextWindow} tokens. ${RAISE_IT}`);
+        warn(run, `The server gives ${model.name} a window of only ${known.contextWindow} tokens. ${INCREASE_WINDOW}`);
       if (model.info.contextWindow) return;
       const listedWindow = (await (await scope.find(PRICES))?.of(model.info))?.contextWindow;
       if (listedWindow) await facts.remember(model.info, { listedWindow });
@@ -65,7 +65,7 @@ export function watchWindow(facts: ModelFacts, scope: Scope): ModelMiddleware {
       throw new SleepyError({
         code: "model.overflow",
         problem: `The request (about ${Math.round(tokens * density)} tokens) does not fit the window of ${contextWindow} that the server gives ${model.name}, and the server would drop messages without saying so.`,
-        next: RAISE_IT,
+        next: INCREASE_WINDOW,
         details: { contextWindow },
       });
     }

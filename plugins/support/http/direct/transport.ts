@@ -14,10 +14,10 @@ export class Transport {
   }
 }
 
-export type Sending = Omit<PostOptions, "body"> & Partial<PostOptions> & { method: "GET" | "POST" };
+export type SendOptions = Omit<PostOptions, "body"> & Partial<PostOptions> & { method: "GET" | "POST" };
 type DirectResponse = StreamedResponse & { discard(): void };
 
-export function sendDirectly(transport: Transport, url: URL, options: Sending): Promise<DirectResponse> {
+export function sendDirectly(transport: Transport, url: URL, options: SendOptions): Promise<DirectResponse> {
   const { method, headers, body, signal } = options;
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { SleepyError } from "#kernel/api";
 import type { StreamedResponse } from "#kernel/contracts/http";
-import type { Sending } from "../direct/transport.ts";
+import type { SendOptions } from "../direct/transport.ts";
 import { isExempt } from "./no-proxy.ts";
 
 export interface Proxies {
@@ -15,7 +15,7 @@ export interface Proxies {
 const NO_TIME_LIMITS = { headersTimeout: 0, bodyTimeout: 0 };
 
 /** `fetch` with proxies and without time limits. The proxy is chosen for each origin, so also after a redirect. */
-export class PatientClient {
+export class ProxyClient {
   private readonly dispatcher: Dispatcher;
 
   constructor(proxies: Proxies, neverProxied: RegExp) {
@@ -33,7 +33,7 @@ export class PatientClient {
     return fetch(input, { ...init, dispatcher: this.dispatcher } as RequestInit);
   }
 
-  async send(url: URL, { body, ...rest }: Sending): Promise<StreamedResponse> {
+  async send(url: URL, { body, ...rest }: SendOptions): Promise<StreamedResponse> {
     const options = { ...rest, body: Array.isArray(body) ? Buffer.concat(body) : body };
     // Redirects are followed here, because fetch would carry a key in a custom header to another origin.
     let response = await this.fetch(url, { ...options, redirect: "manual" });

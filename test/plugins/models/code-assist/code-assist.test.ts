@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { codeIn, fitted } from "../../../../plugins/models/code-assist/reply.ts";
+import { codeIn, withoutRepeats } from "../../../../plugins/models/code-assist/reply.ts";
 import { chunk, say, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
 
@@ -99,9 +99,9 @@ test("a rewrite keeps the selection's edges, and refuses a cut reply, a secret a
 });
 
 test("what a model repeats from either side of the cursor is dropped", () => {
-  expect(fitted("return a + b;\n}", "  return ", "\n}")).toBe("a + b;");
-  expect(fitted("x);", "f(", ");")).toBe("x");
-  expect(fitted("g(x)", "f(", ")")).toBe("g(x)");
+  expect(withoutRepeats("return a + b;\n}", "  return ", "\n}")).toBe("a + b;");
+  expect(withoutRepeats("x);", "f(", ");")).toBe("x");
+  expect(withoutRepeats("g(x)", "f(", ")")).toBe("g(x)");
 });
 
 test("tagged code comes out as it went in", () => {

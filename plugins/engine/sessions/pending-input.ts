@@ -7,18 +7,18 @@ interface Waiting<Subject, Answer> {
 }
 
 /** Holds what a run waits for the user to answer, one thing at a time. */
-export class Attendant {
+export class PendingInput {
   /** Answering undefined leaves the request in the log, for later. */
   approval?: Waiting<{ request: ApprovalRequest; effects: Effect[] }, Decision | undefined>;
   question?: Waiting<Question, string>;
-  private line: Promise<unknown> = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly onChange: () => void) {}
 
   /** Parallel calls and subagents ask in turn. */
-  inTurn<Result>(ask: () => Promise<Result>): Promise<Result> {
-    const result = this.line.then(ask);
-    this.line = result.catch(() => undefined);
+  enqueue<Result>(ask: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(ask);
+    this.queue = result.catch(() => undefined);
     return result;
   }
 

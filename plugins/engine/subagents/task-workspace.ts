@@ -10,7 +10,7 @@ const MAX_NAMES = 20;
 type Checkout = EventData["subagent"]["worktree"];
 
 /** Where a subagent works: in its parent's workspace, or in a worktree of its own. */
-export interface Place {
+export interface TaskWorkspace {
   workspace: Workspace;
   worktree?: Checkout;
   /** Saves the work, and says where the parent finds it. */
@@ -18,7 +18,11 @@ export interface Place {
   close(): Promise<void>;
 }
 
-export async function placeFor({ agent, prompt, isolated }: Task, { scope }: Run, earlier: Checkout): Promise<Place> {
+export async function openTaskWorkspace(
+  { agent, prompt, isolated }: Task,
+  { scope }: Run,
+  earlier: Checkout,
+): Promise<TaskWorkspace> {
   const own = await scope.get(WORKSPACE);
   if (!isolated) return { workspace: own, finish: async () => undefined, close: async () => undefined };
   const worktrees = await scope.get(WORKTREES);

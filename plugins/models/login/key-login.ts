@@ -5,19 +5,23 @@ import type { Connection, KeyLogin, Login } from "#kernel/contracts/logins";
 import { MODELS } from "#kernel/contracts/models";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
 
-export async function asLogin(way: Login | KeyLogin, scope: Scope): Promise<Login> {
-  if ("connect" in way) return way;
+export async function asLogin(method: Login | KeyLogin, scope: Scope): Promise<Login> {
+  if ("connect" in method) return method;
   const secrets = await scope.get(SECRETS);
   return {
-    connect: (input) => connectWithKey(way, secrets, input),
-    connected: async () => ((await secrets.get(way.keyVariable, { storedOnly: true })) ? [way.provider] : []),
-    disconnect: () => secrets.delete(way.keyVariable),
+    connect: (input) => connectWithKey(method, secrets, input),
+    connected: async () => ((await secrets.get(method.keyVariable, { storedOnly: true })) ? [method.provider] : []),
+    disconnect: () => secrets.delete(method.keyVariable),
   };
 }
 
-async function connectWithKey(way: KeyLogin, secrets: Secrets, input: CommandInput): Promise<Connection | undefined> {
+async function connectWithKey(
+  method: KeyLogin,
+  secrets: Secrets,
+  input: CommandInput,
+): Promise<Connection | undefined> {
   const { dialogs, workspace, options, signal } = input;
-  const { provider, label, keyVariable } = way;
+  const { provider, label, keyVariable } = method;
   const source = options["key-variable"]?.toString();
   const typed = await (source
     ? secrets.get(source, { environmentOnly: true })
@@ -25,15 +29,15 @@ async function connectWithKey(way: KeyLogin, secrets: Secrets, input: CommandInp
   const key = typed?.trim();
   if (!key && dialogs.interactive && !source) return undefined;
   if (!key)
-    throw wrongUse(
+    throw usageError(
       source ? `${source} is not set.` : "There is no terminal to ask for the key.",
       `Put the key in an environment variable and add --key-variable NAME, or just set ${keyVariable}.`,
     );
-  if (!/^[!-~]+$/.test(key)) throw wrongUse("The key holds a space or an odd character.", "Copy it again.");
+  if (!/^[!-~]+$/.test(key)) throw usageError("The key holds a space or an odd character.", "Copy it again.");
 
   dialogs.progress(`Trying the key at ${label}`);
-  await way.check(key, signal).catch((error: unknown) => {
-    throw codeOf(error) === "model.auth" ? wrongUse(recordOf(error).problem, "Nothing was saved.") : error;
+  await method.check(key, signal).catch((error: unknown) => {
+    throw codeOf(error) === "model.auth" ? usageError(recordOf(error).problem, "Nothing was saved.") : error;
   });
   await secrets.set(keyVariable, key);
   const { settings } = workspace;
@@ -44,5 +48,5 @@ async function connectWithKey(way: KeyLogin, secrets: Secrets, input: CommandInp
   return { model: id && `${provider}/${id}`, text: `Saved your ${label} key.${note}` };
 }
 
-const wrongUse = (problem: string, next: string): SleepyError =>
+const usageError = (problem: string, next: string): SleepyError =>
   new SleepyError({ code: "usage.login", problem, next });

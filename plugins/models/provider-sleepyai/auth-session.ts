@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, type PluginContext, recordOf, SleepyError } from "#kernel/api";
 import { askService, fieldsOf, numberOf, textOf } from "./api.ts";
 import type { Credentials, SignIn } from "./credentials.ts";
-import { inSleepyTerms, signedOut } from "./failures.ts";
+import { asSleepyAiError, signedOut } from "./failures.ts";
 
 const RENEW_WITHIN_MS = 10 * 60_000;
 const USUAL_LIFE_SECONDS = 3600;
@@ -37,7 +37,7 @@ export class Session {
   async authorised<Result>(request: (token: string) => Promise<Result>): Promise<Result> {
     const attempt = (token: string): Promise<Result> =>
       request(token).catch((error: unknown) => {
-        throw inSleepyTerms(error, this.credentials.accountUrl);
+        throw asSleepyAiError(error, this.credentials.accountUrl);
       });
     const key = await this.credentials.apiKey();
     if (key) return attempt(key);
