@@ -1,7 +1,16 @@
 import { basename } from "node:path";
-import { didYouMean, fold, formatProblem, matchesWildcard, messageOf, SleepyError } from "#kernel/api";
+import {
+  didYouMean,
+  fold,
+  formatProblem,
+  inject,
+  injectable,
+  matchesWildcard,
+  messageOf,
+  SleepyError,
+} from "#kernel/api";
 import { type Agent, AGENT_FILES, type AgentFile, type AgentListing, type Agents } from "#kernel/contracts/agents";
-import type { Contribution, Scope } from "#kernel/contracts/kernel";
+import { type Contribution, SCOPE, type Scope } from "#kernel/contracts/kernel";
 import type { Problem } from "#kernel/contracts/problems";
 
 type File = Contribution<AgentFile>;
@@ -42,8 +51,9 @@ const withLastBase = (agent: Agent, last: Agent | undefined): Agent => ({
   base: agent.base ? withLastBase(agent.base, last) : last,
 });
 
+@injectable()
 export class AgentCatalog implements Agents {
-  constructor(private readonly scope: Scope) {}
+  constructor(@inject(SCOPE) private readonly scope: Scope) {}
 
   async get(name: string): Promise<Agent> {
     return this.resolve(await this.find(name), []);

@@ -10,7 +10,7 @@ import { subagentSection } from "./subagent-section.ts";
 const COMMANDS = ["agents list", "agents new", "agents validate", "handoff"] as const;
 
 export function activate(context: PluginContext): void {
-  context.provide(AGENTS, new AgentCatalog(context.scope));
+  context.provide(AGENTS, context.create(AgentCatalog));
   context.bind(PROMPT_SECTIONS, "subagents", subagentSection);
   context.bind(TOOL_GUARDS, "agent-limits", async (call, run) =>
     limitsOn(run).some(({ rules, editPaths, skills, subagents }) => rules ?? editPaths ?? skills ?? subagents)

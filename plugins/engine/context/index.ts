@@ -7,13 +7,11 @@ import {
   REQUESTS,
 } from "#kernel/contracts/context";
 import type { ThreadEvent } from "#kernel/contracts/events";
-import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Message, ModelRequest } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
 import { TOOLBOX, type Toolbox } from "#kernel/contracts/tools";
+import { EnvironmentPrompt } from "./environment.ts";
 import { MessageMaker } from "./messages.ts";
-
-const SYSTEM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: "macOS", linux: "Linux", win32: "Windows" };
 
 /** What stays the same throughout a run. */
 interface RunConstants {
@@ -74,11 +72,6 @@ async function loadRunConstants(run: Run): Promise<RunConstants> {
 }
 
 export function activate(context: PluginContext): void {
-  const { root } = context.get(WORKSPACE);
   context.provide(REQUESTS, context.create(LogRequestBuilder));
-  // The thread's own date, since today's would change the prompt at midnight.
-  context.bind(PROMPT_SECTIONS, "environment", ({ thread }) => {
-    const system = SYSTEM_NAMES[process.platform] ?? process.platform;
-    return `The workspace is ${root}, on ${system}. This conversation began on ${new Date(thread.header.createdAt).toDateString()}.`;
-  });
+  context.bind(PROMPT_SECTIONS, "environment", context.create(EnvironmentPrompt).section);
 }

@@ -1,14 +1,20 @@
 import { isAbsolute, join, posix } from "node:path";
+import { inject, injectable } from "#kernel/api";
+import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import type { ModelReply } from "#kernel/contracts/models";
 import type { Run, RunHook } from "#kernel/contracts/runs";
 import { instructionFilesIn } from "./find.ts";
 
 /** Gives the model a folder's instructions when a call first touches that folder. */
+@injectable()
 export class NestedInstructions implements RunHook {
   /** Each folder is listed once in a run. */
   private readonly listed = new WeakMap<Run, Map<string, string[]>>();
+  private readonly root: string;
 
-  constructor(private readonly root: string) {}
+  constructor(@inject(WORKSPACE) workspace: Workspace) {
+    this.root = workspace.root;
+  }
 
   async afterStep(_: ModelReply, run: Run): Promise<void> {
     const events = run.thread.activeEvents;

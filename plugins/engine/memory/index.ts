@@ -1,8 +1,8 @@
-import { type PluginContext, SleepyError } from "#kernel/api";
-import { COMMAND_LIST } from "#kernel/contracts/commands";
-import { FILES, PATHS } from "#kernel/contracts/files";
+import { inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
+import { COMMAND_LIST, type CommandResult } from "#kernel/contracts/commands";
+import { FILES, type Files, PATHS, type Paths } from "#kernel/contracts/files";
 import { MEMORY_FILE } from "#kernel/contracts/instructions";
-import { type FileWrite, type Tool, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+import { type FileWrite, type Plan, type Tool, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
 
 const MAX_CHARS = 16_000;
 const HEADING = "# Project memory\n\n";
@@ -23,33 +23,42 @@ function withNote(text: string, { note, replaces = "" }: ToolInputs["remember"])
   });
 }
 
-export function activate(context: PluginContext): void {
-  const [paths, files] = [context.get(PATHS), context.get(FILES)];
-  const remember: Tool<ToolInputs["remember"]> = {
-    async prepare(input) {
-      const path = paths.admit(MEMORY_FILE).absolute;
-      const before = await files.read(path);
-      const text = withNote(before?.toString() || HEADING, input);
-      if (text.length > MAX_CHARS && text.length > (before?.length ?? 0))
-        throw new SleepyError({
-          code: "memory.full",
-          problem: `The memory may have ${MAX_CHARS} characters.`,
-          next: "Replace or drop outdated notes.",
-        });
-      const change: FileWrite = { kind: "file.write", path, before, after: Buffer.from(text) };
-      return {
-        title: "Update the project's memory",
-        effects: [change],
-        execute: async () => (await files.apply(change), { text: "Kept." }),
-      };
-    },
-  };
-  context.bind(TOOLS, "remember", remember);
-  context.bind(COMMAND_LIST, "memory", async () => {
-    const path = paths.admit(MEMORY_FILE).absolute;
-    const found = await files.read(path);
-    if (!found) await files.apply({ kind: "file.write", path, before: undefined, after: Buffer.from(HEADING) });
+@injectable()
+class ProjectMemory implements Tool<ToolInputs["remember"]> {
+  constructor(
+    @inject(PATHS) private readonly paths: Paths,
+    @inject(FILES) private readonly files: Files,
+  ) {}
+
+  async prepare(input: ToolInputs["remember"]): Promise<Plan> {
+    const path = this.paths.admit(MEMORY_FILE).absolute;
+    const before = await this.files.read(path);
+    const text = withNote(before?.toString() || HEADING, input);
+    if (text.length > MAX_CHARS && text.length > (before?.length ?? 0))
+      throw new SleepyError({
+        code: "memory.full",
+        problem: `The memory may have ${MAX_CHARS} characters.`,
+        next: "Replace or drop outdated notes.",
+      });
+    const change: FileWrite = { kind: "file.write", path, before, after: Buffer.from(text) };
+    return {
+      title: "Update the project's memory",
+      effects: [change],
+      execute: async () => (await this.files.apply(change), { text: "Kept." }),
+    };
+  }
+
+  async show(): Promise<CommandResult> {
+    const path = this.paths.admit(MEMORY_FILE).absolute;
+    const found = await this.files.read(path);
+    if (!found) await this.files.apply({ kind: "file.write", path, before: undefined, after: Buffer.from(HEADING) });
     const text = found?.toString() ?? HEADING;
     return { text: `${path}\n\n${text}`, json: { path, text }, open: path };
-  });
+  }
+}
+
+export function activate(context: PluginContext): void {
+  const memory = context.create(ProjectMemory);
+  context.bind(TOOLS, "remember", memory);
+  context.bind(COMMAND_LIST, "memory", () => memory.show());
 }

@@ -1,6 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { inject, injectable } from "#kernel/api";
 import type { Excerpt } from "#kernel/contracts/code-assist";
-import { around, type Parts, withoutSecrets } from "./context.ts";
+import { PATHS, type Paths } from "#kernel/contracts/files";
+import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { MODELS, type Models } from "#kernel/contracts/models";
+import { around, withoutSecrets } from "./context.ts";
 import { codeIn, withoutRepeats } from "./reply.ts";
 
 const CACHED = 100;
@@ -13,14 +17,19 @@ interface Suggested extends Excerpt {
   text: string;
 }
 
+@injectable()
 export class Completer {
   /** Newest first. */
   private cache: Suggested[] = [];
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    @inject(WORKSPACE) private readonly workspace: Workspace,
+    @inject(MODELS) private readonly models: Models,
+    @inject(PATHS) private readonly paths: Paths,
+  ) {}
 
   async complete(whole: Excerpt, signal: AbortSignal, atOnce: boolean): Promise<string> {
-    const { workspace, paths, models } = this.parts;
+    const { workspace, paths, models } = this;
     const { settings } = workspace;
     // Configuration is left out too: mcp.json and .git/config may hold tokens.
     const file = paths.classify(whole.path);

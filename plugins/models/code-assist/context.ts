@@ -1,22 +1,14 @@
 // What is sent of a file.
 import type { Excerpt } from "#kernel/contracts/code-assist";
-import type { Paths } from "#kernel/contracts/files";
 import type { Workspace } from "#kernel/contracts/kernel";
-import type { Models } from "#kernel/contracts/models";
 import { REDACTION } from "#kernel/contracts/redaction";
 
 /** On each side, since one line can be a whole minified file. */
 const MAX_CHARACTERS = 20_000;
 
-export interface Parts {
-  workspace: Workspace;
-  models: Models;
-  paths: Paths;
-}
-
 /** The cursor's own line, and this many more on each side. */
 export function around({ path, before, after }: Excerpt, lines: number): Excerpt {
-  const [head, tail] = [before.slice(-MOST_CHARACTERS), after.slice(0, MAX_CHARACTERS)];
+  const [head, tail] = [before.slice(-MAX_CHARACTERS), after.slice(0, MAX_CHARACTERS)];
   return {
     path,
     before: head

@@ -1,7 +1,9 @@
-import { SleepyError } from "#kernel/api";
+import { inject, injectable, SleepyError } from "#kernel/api";
 import type { Rewrite } from "#kernel/contracts/code-assist";
-import { OPEN_CLASSES } from "#kernel/contracts/files";
-import { around, type Parts, withoutSecrets } from "./context.ts";
+import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
+import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { MODELS, type Models } from "#kernel/contracts/models";
+import { around, withoutSecrets } from "./context.ts";
 import { codeIn } from "./reply.ts";
 
 const CONTEXT_LINES = 100;
@@ -13,32 +15,41 @@ Keep the file's indentation and style, change no more than the instruction needs
 const refusal = (problem: string, next: string): SleepyError =>
   new SleepyError({ code: "edit.refused", problem, next });
 
-export async function rewrite(parts: Parts, request: Rewrite, signal: AbortSignal): Promise<string> {
-  const { selected, instruction } = request;
-  const file = parts.paths.classify(request.path);
-  if (file.class === "outside")
-    throw refusal(`${file.relative} is outside the working folder.`, "Open or select the folder that holds it.");
-  if (!OPEN_CLASSES.includes(file.class))
-    throw refusal(`${file.relative} may hold credentials, or this folder's rules hide it.`, "Edit it by hand.");
-  if (selected.length > MAX_CHARACTERS)
-    throw refusal(
-      `The selection is over ${MAX_CHARACTERS.toLocaleString("en")} characters.`,
-      "Select less, or ask in the chat.",
-    );
-  const excerpt = around(request, CONTEXT_LINES);
-  const [before, cleared, after] =
-    (await withoutSecrets(parts.workspace, [excerpt.before, selected, excerpt.after])) ?? [];
-  // The reply would put a placeholder where the secret was.
-  if (cleared !== selected) throw refusal("The selection holds a secret.", "Select the code around it.");
+@injectable()
+export class Rewriter {
+  constructor(
+    @inject(WORKSPACE) private readonly workspace: Workspace,
+    @inject(MODELS) private readonly models: Models,
+    @inject(PATHS) private readonly paths: Paths,
+  ) {}
 
-  const text = `${file.relative}\n\n${before}<SELECTION>${selected}</SELECTION>${after}\n\nInstruction: ${instruction}`;
-  const model = await parts.models.open(request.model);
-  const reply = await model.complete({ system: SYSTEM, messages: [{ role: "user", text }], tools: [] }, { signal });
-  if (reply.finish === "length")
-    throw refusal("The model's reply was cut off.", "Select less, or raise maxOutputTokens.");
-  if (reply.finish === "refused" || !reply.text.trim())
-    throw refusal("The model gave no code.", "Word it another way.");
-  return withEdgesOf(selected, codeIn(reply.text));
+  async rewrite(request: Rewrite, signal: AbortSignal): Promise<string> {
+    const { selected, instruction } = request;
+    const file = this.paths.classify(request.path);
+    if (file.class === "outside")
+      throw refusal(`${file.relative} is outside the working folder.`, "Open or select the folder that holds it.");
+    if (!OPEN_CLASSES.includes(file.class))
+      throw refusal(`${file.relative} may hold credentials, or this folder's rules hide it.`, "Edit it by hand.");
+    if (selected.length > MAX_CHARACTERS)
+      throw refusal(
+        `The selection is over ${MAX_CHARACTERS.toLocaleString("en")} characters.`,
+        "Select less, or ask in the chat.",
+      );
+    const excerpt = around(request, CONTEXT_LINES);
+    const [before, cleared, after] =
+      (await withoutSecrets(this.workspace, [excerpt.before, selected, excerpt.after])) ?? [];
+    // The reply would put a placeholder where the secret was.
+    if (cleared !== selected) throw refusal("The selection holds a secret.", "Select the code around it.");
+
+    const text = `${file.relative}\n\n${before}<SELECTION>${selected}</SELECTION>${after}\n\nInstruction: ${instruction}`;
+    const model = await this.models.open(request.model);
+    const reply = await model.complete({ system: SYSTEM, messages: [{ role: "user", text }], tools: [] }, { signal });
+    if (reply.finish === "length")
+      throw refusal("The model's reply was cut off.", "Select less, or raise maxOutputTokens.");
+    if (reply.finish === "refused" || !reply.text.trim())
+      throw refusal("The model gave no code.", "Word it another way.");
+    return withEdgesOf(selected, codeIn(reply.text));
+  }
 }
 
 /** Models add and drop line breaks at the edges, which would join the selection to the lines beside it. */

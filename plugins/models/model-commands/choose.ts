@@ -1,36 +1,44 @@
+import { inject, injectable } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
-import type { Models } from "#kernel/contracts/models";
+import { MODELS, type Models } from "#kernel/contracts/models";
 import { SESSIONS } from "#kernel/contracts/sessions";
 import { connectedModels, count, priceText, withListing } from "./listing.ts";
 
-export async function chooseModel(models: Models, input: CommandInput): Promise<CommandResult> {
-  const typed = input.args[0] ?? (await pick("Which model?", models, input));
-  if (!typed) {
-    const { name } = await models.open((await input.session())?.setting("model") as string | undefined);
-    return { text: `The model is ${name}.`, json: { model: name } };
-  }
-  const { name, provider, id, price } = await withListing((await models.open(typed)).info, input.workspace);
-  const isTier = ["light", "medium", "heavy"].includes(typed);
-  const model = isTier ? typed : name;
-  if (input.options.default) await input.workspace.saveSetting("model", model);
-  const { switchTo, setting } = await setForThread({ model }, input);
-  const routed = !isTier && setting("routing") && Object.values(await models.tiers(provider)).includes(id);
-  const note = routed ? ' Routing may still choose another tier; "/route off" stops that.' : "";
-  const users = input.options.default ? "This thread and new ones now use" : "This thread now uses";
-  return { text: `${users} ${name} (${priceText(price)}).${note}`, json: { model: name }, switchTo };
-}
+@injectable()
+export class ModelChooser {
+  constructor(@inject(MODELS) private readonly models: Models) {}
 
-export async function chooseFallback(models: Models, input: CommandInput): Promise<CommandResult> {
-  const typed = input.args[0] ?? (await pick("Which model takes over in an outage?", models, input));
-  const current = ((await input.session())?.setting("fallbackModel") ?? "") as string;
-  const fallbackModel = !typed ? current : typed.toLowerCase() === "off" ? "" : (await models.open(typed)).name;
-  return {
-    text: fallbackModel
-      ? `In an outage, this thread falls back to ${fallbackModel}.`
-      : "This thread has no fallback model.",
-    json: { fallbackModel: fallbackModel || null },
-    switchTo: typed ? (await setForThread({ fallbackModel }, input)).switchTo : undefined,
-  };
+  async chooseModel(input: CommandInput): Promise<CommandResult> {
+    const { models } = this;
+    const typed = input.args[0] ?? (await pick("Which model?", models, input));
+    if (!typed) {
+      const { name } = await models.open((await input.session())?.setting("model") as string | undefined);
+      return { text: `The model is ${name}.`, json: { model: name } };
+    }
+    const { name, provider, id, price } = await withListing((await models.open(typed)).info, input.workspace);
+    const isTier = ["light", "medium", "heavy"].includes(typed);
+    const model = isTier ? typed : name;
+    if (input.options.default) await input.workspace.saveSetting("model", model);
+    const { switchTo, setting } = await setForThread({ model }, input);
+    const routed = !isTier && setting("routing") && Object.values(await models.tiers(provider)).includes(id);
+    const note = routed ? ' Routing may still choose another tier; "/route off" stops that.' : "";
+    const users = input.options.default ? "This thread and new ones now use" : "This thread now uses";
+    return { text: `${users} ${name} (${priceText(price)}).${note}`, json: { model: name }, switchTo };
+  }
+
+  async chooseFallback(input: CommandInput): Promise<CommandResult> {
+    const { models } = this;
+    const typed = input.args[0] ?? (await pick("Which model takes over in an outage?", models, input));
+    const current = ((await input.session())?.setting("fallbackModel") ?? "") as string;
+    const fallbackModel = !typed ? current : typed.toLowerCase() === "off" ? "" : (await models.open(typed)).name;
+    return {
+      text: fallbackModel
+        ? `In an outage, this thread falls back to ${fallbackModel}.`
+        : "This thread has no fallback model.",
+      json: { fallbackModel: fallbackModel || null },
+      switchTo: typed ? (await setForThread({ fallbackModel }, input)).switchTo : undefined,
+    };
+  }
 }
 
 /** With no chat open, the choice starts one. */

@@ -1,36 +1,45 @@
-import { codeOf, messageOf } from "#kernel/api";
+import { codeOf, inject, injectable, messageOf } from "#kernel/api";
 import type { CommandInput, Finding } from "#kernel/contracts/commands";
-import type { Model, ModelFacts, Models } from "#kernel/contracts/models";
+import { type Model, MODEL_FACTS, type ModelFacts, MODELS, type Models } from "#kernel/contracts/models";
 import { count, priceText, withWindow } from "./listing.ts";
 import { probeDialect } from "./probe-dialect.ts";
 import { probeWindow } from "./probe-window.ts";
 
-/** Only `--model` makes it send anything to the model. */
-export async function checkModel(models: Models, facts: ModelFacts, input: CommandInput): Promise<Finding[]> {
-  const { workspace } = input;
-  const probes = workspace.settings.origin("model") === "flag";
-  let model: Model;
-  try {
-    model = await models.open();
-  } catch (error) {
-    return [
-      { name: "model", status: codeOf(error) === "config.no-model" ? "warning" : "error", detail: messageOf(error) },
-    ];
+@injectable()
+export class ModelHealthCheck {
+  constructor(
+    @inject(MODELS) private readonly models: Models,
+    @inject(MODEL_FACTS) private readonly facts: ModelFacts,
+  ) {}
+
+  /** Sends requests to the model only if the user passed `--model`. */
+  async check(input: CommandInput): Promise<Finding[]> {
+    const { models, facts } = this;
+    const { workspace } = input;
+    const probes = workspace.settings.origin("model") === "flag";
+    let model: Model;
+    try {
+      model = await models.open();
+    } catch (error) {
+      return [
+        { name: "model", status: codeOf(error) === "config.no-model" ? "warning" : "error", detail: messageOf(error) },
+      ];
+    }
+    const { contextWindow, price } = await withWindow(model, workspace);
+    if (!probes) {
+      const window = contextWindow ? `${count(contextWindow)} tokens` : "window unknown";
+      const detail = `${model.name} (${window}; ${priceText(price)}). "sleepycode doctor --model ${model.name}" tries it.`;
+      return [{ name: "model", status: "ok", detail }];
+    }
+    const findings: Finding[] = [];
+    try {
+      const calls = await probeDialect(model, facts, input);
+      findings.push({ name: "model", status: "ok", detail: `${model.name} answers (${priceText(price)}).` }, calls);
+      findings.push(await probeWindow(model, facts, input));
+    } catch (error) {
+      input.signal.throwIfAborted();
+      findings.push({ name: findings.length ? "context window" : "model", status: "error", detail: messageOf(error) });
+    }
+    return findings;
   }
-  const { contextWindow, price } = await withWindow(model, workspace);
-  if (!probes) {
-    const window = contextWindow ? `${count(contextWindow)} tokens` : "window unknown";
-    const detail = `${model.name} (${window}; ${priceText(price)}). "sleepycode doctor --model ${model.name}" tries it.`;
-    return [{ name: "model", status: "ok", detail }];
-  }
-  const findings: Finding[] = [];
-  try {
-    const calls = await probeDialect(model, facts, input);
-    findings.push({ name: "model", status: "ok", detail: `${model.name} answers (${priceText(price)}).` }, calls);
-    findings.push(await probeWindow(model, facts, input));
-  } catch (error) {
-    input.signal.throwIfAborted();
-    findings.push({ name: findings.length ? "context window" : "model", status: "error", detail: messageOf(error) });
-  }
-  return findings;
 }

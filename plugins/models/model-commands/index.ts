@@ -1,16 +1,15 @@
 import type { PluginContext } from "#kernel/api";
 import { COMMAND_LIST, HEALTH_CHECKS } from "#kernel/contracts/commands";
-import { MODEL_FACTS, MODELS } from "#kernel/contracts/models";
-import { chooseFallback, chooseModel } from "./choose.ts";
-import { checkModel } from "./health.ts";
-import { listModels } from "./list.ts";
-import { showTokens } from "./tokens.ts";
+import { ModelChooser } from "./choose.ts";
+import { ModelHealthCheck } from "./health.ts";
+import { ModelList } from "./list.ts";
+import { TokenReport } from "./tokens.ts";
 
 export function activate(context: PluginContext): void {
-  const models = context.get(MODELS);
-  context.bind(COMMAND_LIST, "models", (input) => listModels(models, input));
-  context.bind(COMMAND_LIST, "model", (input) => chooseModel(models, input));
-  context.bind(COMMAND_LIST, "fallback", (input) => chooseFallback(models, input));
-  context.bind(COMMAND_LIST, "tokens", (input) => showTokens(models, input));
-  context.bind(HEALTH_CHECKS, "model", (input) => checkModel(models, context.get(MODEL_FACTS), input));
+  const chooser = context.create(ModelChooser);
+  context.bind(COMMAND_LIST, "models", (input) => context.create(ModelList).show(input));
+  context.bind(COMMAND_LIST, "model", (input) => chooser.chooseModel(input));
+  context.bind(COMMAND_LIST, "fallback", (input) => chooser.chooseFallback(input));
+  context.bind(COMMAND_LIST, "tokens", (input) => context.create(TokenReport).show(input));
+  context.bind(HEALTH_CHECKS, "model", (input) => context.create(ModelHealthCheck).check(input));
 }

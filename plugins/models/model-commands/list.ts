@@ -1,37 +1,42 @@
-import { columns } from "#kernel/api";
+import { columns, inject, injectable } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { Scope } from "#kernel/contracts/kernel";
-import { type Models, PROVIDERS } from "#kernel/contracts/models";
+import { MODELS, type Models, PROVIDERS } from "#kernel/contracts/models";
 import { PRICES } from "#kernel/contracts/prices";
 import { connectedModels, count, type Listed, priceText, withListing } from "./listing.ts";
 
-export async function listModels(models: Models, input: CommandInput): Promise<CommandResult> {
-  const words = input.args.flatMap((word) => word.toLowerCase().split(/\s+/));
-  const matches = ({ name, label = "" }: Listed): boolean =>
-    words.every((word) => `${name} ${label}`.toLowerCase().includes(word));
-  const { items: all, problems } = await connectedModels(models, input);
-  const reached = [...all.map(({ provider }) => provider), ...problems.map(({ path }) => path)];
-  const others = words.length ? await notConnected(reached, input.workspace) : [];
-  const items = [...all, ...others].filter(matches).map((item) => ({ ...item, connected: all.includes(item) }));
-  const rows = items.map(({ name, contextWindow, price, connected }) => [
-    name,
-    contextWindow ? count(contextWindow) : "unknown",
-    priceText(price),
-    connected ? "" : "not connected",
-  ]);
-  const none = words.length
-    ? `No model matches "${words.join(" ")}".`
-    : 'No model is connected. Run "sleepycode login", or set OPENAI_BASE_URL.';
-  const table = rows.length
-    ? columns([["Model", "Window", "USD for a million tokens"], ...rows])
-    : problems.length
-      ? ""
-      : none;
-  return {
-    text: [table, ...problems.map(({ path, message }) => `${path}: ${message}`)].filter(Boolean).join("\n"),
-    json: { items, problems },
-    exitCode: problems.length && !all.length ? 1 : 0,
-  };
+@injectable()
+export class ModelList {
+  constructor(@inject(MODELS) private readonly models: Models) {}
+
+  async show(input: CommandInput): Promise<CommandResult> {
+    const words = input.args.flatMap((word) => word.toLowerCase().split(/\s+/));
+    const matches = ({ name, label = "" }: Listed): boolean =>
+      words.every((word) => `${name} ${label}`.toLowerCase().includes(word));
+    const { items: all, problems } = await connectedModels(this.models, input);
+    const reached = [...all.map(({ provider }) => provider), ...problems.map(({ path }) => path)];
+    const others = words.length ? await notConnected(reached, input.workspace) : [];
+    const items = [...all, ...others].filter(matches).map((item) => ({ ...item, connected: all.includes(item) }));
+    const rows = items.map(({ name, contextWindow, price, connected }) => [
+      name,
+      contextWindow ? count(contextWindow) : "unknown",
+      priceText(price),
+      connected ? "" : "not connected",
+    ]);
+    const none = words.length
+      ? `No model matches "${words.join(" ")}".`
+      : 'No model is connected. Run "sleepycode login", or set OPENAI_BASE_URL.';
+    const table = rows.length
+      ? columns([["Model", "Window", "USD for a million tokens"], ...rows])
+      : problems.length
+        ? ""
+        : none;
+    return {
+      text: [table, ...problems.map(({ path, message }) => `${path}: ${message}`)].filter(Boolean).join("\n"),
+      json: { items, problems },
+      exitCode: problems.length && !all.length ? 1 : 0,
+    };
+  }
 }
 
 /** A search also shows what the other providers would cost. */

@@ -1,14 +1,9 @@
 import Anthropic, { APIConnectionError, APIError } from "@anthropic-ai/sdk";
-import { type PluginContext, recordOf, SleepyError } from "#kernel/api";
-import { HTTP } from "#kernel/contracts/http";
-import { MODEL_FAILURES } from "#kernel/contracts/model-failures";
-import {
-  type CallOptions,
-  type ModelInfo,
-  type ModelReply,
-  type ModelRequest,
-  OPTIONAL_PARAMETERS,
-} from "#kernel/contracts/models";
+import { recordOf, SleepyError } from "#kernel/api";
+import type { Http } from "#kernel/contracts/http";
+import type { Scope } from "#kernel/contracts/kernel";
+import { MODEL_FAILURES, type ModelFailureDetails } from "#kernel/contracts/model-failures";
+import type { CallOptions, ModelInfo, ModelReply, ModelRequest, OptionalParameters } from "#kernel/contracts/models";
 import { conversationOf } from "./conversation.ts";
 import { parametersFor, SAMPLING } from "./parameters.ts";
 import { readReply } from "./reply.ts";
@@ -20,23 +15,29 @@ const LIST_MS = 10_000;
 const SAMPLING_VERSION = "2023-06-01";
 /** Without it, an argument is held back until it is whole, and a long file would be taken for a stall. */
 const EAGER = "eager_input_streaming";
-const STALE_THINKING = /\(HTTP 400\).*(signature|thinking`? blocks?)/i;
 
-export class Client {
+function isStaleThinking(error: unknown): boolean {
+  const { status, message = "" } = (recordOf(error).details ?? {}) as ModelFailureDetails;
+  return status === 400 && /signature|thinking`? blocks?/i.test(message);
+}
+
+export class AnthropicClient {
   private readonly sdk: Anthropic;
 
   constructor(
-    private readonly context: PluginContext,
+    http: Http,
+    private readonly parameters: OptionalParameters,
+    private readonly scope: Scope,
     private readonly key: string,
   ) {
-    const { settings } = context.scope;
+    const { settings } = scope;
     this.sdk = new Anthropic({
       baseURL: settings.get("anthropicBaseUrl").replace(/(\/v1)?\/*$/, ""),
       apiKey: key,
       authToken: null,
       // Many gateways read only this header, which the SDK does not send.
       defaultHeaders: settings.origin("anthropicBaseUrl") === "default" ? {} : { "x-api-key": key },
-      fetch: fetchOver(context.get(HTTP)),
+      fetch: fetchOver(http),
       // Retries and stalls are the middleware's business.
       maxRetries: 0,
       streamIdleTimeout: null,
@@ -60,7 +61,7 @@ export class Client {
   }
 
   complete(id: string, request: ModelRequest, options: CallOptions): Promise<ModelReply> {
-    const settings = options.run?.settings ?? this.context.scope.settings;
+    const settings = options.run?.settings ?? this.scope.settings;
     const name = `anthropic/${id}`;
     let sent: string[] = [];
     const attempt = async (refused: string[], replaysThinking: boolean): Promise<ModelReply> => {
@@ -81,13 +82,13 @@ export class Client {
       }
       throw await this.failure(undefined, options.signal, id);
     };
-    return this.context.get(OPTIONAL_PARAMETERS).negotiate({
+    return this.parameters.negotiate({
       model: { provider: "anthropic", id },
       run: options.run,
       optional: () => sent,
       send: (refused) =>
         attempt(refused, true).catch((error: unknown) => {
-          if (STALE_THINKING.test(recordOf(error).problem)) return attempt(refused, false);
+          if (isStaleThinking(error)) return attempt(refused, false);
           throw error;
         }),
     });
@@ -95,7 +96,7 @@ export class Client {
 
   private async failure(error: unknown, signal: AbortSignal, modelId?: string): Promise<SleepyError> {
     signal.throwIfAborted();
-    const failures = await this.context.scope.get(MODEL_FAILURES);
+    const failures = await this.scope.get(MODEL_FAILURES);
     if (error instanceof APIConnectionError) return new SleepyError(failures.unreachable(SERVICE, error));
     if (!(error instanceof APIError)) return new SleepyError(failures.interrupted(SERVICE, error));
     const { status, headers, error: body, message } = error as APIError;

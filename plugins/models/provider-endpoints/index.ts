@@ -4,7 +4,7 @@ import { PROVIDERS } from "#kernel/contracts/models";
 import { EndpointProvider } from "./provider.ts";
 
 export function activate(context: PluginContext): void {
-  context.bind(PROVIDERS, "custom", new EndpointProvider(context));
+  context.bind(PROVIDERS, "custom", context.create(EndpointProvider));
   const login = async (): Promise<Login> => context.create((await import("./login.ts")).EndpointLogin);
   context.bind(LOGINS, "endpoint", {
     connect: async (input) => (await login()).connect(input),

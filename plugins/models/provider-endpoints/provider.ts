@@ -1,9 +1,10 @@
-import { type PluginContext, SleepyError } from "#kernel/api";
-import { CHAT_CLIENT, type ChatEndpoint } from "#kernel/contracts/chat-completions";
+import { inject, injectable, SleepyError } from "#kernel/api";
+import { CHAT_CLIENT, type ChatClient, type ChatEndpoint } from "#kernel/contracts/chat-completions";
 import type { EndpointSettings } from "#kernel/contracts/generated/settings";
-import { HTTP } from "#kernel/contracts/http";
+import { HTTP, type Http } from "#kernel/contracts/http";
 import type { CallOptions, Facts, ModelInfo, ModelReply, ModelRequest, Provider } from "#kernel/contracts/models";
-import { SECRETS } from "#kernel/contracts/secrets";
+import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
+import { SETTINGS, type Settings } from "#kernel/contracts/settings";
 import { addressOf, chatEndpoint, parseBaseUrl } from "./endpoint.ts";
 import type { FillIn } from "./fill-in.ts";
 
@@ -11,17 +12,25 @@ const UNNAMED = "custom";
 const LIST_MS = 10_000;
 
 /** One named endpoint or, with no name, the one at OPENAI_BASE_URL. */
+@injectable()
 export class EndpointProvider implements Provider {
+  private name?: string;
+  /** Shared with the providers that `named` returns. */
+  private shared: { fillIn?: Promise<FillIn> } = {};
   private parsed?: { text: string; url: URL };
 
   constructor(
-    private readonly context: PluginContext,
-    private readonly name?: string,
-    private readonly shared: { fillIn?: Promise<FillIn> } = {},
+    @inject(CHAT_CLIENT) private readonly client: ChatClient,
+    @inject(HTTP) private readonly http: Http,
+    @inject(SECRETS) private readonly secrets: Secrets,
+    @inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
   named(name: string): Provider {
-    return new EndpointProvider(this.context, name, this.shared);
+    const provider = new EndpointProvider(this.client, this.http, this.secrets, this.settings);
+    provider.name = name;
+    provider.shared = this.shared;
+    return provider;
   }
 
   async isConnected(): Promise<boolean> {
@@ -37,19 +46,16 @@ export class EndpointProvider implements Provider {
     const endpoint = await this.endpoint();
     const filled =
       request.gap && (await (await this.fillIn()).complete(endpoint, modelId, request.gap, options.signal));
-    return filled ?? this.context.get(CHAT_CLIENT).complete(endpoint, modelId, request, options);
+    return filled ?? this.client.complete(endpoint, modelId, request, options);
   }
 
   async listModels(signal: AbortSignal): Promise<ModelInfo[]> {
     const { extraModels = [], fallbackModels = [], contextWindow } = this.resolved().settings;
     const endpoint = await this.endpoint();
-    const reported = await this.context
-      .get(CHAT_CLIENT)
-      .listModels(endpoint, signal)
-      .catch((error: unknown): ModelInfo[] => {
-        if (signal.aborted || !(extraModels.length || fallbackModels.length)) throw error;
-        return [];
-      });
+    const reported = await this.client.listModels(endpoint, signal).catch((error: unknown): ModelInfo[] => {
+      if (signal.aborted || !(extraModels.length || fallbackModels.length)) throw error;
+      return [];
+    });
     const added = [...new Set([...(reported.length ? [] : fallbackModels), ...extraModels])]
       .filter((id) => !reported.some((model) => model.id === id))
       .map((id): ModelInfo => ({ ...this.describe(), provider: endpoint.provider, id }));
@@ -66,24 +72,21 @@ export class EndpointProvider implements Provider {
   async inspect(modelId: string, signal: AbortSignal): Promise<Facts> {
     const { inspect } = await import("./inspect.ts");
     const endpoint = await this.endpoint();
-    const reported = await this.context
-      .get(CHAT_CLIENT)
-      .listModels(endpoint, signal)
-      .catch(() => []);
+    const reported = await this.client.listModels(endpoint, signal).catch(() => []);
     const listed = reported.find(({ id }) => id === modelId);
-    return inspect(endpoint, listed, modelId, this.context.get(HTTP), signal);
+    return inspect(endpoint, listed, modelId, this.http, signal);
   }
 
   private fillIn(): Promise<FillIn> {
-    return (this.shared.fillIn ??= import("./fill-in.ts").then(({ FillIn }) => new FillIn(this.context.get(HTTP))));
+    return (this.shared.fillIn ??= import("./fill-in.ts").then(({ FillIn }) => new FillIn(this.http)));
   }
 
   async embed(modelId: string, texts: string[], signal: AbortSignal): Promise<number[][]> {
-    return (await import("./embed.ts")).embed(await this.endpoint(), modelId, texts, this.context.get(HTTP), signal);
+    return (await import("./embed.ts")).embed(await this.endpoint(), modelId, texts, this.http, signal);
   }
 
   private configured(): EndpointSettings | undefined {
-    const { settings } = this.context.scope;
+    const { settings } = this;
     if (this.name) return settings.get("endpoints")[this.name];
     const baseUrl = settings.get("baseUrl")?.trim();
     return baseUrl ? { baseUrl, keyVariable: "OPENAI_API_KEY" } : undefined;
@@ -107,6 +110,6 @@ export class EndpointProvider implements Provider {
 
   private endpoint(): Promise<ChatEndpoint> {
     const { url, settings } = this.resolved();
-    return chatEndpoint(this.name ?? UNNAMED, url, settings, this.context.get(SECRETS));
+    return chatEndpoint(this.name ?? UNNAMED, url, settings, this.secrets);
   }
 }

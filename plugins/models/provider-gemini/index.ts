@@ -1,37 +1,61 @@
-import type { PluginContext } from "#kernel/api";
-import { CHAT_CLIENT, type ChatEndpoint } from "#kernel/contracts/chat-completions";
+import { inject, injectable, type PluginContext } from "#kernel/api";
+import { CHAT_CLIENT, type ChatClient, type ChatEndpoint } from "#kernel/contracts/chat-completions";
 import { LOGINS } from "#kernel/contracts/logins";
-import { type ModelInfo, PROVIDERS } from "#kernel/contracts/models";
-import { SECRETS } from "#kernel/contracts/secrets";
+import {
+  type CallOptions,
+  type ModelInfo,
+  type ModelReply,
+  type ModelRequest,
+  type Provider,
+  PROVIDERS,
+} from "#kernel/contracts/models";
+import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
+import { SETTINGS, type Settings } from "#kernel/contracts/settings";
 import { adjust } from "./body.ts";
 
 const KEY = "GEMINI_API_KEY";
 const CHAT_MODEL = /^(gemini|gemma)-(?!.*(embedding|image|tts|audio|live))/;
 
-export function activate(context: PluginContext): void {
-  const secrets = context.get(SECRETS);
-  const client = context.get(CHAT_CLIENT);
-  const endpoint = async (key?: string): Promise<ChatEndpoint> => ({
-    provider: "gemini",
-    label: "Gemini",
-    baseUrl: context.scope.settings.get("geminiBaseUrl"),
-    key: key ?? (await secrets.get(KEY)),
-    adjust,
-  });
-  const listModels = async (signal: AbortSignal, key?: string): Promise<ModelInfo[]> =>
-    (await client.listModels(await endpoint(key), signal))
+@injectable()
+class GeminiProvider implements Provider {
+  constructor(
+    @inject(CHAT_CLIENT) private readonly client: ChatClient,
+    @inject(SECRETS) private readonly secrets: Secrets,
+    @inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async isConnected(): Promise<boolean> {
+    return Boolean(await this.secrets.get(KEY));
+  }
+
+  async listModels(signal: AbortSignal, key?: string): Promise<ModelInfo[]> {
+    return (await this.client.listModels(await this.endpoint(key), signal))
       .map((model) => ({ ...model, id: model.id.replace(/^models\//, "") }))
       .filter(({ id }) => CHAT_MODEL.test(id));
+  }
 
-  context.bind(PROVIDERS, "gemini", {
-    isConnected: async () => Boolean(await secrets.get(KEY)),
-    listModels,
-    complete: async (id, request, options) => client.complete(await endpoint(), id, request, options),
-  });
+  async complete(id: string, request: ModelRequest, options: CallOptions): Promise<ModelReply> {
+    return this.client.complete(await this.endpoint(), id, request, options);
+  }
+
+  private async endpoint(key?: string): Promise<ChatEndpoint> {
+    return {
+      provider: "gemini",
+      label: "Gemini",
+      baseUrl: this.settings.get("geminiBaseUrl"),
+      key: key ?? (await this.secrets.get(KEY)),
+      adjust,
+    };
+  }
+}
+
+export function activate(context: PluginContext): void {
+  const provider = context.create(GeminiProvider);
+  context.bind(PROVIDERS, "gemini", provider);
   context.bind(LOGINS, "gemini", {
     provider: "gemini",
     label: "Gemini",
     keyVariable: KEY,
-    check: (key, signal) => listModels(signal, key),
+    check: (key, signal) => provider.listModels(signal, key),
   });
 }

@@ -1,6 +1,7 @@
-import { messageOf, type PluginContext, SleepyError } from "#kernel/api";
-import { HOST } from "#kernel/contracts/kernel";
-import { type CallOptions, MODEL_FACTS, type ModelReply, type ModelRequest } from "#kernel/contracts/models";
+import { messageOf, SleepyError } from "#kernel/api";
+import type { Host } from "#kernel/contracts/kernel";
+import type { CallOptions, ModelFacts, ModelReply, ModelRequest } from "#kernel/contracts/models";
+import type { Settings } from "#kernel/contracts/settings";
 import { generate } from "./generate.ts";
 import type { Chat, Llama } from "./llama-types.ts";
 import { loadRuntime } from "./runtime.ts";
@@ -11,14 +12,18 @@ export class Engine {
   private loaded?: { key: string; chat: Chat };
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly context: PluginContext) {}
+  constructor(
+    private readonly host: Host,
+    private readonly settings: Settings,
+    private readonly facts: ModelFacts,
+  ) {}
 
   complete(id: string, path: string, request: ModelRequest, options: CallOptions): Promise<ModelReply> {
     const { signal } = options;
     const turn = this.queue.then(async () => {
       signal.throwIfAborted();
       const chat = await this.load(id, path, signal);
-      return generate(chat, `local/${id}`, request, options.run?.settings ?? this.context.scope.settings, options);
+      return generate(chat, `local/${id}`, request, options.run?.settings ?? this.settings, options);
     });
     this.queue = turn.catch(() => undefined);
     // The runtime notices a cancel only between batches, which can be a long wait.
@@ -36,12 +41,12 @@ export class Engine {
   }
 
   private async load(id: string, path: string, signal: AbortSignal): Promise<Chat> {
-    const { settings } = this.context.scope;
+    const { settings } = this;
     const [window, threads] = [settings.get("localContextWindow"), settings.get("localThreads")];
     const key = JSON.stringify([path, window, threads]);
     if (this.loaded?.key === key) return this.loaded.chat;
     await this.unload();
-    const runtime = await loadRuntime(this.context.get(HOST));
+    const runtime = await loadRuntime(this.host);
     try {
       const quiet = { build: "never", skipDownload: true, progressLogs: false, logLevel: "disabled" } as const;
       this.llama = await runtime.getLlama({ ...quiet, maxThreads: threads || undefined });
@@ -58,9 +63,7 @@ export class Engine {
     }
     // Memory, or the model's training, may allow less than was asked for.
     const { chat } = this.loaded;
-    await this.context
-      .get(MODEL_FACTS)
-      .remember({ provider: "local", id, address: path }, { contextWindow: chat.sequence.contextSize });
+    await this.facts.remember({ provider: "local", id, address: path }, { contextWindow: chat.sequence.contextSize });
     return chat;
   }
 }

@@ -2,7 +2,8 @@ id: provider-local
 apiVersion: 1
 description: Runs a GGUF model in this process. The runtime and the model are fetched when you ask for them.
 main: index.ts
-uses: [http, locks, model-facts]
+requires: [model-facts]
+uses: [http, locks]
 readsSettings: [maxOutputTokens, minP, presencePenalty, repetitionPenalty, temperature, topK, topP]
 settings:
   localModels:

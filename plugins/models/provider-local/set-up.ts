@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import { contentHash, type PluginContext, SleepyError } from "#kernel/api";
+import { contentHash, inject, injectable, SleepyError } from "#kernel/api";
 import type { CommandInput } from "#kernel/contracts/commands";
 import { HTTP } from "#kernel/contracts/http";
-import { HOST } from "#kernel/contracts/kernel";
+import { HOST, type Host } from "#kernel/contracts/kernel";
 import { LOCKS } from "#kernel/contracts/locks";
 import type { Connection } from "#kernel/contracts/logins";
 import { download } from "./download.ts";
@@ -23,35 +23,40 @@ const nameOf = (path: string): string =>
     .replace(/\.gguf$/i, "")
     .replace(/[^\w.-]+/g, "-");
 
-export async function setUp(context: PluginContext, input: CommandInput): Promise<Connection | undefined> {
-  const { dialogs, workspace, options } = input;
-  const host = context.get(HOST);
-  const source = await chooseSource(host.home, input);
-  if (!source) return undefined;
-  const { path } = source;
-  const url = isGguf(path) ? undefined : source.url;
-  const downloads = [
-    ...(hasRuntime(host)
-      ? []
-      : [`node-llama-cpp ${RUNTIME_VERSION} (up to 200 MB), with npm, to ${runtimeFolder(host)}`]),
-    ...(url ? [`${url.origin}${url.pathname} (a model takes several GB as a rule) to ${path}`] : []),
-  ];
-  if (downloads.length) {
-    const detail = ["A local model needs:", ...downloads.map((line) => `- ${line}`)].join("\n");
-    if (!(await dialogs.confirm("Download now?", detail))) return undefined;
-    const lock = await (await workspace.get(LOCKS)).acquire(join(host.home, "locks", "local-model"));
-    if ("holder" in lock)
-      throw usageError(`Process ${lock.holder.pid} is downloading a model.`, "Wait until it is done.");
-    try {
-      if (url) await download(url, path, await workspace.get(HTTP), input);
-      if (!hasRuntime(host)) await installRuntime(host, input);
-    } finally {
-      lock.release();
+@injectable()
+export class LocalSetup {
+  constructor(@inject(HOST) private readonly host: Host) {}
+
+  async connect(input: CommandInput): Promise<Connection | undefined> {
+    const { dialogs, workspace, options } = input;
+    const { host } = this;
+    const source = await chooseSource(host.home, input);
+    if (!source) return undefined;
+    const { path } = source;
+    const url = isGguf(path) ? undefined : source.url;
+    const downloads = [
+      ...(hasRuntime(host)
+        ? []
+        : [`node-llama-cpp ${RUNTIME_VERSION} (up to 200 MB), with npm, to ${runtimeFolder(host)}`]),
+      ...(url ? [`${url.origin}${url.pathname} (a model takes several GB as a rule) to ${path}`] : []),
+    ];
+    if (downloads.length) {
+      const detail = ["A local model needs:", ...downloads.map((line) => `- ${line}`)].join("\n");
+      if (!(await dialogs.confirm("Download now?", detail))) return undefined;
+      const lock = await (await workspace.get(LOCKS)).acquire(join(host.home, "locks", "local-model"));
+      if ("holder" in lock)
+        throw usageError(`Process ${lock.holder.pid} is downloading a model.`, "Wait until it is done.");
+      try {
+        if (url) await download(url, path, await workspace.get(HTTP), input);
+        if (!hasRuntime(host)) await installRuntime(host, input);
+      } finally {
+        lock.release();
+      }
     }
+    const name = options.name?.toString() ?? nameOf(path);
+    await workspace.saveSetting(["localModels", name], path);
+    return { model: `local/${name}`, text: `${path} is ready to run on this machine.` };
   }
-  const name = options.name?.toString() ?? nameOf(path);
-  await workspace.saveSetting(["localModels", name], path);
-  return { model: `local/${name}`, text: `${path} is ready to run on this machine.` };
 }
 
 async function chooseSource(home: string, { options, dialogs, workspace }: CommandInput): Promise<Source | undefined> {

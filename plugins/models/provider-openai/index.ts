@@ -1,8 +1,18 @@
-import type { PluginContext } from "#kernel/api";
-import { CHAT_CLIENT, type ChatEndpoint } from "#kernel/contracts/chat-completions";
+import { inject, injectable, type PluginContext } from "#kernel/api";
+import { CHAT_CLIENT, type ChatClient, type ChatEndpoint } from "#kernel/contracts/chat-completions";
 import { LOGINS } from "#kernel/contracts/logins";
-import { type ModelInfo, PROVIDERS } from "#kernel/contracts/models";
-import { SECRETS } from "#kernel/contracts/secrets";
+import {
+  type CallOptions,
+  type ModelInfo,
+  type ModelReply,
+  type ModelRequest,
+  OPTIONAL_PARAMETERS,
+  type OptionalParameters,
+  type Provider,
+  PROVIDERS,
+} from "#kernel/contracts/models";
+import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
+import { SETTINGS, type Settings } from "#kernel/contracts/settings";
 
 const KEY = "OPENAI_API_KEY";
 /** Every newer model takes tools together with reasoning only through the Responses API. */
@@ -10,38 +20,58 @@ const CHAT_MODEL = /^(ft:)?(gpt-[34]|chatgpt-)/;
 const NOT_FOR_CHAT =
   /audio|realtime|live|transcribe|tts|whisper|image|dall-e|sora|embedding|moderation|instruct|search|davinci|babbage/;
 
-export function activate(context: PluginContext): void {
-  const { settings } = context.scope;
-  const client = context.get(CHAT_CLIENT);
-  /** Beside OPENAI_BASE_URL, the key in the environment is that server's, and OpenAI must not see it. */
-  const findKey = (): Promise<string | undefined> =>
-    context.get(SECRETS).get(KEY, { storedOnly: !isSameServer(settings.get("baseUrl"), settings.get("openaiApiUrl")) });
-  const endpoint = async (key?: string): Promise<ChatEndpoint> => ({
-    provider: "openai",
-    label: "OpenAI",
-    baseUrl: settings.get("openaiApiUrl"),
-    key: key ?? (await findKey()),
-    adjust: ({ top_k: _k, min_p: _p, repetition_penalty: _r, repeat_penalty: _l, max_tokens, ...body }) => ({
-      ...body,
-      max_completion_tokens: max_tokens,
-    }),
-  });
-  const listModels = async (signal: AbortSignal, key?: string): Promise<ModelInfo[]> =>
-    (await client.listModels(await endpoint(key), signal)).filter(({ id }) => !NOT_FOR_CHAT.test(id));
+@injectable()
+class OpenAiProvider implements Provider {
+  constructor(
+    @inject(CHAT_CLIENT) private readonly client: ChatClient,
+    @inject(OPTIONAL_PARAMETERS) private readonly parameters: OptionalParameters,
+    @inject(SECRETS) private readonly secrets: Secrets,
+    @inject(SETTINGS) private readonly settings: Settings,
+  ) {}
 
-  context.bind(PROVIDERS, "openai", {
-    isConnected: async () => Boolean(await findKey()),
-    listModels,
-    complete: async (id, request, options) =>
-      CHAT_MODEL.test(id)
-        ? client.complete(await endpoint(), id, request, options)
-        : (await import("./responses.ts")).respond(context, await endpoint(), id, request, options),
-  });
+  async isConnected(): Promise<boolean> {
+    return Boolean(await this.findKey());
+  }
+
+  async listModels(signal: AbortSignal, key?: string): Promise<ModelInfo[]> {
+    return (await this.client.listModels(await this.endpoint(key), signal)).filter(({ id }) => !NOT_FOR_CHAT.test(id));
+  }
+
+  async complete(id: string, request: ModelRequest, options: CallOptions): Promise<ModelReply> {
+    const endpoint = await this.endpoint();
+    if (CHAT_MODEL.test(id)) return this.client.complete(endpoint, id, request, options);
+    const { ResponsesClient } = await import("./responses.ts");
+    return new ResponsesClient(this.client, this.parameters, this.settings).complete(endpoint, id, request, options);
+  }
+
+  /** When OPENAI_BASE_URL is set, the key in the environment belongs to that server and must not be sent to OpenAI. */
+  private findKey(): Promise<string | undefined> {
+    const storedOnly = !isSameServer(this.settings.get("baseUrl"), this.settings.get("openaiApiUrl"));
+    return this.secrets.get(KEY, { storedOnly });
+  }
+
+  private async endpoint(key?: string): Promise<ChatEndpoint> {
+    return {
+      provider: "openai",
+      label: "OpenAI",
+      baseUrl: this.settings.get("openaiApiUrl"),
+      key: key ?? (await this.findKey()),
+      adjust: ({ top_k: _k, min_p: _p, repetition_penalty: _r, repeat_penalty: _l, max_tokens, ...body }) => ({
+        ...body,
+        max_completion_tokens: max_tokens,
+      }),
+    };
+  }
+}
+
+export function activate(context: PluginContext): void {
+  const provider = context.create(OpenAiProvider);
+  context.bind(PROVIDERS, "openai", provider);
   context.bind(LOGINS, "openai", {
     provider: "openai",
     label: "OpenAI",
     keyVariable: KEY,
-    check: (key, signal) => listModels(signal, key),
+    check: (key, signal) => provider.listModels(signal, key),
   });
 }
 

@@ -1,8 +1,8 @@
-import type { PluginContext } from "#kernel/api";
+import { inject, injectable } from "#kernel/api";
 import type { AccountStatus, AccountUsage, SleepyAiAccount } from "#kernel/contracts/sleepyai";
-import { fieldsOf, numberOf, textOf } from "./api.ts";
-import type { Credentials } from "./credentials.ts";
-import { Session } from "./auth-session.ts";
+import { AuthSession } from "./auth-session.ts";
+import { Credentials } from "./credentials.ts";
+import { fieldsOf, numberOf, textOf } from "./fields.ts";
 
 const FRESH_MS = 30_000;
 const WINDOWS = [
@@ -12,16 +12,14 @@ const WINDOWS = [
   ["month", "Monthly"],
 ] as const;
 
+@injectable()
 export class Account implements SleepyAiAccount {
-  private readonly session: Session;
   private last?: { at: number; usage: AccountUsage };
 
   constructor(
-    context: PluginContext,
-    private readonly credentials: Credentials,
-  ) {
-    this.session = new Session(context, credentials);
-  }
+    @inject(AuthSession) private readonly session: AuthSession,
+    @inject(Credentials) private readonly credentials: Credentials,
+  ) {}
 
   async status(): Promise<AccountStatus> {
     const { credentials } = this;

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, type PluginContext, recordOf, SleepyError } from "#kernel/api";
-import { askService, fieldsOf, numberOf, textOf } from "./api.ts";
-import type { Credentials, SignIn } from "./credentials.ts";
+import { codeOf, inject, injectable, recordOf, SleepyError } from "#kernel/api";
+import { SleepyApi } from "./api.ts";
+import { Credentials, type SignIn } from "./credentials.ts";
 import { asSleepyAiError, signedOut } from "./failures.ts";
+import { fieldsOf, numberOf, textOf } from "./fields.ts";
 
 const RENEW_WITHIN_MS = 10 * 60_000;
 const USUAL_LIFE_SECONDS = 3600;
@@ -24,12 +25,15 @@ export function signInFrom(reply: unknown, before?: SignIn): SignIn {
   };
 }
 
-export class Session {
+/** Sends requests with the user's key or token, and renews the token when needed. */
+@injectable()
+export class AuthSession {
   private renewing?: Promise<SignIn>;
   private renewedAt = 0;
 
   constructor(
-    private readonly context: PluginContext,
+    @inject(SleepyApi) private readonly api: SleepyApi,
+    @inject(Credentials)
     private readonly credentials: Credentials,
   ) {}
 
@@ -49,7 +53,7 @@ export class Session {
   }
 
   get(path: string, signal: AbortSignal): Promise<unknown> {
-    return this.authorised((bearer) => askService(this.context, this.credentials.root + path, { bearer, signal }));
+    return this.authorised((bearer) => this.api.request(this.credentials.root + path, { bearer, signal }));
   }
 
   private async liveToken(): Promise<string> {
@@ -93,7 +97,7 @@ export class Session {
     const url = `${this.credentials.root}/api/auth/token/refresh`;
     for (let tries = 0; ; tries++) {
       try {
-        return await askService(this.context, url, { body: { refresh_token: refreshToken } });
+        return await this.api.request(url, { body: { refresh_token: refreshToken } });
       } catch (error) {
         const status = recordOf(error).details?.status;
         if (status === 400 || status === 401 || status === 403) throw expired;

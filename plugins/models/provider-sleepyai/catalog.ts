@@ -1,5 +1,5 @@
 import type { ModelInfo, Price } from "#kernel/contracts/models";
-import { type Fields, fieldsOf, numberOf, textOf } from "./api.ts";
+import { type Fields, fieldsOf, numberOf, textOf } from "./fields.ts";
 
 const CHAT_KINDS = ["chat-completion", "anthropic-responses"];
 const MODALITY_FIELDS = ["modalities", "input_modalities", "output_modalities", "capabilities"];

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { type PluginContext, SleepyError } from "#kernel/api";
-import { HOST } from "#kernel/contracts/kernel";
+import { inject, injectable, SleepyError } from "#kernel/api";
+import { HOST, type Host, SCOPE, type Scope } from "#kernel/contracts/kernel";
 import { LOCKS } from "#kernel/contracts/locks";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
 
@@ -20,20 +20,21 @@ export interface SignIn {
 }
 
 /** Each token is a secret of its own, so that it is redacted wherever it shows. They are tied to the service's origin. */
+@injectable()
 export class Credentials {
-  private readonly secrets: Secrets;
-
-  constructor(private readonly context: PluginContext) {
-    this.secrets = context.get(SECRETS);
-  }
+  constructor(
+    @inject(SECRETS) private readonly secrets: Secrets,
+    @inject(HOST) private readonly host: Host,
+    @inject(SCOPE) private readonly scope: Scope,
+  ) {}
 
   get root(): string {
-    const { settings } = this.context.scope;
+    const { settings } = this.scope;
     return (settings.get("sleepyaiServiceUrl") ?? settings.get("sleepyaiUrl")).replace(/\/+$/, "");
   }
 
   get accountUrl(): string {
-    const { settings } = this.context.scope;
+    const { settings } = this.scope;
     return settings.get("sleepyaiAccountUrl") ?? `${settings.get("sleepyaiUrl").replace(/\/+$/, "")}/dashboard`;
   }
 
@@ -66,8 +67,8 @@ export class Credentials {
 
   /** Every change is made under one lock for all processes, since a refresh token works only once. */
   async locked<Result>(change: () => Promise<Result>): Promise<Result> {
-    const folder = join(this.context.get(HOST).home, "locks", "sleepyai");
-    const lock = await (await this.context.scope.get(LOCKS)).acquire(folder, LOCK_WAIT_MS);
+    const folder = join(this.host.home, "locks", "sleepyai");
+    const lock = await (await this.scope.get(LOCKS)).acquire(folder, LOCK_WAIT_MS);
     if ("holder" in lock)
       throw new SleepyError({
         code: "model.outage",

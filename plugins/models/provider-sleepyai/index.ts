@@ -8,13 +8,13 @@ import { Credentials } from "./credentials.ts";
 import type { SleepyModels } from "./models.ts";
 
 export function activate(context: PluginContext): void {
-  const credentials = new Credentials(context);
+  const credentials = context.create(Credentials);
   let loadedModels: Promise<SleepyModels> | undefined;
   let loadedAccount: Promise<Account> | undefined;
   const models = (): Promise<SleepyModels> =>
-    (loadedModels ??= import("./models.ts").then(({ SleepyModels }) => new SleepyModels(context, credentials)));
+    (loadedModels ??= import("./models.ts").then(({ SleepyModels }) => context.create(SleepyModels)));
   const account = (): Promise<Account> =>
-    (loadedAccount ??= import("./account.ts").then(({ Account }) => new Account(context, credentials)));
+    (loadedAccount ??= import("./account.ts").then(({ Account }) => context.create(Account)));
 
   context.bind(PROVIDERS, "sleepyai", {
     isConnected: () => credentials.isConnected(),
@@ -27,7 +27,8 @@ export function activate(context: PluginContext): void {
     context.bind(LOGINS, name, {
       async connect(input) {
         loadedAccount = undefined;
-        return (await import("./sign-in.ts")).signIn(context, credentials, await models(), name !== "sleepyai", input);
+        const { SignInFlow } = await import("./sign-in.ts");
+        return context.create(SignInFlow).run(await models(), name !== "sleepyai", input);
       },
       connected: async () => ((await credentials.read()) ? ["sleepyai"] : []),
       disconnect: () => credentials.locked(() => credentials.clear()),

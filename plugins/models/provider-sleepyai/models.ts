@@ -1,18 +1,19 @@
 import { join } from "node:path";
-import { codeOf, type PluginContext, readText, saveFile, SleepyError } from "#kernel/api";
-import { CHAT_CLIENT } from "#kernel/contracts/chat-completions";
-import { HOST } from "#kernel/contracts/kernel";
+import { codeOf, inject, injectable, readText, saveFile, SleepyError } from "#kernel/api";
+import { CHAT_CLIENT, type ChatClient } from "#kernel/contracts/chat-completions";
+import { HOST, type Host } from "#kernel/contracts/kernel";
 import {
   type CallOptions,
   MODEL_FACTS,
+  type ModelFacts,
   type ModelInfo,
   type ModelReply,
   type ModelRequest,
 } from "#kernel/contracts/models";
 import { SERVICE } from "./api.ts";
+import { AuthSession } from "./auth-session.ts";
 import { chatModelsIn, cheapest } from "./catalog.ts";
-import type { Credentials } from "./credentials.ts";
-import { Session } from "./auth-session.ts";
+import { Credentials } from "./credentials.ts";
 
 const AUTO = "auto";
 const VERSION = 1;
@@ -29,17 +30,19 @@ const entryFor = (id: string, models: ModelInfo[]): ModelInfo | undefined =>
   id === AUTO ? cheapest(models) : models.find((model) => model.id === id);
 
 /** The catalog is kept in the home, so that a run need not wait for it. */
+@injectable()
 export class SleepyModels {
-  private readonly session: Session;
   private readonly path: string;
   private saved?: Saved;
 
   constructor(
-    private readonly context: PluginContext,
-    private readonly credentials: Credentials,
+    @inject(AuthSession) private readonly session: AuthSession,
+    @inject(Credentials) private readonly credentials: Credentials,
+    @inject(CHAT_CLIENT) private readonly client: ChatClient,
+    @inject(MODEL_FACTS) private readonly facts: ModelFacts,
+    @inject(HOST) host: Host,
   ) {
-    this.session = new Session(context, credentials);
-    this.path = join(context.get(HOST).home, "sleepyai-catalog.json");
+    this.path = join(host.home, "sleepyai-catalog.json");
   }
 
   describe(id: string): Partial<ModelInfo> {
@@ -58,7 +61,7 @@ export class SleepyModels {
     const send = (modelId: string): Promise<ModelReply> =>
       this.session.authorised((key) => {
         const endpoint = { provider: "sleepyai", label: SERVICE, baseUrl: this.address, key };
-        return this.context.get(CHAT_CLIENT).complete(endpoint, modelId, request, options);
+        return this.client.complete(endpoint, modelId, request, options);
       });
     const known = this.known();
     const isFresh = known && Date.now() - known.at < FRESH_MS;
@@ -90,7 +93,7 @@ export class SleepyModels {
     const models = await this.fetch(signal);
     const { price, contextWindow = 0 } = entryFor(id, models) ?? {};
     const model = { provider: "sleepyai", id, address: this.address };
-    await this.context.get(MODEL_FACTS).remember(model, { price, contextWindow });
+    await this.facts.remember(model, { price, contextWindow });
     return models;
   }
 

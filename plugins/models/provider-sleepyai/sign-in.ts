@@ -1,15 +1,16 @@
 import { createHash, randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, type PluginContext, recordOf, SleepyError } from "#kernel/api";
+import { codeOf, inject, injectable, recordOf, SleepyError } from "#kernel/api";
 import type { CommandInput } from "#kernel/contracts/commands";
-import { HTTP } from "#kernel/contracts/http";
-import { HOST } from "#kernel/contracts/kernel";
+import { HTTP, type Http } from "#kernel/contracts/http";
+import { HOST, type Host } from "#kernel/contracts/kernel";
 import type { Connection } from "#kernel/contracts/logins";
 import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
-import { askService, fieldsOf, numberOf, textOf } from "./api.ts";
-import type { Credentials } from "./credentials.ts";
-import type { SleepyModels } from "./models.ts";
+import { SleepyApi } from "./api.ts";
 import { signInFrom } from "./auth-session.ts";
+import { Credentials } from "./credentials.ts";
+import { fieldsOf, numberOf, textOf } from "./fields.ts";
+import type { SleepyModels } from "./models.ts";
 
 const USUAL_PORT = 40_822;
 const CLIENT_ID = "sleepy-cli";
@@ -24,38 +25,44 @@ const REFUSALS: Record<string, string> = {
 
 type Post = (path: string, body: Record<string, string>) => Promise<unknown>;
 
-export async function signIn(
-  context: PluginContext,
-  credentials: Credentials,
-  models: SleepyModels,
-  withCode: boolean,
-  input: CommandInput,
-): Promise<Connection> {
-  const { signal, workspace } = input;
-  const oauth = `${credentials.root}/api/auth/oauth`;
-  const post: Post = (path, body) =>
-    askService(context, oauth + path, { body: { ...body, client_id: CLIENT_ID }, signal });
-  // A browser on another machine cannot reach a listener on this one.
-  const flow = withCode || context.get(HOST).env.SSH_CONNECTION ? byDevice(post, input) : byBrowser(oauth, post, input);
-  const reply = await flow.catch((error: unknown) => {
-    if (signal.aborted) throw error;
-    const next = 'Nothing was saved. Try again, or from another device with "sleepycode login sleepyai-device".';
-    throw new SleepyError({ code: "login.failed", problem: recordOf(error).problem, next });
-  });
-  const signedIn = signInFrom(reply);
-  await credentials.locked(() => credentials.write(signedIn));
-  const [auto] = await models.list(signal).catch(() => []);
-  const asked = workspace.settings.origin("model") === "flag" ? workspace.settings.get("model") : undefined;
-  const { email, plan } = signedIn;
-  const who = `Signed in to SleepyAI${email ? ` as ${email}` : ""}${plan ? ` (${plan})` : ""}.`;
-  return {
-    model: `sleepyai/${asked?.replace(/^sleepyai\//, "") ?? "auto"}`,
-    text: auto && !asked ? `${who} ${auto.label} picks the cheapest model.` : who,
-  };
+@injectable()
+export class SignInFlow {
+  constructor(
+    @inject(SleepyApi) private readonly api: SleepyApi,
+    @inject(Credentials) private readonly credentials: Credentials,
+    @inject(HTTP) private readonly http: Http,
+    @inject(HOST) private readonly host: Host,
+  ) {}
+
+  async run(models: SleepyModels, withCode: boolean, input: CommandInput): Promise<Connection> {
+    const { credentials } = this;
+    const { signal, workspace } = input;
+    const oauth = `${credentials.root}/api/auth/oauth`;
+    const post: Post = (path, body) =>
+      this.api.request(oauth + path, { body: { ...body, client_id: CLIENT_ID }, signal });
+    // A browser on another machine cannot reach a listener on this one.
+    const flow =
+      withCode || this.host.env.SSH_CONNECTION ? byDevice(post, input) : byBrowser(this.http, oauth, post, input);
+    const reply = await flow.catch((error: unknown) => {
+      if (signal.aborted) throw error;
+      const next = 'Nothing was saved. Try again, or from another device with "sleepycode login sleepyai-device".';
+      throw new SleepyError({ code: "login.failed", problem: recordOf(error).problem, next });
+    });
+    const signedIn = signInFrom(reply);
+    await credentials.locked(() => credentials.write(signedIn));
+    const [auto] = await models.list(signal).catch(() => []);
+    const asked = workspace.settings.origin("model") === "flag" ? workspace.settings.get("model") : undefined;
+    const { email, plan } = signedIn;
+    const who = `Signed in to SleepyAI${email ? ` as ${email}` : ""}${plan ? ` (${plan})` : ""}.`;
+    return {
+      model: `sleepyai/${asked?.replace(/^sleepyai\//, "") ?? "auto"}`,
+      text: auto && !asked ? `${who} ${auto.label} picks the cheapest model.` : who,
+    };
+  }
 }
 
 /** `state` and PKCE are offered, though the service is not known to honour either. */
-async function byBrowser(oauth: string, post: Post, { dialogs, signal, workspace }: CommandInput): Promise<unknown> {
+async function byBrowser(http: Http, oauth: string, post: Post, { dialogs, signal }: CommandInput): Promise<unknown> {
   const [state, verifier] = [randomBytes(16).toString("base64url"), randomBytes(32).toString("base64url")];
   const start = async (redirect: string): Promise<void> => {
     const query = new URLSearchParams({
@@ -69,7 +76,6 @@ async function byBrowser(oauth: string, post: Post, { dialogs, signal, workspace
     await dialogs.openUrl(`${oauth}/authorize?${query.toString()}`);
     dialogs.progress("Waiting for you to sign in");
   };
-  const http = await workspace.get(HTTP);
   const code = await http.listenForCode({
     service: "SleepyAI",
     state,

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { loadAll, messageOf, recordOf } from "#kernel/api";
-import type { Host, Scope } from "#kernel/contracts/kernel";
+import { inject, injectable, loadAll, messageOf, recordOf } from "#kernel/api";
+import { HOST, type Host, SCOPE, type Scope } from "#kernel/contracts/kernel";
 import type { Complete } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
 import { SECRETS } from "#kernel/contracts/secrets";
@@ -15,44 +15,53 @@ const KEY_SHAPES =
   /\b(?:sk-|gh[pousr]_|github_pat_|xox[abp]-|AIza|AKIA|hf_)[\w-]{16,}|\beyJ[\w-]{8,}\.[\w-]+\.[\w-]+|(?<=\bBearer )[\w.~+/=-]{16,}|-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*?(?:-----END [A-Z ]*-----|$)/g;
 
 /** Headers, and so keys, never come this far. What is removed is what a prompt, a file or a reply may hold. */
-export function logged(host: Host, scope: Scope, next: Complete): Complete {
-  return async (model, request, options) => {
-    const { run } = options;
-    const started = Date.now();
-    const write = async (outcome: object): Promise<void> => {
-      const entry = {
-        version: VERSION,
-        at: started,
-        durationMs: Date.now() - started,
-        thread: run?.thread.id,
-        model: model.name,
-        request,
-        ...outcome,
+@injectable()
+export class RequestLogger {
+  constructor(
+    @inject(HOST) private readonly host: Host,
+    @inject(SCOPE) private readonly scope: Scope,
+  ) {}
+
+  wrap(next: Complete): Complete {
+    const { host, scope } = this;
+    return async (model, request, options) => {
+      const { run } = options;
+      const started = Date.now();
+      const write = async (outcome: object): Promise<void> => {
+        const entry = {
+          version: VERSION,
+          at: started,
+          durationMs: Date.now() - started,
+          thread: run?.thread.id,
+          model: model.name,
+          request,
+          ...outcome,
+        };
+        try {
+          const line = JSON.stringify(entry, await scrubber(host, scope, run));
+          const folder = join(host.home, "logs");
+          mkdirSync(folder, { recursive: true });
+          appendFileSync(join(folder, `requests-${new Date(started).toISOString().slice(0, 10)}.jsonl`), `${line}\n`, {
+            mode: 0o600,
+          });
+        } catch (error) {
+          run?.log.append({
+            type: "notice",
+            level: "warning",
+            text: `The request log cannot be written: ${messageOf(error)}`,
+          });
+        }
       };
       try {
-        const line = JSON.stringify(entry, await scrubber(host, scope, run));
-        const folder = join(host.home, "logs");
-        mkdirSync(folder, { recursive: true });
-        appendFileSync(join(folder, `requests-${new Date(started).toISOString().slice(0, 10)}.jsonl`), `${line}\n`, {
-          mode: 0o600,
-        });
+        const reply = await next(model, request, options);
+        await write({ reply });
+        return reply;
       } catch (error) {
-        run?.log.append({
-          type: "notice",
-          level: "warning",
-          text: `The request log cannot be written: ${messageOf(error)}`,
-        });
+        await write({ error: recordOf(error) });
+        throw error;
       }
     };
-    try {
-      const reply = await next(model, request, options);
-      await write({ reply });
-      return reply;
-    } catch (error) {
-      await write({ error: recordOf(error) });
-      throw error;
-    }
-  };
+  }
 }
 
 async function scrubber(

@@ -1,7 +1,8 @@
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { columns, ifPresent, SleepyError } from "#kernel/api";
+import { columns, ifPresent, inject, injectable, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { HOST, type Host } from "#kernel/contracts/kernel";
 import type { ModelReply } from "#kernel/contracts/models";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { LoggedRequest } from "#kernel/contracts/request-log";
@@ -34,14 +35,15 @@ function parsed(line: Buffer): Entry | undefined {
   }
 }
 
-export class Reader {
+@injectable()
+export class RequestLogReader {
   /** Logs only grow, so a second listing reads what is new. */
   private readonly known = new Map<string, { end: number; items: LoggedRequest[] }>();
 
-  constructor(private readonly home: string) {}
+  constructor(@inject(HOST) private readonly host: Host) {}
 
   async list({ workspace }: CommandInput): Promise<CommandResult> {
-    const names = ifPresent(() => readdirSync(join(this.home, "logs"))) ?? [];
+    const names = ifPresent(() => readdirSync(join(this.host.home, "logs"))) ?? [];
     const days = names.flatMap((name) => /^requests-([\d-]+)\.jsonl$/.exec(name)?.[1] ?? []).sort();
     let items: LoggedRequest[] = [];
     for (const day of days.reverse())
@@ -73,7 +75,7 @@ export class Reader {
   }
 
   private pathOf(day: string): string {
-    return join(this.home, "logs", `requests-${day}.jsonl`);
+    return join(this.host.home, "logs", `requests-${day}.jsonl`);
   }
 
   private async itemsOf(day: string): Promise<LoggedRequest[]> {

@@ -1,10 +1,11 @@
 import type { PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
-import { MODEL_MIDDLEWARE, MODELS } from "#kernel/contracts/models";
-import { routing } from "./middleware.ts";
+import { MODEL_MIDDLEWARE } from "#kernel/contracts/models";
+import { Router } from "./middleware.ts";
 
 export function activate(context: PluginContext): void {
-  const models = context.get(MODELS);
-  context.bind(MODEL_MIDDLEWARE, "routing", routing(models));
-  context.bind(COMMAND_LIST, "route", async (input) => (await import("./command.ts")).routeCommand(models, input));
+  context.bind(MODEL_MIDDLEWARE, "routing", context.create(Router).middleware);
+  context.bind(COMMAND_LIST, "route", async (input) =>
+    context.create((await import("./command.ts")).RouteCommand).run(input),
+  );
 }

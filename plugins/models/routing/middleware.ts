@@ -1,11 +1,15 @@
-import { recordOf } from "#kernel/api";
-import type { ModelMiddleware, Models } from "#kernel/contracts/models";
+import { inject, injectable, recordOf } from "#kernel/api";
+import { type ModelMiddleware, MODELS, type Models } from "#kernel/contracts/models";
 
 /** What an account gets for a model that its plan or key does not cover. */
 const NOT_COVERED = ["model.unknown", "model.no-credit", "model.auth"];
 
-export function routing(models: Models): ModelMiddleware {
-  return (next) => {
+@injectable()
+export class Router {
+  constructor(@inject(MODELS) private readonly models: Models) {}
+
+  readonly middleware: ModelMiddleware = (next) => {
+    const { models } = this;
     /** The ids that this run has been refused. */
     const refusedIds = new Set<string>();
     return async (model, request, options) => {

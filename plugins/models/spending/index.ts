@@ -1,6 +1,5 @@
 import type { PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
-import { HOST } from "#kernel/contracts/kernel";
 import { MODEL_MIDDLEWARE } from "#kernel/contracts/models";
 import { RUN_HOOKS } from "#kernel/contracts/runs";
 import { SPENDING } from "#kernel/contracts/spending";
@@ -9,7 +8,7 @@ import { Ledger } from "./ledger.ts";
 import { meter } from "./meter.ts";
 
 export function activate(context: PluginContext): void {
-  const ledger = new Ledger(context.get(HOST).home);
+  const ledger = context.create(Ledger);
   const budget = new Budget(ledger);
   context.provide(SPENDING, { costOf: async (thread) => (await import("./reports.ts")).totalCost(ledger, thread) });
   context.bind(MODEL_MIDDLEWARE, "cost", meter(context.scope, ledger, budget));

@@ -1,6 +1,7 @@
 import { appendFileSync, closeSync, mkdirSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent } from "#kernel/api";
+import { ifPresent, inject, injectable } from "#kernel/api";
+import { HOST, type Host } from "#kernel/contracts/kernel";
 import type { Usage } from "#kernel/contracts/models";
 
 const VERSION = 1;
@@ -18,12 +19,13 @@ export function dayOf(time: number): string {
 }
 
 /** A line for each request and a file for each day, which every process appends to. */
+@injectable()
 export class Ledger {
   private readonly folder: string;
   private today = { day: "", offset: 0, spent: 0 };
 
-  constructor(home: string) {
-    this.folder = join(home, "usage");
+  constructor(@inject(HOST) host: Host) {
+    this.folder = join(host.home, "usage");
   }
 
   add(entry: Entry): void {

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmdirSync, unlinkSync, utimes, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, type PluginContext } from "#kernel/api";
-import { HOST } from "#kernel/contracts/kernel";
+import { ifPresent, inject, injectable, type PluginContext } from "#kernel/api";
+import { HOST, type Host } from "#kernel/contracts/kernel";
 import { type LockHolder, LOCKS, type Locks } from "#kernel/contracts/locks";
 import type { Undo } from "#kernel/contracts/tokens";
 import { claimName, HEARTBEAT_MS, isAlive, parseClaim } from "./claims.ts";
@@ -13,10 +13,14 @@ const MIN_TRIES = 5;
  * Each contender files a claim and then looks for others. It holds the lock only if it sees no live one, so two can
  * never both hold it, and taking over from the dead needs no step that could remove a live claim.
  */
+@injectable()
 class FolderLocks implements Locks {
   readonly held = new Set<Undo>();
+  private host: string;
 
-  constructor(private host: string) {}
+  constructor(@inject(HOST) { hostKind }: Host) {
+    this.host = hostKind;
+  }
 
   holdAs(host: string): void {
     this.host = host;
@@ -70,7 +74,7 @@ function findRival(folder: string, own: string): LockHolder | undefined {
 }
 
 export function activate(context: PluginContext): void {
-  const locks = new FolderLocks(context.get(HOST).hostKind);
+  const locks = context.create(FolderLocks);
   context.provide(LOCKS, locks);
   context.onDispose(() => locks.held.forEach((release) => release()));
 }

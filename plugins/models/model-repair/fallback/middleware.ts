@@ -1,12 +1,14 @@
-import { recordOf } from "#kernel/api";
-import type { Model, ModelMiddleware, Models } from "#kernel/contracts/models";
-import type { Settings } from "#kernel/contracts/settings";
+import { inject, injectable, recordOf } from "#kernel/api";
+import { type Model, type ModelMiddleware, MODELS, type Models } from "#kernel/contracts/models";
 import { warn } from "../notices.ts";
 import { isTransient } from "../retry/middleware.ts";
 
 /** The chain is built for each run, so the next run tries the first model again. */
-export function fallback(models: Models, defaults: Settings): ModelMiddleware {
-  return (next) => {
+@injectable()
+export class Fallback {
+  constructor(@inject(MODELS) private readonly models: Models) {}
+
+  readonly middleware: ModelMiddleware = (next) => {
     const fallbacks = new Map<string, Model>();
     return async (model, request, options) => {
       const { run } = options;
@@ -15,9 +17,9 @@ export function fallback(models: Models, defaults: Settings): ModelMiddleware {
       try {
         return await next(model, request, options);
       } catch (error) {
-        const name = (run?.settings ?? defaults).get("fallbackModel");
+        const name = run?.settings.get("fallbackModel");
         if (!name || !run || options.signal.aborted || !isTransient(error)) throw error;
-        const fallback = await models.open(name, run).catch((cause: unknown) => {
+        const fallback = await this.models.open(name, run).catch((cause: unknown) => {
           warn(run, `The fallback model cannot be used. ${recordOf(cause).problem}`);
           throw error;
         });

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, recordOf, SleepyError } from "#kernel/api";
+import { codeOf, inject, injectable, recordOf, SleepyError } from "#kernel/api";
 import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import type { CallOptions, ModelMiddleware, ModelReply } from "#kernel/contracts/models";
-import type { Settings } from "#kernel/contracts/settings";
+import { SETTINGS, type Settings } from "#kernel/contracts/settings";
 import { warn } from "../notices.ts";
 
 const FIRST_DELAY_MS = 500;
@@ -15,9 +15,12 @@ export const isTransient = (error: unknown): boolean =>
   ["model.rate-limit", "model.outage", "model.interrupted"].includes(codeOf(error) ?? "");
 
 /** Tools run only once a whole reply is back, so sending a request again cannot run one twice. */
-export function retry(defaults: Settings): ModelMiddleware {
-  return (next) => async (model, request, options) => {
-    const settings = options.run?.settings ?? defaults;
+@injectable()
+export class Retry {
+  constructor(@inject(SETTINGS) private readonly settings: Settings) {}
+
+  readonly middleware: ModelMiddleware = (next) => async (model, request, options) => {
+    const settings = options.run?.settings ?? this.settings;
     let timeoutFactor = 1;
     for (let retries = 0; ; retries++) {
       const limits = {

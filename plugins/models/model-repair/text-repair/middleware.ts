@@ -1,11 +1,20 @@
-import { isJsonObject } from "#kernel/api";
-import type { ModelFacts, ModelMiddleware, ModelReply, ToolDefinition } from "#kernel/contracts/models";
+import { inject, injectable, isJsonObject } from "#kernel/api";
+import {
+  MODEL_FACTS,
+  type ModelFacts,
+  type ModelMiddleware,
+  type ModelReply,
+  type ToolDefinition,
+} from "#kernel/contracts/models";
 import { LiveFilter, MARKUP } from "./live-filter.ts";
 
 /** The parsers are loaded only for a reply that needs them. */
-export function textRepair(facts: ModelFacts): ModelMiddleware {
-  return (next) => async (model, request, options) => {
-    const inPrompt = request.tools.length > 0 && (model.info.toolsInPrompt ?? facts.of(model.info).toolsInPrompt);
+@injectable()
+export class TextRepair {
+  constructor(@inject(MODEL_FACTS) private readonly facts: ModelFacts) {}
+
+  readonly middleware: ModelMiddleware = (next) => async (model, request, options) => {
+    const inPrompt = request.tools.length > 0 && (model.info.toolsInPrompt ?? this.facts.of(model.info).toolsInPrompt);
     const sent = inPrompt ? (await import("./tools-in-prompt.ts")).withToolsInPrompt(request) : request;
     const filter = new LiveFilter((delta) => options.onDelta?.(delta));
     const raw = await next(model, sent, {

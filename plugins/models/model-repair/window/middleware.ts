@@ -1,7 +1,14 @@
-import { recordOf, SleepyError } from "#kernel/api";
-import type { Scope } from "#kernel/contracts/kernel";
+import { inject, injectable, recordOf, SleepyError } from "#kernel/api";
+import { SCOPE, type Scope } from "#kernel/contracts/kernel";
 import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
-import type { CallOptions, Model, ModelFacts, ModelMiddleware, ModelRequest } from "#kernel/contracts/models";
+import {
+  type CallOptions,
+  type Model,
+  MODEL_FACTS,
+  type ModelFacts,
+  type ModelMiddleware,
+  type ModelRequest,
+} from "#kernel/contracts/models";
 import { PRICES } from "#kernel/contracts/prices";
 import { warn } from "../notices.ts";
 
@@ -31,8 +38,15 @@ function estimateTokens({ system, messages, tools }: ModelRequest): number {
   return Math.ceil(characters / CHARACTERS_PER_TOKEN);
 }
 
-export function watchWindow(facts: ModelFacts, scope: Scope): ModelMiddleware {
-  return (next) => {
+@injectable()
+export class WindowWatcher {
+  constructor(
+    @inject(MODEL_FACTS) private readonly facts: ModelFacts,
+    @inject(SCOPE) private readonly scope: Scope,
+  ) {}
+
+  readonly middleware: ModelMiddleware = (next) => {
+    const { facts, scope } = this;
     const asked = new Set<string>();
     const warned = new Set<string>();
     /** Real tokens for each estimated one, which for some scripts is far above 1. */

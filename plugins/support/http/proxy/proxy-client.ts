@@ -4,12 +4,7 @@ import { SleepyError } from "#kernel/api";
 import type { StreamedResponse } from "#kernel/contracts/http";
 import type { SendOptions } from "../direct/transport.ts";
 import { isExempt } from "./no-proxy.ts";
-
-export interface Proxies {
-  httpProxy?: string;
-  httpsProxy?: string;
-  noProxy?: string;
-}
+import { type Proxies, proxyFor } from "./variables.ts";
 
 // A local model may think for longer than the 300 s that fetch allows.
 const NO_TIME_LIMITS = { headersTimeout: 0, bodyTimeout: 0 };
@@ -18,12 +13,12 @@ const NO_TIME_LIMITS = { headersTimeout: 0, bodyTimeout: 0 };
 export class ProxyClient {
   private readonly dispatcher: Dispatcher;
 
-  constructor(proxies: Proxies, neverProxied: RegExp) {
+  constructor(proxies: Proxies) {
     this.dispatcher = new Agent({
       factory(origin) {
         const url = new URL(origin);
-        const proxy = url.protocol === "https:" ? proxies.httpsProxy : proxies.httpProxy;
-        const direct = !proxy || neverProxied.test(url.hostname) || isExempt(url, proxies.noProxy ?? "");
+        const proxy = proxyFor(url, proxies);
+        const direct = !proxy || isExempt(url, proxies.noProxy ?? "");
         return direct ? new Agent(NO_TIME_LIMITS) : new ProxyAgent({ uri: proxyUrl(proxy), ...NO_TIME_LIMITS });
       },
     });
