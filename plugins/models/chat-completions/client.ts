@@ -14,11 +14,12 @@ import {
 import { encode } from "./encode.ts";
 import { optionalIn, without } from "./parameters.ts";
 import { requestBody } from "./request-body.ts";
-import { payloads, readReply, ServerError, textOf } from "./stream.ts";
+import { payloads, ServerError, textOf } from "./server-events.ts";
+import { readReply } from "./stream.ts";
 
 /**
- * A chat request uses the SDK's types and event decoder over `http.post`. The SDK's client would load Node's fetch,
- * which alone takes longer than the rest of start-up.
+ * Sends requests with `http.post`, and uses only the types of the openai package. That package's client would load
+ * Node's fetch, which alone takes longer than the rest of start-up.
  */
 @injectable()
 export class ChatCompletionsClient implements ChatClient {

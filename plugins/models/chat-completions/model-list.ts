@@ -3,7 +3,7 @@ import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
 import type { Http } from "#kernel/contracts/http";
 import type { ModelFailures } from "#kernel/contracts/model-failures";
 import type { ModelInfo, Price } from "#kernel/contracts/models";
-import { textOf } from "./stream.ts";
+import { textOf } from "./server-events.ts";
 
 const TIMEOUT_MS = 10_000;
 

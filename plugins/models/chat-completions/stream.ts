@@ -1,18 +1,7 @@
-import { _iterSSEMessages as serverEvents } from "openai/core/streaming";
-import { SleepyError } from "#kernel/api";
 import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
-import { type StreamedResponse, TOO_LARGE } from "#kernel/contracts/http";
 import type { CallOptions, ModelReply } from "#kernel/contracts/models";
 import { type Chunk, ReplyBuilder } from "./reply-builder.ts";
-
-const WHOLE_BODY_LIMIT = 16 * 1024 * 1024;
-
-/** An error that came after HTTP 200. */
-export class ServerError extends Error {
-  constructor(readonly body: unknown) {
-    super("The server sent an error.");
-  }
-}
+import { ServerError } from "./server-events.ts";
 
 /** Undefined when the stream ended before the answer did. */
 export async function readReply(
@@ -47,33 +36,4 @@ function parseChunk(data: string): Chunk {
   } catch {
     throw new Error("a part of it was not JSON");
   }
-}
-
-export async function* payloads(response: StreamedResponse): AsyncGenerator<string> {
-  // Some servers ignore `stream` and answer all at once; others stream under this type.
-  const whole = response.header("content-type")?.includes("application/json") ? await textOf(response.body) : undefined;
-  if (whole?.trimStart().startsWith("{")) return yield* [whole, "[DONE]"];
-  const body = closed(whole === undefined ? response.body : [whole]);
-  for await (const { data, raw } of serverEvents({ body } as unknown as Response, new AbortController())) {
-    const error = raw.find((line) => line.startsWith("error:"));
-    if (error) throw new ServerError(error.slice("error:".length));
-    if (data.trim()) yield data;
-  }
-}
-
-/** Ends with an empty event, without which the decoder would keep an unterminated last one to itself. */
-async function* closed(body: AsyncIterable<Uint8Array> | string[]): AsyncGenerator<Uint8Array | string> {
-  yield* body;
-  yield "\n\nevent: end\n\n";
-}
-
-export async function textOf(body: AsyncIterable<Uint8Array>): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body) {
-    chunks.push(chunk);
-    if ((size += chunk.length) > WHOLE_BODY_LIMIT)
-      throw new SleepyError({ code: TOO_LARGE, problem: "the reply is over the limit of 16 MiB" });
-  }
-  return Buffer.concat(chunks).toString();
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { payloads, readReply } from "../../../../plugins/models/chat-completions/stream.ts";
+import { payloads } from "../../../../plugins/models/chat-completions/server-events.ts";
+import { readReply } from "../../../../plugins/models/chat-completions/stream.ts";
 import { chunk, sse } from "../../../support/model-server.ts";
 
 const DONE = "data: [DONE]\n\n";
