@@ -181,6 +181,11 @@ export interface Model {
   readonly notice?: string;
   /** Asks the server about the model and remembers the answer. Absent where the provider cannot. */
   inspect?(signal: AbortSignal): Promise<Facts>;
+  /**
+   * Like `inspect`, but waits at most 3 seconds and never fails. Read `info` afterwards. Later calls for the same model
+   * reuse the attempt, unless the model's first reply has arrived since then.
+   */
+  inspectOnce?(): Promise<void>;
   /** One vector for each text. Absent where the provider cannot. */
   embed?(texts: string[], signal: AbortSignal): Promise<number[][]>;
   complete(request: ModelRequest, options: CallOptions): Promise<ModelReply>;

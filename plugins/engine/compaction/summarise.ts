@@ -68,7 +68,7 @@ export async function summarise({
     // What the requests that are left cannot cover goes, oldest first.
     record = record.slice(-size * left);
     const instructions = `Write at most ${Math.round(maxChars / 8)} words.${focus ? ` The user asks you to keep: ${focus}` : ""}`;
-    const text = `<notes>\n${summary}\n</notes>\n<record>\n${record.slice(0, size).replace(/\p{Surrogate}/gu, "")}\n</record>\n${instructions}`;
+    const text = `<notes>\n${summary}\n</notes>\n<record>\n${record.slice(0, size)}\n</record>\n${instructions}`;
     try {
       const reply = await ask({ system: SYSTEM, messages: [{ role: "user", text }], tools: [] });
       usage = added(usage, reply.usage);

@@ -7,7 +7,6 @@ import type { Run } from "#kernel/contracts/runs";
 import { SESSIONS } from "#kernel/contracts/sessions";
 
 const CHARS_PER_TOKEN = 4;
-const INSPECT_MS = 3000;
 const IMAGE_CHARS = 6000;
 const ATTACHMENT = /<attachment label=("(?:[^"\\]|\\.)*")>\n[\s\S]*?\n<\/attachment>/g;
 
@@ -46,7 +45,7 @@ async function reportOn(run: Run): ReturnType<ContextReport["of"]> {
   ];
   const model = await (await run.scope.get(MODELS)).open(undefined, run).catch(() => undefined);
   // A short run never asks the server for the window.
-  if (!model?.info.contextWindow) await model?.inspect?.(AbortSignal.timeout(INSPECT_MS)).catch(() => undefined);
+  if (!model?.info.contextWindow) await model?.inspectOnce?.();
   return {
     parts,
     tokens: parts.reduce((sum, { tokens }) => sum + tokens, 0),

@@ -64,10 +64,7 @@ async function loadRunConstants(run: Run): Promise<RunConstants> {
     }
   }
   const sections = all.filter(({ text }) => text);
-  const system = sections
-    .map(({ text }) => text)
-    .join("\n\n")
-    .toWellFormed();
+  const system = sections.map(({ text }) => text).join("\n\n");
   return { sections, system, views: await loadWorking(run.scope, HISTORY_VIEWS, warn) };
 }
 

@@ -30,8 +30,6 @@ export class MessageMaker {
     if (known) return known;
     const message = make(event, blobFolder);
     if (!message) return undefined;
-    // Providers refuse a whole request for half of a surrogate pair, which any cut can leave.
-    message.text = message.text.toWellFormed();
     this.made.set(event, message);
     return message;
   }

@@ -4,8 +4,6 @@ import type { Scope } from "#kernel/contracts/kernel";
 import type { Model, ModelInfo, Models, Price } from "#kernel/contracts/models";
 import { PRICES } from "#kernel/contracts/prices";
 
-const INSPECT_MS = 3000;
-
 export type Listed = ModelInfo & { name: string };
 
 export const count = (tokens: number): string => tokens.toLocaleString("en-US");
@@ -23,7 +21,7 @@ export async function withListing(info: ModelInfo, scope: Scope): Promise<Listed
 export async function withWindow(model: Model, scope: Scope): Promise<Listed> {
   const listed = await withListing(model.info, scope);
   if (listed.contextWindow) return listed;
-  await model.inspect?.(AbortSignal.timeout(INSPECT_MS)).catch(() => undefined);
+  await model.inspectOnce?.();
   return withListing(model.info, scope);
 }
 

@@ -13,13 +13,16 @@ import {
   type Tier,
 } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
+import { Inspections } from "./inspections.ts";
 import { allConnected, type Choice, chooseByName, chooseDefault, isTier, sourcesOf, tiersOf } from "./sources.ts";
 import { modelForThread } from "./thread-provider.ts";
 import { withPortableSchemas } from "./tool-schemas.ts";
+import { withWellFormedText } from "./well-formed.ts";
 
 export class Catalog implements Models {
   private readonly providers = new WeakMap<Model, Provider>();
   private readonly chains = new WeakMap<Run, Promise<Complete>>();
+  private readonly inspections = new Inspections();
 
   constructor(
     private readonly scope: Scope,
@@ -58,6 +61,7 @@ export class Catalog implements Models {
           await facts.remember(described, { ...(await provider.inspect?.(id, signal)), inspectedAt: Date.now() });
           return facts.of(described);
         }),
+      inspectOnce: () => this.inspections.inspectOnce(model),
       embed: provider.embed?.bind(provider, id),
       complete: async (request, options) => {
         const offered = (options.run?.settings ?? scope.settings).get("toolCalling");
@@ -112,10 +116,18 @@ export class Catalog implements Models {
     const middleware = await loadWorking(run?.scope ?? this.scope, MODEL_MIDDLEWARE, (error) =>
       run?.log.append({ type: "notice", level: "warning", text: messageOf(error) }),
     );
-    const send: Complete = (model, request, options) =>
-      this.providers.get(model)?.complete(model.info.id, request, options) ?? model.complete(request, options);
-    return middleware.reduceRight((next, wrap) => wrap(next), send);
+    return middleware.reduceRight((next, wrap) => wrap(next), this.send);
   }
+
+  /** The end of the chain. Unlike `Model.complete`, it also sees the requests that middleware builds, such as summaries. */
+  private readonly send: Complete = async (model, original, options) => {
+    const request = withWellFormedText(original);
+    const provider = this.providers.get(model);
+    if (!provider) return model.complete(request, options);
+    const reply = await provider.complete(model.info.id, request, options);
+    this.inspections.noteReply(model);
+    return reply;
+  };
 }
 
 /** A configured window stands, unless the server has shown that it is smaller. */

@@ -81,9 +81,7 @@ function assistantBlocks({ text, calls }: AssistantMessage, signed: Block[]): Bl
   return plain.length ? [...signed.filter(isThinking), ...plain] : [];
 }
 
-/** Half of a character, as where output was cut, makes the whole body invalid JSON to the service. */
-const textBlocks = (text: string): Anthropic.TextBlockParam[] =>
-  text.trim() ? [{ type: "text", text: text.toWellFormed() }] : [];
+const textBlocks = (text: string): Anthropic.TextBlockParam[] => (text.trim() ? [{ type: "text", text }] : []);
 
 const imageBlock = ({ mediaType, base64 }: Image): Anthropic.ImageBlockParam => ({
   type: "image",

@@ -6,11 +6,8 @@ import { type Budget, hasLimit, runAndParents } from "./budget.ts";
 import type { Ledger } from "./ledger.ts";
 import { costOf } from "./money.ts";
 
-const INSPECT_MS = 3000;
-
 /** A cost that the provider reports wins over a computed one. */
 export function meter(scope: Scope, ledger: Ledger, budget: Budget): ModelMiddleware {
-  const inspections = new Map<string, Promise<unknown> | undefined>();
   return (next) => async (model, request, options) => {
     const reply = await next(model, request, options);
     const { run } = options;
@@ -25,13 +22,7 @@ export function meter(scope: Scope, ledger: Ledger, budget: Budget): ModelMiddle
       let price = await priceOf();
       // A short run does not otherwise read the server's catalog, and a limit is void without a price.
       if (!price && hasLimit(run)) {
-        const { name } = answering;
-        if (!inspections.has(name))
-          inspections.set(
-            name,
-            answering.inspect?.(AbortSignal.timeout(INSPECT_MS)).catch(() => undefined),
-          );
-        await inspections.get(name);
+        await answering.inspectOnce?.();
         price = await priceOf();
       }
       if (price) usage = { ...usage, cost: costOf(usage, price) };
