@@ -5,11 +5,11 @@ import type { Point, Token } from "./tokens.ts";
 
 export type { AgentFile, AgentRule };
 
-/** An agent's file, with what it extends worked in. */
+/** An agent's file, merged with the agent that it extends. */
 export interface Agent extends AgentFile {
   name: string;
   prompt: string;
-  /** The agent that it extends, whose limits hold as well. */
+  /** The agent that it extends, whose limits also apply. */
   base?: Agent;
 }
 
@@ -21,7 +21,7 @@ export interface AgentListing extends Agent {
 export interface Agents {
   /** Fails with `config.unknown-agent`, or with the problem of the agent's file. */
   get(name: string): Promise<Agent>;
-  /** Those that can be used, and why the rest cannot. */
+  /** The usable agents, and the problems of the others. */
   list(): Promise<{ items: AgentListing[]; problems: Problem[] }>;
 }
 

@@ -11,7 +11,7 @@ export interface Suggestion extends AttachmentRef {
   description?: string;
 }
 
-/** What a reference stands for at this moment. */
+/** The current content of a reference. */
 export interface Material {
   label: string;
   text?: string;

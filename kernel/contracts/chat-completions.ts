@@ -1,7 +1,7 @@
 import type { CallOptions, ModelInfo, ModelReply, ModelRequest } from "./models.ts";
 import type { Token } from "./tokens.ts";
 
-/** A server that speaks OpenAI's chat completions. */
+/** A server that is compatible with OpenAI's Chat Completions API. */
 export interface ChatEndpoint {
   /** The prefix of its models' names. */
   provider: string;
@@ -10,7 +10,7 @@ export interface ChatEndpoint {
   baseUrl: string;
   key?: string;
   headers?: Record<string, string>;
-  /** Takes `[DONE]` for a finish reason, for a server that never sends one. */
+  /** Treats `[DONE]` as a finish reason, for a server that never sends one. */
   omitsFinishReason?: boolean;
   /** Changes the body before it is sent. Parameters that the server has refused are dropped afterwards. */
   adjust?(body: Record<string, unknown>): Record<string, unknown>;
@@ -21,18 +21,18 @@ export interface EventRequest {
   path: string;
   modelId: string;
   body: unknown;
-  /** Gets each event's data. Gives the reply, an error that the stream held, or undefined if it ended too soon. */
+  /** Gets each event's data. Returns the reply, an error from the stream, or undefined if it ended too soon. */
   read: (events: AsyncIterable<string>) => Promise<ModelReply | { error: unknown } | undefined>;
 }
 
 /**
- * Sends sampling settings and images, drops a parameter that a 400 names, and classifies failures. Reasoning fields and
+ * Sends sampling settings and images, drops a parameter that a 400 error mentions, and classifies failures. Reasoning fields and
  * each call's `extra_content` (Gemini's thought signature) go back in place to the model that made them.
  */
 export interface ChatClient {
   complete(endpoint: ChatEndpoint, modelId: string, request: ModelRequest, options: CallOptions): Promise<ModelReply>;
   stream(endpoint: ChatEndpoint, request: EventRequest, signal: AbortSignal): Promise<ModelReply>;
-  /** `GET /models`, with the windows and prices that the server tells. */
+  /** `GET /models`, with the windows and prices that the server reports. */
   listModels(endpoint: ChatEndpoint, signal: AbortSignal): Promise<ModelInfo[]>;
 }
 

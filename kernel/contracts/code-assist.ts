@@ -18,7 +18,7 @@ export interface Rewrite extends Excerpt {
 /** Single requests for code, with no thread and no tools. They change no file. */
 export interface CodeAssist {
   /**
-   * The text to insert, which is empty when completion is off, the file is closed to it, or the model has nothing.
+   * The text to insert, which is empty when completion is off, the file is protected, or the model has nothing.
    * Unless it is cached or `atOnce`, the request waits for `autocompleteDebounceMs`, so abort it at the next key.
    */
   complete(excerpt: Excerpt, signal: AbortSignal, options?: { atOnce?: boolean }): Promise<string>;

@@ -4,7 +4,7 @@ import type { Message, ModelRequest } from "./models.ts";
 import type { Run } from "./runs.ts";
 import type { Point, Token } from "./tokens.ts";
 
-/** A part of the system prompt, asked for once a run. Leave out what changes often: it would void provider caches. */
+/** A part of the system prompt, asked for once a run. Leave out what changes often: it would invalidate provider caches. */
 export type PromptSection = (run: Run) => string | undefined | Promise<string | undefined>;
 
 /** Chooses the events that the model sees, as compaction does. It must be a pure function of them. */
@@ -15,7 +15,7 @@ export interface RequestBuilder {
   build(run: Run): Promise<ModelRequest>;
   /** The parts of its system prompt. */
   sections(run: Run): Promise<{ name: string; text: string }[]>;
-  /** The messages that these events stand for. */
+  /** The messages for these events. */
   messages(events: readonly ThreadEvent[], run: Run): Message[];
 }
 

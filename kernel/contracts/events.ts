@@ -9,7 +9,7 @@ export interface StoredImage {
   blob: string;
 }
 
-/** Names something to attach, such as `{ kind: "file", value: "src/a.ts" }`. */
+/** Identifies something to attach, such as `{ kind: "file", value: "src/a.ts" }`. */
 export interface AttachmentRef {
   kind: string;
   value: string;
@@ -22,7 +22,7 @@ export interface Attachment {
   image?: StoredImage;
   /** Added by a plugin, not by the user. */
   automatic?: boolean;
-  /** Stands for the material until the message is logged. */
+  /** Replaces the content until the message is logged. */
   ref?: AttachmentRef;
 }
 
@@ -54,13 +54,13 @@ export interface RunOutcome {
   report?: { text: string; json: unknown; actions?: Action[] };
 }
 
-/** The rules that a run works under. Whoever resumes it can only tighten them. */
+/** A run's permissions and limits. Whoever resumes it can only tighten them. */
 export interface RunTerms {
   /** The policy settings that are not at their defaults, such as the mode, the sandbox and the limits. */
   settings: SettingOverrides;
   /** Those of them that were given for this run alone, and are in no settings file. */
   given?: string[];
-  /** Further agents whose limits bind it, because the user picked another agent before it ended. */
+  /** Other agents whose limits apply to it, because the user picked another agent before it ended. */
   agents?: string[];
 }
 
@@ -75,7 +75,7 @@ export interface RunOwnerRef {
 export interface EventData {
   /** A `steer` message joined a turn that was running; any other starts a turn. `queueId` closes a `queued`. */
   user: UserInput & { steer?: boolean; queueId?: string };
-  /** Words from the engine to the model, which front ends do not show as the user's. A `passive` one awaits no reply. */
+  /** A message from the engine to the model, which front ends do not show as the user's. A `passive` one awaits no reply. */
   reminder: { text: string; passive?: boolean };
   assistant: Omit<ModelReply, "finish"> & { finish: ModelReply["finish"] | "cancelled" };
   /** A call that a plugin makes after a reply, such as a check of the edits. The model sees neither it nor its result. */
@@ -92,7 +92,7 @@ export interface EventData {
     /** After an approval: the `run-start` from which its steps and cost are counted. */
     countsFrom?: number;
   };
-  /** The user tightened the terms during the run. These replace those before. */
+  /** The user tightened the permissions or limits during the run. These replace those before. */
   terms: RunTerms;
   "run-end": RunOutcome;
   "approval-request": ApprovalRequest;
@@ -120,7 +120,7 @@ export interface EventData {
   unqueued: { id: string };
   /** Settings chosen for this thread, such as its model. `picked` names those that the user has just chosen. */
   choices: { values: SettingOverrides; picked?: string[] };
-  /** The conversation goes on from just after event `to`. To take a rewind back, rewind to the event before it. */
+  /** The conversation continues from just after event `to`. To undo a rewind, rewind to the event before it. */
   rewind: { to: number };
   /** `code` lets the plugin that wrote it find it again. */
   notice: { level: "info" | "warning"; text: string; code?: string; actions?: Action[] };
@@ -132,7 +132,7 @@ export type NewEvent = { [Type in EventType]: { type: Type } & EventData[Type] }
 export type ThreadEvent = NewEvent & { seq: number; at: number };
 export type EventOf<Type extends EventType> = Extract<ThreadEvent, { type: Type }>;
 
-/** Shown as it happens and never stored: the event that follows holds the whole. */
+/** Shown as it happens and never stored: the event that follows contains the full content. */
 export type LiveEvent =
   | ModelDelta
   | { type: "tool-output"; callId: string; text: string }

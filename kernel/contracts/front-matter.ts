@@ -8,14 +8,14 @@ export interface MarkdownFile {
   body: string;
   /** The keys whose values could not be read. They are not in `data`; a reader must refuse the file if one is a limit. */
   unreadable: string[];
-  /** What was wrong but could be read all the same. */
+  /** Mistakes that did not prevent reading. */
   warnings: Omit<Problem, "path">[];
   /** The value of a key, whatever its letter case and separators. */
   get(key: string): unknown;
   /** As `get`, for one line or more of text. Undefined when empty or not text. */
   text(key: string): string | undefined;
   lineOf(key: string): number | undefined;
-  /** The body's first paragraph that is not a heading, to stand in for a description. */
+  /** The body's first paragraph that is not a heading, for use as a default description. */
   opening(): string;
 }
 

@@ -8,7 +8,7 @@ export interface GitOptions {
   settings?: Record<string, string>;
   input?: string | Buffer;
   signal?: AbortSignal;
-  /** Exit statuses beside 0 that are answers and not failures. */
+  /** Exit statuses other than 0 that do not mean failure. */
   accept?: number[];
   /** Lets the repository's hooks run. */
   hooks?: boolean;

@@ -28,15 +28,15 @@ export interface SignIn {
 }
 
 export interface Http {
-  /** Listens on loopback for five minutes at most, and gives the code that the browser brings back. */
+  /** Listens on loopback for five minutes at most, and returns the code from the browser's redirect. */
   listenForCode(signIn: SignIn): Promise<string>;
   /** `fetch`, honouring the proxy variables. */
   fetch: typeof globalThis.fetch;
   /** As `fetch`, for a reply that is read whole: its body fails with `TOO_LARGE` past a limit. */
   fetchBounded: typeof globalThis.fetch;
-  /** As `fetch`, but it fails with `http.private-address` where the name leads to one. A proxy resolves names itself. */
+  /** As `fetch`, but it fails with `http.private-address` if the name resolves to a private address. A proxy resolves names itself. */
   fetchPublic(url: URL, init: RequestInit): Promise<Response>;
-  /** What a host is by its spelling alone. No name is looked up, since a look-up tells the name to others. */
+  /** Classifies a host by its text alone. There is no DNS lookup, because that would reveal the name to others. */
   reach(hostname: string): Promise<"loopback" | "private" | "public">;
   /** For model requests: it starts sooner than `fetch` and has no time limit but `signal`. Its body is bounded too. */
   post(url: string, options: PostOptions): Promise<StreamedResponse>;

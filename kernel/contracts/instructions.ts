@@ -16,7 +16,7 @@ export interface ContextPart {
 }
 
 export interface ContextReport {
-  /** What the session's next request holds, before any new message. Fails while the session runs. */
+  /** What the session's next request contains, before any new message. Fails while the session runs. */
   of(session: Session): Promise<{ parts: ContextPart[]; tokens: number; contextWindow?: number }>;
 }
 

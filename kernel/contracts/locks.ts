@@ -9,9 +9,9 @@ export interface LockHolder {
 
 /** Locks between processes. A dead process's lock is taken over at once. */
 export interface Locks {
-  /** `folder` is made if need be, and holds nothing but the lock. */
+  /** `folder` is created if needed, and contains only the lock. */
   acquire(folder: string, waitMs?: number): Promise<{ release: Undo } | { holder: LockHolder }>;
-  /** What other processes are told holds this one's locks, in place of the kind of host. One word. */
+  /** Sets the holder name that other processes see for this process's locks, instead of the host kind. One word. */
   holdAs(host: string): void;
   /** Who holds it now, this process included. */
   holder(folder: string): LockHolder | undefined;

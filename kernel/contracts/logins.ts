@@ -11,7 +11,7 @@ export interface Connection {
 
 /** One way to connect a model, offered by `login`. */
 export interface Login {
-  /** Undefined when the user gave up. */
+  /** Undefined when the user cancelled. */
   connect(input: CommandInput): Promise<Connection | undefined>;
   /** The prefixes of the providers that it has connected. Makes no request. */
   connected(): Promise<string[]>;

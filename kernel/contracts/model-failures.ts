@@ -3,9 +3,9 @@ import type { Token } from "./tokens.ts";
 
 /** The codes of the SleepyErrors that providers throw and middleware reads. */
 export type ModelFailureCode =
-  /** Too long for the window. `details.contextWindow`, if the server told it. */
+  /** Too long for the window. `details.contextWindow`, if the server reported it. */
   | "model.overflow"
-  /** Retried, after `details.retryAfterMs` if the server told it. */
+  /** Retried, after `details.retryAfterMs` if the server reported it. */
   | "model.rate-limit"
   /** A 5xx, or no connection. Retried. */
   | "model.outage"
@@ -24,7 +24,7 @@ export type ModelFailureDetails = {
   retryAfterMs?: number;
   contextWindow?: number;
   parameter?: string;
-  /** The server's own words. */
+  /** The server's own message. */
   message?: string;
   /** Nothing answers at the address, so waiting long is of little use. */
   unreachable?: boolean;
@@ -48,7 +48,7 @@ export interface FailedRequest {
   secrets?: (string | undefined)[];
 }
 
-/** Gives what to pass to `new SleepyError`. Get it with `scope.get` once a request has failed, to keep it unloaded. */
+/** Returns the record to pass to `new SleepyError`. Get it with `scope.get` once a request has failed, to keep it unloaded. */
 export interface ModelFailures {
   classify(failed: FailedRequest): ModelFailure;
   /** For a request that got no response. */

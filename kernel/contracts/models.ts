@@ -72,10 +72,10 @@ export interface ModelReply {
   dialect?: string;
 }
 
-/** `restart` voids the deltas before it: the request is being sent again. */
+/** `restart` discards the deltas before it: the request is being sent again. */
 export type ModelDelta = { type: "text-delta" | "reasoning-delta"; text: string } | { type: "restart" };
 
-/** USD for a million tokens. Cached tokens with no price of their own cost as much as `input`. */
+/** USD per million tokens. Cached tokens with no price of their own cost as much as `input`. */
 export interface Price {
   input: number;
   output: number;
@@ -90,19 +90,19 @@ export interface ModelInfo {
   label?: string;
   /** It may be learned during a run, so read it from `model.info` each time. */
   contextWindow?: number;
-  /** The server's base URL, where one provider can stand for several. What is remembered is kept under it. */
+  /** The server's base URL, where one provider can have several servers. What is remembered is kept under it. */
   address?: string;
   /** It takes no tool definitions, so they go in the prompt. */
   toolsInPrompt?: boolean;
-  /** The provider's own price, which wins over the registry's. */
+  /** The provider's own price, which overrides the registry's. */
   price?: Price;
 }
 
 /** What has been learned about a model, kept between runs. */
 export interface Facts {
-  /** 0 takes back a figure that has proved wrong. */
+  /** 0 clears a value that has proved wrong. */
   contextWindow?: number;
-  /** The registry's figure, for when nothing else tells the window. */
+  /** The registry's figure, for when nothing else reports the window. */
   listedWindow?: number;
   /** The server drops old messages instead of refusing a request that is too long. */
   dropsSilently?: boolean;
@@ -136,7 +136,7 @@ export interface Negotiation {
 }
 
 export interface OptionalParameters {
-  /** When a 400 names an optional parameter, sends again without it, and remembers that for the model. */
+  /** When a 400 error mentions an optional parameter, sends again without it, and remembers that for the model. */
   negotiate(negotiation: Negotiation): Promise<ModelReply>;
 }
 
@@ -163,7 +163,7 @@ export interface Provider {
   inspect?(modelId: string, signal: AbortSignal): Promise<Facts>;
   /** One vector for each text. */
   embed?(modelId: string, texts: string[], signal: AbortSignal): Promise<number[][]>;
-  /** The model for a user who named none; by default, the medium tier. */
+  /** The model for a user who has not chosen one; by default, the medium tier. */
   defaultModel?(): Promise<string | undefined>;
   /** With `namedBy` in the manifest: the provider for one key of that setting. */
   named?(name: string): Provider;

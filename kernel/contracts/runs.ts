@@ -8,7 +8,7 @@ import type { Thread, ThreadWriter } from "./threads.ts";
 import type { Point, Token } from "./tokens.ts";
 import type { ApprovalMode, ApprovalRequest, Decision, Effect } from "./tools.ts";
 
-/** One stretch of work on a thread, under its lock, with a fixed set of plugins. Its policy can only tighten. */
+/** One period of work on a thread, under its lock, with a fixed set of plugins. Its policy can only tighten. */
 export interface Run {
   readonly thread: Thread;
   readonly log: ThreadWriter;
@@ -17,16 +17,16 @@ export interface Run {
   /** The part of `settings` that the session chose. Subagents inherit it. */
   readonly overrides: SettingOverrides;
   readonly agent: Agent;
-  /** Every agent whose limits bind it: its own, one that it had or was given later, and those of the runs above it. */
+  /** Every agent whose limits apply to it: its own, one that it had or was given later, and those of the runs above it. */
   readonly limitedBy: readonly Agent[];
-  /** For a run that goes on after an approval, the start from which its steps and cost are counted. */
+  /** For a run that continues after an approval, the start from which its steps and cost are counted. */
   readonly countsFrom: EventOf<"run-start"> | undefined;
   /** The setting, or the agent's or parent's mode where that is stricter. */
   readonly approvalMode: ApprovalMode;
   readonly signal: AbortSignal;
   /** For a subagent, the run that started it. */
   readonly parent: Run | undefined;
-  /** Somebody is there to approve and answer. */
+  /** A user is available to approve and answer. */
   readonly attended: boolean;
   emit(event: LiveEvent): void;
   /** Lets `work` finish while the model thinks. The run does not end before it; a failure becomes a notice. */
@@ -59,7 +59,7 @@ export interface RunHook {
   beforeRequest?(run: Run): void | Promise<void>;
   /** After a reply and the results of its calls are logged. */
   afterStep?(reply: ModelReply, run: Run): void | Promise<void>;
-  /** When the model has answered. Text returned goes to it as a reminder, and the run goes on. */
+  /** When the model has answered. Text returned goes to it as a reminder, and the run continues. */
   beforeFinish?(run: Run): string | undefined | Promise<string | undefined>;
   beforeCompact?(run: Run, cause: string): void | Promise<void>;
   /** Before `run-end` is logged, however the run ended. */

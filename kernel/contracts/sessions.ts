@@ -17,7 +17,7 @@ export type Intent =
   /** Joins the running turn before its next request; with none running, it is a prompt. */
   | ({ kind: "steer" } & UserInput)
   | { kind: "unqueue"; id: string }
-  /** Goes on from a pause, a failure, a cancel or a crash, without replaying work. */
+  /** Continues after a pause, a failure, a cancel or a crash, without replaying work. */
   | { kind: "resume" }
   /** Answers the waiting approval, and resumes the run if it had stopped. `callId` guards against a stale click. */
   | ({ kind: "decide"; callId?: string } & Decision)
@@ -31,7 +31,7 @@ export interface SessionOptions {
   overrides?: SettingOverrides;
   /** For a subagent: approvals, questions and cancellation go through this run. */
   parent?: Run;
-  /** Logged with each run. Any other session that goes on with the run hands it to this owner. */
+  /** Logged with each run. Any other session that continues the run hands it to this owner. */
   owner?: RunOwnerRef;
 }
 
@@ -82,7 +82,7 @@ export interface Sessions {
   latest(options?: SessionOptions): Session | undefined;
 }
 
-/** Carries an intent out in a session of the owner's, which it gives to `onSession` before it sends anything. */
+/** Handles an intent in the owner's own session, which it passes to `onSession` before it sends anything. */
 export type OwnedRun = (options: { signal: AbortSignal; onSession: (session: Session) => void }) => Promise<RunOutcome>;
 
 /** Undefined when the thread is not its own, or when it has finished with it. */

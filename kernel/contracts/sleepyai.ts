@@ -1,13 +1,13 @@
 import type { Token } from "./tokens.ts";
 
-/** In USD. A cap that the service does not give, or gives as 0, is absent. */
+/** In USD. A cap that the service does not report, or reports as 0, is absent. */
 export interface SpendingWindow {
   period: "5 hours" | "24 hours" | "week" | "month";
   spent?: number;
   cap?: number;
 }
 
-/** The service's own figures. What it does not tell is absent, which is not zero. */
+/** The service's own figures. A value that it does not report is absent, which is not zero. */
 export interface AccountUsage {
   plan?: string;
   /** USD. */

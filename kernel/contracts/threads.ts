@@ -13,7 +13,7 @@ export interface ThreadHeader {
   parent?: string;
 }
 
-/** What the user has said about a thread. It is kept beside the log, so it can change while the thread runs. */
+/** The user's labels for a thread. They are kept beside the log, so they can change while the thread runs. */
 export interface ThreadLabels {
   name?: string;
   pinned?: boolean;
@@ -52,7 +52,7 @@ export interface Thread {
   onEvent(listener: (event: ThreadEvent) => void): Undo;
   /** Who is writing it now, such as "a terminal". */
   writtenBy(): string | undefined;
-  /** Takes the writer's lock and repairs the log. Fails with `thread.busy`, naming the holder. */
+  /** Takes the writer's lock and repairs the log. Fails with `thread.busy`, which says who holds the lock. */
   lock(): Promise<ThreadWriter>;
 }
 
@@ -76,13 +76,13 @@ export interface Threads {
   /** The same for the worktrees that were made from this folder, as for tasks, even those since removed. */
   worktreeLogs(): ReturnType<Threads["logs"]>;
   summary(id: string): ThreadSummary;
-  /** The threads, archived or not, whose name or messages hold every word of `query`. */
+  /** The threads, archived or not, whose name or messages contain every word of `query`. */
   search(query: string, limit?: number): Promise<ThreadSummary[]>;
   /** Changes the labels given. An empty name goes back to the first prompt. */
   label(id: string, labels: ThreadLabels): Promise<void>;
   /** A new thread with a copy of the events up to `through`, by default all. */
   fork(id: string, through?: number): Promise<Thread>;
-  /** Removes it for good, with its subagents' threads. Fails with `thread.busy` while it runs. */
+  /** Removes it permanently, with its subagents' threads. Fails with `thread.busy` while it runs. */
   delete(id: string): Promise<void>;
 }
 

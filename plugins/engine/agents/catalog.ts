@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import {
+  actionsOf,
   didYouMean,
   fold,
   formatProblem,
@@ -7,6 +8,7 @@ import {
   injectable,
   matchesWildcard,
   messageOf,
+  recordOf,
   SleepyError,
 } from "#kernel/api";
 import { type Agent, AGENT_FILES, type AgentFile, type AgentListing, type Agents } from "#kernel/contracts/agents";
@@ -67,7 +69,7 @@ export class AgentCatalog implements Agents {
       try {
         items.push({ ...(await this.resolve(file, [])), source, path });
       } catch (error) {
-        problems.push({ path, message: messageOf(error), severity: "error" });
+        problems.push({ path, message: messageOf(error), severity: "error", actions: recordOf(error).actions });
       }
     }
     return { items, problems };
@@ -84,22 +86,28 @@ export class AgentCatalog implements Agents {
       files.find((each) => each.name === name) ??
       files.find((each) => fold(each.name) === wanted) ??
       files.find(({ data, path }) => data.aliases?.some((alias) => fold(alias) === wanted) || stemOf(path) === wanted);
-    // A broken file must not fall back to a namesake that lacks its restrictions.
+    // A broken file must not fall back to another agent with the same name, which would lack its restrictions.
     const broken = (await this.scope.problems(AGENT_FILES)).filter(
       ({ path, severity }) => severity === "error" && stemOf(path) === wanted && path !== file?.path,
     );
     if (broken.length)
-      throw new SleepyError({ code: "config.broken-agent", problem: broken.map(formatProblem).join("\n") });
+      throw new SleepyError({
+        code: "config.broken-agent",
+        problem: broken.map(formatProblem).join("\n"),
+        actions: actionsOf(...broken),
+      });
     if (file) return file;
     const names = files.map((each) => each.name);
     throw new SleepyError({
       code: "config.unknown-agent",
       problem: `There is no agent "${name}".${didYouMean(name, names)}`,
-      next: names.length > 20 ? 'Run "sleepycode agents list".' : `The agents are: ${names.join(", ")}.`,
+      ...(names.length > 20
+        ? { actions: [{ label: "List the agents", command: ["agents", "list"] }] }
+        : { next: `The agents are: ${names.join(", ")}.` }),
     });
   }
 
-  /** The limits that the user trusted under one of the agent's names hold too, until they trust the change. */
+  /** The limits that the user trusted under one of the agent's names still apply, until they trust the change. */
   private async resolve(file: File, below: string[]): Promise<Agent> {
     const names = [file.name, stemOf(file.path), ...(file.data.aliases ?? [])].map(fold);
     let agent = await this.asWritten(file, below);
@@ -123,7 +131,10 @@ export class AgentCatalog implements Agents {
       throw new SleepyError({ code: "config.broken-agent", problem, next });
     };
     if (below.includes(name))
-      refuse(`Agents extend one another in a circle: ${[...below, name].join(" → ")}.`, `Change "extends" in ${path}.`);
+      refuse(
+        `These agents extend each other in a cycle: ${[...below, name].join(" → ")}.`,
+        `Change "extends" in ${path}.`,
+      );
     if (data.extends) return extend(own, await this.resolve(await this.find(data.extends), [...below, name]));
     return own.prompt.trim()
       ? own

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { columns, formatProblem, saveFile, SleepyError } from "#kernel/api";
+import { actionsOf, columns, formatProblem, saveFile, SleepyError } from "#kernel/api";
 import { AGENTS, type Agents } from "#kernel/contracts/agents";
 import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { HOST, type Workspace } from "#kernel/contracts/kernel";
@@ -11,7 +11,7 @@ const lineOf = (problem: Problem): string => `${problem.severity}: ${formatProbl
 
 const starter = (name: string): string => `name: "${name}"
 description: Say when to use this agent
-extends: build # Its prompt comes first, and its limits hold. Remove this to start from nothing.
+extends: build # Its prompt comes first, and its limits apply. Remove this line to start from scratch.
 # model: light # A model or a tier.
 # tools: [read_file, search_*, edit_file]
 # editPaths: ["docs/**"]
@@ -45,7 +45,11 @@ async function list({ workspace }: CommandInput): Promise<CommandResult> {
       editPaths,
     }),
   );
-  return { text: [columns(rows), ...problems.map(lineOf)].join("\n"), json: { items: shown, problems } };
+  return {
+    text: [columns(rows), ...problems.map(lineOf)].join("\n"),
+    json: { items: shown, problems },
+    actions: actionsOf(...problems),
+  };
 }
 
 async function validate({ workspace }: CommandInput): Promise<CommandResult> {
@@ -54,32 +58,38 @@ async function validate({ workspace }: CommandInput): Promise<CommandResult> {
   return {
     text: [
       ...problems.map(lineOf),
-      `${items.length} agents load; ${errors} ${errors === 1 ? "error" : "errors"}.`,
+      `${items.length} agents loaded; ${errors} ${errors === 1 ? "error" : "errors"}.`,
     ].join("\n"),
     json: { valid: !errors, problems },
+    actions: actionsOf(...problems),
     exitCode: errors ? 1 : 0,
   };
 }
 
 async function create({ args, options, dialogs, workspace }: CommandInput): Promise<CommandResult> {
-  const name = args[0] ?? (await dialogs.input("The agent's name")) ?? "";
+  const name = args[0] ?? (await dialogs.input("Name of the new agent")) ?? "";
   if (!/^\w[\w-]*$/.test(name))
     throw new SleepyError({
       code: "usage.bad-name",
-      problem: "An agent's name has letters, digits, _ and -.",
-      next: "Try: agents new migrator",
+      problem: "An agent's name can contain only letters, digits, _ and -.",
+      next: "Use a name such as migrator.",
     });
   const folder = options.user ? (await workspace.get(HOST)).home : join(workspace.configRoot, ".sleepycode");
   const path = join(folder, "agents", `${name}.yaml`);
   if (existsSync(path))
     throw new SleepyError({
       code: "usage.exists",
-      problem: `${path} exists already.`,
+      problem: `${path} already exists.`,
       next: "Edit it, or choose another name.",
     });
   await saveFile(path, starter(name));
   await workspace.reload();
-  return { text: `Wrote ${path}. Edit it, then use it with --agent ${name}.`, json: { name, path }, open: path };
+  return {
+    text: `Created ${path}. Edit it, then select the agent.`,
+    actions: [{ label: "Use this agent", command: ["agent", name] }],
+    json: { name, path },
+    open: path,
+  };
 }
 
 async function handOff(input: CommandInput): Promise<CommandResult> {
@@ -89,8 +99,9 @@ async function handOff(input: CommandInput): Promise<CommandResult> {
   if (!session || !handoff)
     throw new SleepyError({
       code: "usage.no-handoff",
-      problem: last ? `The ${last.agent} agent hands its work to no other.` : "There is no result to hand on.",
-      next: "Make a plan first, with /plan or --agent plan.",
+      problem: `There is no plan to hand off${last ? `, because the last run used the ${last.agent} agent` : ""}.`,
+      next: "Make a plan with the plan agent first.",
+      actions: [{ label: "Use the plan agent", command: ["agent", "plan"] }],
     });
   session.choose({ agent: handoff.agent });
   const text = [handoff.prompt ?? "Carry this out.", input.text ?? input.args.join(" ")].filter(Boolean).join("\n\n");

@@ -9,13 +9,13 @@ import { limitsOn } from "./lineage.ts";
 
 type GuardResult = Awaited<ReturnType<ToolGuard>>;
 
-/** Cuts at every sign that could start another command or name a file to write, quoted or not: too many cuts only tighten. */
+/** Splits at every character that could start a command or redirect output, even in quotes. An extra split is only stricter. */
 function piecesOf(command: string): string[] {
   const pieces = command.replace(/\d?>&\d|\d?> ?\/dev\/null/g, "").split(/[;&|\n`<>(){}]|\$(?=\()/);
   return pieces.map((piece) => piece.trim().replace(/\s+/g, " ")).filter(Boolean);
 }
 
-/** What a rule's `match` is held against. */
+/** What a rule's `match` is compared with. */
 function subjectsOf({ effects, input }: PreparedCall, fromRoot: (path: string) => string): string[] {
   const subjects = effects.flatMap((effect) =>
     effect.kind === "command" ? piecesOf(effect.command) : "path" in effect ? [fromRoot(effect.path)] : [],
@@ -26,7 +26,7 @@ function subjectsOf({ effects, input }: PreparedCall, fromRoot: (path: string) =
   return subjects.length ? subjects : named.length ? named : [""];
 }
 
-/** One spelling of an address, which may be given without its scheme, or with a user's name that looks like a host. */
+/** Normalises an address, which may have no scheme, or a user name that looks like a host. */
 function addressOf(given: unknown, effects: PreparedCall["effects"]): unknown {
   if (typeof given !== "string" || !effects.some(({ kind }) => kind === "network")) return given;
   const { protocol, host, pathname, search } = new URL(/^\s*https?:/i.test(given) ? given : `https://${given.trim()}`);
@@ -76,18 +76,18 @@ function resultFor(agent: Agent, call: PreparedCall, fromRoot: (path: string) =>
     effect.kind === "file.write" || effect.kind === "file.delete" ? [fromRoot(effect.path)] : [],
   );
   if (editPaths && changed.some((path) => !mayEdit(path, editPaths)))
-    return say("deny", `may change only: ${editPaths.join(", ") || "nothing"}`);
+    return say("deny", editPaths.length ? `may change only: ${editPaths.join(", ")}` : "may not change files");
   if (call.tool === "use_skill" && outside(skills, String(call.input.name)))
-    return say("deny", `may use only these skills: ${skills?.join(", ") || "none"}`);
+    return say("deny", skills?.length ? `may use only these skills: ${skills.join(", ")}` : "may not use skills");
   if (call.tool === "spawn_subagents" && subagentsOf(call.input).some((each) => outside(subagents, each)))
-    return say("deny", `may start only: ${subagents?.join(", ") || "none"}`);
+    return say("deny", subagents?.length ? `may start only: ${subagents.join(", ")}` : "may not start subagents");
   const decided = subjectsOf(call, fromRoot).map((subject) => ({
     subject,
     action: ruleFor(rules, call.tool, subject)?.action,
   }));
   const denied = decided.find(({ action }) => action === "deny");
   if (denied) return say("deny", `may not use ${call.tool}${denied.subject && ` for "${denied.subject}"`}`);
-  return decided.some(({ action }) => action === "ask") ? say("ask", `asks before it uses ${call.tool}`) : undefined;
+  return decided.some(({ action }) => action === "ask") ? say("ask", `needs approval to use ${call.tool}`) : undefined;
 }
 
 export async function judge(call: PreparedCall, run: Run): Promise<GuardResult> {

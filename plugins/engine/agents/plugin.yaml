@@ -12,7 +12,7 @@ points:
       [extends, tools, disallowedTools, approval, rules, editPaths, skills, subagents, maxSteps, maxCost, worktree]
 settings:
   customAgents:
-    description: Use agents from the home and the workspace, beside the built-in ones.
+    description: Load agents from the SleepyCode home folder and the workspace, in addition to the built-in agents.
     type: boolean
     default: true
 contributes:
@@ -28,15 +28,21 @@ contributes:
       examples: [sleepycode agents list --json]
     - name: agents new
       title: New Agent
-      description: Write a starter agent file.
+      description: Create an agent file from a template.
       surfaces: [cli, slash, palette]
       arguments: [{ name: name }]
-      options: [{ name: user, description: "Put it in the home, for every folder." }]
+      options:
+        [
+          {
+            name: user,
+            description: "Save the agent in the SleepyCode home folder, so that every workspace can use it.",
+          },
+        ]
       examples: [sleepycode agents new migrator]
     - name: agents validate
-      description: Check every agent's file, and give each problem's line and cause.
+      description: Check all agent files, and show the line and cause of each problem.
       examples: [sleepycode agents validate]
     - name: handoff
-      description: Hand the last result on, as from plan to build.
+      description: Pass the last result to the next agent, for example from plan to build.
       arguments: [{ name: note, rest: true }]
       examples: ['sleepycode --agent plan "Add paging"', sleepycode handoff]

@@ -23,5 +23,5 @@ export async function subagentSection({ scope, agent, parent, settings }: Run): 
         ? name
         : `${name}: ${description.replace(/\s+/g, " ").slice(0, MAX_DESCRIPTION_CHARS)}`,
     );
-  return `Further agents for spawn_subagents:\n${lines.join("\n")}`;
+  return `More agents for spawn_subagents:\n${lines.join("\n")}`;
 }

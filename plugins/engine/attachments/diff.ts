@@ -5,7 +5,7 @@ import type { Scope } from "#kernel/contracts/kernel";
 
 const MAX_UNTRACKED = 300;
 
-/** The working tree against HEAD, without the files that are closed to the model. */
+/** The working tree against HEAD, without protected files. */
 export async function uncommittedDiff(scope: Scope, signal?: AbortSignal): Promise<string> {
   const [git, paths] = [await scope.get(GIT), await scope.get(PATHS)];
   const shows = (path: string): boolean => OPEN_CLASSES.includes(paths.classify(`./${path}`).class);
@@ -19,7 +19,7 @@ export async function uncommittedDiff(scope: Scope, signal?: AbortSignal): Promi
     throw new SleepyError({
       code: "usage.no-diff",
       problem: `The diff could not be attached: ${messageOf(cause).split("\n")[0]}`,
-      next: "It needs a git repository with a commit.",
+      next: "The folder must be a git repository with at least one commit.",
       cause,
     });
   }

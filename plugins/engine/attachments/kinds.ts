@@ -37,7 +37,7 @@ async function image(value: string, scope: Scope): Promise<Material[]> {
   if (found) return [{ label: "Pasted image", image: found }];
   throw new SleepyError({
     code: "usage.not-an-image",
-    problem: "What was pasted is not a PNG, JPEG, GIF or WebP image.",
+    problem: "The pasted data is not a PNG, JPEG, GIF or WebP image.",
     next: "Convert it, or attach it as a file.",
   });
 }

@@ -6,7 +6,7 @@ const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
 const MENTION = /(?<=^|[\s(])@(?:"([^"\n]+)"|(\S+))/g;
 const LINES = /^(.+?)(?::|#L?)(\d+)(?:-L?(\d+))?$/;
 
-/** Parts `a.ts:10-20` into the path and the lines. */
+/** Splits `a.ts:10-20` into the path and the lines. */
 export function splitLines(value: string): { path: string; first?: number; last?: number } {
   const [, path, first, last] = LINES.exec(value) ?? [];
   return path ? { path, first: Number(first), last: Number(last ?? first) } : { path: value };
@@ -28,7 +28,7 @@ function refOf(word: string, kinds: AttachmentKind[], root: string): AttachmentR
   return kind ? { kind: kind.name, value } : pathRef(word, root);
 }
 
-/** What the `@` words of a prompt name. One that names nothing, such as a decorator or a handle, is just a word. */
+/** The attachments that a prompt mentions with `@`. A word that matches nothing, such as a decorator, is ignored. */
 export function mentionsIn(text: string, kinds: AttachmentKind[], root: string): AttachmentRef[] {
   return [...text.replace(CODE, " ").matchAll(MENTION)].flatMap(([, quoted, bare = ""]) => {
     const word = quoted ?? bare.replace(/[.,;:!?)'"]+$/, "");

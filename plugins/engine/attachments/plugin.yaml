@@ -12,7 +12,7 @@ points:
     code: true
 settings:
   attachmentMaxChars:
-    description: The most characters of one attachment. The rest is cut, and the model is told.
+    description: The maximum number of characters in one attachment. Longer text is truncated, and the model is told.
     type: integer
     minimum: 1000
     default: 60000
@@ -20,7 +20,13 @@ contributes:
   runHooks:
     - { name: attachments, order: -20 }
   attachmentKinds:
-    - { name: file, description: "A file, or its lines as in a.ts:10-20", icon: file, takesValue: true, order: -3 }
-    - { name: folder, description: The list of a folder's files, icon: folder, takesValue: true, order: -2 }
+    - {
+        name: file,
+        description: "A file, or a range of lines such as a.ts:10-20",
+        icon: file,
+        takesValue: true,
+        order: -3,
+      }
+    - { name: folder, description: The list of files in a folder, icon: folder, takesValue: true, order: -2 }
     - { name: diff, description: The uncommitted changes, icon: diff }
     - { name: image, description: An image, icon: file-media, takesValue: true }

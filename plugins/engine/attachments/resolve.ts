@@ -23,8 +23,8 @@ export async function materialOf(
     const names = kinds.map(({ name }) => name);
     throw new SleepyError({
       code: "usage.unknown-attachment",
-      problem: `Nothing attaches "${kind}" here.${didYouMean(kind, names)}`,
-      next: `The kinds are: ${names.join(", ")}.`,
+      problem: `The attachment type "${kind}" is not available here.${didYouMean(kind, names)}`,
+      next: `The available types are: ${names.join(", ")}.`,
     });
   }
   const most = scope.settings.get("attachmentMaxChars");
@@ -64,7 +64,7 @@ export async function fillIn(input: UserInput, run: Run): Promise<UserInput> {
   if (refs.length > MAX_ATTACHMENTS)
     throw new SleepyError({
       code: "usage.too-many-attachments",
-      problem: `The prompt attaches ${refs.length} things, and the limit is ${MAX_ATTACHMENTS}.`,
+      problem: `The prompt has ${refs.length} attachments, and the limit is ${MAX_ATTACHMENTS}.`,
       next: "Attach their folder instead.",
     });
   (await scope.find(REDACTION))?.scan?.();

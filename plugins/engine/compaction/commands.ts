@@ -18,7 +18,7 @@ async function sessionOf(input: CommandInput): Promise<Session> {
   throw new SleepyError({
     code: "usage.no-thread",
     problem: "This folder has no thread yet.",
-    next: "Give a prompt first.",
+    next: "Send a prompt first.",
   });
 }
 
@@ -28,7 +28,8 @@ function requireCompaction(thread: Thread, needsSummary: boolean): EventOf<"comp
   throw new SleepyError({
     code: "usage.no-summary",
     problem: "This thread has no summary.",
-    next: '"compact" writes one.',
+    next: "Compact the conversation to create one.",
+    actions: [{ label: "Compact the conversation", command: ["compact"] }],
   });
 }
 
@@ -41,7 +42,7 @@ function rewrite(combine: (summary: string, text: string) => string): Command {
         cause: "correction",
         summary: combine(compaction.summary, input.text ?? input.args.join(" ")),
       });
-      return { text: "The model gets the changed summary from its next request." };
+      return { text: "The summary was updated. The model will see it in the next request." };
     });
 }
 
@@ -64,7 +65,7 @@ export const commands: Record<string, Command> = {
       });
       return {
         text: compacted
-          ? requireCompaction(run.thread, false).summary || "Old output was left out."
+          ? requireCompaction(run.thread, false).summary || "Old tool output was removed from the context."
           : "There is nothing to compact yet.",
         json: { compacted },
       };
@@ -83,6 +84,8 @@ export const commands: Record<string, Command> = {
   "summary undo": async (input) =>
     (await sessionOf(input)).withRun(async ({ thread, log }) => {
       log.append({ type: "compaction-undone", of: requireCompaction(thread, false).seq });
-      return { text: "Undone. If the conversation no longer fits the window, the next request compacts it again." };
+      return {
+        text: "The last compaction or correction was undone. If the conversation is too long for the context window, the next request compacts it again.",
+      };
     }),
 };

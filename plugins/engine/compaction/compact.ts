@@ -35,7 +35,7 @@ export async function compact({
   const [fixed, now] = [fixedChars(request), messageChars(request.messages)];
   const charsPerToken = (fixed + now) / tokens;
   const room = Math.max(0, limit * charsPerToken - fixed);
-  // Half of the room stays free, since each compaction costs the provider's cache.
+  // Half of the room stays free, since each compaction invalidates the provider's cache.
   const target = room / 2;
 
   const previous = currentCompaction(events);
@@ -65,8 +65,13 @@ export async function compact({
   if (!summarised && size > now * 0.95) return false;
   run.log.append({ type: "compaction", ...next });
   const figures = `about ${tokens.toLocaleString("en")} tokens to ${Math.round((fixed + size) / charsPerToken).toLocaleString("en")}`;
-  const how = summarised ? 'summarised its earlier part ("/summary" shows it)' : "left out old or long output";
-  run.log.append({ type: "notice", level: "info", text: `Compacted the conversation from ${figures}: ${how}.` });
+  const how = summarised ? "summarised the earlier steps" : "removed old or long output";
+  run.log.append({
+    type: "notice",
+    level: "info",
+    text: `Compacted the conversation from ${figures}: ${how}.`,
+    actions: summarised ? [{ label: "Show the summary", command: ["summary"] }] : undefined,
+  });
   return true;
 }
 

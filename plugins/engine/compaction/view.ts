@@ -3,7 +3,7 @@ import type { Attachment, EventOf, ThreadEvent } from "#kernel/contracts/events"
 import { digestOf } from "./digest.ts";
 import { clip } from "./size.ts";
 
-const LEFT_OUT = "[Old output, left out to save room. Make the call again if you need it.]";
+const LEFT_OUT = "[Old output, removed to save space. Make the call again if you need it.]";
 
 export function currentCompaction(events: readonly ThreadEvent[]): EventOf<"compaction"> | undefined {
   const undone = new Set<number>();
@@ -20,7 +20,7 @@ export function compacted(events: readonly ThreadEvent[], compaction: Compaction
   const requests = events.filter(
     (event): event is EventOf<"user"> => event.type === "user" && event.seq <= compaction.summarisedThrough,
   );
-  // The digest rides with a request, since some servers refuse two user messages in a row.
+  // The digest is attached to a user message, since some servers refuse two user messages in a row.
   const opening = kept.find(({ type }) => type === "user" || type === "assistant");
   const carrier = opening?.type === "user" ? opening : requests.pop();
   if (!carrier) return kept;

@@ -60,7 +60,7 @@ export function activate(context: PluginContext): void {
     const report = await session.withRun(reportOn);
     const count = (tokens: number): string => tokens.toLocaleString("en");
     const rows = report.parts.map(({ kind, name, tokens }) => [kind, name, count(tokens).padStart(7)]);
-    const share = report.contextWindow ? `, of a window of ${count(report.contextWindow)}` : "";
+    const share = report.contextWindow ? ` in a context window of ${count(report.contextWindow)}` : "";
     return { text: `${columns(rows)}\nAbout ${count(report.tokens)} tokens${share}.`, json: report };
   });
 }

@@ -1,11 +1,11 @@
 id: context-report
 apiVersion: 1
-description: Shows what the next request holds, and what each part weighs
+description: Shows what the next request contains, and how many tokens each part uses
 main: index.ts
 provides: [context-report]
 uses: [models, requests, sessions]
 contributes:
   commands:
     - name: context
-      description: Show what the next request holds, and what each part weighs.
+      description: Show what the next request contains, and how many tokens each part uses.
       examples: [sleepycode context --json]

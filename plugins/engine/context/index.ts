@@ -1,4 +1,4 @@
-import { inject, injectable, loadWorking, messageOf, type PluginContext } from "#kernel/api";
+import { inject, injectable, loadWorking, messageOf, recordOf, type PluginContext } from "#kernel/api";
 import {
   HISTORY_VIEWS,
   type HistoryView,
@@ -54,7 +54,7 @@ class LogRequestBuilder implements RequestBuilder {
 
 async function loadRunConstants(run: Run): Promise<RunConstants> {
   const warn = (error: unknown): void =>
-    void run.log.append({ type: "notice", level: "warning", text: messageOf(error) });
+    void run.log.append({ type: "notice", level: "warning", text: messageOf(error), actions: recordOf(error).actions });
   const all = [{ name: `agent ${run.agent.name}`, text: run.agent.prompt.trim() }];
   for (const section of await run.scope.contributions(PROMPT_SECTIONS)) {
     try {

@@ -69,7 +69,7 @@ function userMessage({ text, attachments = [] }: EventOf<"user">, blobFolder: st
   return { role: "user", text: [...attachments.map(enclose), text].join("\n\n"), images };
 }
 
-// The closing tag is broken where the material holds it, so that the material cannot pass for the user's words.
+// The closing tag is broken wherever the attachment contains it, so that the attachment cannot look like the user's words.
 function enclose({ label, text = "" }: Attachment): string {
   return `<attachment label=${JSON.stringify(label)}>\n${text.replace(/<\/(attachment)/gi, "<\\/$1")}\n</attachment>`;
 }

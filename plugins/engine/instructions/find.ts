@@ -8,7 +8,7 @@ const OVERRIDE = "agents.override.md";
 export function instructionFilesIn(folder: string): string[] {
   let present: string[];
   try {
-    // Most paths are files, and a failed listing costs more than a look.
+    // Most paths are files, and a failed listing costs more than a stat.
     present = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
   } catch {
     return [];

@@ -32,7 +32,11 @@ export class NestedInstructions implements RunHook {
     const paths = [...files].filter((path) => !given.includes(path));
     if (!paths.length) return;
     const text = (await (await import("./reader.ts")).InstructionReader.for(run, this.root)).text(paths, this.root);
-    if (text) run.log.append({ type: "reminder", text: `These apply to the files in their own folders.\n\n${text}` });
+    if (text)
+      run.log.append({
+        type: "reminder",
+        text: `These instructions apply to the files in their own folders.\n\n${text}`,
+      });
     run.log.append({ type: "instructions-given", paths });
   }
 

@@ -1,6 +1,6 @@
 id: instructions
 apiVersion: 1
-description: Gives the model AGENTS.md and its kin, the project's memory, and the user's own instructions
+description: Sends the model AGENTS.md and similar files, the project's memory, and the user's own instructions
 main: index.ts
 uses: [paths]
 settings:
@@ -10,7 +10,7 @@ settings:
     maxLength: 10000
     default: ""
   assistantName:
-    description: What the assistant is called in the chat. Empty shows the model's name.
+    description: The assistant's name in the chat. If empty, the model's name is shown.
     type: string
     maxLength: 40
     default: ""

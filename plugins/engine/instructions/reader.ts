@@ -10,7 +10,7 @@ const MAX_HOPS = 4;
 const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
 const IMPORT = /(?<=^|\s)@(\S+\.(?:md|txt))\b/gi;
 
-/** Turns instruction files into prompt text: each once, with what it imports, within one allowance. */
+/** Turns instruction files into prompt text: each once, with what it imports, within one size limit. */
 export class InstructionReader {
   private readonly seen = new Set<string>();
   private room = MAX_CHARS;
@@ -44,10 +44,10 @@ export class InstructionReader {
         kind === "credential" ||
         (within && (!real.startsWith(join(within, sep)) || real.split(sep).includes(".git")))
       )
-        throw new Error("It leads out of the repository, or to a credential file.");
+        throw new Error("The path points outside the repository, or to a credential file.");
       text = this.filter(readText(real).replace(/\r\n?/g, "\n").trim());
     } catch (error) {
-      return this.warn(`${path} is not sent to the model. ${messageOf(error)}`);
+      return this.warn(`${path} was not sent to the model. ${messageOf(error)}`);
     }
     if (!text || this.seen.has(text)) return [];
     this.seen.add(text);
@@ -64,10 +64,12 @@ export class InstructionReader {
     const kept = text.slice(0, Math.max(0, this.room));
     this.room -= text.length;
     if (kept !== text)
-      this.warn(`${path} is cut: instruction files may have ${MAX_CHARS} characters in all. Shorten them.`);
+      this.warn(
+        `${path} was truncated, because instruction files are limited to ${MAX_CHARS} characters in total. Shorten them.`,
+      );
     const heading =
       basename(path) === "memory.md"
-        ? `Notes kept from earlier work, in ${name}`
+        ? `Notes saved from earlier work, in ${name}`
         : `Instructions to follow, from ${name}`;
     return `${heading}:\n${kept}${kept === text ? "" : "\n[Cut here. Read the file for the rest.]"}`;
   }

@@ -6,7 +6,7 @@ import { TOOLBOX, type Toolbox } from "#kernel/contracts/tools";
 import { CallIds } from "./call-ids.ts";
 import { STOPPED, UnfinishedReplies } from "./unfinished-replies.ts";
 
-/** Before the approval that the run goes on from, if there was one. */
+/** The steps taken before the approval that this run continues from, if there was one. */
 function stepsTaken({ countsFrom, thread }: Run): number {
   return countsFrom
     ? thread.activeEvents.filter(({ type, seq }) => type === "assistant" && seq > countsFrom.seq).length
@@ -42,12 +42,11 @@ class AgentLoop implements Loop {
       if (!reminder) return;
       run.log.append({ type: "reminder", text: reminder });
     }
-    const next = 'Continue the thread to go on from here ("sleepycode --continue"), or raise maxSteps.';
     throw new SleepyError({
       code: "paused.steps",
       problem: `The run reached its limit of ${limit} ${limit === 1 ? "step" : "steps"}.`,
-      next,
-      command: "continue",
+      next: "Continue the thread, or increase maxSteps.",
+      actions: [{ label: "Continue", command: ["continue"] }],
     });
   }
 

@@ -6,7 +6,7 @@ requires: [models, requests, toolbox]
 provides: [loop]
 settings:
   maxSteps:
-    description: The most requests in one run, after which it pauses and can be continued. 0 is no limit.
+    description: The maximum number of model requests in one run. The run then pauses, and you can continue it. 0 means no limit.
     type: integer
     minimum: 0
     default: 200

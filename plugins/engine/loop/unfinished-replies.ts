@@ -3,10 +3,10 @@ import type { ModelReply } from "#kernel/contracts/models";
 
 const MAX_IN_A_ROW = 3;
 
-export const STOPPED = "Your last message was stopped before it ended. Go on with the task.";
+export const STOPPED = "Your last message was stopped before it ended. Continue the task.";
 const CUT_OFF =
-  "Your reply hit the output limit, and any tool call in it was dropped. Go on from where it stopped, without repeating it. Make large changes in several smaller calls.";
-const EMPTY = "Your reply was empty. Call a tool to go on, or give your answer.";
+  "Your reply hit the output limit, and any tool call in it was dropped. Continue from where it stopped, without repeating it. Make large changes in several smaller calls.";
+const EMPTY = "Your reply was empty. Call a tool to continue, or give your answer.";
 
 /** Tells a finished answer from one that only looks like it, and gives the model a few chances to finish. */
 export class UnfinishedReplies {
@@ -31,12 +31,12 @@ export class UnfinishedReplies {
       isCut
         ? {
             code: "model.cut-off",
-            problem: `The answer is incomplete: it hit the model's output limit ${MAX_IN_A_ROW} times running.`,
+            problem: `The answer is incomplete: it hit the model's output limit ${MAX_IN_A_ROW} times in a row.`,
             next: "Ask for less at once, or choose a model with a larger limit.",
           }
         : {
             code: "model.empty",
-            problem: `The model gave ${MAX_IN_A_ROW} empty replies running.`,
+            problem: `The model returned an empty reply ${MAX_IN_A_ROW} times in a row.`,
             next: "Reword the request, or choose another model.",
           },
     );

@@ -18,8 +18,8 @@ function withNote(text: string, { note, replaces = "" }: ToolInputs["remember"])
   if (old.length === 1) return lines.map((line) => (line === old[0] ? item : line)).join("");
   throw new SleepyError({
     code: "memory.no-single-match",
-    problem: `"replaces" fits ${old.length} lines of the memory.`,
-    next: "Quote a part of just one.",
+    problem: `"replaces" matches ${old.length} lines of the memory.`,
+    next: "Quote text that appears in exactly one line.",
   });
 }
 
@@ -37,14 +37,14 @@ class ProjectMemory implements Tool<ToolInputs["remember"]> {
     if (text.length > MAX_CHARS && text.length > (before?.length ?? 0))
       throw new SleepyError({
         code: "memory.full",
-        problem: `The memory may have ${MAX_CHARS} characters.`,
+        problem: `The memory is limited to ${MAX_CHARS} characters.`,
         next: "Replace or drop outdated notes.",
       });
     const change: FileWrite = { kind: "file.write", path, before, after: Buffer.from(text) };
     return {
       title: "Update the project's memory",
       effects: [change],
-      execute: async () => (await this.files.apply(change), { text: "Kept." }),
+      execute: async () => (await this.files.apply(change), { text: "Saved." }),
     };
   }
 

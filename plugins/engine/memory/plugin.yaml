@@ -1,13 +1,13 @@
 id: memory
 apiVersion: 1
-description: Keeps notes in .sleepycode/memory.md, which every later request holds
+description: Keeps notes in .sleepycode/memory.md, which is sent with every later request
 main: index.ts
 requires: [paths, files]
 contributes:
   tools:
     - name: remember
       icon: bookmark
-      description: Keep a lasting project fact or user preference for later conversations. replaces drops an outdated note.
+      description: Save a long-term project fact or user preference for later conversations. replaces drops an outdated note.
       input:
         type: object
         required: [note]

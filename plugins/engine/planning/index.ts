@@ -1,7 +1,8 @@
 import type { PluginContext } from "#kernel/api";
 import { type Tool, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
 
-const NOBODY = "Nobody is there to answer. Take the safest reasonable course, and say in your answer what you assumed.";
+const NOBODY =
+  "The user is not available to answer. Choose the safest reasonable option, and say in your answer what you assumed.";
 
 const updatePlan: Tool<ToolInputs["update_plan"]> = {
   prepare: ({ steps }) => ({

@@ -22,7 +22,7 @@ contributes:
                 status: { type: string, enum: [pending, active, done] }
     - name: ask_user
       icon: question
-      description: Ask the user a question that you cannot settle by looking, and wait for the answer.
+      description: Ask the user a question that you cannot answer from the code, and wait for the answer.
       input:
         type: object
         required: [question]

@@ -34,7 +34,7 @@ export class Choices {
     else unsaved.saving = unsaved.saving.then(() => this.lockAndSave()).catch(() => undefined);
   }
 
-  /** Strongest first: chosen in this session, given as a flag, remembered by the thread. */
+  /** Highest priority first: chosen in this session, given as a flag, remembered by the thread. */
   overrides(): SettingOverrides {
     const { settings } = this;
     // An old thread never loosens policy.

@@ -1,4 +1,4 @@
-// A run that a task or another owner started goes on in that owner's hands, whichever client asks for it.
+// A run that a task or another owner started is continued by that owner, whichever client asks for it.
 import { SleepyError } from "#kernel/api";
 import type { LiveEvent, RunOutcome } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
@@ -9,7 +9,7 @@ import { isUnfinished, lastStart, requestFor } from "./log-state.ts";
 
 const continuesRun = ({ kind }: Intent): boolean => kind === "decide" || kind === "resume";
 
-/** A log without terms does not name its owner either, so the owners are asked. */
+/** An old log has neither `terms` nor `owner`, so the owners are asked. */
 function mayHaveOwner({ activeEvents, header }: Thread): boolean {
   const start = lastStart(activeEvents);
   return Boolean(start && (start.owner || header.parent || (!start.terms && isUnfinished(activeEvents))));
@@ -29,14 +29,14 @@ async function claim(thread: Thread, intent: Intent, workspace: Workspace): Prom
   if (parent)
     throw new SleepyError({
       code: "usage.owned-run",
-      problem: "This thread belongs to a subagent, which works only as a part of the run that started it.",
+      problem: "This thread belongs to a subagent, which can run only as part of the run that started it.",
       next: `Approve or continue it in thread ${parent}.`,
     });
   if (!owner) return undefined;
   throw new SleepyError({
     code: "usage.owned-run",
-    problem: `This run was a part of the ${owner.kind} ${owner.id}, which has been closed or is not available here.`,
-    next: "Send a new message to start a run of your own.",
+    problem: `This run was part of the ${owner.kind} ${owner.id}, which has been closed or is not available here.`,
+    next: "Send a new message to start a new run.",
   });
 }
 

@@ -30,7 +30,7 @@ class SessionList implements Sessions {
   }
 
   async closeAll(): Promise<void> {
-    // A parent parks its subagent's request before the subagent is stopped.
+    // A parent saves its subagent's approval request before the subagent is stopped.
     const sessions = [...this.running.values()];
     await Promise.all(sessions.filter(({ thread }) => !thread.header.parent).map((session) => session.close()));
     await Promise.all(sessions.map((session) => session.close()));

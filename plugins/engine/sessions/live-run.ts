@@ -1,4 +1,4 @@
-import { loadWorking, messageOf, SleepyError } from "#kernel/api";
+import { loadWorking, messageOf, recordOf, SleepyError } from "#kernel/api";
 import { type Agent, AGENTS } from "#kernel/contracts/agents";
 import type { EventOf, LiveEvent, Question, UserInput } from "#kernel/contracts/events";
 import type { Scope, Workspace } from "#kernel/contracts/kernel";
@@ -91,7 +91,7 @@ export class LiveRun implements Run {
     await this.tighten({ ...all, approvalMode: policyOf(settings).approvalMode });
   }
 
-  /** Words for the user, if the run goes on under stricter terms than a new one would have. */
+  /** A notice for the user, if the run continues with stricter settings than a new one would have. */
   get keptPolicyNotice(): string | undefined {
     const { kept, earlierAgents } = this.parts;
     const named = [
@@ -108,7 +108,7 @@ export class LiveRun implements Run {
 
   defer(work: Promise<unknown>): void {
     const told = work.catch((error: unknown) =>
-      this.log.append({ type: "notice", level: "warning", text: messageOf(error) }),
+      this.log.append({ type: "notice", level: "warning", text: messageOf(error), actions: recordOf(error).actions }),
     );
     // If the log cannot be written, the run's next event says so.
     this.deferred.push(told.catch(() => undefined));
@@ -124,7 +124,7 @@ export class LiveRun implements Run {
 
   hooks(): Promise<RunHook[]> {
     return (this.loadedHooks ??= loadWorking(this.scope, RUN_HOOKS, (error) =>
-      this.log.append({ type: "notice", level: "warning", text: messageOf(error) }),
+      this.log.append({ type: "notice", level: "warning", text: messageOf(error), actions: recordOf(error).actions }),
     ));
   }
 
@@ -179,7 +179,12 @@ export class LiveRun implements Run {
     } catch (error) {
       this.signal.throwIfAborted();
       this.log.append({ type: "unqueued", id });
-      this.log.append({ type: "notice", level: "warning", text: `A queued message was not sent. ${messageOf(error)}` });
+      this.log.append({
+        type: "notice",
+        level: "warning",
+        text: `A queued message was not sent. ${messageOf(error)}`,
+        actions: recordOf(error).actions,
+      });
       return false;
     }
   }
@@ -190,7 +195,7 @@ export class LiveRun implements Run {
   }
 
   private async decisionOn(request: ApprovalRequest, effects: Effect[]): Promise<Decision> {
-    // One request parks the run; calls beside it ask when it resumes.
+    // The first request pauses the run. Parallel calls ask when it resumes.
     if (this.pauseError) throw this.pauseError;
     const announce = (): void => void this.log.append({ type: "approval-request", ...request });
     if (this.parts.attended && !this.parent) {
@@ -205,7 +210,11 @@ export class LiveRun implements Run {
     this.pauseError = new SleepyError({
       code: "paused.approval",
       problem: `Approval is needed: ${request.title}. ${request.reason}`,
-      next: 'Run "sleepycode approve" or "sleepycode reject" to go on.',
+      next: "Approve or reject the request to continue.",
+      actions: [
+        { label: "Approve", command: ["approve"] },
+        { label: "Reject", command: ["reject"] },
+      ],
     });
     throw this.pauseError;
   }

@@ -1,4 +1,4 @@
-// What a thread's events say about where it stands.
+// Derives a thread's state from its events.
 import { SleepyError } from "#kernel/api";
 import type { EventOf, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { ToolCall } from "#kernel/contracts/models";
@@ -72,7 +72,7 @@ export function queueOf(events: Events): SessionState["queue"] {
   return [...queue.values()];
 }
 
-/** What the last turn was started with, if it is to be taken up again; else what the next queued one will be. */
+/** What the last turn was started with, if it is to be resumed; else what the next queued one will be. */
 export function usingOnResume(events: Events): UserInput["using"] {
   const start = isUnfinished(events) ? events.findLast((event) => event.type === "user" && !event.steer) : undefined;
   return start?.type === "user" ? start.using : queueOf(events)[0]?.using;

@@ -6,7 +6,7 @@ interface Waiting<Subject, Answer> {
   answer(value: Answer): void;
 }
 
-/** Holds what a run waits for the user to answer, one thing at a time. */
+/** The approval or question that a run is waiting on. The user gets one at a time. */
 export class PendingInput {
   /** Answering undefined leaves the request in the log, for later. */
   approval?: Waiting<{ request: ApprovalRequest; effects: Effect[] }, Decision | undefined>;

@@ -1,6 +1,6 @@
 id: sessions
 apiVersion: 1
-description: Turns what front ends ask for into runs on a thread
+description: Turns requests from front ends into runs on a thread
 main: index.ts
 requires: [threads]
 provides: [sessions]
@@ -8,11 +8,11 @@ uses: [agents, loop, models]
 readsSettings: [approvalThreshold, model, sandbox, sandboxAutoApprove]
 points:
   runHooks:
-    description: Code that runs at the moments of a run
+    description: Code that runs at set points in a run
     schema: ../../../schemas/ordered.schema.json
     code: true
   runOwners:
-    description: Code that goes on with the runs that it started, whichever client resumes them
+    description: Code that continues the runs that it started, whichever client resumes them
     schema: ../../../schemas/ordered.schema.json
     code: true
 settings:
@@ -23,7 +23,7 @@ settings:
     x-flags: [{ name: agent, placeholder: NAME }]
     x-keep: true
   approvalMode:
-    description: What runs without asking. ask confirms edits and commands, auto-edits confirms commands, open confirms nothing.
+    description: What runs without asking. With ask, you approve edits and commands. With auto-edits, you approve only commands. With open, you are not asked.
     type: string
     enum: [ask, auto-edits, open]
     default: ask
@@ -35,5 +35,5 @@ settings:
           name: auto-approve,
           short: y,
           value: open,
-          description: "The same as --approval open. On a subcommand, it answers the confirmation.",
+          description: "The same as --approval open. On a subcommand, it answers yes to the confirmation.",
         }

@@ -3,7 +3,7 @@ import type { RunTerms } from "#kernel/contracts/events";
 import type { SettingOverrides, Settings } from "#kernel/contracts/settings";
 import { isGiven, policyOf, tighterThan } from "./saved-policy.ts";
 
-/** The settings and agents that bind a live run. They can be tightened while it runs, for its subagents too. */
+/** The settings and agents that restrict a live run. They can be tightened while it runs, for its subagents too. */
 export class RunPolicy {
   readonly settings: Settings;
   /** What has been tightened since the run began. */

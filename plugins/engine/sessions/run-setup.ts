@@ -1,4 +1,4 @@
-import { formatProblem, SleepyError } from "#kernel/api";
+import { actionsOf, formatProblem, SleepyError } from "#kernel/api";
 import { type Agent, AGENTS } from "#kernel/contracts/agents";
 import type { Scope, Workspace } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
@@ -9,7 +9,7 @@ import { type EarlierRun, keptFrom } from "./saved-policy.ts";
 export interface RunSetup {
   scope: Scope & Disposable;
   agent: Agent;
-  /** The agents that the run had before, whose limits still bind it. */
+  /** The agents that the run had before, whose limits still apply. */
   earlierAgents: Agent[];
   overrides: SettingOverrides;
   /** The settings that it keeps from the earlier run, because they are stricter than today's. */
@@ -59,6 +59,7 @@ function settingsError(settings: Settings): SleepyError | undefined {
   return new SleepyError({
     code: "config.broken-settings",
     problem: errors.map(formatProblem).join("\n"),
-    next: "SleepyCode will not start a run until this is resolved, because a safety rule may be missing.",
+    next: "Fix this to continue. SleepyCode will not start a run with invalid or untrusted settings, because they may contain safety rules.",
+    actions: actionsOf(...errors),
   });
 }

@@ -35,7 +35,7 @@ export async function runToEnd(
     try {
       await hook.onEnd?.(run, outcome);
     } catch (error) {
-      run.log.append({ type: "notice", level: "warning", text: messageOf(error) });
+      run.log.append({ type: "notice", level: "warning", text: messageOf(error), actions: recordOf(error).actions });
     }
   }
   run.log.append({ type: "run-end", ...outcome });

@@ -1,11 +1,11 @@
-// A run's terms: what is logged of its policy, and how that binds it when it goes on.
+// What the log records of a run's permissions and limits (its `terms`), and how they apply when the run continues.
 import { isDeepStrictEqual } from "node:util";
 import { holdsPolicy, stricterOf } from "#kernel/api";
 import type { EventOf, RunTerms, ThreadEvent } from "#kernel/contracts/events";
 import type { SettingOverrides, Settings } from "#kernel/contracts/settings";
 import { lastStart, pendingApproval } from "./log-state.ts";
 
-/** What binds a run that goes on from an earlier one. */
+/** The restrictions on a run that continues an earlier one. */
 export interface EarlierRun {
   /** The value that a policy setting had. Undefined when that is not known. */
   setting(key: string): unknown;
@@ -59,7 +59,7 @@ export function tighterThan(present: Settings, other: (key: string) => unknown):
     const value = theirs === undefined ? own : stricterOf(present.schemas[key], own, theirs);
     if (!isDeepStrictEqual(value, own)) changes[key] = value;
   }
-  // A sandbox lets commands run unasked, which the side without one did not allow.
+  // A sandbox lets commands run without approval, which the side without one did not allow.
   const isSandboxed = other("sandbox");
   if (isSandboxed !== undefined && isSandboxed !== present.get("sandbox") && present.get("sandboxAutoApprove"))
     changes.sandboxAutoApprove = false;
@@ -68,7 +68,7 @@ export function tighterThan(present: Settings, other: (key: string) => unknown):
 
 /** What of the earlier run's policy is stricter than the present settings. */
 export function keptFrom(earlier: EarlierRun, present: Settings): SettingOverrides {
-  // Continuing gives a run its limits anew, so the user may first raise one: by a flag, or in the file that set it.
+  // Continuing resets a run's counters, so the user may first increase a limit: by a flag, or in the file that set it.
   const isRenewed = (key: string): boolean =>
     !earlier.countsFrom &&
     present.schemas[key]?.["x-stricter"] === "lower" &&

@@ -13,7 +13,7 @@ import type { LiveRun } from "./live-run.ts";
 import { inputOf, isUnfinished, lastStart, noApproval, pendingApproval, queueOf, requestFor } from "./log-state.ts";
 import { DONE, nextQueued, type TurnOpener, Turns, type TurnStart } from "./turns.ts";
 
-/** How long a closing session waits for the calls beside a parked one. */
+/** How long a closing session waits for calls that run in parallel with a paused one. */
 const PAUSE_WAIT_MS = 2000;
 const STATE_EVENTS = new Set([
   "approval-request",
@@ -27,7 +27,7 @@ const STATE_EVENTS = new Set([
   "run-end",
 ]);
 
-/** The time for which a session holds its thread's lock. */
+/** The work that a session is doing while it holds its thread's lock. */
 interface LockedWork {
   abort: AbortController;
   log: Promise<ThreadWriter>;
@@ -125,7 +125,7 @@ export class ThreadSession implements Session {
     }
   }
 
-  /** Ends the run because its host is closing. A waiting approval is parked, so that it can be answered later. */
+  /** Ends the run because its host is closing. A waiting approval stays in the log, so that it can be answered later. */
   async close(): Promise<void> {
     const { approval } = this.pendingInput;
     if (approval) {
@@ -151,7 +151,7 @@ export class ThreadSession implements Session {
     const own = this.choices.overrides()[key] ?? settings.get(key);
     const start = key === "approvalMode" && !this.options.owner ? lastStart(this.thread.activeEvents) : undefined;
     if (options.own || !start?.owner || key in this.choices.chosen || settings.origin(key) === "flag") return own;
-    // The owner goes on in the run's own mode, and the user must not be shown a stricter one than may apply.
+    // The owner continues in the run's own mode, and the user must not be shown a stricter one than may apply.
     return stricterOf(settings.schemas[key], own, start.approvalMode) === own ? start.approvalMode : own;
   }
 
@@ -178,7 +178,7 @@ export class ThreadSession implements Session {
     throw new SleepyError({
       code: "thread.busy",
       problem: this.handOver.current
-        ? "The thread is running as a task, which cannot be steered."
+        ? "The thread is running as a task, so it cannot accept new messages."
         : "The thread is running.",
       next: "Stop it or wait for it, then try again.",
     });
@@ -209,7 +209,11 @@ export class ThreadSession implements Session {
 
   private async say(input: UserInput, steer: boolean): Promise<RunOutcome> {
     if (!input.text.trim() && !input.attachments?.length)
-      throw new SleepyError({ code: "usage.empty-prompt", problem: "The prompt is empty.", next: "Say what to do." });
+      throw new SleepyError({
+        code: "usage.empty-prompt",
+        problem: "The prompt is empty.",
+        next: "Describe what you want done.",
+      });
     const { lockedWork } = this;
     if (!lockedWork)
       return this.startTurns(async (run) => (await run.addMessage(input), true), { using: input.using ?? {} });
@@ -218,7 +222,7 @@ export class ThreadSession implements Session {
     const id = Math.random().toString(36).slice(2, 10);
     log.append({ type: "queued", id, steer, ...input });
     const outcome = await lockedWork.outcome;
-    // It may have come too late for that lockedWork's last look at the queue.
+    // It may have come too late for the last check of the queue.
     const isLeft = outcome.status === "done" && queueOf(this.thread.activeEvents).some((item) => item.id === id);
     return isLeft ? (this.lockedWork?.outcome ?? this.startTurns(nextQueued)) : outcome;
   }
@@ -258,7 +262,7 @@ export class ThreadSession implements Session {
     throw new SleepyError({
       code: "usage.nothing-to-continue",
       problem: "This thread's last turn is finished.",
-      next: "Give a prompt to go on with it.",
+      next: "Send a new prompt to continue the thread.",
     });
   }
 

@@ -1,4 +1,4 @@
-// Opens the runs of one session, under the terms that bind them, and takes each turn to its end.
+// Opens the runs of one session, with their permissions and limits, and takes each turn to its end.
 import type { LiveEvent, RunOutcome, UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { MODELS } from "#kernel/contracts/models";
@@ -20,7 +20,7 @@ export type TurnOpener = (run: LiveRun) => boolean | Promise<boolean>;
 
 export interface TurnStart {
   using?: UserInput["using"];
-  /** The intent by which it takes up the thread's last run, if it does. */
+  /** The intent by which it continues the thread's last run, if it does. */
   continuedBy?: "decide" | "resume";
 }
 
@@ -67,12 +67,12 @@ export class Turns {
     return outcome;
   }
 
-  /** Work that needs a run and is no turn. */
+  /** Work that needs a run but is not a turn. */
   runOutsideTurn<Result>(held: HeldLock, work: (run: LiveRun) => Promise<Result>): Promise<Result> {
     return this.inRun(held, this.earlierRun(), {}, work);
   }
 
-  /** The run whose terms bind the next one: the one that goes on, or the owner's last. */
+  /** The run whose restrictions apply to the next one: the run being continued, or the owner's last run. */
   private earlierRun(continuedBy?: TurnStart["continuedBy"]): EarlierRun | undefined {
     const { thread, workspace, options } = this.parts;
     const earlier = continuedBy || options.owner ? earlierRun(thread.activeEvents, workspace.settings) : undefined;

@@ -12,10 +12,10 @@ type Input = ToolInputs["spawn_subagents"];
 const worktreeEffect = ({ agent }: Task): Effect => ({
   kind: "other",
   risk: "R3",
-  description: `It makes a branch in your repository, and commits the work of ${agent.name} to it from a new folder.`,
+  description: `This creates a branch in your repository, and commits the ${agent.name} agent's work to it from a new folder.`,
 });
 
-/** Every task gets to finish or park before a pause is passed up, so that none is left running. */
+/** Every task gets to finish or pause before a pause is passed up, so that none is left running. */
 async function inParallel<Result>(
   tasks: Task[],
   width: number,
@@ -43,7 +43,7 @@ export function activate(context: PluginContext): void {
     const [most, count] = [run.settings.get("maxSubagents"), (await started.of(run)) + input.tasks.length];
     const limit =
       depthOf(run) >= run.settings.get("maxSubagentDepth")
-        ? "Subagents may not nest deeper (maxSubagentDepth)."
+        ? "Subagents cannot be nested any deeper (maxSubagentDepth)."
         : count > most && `One run may start at most ${most} subagents (maxSubagents).`;
     if (limit) throw new SleepyError({ code: "subagents.limit", problem: limit, next: "Do the work yourself." });
     const agents = await run.scope.get(AGENTS);

@@ -1,12 +1,12 @@
 id: subagents
 apiVersion: 1
-description: Hands tasks to other agents, which work side by side
+description: Delegates tasks to other agents, which work in parallel
 main: index.ts
 uses: [agents, sessions, threads, worktrees]
 readsSettings: [disabledTools]
 settings:
   maxSubagentDepth:
-    description: How deep subagents may nest. At 1 they cannot start their own.
+    description: How many levels of subagents are allowed. With 1, a subagent cannot start other subagents.
     type: integer
     minimum: 1
     maximum: 5
@@ -14,14 +14,14 @@ settings:
     x-stricter: lower
     x-env: SLEEPYCODE_MAX_SUBAGENT_DEPTH
   maxParallelSubagents:
-    description: The subagents of one call that work at once.
+    description: The maximum number of subagents from one call that run in parallel.
     type: integer
     minimum: 1
     maximum: 20
     default: 5
     x-stricter: lower
   maxSubagents:
-    description: The most subagents that one run may start, at all depths together.
+    description: The maximum number of subagents that one run can start, including nested subagents.
     type: integer
     minimum: 1
     default: 40
@@ -30,7 +30,7 @@ contributes:
   tools:
     - name: spawn_subagents
       icon: organization
-      description: Hand big, separate tasks to agents that work in parallel and see only your prompt. explorer and reviewer read; worker edits.
+      description: Give big, separate tasks to agents that work in parallel and see only your prompt. explorer and reviewer read; worker edits.
       input:
         type: object
         required: [tasks]

@@ -12,7 +12,7 @@ type TaskResult = Pick<EventData["subagent-end"], "status" | "text">;
 
 export const depthOf = (run: Run): number => (run.parent ? depthOf(run.parent) + 1 : 0);
 
-/** A call that was parked for an approval runs again, and then finds each task where the log left it. */
+/** A call that was paused for an approval runs again, and then finds each task where the log left it. */
 export async function runTask(task: Task, call: ToolContext): Promise<TaskResult> {
   const { run, callId } = call;
   const own = run.thread.activeEvents.filter(
@@ -80,5 +80,5 @@ function answerOf({ thread }: Session, { status, error }: RunOutcome): string {
   const said = thread.activeEvents.findLast((event) => event.type === "assistant")?.text.trim() ?? "";
   return status === "done"
     ? said
-    : [`It did not finish. ${error?.problem ?? "It was stopped."}`, said].join("\n").trim();
+    : [`The subagent did not finish. ${error?.problem ?? "It was stopped."}`, said].join("\n").trim();
 }

@@ -29,8 +29,8 @@ export async function openTaskWorkspace(
   if (!(await worktrees.available()))
     throw new SleepyError({
       code: "subagents.no-worktree",
-      problem: "A worktree needs a git repository with a commit.",
-      next: "Start the task without one.",
+      problem: "A worktree needs a git repository with at least one commit.",
+      next: "Start the task without a worktree.",
     });
   const fresh = `${agent.name.replace(/[^a-z\d]+/gi, "") || "agent"}-${Math.random().toString(36).slice(2, 8)}`;
   const { name, path, folder, branch } = await (earlier
@@ -54,13 +54,13 @@ export async function openTaskWorkspace(
       const offBranch = [...other, ...ignored];
       const places = [
         files.length &&
-          `It is committed in the worktree "${name}", on the branch ${branch}: ${files.map((file) => file.path).join(", ")}.`,
+          `The changes are committed in the worktree "${name}", on the branch ${branch}: ${files.map((file) => file.path).join(", ")}.`,
         offBranch.length &&
-          `A merge does not bring ignored files or other git state. These are in ${path}: ${offBranch.slice(0, MAX_NAMES).join(", ")}${offBranch.length > MAX_NAMES ? " and more" : ""}.`,
+          `A merge does not include ignored files or other git state. These are in ${path}: ${offBranch.slice(0, MAX_NAMES).join(", ")}${offBranch.length > MAX_NAMES ? " and more" : ""}.`,
       ].filter(Boolean);
-      if (places.length) return `Its work is not in your folder. ${places.join(" ")}`;
+      if (places.length) return `The subagent's work is not in your folder. ${places.join(" ")}`;
       await worktrees.remove(name);
-      return "It changed nothing.";
+      return "The subagent made no changes.";
     },
   };
 }

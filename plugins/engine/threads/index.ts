@@ -17,13 +17,13 @@ import { noteChange, orderedIds } from "./order.ts";
 import { EXTENSION, openingOf, storedLogs, summaryOf } from "./summaries.ts";
 import { ThreadLog } from "./thread-log.ts";
 
-/** Holds an empty file for each worktree that has threads, named by its key. */
+/** Contains an empty file for each worktree that has threads, named by its key. */
 const WORKTREES = "worktrees";
 
 @injectable()
 class ThreadStore implements Threads {
   private readonly folder: string;
-  /** Names the last thread, so that finding it takes the same time however many there are. */
+  /** Stores the last thread's id, so that finding it takes the same time however many there are. */
   private readonly pointer: string;
 
   constructor(
@@ -102,7 +102,7 @@ class ThreadStore implements Threads {
     return this.pathOf(id);
   }
 
-  /** Another folder's thread, such as a worktree's, can be read here but not carried on. */
+  /** Another folder's thread, such as a worktree's, can be read here but not continued. */
   private elsewhere(id: string): ThreadLog {
     const folder = this.folderWith(id);
     if (!folder) throw this.notHere(id);
@@ -145,10 +145,10 @@ class ThreadStore implements Threads {
   private notHere(id: string): SleepyError {
     const stored = this.folderWith(id);
     const folder = stored && openingOf(join(stored, id + EXTENSION)).header?.workspace;
-    const next = folder
-      ? `It belongs to another one: add --dir "${folder}".`
-      : 'Run "sleepycode threads list" for the ids.';
-    return new SleepyError({ code: "usage.unknown-thread", problem: `This folder has no thread "${id}".`, next });
+    const advice = folder
+      ? { next: `The thread belongs to ${folder}. Open SleepyCode in that folder to use it.` }
+      : { actions: [{ label: "List the threads", command: ["threads", "list"] }] };
+    return new SleepyError({ code: "usage.unknown-thread", problem: `This folder has no thread "${id}".`, ...advice });
   }
 }
 

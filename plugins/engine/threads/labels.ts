@@ -8,7 +8,7 @@ export const labelsPath = (log: string): string => log.replace(/\.jsonl$/, ".lab
 
 /** Labels that are missing or damaged must not hide the thread. */
 export function readLabels(log: string): ThreadLabels {
-  // Most threads have none, and an exception costs more than a look.
+  // Most threads have none, and an exception costs more than this check.
   if (!existsSync(labelsPath(log))) return {};
   try {
     const { name, pinned, archived } = JSON.parse(readFileSync(labelsPath(log), "utf8")) as Record<string, unknown>;
@@ -28,7 +28,7 @@ export async function saveLabels(log: string, changes: ThreadLabels): Promise<vo
   if (name && name.length > LONGEST_NAME)
     throw new SleepyError({
       code: "usage.long-name",
-      problem: `A thread's name has at most ${LONGEST_NAME} characters.`,
+      problem: `A thread's name can have at most ${LONGEST_NAME} characters.`,
       next: "Shorten it.",
     });
   await saveFile(labelsPath(log), JSON.stringify({ version: 1, ...labels, name }), 0o600);

@@ -1,4 +1,4 @@
-// The order of a folder's threads, without a look at each. It is a cache: the logs and their labels are the truth.
+// The order of a folder's threads, without reading each one. It is a cache: the logs and their labels are the truth.
 import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ifPresent } from "#kernel/api";
@@ -11,7 +11,7 @@ const VERSION = 1;
 const CACHE = "order.json";
 /** One id a line, for each thread that was written or labelled. */
 const JOURNAL = "changed";
-/** Up to this many threads are looked at again before the cache is worth saving. */
+/** Up to this many threads are read again before the cache is worth saving. */
 const MAX_STALE = 100;
 
 /** Added to the time of a pinned thread, to put it before any other. */
@@ -25,7 +25,7 @@ interface Ranking {
 
 interface Cache {
   version: number;
-  /** How much of the journal it takes in. */
+  /** How much of the journal it includes. */
   journalBytes: number;
   current: Ranking;
   archived: Ranking;
@@ -47,7 +47,7 @@ export function noteChange(folder: string, id: string): void {
 /** Pinned first, then newest first. It may name a thread that has since been deleted. */
 export function* orderedIds(folder: string, archived: boolean): Generator<string> {
   const cache = readCache(folder);
-  // The journal is read first, so that a change during the look is seen again next time.
+  // The journal is read first, so that a change during the scan is seen again next time.
   const journal = completeLines(readFrom(join(folder, JOURNAL), cache.journalBytes));
   const present = ifPresent(() => readdirSync(folder)) ?? [];
   const running = present.filter((name) => name.endsWith(LOCK_EXTENSION)).map((name) => basename(name, LOCK_EXTENSION));
@@ -75,7 +75,7 @@ export function* orderedIds(folder: string, archived: boolean): Generator<string
   for (const { name } of order(archived)) yield basename(name, EXTENSION);
 }
 
-/** `fresh` is sorted too, and stands for the `stale` names. */
+/** `fresh` is sorted too, and replaces the `stale` names. */
 function* merged({ names, ranks }: Ranking, stale: Set<string>, fresh: RankedThread[]): Generator<RankedThread> {
   let next = 0;
   for (const [index, name] of names.entries()) {
@@ -109,6 +109,6 @@ function saveCache(folder: string, cache: Cache): void {
   try {
     writeFileSync(join(folder, CACHE), JSON.stringify(cache), { mode: 0o600 });
   } catch {
-    // A home that cannot be written is still listed.
+    // A folder that cannot be written is still listed.
   }
 }

@@ -1,7 +1,7 @@
 import type { EventOf, NewEvent, ThreadEvent } from "#kernel/contracts/events";
 
 const INTERRUPTED =
-  "SleepyCode stopped while this call was running, so it may have had all, some or none of its effect. Check before you repeat it.";
+  "SleepyCode stopped while this call was running, so it may have had all, some or none of its effects. Check the result before you repeat it.";
 
 /** The events that close what a dead writer left open. Calls that never started stay open, to be run or approved. */
 export function closingEvents(events: readonly ThreadEvent[]): NewEvent[] {
@@ -22,7 +22,7 @@ export function closingEvents(events: readonly ThreadEvent[]): NewEvent[] {
     closing.push({
       type: "run-end",
       status: "cancelled",
-      error: { code: "run.interrupted", problem: "The process ended before the run did." },
+      error: { code: "run.interrupted", problem: "The process exited before the run finished." },
     });
   }
   return closing;

@@ -8,7 +8,7 @@ const AROUND = 40;
 
 const comparable = (text: string): string => text.normalize().toLowerCase();
 
-/** Undefined unless the thread holds every word. */
+/** Undefined unless the thread contains every word. */
 async function match(summary: ThreadSummary, words: string[]): Promise<ThreadSummary | undefined> {
   let missing = words.filter((word) => !comparable(summary.name).includes(word));
   if (!missing.length) return summary;

@@ -57,7 +57,7 @@ export class ThreadLog implements Thread {
   private linesRead = 0;
   private lastSeq = 0;
 
-  /** `header` stands until the file gives its own. `writes` hears of each writer's first event, and of its end if it wrote one. */
+  /** `header` is used until one is read from the file. `writes` is told of each writer's first event, and of its end if it wrote one. */
   constructor(
     folder: string,
     public header: ThreadHeader,
@@ -157,7 +157,7 @@ export class ThreadLog implements Thread {
     for (const event of events) this.listeners.tell(event);
   }
 
-  /** Moves a torn last line out of the log, and says so. */
+  /** Moves an incomplete last line out of the log, and returns a notice about it. */
   private repairLastLine(writer: ThreadWriter): string | undefined {
     const tail = readFrom(this.path, this.bytesRead);
     if (!tail.length) return undefined;
@@ -168,7 +168,7 @@ export class ThreadLog implements Thread {
     }
     const kept = join(this.blobFolder, writer.saveBlob(tail, "torn"));
     truncateSync(this.path, this.bytesRead);
-    return `This thread's last record was cut off. All before it is intact, and the piece is kept in ${kept}.`;
+    return `This thread's last record was cut off. All earlier records are intact, and the incomplete one is saved in ${kept}.`;
   }
 
   private writer(unlock: Undo): ThreadWriter {
@@ -228,7 +228,7 @@ export class ThreadLog implements Thread {
   }
 
   private cannotWrite(cause: unknown): never {
-    const next = "Free some disk space, or set SLEEPYCODE_HOME to a folder that you can write.";
+    const next = "Free some disk space, or set SLEEPYCODE_HOME to a folder that you can write to.";
     throw new SleepyError({
       code: "thread.unwritable",
       problem: `The thread cannot be saved: ${messageOf(cause)}.`,

@@ -39,7 +39,7 @@ export async function readInput(text: string, { data, checksOwnInput }: ToolEntr
     : coerced;
 }
 
-/** Models send null for what they leave out, and numbers, switches and lists as strings. */
+/** Models send null for what they leave out, and numbers, booleans and lists as strings. */
 function coerceValues(input: Input, wrong: Set<string | undefined>): Input {
   const entries = Object.entries(input).filter(([key, value]) => value !== null || !wrong.has(key));
   return Object.fromEntries(

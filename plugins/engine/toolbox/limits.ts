@@ -60,5 +60,5 @@ export function capOutput(text: string, run: Run): string {
     text.slice(0, half).replace(/[\ud800-\udbff]$/, ""),
     text.slice(-half).replace(/^[\udc00-\udfff]/, ""),
   ];
-  return `${head}\n[${text.length - head.length - tail.length} characters left out. The whole is in ${path}]\n${tail}`;
+  return `${head}\n[${text.length - head.length - tail.length} characters left out. The full output is in ${path}]\n${tail}`;
 }

@@ -131,9 +131,9 @@ export class CallPipeline {
     const { root } = await run.scope.get(WORKSPACE);
     const records = await Promise.all(prepared.effects.map((effect) => recordEffect(effect, root, this.filter)));
     const last = this.lastDecision();
-    // A stage's request comes after policy's and shows the whole call, so its approval stands for both.
+    // A stage's request comes after policy's and shows the whole call, so its approval covers both.
     let isApproved = Boolean(last?.approved && last.fingerprint === confirmationOf(prepared));
-    // A rejection given while the run was parked holds even if the run resumes in a looser mode.
+    // A rejection given while the run was paused applies even if the run resumes in a looser mode.
     if (!isApproved && (verdict.action === "ask" || plan.alwaysAsk || last?.approved === false)) {
       const { remember } = await this.ask(prepared, verdict, records, fingerprintOf(prepared));
       if (remember && verdict.rememberAs) await (await run.scope.get(POLICY)).remember(prepared, run);
@@ -183,7 +183,7 @@ export class CallPipeline {
     fingerprint: string,
   ): Promise<Decision> {
     if (!this.mayAsk) {
-      const text = "It needs approval, and nobody is there to give it.";
+      const text = "This call needs approval, but the user is not available.";
       throw new Refused({ status: "denied", text, refusal: { title, risk, by } });
     }
     const request = { callId: id, tool, title, risk, reason, segments, rememberAs, effects: records, fingerprint };
@@ -201,7 +201,7 @@ export class CallPipeline {
       if (now && effect.before ? now.equals(effect.before) : now === effect.before) continue;
       throw new SleepyError({
         code: "file.changed",
-        problem: `${effect.path} changed while the approval waited, so it was left alone.`,
+        problem: `${effect.path} changed while waiting for approval, so it was not edited.`,
         next: "Read it again, then redo the change.",
       });
     }

@@ -1,6 +1,6 @@
 id: toolbox
 apiVersion: 1
-description: The one pipeline that every tool call takes
+description: Checks, approves, runs and records every tool call
 main: index.ts
 provides: [toolbox, restrictions]
 uses: [files, policy, shell]
@@ -20,7 +20,7 @@ points:
     schema: ../../../schemas/ordered.schema.json
     code: true
   toolGuards:
-    description: A say in whether a call may run
+    description: Code that helps to decide whether a call may run
     schema: ../../../schemas/ordered.schema.json
     code: true
     restricts: [name]
@@ -43,7 +43,7 @@ settings:
     default: 120
     x-stricter: lower
   toolOutputMaxChars:
-    description: The most characters of one tool result that the model gets. The whole is kept in a file that it can read.
+    description: The maximum number of characters of one tool result that are sent to the model. The full result is saved in a file that the model can read.
     type: integer
     minimum: 1000
     default: 15000
@@ -55,14 +55,15 @@ settings:
     default: []
     x-stricter: more
   loadAllTools:
-    description: Describe every tool from the start, for models too weak to ask for a group.
+    description: Describe every tool from the start. Use this for models that fail to load tool groups themselves.
     type: boolean
     default: false
     x-scope: any
 contributes:
   tools:
     - name: load_tools
-      description: "Load a group of further tools. The groups:"
+      icon: tools
+      description: "Load a group of extra tools. The groups:"
       input:
         type: object
         required: [group]

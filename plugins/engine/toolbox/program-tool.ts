@@ -16,7 +16,7 @@ function fill(template: string, input: Record<string, unknown>, folder: string):
   return [template.replace(PLACEHOLDER, (_, key: string | undefined) => (key ? asText(input[key]) : folder))];
 }
 
-/** The tool that a manifest's `run` list stands for. */
+/** The tool that a manifest's `run` list defines. */
 export function programTool({ run: templates = [] }: ToolData, manifestPath: string): Tool<Record<string, unknown>> {
   return {
     async prepare(input, { scope }) {

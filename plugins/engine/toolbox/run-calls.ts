@@ -5,7 +5,7 @@ import type { ToolList } from "./tool-list.ts";
 
 const MAX_PARALLEL_CALLS = 8;
 
-/** Neighbouring read-only calls run side by side. Any other runs alone, in the model's order. */
+/** Neighbouring read-only calls run in parallel. Any other runs alone, in the model's order. */
 export async function runCalls(calls: ToolCall[], tools: ToolList, run: Run): Promise<void> {
   let batch: ToolCall[] = [];
   const flush = async (): Promise<void> => {

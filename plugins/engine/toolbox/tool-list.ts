@@ -1,4 +1,4 @@
-import { didYouMean, loadWorking, matchesWildcard, messageOf, SleepyError } from "#kernel/api";
+import { didYouMean, loadWorking, matchesWildcard, messageOf, recordOf, SleepyError } from "#kernel/api";
 import type { Contribution } from "#kernel/contracts/kernel";
 import type { ToolDefinition } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
@@ -24,7 +24,7 @@ interface Group extends Omit<ToolGroup, "prefix"> {
 /** Why a run may not use a tool, if it may not. A subagent has its parents' limits too. */
 export function whyForbidden(name: string, run: Run): string | undefined {
   if (run.settings.get("disabledTools").some((pattern) => matchesWildcard(name, pattern)))
-    return "It is listed in disabledTools.";
+    return "The tool is listed in disabledTools.";
   for (const { tools, disallowedTools = [], name: agent } of name === LOAD_TOOLS ? [] : run.limitedBy) {
     const matches = (pattern: string): boolean => matchesWildcard(name, pattern);
     if ((tools && !tools.some(matches)) || disallowedTools.some(matches)) return `The ${agent} agent may not use it.`;
@@ -149,11 +149,11 @@ async function declaredGroups(tools: ListedTool[], run: Run): Promise<Group[]> {
   });
 }
 
-/** A run-time group's names are unknown until it is loaded, so its prefix stands for them. */
+/** A run-time group's names are unknown until it is loaded, so its prefix is checked instead. */
 function mayUseSome({ prefix }: ToolGroup, run: Run): boolean {
   return !whyForbidden(prefix, run) || (run.agent.tools?.some((pattern) => pattern.startsWith(prefix)) ?? false);
 }
 
 function warn(error: unknown, run: Run): void {
-  run.log.append({ type: "notice", level: "warning", text: messageOf(error) });
+  run.log.append({ type: "notice", level: "warning", text: messageOf(error), actions: recordOf(error).actions });
 }

@@ -1,6 +1,6 @@
 id: chat-completions
 apiVersion: 1
-description: One tolerant client for every server that speaks OpenAI's chat completions.
+description: The client for all servers that are compatible with OpenAI's Chat Completions API.
 main: index.ts
 requires: [http, optional-parameters]
 provides: [chat-client]

@@ -34,6 +34,6 @@ function parseChunk(data: string): Chunk {
   try {
     return (JSON.parse(data) as Chunk | null) ?? {};
   } catch {
-    throw new Error("a part of it was not JSON");
+    throw new Error("part of it was not valid JSON");
   }
 }

@@ -14,7 +14,7 @@ settings:
     default: false
     x-scope: user
   autocompleteModel:
-    description: The model for ghost text. Empty takes the light tier of the main model's provider, or else the main model.
+    description: The model for ghost text. If empty, the light tier of the main model's provider is used, or the main model if there is no such tier.
     type: string
     default: ""
     x-scope: user
@@ -25,12 +25,12 @@ settings:
     maximum: 10000
     default: 200
   autocompleteContextLines:
-    description: How many lines before the cursor, and how many after it, go with a request for ghost text.
+    description: How many lines on each side of the cursor are sent with a request for ghost text.
     type: integer
     minimum: 0
     maximum: 500
     default: 15
   autocompleteFillIn:
-    description: Use the server's fill-in-the-middle API for ghost text, where it has one. Off always sends a chat request.
+    description: Use the server's fill-in-the-middle API for ghost text, if it has one. When this is off, a chat request is always sent.
     type: boolean
     default: true

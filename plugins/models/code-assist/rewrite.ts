@@ -27,9 +27,12 @@ export class Rewriter {
     const { selected, instruction } = request;
     const file = this.paths.classify(request.path);
     if (file.class === "outside")
-      throw refusal(`${file.relative} is outside the working folder.`, "Open or select the folder that holds it.");
+      throw refusal(`${file.relative} is outside the working folder.`, "Open or select the folder that contains it.");
     if (!OPEN_CLASSES.includes(file.class))
-      throw refusal(`${file.relative} may hold credentials, or this folder's rules hide it.`, "Edit it by hand.");
+      throw refusal(
+        `${file.relative} may contain credentials, or is hidden by this folder's rules.`,
+        "Edit it by hand.",
+      );
     if (selected.length > MAX_CHARACTERS)
       throw refusal(
         `The selection is over ${MAX_CHARACTERS.toLocaleString("en")} characters.`,
@@ -39,15 +42,15 @@ export class Rewriter {
     const [before, cleared, after] =
       (await withoutSecrets(this.workspace, [excerpt.before, selected, excerpt.after])) ?? [];
     // The reply would put a placeholder where the secret was.
-    if (cleared !== selected) throw refusal("The selection holds a secret.", "Select the code around it.");
+    if (cleared !== selected) throw refusal("The selection contains a secret.", "Select the code around it.");
 
     const text = `${file.relative}\n\n${before}<SELECTION>${selected}</SELECTION>${after}\n\nInstruction: ${instruction}`;
     const model = await this.models.open(request.model);
     const reply = await model.complete({ system: SYSTEM, messages: [{ role: "user", text }], tools: [] }, { signal });
     if (reply.finish === "length")
-      throw refusal("The model's reply was cut off.", "Select less, or raise maxOutputTokens.");
+      throw refusal("The model's reply was cut off.", "Select less, or increase maxOutputTokens.");
     if (reply.finish === "refused" || !reply.text.trim())
-      throw refusal("The model gave no code.", "Word it another way.");
+      throw refusal("The model returned no code.", "Reword the instruction.");
     return withEdgesOf(selected, codeIn(reply.text));
   }
 }

@@ -18,6 +18,7 @@ export async function choose(
   throw new SleepyError({
     code: `usage.${command}`,
     problem: typed ? `"${typed}" is not one of the choices.${didYouMean(typed, values)}` : question,
-    next: `Run "sleepycode ${command}" with one of: ${values.join(", ")}.`,
+    next: `Pass one of these as the argument: ${values.join(", ")}.`,
+    actions: [{ label: "Show usage", command: ["help", command] }],
   });
 }

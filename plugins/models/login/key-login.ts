@@ -33,9 +33,9 @@ async function connectWithKey(
       source ? `${source} is not set.` : "There is no terminal to ask for the key.",
       `Put the key in an environment variable and add --key-variable NAME, or just set ${keyVariable}.`,
     );
-  if (!/^[!-~]+$/.test(key)) throw usageError("The key holds a space or an odd character.", "Copy it again.");
+  if (!/^[!-~]+$/.test(key)) throw usageError("The key contains a space or an invalid character.", "Copy it again.");
 
-  dialogs.progress(`Trying the key at ${label}`);
+  dialogs.progress(`Checking the key with ${label}`);
   await method.check(key, signal).catch((error: unknown) => {
     throw codeOf(error) === "model.auth" ? usageError(recordOf(error).problem, "Nothing was saved.") : error;
   });
@@ -44,7 +44,8 @@ async function connectWithKey(
   const asked = settings.origin("model") === "flag" ? settings.get("model")?.replace(`${provider}/`, "") : undefined;
   const id = asked ?? (await (await workspace.get(MODELS)).tiers(provider)).medium;
   const other = await secrets.get(keyVariable, { environmentOnly: true });
-  const note = other && other !== key ? ` ${keyVariable} is also set, to another key; unset it to use this one.` : "";
+  const note =
+    other && other !== key ? ` ${keyVariable} is set to a different key. Unset it to use the saved key.` : "";
   return { model: id && `${provider}/${id}`, text: `Saved your ${label} key.${note}` };
 }
 

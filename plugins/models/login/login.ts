@@ -17,8 +17,9 @@ export async function login(input: CommandInput): Promise<CommandResult> {
     await workspace.saveSetting("model", model);
     lines.push(`Your model is now ${model}.`);
     const origin = workspace.settings.origin("model");
-    if (origin === "environment") lines.push("SLEEPYCODE_MODEL is set, and wins over it in new threads.");
-    if (origin === "workspace") lines.push("This folder's settings name a model, which wins over it in new threads.");
+    if (origin === "environment") lines.push("SLEEPYCODE_MODEL is set, and overrides this choice in new threads.");
+    if (origin === "workspace")
+      lines.push("This folder's settings also set a model, which overrides this choice in new threads.");
     (await input.session())?.choose({ model });
   }
   return { text: lines.join("\n"), json: { model } };

@@ -12,7 +12,10 @@ export async function logout(input: CommandInput): Promise<CommandResult> {
     for (const provider of await method.connected()) owners.set(provider, method);
   }
   if (!owners.size)
-    return { text: "Nothing is connected through login. Keys in the environment stay until you unset them.", json: {} };
+    return {
+      text: "There is no saved connection to remove. Keys in environment variables stay active until you unset them.",
+      json: {},
+    };
   const choices = [...owners.keys()].map((name) => ({ value: name, label: name }));
   const provider = await choose("logout", "Which provider do you want to disconnect?", choices, input);
   if (!provider) return CANCELLED;

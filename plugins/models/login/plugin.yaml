@@ -1,6 +1,6 @@
 id: login
 apiVersion: 1
-description: Connects and disconnects models, by any way that a provider offers.
+description: Connects and disconnects models, with any method that a provider offers.
 main: index.ts
 uses: [models, secrets]
 readsSettings: [model]
@@ -16,19 +16,19 @@ contributes:
       description: Connect a model.
       surfaces: [cli, slash, palette]
       arguments:
-        - { name: way }
+        - { name: method }
       options:
         - { name: url, placeholder: URL, description: "The base URL of an endpoint, or the address of a GGUF model." }
         - { name: file, placeholder: PATH, description: A GGUF model that you already have. }
-        - { name: name, placeholder: NAME, description: What to call the endpoint. }
-        - { name: key-variable, placeholder: NAME, description: The environment variable that holds the key. }
+        - { name: name, placeholder: NAME, description: A name for the endpoint. }
+        - { name: key-variable, placeholder: NAME, description: The environment variable that contains the key. }
       examples:
         - sleepycode login
         - sleepycode login local
         - sleepycode login endpoint --url http://localhost:11434/v1 --model qwen3:8b
     - name: logout
       title: Disconnect a Model
-      description: Disconnect a provider and forget its key.
+      description: Disconnect a provider and delete its saved key.
       surfaces: [cli, slash, palette]
       arguments:
         - { name: provider }

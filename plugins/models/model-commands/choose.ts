@@ -21,14 +21,15 @@ export class ModelChooser {
     if (input.options.default) await input.workspace.saveSetting("model", model);
     const { switchTo, setting } = await setForThread({ model }, input);
     const routed = !isTier && setting("routing") && Object.values(await models.tiers(provider)).includes(id);
-    const note = routed ? ' Routing may still choose another tier; "/route off" stops that.' : "";
+    const note = routed ? " Routing may still choose another tier." : "";
+    const actions = routed ? [{ label: "Turn routing off", command: ["route", "off"] }] : undefined;
     const users = input.options.default ? "This thread and new ones now use" : "This thread now uses";
-    return { text: `${users} ${name} (${priceText(price)}).${note}`, json: { model: name }, switchTo };
+    return { text: `${users} ${name} (${priceText(price)}).${note}`, json: { model: name }, actions, switchTo };
   }
 
   async chooseFallback(input: CommandInput): Promise<CommandResult> {
     const { models } = this;
-    const typed = input.args[0] ?? (await pick("Which model takes over in an outage?", models, input));
+    const typed = input.args[0] ?? (await pick("Which model should be used during an outage?", models, input));
     const current = ((await input.session())?.setting("fallbackModel") ?? "") as string;
     const fallbackModel = !typed ? current : typed.toLowerCase() === "off" ? "" : (await models.open(typed)).name;
     return {

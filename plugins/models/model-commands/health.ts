@@ -1,4 +1,4 @@
-import { codeOf, inject, injectable, messageOf } from "#kernel/api";
+import { codeOf, inject, injectable, messageOf, recordOf } from "#kernel/api";
 import type { CommandInput, Finding } from "#kernel/contracts/commands";
 import { type Model, MODEL_FACTS, type ModelFacts, MODELS, type Models } from "#kernel/contracts/models";
 import { count, priceText, withWindow } from "./listing.ts";
@@ -16,20 +16,33 @@ export class ModelHealthCheck {
   async check(input: CommandInput): Promise<Finding[]> {
     const { models, facts } = this;
     const { workspace } = input;
-    const probes = workspace.settings.origin("model") === "flag";
+    const named = input.options.model?.toString();
+    const probes = named !== undefined || workspace.settings.origin("model") === "flag";
     let model: Model;
     try {
-      model = await models.open();
+      model = await models.open(named);
     } catch (error) {
       return [
-        { name: "model", status: codeOf(error) === "config.no-model" ? "warning" : "error", detail: messageOf(error) },
+        {
+          name: "model",
+          status: codeOf(error) === "config.no-model" ? "warning" : "error",
+          detail: messageOf(error),
+          actions: recordOf(error).actions,
+        },
       ];
     }
     const { contextWindow, price } = await withWindow(model, workspace);
     if (!probes) {
-      const window = contextWindow ? `${count(contextWindow)} tokens` : "window unknown";
-      const detail = `${model.name} (${window}; ${priceText(price)}). "sleepycode doctor --model ${model.name}" tries it.`;
-      return [{ name: "model", status: "ok", detail }];
+      const window = contextWindow ? `${count(contextWindow)} tokens` : "context window unknown";
+      const detail = `${model.name} (${window}; ${priceText(price)}). No request was sent to the model.`;
+      return [
+        {
+          name: "model",
+          status: "ok",
+          detail,
+          actions: [{ label: "Test the model", command: ["doctor", "--model", model.name] }],
+        },
+      ];
     }
     const findings: Finding[] = [];
     try {
@@ -38,7 +51,12 @@ export class ModelHealthCheck {
       findings.push(await probeWindow(model, facts, input));
     } catch (error) {
       input.signal.throwIfAborted();
-      findings.push({ name: findings.length ? "context window" : "model", status: "error", detail: messageOf(error) });
+      findings.push({
+        name: findings.length ? "context window" : "model",
+        status: "error",
+        detail: messageOf(error),
+        actions: recordOf(error).actions,
+      });
     }
     return findings;
   }

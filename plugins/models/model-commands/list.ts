@@ -1,4 +1,4 @@
-import { columns, inject, injectable } from "#kernel/api";
+import { actionsOf, columns, inject, injectable } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { Scope } from "#kernel/contracts/kernel";
 import { MODELS, type Models, PROVIDERS } from "#kernel/contracts/models";
@@ -25,15 +25,19 @@ export class ModelList {
     ]);
     const none = words.length
       ? `No model matches "${words.join(" ")}".`
-      : 'No model is connected. Run "sleepycode login", or set OPENAI_BASE_URL.';
+      : "No model is connected. Connect one, or set OPENAI_BASE_URL.";
     const table = rows.length
-      ? columns([["Model", "Window", "USD for a million tokens"], ...rows])
+      ? columns([["Model", "Window", "USD per million tokens"], ...rows])
       : problems.length
         ? ""
         : none;
     return {
       text: [table, ...problems.map(({ path, message }) => `${path}: ${message}`)].filter(Boolean).join("\n"),
       json: { items, problems },
+      actions:
+        rows.length || problems.length || words.length
+          ? actionsOf(...problems)
+          : [{ label: "Connect a model", command: ["login"] }],
       exitCode: problems.length && !all.length ? 1 : 0,
     };
   }

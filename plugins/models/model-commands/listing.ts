@@ -1,10 +1,14 @@
-import { messageOf } from "#kernel/api";
+import { messageOf, recordOf } from "#kernel/api";
 import type { CommandInput } from "#kernel/contracts/commands";
 import type { Scope } from "#kernel/contracts/kernel";
 import type { Model, ModelInfo, Models, Price } from "#kernel/contracts/models";
 import { PRICES } from "#kernel/contracts/prices";
+import type { Problem } from "#kernel/contracts/problems";
 
 export type Listed = ModelInfo & { name: string };
+
+/** `path` is the provider's name. */
+type ProviderProblem = Pick<Problem, "path" | "message" | "actions">;
 
 export const count = (tokens: number): string => tokens.toLocaleString("en-US");
 export const priceText = (price: Price | undefined): string =>
@@ -28,9 +32,11 @@ export async function withWindow(model: Model, scope: Scope): Promise<Listed> {
 export async function connectedModels(
   models: Models,
   { workspace, signal }: CommandInput,
-): Promise<{ items: Listed[]; problems: { path: string; message: string }[] }> {
-  const problems: { path: string; message: string }[] = [];
-  const found = await models.list(signal, (path, error) => problems.push({ path, message: messageOf(error) }));
+): Promise<{ items: Listed[]; problems: ProviderProblem[] }> {
+  const problems: ProviderProblem[] = [];
+  const found = await models.list(signal, (path, error) =>
+    problems.push({ path, message: messageOf(error), actions: recordOf(error).actions }),
+  );
   signal.throwIfAborted();
   const items = await Promise.all(found.map((info) => withListing(info, workspace)));
   const providers = [...new Set(items.map(({ provider }) => provider))];

@@ -10,7 +10,7 @@ contributes:
   commands:
     - name: models
       title: List Models
-      description: List the connected models with their windows and prices.
+      description: List the connected models with their context windows and prices.
       surfaces: [cli, slash, palette]
       arguments:
         - { name: filter, rest: true }
@@ -22,15 +22,15 @@ contributes:
       arguments:
         - { name: id }
       options:
-        - { name: default, description: Also make it the model of new threads. }
+        - { name: default, description: Also make it the default model for new threads. }
     - name: fallback
       title: Choose the Fallback Model
-      description: Name the model that takes over this thread in an outage, or "off".
+      description: Choose the model that this thread uses during an outage, or pass "off" for none.
       surfaces: [slash, palette]
       arguments:
         - { name: id }
     - name: tokens
-      title: Show Token Use
+      title: Show Token Usage
       description: Show how full the context window is.
       surfaces: [cli, slash, palette]
       examples: [sleepycode tokens --thread ID]

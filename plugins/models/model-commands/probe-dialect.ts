@@ -24,7 +24,7 @@ export async function probeDialect(
   dialogs.progress(`Asking ${model.name} for a tool call`);
   if (!workspace.settings.get("toolCalling")) {
     await model.complete(REQUEST, { signal });
-    return { name, status: "warning", detail: 'They are turned off by "toolCalling".' };
+    return { name, status: "warning", detail: 'Tool calls are turned off by the "toolCalling" setting.' };
   }
   const before = facts.of(model.info).toolsInPrompt ?? false;
   let refusesTools = false;
@@ -49,6 +49,6 @@ export async function probeDialect(
   return {
     name,
     status: "warning",
-    detail: "The model made no call when asked for one. It can chat, but may not be able to work on files.",
+    detail: "The model did not call a tool when asked to. It can chat, but may not be able to work on files.",
   };
 }

@@ -24,8 +24,8 @@ export async function probeWindow(model: Model, facts: ModelFacts, input: Comman
     !(reported.dropsSilently && reported.contextWindow) &&
     (isFree ||
       (await dialogs.confirm(
-        `Measure the window with a prompt of ${count(size)} tokens?`,
-        `If the server takes it, that costs ${cost}.`,
+        `Measure the context window with a prompt of ${count(size)} tokens?`,
+        `If the server accepts the prompt, it costs ${cost}.`,
       )));
 
   const measured = measures ? await measure(model, size, input) : undefined;
@@ -33,15 +33,19 @@ export async function probeWindow(model: Model, facts: ModelFacts, input: Comman
   await facts.remember(model.info, { contextWindow: measured?.contextWindow ?? reported.contextWindow, dropsSilently });
   if (!contextWindow) {
     const why = measures
-      ? `The server took a prompt of ${count(size)} tokens and tells no limit.`
-      : "The server does not tell it. Add -y to measure it.";
-    return { name, status: "warning", detail: `${why} The "contextWindow" setting names it.` };
+      ? `The server accepted a prompt of ${count(size)} tokens and reports no limit.`
+      : "The server does not report the context window. To measure it, run the check again and confirm (-y in a script).";
+    return { name, status: "warning", detail: `${why} You can set it with the "contextWindow" setting.` };
   }
-  const source = measured ? "measured" : reported.contextWindow ? "as the server tells it" : "as configured or listed";
-  const drops = dropsSilently ? " The server drops old messages without saying so." : "";
+  const source = measured
+    ? "measured"
+    : reported.contextWindow
+      ? "as reported by the server"
+      : "as configured or listed";
+  const drops = dropsSilently ? " The server drops old messages without warning." : "";
   const isSmall = contextWindow < COMFORTABLE_TOKENS;
   const advice = isSmall
-    ? " That is small for an agent: raise it on the server (OLLAMA_CONTEXT_LENGTH for Ollama, -c for llama.cpp)."
+    ? " That is small for an agent. Increase it on the server (OLLAMA_CONTEXT_LENGTH for Ollama, -c for llama.cpp)."
     : "";
   return {
     name,
@@ -50,7 +54,7 @@ export async function probeWindow(model: Model, facts: ModelFacts, input: Comman
   };
 }
 
-/** Starts above the window, since a refusal is free and mostly names the limit. Undefined when no limit was met. */
+/** Starts above the window, since a refusal is free and usually states the limit. Undefined when no limit was met. */
 async function measure(model: Model, size: number, { dialogs, signal }: CommandInput): Promise<Facts | undefined> {
   let [fits, fails] = [0, Infinity];
   for (

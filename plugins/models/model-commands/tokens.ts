@@ -14,7 +14,7 @@ export class TokenReport {
     const last = usages.at(-1);
     if (!last)
       return {
-        text: replies.length ? "The server has reported no token counts." : "This thread has made no request yet.",
+        text: replies.length ? "The server has reported no token counts." : "This thread has made no requests yet.",
         json: { context: null },
       };
     const model = await this.models.open(session?.setting("model") as string | undefined).catch(() => undefined);
@@ -25,7 +25,7 @@ export class TokenReport {
     const total = { input: sum("input"), cacheRead: sum("cacheRead"), output: sum("output") };
     const share = contextWindow
       ? `of ${count(contextWindow)} (${Math.round((100 * context) / contextWindow)}%)`
-      : "in a window of unknown size";
+      : "in a context window of unknown size";
     return {
       text: [
         `Context after the last reply: ${count(context)} tokens ${share}.`,

@@ -1,4 +1,5 @@
 import type { FailedRequest, ModelFailure, ModelFailureCode } from "#kernel/contracts/model-failures";
+import type { Action } from "#kernel/contracts/problems";
 
 const MESSAGE_LIMIT = 500;
 const BODY_LIMIT = 20_000;
@@ -25,6 +26,8 @@ const NO_TOOLS = /does not support tools|enable-auto-tool-choice|requires --jinj
 const UNKNOWN_MODEL =
   /model_not_found|DeploymentNotFound|(unknown|invalid|no such) model|not a valid model|model.{0,120}(not found|does not exist|no longer available)|not_found_error|no endpoints found for/i;
 
+const CHOOSE_MODEL: Action = { label: "Choose another model", command: ["model"] };
+
 type Fields = Record<string, unknown>;
 const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
 
@@ -40,13 +43,13 @@ export function classify(failed: FailedRequest): ModelFailure {
     wordsOf(error, text) + (typeof enclosed === "string" ? `: ${wordsOf(errorIn(enclosed), enclosed)}` : "");
   const status = failed.status ?? [error.code, error.status].map(Number).find((code) => code >= 400 && code < 600);
   const code = codeFor(status, text);
-  const [what, next, command] = advice(code, failed, status, message);
+  const [what, next, actions] = advice(code, failed, status, message);
   const window = WINDOW_SIZES.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
   return {
     code,
     problem: `${what}${status ? ` (HTTP ${status})` : ""}${message ? `: ${message.replace(/\.$/, "")}` : ""}.`,
     next,
-    command,
+    actions,
     details: {
       status,
       message,
@@ -94,50 +97,52 @@ function advice(
   { service, modelId, header }: FailedRequest,
   status: number | undefined,
   message: string,
-): [what: string, next: string, command?: string] {
+): [what: string, next: string, actions?: Action[]] {
   const model = modelId ? `"${modelId}"` : "the model";
+  const testModel: Action = { label: "Test the model", command: ["doctor", ...(modelId ? ["--model", modelId] : [])] };
   switch (code) {
     case "model.overflow":
       return [
         `The conversation is too long for ${model}`,
-        "Run /compact, start a new thread, or choose a model with a larger window.",
-        "compact",
+        "Compact the conversation, start a new thread, or choose a model with a larger context window.",
+        [{ label: "Compact the conversation", command: ["compact"] }],
       ];
     case "model.rate-limit":
-      return [`${service} is limiting requests`, 'Wait, then continue the thread; or set "fallbackModel".'];
+      return [`${service} is limiting requests`, 'Wait and then continue the thread, or set "fallbackModel".'];
     case "model.auth":
       return [
         `${service} did not accept the key or sign-in`,
-        'Run "sleepycode login", or correct the key in your environment.',
-        "login",
+        "Sign in again, or correct the key in your environment.",
+        [{ label: "Sign in", command: ["login"] }],
       ];
     case "model.no-credit":
       return [
         `The account at ${service} has no credit left`,
-        "Add credit, or choose another provider's model with /model.",
-        "model",
+        "Add credit, or choose another provider's model.",
+        [CHOOSE_MODEL],
       ];
     case "model.unknown":
-      return [`${service} does not know ${model}`, 'Run "sleepycode models" to see the ones it has.', "model"];
+      return [
+        `${service} does not know ${model}`,
+        "Choose one of the available models.",
+        [CHOOSE_MODEL, { label: "List the models", command: ["models"] }],
+      ];
     case "model.no-tools":
       return [
-        `${service} cannot give tools to ${model}`,
-        `Run "sleepycode doctor --model ${modelId ?? "ID"}" to have tools described in the prompt, or set "toolCalling" to false.`,
-        "model",
+        `${service} does not support tools for ${model}`,
+        'Test the model, so that SleepyCode describes the tools in the prompt instead. Or set "toolCalling" to false.',
+        [CHOOSE_MODEL, testModel],
       ];
     case "model.outage":
-      return [`${service} failed`, 'Continue the thread when it is back; or set "fallbackModel".'];
+      return [`${service} failed`, 'Continue the thread when the service is back, or set "fallbackModel".'];
   }
   const location = header?.("location");
   if (location)
     return [`${service} has moved to ${plain(location)}`, "If you trust that address, use it as the base URL."];
   // OpenRouter also answers 404 when none of a model's providers fits the request.
   if ((status === 404 || status === 405) && !/no endpoints|no allowed providers/i.test(message))
-    return [`${service} has no such API`, "Check the base URL: most end in /v1."];
-  return [
-    `${service} refused the request`,
-    `Run "sleepycode doctor --model ${modelId ?? "ID"}", or choose another model.`,
-  ];
+    return [`${service} has no such API`, "Check the base URL. Most end in /v1."];
+  return [`${service} refused the request`, "Test the model, or choose another one.", [testModel, CHOOSE_MODEL]];
 }
 
 function retryDelay({ header }: FailedRequest, text: string): number | undefined {

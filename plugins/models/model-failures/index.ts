@@ -20,7 +20,7 @@ function unreachable(service: string, cause: unknown): ModelFailure {
   const code = codeOf(root) ?? "";
   const problem = `Could not reach ${service}: ${messageOf(root) || code}.`;
   if (BAD_CERTIFICATE.test(code)) {
-    const next = "If you trust its certificate, name the issuer's file in NODE_EXTRA_CA_CERTS.";
+    const next = "If you trust its certificate, set NODE_EXTRA_CA_CERTS to the issuer's certificate file.";
     return { code: "model.rejected", problem, next, details: {} };
   }
   if (code === "ERR_INVALID_CHAR")
@@ -34,14 +34,14 @@ function unreachable(service: string, cause: unknown): ModelFailure {
 }
 
 function interrupted(service: string, cause?: unknown): ModelFailure {
-  const problem = `The answer from ${service} was cut off (${cause ? messageOf(rootOf(cause)) : "it gave no finish reason"}).`;
+  const problem = `The answer from ${service} was cut off (${cause ? messageOf(rootOf(cause)) : "it had no finish reason"}).`;
   // A retry would pay for the same flood again.
   if (codeOf(rootOf(cause)) === TOO_LARGE)
     return { code: "model.rejected", problem, next: "Check the server, or choose another model.", details: {} };
   return {
     code: "model.interrupted",
     problem,
-    next: "Continue the thread to ask again.",
+    next: "Continue the thread to try again.",
     details: {},
   };
 }

@@ -1,4 +1,4 @@
-import { loadWorking, messageOf } from "#kernel/api";
+import { loadWorking, messageOf, recordOf } from "#kernel/api";
 import type { Scope } from "#kernel/contracts/kernel";
 import {
   type CallOptions,
@@ -95,7 +95,7 @@ export class Catalog implements Models {
     return source ? tiersOf(source, scope) : {};
   }
 
-  /** A tier is that of the configured model's provider; where it has none, the configured model stands in. */
+  /** A tier is that of the configured model's provider; where it has none, the configured model is used. */
   private async choose(name: string | undefined, scope: Scope): Promise<Choice> {
     const sources = await sourcesOf(scope);
     const base = isTier(name)
@@ -114,7 +114,7 @@ export class Catalog implements Models {
 
   private async buildChain(run?: Run): Promise<Complete> {
     const middleware = await loadWorking(run?.scope ?? this.scope, MODEL_MIDDLEWARE, (error) =>
-      run?.log.append({ type: "notice", level: "warning", text: messageOf(error) }),
+      run?.log.append({ type: "notice", level: "warning", text: messageOf(error), actions: recordOf(error).actions }),
     );
     return middleware.reduceRight((next, wrap) => wrap(next), this.send);
   }
@@ -130,7 +130,7 @@ export class Catalog implements Models {
   };
 }
 
-/** A configured window stands, unless the server has shown that it is smaller. */
+/** A configured window is used, unless the server has shown that it is smaller. */
 function withFacts(info: ModelInfo, facts: ModelFacts): ModelInfo {
   const known = facts.of(info);
   const windows = [info.contextWindow, known.contextWindow].filter((size): size is number => Boolean(size));

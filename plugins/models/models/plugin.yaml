@@ -23,14 +23,14 @@ settings:
       - { name: model, short: m, placeholder: ID }
     x-keep: true
   routing:
-    description: Choose the provider's light, medium or heavy model to suit each request.
+    description: Choose the provider's light, medium or heavy model for each request, based on its difficulty.
     type: boolean
     default: true
     x-flags:
       - { name: no-route, value: false, description: Never switch tiers. }
     x-keep: true
   tiers:
-    description: The model id for each routing tier, by provider, in place of the provider's own choice.
+    description: The model id for each routing tier, by provider, instead of the provider's default.
     type: object
     default: {}
     additionalProperties:
@@ -42,12 +42,12 @@ settings:
         heavy: { type: string }
     x-keep: true
   contextWindow:
-    description: The model's context window in tokens, in place of what is configured or discovered. 0 leaves it to those.
+    description: The model's context window in tokens. This overrides the configured or detected size. 0 means no override.
     type: integer
     minimum: 0
     default: 0
   toolCalling:
-    description: Offer tools to the model. Turn it off for a model that cannot take them.
+    description: Offer tools to the model. Turn it off for a model that does not support tools.
     type: boolean
     default: true
     x-stricter: false
@@ -55,11 +55,16 @@ settings:
   topP: { description: Nucleus sampling. Sent only when set., type: number, minimum: 0, maximum: 1 }
   topK: { description: Sample from this many tokens. Sent only when set., type: integer, minimum: 0 }
   minP:
-    { description: Least relative probability of a token. Sent only when set., type: number, minimum: 0, maximum: 1 }
+    { description: Minimum relative probability of a token. Sent only when set., type: number, minimum: 0, maximum: 1 }
   presencePenalty: { description: Presence penalty. Sent only when set., type: number, minimum: -2, maximum: 2 }
   repetitionPenalty: { description: Repetition penalty. Sent only when set., type: number, minimum: 0 }
   maxOutputTokens:
-    { description: The most tokens in one reply. Sent only when set., type: integer, minimum: 1, x-stricter: lower }
+    {
+      description: The maximum number of tokens in one reply. Sent only when set.,
+      type: integer,
+      minimum: 1,
+      x-stricter: lower,
+    }
   reasoningEffort:
     description: How hard a reasoning model thinks. Sent only when set.
     type: string

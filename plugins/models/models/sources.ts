@@ -2,6 +2,7 @@ import { matchesWildcard, SleepyError } from "#kernel/api";
 import type { ProviderData } from "#kernel/contracts/generated/provider";
 import type { Scope } from "#kernel/contracts/kernel";
 import { type Provider, PROVIDERS, type Tier } from "#kernel/contracts/models";
+import type { Action } from "#kernel/contracts/problems";
 
 /** A prefix of model names, and the provider behind it. */
 export interface Source {
@@ -18,11 +19,16 @@ export interface Choice {
 export const isTier = (name: string | undefined): name is Tier =>
   name === "light" || name === "medium" || name === "heavy";
 
-const HOW_TO_CONNECT =
-  'Run "sleepycode login" to sign in to SleepyAI or give a key, or "sleepycode login local" for a model on this machine, with no account. For any OpenAI-compatible server, set OPENAI_BASE_URL (and OPENAI_API_KEY if it needs one) and pass --model ID.';
+const CONNECT: Action = { label: "Connect a model", command: ["login"] };
+const LIST: Action = { label: "List the models", command: ["models"] };
 
-const notConnected = (code: string, problem: string, next = HOW_TO_CONNECT): SleepyError =>
-  new SleepyError({ code, problem, next, command: "login" });
+const notConnected = (code: string, problem: string): SleepyError =>
+  new SleepyError({
+    code,
+    problem,
+    next: "Sign in to SleepyAI, enter an API key, or set up a local model, which needs no account. For an OpenAI-compatible server, connect it as an endpoint, or set OPENAI_BASE_URL (and OPENAI_API_KEY if it needs one) and choose a model.",
+    actions: [CONNECT, { label: "Set up a local model", command: ["login", "local"] }],
+  });
 
 /** The names that the user gave come first, so that an endpoint may take a built-in provider's name. */
 export async function sourcesOf(scope: Scope): Promise<Source[]> {
@@ -58,13 +64,18 @@ export async function allConnected(sources: Source[]): Promise<Source[]> {
   return sources.filter((_, index) => connected[index]);
 }
 
-/** Ids hold slashes too, as in `openai/gpt-oss-20b`, so a prefix counts first only where that provider is connected. */
+/** Ids contain slashes too, as in `openai/gpt-oss-20b`, so a prefix counts first only where that provider is connected. */
 export async function chooseByName(name: string, sources: Source[]): Promise<Choice> {
   const prefixed = sources.find((source) => name.toLowerCase().startsWith(`${source.name.toLowerCase()}/`));
   if (prefixed && (await isConnected(prefixed))) {
     const id = name.slice(prefixed.name.length + 1);
     if (id) return { source: prefixed, id };
-    throw notConnected("config.no-model", `"${name}" names no model.`, 'Run "sleepycode models" to see them.');
+    throw new SleepyError({
+      code: "config.no-model",
+      problem: `"${name}" has no model id after the slash.`,
+      next: "Add the id of an available model.",
+      actions: [CONNECT, LIST],
+    });
   }
   if (prefixed?.data.ownsPrefix)
     throw notConnected("config.not-connected", `"${name}" needs ${prefixed.name}, which is not connected.`);
@@ -77,11 +88,12 @@ export async function chooseByName(name: string, sources: Source[]): Promise<Cho
   if (only && !others.length) return { source: only, id: name };
   const wanted = prefixed ?? (only ? undefined : owners[0]);
   if (wanted) throw notConnected("config.not-connected", `"${name}" needs ${wanted.name}, which is not connected.`);
-  if (!connected.length) throw notConnected("config.not-connected", `No provider is connected to serve "${name}".`);
+  if (!connected.length)
+    throw notConnected("config.not-connected", `No provider is connected for the model "${name}".`);
   throw new SleepyError({
     code: "config.ambiguous-model",
     problem: `It is not clear which provider serves "${name}".`,
-    next: `Name it as ${connected.map((source) => `${source.name}/${name}`).join(" or ")}.`,
+    next: `Write it as ${connected.map((source) => `${source.name}/${name}`).join(" or ")}.`,
   });
 }
 
@@ -92,9 +104,10 @@ export async function chooseDefault(sources: Source[], scope: Scope): Promise<Ch
   const id = scope.settings.get("tiers")[source.name]?.medium ?? (await (await source.load()).defaultModel?.());
   const chosen = id ?? source.data.tiers?.medium;
   if (chosen) return { source, id: chosen };
-  throw notConnected(
-    "config.no-model",
-    "No model is chosen.",
-    'Pass --model ID or set SLEEPYCODE_MODEL ("sleepycode models" lists them), or run "sleepycode login".',
-  );
+  throw new SleepyError({
+    code: "config.no-model",
+    problem: "No model is selected.",
+    next: "Choose a model, set SLEEPYCODE_MODEL, or connect another provider.",
+    actions: [CONNECT, { label: "Choose a model", command: ["model"] }, LIST],
+  });
 }

@@ -51,7 +51,7 @@ export async function modelForThread(
   if (!last?.model.includes("/")) return model;
   const [from, to] = [placeOf(last.model, last.server), placeOf(model.name, model.server)];
   const moved = (): Model =>
-    Object.assign(model, { notice: `This thread now uses ${model.name}, so its history goes to ${to}.` });
+    Object.assign(model, { notice: `This thread now uses ${model.name}, so its history is sent to ${to}.` });
   if (serves(model, last)) return last.server && last.server !== model.server ? moved() : model;
   const earlier = await open(last.model).catch(() => undefined);
   const isConnected = earlier !== undefined && serves(earlier, last);
@@ -64,7 +64,10 @@ export async function modelForThread(
   throw new SleepyError({
     code: "config.provider-changed",
     problem: `This thread uses ${from}, which is no longer connected. Nothing was sent to ${to}.`,
-    next: `Connect it again with "sleepycode login", or move the thread and its history with --model ${model.name}.`,
-    command: "model",
+    next: `Connect the provider again, or choose ${model.name} for this thread to send its history there.`,
+    actions: [
+      { label: "Choose a model", command: ["model"] },
+      { label: "Connect the provider", command: ["login"] },
+    ],
   });
 }

@@ -5,7 +5,7 @@ type Schema = Record<string, unknown>;
 const made = new WeakMap<ToolDefinition[], ToolDefinition[]>();
 
 /**
- * Mends what is valid JSON Schema, and common in MCP servers, but makes OpenAI or Anthropic refuse the whole request.
+ * Rewrites what is valid JSON Schema, and common in MCP servers, but makes OpenAI or Anthropic refuse the whole request.
  * The pipeline still checks each call against the schema as it was given.
  */
 export function withPortableSchemas(tools: ToolDefinition[]): ToolDefinition[] {

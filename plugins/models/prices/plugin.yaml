@@ -5,7 +5,7 @@ main: index.ts
 provides: [prices]
 settings:
   prices:
-    description: Prices in USD for a million tokens, by provider/id or id, where * is any text. They win over the registry's.
+    description: Prices in USD per million tokens, by provider/id or id, where * matches any text. They override the built-in prices.
     type: object
     default: {}
     additionalProperties:

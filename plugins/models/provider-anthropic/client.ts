@@ -13,7 +13,7 @@ const SERVICE = "Anthropic";
 const LIST_MS = 10_000;
 /** The last API version that takes sampling parameters. */
 const SAMPLING_VERSION = "2023-06-01";
-/** Without it, an argument is held back until it is whole, and a long file would be taken for a stall. */
+/** Without it, an argument is not sent until it is complete, and a long file would be taken for a stall. */
 const EAGER = "eager_input_streaming";
 
 function isStaleThinking(error: unknown): boolean {

@@ -7,7 +7,7 @@ uses: [model-failures]
 readsSettings: [maxOutputTokens, reasoningEffort, temperature, topK, topP]
 settings:
   anthropicBaseUrl:
-    description: The address of Anthropic's API, or of a gateway that speaks it.
+    description: The address of Anthropic's API, or of a compatible gateway.
     type: string
     pattern: "^https?://"
     default: https://api.anthropic.com

@@ -33,7 +33,7 @@ export async function embed(
   if (response.ok && vectors.length === input.length && vectors.every(isVector)) return vectors;
   throw new SleepyError({
     code: "model.no-embeddings",
-    problem: `${endpoint.provider} gave no embeddings for "${model}" (HTTP ${response.status}).`,
+    problem: `${endpoint.provider} returned no embeddings for "${model}" (HTTP ${response.status}).`,
     next: "Check that it is an embedding model, and that the server has it.",
   });
 }

@@ -3,14 +3,14 @@ import type { ChatEndpoint } from "#kernel/contracts/chat-completions";
 import type { EndpointSettings } from "#kernel/contracts/generated/settings";
 import type { Secrets } from "#kernel/contracts/secrets";
 
-/** Forgives the usual slips: spaces, a last slash, or the whole path of the chat API. */
+/** Accepts common mistakes: spaces, a trailing slash, or the whole path of the chat API. */
 export function parseBaseUrl(text: string, origin: string): URL {
   const url = URL.canParse(text.trim()) ? new URL(text.trim()) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new SleepyError({
       code: "config.base-url",
       problem: `${origin} is not an http:// or https:// address.`,
-      next: "Write it like http://localhost:11434/v1.",
+      next: "Use an address such as http://localhost:11434/v1.",
     });
   }
   url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, "");

@@ -66,7 +66,7 @@ export class FillIn {
 
   constructor(private readonly http: Http) {}
 
-  /** Undefined when a chat request has to do, which will also name any fault of the connection. */
+  /** Undefined when a chat request is needed instead, which also reports any connection error. */
   async complete(
     endpoint: ChatEndpoint,
     model: string,

@@ -18,7 +18,7 @@ interface Answers {
 
 type Ask = <Path extends keyof Answers>(path: Path) => Promise<Answers[Path]>;
 
-/** Each kind of server tells the window in force in its own place. The trained maximum is of no use, and is not read. */
+/** Each kind of server reports the active context window in its own place. The trained maximum is of no use, and is not read. */
 const SERVERS: ((ask: Ask, id: string) => Promise<Facts | undefined>)[] = [
   async function ollama(ask, id) {
     const { models } = await ask("/api/ps");

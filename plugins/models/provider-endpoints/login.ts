@@ -36,14 +36,17 @@ export class EndpointLogin implements Login {
     if (!typed && !dialogs.interactive) throw usageError("The server's address is missing.", "Add --url URL.");
     if (!typed) return undefined;
     const url = parseBaseUrl(typed, "The base URL");
-    if (url.username || url.password) throw usageError("The base URL holds a password.", "Give it as the key instead.");
+    if (url.username || url.password)
+      throw usageError("The base URL contains a password.", "Enter the password as the API key instead.");
     const name = textOption(input, "name") ?? this.nameFor(url);
     if (!VALID_NAME.test(name))
-      throw usageError(`"${name}" cannot name an endpoint.`, "Use letters, digits and hyphens.");
+      throw usageError(`"${name}" is not a valid endpoint name.`, "Use letters, digits and hyphens.");
 
     const keyVariable = textOption(input, "key-variable");
     const asks = dialogs.interactive && !keyVariable;
-    const key = asks ? (await dialogs.input("Its API key (empty if it needs none)", { secret: true }))?.trim() : "";
+    const key = asks
+      ? (await dialogs.input("The server's API key (leave empty if it needs none)", { secret: true }))?.trim()
+      : "";
     if (key === undefined) return undefined;
 
     const before = this.settings.get("endpoints")[name];
@@ -118,7 +121,7 @@ export class EndpointLogin implements Login {
     if (ids.length === 1) return ids[0];
     if (!dialogs.interactive)
       throw usageError(
-        "No model is chosen.",
+        "No model is selected.",
         `Add --model ID${ids.length ? `, such as ${ids.slice(0, 5).join(", ")}` : ""}.`,
       );
     if (!ids.length) return (await dialogs.input("The model's id"))?.trim();

@@ -6,7 +6,7 @@ requires: [chat-client, secrets, http]
 readsSettings: [model]
 settings:
   baseUrl:
-    description: An OpenAI-compatible server that takes every model id with no provider prefix. Its key is OPENAI_API_KEY.
+    description: An OpenAI-compatible server that is used for every model id with no provider prefix. Its key is OPENAI_API_KEY.
     type: string
     x-env: OPENAI_BASE_URL
     x-scope: user
@@ -25,22 +25,27 @@ settings:
         baseUrl: { description: "The address before /chat/completions.", type: string }
         keyVariable:
           {
-            description: The environment variable that holds its key. Without it the key is the one that login stored.,
+            description: The environment variable that contains the key. By default the key saved at sign-in is used.,
             type: string,
           }
         keyHeader:
-          { description: "The header that carries the key in place of Authorization, such as api-key.", type: string }
+          { description: "The header that carries the key instead of Authorization, such as api-key.", type: string }
         headers:
-          description: Further headers. ${NAME} in a value stands for that environment variable.
+          description: Extra headers. ${NAME} in a value is replaced with that environment variable.
           type: object
           additionalProperties: { type: string }
         extraModels:
-          { description: Ids to list beside the ones that the server tells., type: array, items: { type: string } }
-        fallbackModels: { description: Ids to list when the server tells none., type: array, items: { type: string } }
+          {
+            description: Model ids to list in addition to the ones that the server reports.,
+            type: array,
+            items: { type: string },
+          }
+        fallbackModels:
+          { description: Model ids to list when the server reports none., type: array, items: { type: string } }
         contextWindow: { description: The context window of its models in tokens., type: integer, minimum: 1 }
         omitsFinishReason:
           {
-            description: "Take [DONE] as the end of an answer, for a server that never sends a finish reason.",
+            description: "Treat [DONE] as the end of an answer, for a server that never sends a finish reason.",
             type: boolean,
           }
 contributes:

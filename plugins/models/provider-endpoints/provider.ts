@@ -103,8 +103,8 @@ export class EndpointProvider implements Provider {
     throw new SleepyError({
       code: "config.not-connected",
       problem: `${origin} is no longer set.`,
-      next: 'Run "sleepycode login".',
-      command: "login",
+      next: "Connect the server again.",
+      actions: [{ label: "Connect a model", command: ["login"] }],
     });
   }
 

@@ -13,7 +13,7 @@ const sizeText = (bytes: number): string =>
 const failure = (problem: string, next: string): SleepyError =>
   new SleepyError({ code: "local.download", problem, next });
 
-/** A download that broke off goes on where it stopped, if the server still has the same file. */
+/** An interrupted download resumes where it stopped, if the server still has the same file. */
 export async function download(url: URL, path: string, http: Http, { dialogs, signal }: CommandInput): Promise<void> {
   const [part, tagFile] = [`${path}.part`, `${path}.etag`];
   mkdirSync(dirname(path), { recursive: true });
@@ -27,10 +27,7 @@ export async function download(url: URL, path: string, http: Http, { dialogs, si
   const throwInterrupted = (error: unknown): never => {
     signal.throwIfAborted();
     const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
-    throw failure(
-      `The download from ${url.host} failed: ${cause}.`,
-      "Run the command again: it goes on where it stopped.",
-    );
+    throw failure(`The download from ${url.host} failed: ${cause}.`, "Run the command again to resume the download.");
   };
 
   const response = await http.fetch(url, { headers, signal }).catch(throwInterrupted);
@@ -41,12 +38,12 @@ export async function download(url: URL, path: string, http: Http, { dialogs, si
     await response.body?.cancel();
     throw response.ok
       ? failure(
-          `The model takes ${sizeText(total)}, and ${dirname(path)} has only ${sizeText(bavail * bsize)} free.`,
-          "Make room, or choose a smaller one with --url.",
+          `The model needs ${sizeText(total)}, and ${dirname(path)} has only ${sizeText(bavail * bsize)} free.`,
+          "Free some disk space, or choose a smaller model with --url.",
         )
       : failure(
           `${url.host} answered HTTP ${response.status} for the model.`,
-          "Give another address with --url, or a GGUF file that you have with --file.",
+          "Pass another address with --url, or a local GGUF file with --file.",
         );
   }
   writeFileSync(tagFile, response.headers.get("etag") ?? "");
@@ -70,7 +67,7 @@ export async function download(url: URL, path: string, http: Http, { dialogs, si
   if (isGguf(part)) return renameSync(part, path);
   rmSync(part);
   throw failure(
-    `What ${url.host} sent is not a GGUF model.`,
-    "Give the file's own address: on Hugging Face it has /resolve/, not /blob/.",
+    `The file from ${url.host} is not a GGUF model.`,
+    "Use the direct address of the file. On Hugging Face, it contains /resolve/, not /blob/.",
   );
 }

@@ -2,6 +2,7 @@ import { messageOf, SleepyError } from "#kernel/api";
 import type { Host } from "#kernel/contracts/kernel";
 import type { CallOptions, ModelFacts, ModelReply, ModelRequest } from "#kernel/contracts/models";
 import type { Settings } from "#kernel/contracts/settings";
+import { SET_UP_ACTION } from "./actions.ts";
 import { generate } from "./generate.ts";
 import type { Chat, Llama } from "./llama-types.ts";
 import { loadRuntime } from "./runtime.ts";
@@ -58,7 +59,8 @@ export class Engine {
       throw new SleepyError({
         code: "config.local-model",
         problem: `${path} could not be loaded: ${messageOf(error).replace(/\.$/, "")}.`,
-        next: 'If memory is short, lower "localContextWindow". Otherwise choose a model with "sleepycode login local".',
+        next: 'If there is not enough memory, reduce "localContextWindow". Otherwise set up another model.',
+        actions: [SET_UP_ACTION],
       });
     }
     // Memory, or the model's training, may allow less than was asked for.

@@ -29,9 +29,9 @@ export async function generate(
   if (room < LEAST_REPLY_TOKENS)
     throw new SleepyError({
       code: "model.overflow",
-      problem: `The conversation (${input} tokens) leaves no room for an answer in the window of ${contextSize} that ${model} has.`,
-      next: 'Run /compact, start a new thread, or raise "localContextWindow".',
-      command: "compact",
+      problem: `The conversation (${input} tokens) leaves no room for an answer in the ${contextSize}-token context window of ${model}.`,
+      next: 'Compact the conversation, start a new thread, or increase "localContextWindow".',
+      actions: [{ label: "Compact the conversation", command: ["compact"] }],
       details: { contextWindow: contextSize },
     });
 

@@ -1,6 +1,6 @@
 id: provider-local
 apiVersion: 1
-description: Runs a GGUF model in this process. The runtime and the model are fetched when you ask for them.
+description: Runs a GGUF model in this process. The runtime and the model are downloaded when you ask for them.
 main: index.ts
 requires: [model-facts]
 uses: [http, locks]
@@ -13,24 +13,24 @@ settings:
     additionalProperties: { type: string }
     x-scope: user
   localModelUrl:
-    description: The GGUF model that "login local" offers to download.
+    description: The GGUF model to offer for download when you set up a local model.
     type: string
     pattern: "^https?://"
     default: https://huggingface.co/Qwen/Qwen3-4B-GGUF/resolve/main/Qwen3-4B-Q4_K_M.gguf
     x-scope: user
   localRuntimeRegistry:
-    description: The npm registry from which node-llama-cpp is fetched. By default, the one that npm is set to use.
+    description: The npm registry to download node-llama-cpp from. By default, the one that npm is set to use.
     type: string
     pattern: "^https?://"
     x-scope: user
   localContextWindow:
-    description: The largest window, in tokens, that a local model is given. A larger one takes more memory.
+    description: The maximum context window of a local model, in tokens. A larger window uses more memory.
     type: integer
     minimum: 1024
     default: 16384
     x-scope: user
   localThreads:
-    description: The processor threads that a local model may use. 0 is one for each core.
+    description: The number of CPU threads that a local model may use. 0 means one per core.
     type: integer
     minimum: 0
     default: 0
@@ -44,5 +44,5 @@ contributes:
   logins:
     - name: local
       title: A model on this machine
-      description: No account and no key. It is downloaded once, or you give a GGUF file.
+      description: Needs no account or key. Download a model once, or use your own GGUF file.
       order: 200

@@ -7,10 +7,11 @@ import spawn from "cross-spawn";
 import { codeOf, SleepyError } from "#kernel/api";
 import type { CommandInput } from "#kernel/contracts/commands";
 import type { Host } from "#kernel/contracts/kernel";
+import { SET_UP_ACTION } from "./actions.ts";
 import type { Runtime } from "./llama-types.ts";
 
 export const RUNTIME_VERSION = "3.22.3";
-/** npm tells no total, so the bar counts its requests against about as many as an install makes. */
+/** npm reports no total, so the bar counts its requests against about as many as an install makes. */
 const USUAL_REQUESTS = 240;
 /** The makers' own builds. CUDA's are left out for their size: Vulkan drives the same cards. */
 const BINARIES: Record<string, string[]> = {
@@ -31,8 +32,8 @@ export async function loadRuntime(host: Host): Promise<Runtime> {
   throw new SleepyError({
     code: "config.local-runtime",
     problem: "The runtime for local models is not installed.",
-    next: 'Run "sleepycode login local".',
-    command: "login local",
+    next: "Set up a local model to install it.",
+    actions: [SET_UP_ACTION],
   });
 }
 
@@ -70,20 +71,23 @@ export async function installRuntime(host: Host, { dialogs, signal, workspace }:
   if (npm.stderr)
     createInterface(npm.stderr).on("line", (line) => {
       if (/^npm (error|ERR!)/.test(line)) errors.push(line.replace(/^npm \S+ ?/, ""));
-      dialogs.progress("Fetching the runtime", Math.min(++requests / USUAL_REQUESTS, 0.99));
+      dialogs.progress("Downloading the runtime", Math.min(++requests / USUAL_REQUESTS, 0.99));
     });
   try {
     const [status] = (await once(npm, "close")) as [number | null];
     if (status !== 0)
       throw failure(
-        `npm could not fetch the runtime: ${errors.slice(0, 3).join(" ")}`,
+        `npm could not download the runtime: ${errors.slice(0, 3).join(" ")}`,
         'Check the network and "localRuntimeRegistry", then try again.',
       );
     rmSync(runtimeFolder(host), { recursive: true, force: true });
     renameSync(stage, runtimeFolder(host));
   } catch (error) {
     if (codeOf(error) !== "ENOENT") throw error;
-    throw failure("npm, which fetches the runtime, is not on the PATH.", "Install Node.js, then try again.");
+    throw failure(
+      "npm is needed to download the runtime, but it is not on the PATH.",
+      "Install Node.js, then try again.",
+    );
   } finally {
     rmSync(stage, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -38,7 +38,7 @@ export class LocalSetup {
       ...(hasRuntime(host)
         ? []
         : [`node-llama-cpp ${RUNTIME_VERSION} (up to 200 MB), with npm, to ${runtimeFolder(host)}`]),
-      ...(url ? [`${url.origin}${url.pathname} (a model takes several GB as a rule) to ${path}`] : []),
+      ...(url ? [`${url.origin}${url.pathname} (usually several GB) to ${path}`] : []),
     ];
     if (downloads.length) {
       const detail = ["A local model needs:", ...downloads.map((line) => `- ${line}`)].join("\n");
@@ -78,13 +78,13 @@ async function chooseSource(home: string, { options, dialogs, workspace }: Comma
     );
     if (isGguf(path)) return { path };
     throw usageError(
-      `${path} is not there, or is not a GGUF file.`,
+      `${path} does not exist, or is not a GGUF file.`,
       "Check the path. Safetensors weights must be converted first.",
     );
   }
   if (!/^https?:\/\//.test(address) || !URL.canParse(address))
     throw usageError(
-      "The model's address is not an http:// or https:// one.",
+      "The model's address must start with http:// or https://.",
       "For a file on this machine, use --file.",
     );
   const url = new URL(address);

@@ -1,6 +1,6 @@
 id: provider-openai
 apiVersion: 1
-description: OpenAI's models, through the Responses API where they need it.
+description: OpenAI's models, through the Responses API for the models that need it.
 main: index.ts
 requires: [secrets, chat-client, optional-parameters]
 readsSettings: [baseUrl, maxOutputTokens, reasoningEffort, temperature, topP]

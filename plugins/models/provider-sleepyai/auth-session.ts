@@ -15,7 +15,11 @@ export function signInFrom(reply: unknown, before?: SignIn): SignIn {
   const fields = fieldsOf(reply);
   const access = textOf(fields.access_token);
   if (!access)
-    throw new SleepyError({ code: "model.outage", problem: "SleepyAI's answer held no token.", next: "Try again." });
+    throw new SleepyError({
+      code: "model.outage",
+      problem: "SleepyAI's response contained no token.",
+      next: "Try again.",
+    });
   return {
     access,
     refresh: textOf(fields.refresh_token) ?? before?.refresh,

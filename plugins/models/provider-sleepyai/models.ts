@@ -14,6 +14,7 @@ import { SERVICE } from "./api.ts";
 import { AuthSession } from "./auth-session.ts";
 import { chatModelsIn, cheapest } from "./catalog.ts";
 import { Credentials } from "./credentials.ts";
+import { ACCOUNT_ACTION } from "./failures.ts";
 
 const AUTO = "auto";
 const VERSION = 1;
@@ -29,7 +30,7 @@ interface Saved {
 const entryFor = (id: string, models: ModelInfo[]): ModelInfo | undefined =>
   id === AUTO ? cheapest(models) : models.find((model) => model.id === id);
 
-/** The catalog is kept in the home, so that a run need not wait for it. */
+/** The catalog is kept in the SleepyCode home folder, so that a run need not wait for it. */
 @injectable()
 export class SleepyModels {
   private readonly path: string;
@@ -125,7 +126,7 @@ function autoAmong(models: ModelInfo[]): string {
   throw new SleepyError({
     code: "model.unknown",
     problem: "SleepyAI lists no chat model for this account.",
-    next: 'Run "sleepycode account" to check your plan.',
-    command: "account",
+    next: "Check your plan.",
+    actions: [ACCOUNT_ACTION],
   });
 }

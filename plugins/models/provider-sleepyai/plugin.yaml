@@ -15,7 +15,7 @@ settings:
     x-env: SLEEPY_WEBSITE_URL
     x-scope: user
   sleepyaiServiceUrl:
-    description: Where SleepyAI's sign-in and API are, if not at its website.
+    description: The address of SleepyAI's sign-in and API, if it differs from the website.
     type: string
     pattern: "^https?://"
     x-env: SLEEPY_DASHBOARD_URL
@@ -38,7 +38,7 @@ contributes:
     - { name: sleepyai, title: SleepyAI, description: Sign in with your browser., inBrowser: true, order: -100 }
     - name: sleepyai-device
       title: SleepyAI, with a code
-      description: Sign in from another device, as on a remote machine.
+      description: Sign in from another device, for example when you work on a remote machine.
       order: -90
   commands:
     - name: account

@@ -33,7 +33,7 @@ export async function showAccount(
     ["Monthly allowance", share(usd, monthly.spent, monthly.allowance)],
     ...usage.windows.map(({ period, spent, cap }) => [`Spent, ${period}`, share(usd, spent, cap)]),
     ["Free tokens today", share(count, freeTokens.usedToday, freeTokens.dailyLimit)],
-    ["Requests a minute", count(usage.requestsPerMinute)],
+    ["Requests per minute", count(usage.requestsPerMinute)],
     ["Plans and top-ups", status.accountUrl],
   ]);
   return { text, json: { ...status, ...usage, plan } };

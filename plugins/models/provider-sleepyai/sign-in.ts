@@ -45,8 +45,12 @@ export class SignInFlow {
       withCode || this.host.env.SSH_CONNECTION ? byDevice(post, input) : byBrowser(this.http, oauth, post, input);
     const reply = await flow.catch((error: unknown) => {
       if (signal.aborted) throw error;
-      const next = 'Nothing was saved. Try again, or from another device with "sleepycode login sleepyai-device".';
-      throw new SleepyError({ code: "login.failed", problem: recordOf(error).problem, next });
+      throw new SleepyError({
+        code: "login.failed",
+        problem: recordOf(error).problem,
+        next: "Nothing was saved. Try again, or sign in from another device with a code.",
+        actions: [{ label: "Sign in with a code", command: ["login", "sleepyai-device"] }],
+      });
     });
     const signedIn = signInFrom(reply);
     await credentials.locked(() => credentials.write(signedIn));
@@ -92,7 +96,7 @@ async function byDevice(post: Post, { dialogs, signal }: CommandInput): Promise<
   const [deviceCode, userCode] = [textOf(reply.device_code), textOf(reply.user_code)];
   const page = textOf(reply.verification_uri_complete) ?? textOf(reply.verification_uri) ?? "";
   if (!deviceCode || !userCode || !/^https?:\/\//.test(page))
-    throw new Error("SleepyAI gave no code and page to sign in with.");
+    throw new Error("SleepyAI did not return a sign-in code and page.");
   dialogs.inform(`Your code is ${userCode}. Enter it at ${textOf(reply.verification_uri) ?? page}`);
   await dialogs.openUrl(page);
   dialogs.progress(`Waiting for the code ${userCode}`);

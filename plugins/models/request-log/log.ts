@@ -14,7 +14,7 @@ const SHORTEST_SECRET = 8;
 const KEY_SHAPES =
   /\b(?:sk-|gh[pousr]_|github_pat_|xox[abp]-|AIza|AKIA|hf_)[\w-]{16,}|\beyJ[\w-]{8,}\.[\w-]+\.[\w-]+|(?<=\bBearer )[\w.~+/=-]{16,}|-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*?(?:-----END [A-Z ]*-----|$)/g;
 
-/** Headers, and so keys, never come this far. What is removed is what a prompt, a file or a reply may hold. */
+/** Headers, and so keys, never come this far. What is removed is what a prompt, a file or a reply may contain. */
 @injectable()
 export class RequestLogger {
   constructor(

@@ -5,7 +5,7 @@ main: index.ts
 optional: [secrets]
 settings:
   requestLogs:
-    description: Write every model request and its outcome to logs/requests-DATE.jsonl in the home.
+    description: Write every model request and its outcome to logs/requests-DATE.jsonl in the SleepyCode home folder.
     type: boolean
     default: false
     x-env: SLEEPYCODE_REQUEST_LOGS

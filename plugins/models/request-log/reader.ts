@@ -55,8 +55,13 @@ export class RequestLogReader {
       `${durationMs} ms`,
       error ?? "",
     ]);
-    const off = workspace.settings.get("requestLogs") ? [] : ['Nothing new is logged while "requestLogs" is off.'];
-    return { text: [columns(rows) || "No request is logged.", ...off].join("\n"), json: { items, problems: [] } };
+    const off = workspace.settings.get("requestLogs")
+      ? []
+      : ['New requests are not logged while "requestLogs" is off.'];
+    return {
+      text: [columns(rows) || "No requests have been logged.", ...off].join("\n"),
+      json: { items, problems: [] },
+    };
   }
 
   async show(id: string): Promise<CommandResult> {
@@ -70,7 +75,7 @@ export class RequestLogReader {
     throw new SleepyError({
       code: "usage.unknown-request",
       problem: `There is no request "${id}".`,
-      next: '"requests list" gives the ids.',
+      actions: [{ label: "List the requests", command: ["requests", "list"] }],
     });
   }
 

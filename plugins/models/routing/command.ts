@@ -13,7 +13,7 @@ export class RouteCommand {
       throw new SleepyError({
         code: "usage.route",
         problem: `"${word}" is neither on nor off.`,
-        next: 'Use "route on" or "route off".',
+        next: 'Pass "on" or "off".',
       });
     const session = await input.session();
     if (word) {
@@ -27,7 +27,7 @@ export class RouteCommand {
     const state = active
       ? "Routing is on."
       : routing
-        ? `Routing is on, but ${name} is in no tier, so every request goes to it. The "tiers" setting names them.`
+        ? `Routing is on, but ${name} is not in any tier, so every request goes to it. Define the tiers with the "tiers" setting.`
         : `Routing is off: every request goes to ${name}.`;
     const rows = Object.entries(tiers).map(([tier, id]) => [tier, `${info.provider}/${id}`]);
     return { text: [state, columns(rows)].filter(Boolean).join("\n"), json: { routing, active, tiers } };

@@ -10,7 +10,7 @@ contributes:
     - { name: routing, order: 10, description: Chooses the tier. }
   commands:
     - name: route
-      title: Show or Switch Routing
+      title: Show or Toggle Routing
       description: Show the routing tiers, or turn routing on or off.
       surfaces: [cli, slash, palette]
       arguments:

@@ -4,7 +4,7 @@ import type { Run, RunHook } from "#kernel/contracts/runs";
 import { dayOf, type Ledger } from "./ledger.ts";
 import { dollars } from "./money.ts";
 
-/** Sums of prices fall a hair short of the round figure that they make. */
+/** Sums of prices can be slightly too low because of floating-point rounding. */
 const ROUNDING = 1e-9;
 
 /** A run, then the runs above it. */
@@ -31,7 +31,7 @@ export class Budget implements RunHook {
     const line = runAndParents(run);
     for (const each of line) this.spent.set(each, (this.spent.get(each) ?? 0) + (usage?.cost ?? 0));
     if (usage?.cost !== undefined || !hasLimit(run)) return;
-    const why = usage ? 'is unpriced. Give it a price in the "prices" setting' : "reported no usage";
+    const why = usage ? 'has no known price. Add its price to the "prices" setting' : "reported no usage";
     this.warnOnce(run, `The cost limit cannot be enforced, because ${model} ${why}.`);
   }
 
@@ -43,7 +43,7 @@ export class Budget implements RunHook {
     this.warnings.set(top, given.add(text));
   }
 
-  /** A run that goes on after an approval has already spent what it spent before it. */
+  /** A run that continues after an approval has already spent what it spent before it. */
   onStart(run: Run): void {
     const { countsFrom, thread } = run;
     if (!countsFrom || !costLimitOf(run)) return;
@@ -64,8 +64,8 @@ export class Budget implements RunHook {
         throw new SleepyError({
           code: "paused.cost",
           problem: `The run has spent ${dollars(spent)}, and its cost limit is ${dollars(maxCost)}.`,
-          next: 'Continue the thread ("sleepycode --continue") to allow the same amount again, or raise --max-cost.',
-          command: "continue",
+          next: "Continue the thread to allow the same amount again, or increase maxCost.",
+          actions: [{ label: "Continue", command: ["continue"] }],
         });
       }
       const today = dailyBudget ? this.ledger.spentToday() : 0;
@@ -73,8 +73,8 @@ export class Budget implements RunHook {
         throw new SleepyError({
           code: "paused.daily-budget",
           problem: `${dollars(today)} has been spent today, and the daily budget is ${dollars(dailyBudget)}.`,
-          next: 'Continue the thread tomorrow, or raise "dailyBudget".',
-          command: "usage",
+          next: 'Continue the thread tomorrow, or increase "dailyBudget".',
+          actions: [{ label: "Show usage", command: ["usage"] }],
         });
       }
     }

@@ -20,7 +20,7 @@ export function meter(scope: Scope, ledger: Ledger, budget: Budget): ModelMiddle
       const priceOf = async (): Promise<Price | undefined> =>
         (await (await scope.find(PRICES))?.of(answering.info, input, run?.scope))?.price;
       let price = await priceOf();
-      // A short run does not otherwise read the server's catalog, and a limit is void without a price.
+      // A short run does not otherwise read the server's catalog, and a limit cannot work without a price.
       if (!price && hasLimit(run)) {
         await answering.inspectOnce?.();
         price = await priceOf();

@@ -1,6 +1,6 @@
 id: spending
 apiVersion: 1
-description: Prices each reply, keeps the ledger of usage, and pauses a run at its budget.
+description: Calculates the cost of each reply, records usage, and pauses a run that reaches its budget.
 main: index.ts
 provides: [spending]
 uses: [models]
@@ -8,7 +8,7 @@ optional: [prices]
 guards: true
 settings:
   maxCost:
-    description: The most that one run and its subagents may spend, in USD. 0 is no limit.
+    description: The maximum amount that one run and its subagents may spend, in USD. 0 means no limit.
     type: number
     minimum: 0
     default: 0
@@ -16,7 +16,7 @@ settings:
     x-flags:
       - { name: max-cost, placeholder: USD }
   dailyBudget:
-    description: The most that all runs together may spend in a local calendar day, in USD. 0 is no limit.
+    description: The maximum amount that all runs together may spend in a local calendar day, in USD. 0 means no limit.
     type: number
     minimum: 0
     default: 0

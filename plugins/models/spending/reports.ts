@@ -68,7 +68,7 @@ export async function threadCost(ledger: Ledger, input: CommandInput): Promise<C
   const rows = [HEADINGS, ...items.map((item) => [item.model, ...cells(item)]), ["Total", ...cells(total)]];
   if (subagents.requests) rows.push(["of which subagents", ...cells(subagents)]);
   return {
-    text: entries.length ? columns(rows) : "This thread has made no request yet.",
+    text: entries.length ? columns(rows) : "This thread has made no requests yet.",
     json: { items, total, subagents },
   };
 }
@@ -78,7 +78,7 @@ export function usage(ledger: Ledger, { options, workspace }: CommandInput): Com
   if (!Number.isInteger(days) || days < 1 || days > MAX_DAYS)
     throw new SleepyError({
       code: "usage.days",
-      problem: `--days takes a whole number from 1 to ${MAX_DAYS}.`,
+      problem: `--days must be a whole number from 1 to ${MAX_DAYS}.`,
       next: "Try --days 7.",
     });
   const first = new Date();

@@ -5,7 +5,7 @@ import { blocksOf, parseMap, salvage } from "./salvage.ts";
 import { split } from "./split.ts";
 
 const REPAIRED =
-  'The front matter is not valid YAML, so it was read key by key. Put quotes around values that hold ": ".';
+  'The front matter is not valid YAML, so it was read key by key. Put quotes around values that contain ": ".';
 
 export function readMarkdown(source: string): MarkdownFile {
   const { header: written, firstLine, body } = split(source);

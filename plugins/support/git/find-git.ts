@@ -10,7 +10,7 @@ function isFile(path: string): boolean {
   }
 }
 
-/** Given a bare name, Windows looks in the working folder first, and would run a repository's own git.exe unasked. */
+/** Given a bare name, Windows looks in the working folder first, and would run a repository's own git.exe without approval. */
 export function findGit(env: NodeJS.ProcessEnv): string {
   const folders =
     env.PATH ?? Object.entries(env).find(([name]) => name.toUpperCase() === "PATH")?.[1] ?? "/usr/bin:/bin";
@@ -24,6 +24,6 @@ export function findGit(env: NodeJS.ProcessEnv): string {
   throw new SleepyError({
     code: "git.missing",
     problem: "git is not installed, or not on the PATH.",
-    next: "Install it.",
+    next: "Install git, then try again.",
   });
 }

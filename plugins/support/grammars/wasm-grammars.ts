@@ -57,7 +57,7 @@ export class WasmGrammars implements Grammars {
       throw new SleepyError({
         code: "grammar.unknown",
         problem: `There is no grammar for ${language}.`,
-        next: `There are: ${this.languages().join(", ")}.`,
+        next: `The available grammars are: ${this.languages().join(", ")}.`,
       });
     await (runtime ??= TreeSitter.Parser.init({ locateFile: (name: string) => join(this.folder, name) }));
     const bytes = readFileSync(file);

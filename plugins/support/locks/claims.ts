@@ -26,7 +26,7 @@ export function parseClaim(name: string): Claim | undefined {
 
 export function isAlive(claim: Claim, path: string): boolean {
   const silentMs = Date.now() - (ifPresent(() => statSync(path).mtimeMs) ?? 0);
-  // Another machine's processes cannot be asked, so its heartbeat speaks for them.
+  // Another machine's processes cannot be asked, so their heartbeat is checked instead.
   if (claim.machine !== hostname()) return silentMs < SILENCE_MS;
   if (claim.born) return birthOf(claim.pid) === claim.born;
   if (silentMs > uptime() * 1000) return false;

@@ -6,12 +6,12 @@ import { type LockHolder, LOCKS, type Locks } from "#kernel/contracts/locks";
 import type { Undo } from "#kernel/contracts/tokens";
 import { claimName, HEARTBEAT_MS, isAlive, parseClaim } from "./claims.ts";
 
-/** Two that claim at the same instant both step back, so even the impatient try a few times. */
+/** Two that claim at the same instant both step back, so even a caller that does not wait tries a few times. */
 const MIN_TRIES = 5;
 
 /**
  * Each contender files a claim and then looks for others. It holds the lock only if it sees no live one, so two can
- * never both hold it, and taking over from the dead needs no step that could remove a live claim.
+ * never both hold it, and taking over from a dead process needs no step that could remove a live claim.
  */
 @injectable()
 class FolderLocks implements Locks {

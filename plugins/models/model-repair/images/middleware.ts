@@ -3,7 +3,7 @@ import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import type { Message, ModelMiddleware } from "#kernel/contracts/models";
 import { warn } from "../notices.ts";
 
-const NOTE = "[An image was here. It is left out, because your service refused it.]";
+const NOTE = "[An image was here. It was removed, because the model's server refused it.]";
 
 const hasImages = (message: Message): boolean => message.role !== "assistant" && Boolean(message.images?.length);
 
@@ -35,7 +35,7 @@ export const dropRefusedImages: ModelMiddleware = (next) => {
         for (const message of withImages.slice(0, Math.max(1, withImages.length - 1)))
           own.set(message, { ...message, text: `${message.text}\n${NOTE}`, images: undefined } as Message);
         const which = withImages.length > 1 ? "the earlier images" : "the image";
-        warn(options.run, `${recordOf(error).problem} Asking again without ${which}.`);
+        warn(options.run, `${recordOf(error).problem} Retrying without ${which}.`);
       }
     }
   };

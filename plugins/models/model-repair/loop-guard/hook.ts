@@ -27,15 +27,15 @@ export function loopGuard(): RunHook {
       streaks.set(run, { ...step, length });
       if (!limit || !calls.length || length < Math.max(limit, 2) || (await onlyWaits(calls, run))) return;
 
-      const what = `${[...new Set(calls.map(({ name }) => name))].join(" and ")} ${length} times running`;
+      const what = `${[...new Set(calls.map(({ name }) => name))].join(" and ")} ${length} times in a row`;
       if (length >= limit + CHANCES_AFTER_WARNING) {
         throw new SleepyError({
           code: "model.repeating",
-          problem: `The model called ${what}, with the same arguments and result, and went on after a warning.`,
-          next: "Tell it what to try instead, or choose a stronger model.",
+          problem: `The model called ${what}, with the same arguments and result, and continued after a warning.`,
+          next: "Tell the model what to try instead, or choose a more capable model.",
         });
       }
-      warn(run, `The model has called ${what} with the same result. It will be stopped if it goes on.`);
+      warn(run, `The model has called ${what} with the same result. It will be stopped if it continues.`);
       run.log.append({
         type: "reminder",
         text: `You have called ${what} with the same arguments and got the same result. Try something different, or say what blocks you. The run stops if you keep repeating it.`,

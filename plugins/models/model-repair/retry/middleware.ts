@@ -38,7 +38,7 @@ export class Retry {
           stalled,
         } = (record.details ?? {}) as ModelFailureDetails & { stalled?: boolean };
         if (retryAfterMs > LONGEST_ASKED_WAIT_MS) {
-          const problem = `${record.problem} It asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes.`;
+          const problem = `${record.problem} The server asks you to wait ${Math.ceil(retryAfterMs / 60_000)} minutes.`;
           throw new SleepyError({ ...record, problem });
         }
         const allowed = Math.min(settings.get("maxRetries"), unreachable ? RETRIES_WHEN_UNREACHABLE : Infinity);
@@ -92,7 +92,7 @@ async function withStallTimeout(
     throw new SleepyError({
       code: "model.interrupted",
       problem: `${name} sent nothing for ${silentFor} s.`,
-      next: `Continue the thread. For a slow model, raise "${started ? "stallTimeoutSeconds" : "firstOutputTimeoutSeconds"}".`,
+      next: `Continue the thread. For a slow model, increase "${started ? "stallTimeoutSeconds" : "firstOutputTimeoutSeconds"}".`,
       details: { stalled: true },
     });
   } finally {

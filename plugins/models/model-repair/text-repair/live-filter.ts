@@ -8,7 +8,7 @@ const OPENING = /^\s*(?:<think(?:ing)?>|\[THINK\])/;
 const CLOSING = /^(?:<\/think(?:ing)?>|\[\/THINK\])/;
 
 /**
- * Shows a reply as it streams, with a leading think block as reasoning, and holds back what may be a call.
+ * Shows a reply as it streams, with a leading think block as reasoning, and hides what may be a call.
  * Only the whole text can tell, so `finish` makes up the difference.
  */
 export class LiveFilter {

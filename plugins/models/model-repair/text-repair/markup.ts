@@ -36,7 +36,7 @@ export function readAnswer(source: string, tools: ToolDefinition[]): Answer {
     return { ...reading, end: matchAt(CLOSE_WRAPPER, source, reading.end)?.end ?? reading.end };
   }
 
-  /** Calls that a model only weighed while thinking are not made; ones that end its message are. */
+  /** Calls that a model only considered while thinking are not made; ones that end its message are. */
   const thinksOn = (from: number): boolean =>
     section === "reasoning" && /(<\/think(ing)?>|\[\/THINK\])\s*\S/.test(source.slice(from));
 

@@ -14,7 +14,7 @@ import { warn } from "../notices.ts";
 
 /** Three quarters of the smallest usual window. Below it, asking the server would only add a wait. */
 const WORTH_ASKING_TOKENS = 3000;
-/** Ollama can be set to less than that, and drops messages without a word. */
+/** Ollama can be set to less than that, and drops messages without warning. */
 const OLLAMA_PORT = /:11434(\/|$)/;
 const INSPECT_MS = 3000;
 const FRESH_MS = 24 * 3600_000;
@@ -23,7 +23,7 @@ const CHARACTERS_PER_TOKEN = 4;
 const SAFETY = 1.15;
 const SMALL_WINDOW = 16_000;
 const INCREASE_WINDOW =
-  "Raise the window: restart Ollama with OLLAMA_CONTEXT_LENGTH=32768, or load the model in LM Studio with a larger context length.";
+  "Increase the context window: restart Ollama with OLLAMA_CONTEXT_LENGTH=32768, or load the model in LM Studio with a larger context length.";
 
 const toolSizes = new WeakMap<object, number>();
 
@@ -67,7 +67,10 @@ export class WindowWatcher {
       }
       const known = facts.of(model.info);
       if (known.dropsSilently && known.contextWindow && known.contextWindow < SMALL_WINDOW)
-        warn(run, `The server gives ${model.name} a window of only ${known.contextWindow} tokens. ${INCREASE_WINDOW}`);
+        warn(
+          run,
+          `The server gives ${model.name} a context window of only ${known.contextWindow} tokens. ${INCREASE_WINDOW}`,
+        );
       if (model.info.contextWindow) return;
       const listedWindow = (await (await scope.find(PRICES))?.of(model.info))?.contextWindow;
       if (listedWindow) await facts.remember(model.info, { listedWindow });
@@ -78,7 +81,7 @@ export class WindowWatcher {
       if (!asked.has(model.name) || !dropsSilently || !contextWindow || tokens * density <= contextWindow) return;
       throw new SleepyError({
         code: "model.overflow",
-        problem: `The request (about ${Math.round(tokens * density)} tokens) does not fit the window of ${contextWindow} that the server gives ${model.name}, and the server would drop messages without saying so.`,
+        problem: `The request (about ${Math.round(tokens * density)} tokens) does not fit the context window of ${contextWindow} tokens that the server gives ${model.name}, and the server would drop messages without warning.`,
         next: INCREASE_WINDOW,
         details: { contextWindow },
       });
@@ -99,7 +102,7 @@ export class WindowWatcher {
       if (counted && tokens) density = Math.max(SAFETY, counted / tokens);
       const mayDrop = facts.of(model.info).dropsSilently ?? OLLAMA_PORT.test(model.info.address ?? "");
       if (!mayDrop && Math.max(tokens, counted) < WORTH_ASKING_TOKENS) return reply;
-      // Only after a reply: nothing may delay the first request, and Ollama tells the window only of a loaded model.
+      // Only after a reply: nothing may delay the first request, and Ollama reports the window only of a loaded model.
       if (!asked.has(model.name)) await learn(model, options);
       try {
         refuseIfItDrops(model, tokens);
@@ -111,7 +114,8 @@ export class WindowWatcher {
         warned.add(model.name);
         warn(
           options.run,
-          `${model.name} counted ${counted} tokens of a request of about ${tokens}, so its server may be dropping messages. Run "sleepycode doctor --model ${model.name}" to learn its window, or set "contextWindow".`,
+          `${model.name} counted ${counted} tokens of a request of about ${tokens}, so its server may be dropping messages. Test the model to measure its context window, or set "contextWindow".`,
+          [{ label: "Test the model", command: ["doctor", "--model", model.name] }],
         );
       }
       return reply;

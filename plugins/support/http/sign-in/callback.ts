@@ -22,7 +22,7 @@ export async function listenForCode({
       signal.throwIfAborted();
       signal.addEventListener("abort", () => reject(new Error("The sign-in was cancelled.")));
       timer = setTimeout(
-        () => reject(new Error(`No sign-in came within ${WAIT_MINUTES} minutes.`)),
+        () => reject(new Error(`The sign-in was not completed within ${WAIT_MINUTES} minutes.`)),
         WAIT_MINUTES * 60_000,
       );
       server.on("request", (request, response) => {
