@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 
 const PARSERS = {
-  "text-calls": ["models/model-repair/parsers", "calls come back as written|broken markup|mending keeps"],
+  "text-calls": ["models/model-repair/parsers", "calls come back as written|broken markup|repairing keeps"],
   "think-tags": ["models/model-repair/parsers", "a leading think block|the screen ends up"],
   commands: ["safety/permissions/segments", "however it is nested|any text"],
   log: ["engine/threads/log", "a log cut at any byte|rewinds of rewinds|any value lost"],
@@ -19,7 +19,7 @@ for (const name of chosen.length ? chosen : Object.keys(PARSERS)) {
   const [file, pattern] = PARSERS[name];
   const filter = [`test/plugins/${file}.test.ts`, "-t", pattern];
   const tests = JSON.parse(execFileSync(process.execPath, [VITEST, "list", ...filter, "--json"], { encoding: "utf8" }));
-  if (!tests.length) throw new Error(`No test of ${file} fits ${pattern}.`);
+  if (!tests.length) throw new Error(`No test of ${file} matches ${pattern}.`);
   console.log(`${name}: ${tests.length} properties in ${minutes} minutes`);
   const env = { ...process.env, FUZZ_MS: String(Math.ceil((Number(minutes) * 60_000) / tests.length)) };
   const { status } = spawnSync(process.execPath, [VITEST, "run", ...filter], { env, stdio: "inherit" });

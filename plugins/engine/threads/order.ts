@@ -40,7 +40,7 @@ export function noteChange(folder: string, id: string): void {
   try {
     appendFileSync(join(folder, JOURNAL), `${id}\n`, { mode: 0o600 });
   } catch {
-    // The change itself is saved. At worst, a long list has this thread in its old thread.
+    // The change itself is saved. At worst, a long list has this thread in its old place.
   }
 }
 

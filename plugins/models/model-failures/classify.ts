@@ -142,7 +142,7 @@ function advice(
   // OpenRouter also answers 404 when none of a model's providers fits the request.
   if ((status === 404 || status === 405) && !/no endpoints|no allowed providers/i.test(message))
     return [`${service} has no such API`, "Check the base URL. Most end in /v1."];
-  return [`${service} refused the request`, "Test the model, or choose another one.", [testModel, CHOOSE_MODEL]];
+  return [`${service} refused the request`, "Test the model, or choose another model.", [testModel, CHOOSE_MODEL]];
 }
 
 function retryDelay({ header }: FailedRequest, text: string): number | undefined {

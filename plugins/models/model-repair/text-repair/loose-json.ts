@@ -52,7 +52,7 @@ export function parseOrUndefined(text: string): unknown {
   }
 }
 
-/** A backslash that JSON does not know stands for itself, unless others make that doubtful, as in `C:\new\dir`. */
+/** A backslash that JSON does not know is kept as a backslash, unless others make that doubtful, as in `C:\new\dir`. */
 function strictString(quoted: string): string {
   let [unknownEscape, controlEscape] = [false, false];
   const inner = quoted.slice(1, -1).replace(/\\u[\da-fA-F]{4}|\\[^]|["\x00-\x1f]/g, (piece) => {

@@ -88,7 +88,7 @@ test("a wrong file is reported by line and cause, and harms no other", async () 
   expect(status).toBe(1);
   for (const part of [
     /build\.yaml:2: Unknown key "tols"\. Did you mean "tools"/,
-    /circle: a → b → a/,
+    /cycle: a → b → a/,
     /guarded\.md:3: .*"hooks" is a limit/,
   ])
     expect(stdout).toMatch(part);
@@ -114,7 +114,7 @@ test("plan changes nothing, and handoff gives its plan to build", async () => {
   expect([project.read("x"), project.events("run-start").map(({ agent }) => agent)]).toEqual(["1", ["plan", "build"]]);
 });
 
-test("Claude Code's scoped and disallowed tools hold", async () => {
+test("Claude Code's scoped and disallowed tools apply", async () => {
   const use = await as("c", {
     ".claude/agents/c.md": "---\nname: c\ntools: Read, Write, Bash(echo:*)\ndisallowedTools: Write\n---\nGo.",
   });
@@ -127,7 +127,7 @@ test("Claude Code's scoped and disallowed tools hold", async () => {
   ]).toEqual(["done", "denied", "denied", "denied", "denied"]);
 });
 
-test("opencode's permissions hold, with a bare asterisk too", async () => {
+test("opencode's permissions apply, with a bare asterisk too", async () => {
   const text =
     '---\npermission:\n  edit: deny\n  task:\n    *: deny\n  bash:\n    "*": deny\n    "echo *": allow\n---\nGo.';
   const use = await as("o", { ".opencode/agent/o.md": text });
@@ -139,7 +139,7 @@ test("opencode's permissions hold, with a bare asterisk too", async () => {
   expect((await use("spawn_subagents", { tasks: [{ agent: "worker", prompt: "Go" }] })).status).toBe("denied");
 });
 
-test("Copilot's tools are mapped, and Roo's file pattern holds", async () => {
+test("Copilot's tools are mapped, and Roo's file pattern applies", async () => {
   const copilot = await as("fixer", {
     ".github/agents/fixer.agent.md": "---\nname: CI Fixer\ntools: ['edit/editFiles', 'tracker/*']\n---\nGo.",
   });

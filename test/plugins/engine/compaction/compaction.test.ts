@@ -69,11 +69,11 @@ test("old tool output goes first, with no request for a summary", async () => {
   const { model, steps, summaries } = await server(Array.from({ length: 12 }, (_, n) => read(n)));
   await (await openSession(tempProject(notes(12, 100)), { model, flags: { contextWindow: 16_000 } })).prompt();
   expect(summaries).toEqual([]);
-  expect(text(steps.at(-1))).toContain("Old output, left out");
+  expect(text(steps.at(-1))).toContain("Old output, removed");
   expect(Math.max(...steps.map(tokens))).toBeLessThan(13_500);
 });
 
-test("a threshold of 0 compacts nothing unasked", async () => {
+test("a threshold of 0 compacts nothing automatically", async () => {
   const { model } = await server(Array.from({ length: 12 }, (_, n) => read(n)));
   const { prompt, events } = await openSession(tempProject(notes(12, 100)), {
     model,
@@ -109,8 +109,8 @@ async function longChat() {
 }
 
 test.each([
-  ["tells its window", {}],
-  ["does not tell its window", { tell: false }],
+  ["reports its window", {}],
+  ["does not report its window", { tell: false }],
   ["cannot summarise", { summary: ({ json }) => json(400, { error: { message: "No" } }) }],
   ["cuts its summaries off", { summary: () => ({ text: "SUMM", finish: "length" }) }],
 ])("an overflow is survived, and no refused request is sent again, on a server that %s", async (_, options) => {

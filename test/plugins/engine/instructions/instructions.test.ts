@@ -49,8 +49,8 @@ test("a link or an import cannot bring in a credential or an outside file, and t
   expect([
     system.includes("SECRET"),
     system.length < 55_000,
-    times(stderr, "is not sent"),
-    times(stderr, "is cut"),
+    times(stderr, "was not sent"),
+    times(stderr, "was truncated"),
   ]).toEqual([false, true, 2, 1]);
 });
 
@@ -73,7 +73,7 @@ test("remember keeps notes for later threads, as an ordinary edit", async () => 
   expect((await promptOf(project)).system).toContain("- Uses pnpm\n- Port 8080");
 });
 
-test("/context weighs each part of the next request, and /init asks for an AGENTS.md", async () => {
+test("/context measures each part of the next request, and /init asks for an AGENTS.md", async () => {
   const project = tempProject({ "AGENTS.md": "x".repeat(4000), "a.txt": "y".repeat(8000) });
   const model = await scriptedModel([call("read_file", { path: "AGENTS.md" })]);
   await project.run(["/init see @a.txt"], { model });

@@ -91,7 +91,7 @@ test("follow-ups wait for the turn, run in order, and can be withdrawn", async (
   expect(events("run-end")).toHaveLength(3);
 });
 
-test("cancel stops a stream, keeps what was read and what was queued, and the thread goes on", async () => {
+test("cancel stops a stream, keeps what was read and what was queued, and the thread continues", async () => {
   const stall = ({ res }) =>
     void res.writeHead(200, { "content-type": "text/event-stream" }).write(chunk({ content: "The cause is " }));
   const { session, prompt, model, events } = await start([stall]);
@@ -120,10 +120,10 @@ describe("a question", () => {
     expect(model.lastToolResult()).toBe("The user answered: 8080");
   });
 
-  test("does not hang a run that nobody attends", async () => {
+  test("does not hang a run that is unattended", async () => {
     const { prompt, model } = await start([question]);
     expect(await prompt()).toEqual({ status: "done" });
-    expect(model.lastToolResult()).toContain("Nobody is there");
+    expect(model.lastToolResult()).toContain("The user is not available");
   });
 });
 

@@ -36,7 +36,7 @@ describe("after an approval", () => {
     expect(project.has("c")).toBe(true);
   });
 
-  test("the restrictions that flags gave still hold, and the user is told", async () => {
+  test("the restrictions that flags gave still apply, and the user is told", async () => {
     const project = tempProject();
     const model = await scriptedModel([write("a"), call("delete_file", { path: "a" }), run("touch b")]);
     await project.run(["Go", "--set", "permissions.deny=delete_file", "--set", "commandDenylist=touch"], { model });
@@ -54,7 +54,7 @@ describe("after an approval", () => {
     expect([project.has("a.txt"), fs.readdirSync(outside)]).toEqual([false, []]);
   });
 
-  test("steps and cost go on being counted, and continuing allows the same again", async () => {
+  test("steps and cost are still counted, and continuing allows the same again", async () => {
     const look = call("list_directory");
     for (const [flags, code] of [
       [{ maxSteps: 2 }, "paused.steps"],
@@ -71,7 +71,7 @@ describe("after an approval", () => {
     }
   });
 
-  test("the first agent's limits hold when another is picked", async () => {
+  test("the first agent's limits apply when another is picked", async () => {
     const project = tempProject({}, { home: { "settings.json": { permissions: { ask: ["list_directory"] } } } });
     const model = await scriptedModel([call("list_directory"), write("a")]);
     await project.run(["-y", "--agent", "plan", "Go"], { model });
@@ -100,7 +100,7 @@ test("continuing with a flag does not loosen a mode that the run was given", asy
   expect([(await project.run(["--continue", "-y"], { model })).status, project.has("a")]).toEqual([3, false]);
 });
 
-test("a limit that is raised in the settings lets the run continue", async () => {
+test("a limit that is increased in the settings lets the run continue", async () => {
   const project = tempProject({}, { home: { "settings.json": { dailyBudget: 1 } } });
   const model = await scriptedModel([costing(2, call("list_directory"))]);
   expect((await project.run(["Go"], { model })).status).toBe(3);

@@ -56,7 +56,7 @@ test.each([
   ]);
 });
 
-test("approvals park the run one at a time, and no work is repeated", async () => {
+test("approvals pause the run one at a time, and no work is repeated", async () => {
   const project = tempProject();
   const model = await modelFor({
     "Go on": [spawn(["worker", "a"], ["worker", "b"], ["explorer", "c"])],
@@ -112,7 +112,7 @@ test("answering an approval does not start the count of subagents again, or coun
   expect(model.lastToolResult()).toContain("at most 4 subagents");
 });
 
-test("a custom agent is told to the model, and an unknown one is an error that it can mend", async () => {
+test("a custom agent is told to the model, and an unknown one is an error that it can fix", async () => {
   const project = tempProject({ ".claude/agents/dba.md": "---\ndescription: Tunes queries\n---\nYou tune." });
   const model = await modelFor({ "Go on": [spawn(["dbb", "a"]), spawn(["dba", "a"])] });
   await project.run(["Go on"], { model });
@@ -123,7 +123,7 @@ test("a custom agent is told to the model, and an unknown one is an error that i
   ]);
 });
 
-test("the parent's undo takes back what subagents and hooks changed", async () => {
+test("the parent's undo reverts what subagents and hooks changed", async () => {
   const hook = { "hooks/stamp.yaml": "on: after-tool\nmatch: { tools: [write_file] }\nrun: echo stamped >> stamp.txt" };
   const project = tempProject({ "stamp.txt": "mine\n" }, { git: true, home: hook });
   const model = await modelFor({

@@ -190,5 +190,5 @@ test("a process killed during a call loses no finished step, and the call is not
   expect(await project.run(["-y", "--continue"], { model })).toMatchObject({ status: 0, stdout: "Recovered\n" });
   expect(project.events("tool-result").map(({ status }) => status)).toEqual(["done", "interrupted"]);
   expect([project.read("a.txt"), project.read("runs.txt")]).toEqual(["kept", "x"]);
-  expect(model.lastToolResult()).toContain("Check before you repeat it");
+  expect(model.lastToolResult()).toContain("Check the result before you repeat it");
 });

@@ -20,7 +20,7 @@ async function start(steps, { home = {}, ...options } = {}) {
 
 const waitingApproval = (session) => expect.poll(() => session.state().approval, { timeout: 30_000 }).toBeDefined();
 
-test("read-only calls run side by side, and others alone and in order", async () => {
+test("read-only calls run in parallel, and others alone and in order", async () => {
   // Neither read can end until the other has begun.
   const meet = `{ async execute() { const trail = context.get("trail"); trail.push("read");
     while (trail.length < 2) await new Promise((resolve) => setTimeout(resolve, 5));
@@ -49,7 +49,7 @@ test.each([
   [call("read_file", {}), /"path" is missing/],
   [call("read_file", "[]"), /must be a JSON object/],
   [call("read_file", { path: "a.txt", limit: "1", offset: null }), /one/],
-])("a faulty call becomes a result that the model can act on: %j", async (step, result) => {
+])("an invalid call becomes a result that the model can act on: %j", async (step, result) => {
   const { prompt, model } = await start([step]);
   expect(await prompt()).toEqual({ status: "done" });
   expect(model.lastToolResult()).toMatch(result);
@@ -66,7 +66,7 @@ test("a tool that ignores its time limit is abandoned", async () => {
 test("long output keeps its head and tail, and the model can read the whole", async () => {
   const text = `start${"😀\n".repeat(20_000)}end`;
   const readBack = ({ body }) =>
-    call("read_file", { path: /The whole is in (.*)\]/.exec(body.messages.at(-1).content)[1], limit: 1 });
+    call("read_file", { path: /The full output is in (.*)\]/.exec(body.messages.at(-1).content)[1], limit: 1 });
   const { prompt, model } = await start([call("long"), readBack], {
     home: toolPlugin("long", `{ execute: async () => ({ text: ${JSON.stringify(text)} }) }`),
   });
@@ -74,7 +74,7 @@ test("long output keeps its head and tail, and the model can read the whole", as
   const [capped, read] = model.toolResults();
   expect(capped).toMatch(/^start[^]*characters left out[^]*end$/);
   expect([capped.length <= 15_000, capped.isWellFormed()]).toEqual([true, true]);
-  expect(readFileSync(/The whole is in (.*)\]/.exec(capped)[1], "utf8")).toBe(text);
+  expect(readFileSync(/The full output is in (.*)\]/.exec(capped)[1], "utf8")).toBe(text);
   expect(read).toContain("start");
 });
 
@@ -185,7 +185,7 @@ describe("an approval", () => {
     await Promise.all([session.send({ kind: "decide", approved: true }), running]);
     expect([project.read("a.txt"), model.lastToolResult()]).toEqual([
       "one\nmine\n",
-      expect.stringContaining("changed while the approval waited"),
+      expect.stringContaining("changed while waiting for approval"),
     ]);
   });
 
@@ -200,7 +200,7 @@ describe("an approval", () => {
     ]);
   });
 
-  async function parked() {
+  async function paused() {
     const { project, model, prompt } = await start([EDIT], { flags: {} });
     expect(await prompt()).toMatchObject({ status: "paused", error: { code: "paused.approval" } });
     const elsewhere = async (flags?) => (await openSession(project, { model, flags })).sessions.latest();
@@ -208,26 +208,26 @@ describe("an approval", () => {
   }
 
   test("that nobody could give is answered later from another host", async () => {
-    const { project, model, elsewhere } = await parked();
+    const { project, model, elsewhere } = await paused();
     expect(await (await elsewhere()).send({ kind: "decide", approved: true })).toEqual({ status: "done" });
     expect([project.read("a.txt"), model.requests.length]).toEqual(["two\n", 2]);
   });
 
   test("given later does not cover a change that is no longer the one shown", async () => {
-    const { project, elsewhere } = await parked();
+    const { project, elsewhere } = await paused();
     project.write({ "a.txt": "zero\none\n" });
     expect((await (await elsewhere()).send({ kind: "decide", approved: true })).status).toBe("paused");
     expect(project.read("a.txt")).toBe("zero\none\n");
   });
 
   test("refused later stays refused in a looser mode", async () => {
-    const { project, elsewhere } = await parked();
+    const { project, elsewhere } = await paused();
     await (await elsewhere({ approvalMode: "open" })).send({ kind: "decide", approved: false });
     expect(project.read("a.txt")).toBe("one\n");
   });
 
   test("is dropped when the user sends a new prompt instead", async () => {
-    const { project, model, elsewhere } = await parked();
+    const { project, model, elsewhere } = await paused();
     await (await elsewhere({ approvalMode: "open" })).send({ kind: "prompt", text: "Never mind" });
     expect([project.read("a.txt"), model.lastToolResult()]).toEqual(["one\n", expect.stringContaining("Not run")]);
   });

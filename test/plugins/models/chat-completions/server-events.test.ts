@@ -70,7 +70,7 @@ test("a connection that drops inside an event is an interruption", async () => {
 
 test("text arrives while the stream is open, and cancelling closes the connection", async () => {
   const abort = new AbortController();
-  let closed;
+  let closed = Promise.resolve([]);
   const step = ({ res }) => {
     closed = once(res, "close");
     res.writeHead(200).write(START);

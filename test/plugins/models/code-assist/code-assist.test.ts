@@ -49,7 +49,7 @@ test("a completion goes to its own model with the set lines, and typing along it
   expect(model.requests[0].messages.at(-1).content).toBe("a.js\n\nnear\nreturn <CURSOR>\nnext");
 });
 
-test("nothing is sent of a closed file, of a secret, or when the next key comes first", async () => {
+test("nothing is sent of a protected file, of a secret, or when the next key comes first", async () => {
   const model = await scriptedModel();
   const { complete } = await open(model);
   for (const name of [".env", "hidden.js", ".sleepycode/mcp.json", "../outside.js"])
@@ -93,7 +93,7 @@ test("a rewrite keeps the selection's edges, and refuses a cut reply, a secret a
   const { rewrite } = await open(model);
   expect(await rewrite("  one\n")).toBe("  two\n");
   await expect(rewrite("one")).rejects.toThrow(/cut off/);
-  await expect(rewrite(`key = "${SECRET}"`)).rejects.toThrow(/holds a secret/);
+  await expect(rewrite(`key = "${SECRET}"`)).rejects.toThrow(/contains a secret/);
   await expect(rewrite("x", ".env")).rejects.toThrow(/credentials/);
   expect(model.requests).toHaveLength(2);
 });

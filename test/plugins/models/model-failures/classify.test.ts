@@ -26,10 +26,10 @@ test.each([
 );
 
 test.each([
-  [401, said("Incorrect API key"), "model.auth", /login/],
-  [400, [said("API key not valid.")], "model.auth", /login/],
+  [401, said("Incorrect API key"), "model.auth", /Sign in/],
+  [400, [said("API key not valid.")], "model.auth", /Sign in/],
   [429, said("You exceeded your quota", { code: "insufficient_quota" }), "model.no-credit", /credit/],
-  [400, [said("Please pass a valid API key")], "model.auth", /login/],
+  [400, [said("Please pass a valid API key")], "model.auth", /Sign in/],
   [
     429,
     [said("Quota exceeded for metric: generate_content_free_tier_requests, limit: 0, model: m")],
@@ -60,6 +60,19 @@ test.each([
 ])("%s %j is %s", (status, body, code, next) =>
   expect(failure(status, body)).toMatchObject({ code, next: expect.stringMatching(next) }),
 );
+
+test.each([
+  [401, "Incorrect API key", ["login"]],
+  [402, "", ["model"]],
+  [404, "Unknown model", ["model", "models"]],
+  [400, "prompt is too long", ["compact"]],
+  [400, "m does not support tools", ["model", "doctor --model m"]],
+  [400, "No", ["doctor --model m", "model"]],
+])("%s %j offers %j as actions", (status, message, commands) => {
+  const { next, actions } = classify({ service: "S", modelId: "m", status, body: said(message) });
+  expect(actions.map(({ command }) => command.join(" "))).toEqual(commands);
+  expect(next).not.toMatch(/sleepycode|--| \/\w/);
+});
 
 test("the delay is read in each of its forms", () => {
   const delay = (headers, body = {}) => failure(429, body, headers).details.retryAfterMs;

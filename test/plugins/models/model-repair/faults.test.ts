@@ -1,4 +1,4 @@
-// The faults that break coding agents. Verdicts come from the disk, the exit status and the next request.
+// The failures that break coding agents. Verdicts come from the disk, the exit status and the next request.
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { call, chunk, say, scriptedModel } from "../../../support/model-server.ts";
@@ -81,7 +81,7 @@ test("http-429: the wait that is asked for is kept", async () => {
   expect(times[1] - times[0]).toBeGreaterThan(1900);
 });
 
-test("http-500-twice: the run goes on", async () => {
+test("http-500-twice: the run continues", async () => {
   const { model } = await survive(range(2).map(() => refuse(500, { message: "Internal server error" })));
   expect(model.requests[2]).toEqual(model.requests[0]);
 });

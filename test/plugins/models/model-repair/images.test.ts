@@ -11,7 +11,7 @@ test.each([
   [400, "unknown variant `image_url`, expected `text`"],
   [404, "No endpoints found that support image input"],
   [500, "image input is not supported - hint: if this is unexpected, you may need to provide the mmproj"],
-])("a model that refuses an image with %s goes on without it, and both sides are told", async (status, message) => {
+])("a model that refuses an image with %s continues without it, and both sides are told", async (status, message) => {
   const model = await scriptedModel([
     call("read_file", { path: "a.png" }),
     refuse(status, { message }),

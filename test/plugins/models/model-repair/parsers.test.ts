@@ -150,7 +150,7 @@ test("thinking and the answer stream as they come", () => {
     expect(stream("<think>a < b</think>\nSo [1] holds.", size)).toMatchObject({ late: 0, restarted: false });
 });
 
-test("a call that was only weighed while thinking is not made", () =>
+test("a call that was only considered while thinking is not made", () =>
   expect(readAnswer(`<think>${FORMATS.hermes("note", {})}? No.</think>Done.`, tools)).toMatchObject({
     calls: [],
     text: "Done.",
@@ -200,7 +200,7 @@ const TAGS = [
   ["[THINK]", "[/THINK]"],
 ];
 
-test("a leading think block is reasoning and the rest is the answer, whatever they hold", () =>
+test("a leading think block is reasoning and the rest is the answer, whatever they contain", () =>
   fc.assert(
     fc.property(
       fc.constantFrom(...TAGS),
@@ -233,7 +233,7 @@ test.each([
   ["[1]", undefined],
 ])("arguments %j", (text, expected) => expect(readArguments(text)).toEqual(expected));
 
-test("mending keeps every value, and never completes a cut object", () =>
+test("repairing keeps every value, and never completes a cut object", () =>
   fc.assert(
     fc.property(fc.dictionary(fc.string(), fc.jsonValue(), { minKeys: 1 }), fc.nat(), (value, cut) => {
       const text = JSON.stringify(value, null, 1);

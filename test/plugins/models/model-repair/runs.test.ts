@@ -28,8 +28,8 @@ test("cut and stalled streams, 429 and 5xx are retried in view, and the tool run
 test.each([
   [refuse(401, { message: "Bad key not-a-real-key" }), /Bad key \[key\][^]*sleepycode login/],
   [refuse(429, { message: "Quota", code: "insufficient_quota" }), /no credit/],
-  [refuse(429, { message: "Later" }, { "retry-after": "3600" }), /wait of 60 minutes/],
-])("a failure that waiting will not mend ends the run at once (%#)", async (step, message) => {
+  [refuse(429, { message: "Later" }, { "retry-after": "3600" }), /wait 60 minutes/],
+])("a failure that waiting will not fix ends the run at once (%#)", async (step, message) => {
   const model = await scriptedModel([step]);
   const { status, stderr } = await tempProject().run(["Go"], { model });
   expect([status, model.requests.length]).toEqual([1, 1]);
@@ -60,7 +60,7 @@ test("a call written as text needs approval like any other", async () => {
   expect(project.events("assistant")).toMatchObject([{ text: "", reasoning: "hm", calls: [{ name: "write_file" }] }]);
 });
 
-test("nearly-JSON is mended, and half a written call is sent back to the model", async () => {
+test("almost valid JSON is repaired, and half a written call is sent back to the model", async () => {
   const half = '<tool_call>{"name": "run_command", "arguments": {"command": "echo ok >> half.txt';
   const model = await scriptedModel([call("run_command", "{command: 'echo ok >> ran.txt',}"), say(half)]);
   const project = tempProject();
@@ -74,7 +74,7 @@ test("a model that repeats itself is warned at five and stopped at seven", async
   const project = tempProject();
   const { status } = await project.run(["Go"], { model });
   expect([status, project.events("run-end")[0].error.code]).toEqual([1, "model.repeating"]);
-  expect(model.requests.map((body) => body.messages.at(-1).content.includes("5 times running"))).toEqual([
+  expect(model.requests.map((body) => body.messages.at(-1).content.includes("5 times in a row"))).toEqual([
     false,
     false,
     false,
@@ -92,7 +92,7 @@ test("the same call with a changing result is no loop", async () => {
   expect(noticesOf(project)).toEqual([]);
 });
 
-test("an answer from an Ollama window that dropped messages is void, and the window is remembered", async () => {
+test("an answer from an Ollama window that dropped messages is discarded, and the window is remembered", async () => {
   const routes = {
     "/v1/models": { data: [{ id: "scripted" }] },
     "/api/ps": { models: [{ model: "scripted:latest", context_length: 4096 }] },

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { withWellFormedText } from "../../../../plugins/models/models/well-formed.ts";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { ask, HELLO } from "../../../support/models.ts";
-import { openSession } from "../../../support/plugins.ts";
+import { openSession, plugin } from "../../../support/plugins.ts";
 import { tempProject } from "../../../support/project.ts";
 import { anthropicDouble } from "../provider-anthropic/double.ts";
 
@@ -12,11 +12,16 @@ const LONE_SURROGATE = /\\ud[89a-f]/;
 
 test("a lone surrogate is repaired in a summary request, and in the request that is rebuilt after it", async () => {
   const overflow = ({ json }) => json(400, { error: { code: "context_length_exceeded" } });
-  const model = await scriptedModel([say("long ".repeat(8000)), overflow, say(`Summary ${HALF}`)]);
+  const model = await scriptedModel([
+    say("long ".repeat(4000)),
+    overflow,
+    say(`Summary ${HALF}`),
+    say(`Summary ${HALF}`),
+  ]);
   const { prompt } = await openSession(tempProject(), { model });
   await prompt(`First ${HALF}`);
   expect(await prompt(`Second ${HALF}`)).toEqual({ status: "done" });
-  const [, , summary, rebuilt] = model.requests;
+  const [summary, rebuilt] = [model.requests[2], model.requests.at(-1)];
   expect(summary.tools).toBeUndefined();
   expect(summary.messages.at(-1).content).toContain("First \ufffd");
   expect(rebuilt.messages.at(-1).content).toMatch(/Summary \ufffd[^]*Second \ufffd/);
@@ -51,10 +56,10 @@ test("the repair returns the same objects at every step, so that their encoding 
 });
 
 test("inspectOnce asks once for each model, ignores a failure, and asks again after the first reply", async () => {
-  const home = {
-    "plugins/flaky/plugin.yaml":
-      "id: flaky\napiVersion: 1\nmain: index.mjs\ncontributes: { providers: [{ name: flaky }] }",
-    "plugins/flaky/index.mjs": `export function activate(context) {
+  const home = plugin(
+    "flaky",
+    { contributes: { providers: [{ name: "flaky", description: "Fails at first." }] } },
+    `
       let asked = 0;
       context.bind("providers", "flaky", {
         isConnected: async () => true,
@@ -63,9 +68,8 @@ test("inspectOnce asks once for each model, ignores a failure, and asks again af
           if (++asked === 1) throw new Error("The server is down.");
           return { contextWindow: asked };
         },
-      });
-    }`,
-  };
+      });`,
+  );
   const { workspace } = await tempProject({}, { home }).open();
   const windowOf = async (name) => {
     const model = await (await workspace.get("models")).open(name);

@@ -9,7 +9,7 @@ test("with no model, a run says how to connect one and logs nothing", async () =
   const project = tempProject();
   const { status, stderr } = await project.run(["Hello"]);
   expect([status, project.logs()]).toEqual([2, []]);
-  expect(stderr).toMatch(/sleepycode login[^]*OPENAI_BASE_URL/);
+  expect(stderr).toMatch(/OPENAI_BASE_URL[^]*sleepycode login/);
 });
 
 test("a plain run makes the chat request and no other", async () => {

@@ -45,7 +45,7 @@ async function hub() {
 const filesIn = (folder) =>
   fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).map((path) => join(folder, path));
 
-test("nothing is fetched without consent, and a broken download goes on where it stopped", async () => {
+test("nothing is fetched without approval, and an interrupted download resumes", async () => {
   const { service, project } = await hub();
   const declined = await project.run(["login", "local"]);
   expect(declined).toMatchObject({ status: 1, stderr: expect.stringMatching(/node-llama-cpp[^]*tiny\.gguf[^]*-y/) });
@@ -55,7 +55,7 @@ test("nothing is fetched without consent, and a broken download goes on where it
   const partSize = () => fs.statSync(filesIn(project.home).find((path) => path.endsWith(".gguf.part"))).size;
   await expect.poll(partSize, { timeout: 30_000 }).toBe(100_000);
   service.breakOff();
-  expect(await first.done).toMatchObject({ status: 1, stderr: expect.stringContaining("goes on where it stopped") });
+  expect(await first.done).toMatchObject({ status: 1, stderr: expect.stringContaining("resume the download") });
 
   const fractions = [];
   const { workspace } = await project.open();
@@ -92,12 +92,12 @@ test("what is not a model is refused, and leaves nothing behind", async () => {
 test("with no model, a script is told of sign-in and of the local model", async () => {
   expect(await tempProject().run(["Hello"])).toMatchObject({
     status: 2,
-    stderr: expect.stringMatching(/SleepyAI.*login local/),
+    stderr: expect.stringMatching(/SleepyAI[^]*sleepycode login local/),
   });
 });
 
 test.runIf(hasTerminal)(
-  "the first run offers SleepyAI first and a local model last, and goes on to the task",
+  "the first run offers SleepyAI first and a local model last, and then starts the task",
   async () => {
     const { env } = await sleepyDouble();
     const browser = tempFolder();

@@ -137,7 +137,7 @@ test("a model that does not reason is asked again without encrypted reasoning", 
   expect(bodies().map((body) => "include" in body)).toEqual([true, false]);
 });
 
-test("schemas that OpenAI would refuse, as MCP servers write them, are mended", async () => {
+test("schemas that OpenAI would refuse, as MCP servers write them, are repaired", async () => {
   const { project, env, bodies } = await openAi();
   const text = { type: "string" };
   const tools = [

@@ -105,17 +105,17 @@ test("each refusal names its own next step", async () => {
     env: { ...sleepy.env, SLEEPYAI_API_KEY: API_KEY },
     flags: { maxRetries: 0 },
   });
-  for (const [status, message, code, next] of [
-    [403, "Daily limit reached", "model.no-credit", "sleepycode account"],
-    [429, "Monthly allowance exceeded", "model.no-credit", "sleepycode account"],
-    [402, "Payment required", "model.no-credit", `${sleepy.url}/dashboard`],
+  for (const [status, message, code, next, command] of [
+    [403, "Daily limit reached", "model.no-credit", "your account", "account"],
+    [429, "Monthly allowance exceeded", "model.no-credit", "your account", "account"],
+    [402, "Payment required", "model.no-credit", `${sleepy.url}/dashboard`, "account --open"],
     [429, "Rate limit exceeded", "model.rate-limit", "Wait"],
-    [400, "Too many tokens: limit exceeded", "model.overflow", "/compact"],
-    [404, "Model not found", "model.unknown", "sleepycode models"],
+    [400, "Too many tokens: limit exceeded", "model.overflow", "Compact", "compact"],
+    [404, "Model not found", "model.unknown", "available models", "model"],
   ]) {
     sleepy.state.chatErrors.push([status, { error: message }]);
     await expect(ask(workspace, "sleepyai/z")).rejects.toMatchObject({
-      record: { code, next: expect.stringContaining(next) },
+      record: { code, next: expect.stringContaining(next), ...(command && { command }) },
     });
   }
 });
@@ -131,7 +131,7 @@ test("with only an API key, the first run is priced, and Auto moves on from a mo
   expect(sleepy.to("/chat/completions").map(({ body }) => body.model)).toEqual(["z", "cheap", "z"]);
 });
 
-test("the catalog is chat models A to Z, and the account shows what the service tells and no more", async () => {
+test("the catalog is chat models A to Z, and the account shows what the service reports and no more", async () => {
   const { sleepy, workspace } = await signedIn();
   const listed = await slash(workspace, "/models");
   expect(listed.json.items.map(({ id }) => id)).toEqual(["auto", "unpriced", "cheap", "z"]);

@@ -5,7 +5,7 @@ import { say, scriptedModel } from "../../../support/model-server.ts";
 import { refuse } from "../../../support/models.ts";
 import { tempProject } from "../../../support/project.ts";
 
-test("request logs are off until asked for, then hold each attempt without secrets", async () => {
+test("request logs are off until asked for, then contain each attempt without secrets", async () => {
   const model = await scriptedModel([say("Hi"), refuse(500, { message: "Broke" })]);
   const project = tempProject();
   const folder = join(project.home, "logs");

@@ -31,7 +31,7 @@ test.each([
   ["Update api.ts, db.ts, ui.tsx and cli.ts", "heavy"],
 ])("%s is %s", (prompt, tier) => expect(tierOfPrompt(prompt)).toBe(tier));
 
-test("each turn gets its tier with no extra request, and going on keeps it", async () =>
+test("each turn gets its tier with no extra request, and continuing keeps it", async () =>
   expect(await chat([], [EASY, USUAL, HARD, "yes"])).toEqual(["small", "scripted", "large", "large"]));
 
 test("a light turn that runs long moves up", async () =>

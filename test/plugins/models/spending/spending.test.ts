@@ -23,7 +23,7 @@ test("cached tokens are priced as cached, a reported cost wins, and an unknown p
   expect((await project.run(["usage"])).stdout).toMatch(/custom\/mystery .* unpriced\nTotal .*\$0.5345 \+ 1 unpriced/);
 });
 
-test("--max-cost pauses before the next request, and the thread goes on", async () => {
+test("--max-cost pauses before the next request, and the thread continues", async () => {
   const model = await scriptedModel([look, look, say("Finished.")]);
   const project = priced();
   const paused = await project.run(["--max-cost", "0.05", "Go"], { model });
@@ -44,7 +44,7 @@ test("a limit that cannot be enforced is reported once", async () => {
   const project = tempProject();
   await project.run(["--max-cost", "1", "Go"], { model });
   expect(noticesOf(project)).toEqual([
-    expect.stringMatching(/cannot be enforced, because custom\/scripted is unpriced/),
+    expect.stringMatching(/cannot be enforced, because custom\/scripted has no known price/),
   ]);
 });
 

@@ -21,12 +21,12 @@ test.each(["js", "JS", "javascript", "coffee"])("---%s is refused and never run"
 });
 
 test("an unclosed header is an error, and two values for a key make it unreadable", () => {
-  expect(() => readMarkdown("---\ntools: Read\nBody")).toThrow(/never closed/);
+  expect(() => readMarkdown("---\ntools: Read\nBody")).toThrow(/not closed/);
   const file = readMarkdown("\n---\nname: a\ntools: Read\ntools: Bash\n---\n");
   expect([file.unreadable, file.lineOf("Tools")]).toEqual([["tools"], 4]);
 });
 
-test("whatever a description holds, the keys after it are read or named as unreadable", () => {
+test("whatever a description contains, the keys after it are read or named as unreadable", () => {
   const prose = fc.array(
     fc.constantFrom("use", ": ", '"', "'", "`", "[", "{", "#", "*", "&", "<example>", "\nuser: ", "\n  ", " "),
     { maxLength: 12 },

@@ -29,7 +29,7 @@ test("processes that contend for a lock never hold it together, though some die 
   expect(readFileSync(project.path("count.txt"), "utf8")).toBe("100");
 });
 
-test("another machine's claim holds only while its heartbeat goes on", async () => {
+test("another machine's claim holds only while its heartbeat continues", async () => {
   const project = tempProject({ "lock/7++cli+abc+elsewhere": "" });
   const locks = await (await project.open()).host.get("locks");
   expect(await locks.acquire(project.path("lock"))).toMatchObject({ holder: { pid: 7, machine: "elsewhere" } });
