@@ -67,6 +67,7 @@ export async function modelForThread(
     next: `Connect the provider again, or choose ${model.name} for this thread to send its history there.`,
     actions: [
       { label: "Choose a model", command: ["model"] },
+      { label: "Move the thread", command: ["model", model.name] },
       { label: "Connect the provider", command: ["login"] },
     ],
   });

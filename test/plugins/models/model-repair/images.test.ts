@@ -20,7 +20,7 @@ test.each([
   const project = tempProject({ "a.png": Buffer.from(PNG, "base64") });
   expect((await project.run(["Look at a.png"], { model })).status).toBe(0);
   expect(model.requests.map(imagesIn)).toEqual([0, 1, 0, 0]);
-  expect(model.toolResults()[0]).toContain("left out");
+  expect(model.toolResults()[0]).toContain("It was removed");
   expect(noticesOf(project)).toEqual([expect.stringContaining("without the image")]);
 });
 
