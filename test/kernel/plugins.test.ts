@@ -118,7 +118,7 @@ test("disabling a plugin unloads it, and names it in its dependants' problems", 
   await workspace.get("top");
   await workspace.saveSetting("disabledPlugins", ["base"]);
   expect(trail.slice(2)).toEqual(["-top", "-base"]);
-  expect(statusOf(workspace, "top").reason).toBe('It requires the service "base". Its plugin, "base", is disabled.');
+  expect(statusOf(workspace, "top").reason).toBe('This plugin requires the service "base". The plugin that provides it, "base", is disabled.');
 });
 
 test.each([
@@ -131,7 +131,7 @@ test.each([
   ["a service that lives shorter", traced("a", { scope: "host", requires: ["threads"] }), /Set "scope: workspace"/],
   ["an unknown point", plugin("a", { contributes: { tols: [] } }), /"tols".*Did you mean "tools"/],
   ["a later API", plugin("a", { apiVersion: 2 }), /"apiVersion" must be one of 1/],
-  ["a missing main file", plugin("a", { main: "gone.js" }), /gone\.js, which is not there/],
+  ["a missing main file", plugin("a", { main: "gone.js" }), /gone\.js, which does not exist/],
   [
     "a tool with no code",
     plugin("a", { contributes: { tools: [{ name: "t", description: "d", input: {} }] } }),
@@ -188,7 +188,7 @@ test.each([
   ["binds what it did not declare", 'context.provide("a", 1); context.bind("tools", "x", {});', /binds "x" in tools/],
   ["provides what it did not declare", 'context.provide("b", 1);', /provides "b"/],
   ["omits what it declared", "", /does not provide it/],
-  ["uses what it did not require", 'context.get("threads");', /"requires" does not list/],
+  ["uses what it did not require", 'context.get("threads");', /Add it to "requires"/],
   [
     "takes a parameter without @inject",
     "context.create(class Lone { constructor(threads) {} });",

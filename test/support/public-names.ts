@@ -91,5 +91,5 @@ export function publicNames(root) {
       declaredIn(read(path), basename(path, ".d.ts")),
     ),
   };
-  return Object.fromEntries(Object.entries(names).map(([kind, list]) => [kind, [...new Set(list)].sort()]));
+  return Object.fromEntries(Object.entries(names).map(([kind, list]) => [kind, [...new Set<string>(list)].sort()]));
 }
