@@ -14,7 +14,7 @@ function contributed<Data>({ manifests }: BuiltIns, point: string): Data[] {
   return manifests.flatMap(({ contributes }) => contributes?.[point] ?? []) as Data[];
 }
 
-/** The editor's own actions, and the engine's palette commands that none of them stands for. */
+/** The editor's own actions, and the engine's palette commands that none of them replaces. */
 function paletteActions(builtIns: BuiltIns): EditorActionData[] {
   const actions = contributed<EditorActionData>(builtIns, "editorActions");
   const taken = new Set(actions.flatMap(({ name, slash }) => [name, slash]));
@@ -42,7 +42,7 @@ function viewsIn(builtIns: BuiltIns, wanted: EditorViewData["place"]): object[] 
 function welcomes(builtIns: BuiltIns): object[] {
   const texts = {
     restricted: "SleepyCode is off in Restricted Mode.\n[Manage Workspace Trust](command:workbench.trust.manage)",
-    "no-folder": `SleepyCode works in a folder.\n[Open Folder](command:vscode.openFolder)\n[Set Working Directory](command:${editorId("setWorkingDirectory")})`,
+    "no-folder": `SleepyCode needs a folder to work in.\n[Open Folder](command:vscode.openFolder)\n[Set Working Directory](command:${editorId("setWorkingDirectory")})`,
   };
   return contributed<EditorViewData>(builtIns, "editorViews")
     .filter(({ type }) => type === "tree")

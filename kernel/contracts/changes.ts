@@ -169,3 +169,10 @@ export interface Changes {
 }
 
 export const CHANGES: Token<Changes> = "changes";
+
+declare module "./commands.ts" {
+  interface CommandJson {
+    undo: UndoReport;
+    redo: UndoReport;
+  }
+}

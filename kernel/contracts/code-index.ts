@@ -76,3 +76,9 @@ export interface CodeIndex {
 }
 
 export const CODE_INDEX: Token<CodeIndex> = "code-index";
+
+declare module "./commands.ts" {
+  interface CommandJson {
+    "index info": IndexInfo | { state: "off" };
+  }
+}

@@ -13,14 +13,14 @@ export interface Choice {
   description?: string;
 }
 
-/** How a command talks to the user, on any front end. With nobody there, questions give false or undefined. */
+/** How a command talks to the user, on any front end. If no user is present, questions return false or undefined. */
 export interface Dialogs {
   readonly interactive: boolean;
   /** `-y` answers yes. */
   confirm(question: string, detail?: string): Promise<boolean>;
   pick(question: string, choices: Choice[]): Promise<string | undefined>;
   input(question: string, options?: { secret?: boolean; initial?: string }): Promise<string | undefined>;
-  /** Something to read while the command goes on. */
+  /** Shows a message while the command continues. */
   inform(text: string): void;
   /** `fraction` runs from 0 to 1, where known. */
   progress(text: string, fraction?: number): void;
@@ -33,7 +33,7 @@ export interface CommandInput {
   text?: string;
   options: Record<string, string | boolean | string[] | undefined>;
   workspace: Workspace;
-  /** The user named the workspace with `--dir`, and did not just happen to be in it. */
+  /** The user chose the workspace with `--dir`. False when it is only the current folder. */
   namesFolder?: boolean;
   /** The open chat; in the terminal, that of `--thread`, else the folder's last. Undefined if there is none. */
   session(): Promise<Session | undefined>;
@@ -41,11 +41,11 @@ export interface CommandInput {
   signal: AbortSignal;
 }
 
-export interface CommandResult {
+export interface CommandResult<Json = unknown> {
   /** Plain text for people. */
   text?: string;
   /** What `--json` prints. */
-  json?: unknown;
+  json?: Json;
   /** What the user may want to run next. */
   actions?: Action[];
   exitCode?: number;
@@ -55,9 +55,19 @@ export interface CommandResult {
   intent?: Intent;
   /** A file that the user will want to edit next. An editor opens it. */
   open?: string;
-  /** The REPL ends. */
+  /** The REPL exits. */
   exit?: boolean;
 }
+
+/**
+ * The JSON of each command that a view reads, by the command's name. A domain's contract adds its own by merging into
+ * this interface. The command returns `ResultOf` its name, so that it and the view cannot disagree.
+ */
+export interface CommandJson {}
+
+export type ResultOf<Name extends string> = Name extends keyof CommandJson
+  ? CommandResult<CommandJson[Name]> & { json: CommandJson[Name] }
+  : CommandResult;
 
 export type Command = (input: CommandInput) => Promise<CommandResult>;
 
@@ -69,7 +79,7 @@ export interface CommandMatch {
 
 export interface Commands {
   list(surface: Surface): Promise<Contribution<CommandData, Command>[]>;
-  /** The command with the longest name that `words` start with. Fails if they name a family but none of its verbs. */
+  /** The command with the longest name that `words` start with. Fails if they match a group of commands but none of its subcommands. */
   match(words: string[], surface: Surface): Promise<CommandMatch | undefined>;
   /** Parses the options and arguments that the command declares, then runs it. */
   run(match: CommandMatch, input: Omit<CommandInput, "args" | "options">): Promise<CommandResult>;

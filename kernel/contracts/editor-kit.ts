@@ -1,6 +1,6 @@
 // What the native views share, so that each is only a mapping from the engine's data to rows.
-import type { CommandResult } from "./commands.ts";
-import type { Tree, TreeNode } from "./editor.ts";
+import type { CommandJson, CommandResult, ResultOf } from "./commands.ts";
+import type { ActionSource, Tree, TreeNode } from "./editor.ts";
 import type { Workspace } from "./kernel.ts";
 import type { Problem } from "./problems.ts";
 import type { Token } from "./tokens.ts";
@@ -8,19 +8,19 @@ import type { Token } from "./tokens.ts";
 type Work = () => unknown;
 
 export interface Row extends Pick<TreeNode, "label" | "description" | "tooltip" | "icon" | "expanded"> {
-  /** Tells it from its siblings, where the label changes or repeats. */
+  /** Identifies the row among its siblings. Needed when the label changes or repeats. */
   id?: string;
   tone?: "good" | "busy" | "warning" | "error" | "muted";
   /** What a click does. */
   open?: Work;
-  /** Its menu. A key `merge` stands for the editor action `row.merge`, which has the title and icon. */
+  /** The context menu. A key such as `merge` refers to the editor action `row.merge`, which has the title and icon. */
   verbs?: Record<string, Work | false | undefined>;
   children?: Row[];
 }
 
 export interface Rows {
   rows: Row[];
-  /** Listed first. A click opens the file at the line. */
+  /** Listed first. A click opens the file at the line. Their actions follow as rows. */
   problems?: readonly Problem[];
   /** Shown above the rows. */
   message?: string;
@@ -38,30 +38,33 @@ export interface Tab<ToPage> {
 }
 
 export interface TabOptions<FromPage> {
-  /** Whose `webview/main.tsx` it shows. */
+  /** The id of the plugin whose `webview/main.tsx` the tab shows. */
   plugin: string;
-  /** The view, with `place: editor`, as which it comes back after a reload. */
+  /** The view, with `place: editor`, that restores the tab after a reload. */
   view?: string;
   title: string;
   onMessage(message: FromPage): unknown;
-  /** It has been closed, or has gone behind another tab. Its page loads afresh when it is next seen. */
+  /** The tab was closed or hidden behind another tab. Its page reloads when it is next shown. */
   onHide?(): void;
 }
 
 export interface EditorKit {
   tree(read: (workspace: Workspace) => Promise<Rows>): { tree(): Promise<Tree> };
   problemRows(problems: readonly Problem[]): Row[];
+  /** A clickable row for each action of some errors, problems or results. */
+  actionRows(...sources: ActionSource[]): Row[];
   reveal(view: string): Promise<void>;
-  /** Runs an engine command with native dialogs, and shows its text as a notification. */
+  /** Runs an engine command with native dialogs, and shows its text and actions as a notification. */
   perform(...words: string[]): Promise<CommandResult | undefined>;
-  /** Runs an engine command that only reports. */
+  /** Runs a read-only engine command. Pass its whole name first, such as `"requests list"`, to get typed JSON. */
+  read<Name extends keyof CommandJson>(name: Name, ...args: string[]): Promise<ResultOf<Name>>;
   read(...words: string[]): Promise<CommandResult>;
-  /** Into the user's settings. It says so if a stronger layer has the last word. */
+  /** Saves to the user's settings, and tells the user if a higher-priority layer overrides the value. */
   saveSetting(key: string, value: unknown): Promise<void>;
   tell(text: string): void;
   confirm(question: string, detail?: string): Promise<boolean>;
   openFile(path: string, line?: number): Promise<void>;
-  /** In a read-only editor. The ending of `name` chooses the highlighting. */
+  /** @deprecated Use `EditorUi.showText`. */
   showText(name: string, text: string): Promise<void>;
   tab<ToPage, FromPage>(options: TabOptions<FromPage>): Tab<ToPage>;
   /** The time, with the date unless that is today. */

@@ -1,11 +1,12 @@
 // What the VS Code plugins share. Only they import `vscode`, so its objects are `unknown` here.
 import type { ChangedFile, FileNote, Hunk } from "./changes.ts";
-import type { CommandResult, Dialogs } from "./commands.ts";
+import type { CommandResult, Dialogs, ResultOf } from "./commands.ts";
 import type { Attachment, ThreadEvent, UserInput } from "./events.ts";
 import type { EditorActionData } from "./generated/editor-action.ts";
 import type { EditorViewData } from "./generated/editor-view.ts";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Workspace } from "./kernel.ts";
+import type { Action } from "./problems.ts";
 import type { Session } from "./sessions.ts";
 import type { Point, Token, Undo } from "./tokens.ts";
 
@@ -51,12 +52,26 @@ export type EditorView =
   /** Gets the name that `openText` was given, also after a reload. */
   | { text(name: string): EditorText | undefined };
 
+/** An action, with what the editor needs to show it. */
+export interface ShownAction extends Action {
+  /** What a user would type to run it. */
+  line: string;
+  /** False if neither the chat nor the palette has its command. Show `line` to copy, in place of a button. */
+  runnable: boolean;
+}
+
+/** An error record, problem, notice or command result. */
+export interface ActionSource {
+  actions?: Action[];
+  command?: string;
+}
+
 export interface EditorUi {
   /** Fails in a window with no folder, and in Restricted Mode. */
   workspace(): Promise<Workspace>;
   /** Works in this folder from now on, also after a reload. Fails while a thread runs. */
   useFolder(path: string): Promise<void>;
-  /** That of the chat which was used last. */
+  /** The session of the chat that was used last. */
   session(): Promise<Session>;
   /** This window's session of a thread, which is the live one if it runs here. */
   sessionOf(threadId: string): Promise<Session>;
@@ -65,24 +80,32 @@ export interface EditorUi {
   showThread(threadId: string, where?: "sidebar" | "tab"): Promise<void>;
   /** Puts the input in the composer, or sends it. */
   compose(input: UserInput, options?: { send?: boolean; newThread?: boolean }): Promise<void>;
-  /** A `vscode.Uri`, or a `vscode.Range` of it, for `compose`. Fails for a file that may hold credentials. */
+  /** A `vscode.Uri`, or a `vscode.Range` of it, for `compose`. Fails for a file that may contain credentials. */
   attachmentOf(address: unknown, range?: unknown): Promise<Attachment>;
   /** Runs an engine command with native dialogs. Its text goes to the chat, unless `quiet`. */
   runCommand(words: string[], options?: { quiet?: boolean }): Promise<CommandResult | undefined>;
+  /** Runs an engine command such as `["requests list"]` and shows nothing of its result. `session` defaults to the chat's. */
+  callCommand<Name extends string>(words: [Name, ...string[]], session?: Session): Promise<ResultOf<Name>>;
+  /** The actions of some errors, problems or results, each command once. */
+  shownActions(...sources: ActionSource[]): ShownAction[];
+  /** Runs the action's command as if the user had typed it. If the editor cannot run it, copies its command line. */
+  runAction(action: Action): Promise<void>;
   withDialogs<Result>(work: (dialogs: Dialogs, signal: AbortSignal) => Promise<Result>): Promise<Result>;
   /** Loads a plugin's `webview/main.tsx` into a `vscode.Webview`, under the strict content security policy. */
   loadPage(webview: unknown, plugin: string): void;
-  /** Shows an error as a notification. */
+  /** Shows an error as a notification, with a button for each of its actions. */
   report(error: unknown): void;
-  /** Rewords the engine's advice for the editor: `"sleepycode trust"` becomes `"/trust"`. */
+  /** Shows a notification, with a button for each action. */
+  notify(text: string, actions?: Action[]): void;
+  /** @deprecated Returns `text` unchanged. Advice is now data: see `shownActions`. */
   advice(text: string): string;
-  /** In a read-only editor, which outlasts a reload. The ending of `name` chooses the highlighting. */
+  /** Opens a read-only editor that survives a reload. The file extension of `name` sets the highlighting. */
   showText(name: string, text: string): Promise<void>;
   /** Opens one of the texts of a view of type `text`. */
   openText(view: string, name: string): Promise<void>;
   /** The folder, its settings or plugins, the thread that is shown, or a thread's state has changed. */
   onChange(listener: () => void): Undo;
-  /** What is logged in any thread that this window shows or runs. */
+  /** Each event that is logged in a thread that this window shows or runs. */
   onThreadEvent(listener: (news: { session: Session; event: ThreadEvent }) => void): Undo;
 }
 
@@ -103,27 +126,27 @@ export interface ReviewRequest {
   turn: number;
   path?: string;
   hunk?: string;
-  /** With every later turn. */
+  /** Includes every later turn. */
   onward?: boolean;
 }
 
-/** Behind each turn's changes card. */
+/** The service behind each turn's changes card. */
 export interface EditorReview {
-  /** Of the turn that holds event `seq`. Undefined if it changed nothing. */
+  /** The changes of the turn that contains event `seq`. Undefined if that turn changed nothing. */
   changesAt(session: Session, seq: number): Promise<TurnChanges | undefined>;
   perform(session: Session, request: ReviewRequest): Promise<void>;
   onChange(listener: () => void): Undo;
 }
 
-/** Tells the agent's saves from the user's, which VS Code reports alike. */
+/** Distinguishes the agent's saves from the user's, because VS Code reports both in the same way. */
 export interface AgentSaves {
   includes(absolute: string): boolean;
 }
 
 export const APPROVAL_MODES: Record<string, { label: string; description: string }> = {
   ask: { label: "Ask first", description: "Asks before every edit and command" },
-  "auto-edits": { label: "Auto edits", description: "Edits files unasked; asks before commands" },
-  open: { label: "Open access", description: "Edits files and runs commands unasked" },
+  "auto-edits": { label: "Auto edits", description: "Edits files without asking, but asks before commands" },
+  open: { label: "Open access", description: "Edits files and runs commands without asking" },
 };
 
 /** Activating its plugin starts the VS Code UI. */

@@ -1,7 +1,7 @@
 import type { ModelDelta, ModelReply, ToolCall } from "./models.ts";
 import type { Action, ErrorRecord } from "./problems.ts";
 import type { SettingOverrides } from "./settings.ts";
-import type { ApprovalRequest, Decision, EffectRecord, Risk, ToolStatus } from "./tools.ts";
+import type { ApprovalRequest, Decision, EffectRecord, Risk, ToolDisplay, ToolStatus } from "./tools.ts";
 
 /** An image stored beside the log. */
 export interface StoredImage {
@@ -109,6 +109,8 @@ export interface EventData {
     details?: Record<string, unknown>;
     /** What the user can run to fix a failed call. */
     actions?: Action[];
+    /** Only for a tool from a tool source, because no manifest has its icon and view. */
+    display?: ToolDisplay;
     /** For a call that was judged and never started. */
     refusal?: { title: string; risk: Risk; by: string };
     durationMs?: number;

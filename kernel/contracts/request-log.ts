@@ -1,4 +1,5 @@
 import type { Usage } from "./models.ts";
+import type { Problem } from "./problems.ts";
 
 /** An item of `requests list`. */
 export interface LoggedRequest {
@@ -11,4 +12,10 @@ export interface LoggedRequest {
   thread?: string;
   usage?: Usage;
   error?: string;
+}
+
+declare module "./commands.ts" {
+  interface CommandJson {
+    "requests list": { items: LoggedRequest[]; problems: Problem[] };
+  }
 }

@@ -107,3 +107,9 @@ export interface Tasks {
 
 export const TASKS: Token<Tasks> = "tasks";
 export const TASK_FILES: Point<TaskData> = "tasks";
+
+declare module "./commands.ts" {
+  interface CommandJson {
+    "tasks show": TaskRun & { patch: string };
+  }
+}

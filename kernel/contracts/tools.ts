@@ -2,6 +2,7 @@ import type { EventData } from "./events.ts";
 import type { ToolInputs } from "./generated/tool-inputs.ts";
 import type { ToolData } from "./generated/tool.ts";
 import type { ToolGroupData } from "./generated/tool-group.ts";
+import type { ToolSourceData } from "./generated/tool-source.ts";
 import type { ToolStageData } from "./generated/tool-stage.ts";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Image, ToolCall, ToolDefinition } from "./models.ts";
@@ -9,6 +10,9 @@ import type { Run } from "./runs.ts";
 import type { Point, Token } from "./tokens.ts";
 
 export type { ToolData, ToolInputs };
+
+/** How a front end draws a tool's calls. */
+export type ToolDisplay = Pick<ToolData, "icon" | "view">;
 
 /** Paths in effects are absolute, with links resolved. */
 export interface FileRead {
@@ -35,7 +39,7 @@ export interface CommandEffect {
   command: string;
   cwd: string;
   shell: "bash" | "powershell";
-  /** The `sandbox` setting, from a tool that starts the command by `Shell.execute`. Policy may then let it run unasked. */
+  /** The `sandbox` setting, from a tool that starts the command by `Shell.execute`. Policy may then let it run without asking. */
   sandboxed?: boolean;
 }
 
@@ -61,13 +65,14 @@ export type EffectRecord =
 
 export type Risk = "R0" | "R1" | "R2" | "R3" | "R4" | "R5";
 export type ApprovalMode = "ask" | "auto-edits" | "open";
-/** `denied` by policy, `rejected` by the user, `interrupted` by the death of the process. */
+/** `denied` by policy, `rejected` by the user, `interrupted` because the process died. */
 export type ToolStatus = "done" | "failed" | "denied" | "rejected" | "cancelled" | "interrupted";
 
 export interface ToolResult {
   text: string;
   images?: Image[];
   failed?: boolean;
+  /** Data for front ends, such as the rows of the tool's `view`. It is logged, and the model does not see it. */
   details?: Record<string, unknown>;
 }
 
@@ -80,19 +85,19 @@ export interface ToolContext {
   output(text: string): void;
   /**
    * Given to a stage with `beforeStart`, for use before it calls `next`. It asks the user to approve the call for this
-   * reason, and throws if they reject it or the run parks. The stage itself acts on the decision's `remember`.
+   * reason, and throws if they reject it or the run pauses. The stage itself acts on the decision's `remember`.
    */
   confirm?(reason: string, rememberAs?: string): Promise<Decision>;
 }
 
-/** What a call will do, and the means to do exactly that. */
+/** What a call will do, and the function that does exactly that. */
 export interface Plan {
   /** One line for people, such as `Edit src/sum.js`. */
   title: string;
   effects: Effect[];
   /** In place of the `toolTimeoutSeconds` setting; 0 is no limit. */
   timeoutSeconds?: number;
-  /** The user is asked in every mode, as for something that will go on acting after this run. */
+  /** The user is asked in every mode, as for something that keeps running after this run. */
   alwaysAsk?: boolean;
   execute(context: ToolContext): Promise<ToolResult>;
 }
@@ -135,7 +140,7 @@ export interface Policy {
   remember(call: PreparedCall, run: Run): void | Promise<void>;
 }
 
-/** A say in the verdict. Policy ranks it among its own rules; undefined has no opinion. */
+/** Contributes to the verdict. Policy ranks the result among its own rules. Undefined means no opinion. */
 export type ToolGuard = (
   call: PreparedCall,
   run: Run,
@@ -156,7 +161,7 @@ export interface ApprovalRequest extends Pick<Verdict, "risk" | "reason" | "segm
   tool: string;
   title: string;
   effects: EffectRecord[];
-  /** A decision holds only while the call's effects still have this hash. */
+  /** A decision is valid only while the call's effects still have this hash. */
   fingerprint: string;
   /** The subagent that asks, if one does. */
   agent?: string;
@@ -164,14 +169,14 @@ export interface ApprovalRequest extends Pick<Verdict, "risk" | "reason" | "segm
 
 export interface Decision {
   approved: boolean;
-  /** Words for the model. */
+  /** A message for the model. */
   note?: string;
   remember?: boolean;
 }
 
 export interface ToolEntry {
   data: ToolData;
-  /** Another program checks the arguments too, so a schema in a dialect that we cannot compile stops no call. */
+  /** Another program checks the arguments too, so a schema that we cannot compile does not block the call. */
   checksOwnInput?: boolean;
   load(): Promise<Tool>;
 }
@@ -181,10 +186,12 @@ export interface ToolGroup {
   description: string;
   /** What its tools' names start with, so that a call finds the group before it is loaded. */
   prefix: string;
+  /** The icon of each of its tools that has none of its own. */
+  icon?: string;
   tools(): Promise<ToolEntry[]>;
   /** Advice on using the tools, which the model gets when it loads them. */
   guidance?: () => Promise<string | undefined>;
-  /** For a group whose `tools` may wait: those known without waiting. With none, the model has to load it. */
+  /** For a group whose `tools` may be slow: the tools that are already known. With none, the model has to load the group. */
   known?(): Promise<ToolEntry[] | undefined>;
 }
 
@@ -196,7 +203,7 @@ export interface Toolbox {
   definitions(run: Run): Promise<ToolDefinition[]>;
   /** Takes each call through the pipeline and logs its result. Throws only to pause the run, or if the log fails. */
   runCalls(calls: ToolCall[], run: Run): Promise<void>;
-  /** As `runCalls`, for a plugin's own call after the model's answer. It never parks: with nobody to ask, it is denied. */
+  /** As `runCalls`, for a plugin's own call after the model's answer. It never pauses the run: if no user can approve it, it is denied. */
   runOwnCall(name: string, input: object, run: Run): Promise<EventData["tool-result"]>;
 }
 
@@ -204,7 +211,7 @@ export const TOOLBOX: Token<Toolbox> = "toolbox";
 export const POLICY: Token<Policy> = "policy";
 export const TOOLS: Point<ToolData, Tool> = "tools";
 export const TOOL_GROUPS: Point<ToolGroupData> = "toolGroups";
-export const TOOL_SOURCES: Point<Ordered, ToolSource> = "toolSources";
+export const TOOL_SOURCES: Point<ToolSourceData, ToolSource> = "toolSources";
 export const TOOL_GUARDS: Point<Ordered, ToolGuard> = "toolGuards";
 export const TOOL_STAGES: Point<ToolStageData, ToolStage> = "toolStages";
 export const OUTPUT_FILTERS: Point<Ordered, OutputFilter> = "outputFilters";

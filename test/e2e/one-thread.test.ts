@@ -9,7 +9,7 @@ const editor = useEditor({ files: { "notes.txt": "start\n" } });
 const shown = (text) => editor.chat.locator(".log").getByText(text).first().waitFor();
 const add = (last, word) => call("edit_file", { path: "notes.txt", old_string: last, new_string: `${last}\n${word}` });
 
-/** Adds a step that waits until it is let go. */
+/** Adds a step that waits until it is released. */
 function held() {
   let release;
   const gate = new Promise((resolve) => (release = resolve));
@@ -22,7 +22,7 @@ test("a thread goes from the CLI to VS Code, to an ACP client and back to the te
   const chat = await editor.openChat();
   await editor.command("SleepyCode: Show Threads");
 
-  // The CLI begins it. VS Code watches, and answers the approval that the CLI parks.
+  // The CLI begins it. VS Code watches, and answers the approval that the CLI pauses for.
   model.add({ ...call("read_file", { path: "notes.txt" }), text: "Reading in the CLI." });
   let release = held();
   const run = project.start(["Begin in the CLI"], { model });
@@ -35,7 +35,7 @@ test("a thread goes from the CLI to VS Code, to an ACP client and back to the te
   await chat.getByRole("button", { name: "Accept", exact: true }).click();
   await shown("Approved in the editor.");
 
-  // VS Code goes on with it, and meanwhile the others are told who holds it.
+  // VS Code continues it, and meanwhile the others are told who is using it.
   const client = await connectClient(project, { model });
   const { sessions } = await client.agent.request("session/list", { cwd: project.root });
   const asked = model.requests.length;
@@ -50,7 +50,7 @@ test("a thread goes from the CLI to VS Code, to an ACP client and back to the te
   await page.getByRole("treeitem", { name: /^Begin in the CLI, running/ }).waitFor({ state: "detached" });
   expect(client.text()).toMatch(/Reading in the CLI[^]*Approved in the editor/);
 
-  // The ACP client goes on with it, in sight of VS Code.
+  // The ACP client continues it, while VS Code watches.
   release = held();
   model.add(say("Finished over ACP."));
   const turn = session.prompt("Go on over ACP");
@@ -60,7 +60,7 @@ test("a thread goes from the CLI to VS Code, to an ACP client and back to the te
   await shown("Finished over ACP.");
   expect(await client.leave()).toBe(0);
 
-  // The REPL shows all of it, and has the last word.
+  // The REPL shows all of it, and sends the last message.
   const terminal = openTerminal(project, [], { model });
   await terminal.sees(/Begin in the CLI[^]*Answered in the editor[^]*Finished over ACP[^]*approval: ask/);
   model.add(say("Ended in the REPL."));

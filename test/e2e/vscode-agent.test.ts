@@ -101,7 +101,7 @@ test("takes a failing test through search, read, edit and a passing run", async 
   expect(model.requests.at(-1).headers.authorization).toBe(`Bearer ${KEY}`);
 });
 
-test("a path in the answer opens the file, where undo takes the edit back", async () => {
+test("a path in the answer opens the file, where undo reverses the edit", async () => {
   await editor.chat.getByRole("button", { name: "src/sum.js:2" }).click();
   await until("the fixed text", async () => (await editorText()).includes("a + b"));
   await editor.page.locator(".editor-instance .view-lines").click();
@@ -134,7 +134,7 @@ test("edits build on unsaved text, and save only the documents that they change"
   expect(project.read("other.txt")).toBe("other\n");
 });
 
-test("undo takes back a command's change under unsaved typing, which can then be saved", async () => {
+test("undo reverses a command's change under unsaved typing, which can then be saved", async () => {
   const { chat, model, page, project } = editor;
   const sed = call("run_command", { command: "sed -i.bak s/one/changed/ notes.ts; rm notes.ts.bak" });
   const type = async (text) => {
@@ -157,7 +157,7 @@ test("undo takes back a command's change under unsaved typing, which can then be
   await editor.openFile("notes.txt");
 });
 
-test("the step limit from VS Code's settings pauses a run, and Continue goes on; a code block is inserted", async () => {
+test("the step limit from VS Code's settings pauses a run, and Continue resumes it; a code block is inserted", async () => {
   const { chat, model, project } = editor;
   expect(fs.readFileSync(join(project.home, "settings.json"), "utf8")).toContain('"maxSteps": 6');
   model.add(
@@ -165,7 +165,8 @@ test("the step limit from VS Code's settings pauses a run, and Continue goes on;
     say("```\ninserted\n```"),
   );
   await editor.ask("Search a lot");
-  await shown("Continue the thread to go on from here, or raise maxSteps.");
+  await shown(/Continue the thread.*maxSteps/);
+  expect(await chat.locator(".paused").innerText()).not.toContain("sleepycode");
   await chat.getByRole("button", { name: "Continue" }).click();
   await chat.getByRole("button", { name: "Insert at cursor" }).click();
   await until("the insertion", async () => (await editorText()).includes("inserted"));

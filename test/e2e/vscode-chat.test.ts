@@ -143,7 +143,9 @@ test("a turn shows its plan, its calls as they really ended, and an approval wit
   await chat.locator(".approval", { hasText: "made.txt" }).getByRole("button", { name: "Accept", exact: true }).click();
   await chat.locator(".approval", { hasText: "rm -r src" }).waitFor();
   expect(await chat.locator(".segments").innerText()).toMatch(/echo checking allowed\s+rm -r src high risk/);
+  expect(await chat.locator(".approval").evaluate((card) => card.outerHTML)).not.toMatch(/\bR[0-5]\b/);
   await shown(/Exit code 3 · .* s · in the project folder/);
+  expect(await chat.locator("[data-status=failed] .output").innerText()).toBe("half way");
 });
 
 test("an approval fits each width and theme with no axe violation, and is rejected with a note", async () => {
@@ -211,7 +213,7 @@ test("changes are reviewed by hunk, in the card and in the editor", async () => 
   await card.locator(".hunk").getByText("kept").waitFor();
 });
 
-test("what is kept and what waits outlast a reload; undo and restore leave the user's edits", async () => {
+test("what is kept and what waits survive a reload; undo and restore leave the user's edits", async () => {
   const { page, project } = editor;
   await until("one lens", async () => (await page.locator(".codelens-decoration").count()) === 1);
   await editor.reload();
@@ -302,7 +304,7 @@ test("files, symbols, problems, terminal output and pasted images are attached, 
   await editor.command("SleepyCode: Add Selection or File to Chat");
   await page
     .locator(".notifications-toasts")
-    .getByText(/may hold credentials/)
+    .getByText(/may contain credentials/)
     .waitFor();
   await editor.command("Notifications: Clear All Notifications");
   await editor.openFile("invoice.ts");
@@ -391,7 +393,7 @@ test("an error offers its fix, and an earlier message is edited or forked from",
   await exchange("Alpha topic", "Alpha answer.");
   model.add(({ json }) => json(401, { error: { message: "Bad key" } }));
   await editor.ask("Beta topic");
-  await chat.locator(".error").getByRole("button", { name: "Connect a model" }).waitFor();
+  await chat.locator(".error").getByRole("button", { name: "Sign in" }).waitFor();
   model.add(call("write_file", { path: "beta.txt", content: "beta\n" }), say("Beta answer."));
   await button("Try Again").click();
   await chat.locator(".changes").waitFor();
@@ -466,7 +468,7 @@ test("the Threads view pins, renames, archives, restores, searches and deletes, 
   expect(project.logs()).toHaveLength(logs - 1);
 });
 
-test("a thread that a terminal runs is watched, and the approval that it parks is answered here", async () => {
+test("a thread that a terminal runs is watched, and the approval that it pauses for is answered here", async () => {
   const { chat, model, project } = editor;
   model.add({ ...call("read_file", { path: "notes.txt" }), text: "Reading in the terminal." });
   const gate = held();

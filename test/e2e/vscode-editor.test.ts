@@ -1,13 +1,60 @@
-// Questions, edits and ghost text at the cursor, and the choice of folder, in the packaged extension.
+// Questions, edits and ghost text at the cursor, a plugin's icons, views and actions, and the choice of folder.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call, say } from "../support/model-server.ts";
+import { call, say, together } from "../support/model-server.ts";
 import { writeFiles } from "../support/project.ts";
-import { until, useEditor } from "../support/vscode.ts";
+import { storeThread, until, useEditor } from "../support/vscode.ts";
 
 const GREETING = "function greet(name) {\r\n  return name;\r\n}\r\n";
 
+const GARDEN_MANIFEST = {
+  id: "garden",
+  apiVersion: 1,
+  main: "index.mjs",
+  contributes: {
+    tools: [
+      {
+        name: "list_plants",
+        icon: "squirrel",
+        view: { type: "table", from: "plants", columns: [{ key: "name", title: "Plant" }, { key: "days" }] },
+      },
+      { name: "find_weeds", icon: "no-such-icon", view: { type: "files" }, run: ["echo", "greet.js:2: a weed"] },
+      { name: "count_seeds", icon: "beaker", view: { type: "table" }, run: ["echo", "not a table"] },
+      { name: "dig", icon: "flame", run: ["echo", "dug"] },
+      { name: "water", icon: "beaker" },
+    ].map((tool) => ({ ...tool, description: "Tends the garden", input: { type: "object" } })),
+    commands: [
+      { name: "garden status", description: "Show the garden", surfaces: ["slash"] },
+      { name: "garden fill", description: "Fill a can", surfaces: ["slash"], arguments: [{ name: "can" }] },
+      { name: "garden serve", description: "Run the sprinkler", surfaces: ["cli"] },
+    ],
+  },
+};
+const GARDEN_CODE = `
+const actions = [
+  { label: "Fill <b>the can</b>", command: ["garden", "fill", "big can"] },
+  { label: "Start the sprinkler", command: ["garden", "serve"] },
+];
+export function activate(context) {
+  const tool = (name, execute) =>
+    context.bind("tools", name, { prepare: () => ({ title: name, effects: [], execute }) });
+  const plants = [{ name: "<i>Fern</i>", days: 3 }, { name: "Cactus", days: 30 }];
+  tool("list_plants", async () => ({ text: "Two plants.", details: { plants } }));
+  tool("water", async ({ run }) => {
+    run.log.append({ type: "notice", level: "warning", text: "The can is empty.", actions });
+    return { text: "Watered." };
+  });
+  context.bind("commands", "garden status", async () => ({ text: "The soil is dry.", actions }));
+  context.bind("commands", "garden fill", async ({ args }) => ({ text: \`Filled \${JSON.stringify(args)}.\` }));
+  context.bind("commands", "garden serve", async () => ({ text: "The sprinkler ran." }));
+}`;
+
 const editor = useEditor({
+  home: {
+    "settings.json": { permissions: { allow: ["list_plants", "find_weeds", "count_seeds", "water"], deny: ["dig"] } },
+    "plugins/garden/plugin.yaml": GARDEN_MANIFEST,
+    "plugins/garden/index.mjs": GARDEN_CODE,
+  },
   settings: { "editor.quickSuggestions": { other: "off" }, "sleepycode.autocompleteDebounceMs": 600 },
   files: {
     "tsconfig.json": {},
@@ -111,13 +158,20 @@ test("an edit of the selection is rejected, or accepted after typing elsewhere, 
 });
 
 test("an edit is not applied over a selection that has changed since", async () => {
+  const saved = editor.project.read("greet.js");
   await proposeEdit("  return 2;");
   await editor.page.locator('.tab[data-resource-name="greet.js"]').first().click();
   await editor.page.keyboard.insertText("mine");
   await editor.command("SleepyCode: Accept Diff");
   await toast(/selected text has changed/);
   await editor.command("SleepyCode: Reject Diff");
-  await editor.command("File: Revert File");
+  await editor.page.getByRole("tab", { name: /suggested edit/ }).waitFor({ state: "detached" });
+  expect(editor.project.read("greet.js")).toBe(saved);
+  // Saving shows the document's exact text, which has the user's typing and nothing of the edit.
+  await editor.command("File: Save");
+  const typed = saved.replace("  const word = 'Hello ';", "mine");
+  expect(typed).not.toBe(saved);
+  await expect.poll(() => editor.project.read("greet.js"), { timeout: 60_000 }).toBe(typed);
   await editor.command("Notifications: Clear All Notifications");
 });
 
@@ -149,6 +203,82 @@ test("ghost text comes once it is switched on, after a pause in typing, and neve
   await until("the accepted text", () => project.read("draft.txt") === "one two three four five");
   expect(JSON.stringify(model.requests)).not.toContain("not-for-the-model");
   model.forget();
+});
+
+test("a plugin's tools have their own icons and views, also when refused and after a reload", async () => {
+  const { model, page } = editor;
+  const row = (tool) => editor.chat.locator(`[data-tool=${tool}]`);
+  const glyphOf = (icon) => icon.evaluate((element) => getComputedStyle(element, "::before").content);
+  await editor.openChat();
+  await editor.newChat();
+  const tools = ["list_plants", "find_weeds", "count_seeds", "dig"];
+  const builtIn = [call("search_text", { pattern: "greet" }), call("read_file", { path: "broken.ts" })];
+  model.add(together(...tools.map((name) => call(name, {})), ...builtIn), say("The garden is fine."));
+  await editor.ask("Tend the garden");
+  await shown("The garden is fine.");
+  await editor.reload();
+  const chat = await editor.openChat();
+  await chat.getByRole("button", { name: /^6 steps/ }).click();
+  for (const tool of ["list_plants", "search_text", "read_file"]) await row(tool).locator("> button").click();
+  for (const tool of ["find_weeds", "count_seeds"]) await row(tool).locator("> button").click();
+
+  await row("list_plants").locator(".codicon-squirrel").waitFor();
+  await row("dig").locator(".codicon-flame").waitFor();
+  expect(await row("dig").getAttribute("data-status")).toBe("denied");
+  const unknown = row("find_weeds").locator(".tool-icon");
+  const fallback = await glyphOf(unknown);
+  await unknown.evaluate((icon) => (icon.className = "codicon codicon-tools"));
+  expect(fallback).toBe(await glyphOf(row("find_weeds").locator(".codicon-tools")));
+
+  expect(await row("list_plants").locator("tr").allInnerTexts()).toEqual([
+    "Plant\tdays",
+    "<i>Fern</i>\t3",
+    "Cactus\t30",
+  ]);
+  expect(await row("count_seeds").locator("pre").innerText()).toBe("not a table");
+  await row("read_file").locator(".hljs-keyword").first().waitFor();
+  await row("search_text").getByRole("button", { name: "greet.js:1" }).waitFor();
+  expect.soft(await editor.accessibilityViolations()).toEqual([]);
+  await editor.screenshot("tool-views", ".part.auxiliarybar");
+  await row("find_weeds").getByRole("button", { name: "greet.js:2", exact: true }).click();
+  await page.getByText("Ln 2, Col 1").waitFor();
+});
+
+test("actions are buttons that run their commands, and a terminal command is only offered to copy", async () => {
+  const { model, page, project } = editor;
+  const chat = await editor.openChat();
+  await editor.newChat();
+  const fill = (place) => chat.locator(place).getByRole("button", { name: "Fill <b>the can</b>" });
+  model.add(call("water", {}), say("Watered them."));
+  await editor.ask("Water the plants");
+  await fill(".row-notice").waitFor();
+  await shown("Watered them.");
+  await editor.ask("/garden status");
+  await fill(".command-result").click();
+  await shown('Filled ["big can"].');
+  expect(await chat.getByRole("button", { name: "Start the sprinkler" }).count()).toBe(0);
+  await chat.getByRole("button", { name: "Copy sleepycode garden serve" }).last().click();
+  await until(
+    "the copy",
+    async () => (await page.evaluate("navigator.clipboard.readText()")) === "sleepycode garden serve",
+  );
+  expect.soft(await editor.accessibilityViolations()).toEqual([]);
+  await editor.screenshot("actions", ".part.auxiliarybar");
+
+  // The last release logged an error's command with no label, and no icon for an MCP tool.
+  const error = { code: "garden.dry", problem: "The soil is too dry.", command: "garden fill old" };
+  const mcpCall = { id: "old", name: "mcp__shed__open", arguments: "{}" };
+  const { id } = await storeThread(project, 0, [
+    { type: "user", text: "An old thread" },
+    { type: "assistant", text: "", calls: [mcpCall], finish: "stop", model: "scripted" },
+    { type: "tool-result", callId: "old", tool: mcpCall.name, status: "done", text: "Open." },
+    { type: "run-end", status: "failed", error },
+  ]);
+  await editor.ask(`/threads open ${id}`);
+  await chat.locator("[data-tool=mcp__shed__open] .codicon-plug").waitFor();
+  await chat.locator(".error").getByRole("button", { name: "Run /garden fill old" }).click();
+  await shown('Filled ["old"].');
+  await editor.newChat();
 });
 
 test("a window with two roots works in the chosen one, also after a reload", async () => {

@@ -75,7 +75,7 @@ test("usages come from every file, though the server was not running, and leave 
   expect(usages).toMatch(/src\/cart.ts:1: [^]*src\/cart.ts:3: export const due[^]*src\/price.ts:3: /);
   expect(editor.model.requests[0].tools.map((tool) => tool.function.name)).not.toContain("ide_usages");
   const shared = await use("ide_usages", { path: "src/shared.ts", symbol: "shared" });
-  expect(shared).toContain("[2 outside the workspace, or in files that are closed");
+  expect(shared).toContain("[2 more outside the workspace or in protected files.]");
   expect(shared).not.toContain("4711");
 });
 
@@ -85,8 +85,12 @@ test("definitions and symbols are found, and a name with two meanings asks for i
   );
   expect(await use("ide_symbols", { path: "src/price.ts" })).toBe("3-5 function total");
   expect(await use("ide_symbols", { query: "due" })).toMatch(/^src\/cart.ts:3: \w+ due/);
-  expect(await use("ide_usages", { path: "src/twice.ts", symbol: "item" })).toContain("on lines 1, 2. Give line.");
-  expect(await use("ide_usages", { path: "src/twice.ts", symbol: "second", line: 1 })).toContain("It is on lines 2.");
+  expect(await use("ide_usages", { path: "src/twice.ts", symbol: "item" })).toContain(
+    "on lines 1, 2. Pass line to choose one.",
+  );
+  expect(await use("ide_usages", { path: "src/twice.ts", symbol: "second", line: 1 })).toContain(
+    "The symbol is on lines 2.",
+  );
 });
 
 test("a file with no tab is checked, and gets none", async () => {
@@ -106,7 +110,7 @@ test("a quick fix is listed and applied", async () => {
   expect(await use("ide_diagnostics", { paths: ["src/broken.ts"] })).toMatch(/^src\/broken.ts:3:14: [^\n]*$/);
 });
 
-test("the errors that an edit brings, in its file and in an open caller, go back to the model, and older ones do not", async () => {
+test("the errors that an edit causes, in its file and in an open caller, go back to the model, and older ones do not", async () => {
   const { model, page } = editor;
   await editor.openChat();
   await editor.openFile("fee.ts");
@@ -133,7 +137,7 @@ test("the errors that an edit brings, in its file and in an open caller, go back
   await editor.command("View: Close All Editors");
 });
 
-test("a task runs after those that it needs, and gives its output and exit code", async () => {
+test("a task runs after its dependencies, and returns its output and exit code", async () => {
   expect(await use("run_task")).toContain("prepare — echo prepared > prepared.txt");
   expect(await use("run_task", { name: "build" })).toMatch(/built 42[^]*"build" ended with exit code 3/);
   expect(editor.project.read("prepared.txt")).toBe("prepared\n");
@@ -168,7 +172,7 @@ test("a session that is handed over is asked about even in open mode", async () 
     hand_over: true,
   });
   await button("Accept").click();
-  expect(await finish()).toContain("is the user's now");
+  expect(await finish()).toContain("The user controls it now");
   await editor.page.locator(".codicon-debug-stackframe").first().waitFor();
   await editor.command("Debug: Stop");
   await editor.command("View: Close All Editors");
@@ -195,6 +199,6 @@ test("a rename waits for approval, keeps BOM and CRLF, and is undone from the ca
 test("with the sandbox on, tasks and the debugger are refused", async () => {
   editor.project.writeHome({ "settings.json": { sandbox: true } });
   await editor.command("SleepyCode: Reload Settings and Plugins");
-  expect(await use("run_task", { name: "build" })).toContain("cannot confine");
-  expect(await use("start_debug", { program: "loop.js" })).toContain("cannot confine");
+  expect(await use("run_task", { name: "build" })).toContain("cannot run inside it");
+  expect(await use("start_debug", { program: "loop.js" })).toContain("cannot run inside it");
 });

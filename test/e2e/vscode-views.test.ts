@@ -10,7 +10,6 @@ import { startSite } from "../support/site.ts";
 import { THEMES, until, useEditor } from "../support/vscode.ts";
 
 const DAY_MS = 86_400_000;
-const REDRAW_MS = 600;
 // The desktop's notifier and the service manager only note what they were told.
 const bin = tempFolder(afterAll);
 for (const name of ["notify-send", "systemctl"]) {
@@ -59,18 +58,17 @@ async function button(title, name) {
 
 /** Chooses from a row's menu, which ignores the mouse for a moment after it opens, and closes if the tree is redrawn. */
 async function menu(name, verb) {
-  const entry = editor.page.getByRole("menuitem", { name: verb, exact: true });
+  const { page } = editor;
+  const entry = page.getByRole("menuitem", { name: verb, exact: true });
+  const briefly = { timeout: 2000 };
   await until(`"${verb}" in the menu`, async () => {
-    await editor.page.keyboard.press("Escape");
+    await page.keyboard.press("Escape");
     await row(name).locator(".label-name").first().click({ button: "right" });
-    await entry.waitFor({ timeout: 2000 });
-    const rows = () => editor.page.locator(".part.sidebar").getByRole("treeitem").allInnerTexts();
-    const before = await rows();
-    await editor.page.waitForTimeout(REDRAW_MS);
-    await entry.hover({ timeout: 2000 });
-    return String(await rows()) === String(before);
+    await entry.hover(briefly);
+    // Fails if the menu has closed, where a plain key press would go to the tree.
+    await entry.press("Enter", briefly);
+    return true;
   });
-  await editor.page.keyboard.press("Enter");
 }
 
 async function type(text) {
@@ -109,8 +107,9 @@ async function checkPage(name, frame) {
 beforeEach(async () => {
   editor.model.forget();
   await editor.page.keyboard.press("Escape");
-  await editor.command("Notifications: Clear All Notifications");
-  await editor.command("View: Close All Editor Groups");
+  if (await editor.page.locator(".notification-toast").count())
+    await editor.command("Notifications: Clear All Notifications");
+  if (await editor.page.locator(".tabs-container .tab").count()) await editor.command("View: Close All Editor Groups");
 });
 
 test("Settings edits the name, the instructions and a tool's policy, and the next request obeys", async () => {
@@ -356,7 +355,7 @@ test("trust shows what will run and covers only what was chosen, and the user's 
   await type("\n# Read by me\n");
   await page.keyboard.press("Control+s");
   await until("the save", () => project.read(".sleepycode/tasks/theirs.yaml").includes("Read by me"));
-  await until("consent to the user's task", async () => !(await pending()).includes(".sleepycode/tasks/mine.yaml"));
+  await until("trust in the user's task", async () => !(await pending()).includes(".sleepycode/tasks/mine.yaml"));
   expect((await pending()).sort()).toEqual([".mcp.json", ".sleepycode/tasks/theirs.yaml"]);
   await editor.command("View: Close All Editors");
   for (const path of [".sleepycode/plugins", ".sleepycode/tasks", ".mcp.json", "server.js"])
@@ -364,7 +363,23 @@ test("trust shows what will run and covers only what was chosen, and the user's 
   await project.run(["trust", "--revoke"]);
 });
 
-test("a worktree is made, merged with its unsaved work, and removed", async () => {
+test("an action is a row in a view, which runs its command", async () => {
+  const { project, page } = editor;
+  project.write({ ".sleepycode/plugins/theirs/plugin.yaml": "id: theirs\napiVersion: 1\ndescription: Cloned\n" });
+  await show("Manage Plugins", "Plugins");
+  await row(/^theirs, untrusted/).waitFor();
+  await row("Trust this folder").waitFor();
+  await picture("actions");
+  await click("Trust this folder");
+  await page
+    .locator(".monaco-dialog-box")
+    .getByText(/Plugin "theirs"/)
+    .waitFor();
+  await editor.confirm("Cancel");
+  fs.rmSync(project.path(".sleepycode/plugins"), { recursive: true });
+});
+
+test("a worktree is made, merged with its uncommitted work, and removed", async () => {
   const { project } = editor;
   await show("Git Worktrees Dashboard", "Worktrees");
   await button("Worktrees", "New Worktree…");
@@ -372,7 +387,7 @@ test("a worktree is made, merged with its unsaved work, and removed", async () =
   await row("upgrade, nothing to merge").waitFor();
   const [{ folder }] = JSON.parse((await project.run(["worktrees", "list", "--json"])).stdout).items;
   writeFiles(folder, { "upgraded.txt": "new\n" });
-  await row("upgrade, 1 unsaved file").waitFor();
+  await row("upgrade, 1 uncommitted file").waitFor();
   await picture("worktrees");
   await menu(/^upgrade,/, "Merge");
   await editor.answer(/commit message/, "Upgrade it");
@@ -383,7 +398,7 @@ test("a worktree is made, merged with its unsaved work, and removed", async () =
   await gone(/^upgrade,/);
 });
 
-test("the window runs a task that falls due, and its inbox approves and merges the run", async () => {
+test("the window runs a task that is due, and its inbox approves and merges the run", async () => {
   const { model, project } = editor;
   await show("Scheduled Tasks & Hooks");
   model.add(call("write_file", { path: "report.txt", content: "All is well.\n" }), say("Wrote the report."));
@@ -403,7 +418,7 @@ test("the window runs a task that falls due, and its inbox approves and merges t
   await said("SleepyCode: once");
   await menu(/^once, waiting/, "Approve…");
   await inEditor("+All is well.");
-  await editor.pick("Approve, and go on");
+  await editor.pick("Approve and continue");
   await row(/^once, done · 1 file/).waitFor();
   // The tab that asked follows the run.
   await inEditor("Wrote the report.");
@@ -473,7 +488,7 @@ test("Usage & Billing draws the days and the account, in every theme", async () 
   await editor.chat.getByText("SleepyAI pro · $47.42 balance · $10.00 of $40.00 spent (24 hours)").waitFor();
   await show("Scheduled Tasks & Hooks");
   await checkPage("usage", frame);
-  await frame.getByText("Requests a minute").scrollIntoViewIfNeeded();
+  await frame.getByText("Requests per minute").scrollIntoViewIfNeeded();
   await editor.screenshot("views-account");
   await editor.project.run(["logout", "sleepyai"]);
 });
@@ -566,7 +581,7 @@ test("Settings changes a detected command of an execution profile", async () => 
   await click(/^node/);
   await click(/^test, npm/);
   await editor.answer(/test command of node/, "node --test --test-only");
-  await toast(/apply only after "\/trust"/);
+  await editor.page.locator(".notifications-toasts").getByRole("button", { name: /trust/i }).waitFor();
   await editor.project.run(["trust"]);
   await row("test, node --test --test-only").waitFor();
   await picture("profiles");

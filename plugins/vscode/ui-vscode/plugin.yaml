@@ -24,7 +24,7 @@ points:
     code: true
 settings:
   extraFreeModels:
-    description: More models for VS Code's model picker, separated by commas, each as provider/id or a bare id.
+    description: Extra models for VS Code's model picker, separated by commas. Write each as provider/id, or only the id.
     type: string
     default: ""
 contributes:
@@ -78,6 +78,7 @@ contributes:
         press: ctrl+alt+n
         when: sleepycode.approvalPending && (sleepycode.chatFocused || resourceScheme == sleepycode-proposal)
       menus: [{ menu: editor/title, when: resourceScheme == sleepycode-proposal, group: navigation@-1 }]
+    - { name: runAction, title: Run a Suggested Command, when: "false" }
     - name: addToChat
       title: Add Selection or File to Chat
       when: editorIsOpen

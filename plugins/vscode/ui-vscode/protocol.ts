@@ -1,11 +1,12 @@
 // The messages between the extension and the chat's page.
 import type { Material, Suggestion } from "#kernel/contracts/attachments";
-import type { ReviewRequest, TurnChanges } from "#kernel/contracts/editor";
+import type { ActionSource, ReviewRequest, ShownAction, TurnChanges } from "#kernel/contracts/editor";
 import type { Attachment, LiveEvent, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { LoginData } from "#kernel/contracts/generated/login";
-import type { ErrorRecord } from "#kernel/contracts/problems";
+import type { Action, ErrorRecord, Problem } from "#kernel/contracts/problems";
 import type { Intent, SessionState } from "#kernel/contracts/sessions";
-import type { ApprovalRequest } from "#kernel/contracts/tools";
+import type { UsageTotal } from "#kernel/contracts/spending";
+import type { ApprovalRequest, ToolDisplay } from "#kernel/contracts/tools";
 
 /** What the user has not sent yet, and where they were reading. */
 export interface Draft extends UserInput {
@@ -26,11 +27,11 @@ export interface ViewState extends Omit<SessionState, "approval"> {
 }
 
 export interface Stats {
-  /** The tokens of the last request and its reply, and the most that the model takes. */
+  /** The tokens of the last request and its reply, and the size of the model's context window. */
   used?: number;
   window?: number;
-  /** Over the whole thread, with its subagents. `cost` is null when no price is known. */
-  total?: { input: number; output: number; cost: number | null; unpricedRequests: number };
+  /** Over the whole thread, with its subagents. */
+  total?: UsageTotal;
 }
 
 export interface SlashCommand {
@@ -41,70 +42,88 @@ export interface SlashCommand {
   suggest?: string;
 }
 
-/** What is true of the folder, whichever thread is shown. */
-export interface Surroundings {
+export interface ToolDisplays {
+  declared: (ToolDisplay & { name: string })[];
+  /** For the tools of a tool source, whose names are known only at run time. */
+  prefixes: { prefix: string; icon: string }[];
+}
+
+/** What a command printed. */
+export interface CommandOutput {
+  title: string;
+  text: string;
+  actions?: Action[];
+}
+
+/** Facts about the folder that do not depend on the thread. */
+export interface FolderInfo {
   root: string;
-  /** Those that are connected. */
+  /** The connected providers. */
   providers: string[];
   hasIndex: boolean;
-  /** Empty where the model's name stands for it. */
+  /** If it is empty, the model's name is shown. */
   assistantName: string;
   logins: LoginData[];
   commands: SlashCommand[];
-  /** Configuration that waits for the user's consent, from the folder's root. */
+  /** The configuration files that the user has not trusted yet, relative to the root. */
   untrusted: string[];
-  problems: { path: string; line?: number; message: string }[];
+  problems: Problem[];
+  tools: ToolDisplays;
 }
 
 /** What the editor adds to a message, unless its key is in the draft's `omit`. */
 export type EditorContext = Partial<Record<"file" | "selection", Attachment>>;
 
-/** The end of a thread, or a stretch before it. `more` says that it has earlier events still. */
-export interface Stretch {
+/** Consecutive events of a thread. `more` is true if the thread has earlier events. */
+export interface EventRange {
   events: readonly (ThreadEvent | LiveEvent)[];
   more: boolean;
 }
 
 /** What the page can ask for. */
 export interface Queries {
-  earlier: (beforeSeq: number) => Promise<Stretch>;
-  /** `narrows` is a kind, to be typed further. */
+  earlier: (beforeSeq: number) => Promise<EventRange>;
+  /** An item with `narrows` is an attachment kind, after which the user keeps typing. */
   suggest: (typed: string) => Promise<(Suggestion & { icon?: string; narrows?: boolean })[]>;
   preview: (attachments: Attachment[]) => Promise<Material[]>;
   changes: (seq: number) => Promise<TurnChanges | undefined>;
   account: (none: undefined) => Promise<string>;
   indexState: (none: undefined) => Promise<string | undefined>;
+  actions: (sources: ActionSource[]) => Promise<ShownAction[]>;
 }
 
 export type Blocker = "no-folder" | "restricted";
 
 export type ToPage =
   | { type: "blocked"; by: Blocker }
-  | ({ type: "thread"; id: string; draft: Draft } & Stretch)
+  | ({ type: "thread"; id: string; draft: Draft } & EventRange)
   | { type: "events"; events: (ThreadEvent | LiveEvent)[] }
   | { type: "state"; state: ViewState }
   | { type: "stats"; stats: Stats }
-  | { type: "surroundings"; surroundings: Surroundings }
+  | { type: "folderInfo"; folderInfo: FolderInfo }
   | { type: "editorContext"; context: EditorContext }
-  | { type: "output"; title: string; text: string }
+  | { type: "output"; output: CommandOutput }
   /** `unsent` goes back into the composer. */
   | { type: "failure"; error: ErrorRecord; unsent?: Draft }
   | { type: "compose"; input: Draft }
   | { type: "answer"; id: number; value?: unknown }
-  | { type: "focus" | "showContext" | "changesMoved" };
+  | { type: "focus" | "showContext" | "changesUpdated" };
 
-export type PageAction = "pickModel" | "pickAgent" | "pickApprovalMode" | "setWorkingDirectory" | "usage";
+/** The only editor actions that the page may run. */
+export const PAGE_ACTIONS = ["pickModel", "pickAgent", "pickApprovalMode", "setWorkingDirectory", "usage"] as const;
+export type PageAction = (typeof PAGE_ACTIONS)[number];
 
 export type FromPage =
   | { type: "ready" }
   | { type: "intent"; intent: Intent }
-  | { type: "command"; line: string }
-  | { type: "action"; name: PageAction }
+  /** `command` runs the engine's command. `runAction` prefers the editor action of that name, as typing it would. */
+  | { type: "command" | "runAction"; words: string[] }
+  | { type: "editorAction"; name: PageAction }
   | { type: "query"; id: number; name: keyof Queries; input: unknown }
   | { type: "draft"; change: Partial<Draft>; cleared: (keyof Draft)[]; threadId: string }
   | { type: "focused"; focused: boolean }
   | { type: "unblock"; by: Blocker }
-  /** Goes on in a new thread from just before the message `seq`, or from the end of the turn that holds reply `seq`. */
+  /** Continues in a new thread from just before the message `seq`, or from the end of the turn that contains reply `seq`. */
   | { type: "fork"; seq: number }
   | { type: "review"; request: ReviewRequest }
   | { type: "attachAddresses"; addresses: string[] }

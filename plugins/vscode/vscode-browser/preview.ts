@@ -1,19 +1,17 @@
-import type { PluginContext } from "#kernel/api";
 import { BROWSER_PREVIEW, type PreviewFrame } from "#kernel/contracts/browser";
-import { EDITOR_UI } from "#kernel/contracts/editor";
-import { EDITOR_KIT, type Tab } from "#kernel/contracts/editor-kit";
+import type { EditorUi } from "#kernel/contracts/editor";
+import type { EditorKit, Tab } from "#kernel/contracts/editor-kit";
 import type { Undo } from "#kernel/contracts/tokens";
 
 export interface ToPage {
   frame?: PreviewFrame;
 }
 
-/** It listens only while it is seen, because no frame is taken while nobody listens. */
-export async function previewTab(context: PluginContext): Promise<Tab<ToPage>> {
-  const [ui, kit] = [context.get(EDITOR_UI), await context.scope.get(EDITOR_KIT)];
+/** The tab listens only while it is visible, because the browser takes no screenshots without a listener. */
+export function previewTab(ui: EditorUi, kit: EditorKit): Tab<ToPage> {
   let stopListening: Undo | undefined;
   const tab = kit.tab<ToPage, "ready">({
-    plugin: context.manifest.id,
+    plugin: "vscode-browser",
     title: "Browser Preview",
     async onMessage() {
       const preview = await (await ui.workspace()).get(BROWSER_PREVIEW);
@@ -23,6 +21,5 @@ export async function previewTab(context: PluginContext): Promise<Tab<ToPage>> {
     },
     onHide: () => stopListening?.(),
   });
-  context.onDispose(() => tab.dispose());
   return tab;
 }

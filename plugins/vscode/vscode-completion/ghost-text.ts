@@ -12,11 +12,11 @@ import {
   type TextDocument,
   window,
 } from "vscode";
-import { messageOf } from "#kernel/api";
+import { messageOf, recordOf } from "#kernel/api";
 import { CODE_ASSIST } from "#kernel/contracts/code-assist";
 import type { EditorUi } from "#kernel/contracts/editor";
 
-const PATIENCE_SECONDS = 20;
+const TIMEOUT_SECONDS = 20;
 
 /** The provider, and its item in the status bar. A failure shows only there, since every key would repeat it. */
 export class GhostText implements InlineCompletionItemProvider {
@@ -41,9 +41,9 @@ export class GhostText implements InlineCompletionItemProvider {
     const request = (this.pending = new AbortController());
     token.onCancellationRequested(() => request.abort());
     const timer = setTimeout(() => {
-      if (!request.signal.aborted) this.showState(`The model did not answer in ${PATIENCE_SECONDS} s.`);
+      if (!request.signal.aborted) this.showState(`The model did not answer within ${TIMEOUT_SECONDS} seconds.`);
       request.abort();
-    }, PATIENCE_SECONDS * 1000);
+    }, TIMEOUT_SECONDS * 1000);
     try {
       const workspace = await this.ui.workspace();
       const lines = workspace.settings.get("autocompleteContextLines");
@@ -59,7 +59,8 @@ export class GhostText implements InlineCompletionItemProvider {
       this.showState();
       return [new InlineCompletionItem(text, new Range(position, position))];
     } catch (error) {
-      if (!request.signal.aborted) this.showState(messageOf(error));
+      const advice = this.ui.shownActions(recordOf(error)).map(({ label, line }) => `${label}: ${line}`);
+      if (!request.signal.aborted) this.showState([messageOf(error), ...advice].join("\n"));
       return [];
     } finally {
       clearTimeout(timer);
@@ -76,7 +77,7 @@ export class GhostText implements InlineCompletionItemProvider {
       ? `SleepyCode's last completion failed: ${failure}`
       : "SleepyCode's inline completions are on.";
     this.status.text = `$(${failure ? "warning" : "sparkle"}) Completions`;
-    this.status.tooltip = `${label} Click to turn them off.`;
+    this.status.tooltip = `${label}\nClick to turn completions off.`;
     this.status.accessibilityInformation = { label, role: "button" };
   }
 }

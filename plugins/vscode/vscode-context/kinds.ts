@@ -18,13 +18,13 @@ import { CODE_INDEX, type IndexQuery, type SymbolHit } from "#kernel/contracts/c
 import { OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
 import { type Scope, WORKSPACE } from "#kernel/contracts/kernel";
 
-const MOST_PROBLEMS = 200;
-const MOST_EDITORS = 20;
-const MOST_INDEXED = 30;
-/** A language server that is still starting must not hold up the menu's files. */
+const MAX_PROBLEMS = 200;
+const MAX_EDITORS = 20;
+const MAX_INDEXED = 30;
+/** A language server that is still starting must not delay the menu's files. */
 const SUGGEST_MS = 700;
 
-/** Those items whose files the model's own tools may read, each with its path from the root. */
+/** The items whose files the model's tools may read, each with its path relative to the root. */
 async function readable<Item>(
   scope: Scope,
   items: Item[],
@@ -38,8 +38,8 @@ async function readable<Item>(
   });
 }
 
-const nothing = (problem: string, next: string): SleepyError =>
-  new SleepyError({ code: "usage.nothing-to-attach", problem, next });
+const nothingToAttach = (problem: string, next: string): SleepyError =>
+  new SleepyError({ code: "usage.nothingToAttach-to-attach", problem, next });
 const linesOf = ({ start, end }: Range): string => `${start.line + 1}-${end.line + 1}`;
 
 async function problems(_: string, scope: Scope): Promise<Material[]> {
@@ -51,8 +51,8 @@ async function problems(_: string, scope: Scope): Promise<Material[]> {
       ({ path, diagnostic: { range, severity, message } }) =>
         `${path}:${range.start.line + 1}: ${DiagnosticSeverity[severity]}: ${message}`,
     );
-  const more = lines.length > MOST_PROBLEMS ? [`[${lines.length - MOST_PROBLEMS} more.]`] : [];
-  const text = [...lines.slice(0, MOST_PROBLEMS), ...more].join("\n");
+  const more = lines.length > MAX_PROBLEMS ? [`[${lines.length - MAX_PROBLEMS} more.]`] : [];
+  const text = [...lines.slice(0, MAX_PROBLEMS), ...more].join("\n");
   return [
     { label: "problems", text: text || "The editor lists no problems. It may check only the files that are open." },
   ];
@@ -63,7 +63,8 @@ async function selection(_: string, scope: Scope): Promise<Material[]> {
   const found = (await readable(scope, editors, ({ document }) => document.uri)).find(
     ({ item }) => !item.selection.isEmpty,
   );
-  if (!found) throw nothing("Nothing is selected in a file that the agent may read.", "Select some text first.");
+  if (!found)
+    throw nothingToAttach("No text is selected in a file that the agent may read.", "Select some text first.");
   return [
     {
       label: `${found.path}:${linesOf(found.item.selection)}`,
@@ -77,11 +78,12 @@ async function editors(_: string, scope: Scope): Promise<Material[]> {
     .flatMap(({ tabs }) => tabs)
     .flatMap(({ input }) => (input instanceof TabInputText ? input.uri : []));
   const open = new Map((await readable(scope, addresses, (address) => address)).map(({ path, item }) => [path, item]));
-  if (!open.size) throw nothing("No file that the agent may read is open.", "Open one first.");
+  if (!open.size)
+    throw nothingToAttach("The agent may not read any of the open files, or no file is open.", "Open a file first.");
   return Promise.all(
     [...open].map(async ([label, address], index) => ({
       label,
-      text: index < MOST_EDITORS ? (await workspace.openTextDocument(address)).getText() : "This file is open too.",
+      text: index < MAX_EDITORS ? (await workspace.openTextDocument(address)).getText() : "This file is open too.",
     })),
   );
 }
@@ -91,11 +93,11 @@ async function findSymbols(query: string, scope: Scope): Promise<{ item: SymbolI
   return readable(scope, found, ({ location }) => location.uri);
 }
 
-/** A language server knows nothing until a file of its language is open, and many languages have none. */
+/** A language server knows nothingToAttach until a file of its language is open, and many languages have none. */
 async function indexedSymbols(query: string, scope: Scope, options?: IndexQuery): Promise<SymbolHit[]> {
   const [{ root, settings }, index] = [await scope.get(WORKSPACE), await scope.find(CODE_INDEX)];
   if (!index || !settings.get("repoIndex")) return [];
-  const hits = await index.symbols(query, { limit: MOST_INDEXED, ...options });
+  const hits = await index.symbols(query, { limit: MAX_INDEXED, ...options });
   return (await readable(scope, hits, ({ path }) => Uri.file(join(root, path)))).map(({ item }) => item);
 }
 
@@ -108,8 +110,8 @@ async function indexedDefinition(
   const hits = await indexedSymbols(name, scope, { waitMs: Infinity, signal });
   const hit = hits.find((each) => each.name === name && each.path === (wanted ?? each.path));
   if (!hit)
-    throw nothing(
-      `No symbol "${name}" is known.`,
+    throw nothingToAttach(
+      `The symbol "${name}" was not found.`,
       "Check the name, or open a file of its language so that its language server starts.",
     );
   const { path, line, endLine } = hit;
@@ -117,7 +119,7 @@ async function indexedDefinition(
   return [{ label: `${path}:${line}-${endLine}`, text: lines.slice(line - 1, endLine).join("\n") }];
 }
 
-/** Some servers give the range of the name alone; the outline has the body. */
+/** Some servers return the range of the name alone; the outline has the body. */
 function bodyOf(outline: DocumentSymbol[], name: string, near: Range): Range | undefined {
   const around = outline.find(({ range }) => range.contains(near));
   return (

@@ -1,6 +1,6 @@
 id: vscode-context
 apiVersion: 1
-description: Attaches what VS Code knows to a prompt.
+description: Attaches symbols, problems, the selection, open editors and terminal output to a prompt.
 main: index.ts
 hosts: [vscode]
 scope: host
@@ -9,7 +9,7 @@ optional: [code-index]
 readsSettings: [repoIndex]
 contributes:
   editorStartup:
-    - { name: terminal-activity, description: Keeps the end of what the user's last terminal commands printed. }
+    - { name: terminal-activity, description: Keeps the last output of the user's recent terminal commands. }
   attachmentKinds:
     - {
         name: symbol,

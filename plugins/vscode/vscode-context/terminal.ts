@@ -4,7 +4,7 @@ import { SleepyError } from "#kernel/api";
 
 const COMMANDS = 5;
 const CHARACTERS = 10_000;
-/** Shell integration's own marks, which may hold any text. */
+/** Shell integration's escape sequences, which may contain any text. */
 const MARKS = /\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 
 /** The last commands of the window's terminals, in memory only. */
@@ -27,7 +27,7 @@ export class TerminalActivity {
       throw new SleepyError({
         code: "usage.no-terminal-activity",
         problem: "No terminal command has run since this window opened.",
-        next: "Run it again in a terminal that has shell integration, or paste its output.",
+        next: "Run the command again in a terminal that has shell integration, or paste its output.",
       });
     }
     const plain = (output: string): string =>

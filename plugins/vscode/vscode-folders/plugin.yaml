@@ -1,13 +1,13 @@
 id: vscode-folders
 apiVersion: 1
-description: Chooses the folder that the agent works in, where a window has several or none.
+description: Chooses the folder that the agent works in, when a window has several folders or none.
 main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui]
 contributes:
   editorStartup:
-    - { name: working-folder, description: "Names the folder in the status bar, unless it is the window's only one." }
+    - { name: working-folder, description: "Shows the folder in the status bar, unless it is the window's only one." }
   editorActions:
     - name: selectWorkspace
       title: Select Workspace

@@ -1,7 +1,16 @@
-import type { PluginContext } from "#kernel/api";
+import { inject, injectable, type PluginContext } from "#kernel/api";
 import { CHANGES, type HistoryStep, type HistoryTurn } from "#kernel/contracts/changes";
-import { EDITOR_ACTIONS, EDITOR_REVIEW, EDITOR_UI, EDITOR_VIEWS } from "#kernel/contracts/editor";
-import { EDITOR_KIT, type Row } from "#kernel/contracts/editor-kit";
+import {
+  EDITOR_ACTIONS,
+  EDITOR_REVIEW,
+  EDITOR_UI,
+  EDITOR_VIEWS,
+  type EditorReview,
+  type EditorUi,
+  type Tree,
+} from "#kernel/contracts/editor";
+import { EDITOR_KIT, type EditorKit, type Row, type Rows } from "#kernel/contracts/editor-kit";
+import type { Workspace } from "#kernel/contracts/kernel";
 import type { Session } from "#kernel/contracts/sessions";
 
 type Files = HistoryStep["files"];
@@ -10,81 +19,109 @@ const LISTED_TURNS = 200;
 const LISTED_FILES = 100;
 const isUndone = (files: Files): boolean => files.length > 0 && files.every(({ undone }) => undone);
 
-export function activate(context: PluginContext): void {
-  const [ui, kit, review] = [context.get(EDITOR_UI), context.get(EDITOR_KIT), context.get(EDITOR_REVIEW)];
+@injectable()
+class HistoryView {
+  constructor(
+    @inject(EDITOR_UI) private readonly ui: EditorUi,
+    @inject(EDITOR_KIT) private readonly kit: EditorKit,
+    @inject(EDITOR_REVIEW) private readonly review: EditorReview,
+  ) {}
 
-  const undoOrRedo = (files: Files, ...selection: string[]): Row["verbs"] => ({
-    undo: files.some(({ undone }) => !undone) && (() => kit.perform("undo", ...selection)),
-    redo: files.some(({ undone }) => undone) && (() => kit.perform("redo", ...selection)),
-  });
+  tree(): Promise<Tree> {
+    return this.kit.tree((workspace) => this.rows(workspace)).tree();
+  }
 
-  const stepRow = (session: Session, turn: number, { step, title, files, uncovered }: HistoryStep): Row => ({
-    id: String(step),
-    label: title,
-    description: isUndone(files) ? "undone" : kit.count(files.length, "file"),
-    icon: "debug-step-over",
-    open: async () => kit.showText(`Step ${step}.diff`, (await kit.read("diff", `--step=${step}`)).text ?? ""),
-    verbs: undoOrRedo(files, `--step=${step}`),
-    children: [
-      ...files.slice(0, LISTED_FILES).map((file): Row => ({
-        label: file.path,
-        description: file.undone ? "undone" : file.kept ? "kept" : undefined,
-        icon: "file",
-        open: file.undone ? undefined : () => review.perform(session, { verb: "diff", turn, path: file.path }),
-        verbs: undoOrRedo([file], `--step=${step}`, `--file=${file.path}`),
-      })),
-      ...uncovered.map(({ path, reason }): Row => ({
-        label: path,
-        description: reason,
-        icon: "warning",
-        tone: "warning",
-      })),
-    ],
-  });
+  show(): Promise<void> {
+    return this.kit.reveal("history");
+  }
 
-  const rewind = async (turn: number, later: HistoryTurn[]): Promise<void> => {
-    const files = later.flatMap(({ steps }) => steps.flatMap((step) => step.files)).filter(({ undone }) => !undone);
-    const detail = [...new Set(files.map(({ path }) => path))].slice(0, LISTED_FILES).join("\n") || "No file changes.";
-    if (await kit.confirm(`Take the files and the conversation back to before turn ${turn}?`, detail))
-      await kit.perform("undo", `--turn=${turn}`, "--rewind");
-  };
+  private async rows(workspace: Workspace): Promise<Rows> {
+    const session = await this.ui.session();
+    const turns = (await workspace.get(CHANGES)).history(session.thread);
+    const rows = turns
+      .slice(-LISTED_TURNS)
+      .map((turn) => this.turnRow(session, turn, turns))
+      .reverse();
+    if (turns.length > LISTED_TURNS)
+      return {
+        rows,
+        message: `Showing the newest ${LISTED_TURNS} turns. Type /rewind in the chat to see all of them.`,
+      };
+    return { rows, message: rows.length ? undefined : "The open thread has no turns yet." };
+  }
 
-  const turnRow = (session: Session, { turn, prompt, at, rewound, steps }: HistoryTurn, all: HistoryTurn[]): Row => {
+  private turnRow(session: Session, { turn, prompt, at, rewound, steps }: HistoryTurn, all: HistoryTurn[]): Row {
     const files = steps.flatMap((step) => step.files);
     const paths = new Set(files.map(({ path }) => path));
-    const state = rewound ? "rewound" : isUndone(files) ? "undone" : kit.count(paths.size, "file");
+    const state = rewound ? "rewound" : isUndone(files) ? "undone" : this.kit.count(paths.size, "file");
     return {
       id: `${session.thread.id} ${turn}`,
       label: `${turn}. ${prompt}`,
-      description: `${state} · ${kit.when(at)}`,
+      description: `${state} · ${this.kit.when(at)}`,
       icon: steps.length ? "git-commit" : "comment",
       tone: rewound || isUndone(files) ? "muted" : undefined,
       expanded: turn === all.at(-1)?.turn,
       verbs: {
-        ...undoOrRedo(files, `--turn=${turn}`),
-        restore: !rewound && paths.size > 0 && (() => review.perform(session, { verb: "restore", turn, onward: true })),
+        ...this.undoOrRedo(files, `--turn=${turn}`),
+        restore:
+          !rewound && paths.size > 0 && (() => this.review.perform(session, { verb: "restore", turn, onward: true })),
         rewind:
           !rewound &&
           (() =>
-            rewind(
+            this.rewind(
               turn,
               all.filter((each) => each.turn >= turn),
             )),
       },
-      children: steps.map((step) => stepRow(session, turn, step)),
+      children: steps.map((step) => this.stepRow(session, turn, step)),
     };
-  };
+  }
 
-  const view = kit.tree(async (workspace) => {
-    const session = await ui.session();
-    const turns = (await workspace.get(CHANGES)).history(session.thread);
-    const rows = turns
-      .slice(-LISTED_TURNS)
-      .map((turn) => turnRow(session, turn, turns))
-      .reverse();
-    if (turns.length > LISTED_TURNS) return { rows, message: `The newest ${LISTED_TURNS} turns. /rewind lists all.` };
-    return { rows, message: rows.length ? undefined : "The open thread has no turns yet." };
-  });
+  private stepRow(session: Session, turn: number, { step, title, files, uncovered }: HistoryStep): Row {
+    return {
+      id: String(step),
+      label: title,
+      description: isUndone(files) ? "undone" : this.kit.count(files.length, "file"),
+      icon: "debug-step-over",
+      open: async () =>
+        this.ui.showText(`Step ${step}.diff`, (await this.kit.read("diff", `--step=${step}`)).text ?? ""),
+      verbs: this.undoOrRedo(files, `--step=${step}`),
+      children: [
+        ...files.slice(0, LISTED_FILES).map((file): Row => ({
+          label: file.path,
+          description: file.undone ? "undone" : file.kept ? "kept" : undefined,
+          icon: "file",
+          open: file.undone ? undefined : () => this.review.perform(session, { verb: "diff", turn, path: file.path }),
+          verbs: this.undoOrRedo([file], `--step=${step}`, `--file=${file.path}`),
+        })),
+        ...uncovered.map(({ path, reason }): Row => ({
+          label: path,
+          description: reason,
+          icon: "warning",
+          tone: "warning",
+        })),
+      ],
+    };
+  }
+
+  private undoOrRedo(files: Files, ...selection: string[]): Row["verbs"] {
+    return {
+      undo: files.some(({ undone }) => !undone) && (() => this.kit.perform("undo", ...selection)),
+      redo: files.some(({ undone }) => undone) && (() => this.kit.perform("redo", ...selection)),
+    };
+  }
+
+  private async rewind(turn: number, later: HistoryTurn[]): Promise<void> {
+    const files = later.flatMap(({ steps }) => steps.flatMap((step) => step.files)).filter(({ undone }) => !undone);
+    const detail =
+      [...new Set(files.map(({ path }) => path))].slice(0, LISTED_FILES).join("\n") || "No files will change.";
+    if (await this.kit.confirm(`Rewind the files and the conversation to before turn ${turn}?`, detail))
+      await this.kit.perform("undo", `--turn=${turn}`, "--rewind");
+  }
+}
+
+export function activate(context: PluginContext): void {
+  const view = context.create(HistoryView);
   context.bind(EDITOR_VIEWS, "history", view);
-  context.bind(EDITOR_ACTIONS, "rewind", () => kit.reveal("history"));
+  context.bind(EDITOR_ACTIONS, "rewind", () => view.show());
 }

@@ -10,5 +10,5 @@ contributes:
   editorViews:
     - { name: history, title: Undo History, type: tree, order: 20, visibility: collapsed, pollSeconds: 2 }
   editorActions:
-    # Takes the palette's place of the engine's command. /rewind stays a picker.
+    # Replaces the engine's command in the palette. /rewind stays a picker.
     - { name: rewind, title: Undo History }

@@ -13,11 +13,11 @@ import { ifPresent } from "#kernel/api";
 import type { Run } from "#kernel/contracts/runs";
 import type { Checker, Diagnostic as Finding } from "#kernel/contracts/verification";
 import { hasTab, whileChecked } from "./checked-files.ts";
-import { servingExtensions } from "./documents.ts";
+import { languageExtensions } from "./documents.ts";
 import { Project } from "./project.ts";
 import { mayComeFromEdit } from "./text-places.ts";
 
-const MOST_FILES = 20;
+const MAX_FILES = 20;
 
 interface Baseline {
   /** The text of each edited file that nothing had checked, since it had no tab. */
@@ -46,7 +46,7 @@ export class EditorChecker implements Checker {
     return [];
   }
 
-  /** A language server that hangs must not hold up the turn. */
+  /** A language server that hangs must not block the turn. */
   async after(paths: string[], run: Run, signal: AbortSignal): Promise<Finding[]> {
     return signal.aborted ? [] : Promise.race([this.check(paths, run), once(signal, "abort").then(() => [])]);
   }
@@ -59,8 +59,8 @@ export class EditorChecker implements Checker {
       const address = project.addressOf(project.paths.classify(path));
       // VS Code refuses to open binary and very large files.
       const document = await editor.openTextDocument(address).then(undefined, () => undefined);
-      if (document && (hasTab(address) || servingExtensions(document).length)) edited.push({ path, document });
-      if (edited.length === MOST_FILES) break;
+      if (document && (hasTab(address) || languageExtensions(document).length)) edited.push({ path, document });
+      if (edited.length === MAX_FILES) break;
     }
     if (!edited.length) return [];
     return whileChecked(
@@ -76,7 +76,7 @@ export class EditorChecker implements Checker {
             })
             .map((error) => findingOf(path, error)),
         ),
-        ...brokenBystanders(open, paths, project),
+        ...newErrorsInOtherFiles(open, paths, project),
       ],
     );
   }
@@ -93,8 +93,8 @@ export class EditorChecker implements Checker {
   }
 }
 
-/** New errors in open files that the agent did not edit, such as callers. One that the user is typing in is left out. */
-function brokenBystanders(open: Baseline["open"], edited: string[], project: Project): Finding[] {
+/** New errors in open files that the agent did not edit, such as callers. Files with unsaved changes are left out. */
+function newErrorsInOtherFiles(open: Baseline["open"], edited: string[], project: Project): Finding[] {
   return editor.textDocuments.flatMap(({ uri, isDirty }) => {
     const known = open.get(uri.toString());
     if (!known || isDirty || !project.nameOf(uri)) return [];

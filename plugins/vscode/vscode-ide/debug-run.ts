@@ -3,11 +3,11 @@ import { type Breakpoint, debug, type DebugConfiguration, type DebugSession, Dis
 import { messageOf } from "#kernel/api";
 import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
 import { describeStop } from "./debug-stop.ts";
-import { type Project, refusal } from "./project.ts";
+import { type Project, ideError } from "./project.ts";
 
-const MOST_STOPS = 10;
+const MAX_STOPS = 10;
 const OUTPUT_CHARACTERS = 200_000;
-/** The key in a configuration by which its session is told from the user's own. */
+/** The key in a configuration that distinguishes this session from the user's own. */
 const MARK = "sleepycodeRun";
 
 interface AdapterMessage {
@@ -17,7 +17,7 @@ interface AdapterMessage {
 
 async function start({ folder }: Project, configuration: DebugConfiguration): Promise<void> {
   if (!(await debug.startDebugging(folder, configuration, { suppressSaveBeforeStart: true })))
-    throw refusal(
+    throw ideError(
       "not-started",
       "The debugger did not start.",
       `Check the configuration, and that the editor has a "${configuration.type}" debugger.`,
@@ -27,14 +27,14 @@ async function start({ folder }: Project, configuration: DebugConfiguration): Pr
 export async function handOver(
   project: Project,
   configuration: DebugConfiguration,
-  marks: Breakpoint[],
+  sourceBreakpoints: Breakpoint[],
 ): Promise<ToolResult> {
-  debug.addBreakpoints(marks);
+  debug.addBreakpoints(sourceBreakpoints);
   await start(project, configuration);
-  return { text: "The session has started, and is the user's now." };
+  return { text: "The debug session has started. The user controls it now." };
 }
 
-/** Takes one session to its end, noting each stop and going on from it. */
+/** Runs one debug session to its end. It records each stop, then continues. */
 export class DebugRun {
   private readonly id = randomUUID();
   private readonly stops: string[] = [];
@@ -50,32 +50,32 @@ export class DebugRun {
     private readonly context: ToolContext,
   ) {}
 
-  async toEnd(configuration: DebugConfiguration, marks: Breakpoint[]): Promise<ToolResult> {
+  async toEnd(configuration: DebugConfiguration, sourceBreakpoints: Breakpoint[]): Promise<ToolResult> {
     const { signal } = this.context;
     const finished = new Promise<void>((resolve) => (this.finish = resolve));
     const listeners = Disposable.from(
       debug.registerDebugAdapterTrackerFactory("*", {
         createDebugAdapterTracker: (session) =>
           this.owns(session)
-            ? { onDidSendMessage: (message: AdapterMessage) => this.hear(session, message) }
+            ? { onDidSendMessage: (message: AdapterMessage) => this.onMessage(session, message) }
             : undefined,
       }),
       debug.onDidTerminateDebugSession((session) => session === this.session && this.finish()),
     );
-    const abort = (): void => this.endEarly("The program was stopped before its end.");
+    const abort = (): void => this.endEarly("The program was stopped before it finished.");
     signal.addEventListener("abort", abort);
-    debug.addBreakpoints(marks);
+    debug.addBreakpoints(sourceBreakpoints);
     const starting = start(this.project, { ...configuration, [MARK]: this.id });
     try {
       await Promise.race([finished, starting.then(() => finished)]);
     } finally {
       signal.removeEventListener("abort", abort);
-      debug.removeBreakpoints(marks);
+      debug.removeBreakpoints(sourceBreakpoints);
       const stop = async (): Promise<void> => this.session && debug.stopDebugging(this.session);
       // A session that was still starting is stopped once it is there.
       void Promise.allSettled([stop(), starting.finally(stop)]).then(() => void listeners.dispose());
     }
-    const stops = this.stops.length || !marks.length ? this.stops : ["No breakpoint was reached."];
+    const stops = this.stops.length || !sourceBreakpoints.length ? this.stops : ["No breakpoint was reached."];
     const output = this.output.trim() ? `Output:\n${this.output.trim()}` : "The debug console had no output.";
     return { text: [...stops, output, this.ending].join("\n\n"), failed: signal.aborted };
   }
@@ -88,7 +88,7 @@ export class DebugRun {
     return true;
   }
 
-  private hear(session: DebugSession, { event, body = {} }: AdapterMessage): void {
+  private onMessage(session: DebugSession, { event, body = {} }: AdapterMessage): void {
     if (event === "exited") this.ending = `The program ended with exit code ${body.exitCode}.`;
     if (event === "output" && body.output && body.category !== "telemetry") {
       this.output = (this.output + body.output).slice(-OUTPUT_CHARACTERS);
@@ -104,13 +104,13 @@ export class DebugRun {
     try {
       const state = await describeStop(session, threadId, this.expressions, this.project);
       this.stops.push(`Stop ${this.stops.length + 1}: ${[reason, text].filter(Boolean).join(", ")}\n${state}`);
-      if (this.stops.length < MOST_STOPS) await session.customRequest("continue", { threadId });
+      if (this.stops.length < MAX_STOPS) await session.customRequest("continue", { threadId });
       else
         this.endEarly(
-          `The program was ended after ${MOST_STOPS} stops. Give a breakpoint a condition to see later ones.`,
+          `The program was stopped after ${MAX_STOPS} breakpoint hits. Add a condition to a breakpoint to see later hits.`,
         );
     } catch (error) {
-      this.endEarly(`The debugger failed at a stop: ${messageOf(error)}`);
+      this.endEarly(`The debugger failed while the program was paused: ${messageOf(error)}`);
     }
   }
 

@@ -4,7 +4,7 @@ import { type DebugSession, Uri } from "vscode";
 import { messageOf } from "#kernel/api";
 import type { Project } from "./project.ts";
 
-const [MOST_FRAMES, MOST_SCOPES, MOST_VARIABLES, VALUE_CHARACTERS] = [20, 3, 30, 200];
+const [MAX_FRAMES, MAX_SCOPES, MAX_VARIABLES, VALUE_CHARACTERS] = [20, 3, 30, 200];
 
 interface Answers {
   stackTrace: { stackFrames: { id: number; name: string; line: number; source?: { path?: string } }[] };
@@ -30,17 +30,17 @@ export async function describeStop(
 ): Promise<string> {
   const ask = async <Name extends keyof Answers>(name: Name, input: object): Promise<Answers[Name]> =>
     (await session.customRequest(name, input)) as Answers[Name];
-  const { stackFrames } = await ask("stackTrace", { threadId, levels: MOST_FRAMES });
+  const { stackFrames } = await ask("stackTrace", { threadId, levels: MAX_FRAMES });
   const lines = stackFrames.flatMap(({ name, line, source }, index) => {
     const path = source?.path && nameOf(source.path, project);
     return path ? `  at ${name} (${path}:${line})` : index ? [] : `  at ${name} (outside the project)`;
   });
   const frameId = stackFrames[0]?.id;
-  if (frameId === undefined) return "  The debugger gave no stack.";
+  if (frameId === undefined) return "  The debugger returned no stack trace.";
   const { scopes } = await ask("scopes", { frameId });
-  for (const { name, variablesReference } of scopes.filter(({ expensive }) => !expensive).slice(0, MOST_SCOPES)) {
+  for (const { name, variablesReference } of scopes.filter(({ expensive }) => !expensive).slice(0, MAX_SCOPES)) {
     const { variables } = await ask("variables", { variablesReference });
-    lines.push(name, ...variables.slice(0, MOST_VARIABLES).map((each) => shown(each.name, each.value)));
+    lines.push(name, ...variables.slice(0, MAX_VARIABLES).map((each) => shown(each.name, each.value)));
   }
   if (expressions.length) lines.push("Expressions");
   for (const expression of expressions) {

@@ -3,7 +3,7 @@ import { type DebugConfiguration, Location, Position, SourceBreakpoint, workspac
 import { SHELL } from "#kernel/contracts/shell";
 import type { Effect, Plan, ToolInputs } from "#kernel/contracts/tools";
 import { DebugRun, handOver } from "./debug-run.ts";
-import { type Project, refusal } from "./project.ts";
+import { type Project, ideError } from "./project.ts";
 import { commandEffects, labelOf, quotedWord, tasksOf, withDependencies } from "./task-effects.ts";
 
 type Input = ToolInputs["start_debug"];
@@ -24,7 +24,7 @@ function declared({ folder }: Project): DebugConfiguration[] {
 
 function choices(project: Project): string {
   const lines = declared(project).map(({ name, type, request }) => `${name} — ${type} ${request}`);
-  return lines.join("\n") || "This folder has no launch configurations. Give program.";
+  return lines.join("\n") || "This folder has no launch configurations. Pass program instead.";
 }
 
 async function commandEffect(words: unknown[], { root, run }: Project): Promise<Effect[]> {
@@ -40,10 +40,14 @@ async function launchOfProgram(path: string, args: string[], project: Project): 
   const file = project.file(path);
   const found = DEBUGGERS.find(([pattern]) => pattern.test(extname(file.relative)))?.[1];
   if (!found)
-    throw refusal("no-debugger", `${file.relative} is neither JavaScript nor Python.`, "Name a launch configuration.");
+    throw ideError(
+      "no-debugger",
+      `${file.relative} is neither JavaScript nor Python.`,
+      "Pass the name of a launch configuration.",
+    );
   // The editor would fill these in after the approval, and ${command:…} runs any of its commands.
   if ([file.relative, ...args].some((word) => word.includes("${")))
-    throw refusal("variable", "The debugger would take ${…} for a variable.", "Leave it out, or use run_command.");
+    throw ideError("variable", "The debugger would treat ${…} as a variable.", "Remove it, or use run_command.");
   const { runtime, ...options } = found;
   const [program, cwd] = [project.addressOf(file).fsPath, project.folder?.uri.fsPath ?? project.root];
   return {
@@ -63,10 +67,10 @@ async function launchOfProgram(path: string, args: string[], project: Project): 
 async function launchNamed(name: string, project: Project): Promise<Launch> {
   const configuration = declared(project).find((each) => each.name === name);
   if (!configuration)
-    throw refusal(
+    throw ideError(
       "no-configuration",
       `There is no launch configuration "${name}".`,
-      `The choice is:\n${choices(project)}`,
+      `Available configurations:\n${choices(project)}`,
     );
   const { type, command, runtimeExecutable, runtimeArgs, program, args, preLaunchTask, postDebugTask } =
     configuration as Record<string, unknown>;
@@ -85,18 +89,18 @@ export async function planDebug(input: Input, project: Project): Promise<Plan> {
   const { name, program, args = [], breakpoints = [], expressions = [], hand_over: isHandedOver } = input;
   if (!name && !program)
     return { title: "List the launch configurations", effects: [], execute: async () => ({ text: choices(project) }) };
-  project.assertUnconfined("debugger");
+  project.assertNoSandbox("debugger");
   const { configuration, effects } = await (name
     ? launchNamed(name, project)
     : launchOfProgram(program ?? "", args, project));
-  const marks = breakpoints.map(({ path, line, condition }) => {
+  const sourceBreakpoints = breakpoints.map(({ path, line, condition }) => {
     const location = new Location(project.addressOf(project.file(path)), new Position(line - 1, 0));
     return new SourceBreakpoint(location, true, condition);
   });
   const code = [...breakpoints.flatMap(({ condition }) => condition ?? []), ...expressions];
   const description = [
-    name ? `It starts the debugger with ${JSON.stringify(configuration)}.` : "It starts the debugger.",
-    ...(code.length ? [`In the program it evaluates: ${code.join("; ")}`] : []),
+    name ? `Starts the debugger with ${JSON.stringify(configuration)}.` : "Starts the debugger.",
+    ...(code.length ? [`Evaluates these expressions in the program: ${code.join("; ")}`] : []),
   ].join(" ");
   return {
     title: `Debug ${configuration.name}`,
@@ -104,7 +108,7 @@ export async function planDebug(input: Input, project: Project): Promise<Plan> {
     alwaysAsk: isHandedOver,
     execute: (context) =>
       isHandedOver
-        ? handOver(project, configuration, marks)
-        : new DebugRun(project, expressions, context).toEnd(configuration, marks),
+        ? handOver(project, configuration, sourceBreakpoints)
+        : new DebugRun(project, expressions, context).toEnd(configuration, sourceBreakpoints),
   };
 }

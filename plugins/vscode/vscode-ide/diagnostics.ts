@@ -33,8 +33,8 @@ export function planDiagnostics({ paths = [] }: ToolInputs["ide_diagnostics"], p
         ? await whileChecked(addresses, () => problemLines(project, addresses))
         : problemLines(project);
       const none = files.length
-        ? "The editor reports no problems there. That means nothing for a language that it has no server for."
-        : "The editor lists no problems. It checks only open files, so give paths to check others.";
+        ? "The editor reports no problems in these files. It cannot check a language that has no language server."
+        : "The editor lists no problems. It checks only open files, so pass paths to check other files.";
       return { text: project.listed(lines) || none };
     },
   };

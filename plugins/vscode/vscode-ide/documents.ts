@@ -1,4 +1,4 @@
-// Gets a file to the point where its language server's answers can be believed.
+// Prepares a file so that its language server's answers are up to date.
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { commands, type Extension, extensions, Range, type TextDocument, type Uri, workspace as editor } from "vscode";
@@ -11,19 +11,19 @@ const started = new Map<string, Promise<void>>();
 
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");
 
-async function poll(isReady: () => Promise<boolean> | boolean, patience: number): Promise<void> {
-  const deadline = Date.now() + patience;
+async function poll(isReady: () => Promise<boolean> | boolean, timeoutMs: number): Promise<void> {
+  const deadline = Date.now() + timeoutMs;
   while (!(await isReady()) && Date.now() < deadline) await sleep(POLL_MS);
 }
 
-/** The editor hears of a change on disk a moment after it. */
+/** The editor notices a change on disk after a short delay. */
 async function matchesDisk(document: TextDocument): Promise<boolean> {
   if (document.isDirty) return true;
   const text = await editor.decode(readFileSync(document.uri.fsPath), { encoding: document.encoding });
   return withLineFeeds(text) === withLineFeeds(document.getText());
 }
 
-export function servingExtensions({ languageId }: TextDocument): Extension<unknown>[] {
+export function languageExtensions({ languageId }: TextDocument): Extension<unknown>[] {
   return extensions.all.filter(({ packageJSON }) =>
     (packageJSON as { activationEvents?: string[] }).activationEvents?.includes(`onLanguage:${languageId}`),
   );
@@ -31,7 +31,7 @@ export function servingExtensions({ languageId }: TextDocument): Extension<unkno
 
 /** Servers register their features some time after their extension has started, and nothing announces it. */
 async function startServer(document: TextDocument): Promise<void> {
-  const [{ uri }, serving] = [document, servingExtensions(document)];
+  const [{ uri }, serving] = [document, languageExtensions(document)];
   if (!serving.length) return;
   await Promise.allSettled(serving.map((extension) => Promise.resolve<unknown>(extension.activate())));
   const hasOutline = async (): Promise<boolean> =>

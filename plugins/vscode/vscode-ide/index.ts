@@ -1,7 +1,7 @@
 import type { PluginContext } from "#kernel/api";
 import { type Plan, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
 import { CHECKERS } from "#kernel/contracts/verification";
-import { planCodeActions, planRename } from "./changing.ts";
+import { planCodeActions, planRename } from "./refactorings.ts";
 import { EditorChecker } from "./checker.ts";
 import { planDebug } from "./debug.ts";
 import { planDiagnostics } from "./diagnostics.ts";

@@ -10,7 +10,7 @@ import {
 import type { ResolvedPath } from "#kernel/contracts/files";
 import type { Plan, ToolInputs } from "#kernel/contracts/tools";
 import { readyDocument } from "./documents.ts";
-import { type Project, refusal } from "./project.ts";
+import { type Project, ideError } from "./project.ts";
 import { findSymbol } from "./symbol-place.ts";
 
 const LINE_CHARACTERS = 200;
@@ -37,8 +37,8 @@ async function quoted(project: Project, locations: Location[]): Promise<string> 
       return `${path}:${line + 1}: ${text.trim().slice(0, LINE_CHARACTERS)}`;
     }),
   );
-  const closed = locations.length - open.length;
-  const note = closed ? `[${closed} outside the workspace, or in files that are closed to you.]` : "";
+  const hidden = locations.length - open.length;
+  const note = hidden ? `[${hidden} more outside the workspace or in protected files.]` : "";
   return [project.listed([...new Set(lines)]), note].filter(Boolean).join("\n");
 }
 
@@ -56,7 +56,7 @@ export function planDefinition(input: ToolInputs["ide_definition"], project: Pro
   return reading(`Find the definition of ${input.symbol}`, file, async () => {
     const { address, position, definitions } = await findSymbol(project, file, input);
     const places = await quoted(project, definitions);
-    // A hover gives a constant's value, wherever it is defined.
+    // A hover shows a constant's value, wherever it is defined.
     const isHidden = definitions.some(({ uri }) =>
       ["credential", "ignored"].includes(project.paths.classify(uri.fsPath).class),
     );
@@ -85,7 +85,8 @@ async function search(project: Project, query: string): Promise<string> {
     return path ? `${path}:${range.start.line + 1}: ${SymbolKind[kind].toLowerCase()} ${name}` : [];
   });
   return (
-    project.listed(lines) || "None found. A language's server starts only with one of its files, so give path too."
+    project.listed(lines) ||
+    "No symbols were found. A language server starts only when one of its files is opened, so pass path too."
   );
 }
 
@@ -96,7 +97,7 @@ export function planSymbols({ path, query }: ToolInputs["ide_symbols"], project:
       if (file) await readyDocument(project.addressOf(file));
       return search(project, query);
     });
-  if (!file) throw refusal("no-input", "There is nothing to look for.", "Give path, query or both.");
+  if (!file) throw ideError("no-input", "There is nothing to search for.", "Pass path, query or both.");
   return reading(`Outline ${file.relative}`, file, async () => {
     const { uri } = await readyDocument(project.addressOf(file));
     const symbols = await commands.executeCommand<DocumentSymbol[] | undefined>(

@@ -14,6 +14,7 @@ contributes:
   tools:
     - name: ide_diagnostics
       icon: warning
+      view: { type: files }
       group: ide
       description: Check files for errors and warnings. Without paths, list what the editor has found so far.
       readOnly: true
@@ -23,6 +24,7 @@ contributes:
           paths: { type: array, items: { type: string }, maxItems: 20 }
     - name: ide_usages
       icon: search
+      view: { type: files }
       group: ide
       description: Find every use of a symbol.
       readOnly: true
@@ -30,15 +32,16 @@ contributes:
         type: object
         required: [path, symbol]
         properties:
-          path: &holder { type: string, description: A file in which the symbol appears }
+          path: &file { type: string, description: A file in which the symbol appears }
           symbol: &symbol { type: string, minLength: 1 }
-          line: &line { type: integer, minimum: 1, description: "Its line there, if the name has several meanings" }
+          line:
+            &line { type: integer, minimum: 1, description: "The line in that file, if the name has several meanings" }
     - name: ide_definition
       icon: search
       group: ide
       description: Show where a symbol is defined, with its type and documentation.
       readOnly: true
-      input: { type: object, required: [path, symbol], properties: { path: *holder, symbol: *symbol, line: *line } }
+      input: { type: object, required: [path, symbol], properties: { path: *file, symbol: *symbol, line: *line } }
     - name: ide_symbols
       icon: search
       group: ide
@@ -56,11 +59,11 @@ contributes:
       input:
         type: object
         required: [path, symbol, new_name]
-        properties: { path: *holder, symbol: *symbol, line: *line, new_name: { type: string, minLength: 1 } }
+        properties: { path: *file, symbol: *symbol, line: *line, new_name: { type: string, minLength: 1 } }
     - name: ide_code_actions
       icon: lightbulb
       group: ide
-      description: List the quick fixes and refactorings for some lines. With apply, make one of them.
+      description: List the quick fixes and refactorings for some lines. Pass apply to perform one.
       input:
         type: object
         required: [path, line]
@@ -78,8 +81,8 @@ contributes:
       icon: debug-alt
       group: ide
       description: >-
-        Run a launch configuration, or a JavaScript or Python program, in the debugger to its end. Reports the stack and
-        variables at each stop, and the output. With neither, list the configurations.
+        Run a launch configuration, or a JavaScript or Python program, in the debugger until it ends. Reports the stack and
+        variables at each stop, and the output. Without name or program, list the configurations.
       input:
         type: object
         properties:

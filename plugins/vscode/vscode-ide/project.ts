@@ -5,7 +5,7 @@ import { OPEN_CLASSES, PATHS, type Paths, type ResolvedPath } from "#kernel/cont
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 
-export const refusal = (code: string, problem: string, next: string): SleepyError =>
+export const ideError = (code: string, problem: string, next: string): SleepyError =>
   new SleepyError({ code: `ide.${code}`, problem, next });
 
 /** Translates between a run's paths, which have links resolved, and the editor's addresses, which do not. */
@@ -29,27 +29,31 @@ export class Project {
   file(path: string): ResolvedPath {
     const file = this.paths.admit(path);
     if (ifPresent(() => statSync(file.absolute))?.isFile()) return file;
-    throw refusal("no-file", `${file.relative} is not a file.`, "Look for it with search_files.");
+    throw ideError("no-file", `${file.relative} is not a file.`, "Look for it with search_files.");
   }
 
   addressOf({ absolute, relative }: ResolvedPath): Uri {
     return this.folder ? Uri.joinPath(this.folder.uri, relative) : Uri.file(absolute);
   }
 
-  /** Undefined for what the agent may not read. */
+  /** Undefined for a file that the agent may not read. */
   nameOf(address: Uri): string | undefined {
     const file = address.scheme === "file" ? this.paths.classify(address.fsPath) : undefined;
     return file && OPEN_CLASSES.includes(file.class) ? file.relative : undefined;
   }
 
-  /** As many lines as a search may give. */
+  /** Limits the lines to maxSearchResults. */
   listed(lines: string[]): string {
     const most = this.run.settings.get("maxSearchResults");
     return [...lines.slice(0, most), ...(lines.length > most ? [`[${lines.length - most} more.]`] : [])].join("\n");
   }
 
-  assertUnconfined(what: string): void {
+  assertNoSandbox(what: string): void {
     if (this.run.settings.get("sandbox"))
-      throw refusal("sandboxed", `The sandbox is on, and cannot confine the editor's ${what}.`, "Use run_command.");
+      throw ideError(
+        "sandboxed",
+        `The sandbox is on, and the editor's ${what} cannot run inside it.`,
+        "Use run_command.",
+      );
   }
 }

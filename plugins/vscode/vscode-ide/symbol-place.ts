@@ -1,10 +1,10 @@
 import { commands, Location, type LocationLink, Position, type Uri } from "vscode";
 import type { ResolvedPath } from "#kernel/contracts/files";
 import { readyDocument } from "./documents.ts";
-import { type Project, refusal } from "./project.ts";
+import { type Project, ideError } from "./project.ts";
 import { placesOf } from "./text-places.ts";
 
-const MOST_TRIED = 30;
+const MAX_TRIED = 30;
 
 export interface SymbolPlace {
   address: Uri;
@@ -23,7 +23,7 @@ async function definitionsAt(address: Uri, position: Position): Promise<Location
   );
 }
 
-/** Models cannot count columns, so they name the symbol. Mentions in comments and strings are passed over. */
+/** Models cannot count columns, so they name the symbol. Mentions in comments and strings are skipped. */
 export async function findSymbol(
   project: Project,
   file: ResolvedPath,
@@ -33,17 +33,17 @@ export async function findSymbol(
   const document = await readyDocument(address);
   const all = placesOf(symbol, document.getText());
   const linesOf = (places: { line: number }[]): string =>
-    [...new Set(places.map((place) => place.line + 1))].slice(0, MOST_TRIED).join(", ");
+    [...new Set(places.map((place) => place.line + 1))].slice(0, MAX_TRIED).join(", ");
   const places = all.filter((place) => !line || place.line === line - 1);
   if (!places.length)
-    throw refusal(
+    throw ideError(
       "no-symbol",
-      `${file.relative} has no "${symbol}"${line ? ` on line ${line}` : ""}.`,
-      all.length ? `It is on lines ${linesOf(all)}.` : "Find it with search_text.",
+      `${file.relative} does not contain "${symbol}"${line ? ` on line ${line}` : ""}.`,
+      all.length ? `The symbol is on lines ${linesOf(all)}.` : "Find it with search_text.",
     );
 
   const meanings = new Map<string, SymbolPlace>();
-  for (const place of places.slice(0, MOST_TRIED)) {
+  for (const place of places.slice(0, MAX_TRIED)) {
     const position = new Position(place.line, place.character);
     const definitions = await definitionsAt(address, position);
     const [first] = definitions;
@@ -52,16 +52,16 @@ export async function findSymbol(
   }
   const [meant, ...others] = meanings.values();
   if (!meant)
-    throw refusal(
+    throw ideError(
       "unknown-symbol",
       `No language server knows "${symbol}" in ${file.relative}.`,
-      `The editor may have none for ${document.languageId}. Use search_text.`,
+      `The editor may have no language server for ${document.languageId}. Use search_text.`,
     );
   if (others.length && !line)
-    throw refusal(
+    throw ideError(
       "several-symbols",
       `"${symbol}" means different things on lines ${linesOf([meant, ...others].map(({ position }) => position))}.`,
-      "Give line.",
+      "Pass line to choose one.",
     );
   return meant;
 }

@@ -1,4 +1,4 @@
-// What a task will run, as far as the editor tells, so that command rules hold for tasks too.
+// What a task will run, as far as the editor reports it, so that command rules apply to tasks too.
 import { resolve } from "node:path";
 import { ProcessExecution, ShellExecution, type Task, tasks, TaskScope, workspace as editor } from "vscode";
 import { SHELL } from "#kernel/contracts/shell";

@@ -2,16 +2,17 @@ import { stripVTControlCharacters } from "node:util";
 import { Disposable, type Task, tasks, window } from "vscode";
 import type { Plan, ToolContext, ToolInputs, ToolResult } from "#kernel/contracts/tools";
 import { problemLines } from "./diagnostics.ts";
-import { type Project, refusal } from "./project.ts";
+import { type Project, ideError } from "./project.ts";
 import { commandEffects, commandOf, labelOf, tasksOf, withDependencies } from "./task-effects.ts";
 
 const OUTPUT_CHARACTERS = 200_000;
-/** The last output, and what a problem matcher finds, come after the news of the end. */
-const AFTERMATH_MS = 400;
-/** Shell integration's own marks, which may hold any text. */
-const MARKS = /\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
+/** The last output, and what a problem matcher finds, arrive after the task has ended. */
+const LATE_OUTPUT_MS = 400;
+/** Shell integration's escape sequences, which may contain any text. */
+const SHELL_SEQUENCES = /\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 
-const plain = (output: string): string => stripVTControlCharacters(output.replace(MARKS, "")).replace(/\r+\n?/g, "\n");
+const plain = (output: string): string =>
+  stripVTControlCharacters(output.replace(SHELL_SEQUENCES, "")).replace(/\r+\n?/g, "\n");
 
 function choices(all: Task[]): string {
   const lines = all.map((task) => [labelOf(task), commandOf(task)].filter(Boolean).join(" — "));
@@ -25,7 +26,7 @@ async function runChain(chain: Task[], task: Task, project: Project, context: To
   let output = "";
   let ending: { label: string; exitCode: number | undefined } | undefined;
   let finish = (): void => undefined;
-  const finished = new Promise<void>((resolve) => (finish = () => void setTimeout(resolve, AFTERMATH_MS)));
+  const finished = new Promise<void>((resolve) => (finish = () => void setTimeout(resolve, LATE_OUTPUT_MS)));
   const stop = (): void => {
     for (const execution of tasks.taskExecutions) if (labels.has(labelOf(execution.task))) execution.terminate();
     finish();
@@ -51,7 +52,8 @@ async function runChain(chain: Task[], task: Task, project: Project, context: To
   try {
     // For a task that only has dependencies, this settles late or never.
     const starting = Promise.resolve(tasks.executeTask(task));
-    if (task.isBackground) return await starting.then(() => ({ text: "It runs on in the editor's terminal." }));
+    if (task.isBackground)
+      return await starting.then(() => ({ text: "The task keeps running in the editor's terminal." }));
     await Promise.race([finished, starting.then(() => finished)]);
   } finally {
     context.signal.removeEventListener("abort", stop);
@@ -59,9 +61,9 @@ async function runChain(chain: Task[], task: Task, project: Project, context: To
   }
   const problems = problemLines(project).filter((line) => !known.has(line));
   const parts = [
-    plain(output).trim() || "[The editor passed on no output. To see it, use run_command.]",
+    plain(output).trim() || "[The editor captured no output. To see it, use run_command.]",
     ending?.exitCode === undefined
-      ? "[It gave no exit code.]"
+      ? "[The task returned no exit code.]"
       : `["${ending.label}" ended with exit code ${ending.exitCode}.]`,
     problems.length && `New problems in the editor:\n${project.listed(problems)}`,
   ];
@@ -72,14 +74,18 @@ async function runChain(chain: Task[], task: Task, project: Project, context: To
 export async function planTask({ name }: ToolInputs["run_task"], project: Project): Promise<Plan> {
   const all = await tasksOf(project);
   if (!name) return { title: "List the editor's tasks", effects: [], execute: async () => ({ text: choices(all) }) };
-  project.assertUnconfined("tasks");
+  project.assertNoSandbox("tasks");
   const task = all.find((each) => labelOf(each) === name) ?? all.find((each) => each.name === name);
-  if (!task) throw refusal("no-task", `There is no task "${name}".`, `The choice is:\n${choices(all)}`);
+  if (!task) throw ideError("no-task", `There is no task "${name}".`, `Available tasks:\n${choices(all)}`);
   if (tasks.taskExecutions.some((execution) => labelOf(execution.task) === labelOf(task)))
-    throw refusal("task-running", `"${name}" is running already.`, "Wait for it, or ask the user to end it.");
+    throw ideError(
+      "task-running",
+      `The task "${name}" is already running.`,
+      "Wait for it, or ask the user to stop it.",
+    );
   const chain = withDependencies(task, all, project);
-  // A task also has an environment, a shell and variables of its own, so a trusted command does not vouch for it.
-  const description = `It starts the editor's task "${labelOf(task)}".`;
+  // A task also has an environment, a shell and variables of its own, so a trusted command is not enough to allow it.
+  const description = `Starts the editor's task "${labelOf(task)}".`;
   return {
     title: `Run the task ${labelOf(task)}`,
     effects: [{ kind: "other", description }, ...(await commandEffects(chain, project))],

@@ -12,7 +12,7 @@ export interface Replacement {
 
 const NAME_PART = /[\p{L}\p{N}_$]/u;
 
-/** Where `name` stands as a whole word. */
+/** Where `name` appears as a whole word. */
 export function placesOf(name: string, text: string): Place[] {
   return text.split(/\r\n|\r|\n/).flatMap((content, line) => {
     const found: Place[] = [];

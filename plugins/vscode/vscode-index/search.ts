@@ -7,7 +7,7 @@ import type { Workspace } from "#kernel/contracts/kernel";
 
 const LISTED = 30;
 const REFRESH_MS = 2000;
-const SETTLE_MS = 150;
+const DEBOUNCE_MS = 150;
 
 type Item = QuickPickItem & { path: string; line?: number };
 
@@ -16,7 +16,7 @@ const itemOf = ({ path, symbols }: IndexHit): Item => ({
   line: symbols[0]?.line,
   label: path,
   description: symbols.map(({ name }) => name).join(", "),
-  // The index has chosen; the picker's own filter would drop hits that lack the very letters.
+  // The index has already ranked the hits. The picker's own filter would drop those without the exact letters.
   alwaysShow: true,
 });
 
@@ -39,7 +39,7 @@ export async function searchIndex(workspace: Workspace, ui: EditorUi, kit: Edito
     const { signal } = (pending = new AbortController());
     timer = setTimeout(
       () => void search(query.trim(), signal).catch((error: unknown) => signal.aborted || ui.report(error)),
-      SETTLE_MS,
+      DEBOUNCE_MS,
     );
   });
   const picked = await new Promise<Item | undefined>((resolve) => {

@@ -6,7 +6,6 @@ hosts: [vscode]
 scope: host
 requires: [editor-ui, extension-context]
 provides: [editor-kit]
-uses: [commands]
 contributes:
   editorActions:
     - { name: row.open, title: Open, when: "false" }

@@ -4,9 +4,9 @@ import type { TreeNode } from "#kernel/contracts/editor";
 import type { Row } from "#kernel/contracts/editor-kit";
 import type { Problem } from "#kernel/contracts/problems";
 
-/** VS Code hands an action the very node that was clicked, so the node can carry its code. */
+/** VS Code passes the clicked node object itself to an action, so the node can carry its code. */
 export interface RowNode extends TreeNode {
-  work: Record<string, () => unknown>;
+  handlers: Record<string, () => unknown>;
 }
 
 const LINE_CHARS = 200;
@@ -26,7 +26,7 @@ export function nodesOf(rows: Row[], parent = ""): RowNode[] {
     const key = given ?? label;
     seen.set(key, (seen.get(key) ?? 0) + 1);
     const id = `${parent}/${key}#${seen.get(key)}`;
-    const work = Object.fromEntries(
+    const handlers = Object.fromEntries(
       Object.entries({ ...verbs, open }).flatMap(([verb, code]) => (code ? [[`row.${verb}`, code] as const] : [])),
     );
     return {
@@ -36,11 +36,11 @@ export function nodesOf(rows: Row[], parent = ""): RowNode[] {
       tooltip: tooltip ?? [label, description].filter(Boolean).join("\n"),
       icon,
       color: tone && COLORS[tone],
-      context: Object.keys(work).join(" "),
+      context: Object.keys(handlers).join(" "),
       action: open && "row.open",
       children: children?.length ? nodesOf(children, id) : undefined,
       expanded,
-      work,
+      handlers,
     };
   });
 }

@@ -1,7 +1,8 @@
 import { window } from "vscode";
+import { inject, injectable } from "#kernel/api";
 import { AUDIT, type AuditEntry, type AuditFilter, type AuditOutcome } from "#kernel/contracts/audit";
-import type { EditorUi } from "#kernel/contracts/editor";
-import type { EditorKit, Row, Rows } from "#kernel/contracts/editor-kit";
+import { EDITOR_UI, type EditorUi, type Tree } from "#kernel/contracts/editor";
+import { EDITOR_KIT, type EditorKit, type Row, type Rows } from "#kernel/contracts/editor-kit";
 import type { Workspace } from "#kernel/contracts/kernel";
 
 const LISTED = 200;
@@ -15,7 +16,7 @@ const FILTERS: { label: string; filter: AuditFilter }[] = [
   { label: "Decided by you", filter: { by: "user" } },
   { label: "Failed", filter: { outcome: "failed" } },
 ];
-const LOOKS: Record<AuditOutcome, Pick<Row, "icon" | "tone">> = {
+const ICONS: Record<AuditOutcome, Pick<Row, "icon" | "tone">> = {
   done: { icon: "check", tone: "good" },
   failed: { icon: "error", tone: "error" },
   denied: { icon: "shield", tone: "error" },
@@ -26,19 +27,28 @@ const LOOKS: Record<AuditOutcome, Pick<Row, "icon" | "tone">> = {
   started: { icon: "play", tone: "busy" },
 };
 
+@injectable()
 export class AuditView {
   private chosen: (typeof FILTERS)[number] = EVERYTHING;
 
   constructor(
-    private readonly ui: EditorUi,
-    private readonly kit: EditorKit,
+    @inject(EDITOR_UI) private readonly ui: EditorUi,
+    @inject(EDITOR_KIT) private readonly kit: EditorKit,
   ) {}
 
-  async pickFilter(): Promise<void> {
-    this.chosen = (await window.showQuickPick(FILTERS, { placeHolder: "Which calls?" })) ?? this.chosen;
+  tree(): Promise<Tree> {
+    return this.kit.tree((workspace) => this.rows(workspace)).tree();
   }
 
-  async rows(workspace: Workspace): Promise<Rows> {
+  show(): Promise<void> {
+    return this.kit.reveal("audit");
+  }
+
+  async pickFilter(): Promise<void> {
+    this.chosen = (await window.showQuickPick(FILTERS, { placeHolder: "Choose which calls to show" })) ?? this.chosen;
+  }
+
+  private async rows(workspace: Workspace): Promise<Rows> {
     const { items, problems } = (await workspace.get(AUDIT)).list({ ...this.chosen.filter, limit: LISTED });
     const amount = items.length === LISTED ? `the newest ${LISTED}` : items.length || "none";
     return { rows: items.map((entry) => this.rowOf(entry)), problems, message: `${this.chosen.label}: ${amount}.` };
@@ -50,8 +60,8 @@ export class AuditView {
       id: `${thread} ${callId}`,
       label: title,
       description: [outcome, risk, by, this.kit.when(at)].filter(Boolean).join(" · "),
-      ...LOOKS[outcome],
-      open: () => this.kit.showText("Tool call.json", JSON.stringify({ ...entry, at: new Date(at) }, null, 2)),
+      ...ICONS[outcome],
+      open: () => this.ui.showText("Tool call.json", JSON.stringify({ ...entry, at: new Date(at) }, null, 2)),
       verbs: { thread: () => this.ui.showThread(thread) },
     };
   }

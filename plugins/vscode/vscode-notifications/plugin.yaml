@@ -1,6 +1,6 @@
 id: vscode-notifications
 apiVersion: 1
-description: Native notifications of the threads that run in VS Code.
+description: System notifications for the threads that run in VS Code.
 main: index.ts
 hosts: [vscode]
 scope: host
@@ -10,4 +10,4 @@ optional: [notifier]
 readsSettings: [systemNotifications]
 contributes:
   editorStartup:
-    - { name: notifications, description: "Tells of a run that ends or waits while you look elsewhere." }
+    - { name: notifications, description: "Notifies you when a run that is not in view ends or needs you." }

@@ -4,7 +4,7 @@ description: The Plugins view in VS Code.
 main: index.ts
 hosts: [vscode]
 scope: host
-requires: [editor-kit]
+requires: [editor-kit, editor-ui]
 contributes:
   editorViews:
     - { name: plugins, title: Plugins, type: tree, order: 70, visibility: collapsed }

@@ -1,32 +1,86 @@
-import { Listeners, type PluginContext } from "#kernel/api";
-import { EDITOR_ACTIONS, EDITOR_REVIEW, EDITOR_STARTUP, EDITOR_UI, type ReviewRequest } from "#kernel/contracts/editor";
-import type { Marks } from "./marks.ts";
-import type { Review } from "./review.ts";
+import type { ExtensionContext } from "vscode";
+import { inject, injectable, Listeners, type PluginContext } from "#kernel/api";
+import {
+  AGENT_SAVES,
+  type AgentSaves,
+  EDITOR_ACTIONS,
+  EDITOR_REVIEW,
+  EDITOR_STARTUP,
+  EDITOR_UI,
+  type EditorReview,
+  type EditorUi,
+  type ReviewRequest,
+  type TurnChanges,
+} from "#kernel/contracts/editor";
+import { EXTENSION_CONTEXT } from "#kernel/contracts/front-ends";
+import type { Session } from "#kernel/contracts/sessions";
+import type { Undo } from "#kernel/contracts/tokens";
+import type { ReviewDecorations } from "./decorations.ts";
+import type { StartedReview } from "./start-review.ts";
+
+/** Loads the review's code on first use. */
+@injectable()
+class LazyReview implements EditorReview {
+  private readonly changed = new Listeners();
+  private started: Promise<StartedReview> | undefined;
+
+  constructor(
+    @inject(EDITOR_UI) private readonly ui: EditorUi,
+    @inject(AGENT_SAVES) private readonly agentSaves: AgentSaves,
+    @inject(EXTENSION_CONTEXT) private readonly extension: ExtensionContext,
+  ) {}
+
+  async changesAt(session: Session, seq: number): Promise<TurnChanges | undefined> {
+    return (await this.start()).review.changesAt(session, seq);
+  }
+
+  async perform(session: Session, request: ReviewRequest): Promise<void> {
+    return (await this.start()).review.perform(session, request);
+  }
+
+  async performIn(threadId: string, request: ReviewRequest): Promise<void> {
+    return this.perform(await this.ui.sessionOf(threadId), request);
+  }
+
+  onChange(listener: () => void): Undo {
+    return this.changed.add(listener);
+  }
+
+  async decorations(): Promise<ReviewDecorations> {
+    return (await this.start()).decorations;
+  }
+
+  /** There is nothing to review until a chat is open. */
+  startWithFirstChat(): Undo {
+    const startIfShown = (): void => {
+      if (!this.started && this.ui.shownSessions().length)
+        this.start().catch((error: unknown) => this.ui.report(error));
+    };
+    startIfShown();
+    return this.ui.onChange(startIfShown);
+  }
+
+  async dispose(): Promise<void> {
+    (await this.started?.catch(() => undefined))?.registrations.dispose();
+  }
+
+  private start(): Promise<StartedReview> {
+    return (this.started ??= import("./start-review.ts").then(({ startReview }) =>
+      startReview(this.ui, this.agentSaves, this.extension.workspaceState, this.changed),
+    ));
+  }
+}
 
 export function activate(context: PluginContext): void {
-  const ui = context.get(EDITOR_UI);
-  const changed = new Listeners();
-  let started: Promise<{ review: Review; marks: Marks }> | undefined;
-  const parts = (): NonNullable<typeof started> =>
-    (started ??= import("./start.ts").then(({ start }) => start(context, changed)));
-
-  // There is nothing to review until a chat is open.
-  context.bind(EDITOR_STARTUP, "review", () => {
-    const startIfShown = (): void =>
-      void (!started && ui.shownSessions().length && parts().catch((error: unknown) => ui.report(error)));
-    context.onDispose(ui.onChange(startIfShown));
-    startIfShown();
-  });
-  context.provide(EDITOR_REVIEW, {
-    changesAt: async (session, seq) => (await parts()).review.changesAt(session, seq),
-    perform: async (session, request) => (await parts()).review.perform(session, request),
-    onChange: (listener) => changed.add(listener),
-  });
-  context.bind(EDITOR_ACTIONS, "review.perform", async (threadId, request) =>
-    (await parts()).review.perform(await ui.sessionOf(threadId as string), request as ReviewRequest),
+  const review = context.create(LazyReview);
+  context.onDispose(() => review.dispose());
+  context.provide(EDITOR_REVIEW, review);
+  context.bind(EDITOR_STARTUP, "review", () => context.onDispose(review.startWithFirstChat()));
+  context.bind(EDITOR_ACTIONS, "review.perform", (threadId, request) =>
+    review.performIn(threadId as string, request as ReviewRequest),
   );
-  context.bind(EDITOR_ACTIONS, "review.previous", async () => (await parts()).marks.move(-1));
-  context.bind(EDITOR_ACTIONS, "review.next", async () => (await parts()).marks.move(1));
-  context.bind(EDITOR_ACTIONS, "review.keepHunk", async () => (await parts()).marks.decideAtCursor("keep"));
-  context.bind(EDITOR_ACTIONS, "review.undoHunk", async () => (await parts()).marks.decideAtCursor("undo"));
+  context.bind(EDITOR_ACTIONS, "review.previous", async () => (await review.decorations()).move(-1));
+  context.bind(EDITOR_ACTIONS, "review.next", async () => (await review.decorations()).move(1));
+  context.bind(EDITOR_ACTIONS, "review.keepHunk", async () => (await review.decorations()).decideAtCursor("keep"));
+  context.bind(EDITOR_ACTIONS, "review.undoHunk", async () => (await review.decorations()).decideAtCursor("undo"));
 }

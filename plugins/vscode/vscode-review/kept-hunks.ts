@@ -8,7 +8,7 @@ type Place = Pick<ReviewRequest, "turn" | "path" | "hunk">;
 
 const keyOf = (threadId: string, { turn, path, hunk }: Place): string => [threadId, turn, path, hunk].join(" ");
 
-/** The log marks whole files as kept. Until a file's last hunk is, the editor remembers the others. */
+/** The log marks whole files as kept. Until every hunk of a file is kept, the editor remembers which ones are. */
 export class KeptHunks {
   private readonly keys: Set<string>;
 

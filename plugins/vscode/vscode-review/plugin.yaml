@@ -6,7 +6,6 @@ hosts: [vscode]
 scope: host
 requires: [editor-ui, agent-saves, extension-context]
 provides: [editor-review]
-uses: [commands]
 optional: [changes]
 contributes:
   editorStartup:

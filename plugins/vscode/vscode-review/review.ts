@@ -1,8 +1,7 @@
 import { basename, join } from "node:path";
 import { commands, type TextDocumentContentProvider, Uri } from "vscode";
-import { type Listeners, SleepyError } from "#kernel/api";
-import { CHANGES, type Changes, type HistoryTurn, type UndoReport } from "#kernel/contracts/changes";
-import { COMMANDS } from "#kernel/contracts/commands";
+import type { Listeners } from "#kernel/api";
+import { CHANGES, type Changes, type HistoryTurn } from "#kernel/contracts/changes";
 import type { EditorUi, ReviewedFile, ReviewRequest, TurnChanges } from "#kernel/contracts/editor";
 import type { Session } from "#kernel/contracts/sessions";
 import type { KeptHunks } from "./kept-hunks.ts";
@@ -31,9 +30,9 @@ export class Review implements TextDocumentContentProvider {
     const found = (await this.history(session)).findLast((each) => each.seq <= seq);
     if (!found) return undefined;
     const files = await this.files(session, found.turn);
-    const standing = new Set(files.map(({ path }) => path));
+    const remaining = new Set(files.map(({ path }) => path));
     const undone = filesOf(found).flatMap(({ path, undone: isUndone }) =>
-      isUndone && !standing.has(path) ? path : [],
+      isUndone && !remaining.has(path) ? path : [],
     );
     const uncovered = found.steps.flatMap((step) => step.uncovered);
     return files.length || undone.length || uncovered.length
@@ -100,7 +99,7 @@ export class Review implements TextDocumentContentProvider {
   }
 
   private async openDiff({ thread }: Session, turn: number, path: string): Promise<void> {
-    // The last figure keeps VS Code from showing the text that it read before a hunk was undone.
+    // The last number keeps VS Code from showing the text that it read before a hunk was undone.
     const side = (name: string): Uri =>
       Uri.from({
         scheme: VERSION_SCHEME,
@@ -112,40 +111,30 @@ export class Review implements TextDocumentContentProvider {
 
   private async restore(session: Session, turn: number): Promise<void> {
     const files = (await (await this.changes())?.files(session.thread, { turn, onward: true })) ?? [];
-    const detail = ["Your own edits stay, and /redo takes this back.", "", ...files.map(({ path }) => path)].join("\n");
+    const detail = [
+      "Your own edits are kept. To reverse this, type /redo in the chat.",
+      "",
+      ...files.map(({ path }) => path),
+    ].join("\n");
     if (
       await this.ui.withDialogs((dialogs) =>
-        dialogs.confirm("Put these files back as they were before this turn?", detail),
+        dialogs.confirm("Restore these files to how they were before this turn?", detail),
       )
     )
       await this.run(session, { verb: "undo", turn, onward: true });
   }
 
   private async run(session: Session, { verb, turn, path, hunk, onward }: ReviewRequest): Promise<void> {
-    const workspace = await this.ui.workspace();
-    const engine = await workspace.get(COMMANDS);
-    const options = [`--turn=${turn}`, path && `--file=${path}`, hunk && `--hunk=${hunk}`, onward && "--onward"];
-    const match = await engine.match([verb, ...options.filter((option) => typeof option === "string")], "slash");
-    if (!match)
-      throw new SleepyError({
-        code: "usage.unknown-command",
-        problem: `There is no command /${verb}.`,
-        next: 'Enable the plugin "review".',
-      });
-    await this.ui.withDialogs(async (dialogs, signal) => {
-      const { text, exitCode, json } = await engine.run(match, {
-        workspace,
-        dialogs,
-        signal,
-        session: async () => session,
-      });
-      // A keep or undo that went as asked shows on the card.
-      const hasNews =
-        exitCode ||
-        verb === "stage" ||
-        verb === "commit" ||
-        (json as Partial<UndoReport> | undefined)?.notCovered?.length;
-      if (text && hasNews) dialogs.inform(text);
-    });
+    const options = [`--turn=${turn}`, path && `--file=${path}`, hunk && `--hunk=${hunk}`, onward && "--onward"].filter(
+      (option) => typeof option === "string",
+    );
+    // A keep, undo or redo that fully succeeds is shown on the card, and needs no message.
+    if (verb === "undo" || verb === "redo") {
+      const { text, actions, exitCode, json } = await this.ui.callCommand([verb, ...options], session);
+      if (text && (exitCode || json.notCovered.length)) this.ui.notify(text, actions);
+    } else {
+      const { text, actions, exitCode } = await this.ui.callCommand([verb, ...options], session);
+      if (text && (exitCode || verb !== "keep")) this.ui.notify(text, actions);
+    }
   }
 }

@@ -1,9 +1,9 @@
 // Where the cursor is in a YAML file that is half written, and so cannot be parsed. Block style only.
 
-/** Stands in a path for an item of a list. */
+/** Represents a list item in a path. */
 export const ITEM = "-";
 
-export interface Spot {
+export interface CursorContext {
   /** The keys above the cursor's line. */
   path: string[];
   /** The key on its line, when the cursor is past the colon. */
@@ -19,13 +19,13 @@ interface Step {
 
 function stepsOf(line: string): Step[] {
   const [, lead = "", key] = /^\uFEFF?( *(?:- +)*)(?:([\w$.-]+):(?: |$))?/.exec(line) ?? [];
-  // A dash may stand in its key's own column, and is still below it.
+  // A dash may be in its key's own column, and is still below it.
   const items = [...lead.matchAll(/-/g)].map(({ index }) => ({ column: index + 0.5, name: ITEM }));
   return [...items, { column: lead.length, name: key ?? "" }];
 }
 
 /** `lines[row]` is cut off at the cursor. */
-export function spotAt(lines: string[], row: number): Spot {
+export function cursorContextAt(lines: string[], row: number): CursorContext {
   let stack: Step[] = [];
   const keys: { parent: Step | undefined; name: string }[] = [];
   let own: Step[] = [];

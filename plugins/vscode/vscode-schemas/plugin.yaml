@@ -8,4 +8,4 @@ requires: [editor-ui]
 optional: [agents, tasks]
 contributes:
   editorStartup:
-    - { name: schemas, description: Watches for an editor of one of SleepyCode's files. }
+    - { name: schemas, description: Waits until the user opens one of SleepyCode's files. }

@@ -12,7 +12,7 @@ import {
 } from "vscode";
 import type { EditorUi } from "#kernel/contracts/editor";
 import type { Host } from "#kernel/contracts/kernel";
-import { ITEM, type Spot, spotAt } from "./outline.ts";
+import { ITEM, type CursorContext, cursorContextAt } from "./outline.ts";
 import { type Schema, schemaOfFile, schemasAt } from "./schema.ts";
 
 const YAML = { scheme: "file", language: "yaml" };
@@ -24,7 +24,7 @@ function valuesOf(schemas: Schema[]): CompletionItem[] {
   return [...new Set(values.map(String))].map((value) => new CompletionItem(value, CompletionItemKind.EnumMember));
 }
 
-function completionsAt(root: Schema, { path, key, siblings }: Spot): CompletionItem[] {
+function completionsAt(root: Schema, { path, key, siblings }: CursorContext): CompletionItem[] {
   if (key) return valuesOf([...schemasAt(root, [...path, key]), ...schemasAt(root, [...path, key, ITEM])]);
   const here = schemasAt(root, path);
   const properties = new Map(here.flatMap((schema) => Object.entries(schema.properties ?? {})));
@@ -49,8 +49,8 @@ export function registerProviders(host: Host, ui: EditorUi): Disposable {
     const workspace = await ui.workspace().catch(() => undefined);
     return workspace && schemaOfFile(uri.fsPath, host, workspace);
   };
-  const spotOf = (document: TextDocument, { line, character }: Position): Spot =>
-    spotAt(
+  const contextOf = (document: TextDocument, { line, character }: Position): CursorContext =>
+    cursorContextAt(
       document
         .getText()
         .split(/\r?\n/)
@@ -61,13 +61,13 @@ export function registerProviders(host: Host, ui: EditorUi): Disposable {
     languages.registerCompletionItemProvider(YAML, {
       async provideCompletionItems(document, position) {
         const schema = await schemaOf(document);
-        return schema && completionsAt(schema, spotOf(document, position));
+        return schema && completionsAt(schema, contextOf(document, position));
       },
     }),
     languages.registerHoverProvider(YAML, {
       async provideHover(document, position) {
         const [schema, line] = [await schemaOf(document), document.lineAt(position)];
-        const { path, key } = spotOf(document, line.range.end);
+        const { path, key } = contextOf(document, line.range.end);
         if (!schema || !key || position.character > line.text.indexOf(":")) return undefined;
         const description = schemasAt(schema, [...path, key]).find((each) => each.description)?.description;
         return description ? new Hover(new MarkdownString().appendText(description)) : undefined;

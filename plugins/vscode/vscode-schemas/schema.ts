@@ -43,7 +43,7 @@ export async function schemaOfFile(file: string, host: Host, workspace: Workspac
   const names = [host.home, join(workspace.configRoot, ".sleepycode")].map((folder) =>
     relative(folder, file).replaceAll("\\", "/"),
   );
-  const fits = (patterns: string[]): boolean =>
+  const matches = (patterns: string[]): boolean =>
     names.some((name) => picomatch.isMatch(name, patterns, { nocase: true }));
   const points = new Map(
     workspace
@@ -54,9 +54,9 @@ export async function schemaOfFile(file: string, host: Host, workspace: Workspac
         ),
       ),
   );
-  if (!fits(["plugins/*/plugin.yaml"])) {
+  if (!matches(["plugins/*/plugin.yaml"])) {
     const kind = (await workspace.contributions(FILE_KINDS)).find(
-      ({ data }) => data.format === "yaml" && fits(data.patterns),
+      ({ data }) => data.format === "yaml" && matches(data.patterns),
     );
     return kind && points.get(kind.data.point)?.schema;
   }

@@ -3,5 +3,5 @@ import { SleepyError } from "#kernel/api";
 
 export function activeEditor(): TextEditor {
   if (window.activeTextEditor) return window.activeTextEditor;
-  throw new SleepyError({ code: "editor.no-cursor", problem: "No file has the cursor.", next: "Click in one first." });
+  throw new SleepyError({ code: "editor.no-cursor", problem: "No editor is active.", next: "Click in a file first." });
 }

@@ -1,23 +1,40 @@
 import { languages } from "vscode";
-import type { PluginContext } from "#kernel/api";
-import { EDITOR_ACTIONS, EDITOR_STARTUP, EDITOR_UI } from "#kernel/contracts/editor";
+import { inject, injectable, type PluginContext } from "#kernel/api";
+import { EDITOR_ACTIONS, EDITOR_STARTUP, EDITOR_UI, type EditorUi } from "#kernel/contracts/editor";
 import { CODE_ACTIONS, KINDS } from "./code-actions.ts";
 import type { InlineEdits } from "./inline-edits.ts";
 
+const QUESTIONS = ["askAboutSelection", "explainFile", "fixProblem", "explainProblem"] as const;
+
+/** Loads the code of each command on first use. */
+@injectable()
+class SelectionCommands {
+  private loaded: Promise<InlineEdits> | undefined;
+
+  constructor(@inject(EDITOR_UI) private readonly ui: EditorUi) {}
+
+  async ask(name: (typeof QUESTIONS)[number], args: unknown[]): Promise<void> {
+    return (await import("./questions.ts"))[name](this.ui, args);
+  }
+
+  edits(): Promise<InlineEdits> {
+    return (this.loaded ??= import("./inline-edits.ts").then(({ InlineEdits }) => new InlineEdits(this.ui)));
+  }
+
+  async dispose(): Promise<void> {
+    (await this.loaded)?.dispose();
+  }
+}
+
 export function activate(context: PluginContext): void {
-  const ui = context.get(EDITOR_UI);
+  const selection = context.create(SelectionCommands);
   context.bind(EDITOR_STARTUP, "code-actions", () => {
     const registration = languages.registerCodeActionsProvider({ scheme: "file" }, CODE_ACTIONS, KINDS);
     context.onDispose(() => registration.dispose());
   });
-  for (const name of ["askAboutSelection", "explainFile", "fixProblem", "explainProblem"] as const)
-    context.bind(EDITOR_ACTIONS, name, async (...args) => (await import("./questions.ts"))[name](ui, args));
-
-  let loaded: Promise<InlineEdits> | undefined;
-  const edits = (): Promise<InlineEdits> =>
-    (loaded ??= import("./inline-edits.ts").then(({ InlineEdits }) => new InlineEdits(ui)));
-  context.onDispose(async () => (await loaded)?.dispose());
-  context.bind(EDITOR_ACTIONS, "editSelection", async () => (await edits()).propose());
-  context.bind(EDITOR_ACTIONS, "acceptDiff", async (clicked) => (await edits()).accept(clicked));
-  context.bind(EDITOR_ACTIONS, "rejectDiff", async (clicked) => (await edits()).reject(clicked));
+  context.onDispose(() => selection.dispose());
+  for (const name of QUESTIONS) context.bind(EDITOR_ACTIONS, name, (...args) => selection.ask(name, args));
+  context.bind(EDITOR_ACTIONS, "editSelection", async () => (await selection.edits()).propose());
+  context.bind(EDITOR_ACTIONS, "acceptDiff", async (clicked) => (await selection.edits()).accept(clicked));
+  context.bind(EDITOR_ACTIONS, "rejectDiff", async (clicked) => (await selection.edits()).reject(clicked));
 }

@@ -55,7 +55,7 @@ export class InlineEdits implements TextDocumentContentProvider {
     return this.edits.get(query)?.proposed?.sides[Number(fragment)] ?? "";
   }
 
-  /** With nothing selected, it takes the cursor's line. */
+  /** With nothing selected, it uses the cursor's line. */
   async propose(): Promise<void> {
     const assist = await (await this.ui.workspace()).get(CODE_ASSIST);
     const { document, selection } = activeEditor();
@@ -93,7 +93,7 @@ export class InlineEdits implements TextDocumentContentProvider {
       });
       if (reply === undefined) return;
       if (reply === request.selected)
-        return void window.showInformationMessage("The model left the selection as it is.");
+        return void window.showInformationMessage("The model suggested no change to the selection.");
       const text = document.eol === EndOfLine.CRLF ? reply.replaceAll("\n", "\r\n") : reply;
       edit.proposed = { text, sides: [whole, before + text + after] };
       await this.show(id, document, range);
@@ -102,16 +102,16 @@ export class InlineEdits implements TextDocumentContentProvider {
     }
   }
 
-  /** The change is the user's own: it stays unsaved, and the editor's undo takes it back. */
+  /** The change is the user's own: it stays unsaved, and the editor's undo reverses it. */
   async accept(clicked: unknown): Promise<void> {
-    const id = this.meant(clicked);
+    const id = this.targetId(clicked);
     const edit = this.edits.get(id);
     if (!edit?.proposed) {
       await this.close(id);
       throw new SleepyError({
         code: "editor.no-edit",
-        problem: "No edit is waiting.",
-        next: "Run Edit with Selection.",
+        problem: "There is no suggested edit to accept.",
+        next: 'Run "SleepyCode: Edit with Selection" first.',
       });
     }
     const document = await editor.openTextDocument(edit.document.uri);
@@ -121,7 +121,7 @@ export class InlineEdits implements TextDocumentContentProvider {
     if (document.getText(range) !== edit.selected || !(await editor.applyEdit(change)))
       throw new SleepyError({
         code: "file.changed",
-        problem: "The selected text has changed since, so it was left as it is.",
+        problem: "The edit was not applied, because the selected text has changed since it was suggested.",
         next: "Copy from the diff, or reject it and ask again.",
       });
     await this.close(id);
@@ -129,7 +129,7 @@ export class InlineEdits implements TextDocumentContentProvider {
   }
 
   reject(clicked: unknown): Promise<void> {
-    return this.close(this.meant(clicked));
+    return this.close(this.targetId(clicked));
   }
 
   dispose(): void {
@@ -144,7 +144,7 @@ export class InlineEdits implements TextDocumentContentProvider {
   }
 
   /** The one that was clicked, else the one in view, else the newest. */
-  private meant(clicked: unknown): string {
+  private targetId(clicked: unknown): string {
     if (clicked instanceof Uri && clicked.scheme === SCHEME) return clicked.query;
     const { activeTab } = window.tabGroups.activeTabGroup;
     return (activeTab && idOf(activeTab)) ?? [...this.edits].findLast(([, { proposed }]) => proposed)?.[0] ?? "";

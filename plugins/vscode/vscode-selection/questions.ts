@@ -6,7 +6,7 @@ import { activeEditor } from "./active-editor.ts";
 import { isProblem } from "./code-actions.ts";
 
 const CONTEXT_LINES = 10;
-const MOST_PROBLEMS = 20;
+const MAX_PROBLEMS = 20;
 
 export async function askAboutSelection(ui: EditorUi): Promise<void> {
   const { document, selection } = activeEditor();
@@ -30,8 +30,8 @@ export function explainProblem(ui: EditorUi, args: unknown[]): Promise<void> {
   return sendProblem(ui, args, "Explain this problem and how to fix it. Change nothing.");
 }
 
-/** A code action names its problems; the palette means those on the cursor's lines. */
-function problemsMeant([address, given]: unknown[]): [Uri, Diagnostic[]] {
+/** A code action passes its problems. From the palette, use the problems on the cursor's lines. */
+function targetProblems([address, given]: unknown[]): [Uri, Diagnostic[]] {
   if (address instanceof Uri && Array.isArray(given)) return [address, given as Diagnostic[]];
   const { document, selection } = activeEditor();
   const lines = new Range(selection.start.with({ character: 0 }), document.lineAt(selection.end.line).range.end);
@@ -43,20 +43,20 @@ function problemsMeant([address, given]: unknown[]): [Uri, Diagnostic[]] {
 
 async function sendProblem(ui: EditorUi, args: unknown[], text: string): Promise<void> {
   await ui.workspace();
-  const [address, all] = problemsMeant(args);
-  const problems = all.slice(0, MOST_PROBLEMS);
+  const [address, all] = targetProblems(args);
+  const problems = all.slice(0, MAX_PROBLEMS);
   if (!problems.length)
     throw new SleepyError({
       code: "editor.no-problem",
       problem: "There is no error or warning on this line.",
-      next: "Put the cursor on one; F8 goes to the next.",
+      next: "Put the cursor on an error or warning. Press F8 to go to the next one.",
     });
   const { start, end } = problems.map(({ range }) => range).reduce((a, b) => a.union(b));
   const code = await ui.attachmentOf(
     address,
     new Range(Math.max(0, start.line - CONTEXT_LINES), 0, end.line + CONTEXT_LINES + 1, 0),
   );
-  // As an attachment, so that an @ in a message is not taken for a mention.
+  // As an attachment, so that an @ in a message is not read as a mention.
   const listed = problems.map(
     ({ range, severity, message }) => `Line ${range.start.line + 1}: ${DiagnosticSeverity[severity]}: ${message}`,
   );

@@ -25,7 +25,7 @@ async function bytesOf({ encoding }: TextDocument, text: string): Promise<Buffer
   return Buffer.from(await workspace.encode(text, { encoding }));
 }
 
-/** The text that the document would hold for these bytes. Undefined when they are not text. */
+/** The text that the document would contain for these bytes. Undefined when they are not text. */
 async function textOf({ encoding, eol }: TextDocument, bytes: Buffer): Promise<string | undefined> {
   const text = await workspace.decode(bytes, { encoding }).then(undefined, () => undefined);
   return text?.replace(/\r\n|\r|\n/g, eol === EndOfLine.CRLF ? "\r\n" : "\n");
@@ -80,11 +80,11 @@ export class Buffers implements EditorBuffers, AgentSaves {
     if (!document) return false;
     const [version, current] = [document.version, document.getText()];
     const wanted = await textOf(document, change.after);
-    const holdsBefore = before.equals(await bytesOf(document, current));
+    const matchesBefore = before.equals(await bytesOf(document, current));
     const exact = wanted !== undefined && change.after.equals(await bytesOf(document, wanted));
     if (document.isDirty) {
-      if (!holdsBefore || document.version !== version) throw typedMeanwhile(change.path);
-    } else if (!holdsBefore || !exact || document.version !== version || isRewrittenOnSave(document)) {
+      if (!matchesBefore || document.version !== version) throw editedByUser(change.path);
+    } else if (!matchesBefore || !exact || document.version !== version || isRewrittenOnSave(document)) {
       // The editor follows a saved document's file, and that reload can be undone too.
       return false;
     }
@@ -93,7 +93,7 @@ export class Buffers implements EditorBuffers, AgentSaves {
       const { start, end, text } = changedSpan(current, wanted);
       const edit = new WorkspaceEdit();
       edit.replace(document.uri, new Range(document.positionAt(start), document.positionAt(end)), text);
-      if (!(await workspace.applyEdit(edit))) throw typedMeanwhile(change.path);
+      if (!(await workspace.applyEdit(edit))) throw editedByUser(change.path);
     }
     if (!(await document.save()) && document.isDirty) {
       throw new SleepyError({
@@ -107,12 +107,12 @@ export class Buffers implements EditorBuffers, AgentSaves {
   }
 }
 
-/** Any extension may rewrite a document as it is saved, so the disk has the last word. */
+/** Any extension may rewrite a document as it is saved, so check the file on disk afterwards. */
 function ensureOnDisk({ path, after }: FileWrite): void {
   if (!ifPresent(() => readFileSync(path))?.equals(after)) replaceFile(path, after);
 }
 
-function typedMeanwhile(path: string): SleepyError {
+function editedByUser(path: string): SleepyError {
   return new SleepyError({
     code: "file.changed",
     problem: `${path} was not changed, because the user has just edited it.`,

@@ -1,7 +1,7 @@
 import { window } from "vscode";
 import { APPROVAL_MODES } from "#kernel/contracts/editor";
 import type { Row } from "#kernel/contracts/editor-kit";
-import type { Place, Section } from "./section.ts";
+import type { SectionContext, Section } from "./section.ts";
 import { TEXT_NAMES } from "./texts.ts";
 
 type Option = { label: string; value: unknown };
@@ -14,19 +14,19 @@ const MODES: Option[] = Object.entries(APPROVAL_MODES).map(([value, mode]) => ({
 
 const textOf = (value: unknown): string => [(value ?? []) as string | number | string[]].flat().join(", ");
 
-function wordsFor(key: string, value: unknown): string {
+function valueText(key: string, value: unknown): string {
   if (key === "approvalMode") return APPROVAL_MODES[String(value)]?.label ?? String(value);
   if (typeof value === "boolean") return value ? "on" : "off";
   // Each number in this view is a limit.
   return value === 0 ? "no limit" : textOf(value) || "none";
 }
 
-/** A row that edits one setting in the way that its schema suggests. None if its plugin is off. */
-function settingRow(place: Place, key: string, label: string, icon: string): Row[] {
-  const { settings } = place.workspace;
+/** A row that edits one setting in the way that its schema suggests. There is no row if the setting's plugin is disabled. */
+function settingRow(section: SectionContext, key: string, label: string, icon: string): Row[] {
+  const { settings } = section.workspace;
   const [schema, value, origin] = [settings.schemas[key], settings.get(key), settings.origin(key)];
   if (!schema) return [];
-  const words = wordsFor(key, value);
+  const words = valueText(key, value);
   const description = origin === "user" || origin === "default" ? words : `${words} (from the ${origin})`;
   return [
     {
@@ -34,12 +34,12 @@ function settingRow(place: Place, key: string, label: string, icon: string): Row
       description,
       tooltip: `${schema.description}\nsleepycode.${key}`,
       icon,
-      open: editorFor(place, key, label),
+      open: editorFor(section, key, label),
     },
   ];
 }
 
-function editorFor({ host, workspace, ui, kit }: Place, key: string, title: string): () => Promise<void> {
+function editorFor({ host, workspace, ui, kit }: SectionContext, key: string, title: string): () => Promise<void> {
   const textName = TEXT_NAMES[key];
   if (textName) return () => ui.openText("settingText", textName);
   return async () => {
@@ -53,9 +53,9 @@ function editorFor({ host, workspace, ui, kit }: Place, key: string, title: stri
     }
     const isNumber = type === "number" || type === "integer";
     const validateInput = (text: string): string | undefined => {
-      if (type === "integer" && Number(text) % 1) return "Give a whole number.";
-      if (isNumber && !(Number(text) >= 0)) return "Give a number, or nothing for the default.";
-      return text.length > Number(maxLength) ? `It may have ${Number(maxLength)} characters.` : undefined;
+      if (type === "integer" && Number(text) % 1) return "Enter a whole number.";
+      if (isNumber && !(Number(text) >= 0)) return "Enter a number, or leave this empty to use the default.";
+      return text.length > Number(maxLength) ? `Enter at most ${Number(maxLength)} characters.` : undefined;
     };
     const value = textOf(host.settings.get(key));
     const text = (await window.showInputBox({ title, prompt: description, value, validateInput }))?.trim();
@@ -63,24 +63,24 @@ function editorFor({ host, workspace, ui, kit }: Place, key: string, title: stri
   };
 }
 
-export const assistantRows: Section = async (place) => ({
+export const assistantRows: Section = async (section) => ({
   children: [
-    ...settingRow(place, "assistantName", "Name", "account"),
-    ...settingRow(place, "customInstructions", "Custom instructions", "note"),
-    { label: "Project memory", icon: "book", open: () => place.kit.perform("memory") },
-    ...settingRow(place, "systemNotifications", "Notifications", "bell"),
+    ...settingRow(section, "assistantName", "Name", "account"),
+    ...settingRow(section, "customInstructions", "Custom instructions", "note"),
+    { label: "Project memory", icon: "book", open: () => section.kit.perform("memory") },
+    ...settingRow(section, "systemNotifications", "Notifications", "bell"),
   ],
 });
 
-export const safetyRows: Section = async (place) => ({
-  description: wordsFor("approvalMode", place.workspace.settings.get("approvalMode")),
+export const safetyRows: Section = async (section) => ({
+  description: valueText("approvalMode", section.workspace.settings.get("approvalMode")),
   children: [
-    ...settingRow(place, "approvalMode", "Approval mode", "pass"),
-    ...settingRow(place, "sandbox", "Sandbox", "lock"),
-    ...settingRow(place, "trustedCommands", "Trusted commands", "terminal"),
-    ...settingRow(place, "commandDenylist", "Denied commands", "circle-slash"),
-    ...settingRow(place, "maxSteps", "Steps in a run", "list-ordered"),
-    ...settingRow(place, "maxCost", "USD for a run", "credit-card"),
-    ...settingRow(place, "dailyBudget", "USD for a day", "calendar"),
+    ...settingRow(section, "approvalMode", "Approval mode", "pass"),
+    ...settingRow(section, "sandbox", "Sandbox", "lock"),
+    ...settingRow(section, "trustedCommands", "Trusted commands", "terminal"),
+    ...settingRow(section, "commandDenylist", "Denied commands", "circle-slash"),
+    ...settingRow(section, "maxSteps", "Step limit per run", "list-ordered"),
+    ...settingRow(section, "maxCost", "Cost limit per run (USD)", "credit-card"),
+    ...settingRow(section, "dailyBudget", "Daily budget (USD)", "calendar"),
   ],
 });

@@ -3,7 +3,7 @@ import { MCP, type McpStatus } from "#kernel/contracts/mcp";
 import type { Section } from "./section.ts";
 import { toolRow } from "./tools.ts";
 
-const LOOKS: Record<McpStatus["state"], Pick<Row, "icon" | "tone">> = {
+const ICONS: Record<McpStatus["state"], Pick<Row, "icon" | "tone">> = {
   idle: { icon: "circle-large-outline" },
   connecting: { icon: "sync~spin", tone: "busy" },
   connected: { icon: "pass", tone: "good" },
@@ -12,19 +12,19 @@ const LOOKS: Record<McpStatus["state"], Pick<Row, "icon" | "tone">> = {
   disabled: { icon: "circle-slash", tone: "muted" },
 };
 
-export const serverRows: Section = async (place) => {
-  const { workspace, ui, kit } = place;
+export const serverRows: Section = async (section) => {
+  const { workspace, kit } = section;
   const mcp = await workspace.find(MCP);
   if (!mcp) return { description: "off" };
   const { items, problems } = await mcp.list();
   const connect = (): Promise<unknown> => mcp.list({ connect: true });
   const rows = items.map(({ name, description, path, state, error, tools }): Row => ({
     label: name,
-    description: [state.replace("-", " "), error ? ui.advice(error) : tools && kit.count(tools.length, "tool")]
+    description: [state.replace("-", " "), error || (tools && kit.count(tools.length, "tool"))]
       .filter(Boolean)
       .join(" · "),
-    tooltip: [description, error && ui.advice(error), path].filter(Boolean).join("\n"),
-    ...LOOKS[state],
+    tooltip: [description, error, path].filter(Boolean).join("\n"),
+    ...ICONS[state],
     verbs: {
       connect: (state === "idle" || state === "failed") && connect,
       signIn: state === "needs-login" && (() => kit.perform("mcp", "login", name)),
@@ -32,7 +32,7 @@ export const serverRows: Section = async (place) => {
       remove: async () =>
         (await kit.confirm(`Remove the server "${name}"?`, path)) && kit.perform("mcp", "remove", name),
     },
-    children: tools?.map((tool) => toolRow(place, tool)),
+    children: tools?.map((tool) => toolRow(section, tool)),
   }));
   const connected = items.filter(({ state }) => state === "connected").length;
   return {

@@ -8,11 +8,11 @@ export const profileRows: Section = async ({ workspace, kit }) => {
   const commandRows = (profile: Profile): Row[] =>
     PROFILE_ACTIONS.map((action) => ({
       label: action,
-      description: profile[action] ?? "undetermined",
+      description: profile[action] ?? "not detected",
       icon: "terminal",
       tone: profile[action] ? undefined : "muted",
       async open() {
-        const prompt = `The ${action} command of ${profile.name}, or nothing for what is detected`;
+        const prompt = `Enter the ${action} command of ${profile.name}, or leave this empty to use the detected command`;
         const command = await window.showInputBox({ prompt, value: profile[action] });
         if (command !== undefined)
           await kit.perform("profiles", "set", profile.name, action, ...(command ? [command] : []));

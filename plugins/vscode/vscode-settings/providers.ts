@@ -14,7 +14,7 @@ export const providerRows: Section = async ({ workspace, kit }) => {
   }));
   const model: Row = {
     label: "Default model",
-    description: workspace.settings.get("model") ?? "the provider's own",
+    description: workspace.settings.get("model") ?? "the provider's default",
     icon: "sparkle",
     open: () => kit.perform("model", "--default"),
   };

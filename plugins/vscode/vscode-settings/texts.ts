@@ -5,12 +5,13 @@ import type { Host } from "#kernel/contracts/kernel";
 
 export const TEXT_NAMES: Partial<Record<string, string>> = {
   customInstructions: "Custom instructions.md",
-  trustedCommands: "Trusted commands, one a line.txt",
-  commandDenylist: "Denied commands, one a line.txt",
+  trustedCommands: "Trusted commands, one per line.txt",
+  commandDenylist: "Denied commands, one per line.txt",
 };
 
 export function settingText(name: string, host: Host, kit: EditorKit): EditorText | undefined {
-  const key = Object.keys(TEXT_NAMES).find((each) => TEXT_NAMES[each] === name);
+  // A tab that VS Code restores may have the name that an earlier version gave it.
+  const key = Object.keys(TEXT_NAMES).find((each) => TEXT_NAMES[each] === name.replace("one a line", "one per line"));
   if (key === "customInstructions")
     return { read: () => host.settings.get(key), write: (text) => kit.saveSetting(key, text || undefined) };
   if (key !== "trustedCommands" && key !== "commandDenylist") return undefined;

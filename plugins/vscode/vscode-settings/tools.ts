@@ -4,18 +4,18 @@ import type { Row } from "#kernel/contracts/editor-kit";
 import { MCP } from "#kernel/contracts/mcp";
 import type { Settings } from "#kernel/contracts/settings";
 import { TOOLS } from "#kernel/contracts/tools";
-import type { Place, Section } from "./section.ts";
+import type { SectionContext, Section } from "./section.ts";
 
-/** Strongest first, as policy reads them. */
+/** Highest priority first, as policy reads them. */
 const RULES = [
   { list: "deny", label: "Never", icon: "circle-slash", tone: "error", description: "Refused in every mode" },
-  { list: "ask", label: "Always ask", icon: "question", tone: "warning", description: "In every mode" },
+  { list: "ask", label: "Always ask", icon: "question", tone: "warning", description: "Asks in every mode" },
   {
     list: "allow",
     label: "Allow",
     icon: "pass",
     tone: "good",
-    description: "Runs unasked, unless the call is destructive",
+    description: "Runs without asking, unless the call is destructive",
   },
 ] as const;
 type Rule = (typeof RULES)[number];
@@ -26,9 +26,9 @@ function ruleFor(tool: string, settings: Settings): Rule | undefined {
   );
 }
 
-async function choose(tool: string, { host, workspace, kit }: Place): Promise<void> {
-  const choices = [{ list: undefined, label: "As the approval mode says" }, ...RULES.toReversed()];
-  const picked = await window.showQuickPick(choices, { title: tool, placeHolder: "When may it run?" });
+async function choose(tool: string, { host, workspace, kit }: SectionContext): Promise<void> {
+  const choices = [{ list: undefined, label: "Follow the approval mode" }, ...RULES.toReversed()];
+  const picked = await window.showQuickPick(choices, { title: tool, placeHolder: "Choose when this tool may run" });
   if (!picked) return;
   const own = host.settings.get("permissions");
   const lists = RULES.map(
@@ -36,16 +36,16 @@ async function choose(tool: string, { host, workspace, kit }: Place): Promise<vo
       [list, [...(own[list] ?? []).filter((name) => name !== tool), ...(list === picked.list ? [tool] : [])]] as const,
   );
   await kit.saveSetting("permissions", Object.fromEntries(lists.filter(([, names]) => names.length)));
-  const inForce = ruleFor(tool, workspace.settings);
-  if (inForce && inForce.list !== picked.list)
+  const effective = ruleFor(tool, workspace.settings);
+  if (effective && effective.list !== picked.list)
     kit.tell(
-      `${tool} is still "${inForce.label}": a pattern or this folder's settings list it in permissions.${inForce.list}.`,
+      `${tool} is still set to "${effective.label}", because permissions.${effective.list} matches it through a pattern or this folder's settings.`,
     );
 }
 
-/** Lists the built-in tools, and those of the MCP servers that are connected, until the user has had enough. */
-export async function pickTool(place: Place): Promise<void> {
-  const { workspace } = place;
+/** Lists the built-in tools, and those of the MCP servers that are connected, until the user closes the picker. */
+export async function pickTool(section: SectionContext): Promise<void> {
+  const { workspace } = section;
   const servers = (await (await workspace.find(MCP))?.list())?.items ?? [];
   const tools = [
     ...(await workspace.contributions(TOOLS)).map(({ name, data }) => ({ label: name, detail: data.description })),
@@ -55,27 +55,27 @@ export async function pickTool(place: Place): Promise<void> {
     const items = tools.map((tool) => ({ ...tool, description: ruleFor(tool.label, workspace.settings)?.label }));
     const picked = await window.showQuickPick(items, { title: "Configure Tools", placeHolder: "Choose a tool" });
     if (!picked) return;
-    await choose(picked.label, place);
+    await choose(picked.label, section);
   }
 }
 
-export function toolRow(place: Place, name: string, tooltip?: string): Row {
-  const rule = ruleFor(name, place.workspace.settings);
+export function toolRow(section: SectionContext, name: string, tooltip?: string): Row {
+  const rule = ruleFor(name, section.workspace.settings);
   return {
     label: name,
     description: rule?.label.toLowerCase(),
     tooltip,
     icon: rule?.icon ?? "circle-small",
     tone: rule?.tone,
-    open: () => choose(name, place),
+    open: () => choose(name, section),
   };
 }
 
-export const toolRows: Section = async (place) => {
-  const { workspace, kit } = place;
+export const toolRows: Section = async (section) => {
+  const { workspace, kit } = section;
   const tools = (await workspace.contributions(TOOLS)).toSorted((a, b) => a.name.localeCompare(b.name));
   const rowsOf = (group?: string): Row[] =>
-    tools.filter(({ data }) => data.group === group).map(({ name, data }) => toolRow(place, name, data.description));
+    tools.filter(({ data }) => data.group === group).map(({ name, data }) => toolRow(section, name, data.description));
   const groups = [...new Set(tools.flatMap(({ data }) => data.group ?? []))].sort();
   const { length } = Object.values(workspace.settings.get("permissions")).flat();
   return {

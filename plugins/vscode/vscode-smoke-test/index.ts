@@ -1,19 +1,24 @@
 import { type ExtensionContext, version } from "vscode";
-import { messageOf, type PluginContext } from "#kernel/api";
-import { EDITOR_ACTIONS, EDITOR_UI } from "#kernel/contracts/editor";
-import { EDITOR_KIT } from "#kernel/contracts/editor-kit";
+import { inject, injectable, messageOf, type PluginContext } from "#kernel/api";
+import { EDITOR_ACTIONS, EDITOR_UI, type EditorUi } from "#kernel/contracts/editor";
 import { EXTENSION_CONTEXT } from "#kernel/contracts/front-ends";
-import { HOST } from "#kernel/contracts/kernel";
-import { editorChecks } from "./editor.ts";
-import { Trial } from "./trial.ts";
+import { HOST, type Host } from "#kernel/contracts/kernel";
+import { editorChecks } from "./editor-checks.ts";
+import { EngineChecks } from "./engine-checks.ts";
 
-export function activate(context: PluginContext): void {
-  const [host, ui, kit] = [context.get(HOST), context.get(EDITOR_UI), context.get(EDITOR_KIT)];
-  const extension = context.get(EXTENSION_CONTEXT) as ExtensionContext;
-  context.bind(EDITOR_ACTIONS, "smokeTest", async () => {
+@injectable()
+class SmokeTest {
+  constructor(
+    @inject(HOST) private readonly host: Host,
+    @inject(EDITOR_UI) private readonly ui: EditorUi,
+    @inject(EXTENSION_CONTEXT) private readonly extension: ExtensionContext,
+  ) {}
+
+  async run(): Promise<void> {
+    const { host, ui, extension } = this;
     const results = await ui.withDialogs(async (dialogs, signal) => {
-      const trial = new Trial(host, signal);
-      const checks = Object.entries({ ...editorChecks(host, ui, extension), ...trial.checks() });
+      const engine = new EngineChecks(host, signal);
+      const checks = Object.entries({ ...editorChecks(host, ui, extension), ...engine.checks() });
       const found: { name: string; failure?: string }[] = [];
       try {
         for (const [name, check] of checks) {
@@ -23,24 +28,29 @@ export function activate(context: PluginContext): void {
         }
         return found;
       } finally {
-        await trial.dispose();
+        await engine.dispose();
       }
     });
     if (!results) return;
     const failed = results.filter(({ failure }) => failure !== undefined).length;
-    const verdict = failed ? `${failed} of ${results.length} checks failed.` : `All ${results.length} checks passed.`;
+    const summary = failed ? `${failed} of ${results.length} checks failed.` : `All ${results.length} checks passed.`;
     const report = [
       `SleepyCode ${host.version}, VS Code ${version}, Node ${process.versions.node}, ${process.platform} ${process.arch}`,
-      verdict,
+      summary,
       "",
       ...results.map(({ name, failure }) =>
         failure === undefined ? `ok      ${name}` : `FAILED  ${name}: ${failure}`,
       ),
       "",
       "Your own model and settings were not used.",
-      '"SleepyCode: Check the Set-up" looks at those.',
+      'To check them, run "SleepyCode: Check the Set-up".',
     ];
-    await kit.showText("Smoke test.txt", report.join("\n"));
-    kit.tell(verdict);
-  });
+    await ui.showText("Smoke test.txt", report.join("\n"));
+    ui.notify(summary);
+  }
+}
+
+export function activate(context: PluginContext): void {
+  const smokeTest = context.create(SmokeTest);
+  context.bind(EDITOR_ACTIONS, "smokeTest", () => smokeTest.run());
 }

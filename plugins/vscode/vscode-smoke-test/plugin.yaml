@@ -1,10 +1,10 @@
 id: vscode-smoke-test
 apiVersion: 1
-description: A command that exercises the installed extension from end to end.
+description: A command that tests the installed extension from end to end.
 main: index.ts
 hosts: [vscode]
 scope: host
-requires: [editor-ui, editor-kit, extension-context]
+requires: [editor-ui, extension-context]
 contributes:
   editorActions:
     - { name: smokeTest, title: Run Smoke Test }

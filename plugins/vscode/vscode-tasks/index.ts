@@ -1,20 +1,56 @@
-import type { PluginContext } from "#kernel/api";
-import { EDITOR_ACTIONS, EDITOR_STARTUP, EDITOR_UI, EDITOR_VIEWS } from "#kernel/contracts/editor";
+import { inject, injectable, type PluginContext } from "#kernel/api";
+import {
+  EDITOR_ACTIONS,
+  EDITOR_STARTUP,
+  EDITOR_UI,
+  EDITOR_VIEWS,
+  type EditorUi,
+  type Tree,
+} from "#kernel/contracts/editor";
 import { EDITOR_KIT, type EditorKit } from "#kernel/contracts/editor-kit";
-import { serveTasks } from "./serve.ts";
+import { SCOPE, type Scope } from "#kernel/contracts/kernel";
+import type { Undo } from "#kernel/contracts/tokens";
+import { serveTasks } from "./task-runner.ts";
+
+/** Loads the view's code and the kit on first use, so that a window starts without them. */
+@injectable()
+class ScheduledTasks {
+  constructor(
+    @inject(EDITOR_UI) private readonly ui: EditorUi,
+    @inject(SCOPE) private readonly scope: Scope,
+  ) {}
+
+  serve(): Undo {
+    return serveTasks(this.ui, () => this.show());
+  }
+
+  async tree(): Promise<Tree> {
+    return (await import("./view.ts")).tasksView(this.ui, await this.kit()).tree();
+  }
+
+  async runText(name: string): Promise<string> {
+    return (await import("./runs.ts")).runText(name, await this.kit());
+  }
+
+  async show(): Promise<void> {
+    await (await this.kit()).reveal("tasks");
+  }
+
+  async run(subcommand: string): Promise<void> {
+    await (await this.kit()).perform("tasks", subcommand);
+  }
+
+  private kit(): Promise<EditorKit> {
+    return this.scope.get(EDITOR_KIT);
+  }
+}
 
 export function activate(context: PluginContext): void {
-  const ui = context.get(EDITOR_UI);
-  // Not required, so that a window starts without the views' code.
-  const kit = (): Promise<EditorKit> => context.scope.get(EDITOR_KIT);
-  context.bind(EDITOR_STARTUP, "tasks", () => context.onDispose(serveTasks(ui, kit)));
-  context.bind(EDITOR_VIEWS, "tasks", {
-    tree: async () => (await import("./view.ts")).tasksView(ui, await kit()).tree(),
-  });
-  context.bind(EDITOR_VIEWS, "taskRun", {
-    text: (name) => ({ read: async () => (await import("./runs.ts")).runText(name, ui, await kit()) }),
-  });
-  context.bind(EDITOR_ACTIONS, "tasksView.show", async () => (await kit()).reveal("tasks"));
-  for (const verb of ["new", "enable", "disable"])
-    context.bind(EDITOR_ACTIONS, `tasksView.${verb}`, async () => (await kit()).perform("tasks", verb));
+  const tasks = context.create(ScheduledTasks);
+  context.bind(EDITOR_STARTUP, "tasks", () => context.onDispose(tasks.serve()));
+  context.bind(EDITOR_VIEWS, "tasks", tasks);
+  context.bind(EDITOR_VIEWS, "taskRun", { text: (name) => ({ read: () => tasks.runText(name) }) });
+  context.bind(EDITOR_ACTIONS, "tasksView.show", () => tasks.show());
+  for (const subcommand of ["new", "enable", "disable"])
+    context.bind(EDITOR_ACTIONS, `tasksView.${subcommand}`, () => tasks.run(subcommand));
 }

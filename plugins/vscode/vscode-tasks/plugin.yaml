@@ -1,14 +1,15 @@
 id: vscode-tasks
 apiVersion: 1
-description: The view of scheduled tasks and hooks in VS Code, whose window also runs the tasks that fall due.
+description: The Scheduled Tasks & Hooks view in VS Code. An open window also runs the tasks that are due.
 main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui]
-uses: [editor-kit, tasks]
+uses: [editor-kit]
+optional: [tasks]
 contributes:
   editorStartup:
-    - { name: tasks, description: Runs this folder's tasks as they fall due. }
+    - { name: tasks, description: Runs this folder's tasks when they are due. }
   editorViews:
     - { name: tasks, title: Scheduled Tasks & Hooks, type: tree, order: 10, visibility: collapsed, pollSeconds: 3 }
     - { name: taskRun, title: A task's run, type: text, place: editor, pollSeconds: 2 }

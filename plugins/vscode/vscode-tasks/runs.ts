@@ -1,9 +1,10 @@
 import { window } from "vscode";
+import { actionsOf, requestText } from "#kernel/api";
 import type { EditorUi } from "#kernel/contracts/editor";
 import type { EditorKit, Row } from "#kernel/contracts/editor-kit";
-import { type TaskRun, type TaskRunOptions, TASKS, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
+import { type TaskRun, type TaskRunOptions, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
 
-const LOOKS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
+const ICONS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
   running: { icon: "sync~spin", tone: "busy" },
   done: { icon: "pass", tone: "good" },
   failed: { icon: "error", tone: "error" },
@@ -14,25 +15,32 @@ const LOOKS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
   missed: { icon: "circle-slash", tone: "muted" },
 };
 
-/** The text of a run's tab, which is read again while it is seen. */
-export async function runText(name: string, ui: EditorUi, kit: EditorKit): Promise<string> {
-  const { id, approval } = await (await (await ui.workspace()).get(TASKS)).find(name.replace(/\.diff$/, ""));
-  const { text = "" } = await kit.read("tasks", "show", id);
-  // The inbox has these as buttons.
-  const report = text.replace(/\n {2}Next: sleepycode tasks .*/, "");
-  // A tab does not wrap, and the end of a long command must not be off the screen when it is approved.
-  return approval ? report.replace(/^ {4}.{64,}$/gm, (line) => line.replace(/.{64}(?=.)/gu, "$&\n      ")) : report;
+const WRAP_COLUMNS = 60;
+
+/** The text of a run's tab, which is read again while it is visible. */
+export async function runText(name: string, kit: EditorKit): Promise<string> {
+  const { text = "", json } = await kit.read("tasks show", name.replace(/\.diff$/, ""));
+  // A tab does not wrap, and the user must see the end of a long command before approving it.
+  const lines = json.approval ? requestText(json.approval).split("\n") : [];
+  const wrap = (line: string): string => line.replace(new RegExp(`.{${WRAP_COLUMNS}}(?=.)`, "gu"), "$&\n      ");
+  return lines
+    .filter((line) => line.length > WRAP_COLUMNS)
+    .reduce((wrapped, line) => wrapped.replace(`  ${line}\n`, () => `  ${wrap(line)}\n`), `${text}\n`)
+    .trimEnd();
 }
 
-export class Runs {
+/** These act on the open chat, which is not the task's thread. */
+const CHAT_COMMANDS = ["continue", "model", "agent", "compact", "permissions"];
+
+export class RunRows {
   constructor(
     private readonly ui: EditorUi,
     private readonly kit: EditorKit,
     private readonly tasks: Tasks,
   ) {}
 
-  /** With its steps in a notification that can cancel it. */
-  watched(name: string, work: (options: TaskRunOptions) => Promise<TaskRun>): Promise<TaskRun> {
+  /** Shows each step in a notification that has a Cancel button. */
+  withProgress(name: string, work: (options: TaskRunOptions) => Promise<TaskRun>): Promise<TaskRun> {
     return this.ui.withDialogs((dialogs, signal) => {
       dialogs.progress(`Running ${name}`);
       return work({ signal, onProgress: (text) => dialogs.progress(`${name}: ${text}`) });
@@ -54,13 +62,16 @@ export class Runs {
     ]
       .filter(Boolean)
       .join(" · ");
+    const fixes = actionsOf(error ?? {}).filter(({ command: [first = ""] }) => !CHAT_COMMANDS.includes(first));
     return {
       id,
       label: place === "inbox" ? name : kit.when(startedAt),
       description: facts,
       tooltip: [facts, error?.problem, summary, run.branch].filter(Boolean).join("\n"),
-      ...LOOKS[status],
+      ...ICONS[status],
       open: () => this.show(run),
+      children: place === "inbox" ? kit.actionRows({ actions: fixes }) : undefined,
+      expanded: true,
       verbs: place === "inbox" ? this.verbsOf(run) : undefined,
     };
   }
@@ -71,14 +82,16 @@ export class Runs {
 
   private verbsOf(run: TaskRun): Row["verbs"] {
     const { id, name, approval, branch } = run;
-    const goOn = (how: Parameters<Tasks["continue"]>[1]): Promise<TaskRun> =>
-      this.watched(name, (options) => this.tasks.continue(id, { ...options, ...how }));
+    const continueRun = (how: Parameters<Tasks["continue"]>[1]): Promise<TaskRun> =>
+      this.withProgress(name, (options) => this.tasks.continue(id, { ...options, ...how }));
     const discard = (): Promise<unknown> => this.kit.perform("tasks", "discard", id);
     if (!approval)
       return {
         continue: async () => {
-          const prompt = await window.showInputBox({ prompt: "More to do, or nothing to go on from where it stopped" });
-          if (prompt !== undefined) await goOn({ prompt });
+          const prompt = await window.showInputBox({
+            prompt: "Enter more instructions, or leave this empty to continue from where the run stopped",
+          });
+          if (prompt !== undefined) await continueRun({ prompt });
         },
         merge: !!branch && !run.review && (() => this.kit.perform("tasks", "merge", id)),
         discard,
@@ -87,13 +100,13 @@ export class Runs {
       approve: async () => {
         await this.show(run);
         const asking = { title: approval.title, placeHolder: approval.reason, ignoreFocusOut: true };
-        if (await window.showQuickPick(["Approve, and go on"], asking))
-          await goOn({ decision: { approved: true }, callId: approval.callId });
+        if (await window.showQuickPick(["Approve and continue"], asking))
+          await continueRun({ decision: { approved: true }, callId: approval.callId });
       },
       reject: async () => {
-        const note = await window.showInputBox({ prompt: "A note for the agent, if you like" });
+        const note = await window.showInputBox({ prompt: "Enter a note for the agent (optional)" });
         if (note !== undefined)
-          await goOn({ decision: { approved: false, note: note || undefined }, callId: approval.callId });
+          await continueRun({ decision: { approved: false, note: note || undefined }, callId: approval.callId });
       },
       discard,
     };

@@ -3,13 +3,13 @@ import type { EditorKit, Row } from "#kernel/contracts/editor-kit";
 import { HOOKS } from "#kernel/contracts/hooks";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { type Task, TASKS, type Tasks } from "#kernel/contracts/tasks";
-import { Runs } from "./runs.ts";
+import { RunRows } from "./runs.ts";
 
 const LISTED_RUNS = 20;
 const SWITCHES = { tasksHooks: "scheduled tasks", hooks: "hooks" };
 
 async function taskRows(ui: EditorUi, kit: EditorKit, tasks: Tasks): Promise<Row[]> {
-  const runs = new Runs(ui, kit, tasks);
+  const runs = new RunRows(ui, kit, tasks);
   const [{ items, problems }, history, inbox] = [await tasks.list(), await tasks.history(), await tasks.inbox()];
   const rowOf = ({ name, schedule, next, paused, enabled, prompt, path }: Task): Row => {
     const own = history.filter((run) => run.name === name);
@@ -20,7 +20,7 @@ async function taskRows(ui: EditorUi, kit: EditorKit, tasks: Tasks): Promise<Row
         ? "paused"
         : next[0]
           ? `next ${kit.when(next[0])}`
-          : "its time has passed";
+          : "no more runs scheduled";
     return {
       label: name,
       description: `${state} · ${schedule}`,
@@ -32,7 +32,7 @@ async function taskRows(ui: EditorUi, kit: EditorKit, tasks: Tasks): Promise<Row
       icon: isRunning ? "sync~spin" : paused ? "debug-pause" : "calendar",
       open: () => kit.openFile(path),
       verbs: {
-        run: !isRunning && (() => runs.watched(name, (options) => tasks.run(name, options))),
+        run: !isRunning && (() => runs.withProgress(name, (options) => tasks.run(name, options))),
         pause: !paused && (() => tasks.setPaused(name, true)),
         resume: !!paused && enabled !== false && (() => tasks.setPaused(name, false)),
       },
@@ -46,7 +46,12 @@ async function taskRows(ui: EditorUi, kit: EditorKit, tasks: Tasks): Promise<Row
       inbox.map((run) => runs.rowOf(run, "inbox")),
     ),
     {
-      ...group("Tasks", "checklist", [...kit.problemRows(problems), ...items.map(rowOf)]),
+      ...group(
+        "Tasks",
+        "checklist",
+        [...kit.problemRows(problems), ...items.map(rowOf)],
+        problems.length + items.length,
+      ),
       verbs: { add: () => kit.perform("tasks", "new") },
     },
   ];
@@ -63,17 +68,18 @@ async function hookRows(workspace: Workspace, kit: EditorKit): Promise<Row> {
       open: () => kit.openFile(path),
     }),
   );
-  const rows = group("Hooks", "zap", [...kit.problemRows(await workspace.problems(HOOKS)), ...hooks]);
+  const problems = await workspace.problems(HOOKS);
+  const rows = group("Hooks", "zap", [...kit.problemRows(problems), ...hooks], problems.length + hooks.length);
   return { ...rows, verbs: { add: () => kit.perform("hooks", "new") } };
 }
 
-function group(label: string, icon: string, children: Row[]): Row {
-  // A new id when it fills, or VS Code would keep it folded.
+function group(label: string, icon: string, children: Row[], count = children.length): Row {
+  // The id changes when the group gets rows. Otherwise VS Code would keep it collapsed.
   return {
     id: `${label} ${children.length > 0}`,
     label,
     icon,
-    description: String(children.length || "none"),
+    description: String(count || "none"),
     children,
     expanded: true,
   };
@@ -86,7 +92,7 @@ export function tasksView(ui: EditorUi, kit: EditorKit): ReturnType<EditorKit["t
     const { length } = await workspace.trust.pending();
     const trust: Row = {
       label: "Review and trust this folder…",
-      description: `${kit.count(length, "item")} held back`,
+      description: `${kit.count(length, "item")} waiting for your approval`,
       icon: "workspace-untrusted",
       tone: "warning",
       open: () => kit.perform("trust"),

@@ -1,57 +1,94 @@
 import { commands, Uri, window } from "vscode";
-import { type PluginContext, SleepyError } from "#kernel/api";
-import { EDITOR_ACTIONS, EDITOR_UI, EDITOR_VIEWS, type TreeNode } from "#kernel/contracts/editor";
+import { inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
+import {
+  EDITOR_ACTIONS,
+  EDITOR_UI,
+  EDITOR_VIEWS,
+  type EditorUi,
+  type Tree,
+  type TreeNode,
+} from "#kernel/contracts/editor";
 import { THREADS, type Threads, type ThreadSummary } from "#kernel/contracts/threads";
 import { listTree, searchTree } from "./tree.ts";
 
-export function activate(context: PluginContext): void {
-  const ui = context.get(EDITOR_UI);
-  const threads = async (): Promise<Threads> => (await ui.workspace()).get(THREADS);
-  const action = (name: string, run: (node: TreeNode) => unknown): void =>
-    context.bind(EDITOR_ACTIONS, `threadsView.${name}`, (node) => run(node as TreeNode));
-  const command = (...words: string[]): Promise<unknown> => ui.runCommand(["threads", ...words], { quiet: true });
-  const show = (): Thenable<unknown> => commands.executeCommand("sleepycode.threads.focus");
+@injectable()
+class ThreadsView {
+  private search: { query: string; found: ThreadSummary[] } | undefined;
 
-  let search: { query: string; found: ThreadSummary[] } | undefined;
-  const searchFor = async (query: string): Promise<void> => {
-    search = query ? { query, found: await (await threads()).search(query) } : undefined;
-    await commands.executeCommand("setContext", "sleepycode.searchingThreads", search !== undefined);
-    await show();
-  };
-  context.bind(EDITOR_VIEWS, "threads", {
-    tree: async () => (search ? searchTree(await threads(), search.query, search.found) : listTree(await threads())),
-  });
+  constructor(@inject(EDITOR_UI) private readonly ui: EditorUi) {}
 
-  action("show", show);
-  action("clearSearch", () => searchFor(""));
-  action("search", async () => {
-    const query = await window.showInputBox({ prompt: "Words in a thread's name or messages", value: search?.query });
-    if (query !== undefined) await searchFor(query.trim());
-  });
-  action("open", ({ id }) => ui.showThread(id));
-  action("openInTab", ({ id }) => ui.showThread(id, "tab"));
-  for (const verb of ["pin", "unpin", "archive", "restore", "fork", "delete"])
-    action(verb, ({ id }) => command(verb, id));
-  action("stop", async ({ id }) => {
-    const session = await ui.sessionOf(id);
+  async tree(): Promise<Tree> {
+    const [threads, { search }] = [await this.threads(), this];
+    return search ? searchTree(threads, search.query, search.found) : listTree(threads);
+  }
+
+  async show(): Promise<void> {
+    await commands.executeCommand("sleepycode.threads.focus");
+  }
+
+  async askAndSearch(): Promise<void> {
+    const prompt = "Words in a thread's name or messages";
+    const query = await window.showInputBox({ prompt, value: this.search?.query });
+    if (query !== undefined) await this.searchFor(query.trim());
+  }
+
+  async searchFor(query: string): Promise<void> {
+    this.search = query ? { query, found: await (await this.threads()).search(query) } : undefined;
+    await commands.executeCommand("setContext", "sleepycode.searchingThreads", this.search !== undefined);
+    await this.show();
+  }
+
+  open(id: string, where?: "tab"): Promise<void> {
+    return this.ui.showThread(id, where);
+  }
+
+  run(subcommand: string, ...args: string[]): Promise<unknown> {
+    return this.ui.runCommand(["threads", subcommand, ...args], { quiet: true });
+  }
+
+  async stop(id: string): Promise<void> {
+    const session = await this.ui.sessionOf(id);
     const elsewhere = !session.state().running && session.thread.writtenBy();
     if (elsewhere)
       throw new SleepyError({
         code: "thread.busy",
-        problem: `This thread runs in ${elsewhere}.`,
+        problem: `This thread is running in ${elsewhere}.`,
         next: "Stop it there.",
       });
     await session.send({ kind: "cancel" });
-  });
-  action("rename", async ({ id, label }) => {
-    const name = await window.showInputBox({ prompt: "The thread's name", value: label });
-    if (name !== undefined) await command("rename", id, name);
-  });
-  action("export", async ({ id }) => {
-    const defaultUri = Uri.joinPath(Uri.file((await ui.workspace()).root), `thread-${id}.md`);
+  }
+
+  async rename({ id, label }: TreeNode): Promise<void> {
+    const name = await window.showInputBox({ prompt: "Enter the thread's name", value: label });
+    if (name !== undefined) await this.run("rename", id, name);
+  }
+
+  async export(id: string): Promise<void> {
+    const defaultUri = Uri.joinPath(Uri.file((await this.ui.workspace()).root), `thread-${id}.md`);
     const target = await window.showSaveDialog({ defaultUri, filters: { Markdown: ["md"], JSON: ["json"] } });
     if (!target) return;
-    await command("export", id, "--output", target.fsPath);
+    await this.run("export", id, "--output", target.fsPath);
     await commands.executeCommand("vscode.open", target);
-  });
+  }
+
+  private async threads(): Promise<Threads> {
+    return (await this.ui.workspace()).get(THREADS);
+  }
+}
+
+export function activate(context: PluginContext): void {
+  const view = context.create(ThreadsView);
+  const action = (name: string, run: (node: TreeNode) => unknown): void =>
+    context.bind(EDITOR_ACTIONS, `threadsView.${name}`, (node) => run(node as TreeNode));
+  context.bind(EDITOR_VIEWS, "threads", view);
+  action("show", () => view.show());
+  action("search", () => view.askAndSearch());
+  action("clearSearch", () => view.searchFor(""));
+  action("open", ({ id }) => view.open(id));
+  action("openInTab", ({ id }) => view.open(id, "tab"));
+  action("stop", ({ id }) => view.stop(id));
+  action("rename", (node) => view.rename(node));
+  action("export", ({ id }) => view.export(id));
+  for (const subcommand of ["pin", "unpin", "archive", "restore", "fork", "delete"])
+    action(subcommand, ({ id }) => view.run(subcommand, id));
 }

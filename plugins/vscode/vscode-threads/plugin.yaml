@@ -38,8 +38,8 @@ contributes:
       icon: pin
       when: "false"
       menus:
-        - { menu: view/item/context, when: viewItem =~ /^thread loose/, group: inline@1 }
-        - { menu: view/item/context, when: viewItem =~ /^thread loose/, group: 2_label@1 }
+        - { menu: view/item/context, when: viewItem =~ /^thread unpinned/, group: inline@1 }
+        - { menu: view/item/context, when: viewItem =~ /^thread unpinned/, group: 2_label@1 }
     - name: threadsView.unpin
       title: Unpin
       icon: pinned
@@ -64,8 +64,8 @@ contributes:
       icon: archive
       when: "false"
       menus:
-        - { menu: view/item/context, when: viewItem =~ /^thread (loose|pinned)/, group: inline@2 }
-        - { menu: view/item/context, when: viewItem =~ /^thread (loose|pinned)/, group: 4_remove@1 }
+        - { menu: view/item/context, when: viewItem =~ /^thread (unpinned|pinned)/, group: inline@2 }
+        - { menu: view/item/context, when: viewItem =~ /^thread (unpinned|pinned)/, group: 4_remove@1 }
     - name: threadsView.restore
       title: Restore
       icon: discard

@@ -3,7 +3,7 @@ import type { Tree, TreeNode } from "#kernel/contracts/editor";
 import type { Threads, ThreadStatus, ThreadSummary } from "#kernel/contracts/threads";
 
 const LISTED = 200;
-const LOOKS: Record<ThreadStatus, Pick<TreeNode, "icon" | "color">> = {
+const ICONS: Record<ThreadStatus, Pick<TreeNode, "icon" | "color">> = {
   running: { icon: "sync~spin", color: "charts.blue" },
   waiting: { icon: "bell-dot", color: "list.warningForeground" },
   failed: { icon: "error", color: "list.errorForeground" },
@@ -20,8 +20,8 @@ function nodeOf({ id, name, status, pinned, archived, updatedAt, excerpt }: Thre
     label: name || "Untitled",
     description: [status !== "done" && status, excerpt ?? time].filter(Boolean).join(" · "),
     tooltip: [name, excerpt, date.toLocaleString()].filter(Boolean).join("\n"),
-    ...(pinned && status === "done" ? { icon: "pinned" } : LOOKS[status]),
-    context: `thread ${archived ? "archived" : pinned ? "pinned" : "loose"} ${status}`,
+    ...(pinned && status === "done" ? { icon: "pinned" } : ICONS[status]),
+    context: `thread ${archived ? "archived" : pinned ? "pinned" : "unpinned"} ${status}`,
     action: "threadsView.open",
   };
 }
@@ -31,7 +31,7 @@ export function listTree(threads: Threads): Tree {
   const archive = { id: "archive", label: "Archived", icon: "archive", children: archived.map(nodeOf) };
   const nodes = [...current.map(nodeOf), ...(archived.length ? [archive] : [])];
   if (Math.max(current.length, archived.length) === LISTED)
-    return { nodes, message: `The newest ${LISTED} are listed. Search finds the rest.` };
+    return { nodes, message: `Showing the newest ${LISTED} threads. Use search to find older ones.` };
   return { nodes, message: nodes.length ? undefined : "This folder has no threads yet." };
 }
 

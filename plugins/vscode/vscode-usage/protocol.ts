@@ -1,29 +1,24 @@
+import type { CommandJson } from "#kernel/contracts/commands";
+import type { ShownAction } from "#kernel/contracts/editor";
 import type { AccountStatus, AccountUsage } from "#kernel/contracts/sleepyai";
 
-/** As the `usage` command gives it. */
-export interface Total {
-  requests: number;
-  input: number;
-  cacheRead: number;
-  output: number;
-  cost: number | null;
-  unpricedRequests: number;
-}
-
-export interface Activity {
+export type Activity = CommandJson["usage"] & {
   days: number;
-  items: (Total & { day: string; model: string })[];
-  models: (Total & { model: string })[];
-  total: Total;
-  /** USD a day; 0 is none. */
+  /** USD per day. 0 means no budget. */
   budget: number;
-}
+};
 
 export interface Account {
   status?: AccountStatus;
   usage?: AccountUsage;
   problem?: string;
+  actions?: ShownAction[];
 }
 
 export type ToPage = { activity: Activity } | { account: Account };
-export type FromPage = { type: "read"; days: number; fresh?: boolean } | { type: "signIn" } | { type: "manage" };
+export type FromPage =
+  | { type: "read"; days: number; fresh?: boolean }
+  | { type: "signIn" }
+  | { type: "manage" }
+  /** `index` is a position in the `actions` of the account. */
+  | { type: "action"; index: number };

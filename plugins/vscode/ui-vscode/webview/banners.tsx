@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
-import { editorAdvice } from "../advice.ts";
+import { ActionButtons } from "./action-buttons.tsx";
 import { post } from "./bridge.ts";
 import { Icon } from "./icon.tsx";
 import { FileLink } from "./links.tsx";
-import { surroundings } from "./store.ts";
+import { folderInfo } from "./store.ts";
 
 export function Banners(): VNode {
-  const { untrusted = [], problems = [] } = surroundings.value ?? {};
+  const { untrusted = [], problems = [] } = folderInfo.value ?? {};
   return (
     <div class="banners">
       {untrusted.length > 0 && (
@@ -19,7 +19,7 @@ export function Banners(): VNode {
               <FileLink path={path}>{path}</FileLink>
             </p>
           ))}
-          <button onClick={() => post({ type: "command", line: "trust" })}>Trust…</button>
+          <button onClick={() => post({ type: "command", words: ["trust"] })}>Trust…</button>
         </details>
       )}
       {problems.length > 0 && (
@@ -34,9 +34,10 @@ export function Banners(): VNode {
                 {path.split(/[\\/]/).slice(-2).join("/")}
                 {line && `:${line}`}
               </FileLink>{" "}
-              {editorAdvice(message)}
+              {message}
             </p>
           ))}
+          <ActionButtons of={problems} />
         </details>
       )}
     </div>

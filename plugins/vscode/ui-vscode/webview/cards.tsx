@@ -3,13 +3,14 @@ import type { VNode } from "preact";
 import type { Question } from "#kernel/contracts/events";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { ApprovalRequest, CommandSegment, Decision, EffectRecord, Risk } from "#kernel/contracts/tools";
-import { editorAdvice } from "../advice.ts";
+import { ActionButtons } from "./action-buttons.tsx";
 import { post, send } from "./bridge.ts";
 import { Diff, DiffCounts } from "./diff.tsx";
 import { folderName } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
-import { focusComposer, surroundings } from "./store.ts";
+import { focusComposer, folderInfo } from "./store.ts";
 
+/** The codes themselves appear only in the Audit Log. */
 const RISKS: Record<Risk, string> = {
   R0: "reads",
   R1: "web",
@@ -19,23 +20,8 @@ const RISKS: Record<Risk, string> = {
   R5: "forbidden",
 };
 
-const REMEDIES: Partial<Record<string, string>> = {
-  login: "Connect a model",
-  "login local": "Set up a local model",
-  "login sleepyai": "Sign in to SleepyAI",
-  account: "Show the plan",
-  "account --open": "Add credit",
-  model: "Choose another model",
-  compact: "Compact the conversation",
-  usage: "Show usage",
-};
-
 function RiskBadge({ risk }: { risk: Risk }): VNode {
-  return (
-    <span class={risk >= "R4" ? "risk high" : "risk"} title={`Risk level ${risk}`}>
-      {RISKS[risk]}
-    </span>
-  );
+  return <span class={risk >= "R4" ? "risk high" : "risk"}>{RISKS[risk]}</span>;
 }
 
 function EffectView({ effect }: { effect: EffectRecord }): VNode {
@@ -63,7 +49,7 @@ function EffectView({ effect }: { effect: EffectRecord }): VNode {
       return (
         <div>
           <pre class="command">{effect.command}</pre>
-          <p class="muted facts">in {folderName(effect.cwd, surroundings.value?.root)}</p>
+          <p class="muted facts">in {folderName(effect.cwd, folderInfo.value?.root)}</p>
         </div>
       );
     case "file.read":
@@ -141,7 +127,7 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
         onInput={({ currentTarget }) => (note.value = currentTarget.value)}
         onKeyDown={(event) => {
           if (event.key !== "Enter" || event.isComposing || !note.value) return;
-          // The key would otherwise go on to the composer, which gets the focus.
+          // The key would otherwise reach the composer, which gets the focus.
           event.preventDefault();
           decide({ approved: false });
         }}
@@ -171,21 +157,16 @@ export function QuestionCard({ question }: { question: Question }): VNode {
 }
 
 export function ErrorCard({ error, paused, alert }: { error: ErrorRecord; paused?: boolean; alert?: boolean }): VNode {
-  const { problem, next, command } = error;
+  const { problem, next } = error;
   return (
     <div class={paused ? "card paused" : "card error"} role={alert ? "alert" : undefined}>
       <p class="notice">
         <Icon name={paused ? "debug-pause" : "error"} />
-        <span>{editorAdvice(problem)}</span>
+        <span>{problem}</span>
       </p>
-      {next && <p class="muted">{editorAdvice(next)}</p>}
-      {command && command !== "continue" && (
-        <div class="actions">
-          <button onClick={() => post({ type: "command", line: command })}>
-            {REMEDIES[command] ?? `Run /${command}`}
-          </button>
-        </div>
-      )}
+      {next && <p class="muted">{next}</p>}
+      {/* The end of the thread has its own Continue button. */}
+      <ActionButtons of={[error]} except="continue" />
     </div>
   );
 }

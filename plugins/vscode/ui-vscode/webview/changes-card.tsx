@@ -9,8 +9,8 @@ import { Icon, IconButton } from "./icon.tsx";
 import { busy, changesVersion, focusComposer } from "./store.ts";
 
 const WHY_NO_DIFF = {
-  binary: "A binary file.",
-  expired: "Its copies have been dropped from storage.",
+  binary: "This is a binary file.",
+  expired: "The saved copies of this file have been deleted.",
   large: "The file has too many lines to compare.",
 };
 
@@ -23,8 +23,8 @@ function atFirstChange(hunk: ReviewedFile["hunks"][number]): typeof hunk {
   return { ...hunk, newStart: hunk.newStart + hunk.lines.findIndex((line) => !line.startsWith(" ")) };
 }
 
-/** Keep and undo, which wait while the thread runs. */
-function Verdicts({
+/** Both buttons are disabled while the thread runs. */
+function KeepOrUndo({
   what,
   kept,
   ask,
@@ -69,9 +69,9 @@ function FileChanges({ file, ask }: { file: ReviewedFile; ask: Ask }): VNode {
           {name} <span class="muted facts">{folders.join("/")}</span>
         </button>
         {!opaque && <DiffCounts {...file} />}
-        <Verdicts what={path} kept={kept} ask={ask} place={{ path }} />
+        <KeepOrUndo what={path} kept={kept} ask={ask} place={{ path }} />
       </div>
-      {doubt && <p class="muted facts">May not be the agent's: {doubt}</p>}
+      {doubt && <p class="muted facts">This change may not be the agent's: {doubt}</p>}
       {open.value && opaque && <p class="muted facts">{WHY_NO_DIFF[opaque]}</p>}
       {open.value &&
         hunks
@@ -81,19 +81,24 @@ function FileChanges({ file, ask }: { file: ReviewedFile; ask: Ask }): VNode {
             <div key={id} class="hunk">
               <div class="line">
                 <span class="clipped muted facts">Line {newStart}</span>
-                <Verdicts what={`the change at line ${newStart}`} kept={isKept} ask={ask} place={{ path, hunk: id }} />
+                <KeepOrUndo
+                  what={`the change at line ${newStart}`}
+                  kept={isKept}
+                  ask={ask}
+                  place={{ path, hunk: id }}
+                />
               </div>
               <Diff text={lines.join("\n")} />
             </div>
           ))}
       {open.value && hunks.length > SHOWN && (
-        <p class="muted facts">The editor has the other {plural(hunks.length - SHOWN, "change")}.</p>
+        <p class="muted facts">Open the diff to see {plural(hunks.length - SHOWN, "more change")}.</p>
       )}
     </li>
   );
 }
 
-/** `changes` outlasts the card, which the list draws again whenever it scrolls into view. */
+/** `changes` is kept outside the card, which the list draws again whenever it scrolls into view. */
 export function ChangesCard({ seq, changes }: { seq: number; changes: Signal<TurnChanges | undefined> }): VNode | null {
   const listsAll = useSignal(false);
   useEffect(() => void query("changes", seq).then((found) => (changes.value = found)), [changesVersion.value]);
@@ -101,7 +106,7 @@ export function ChangesCard({ seq, changes }: { seq: number; changes: Signal<Tur
   const { turn, files, undone, uncovered } = changes.value;
   const ask: Ask = (verb, place) => () => {
     post({ type: "review", request: { verb, turn, ...place } });
-    // These take their own button away.
+    // These remove the button that has the focus.
     if (["keep", "undo", "redo"].includes(verb)) focusComposer();
   };
   const total = (key: "added" | "removed"): number => files.reduce((sum, file) => sum + file[key], 0);
@@ -111,7 +116,7 @@ export function ChangesCard({ seq, changes }: { seq: number; changes: Signal<Tur
         <div class="line">
           <h2 class="clipped">{plural(files.length, "file")} changed</h2>
           <DiffCounts added={total("added")} removed={total("removed")} />
-          <Verdicts what="all" kept={files.every(({ kept }) => kept)} ask={ask} />
+          <KeepOrUndo what="all" kept={files.every(({ kept }) => kept)} ask={ask} />
         </div>
       )}
       <ul>

@@ -7,11 +7,15 @@ import { copy } from "./store.ts";
 
 const highlighter = signal<typeof import("./highlight.ts") | undefined>(undefined);
 
-export function CodeBlock({ code, language }: { code: string; language: string }): VNode {
+export function HighlightedCode({ code, language }: { code: string; language: string }): VNode {
   useEffect(() => {
     if (language) void import("./highlight.ts").then((loaded) => (highlighter.value = loaded));
   }, [language]);
   const html = useMemo(() => highlighter.value?.highlight(code, language), [highlighter.value, code, language]);
+  return html ? <code key="coloured" dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>;
+}
+
+export function CodeBlock({ code, language }: { code: string; language: string }): VNode {
   return (
     <div class="code-block">
       <div class="line">
@@ -20,7 +24,7 @@ export function CodeBlock({ code, language }: { code: string; language: string }
         <IconButton icon="insert" label="Insert at cursor" onClick={() => post({ type: "insert", text: code })} />
       </div>
       <pre tabIndex={0}>
-        {html ? <code key="coloured" dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>}
+        <HighlightedCode code={code} language={language} />
       </pre>
     </div>
   );

@@ -17,7 +17,7 @@ import {
   focusComposer,
   following,
   isSame,
-  surroundings,
+  folderInfo,
   thread,
 } from "./store.ts";
 import { commandItems, useSuggestions } from "./suggestions.ts";
@@ -31,7 +31,7 @@ function Picker({ action, what, value }: { action: PageAction; what: string; val
       title={label}
       aria-label={label}
       aria-haspopup="listbox"
-      onClick={() => post({ type: "action", name: action })}
+      onClick={() => post({ type: "editorAction", name: action })}
     >
       <span class="clipped">{value}</span>
       <Icon name="chevron-down" />
@@ -89,9 +89,9 @@ function lastPrompt(): string {
 }
 
 function placeholderOf({ question, running, elsewhere }: ViewState): string {
-  if (elsewhere) return "You can go on once that run ends";
+  if (elsewhere) return "You can continue when the other run ends";
   if (question) return "Your answer";
-  return running ? "Queue a follow-up, or steer" : "Describe a task";
+  return running ? "Queue a message, or steer this run" : "Describe a task";
 }
 
 function submit(state: ViewState, kind: "prompt" | "steer", text = draft.value.text.trim()): void {
@@ -123,11 +123,11 @@ export function Composer({ state }: { state: ViewState }): VNode {
   const { text, attachments = [] } = draft.value;
   const field = useRef<HTMLTextAreaElement>(null);
   const [highlighted, caret, dismissed] = [useSignal(0), useSignal(0), useSignal(false)];
-  const suggested = useSuggestions(surroundings.value?.commands ?? [], text, caret.value, (to) => {
+  const suggested = useSuggestions(folderInfo.value?.commands ?? [], text, caret.value, (to) => {
     [caret.value, highlighted.value] = [to, 0];
     requestAnimationFrame(() => field.current?.setSelectionRange(to, to));
   });
-  const commands = commandItems(surroundings.value?.commands ?? [], text, (line) => submit(state, "prompt", line));
+  const commands = commandItems(folderInfo.value?.commands ?? [], text, (line) => submit(state, "prompt", line));
   const items = dismissed.value ? [] : commands.length ? commands : suggested.items;
   const active = Math.min(highlighted.value, items.length - 1);
 

@@ -3,7 +3,7 @@ import type { Attachment } from "#kernel/contracts/events";
 import { post, query } from "./bridge.ts";
 import { compact } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
-import { changeDraft, contextShown, draft, editorContext, focusComposer, isSame, surroundings } from "./store.ts";
+import { changeDraft, contextShown, draft, editorContext, focusComposer, isSame, folderInfo } from "./store.ts";
 import { useQuery } from "./use-query.ts";
 
 const PREVIEW_CHARACTERS = 5000;
@@ -39,7 +39,7 @@ function Switch({ name, label, detail }: { name: string; label: string; detail?:
 }
 
 export function IndexState(): VNode | null {
-  const { value } = useQuery(surroundings.value?.hasIndex ? "index" : undefined, () => query("indexState", undefined));
+  const { value } = useQuery(folderInfo.value?.hasIndex ? "index" : undefined, () => query("indexState", undefined));
   if (!value) return null;
   return (
     <div class="line index-state muted facts">
@@ -48,7 +48,7 @@ export function IndexState(): VNode | null {
       <IconButton
         icon="refresh"
         label="Rebuild the index"
-        onClick={() => post({ type: "command", line: "index rebuild" })}
+        onClick={() => post({ type: "command", words: ["index", "rebuild"] })}
       />
     </div>
   );
@@ -69,7 +69,7 @@ export function ContextPanel(): VNode {
         <h2 class="clipped">Sent with your message</h2>
         <IconButton icon="close" label="Close the context panel" onClick={close} />
       </div>
-      {surroundings.value?.hasIndex && <Switch name="index" label="Index" detail="paths that match your words" />}
+      {folderInfo.value?.hasIndex && <Switch name="index" label="Index" detail="paths that match your message" />}
       <Switch name="file" label="Active file" detail={file?.label ?? "none"} />
       <Switch name="selection" label="Selection" detail={selection?.label ?? "none"} />
       {materials.map(({ label, text = "", image }, index) => (
@@ -89,9 +89,9 @@ export function ContextPanel(): VNode {
         </details>
       ))}
       <IndexState />
-      {surroundings.value?.commands.some(({ name }) => name === "context") && (
-        <button class="link facts" onClick={() => (post({ type: "command", line: "context" }), close())}>
-          Show the whole request, by weight
+      {folderInfo.value?.commands.some(({ name }) => name === "context") && (
+        <button class="link facts" onClick={() => (post({ type: "command", words: ["context"] }), close())}>
+          Show the size of each part of the request
         </button>
       )}
     </section>

@@ -11,9 +11,10 @@ export function DiffCounts({ added, removed }: { added: number; removed: number 
   );
 }
 
-export function Diff({ text }: { text: string }): VNode {
+/** Starts at the first hunk, unless `whole` keeps the file headers. */
+export function Diff({ text, whole }: { text: string; whole?: boolean }): VNode {
   const lines = text
-    .slice(Math.max(0, text.search(/^@@/m)))
+    .slice(whole ? 0 : Math.max(0, text.search(/^@@/m)))
     .trimEnd()
     .split(/\r?\n/);
   return (

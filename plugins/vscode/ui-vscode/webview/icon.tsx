@@ -1,5 +1,10 @@
 import type { VNode } from "preact";
 
+/** An unknown name shows the default tool icon. */
+export function ToolIcon({ name = "" }: { name?: string }): VNode {
+  return <span class={`tool-icon codicon codicon-${/^[a-z0-9-]+$/.test(name) ? name : "tools"}`} aria-hidden="true" />;
+}
+
 export function Icon({ name, color }: { name: string; color?: string }): VNode {
   return <span class={`codicon codicon-${name}`} style={color ? { color } : undefined} aria-hidden="true" />;
 }

@@ -48,7 +48,7 @@ function ChangesSoFar(): VNode {
   return <ChangesCard seq={Number.MAX_SAFE_INTEGER} changes={useSignal<TurnChanges | undefined>(undefined)} />;
 }
 
-/** Fetches the stretch before the first row when the top comes near. */
+/** Fetches the range before the first row when the top comes near. */
 function Earlier({ transcript, before }: { transcript: Transcript; before: number }): VNode {
   const top = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -56,7 +56,7 @@ function Earlier({ transcript, before }: { transcript: Transcript; before: numbe
       (entries) => {
         if (!entries.at(-1)?.isIntersecting) return;
         observer.disconnect();
-        void query("earlier", before).then((stretch) => stretch && transcript.prepend(stretch));
+        void query("earlier", before).then((range) => range && transcript.prepend(range));
       },
       { root: top.current?.closest(".log"), rootMargin: "600px 0px 0px" },
     );
@@ -93,7 +93,7 @@ export function Log({ transcript, state }: { transcript: Transcript; state: View
     return () => observer.disconnect();
   }, []);
 
-  // Measuring rows moves the scroll position too, so only the user's own gestures end the following.
+  // Measuring rows moves the scroll position too, so only the user's own gestures stop the automatic scrolling.
   const noteGesture = (): void => void (gesture.current.until = Date.now() + GESTURE_MS);
   const checkPlace = (): void => {
     const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
@@ -128,7 +128,7 @@ export function Log({ transcript, state }: { transcript: Transcript; state: View
             {(row: Row) => <RowView key={row.key} row={row} />}
           </Virtualizer>
           <div class="row pending">
-            {transcript.endless.value && !busy.value && <ChangesSoFar />}
+            {transcript.unfinished.value && !busy.value && <ChangesSoFar />}
             <Pending state={state} transcript={transcript} />
             {failure.value && <ErrorCard error={failure.value} alert />}
           </div>

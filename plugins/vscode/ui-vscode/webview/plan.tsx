@@ -22,7 +22,7 @@ function PlanEditor({ steps, onClose }: { steps: PlanStep[]; onClose: () => void
   return (
     <div class="plan-editor">
       <textarea
-        aria-label="The plan, one step to a line"
+        aria-label="The plan, one step per line"
         ref={(field) => field?.focus()}
         value={typed.value}
         onInput={({ currentTarget }) => (typed.value = currentTarget.value)}

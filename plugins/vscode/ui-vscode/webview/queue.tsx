@@ -6,7 +6,7 @@ import { compose, focusComposer } from "./store.ts";
 
 export function Queue({ items }: { items: ViewState["queue"] }): VNode | null {
   if (!items.length) return null;
-  const takeBack = (item: ViewState["queue"][number]): void => {
+  const moveToComposer = (item: ViewState["queue"][number]): void => {
     send({ kind: "unqueue", id: item.id });
     compose(item);
     focusComposer();
@@ -17,7 +17,7 @@ export function Queue({ items }: { items: ViewState["queue"] }): VNode | null {
         <li key={item.id}>
           <span class="muted">{item.steer ? "Steering" : "Queued"}</span>
           <span class="clipped">{item.text}</span>
-          <IconButton icon="discard" label="Take back" onClick={() => takeBack(item)} />
+          <IconButton icon="discard" label="Remove from the queue and edit" onClick={() => moveToComposer(item)} />
         </li>
       ))}
     </ul>

@@ -1,17 +1,17 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { EventOf, RunOutcome } from "#kernel/contracts/events";
-import { editorAdvice } from "../advice.ts";
+import { ActionButtons } from "./action-buttons.tsx";
 import { post } from "./bridge.ts";
 import { ErrorCard } from "./cards.tsx";
 import { ChangesCard } from "./changes-card.tsx";
 import { duration, plural, shortModelName, timeOf } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
 import { Markdown } from "./markdown.tsx";
-import { busy, compose, copy, focusComposer, surroundings, thread } from "./store.ts";
+import { busy, compose, copy, focusComposer, folderInfo, thread } from "./store.ts";
 import { ToolRow } from "./tool-row.tsx";
-import type { Reply, Row, Work } from "./transcript.ts";
+import type { Reply, Row, CallGroup } from "./transcript.ts";
 
-const CUT_SHORT: Partial<Record<string, string>> = {
+const FINISH_WARNINGS: Partial<Record<string, string>> = {
   length: "The reply reached the model's output limit.",
   refused: "The model declined to answer.",
 };
@@ -20,7 +20,7 @@ function Notice({ icon, text }: { icon: string; text: string }): VNode {
   return (
     <p class="notice">
       <Icon name={icon} />
-      <span>{editorAdvice(text)}</span>
+      <span>{text}</span>
     </p>
   );
 }
@@ -37,7 +37,7 @@ function MessageBar({
     <div class="message-bar">
       {"model" in event && (
         <span class="author clipped" title={event.model}>
-          {surroundings.value?.assistantName || shortModelName(event.model)}
+          {folderInfo.value?.assistantName || shortModelName(event.model)}
         </span>
       )}
       <time dateTime={new Date(at).toISOString()}>{timeOf(at)}</time>
@@ -79,7 +79,7 @@ function UserMessage({ event }: { event: EventOf<"user"> }): VNode {
 }
 
 function ReplyView({ text, reasoning, event }: Reply): VNode {
-  const warning = event && CUT_SHORT[event.finish];
+  const warning = event && FINISH_WARNINGS[event.finish];
   return (
     <article class="message reply" aria-label="SleepyCode" aria-busy={!event}>
       {reasoning && (
@@ -98,13 +98,13 @@ function ReplyView({ text, reasoning, event }: Reply): VNode {
   );
 }
 
-function WorkLine({ work }: { work: Work }): VNode {
-  const { calls, mishaps, from, to } = work.summary.value;
+function CallGroupLine({ work }: { work: CallGroup }): VNode {
+  const { calls, notDone, from, to } = work.summary.value;
   return (
     <button class="quiet work" aria-expanded={work.open.value} onClick={() => thread.value?.transcript.toggle(work)}>
       <Icon name={work.open.value ? "chevron-down" : "chevron-right"} />
       <span class="clipped">
-        {[plural(calls, "step"), to > from && duration(to - from), mishaps && `${mishaps} not done`]
+        {[plural(calls, "step"), to > from && duration(to - from), notDone && `${notDone} not done`]
           .filter(Boolean)
           .join(" · ")}
       </span>
@@ -114,7 +114,12 @@ function WorkLine({ work }: { work: Work }): VNode {
 
 function Outcome({ status, error }: RunOutcome): VNode {
   if (error && status !== "cancelled") return <ErrorCard error={error} paused={status === "paused"} />;
-  return <Notice icon="debug-stop" text={error?.problem ?? "Stopped."} />;
+  return (
+    <>
+      <Notice icon="debug-stop" text={error?.problem ?? "Stopped."} />
+      <ActionButtons of={error ? [error] : []} except="continue" />
+    </>
+  );
 }
 
 function contentOf(row: Row): VNode {
@@ -124,11 +129,16 @@ function contentOf(row: Row): VNode {
     case "reply":
       return <ReplyView {...row.reply.value} />;
     case "work":
-      return <WorkLine work={row.work} />;
+      return <CallGroupLine work={row.work} />;
     case "tool":
       return <ToolRow activity={row.activity.value} expanded={row.expanded} />;
     case "notice":
-      return <Notice icon={row.icon} text={row.text} />;
+      return (
+        <>
+          <Notice icon={row.icon} text={row.text} />
+          <ActionButtons of={[row]} />
+        </>
+      );
     case "compaction":
       return (
         <details class="aside compaction">
@@ -146,7 +156,8 @@ function contentOf(row: Row): VNode {
       return (
         <div class="card command-result" role="group" aria-label={row.title}>
           <h2>{row.title}</h2>
-          <pre tabIndex={0}>{editorAdvice(row.text)}</pre>
+          {row.text && <pre tabIndex={0}>{row.text}</pre>}
+          <ActionButtons of={[row]} />
         </div>
       );
   }

@@ -18,7 +18,7 @@ export function StatsRow(): VNode {
         <button
           class="quiet"
           title={`Context window: ${compact(used)} of ${size ? compact(size) : "an unknown number of"} tokens`}
-          onClick={() => post({ type: "command", line: "tokens" })}
+          onClick={() => post({ type: "command", words: ["tokens"] })}
         >
           {size && <progress value={used} max={size} aria-hidden="true" />}
           {size ? `${Math.ceil((used / size) * 100)}%` : compact(used)}
@@ -28,8 +28,8 @@ export function StatsRow(): VNode {
       {total && (
         <button
           class="quiet"
-          title="Tokens in and out, and cost, for the whole thread"
-          onClick={() => post({ type: "command", line: "cost" })}
+          title="Input tokens, output tokens and cost for the whole thread"
+          onClick={() => post({ type: "command", words: ["cost"] })}
         >
           ↑{compact(total.input)}
           <span class="unseen"> in, </span> ↓{compact(total.output)}

@@ -1,13 +1,13 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Attachment, LiveEvent, ThreadEvent } from "#kernel/contracts/events";
 import type { ErrorRecord } from "#kernel/contracts/problems";
-import type { Blocker, Draft, EditorContext, Stats, Surroundings, ToPage, ViewState } from "../protocol.ts";
+import type { Blocker, Draft, EditorContext, Stats, FolderInfo, ToPage, ViewState } from "../protocol.ts";
 import { post, rememberThread, settleQuery } from "./bridge.ts";
 import { measureSpeed } from "./speed.ts";
 import { Transcript } from "./transcript.ts";
 
 const ENDINGS = { done: "Finished.", failed: "Failed.", paused: "Paused.", cancelled: "Stopped." };
-const MOVES_CHANGES = new Set(["undo", "redo", "changes-kept"]);
+const UPDATES_CHANGES = new Set(["undo", "redo", "changes-kept"]);
 
 export const blocker = signal<Blocker | undefined>(undefined);
 export const thread = signal<{ id: string; transcript: Transcript } | undefined>(undefined);
@@ -15,17 +15,17 @@ export const state = signal<ViewState | undefined>(undefined);
 /** Whether this window or another program is running the thread. */
 export const busy = computed(() => Boolean(state.value?.running || state.value?.elsewhere));
 export const stats = signal<Stats>({});
-export const surroundings = signal<Surroundings | undefined>(undefined);
+export const folderInfo = signal<FolderInfo | undefined>(undefined);
 export const editorContext = signal<EditorContext>({});
 export const draft = signal<Draft>({ text: "" });
 /** Why the last thing that the user asked for could not start. */
 export const failure = signal<ErrorRecord | undefined>(undefined);
 /** For screen readers: finished turns and requests, never tokens. */
 export const announcement = signal("");
-/** Whether the view keeps to the end of the thread. */
+/** Whether the view stays at the end of the thread. */
 export const following = signal(true);
 export const contextShown = signal(false);
-/** Counts the reasons to read the changes cards again. */
+/** Increases whenever the changes cards must be read again. */
 export const changesVersion = signal(0);
 
 export function changeDraft(change: Partial<Draft>): void {
@@ -62,7 +62,7 @@ export function copy(text: string): void {
 
 function notice(event: ThreadEvent | LiveEvent): void {
   measureSpeed(event);
-  if (MOVES_CHANGES.has(event.type)) changesVersion.value++;
+  if (UPDATES_CHANGES.has(event.type)) changesVersion.value++;
   if (event.type === "run-start") announcement.value = "Working.";
   if (event.type === "run-end") announcement.value = `${ENDINGS[event.status]} ${event.error?.problem ?? ""}`;
   if (event.type === "approval-request") announcement.value = `Approval needed: ${event.title}`;
@@ -93,15 +93,15 @@ function apply(message: ToPage): void {
     case "stats":
       stats.value = message.stats;
       break;
-    case "surroundings":
-      if (message.surroundings.providers.length && !surroundings.value?.providers.length) failure.value = undefined;
-      surroundings.value = message.surroundings;
+    case "folderInfo":
+      if (message.folderInfo.providers.length && !folderInfo.value?.providers.length) failure.value = undefined;
+      folderInfo.value = message.folderInfo;
       break;
     case "editorContext":
       editorContext.value = message.context;
       break;
     case "output":
-      thread.value?.transcript.addOutput(message.title, message.text);
+      thread.value?.transcript.addOutput(message.output);
       following.value = true;
       break;
     case "failure":
@@ -118,7 +118,7 @@ function apply(message: ToPage): void {
     case "showContext":
       contextShown.value = true;
       break;
-    case "changesMoved":
+    case "changesUpdated":
       changesVersion.value++;
       break;
     case "focus":

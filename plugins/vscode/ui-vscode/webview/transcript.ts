@@ -2,9 +2,10 @@ import { type Signal, signal } from "@preact/signals";
 import type { TurnChanges } from "#kernel/contracts/editor";
 import type { EventOf, LiveEvent, RunOutcome, ThreadEvent } from "#kernel/contracts/events";
 import type { ToolCall } from "#kernel/contracts/models";
-import type { EffectRecord, ToolStatus } from "#kernel/contracts/tools";
-import { LIVE_OUTPUT_CHARACTERS } from "../live-tail.ts";
-import type { Stretch } from "../protocol.ts";
+import type { Action } from "#kernel/contracts/problems";
+import type { EffectRecord, ToolDisplay, ToolStatus } from "#kernel/contracts/tools";
+import { LIVE_OUTPUT_CHARACTERS } from "../chat/live-tail.ts";
+import type { CommandOutput, EventRange } from "../protocol.ts";
 
 export interface Reply {
   text: string;
@@ -29,12 +30,14 @@ export interface Activity {
   output: string;
   subagents?: Subagent[];
   details?: Record<string, unknown>;
+  display?: ToolDisplay;
+  actions?: Action[];
   durationMs?: number;
 }
 
-/** A turn's tool calls, which fold into one line. */
-export interface Work {
-  summary: Signal<{ calls: number; mishaps: number; from: number; to: number }>;
+/** A turn's tool calls, which collapse into one line. */
+export interface CallGroup {
+  summary: Signal<{ calls: number; notDone: number; from: number; to: number }>;
   open: Signal<boolean>;
 }
 
@@ -42,15 +45,15 @@ export interface Work {
 type Content =
   | { kind: "user"; event: EventOf<"user"> }
   | { kind: "reply"; reply: Signal<Reply> }
-  | { kind: "work"; work: Work }
+  | { kind: "work"; work: CallGroup }
   | { kind: "tool"; activity: Signal<Activity>; expanded: Signal<boolean | undefined> }
-  | { kind: "notice"; icon: string; text: string }
+  | { kind: "notice"; icon: string; text: string; actions?: Action[] }
   | { kind: "compaction"; summary: string }
   | { kind: "outcome"; outcome: RunOutcome }
   | { kind: "changes"; changes: Signal<TurnChanges | undefined> }
-  | { kind: "output"; title: string; text: string };
+  | ({ kind: "output" } & CommandOutput);
 
-export type Row = Content & { key: number; seq: number; within?: Work; dropped?: boolean };
+export type Row = Content & { key: number; seq: number; within?: CallGroup; dropped?: boolean };
 
 let keys = 0;
 
@@ -68,24 +71,24 @@ export class Transcript {
   /** The first event here, while the thread has earlier ones. */
   readonly earliest = signal<number | undefined>(undefined);
   /** The last run has no end, and so no row for its changes. */
-  readonly endless = signal(false);
-  /** What the run waits for, beside the model and its tools. */
+  readonly unfinished = signal(false);
+  /** What the run waits for, other than the model and its tools. */
   readonly phase = signal<string | undefined>(undefined);
   private list: Row[] = [];
   private readonly activities = new Map<string, Signal<Activity>>();
   private streaming: Extract<Row, { kind: "reply" }> | undefined;
-  private work: Work | undefined;
+  private work: CallGroup | undefined;
   private changesRow: Row | undefined;
   private seq = 0;
   private isStale = false;
 
-  constructor({ events, more }: Stretch) {
+  constructor({ events, more }: EventRange) {
     const [first] = events;
     if (more && first && "seq" in first) this.earliest.value = first.seq;
     this.apply(events, true);
   }
 
-  /** Finished work folds only if `mayFold`, so that nothing moves under someone who is reading. */
+  /** Finished calls collapse only if `mayFold`, so that nothing moves under someone who is reading. */
   apply(events: readonly (ThreadEvent | LiveEvent)[], mayFold: boolean): void {
     for (const event of events) {
       if ("seq" in event) this.seq = event.seq;
@@ -96,21 +99,21 @@ export class Transcript {
     if (this.isStale) this.publish();
   }
 
-  prepend(stretch: Stretch): void {
-    const earlier = new Transcript(stretch);
-    // A turn that goes on in this stretch has its changes at its true end.
+  prepend(range: EventRange): void {
+    const earlier = new Transcript(range);
+    // A turn that continues in this range shows its changes where it ends.
     if (earlier.changesRow && this.list[0]?.kind !== "user") earlier.changesRow.dropped = true;
     this.list = [...earlier.list, ...this.list];
     this.earliest.value = earlier.earliest.peek();
     this.publish(true);
   }
 
-  addOutput(title: string, text: string): void {
-    this.push({ kind: "output", title, text });
+  addOutput(output: CommandOutput): void {
+    this.push({ kind: "output", ...output });
     this.publish();
   }
 
-  toggle(work: Work): void {
+  toggle(work: CallGroup): void {
     work.open.value = !work.open.peek();
     this.publish();
   }
@@ -123,7 +126,7 @@ export class Transcript {
     };
   }
 
-  private push<Kind extends Content>(content: Kind, within?: Work): Kind & Row {
+  private push<Kind extends Content>(content: Kind, within?: CallGroup): Kind & Row {
     const row = { ...content, key: ++keys, seq: this.seq, within } as Kind & Row;
     this.list.push(row);
     this.isStale = true;
@@ -157,7 +160,7 @@ export class Transcript {
       case "own-call":
         return this.addCall(event.call, event.at);
       case "notice":
-        return void this.push({ kind: "notice", icon: event.level, text: event.text });
+        return void this.push({ kind: "notice", icon: event.level, text: event.text, actions: event.actions });
       case "compaction":
         if (event.summary) this.push({ kind: "compaction", summary: event.summary });
         return;
@@ -187,9 +190,17 @@ export class Transcript {
           subagents: now.subagents?.map((each) => (each.index === event.index ? { ...each, ...event } : each)),
         });
       case "tool-result": {
-        const { refusal, status, text, details, durationMs, at } = event;
+        const { refusal, status, text, details, display, actions, durationMs, at } = event;
         this.count(at, 0, status === "done" ? 0 : 1);
-        return change({ title: refusal?.title ?? now.title, status, output: text, details, durationMs });
+        return change({
+          title: refusal?.title ?? now.title,
+          status,
+          output: text,
+          details,
+          display,
+          actions,
+          durationMs,
+        });
       }
     }
   }
@@ -197,12 +208,12 @@ export class Transcript {
   private foldRun(event: ThreadEvent | LiveEvent, mayFold: boolean): void {
     if (event.type === "run-start" || event.type === "tool-start") {
       this.drop(this.changesRow);
-      this.endless.value = true;
+      this.unfinished.value = true;
     }
     if (event.type === "phase") this.phase.value = event.text;
     if (event.type !== "run-end") return;
     this.dropUnloggedReply();
-    this.endless.value = false;
+    this.unfinished.value = false;
     // A pause for approval has its card.
     if (event.status !== "done" && event.error?.code !== "paused.approval")
       this.push({ kind: "outcome", outcome: event });
@@ -227,7 +238,7 @@ export class Transcript {
 
   private addCall(call: ToolCall, at: number): void {
     if (!this.work) {
-      this.work = { summary: signal({ calls: 0, mishaps: 0, from: at, to: at }), open: signal(true) };
+      this.work = { summary: signal({ calls: 0, notDone: 0, from: at, to: at }), open: signal(true) };
       this.push({ kind: "work", work: this.work });
     }
     this.count(at, 1, 0);
@@ -242,14 +253,14 @@ export class Transcript {
     this.push({ kind: "tool", activity, expanded: signal(undefined) }, this.work);
   }
 
-  private count(at: number, calls: number, mishaps: number): void {
+  private count(at: number, calls: number, notDone: number): void {
     if (!this.work) return;
     const before = this.work.summary.peek();
     this.work.summary.value = {
       from: before.from,
       to: at,
       calls: before.calls + calls,
-      mishaps: before.mishaps + mishaps,
+      notDone: before.notDone + notDone,
     };
   }
 }

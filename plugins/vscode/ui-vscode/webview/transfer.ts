@@ -2,7 +2,7 @@
 import { post } from "./bridge.ts";
 import { compose, failure } from "./store.ts";
 
-const MOST_MEGABYTES = 5;
+const MAX_MEGABYTES = 5;
 
 function dataAddress(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -14,7 +14,7 @@ function dataAddress(file: File): Promise<string> {
 }
 
 async function attachFile(file: File): Promise<void> {
-  if (file.size > MOST_MEGABYTES * 1024 * 1024) throw new Error(`it is over ${MOST_MEGABYTES} MB`);
+  if (file.size > MAX_MEGABYTES * 1024 * 1024) throw new Error(`it is larger than ${MAX_MEGABYTES} MB`);
   if (!/^image\/(png|jpeg|gif|webp)$/.test(file.type))
     return post({ type: "attachText", name: file.name, text: await file.text() });
   compose({ text: "", attachments: [{ label: file.name, ref: { kind: "image", value: await dataAddress(file) } }] });
@@ -33,7 +33,7 @@ export function takeTransfer(event: Event, data: DataTransfer | null): void {
     attachFile(file).catch(({ message }: Error) => {
       failure.value = {
         code: "editor.not-attached",
-        problem: `${file.name} was not added: ${message}.`,
+        problem: `${file.name} was not attached: ${message}.`,
         next: "Attach a smaller file, or a part of it.",
       };
     });

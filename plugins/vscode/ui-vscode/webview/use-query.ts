@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
-/** The answer to the latest question. While a newer one is out, the last answer stays, and is not `fresh`. */
+/** The answer to the latest question. While a newer one is pending, the last answer stays, and is not `fresh`. */
 export function useQuery<Value>(
   key: string | undefined,
   ask: () => Promise<Value | undefined>,

@@ -3,7 +3,7 @@ import type { Blocker } from "../protocol.ts";
 import { post, query } from "./bridge.ts";
 import { IndexState } from "./context-panel.tsx";
 import { Icon } from "./icon.tsx";
-import { compose, focusComposer, surroundings } from "./store.ts";
+import { compose, focusComposer, folderInfo } from "./store.ts";
 import { useQuery } from "./use-query.ts";
 
 const BLOCKED: Record<Blocker, { title: string; text: string; action: string }> = {
@@ -29,7 +29,9 @@ export function Blocked({ by }: { by: Blocker }): VNode {
         {action}
       </button>
       {by === "no-folder" && (
-        <button onClick={() => post({ type: "action", name: "setWorkingDirectory" })}>Set Working Directory</button>
+        <button onClick={() => post({ type: "editorAction", name: "setWorkingDirectory" })}>
+          Set Working Directory
+        </button>
       )}
     </main>
   );
@@ -40,20 +42,20 @@ const STARTERS = [
   {
     title: "Debug",
     icon: "bug",
-    hint: "Fix a fault",
-    text: "Find the cause of this fault, fix it and check the fix: ",
+    hint: "Fix a bug",
+    text: "Find the cause of this bug, fix it and check the fix: ",
   },
   {
     title: "Review",
     icon: "checklist",
     hint: "Check changes",
-    text: "Review the uncommitted changes in @diff for faults, risks and missing tests.",
+    text: "Review the uncommitted changes in @diff for bugs, risks and missing tests.",
   },
   {
     title: "Understand",
     icon: "book",
     hint: "Learn the code",
-    text: "Explain how this project is laid out, and where to start reading.",
+    text: "Explain how this project is organised, and where to start reading.",
   },
 ];
 
@@ -63,7 +65,7 @@ function Account(): VNode | null {
   return (
     <div class="line account facts">
       <Icon name="account" />
-      <button class="link" title="Usage & Billing" onClick={() => post({ type: "action", name: "usage" })}>
+      <button class="link" title="Usage & Billing" onClick={() => post({ type: "editorAction", name: "usage" })}>
         {value}
       </button>
     </div>
@@ -73,7 +75,7 @@ function Account(): VNode | null {
 function Home(): VNode {
   return (
     <div class="welcome home">
-      <h2>What shall we work on?</h2>
+      <h2>What do you want to work on?</h2>
       <div class="starters">
         {STARTERS.map(({ title, icon, hint, text }) => (
           <button key={title} class="choice" onClick={() => (compose({ text }), focusComposer())}>
@@ -88,23 +90,23 @@ function Home(): VNode {
         <kbd>/</kbd> for commands, <kbd>@</kbd> or <kbd>#</kbd> to attach
       </p>
       <IndexState />
-      {surroundings.value?.providers.includes("sleepyai") && <Account />}
+      {folderInfo.value?.providers.includes("sleepyai") && <Account />}
     </div>
   );
 }
 
 export function Welcome(): VNode | null {
-  if (!surroundings.value) return null;
-  if (surroundings.value.providers.length) return <Home />;
+  if (!folderInfo.value) return null;
+  if (folderInfo.value.providers.length) return <Home />;
   return (
     <div class="welcome onboarding">
       <h2>Connect a model</h2>
-      {surroundings.value.logins.map(({ name, title, description }, index) => (
+      {folderInfo.value.logins.map(({ name, title, description }, index) => (
         <button
           key={name}
           data-login={name}
           class={index ? "choice" : "choice primary"}
-          onClick={() => post({ type: "command", line: `login ${name}` })}
+          onClick={() => post({ type: "command", words: ["login", name] })}
         >
           <strong>{title}</strong>
           <span>{description}</span>

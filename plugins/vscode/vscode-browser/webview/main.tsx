@@ -38,7 +38,7 @@ function Preview({ frame, isLive }: ToPage & { isLive?: boolean }): VNode {
         )}
         {frame && !isLive && <p role="status">The browser has closed.</p>}
       </header>
-      {frame ? <Screen frame={frame} /> : <p>The agent's browser shows here once it opens a page.</p>}
+      {frame ? <Screen frame={frame} /> : <p>The agent's browser appears here when it opens a page.</p>}
     </main>
   );
 }

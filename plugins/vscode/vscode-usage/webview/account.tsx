@@ -25,7 +25,7 @@ export function Figure({ label, text, share }: FigureProps): VNode {
 }
 
 export function AccountSection({
-  account: { status, usage, problem },
+  account: { status, usage, problem, actions = [] },
   post,
 }: {
   account: Account;
@@ -42,6 +42,13 @@ export function AccountSection({
       </header>
       <p class="muted">{status.connected ? status.email : "Sign in to see your plan, balance and limits."}</p>
       {problem && <p role="alert">{problem}</p>}
+      {actions.map(({ label, line, runnable }, index) => (
+        <p key={line}>
+          <button type="button" title={line} onClick={() => post({ type: "action", index })}>
+            {runnable ? label : `Copy "${line}"`}
+          </button>
+        </p>
+      ))}
       {usage && (
         <dl class="wide">
           <Figure label="Plan" text={usage.plan ?? status.plan} />
@@ -59,7 +66,7 @@ export function AccountSection({
             label="Free tokens today"
             share={{ used: usage.freeTokens.usedToday, cap: usage.freeTokens.dailyLimit, format: compact }}
           />
-          <Figure label="Requests a minute" share={{ used: usage.requestsPerMinute, format: count }} />
+          <Figure label="Requests per minute" share={{ used: usage.requestsPerMinute, format: count }} />
         </dl>
       )}
     </section>

@@ -80,7 +80,7 @@ export function ActivitySection({
       {models.length > 0 && <ModelTable models={models} />}
       <p class="muted">
         {models.length
-          ? "Costs are worked out from known prices; your provider's bill may differ."
+          ? "Costs are calculated from known prices. Your provider's bill may differ."
           : `No requests in the last ${days} days.`}
         {total.unpricedRequests > 0 && ` Requests with no known price: ${count(total.unpricedRequests)}.`}
       </p>

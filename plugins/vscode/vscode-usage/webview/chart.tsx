@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
-import type { Activity, Total } from "../protocol.ts";
+import type { UsageTotal } from "#kernel/contracts/spending";
+import type { Activity } from "../protocol.ts";
 import { compact, usd } from "./format.ts";
 
 export const MEASURES = {
-  Cost: { of: ({ cost }: Total): number => cost ?? 0, format: usd },
-  Tokens: { of: ({ input, output }: Total): number => input + output, format: compact },
+  Cost: { of: ({ cost }: UsageTotal): number => cost ?? 0, format: usd },
+  Tokens: { of: ({ input, output }: UsageTotal): number => input + output, format: compact },
 };
 export type Measure = keyof typeof MEASURES;
 

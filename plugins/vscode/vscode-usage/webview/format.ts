@@ -1,4 +1,4 @@
-import type { Total } from "../protocol.ts";
+import type { UsageTotal } from "#kernel/contracts/spending";
 
 export const count = (amount: number): string => amount.toLocaleString();
 export const compact = (amount: number): string =>
@@ -9,6 +9,6 @@ export function usd(amount: number): string {
   return amount.toLocaleString(undefined, { style: "currency", currency: "USD", maximumFractionDigits });
 }
 
-export function costOf({ cost, unpricedRequests }: Total): string {
+export function costOf({ cost, unpricedRequests }: UsageTotal): string {
   return cost === null ? "unpriced" : `${usd(cost)}${unpricedRequests ? "+" : ""}`;
 }

@@ -1,8 +1,8 @@
 // The parts of the chat that need no editor. test/e2e drives the rest.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mergeSetting } from "../../../../plugins/vscode/ui-vscode/merge-setting.ts";
-import { stretchOf } from "../../../../plugins/vscode/ui-vscode/stretch.ts";
+import { mergeSetting } from "../../../../plugins/vscode/ui-vscode/window/merge-setting.ts";
+import { eventsBefore } from "../../../../plugins/vscode/ui-vscode/chat/event-range.ts";
 import { BlockParser } from "../../../../plugins/vscode/ui-vscode/webview/blocks.ts";
 import { Transcript } from "../../../../plugins/vscode/ui-vscode/webview/transcript.ts";
 
@@ -52,12 +52,12 @@ test("Markdown parsed as it streams ends as it does when parsed whole", () => {
   );
 });
 
-test("a thread read in stretches has every message and result, and one place for each turn's changes", () => {
+test("a thread read in parts has every message and result, and one place for each turn's changes", () => {
   fc.assert(
     fc.property(fc.array(fc.integer({ min: 1, max: 150 }), { minLength: 1, maxLength: 6 }), (turns) => {
       const events = logOf(turns);
-      const transcript = new Transcript(stretchOf(events));
-      while (transcript.earliest.value) transcript.prepend(stretchOf(events, transcript.earliest.value));
+      const transcript = new Transcript(eventsBefore(events));
+      while (transcript.earliest.value) transcript.prepend(eventsBefore(events, transcript.earliest.value));
       const rows = (kind) => transcript.view.value.rows.filter((row) => row.kind === kind);
       expect(rows("tool").map(({ activity }) => activity.value.output)).toEqual(
         events.flatMap(({ callId }) => callId ?? []),
@@ -69,11 +69,11 @@ test("a thread read in stretches has every message and result, and one place for
 });
 
 test("what is sent to open a thread does not grow with its length", () => {
-  const sent = (turns) => stretchOf(logOf(Array.from({ length: turns }, () => 2))).events.length;
+  const sent = (turns) => eventsBefore(logOf(Array.from({ length: turns }, () => 2))).events.length;
   expect(sent(2500)).toBe(sent(50));
 });
 
-test("a request that is sent again takes its first words away", () => {
+test("a request that is sent again discards the text that had streamed", () => {
   const deltas = [{ type: "text-delta", text: "Half" }, { type: "restart" }, { type: "text-delta", text: "Whole" }];
   expect(new Transcript({ events: deltas }).view.value.rows.map(({ reply }) => reply.value.text)).toEqual(["Whole"]);
 });

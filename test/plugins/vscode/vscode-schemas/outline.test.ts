@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { spotAt } from "../../../../plugins/vscode/vscode-schemas/outline.ts";
+import { cursorContextAt } from "../../../../plugins/vscode/vscode-schemas/outline.ts";
 
 test("the cursor's place is found in half-written YAML", () => {
   const lines = [
@@ -14,13 +14,17 @@ test("the cursor's place is found in half-written YAML", () => {
     "  - name: two",
     "    ",
   ];
-  expect(spotAt(lines, 7)).toEqual({ path: ["contributes", "tools", "-"], key: undefined, siblings: ["name"] });
-  expect(spotAt(["on: before-tool", "action: bl", "match:", "  tools: []"], 1)).toEqual({
+  expect(cursorContextAt(lines, 7)).toEqual({
+    path: ["contributes", "tools", "-"],
+    key: undefined,
+    siblings: ["name"],
+  });
+  expect(cursorContextAt(["on: before-tool", "action: bl", "match:", "  tools: []"], 1)).toEqual({
     path: [],
     key: "action",
     siblings: ["on", "match"],
   });
-  expect(spotAt(["prompt: |", "  Say: "], 1).path).toEqual(["prompt"]);
+  expect(cursorContextAt(["prompt: |", "  Say: "], 1).path).toEqual(["prompt"]);
 });
 
 test("the path to a key is what a YAML library nested it under", () => {
@@ -34,7 +38,7 @@ test("the path to a key is what a YAML library nested it under", () => {
       );
       const lines = stringify(value, options).split("\n");
       expect(
-        spotAt(
+        cursorContextAt(
           lines,
           lines.findIndex((line) => line.includes("target:")),
         ),

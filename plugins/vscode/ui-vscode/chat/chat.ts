@@ -1,0 +1,221 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { recordOf, spelledOut } from "#kernel/api";
+import { EDITOR_REVIEW, type EditorReview } from "#kernel/contracts/editor";
+import type { Workspace } from "#kernel/contracts/kernel";
+import type { Intent, Session } from "#kernel/contracts/sessions";
+import type { SettingOverrides } from "#kernel/contracts/settings";
+import { THREADS } from "#kernel/contracts/threads";
+import type { Undo } from "#kernel/contracts/tokens";
+import type { ApprovalRequest } from "#kernel/contracts/tools";
+import { readEditorContext } from "./attach.ts";
+import type { Conversation, Conversations } from "./conversations.ts";
+import type { Drafts } from "./drafts.ts";
+import type { Proposals } from "./proposals.ts";
+import type { Page } from "./page.ts";
+import type { Draft, ViewState } from "../protocol.ts";
+import { readStats } from "./stats.ts";
+import { eventsBefore } from "./event-range.ts";
+import { readFolderInfo } from "./folder-info.ts";
+
+const FOLLOW_MS = 500;
+const CHANGES_STATS = new Set(["assistant", "compaction", "run-end"]);
+
+/** Characters that reverse the direction of text could make the page show a different command from the one that runs. */
+function withControlsEscaped(request: ApprovalRequest): ApprovalRequest {
+  const spell = (_key: string, value: unknown): unknown => (typeof value === "string" ? spelledOut(value) : value);
+  return { ...(JSON.parse(JSON.stringify(request), spell) as ApprovalRequest), callId: request.callId };
+}
+
+function viewState(session: Session): ViewState {
+  const { approval, ...state } = session.state();
+  const [agent = "", model, effort, approvalMode = ""] = ["agent", "model", "reasoningEffort", "approvalMode"].map(
+    (key) => session.setting(key) as string | undefined,
+  );
+  const elsewhere = state.running ? undefined : session.thread.writtenBy();
+  return {
+    ...state,
+    approval: approval && withControlsEscaped(approval.request),
+    elsewhere,
+    agent,
+    model,
+    effort,
+    approvalMode,
+  };
+}
+
+/** What the chats of one folder share. */
+export interface ChatFolder {
+  readonly workspace: Workspace;
+  readonly conversations: Conversations;
+  readonly drafts: Drafts;
+  readonly proposals: Proposals;
+  /** Shows a thread in the sidebar. */
+  show(threadId: string): Promise<void>;
+  refreshChats(): void;
+}
+
+/** Connects one page to the thread that it shows. */
+export class Chat {
+  readonly workspace: Workspace;
+  readonly conversations: Conversations;
+  private following: Undo[] = [];
+  private readonly undos: Undo[];
+  private foundReview: Promise<EditorReview | undefined> | undefined;
+  private postedState = "";
+  private statsAreStale = true;
+
+  static async open(folder: ChatFolder, page: Page): Promise<Chat> {
+    const { conversations } = folder;
+    const last = page.place.thread();
+    const restore = async (id: string): Promise<Conversation> =>
+      conversations.get((await folder.workspace.get(THREADS)).summary(id).id);
+    // The thread may have been deleted since, or belong to a folder that was chosen earlier.
+    const restored = last ? await restore(last).catch(() => undefined) : undefined;
+    return new Chat(folder, page, restored ?? (await conversations.create()));
+  }
+
+  private constructor(
+    readonly folder: ChatFolder,
+    readonly page: Page,
+    private current: Conversation,
+  ) {
+    this.workspace = folder.workspace;
+    this.conversations = folder.conversations;
+    const timer = setInterval(() => page.visible && this.attempt(() => this.follow()), FOLLOW_MS);
+    this.undos = [this.workspace.onReload(() => this.attempt(() => this.refresh())), () => clearInterval(timer)];
+    this.show(current);
+  }
+
+  get session(): Session {
+    return this.current.session;
+  }
+
+  get review(): Promise<EditorReview | undefined> {
+    return (this.foundReview ??= this.workspace.find(EDITOR_REVIEW).then((review) => {
+      if (review) this.undos.push(review.onChange(() => this.page.post({ type: "changesUpdated" })));
+      return review;
+    }));
+  }
+
+  show(conversation: Conversation): void {
+    for (const undo of this.following) undo();
+    this.current = conversation;
+    const { session } = conversation;
+    this.following = [
+      session.onState(() => this.postState()),
+      session.onEvent((event) => {
+        if (event.type === "rewind") return this.draw();
+        this.page.stream(event);
+        this.statsAreStale ||= CHANGES_STATS.has(event.type);
+        if (!("seq" in event) || event.seq !== 1) return;
+        this.folder.drafts.adopt(session.thread);
+        this.attempt(() => this.updatePlace());
+      }),
+    ];
+    this.conversations.view(this, conversation);
+    this.attempt(() => this.updatePlace());
+    if (this.page.isListening) this.draw();
+  }
+
+  /** Sends the end of the thread. From then on the page gets what is new, and asks for what is older. */
+  draw(): void {
+    const { session, live } = this.current;
+    const { thread } = session;
+    const draft = this.folder.drafts.of(thread);
+    const { events, more } = eventsBefore(thread.activeEvents, Infinity, draft.anchor);
+    this.page.reset([{ type: "thread", id: thread.id, events: [...events, ...live.events], more, draft }]);
+    for (const { line, message, actions } of thread.problems)
+      this.page.post({
+        type: "output",
+        output: { title: `Line ${line ?? "?"} of this thread's log`, text: message, actions },
+      });
+    [this.postedState, this.statsAreStale] = ["", true];
+    this.postState();
+  }
+
+  /** Updates the page after settings, plugins or keys change. */
+  async refresh(): Promise<void> {
+    await this.renewSession();
+    this.postState();
+    await this.updatePlace();
+    this.page.post({ type: "folderInfo", folderInfo: await readFolderInfo(this.workspace) });
+    await this.postEditorContext();
+  }
+
+  async postEditorContext(): Promise<void> {
+    this.page.post({ type: "editorContext", context: await readEditorContext(this.workspace) });
+  }
+
+  async send(intent: Intent): Promise<void> {
+    try {
+      await this.renewSession();
+      const { session } = this;
+      const { report } = await session.send(intent);
+      if (report && session === this.session)
+        this.page.deliver({ type: "output", output: { title: "Result", text: report.text, actions: report.actions } });
+    } catch (error) {
+      const replaces = intent.kind === "replace" ? intent.seq : undefined;
+      this.fail(error, "text" in intent ? { ...intent, replaces } : undefined);
+    }
+  }
+
+  choose(values: SettingOverrides): void {
+    this.conversations.choose(this.current, values);
+  }
+
+  fail(error: unknown, unsent?: Draft): void {
+    this.page.deliver({ type: "failure", error: recordOf(error), unsent });
+  }
+
+  dispose(): void {
+    for (const undo of [...this.following, ...this.undos]) undo();
+    this.conversations.view(this, undefined);
+  }
+
+  private attempt(work: () => unknown): void {
+    (async () => work())().catch((error: unknown) => this.fail(error));
+  }
+
+  /** A terminal or another window may be writing this thread, or may have deleted it. */
+  private async follow(): Promise<void> {
+    const { session } = this;
+    const { thread } = session;
+    if (thread.events.length && !session.state().running) {
+      if (!existsSync(thread.path)) {
+        this.folder.drafts.forget(thread);
+        return this.show(await this.conversations.create());
+      }
+      thread.refresh();
+      this.postState();
+    }
+    if (!this.statsAreStale) return;
+    this.statsAreStale = false;
+    const stats = await readStats(this.workspace, session);
+    if (session === this.session) this.page.post({ type: "stats", stats });
+  }
+
+  private async updatePlace(): Promise<void> {
+    const threads = await this.workspace.get(THREADS);
+    const { id, path, header } = this.session.thread;
+    // A task's thread is stored with its checkout, and is not in this folder's list.
+    const isElsewhere = header.workspace !== this.workspace.root;
+    await (existsSync(path) && !isElsewhere
+      ? this.page.place.shows(id, threads.summary(id).name)
+      : this.page.place.shows(undefined, isElsewhere ? basename(header.workspace) : "New Chat"));
+  }
+
+  private async renewSession(): Promise<void> {
+    const shown = this.current;
+    const renewed = await this.conversations.get(shown.session.thread.id);
+    if (renewed !== shown && this.current === shown) this.show(renewed);
+  }
+
+  private postState(): void {
+    const state = viewState(this.session);
+    const serialised = JSON.stringify(state);
+    if (serialised === this.postedState) return;
+    this.postedState = serialised;
+    this.page.post({ type: "state", state });
+  }
+}

@@ -1,0 +1,43 @@
+import { relative } from "node:path";
+import { type CommandData, COMMANDS } from "#kernel/contracts/commands";
+import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
+import type { Workspace } from "#kernel/contracts/kernel";
+import { LOGINS } from "#kernel/contracts/logins";
+import { MODELS } from "#kernel/contracts/models";
+import type { SlashCommand, FolderInfo } from "../protocol.ts";
+import { readToolDisplays } from "./tool-displays.ts";
+
+function slashCommand({ name, description, arguments: parameters = [] }: CommandData): SlashCommand {
+  const usage = parameters.map((each) => (each.required ? `<${each.name}>` : `[${each.name}]`)).join(" ");
+  return { name, description, usage, suggest: parameters[0]?.suggest };
+}
+
+async function slashCommands(workspace: Workspace): Promise<SlashCommand[]> {
+  const commands = (await (await workspace.find(COMMANDS))?.list("slash")) ?? [];
+  const actions = await workspace.contributions(EDITOR_ACTIONS);
+  const all = [
+    ...actions.flatMap(({ data }) => (data.slash ? { name: data.slash, description: data.title, usage: "" } : [])),
+    ...commands.map(({ data }) => slashCommand(data)),
+  ];
+  return [...new Map(all.map((command) => [command.name, command])).values()];
+}
+
+export async function readFolderInfo(workspace: Workspace): Promise<FolderInfo> {
+  const providers = await (await workspace.find(MODELS))?.connected();
+  const commands = await slashCommands(workspace);
+  const pending = await workspace.trust.pending();
+  return {
+    root: workspace.root,
+    providers: providers ?? [],
+    hasIndex: commands.some(({ name }) => name === "index info"),
+    assistantName: workspace.settings.get("assistantName"),
+    logins: (await workspace.contributions(LOGINS)).map(({ data }) => data),
+    commands,
+    untrusted: pending.map((path) => relative(workspace.root, path)),
+    tools: await readToolDisplays(workspace),
+    // The trust banner already covers the warnings about untrusted files.
+    problems: (await workspace.problems()).filter(
+      ({ path, severity }) => severity === "error" || !pending.some((item) => path.startsWith(item)),
+    ),
+  };
+}

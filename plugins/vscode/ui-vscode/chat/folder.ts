@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import { commands, Disposable, window, workspace as editor } from "vscode";
+import type { ThreadEvent } from "#kernel/contracts/events";
+import type { Workspace } from "#kernel/contracts/kernel";
+import type { Session } from "#kernel/contracts/sessions";
+import { THREADS } from "#kernel/contracts/threads";
+import { Chat, type ChatFolder } from "./chat.ts";
+import { Conversations } from "./conversations.ts";
+import { plainNotice } from "../window/dialogs.ts";
+import { Drafts } from "./drafts.ts";
+import type { Page } from "./page.ts";
+import { PROPOSAL_SCHEME, Proposals } from "./proposals.ts";
+
+const DEBOUNCE_MS = 100;
+
+/** Opens the chats of one folder, and keeps them in step with the editor. */
+export class Folder implements ChatFolder {
+  readonly conversations: Conversations;
+  readonly drafts: Drafts;
+  readonly proposals: Proposals;
+  private readonly opening = new Map<Page, Promise<Chat>>();
+  private readonly chats = new Set<Chat>();
+  private readonly disposables: Disposable[];
+  private contextKeys = "";
+
+  constructor(
+    readonly workspace: Workspace,
+    storage: string,
+    private readonly sidebar: Page,
+    private readonly report: (error: unknown) => void,
+  ) {
+    this.conversations = new Conversations(workspace);
+    this.drafts = new Drafts(join(storage, "drafts", workspace.key), report);
+    this.proposals = new Proposals(workspace.root);
+    this.conversations.changes.add(() => this.followState());
+    this.conversations.events.add(({ session, event }) => void this.notifyIfHidden(session, event).catch(report));
+    let timer: NodeJS.Timeout | undefined;
+    const editorMoved = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(() => this.eachChat((chat) => chat.postEditorContext()), DEBOUNCE_MS);
+    };
+    this.disposables = [
+      editor.registerTextDocumentContentProvider(PROPOSAL_SCHEME, this.proposals),
+      window.onDidChangeActiveTextEditor(editorMoved),
+      window.onDidChangeVisibleTextEditors(editorMoved),
+      window.onDidChangeTextEditorSelection(editorMoved),
+    ];
+  }
+
+  chatIn(page: Page): Promise<Chat> {
+    const known = this.opening.get(page);
+    if (known) return known;
+    const opened = Chat.open(this, page);
+    this.opening.set(page, opened);
+    opened.then(
+      (chat) => this.chats.add(chat),
+      () => this.opening.delete(page),
+    );
+    return opened;
+  }
+
+  async close(page: Page): Promise<void> {
+    const chat = await this.opening.get(page);
+    this.opening.delete(page);
+    if (chat && this.chats.delete(chat)) chat.dispose();
+  }
+
+  refreshChats(): void {
+    this.eachChat((chat) => chat.refresh());
+  }
+
+  pagesShowing(threadId: string): Page[] {
+    return [...this.chats].filter(({ session }) => session.thread.id === threadId).map(({ page }) => page);
+  }
+
+  async show(threadId: string): Promise<void> {
+    const chat = await this.chatIn(this.sidebar);
+    if (chat.session.thread.id !== threadId) chat.show(await this.conversations.get(threadId));
+    await this.sidebar.reveal();
+  }
+
+  async dispose(): Promise<void> {
+    Disposable.from(...this.disposables, ...this.chats).dispose();
+    this.conversations.dispose();
+    await this.drafts.save();
+  }
+
+  private eachChat(work: (chat: Chat) => Promise<void>): void {
+    for (const chat of this.chats) work(chat).catch(this.report);
+  }
+
+  private followState(): void {
+    const { shown } = this.conversations;
+    this.proposals.follow(shown).catch(this.report);
+    const states = shown.map((session) => session.state());
+    const keys = {
+      running: states.some(({ running }) => running),
+      approvalPending: states.some(({ approval }) => approval),
+    };
+    if (JSON.stringify(keys) === this.contextKeys) return;
+    this.contextKeys = JSON.stringify(keys);
+    for (const [key, value] of Object.entries(keys))
+      void commands.executeCommand("setContext", `sleepycode.${key}`, value);
+  }
+
+  private async notifyIfHidden({ thread }: Session, event: ThreadEvent): Promise<void> {
+    const needsUser = event.type === "approval-request" || event.type === "question";
+    if (!needsUser || this.pagesShowing(thread.id).some(({ visible }) => visible)) return;
+    const { name } = (await this.workspace.get(THREADS)).summary(thread.id);
+    if (await window.showInformationMessage(plainNotice(`The thread "${name}" is waiting for you.`), "Show"))
+      await this.show(thread.id);
+  }
+}

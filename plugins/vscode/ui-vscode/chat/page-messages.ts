@@ -1,0 +1,87 @@
+import { commands, env, Uri } from "vscode";
+import type { Attachment } from "#kernel/contracts/events";
+import { attachmentAt, textAttachment } from "./attach.ts";
+import type { Chat } from "./chat.ts";
+import { forkAt, offerRestore } from "./earlier-messages.ts";
+import { BLOCKERS } from "../window/blockers.ts";
+import { insertAtCursor, openFile } from "../window/editors.ts";
+import { editorId } from "../ids.ts";
+import type { Page } from "./page.ts";
+import { type FromPage, PAGE_ACTIONS } from "../protocol.ts";
+import { queriesOf } from "./queries.ts";
+import { runAction, runCommand, submit } from "../commands/run-command.ts";
+
+/** The window that a page is in. */
+interface PageOwner {
+  draw(page: Page): Promise<void>;
+  noteFocus(page: Page, focused: boolean): void;
+  chat(page: Page): Promise<Chat>;
+}
+
+async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
+  const { session, workspace, folder, page } = chat;
+  const attach = (attachment: Attachment): void =>
+    page.post({ type: "compose", input: { text: "", attachments: [attachment] } });
+  switch (message.type) {
+    case "intent": {
+      const { intent } = message;
+      if (intent.kind === "replace" && !(await offerRestore(chat, intent))) return;
+      return submit(chat, intent);
+    }
+    case "command":
+      return runCommand(chat, message.words);
+    case "runAction":
+      return runAction(chat, message.words);
+    case "query": {
+      let value: unknown;
+      try {
+        value = await queriesOf(chat)[message.name](message.input as never);
+      } finally {
+        page.post({ type: "answer", id: message.id, value });
+      }
+      return;
+    }
+    case "draft": {
+      const cleared = Object.fromEntries(message.cleared.map((key) => [key, undefined]));
+      return (
+        message.threadId === session.thread.id &&
+        folder.drafts.change(session.thread, { ...message.change, ...cleared })
+      );
+    }
+    case "fork":
+      return forkAt(chat, message.seq);
+    case "review":
+      return (await chat.review)?.perform(session, message.request);
+    case "attachText":
+      return attach(await textAttachment(workspace, message.name, message.text));
+    case "attachAddresses":
+      for (const address of message.addresses.map((text) => Uri.parse(text)))
+        attach(await attachmentAt(workspace, address.scheme === "vscode-remote" ? Uri.file(address.path) : address));
+      return;
+    case "openFile":
+      return openFile(workspace.root, message.path, message.line);
+    case "openProposal":
+      return folder.proposals.open(session, message.path);
+  }
+}
+
+export async function handlePageMessage(editorWindow: PageOwner, page: Page, message: FromPage): Promise<unknown> {
+  switch (message.type) {
+    case "ready":
+      return editorWindow.draw(page);
+    case "focused":
+      return editorWindow.noteFocus(page, message.focused);
+    case "unblock":
+      return commands.executeCommand(BLOCKERS[message.by].command);
+    case "editorAction":
+      if (!PAGE_ACTIONS.includes(message.name)) return;
+      editorWindow.noteFocus(page, true);
+      return commands.executeCommand(editorId(message.name));
+    case "copy":
+      return env.clipboard.writeText(message.text);
+    case "insert":
+      return insertAtCursor(message.text);
+  }
+  const chat = await editorWindow.chat(page);
+  return handleInChat(chat, message).catch((error: unknown) => chat.fail(error));
+}

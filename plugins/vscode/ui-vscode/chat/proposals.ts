@@ -1,0 +1,119 @@
+import { readFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import {
+  commands,
+  type Tab,
+  TabInputTextDiff,
+  TabInputWebview,
+  type TextDocumentContentProvider,
+  Uri,
+  ViewColumn,
+  window,
+} from "vscode";
+import { ifPresent, SleepyError } from "#kernel/api";
+import type { Session, SessionState } from "#kernel/contracts/sessions";
+
+export const PROPOSAL_SCHEME = "sleepycode-proposal";
+type Approval = NonNullable<SessionState["approval"]>;
+
+function proposalTabs(matches: (address: Uri) => boolean): Tab[] {
+  return window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .filter(
+      ({ input }) =>
+        input instanceof TabInputTextDiff && input.modified.scheme === PROPOSAL_SCHEME && matches(input.modified),
+    );
+}
+
+function queryOf(session: Session): string | undefined {
+  const request = session.state().approval?.request;
+  return request && JSON.stringify([session.thread.id, request.callId, request.fingerprint]);
+}
+
+/** The file before and after. Once the run has stopped, only the patch in the log is available. */
+async function sidesOf({ request, effects = [] }: Approval, root: string, path: string): Promise<string[] | undefined> {
+  const absolute = resolve(root, path);
+  for (const effect of effects) {
+    if (effect.kind === "file.write" && effect.path === absolute)
+      return [effect.before ?? "", effect.after].map(String);
+    if (effect.kind === "file.delete" && effect.path === absolute) return [String(effect.before ?? ""), ""];
+  }
+  const record = request.effects.find((effect) => "diff" in effect && effect.path === path);
+  if (!record || !("diff" in record)) return undefined;
+  const before = ifPresent(() => readFileSync(absolute, "utf8")) ?? "";
+  const { patched } = await import("./patched.ts");
+  const after = patched(before, record.diff);
+  return after === undefined ? undefined : [before, after];
+}
+
+/** Shows each change that waits for approval as a read-only diff, for as long as it waits. */
+export class Proposals implements TextDocumentContentProvider {
+  private readonly texts = new Map<string, string>();
+  /** The query of each waiting request's addresses. */
+  private waiting: string[] | undefined;
+  private work: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly root: string) {}
+
+  /** The thread and call that a proposal's document belongs to. */
+  static sourceOf(address: unknown): { thread: string; call: string } | undefined {
+    if (!(address instanceof Uri) || address.scheme !== PROPOSAL_SCHEME) return undefined;
+    const [thread = "", call = ""] = JSON.parse(address.query) as string[];
+    return { thread, call };
+  }
+
+  provideTextDocumentContent(address: Uri): string {
+    return this.texts.get(address.toString()) ?? "";
+  }
+
+  async follow(shown: Session[]): Promise<void> {
+    const before = this.waiting;
+    const waiting = (this.waiting = shown.flatMap((session) => queryOf(session) ?? []));
+    if (waiting.join() === before?.join()) return;
+    const done = this.work.then(async () => {
+      // A tab that VS Code restored with the window has no text.
+      const isLive = (address: Uri): boolean => waiting.includes(address.query) && this.texts.has(address.toString());
+      await window.tabGroups.close(
+        proposalTabs((address) => !isLive(address)),
+        true,
+      );
+      for (const address of this.texts.keys()) if (!isLive(Uri.parse(address))) this.texts.delete(address);
+      for (const session of shown) {
+        const change = session.state().approval?.request.effects.find((effect) => "diff" in effect);
+        if (change && "diff" in change && !before?.includes(queryOf(session) ?? ""))
+          await this.tryOpen(session, change.path);
+      }
+    });
+    this.work = done.catch(() => undefined);
+    await done;
+  }
+
+  async open(session: Session, path: string): Promise<void> {
+    if (await this.tryOpen(session, path)) return;
+    throw new SleepyError({
+      code: "editor.stale-proposal",
+      problem: `The proposed change does not apply to the current contents of ${path}.`,
+      next: "Read the diff on the approval card instead.",
+    });
+  }
+
+  private async tryOpen(session: Session, path: string): Promise<boolean> {
+    const [{ approval }, query] = [session.state(), queryOf(session)];
+    const sides = approval && (await sidesOf(approval, this.root, path));
+    const addresses = sides?.map((text, side) => {
+      const address = Uri.from({ scheme: PROPOSAL_SCHEME, path: `/${path}`, query, fragment: String(side) });
+      this.texts.set(address.toString(), text);
+      return address;
+    });
+    if (!addresses) return false;
+    // A chat in an editor tab must stay in view, with its card.
+    const coversChat = window.tabGroups.activeTabGroup.activeTab?.input instanceof TabInputWebview;
+    const options = {
+      preview: false,
+      preserveFocus: true,
+      viewColumn: coversChat ? ViewColumn.Beside : ViewColumn.Active,
+    };
+    await commands.executeCommand("vscode.diff", ...addresses, `${basename(path)} (proposed)`, options);
+    return true;
+  }
+}

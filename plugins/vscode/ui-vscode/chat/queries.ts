@@ -1,0 +1,49 @@
+import { messageOf } from "#kernel/api";
+import { ATTACHMENTS, type Material } from "#kernel/contracts/attachments";
+import type { Attachment } from "#kernel/contracts/events";
+import { accountLine } from "./account.ts";
+import type { Chat } from "./chat.ts";
+import type { Queries } from "../protocol.ts";
+import { readCommand } from "../commands/call-command.ts";
+import { shownActions } from "../commands/shown-actions.ts";
+import { eventsBefore } from "./event-range.ts";
+
+async function suggest({ workspace }: Chat, typed: string): ReturnType<Queries["suggest"]> {
+  const attachments = await workspace.find(ATTACHMENTS);
+  if (!attachments) return [];
+  const kinds = await attachments.kinds();
+  const chosen = kinds.find(({ name }) => typed.startsWith(`${name}:`))?.name;
+  const narrowing = kinds
+    .filter(({ name, takesValue }) => takesValue && !chosen && name.startsWith(typed))
+    .map(({ name, description }) => ({ kind: name, value: "", label: `${name}:`, description, narrows: true }));
+  const found = await attachments.suggest(chosen ? typed.slice(chosen.length + 1) : typed, chosen);
+  // With nothing typed, the kinds say what there is; after that, what matches comes first.
+  const items = typed ? [...found, ...narrowing] : [...narrowing, ...found];
+  return items.map((item) => ({ ...item, icon: kinds.find(({ name }) => name === item.kind)?.icon }));
+}
+
+async function preview({ workspace }: Chat, { label, text, ref }: Attachment): Promise<Material[]> {
+  if (!ref) return [{ label, text }];
+  try {
+    return await (await workspace.get(ATTACHMENTS)).preview(ref);
+  } catch (error) {
+    return [{ label: `${label} (cannot be sent)`, text: messageOf(error) }];
+  }
+}
+
+async function indexState({ workspace, session }: Chat): Promise<string | undefined> {
+  const info = (await readCommand("index info", workspace, session))?.json;
+  return info?.state === "off" ? 'The index is off. To use it, turn on the "repoIndex" setting.' : info?.summary;
+}
+
+export function queriesOf(chat: Chat): Queries {
+  return {
+    earlier: async (beforeSeq) => eventsBefore(chat.session.thread.activeEvents, beforeSeq),
+    suggest: (typed) => suggest(chat, typed),
+    preview: async (attachments) => (await Promise.all(attachments.map((each) => preview(chat, each)))).flat(),
+    changes: async (seq) => (await chat.review)?.changesAt(chat.session, seq),
+    account: () => accountLine(chat.workspace),
+    indexState: () => indexState(chat),
+    actions: async (sources) => shownActions(chat.workspace, ...sources),
+  };
+}

@@ -1,0 +1,116 @@
+// Runs the commands that the user types or clicks in a chat.
+import { commands as editorCommands } from "vscode";
+import { commandText, SleepyError, surfacesOf } from "#kernel/api";
+import { type CommandResult, COMMANDS, type Commands } from "#kernel/contracts/commands";
+import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
+import type { Workspace } from "#kernel/contracts/kernel";
+import type { Intent } from "#kernel/contracts/sessions";
+import type { Chat } from "../chat/chat.ts";
+import { editorId } from "../ids.ts";
+import { pickValue, withDialogs } from "../window/dialogs.ts";
+import { openFile } from "../window/editors.ts";
+import { type CommandCall, findCommand } from "./call-command.ts";
+
+type Start = (commands: Commands, input: CommandCall) => Promise<CommandResult | undefined>;
+
+/** Runs the editor action that replaces this slash command, and returns false if there is none. */
+export async function runEditorSlash(workspace: Workspace, line: string): Promise<boolean> {
+  const action = (await workspace.contributions(EDITOR_ACTIONS)).find(
+    ({ data }) => data.slash && `/${data.slash}` === line,
+  );
+  if (action) await editorCommands.executeCommand(editorId(action.name));
+  return action !== undefined;
+}
+
+/** Runs a command with native dialogs and acts on its result. Its text is shown under `title`, if there is one. */
+async function perform(chat: Chat, title: string | undefined, start: Start): Promise<CommandResult | undefined> {
+  const { workspace, session, conversations, page } = chat;
+  const commands = await workspace.get(COMMANDS);
+  const result = await withDialogs((dialogs, signal) =>
+    start(commands, { workspace, dialogs, signal, session: async () => session }),
+  );
+  if (!result) return undefined;
+  const next = result.switchTo?.thread;
+  if (next) chat.show(await (next.events.length ? conversations.get(next.id) : conversations.create()));
+  const { text = "", actions = [], open } = result;
+  if (open) await openFile(workspace.root, open);
+  // An opened file needs no message, unless there is more to do.
+  const hasOutput = title && (actions.length || (text && !open));
+  if (hasOutput) page.deliver({ type: "output", output: { title, text, actions } });
+  if ((hasOutput && !open) || result.intent || next) await page.reveal();
+  chat.folder.refreshChats();
+  if (result.intent) void chat.send(result.intent);
+  return result;
+}
+
+/** Sends what the user typed, unless it is a slash command. */
+export async function submit(chat: Chat, intent: Intent): Promise<void> {
+  if ((intent.kind !== "prompt" && intent.kind !== "steer") || !intent.text.startsWith("/")) return chat.send(intent);
+  const { text, attachments = [], omit } = intent;
+  const restoreAttachments = (): void => chat.page.post({ type: "compose", input: { text: "", attachments } });
+  if (await runEditorSlash(chat.workspace, text)) return restoreAttachments();
+  try {
+    const result = await perform(chat, text, async (commands, input) => {
+      const done = await commands.runSlash(text, input);
+      if (done?.intent?.kind !== "prompt") return done;
+      // A command that expands to a prompt keeps the attachments.
+      return {
+        ...done,
+        intent: { omit, ...done.intent, attachments: [...attachments, ...(done.intent.attachments ?? [])] },
+      };
+    });
+    if (!result) await chat.send(intent);
+    else if (result.intent?.kind !== "prompt") restoreAttachments();
+  } catch (error) {
+    chat.fail(error, intent);
+  }
+}
+
+/** Asks for the arguments that the command needs, then runs it. Only a command of the chat or the palette can run. */
+export function startOf(words: string[]): Start {
+  return async (commands, input) => {
+    const match = await findCommand(commands, words, ["palette", "slash"]);
+    if (!match) {
+      const inTerminal = { label: "Run it in a terminal", command: words };
+      throw new SleepyError({
+        code: "usage.unknown-command",
+        problem: `The command "${words.join(" ")}" is not available in VS Code.`,
+        ...(surfacesOf(inTerminal, input.workspace).includes("cli")
+          ? { actions: [inTerminal] }
+          : { next: "Its plugin may be disabled. Check the Plugins view." }),
+      });
+    }
+    const required = (match.command.data.arguments ?? []).filter((parameter) => parameter.required);
+    for (const { name } of required.slice(match.rest.length)) {
+      const value = await input.dialogs.input(`${match.command.name}: ${name}`);
+      if (!value) return undefined;
+      match.rest.push(value);
+    }
+    return commands.run(match, input);
+  };
+}
+
+/** Runs a command from the palette or a button. */
+export function runCommand(chat: Chat, words: string[], { quiet = false } = {}): Promise<CommandResult | undefined> {
+  return perform(chat, quiet ? undefined : `/${commandText(words)}`, startOf(words));
+}
+
+/** Runs a button's command as if the user had typed it. */
+export async function runAction(chat: Chat, words: string[]): Promise<void> {
+  if (!(await runEditorSlash(chat.workspace, `/${commandText(words)}`))) await runCommand(chat, words);
+}
+
+/** The palette is fixed when the extension is built, so what users' plugins add is listed here. */
+export async function pickCommand(chat: Chat): Promise<void> {
+  const commands = await chat.workspace.get(COMMANDS);
+  const all = [...(await commands.list("palette")), ...(await commands.list("slash"))];
+  const choices = [...new Map(all.map(({ name, data }) => [name, data])).values()].map(
+    ({ name, title, description }) => ({
+      value: name,
+      label: `/${name}`,
+      description: title ?? description,
+    }),
+  );
+  const name = await pickValue("Run a SleepyCode command", choices);
+  if (name) await runCommand(chat, name.split(" "));
+}

@@ -1,0 +1,13 @@
+import type { Blocker } from "../protocol.ts";
+
+/** Why the agent is off in a window, and the VS Code command that fixes it. */
+export const BLOCKERS: Record<Blocker, { problem: string; command: string }> = {
+  "no-folder": {
+    problem: 'SleepyCode needs a folder to work in. Open one, or run "SleepyCode: Set Working Directory".',
+    command: "vscode.openFolder",
+  },
+  restricted: {
+    problem: "SleepyCode is off in Restricted Mode. Trust this folder to use it.",
+    command: "workbench.trust.manage",
+  },
+};

@@ -1,0 +1,85 @@
+import { env, ProgressLocation, Uri, window } from "vscode";
+import type { Choice, Dialogs } from "#kernel/contracts/commands";
+
+/** VS Code turns `[text](command:…)` in a notification into a link that runs the command. */
+export function plainNotice(text: string): string {
+  return text.replaceAll("](", "]\u200b(");
+}
+
+export async function pickValue(question: string, choices: Choice[] | Promise<Choice[]>): Promise<string | undefined> {
+  const options = { placeHolder: question, matchOnDescription: true, ignoreFocusOut: true };
+  return (await window.showQuickPick(choices, options))?.value;
+}
+
+/** One command's dialogs, as native pickers and notifications. */
+class NativeDialogs implements Dialogs {
+  readonly interactive = true;
+  readonly cancel = new AbortController();
+  private meter: { report(text: string, fraction?: number): void; close(): void } | undefined;
+
+  async confirm(question: string, detail?: string): Promise<boolean> {
+    return (await window.showWarningMessage(question, { modal: true, detail }, "Yes")) === "Yes";
+  }
+
+  pick(question: string, choices: Choice[]): Promise<string | undefined> {
+    return pickValue(question, choices);
+  }
+
+  async input(question: string, options: { secret?: boolean; initial?: string } = {}): Promise<string | undefined> {
+    const { secret: password, initial: value } = options;
+    return window.showInputBox({ prompt: plainNotice(question), password, value, ignoreFocusOut: true });
+  }
+
+  inform(text: string): void {
+    void window.showInformationMessage(plainNotice(text));
+  }
+
+  progress(text: string, fraction?: number): void {
+    if (!this.meter) this.openMeter();
+    this.meter?.report(text, fraction);
+  }
+
+  async openUrl(url: string): Promise<void> {
+    await env.openExternal(Uri.parse(url, true));
+  }
+
+  dispose(): void {
+    this.meter?.close();
+  }
+
+  private openMeter(): void {
+    let reported = 0;
+    void window.withProgress({ location: ProgressLocation.Notification, cancellable: true }, (progress, token) => {
+      token.onCancellationRequested(() => this.cancel.abort());
+      return new Promise<void>((close) => {
+        const report = (text: string, fraction = reported): void => {
+          progress.report({ message: plainNotice(text), increment: (fraction - reported) * 100 || undefined });
+          reported = fraction;
+        };
+        this.meter = { report, close };
+      });
+    });
+  }
+}
+
+export async function withDialogs<Result>(
+  work: (dialogs: Dialogs, signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const dialogs = new NativeDialogs();
+  try {
+    return await work(dialogs, dialogs.cancel.signal);
+  } finally {
+    dialogs.dispose();
+  }
+}
+
+/** For a command that the user did not start. */
+export const NO_DIALOGS: Dialogs = {
+  interactive: false,
+  confirm: async () => false,
+  pick: async () => undefined,
+  input: async () => undefined,
+  inform: () => undefined,
+  progress: () => undefined,
+  openUrl: async () => undefined,
+};

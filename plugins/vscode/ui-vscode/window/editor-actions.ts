@@ -1,0 +1,70 @@
+import { window } from "vscode";
+import type { EditorAction } from "#kernel/contracts/editor";
+import type { Action } from "#kernel/contracts/problems";
+import { clickedAttachment } from "../chat/attach.ts";
+import type { Chat } from "../chat/chat.ts";
+import type { Folder } from "../chat/folder.ts";
+import { runOrCopy } from "../commands/run-in-window.ts";
+import type { EditorWindow } from "./editor-window.ts";
+import { pickAgent, pickApprovalMode, pickModel, pickThread } from "../chat/pickers.ts";
+import { Proposals } from "../chat/proposals.ts";
+import { pickCommand } from "../commands/run-command.ts";
+
+/** Answers the proposal that was clicked or has the focus, else the chat's own request. */
+async function decide(folder: Folder, used: Chat, approved: boolean, clicked: unknown): Promise<void> {
+  const proposal = Proposals.sourceOf(
+    clicked ?? (used.page.focused ? undefined : window.activeTextEditor?.document.uri),
+  );
+  const chat = proposal ? await folder.chatIn(folder.pagesShowing(proposal.thread)[0] ?? used.page) : used;
+  const { approval } = chat.session.state();
+  if (!approval) return void window.showInformationMessage("Nothing is waiting for approval.");
+  void chat.send({ kind: "decide", approved, callId: proposal?.call ?? approval.request.callId });
+  await chat.page.reveal();
+}
+
+async function newChat(chat: Chat): Promise<void> {
+  chat.show(await chat.conversations.create());
+  await chat.page.reveal();
+}
+
+async function addToChat(chat: Chat, clicked: unknown): Promise<void> {
+  const attachment = await clickedAttachment(chat.workspace, clicked);
+  if (attachment) chat.page.deliver({ type: "compose", input: { text: "", attachments: [attachment] } });
+  await chat.page.reveal();
+}
+
+async function showContext({ page }: Chat): Promise<void> {
+  page.deliver({ type: "showContext" });
+  await page.reveal();
+}
+
+/** The code of the manifest's `editorActions`. */
+export function editorActionsOf(editorWindow: EditorWindow): Record<string, EditorAction> {
+  const { sidebar } = editorWindow;
+  const inChat =
+    (action: (chat: Chat, clicked: unknown) => Promise<void>): EditorAction =>
+    async (clicked) =>
+      action(await editorWindow.chat(), clicked);
+  return {
+    openChat: () => sidebar.reveal(),
+    focusChat: editorWindow.blocker ? () => sidebar.reveal() : inChat(({ page }) => page.reveal()),
+    newChat: async () => newChat(await editorWindow.chat(sidebar)),
+    pickThread: async () => pickThread(await editorWindow.chat(sidebar)),
+    async moveToTab() {
+      const chat = await editorWindow.chat(sidebar);
+      const { id, events } = chat.session.thread;
+      editorWindow.openTab(events.length ? id : undefined);
+      if (events.length) chat.show(await chat.conversations.create());
+    },
+    pickCommand: inChat(pickCommand),
+    pickModel: inChat(pickModel),
+    pickAgent: inChat(pickAgent),
+    pickApprovalMode: inChat(pickApprovalMode),
+    showContext: inChat(showContext),
+    stopRun: inChat((chat) => chat.send({ kind: "cancel" })),
+    acceptProposal: inChat(async (chat, clicked) => decide(await editorWindow.folder(), chat, true, clicked)),
+    rejectProposal: inChat(async (chat, clicked) => decide(await editorWindow.folder(), chat, false, clicked)),
+    addToChat: inChat(addToChat),
+    runAction: (action) => runOrCopy(editorWindow, action as Action),
+  };
+}

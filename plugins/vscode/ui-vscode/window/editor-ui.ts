@@ -1,0 +1,68 @@
+import type { Range, Uri, Webview } from "vscode";
+import { SleepyError } from "#kernel/api";
+import type { EditorUi } from "#kernel/contracts/editor";
+import type { Session } from "#kernel/contracts/sessions";
+import { loadPage } from "../chat/page.ts";
+import { shownActions } from "../commands/shown-actions.ts";
+import { withDialogs } from "./dialogs.ts";
+import type { Documents } from "./documents.ts";
+import type { EditorWindow } from "./editor-window.ts";
+
+/** The window's service for the other VS Code plugins. */
+export function editorUi(editorWindow: EditorWindow, documents: Documents): EditorUi {
+  return {
+    workspace: () => editorWindow.workspace(),
+    useFolder: (path) => editorWindow.useFolder(path),
+    session: async () => (await editorWindow.chat()).session,
+    sessionOf: async (threadId) => (await (await editorWindow.folder()).conversations.get(threadId)).session,
+    shownSessions: () => editorWindow.openFolder?.conversations.shown ?? [],
+    async showThread(threadId, where) {
+      const folder = await editorWindow.folder();
+      if (where !== "tab") return folder.show(threadId);
+      const tab = folder.pagesShowing(threadId).find((page) => page !== editorWindow.sidebar);
+      return tab ? tab.reveal() : editorWindow.openTab(threadId);
+    },
+    async compose(input, { send, newThread } = {}) {
+      const chat = await editorWindow.chat(newThread ? editorWindow.sidebar : undefined);
+      if (newThread) chat.show(await chat.conversations.create());
+      if (send) void chat.send({ kind: "prompt", ...input });
+      else chat.page.deliver({ type: "compose", input });
+      await chat.page.reveal();
+    },
+    attachmentOf: async (address, range) =>
+      (await import("../chat/attach.ts")).attachmentAt(
+        await editorWindow.workspace(),
+        address as Uri,
+        range as Range | undefined,
+      ),
+    runCommand: async (words, options) =>
+      (await import("../commands/run-in-window.ts")).runInWindow(editorWindow, words, options),
+    async callCommand(words, given) {
+      const [{ callCommand }, workspace] = [
+        await import("../commands/call-command.ts"),
+        await editorWindow.workspace(),
+      ];
+      const session = async (): Promise<Session> => given ?? (await editorWindow.chat()).session;
+      const result = await withDialogs((dialogs, signal) =>
+        callCommand(words, { workspace, dialogs, signal, session }),
+      );
+      if (result) return result;
+      throw new SleepyError({
+        code: "usage.unknown-command",
+        problem: `The plugin that provides the command "${words[0]}" is disabled.`,
+        next: "Enable it in the Plugins view.",
+      });
+    },
+    shownActions: (...sources) => shownActions(editorWindow.scope, ...sources),
+    runAction: async (action) => (await import("../commands/run-in-window.ts")).runOrCopy(editorWindow, action),
+    withDialogs,
+    loadPage: (webview, plugin) => loadPage(webview as Webview, editorWindow.assets, plugin),
+    showText: (name, text) => documents.showReport(name, text),
+    openText: (view, name) => documents.open(view, name),
+    report: editorWindow.notifications.report,
+    notify: (text, actions) => editorWindow.notifications.inform(text, actions),
+    advice: (text) => text,
+    onChange: (listener) => editorWindow.changes.add(listener),
+    onThreadEvent: (listener) => editorWindow.threadEvents.add(listener),
+  };
+}
