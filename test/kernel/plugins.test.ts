@@ -118,7 +118,9 @@ test("disabling a plugin unloads it, and names it in its dependants' problems", 
   await workspace.get("top");
   await workspace.saveSetting("disabledPlugins", ["base"]);
   expect(trail.slice(2)).toEqual(["-top", "-base"]);
-  expect(statusOf(workspace, "top").reason).toBe('This plugin requires the service "base". The plugin that provides it, "base", is disabled.');
+  expect(statusOf(workspace, "top").reason).toBe(
+    'This plugin requires the service "base". The plugin that provides it, "base", is disabled.',
+  );
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { actionsOf, formatProblem } from "#kernel/api";
-import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { Command, CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { type TaskRun, type TaskRunOptions, TASKS, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
 import { listActions, resumeActions, runActions } from "./actions.ts";
 import { offBranchItems, offBranchLines, runText, taskText } from "./text.ts";
@@ -64,7 +64,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
       actions: actionsOf(listed, ...problems),
     };
   },
-  async show(tasks, wanted) {
+  async show(tasks, wanted): Promise<ResultOf<"tasks show">> {
     const { id } = await tasks.find(wanted);
     const { patch } = await tasks.diff(id);
     const run = await tasks.find(id);

@@ -30,6 +30,7 @@ contributes:
   tools:
     - name: spawn_subagents
       icon: organization
+      view: { type: markdown }
       description: Give big, separate tasks to agents that work in parallel and see only your prompt. explorer and reviewer read; worker edits.
       input:
         type: object

@@ -20,7 +20,7 @@ import {
 import { fingerprintOf, recordEffect } from "./effect-records.ts";
 import { readInput } from "./input.ts";
 import { capOutput, executeInTime, untilAborted } from "./limits.ts";
-import { type ToolList, whyForbidden } from "./tool-list.ts";
+import { type ListedTool, type ToolList, whyForbidden } from "./tool-list.ts";
 
 type CallOutcome = Pick<EventData["tool-result"], "status" | "refusal" | "durationMs" | "actions"> & ToolResult;
 
@@ -46,6 +46,7 @@ const confirmationOf = (prepared: PreparedCall): string => contentHash(fingerpri
 export class CallPipeline {
   /** Until the filters have loaded, nothing has run whose output could need them. */
   private filter: (text: string) => string = (text) => text;
+  private entry: ListedTool | undefined;
 
   constructor(
     private readonly call: ToolCall,
@@ -70,7 +71,8 @@ export class CallPipeline {
       status,
       text: capOutput(this.filter(text), run),
       images: stored,
-      details,
+      details: this.filterShown(details),
+      display: this.entry?.display,
       actions,
       refusal,
       durationMs,
@@ -88,9 +90,17 @@ export class CallPipeline {
     return { status: "failed", text: `${messageOf(error)} The user can run ${commands} in the chat.`, actions };
   }
 
+  /** The data of a tool's view reaches the screen, so it passes the output filters too. */
+  private filterShown(details: ToolResult["details"]): ToolResult["details"] {
+    const key = this.entry?.data.view?.from;
+    if (!key || details?.[key] === undefined) return details;
+    const filtered = (_: string, value: unknown): unknown => (typeof value === "string" ? this.filter(value) : value);
+    return { ...details, [key]: JSON.parse(JSON.stringify(details[key], filtered) ?? "null") as unknown };
+  }
+
   private async prepareAndJudge(): Promise<Judged | CallOutcome> {
     const { run, call } = this;
-    const entry = await this.tools.find(call.name);
+    const entry = (this.entry = await this.tools.find(call.name));
     const forbidden = whyForbidden(call.name, run);
     if (forbidden)
       return {

@@ -17,7 +17,7 @@ points:
     schema: ../../../schemas/tool-group.schema.json
   toolSources:
     description: Groups of tools that are known only at run time
-    schema: ../../../schemas/ordered.schema.json
+    schema: ../../../schemas/tool-source.schema.json
     code: true
   toolGuards:
     description: Code that helps to decide whether a call may run

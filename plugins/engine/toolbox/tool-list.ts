@@ -7,6 +7,7 @@ import {
   TOOL_GROUPS,
   TOOL_SOURCES,
   type ToolData,
+  type ToolDisplay,
   type ToolEntry,
   type ToolGroup,
   TOOLS,
@@ -14,7 +15,7 @@ import {
 
 export const LOAD_TOOLS = "load_tools";
 
-export type ListedTool = ToolEntry & { builtIn?: boolean };
+export type ListedTool = ToolEntry & { builtIn?: boolean; display?: ToolDisplay };
 
 interface Group extends Omit<ToolGroup, "prefix"> {
   /** Whether a tool of this name, or this pattern in an agent's list, may be one of the group's. */
@@ -67,7 +68,9 @@ export class ToolList {
     if (declared) return declared;
     for (const group of this.groups.filter((each) => each.covers(name))) {
       const tool = (await group.tools()).find(({ data }) => data.name === name);
-      if (tool) return tool;
+      if (!tool) continue;
+      const { icon = group.icon, view } = tool.data;
+      return icon || view ? { ...tool, display: { icon, view } } : tool;
     }
     const names = (await this.definitions()).map((definition) => definition.name);
     throw new SleepyError({

@@ -36,7 +36,7 @@ contributes:
       setting: mcpConfigFile
       runnable: true
   toolSources:
-    - { name: mcp }
+    - { name: mcp, prefix: mcp__, icon: plug }
   attachmentKinds:
     - { name: mcp, description: "An MCP server's resource, as server:uri", icon: mcp, takesValue: true, order: 5 }
   healthChecks:

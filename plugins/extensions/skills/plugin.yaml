@@ -51,6 +51,7 @@ contributes:
   tools:
     - name: use_skill
       icon: library
+      view: { type: markdown }
       description: Load a skill's instructions, or one of its files. Keywords in place of a name search the skills.
       readOnly: true
       input:

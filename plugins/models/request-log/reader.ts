@@ -1,7 +1,7 @@
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { columns, ifPresent, inject, injectable, SleepyError } from "#kernel/api";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { HOST, type Host } from "#kernel/contracts/kernel";
 import type { ModelReply } from "#kernel/contracts/models";
 import type { ErrorRecord } from "#kernel/contracts/problems";
@@ -42,7 +42,7 @@ export class RequestLogReader {
 
   constructor(@inject(HOST) private readonly host: Host) {}
 
-  async list({ workspace }: CommandInput): Promise<CommandResult> {
+  async list({ workspace }: CommandInput): Promise<ResultOf<"requests list">> {
     const names = ifPresent(() => readdirSync(join(this.host.home, "logs"))) ?? [];
     const days = names.flatMap((name) => /^requests-([\d-]+)\.jsonl$/.exec(name)?.[1] ?? []).sort();
     let items: LoggedRequest[] = [];

@@ -1,5 +1,6 @@
 import { columns, SleepyError } from "#kernel/api";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { CommandInput, ResultOf } from "#kernel/contracts/commands";
+import type { UsageTotal } from "#kernel/contracts/spending";
 import type { Thread } from "#kernel/contracts/threads";
 import { dayOf, type Entry, type Ledger } from "./ledger.ts";
 import { dollars } from "./money.ts";
@@ -8,18 +9,7 @@ const DEFAULT_DAYS = 30;
 const MAX_DAYS = 36_500;
 const HEADINGS = ["Model", "Requests", "Input", "Cached", "Output", "Cost"];
 
-interface Total {
-  requests: number;
-  input: number;
-  cacheRead: number;
-  cacheWrite: number;
-  output: number;
-  /** Of the priced requests; null when there is none. */
-  cost: number | null;
-  unpricedRequests: number;
-}
-
-function totalOf(entries: Entry[]): Total {
+function totalOf(entries: Entry[]): UsageTotal {
   const sum = (key: "input" | "output" | "cacheRead" | "cacheWrite" | "cost"): number =>
     entries.reduce((total, entry) => total + (entry[key] ?? 0), 0);
   const unpricedRequests = entries.filter(({ cost }) => cost === undefined).length;
@@ -34,7 +24,7 @@ function totalOf(entries: Entry[]): Total {
   };
 }
 
-function grouped<Key extends object>(entries: Entry[], keyOf: (entry: Entry) => Key): (Key & Total)[] {
+function grouped<Key extends object>(entries: Entry[], keyOf: (entry: Entry) => Key): (Key & UsageTotal)[] {
   const groups = new Map<string, { key: Key; members: Entry[] }>();
   for (const entry of entries) {
     const key = keyOf(entry);
@@ -45,7 +35,7 @@ function grouped<Key extends object>(entries: Entry[], keyOf: (entry: Entry) => 
   return [...groups.values()].map(({ key, members }) => ({ ...key, ...totalOf(members) }));
 }
 
-function cells({ requests, input, cacheRead, output, cost, unpricedRequests }: Total): string[] {
+function cells({ requests, input, cacheRead, output, cost, unpricedRequests }: UsageTotal): string[] {
   const price =
     cost === null ? "unpriced" : `${dollars(cost)}${unpricedRequests ? ` + ${unpricedRequests} unpriced` : ""}`;
   return [...[requests, input, cacheRead, output].map((count) => count.toLocaleString("en-US")), price];
@@ -59,7 +49,7 @@ export function totalCost(ledger: Ledger, thread: Thread): number | undefined {
   return totalOf(entriesOf(ledger, thread)).cost ?? undefined;
 }
 
-export async function threadCost(ledger: Ledger, input: CommandInput): Promise<CommandResult> {
+export async function threadCost(ledger: Ledger, input: CommandInput): Promise<ResultOf<"cost">> {
   const thread = (await input.session())?.thread;
   const entries = thread ? entriesOf(ledger, thread) : [];
   const items = grouped(entries, ({ model }) => ({ model }));
@@ -73,7 +63,7 @@ export async function threadCost(ledger: Ledger, input: CommandInput): Promise<C
   };
 }
 
-export function usage(ledger: Ledger, { options, workspace }: CommandInput): CommandResult {
+export function usage(ledger: Ledger, { options, workspace }: CommandInput): ResultOf<"usage"> {
   const days = Number(options.days ?? DEFAULT_DAYS);
   if (!Number.isInteger(days) || days < 1 || days > MAX_DAYS)
     throw new SleepyError({

@@ -1,6 +1,6 @@
 import { inject, injectable, SleepyError } from "#kernel/api";
 import { CHANGES, type Changes, type Selection, type UndoRequest } from "#kernel/contracts/changes";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import type { Session } from "#kernel/contracts/sessions";
 import { diffText, fileList, firstLine, historyText, noteLines, reportText } from "./text.ts";
@@ -53,7 +53,7 @@ export class ReviewCommands {
     return { ...input, session, selection };
   }
 
-  undo(call: Call): Promise<CommandResult> {
+  undo(call: Call): Promise<ResultOf<"undo">> {
     const { hunk, rewind } = call.options;
     return this.takeBack(call, {
       ...call.selection,
@@ -67,7 +67,7 @@ export class ReviewCommands {
     return this.takeBack(call, { ...call.selection, turn: turn ?? (step === undefined ? "all" : undefined) });
   }
 
-  async redo({ session, selection }: Call): Promise<CommandResult> {
+  async redo({ session, selection }: Call): Promise<ResultOf<"redo">> {
     const report = await this.changes.redo(session, selection);
     return { text: reportText("Redid", report), json: report, exitCode: report.left.length ? 1 : 0 };
   }
@@ -142,7 +142,7 @@ export class ReviewCommands {
     };
   }
 
-  private async takeBack({ session, dialogs }: Call, request: UndoRequest): Promise<CommandResult> {
+  private async takeBack({ session, dialogs }: Call, request: UndoRequest): Promise<ResultOf<"undo">> {
     const report = await this.changes.undo(session, {
       ...request,
       confirm: async (doubtful) =>

@@ -17,6 +17,7 @@ contributes:
   tools:
     - name: read_file
       icon: file
+      view: { type: code }
       description: Read a text file, with line numbers, or view an image.
       readOnly: true
       input:

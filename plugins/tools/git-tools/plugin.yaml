@@ -17,6 +17,7 @@ contributes:
       input: { type: object, properties: {} }
     - name: git_diff
       icon: source-control
+      view: { type: diff }
       group: git
       description: Show unstaged changes, staged ones, or all since a commit.
       readOnly: true

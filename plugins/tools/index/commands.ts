@@ -1,5 +1,5 @@
 import { SleepyError } from "#kernel/api";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { counted, describeHit, describeInfo, describeSymbols } from "./overview.ts";
 import type { WorkspaceIndex } from "./workspace-index.ts";
 
@@ -20,7 +20,7 @@ async function showingProgress(
   signal.throwIfAborted();
 }
 
-async function report(index: WorkspaceIndex): Promise<CommandResult> {
+async function report(index: WorkspaceIndex): Promise<ResultOf<"index info">> {
   const json = await index.info();
   return { text: describeInfo(json), json };
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type PluginContext, SleepyError } from "#kernel/api";
 import { ATTACHMENT_KINDS } from "#kernel/contracts/attachments";
 import { CODE_INDEX } from "#kernel/contracts/code-index";
-import { COMMAND_LIST } from "#kernel/contracts/commands";
+import { COMMAND_LIST, type ResultOf } from "#kernel/contracts/commands";
 import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
 import { RUN_HOOKS } from "#kernel/contracts/runs";
 import { type Tool, TOOLS } from "#kernel/contracts/tools";
@@ -73,7 +73,7 @@ export function activate(context: PluginContext): void {
   for (const name of ["index search", "index info", "index rebuild", "reindex"] as const)
     context.bind(COMMAND_LIST, name, async (input) =>
       name === "index info" && !isOn()
-        ? { text: OFF, json: { state: "off" } }
+        ? ({ text: OFF, json: { state: "off" } } satisfies ResultOf<"index info">)
         : (await import("./commands.ts")).COMMANDS[name](input, await index()),
     );
   context.bind(COMMAND_LIST, "noindex", async ({ text, args }) => ({

@@ -15,6 +15,7 @@ contributes:
   tools:
     - name: search_files
       icon: search
+      view: { type: files }
       description: Find files by glob, such as src/**/*.ts, or by part of their path.
       readOnly: true
       input:
@@ -25,6 +26,7 @@ contributes:
           path: { type: string }
     - name: search_text
       icon: search
+      view: { type: files }
       description: Search file contents with a ripgrep regex. Skips ignored files.
       readOnly: true
       input:

@@ -67,7 +67,12 @@ export async function execute(given: Launch, context: ToolContext): Promise<Tool
   return {
     text: [text, ending].filter(Boolean).join("\n"),
     failed: stopped || child.exitCode !== 0,
-    details: { exitCode: stopped ? null : child.exitCode, cwd: given.cwd, outputFile },
+    details: {
+      exitCode: stopped ? null : child.exitCode,
+      cwd: given.cwd,
+      outputFile,
+      ...(!stopped && child.exitCode && { exitNote: ending }),
+    },
   };
 }
 
