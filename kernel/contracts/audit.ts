@@ -21,12 +21,12 @@ export interface AuditEntry {
   durationMs?: number;
   /** The whole text, for a call that runs commands. */
   command?: string;
-  /** The user's words with a rejection. */
+  /** The note that the user added to a rejection. */
   note?: string;
 }
 
 export interface AuditFilter {
-  /** With the threads of its subagents. Without, all of this folder's threads. */
+  /** Includes the threads of its subagents. The default is all of this folder's threads. */
   thread?: string;
   /** `*` matches any text, here and in `by`. */
   tool?: string;
@@ -35,7 +35,7 @@ export interface AuditFilter {
   risk?: Risk;
   outcome?: AuditOutcome;
   since?: number;
-  /** The newest so many. */
+  /** The maximum number of entries, newest first. */
   limit?: number;
 }
 

@@ -1,3 +1,4 @@
+import type { Action } from "./problems.ts";
 import type { Run } from "./runs.ts";
 import type { Session } from "./sessions.ts";
 import type { Thread } from "./threads.ts";
@@ -26,7 +27,7 @@ export interface FileChange {
   after?: FileVersion;
   /** Why it may not be the agent's change. Undo asks first. */
   doubt?: string;
-  /** What it may have been made from. Once one of these is lost, undo leaves the change unless it is named and confirmed. */
+  /** What it may have been made from. Once one of these is lost, undo skips the change unless its file is selected and confirmed. */
   sources?: SourceFile[];
 }
 
@@ -52,12 +53,12 @@ declare module "./events.ts" {
       uncovered?: FileNote[];
       /** The event after which a command started. Its changes may be logged after its result, though before `run-end`. */
       within?: number;
-      /** Found by comparing the tree, so blind to ignored files and to effects outside the folder. */
+      /** Found by comparing the tree, so it misses ignored files and effects outside the folder. */
       observed?: boolean;
     };
     /** The edit that was announced did not happen. */
     "changes-void": { changes: ChangeId[] };
-    /** `disowned` changes are doubtful ones that the user chose not to undo. */
+    /** `disowned` changes had a `doubt`, and the user chose not to undo them. */
     "changes-kept": { changes: ChangeId[]; disowned?: boolean };
     /** What an undo or redo is about to do, so that one which is killed can be finished. */
     "undo-start": { kind: "undo" | "redo"; files: FileChange[] };
@@ -73,13 +74,13 @@ export interface Selection {
   turn?: number | "all";
   /** One call's changes, in place of a turn's. */
   step?: number | "last";
-  /** With all that came later. */
+  /** Includes all later changes. */
   onward?: boolean;
   path?: string;
 }
 
 export interface Hunk {
-  /** Follows from the hunk's content, so a stale click finds nothing. */
+  /** Derived from the hunk's content, so a stale click finds nothing. */
   id: string;
   /** Lines count from 1. */
   oldStart: number;
@@ -98,7 +99,7 @@ export interface ChangedFile {
   after: Buffer | undefined;
   added: number;
   removed: number;
-  /** It is binary, or its copies have been dropped from storage, so it has no hunks. */
+  /** It is binary, or its copies have been deleted from storage, so it has no hunks. */
   opaque?: "binary" | "expired" | "large";
   hunks: Hunk[];
   kept: boolean;
@@ -127,18 +128,18 @@ export interface HistoryTurn {
 export interface UndoRequest extends Selection {
   /** One hunk of `path`, by its id. */
   hunk?: string;
-  /** Also takes the conversation back to before the turn or step. Implies `onward`. */
+  /** Also rewinds the conversation to before the turn or step. Implies `onward`. */
   rewind?: boolean;
-  /** Asked once about the doubtful files. Without a yes they are left alone; undefined means that nobody answered. */
+  /** Asked once about files that may contain the user's work. Without a yes they are skipped; undefined means that nobody answered. */
   confirm?(doubtful: FileNote[]): Promise<boolean | undefined>;
 }
 
 export interface UndoReport {
   /** What was selected, such as `turn 3`. */
   subject: string;
-  /** The files that were put back. */
+  /** The files that were restored. */
   restored: string[];
-  /** Left alone: they collide with later edits, are doubtful, or could not be written. */
+  /** Skipped files: they conflict with later edits, may contain the user's work, or could not be written. */
   left: FileNote[];
   /** What was never recorded, in sentences to show. */
   notCovered: string[];
@@ -146,19 +147,21 @@ export interface UndoReport {
   rewound: boolean;
   /** The prompt that a rewind took out, for the composer. */
   prompt?: string;
+  /** Commands that undo a skipped file anyway. */
+  actions?: Action[];
 }
 
-/** What the agent changed, and the means to take it back. All that takes a session fails while it runs. */
+/** What the agent changed, and how to undo it. Methods that take a session fail while that session is running. */
 export interface Changes {
   history(thread: Thread): HistoryTurn[];
   /** Leaves out what has been undone. Unlike `history`, it waits for the changes of a command that has just ended. */
   files(thread: Thread, selection?: Selection): Promise<ChangedFile[]>;
   undo(session: Session, request?: UndoRequest): Promise<UndoReport>;
-  /** Takes back the last undo, or the last that touched the selection. */
+  /** Reverses the last undo, or the last that touched the selection. */
   redo(session: Session, selection?: Selection): Promise<UndoReport>;
   /** Marks changes as reviewed. They can still be undone. */
   keep(session: Session, selection?: Selection): Promise<void>;
-  /** By default the whole thread. Fails with `review.mixed` if a file also holds the user's changes, `review.unrelated` if others are staged. */
+  /** By default the whole thread. Fails with `review.mixed` if a file also contains the user's changes, `review.unrelated` if others are staged. */
   stage(thread: Thread, selection?: Selection): Promise<string[]>;
   /** Stages as `stage` does, then commits. The repository's hooks run. */
   commit(thread: Thread, message: string, selection?: Selection): Promise<{ commit: string; paths: string[] }>;
@@ -168,7 +171,17 @@ export interface Changes {
   userSaved(absolute: string, content: Buffer): void;
 }
 
+/** Measures the time windows that undo depends on, such as how long a command ran or how old a file is. */
+export interface CheckpointClock {
+  /** Milliseconds between two epoch times, each from `Date.now()` or a file's stats. Negative if `to` is earlier. */
+  elapsed(from: number, to: number): number;
+}
+
+export const HISTORY_ACTION: Action = { label: "Show the history", command: ["history"] };
+
 export const CHANGES: Token<Changes> = "changes";
+/** Optional. A host can supply one through `startSleepyCode({ services })`. The default is real time. */
+export const CHECKPOINT_CLOCK: Token<CheckpointClock> = "checkpoint-clock";
 
 declare module "./commands.ts" {
   interface CommandJson {

@@ -1,3 +1,4 @@
+import type { Action } from "./problems.ts";
 import type { Token } from "./tokens.ts";
 
 /** `paths` means that files can be found by name, while their symbols and words are still being read. */
@@ -13,9 +14,9 @@ export interface IndexInfo {
   symbols: number;
   /** Files beyond `indexMaxFiles`. */
   leftOut: number;
-  /** The commonest first. */
+  /** The most common first. */
   languages: { name: string; files: number }[];
-  /** Those at the top, the largest first. */
+  /** The top-level folders, the largest first. */
   folders: { name: string; files: number }[];
   frameworks: string[];
   entryPoints: string[];
@@ -24,6 +25,8 @@ export interface IndexInfo {
   embeddings?: { model: string; files: number };
   /** Why it failed, or why semantic search is not in use. */
   problem?: string;
+  /** Commands that fix `problem`. */
+  actions?: Action[];
 }
 
 export interface CodeSymbol {
@@ -33,7 +36,7 @@ export interface CodeSymbol {
   /** From 1. */
   line: number;
   endLine: number;
-  /** The class or module that holds it. */
+  /** The class or module that contains it. */
   container?: string;
 }
 
@@ -47,7 +50,7 @@ export interface IndexHit {
   language?: string;
   /** The best hit has 1. */
   score: number;
-  /** Those that match the query, best first. */
+  /** The symbols that match the query, best first. */
   symbols: CodeSymbol[];
 }
 
@@ -56,7 +59,7 @@ export interface IndexQuery {
   limit?: number;
   /** Refreshes first, and waits this long for it. Without it, the answer is from what has been read so far. */
   waitMs?: number;
-  /** Leaves out search by meaning, which waits for a server. */
+  /** Skips semantic search, which waits for a server. */
   local?: boolean;
   signal?: AbortSignal;
 }
@@ -71,7 +74,7 @@ export interface CodeIndex {
   symbols(query: string, options?: IndexQuery): Promise<SymbolHit[]>;
   /** Reads what has changed, among `paths` or everywhere. */
   refresh(paths?: string[]): Promise<void>;
-  /** Forgets everything and reads it again. */
+  /** Deletes the index and reads every file again. */
   rebuild(): Promise<void>;
 }
 

@@ -3,7 +3,7 @@ import type { Image } from "./models.ts";
 import type { Token } from "./tokens.ts";
 import type { FileDelete, FileWrite } from "./tools.ts";
 
-/** `config` is our own configuration, `.git`, or a file that runs without approval. The last three are closed to file tools. */
+/** `config` is our own configuration, `.git`, or a file that runs without approval. The last three are protected from file tools. */
 export type PathClass = "workspace" | "config" | "outside" | "credential" | "ignored";
 
 export interface ResolvedPath {
@@ -23,9 +23,9 @@ export interface Paths {
    * and not followed, as deleting one needs.
    */
   classify(path: string, options?: { keepLink?: boolean }): ResolvedPath;
-  /** As `classify`, but a closed path is an error that tells the model why. Files under `except` are let through. */
+  /** As `classify`, but a protected path is an error that tells the model why. Files under `except` are allowed. */
   admit(path: string, options?: { keepLink?: boolean; except?: string }): ResolvedPath;
-  /** Picks the open files from a walk that followed no link. It goes by their `relative` names, and so is quick. */
+  /** Picks the unprotected files from a walk that followed no link. It goes by their `relative` names, and so is quick. */
   openAmong(relatives: string[]): string[];
   /**
    * The workspace's files and folders that are configuration, as absolute paths. It includes those that `classify`
@@ -38,7 +38,7 @@ export interface Paths {
 export interface Files {
   /** Undefined when there is no such file. */
   read(absolute: string): Promise<Buffer | undefined>;
-  /** Atomic. Fails with `file.changed` unless the file still holds `before`. */
+  /** Atomic. Fails with `file.changed` unless the file still contains `before`. */
   apply(change: FileWrite | FileDelete): Promise<void>;
 }
 

@@ -5,7 +5,7 @@ import type { Point, Token } from "./tokens.ts";
 export const PROFILE_ACTIONS = ["run", "test", "build", "lint", "typecheck"] as const;
 export type ProfileAction = (typeof PROFILE_ACTIONS)[number];
 
-/** What a project's manifests say. A command that is absent is undetermined. */
+/** What a project's manifests say. A command that is absent was not detected. */
 export interface Detected extends Partial<Record<ProfileAction, string>> {
   packageManager?: string;
   /** Run before each command, as to enter a virtualenv. */
@@ -38,7 +38,7 @@ export interface ProjectFolder {
 
 export type ProfileDetector = (folder: ProjectFolder) => Detected | Promise<Detected>;
 
-/** Manifests are read at each call, so a change to one holds at once. */
+/** Manifests are read at each call, so a change to one applies at once. */
 export interface Profiles {
   /** One of a profile's commands as it is run: after its activation. */
   commandLine(profile: Profile, command: string): string;

@@ -1,10 +1,10 @@
 import type { Token } from "./tokens.ts";
 
-/** Clears one stream of bytes, in which a secret may be split over chunks. */
+/** Removes secrets from one stream of bytes, in which a secret may be split over chunks. */
 export interface StreamFilter {
-  /** Holds back an end that could be the start of a secret. */
+  /** Buffers an ending that could be the start of a secret. */
   push(chunk: Buffer): Buffer;
-  /** What was held back. */
+  /** Returns what is still buffered. */
   end(): Buffer;
 }
 
@@ -18,15 +18,15 @@ export interface RedactedFile {
   restore(changed: Buffer, edit?: string[]): { content: Buffer; note?: string };
 }
 
-/** For output that a tool stores or shows by itself. What it returns is cleared by the pipeline. */
+/** For output that a tool stores or shows by itself. What it returns is redacted by the pipeline. */
 export interface Redaction {
   stream(): StreamFilter;
-  /** Learns the secrets in the workspace's subfolders too. Before a tool call, that is done without asking. */
+  /** Learns the secrets in the workspace's subfolders too. Before a tool call, this happens automatically. */
   scan?(): void;
   /** `name` is for messages. */
   file?(content: Buffer, name: string): RedactedFile;
 }
 
-/** What stands in place of a secret. */
+/** The placeholder that replaces a secret. */
 export const REDACTED = "[redacted]";
 export const REDACTION: Token<Redaction> = "redaction";

@@ -15,7 +15,7 @@ export interface Secrets extends SecretStore {
   get(name: string, options?: { environmentOnly?: boolean; storedOnly?: boolean }): Promise<string | undefined>;
   /** The values read or stored in this process so far, and the provider keys in the environment. It reads no file. */
   known(): string[];
-  /** The environment variables that hold provider keys, which commands must not be given. */
+  /** The environment variables that contain provider keys, which commands must not be given. */
   keyVariables(): string[];
 }
 

@@ -24,7 +24,7 @@ export interface ScriptOptions {
 }
 
 export interface ScriptResult {
-  /** Null when it was ended, by the time limit or by a signal. */
+  /** Null when it was stopped, by the time limit or by a signal. */
   exitCode: number | null;
   timedOut: boolean;
   /** The last 1 MiB of each. */
@@ -42,7 +42,7 @@ export interface StartOptions {
 
 export interface Started {
   child: ChildProcessWithoutNullStreams;
-  /** Ends it and all that it started. Safe to repeat. */
+  /** Stops the process and its child processes. Safe to repeat. */
   stop: () => Promise<void>;
 }
 
@@ -53,20 +53,20 @@ export interface Shell {
   /** A word as this shell reads it back unchanged. */
   quote(word: string): string;
   /**
-   * Runs a program for a tool: no standard input, no pager, bounded memory, and its whole process tree ended
+   * Runs a program for a tool: no standard input, no pager, bounded memory, and its whole process tree stopped
    * when the signal fires. `details` has `exitCode` and `cwd`.
    */
   execute(argv: string[], cwd: string, context: ToolContext): Promise<ToolResult>;
-  /** As `execute`, for a tool that reads the output itself: up to 10 MiB of it. The exit code is null if it was ended. */
+  /** As `execute`, for a tool that reads the output itself: up to 10 MiB of it. The exit code is null if it was stopped. */
   outputOf(command: string, cwd: string, context: ToolContext): Promise<{ output: string; exitCode: number | null }>;
-  /** Runs a command that the user wrote or consented to, such as a hook's. Policy and the sandbox do not apply. */
+  /** Runs a command that the user wrote or trusted, such as a hook's. Policy and the sandbox do not apply. */
   script(command: string, options: ScriptOptions): Promise<ScriptResult>;
-  /** Starts a program that outlasts the call, such as a server. It dies with this process at the latest. */
+  /** Starts a program that keeps running after the call, such as a server. It dies with this process at the latest. */
   start(argv: string[], options: StartOptions): Promise<Started>;
 }
 
 export interface Sandbox {
-  /** Fails, with the cause, unless commands can be confined on this machine. */
+  /** Fails, with the cause, unless commands can be sandboxed on this machine. */
   check(run: Run): Promise<void>;
 }
 

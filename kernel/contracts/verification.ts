@@ -11,7 +11,7 @@ export interface Diagnostic {
 
 /** A source of problems that runs no code of the repository's, such as an editor. Only the new ones are reported. */
 export interface Checker {
-  /** What is wrong before a file's first edit in a run. The edit waits for it, so it gives only what is known already. */
+  /** What is wrong before a file's first edit in a run. The edit waits for it, so it returns only what is known already. */
   before(path: string, run: Run): Diagnostic[] | Promise<Diagnostic[]>;
   /** What is wrong once the model has finished editing `paths`. */
   after(paths: string[], run: Run, signal: AbortSignal): Promise<Diagnostic[]>;

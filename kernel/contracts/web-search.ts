@@ -11,7 +11,7 @@ export interface SearchHit {
 export interface SearchRequest {
   query: string;
   count: number;
-  /** What `address` gave. */
+  /** The result of `SearchEngine.address`. */
   address: string;
   /** Empty for an engine with no `keyVariables`. */
   key: string;
@@ -20,7 +20,7 @@ export interface SearchRequest {
 }
 
 export interface SearchEngine {
-  /** Where it is, which policy judges. Undefined while it is not set up. */
+  /** The engine's URL, which the permission rules check. Undefined while it is not set up. */
   address(settings: Settings): string | undefined;
   search(request: SearchRequest): Promise<SearchHit[]>;
 }

@@ -8,10 +8,14 @@ async function decide(input: CommandInput, decision: Decision): Promise<CommandR
   if (!session || !request)
     throw new SleepyError({
       code: "usage.no-approval",
-      problem: session ? `No approval is waiting in thread ${session.thread.id}.` : "This folder has no thread.",
-      next: 'Run "sleepycode audit --outcome waiting" or "sleepycode tasks inbox" to find one, and name its thread with --thread.',
+      problem: session ? `No approval is waiting in thread ${session.thread.id}.` : "This folder has no threads yet.",
+      next: "Find the thread that is waiting, then approve or reject the request in that thread (--thread selects one).",
+      actions: [
+        { label: "List waiting requests", command: ["audit", "--outcome", "waiting"] },
+        { label: "Show the task inbox", command: ["tasks", "inbox"] },
+      ],
     });
-  // While another process holds the thread, the intent is refused with the reason.
+  // While another process is using the thread, the intent fails and explains why.
   const isHeld = !session.state().running && session.thread.writtenBy();
   return {
     text: isHeld ? undefined : `${decision.approved ? "Approved" : "Rejected"}: ${request.title}`,

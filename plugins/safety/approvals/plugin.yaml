@@ -1,13 +1,13 @@
 id: approvals
 apiVersion: 1
-description: Answers the request at which a run has paused.
+description: Approves or rejects the request that a paused run is waiting for.
 main: index.ts
 contributes:
   commands:
     - name: approve
-      description: Allow the call that a paused run waits for, and go on.
+      description: Approve the tool call that a paused run is waiting for, and continue.
       examples: [sleepycode approve, sleepycode approve --approval auto-edits]
     - name: reject
-      description: Refuse the call that a paused run waits for, with a note for the model, and go on.
+      description: Reject the tool call that a paused run is waiting for, and continue. You can add a note for the model.
       arguments: [{ name: note, rest: true }]
       examples: ['sleepycode reject "Use pnpm, not npm"']

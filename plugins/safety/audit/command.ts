@@ -1,4 +1,4 @@
-import { columns, didYouMean, formatProblem, SleepyError } from "#kernel/api";
+import { actionsOf, columns, didYouMean, formatProblem, SleepyError } from "#kernel/api";
 import type { Audit, AuditEntry, AuditFilter, AuditOutcome } from "#kernel/contracts/audit";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { Risk } from "#kernel/contracts/tools";
@@ -32,7 +32,7 @@ function momentOf(typed: string): number {
   // A bare date would be read as UTC.
   const moment = /^\d{4}-\d\d-\d\d/.test(typed) ? Date.parse(typed.length === 10 ? `${typed}T00:00` : typed) : NaN;
   return Number.isNaN(moment)
-    ? refuse("since", typed, "Give a date such as 2026-12-24, or a time ago such as 12h.")
+    ? refuse("since", typed, "Use a date such as 2026-12-24, or a duration such as 12h.")
     : moment;
 }
 
@@ -53,7 +53,9 @@ function filterOf(options: CommandInput["options"]): AuditFilter {
     risk: risk ? oneOf("risk", risk, RISKS) : undefined,
     outcome: outcome ? oneOf("outcome", outcome, OUTCOMES) : undefined,
     since: since ? momentOf(since) : undefined,
-    limit: /^\d+$/.test(limit) ? Number(limit) || undefined : refuse("limit", limit, "Give a count, or 0 for all."),
+    limit: /^\d+$/.test(limit)
+      ? Number(limit) || undefined
+      : refuse("limit", limit, "Use a whole number, or 0 to show all calls."),
   };
 }
 
@@ -69,11 +71,11 @@ function rowOf({ at, thread, risk, by, outcome, durationMs, tool, title }: Audit
 export function showAudit(audit: Audit, options: CommandInput["options"]): CommandResult {
   const filter = filterOf(options);
   const { items, problems } = audit.list(filter);
-  const heading = ["Time", "Thread", "Risk", "Decided by", "Outcome", "Took", "Tool", "Call"];
+  const heading = ["Time", "Thread", "Risk", "Decided by", "Outcome", "Duration", "Tool", "Call"];
   const lines = [
     items.length ? columns([heading, ...items.toReversed().map(rowOf)]) : "No calls match.",
-    ...(items.length === filter.limit ? [`These are the newest ${items.length}; --limit 0 shows all.`] : []),
+    ...(items.length === filter.limit ? [`Showing the newest ${items.length} calls. Use --limit 0 to show all.`] : []),
     ...problems.map(formatProblem),
   ];
-  return { text: lines.join("\n"), json: { items, problems } };
+  return { text: lines.join("\n"), json: { items, problems }, actions: actionsOf(...problems) };
 }

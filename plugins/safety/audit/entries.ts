@@ -23,7 +23,7 @@ export function entriesOf(thread: Thread): AuditEntry[] {
   for (const event of thread.events) {
     if (event.type === "run-start") agent = event.agent;
     else if (event.type === "assistant") ownCalls = event.calls.map(({ id }) => id);
-    // A subagent's request is also put to its parent, but belongs to its own thread.
+    // A subagent's request is also logged in its parent, but belongs to its own thread.
     else if (event.type === "approval-request" && (!event.agent || ownCalls.includes(event.callId))) {
       const { title, risk, effects } = event;
       update(event, { title, risk, command: commandIn(effects), outcome: "waiting" });

@@ -1,4 +1,4 @@
-import { inject, injectable, matchesWildcard, messageOf } from "#kernel/api";
+import { actionsOf, inject, injectable, matchesWildcard, messageOf, recordOf } from "#kernel/api";
 import type { Audit, AuditEntry, AuditFilter } from "#kernel/contracts/audit";
 import type { Problem } from "#kernel/contracts/problems";
 import { type Thread, THREADS, type Threads } from "#kernel/contracts/threads";
@@ -28,7 +28,7 @@ export class LogAudit implements Audit {
     let items: AuditEntry[] = [];
     const logs = [...this.threads.logs(), ...this.threads.worktreeLogs()];
     for (const { id, path, updatedAt } of logs.sort((a, b) => b.updatedAt - a.updatedAt)) {
-      // Logs come newest first, so the rest cannot hold a later call.
+      // Logs come newest first, so the rest cannot contain a later call.
       if (updatedAt + CLOCK_SLACK_MS < Math.max(since, items[limit - 1]?.at ?? 0)) break;
       try {
         const thread = this.threads.open(id);
@@ -37,7 +37,8 @@ export class LogAudit implements Audit {
         const found = entriesOf(thread).filter((entry) => passes(entry, filter));
         items = [...items, ...found.reverse()].sort((a, b) => b.at - a.at).slice(0, limit);
       } catch (error) {
-        problems.push({ path, message: messageOf(error), severity: "warning" });
+        const actions = actionsOf(recordOf(error));
+        problems.push({ path, message: messageOf(error), severity: "warning", ...(actions.length && { actions }) });
       }
     }
     return { items, problems };

@@ -1,4 +1,4 @@
-// Git is asked through a private git folder that holds a copy of the index. So the user's repository is only read,
+// Git runs against a private git folder that has a copy of the index. So the user's repository is only read,
 // its configured programs never run, and a command that commits, stashes or checks out cannot move the baseline.
 import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
@@ -16,7 +16,7 @@ const HARMLESS_SETTINGS = /^\s*(?:filemode|symlinks|ignorecase|precomposeunicode
 /** A nested repository can be deleted with its blobs, so one with up to this many files is copied. */
 const SMALL_REPOSITORY = 2000;
 /** More changed files than this suggest an index that is out of date, as after copying a repository. */
-const SUSPICIOUSLY_MANY = 200;
+const STALE_INDEX_CHANGES = 200;
 
 export interface Baseline {
   /** Missing in version 1, which has no manifest to check its files against. */
@@ -28,7 +28,7 @@ export interface Baseline {
   /** The real repository's, if there is one. */
   objects?: string;
   hasModes: boolean;
-  /** Tracked files whose changes git would not report, or whose bytes it could not give back. */
+  /** Tracked files whose changes git would not report, or whose bytes it could not restore. */
   copied: string[];
   submodules: string[];
 }
@@ -42,7 +42,7 @@ interface Repository {
 const textOf = (path: string): string => ifPresent(() => fs.readFileSync(path, "utf8")) ?? "";
 
 const manifestIn = (gitFolder: string): string => join(gitFolder, "manifest");
-/** The file that holds the output of `git ls-files -z -v --stage`, after a NUL. */
+/** The file that contains the output of `git ls-files -z -v --stage`, after a NUL. */
 export const listingOf = ({ gitFolder }: Baseline): string => join(gitFolder, "listing");
 export const indexSignatureOf = ({ gitFolder }: Baseline): string =>
   `${gitFolder} ${signatureOf(entryAt(join(gitFolder, "index")))}`;
@@ -86,7 +86,7 @@ export class Baselines {
     this.folder = join(store.own, "baselines");
   }
 
-  /** `plain` takes no notice of a repository, so that every file counts as untracked. */
+  /** `plain` ignores any repository, so that every file counts as untracked. */
   async at(prefix: string, plain = false): Promise<Baseline> {
     const root = resolve(this.store.root, prefix);
     const repository = plain ? undefined : repositoryAt(root, !prefix);
@@ -134,14 +134,14 @@ export class Baselines {
   /** The ignored files and folders, from the workspace root. What is inside an ignored folder is not listed. */
   async ignored(baseline: Baseline): Promise<string[]> {
     const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-    return (await this.ask(baseline, list)).fields.map((path) => baseline.prefix + path.replace(/\/$/, ""));
+    return (await this.runGit(baseline, list)).fields.map((path) => baseline.prefix + path.replace(/\/$/, ""));
   }
 
   /** The files that may differ from the baseline, from the workspace root. Nested repositories end with a slash. */
-  async suspects(baseline: Baseline, mayRefresh: boolean): Promise<string[]> {
+  async possiblyChanged(baseline: Baseline, mayRefresh: boolean): Promise<string[]> {
     const untracked = ["ls-files", "-z", "--others", "--exclude-standard"];
     const [others, changed] = await Promise.all([
-      this.ask(baseline, untracked),
+      this.runGit(baseline, untracked),
       baseline.objects ? this.changed(baseline, mayRefresh) : [],
     ]);
     return [...changed, ...others.fields, ...baseline.copied, ...baseline.submodules].map(
@@ -154,9 +154,9 @@ export class Baselines {
       if (!kept.some(({ gitFolder }) => gitFolder === path)) fs.rmSync(path, { recursive: true, force: true });
   }
 
-  ask({ prefix, gitFolder, workTree, objects }: Baseline, args: string[], input?: string): Promise<GitOutput> {
+  runGit({ prefix, gitFolder, workTree, objects }: Baseline, args: string[], input?: string): Promise<GitOutput> {
     const folder = join(this.store.root, prefix);
-    // A command may have deleted the repository or its whole folder, for which an empty one then stands in.
+    // A command may have deleted the repository or its whole folder, so an empty folder is used instead.
     const [cwd, tree] = entryAt(folder)?.isDirectory()
       ? [folder, workTree]
       : [join(gitFolder, "refs"), join(gitFolder, "refs")];
@@ -175,16 +175,16 @@ export class Baselines {
   /** A refresh of the index hides changes of permissions, so none may be made after a command. */
   private async changed(baseline: Baseline, mayRefresh: boolean): Promise<string[]> {
     const list = ["diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all"];
-    const { fields } = await this.ask(baseline, list);
+    const { fields } = await this.runGit(baseline, list);
     const mark = join(baseline.gitFolder, "refreshed");
-    if (!mayRefresh || fields.length < SUSPICIOUSLY_MANY || entryAt(mark)) return fields;
+    if (!mayRefresh || fields.length < STALE_INDEX_CHANGES || entryAt(mark)) return fields;
     fs.writeFileSync(mark, "");
     // It only saves work, and fails while another thread does the same.
-    await this.ask(baseline, ["update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh"]).catch(
+    await this.runGit(baseline, ["update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh"]).catch(
       () => undefined,
     );
     this.writeManifest(baseline);
-    return (await this.ask(baseline, list)).fields;
+    return (await this.runGit(baseline, list)).fields;
   }
 
   /** Undefined when the repository is one above that tracks nothing here, and might ignore it all. */
@@ -225,7 +225,7 @@ export class Baselines {
       objects,
       hasModes: !/filemode\s*=\s*false/i.test(config),
     };
-    const listing = `\0${(await this.ask(baseline, ["ls-files", "-z", "-v", "--stage"])).text}`;
+    const listing = `\0${(await this.runGit(baseline, ["ls-files", "-z", "-v", "--stage"])).text}`;
     if (listing.length === 1 && repository.workTree !== empty.workTree) return undefined;
     fs.writeFileSync(listingOf(baseline), listing);
     this.store.added += listing.length;
@@ -237,7 +237,7 @@ export class Baselines {
     const filtered = ["ls-files", "-z", "--", ".", ":(exclude,attr:!filter !ident !working-tree-encoding)"];
     const copied = copyAll
       ? paths(".")
-      : [...paths("[^H]"), ...(hasAttributes ? (await this.ask(baseline, filtered)).fields : [])];
+      : [...paths("[^H]"), ...(hasAttributes ? (await this.runGit(baseline, filtered)).fields : [])];
     return {
       ...baseline,
       // A sparse checkout lists many files that are not there.

@@ -1,7 +1,7 @@
 import { contentHash } from "#kernel/api";
 import type { ChangedFile, Hunk, Selection } from "#kernel/contracts/changes";
 import type { Thread } from "#kernel/contracts/threads";
-import { type Entry, groupBy, Ledger } from "./ledger.ts";
+import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
 import { applyEdits, editsBetween, hasTooManyLines, type LineEdit, linesOf } from "./merge.ts";
 import { reverseAll } from "./reverse.ts";
 import { select } from "./selection.ts";
@@ -83,6 +83,6 @@ export function netChange(store: Store, path: string, entries: Entry[]): Changed
 }
 
 export function changedFiles(store: Store, thread: Thread, selection: Selection): ChangedFile[] {
-  const entries = select(new Ledger(thread), selection).entries.filter(({ disowned }) => !disowned);
+  const entries = select(new ChangeLog(thread), selection).entries.filter(({ disowned }) => !disowned);
   return [...groupBy(entries, ({ path }) => path)].flatMap(([path, own]) => netChange(store, path, own) ?? []);
 }

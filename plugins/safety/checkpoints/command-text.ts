@@ -19,7 +19,7 @@ export interface CommandText {
 function wordsIn(text: string): string[] {
   return [...text.matchAll(WORD)].flatMap(([word, doubleQuoted, singleQuoted]) => {
     const quoted = doubleQuoted ?? singleQuoted;
-    // Quotes hold either a name or a script for another shell.
+    // Quotes contain either a name or a script for another shell.
     return quoted === undefined ? [word.replaceAll("\\ ", " ")] : [quoted, ...wordsIn(quoted)];
   });
 }
@@ -38,7 +38,7 @@ function matchesOf(pattern: string): string[] {
   });
 }
 
-/** The absolute paths that the command's words could stand for. */
+/** The absolute paths that the command's words could refer to. */
 export function pathsNamedBy({ text, cwd }: CommandText, userFolder: string): string[] {
   const words = wordsIn(text).slice(0, MAX_WORDS);
   let folder = cwd;

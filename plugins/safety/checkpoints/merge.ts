@@ -24,7 +24,7 @@ export function hasTooManyLines(content: Buffer): boolean {
   return lines > MAX_LINES;
 }
 
-/** The one stretch of `from` that holds all its differences from `to`, and what takes its place. */
+/** The smallest range of `from` that contains all its differences from `to`, and its replacement. */
 export function changedBytes(from: Buffer, to: Buffer): { start: number; end: number; bytes: Buffer } {
   let [head, tail] = [0, 0];
   const shortest = Math.min(from.length, to.length);
@@ -79,7 +79,7 @@ export function applyEdits(base: string[], edits: LineEdit[]): Buffer | undefine
   return lines.slice(0, -1).every((line) => line.endsWith("\n")) ? Buffer.from(lines.join(""), "latin1") : undefined;
 }
 
-/** `base` with the changes of both others. Undefined where they collide. */
+/** `base` with the changes of both others. Undefined if they conflict. */
 export function mergeContents(base: Buffer, one: Buffer, other: Buffer): Buffer | undefined {
   if ([base, one, other].some((content) => content.includes(0))) return undefined;
   if ([base, one, other].some(hasTooManyLines)) return mergeApart(base, one, other);

@@ -1,4 +1,4 @@
-// Git keeps only whether a file may be run, so the permissions of clean files are read before a command changes them.
+// Git keeps only whether a file is executable, so the permissions of clean files are read before a command changes them.
 import { join } from "node:path";
 import { type Baseline, listingOf, pathsIn } from "./baseline.ts";
 import { CLOCK_SLACK_MS, entryIfPossible, readIfPossible, type Store } from "./store.ts";
@@ -30,7 +30,7 @@ export class CleanModes {
     return this.modes.get(path);
   }
 
-  /** Call this before each command, with the files that it names. */
+  /** Call this before each command, with the files that it mentions. */
   update(named: string[]): void {
     for (const path of this.recent) if (!this.read(path)) this.recent.delete(path);
     for (const path of named) this.read(path);

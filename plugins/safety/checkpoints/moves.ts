@@ -1,7 +1,7 @@
 // A move is a deletion and a creation. Reversing only the creation would destroy the file.
 import { contentHash } from "#kernel/api";
 import type { FileChange, FileNote } from "#kernel/contracts/changes";
-import { groupBy } from "./ledger.ts";
+import { groupBy } from "./change-log.ts";
 import { foldersAbove } from "./store.ts";
 
 const EMPTY = contentHash("");
@@ -17,27 +17,27 @@ export function deletionsThatCanWait(changes: FileChange[]): Set<FileChange> {
 }
 
 /**
- * The files that must stay because the place that their content came from is not being put back. Each of `steps` has
- * changes that were made together and still stand; `reversible` and `stuck` divide the paths that were asked for.
+ * The files that must stay because the file that their content came from is not being restored. Each of `steps` has
+ * changes that were made together and are not undone; `reversible` and `stuck` divide the paths that were asked for.
  */
-export function strandedMoves(steps: FileChange[][], reversible: Set<string>, stuck: Set<string>): FileNote[] {
-  const stranded = new Map<string, string>();
-  const goesBack = (path: string): boolean => reversible.has(path) && !stranded.has(path);
-  for (let known = -1; known < stranded.size;) {
-    known = stranded.size;
+export function unsafeMoves(steps: FileChange[][], reversible: Set<string>, stuck: Set<string>): FileNote[] {
+  const unsafe = new Map<string, string>();
+  const goesBack = (path: string): boolean => reversible.has(path) && !unsafe.has(path);
+  for (let known = -1; known < unsafe.size;) {
+    known = unsafe.size;
     for (const step of steps) {
       const staying = step.filter(({ path, before }) => before && before.hash !== EMPTY && !goesBack(path));
       const byContent = groupBy(staying, ({ before }) => before?.hash);
       // A file that was moved and edited at once cannot be told by its content.
-      const lost = staying.find(({ path, after }) => !after && (stuck.has(path) || stranded.has(path)));
+      const lost = staying.find(({ path, after }) => !after && (stuck.has(path) || unsafe.has(path)));
       for (const { path, before, after } of step) {
         const source = after && (byContent.get(after.hash)?.[0] ?? (before ? undefined : lost));
-        if (source && goesBack(path)) stranded.set(path, source.path);
+        if (source && goesBack(path)) unsafe.set(path, source.path);
       }
     }
   }
-  return [...stranded].map(([path, source]) => ({
+  return [...unsafe].map(([path, source]) => ({
     path,
-    reason: `it may hold what was in ${source}, which is not being put back`,
+    reason: `it may contain what was in ${source}, which is not being restored`,
   }));
 }

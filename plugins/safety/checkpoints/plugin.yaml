@@ -1,19 +1,20 @@
 id: checkpoints
 apiVersion: 1
-description: Records what the agent changes, and takes it back
+description: Records the agent's changes so that you can undo them
 main: index.ts
 requires: [files]
 provides: [changes]
 uses: [git]
+optional: [checkpoint-clock]
 settings:
   checkpointMaxFileBytes:
-    description: The largest file, in bytes, whose changes by a command can be undone.
+    description: The maximum file size, in bytes, for undoing changes that a command made.
     type: integer
     minimum: 1
     default: 10485760
     x-keep: true
   checkpointStorageBytes:
-    description: How many bytes of file copies are kept for undo, in all. The oldest go first.
+    description: The maximum total size, in bytes, of the file copies kept for undo. The oldest copies are deleted first.
     type: integer
     minimum: 1
     default: 1073741824

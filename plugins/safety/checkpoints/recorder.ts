@@ -6,13 +6,13 @@ import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import type { Effect, FileDelete, FileWrite, PreparedCall, ToolContext, ToolResult } from "#kernel/contracts/tools";
 import type { CommandText } from "./command-text.ts";
-import type { Look } from "./look.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { entryAt, HAS_MODES, sameContent, type Store } from "./store.ts";
 import type { Watch, Watcher } from "./watch.ts";
 import { announce, type Step, watchFiles } from "./watch-files.ts";
 
-/** Listing the store is slow, so its limit is looked at each time this share of it has been added. */
-const SWEEP_SHARE = 0.05;
+/** Listing the store is slow, so the storage limit is checked each time this share of it has been added. */
+const PRUNE_SHARE = 0.05;
 
 type Edit = FileWrite | FileDelete;
 
@@ -30,8 +30,8 @@ export class Recorder {
   private readonly watches = new WeakMap<Run, { watch: Promise<Watch>; users: number; output: string[] }>();
   private readonly edits = new WeakMap<Run, { callId: string; hooked: boolean }>();
 
-  /** The looks after commands that are still being taken. */
-  private readonly closing = new Set<Promise<Look | undefined>>();
+  /** The snapshots after commands that are still being taken. */
+  private readonly closing = new Set<Promise<Snapshot | undefined>>();
 
   private watcher?: Promise<Watcher>;
   /** The user has agreed that calls may run when no checkpoint can be taken. */
@@ -92,17 +92,17 @@ export class Recorder {
         const closing = this.close(run, shared.watch, shared.output.join("\n"));
         const settled = closing.catch(() => undefined).finally(() => this.closing.delete(settled));
         this.closing.add(settled);
-        // The model need not wait for the look after its command. The next change does, and so does the run's end.
+        // The model need not wait for the snapshot after its command. The next change does, and so does the run's end.
         if (call && !run.parent) run.defer(closing);
         else await closing;
       }
     }
   }
 
-  /** If one look was under way, gives it: it is as fresh as a new one would be. */
-  async caughtUp(): Promise<Look | undefined> {
-    const looks = await Promise.all(this.closing);
-    return looks.length === 1 ? looks[0] : undefined;
+  /** Waits for snapshots in progress. If there was exactly one, returns it, since it is as fresh as a new one. */
+  async waitForSnapshots(): Promise<Snapshot | undefined> {
+    const snapshots = await Promise.all(this.closing);
+    return snapshots.length === 1 ? snapshots[0] : undefined;
   }
 
   userSaved(path: string, content: Buffer): void {
@@ -128,12 +128,12 @@ export class Recorder {
   }
 
   private async startWatch(run: Run, step: Step, command = { text: "", cwd: this.store.root }): Promise<Watch> {
-    const fresh = await this.caughtUp();
+    const fresh = await this.waitForSnapshots();
     await this.recover(run);
     return (await this.loadWatcher()).start({ step, command, run, top: topOf(run) }, fresh);
   }
 
-  private async close(run: Run, watch: Promise<Watch>, output: string): Promise<Look | undefined> {
+  private async close(run: Run, watch: Promise<Watch>, output: string): Promise<Snapshot | undefined> {
     const { found, reusable } = await (await watch).finish(output);
     if (found) await this.log(run, found);
     return (await this.keepWithinLimit(run)) ? undefined : reusable;
@@ -146,12 +146,12 @@ export class Recorder {
     run: Run,
     next: () => Promise<ToolResult>,
   ): Promise<ToolResult> {
-    await this.caughtUp();
+    await this.waitForSnapshots();
     await this.recover(run);
     const declared = edits.map((edit) => ({ edit, path: this.store.pathOf(edit.path) }));
     const files = declared.flatMap(({ edit, path }) => (this.isOutside(path) ? [] : [this.changeOf(edit, path)]));
     const uncovered = declared.flatMap(({ path }) =>
-      this.isOutside(path) ? [{ path, reason: "it is outside the folder" }] : [],
+      this.isOutside(path) ? [{ path, reason: "it is outside the workspace" }] : [],
     );
     const record = { ...step, startedAt: Date.now() };
     const logged = await this.log(run, { ...record, files, uncovered: uncovered.length ? uncovered : undefined });
@@ -191,7 +191,7 @@ export class Recorder {
     return last?.seq !== seq;
   }
 
-  /** Logs to the run and to its parents in this workspace, and gives the event's number in each. */
+  /** Logs to the run and to its parents in this workspace, and returns the event's number in each. */
   private async log(run: Run, record: EventData["changes"]): Promise<Map<Run, number>> {
     const logged = new Map([[run, run.log.append({ type: "changes", ...record }).seq]]);
     for (let parent = run.parent; parent; parent = parent.parent) {
@@ -211,13 +211,13 @@ export class Recorder {
     return logged;
   }
 
-  /** Says whether copies may have been dropped. */
+  /** Returns whether copies may have been deleted. */
   private async keepWithinLimit(run: Run): Promise<boolean> {
     const limit = run.settings.get("checkpointStorageBytes");
     // By chance, so that many short processes, which each add little, need no shared count.
-    const isDue = Math.random() * limit * SWEEP_SHARE < this.store.added;
+    const isDue = Math.random() * limit * PRUNE_SHARE < this.store.added;
     this.store.added = 0;
-    if (isDue) (await import("./sweep.ts")).sweep(this.store, limit);
+    if (isDue) (await import("./prune.ts")).prune(this.store, limit);
     return isDue;
   }
 

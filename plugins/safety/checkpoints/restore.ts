@@ -2,27 +2,27 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { contentHash, messageOf, recordOf, replaceFile } from "#kernel/api";
-import type { FileChange, FileNote, FileVersion } from "#kernel/contracts/changes";
+import type { CheckpointClock, FileChange, FileNote, FileVersion } from "#kernel/contracts/changes";
 import type { Files } from "#kernel/contracts/files";
 import { isMissingFromEditor } from "./editor-changes.ts";
 import { EXPIRED, reverseAll } from "./reverse.ts";
 import { CLOCK_SLACK_MS, contentAt, entryAt, sameContent, sameVersion, type Store } from "./store.ts";
 
-const CHANGED_JUST_NOW = "it changed just now";
+const CHANGED_JUST_NOW = "it changed while it was being restored";
 
-interface Present {
+interface CurrentFile {
   onDisk?: FileVersion;
-  /** What an editor holds, if that differs. */
+  /** The unsaved content in an editor, if it differs. */
   unsaved?: FileVersion;
 }
 
-function holdsOnDisk(path: string, content: Buffer | undefined): boolean {
+function matchesDisk(path: string, content: Buffer | undefined): boolean {
   const found = contentAt(path, entryAt(path));
   return found && content ? found.equals(content) : found === content;
 }
 
 function replaceOnDisk(path: string, old: Buffer | undefined, content: Buffer | undefined): void {
-  if (!holdsOnDisk(path, old)) throw new Error(CHANGED_JUST_NOW);
+  if (!matchesDisk(path, old)) throw new Error(CHANGED_JUST_NOW);
   if (content) replaceFile(path, content);
   else fs.unlinkSync(path);
 }
@@ -34,10 +34,11 @@ export class Restorer {
   constructor(
     private readonly store: Store,
     private readonly files: Files,
+    private readonly clock: CheckpointClock,
   ) {}
 
   /** Stores the file as it is on disk and as the user sees it, so that nothing is lost by replacing either. */
-  async present(path: string): Promise<Present> {
+  async present(path: string): Promise<CurrentFile> {
     const absolute = join(this.store.root, path);
     if (this.isBehindLink(absolute)) return {};
     const stats = entryAt(absolute);
@@ -48,7 +49,7 @@ export class Restorer {
   }
 
   /** What must be done to take one file's `changes` out of it, or why that is not possible. */
-  plan(path: string, changes: FileChange[], { onDisk, unsaved }: Present): FileChange[] | { reason: string } {
+  plan(path: string, changes: FileChange[], { onDisk, unsaved }: CurrentFile): FileChange[] | { reason: string } {
     // The editor stopped following the file when the user began to type, so it lacks the newest changes.
     const inEditor =
       unsaved && onDisk ? changes.findLastIndex((change) => !isMissingFromEditor(this.store, change, unsaved)) + 1 : 0;
@@ -68,7 +69,7 @@ export class Restorer {
     return steps;
   }
 
-  /** Gives the changes that could not be made. Folders that are left empty go too, if they were made after `since`. */
+  /** Returns the changes that could not be made. Folders left empty are removed too, if they were made after `since`. */
   async apply(changes: FileChange[], since: number): Promise<FileNote[]> {
     const failures = new Map<string, string>();
     const applyAll = async (some: FileChange[]): Promise<void> => {
@@ -84,7 +85,7 @@ export class Restorer {
     const folders = new Map<string, number>();
     for (const path of deletions.map((change) => join(this.store.root, change.path))) {
       // A file older than the change came by a move, which may have brought its folder along.
-      const wasMoved = (entryAt(path)?.birthtimeMs || since) < since - CLOCK_SLACK_MS;
+      const wasMoved = this.isOlder(entryAt(path)?.birthtimeMs || since, since);
       folders.set(dirname(path), wasMoved ? 0 : (folders.get(dirname(path)) ?? since));
     }
     // Deletions come first, as they may clear the way for a folder or a file of the same name.
@@ -97,11 +98,11 @@ export class Restorer {
   private async applyOne(change: FileChange): Promise<void> {
     const { before, after } = change;
     const path = join(this.store.root, change.path);
-    if (this.isBehindLink(path)) throw new Error("a folder above it is now a link");
+    if (this.isBehindLink(path)) throw new Error("one of its parent folders is now a symbolic link");
     const [old, content] = [before, after].map((version) => version && this.store.get(version.hash));
     if ((before && !old) || (after && !content)) throw new Error(EXPIRED);
     if (!before && entryAt(path)?.isDirectory()) {
-      if (fs.readdirSync(path).length) throw new Error("a folder has taken its place");
+      if (fs.readdirSync(path).length) throw new Error("a folder now exists at that path");
       fs.rmdirSync(path);
     }
     if (!sameContent(before, after)) {
@@ -116,14 +117,14 @@ export class Restorer {
         } else if (content)
           await this.files.apply({ kind: "file.write", path, before: changesKind ? undefined : old, after: content });
       }
-      if (!holdsOnDisk(path, content)) throw new Error("the editor did not save the change");
+      if (!matchesDisk(path, content)) throw new Error("the editor did not save the change");
     }
     if (after?.mode !== undefined && after.mode !== before?.mode) fs.chmodSync(path, after.mode);
   }
 
   private removeEmptyFolders(start: string, since: number): void {
     for (let folder = start; folder !== this.store.root; folder = dirname(folder)) {
-      if ((entryAt(folder)?.birthtimeMs ?? 0) < since - CLOCK_SLACK_MS) return;
+      if (this.isOlder(entryAt(folder)?.birthtimeMs ?? 0, since)) return;
       try {
         fs.rmdirSync(folder);
       } catch {
@@ -131,6 +132,10 @@ export class Restorer {
         return;
       }
     }
+  }
+
+  private isOlder(fileTime: number, than: number): boolean {
+    return this.clock.elapsed(fileTime, than) > CLOCK_SLACK_MS;
   }
 
   private isBehindLink(path: string): boolean {

@@ -2,8 +2,8 @@ import type { FileChange, FileVersion } from "#kernel/contracts/changes";
 import { mergeContents } from "./merge.ts";
 import { sameContent, sameVersion, type Store } from "./store.ts";
 
-export const EXPIRED = "its copy is damaged, or has been dropped to keep within checkpointStorageBytes";
-const COLLIDES = "it was changed again since, in the same place";
+export const EXPIRED = "its saved copy is damaged, or was deleted to stay within checkpointStorageBytes";
+const CONFLICT = "it conflicts with a later change to the same lines";
 
 export type Reversal = { version: FileVersion | undefined } | { reason: string };
 
@@ -18,14 +18,14 @@ export function reverseOne(store: Store, { before, after }: FileChange, present:
   });
   if (sameContent(present, after) || sameContent(present, before)) return withContent(before);
   if (sameContent(before, after)) return withContent(present);
-  if (!present) return { reason: "it has been deleted since" };
+  if (!present) return { reason: "it was deleted later" };
   if (!before || !after)
-    return { reason: before ? "a new file has taken its place" : "it has been edited since it was created" };
-  if (before.link || after.link || present.link) return { reason: COLLIDES };
+    return { reason: before ? "a new file now exists at that path" : "it was edited after it was created" };
+  if (before.link || after.link || present.link) return { reason: CONFLICT };
   const [base, old, now] = [after, before, present].map(({ hash }) => store.get(hash));
   if (!base || !old || !now) return { reason: EXPIRED };
   const merged = mergeContents(base, old, now);
-  return merged ? withContent({ hash: store.put(merged) }) : { reason: COLLIDES };
+  return merged ? withContent({ hash: store.put(merged) }) : { reason: CONFLICT };
 }
 
 /** `changes` are one file's, oldest first. */

@@ -1,39 +1,47 @@
 import { SleepyError } from "#kernel/api";
-import type { UndoRequest } from "#kernel/contracts/changes";
+import { HISTORY_ACTION, type UndoRequest } from "#kernel/contracts/changes";
 import type { Thread } from "#kernel/contracts/threads";
-import type { Ledger } from "./ledger.ts";
+import type { ChangeLog } from "./change-log.ts";
 import { select, type Selected } from "./selection.ts";
 
 export interface Rewind {
   selected: Selected;
-  /** The event after which the conversation goes on. */
+  /** The event after which the conversation continues. */
   to: number;
   prompt?: string;
 }
 
 function refuse(problem: string): never {
-  throw new SleepyError({ code: "usage.no-rewind", problem, next: '"history" lists the turns and steps.' });
+  throw new SleepyError({
+    code: "usage.no-rewind",
+    problem,
+    next: "Check the history for the available turns and steps.",
+    actions: [HISTORY_ACTION],
+  });
 }
 
-/** A rewind takes all that came later, and by default the last turn, whether or not it changed files. */
-export function planRewind(request: UndoRequest, ledger: Ledger, { activeEvents }: Thread): Rewind {
-  if (request.path !== undefined) refuse("The conversation cannot be rewound for one file.");
+/** A rewind includes everything that came later, and by default the last turn, whether or not it changed files. */
+export function planRewind(request: UndoRequest, changeLog: ChangeLog, { activeEvents }: Thread): Rewind {
+  if (request.path !== undefined) refuse("The conversation cannot be rewound for a single file.");
   const placeOf = (seq: number | undefined, what: string): number => {
     const place = activeEvents.findIndex((event) => event.seq === seq);
-    return place < 0 ? refuse(`The conversation does not hold that ${what}.`) : place;
+    return place < 0 ? refuse(`That ${what} is not part of the current conversation.`) : place;
   };
   if (request.step !== undefined) {
-    const place = placeOf(ledger.steps[(select(ledger, request).step ?? 0) - 1]?.seq, "step");
+    const place = placeOf(changeLog.steps[(select(changeLog, request).step ?? 0) - 1]?.seq, "step");
     const earlier = activeEvents.slice(0, place + 1);
     // The reply that made the call goes as a whole, with its other calls.
     const to = earlier[earlier.findLastIndex(({ type }) => type === "assistant" || type === "user") - 1]?.seq ?? 0;
-    return { to, selected: select(ledger, { step: ledger.steps.find(({ seq }) => seq > to)?.step, onward: true }) };
+    return {
+      to,
+      selected: select(changeLog, { step: changeLog.steps.find(({ seq }) => seq > to)?.step, onward: true }),
+    };
   }
   const held = new Set(activeEvents.map(({ seq }) => seq));
-  const turns = ledger.prompts.flatMap(({ seq }, index) => (held.has(seq) ? [index + 1] : []));
+  const turns = changeLog.prompts.flatMap(({ seq }, index) => (held.has(seq) ? [index + 1] : []));
   const turn =
     (request.turn === "all" ? turns[0] : (request.turn ?? turns.at(-1))) ?? refuse("There is no turn left to rewind.");
-  const selected = select(ledger, { turn, onward: true });
-  const prompt = ledger.prompts[turn - 1];
+  const selected = select(changeLog, { turn, onward: true });
+  const prompt = changeLog.prompts[turn - 1];
   return { selected, to: activeEvents[placeOf(prompt?.seq, "turn") - 1]?.seq ?? 0, prompt: prompt?.text };
 }

@@ -1,12 +1,12 @@
 import { SleepyError } from "#kernel/api";
-import type { Selection } from "#kernel/contracts/changes";
-import type { Entry, Ledger, LedgerStep } from "./ledger.ts";
+import { HISTORY_ACTION, type Selection } from "#kernel/contracts/changes";
+import type { Entry, ChangeLog, RecordedStep } from "./change-log.ts";
 
 export interface Selected {
   subject: string;
-  /** Those that have not been undone, oldest first. */
+  /** The changes that have not been undone, oldest first. */
   entries: Entry[];
-  steps: LedgerStep[];
+  steps: RecordedStep[];
   turn?: number;
   step?: number;
 }
@@ -20,7 +20,8 @@ function checked(kind: "turn" | "step", number: number, count: number): number {
   throw new SleepyError({
     code: `usage.no-${kind}`,
     problem: `This thread has no ${kind} ${number}.`,
-    next: '"history" lists them.',
+    next: `Check the history for the ${kind} numbers.`,
+    actions: [HISTORY_ACTION],
   });
 }
 
@@ -32,21 +33,23 @@ function withTheirHunks(live: Entry[], includes: (entry: Entry) => boolean): Ent
   return live.filter((entry) => includes(entry) || (!entry.step && isLeftBehind(entry)));
 }
 
-export function select(ledger: Ledger, { turn: givenTurn, step: givenStep, onward, path }: Selection): Selected {
-  const live = ledger.entries.filter((entry) => !entry.undone && isUnder(entry.path, path));
+export function select(changeLog: ChangeLog, { turn: givenTurn, step: givenStep, onward, path }: Selection): Selected {
+  const live = changeLog.entries.filter((entry) => !entry.undone && isUnder(entry.path, path));
   const last = live.findLast(({ disowned, step }) => !disowned && step);
   const chosen = (name: string, includes: (place: { turn: number; step: number }) => boolean): Selected => ({
     subject: `${path === undefined ? "" : `${path} in `}${name}`,
     entries: withTheirHunks(live, includes),
-    steps: ledger.steps.filter(includes),
+    steps: changeLog.steps.filter(includes),
   });
   if (givenTurn === "all") return chosen("the thread", () => true);
   const later = onward ? " and later" : "";
   if (givenStep !== undefined) {
-    const step = givenStep === "last" ? (last?.step ?? Infinity) : checked("step", givenStep, ledger.steps.length);
+    const step = givenStep === "last" ? (last?.step ?? Infinity) : checked("step", givenStep, changeLog.steps.length);
     return { ...chosen(`step ${step}${later}`, (place) => (onward ? place.step >= step : place.step === step)), step };
   }
   const turn =
-    givenTurn === undefined ? (last?.turn ?? ledger.prompts.length) : checked("turn", givenTurn, ledger.prompts.length);
+    givenTurn === undefined
+      ? (last?.turn ?? changeLog.prompts.length)
+      : checked("turn", givenTurn, changeLog.prompts.length);
   return { ...chosen(`turn ${turn}${later}`, (place) => (onward ? place.turn >= turn : place.turn === turn)), turn };
 }

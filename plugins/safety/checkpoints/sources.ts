@@ -2,8 +2,8 @@
 // So each change lists the unrecorded files that it may have been made from, and undo checks that they are still there.
 import { resolve } from "node:path";
 import type { FileChange, SourceFile } from "#kernel/contracts/changes";
-import { groupBy } from "./ledger.ts";
-import type { Seen } from "./look.ts";
+import { groupBy } from "./change-log.ts";
+import type { FileState } from "./snapshot.ts";
 import { entryIfPossible, sameContent, type Store } from "./store.ts";
 import type { UnrecordedFile } from "./unrecorded.ts";
 
@@ -14,20 +14,20 @@ function isLost({ root }: Store, { path, size, modifiedAt }: SourceFile): boolea
   return !stats?.isFile() || stats.size < size || (modifiedAt !== undefined && stats.mtimeMs !== modifiedAt);
 }
 
-/** The path of an unrecorded file that this change may hold the only copy of. */
+/** The path of an unrecorded file that this change may contain the only copy of. */
 export function lostSourceOf(store: Store, { sources }: FileChange): string | undefined {
   return sources?.find((source) => isLost(store, source))?.path;
 }
 
-export interface Consumed {
+export interface SourceChanges {
   changed: UnrecordedFile[];
-  /** Those of the user's files that are gone or have become shorter. The largest is first. */
+  /** The user's files that are gone or have become shorter. The largest is first. */
   lost: UnrecordedFile[];
-  /** Those of the user's files that the command named. The largest is first. */
+  /** The user's files that the command mentioned. The largest is first. */
   named: UnrecordedFile[];
 }
 
-export function consumedOf(store: Store, files: UnrecordedFile[]): Consumed {
+export function sourceChangesOf(store: Store, files: UnrecordedFile[]): SourceChanges {
   const usersAmong = (some: UnrecordedFile[]): UnrecordedFile[] =>
     some.filter(({ size, isScratch }) => size && !isScratch).sort((one, other) => other.size - one.size);
   const changed = files.filter((file) => isLost(store, file));
@@ -41,8 +41,8 @@ export function consumedOf(store: Store, files: UnrecordedFile[]): Consumed {
 export function withSources(
   store: Store,
   files: FileChange[],
-  { changed, lost, named }: Consumed,
-  { before, after, command }: { before: Seen[]; after: Seen[]; command: string },
+  { changed, lost, named }: SourceChanges,
+  { before, after, command }: { before: FileState[]; after: FileState[]; command: string },
 ): FileChange[] {
   if (!changed.length && !named.length) return files;
   const sizes = new Map([...before, ...after].map(({ version, size = 0 }) => [version?.hash, version ? size : 0]));
@@ -71,7 +71,7 @@ export function withSources(
     const sources = [...copies, ...parts.map((source) => ({ path: source.path, size: source.size }))];
     const doubt =
       namedAndLost && !parts.length && !copies.length
-        ? `it may have been made from ${namedAndLost.path}, which cannot be brought back`
+        ? `it may have been made from ${namedAndLost.path}, which cannot be restored`
         : undefined;
     return { ...file, sources: sources.length ? sources : undefined, doubt: file.doubt ?? doubt };
   });

@@ -1,9 +1,10 @@
 import { join, posix } from "node:path";
 import { SleepyError } from "#kernel/api";
-import type { FileVersion, Selection } from "#kernel/contracts/changes";
+import { type FileVersion, HISTORY_ACTION, type Selection } from "#kernel/contracts/changes";
 import { type Git, GIT } from "#kernel/contracts/git";
+import type { Action } from "#kernel/contracts/problems";
 import type { Thread } from "#kernel/contracts/threads";
-import { type Entry, groupBy, Ledger } from "./ledger.ts";
+import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
 import { reverseOne } from "./reverse.ts";
 import { select } from "./selection.ts";
 import { entryAt, type Store } from "./store.ts";
@@ -39,7 +40,7 @@ async function statusOf(git: Git): Promise<Status[]> {
     throw new SleepyError({
       code: "review.merging",
       problem: "A merge is in progress.",
-      next: "Finish it or abort it with git first.",
+      next: "Finish or abort the merge with git first.",
     });
   return fields.flatMap((field) => {
     const [, mark = ".", head = "", index = "", path] =
@@ -84,8 +85,8 @@ async function isAgentsAlone(
   return !missing.size;
 }
 
-/** Those of `paths` that are uncommitted in a submodule or nested repository, where this one's status does not look. */
-async function uncommittedFurtherIn({ root }: Store, git: Git, paths: string[]): Promise<string[]> {
+/** The `paths` that are uncommitted in a submodule or nested repository, which this repository's status omits. */
+async function uncommittedInNested({ root }: Store, git: Git, paths: string[]): Promise<string[]> {
   const repositoryOf = (path: string): string => {
     const folder = posix.dirname(path);
     return folder === "." || entryAt(join(root, folder, ".git")) ? folder : repositoryOf(folder);
@@ -103,7 +104,7 @@ async function uncommittedFurtherIn({ root }: Store, git: Git, paths: string[]):
 
 export async function stage(store: Store, thread: Thread, selection: Selection): Promise<string[]> {
   const git = await store.workspace.get(GIT);
-  const { entries } = select(new Ledger(thread), {
+  const { entries } = select(new ChangeLog(thread), {
     ...selection,
     turn: selection.turn ?? (selection.step ? undefined : "all"),
   });
@@ -114,40 +115,47 @@ export async function stage(store: Store, thread: Thread, selection: Selection):
   const status = await statusOf(git);
   const files = status.filter(({ path }) => changes.has(path));
   const paths = [...new Set(files.map(({ path }) => path))];
-  const refuse = (code: string, culprits: string[], problem: string, next: string): void => {
+  const refuse = (code: string, culprits: string[], problem: string, next: string, actions?: Action[]): void => {
     if (culprits.length)
       throw new SleepyError({
         code: `review.${code}`,
         problem: `Nothing was staged. ${problem}: ${names(culprits)}.`,
         next,
+        actions,
       });
   };
   refuse(
     "nested",
-    await uncommittedFurtherIn(store, git, [...changes.keys()]),
+    await uncommittedInNested(store, git, [...changes.keys()]),
     "These files belong to a submodule or nested repository",
-    "Commit them there first, or pick others with --file.",
+    "Commit them in that repository first, or select other files.",
   );
   if (!paths.length)
     throw new SleepyError({
       code: "review.nothing",
       problem: "The agent has no uncommitted changes here.",
-      next: '"history" lists what it changed.',
+      next: "Check the history to see what the agent changed.",
+      actions: [HISTORY_ACTION],
     });
 
   const unrelated = status.filter(({ path, staged }) => staged && !changes.has(path));
   refuse(
     "unrelated",
     unrelated.map(({ path }) => path),
-    "Unrelated files are staged already",
+    "Unrelated files are already staged",
     "Commit or unstage them first.",
   );
+  const turn = ["--turn", String(selection.turn ?? "all")];
   const doubtful = paths.filter((path) => changes.get(path)?.some(({ doubt, kept }) => doubt && !kept));
   refuse(
     "doubtful",
     doubtful,
     "These changes may be yours, not the agent's",
-    'Look at them with "diff", and accept them with "keep".',
+    "Review the changes, then keep them to confirm that they can be staged.",
+    [
+      { label: "Show the changes", command: ["diff", ...turn] },
+      { label: "Keep the changes", command: ["keep", ...turn] },
+    ],
   );
   const mixed: string[] = [];
   for (const file of files)
@@ -155,8 +163,8 @@ export async function stage(store: Store, thread: Thread, selection: Selection):
   refuse(
     "mixed",
     mixed,
-    "These files also hold uncommitted changes from before or after the task",
-    'Pick what you want with "git add -p".',
+    "These files also contain uncommitted changes from before or after the task",
+    'Stage the parts that you want with "git add -p".',
   );
 
   await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
@@ -172,7 +180,11 @@ export async function commit(
   selection: Selection,
 ): Promise<{ commit: string; paths: string[] }> {
   if (!message.trim())
-    throw new SleepyError({ code: "usage.no-message", problem: "The commit message is empty.", next: "Give one." });
+    throw new SleepyError({
+      code: "usage.no-message",
+      problem: "The commit message is empty.",
+      next: "Enter a commit message.",
+    });
   const paths = await stage(store, thread, selection);
   const git = await store.workspace.get(GIT);
   await git.run(["commit", "--quiet", "--file=-"], { input: message, hooks: true });

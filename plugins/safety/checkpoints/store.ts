@@ -38,7 +38,7 @@ export function signatureOf(stats: fs.Stats | undefined): string {
   return stats ? [stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino, stats.mode].join(" ") : "";
 }
 
-/** The folders that hold a path from the workspace root, nearest first. */
+/** The parent folders of a path from the workspace root, nearest first. */
 export function foldersAbove(path: string): string[] {
   const folder = posix.dirname(path);
   return folder === "." || folder === path ? [] : [folder, ...foldersAbove(folder)];
@@ -72,7 +72,7 @@ export class Store {
   readonly userFolder: string;
   /** For what is kept about this workspace alone. */
   readonly own: string;
-  /** Bytes added since the storage limit was last looked at. */
+  /** Bytes added since the storage limit was last checked. */
   added = 0;
 
   constructor(

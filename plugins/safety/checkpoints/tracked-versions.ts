@@ -3,7 +3,7 @@ import { contentHash } from "#kernel/api";
 import type { FileChange, FileVersion } from "#kernel/contracts/changes";
 import { GIT } from "#kernel/contracts/git";
 import type { Baseline, Baselines } from "./baseline.ts";
-import { MAX_LOOK_BYTES, OVER_BUDGET, type Seen, tooLarge } from "./look.ts";
+import { MAX_SNAPSHOT_BYTES, OVER_BUDGET, type FileState, tooLarge } from "./snapshot.ts";
 import { HAS_MODES, type Store } from "./store.ts";
 
 const MAX_NAMED_PATHS = 50;
@@ -24,7 +24,7 @@ function asOnDisk(blob: Buffer, size: number): Buffer {
   return Math.abs(converted.length - size) < Math.abs(blob.length - size) ? converted : blob;
 }
 
-/** Git keeps only whether a file may be run. */
+/** Git keeps only whether a file is executable. */
 function guessMode(entry: IndexEntry, now: FileVersion | undefined, { hasModes }: Baseline): number | undefined {
   if (!HAS_MODES || !hasModes) return now?.mode;
   const present = now?.mode ?? 0o644;
@@ -43,7 +43,7 @@ function* blobsIn(batch: Buffer): Generator<Buffer | undefined, undefined> {
   }
 }
 
-/** Stores again those old versions whose copies are damaged or dropped, if the index or HEAD has the same content. */
+/** Recovers old versions whose copies are damaged or deleted, if the index or HEAD has the same content. */
 export async function recoverFromGit(store: Store, changes: FileChange[]): Promise<void> {
   const missing = changes.filter(({ path, before }) => before && !path.includes("\n") && !store.get(before.hash));
   if (!missing.length) return;
@@ -53,41 +53,41 @@ export async function recoverFromGit(store: Store, changes: FileChange[]): Promi
     const { bytes } = await (await store.workspace.get(GIT)).read(["cat-file", "--batch"], { input });
     for (const blob of blobsIn(bytes)) if (blob && wanted.has(contentHash(blob))) store.put(blob);
   } catch {
-    // There may be no repository. Undo then names the files that it has no copy of.
+    // There may be no repository. Undo then reports the files that it has no copy of.
   }
 }
 
-/** What those of `files` that the baseline tracks held in it. */
+/** The baseline's version of each of `files` that it tracks. */
 export async function trackedVersions(
   { store, baselines, maxFileBytes }: { store: Store; baselines: Baselines; maxFileBytes: number },
   baseline: Baseline,
-  files: Seen[],
+  files: FileState[],
   modeOf: (path: string) => number | undefined,
-): Promise<Seen[]> {
+): Promise<FileState[]> {
   if (!baseline.objects || !files.length) return [];
   const wanted = new Map(files.map((file) => [file.path.slice(baseline.prefix.length), file]));
   const named = files.length > MAX_NAMED_PATHS ? [] : [...wanted.keys()].map((path) => `:(literal)${path}`);
-  const { text } = await baselines.ask(baseline, ["ls-files", "-z", "--stage", "--debug", "--", ...named]);
+  const { text } = await baselines.runGit(baseline, ["ls-files", "-z", "--stage", "--debug", "--", ...named]);
   const entries = [...text.matchAll(ENTRY)]
     .map(([, mode = "", id = "", path = "", size]) => ({ mode, id, path, size: Number(size) }))
     .filter(({ path, mode }) => wanted.has(path) && mode !== "160000");
 
-  const seen = ({ path, size }: IndexEntry, rest: Partial<Seen>): Seen => ({
+  const seen = ({ path, size }: IndexEntry, rest: Partial<FileState>): FileState => ({
     path: baseline.prefix + path,
     size,
     signature: "tracked",
     ...rest,
   });
-  const versions: Seen[] = [];
+  const versions: FileState[] = [];
   let bytes = 0;
   const fetched = entries.filter((entry) => {
     const skipped =
-      entry.size > maxFileBytes ? tooLarge(maxFileBytes) : (bytes += entry.size) > MAX_LOOK_BYTES && OVER_BUDGET;
+      entry.size > maxFileBytes ? tooLarge(maxFileBytes) : (bytes += entry.size) > MAX_SNAPSHOT_BYTES && OVER_BUDGET;
     if (skipped) versions.push(seen(entry, { skipped }));
     return !skipped;
   });
   if (!fetched.length) return versions;
-  const { bytes: batch } = await baselines.ask(
+  const { bytes: batch } = await baselines.runGit(
     baseline,
     ["cat-file", "--batch"],
     fetched.map(({ id }) => `${id}\n`).join(""),

@@ -1,13 +1,22 @@
 import { resolve } from "node:path";
 import { messageOf, SleepyError } from "#kernel/api";
-import type { ChangeId, FileChange, FileNote, Selection, UndoReport, UndoRequest } from "#kernel/contracts/changes";
+import {
+  type ChangeId,
+  type FileChange,
+  type FileNote,
+  HISTORY_ACTION,
+  type Selection,
+  type UndoReport,
+  type UndoRequest,
+} from "#kernel/contracts/changes";
 import type { Files } from "#kernel/contracts/files";
 import { WORKSPACE } from "#kernel/contracts/kernel";
+import type { Action } from "#kernel/contracts/problems";
 import type { Run } from "#kernel/contracts/runs";
 import { netChange, withoutHunk } from "./changed-files.ts";
-import { type Entry, groupBy, Ledger } from "./ledger.ts";
-import { deletionsThatCanWait, strandedMoves } from "./moves.ts";
-import type { Recorder } from "./recorder.ts";
+import { clockOf } from "./clock.ts";
+import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
+import { deletionsThatCanWait, unsafeMoves } from "./moves.ts";
 import { Restorer } from "./restore.ts";
 import { planRewind } from "./rewind.ts";
 import { isUnder, select, type Selected } from "./selection.ts";
@@ -17,14 +26,9 @@ import { recoverFromGit } from "./tracked-versions.ts";
 import { announce } from "./watch-files.ts";
 
 const MAX_NAMES_FOR_MODEL = 30;
-const BLIND_SPOTS =
-  "Commands ran. What they did to ignored files, to git's commits, branches and index, or outside this folder stays.";
-
-interface Parts {
-  store: Store;
-  recorder: Recorder;
-  files: Files;
-}
+const MAX_ACTIONS = 3;
+const COMMAND_LIMITS =
+  "The agent ran commands. Undo does not revert their changes to ignored files, to git commits, branches and the index, or to anything outside this folder.";
 
 interface Job {
   changes: FileChange[];
@@ -32,7 +36,7 @@ interface Job {
   steps: FileChange[][];
   since: number;
   kind: "undo" | "redo";
-  ledger: Ledger;
+  changeLog: ChangeLog;
 }
 
 interface Outcome {
@@ -44,17 +48,16 @@ interface Outcome {
 const pathsOf = (items: { path: string }[]): Set<string> => new Set(items.map(({ path }) => path));
 const idsOf = (entries: Entry[]): ChangeId[] => entries.map(({ of, path }) => ({ of, path }));
 
-export async function undo(parts: Parts, run: Run, request: UndoRequest): Promise<UndoReport> {
-  await parts.recorder.recover(run);
+export async function undo(store: Store, files: Files, run: Run, request: UndoRequest): Promise<UndoReport> {
   const { thread, log } = run;
-  const ledger = new Ledger(thread);
-  const point = request.rewind ? planRewind(request, ledger, thread) : undefined;
-  const selected = point?.selected ?? select(ledger, request);
-  // A plain undo passes over later turns of which nothing was recorded, and must say what they did.
+  const changeLog = new ChangeLog(thread);
+  const point = request.rewind ? planRewind(request, changeLog, thread) : undefined;
+  const selected = point?.selected ?? select(changeLog, request);
+  // A plain undo skips later turns that have no recorded changes, and must say what they did.
   const isPlain = request.turn === undefined && request.step === undefined && request.path === undefined;
   const notCovered = gapsIn(
-    isPlain && selected.entries.length ? select(ledger, { turn: selected.turn, onward: true }) : selected,
-    ledger,
+    isPlain && selected.entries.length ? select(changeLog, { turn: selected.turn, onward: true }) : selected,
+    changeLog,
   );
   if (!point && !selected.entries.length)
     throw new SleepyError({
@@ -63,19 +66,20 @@ export async function undo(parts: Parts, run: Run, request: UndoRequest): Promis
         `There is nothing to undo${request.path === undefined ? "" : ` in ${request.path}`}.`,
         ...notCovered,
       ].join(" "),
-      next: '"history" lists what was changed.',
+      next: "Check the history to see what was changed.",
+      actions: [HISTORY_ACTION],
     });
 
-  const hunk = request.hunk === undefined ? undefined : hunkChange(parts.store, selected, request.hunk);
-  const unconfirmed = await confirmDoubtful(parts.store, hunk ? [] : selected.entries, request, run);
+  const hunk = request.hunk === undefined ? undefined : hunkChange(store, selected, request.hunk);
+  const unconfirmed = await confirmDoubtful(store, hunk ? [] : selected.entries, request, run);
   const entries = hunk ? [] : selected.entries.filter((entry) => !unconfirmed.has(entry));
   const since = selected.entries.reduce((first, { startedAt }) => Math.min(first, startedAt), Infinity);
-  const { done, restored, left } = await reverse(parts, run, {
+  const { done, restored, left } = await reverse(store, files, run, {
     changes: hunk ? [hunk] : entries,
-    steps: stepsAround(entries, ledger),
+    steps: stepsAround(entries, changeLog),
     since,
     kind: "undo",
-    ledger,
+    changeLog,
   });
   const paths = pathsOf(done);
   if (done.length || point)
@@ -95,32 +99,34 @@ export async function undo(parts: Parts, run: Run, request: UndoRequest): Promis
     notCovered,
     rewound: Boolean(point),
     prompt: point?.prompt,
+    actions: request.path === undefined ? singleFileUndos(store, [...unconfirmed.keys()]) : undefined,
   };
 }
 
-export async function redo(parts: Parts, run: Run, { turn, step, path }: Selection): Promise<UndoReport> {
+export async function redo(store: Store, files: Files, run: Run, { turn, step, path }: Selection): Promise<UndoReport> {
   const { thread, log } = run;
   const isMeant = (entry: Entry): boolean =>
     isUnder(entry.path, path) &&
     (typeof turn !== "number" || entry.turn === turn) &&
     (typeof step !== "number" || entry.step === step);
   const isNarrowed = path !== undefined || typeof turn === "number" || typeof step === "number";
-  const ledger = new Ledger(thread);
-  const last = ledger.undos.findLast(({ entries }) => !isNarrowed || entries.some(isMeant));
+  const changeLog = new ChangeLog(thread);
+  const last = changeLog.undos.findLast(({ entries }) => !isNarrowed || entries.some(isMeant));
   if (!last)
     throw new SleepyError({
       code: "undo.nothing",
       problem: "There is nothing to redo.",
-      next: '"history" shows what is undone.',
+      next: "Check the history to see what was undone.",
+      actions: [HISTORY_ACTION],
     });
 
   const { seq, at, rewoundFrom } = last.event;
-  const { done, restored, left } = await reverse(parts, run, {
+  const { done, restored, left } = await reverse(store, files, run, {
     changes: last.files.filter((file) => isUnder(file.path, path)),
     steps: [last.files],
     since: at,
     kind: "redo",
-    ledger,
+    changeLog,
   });
   log.append({ type: "redo", of: seq, paths: done.map((file) => file.path) });
   const wentOn = thread.activeEvents.some(
@@ -128,36 +134,37 @@ export async function redo(parts: Parts, run: Run, { turn, step, path }: Selecti
   );
   const rewound = rewoundFrom !== undefined && !wentOn && !last.partlyRedone && path === undefined;
   if (rewound) log.append({ type: "rewind", to: rewoundFrom });
-  else tellModel(run, "brought back your changes to", restored);
+  else tellModel(run, "restored your changes to", restored);
   const turns = [...new Set(last.entries.map((entry) => entry.turn))];
   return { subject: turns.length ? `turn ${turns.join(", ")}` : "the rewind", restored, left, notCovered: [], rewound };
 }
 
 export function keep({ thread, log }: Run, selection: Selection): void {
-  const entries = select(new Ledger(thread), selection).entries.filter(
+  const entries = select(new ChangeLog(thread), selection).entries.filter(
     ({ disowned }) => !disowned || selection.path !== undefined,
   );
   if (entries.length) log.append({ type: "changes-kept", changes: idsOf(entries) });
 }
 
-function stepsAround(entries: Entry[], ledger: Ledger): Entry[][] {
+function stepsAround(entries: Entry[], changeLog: ChangeLog): Entry[][] {
   const touched = new Set(entries.map(({ of }) => of));
   return [
     ...groupBy(
-      ledger.entries.filter(({ of, undone }) => touched.has(of) && !undone),
+      changeLog.entries.filter(({ of, undone }) => touched.has(of) && !undone),
       ({ of }) => of,
     ).values(),
   ];
 }
 
 async function reverse(
-  { store, files }: Parts,
+  store: Store,
+  files: Files,
   run: Run,
-  { changes, steps, since, kind, ledger }: Job,
+  { changes, steps, since, kind, changeLog }: Job,
 ): Promise<Outcome> {
-  const restorer = new Restorer(store, files);
+  const restorer = new Restorer(store, files, await clockOf(run));
   const attempts = groupBy(
-    ledger.interrupted.flatMap((start) => (start.kind === kind ? start.files : [])),
+    changeLog.interrupted.flatMap((start) => (start.kind === kind ? start.files : [])),
     ({ path }) => path,
   );
   await recoverFromGit(store, changes);
@@ -177,9 +184,9 @@ async function reverse(
   const stillPossible = (applied = new Set<string>()): FileChange[] => {
     const stuck = pathsOf(left);
     const rest = possible.filter(({ path }) => !stuck.has(path));
-    const stranded = strandedMoves(steps, pathsOf([...rest, ...finished]), stuck);
-    const staying = pathsOf(stranded.filter(({ path }) => !applied.has(path)));
-    for (const note of stranded) if (staying.has(note.path)) left.push(note);
+    const unsafe = unsafeMoves(steps, pathsOf([...rest, ...finished]), stuck);
+    const staying = pathsOf(unsafe.filter(({ path }) => !applied.has(path)));
+    for (const note of unsafe) if (staying.has(note.path)) left.push(note);
     return rest.filter(({ path }) => !staying.has(path));
   };
   const planned = stillPossible();
@@ -209,8 +216,9 @@ function hunkChange(store: Store, { entries }: Selected, id: string): FileChange
   if (!file || !content)
     throw new SleepyError({
       code: "usage.no-hunk",
-      problem: `There is no hunk ${id} there.`,
-      next: 'Name one file, and a hunk that "diff" shows for it.',
+      problem: `The selected changes have no hunk ${id}.`,
+      next: "Select one file, and use a hunk ID from its diff.",
+      actions: [{ label: "Show the changes", command: ["diff"] }],
     });
   const after = entries.at(-1)?.after;
   return file.hunks.length > 1 ? { path: file.path, before: { ...after, hash: store.put(content) }, after } : undefined;
@@ -220,7 +228,17 @@ function notesOf(reasons: Map<Entry, string>): FileNote[] {
   return [...new Map([...reasons].map(([{ path }, reason]) => [path, { path, reason }])).values()];
 }
 
-/** Gives the entries that must be left alone, each with its reason. */
+/** A file that may be the only copy of something is undone only when it is selected by itself. */
+function singleFileUndos(store: Store, skipped: Entry[]): Action[] | undefined {
+  const turns = new Map(skipped.filter((entry) => lostSourceOf(store, entry)).map(({ path, turn }) => [path, turn]));
+  const actions = [...turns].slice(0, MAX_ACTIONS).map(([path, turn]) => ({
+    label: `Undo ${path} anyway`,
+    command: ["undo", "--turn", String(turn), `--file=${path}`],
+  }));
+  return actions.length ? actions : undefined;
+}
+
+/** Returns the entries that must be skipped, each with its reason. */
 async function confirmDoubtful(
   store: Store,
   entries: Entry[],
@@ -230,9 +248,10 @@ async function confirmDoubtful(
   const [doubtful, onlyCopies] = [new Map<Entry, string>(), new Map<Entry, string>()];
   for (const entry of entries) {
     const source = lostSourceOf(store, entry);
-    const risk = source && `it may hold the only copy of ${source}`;
+    const risk = source && `it may contain the only copy of ${source}`;
     // A yes to the whole list, or -y, must not be enough to remove it.
-    if (risk && request.path === undefined) onlyCopies.set(entry, `${risk}. To undo it anyway, name it with --file`);
+    if (risk && request.path === undefined)
+      onlyCopies.set(entry, `${risk}. To undo it anyway, undo this file by itself`);
     else if (risk) doubtful.set(entry, risk);
     else if (entry.doubt && (!entry.kept || entry.disowned)) doubtful.set(entry, entry.doubt);
   }
@@ -242,14 +261,14 @@ async function confirmDoubtful(
   return answer ? onlyCopies : new Map([...doubtful, ...onlyCopies]);
 }
 
-function gapsIn({ steps, turn }: Selected, { turnsWithCommands }: Ledger): string[] {
+function gapsIn({ steps, turn }: Selected, { turnsWithCommands }: ChangeLog): string[] {
   const notes = steps.flatMap(({ title, uncovered }) =>
     uncovered.map(({ path, reason }) =>
       path === "." ? `"${title}" was not recorded. ${reason}` : `${path} was not recorded: ${reason}.`,
     ),
   );
   const ranCommands = [turn ?? 0, ...steps.map((step) => step.turn)].some((each) => turnsWithCommands.has(each));
-  return [...new Set(notes), ...(ranCommands ? [BLIND_SPOTS] : [])];
+  return [...new Set(notes), ...(ranCommands ? [COMMAND_LIMITS] : [])];
 }
 
 function rewindTo(to: number, { thread, log }: Run): void {

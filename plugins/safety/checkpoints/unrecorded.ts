@@ -1,11 +1,11 @@
-// Files of which there is no copy: ignored ones, large ones, and those outside the workspace that a command names.
+// Files of which there is no copy: ignored ones, large ones, and those outside the workspace that a command mentions.
 // Only their names, sizes and times are read, which is enough to tell when a command has consumed one.
 import fs from "node:fs";
 import { basename, resolve } from "node:path";
 import { holds } from "#kernel/api";
 import type { SourceFile } from "#kernel/contracts/changes";
 import { REBUILT_FOLDERS } from "./baseline.ts";
-import type { Look } from "./look.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { entryIfPossible, foldersAbove, type Store } from "./store.ts";
 
 const MAX_IGNORED_ENTRIES = 2000;
@@ -57,10 +57,10 @@ export class UnrecordedFiles {
     this.ignored = this.walk(worthKeeping, MAX_IGNORED_ENTRIES);
   }
 
-  /** `named` holds the absolute paths that the command names. */
-  before(look: Look, named: string[]): Unrecorded {
+  /** `named` lists the absolute paths that the command mentions. */
+  before(snapshot: Snapshot, named: string[]): Unrecorded {
     const { root } = this.store;
-    const tooLarge = look.files.flatMap(({ path, skipped }) => (skipped ? [path] : []));
+    const tooLarge = snapshot.files.flatMap(({ path, skipped }) => (skipped ? [path] : []));
     const skipped = new Set(tooLarge);
     const namedPaths = named.flatMap((absolute) => {
       if (!holds(root, absolute)) return holds(absolute, root) ? [] : [absolute];
@@ -69,7 +69,7 @@ export class UnrecordedFiles {
         ? [path]
         : [];
     });
-    const copied = new Set(look.files.flatMap(({ path, version }) => (version ? [path] : [])));
+    const copied = new Set(snapshot.files.flatMap(({ path, version }) => (version ? [path] : [])));
     const files = [
       ...(this.ignored?.files ?? []),
       ...this.walk(tooLarge, Infinity).files,

@@ -1,9 +1,9 @@
-// Each command in progress has a file. All who change the workspace meanwhile, in any process, say so in it.
+// Each command in progress has a file. Any process that changes the workspace meanwhile reports it there.
 import fs from "node:fs";
 import { join } from "node:path";
 import { codeOf, ifPresent, isRecord } from "#kernel/api";
 import type { FileChange } from "#kernel/contracts/changes";
-import type { Look } from "./look.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { readIfPossible, type Store } from "./store.ts";
 import type { Unrecorded } from "./unrecorded.ts";
 
@@ -13,7 +13,8 @@ export interface Step {
 }
 
 export type WatchLine =
-  | { start: Step & { within: number }; look: Look; unrecorded?: Unrecorded }
+  /** `look` is the stored name of the snapshot from before the command. */
+  | { start: Step & { within: number }; look: Snapshot; unrecorded?: Unrecorded }
   /** Made by the thread `by` or its subagents. With no `by` it is the user's save, whose `before` is unknown. */
   | { changes: FileChange[]; by?: string }
   /** This thread started a command too. */

@@ -1,34 +1,33 @@
 import { rmSync } from "node:fs";
-import { codeOf, holds, messageOf, SleepyError } from "#kernel/api";
+import { codeOf, holds, messageOf, recordOf, SleepyError } from "#kernel/api";
 import type { EventData } from "#kernel/contracts/events";
-import { GIT } from "#kernel/contracts/git";
 import type { Run } from "#kernel/contracts/runs";
-import { withDoubts, withoutKnown } from "./attribution.ts";
-import { Baselines, indexSignatureOf } from "./baseline.ts";
+import { withDoubts, withoutOthersChanges } from "./attribution.ts";
+import { indexSignatureOf } from "./baseline.ts";
+import { ChangeDetector, type Differences, unrecordedBy } from "./change-detector.ts";
 import { type CommandText, pathsNamedBy } from "./command-text.ts";
-import { type Differences, differencesSince, type Means, unrecordedBy } from "./differences.ts";
-import { type Look, Looker } from "./look.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { CleanModes } from "./modes.ts";
 import { HAS_MODES, type Store } from "./store.ts";
 import { UnrecordedFiles } from "./unrecorded.ts";
 import { addLine, createWatchFile, readLines, type Step, watchFiles } from "./watch-files.ts";
 
-/** Where these hold, no checkpoint is ever taken and the user can change nothing about it, so a warning is enough. */
+/** With these errors, a checkpoint is never possible and the user cannot fix that, so a warning is enough. */
 const NEVER_RECORDED = ["checkpoint.wide-folder", "git.missing", "config.missing-service"];
 
-type Found = EventData["changes"];
+type ChangesEvent = EventData["changes"];
 
-interface Ending {
-  found?: Found;
-  /** The last look, if nobody else was changing files, so that it can be the next watch's first. */
-  reusable?: Look;
+interface WatchResult {
+  found?: ChangesEvent;
+  /** The last snapshot, if nobody else was changing files, so that it can be the next watch's first. */
+  reusable?: Snapshot;
 }
 
-/** Looks at the workspace before and after a piece of work. */
+/** Takes a snapshot of the workspace before and after a piece of work. */
 export interface Watch {
   /** If there is no checkpoint, this warns the user, or fails with `checkpoint.missing` when one is `required`. */
   begin(required: boolean): void;
-  finish(output: string): Promise<Ending>;
+  finish(output: string): Promise<WatchResult>;
 }
 
 interface Work {
@@ -39,19 +38,19 @@ interface Work {
   top: Run;
 }
 
-function foundIn(
+function changesEvent(
   step: Step & { within?: number },
   startedAt: number,
   { files, uncovered }: Differences,
-): Found | undefined {
+): ChangesEvent | undefined {
   if (!files.length && !uncovered.length) return undefined;
   return { ...step, startedAt, files, uncovered: uncovered.length ? uncovered : undefined, observed: true };
 }
 
 function warn({ thread, log }: Run, error: unknown): void {
-  const text = `What commands change here cannot be undone. ${messageOf(error)}`;
+  const text = `Changes that commands make in this folder cannot be undone. ${messageOf(error)}`;
   if (!thread.events.some((event) => event.type === "notice" && event.text === text))
-    log.append({ type: "notice", level: "warning", text });
+    log.append({ type: "notice", level: "warning", text, actions: recordOf(error).actions });
 }
 
 export class Watcher {
@@ -61,7 +60,7 @@ export class Watcher {
 
   constructor(private readonly store: Store) {}
 
-  async start(work: Work, fresh?: Look): Promise<Watch> {
+  async start(work: Work, fresh?: Snapshot): Promise<Watch> {
     const { step, run, top } = work;
     const within = top.thread.events.at(-1)?.seq ?? 0;
     // It counts in the top thread's log, and would mean nothing in a subagent's.
@@ -76,25 +75,25 @@ export class Watcher {
     }
   }
 
-  async finishInterrupted(file: string, run: Run): Promise<Found | undefined> {
+  async finishInterrupted(file: string, run: Run): Promise<ChangesEvent | undefined> {
     const lines = readLines(file);
     const first = lines.find((line) => "look" in line);
     const found =
       first &&
-      (await this.meansFor(run)
-        .then((means) => differencesSince(first, means))
+      (await ChangeDetector.open(this.store, run)
+        .then((detector) => detector.since({ snapshot: first.look, unrecorded: first.unrecorded }))
         .catch(unrecordedBy));
     rmSync(file, { force: true });
     if (!first || !found) return undefined;
-    const doubt = "SleepyCode was stopped during the command, so this may have changed afterwards";
-    const files = withoutKnown(found.files, lines, run.thread.id).map((change) => ({ ...change, doubt }));
-    return foundIn(first.start, first.look.at, { ...found, files });
+    const doubt = "SleepyCode was stopped during the command, so this file may have changed afterwards";
+    const files = withoutOthersChanges(found.files, lines, run.thread.id).map((change) => ({ ...change, doubt }));
+    return changesEvent(first.start, first.look.at, { ...found, files });
   }
 
   private async watch(
     { step, command, run, top }: Work,
     { file, within, placed }: { file: string; within: number; placed: Step },
-    fresh?: Look,
+    fresh?: Snapshot,
   ): Promise<Watch> {
     const { store } = this;
     const thread = top.thread.id;
@@ -103,40 +102,47 @@ export class Watcher {
       addLine(other.path, { overlap: thread });
       addLine(file, { overlap: other.thread });
     }
-    const means = await this.meansFor(run);
+    const detector = await ChangeDetector.open(store, run);
     const known = this.unrecordedIn(top);
-    const { ignored, ...look }: Look & { ignored?: string[] } =
-      fresh && !known.needsListing ? fresh : await means.looker.first(known.needsListing);
+    const { ignored, ...snapshot }: Snapshot & { ignored?: string[] } =
+      fresh && !known.needsListing ? fresh : await detector.snapshotter.takeBefore(known.needsListing);
     if (ignored) known.setIgnored(ignored);
     const named = pathsNamedBy(command, store.userFolder);
-    const start = { look, unrecorded: known.before(look, named) };
-    addLine(file, { start: { ...step, within }, ...start });
-    if (!others().length) means.baselines.dropAllBut(look.baselines);
-    const modes = this.modesFor(look, command, named);
+    const unrecorded = known.before(snapshot, named);
+    addLine(file, { start: { ...step, within }, look: snapshot, unrecorded });
+    if (!others().length) detector.baselines.dropAllBut(snapshot.baselines);
+    const modes = this.modesFor(snapshot, command, named);
     const startedAt = Date.now();
 
-    const finish = async (output: string): Promise<Ending> => {
+    const finish = async (output: string): Promise<WatchResult> => {
       const endedAt = Date.now();
       try {
-        const { files, uncovered, after, consumed } = await differencesSince({ ...start, modes, command }, means);
+        const { files, uncovered, after, consumed } = await detector.since({ snapshot, unrecorded, modes, command });
         if (consumed.lost.length) known.listAgain();
         else known.refresh(consumed.changed.map(({ path }) => path));
         const lines = readLines(file);
         const overlapped = lines.some((line) => "overlap" in line && line.overlap !== thread);
-        const own = withDoubts(withoutKnown(files, lines, thread), {
-          root: store.root,
-          command,
-          output,
-          startedAt,
-          endedAt,
-          overlapped,
-          after,
-        });
+        const own = withDoubts(
+          withoutOthersChanges(files, lines, thread),
+          {
+            root: store.root,
+            command,
+            output,
+            startedAt,
+            endedAt,
+            overlapped,
+            after,
+          },
+          detector.clock,
+        );
         const canReuse = !after.incomplete && lines.every((line) => "look" in line);
-        return { found: foundIn(placed, look.at, { files: own, uncovered }), reusable: canReuse ? after : undefined };
+        return {
+          found: changesEvent(placed, snapshot.at, { files: own, uncovered }),
+          reusable: canReuse ? after : undefined,
+        };
       } catch (error) {
         warn(run, error);
-        return { found: foundIn(placed, Date.now(), unrecordedBy(error)) };
+        return { found: changesEvent(placed, Date.now(), unrecordedBy(error)) };
       } finally {
         rmSync(file, { force: true });
       }
@@ -145,14 +151,14 @@ export class Watcher {
   }
 
   private withoutCheckpoint(run: Run, step: Step, error: unknown): Watch {
-    const ending: Ending = {};
+    const ending: WatchResult = {};
     const code = codeOf(error) ?? "";
     return {
       begin: (required) => {
         if (required && !NEVER_RECORDED.includes(code))
           throw new SleepyError({
             code: "checkpoint.missing",
-            problem: `No checkpoint could be taken, so what this changes cannot be undone. ${
+            problem: `No checkpoint could be taken, so the changes that this call makes cannot be undone. ${
               ["ENOSPC", "EDQUOT", "EFBIG"].includes(code)
                 ? `There is not enough disk space in ${this.store.host.home}.`
                 : messageOf(error)
@@ -160,17 +166,10 @@ export class Watcher {
             cause: error,
           });
         warn(run, error);
-        ending.found = foundIn(step, Date.now(), unrecordedBy(error));
+        ending.found = changesEvent(step, Date.now(), unrecordedBy(error));
       },
       finish: async () => ending,
     };
-  }
-
-  private async meansFor(run: Run): Promise<Means> {
-    const { store } = this;
-    const baselines = new Baselines(store, await run.scope.get(GIT));
-    const maxFileBytes = run.settings.get("checkpointMaxFileBytes");
-    return { store, baselines, maxFileBytes, looker: new Looker(store, baselines, maxFileBytes) };
   }
 
   private unrecordedIn(run: Run): UnrecordedFiles {
@@ -184,7 +183,7 @@ export class Watcher {
     return known;
   }
 
-  private modesFor({ baselines }: Look, { text }: CommandText, named: string[]): CleanModes[] {
+  private modesFor({ baselines }: Snapshot, { text }: CommandText, named: string[]): CleanModes[] {
     const { store } = this;
     const inside = named.filter((path) => holds(store.root, path)).map((path) => store.pathOf(path));
     this.modes = new Map(

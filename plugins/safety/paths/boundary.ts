@@ -9,15 +9,15 @@ import { isConfig, isCredential } from "./names.ts";
 import { isWindowsDevice, plainWindowsPath } from "./windows.ts";
 
 const WINDOWS = process.platform === "win32";
-/** Where one of these is a link, its target is as guarded under its own name. */
+/** If one of these is a link, its target is protected in the same way. */
 const OFTEN_LINKED = [".env", ".git", ".sleepycode"];
 
 const REFUSALS: Partial<Record<PathClass, { because: string; next: string }>> = {
-  outside: { because: "is outside the workspace", next: "File tools work only inside it." },
-  credential: { because: "is a credential file", next: "Tools may not open it; ask the user for what you need." },
+  outside: { because: "is outside the workspace", next: "File tools work only inside the workspace." },
+  credential: { because: "is a credential file", next: "Tools cannot open it. Ask the user for what you need." },
   ignored: {
-    because: `is closed to tools by ${IGNORE_FILE} or a deny rule`,
-    next: "Work without it, or ask the user.",
+    because: `is protected by ${IGNORE_FILE} or a deny rule`,
+    next: "Continue without it, or ask the user.",
   },
 };
 
@@ -25,15 +25,15 @@ const REFUSALS: Partial<Record<PathClass, { because: string; next: string }>> = 
 export class Boundary implements Paths {
   private readonly root: string;
   private readonly userFolder: string;
-  /** Our home, where it lies inside the workspace. */
-  private readonly closedHome: string | undefined;
+  /** The SleepyCode home folder, if it is inside the workspace. */
+  private readonly homeInWorkspace: string | undefined;
   private readonly ignoreRules: IgnoreRules[];
 
   constructor(@inject(WORKSPACE) workspace: Workspace, @inject(HOST) host: Host) {
     this.root = workspace.root;
     this.userFolder = (WINDOWS ? host.env.USERPROFILE : host.env.HOME) ?? homedir();
     const home = follow(host.home);
-    this.closedHome = holds(this.root, home) ? home : undefined;
+    this.homeInWorkspace = holds(this.root, home) ? home : undefined;
     const files = [...new Set([this.root, workspace.configRoot])].map((folder) => new IgnoreFile(folder));
     this.ignoreRules = [...files, new PathDenylist(workspace.settings)];
   }
@@ -51,10 +51,10 @@ export class Boundary implements Paths {
     const resolved = this.classify(path, options);
     const refusal = REFUSALS[resolved.class];
     if (!refusal || (options.except && holds(follow(options.except), resolved.absolute))) return resolved;
-    const inHome = this.closedHome && holds(this.closedHome, resolved.absolute);
+    const inHome = this.homeInWorkspace && holds(this.homeInWorkspace, resolved.absolute);
     throw new SleepyError({
       code: `path.${resolved.class}`,
-      problem: `Access denied: ${path} ${inHome ? "is in SleepyCode's home, which counts as outside the workspace" : refusal.because}.`,
+      problem: `Access denied: ${path} ${inHome ? "is in the SleepyCode home folder, which counts as outside the workspace" : refusal.because}.`,
       next: refusal.next,
     });
   }
@@ -62,7 +62,7 @@ export class Boundary implements Paths {
   openAmong(relatives: string[]): string[] {
     const rules = this.ignoreRules.flatMap((file) => file.rules() ?? []);
     const linked = OFTEN_LINKED.some((name) => entryAt(this.root + sep + name)?.isSymbolicLink());
-    if (linked || this.closedHome) return relatives.filter((name) => !REFUSALS[this.classify(name).class]);
+    if (linked || this.homeInWorkspace) return relatives.filter((name) => !REFUSALS[this.classify(name).class]);
     return relatives.filter((name) => !isCredential(name) && !rules.some((each) => each.ignores(name)));
   }
 
@@ -74,8 +74,8 @@ export class Boundary implements Paths {
     if (path.includes("\0"))
       throw new SleepyError({
         code: "path.invalid",
-        problem: "A path cannot hold a NUL character.",
-        next: "Remove it.",
+        problem: "A path cannot contain a NUL character.",
+        next: "Remove the character.",
       });
     const expanded = path.replace(/^~(?=$|[\\/])/, () => this.userFolder);
     return WINDOWS ? resolve(this.root, plainWindowsPath(expanded)) : from(this.root, expanded);
@@ -106,7 +106,8 @@ export class Boundary implements Paths {
     if (!holds(this.root, absolute) && isCredential(absolute.replaceAll(sep, "/"))) return "credential";
     const inside = names.filter((name) => holds(this.root, name)).map((name) => [this.fromRoot(name), name] as const);
     if (inside.some(([name]) => isCredential(name))) return "credential";
-    if (!holds(this.root, absolute) || (this.closedHome && holds(this.closedHome, absolute))) return "outside";
+    if (!holds(this.root, absolute) || (this.homeInWorkspace && holds(this.homeInWorkspace, absolute)))
+      return "outside";
     if (this.ignoreRules.some((file) => inside.some(([name, path]) => file.covers(name, path)))) return "ignored";
     return inside.some(([name]) => isConfig(name)) ? "config" : "workspace";
   }

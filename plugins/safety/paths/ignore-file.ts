@@ -10,14 +10,14 @@ export const IGNORE_FILE = ".sleepycodeignore";
 const LINE_END = /\r\n?|\n/;
 const MAX_KEPT_PATTERNS = 500;
 
-/** The file's patterns as `pathDenylist` rules, which trust keeps. A pattern with a later exception cannot stand alone. */
-export function readClosingPatterns(text: string): FileReading {
+/** The file's patterns as `pathDenylist` rules, which the trust file stores. A pattern with a later exception cannot stand alone. */
+export function readDenyPatterns(text: string): FileReading {
   const lines = text.split(LINE_END).filter((line) => line.trim() && !line.startsWith("#"));
   const patterns = lines.slice(lines.findLastIndex((line) => line.startsWith("!")) + 1).slice(0, MAX_KEPT_PATTERNS);
   return { items: patterns.map((name) => ({ name, settings: { pathDenylist: [name] } })) };
 }
 
-/** Patterns that close files to tools, written as in `.gitignore`. */
+/** Patterns that protect files from tools, written as in `.gitignore`. */
 export abstract class IgnoreRules {
   abstract rules(): Ignore | undefined;
 

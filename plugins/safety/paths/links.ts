@@ -4,7 +4,7 @@ import { SleepyError } from "#kernel/api";
 
 const MAX_LINKS = 40;
 
-/** Undefined for whatever cannot be looked at: the operation that follows will say why. */
+/** Undefined for a path that cannot be read: the operation that follows will say why. */
 export function entryAt(path: string): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
@@ -34,7 +34,7 @@ export function follow(path: string, links: string[] = []): string {
   if (links.push(entry) > MAX_LINKS)
     throw new SleepyError({
       code: "path.link-loop",
-      problem: `${entry} is part of a loop of links.`,
+      problem: `${entry} is part of a loop of symbolic links.`,
       next: "Use the path of a real file.",
     });
   return follow(from(folder, readlinkSync(entry)), links);

@@ -1,12 +1,12 @@
 // Every rule ignores letter case, because on macOS and Windows `.ENV` opens `.env`.
 import { MEMORY_FILE } from "#kernel/contracts/instructions";
 
-/** Matches whole steps of a path with forward slashes, so that a folder's rule covers what it holds. */
-function anyStep(...patterns: RegExp[]): RegExp {
+/** Matches whole segments of a path with forward slashes, so that a folder's rule covers its contents. */
+function anySegment(...patterns: RegExp[]): RegExp {
   return new RegExp(`(?:^|/)(?:${patterns.map(({ source }) => source).join("|")})(?:/|$)`, "i");
 }
 
-const CREDENTIAL = anyStep(
+const CREDENTIAL = anySegment(
   // A Python environment is often a folder of this name.
   /\.env(?!\/(?:(?:bin|Scripts|lib|lib64|include)\/|pyvenv\.cfg$))(?:[._~-][^/]*)?(?<![._-](?:example|sample|template))/,
   /[^/]+(?<!example|sample|template)\.env$/,
@@ -21,12 +21,12 @@ const CREDENTIAL = anyStep(
 );
 
 /** The configuration of programs that install git hooks. */
-const HOOK_MANAGER = anyStep(
+const HOOK_MANAGER = anySegment(
   /\.?lefthook(?:-local)?\.(?:ya?ml|toml|jsonc?)|\.pre-commit-config\.ya?ml|\.overcommit\.yml/,
 );
 
 /** Ours, git's, and what git, an editor or another agent runs without asking. */
-const CONFIG = anyStep(
+const CONFIG = anySegment(
   /\.git|\.sleepycode|\.sleepycodeignore|\.mcp\.json/,
   /\.vscode\/(?:mcp|settings|tasks)\.json|[^/]+\.code-workspace|\.devcontainer(?:\.json)?/,
   /\.cursor\/(?:mcp|hooks)\.json|\.gemini\/settings\.json|\.codex\/config\.toml|opencode\.jsonc?/,

@@ -1,12 +1,12 @@
 id: paths
 apiVersion: 1
-description: The workspace boundary, and the files inside it that are closed to tools.
+description: Keeps file tools inside the workspace, and away from protected files.
 main: index.ts
 provides: [paths]
 optional: [git]
 settings:
   pathDenylist:
-    description: Files that are closed to tools, written as in .sleepycodeignore. A pattern cannot start with "!".
+    description: Protected files that tools cannot open, as .sleepycodeignore patterns. A pattern cannot start with "!".
     type: array
     items: { type: string, pattern: "^[^!]" }
     default: []

@@ -11,15 +11,15 @@ import {
   TOOL_STAGES,
   type Verdict,
 } from "#kernel/contracts/tools";
-import { Memory } from "./memory.ts";
-import { assess, type Assessment, gravest } from "./risk.ts";
-import { renewConsent } from "./scripts.ts";
+import { RememberedApprovals } from "./remembered-approvals.ts";
+import { assess, type Assessment, riskiest } from "./risk.ts";
+import { trustApprovedScripts } from "./scripts.ts";
 import { thresholdOf } from "./threshold.ts";
 
 type Assessed = Assessment & { effect: Effect };
 type Ruling = Pick<Verdict, "action" | "by" | "reason" | "rememberAs">;
 
-const HARMLESS: Assessment = { risk: "R0", reason: "It changes nothing." };
+const HARMLESS: Assessment = { risk: "R0", reason: "This tool call does not change anything." };
 
 function isListed(call: PreparedCall, list: "allow" | "ask" | "deny", run: Run): boolean {
   return (run.settings.get("permissions")[list] ?? []).some((pattern) => matchesWildcard(call.tool, pattern.trim()));
@@ -29,7 +29,7 @@ const isSandboxed = ({ effect }: Assessed): boolean => effect.kind === "command"
 
 @injectable()
 class RulePolicy implements Policy {
-  private readonly memory = new Memory();
+  private readonly remembered = new RememberedApprovals();
 
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
@@ -39,13 +39,13 @@ class RulePolicy implements Policy {
     const segments = effects.flatMap((effect) => effect.segments ?? []);
     return {
       ...ruling,
-      risk: (gravest(effects) ?? HARMLESS).risk,
+      risk: (riskiest(effects) ?? HARMLESS).risk,
       segments: segments.length > 1 ? segments : undefined,
     };
   }
 
   async remember(call: PreparedCall, run: Run): Promise<void> {
-    this.memory.add(await this.assess(call, run));
+    this.remembered.add(await this.assess(call, run));
   }
 
   private assess({ effects }: PreparedCall, run: Run): Promise<Assessed[]> {
@@ -56,9 +56,18 @@ class RulePolicy implements Policy {
     const never = effects.find(({ risk }) => risk === "R5");
     if (never) return { action: "deny", by: "risk:R5", reason: never.reason };
     if (isListed(call, "deny", run))
-      return { action: "deny", by: "rule:deny", reason: "It is listed in permissions.deny." };
+      return {
+        action: "deny",
+        by: "rule:deny",
+        reason: `The tool ${call.tool} is listed in the permissions.deny setting. Use a different tool, or ask the user.`,
+      };
     const denial = effects.find((effect) => effect.denial)?.denial;
-    if (denial) return { action: "deny", by: "rule:commandDenylist", reason: denial };
+    if (denial)
+      return {
+        action: "deny",
+        by: "rule:commandDenylist",
+        reason: `${denial} Continue without this command, or ask the user to run it.`,
+      };
     try {
       if (effects.some(isSandboxed)) await (await run.scope.get(SANDBOX)).check(run);
       return undefined;
@@ -74,7 +83,11 @@ class RulePolicy implements Policy {
       opinions.find((each) => each?.action === "deny") ?? opinions.find((each) => each?.action === "ask");
     if (objection) return objection;
     if (isListed(call, "ask", run))
-      return { action: "ask", by: "rule:ask", reason: "It is listed in permissions.ask." };
+      return {
+        action: "ask",
+        by: "rule:ask",
+        reason: `The tool ${call.tool} needs your approval, because it is listed in the permissions.ask setting.`,
+      };
     const doubt = effects.find((effect) => effect.doubt)?.doubt;
     if (doubt) return { action: "ask", by: "rule:commandDenylist", reason: doubt };
 
@@ -83,9 +96,9 @@ class RulePolicy implements Policy {
     const grantFor = (effect: Assessed): string | undefined =>
       effect.risk <= "R3" ? (forTool ?? this.grantFor(effect, run)) : undefined;
     const asking = effects.filter((effect) => effect.risk >= asksFrom && !grantFor(effect));
-    const cause = gravest(asking);
-    if (cause) return { action: "ask", by, reason: cause.reason, rememberAs: this.memory.offer(asking) };
-    const worst = gravest(effects);
+    const cause = riskiest(asking);
+    if (cause) return { action: "ask", by, reason: cause.reason, rememberAs: this.remembered.offer(asking) };
+    const worst = riskiest(effects);
     if (!worst)
       return { action: forTool || asksFrom > "R0" ? "allow" : "ask", by: forTool ?? by, reason: HARMLESS.reason };
     return { action: "allow", by: grantFor(worst) ?? by, reason: worst.reason };
@@ -94,12 +107,12 @@ class RulePolicy implements Policy {
   private grantFor(effect: Assessed, run: Run): string | undefined {
     if (effect.isTrusted) return "rule:trustedCommands";
     if (effect.trustedBy) return `rule:${effect.trustedBy}`;
-    if (this.memory.has(effect)) return "remembered";
+    if (this.remembered.has(effect)) return "remembered";
     return isSandboxed(effect) && run.settings.get("sandboxAutoApprove") ? "sandbox" : undefined;
   }
 }
 
 export function activate(context: PluginContext): void {
   context.provide(POLICY, context.create(RulePolicy));
-  context.bind(TOOL_STAGES, "consent", renewConsent);
+  context.bind(TOOL_STAGES, "consent", trustApprovedScripts);
 }

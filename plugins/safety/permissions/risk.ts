@@ -2,15 +2,16 @@ import { sep } from "node:path";
 import { matchesHost } from "#kernel/api";
 import type { PathClass, Paths } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
-import type { CommandEffect, CommandSegment, Effect, Risk } from "#kernel/contracts/tools";
+import type { CommandEffect, CommandSegment, Effect, OtherEffect, Risk } from "#kernel/contracts/tools";
 import { whyConfiguration, withScripts } from "./scripts.ts";
 
 export interface Assessment {
   risk: Risk;
+  /** Full sentences. The user reads them in an approval request. At R5 the model does, so they say what to do instead. */
   reason: string;
   /** For a command: `trustedCommands` covers all of it. */
   isTrusted?: boolean;
-  /** The setting that lets another kind of effect run unasked. */
+  /** The setting that lets another kind of effect run without asking. */
   trustedBy?: string;
   /** Why `commandDenylist` refuses it. */
   denial?: string;
@@ -19,32 +20,50 @@ export interface Assessment {
   segments?: CommandSegment[];
 }
 
-const CLOSED: Partial<Record<PathClass, string>> = {
-  outside: "is outside the workspace",
-  credential: "is a credential file",
-  ignored: "is listed in .sleepycodeignore or a deny rule",
+const PROTECTED: Partial<Record<PathClass, string>> = {
+  outside: "is outside the workspace. Use a path inside the workspace",
+  credential: "is a credential file. Ask the user for what you need",
+  ignored: "is protected by .sleepycodeignore or a deny rule. Continue without it, or ask the user",
 };
 
 function assessHost(host: string, { settings }: Run): Assessment {
   if (matchesHost(host, settings.get("hostDenylist")))
-    return { risk: "R5", reason: `${host} is listed in hostDenylist.` };
+    return {
+      risk: "R5",
+      reason: `The host ${host} is listed in the hostDenylist setting. Use a different source, or ask the user.`,
+    };
   const trustedBy = matchesHost(host, settings.get("trustedHosts")) ? "trustedHosts" : undefined;
-  return { risk: "R1", reason: `It reads from ${host}.`, trustedBy };
+  return { risk: "R1", reason: `This request reads from ${host}.`, trustedBy };
+}
+
+/** A description need not be a sentence, and clients already show it with the request. */
+function assessOther({ risk = "R3", description }: OtherEffect): Assessment {
+  return {
+    risk,
+    reason:
+      risk === "R5"
+        ? `This action is never allowed (${description}). Continue without it, or ask the user.`
+        : "This action needs your approval.",
+  };
 }
 
 function assessPlain(effect: Exclude<Effect, CommandEffect>, paths: Paths, run: Run): Assessment {
   if (effect.kind === "network") return assessHost(effect.host, run);
-  if (effect.kind === "other") return { risk: effect.risk ?? "R3", reason: effect.description };
+  if (effect.kind === "other") return assessOther(effect);
   const reads = effect.kind === "file.read";
   if (reads && effect.path.startsWith(run.thread.blobFolder + sep))
-    return { risk: "R0", reason: "It reads this thread's own output." };
+    return { risk: "R0", reason: "This tool call reads saved output from this thread." };
   const path = paths.classify(effect.path);
-  const closed = CLOSED[path.class];
-  if (closed) return { risk: "R5", reason: `${path.relative} ${closed}.` };
-  if (reads) return { risk: "R0", reason: "It reads the workspace." };
+  const closed = PROTECTED[path.class];
+  if (closed) return { risk: "R5", reason: `The path ${path.relative} ${closed}.` };
+  if (reads) return { risk: "R0", reason: "This tool call reads files in the workspace." };
   return path.class === "config"
-    ? { risk: "R4", reason: whyConfiguration(path) }
-    : { risk: "R2", reason: effect.kind === "file.delete" ? "It deletes a file." : "It changes a file." };
+    ? { risk: "R4", reason: whyConfiguration("edit", path) }
+    : {
+        risk: "R2",
+        reason:
+          effect.kind === "file.delete" ? "Deleting this file needs your approval." : "This edit needs your approval.",
+      };
 }
 
 export async function assess(effect: Effect, paths: Paths, run: Run): Promise<Assessment> {
@@ -54,7 +73,7 @@ export async function assess(effect: Effect, paths: Paths, run: Run): Promise<As
   return (await import("./commands/assess.ts")).assessCommand(effect, known, run);
 }
 
-/** The first of those with the highest risk. */
-export function gravest<Rated extends { risk: Risk }>(all: Rated[]): Rated | undefined {
+/** The first item with the highest risk. */
+export function riskiest<Rated extends { risk: Risk }>(all: Rated[]): Rated | undefined {
   return all.reduce<Rated | undefined>((worst, each) => (!worst || each.risk > worst.risk ? each : worst), undefined);
 }

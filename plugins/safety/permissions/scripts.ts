@@ -1,4 +1,4 @@
-// A file that will run without approval is configuration, and the user's approval of an edit is their consent to it.
+// A file that will run without approval is configuration, and approving an edit to it trusts the new version.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -12,8 +12,8 @@ import type { Effect, EffectRecord, ToolStage } from "#kernel/contracts/tools";
 /** How a diff says that it leaves out some of the new text. */
 const LEFT_OUT = /^Binary file: |^\\ \d+ more characters are not shown$|^\+.*\[redacted\]/m;
 
-export function whyConfiguration({ relative, runBy }: ResolvedPath): string {
-  return `It changes ${relative}, which is configuration.${runBy ? ` ${runBy} runs it without asking.` : ""}`;
+export function whyConfiguration(subject: "command" | "edit", { relative, runBy }: ResolvedPath): string {
+  return `This ${subject} changes ${relative}, which is a configuration file.${runBy ? ` ${runBy} runs it without asking.` : ""}`;
 }
 
 /** An edit of package.json may leave a script as it is. What a command will write is not known. */
@@ -41,12 +41,12 @@ export async function withScripts(paths: Paths, effect: Effect, { scope }: Run):
 const isWhole = (record: EffectRecord | undefined): boolean =>
   !!record && "diff" in record && !LEFT_OUT.test(record.diff);
 
-/** Consents to the scripts that the user has just seen changed. */
-export const renewConsent: ToolStage = async ({ id, effects }, { run }, next) => {
+/** Trusts the scripts whose changes the user has just approved. */
+export const trustApprovedScripts: ToolStage = async ({ id, effects }, { run }, next) => {
   const start = run.thread.events.findLast((event) => event.type === "tool-start" && event.callId === id);
   if (start?.type !== "tool-start" || start.allowedBy !== "user" || start.risk !== "R4") return next();
   const { root, configRoot, trust } = await run.scope.get(WORKSPACE);
-  // Consent is to the original folder's file, which an edit in a worktree does not change.
+  // Trust applies to the original folder's file, which an edit in a worktree does not change.
   if (root !== configRoot) return next();
   const scripts = (await run.scope.scripts()).map(({ path }) => join(root, path));
   const edits = effects.flatMap((effect, index) => {

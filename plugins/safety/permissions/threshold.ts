@@ -12,7 +12,7 @@ function hasChosenMode(run: Run | undefined): boolean {
   );
 }
 
-/** The lowest risk that asks. The user's threshold replaces the default mode, but never loosens a chosen one. */
+/** The lowest risk that needs approval. The user's threshold replaces the default mode, but never loosens a chosen one. */
 export function thresholdOf(run: Run): { asksFrom: Risk; by: string } {
   const ofMode = ASKS_FROM[run.approvalMode];
   const own = run.settings.get("approvalThreshold");

@@ -2,7 +2,7 @@
 import { REDACTED } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
 import type { FileWrite, PreparedCall, ToolGuard } from "#kernel/contracts/tools";
-import type { Finder } from "./redact.ts";
+import type { SecretFinder } from "./redact.ts";
 
 function hasSeenPlaceholder(run: Run | undefined): boolean {
   if (!run) return false;
@@ -12,7 +12,7 @@ function hasSeenPlaceholder(run: Run | undefined): boolean {
   return shown.some(({ text }) => text?.includes(REDACTED)) || hasSeenPlaceholder(run.parent);
 }
 
-function replacesSecret({ before, after }: FileWrite, finder: Finder): boolean {
+function replacesSecret({ before, after }: FileWrite, finder: SecretFinder): boolean {
   if (!before || !after.includes(REDACTED)) return false;
   const [old, fresh] = [before.toString("latin1"), after.toString("latin1")];
   return (
@@ -21,7 +21,11 @@ function replacesSecret({ before, after }: FileWrite, finder: Finder): boolean {
   );
 }
 
-export function refuseLoss({ effects, input }: PreparedCall, run: Run, finder: Finder): Awaited<ReturnType<ToolGuard>> {
+export function denyOverwritingSecrets(
+  { effects, input }: PreparedCall,
+  run: Run,
+  finder: SecretFinder,
+): Awaited<ReturnType<ToolGuard>> {
   const mayLose = effects.some((effect) =>
     effect.kind === "file.write"
       ? replacesSecret(effect, finder)
@@ -33,6 +37,6 @@ export function refuseLoss({ effects, input }: PreparedCall, run: Run, finder: F
   return {
     action: "deny",
     by: "rule:secrets",
-    reason: `It contains ${REDACTED}, which stands for a secret that is hidden from you, and it could write that text over the real value. Change files with edit_file or write_file, which keep their secrets. If you mean the word itself, write it without the brackets.`,
+    reason: `This call contains ${REDACTED}, the placeholder for a secret that is hidden from you, and could overwrite the real value with it. Change files with edit_file or write_file, which preserve secrets. If you mean the word itself, write it without the brackets.`,
   };
 }

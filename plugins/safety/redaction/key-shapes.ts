@@ -1,7 +1,7 @@
 // Finds secrets that we do not know, by their shape. The rules are secretlint's, with a few that it lacks.
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 
-/** The start and the end of a secret in a text. It never holds a line break. */
+/** The start and the end of a secret in a text. It never contains a line break. */
 export type Span = [start: number, end: number];
 
 type RuleContext = Parameters<(typeof rules)[number]["create"]>[0];

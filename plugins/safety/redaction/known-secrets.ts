@@ -1,4 +1,4 @@
-// The secrets whose values we know, and which variables hold one.
+// The secrets whose values we know, and which variables contain one.
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { type Span, urlPasswords } from "./key-shapes.ts";
@@ -15,7 +15,7 @@ const ORDINARY_KEY = /(?:^|_)(?:CACHE|SORT|PARTITION|PRIMARY|FOREIGN|ROUTING|STO
 const MIN_CHARS = 4;
 const MIN_PART_CHARS = 12;
 
-/** A stand-in such as `ollama` or `postgres` is also a word in the code, where replacing it would mislead the model. */
+/** A dummy value such as `ollama` or `postgres` is also a word in the code, where replacing it would mislead the model. */
 function isDistinctive(value: string): boolean {
   return value.length >= 12 || (value.length >= 8 && /\d/.test(value));
 }
@@ -44,7 +44,7 @@ export class KnownSecrets {
   /** The other values are hidden only after one of their variables' names. */
   private readonly namesByValue = new Map<string, Set<string>>();
 
-  /** `inUse` gives the keys that this process has read, which grow in number during a run. */
+  /** `inUse` returns the keys that this process has read, which grow in number during a run. */
   constructor(private readonly inUse: () => string[]) {}
 
   /** Each line counts alone, because tools put a number or a file's name before it. */

@@ -8,13 +8,13 @@ const BLOCK_CONTEXT = 20_000;
 const MAX_HELD_WORD = 2000;
 const MIN_HELD_WORD = 8;
 
-export interface Finder {
+export interface SecretFinder {
   /** In order, and with those that overlap joined. */
   spans(text: string): Span[];
   values(): Iterable<string>;
 }
 
-export function finderOf(known: KnownSecrets): Finder {
+export function finderOf(known: KnownSecrets): SecretFinder {
   return {
     values: () => known.values(),
     spans(text) {
@@ -40,7 +40,7 @@ export function without(spans: Span[], text: string, from = 0, to = text.length)
   return result + text.slice(copied, to);
 }
 
-export function redact(text: string, finder: Finder): string {
+export function redact(text: string, finder: SecretFinder): string {
   return without(finder.spans(text), text);
 }
 
@@ -58,7 +58,7 @@ function safeLength(text: string, secrets: Iterable<string>): number {
 }
 
 /** Works on bytes as Latin-1, so that output which is not UTF-8 passes unchanged. */
-export function redactingStream(finder: Finder): StreamFilter {
+export function redactingStream(finder: SecretFinder): StreamFilter {
   let [text, passed] = ["", 0];
   const pass = (safe: number): Buffer => {
     const spans = finder.spans(text);

@@ -3,7 +3,7 @@
 import { SleepyError } from "#kernel/api";
 import { REDACTED, type RedactedFile } from "#kernel/contracts/redaction";
 import type { Span } from "./key-shapes.ts";
-import { type Finder, without } from "./redact.ts";
+import { type SecretFinder, without } from "./redact.ts";
 
 /** The lines of a long key count as one place. */
 const PLACE = /\[redacted\](?:(?:\s|\\[rn])*\[redacted\])*/g;
@@ -16,7 +16,7 @@ interface Place {
   /** The lines that lead up to it, without their indentation. */
   lines: string[];
   size: number;
-  /** What its placeholders stand for, once that is known. */
+  /** The secrets behind its placeholders, once they are known. */
   values?: string[];
 }
 
@@ -73,7 +73,7 @@ function replacesValue({ lines }: Place, shown: string, changed: string): boolea
 function brokenPlaceholder(name: string): SleepyError {
   return new SleepyError({
     code: "file.redacted",
-    problem: `${name} was not changed. old_string also matches a part of ${REDACTED}, which stands for a secret.`,
+    problem: `${name} was not changed. old_string also matches a part of ${REDACTED}, the placeholder for a secret.`,
     next: "Add nearby text to old_string, so that it matches only what you mean.",
   });
 }
@@ -81,12 +81,12 @@ function brokenPlaceholder(name: string): SleepyError {
 function unclearPlace(name: string, text: string, { at }: Place): SleepyError {
   return new SleepyError({
     code: "file.redacted",
-    problem: `${name} was not changed. ${REDACTED} stands for a secret, and it is not clear which one belongs on line ${text.slice(0, at).split("\n").length}.`,
+    problem: `${name} was not changed. ${REDACTED} is the placeholder for a secret, and SleepyCode cannot tell which secret belongs on line ${text.slice(0, at).split("\n").length}.`,
     next: `Keep the text before each ${REDACTED} as it is, or use edit_file and leave ${REDACTED} out of old_string and new_string.`,
   });
 }
 
-/** What each placeholder in `shown` stands for. One that the file really holds stands for itself. */
+/** The value behind each placeholder in `shown`. Where the file really contains that text, the value is the text. */
 function valuesOf(shown: string, text: string, spans: Span[]): string[] {
   let [next, shift] = [0, 0];
   return Array.from(shown.matchAll(PLACEHOLDER), ({ index }) => {
@@ -98,7 +98,7 @@ function valuesOf(shown: string, text: string, spans: Span[]): string[] {
   });
 }
 
-export function redactedFile(content: Buffer, name: string, finder: Finder): RedactedFile {
+export function redactedFile(content: Buffer, name: string, finder: SecretFinder): RedactedFile {
   const text = content.toString("latin1");
   const spans = finder.spans(text);
   const shown = without(spans, text);

@@ -1,5 +1,5 @@
 import { inject, injectable, SleepyError } from "#kernel/api";
-import { CHANGES, type Changes, type Selection, type UndoRequest } from "#kernel/contracts/changes";
+import { CHANGES, type Changes, HISTORY_ACTION, type Selection, type UndoRequest } from "#kernel/contracts/changes";
 import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import type { Session } from "#kernel/contracts/sessions";
@@ -16,8 +16,9 @@ function numberOr<Word extends string>(word: Word, name: string, value: unknown)
   if (/^\d+$/.test(value)) return Number(value);
   throw new SleepyError({
     code: "usage.arguments",
-    problem: `--${name} takes a number or "${word}", not "${value}".`,
-    next: '"history" lists the numbers.',
+    problem: `--${name} must be a number or "${word}", not "${value}".`,
+    next: "Check the history for the turn and step numbers.",
+    actions: [HISTORY_ACTION],
   });
 }
 
@@ -47,15 +48,15 @@ export class ReviewCommands {
     if (!session)
       throw new SleepyError({
         code: "usage.no-thread",
-        problem: "This folder has no thread yet.",
-        next: "Give a prompt first.",
+        problem: "This folder has no threads yet.",
+        next: "Send a prompt first.",
       });
     return { ...input, session, selection };
   }
 
   undo(call: Call): Promise<ResultOf<"undo">> {
     const { hunk, rewind } = call.options;
-    return this.takeBack(call, {
+    return this.undoAndReport(call, {
       ...call.selection,
       hunk: typeof hunk === "string" ? hunk : undefined,
       rewind: rewind === true,
@@ -64,7 +65,7 @@ export class ReviewCommands {
 
   revert(call: Call): Promise<CommandResult> {
     const { turn, step } = call.selection;
-    return this.takeBack(call, { ...call.selection, turn: turn ?? (step === undefined ? "all" : undefined) });
+    return this.undoAndReport(call, { ...call.selection, turn: turn ?? (step === undefined ? "all" : undefined) });
   }
 
   async redo({ session, selection }: Call): Promise<ResultOf<"redo">> {
@@ -101,13 +102,17 @@ export class ReviewCommands {
     );
     const how =
       picked &&
-      (await dialogs.pick("What goes back?", [
+      (await dialogs.pick("What do you want to undo?", [
         { value: "both", label: "Files and conversation" },
         { value: "files", label: "Files only" },
         { value: "one", label: "Files only, and keep later changes" },
       ]));
     if (!how) return {};
-    return this.takeBack(call, { ...points[Number(picked)]?.selection, onward: how !== "one", rewind: how === "both" });
+    return this.undoAndReport(call, {
+      ...points[Number(picked)]?.selection,
+      onward: how !== "one",
+      rewind: how === "both",
+    });
   }
 
   async keep({ session, selection }: Call): Promise<CommandResult> {
@@ -142,15 +147,20 @@ export class ReviewCommands {
     };
   }
 
-  private async takeBack({ session, dialogs }: Call, request: UndoRequest): Promise<ResultOf<"undo">> {
+  private async undoAndReport({ session, dialogs }: Call, request: UndoRequest): Promise<ResultOf<"undo">> {
     const report = await this.changes.undo(session, {
       ...request,
       confirm: async (doubtful) =>
         (await dialogs.confirm(
-          "Undo these too?",
+          "Also undo these changes?",
           ["Undoing these changes may remove your own work:", ...noteLines(doubtful)].join("\n"),
         )) || (dialogs.interactive ? false : undefined),
     });
-    return { text: reportText("Undid", report), json: report, exitCode: report.left.length ? 1 : 0 };
+    return {
+      text: reportText("Undid", report),
+      json: report,
+      actions: report.actions,
+      exitCode: report.left.length ? 1 : 0,
+    };
   }
 }

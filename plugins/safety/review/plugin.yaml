@@ -1,25 +1,29 @@
 id: review
 apiVersion: 1
-description: The commands that show, undo, stage and commit the agent's changes
+description: Commands to show, undo, stage and commit the agent's changes
 main: index.ts
 requires: [changes, paths]
 contributes:
   commands:
     - name: undo
       title: Undo Last Turn
-      description: Take back the agent's changes of the last turn, and keep yours
+      description: Undo the agent's changes from the last turn, and keep your own
       surfaces: [cli, slash, palette]
       options:
-        - &turn { name: turn, placeholder: N, description: 'A turn that "history" lists, or "all".' }
+        - &turn { name: turn, placeholder: N, description: 'A turn number from the history, or "all".' }
         - &step {
             name: step,
             placeholder: N,
-            description: 'One call''s changes: a step that "history" lists, or "last".',
+            description: 'A step number from the history, or "last". A step is one tool call.',
           }
         - &file { name: file, placeholder: PATH, description: Only this file or folder. }
-        - { name: hunk, placeholder: ID, description: 'Only this hunk of the file, as "diff" names it.' }
-        - { name: onward, description: With all that came later. }
-        - { name: rewind, description: Take the conversation back too. }
+        - {
+            name: hunk,
+            placeholder: ID,
+            description: "Only this hunk of the file. The diff shows the ID of each hunk.",
+          }
+        - { name: onward, description: Also undo all later changes. }
+        - { name: rewind, description: Also rewind the conversation. }
       examples:
         [
           sleepycode undo,
@@ -29,21 +33,21 @@ contributes:
         ]
     - name: redo
       title: Redo
-      description: Take back the last undo
+      description: Restore the changes that the last undo removed
       surfaces: [cli, slash, palette]
       options: [*turn, *step, *file]
       examples: [sleepycode redo --turn 2]
     - name: revert
-      description: Take back all of the thread's changes to one file
+      description: Undo all of the thread's changes to one file
       arguments: [{ name: file, required: true }]
       options: [*turn, *step]
       examples: [sleepycode revert src/app.ts]
     - name: diff
       description: Show what the agent changed in the last turn
-      options: [*turn, *step, *file, { name: stat, description: Only the list of files. }]
+      options: [*turn, *step, *file, { name: stat, description: Show only the list of files. }]
       examples: [sleepycode diff, sleepycode diff --turn all --stat]
     - name: history
-      description: List the thread's turns and steps, with the files that each changed
+      description: List the thread's turns and steps, with the files that each one changed
       examples: [sleepycode history --thread ID]
     - name: rewind
       title: Undo History

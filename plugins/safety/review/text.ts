@@ -10,7 +10,8 @@ export function firstLine(text: string): string {
 }
 
 function some(lines: string[], indent = "  "): string[] {
-  const more = lines.length > MAX_LISTED ? [`and ${lines.length - MAX_LISTED} more; --json lists them all`] : [];
+  const more =
+    lines.length > MAX_LISTED ? [`and ${lines.length - MAX_LISTED} more (the JSON output lists them all)`] : [];
   return [...lines.slice(0, MAX_LISTED), ...more].map((line) => indent + line);
 }
 
@@ -25,9 +26,11 @@ export function reportText(
   const section = (title: string, lines: string[]): string[] => (lines.length ? [title, ...lines] : []);
   return [
     ...(restored.length ? [`${verb} ${subject}:`, ...some(restored)] : [`No file was changed for ${subject}.`]),
-    ...section("Left alone:", noteLines(left)),
-    ...section("Not covered:", some(notCovered)),
-    ...(rewound ? [verb === "Undid" ? "The conversation went back too." : "The conversation is back as it was."] : []),
+    ...section("Skipped:", noteLines(left)),
+    ...section("Cannot be undone:", some(notCovered)),
+    ...(rewound
+      ? [verb === "Undid" ? "The conversation was also rewound." : "The conversation was also restored."]
+      : []),
   ].join("\n");
 }
 
@@ -37,12 +40,12 @@ export function fileList(files: ChangedFile[]): string {
       status,
       path,
       opaque ?? `+${added} -${removed}`,
-      doubt ? `doubtful: ${doubt}` : kept ? "kept" : "",
+      doubt ? `may be yours: ${doubt}` : kept ? "kept" : "",
     ]),
   );
 }
 
-const WHY_NO_DIFF = { binary: "binary", expired: "its copies have been dropped", large: "too many lines to compare" };
+const WHY_NO_DIFF = { binary: "binary", expired: "its saved copies were deleted", large: "too many lines to compare" };
 
 export function diffText({ path, status, hunks, opaque }: ChangedFile): string {
   if (opaque) return `${path}: ${status} (${WHY_NO_DIFF[opaque]})`;

@@ -47,7 +47,7 @@ function gitFolders(folder: string, depth = 0): string[] {
   return [folder, ...["modules", "worktrees"].flatMap((name) => gitFolders(join(folder, name), depth))];
 }
 
-/** The git folder of the isolated clone that `folder` is in. Unlike a worktree's, it is in the home and has its own objects. */
+/** The git folder of the isolated clone that `folder` is in. Unlike a worktree's, it is in the SleepyCode home folder and has its own objects. */
 function cloneGitFolder(folder: string, home: string): string | undefined {
   const [worktrees] = existing([join(home, "worktrees")]);
   if (!worktrees || !holds(worktrees, folder)) return undefined;
@@ -59,7 +59,7 @@ function cloneGitFolder(folder: string, home: string): string | undefined {
   return git && holds(dirname(top), git) && isFolder(join(git, "objects")) ? git : undefined;
 }
 
-/** All of `folder` but for the writable folders that it holds. */
+/** All of `folder` except the writable folders inside it. */
 function allBut(folder: string, writable: string[]): string[] {
   if (writable.includes(folder)) return [];
   if (!writable.some((each) => holds(folder, each))) return [folder];
@@ -67,7 +67,7 @@ function allBut(folder: string, writable: string[]): string[] {
 }
 
 /**
- * Names only paths that exist. For a missing one the library would put a placeholder file in the workspace, which
+ * Lists only paths that exist. For a missing one the library would put a placeholder file in the workspace, which
  * breaks `git add .`; the two that matter most are made as empty folders, which git does not see.
  */
 export function fileRules(

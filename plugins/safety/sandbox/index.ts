@@ -2,16 +2,13 @@
 import { messageOf, type PluginContext } from "#kernel/api";
 import { HEALTH_CHECKS } from "#kernel/contracts/commands";
 import { PATHS } from "#kernel/contracts/files";
-import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
 import { LAUNCH_WRAPPERS, SANDBOX } from "#kernel/contracts/shell";
-import type { Confinement } from "./confinement.ts";
+import type { CommandSandbox } from "./command-sandbox.ts";
 
 export function activate(context: PluginContext): void {
-  let loading: Promise<Confinement> | undefined;
-  const load = (): Promise<Confinement> =>
-    (loading ??= import("./confinement.ts").then(
-      ({ Confinement }) => new Confinement(context.get(HOST), context.get(WORKSPACE)),
-    ));
+  let loading: Promise<CommandSandbox> | undefined;
+  const load = (): Promise<CommandSandbox> =>
+    (loading ??= import("./command-sandbox.ts").then(({ CommandSandbox }) => context.create(CommandSandbox)));
 
   context.provide(SANDBOX, { check: async () => (await load()).check() });
   context.bind(LAUNCH_WRAPPERS, "sandbox", async (launch, { settings, scope }) => {
@@ -24,7 +21,7 @@ export function activate(context: PluginContext): void {
     if (!workspace.settings.get("sandbox")) return [];
     try {
       await (await load()).check();
-      return [{ name: "sandbox", status: "ok", detail: "Commands are confined." }];
+      return [{ name: "sandbox", status: "ok", detail: "Commands run in the sandbox." }];
     } catch (error) {
       return [{ name: "sandbox", status: "error", detail: messageOf(error) }];
     }

@@ -19,10 +19,10 @@ export interface Job {
 
 const quote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
-/** Gives the command's exit status. */
+/** Returns the command's exit status. */
 export async function launch({ cwd, files, hosts, seccomp, helperPath }: Job, argv: string[]): Promise<number> {
   if (process.platform === "linux" && !existsSync(seccomp))
-    throw new Error(`It does not support ${process.arch} processors.`);
+    throw new Error(`The sandbox does not support ${process.arch} processors.`);
   delete process.env.ELECTRON_RUN_AS_NODE;
   const { PATH = "" } = process.env;
   process.env.PATH = helperPath;

@@ -1,3 +1,4 @@
+import { TRUST_ACTION } from "#kernel/api";
 import type { Finding } from "#kernel/contracts/commands";
 import type { Keys } from "./keys.ts";
 
@@ -11,7 +12,10 @@ export async function checkKeys(keys: Keys): Promise<Finding[]> {
   const names = [...(project?.values.keys() ?? [])].join(", ");
   const inProject = keys.workspace.trust.trusted
     ? finding("ok", `From .env: ${names}.`)
-    : finding("warning", `.env holds ${names}, which is used only in a trusted folder. Run "sleepycode trust".`);
+    : {
+        ...finding("warning", `.env contains ${names}, but keys in .env are used only in a trusted folder.`),
+        actions: [TRUST_ACTION],
+      };
   return [
     ...(places.length ? [finding("ok", `Stored in ${places.join(" and ")}.`)] : []),
     ...(names ? [inProject] : []),

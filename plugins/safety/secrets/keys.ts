@@ -7,7 +7,7 @@ import { declaredKeyVariables, endpointKeyVariables } from "./key-variables.ts";
 import type { ProjectKeys } from "./project-keys.ts";
 import type { SharedStore } from "./shared-store.ts";
 
-/** Of the whole process: a key that one folder has read is a secret in every other. */
+/** Shared by the whole process: a key that one folder has read is a secret in every other. */
 const seen = new Set<string>();
 
 @injectable()

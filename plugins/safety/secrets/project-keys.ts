@@ -17,7 +17,7 @@ export function readProjectKeys(path: string, names: string[], env: Host["env"])
     // A Python environment is often a folder of this name.
     variables = statSync(path).isDirectory() ? {} : parse(readText(path));
   } catch (error) {
-    return { ...keys, warnings: [`${path} is not read. ${messageOf(error)}`] };
+    return { ...keys, warnings: [`${path} could not be read. ${messageOf(error)}`] };
   }
   for (const name of names) {
     const value = variables[name]?.trim();
@@ -29,7 +29,7 @@ export function readProjectKeys(path: string, names: string[], env: Host["env"])
     if (!address) keys.values.set(name, value);
     else
       keys.warnings.push(
-        `${name} in .env is not used: it belongs to ${address}, which a project cannot set. Set that in your environment.`,
+        `${name} in .env is ignored, because it belongs to the server in ${address}, and a project cannot set that variable. Set ${address} in your environment.`,
       );
   }
   return keys;

@@ -4,13 +4,13 @@ import type { Keys } from "./keys.ts";
 
 export async function shareKeys(keys: Keys, { workspace, dialogs }: CommandInput): Promise<CommandResult> {
   const [own, shared] = [await workspace.find(HOST_SECRETS), await keys.shared()];
-  if (!own) return { text: "This front end has no store of its own, so its keys are shared already." };
+  if (!own) return { text: "Your keys are already shared, because this client has no separate key storage." };
   const names = await own.names();
   const replaced = names.filter((name) => shared.places().has(name));
   const detail = [
-    `They go to the system keychain or, where there is none, to ${shared.path}, which only you can read. So do later ones.`,
-    names.length ? `To move: ${names.join(", ")}.` : "",
-    replaced.length ? `This replaces the terminal's own: ${replaced.join(", ")}.` : "",
+    `Your keys will move to the system keychain or, if there is none, to ${shared.path}, which only you can read. New keys will be stored there too.`,
+    names.length ? `Keys to move: ${names.join(", ")}.` : "",
+    replaced.length ? `These keys of the terminal will be replaced: ${replaced.join(", ")}.` : "",
   ];
   if (
     !(await dialogs.confirm(

@@ -2,17 +2,19 @@ import { join } from "node:path";
 import { ifPresent, messageOf, readText, saveFile, SleepyError } from "#kernel/api";
 import type { Scope } from "#kernel/contracts/kernel";
 import { LOCKS } from "#kernel/contracts/locks";
+import type { Action } from "#kernel/contracts/problems";
 import type { SecretStore } from "#kernel/contracts/secrets";
 import { keychainEntry } from "./keychain.ts";
 
 const VERSION = 1;
 const OWNER_ONLY = 0o600;
 const LOCK_WAIT_MS = 30_000;
+const SIGN_IN: Action = { label: "Sign in", command: ["login"] };
 
-/** Null stands for a secret that is in the keychain. */
+/** Null means that the secret is in the keychain. */
 type Entries = Map<string, string | null>;
 
-/** The file lists every name, so the keychain is opened only for a secret that it holds. */
+/** The file lists every name, so the keychain is opened only for a secret that is stored there. */
 export class SharedStore implements SecretStore {
   readonly path: string;
 
@@ -71,7 +73,7 @@ export class SharedStore implements SecretStore {
 
   private async change(edit: (entries: Entries) => Promise<void>): Promise<void> {
     const lock = await (await this.scope.get(LOCKS)).acquire(join(this.home, "locks", "credentials"), LOCK_WAIT_MS);
-    if ("holder" in lock) throw this.unusable(`is being changed by process ${lock.holder.pid}`, "Try again.");
+    if ("holder" in lock) throw this.unusable(`is being changed by process ${lock.holder.pid}`, { next: "Try again." });
     try {
       const entries = this.read();
       await edit(entries);
@@ -96,8 +98,14 @@ export class SharedStore implements SecretStore {
     return new Map(Object.entries(stored.secrets ?? {}));
   }
 
-  private unusable(why: string, next = 'Mend it, or delete it and run "sleepycode login".'): SleepyError {
-    return new SleepyError({ code: "config.credentials", problem: `${this.path} ${why}.`, next });
+  private unusable(
+    why: string,
+    advice: { next: string; actions?: Action[] } = {
+      next: "Fix the file, or delete it and sign in again.",
+      actions: [SIGN_IN],
+    },
+  ): SleepyError {
+    return new SleepyError({ code: "config.credentials", problem: `${this.path} ${why}.`, ...advice });
   }
 }
 
@@ -105,6 +113,7 @@ function keychainFailure(name: string, error: unknown): SleepyError {
   return new SleepyError({
     code: "config.keychain",
     problem: `"${name}" is in the system keychain, which cannot be opened (${messageOf(error).split("\n")[0]}).`,
-    next: 'Unlock the keychain. Where that cannot be done, as over SSH or in cron, set "credentialStore" to "file" and run "sleepycode login" again.',
+    next: 'Unlock the keychain. If you cannot, for example over SSH or in cron, set "credentialStore" to "file" and sign in again.',
+    actions: [SIGN_IN],
   });
 }

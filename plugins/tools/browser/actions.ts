@@ -9,7 +9,7 @@ export type Outcome = Partial<ToolResult> | undefined;
 
 export interface Action<Input> {
   title(input: Input): string;
-  /** `input` can submit a form or run code; `load` asks for a page again; without either it only looks. */
+  /** `input` can submit a form or run code; `load` asks for a page again; without either it only reads. */
   does?: "input" | "load";
   act(tab: Tab, input: Input): Promise<Outcome>;
 }
@@ -40,7 +40,7 @@ export const ACTIONS: { [Each in Name]: Action<ToolInputs[Each]> } = {
   browser_forward: loading("Go forward", "goForward"),
   browser_reload: loading("Reload the page", "reload"),
   browser_snapshot: {
-    title: () => "Look at the page",
+    title: () => "Read the page",
     act: async (tab, { selector, frame }) => ({ text: await tab.snapshot(selector, frame) }),
   },
   browser_click: {

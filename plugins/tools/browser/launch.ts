@@ -24,7 +24,7 @@ const ON_WINDOWS = [
   "BraveSoftware/Brave-Browser/Application/brave.exe",
   "Mozilla Firefox/firefox.exe",
 ];
-// The host ends the browser by closing it; Playwright's own handlers would end the host.
+// The host closes the browser itself. Playwright's own signal handlers would stop the host.
 const OPTIONS: LaunchOptions = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false, timeout: 60_000 };
 
 /** Where the system's browsers would be, best first. */
@@ -45,7 +45,7 @@ async function usable(firefox: Browser): Promise<Browser> {
     return firefox;
   } catch (cause) {
     await firefox.close();
-    throw new Error(`Firefox ${firefox.version()} is too old to be driven.`, { cause });
+    throw new Error(`Firefox ${firefox.version()} is too old for SleepyCode to control.`, { cause });
   }
 }
 
@@ -69,7 +69,8 @@ export async function launch({ productRoot, env }: Host, chosen: string | undefi
   throw new SleepyError({
     code: "browser.missing",
     problem:
-      failures.join("\n") || (chosen ? `browserPath names ${chosen}, which is not there.` : "No browser was found."),
-    next: "The user can install Chrome, Edge, Brave or Firefox, or set browserPath to a browser's program.",
+      failures.join("\n") ||
+      (chosen ? `browserPath is set to ${chosen}, which does not exist.` : "No browser was found."),
+    next: "The user can install Chrome, Edge, Brave or Firefox, or set browserPath to a browser executable.",
   });
 }

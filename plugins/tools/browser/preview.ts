@@ -5,13 +5,13 @@ import type { Undo } from "#kernel/contracts/tokens";
 
 const EVERY_MS = 2000;
 
-type Camera = () => Promise<PreviewFrame | undefined>;
+type FrameSource = () => Promise<PreviewFrame | undefined>;
 
 export class Preview implements BrowserPreview {
   private readonly listeners = new Listeners<PreviewFrame | undefined>();
   private readonly watchers = new Set<unknown>();
   private readonly runs = new Set<Run>();
-  private camera?: Camera;
+  private source?: FrameSource;
   private frame?: PreviewFrame;
   private timer?: NodeJS.Timeout;
   private taking = Promise.resolve();
@@ -40,21 +40,21 @@ export class Preview implements BrowserPreview {
   }
 
   /** Undefined when the browser has closed. */
-  show(camera: Camera | undefined): void {
+  show(source: FrameSource | undefined): void {
     clearInterval(this.timer);
-    this.camera = camera;
-    if (camera) this.timer = setInterval(() => this.runs.size && this.take(), EVERY_MS).unref();
+    this.source = source;
+    if (source) this.timer = setInterval(() => this.runs.size && this.take(), EVERY_MS).unref();
     else if (this.frame) this.listeners.tell((this.frame = undefined));
   }
 
   /** Nothing waits for a frame, and at most one waits for another. */
   take(): void {
-    if (!this.watchers.size || !this.camera || this.waiting > 1) return;
+    if (!this.watchers.size || !this.source || this.waiting > 1) return;
     this.waiting++;
     this.taking = this.taking.then(async () => {
-      const frame = await this.camera?.().catch(() => undefined);
+      const frame = await this.source?.().catch(() => undefined);
       this.waiting--;
-      if (frame && this.camera) this.listeners.tell((this.frame = frame));
+      if (frame && this.source) this.listeners.tell((this.frame = frame));
     });
   }
 }

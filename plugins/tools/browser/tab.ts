@@ -18,12 +18,12 @@ export class Tab {
   hasCrashed = false;
   private messages: string[] = [];
   private failures: string[] = [];
-  private news: string[] = [];
+  private notices: string[] = [];
 
   constructor(readonly page: Page) {
-    const log = (line: string, isNews: boolean): void => {
+    const log = (line: string, isNotice: boolean): void => {
       keep(this.messages, line);
-      if (isNews) this.tell(`Console ${line}`);
+      if (isNotice) this.tell(`Console ${line}`);
     };
     page.on("console", (message) => {
       const { url, lineNumber } = message.location();
@@ -55,12 +55,12 @@ export class Tab {
   }
 
   tell(line: string): void {
-    keep(this.news, line);
+    keep(this.notices, line);
   }
 
   /** What happened since the last action's result. */
-  takeNews(): string[] {
-    return this.news.splice(0);
+  takeNotices(): string[] {
+    return this.notices.splice(0);
   }
 
   frame(wanted: string | number | undefined): Frame {
@@ -81,7 +81,7 @@ export class Tab {
     const tree = await this.frame(frame).locator(selector).first().ariaSnapshot();
     const section = (title: string, lines: string[]): string =>
       `${title}:${lines.length ? `\n${lines.join("\n")}` : " none"}`;
-    this.news = this.news.filter((line) => !line.startsWith("Console "));
+    this.notices = this.notices.filter((line) => !line.startsWith("Console "));
     return [
       section("Console", this.messages),
       section("Failed requests", this.failures),

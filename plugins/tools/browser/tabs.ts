@@ -1,6 +1,6 @@
 import type { Browser, BrowserContext, Route } from "playwright-core";
 import { SleepyError } from "#kernel/api";
-import type { Gate } from "./gate.ts";
+import type { UrlPolicy } from "./url-policy.ts";
 import { Tab } from "./tab.ts";
 
 const MAX_TABS = 20;
@@ -15,17 +15,17 @@ export class Tabs {
   private constructor(
     readonly browser: Browser,
     private readonly context: BrowserContext,
-    private readonly gate: Gate,
+    private readonly urlPolicy: UrlPolicy,
   ) {}
 
-  static async open(browser: Browser, gate: Gate): Promise<Tabs> {
-    // A service worker's requests would pass the gate unseen.
+  static async open(browser: Browser, urlPolicy: UrlPolicy): Promise<Tabs> {
+    // A service worker's requests would pass the URL policy unseen.
     const context = await browser.newContext({
       viewport: { width: 1280, height: 800 },
       acceptDownloads: false,
       serviceWorkers: "block",
     });
-    const tabs = new Tabs(browser, context, gate);
+    const tabs = new Tabs(browser, context, urlPolicy);
     context.setDefaultTimeout(ACTION_MS);
     context.setDefaultNavigationTimeout(NAVIGATION_MS);
     context.on("page", (page) => {
@@ -38,9 +38,9 @@ export class Tabs {
     // The page may have gone while its request was judged.
     await context.route("**", (route) => tabs.judge(route).catch(() => undefined));
     // Routing sockets replaces the page's WebSocket, so it is done only where there is a list to enforce.
-    if (gate.hasDenylist)
+    if (urlPolicy.hasDenylist)
       await context.routeWebSocket(
-        (url) => gate.denies(url),
+        (url) => urlPolicy.denies(url),
         (socket) => {
           tabs.active?.tell(`A socket was blocked: ${new URL(socket.url()).hostname} is listed in hostDenylist.`);
           socket.close().catch(() => undefined);
@@ -58,11 +58,11 @@ export class Tabs {
       throw new SleepyError({
         code: "browser.tabs",
         problem: `${MAX_TABS} tabs are open, which is the limit.`,
-        next: "Close one.",
+        next: "Close a tab first.",
       });
     const earlier = this.active;
     const page = await this.context.newPage();
-    earlier?.takeNews();
+    earlier?.takeNotices();
     return (this.chosen = this.all.find((tab) => tab.page === page) ?? new Tab(page));
   }
 
@@ -99,7 +99,7 @@ export class Tabs {
   }
 
   private async judge(route: Route): Promise<void> {
-    const refusal = await this.gate.refusal(route.request().url());
+    const refusal = await this.urlPolicy.refusal(route.request().url());
     if (!refusal) return route.continue();
     this.active?.tell(`A request was blocked: ${refusal}.`);
     return route.abort("blockedbyclient");

@@ -5,16 +5,16 @@ import type { Host, Workspace } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import type { Effect, Plan, ToolInputs, ToolResult } from "#kernel/contracts/tools";
 import { type Action, ACTIONS, type Outcome } from "./actions.ts";
-import { Gate } from "./gate.ts";
+import { UrlPolicy } from "./url-policy.ts";
 import { launch } from "./launch.ts";
 import type { Preview } from "./preview.ts";
 import type { Tab } from "./tab.ts";
 import { Tabs } from "./tabs.ts";
 
-const PATIENCE_MS = 1500;
+const RESPONSE_MS = 1500;
 
 export class BrowserTools {
-  private readonly gate: Gate;
+  private readonly urlPolicy: UrlPolicy;
   private opening?: Promise<Tabs>;
 
   constructor(
@@ -22,12 +22,15 @@ export class BrowserTools {
     private readonly workspace: Workspace,
     private readonly preview: Preview,
   ) {
-    this.gate = new Gate(workspace);
+    this.urlPolicy = new UrlPolicy(workspace);
   }
 
   async prepare(name: string, input: never, run: Run): Promise<Plan> {
     if (!run.settings.get("browserTesting"))
-      throw new SleepyError({ code: "browser.off", problem: "The setting browserTesting has turned the browser off." });
+      throw new SleepyError({
+        code: "browser.off",
+        problem: "The browser is turned off by the browserTesting setting.",
+      });
     if (name === "browser_navigate") return this.planOpening((input as ToolInputs["browser_navigate"]).url, false);
     if (name === "browser_tabs") return this.planTabs(input);
     const action: Action<never> = ACTIONS[name as keyof typeof ACTIONS];
@@ -52,12 +55,12 @@ export class BrowserTools {
   }
 
   private async planOpening(typed: string, inNewTab: boolean): Promise<Plan> {
-    const { url, ...judged } = await this.gate.plan(typed);
+    const { url, ...judged } = await this.urlPolicy.plan(typed);
     return {
       title: `Open ${url.href}`,
       ...judged,
       execute: async ({ signal }) => {
-        this.gate.approve(url);
+        this.urlPolicy.approve(url);
         const tabs = await this.tabs();
         const tab = (!inNewTab && tabs.active) || (await tabs.add());
         return this.on(tab, signal, async () => {
@@ -100,7 +103,7 @@ export class BrowserTools {
     };
     const opening = launch(this.host, this.workspace.settings.get("browserPath")).then(async (browser) => {
       browser.on("disconnected", forget);
-      const tabs = await Tabs.open(browser, this.gate).catch(async (error: unknown) => {
+      const tabs = await Tabs.open(browser, this.urlPolicy).catch(async (error: unknown) => {
         await browser.close();
         throw error;
       });
@@ -111,20 +114,20 @@ export class BrowserTools {
     return (this.opening = opening);
   }
 
-  /** Runs an action so that neither a stuck page nor a crashed one outlasts it. */
+  /** Runs an action so that a frozen or crashed page is closed afterwards. */
   private async on(tab: Tab, signal: AbortSignal, act: () => Promise<Outcome>): Promise<ToolResult> {
     const { page } = tab;
     const whole = async (): Promise<ToolResult> => {
       const outcome = await act();
-      // Playwright shows the gate no redirects, so where they led is judged now.
+      // Playwright shows the URL policy no redirects, so where they led is judged now.
       const refusal = (
-        await Promise.all(page.frames().map((frame) => this.gate.refusal(frame.url() || "about:blank")))
+        await Promise.all(page.frames().map((frame) => this.urlPolicy.refusal(frame.url() || "about:blank")))
       ).find(Boolean);
       if (refusal) {
         await page.goto("about:blank");
-        return { text: `The page was left: ${refusal}.`, failed: true };
+        return { text: `The browser left the page, because ${refusal}.`, failed: true };
       }
-      const lines = [`${await page.title().catch(() => "")} ${page.url()}`.trim(), ...tab.takeNews(), outcome?.text];
+      const lines = [`${await page.title().catch(() => "")} ${page.url()}`.trim(), ...tab.takeNotices(), outcome?.text];
       return { ...outcome, text: lines.filter(Boolean).join("\n") };
     };
     try {
@@ -138,14 +141,14 @@ export class BrowserTools {
             () => true,
             () => !page.isClosed(),
           ),
-          once(AbortSignal.timeout(PATIENCE_MS), "abort").then(() => false),
+          once(AbortSignal.timeout(RESPONSE_MS), "abort").then(() => false),
         ]));
       if (!isAlive) await page.close().catch(() => undefined);
       const cause = stripVTControlCharacters(messageOf(error)).split("\n").slice(0, 8).join("\n").trim();
       const ending = isAlive
         ? []
         : ["The tab had crashed or was not responding, so it was closed. Open the page again."];
-      return { text: [cause, ...tab.takeNews(), ...ending].join("\n"), failed: true };
+      return { text: [cause, ...tab.takeNotices(), ...ending].join("\n"), failed: true };
     } finally {
       this.preview.take();
     }

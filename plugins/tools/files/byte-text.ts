@@ -1,4 +1,4 @@
-// Edits work on strings with one character for each byte, so that whatever they do not name survives in any encoding.
+// Edits work on strings with one character for each byte, so that the rest of the file is preserved in any encoding.
 
 const BOM = "\xef\xbb\xbf";
 /** Millions of small strings would take many times the memory of their bytes. */

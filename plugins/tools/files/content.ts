@@ -15,7 +15,7 @@ export async function contentOf({ absolute, relative }: ResolvedPath, scope: Sco
   if (stats && stats.size > limit)
     throw new SleepyError({
       code: "file.too-large",
-      problem: `${relative} has ${stats.size} bytes, and file tools open at most ${limit} (the maxReadBytes setting).`,
+      problem: `${relative} is ${stats.size} bytes, and file tools open at most ${limit} bytes (the maxReadBytes setting).`,
       next: "Use search_text or run_command on it.",
     });
   return (await scope.get(FILES)).read(absolute);

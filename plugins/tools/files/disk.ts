@@ -13,7 +13,7 @@ export function notAFile(name: string, stats: Stats): SleepyError {
   return new SleepyError({
     code: "file.not-a-file",
     ...(stats.isDirectory()
-      ? { problem: `${name} is a folder, not a file.`, next: "Use list_directory to see what it holds." }
+      ? { problem: `${name} is a folder, not a file.`, next: "Use list_directory to see its contents." }
       : { problem: `${name} is a pipe, socket or device.`, next: "File tools work only on regular files." }),
   });
 }

@@ -6,7 +6,7 @@ import { changePlan, contentOf, notFound } from "./content.ts";
 import { edit } from "./edit.ts";
 import { assertNoPlaceholder } from "./placeholders.ts";
 import { redactedView } from "./secrets.ts";
-import { knowledgeOf, seen } from "./seen.ts";
+import { readStateOf, seen } from "./seen.ts";
 import { assertText } from "./text.ts";
 
 type Input = ToolInputs["edit_file"];
@@ -28,10 +28,10 @@ export class EditFile implements Tool<Input> {
     const { content: after, note } = view.restore(edited, [input.old_string, input.new_string]);
 
     // An edit keeps other people's changes but does not show them, so a file that was stale stays so.
-    const stale = knowledgeOf(file, before, run) === "stale";
+    const stale = readStateOf(file, before, run) === "stale";
     const notes = [
       `Edited ${name} ${replaced > 1 ? `in ${replaced} places, from` : "at"} line ${firstLine}.`,
-      loose && "old_string differed in white space; the file's indentation was kept.",
+      loose && "old_string differed in whitespace; the file's indentation was kept.",
       stale && "The file has other changes since you read it.",
       note,
     ];

@@ -42,7 +42,7 @@ export async function edit(before: Buffer, request: EditRequest, name: string): 
     withoutBom(given) === given || file.text.includes(given)
       ? [given, wanted]
       : [withoutBom(given), withoutBom(wanted)];
-  if (!old && file.text) throw noChange(name, "old_string is empty", "Give the text to replace, or use write_file.");
+  if (!old && file.text) throw noChange(name, "old_string is empty", "Pass the text to replace, or use write_file.");
   if (old === replacement)
     throw noChange(name, "old_string and new_string are the same", "Put the change in new_string.");
 
@@ -61,6 +61,6 @@ export async function edit(before: Buffer, request: EditRequest, name: string): 
 
   const { after, replaced } = file.with(loose ? matches : everyExact());
   if (after.equals(before))
-    throw noChange(name, "the edit comes to the text that is there", "To change white space, copy old_string exactly.");
+    throw noChange(name, "the edit results in the same text", "To change whitespace, copy old_string exactly.");
   return { after, replaced, firstLine: file.lineAt(first.start), loose };
 }

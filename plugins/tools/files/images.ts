@@ -10,7 +10,7 @@ const SIGNATURES = {
   "image/webp": /^RIFF.{4}WEBP/s,
 };
 
-/** Goes by the content, since providers refuse an image whose stated type is wrong. */
+/** Detects the type from the content, since providers refuse an image whose stated type is wrong. */
 export function imageIn(content: Buffer, name: string): Image | undefined {
   const start = content.toString("latin1", 0, 12);
   const mediaType = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
@@ -18,7 +18,7 @@ export function imageIn(content: Buffer, name: string): Image | undefined {
   if (content.length > MAX_IMAGE_BYTES)
     throw new SleepyError({
       code: "file.too-large",
-      problem: `${name} is an image of ${content.length} bytes, and models take at most ${MAX_IMAGE_BYTES}.`,
+      problem: `${name} is an image of ${content.length} bytes, and models accept at most ${MAX_IMAGE_BYTES} bytes.`,
       next: "Make a smaller copy and read that.",
     });
   return { mediaType, base64: content.toString("base64") };

@@ -5,13 +5,13 @@ import { DeleteFile } from "./delete-file.ts";
 import { EditFile } from "./edit-file.ts";
 import { ListDirectory } from "./list-directory.ts";
 import { ReadFile } from "./read-file.ts";
-import { FILE_VIEWER } from "./views.ts";
+import { FileViewer } from "./views.ts";
 import { WorkspaceFiles } from "./workspace-files.ts";
 import { WriteFile } from "./write-file.ts";
 
 export function activate(context: PluginContext): void {
   context.provide(FILES, context.create(WorkspaceFiles));
-  context.provide(FILE_VIEWS, FILE_VIEWER);
+  context.provide(FILE_VIEWS, context.create(FileViewer));
   context.bind(TOOLS, "read_file", context.create(ReadFile));
   context.bind(TOOLS, "write_file", context.create(WriteFile));
   context.bind(TOOLS, "edit_file", context.create(EditFile));

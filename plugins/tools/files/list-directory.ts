@@ -12,7 +12,7 @@ type Input = ToolInputs["list_directory"];
 
 const MAX_DEPTH = 4;
 /** A tree shows these without their contents. */
-const LEFT_SHUT = /^(?:\.git|node_modules|\.?venv|__pycache__|target|vendor)$/;
+const NOT_EXPANDED = /^(?:\.git|node_modules|\.?venv|__pycache__|target|vendor)$/;
 
 function label(entry: Dirent): string {
   return entry.name + (entry.isDirectory() ? "/" : entry.isSymbolicLink() ? " (link)" : "");
@@ -55,12 +55,12 @@ export class ListDirectory implements Tool<Input> {
       }
       used += row.text.length + 1;
       if (used > room && rows.length) {
-        rows.push(`[${entries.length} entries in all. List on with offset=${first + index}.]`);
+        rows.push(`[${entries.length} entries in total. Continue with offset=${first + index}.]`);
         break;
       }
       rows.push(row.text);
     }
-    if (closed) rows.push(`[Not shown: ${closed} closed to tools.]`);
+    if (closed) rows.push(`[Protected entries not shown: ${closed}.]`);
     return (
       rows.join("\n") || (entries.length ? `[There are only ${entries.length} entries.]` : "[The folder is empty.]")
     );
@@ -71,7 +71,7 @@ export class ListDirectory implements Tool<Input> {
       .sort(foldersFirst)
       .flatMap((entry) => {
         const path = join(folder, entry.name);
-        const opens = depth > 1 && entry.isDirectory() && !LEFT_SHUT.test(entry.name) && this.isOpen(path);
+        const opens = depth > 1 && entry.isDirectory() && !NOT_EXPANDED.test(entry.name) && this.isOpen(path);
         return [
           { path, text: indent + label(entry) },
           ...(opens ? this.entriesOf(path, depth - 1, `${indent}  `) : []),

@@ -104,7 +104,7 @@ function refit(pairs: Pair[], wanted: Line[], startsWithinLine: boolean): string
   return result.join("\n");
 }
 
-/** The file's indentation character, and how many of it stand for one of the model's. */
+/** The file's indentation character, and how many of it equal one of the model's. */
 interface IndentScale {
   character: string;
   factor: number;

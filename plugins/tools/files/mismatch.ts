@@ -26,7 +26,7 @@ function pairsIn(line: string): number[] {
   return pairs;
 }
 
-/** The first line of the stretch that shares most character pairs with the quote, in one pass over the file. */
+/** The first line of the range that shares most character pairs with the quote, in one pass over the file. */
 function nearestLine(text: string, quote: string[]): number {
   const quotePairs = quote.flatMap(pairsIn);
   const unmatched = new Int32Array(1 << 16);
@@ -41,12 +41,12 @@ function nearestLine(text: string, quote: string[]): number {
     }
   };
   let best = { score: 0, line: 1 };
-  const stretch: string[] = [];
+  const window: string[] = [];
   let index = 0;
   for (const line of eachLine(text)) {
     slide(line, 1);
-    slide(stretch[index % quote.length] ?? "", -1);
-    stretch[index % quote.length] = line;
+    slide(window[index % quote.length] ?? "", -1);
+    window[index % quote.length] = line;
     const score = shared / (size + quotePairs.length);
     if (score > best.score) best = { score, line: Math.max(1, index - quote.length + 2) };
     index++;
@@ -57,9 +57,9 @@ function nearestLine(text: string, quote: string[]): number {
 function advice(file: ByteText, old: string, replacement: string): string {
   if (/^ *\d+\t/.test(old)) return "Leave the line numbers out of old_string.";
   if (fromBytes(old).includes("\ufffd"))
-    return "\ufffd stands for a byte that is not UTF-8; leave it out of old_string.";
+    return "\ufffd represents a byte that is not UTF-8; leave it out of old_string.";
   if (replacement.trim().length > 10 && file.text.includes(replacement))
-    return "new_string is in the file already, so the edit may have been made.";
+    return "new_string is already in the file, so the edit may already be applied.";
   return "Copy old_string from the file exactly.";
 }
 
@@ -87,7 +87,7 @@ export function ambiguous(
   const amount = matches.length > most ? `more than ${most}` : matches.length;
   return new SleepyError({
     code: "edit.ambiguous",
-    problem: `${name} is unchanged: old_string matches ${amount} places${loose ? ", none with the same white space" : ""}.`,
+    problem: `${name} is unchanged: old_string matches ${amount} places${loose ? ", none with the same whitespace" : ""}.`,
     next: `Add nearby lines until it matches one${loose ? "" : ", or set replace_all"}. The first matches:\n${places}`,
   });
 }

@@ -61,6 +61,6 @@ export function pageOf(text: string, request: PageRequest, room: number, filter:
     rows.push(row);
   }
   const last = first + rows.length - 1;
-  if (last < total) rows.push(`[Lines ${first}-${last} of ${total}. Read on with offset=${last + 1}.]`);
+  if (last < total) rows.push(`[Lines ${first}-${last} of ${total}. Continue with offset=${last + 1}.]`);
   return rows.join("\n");
 }

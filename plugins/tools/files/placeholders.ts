@@ -28,7 +28,7 @@ function* filledLines(text: string): Generator<string> {
   for (const line of eachLine(text)) if (line.trim()) yield line.trim();
 }
 
-/** Refuses new text in which a remark such as "rest of the file unchanged" stands where lines used to be. */
+/** Refuses new text in which a remark such as "rest of the file unchanged" replaces real lines. */
 export function assertNoPlaceholder(before: string, after: string, name: string): void {
   const newLines = [...filledLines(after)];
   const suspects = newLines.filter(isPlaceholder);
@@ -46,7 +46,7 @@ export function assertNoPlaceholder(before: string, after: string, name: string)
   if (placeholder && losesContent)
     throw new SleepyError({
       code: "file.placeholder",
-      problem: `Refused, and ${name} is unchanged: the placeholder "${placeholder}" would be written in place of real content.`,
+      problem: `${name} is unchanged: the placeholder "${placeholder}" would replace real content.`,
       next: "Write the text out in full, or use edit_file on just the lines that change.",
     });
 }

@@ -27,7 +27,7 @@ contributes:
           path: { type: string }
           offset: { type: integer, description: "First line, from 1" }
           limit: { type: integer, description: Number of lines }
-          column: { type: integer, description: To go on with a cut line }
+          column: { type: integer, description: To continue a long line }
     - name: write_file
       icon: edit
       description: Create a file or replace all of it. Prefer edit_file for changes.

@@ -1,16 +1,23 @@
-import { type FileViews, PATHS } from "#kernel/contracts/files";
+import { inject, injectable } from "#kernel/api";
+import { type FileViews, PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
+import type { Scope } from "#kernel/contracts/kernel";
+import type { Image } from "#kernel/contracts/models";
 import { contentOf, notFound } from "./content.ts";
 import { imageIn } from "./images.ts";
 import { assertText } from "./text.ts";
 
-export const FILE_VIEWER: FileViews = {
-  imageIn,
-  async view(file, scope) {
+@injectable()
+export class FileViewer implements FileViews {
+  readonly imageIn = imageIn;
+
+  constructor(@inject(PATHS) private readonly paths: Paths) {}
+
+  async view(file: ResolvedPath, scope: Scope): Promise<string | Image> {
     const content = await contentOf(file, scope);
-    if (!content) throw notFound(file, await scope.get(PATHS));
+    if (!content) throw notFound(file, this.paths);
     const image = imageIn(content, file.relative);
     if (image) return image;
     assertText(content, file.relative);
     return new TextDecoder().decode(content);
-  },
-};
+  }
+}

@@ -8,7 +8,7 @@ import { isLink, readFromDisk } from "./disk.ts";
 export function changedMeanwhile(name: string): SleepyError {
   return new SleepyError({
     code: "file.changed",
-    problem: `${name} changed after this change was prepared, so it was left as it is.`,
+    problem: `${name} changed after this change was prepared, so the change was not applied.`,
     next: "Read it again and redo the change.",
   });
 }

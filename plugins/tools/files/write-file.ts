@@ -9,7 +9,7 @@ import { countLines } from "./lines.ts";
 import { count } from "./page.ts";
 import { assertNoPlaceholder } from "./placeholders.ts";
 import { redactedView } from "./secrets.ts";
-import { knowledgeOf, seen } from "./seen.ts";
+import { readStateOf, seen } from "./seen.ts";
 import { inStyleOf } from "./text.ts";
 
 type Input = ToolInputs["write_file"];
@@ -24,13 +24,13 @@ export class WriteFile implements Tool<Input> {
     if (/[\\/]$/.test(path))
       throw new SleepyError({
         code: "file.not-a-file",
-        problem: `${path} names a folder.`,
-        next: "Write a file in it: missing folders are created.",
+        problem: `${path} is a folder path.`,
+        next: "Add a file name. Missing folders are created automatically.",
       });
     const before = await contentOf(file, run.scope);
     const old = before?.toString() ?? "";
-    const knowledge = before && knowledgeOf(file, before, run);
-    if (knowledge === "stale")
+    const readState = before && readStateOf(file, before, run);
+    if (readState === "stale")
       throw new SleepyError({
         code: "file.changed",
         problem: `${name} has changed since you read it, so it was not overwritten.`,
@@ -48,7 +48,7 @@ export class WriteFile implements Tool<Input> {
     const view = content.includes(REDACTED) ? await redactedView(before ?? Buffer.alloc(0), name, run) : undefined;
     const { content: after, note } = view?.restore(written) ?? { content: written };
     const unread =
-      knowledge === "unread" && old ? ` It held ${count(countLines(old), "line")} that you had not read.` : "";
+      readState === "unread" && old ? ` It contained ${count(countLines(old), "line")} that you had not read.` : "";
     const text = `${before ? "Overwrote" : "Created"} ${name} (${count(countLines(content), "line")}).${unread}`;
     return changePlan(
       `${before ? "Write" : "Create"} ${name}`,

@@ -6,7 +6,7 @@ export function revision(text: string | undefined): string {
   throw new SleepyError({
     code: "git.bad-name",
     problem: text ? `"${text}" is not the name of a branch or commit.` : "The name is missing.",
-    next: "Give one such as main, HEAD~2 or feature/login.",
+    next: "Use a name such as main, HEAD~2 or feature/login.",
   });
 }
 

@@ -19,7 +19,7 @@ contributes:
       icon: source-control
       view: { type: diff }
       group: git
-      description: Show unstaged changes, staged ones, or all since a commit.
+      description: Show unstaged changes, staged changes, or all changes since a commit.
       readOnly: true
       input:
         type: object
@@ -61,7 +61,7 @@ contributes:
     - name: git_push
       icon: source-control
       group: git
-      description: Push a branch, by default the current one. Never forces.
+      description: Push a branch, by default the current one. Never force-pushes.
       input:
         type: object
         properties:

@@ -36,7 +36,7 @@ export class ReadingTools {
         path: place.relative,
         shows: (name) => isOpen(`./${name}`),
       });
-      const note = withheld.length ? `Not shown, as they are closed to tools: ${withheld.join(", ")}` : "";
+      const note = withheld.length ? `Protected files not shown: ${withheld.join(", ")}` : "";
       return [patch, note].filter(Boolean).join("\n") || "No changes. Untracked files are listed by git_status.";
     });
   }

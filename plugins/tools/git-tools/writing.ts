@@ -1,4 +1,4 @@
-// These run hooks and helpers that the repository configures, so they are commands: judged, confined and timed as such.
+// These run hooks and helpers that the repository configures, so they are commands: they get the same permission check, sandbox and time limit.
 import { inject, injectable, SleepyError } from "#kernel/api";
 import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
 import { GIT, type Git } from "#kernel/contracts/git";
@@ -32,8 +32,8 @@ export class WritingTools {
     if (closed.length)
       throw new SleepyError({
         code: "git.closed-file",
-        problem: `Nothing was committed: it would include files that are closed to tools: ${[...new Set(closed)].join(", ")}.`,
-        next: "Name the files to commit, without these.",
+        problem: `Nothing was committed, because the commit would include protected files: ${[...new Set(closed)].join(", ")}.`,
+        next: "List the files to commit, and leave these out.",
       });
     const commands = [
       ...(fresh.length ? [["add", "--", ...specs]] : []),
@@ -46,8 +46,8 @@ export class WritingTools {
     if (!action)
       throw new SleepyError({
         code: "git.no-action",
-        problem: "It is not clear what to do with the branch.",
-        next: "Give action: create or switch.",
+        problem: "The action is missing.",
+        next: "Set action to create or switch.",
       });
     const target = action === "create" ? ["-c", revision(name), ...(from ? [revision(from)] : [])] : [revision(name)];
     return this.plan(
@@ -65,7 +65,7 @@ export class WritingTools {
       throw new SleepyError({
         code: "git.no-branch",
         problem: "No branch is checked out: HEAD is detached.",
-        next: "Create one with git_branch, or name the branch to push.",
+        next: "Create one with git_branch, or pass the branch to push.",
       });
     const branch = revision(named);
     const remotes = (await ask("remote")).split("\n").filter(Boolean);
@@ -91,7 +91,7 @@ export class WritingTools {
       `refs/heads/${branch}:refs/heads/${branch}`,
     ];
     return this.plan(`Push ${branch} to ${remote}`, [command], run, [
-      { kind: "other", risk: "R4", description: `It publishes ${branch} to ${address}.` },
+      { kind: "other", risk: "R4", description: `This push publishes ${branch} to ${address}.` },
     ]);
   }
 

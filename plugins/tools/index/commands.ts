@@ -13,7 +13,7 @@ async function showingProgress(
 ): Promise<void> {
   const stop = await index.onProgress(() => {
     const { length } = index.unread();
-    if (length && dialogs.interactive) dialogs.progress(`Indexing: ${counted(length, "file")} to go`);
+    if (length && dialogs.interactive) dialogs.progress(`Indexing: ${counted(length, "file")} remaining`);
   });
   const cancelled = new Promise((resolve) => signal.addEventListener("abort", resolve, { once: true }));
   await Promise.race([work(), cancelled]).finally(stop);
@@ -22,7 +22,7 @@ async function showingProgress(
 
 async function report(index: WorkspaceIndex): Promise<ResultOf<"index info">> {
   const json = await index.info();
-  return { text: describeInfo(json), json };
+  return { text: describeInfo(json), json, actions: json.actions };
 }
 
 async function search(input: CommandInput, index: WorkspaceIndex): Promise<CommandResult> {
@@ -30,24 +30,25 @@ async function search(input: CommandInput, index: WorkspaceIndex): Promise<Comma
   if (!Number.isInteger(limit) || limit < 1)
     throw new SleepyError({
       code: "usage.bad-limit",
-      problem: `--limit is "${String(input.options.limit)}".`,
-      next: "Give a whole number from 1.",
+      problem: `--limit cannot be "${String(input.options.limit)}".`,
+      next: "Use a whole number of 1 or more.",
     });
   await showingProgress(input, index, () => index.refresh());
   const hits = await index.search(input.args.join(" "), { limit, signal: input.signal });
   const { problem } = index;
   return {
-    text: [hits.map(describeHit).join("\n") || "Nothing matches.", problem].filter(Boolean).join("\n"),
+    text: [hits.map(describeHit).join("\n") || "Nothing matches.", problem?.message].filter(Boolean).join("\n"),
     json: {
       items: hits.map((hit) => ({ name: hit.symbols[0]?.name ?? hit.path, description: describeSymbols(hit), ...hit })),
-      problems: problem ? [{ path: input.workspace.root, message: problem }] : [],
+      problems: problem ? [{ path: input.workspace.root, ...problem }] : [],
     },
+    actions: problem?.actions,
   };
 }
 
 async function info(input: CommandInput, index: WorkspaceIndex): Promise<CommandResult> {
   if (index.host.hostKind !== "vscode") await showingProgress(input, index, () => index.refresh());
-  else if (await index.keepFresh()) await index.freshen({ waitMs: EDITOR_WAIT_MS }).catch(() => undefined);
+  else if (await index.keepFresh()) await index.waitForRefresh({ waitMs: EDITOR_WAIT_MS }).catch(() => undefined);
   return report(index);
 }
 

@@ -7,6 +7,7 @@ import { OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { MODELS } from "#kernel/contracts/models";
 import { REDACTION } from "#kernel/contracts/redaction";
+import { REBUILD_ACTION } from "./actions.ts";
 import { languageOf } from "./file-kinds.ts";
 import { bestFirst, type Ranked } from "./ranking.ts";
 import { decode } from "./reading/decode.ts";
@@ -124,12 +125,13 @@ export class Embeddings {
     if (vectors.every(({ values }) => values.length === first?.values.length)) return vectors;
     throw new SleepyError({
       code: "index.other-vectors",
-      problem: `${model.name} now gives vectors of another length.`,
-      next: 'Run "sleepycode index rebuild".',
+      problem: `${model.name} now returns vectors of a different length.`,
+      next: "Rebuild the index.",
+      actions: [REBUILD_ACTION],
     });
   }
 
-  /** Cuts after clearing, so that no secret is cut in half and missed. */
+  /** Truncates after redacting, so that no secret is cut in half and missed. */
   private async withoutSecrets(texts: string[]): Promise<string[]> {
     const scope = await this.workspace.openRun();
     try {

@@ -2,11 +2,12 @@ import { type ChildProcess, fork } from "node:child_process";
 import { join } from "node:path";
 import { SleepyError } from "#kernel/api";
 import type { Host } from "#kernel/contracts/kernel";
+import { REBUILD_ACTION } from "./actions.ts";
 import type { Job, Report } from "./indexer.ts";
 
 const IDLE_MS = 60_000;
 
-/** A process and not a thread: it runs at low priority, can be ended at once, and gives its parsers' memory back. */
+/** A process and not a thread: it runs at low priority, can be stopped at once, and frees its parsers' memory. */
 export class IndexerProcess {
   private child?: ChildProcess;
   private idle?: NodeJS.Timeout;
@@ -30,8 +31,9 @@ export class IndexerProcess {
       await this.stop();
       throw new SleepyError({
         code: "index.failed",
-        problem: `The index could not be brought up to date: ${failure}`,
-        next: `Check that ${this.args[1]} can be written, then run "sleepycode index rebuild".`,
+        problem: `The index could not be updated: ${failure}`,
+        next: `Check that ${this.args[1]} is writable, then rebuild the index.`,
+        actions: [REBUILD_ACTION],
       });
     }
     child.unref();
@@ -71,7 +73,7 @@ function outcomeOf(
   const onReport = (report: Report): void =>
     report.kind === "progress" ? onProgress() : settle(report.kind === "failed" ? report.message : undefined);
   const onExit = (status: number | null, signal: string | null): void =>
-    settle(`the indexer ended with ${signal ?? status}.`);
+    settle(`the indexer exited with ${signal ?? status}.`);
   const onError = ({ message }: Error): void => settle(message);
   child.on("message", onReport).on("exit", onExit).on("error", onError);
   return { promise, stopListening: () => child.off("message", onReport).off("exit", onExit).off("error", onError) };

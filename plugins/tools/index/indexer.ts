@@ -41,7 +41,7 @@ export function serve(root: string, folder: string, parserProgram: string): void
     const removed = new Set(complete ? store.files.keys() : paths);
     const reading: Promise<FileRecord>[] = [];
     for (const [count, path] of paths.entries()) {
-      // Lets the process hear that its parent has gone.
+      // Lets the process notice that its parent has exited.
       if (count % FILES_BETWEEN_PAUSES === 0) await setImmediate();
       const stats = fileAt(join(root, path));
       if (!stats) continue;

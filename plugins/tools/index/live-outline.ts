@@ -11,7 +11,7 @@ export async function liveOutline(file: ResolvedPath, scope: Scope): Promise<Out
   if (language && typeof text === "string") return { text, ...(await grammars.parse(language, text, outlineOf)) };
   throw new SleepyError({
     code: "index.no-grammar",
-    problem: `${file.relative} is in no language that can be outlined.`,
+    problem: `${file.relative} is not in a language that supports outlines.`,
     next: "Use read_file or search_text.",
   });
 }

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { termOf } from "./words.ts";
 
-const STANDS_FOR_FOLDER = /\/(?:index|__init__|mod)$/;
+const FOLDER_MODULE = /\/(?:index|__init__|mod)$/;
 const withoutEnding = (path: string): string => path.replace(/\.\w+$/, "");
 const lastSteps = (path: string, count: number): string => path.split("/").slice(-count).join("/").toLowerCase();
 
@@ -11,14 +11,13 @@ export const importerTerm = (key: string): number => termOf(`imports ${key}`);
 
 /** The keys under which other files import this one. Go and C# import whole folders. */
 export function keysOfFile(path: string): string[] {
-  const module = /\.(?:go|cs)$/.test(path) ? posix.dirname(path) : withoutEnding(path).replace(STANDS_FOR_FOLDER, "");
+  const module = /\.(?:go|cs)$/.test(path) ? posix.dirname(path) : withoutEnding(path).replace(FOLDER_MODULE, "");
   const steps = path.endsWith(".cs") ? module.replaceAll(".", "/") : module;
   return [...new Set([`/${module}`, lastSteps(steps, 2), lastSteps(steps, 1)])];
 }
 
 export function keysOfImport(name: string, importer: string): string[] {
-  const beside = (path: string): string =>
-    `/${posix.join(posix.dirname(importer), path).replace(STANDS_FOR_FOLDER, "")}`;
+  const beside = (path: string): string => `/${posix.join(posix.dirname(importer), path).replace(FOLDER_MODULE, "")}`;
   if (/^\.\.?\//.test(name)) return [beside(name.replace(/\.(?:[cm]?[jt]sx?|h\w*|rb|php|vue|svelte)$/, ""))];
   if (name.startsWith(".")) {
     const dotted = name.replace(/^\.+/, "");

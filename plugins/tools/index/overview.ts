@@ -43,7 +43,7 @@ export function describeInfo(info: IndexInfo): string {
     Frameworks: info.frameworks.join(", "),
     "Entry points": info.entryPoints.join(", "),
     Tests: info.testFiles && counted(info.testFiles, "file"),
-    "Left out": info.leftOut && `${counted(info.leftOut, "file")} beyond indexMaxFiles`,
+    "Not indexed": info.leftOut && `${counted(info.leftOut, "file")} over the indexMaxFiles limit`,
     Embeddings: info.embeddings && `${counted(info.embeddings.files, "file")}, by ${info.embeddings.model}`,
     Problem: info.problem,
   };

@@ -61,7 +61,7 @@ function priorOf({ entry: { path, changedAt } }: StoredFile, activity: Activity)
 }
 
 /** Each of the best files lends some of its score to those that it imports and that import it, less the more they are. */
-function lentByImports(seeds: (Ranked & { file: StoredFile })[], store: Store): Map<StoredFile, number> {
+function importBoosts(seeds: (Ranked & { file: StoredFile })[], store: Store): Map<StoredFile, number> {
   const lent = new Map<StoredFile, number>();
   for (const { path, file, score } of seeds) {
     const imported = outlineIn(file).imports.flatMap((name) => keysOfImport(name, path));
@@ -82,13 +82,13 @@ export function rank(stems: string[], store: Store, activity: Activity): Ranked[
   scores.forEach((score, file) => {
     if (score >= least) candidates.push({ path: file.entry.path, file, score: score * priorOf(file, activity) });
   });
-  const lent = lentByImports(candidates.sort(bestFirst).slice(0, GRAPH_SEEDS), store);
+  const lent = importBoosts(candidates.sort(bestFirst).slice(0, GRAPH_SEEDS), store);
   return candidates.map(({ path, file, score }) => ({ path, score: score + (lent.get(file) ?? 0) })).sort(bestFirst);
 }
 
 /** For files that have not been read yet. */
 export function rankByPath(stems: string[], paths: string[]): Ranked[] {
-  // Stemming turns a last y into i. A stem holds nothing that a pattern takes for syntax.
+  // Stemming turns a last y into i. A stem contains nothing that a pattern takes for syntax.
   const patterns = stems.map((stem) => new RegExp(stem.replace(/i$/, "[iy]"), "i"));
   const scores = new Map<string, number>();
   for (const pattern of patterns) {

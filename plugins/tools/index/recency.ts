@@ -10,7 +10,7 @@ export type Activity = Map<string, number>;
 const FILE = "activity-1.json";
 const COMMITS = 500;
 const HALF_LIFE_COMMITS = 200;
-/** A commit of more files is a sweep, which says little about any of them. */
+/** A commit of more files is a bulk change, which says little about any of them. */
 const MAX_COMMIT_FILES = 30;
 
 export function storedActivity(folder: string): Activity {

@@ -8,13 +8,13 @@ const SYMBOLS_IN_A_HIT = 4;
 
 export const fullName = ({ container, name }: CodeSymbol): string => (container ? `${container}.${name}` : name);
 
-/** Parts `Class.method`, `Class::method` or `Class#method`. */
+/** Splits `Class.method`, `Class::method` or `Class#method`. */
 export function splitName(query: string): { container?: string; name: string } {
   const [, container, name = query.trim()] = /^(.+?)(?:\.|::|#)([^.:]+)$/.exec(query.trim()) ?? [];
   return { container, name };
 }
 
-/** 0 for the whole of a name, 1 for its start, 2 for a part. `names` are parted by spaces. */
+/** 0 for the whole of a name, 1 for its start, 2 for a part. `names` are separated by spaces. */
 function distance(names: string, wanted: string): number {
   const spaced = ` ${names} `;
   return spaced.includes(` ${wanted} `) ? 0 : spaced.includes(` ${wanted}`) ? 1 : 2;
@@ -53,7 +53,7 @@ export function findSymbols(query: string, store: Store): SymbolHit[] {
 }
 
 /** The symbols of a file that share the most with a query. */
-export function symbolsFitting(stems: string[], file: StoredFile): CodeSymbol[] {
+export function matchingSymbols(stems: string[], file: StoredFile): CodeSymbol[] {
   const starts = stems.map((stem) => stem.replace(/i$/, ""));
   const seen = new Set<string>();
   return outlineIn(file)

@@ -23,9 +23,11 @@ async function overWorkspace(
     effects: [{ kind: "file.read", path: (await run.scope.get(WORKSPACE)).root }],
     async execute({ signal }) {
       const index = await open();
-      await index.freshen({ waitMs: WAIT_MS, signal });
+      await index.waitForRefresh({ waitMs: WAIT_MS, signal });
       const [text, { length }] = [await answer(index, signal), index.unread()];
-      return { text: length ? `${text}\n[${counted(length, "file")} not yet read. search_text covers them.]` : text };
+      return {
+        text: length ? `${text}\n[${counted(length, "file")} not indexed yet. Use search_text to search them.]` : text,
+      };
     },
   };
 }
@@ -38,7 +40,7 @@ export const TOOLS = {
         return symbols.map((hit) => `${hit.path}:${hit.line}-${hit.endLine} ${hit.kind} ${fullName(hit)}`).join("\n");
       const files = await index.search(query, { limit, signal });
       return files.length
-        ? ["No symbol has that name. The files that fit best (symbol:line):", ...files.map(describeHit)].join("\n")
+        ? ["No symbol has that name. The best matching files (symbol:line):", ...files.map(describeHit)].join("\n")
         : "Nothing matches. Try other words, or search_text.";
     }),
 
@@ -54,7 +56,7 @@ export const TOOLS = {
         const { imports, symbols } = await liveOutline(file, scope);
         const lines = symbols.map((each) => `${each.line}-${each.endLine} ${each.kind} ${fullName(each)}`);
         const text = [...(imports.length ? [`Imports: ${imports.join(", ")}`] : []), ...lines].join("\n");
-        return { text: text || "It has no imports or definitions." };
+        return { text: text || "The file has no imports or definitions." };
       },
     };
   },

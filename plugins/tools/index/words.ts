@@ -10,7 +10,7 @@ const STOP_WORDS = new Set(
   ),
 );
 
-/** FNV-1a, cut to the 30 bits that V8 holds without allocating. The index keeps these in place of words. */
+/** FNV-1a, cut to the 30 bits that V8 stores without allocating. The index keeps these in place of words. */
 export function termOf(text: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);

@@ -1,17 +1,18 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { holds, messageOf } from "#kernel/api";
+import { holds, messageOf, recordOf } from "#kernel/api";
 import type { CodeIndex, IndexHit, IndexInfo, IndexQuery, SymbolHit } from "#kernel/contracts/code-index";
 import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
+import type { Problem } from "#kernel/contracts/problems";
 import type { Embeddings } from "./embeddings.ts";
 import { languageOf } from "./file-kinds.ts";
 import { counted, overviewOf } from "./overview.ts";
 import { bestFirst, rank, rankByPath, type Ranked } from "./ranking.ts";
 import { type Activity, storedActivity } from "./recency.ts";
 import { Store } from "./store/store.ts";
-import { findSymbols, symbolsFitting } from "./symbol-search.ts";
-import type { Upkeep } from "./upkeep.ts";
+import { findSymbols, matchingSymbols } from "./symbol-search.ts";
+import type { IndexUpdater } from "./index-updater.ts";
 import { stemsIn } from "./words.ts";
 
 const MAX_QUERY_CHARS = 4000;
@@ -20,13 +21,15 @@ const AFTER_RUN_MS = 500;
 /** For changes that are made outside a run, such as a checkout. */
 const WHILE_IDLE_MS = 5 * 60_000;
 
+type IndexProblem = Pick<Problem, "message" | "actions">;
+
 /** Answers from the stored segments, in this process. Nothing is started until something asks for a refresh. */
 export class WorkspaceIndex implements CodeIndex {
-  /** Why the last refresh failed, or why meaning is left out of searches. */
-  private readonly problems: { refresh?: string; embeddings?: string } = {};
+  /** Why the last refresh failed, or why semantic search is not working. */
+  private readonly problems: { refresh?: IndexProblem; embeddings?: IndexProblem } = {};
   private readonly closing = new AbortController();
   private activity?: Activity;
-  private upkeep?: Upkeep;
+  private updater?: IndexUpdater;
   private embeddings?: Embeddings;
   private embedding: Promise<unknown> = Promise.resolve();
   private timer?: NodeJS.Timeout;
@@ -42,7 +45,7 @@ export class WorkspaceIndex implements CodeIndex {
     private readonly store: Store,
   ) {}
 
-  get problem(): string | undefined {
+  get problem(): IndexProblem | undefined {
     return this.problems.refresh ?? this.problems.embeddings;
   }
 
@@ -59,10 +62,11 @@ export class WorkspaceIndex implements CodeIndex {
       summary: `Index: ${summaries[state]}`,
       files,
       pending: unread.length,
-      leftOut: this.upkeep?.leftOut ?? 0,
+      leftOut: this.updater?.leftOut ?? 0,
       ...overview,
       embeddings: embeddings && { model: embeddings.model, files: embeddings.size },
-      problem: this.problem,
+      problem: this.problem?.message,
+      actions: this.problem?.actions,
     };
   }
 
@@ -79,35 +83,35 @@ export class WorkspaceIndex implements CodeIndex {
   }
 
   async search(query: string, options: IndexQuery = {}): Promise<IndexHit[]> {
-    await this.freshen(options);
+    await this.waitForRefresh(options);
     const text = query.slice(0, MAX_QUERY_CHARS);
     const stems = stemsIn(text).slice(0, MAX_QUERY_STEMS);
     const byPath = rankByPath(stems, this.unread());
     const byText = rank(stems, this.store, (this.activity ??= storedActivity(this.store.folder)));
     const byWords = [...byText, ...byPath].sort(bestFirst);
-    const best = this.firstOpen(options.local ? byWords : await this.blend(text, byWords, options), options);
+    const best = this.firstAllowed(options.local ? byWords : await this.blend(text, byWords, options), options);
     return best.map(({ path, score }) => {
       const file = this.store.files.get(path);
-      const symbols = file ? symbolsFitting(stems, file) : [];
+      const symbols = file ? matchingSymbols(stems, file) : [];
       return { path, language: languageOf(path), score: Number((score / best[0]!.score).toFixed(3)), symbols };
     });
   }
 
   async symbols(query: string, options: IndexQuery = {}): Promise<SymbolHit[]> {
-    await this.freshen(options);
+    await this.waitForRefresh(options);
     this.store.sync();
-    return this.firstOpen(findSymbols(query, this.store), options);
+    return this.firstAllowed(findSymbols(query, this.store), options);
   }
 
   async refresh(paths?: string[]): Promise<void> {
-    await this.update((upkeep) => (paths ? upkeep.some(paths) : upkeep.everything()));
+    await this.update((updater) => (paths ? updater.updatePaths(paths) : updater.updateAll()));
     await this.embedding;
   }
 
   async rebuild(): Promise<void> {
     await this.embedding;
-    await this.update(async (upkeep) => {
-      await upkeep.afresh();
+    await this.update(async (updater) => {
+      await updater.rebuild();
       this.embeddings = undefined;
     });
     await this.embedding;
@@ -115,11 +119,11 @@ export class WorkspaceIndex implements CodeIndex {
 
   /** The listener is called once the files are listed, and again as more are read. */
   async onProgress(listener: () => void): Promise<() => void> {
-    return (await this.openUpkeep()).progress.add(listener);
+    return (await this.openUpdater()).progress.add(listener);
   }
 
-  /** Waits for a refresh, though no longer than `waitMs`. It goes on after that, and after the signal. */
-  async freshen({ waitMs = 0, signal }: IndexQuery): Promise<void> {
+  /** Waits for a refresh, though no longer than `waitMs`. The refresh continues after that, and after the signal. */
+  async waitForRefresh({ waitMs = 0, signal }: IndexQuery): Promise<void> {
     if (!waitMs) return;
     signal?.throwIfAborted();
     let stop = (): void => undefined;
@@ -127,7 +131,7 @@ export class WorkspaceIndex implements CodeIndex {
     const timer = Number.isFinite(waitMs) ? setTimeout(stop, waitMs) : undefined;
     signal?.addEventListener("abort", stop);
     try {
-      await Promise.race([this.update((upkeep) => upkeep.everything()), stopped]);
+      await Promise.race([this.update((updater) => updater.updateAll()), stopped]);
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", stop);
@@ -138,13 +142,13 @@ export class WorkspaceIndex implements CodeIndex {
   /** The files that are listed and not yet read. */
   unread(): string[] {
     this.store.sync();
-    return this.upkeep?.listed.filter((path) => !this.store.files.has(path)) ?? [];
+    return this.updater?.listed.filter((path) => !this.store.files.has(path)) ?? [];
   }
 
   async dispose(): Promise<void> {
     this.closing.abort();
     clearTimeout(this.timer);
-    await Promise.all([this.upkeep?.stop(), this.embedding]);
+    await Promise.all([this.updater?.stop(), this.embedding]);
     this.store.close();
   }
 
@@ -153,18 +157,18 @@ export class WorkspaceIndex implements CodeIndex {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       this.refreshIn(WHILE_IDLE_MS);
-      // `info` tells of a failure.
+      // `info` reports a failure.
       this.refresh().catch(() => undefined);
     }, delayMs).unref();
   }
 
   /** Settles when the files are read. Their embeddings follow. */
-  private async update(job: (upkeep: Upkeep) => Promise<void>): Promise<void> {
+  private async update(job: (updater: IndexUpdater) => Promise<void>): Promise<void> {
     try {
-      await job(await this.openUpkeep());
+      await job(await this.openUpdater());
       this.problems.refresh = this.activity = undefined;
     } catch (error) {
-      this.problems.refresh = messageOf(error);
+      this.problems.refresh = { message: messageOf(error), actions: recordOf(error).actions };
       throw error;
     }
     this.embedding = this.embedding.then(() =>
@@ -190,7 +194,10 @@ export class WorkspaceIndex implements CodeIndex {
       const embeddings = await this.openEmbeddings();
       return embeddings && (await work(embeddings));
     } catch (error) {
-      this.problems.embeddings = `Search by meaning is not working: ${messageOf(error)}`;
+      this.problems.embeddings = {
+        message: `Semantic search is not working: ${messageOf(error)}`,
+        actions: recordOf(error).actions,
+      };
       return undefined;
     }
   }
@@ -203,13 +210,13 @@ export class WorkspaceIndex implements CodeIndex {
     return this.embeddings;
   }
 
-  private async openUpkeep(): Promise<Upkeep> {
-    const code = await import("./upkeep.ts");
-    return (this.upkeep ??= new code.Upkeep(this.host, this.workspace, this.store, this.closing.signal));
+  private async openUpdater(): Promise<IndexUpdater> {
+    const code = await import("./index-updater.ts");
+    return (this.updater ??= new code.IndexUpdater(this.host, this.workspace, this.store, this.closing.signal));
   }
 
   /** The store may be older than a deletion or an ignore rule, so each answer is checked as it is given. */
-  private firstOpen<Hit extends { path: string }>(hits: Hit[], { limit = 10 }: IndexQuery): Hit[] {
+  private firstAllowed<Hit extends { path: string }>(hits: Hit[], { limit = 10 }: IndexQuery): Hit[] {
     const open: Hit[] = [];
     for (const hit of hits) {
       if (open.length >= limit) break;

@@ -1,13 +1,12 @@
 import type { PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
-import { SHELL } from "#kernel/contracts/shell";
 import { TOOLS } from "#kernel/contracts/tools";
 import { Shells } from "./shells.ts";
 import { toolsOf } from "./tools.ts";
 
 export function activate(context: PluginContext): void {
-  const shells = new Shells(context.get(SHELL));
-  for (const [name, tool] of Object.entries(toolsOf(shells, context.get(SHELL)))) context.bind(TOOLS, name, tool);
+  const shells = context.create(Shells);
+  for (const [name, tool] of Object.entries(toolsOf(shells))) context.bind(TOOLS, name, tool);
   context.bind(COMMAND_LIST, "shells list", () => Promise.resolve({ text: shells.describe() }));
   context.bind(COMMAND_LIST, "shells stop", async ({ args: [name = ""] }) => {
     await shells.stop(name);

@@ -8,7 +8,7 @@ import type { Shell, Started } from "#kernel/contracts/shell";
 import { DRIVERS } from "./driver.ts";
 
 const MAX_CHARS = 256 * 1024;
-const LOOK_MS = 25;
+const POLL_MS = 25;
 const MATCH_MS = 2000;
 
 export class NamedShell {
@@ -44,7 +44,7 @@ export class NamedShell {
   }
 
   get state(): string {
-    if (this.hasEnded) return "The shell has ended";
+    if (this.hasEnded) return "The shell has exited";
     if (this.running) return `Still running: ${this.running.split("\n", 1)[0]}`;
     return `${this.exitCode ? `Exit code ${this.exitCode}; ready` : "Ready"} in ${this.cwd}`;
   }
@@ -55,7 +55,7 @@ export class NamedShell {
     this.running ??= text;
   }
 
-  /** What has come since the last read, and how the shell stands. */
+  /** The output since the last read, and the shell's state. */
   read(): string {
     const lost = Math.max(0, this.dropped - this.readTo);
     const unread = this.since(this.readTo);
@@ -65,11 +65,11 @@ export class NamedShell {
     return [lost && `[${lost} earlier characters were dropped]`, text, `[${this.state}]`].filter(Boolean).join("\n");
   }
 
-  /** Says whether the pattern came. With none, it waits for the command's end. */
+  /** Returns whether the pattern matched. Without a pattern, it waits for the command to finish. */
   async wait(pattern: RegExp | undefined, seconds: number, signal?: AbortSignal): Promise<boolean> {
     const deadline = Date.now() + seconds * 1000;
     let searched = -1;
-    for (; ; await delay(LOOK_MS)) {
+    for (; ; await delay(POLL_MS)) {
       if (pattern && searched !== this.end) {
         searched = this.end;
         // A pattern that backtracks without end must not take the process with it.

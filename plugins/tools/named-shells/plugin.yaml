@@ -1,6 +1,6 @@
 id: named-shells
 apiVersion: 1
-description: Shells that keep their folder, variables and servers from one call and thread to the next
+description: Persistent shells that keep their folder, variables and servers across calls and threads
 main: index.ts
 requires: [shell]
 uses: [paths]
@@ -8,7 +8,7 @@ optional: [redaction]
 readsSettings: [sandbox]
 contributes:
   toolGroups:
-    - { name: shells, description: "lasting shells, for dev servers and interactive programs" }
+    - { name: shells, description: "persistent shells, for dev servers and interactive programs" }
   tools:
     - name: shell_start
       icon: terminal
@@ -19,14 +19,14 @@ contributes:
         required: [name]
         properties:
           name: { type: string, pattern: "^[\\w.-]{1,40}$" }
-          command: { type: string, description: To run at once }
+          command: { type: string, description: A command to run immediately }
           cwd: { type: string }
           until: { type: string, description: Return when the output matches this regular expression }
           timeout: { type: number, description: "Seconds to wait: 2, or 30 with until" }
     - name: shell_send
       icon: terminal
       group: shells
-      description: Run a command in a named shell or, while one is running, type a line to it.
+      description: Run a command in a named shell or, if a command is running, send it a line of input.
       input:
         type: object
         required: [name, command]
@@ -64,13 +64,13 @@ contributes:
     - name: shell_stop
       icon: terminal
       group: shells
-      description: End a shell and all that it started.
+      description: Stop a shell and its child processes.
       input: { type: object, required: [name], properties: { name: { type: string } } }
   commands:
     - name: shells list
       description: List the agent's named shells.
       surfaces: [slash]
     - name: shells stop
-      description: End one of the agent's named shells.
+      description: Stop one of the agent's named shells.
       surfaces: [slash]
       arguments: [{ name: name, required: true }]

@@ -1,14 +1,19 @@
-import { columns, SleepyError } from "#kernel/api";
+import { columns, inject, injectable, SleepyError } from "#kernel/api";
 import type { Run } from "#kernel/contracts/runs";
-import type { Shell } from "#kernel/contracts/shell";
+import { SHELL, type Shell } from "#kernel/contracts/shell";
 import { NamedShell } from "./named-shell.ts";
 
 const MAX_SHELLS = 16;
 
+@injectable()
 export class Shells {
   private readonly all = new Map<string, NamedShell>();
 
-  constructor(private readonly shell: Shell) {}
+  constructor(@inject(SHELL) private readonly shell: Shell) {}
+
+  get kind(): Shell["kind"] {
+    return this.shell.kind;
+  }
 
   named(name: string): NamedShell {
     const found = this.all.get(name);
@@ -24,14 +29,14 @@ export class Shells {
     if (this.all.get(name)?.hasEnded === false)
       throw new SleepyError({
         code: "shell.taken",
-        problem: `"${name}" is already open.`,
+        problem: `The shell "${name}" is already open.`,
         next: "Use shell_send, or stop it first.",
       });
     if (this.all.size >= MAX_SHELLS && !this.all.has(name))
       throw new SleepyError({
         code: "shell.too-many",
         problem: `${MAX_SHELLS} shells are open, which is the limit.`,
-        next: "Stop one first.",
+        next: "Stop a shell first.",
       });
   }
 

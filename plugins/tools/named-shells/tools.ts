@@ -1,6 +1,5 @@
 import { SleepyError } from "#kernel/api";
 import { PATHS } from "#kernel/contracts/files";
-import type { Shell } from "#kernel/contracts/shell";
 import type { Effect, Plan, Tool, ToolContext, ToolInputs, ToolResult } from "#kernel/contracts/tools";
 import type { NamedShell } from "./named-shell.ts";
 import type { Shells } from "./shells.ts";
@@ -26,12 +25,12 @@ const harmless = (title: string, execute: Plan["execute"]): Plan => ({
   execute,
 });
 
-export function toolsOf(shells: Shells, { kind }: Shell): { [Each in Name]: Tool<ToolInputs[Each]> } {
+export function toolsOf(shells: Shells): { [Each in Name]: Tool<ToolInputs[Each]> } {
   const commandEffect = (command: string, cwd: string, isSandboxed: boolean): Effect => ({
     kind: "command",
     command,
     cwd,
-    shell: kind,
+    shell: shells.kind,
     sandboxed: isSandboxed || undefined,
   });
   return {
@@ -59,18 +58,23 @@ export function toolsOf(shells: Shells, { kind }: Shell): { [Each in Name]: Tool
         const refuse = (problem: string, next = "Stop it and start it again."): never => {
           throw new SleepyError({ code: "shell.not-sent", problem: `The shell "${name}" ${problem}.`, next });
         };
-        if (shell.hasEnded) refuse("has ended");
+        if (shell.hasEnded) refuse("has exited");
         if (run.settings.get("sandbox") && !shell.isSandboxed) refuse("was started without the sandbox");
         const wait = waiting(until, timeout);
         // The program may be a shell, so the line is judged as a command; it may not be, so no trusted command covers it.
-        const typing: Effect[] = running ? [{ kind: "other", description: `Types a line to ${running}.` }] : [];
+        const typing: Effect[] = running
+          ? [{ kind: "other", description: `This line is sent as input to ${running}.` }]
+          : [];
         return {
           title: running ? `Type ${command} in the shell ${name}` : `Run ${command} in the shell ${name}`,
           effects: [commandEffect(command || ":", cwd, shell.isSandboxed), ...typing],
           timeoutSeconds: 0,
           execute(context) {
             if (shell.running !== running || shell.cwd !== cwd)
-              refuse("has moved on, so nothing was sent", "Read it, then send again.");
+              refuse(
+                "changed its command or folder in the meantime, so nothing was sent",
+                "Read its output, then send again.",
+              );
             shell.send(running ? command : command || ":");
             return wait(shell, context);
           },

@@ -1,4 +1,4 @@
-import { columns, didYouMean, SleepyError } from "#kernel/api";
+import { columns, didYouMean, SleepyError, TRUST_ACTION } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { type Profile, PROFILE_ACTIONS, type ProfileAction, type Profiles } from "#kernel/contracts/profiles";
 
@@ -8,9 +8,9 @@ export function describe(profiles: Profile[]): string {
     ...(["packageManager", "activate", "problem"] as const).flatMap((key) =>
       profile[key] ? [["", key, profile[key]]] : [],
     ),
-    ...PROFILE_ACTIONS.map((action) => ["", action, profile[action] ?? "(undetermined)"]),
+    ...PROFILE_ACTIONS.map((action) => ["", action, profile[action] ?? "(not detected)"]),
   ]);
-  return columns(rows) || "No project's manifest was found in this folder.";
+  return columns(rows) || "No project manifest, such as package.json, was found in this folder.";
 }
 
 export async function listProfiles(profiles: Profiles): Promise<CommandResult> {
@@ -27,7 +27,9 @@ function oneOf(typed: string, known: string[], what: string): string {
   throw new SleepyError({
     code: "usage.profiles",
     problem: `There is no ${what} "${typed}".${didYouMean(typed, known)}`,
-    next: known.length ? `Choose from ${known.join(", ")}.` : "Run this in a folder that holds a project's manifest.",
+    next: known.length
+      ? `Choose from ${known.join(", ")}.`
+      : "Run this in a folder that contains a project manifest, such as package.json.",
   });
 }
 
@@ -42,7 +44,8 @@ export async function setCommand(profiles: Profiles, { args, text, workspace }: 
   const command = words.length > 1 ? (text?.replace(/^\S+\s+\S+\s+/, "") ?? words.join(" ")) : words[0];
   await workspace.saveSetting(["executionProfiles", name, action], command, "workspace");
   const profile = (await profiles.list()).filter((each) => each.name === name);
-  const isHeld = command !== undefined && profile[0]?.[action as ProfileAction] !== command;
-  const shown = isHeld ? 'Saved, but this folder\'s settings apply only after "sleepycode trust".' : describe(profile);
-  return { text: shown, json: profile[0] };
+  const needsTrust = command !== undefined && profile[0]?.[action as ProfileAction] !== command;
+  if (!needsTrust) return { text: describe(profile), json: profile[0] };
+  const saved = "The command was saved, but this folder's settings apply only after you trust the folder.";
+  return { text: saved, json: profile[0], actions: [TRUST_ACTION] };
 }

@@ -7,7 +7,7 @@ import { detectGo, detectRust } from "./compiled.ts";
 import { detectNode } from "./node.ts";
 import { ProjectProfiles } from "./profiles.ts";
 import { detectPython } from "./python.ts";
-import { runTests } from "./run-tests.ts";
+import { RunTests } from "./run-tests.ts";
 
 export function activate(context: PluginContext): void {
   const profiles = context.create(ProjectProfiles);
@@ -26,7 +26,7 @@ export function activate(context: PluginContext): void {
     go: detectGo,
   }))
     context.bind(PROFILE_DETECTORS, name, detect);
-  context.bind(TOOLS, "run_tests", runTests(profiles));
+  context.bind(TOOLS, "run_tests", context.create(RunTests));
   context.bind(TOOLS, "project_commands", projectCommands);
   context.bind(COMMAND_LIST, "profiles list", () => listProfiles(profiles));
   context.bind(COMMAND_LIST, "profiles set", (input) => setCommand(profiles, input));

@@ -9,7 +9,7 @@ optional: [file-list]
 readsSettings: [sandbox, toolTimeoutSeconds]
 points:
   profileDetectors:
-    description: Reads one language's manifests
+    description: Detects a project's commands from the manifest files of one language
     code: true
     schema:
       type: object
@@ -19,10 +19,11 @@ points:
         name: { type: string, description: The language. }
         order: { type: number, description: Lower comes first. }
         manifests: { type: array, items: { type: string }, description: A folder with one of these files is a project. }
-        extensions: { type: array, items: { type: string }, description: "Those of its source files, such as .py." }
+        extensions:
+          { type: array, items: { type: string }, description: "The extensions of its source files, such as .py." }
 settings:
   executionProfiles:
-    description: Commands in place of the detected ones, by profile name. An empty command turns one off.
+    description: Commands that replace the detected ones, by profile name. An empty string turns a command off.
     type: object
     default: {}
     additionalProperties:
@@ -57,8 +58,8 @@ contributes:
       input:
         type: object
         properties:
-          path: { type: string, description: "A file or folder in the project, where there are several" }
-          args: { type: array, items: { type: string }, description: "For the test runner, to pick tests" }
+          path: { type: string, description: "A file or folder in the project, if there are several projects" }
+          args: { type: array, items: { type: string }, description: "Arguments for the test runner, to select tests" }
           timeout: { type: number, description: Seconds }
     - name: project_commands
       icon: terminal
@@ -73,6 +74,6 @@ contributes:
       surfaces: [cli, slash, palette]
       examples: [sleepycode profiles list]
     - name: profiles set
-      description: Set one of a profile's commands for this folder. With no command, it is detected again.
+      description: Set one of a profile's commands for this folder. Leave out the command to use the detected one again.
       arguments: [{ name: profile, required: true }, { name: action, required: true }, { name: command, rest: true }]
       examples: ['sleepycode profiles set python run "python -m app"']

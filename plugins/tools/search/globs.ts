@@ -7,7 +7,7 @@ export type PathFilter = (path: { below: string; fromRoot: string; absolute: str
 
 const GLOB_SYNTAX = /[*?[{]|^!/;
 
-/** A glob without a slash matches names at any depth, and `!` turns it round. */
+/** A glob without a slash matches names at any depth, and `!` negates it. */
 export function globFilter(pattern: string, nocase = false): PathFilter {
   if (!pattern) return () => true;
   if (pattern.startsWith("!")) {

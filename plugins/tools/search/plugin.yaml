@@ -7,7 +7,7 @@ provides: [file-list]
 readsSettings: [toolOutputMaxChars]
 settings:
   maxSearchResults:
-    description: The most files or matching lines that one search returns.
+    description: The maximum number of files or matching lines that one search returns.
     type: integer
     minimum: 1
     default: 100

@@ -7,7 +7,7 @@ import { messageOf, SleepyError } from "#kernel/api";
 import type { Host } from "#kernel/contracts/kernel";
 
 const MAX_ERROR_CHARS = 2000;
-// Messages about single files are off, because they would name closed ones.
+// Messages about single files are off, because they would reveal protected ones.
 const ALWAYS = ["--no-config", "--hidden", "--null", "--no-messages", "--no-ignore-messages", "--iglob=!.git"];
 
 export interface Query {

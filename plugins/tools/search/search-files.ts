@@ -3,8 +3,8 @@ import { PATHS, type Paths } from "#kernel/contracts/files";
 import { HOST, type Host } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
-import { Area } from "./area.ts";
-import { Findings } from "./findings.ts";
+import { SearchScope } from "./search-scope.ts";
+import { SearchResults } from "./search-results.ts";
 import { nameFilter } from "./globs.ts";
 import { ripgrep } from "./ripgrep.ts";
 
@@ -18,18 +18,18 @@ export class SearchFiles implements Tool<Input> {
   ) {}
 
   prepare({ pattern, path = "." }: Input, run: Run): Plan {
-    const area = new Area(this.paths, nameFilter(pattern), path, run);
-    const target = area.start.absolute;
+    const scope = new SearchScope(this.paths, nameFilter(pattern), path, run);
+    const target = scope.start.absolute;
     return {
-      title: `Find ${pattern}${area.suffix}`,
+      title: `Find ${pattern}${scope.suffix}`,
       effects: [{ kind: "file.read", path: target }],
       execute: async ({ signal }) => {
-        const findings = new Findings(run);
+        const results = new SearchResults(run);
         await ripgrep({ args: ["--files"], target, separator: "\0", env: this.host.env, signal }, (absolute) => {
-          const name = area.nameOf(absolute);
-          return !name || findings.add(name, name);
+          const name = scope.nameOf(absolute);
+          return !name || results.add(name, name);
         });
-        return findings.result("No files match.");
+        return results.result("No files match.");
       },
     };
   }

@@ -3,8 +3,8 @@ import { PATHS, type Paths } from "#kernel/contracts/files";
 import { HOST, type Host } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import { OUTPUT_FILTERS, type Plan, type Tool, type ToolInputs } from "#kernel/contracts/tools";
-import { Area } from "./area.ts";
-import { Findings } from "./findings.ts";
+import { SearchScope } from "./search-scope.ts";
+import { SearchResults } from "./search-results.ts";
 import { globFilter, typeArguments } from "./globs.ts";
 import { ripgrep } from "./ripgrep.ts";
 
@@ -54,13 +54,13 @@ export class SearchText implements Tool<Input> {
   ) {}
 
   prepare(input: Input, run: Run): Plan {
-    const area = new Area(this.paths, globFilter(input.glob ?? ""), input.path ?? ".", run);
-    const target = area.start.absolute;
+    const scope = new SearchScope(this.paths, globFilter(input.glob ?? ""), input.path ?? ".", run);
+    const target = scope.start.absolute;
     return {
-      title: `Search for ${input.pattern}${area.suffix}`,
+      title: `Search for ${input.pattern}${scope.suffix}`,
       effects: [{ kind: "file.read", path: target }],
       execute: async ({ signal }) => {
-        const findings = new Findings(run);
+        const results = new SearchResults(run);
         const filters = await loadAll(run.scope, OUTPUT_FILTERS);
         const shortened = (text: string): string =>
           text.length > MAX_LINE_CHARS ? cut(filters.reduce((filtered, filter) => filter(filtered, run), text)) : text;
@@ -68,12 +68,12 @@ export class SearchText implements Tool<Input> {
         await ripgrep({ args: argumentsFor(input), target, separator: "\n", env: this.host.env, signal }, (record) => {
           const [, absolute, line, mark, text = ""] = RECORD.exec(record) ?? [];
           if (!absolute) return true;
-          if (file?.absolute !== absolute) file = { absolute, name: area.nameOf(absolute) };
+          if (file?.absolute !== absolute) file = { absolute, name: scope.nameOf(absolute) };
           return (
-            !file.name || findings.add(file.name, `${file.name}${mark}${line}${mark}${shortened(text)}`, mark === ":")
+            !file.name || results.add(file.name, `${file.name}${mark}${line}${mark}${shortened(text)}`, mark === ":")
           );
         });
-        return findings.result("No matches.");
+        return results.result("No matches.");
       },
     };
   }

@@ -55,7 +55,7 @@ export class Capture {
     const [head, tail] = atLineBreaks(this.overflow.head, kept.subarray(this.overflow.head.length - this.room));
     const where = error
       ? `They could not be saved: ${messageOf(error)}`
-      : `read_file or search_text ${saved < this.total ? `the first ${saved} bytes` : "the whole output"} in ${path}`;
+      : `Use read_file or search_text to see ${saved < this.total ? `the first ${saved} bytes` : "the whole output"} in ${path}`;
     return {
       text: `${readable(head)}\n[${this.total - head.length - tail.length} bytes omitted. ${where} ]\n${readable(tail)}`,
       outputFile: error ? undefined : path,

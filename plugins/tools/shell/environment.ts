@@ -20,13 +20,13 @@ const UNATTENDED: Launch["env"] = {
   DEBIAN_FRONTEND: "noninteractive",
   TERM: "dumb",
   NO_COLOR: "1",
-  // Otherwise a command that is ended takes its buffered output with it.
+  // Otherwise a command that is stopped loses its buffered output.
   PYTHONUNBUFFERED: "1",
   // VS Code sets it for its extension host, and it breaks any Electron program that a command starts.
   ELECTRON_RUN_AS_NODE: undefined,
 };
 
-/** `withheld` names the variables that hold provider keys. Windows ignores the case of a name. */
+/** `withheld` lists the variables that contain provider keys. Windows ignores the case of a name. */
 export function commandEnvironment(env: Launch["env"], withheld: string[]): Launch["env"] {
   const names = new Set(withheld.map((name) => name.toUpperCase()));
   return {

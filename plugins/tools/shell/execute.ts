@@ -6,25 +6,25 @@ import type { Launch } from "#kernel/contracts/shell";
 import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
 import { Capture } from "./capture.ts";
 import { commandEnvironment } from "./environment.ts";
-import { cannotStart, confined, startMarked } from "./launch.ts";
+import { cannotStart, applyLaunchWrappers, startMarked } from "./launch.ts";
 import { liveOutput } from "./live-output.ts";
-import { endTree } from "./process-tree.ts";
-import { endWithUs } from "./watchdog.ts";
+import { stopProcessTree } from "./process-tree.ts";
+import { stopOnExit } from "./watchdog.ts";
 
 /** How long output may still come after the exit, when a background child holds the streams open. */
 const LINGER_MS = 100;
-/** How long a command has to clean up after it is asked to end. */
+/** How long a command has to clean up after it is asked to stop. */
 const GRACE_MS = 400;
 
 export async function execute(given: Launch, context: ToolContext): Promise<ToolResult> {
   const { run, signal } = context;
   const redaction = await run.scope.find(REDACTION);
   const keys = (await run.scope.find(SECRETS))?.keyVariables() ?? [];
-  const launch = await confined({ ...given, env: commandEnvironment(given.env, keys) }, run);
+  const launch = await applyLaunchWrappers({ ...given, env: commandEnvironment(given.env, keys) }, run);
   signal.throwIfAborted();
 
   const { child, mark } = await startMarked(launch, "ignore");
-  const release = endWithUs(child);
+  const release = stopOnExit(child);
   const capture = new Capture(run.settings.get("toolOutputMaxChars"), run.thread.blobFolder);
   const streams = [child.stdout, child.stderr] as Socket[];
   const show = liveOutput((text) => context.output(text));
@@ -53,7 +53,7 @@ export async function execute(given: Launch, context: ToolContext): Promise<Tool
     child.once("exit", () => finish()).on("error", finish);
     if (signal.aborted) stop();
   });
-  if (stopped) await endTree(child, mark, () => atMost(GRACE_MS, closed));
+  if (stopped) await stopProcessTree(child, mark, () => atMost(GRACE_MS, closed));
   await atMost(LINGER_MS, closed);
   release();
   // Closing the streams would kill a background child at its next write, so they drain into nothing.
@@ -89,12 +89,12 @@ function atMost(milliseconds: number, event: Promise<unknown>): Promise<void> {
 
 function stopNote({ run }: ToolContext): string {
   return run.signal.aborted
-    ? "[Cancelled; the command and its children were ended.]"
-    : "[Timed out; the command and its children were ended. Give a longer timeout, or run it in the background.]";
+    ? "[Cancelled. The command and its child processes were stopped.]"
+    : "[Timed out. The command and its child processes were stopped. Set a longer timeout, or run it in the background.]";
 }
 
 function exitNote({ exitCode, signalCode }: ChildProcess, output: string): string {
-  if (signalCode) return `[Ended by ${signalCode}]`;
+  if (signalCode) return `[Stopped by ${signalCode}]`;
   if (exitCode) return `[Exit code ${exitCode}]`;
   return output ? "" : "[No output; exit code 0]";
 }

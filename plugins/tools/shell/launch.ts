@@ -7,7 +7,7 @@ import type { Run } from "#kernel/contracts/runs";
 import { type Launch, LAUNCH_WRAPPERS, SANDBOX } from "#kernel/contracts/shell";
 
 /** A model's launch, as the sandbox and other wrappers change it. */
-export async function confined(given: Launch, run: Run): Promise<Launch> {
+export async function applyLaunchWrappers(given: Launch, run: Run): Promise<Launch> {
   if (run.settings.get("sandbox")) await (await run.scope.get(SANDBOX)).check(run);
   let launch = given;
   for (const wrap of await loadAll(run.scope, LAUNCH_WRAPPERS)) launch = await wrap(launch, run);

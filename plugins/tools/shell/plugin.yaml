@@ -1,6 +1,6 @@
 id: shell
 apiVersion: 1
-description: Runs commands with a time limit and bounded output, and ends all that they start.
+description: Runs commands with a time limit and an output limit, and stops their child processes.
 main: index.ts
 provides: [shell]
 uses: [paths, sandbox]

@@ -22,7 +22,7 @@ function attempt<Result>(operation: () => Result): Result | undefined {
 
 function linuxProcess(pid: number): Process[] {
   const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
-  // The name before the last bracket may hold anything.
+  // The name before the last bracket may contain anything.
   const fields = stat
     ?.slice(stat.lastIndexOf(")") + 2)
     .split(" ")
@@ -47,8 +47,12 @@ function carriesMark({ pid, started }: Process, mark: string, since: number | un
   return attempt(() => readFileSync(`/proc/${pid}/environ`).includes(`${mark}=`)) ?? false;
 }
 
-/** Asks the command and all that it started to end, waits for `grace`, then kills what is left. */
-export async function endTree({ pid: root }: ChildProcess, mark: string, grace: () => Promise<void>): Promise<void> {
+/** Asks the command and its child processes to stop, waits for `grace`, then kills what is left. */
+export async function stopProcessTree(
+  { pid: root }: ChildProcess,
+  mark: string,
+  grace: () => Promise<void>,
+): Promise<void> {
   if (!root) return;
   if (process.platform === "win32") {
     const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32/taskkill.exe");

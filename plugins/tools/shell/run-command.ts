@@ -7,7 +7,7 @@ import type { Run } from "#kernel/contracts/runs";
 import { SHELL, type Shell } from "#kernel/contracts/shell";
 import type { Plan, ToolContext, ToolInputs } from "#kernel/contracts/tools";
 
-/** Models often give milliseconds, which must not come to days. */
+/** Models often pass milliseconds, which must not turn into a limit of days. */
 const MAX_TIMEOUT_SECONDS = 3600;
 
 async function folderFor(cwd: string | undefined, run: Run): Promise<string> {
@@ -38,8 +38,8 @@ export async function planCommand(
   if (!command.trim() || command.includes("\0"))
     throw new SleepyError({
       code: "command.invalid",
-      problem: "The command is empty or holds a NUL character.",
-      next: "Give the text to run as command.",
+      problem: "The command is empty or contains a NUL character.",
+      next: "Set command to the text to run.",
     });
   const shell = await run.scope.get(SHELL);
   const cwd = await folderFor(given, run);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import type { ScriptOptions, ScriptResult } from "#kernel/contracts/shell";
-import { startLasting } from "./lasting.ts";
+import { startProcess } from "./start-process.ts";
 
 const MAX_CHARS = 1024 * 1024;
 const SETTLE_MS = 300;
@@ -9,7 +9,7 @@ const SETTLE_MS = 300;
 export async function runScript(argv: string[], options: ScriptOptions, withheld: string[]): Promise<ScriptResult> {
   const { cwd, input = "", timeoutSeconds, signal } = options;
   signal?.throwIfAborted();
-  const { child, stop: end, release } = await startLasting({ argv, cwd, env: options.env ?? {} }, withheld);
+  const { child, stop: end, release } = await startProcess({ argv, cwd, env: options.env ?? {} }, withheld);
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const)
     child[name]

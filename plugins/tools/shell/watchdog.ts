@@ -24,7 +24,7 @@ function report(): void {
 }
 
 /** Until the result is called, the command dies if we do. On Windows, Node's job object ends the shell. */
-export function endWithUs({ pid }: ChildProcess): () => void {
+export function stopOnExit({ pid }: ChildProcess): () => void {
   if (!pid || process.platform === "win32") return () => {};
   running.add(pid);
   report();

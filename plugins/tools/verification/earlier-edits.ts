@@ -16,7 +16,7 @@ export function editedEarlier({ thread }: Run): string[] {
     .flatMap((effect) => (effect.kind === "file.write" || effect.kind === "file.delete" ? [effect.path] : []));
 }
 
-/** What those files held before the turn, from its checkpoints. */
+/** What those files contained before the turn, from its checkpoints. */
 export async function earlierOriginals(run: Run): Promise<Map<string, Buffer | undefined>> {
   const paths = new Set(editedEarlier(run));
   if (!paths.size) return new Map();

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { loadAll } from "#kernel/api";
+import { loadAll, TRUST_ACTION } from "#kernel/api";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import { type Effect, TOOLBOX, type ToolResult } from "#kernel/contracts/tools";
@@ -7,12 +7,14 @@ import { CHECKERS, type Diagnostic } from "#kernel/contracts/verification";
 import { newAmong } from "./new-among.ts";
 import { newSyntaxError } from "./syntax.ts";
 
-/** A model that cannot mend a problem must still be able to finish. */
+/** A model that cannot fix a problem must still be able to finish. */
 const MAX_REMINDERS = 2;
 const MAX_LISTED = 30;
+const UNCHECKED_CODE = "verification.untrusted";
+/** Older logs have this text and no code. */
 const UNCHECKED = "SleepyCode does not trust this folder yet, so the edits were not checked";
 
-/** What one turn has edited, and how things stood before. */
+/** What one turn has edited, and the state before those edits. */
 export class Edits {
   /** The output of each check on the originals; undefined where it passed. */
   readonly baselines = new Map<string, string | undefined>();
@@ -53,15 +55,15 @@ export class Edits {
     return warnings.length ? { ...result, text: [result.text, ...warnings].join("\n") } : result;
   }
 
-  /** Words for the model, if its edits have brought problems. */
+  /** A reminder for the model, if its edits introduced problems. */
   async review(): Promise<string | undefined> {
     if (!this.needsReview) return undefined;
     this.needsReview = false;
     const found = [await this.fromCheckers(), await this.fromCommands()].filter(Boolean).join("\n\n");
     if (!found || this.run.signal.aborted) return undefined;
     if (this.reminders++ < MAX_REMINDERS)
-      return `Your edits introduced these problems. Mend them, or say why they should stay.\n\n${found}`;
-    this.run.log.append({ type: "notice", level: "warning", text: `The edits leave these problems:\n${found}` });
+      return `Your edits introduced these problems. Fix them, or explain why they should stay.\n\n${found}`;
+    this.run.log.append({ type: "notice", level: "warning", text: `These problems remain after the edits:\n${found}` });
     return undefined;
   }
 
@@ -82,11 +84,15 @@ export class Edits {
       .join("\n");
   }
 
-  /** Once in a thread, and only to someone who can take it up. */
+  /** Once per thread, and only when a user is there to accept. */
   private mayOfferTrust(): boolean {
     const { attended, parent, thread } = this.run;
     return (
-      attended && !parent && !thread.events.some((event) => event.type === "notice" && event.text.startsWith(UNCHECKED))
+      attended &&
+      !parent &&
+      !thread.events.some(
+        (event) => event.type === "notice" && (event.code === UNCHECKED_CODE || event.text.startsWith(UNCHECKED)),
+      )
     );
   }
 
@@ -98,7 +104,13 @@ export class Edits {
     if (!checks.length) return "";
     if (!trusted) {
       const commands = checks.map(({ command }) => command).join("; ");
-      run.log.append({ type: "notice", level: "info", text: `${UNCHECKED} with ${commands}. /trust allows that.` });
+      run.log.append({
+        type: "notice",
+        level: "info",
+        code: UNCHECKED_CODE,
+        text: `${UNCHECKED} with ${commands}. Trust the folder to allow these checks.`,
+        actions: [TRUST_ACTION],
+      });
       return "";
     }
     const { text, details } = await (await run.scope.get(TOOLBOX)).runOwnCall("verify", {}, run);

@@ -1,4 +1,4 @@
-/** Those of `now` that `before` does not account for. Each earlier one excuses one with the same key. */
+/** The items of `now` that are not in `before`. Each earlier item cancels one with the same key. */
 export function newAmong<Item>(now: Item[], before: Item[], keyOf: (item: Item) => string): Item[] {
   const excused = new Map<string, number>();
   for (const key of before.map(keyOf)) excused.set(key, (excused.get(key) ?? 0) + 1);

@@ -1,6 +1,6 @@
 id: verification
 apiVersion: 1
-description: Tells the model of the problems that its edits introduced
+description: Tells the model about the problems that its edits introduced
 main: index.ts
 uses: [file-list, paths, shell, toolbox]
 optional: [changes, grammars, profiles]
@@ -12,28 +12,28 @@ points:
     code: true
 settings:
   autoVerifyEnabled:
-    description: Check the syntax of each edit, and types and lint before a turn ends.
+    description: Check the syntax of each edit, and run the type check and lint before a turn ends.
     type: boolean
     default: true
     x-scope: any
   autoVerifyTimeout:
-    description: The time limit, in seconds, of all of one round's checks.
+    description: The total time limit, in seconds, for one round of checks.
     type: number
     exclusiveMinimum: 0
     maximum: 3600
     default: 60
   autoVerifyTypecheckCommand:
-    description: In place of each project's type check. It runs in the workspace root.
+    description: A command that replaces each project's type check. It runs in the workspace root.
     type: string
   autoVerifyLintCommand:
-    description: In place of each project's lint command. It runs in the workspace root.
+    description: A command that replaces each project's lint command. It runs in the workspace root.
     type: string
   autoVerifyTests:
     description: Also run the tests of the edited projects.
     type: boolean
     default: false
   autoVerifyTestCommand:
-    description: Tests to run as a check, in the workspace root. Setting it turns tests on.
+    description: A test command to run as a check, in the workspace root. Setting it turns on tests.
     type: string
 contributes:
   toolStages:
@@ -44,5 +44,5 @@ contributes:
     - name: verify
       icon: beaker
       group: project
-      description: Run the type check and lint of the projects that you edited, and get the problems that are new.
+      description: Run the type check and lint of the projects that you edited, and get the new problems.
       input: { type: object, properties: {} }

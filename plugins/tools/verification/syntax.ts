@@ -11,7 +11,7 @@ const MODULE_SYNTAX =
 /** Macros make valid C and C++ look wrong to a parser, and shell scripts come in many dialects. */
 const UNRELIABLE = ["cpp", "bash", "powershell"];
 
-interface Fault {
+interface SyntaxProblem {
   line: number;
   what: string;
 }
@@ -26,24 +26,24 @@ function compiles(text: string): boolean {
   }
 }
 
-function faultsUnder(root: SyntaxNode): Fault[] {
-  const faults: Fault[] = [];
+function problemsUnder(root: SyntaxNode): SyntaxProblem[] {
+  const problems: SyntaxProblem[] = [];
   const stack = [root];
   for (let node = stack.pop(); node; node = stack.pop()) {
     const inner = node.children.filter((child): child is SyntaxNode => Boolean(child?.hasError));
     if (inner.length) stack.push(...inner.reverse());
     else if (node.hasError)
-      faults.push({
+      problems.push({
         line: node.startPosition.row + 1,
         what: node.isMissing
           ? `"${node.type}" is missing`
           : `near ${JSON.stringify(node.text.split("\n", 1)[0]?.slice(0, 60))}`,
       });
   }
-  return faults;
+  return problems;
 }
 
-async function faultsIn(path: string, bytes: Buffer, { scope }: Run): Promise<Fault[]> {
+async function problemsIn(path: string, bytes: Buffer, { scope }: Run): Promise<SyntaxProblem[]> {
   const text = new TextDecoder().decode(bytes);
   if (/\.jsonc?$/i.test(path))
     return parseJsonc(text).then(
@@ -54,15 +54,15 @@ async function faultsIn(path: string, bytes: Buffer, { scope }: Run): Promise<Fa
   if (/\.[cm]?js$/i.test(path) && compiles(text)) return [];
   const grammars = await scope.find(GRAMMARS);
   const language = grammars?.languageOf(path);
-  return grammars && language && !UNRELIABLE.includes(language) ? grammars.parse(language, text, faultsUnder) : [];
+  return grammars && language && !UNRELIABLE.includes(language) ? grammars.parse(language, text, problemsUnder) : [];
 }
 
 /** A warning, if the file parses worse than it did. */
 export async function newSyntaxError({ path, before, after }: FileWrite, run: Run): Promise<string[]> {
   if (after.length > MAX_BYTES) return [];
-  const now = await faultsIn(path, after, run);
-  const earlier = now.length && before ? await faultsIn(path, before, run) : [];
+  const now = await problemsIn(path, after, run);
+  const earlier = now.length && before ? await problemsIn(path, before, run) : [];
   if (now.length <= earlier.length) return [];
-  const fault = now.find(({ what }) => !earlier.some((each) => each.what === what)) ?? now[0];
-  return [`Warning: this leaves a syntax error in ${basename(path)} at line ${fault?.line}: ${fault?.what}.`];
+  const problem = now.find(({ what }) => !earlier.some((each) => each.what === what)) ?? now[0];
+  return [`Warning: this edit leaves a syntax error in ${basename(path)} at line ${problem?.line}: ${problem?.what}.`];
 }

@@ -23,7 +23,7 @@ export async function planChecks(edits: Edits | undefined, run: Run): Promise<Pl
       code: "verify.no-checks",
       problem: trust.trusted
         ? "No type check or lint command is known for these files."
-        : "This folder is not trusted.",
+        : "This folder is not trusted, so its checks cannot run automatically.",
       next: "Use run_command.",
     });
   const sandboxed = run.settings.get("sandbox") || undefined;
@@ -69,7 +69,7 @@ async function runChecks(
 
   const problems = [...failures].flatMap(([check, output]) => {
     const text = introduced(output, JSON.stringify(check), edits);
-    if (!text) notes.push(`${check.command} fails, but not in a way that the edits explain.`);
+    if (!text) notes.push(`${check.command} fails, but the edits do not seem to be the cause.`);
     return text ? [`${check.command}:\n${text}`] : [];
   });
   const hasProblems = problems.length > 0;
@@ -92,7 +92,7 @@ function introduced(output: string, check: string, edits: Edits | undefined): st
     // With nothing to compare, the edited files are the best guess.
     const names = new Set([...edits.originals.keys()].map((path) => basename(path)));
     entries = entries.filter(({ file }) => file && names.has(basename(file)));
-  } else if (!entries.length) return tailOf(output, TAIL_LINES) || "It failed with no output.";
+  } else if (!entries.length) return tailOf(output, TAIL_LINES) || "The command failed with no output.";
   const more = entries.length > MAX_LISTED ? [`[and ${entries.length - MAX_LISTED} more]`] : [];
   return [...entries.slice(0, MAX_LISTED).map(({ text }) => text), ...more].join("\n");
 }

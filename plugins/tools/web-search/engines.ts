@@ -2,8 +2,9 @@ import { unescape } from "node:querystring";
 import { parseHTML } from "linkedom/worker";
 import type { SearchEngine, SearchHit } from "#kernel/contracts/web-search";
 
-const KEY_ADVICE = 'The key was refused. The user can store another with "sleepycode search-key".';
-const JSON_ADVICE = 'It refuses JSON. Add "json" to search.formats in its settings.yml, and restart it.';
+const KEY_ADVICE = "The API key was rejected. The user can set another key with /search-key.";
+const JSON_ADVICE =
+  'The server does not allow JSON results. Add "json" to search.formats in its settings.yml, and restart it.';
 
 function pageOf(html: string): Document {
   return (parseHTML(html) as unknown as Window).document;
@@ -25,9 +26,9 @@ async function accepted(request: Promise<Response>, whenRefused: string): Promis
   // Brave answers a wrong key with 422, and Serper an empty account with 400.
   const body = await response.text();
   const said = /"(?:detail|message)":\s*"([^"]{1,200})"/.exec(body)?.[1];
-  if (response.status === 429) throw new Error("Its rate limit was reached.");
+  if (response.status === 429) throw new Error("The rate limit was reached.");
   if ([401, 403].includes(response.status) || body.includes("SUBSCRIPTION_TOKEN_INVALID")) throw new Error(whenRefused);
-  throw new Error(`It answered ${response.status}${said ? `: ${said}` : "."}`);
+  throw new Error(`The server returned HTTP ${response.status}${said ? `: ${said}` : "."}`);
 }
 
 const searxng: SearchEngine = {
@@ -45,7 +46,7 @@ const searxng: SearchEngine = {
       unresponsive_engines?: string[][];
     };
     if (!results.length && silent.length)
-      throw new Error(`Its engines did not answer: ${silent.map((each) => each.join(" ")).join(", ")}.`);
+      throw new Error(`Its search engines did not respond: ${silent.map((each) => each.join(" ")).join(", ")}.`);
     return results.map((hit) => ({ title: hit.title, url: hit.url, snippet: hit.content }));
   },
 };
@@ -82,7 +83,7 @@ const serper: SearchEngine = {
 const duckduckgo: SearchEngine = {
   address: (settings) => settings.get("duckDuckGoUrl"),
   async search({ query, address, fetch }) {
-    const robot = "It asks whether we are a robot. Try later, or set up another engine.";
+    const robot = "The server asked for a CAPTCHA. Try again later, or set up another search engine.";
     const request = fetch(address, {
       method: "POST",
       body: new URLSearchParams({ q: query }),

@@ -13,11 +13,12 @@ points:
       additionalProperties: false
       properties:
         name: { type: string, description: Its name in searchProvider. }
-        order: { type: number, description: Lower is tried first. }
-        keyVariables: { type: array, items: { type: string }, description: The variables that may hold its key. }
+        order: { type: number, description: Engines with a lower number are tried first. }
+        keyVariables:
+          { type: array, items: { type: string }, description: The environment variables that may contain its API key. }
 settings:
   searchProvider:
-    description: The search engines to try, in order, with commas between. By default, all that are set up.
+    description: The search engines to try, in order, separated by commas. By default, every engine that is set up is tried.
     type: string
     x-scope: user
   searxngUrl:
@@ -60,7 +61,7 @@ contributes:
   commands:
     - name: search-key
       title: Set a Web Search Key
-      description: Store the key of a search engine, such as brave or serper.
+      description: Save the API key for a search engine, such as brave or serper.
       surfaces: [cli, slash, palette]
       arguments: [{ name: engine }]
       examples: [sleepycode search-key brave]

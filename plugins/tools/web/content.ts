@@ -34,7 +34,7 @@ async function pageOf(html: string, url: URL): Promise<string> {
   let count = 0;
   for (const { index } of html.matchAll(/<[a-z]/gi))
     if (++count > MAX_ELEMENTS)
-      return `${markdownOf(html.slice(0, index), url)}\n\n[The page is cut here, at the limit of 50,000 elements.]`;
+      return `${markdownOf(html.slice(0, index), url)}\n\n[The page is truncated here, at the limit of 50,000 elements.]`;
   return markdownOf(html, url);
 }
 
@@ -48,7 +48,7 @@ export async function contentOf(response: Response, url: URL, raw = false): Prom
   }
   const { bytes, isCut } = await startOf(response);
   if (mediaType === UNKNOWN && bytes.includes(0)) return unreadable;
-  const heading = `${url.href}${response.ok ? "" : ` answered ${response.status}`}${isCut ? " (cut at the limit of 3 MiB)" : ""}`;
+  const heading = `${url.href}${response.ok ? "" : ` returned HTTP ${response.status}`}${isCut ? " (truncated at the limit of 3 MiB)" : ""}`;
   if (IMAGE.test(mediaType))
     return isCut
       ? { text: heading, failed: true }

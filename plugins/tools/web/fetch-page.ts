@@ -16,9 +16,9 @@ interface Fetching {
   settings: Settings;
   signal?: AbortSignal;
   raw?: boolean;
-  /** Holds for the first host alone. */
+  /** Applies to the first host only. */
   mayBePrivate: boolean;
-  /** Asked of each redirect to another host. */
+  /** Called for each redirect to another host. */
   mayFollow: (url: URL) => boolean | Promise<boolean>;
 }
 
@@ -32,7 +32,7 @@ export function webAddress(text: string, base?: URL): URL {
   const whole = base || /^[a-z][\w+.-]*:(?!\d)/i.test(typed) ? typed : `${scheme}://${typed}`;
   const url = URL.canParse(whole, base?.href) ? new URL(whole, base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol))
-    throw failure(`${text} is not a web address.`, "Give one that starts with https://.");
+    throw failure(`${text} is not a web address.`, "Use a URL that starts with https://.");
   return url;
 }
 
@@ -48,7 +48,7 @@ export async function fetchPage(first: URL, fetching: Fetching): Promise<ToolRes
   try {
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       if (matchesHost(url.hostname, settings.get("hostDenylist")))
-        throw failure(`${url.hostname} is listed in hostDenylist.`);
+        throw failure(`${url.hostname} is listed in hostDenylist.`, "Use a different source, or ask the user.");
       const isAllowed =
         (mayBePrivate && url.host === first.host) || matchesHost(url.hostname, settings.get("trustedHosts"));
       const response = await (isAllowed ? http.fetch(url, init) : http.fetchPublic(url, init));
@@ -63,12 +63,12 @@ export async function fetchPage(first: URL, fetching: Fetching): Promise<ToolRes
       if (isAsked || (next.hostname !== first.hostname && !(await mayFollow(next))))
         throw failure(
           `${url.href} redirects to ${next.href}, which was not fetched.`,
-          "Fetch that address if it is wanted.",
+          "Fetch that URL directly if you need it.",
         );
       url = next;
     }
   } catch (error) {
-    if (limit.aborted) throw failure(`${url.host} did not answer within ${MAX_SECONDS} seconds.`);
+    if (limit.aborted) throw failure(`${url.host} did not respond within ${MAX_SECONDS} seconds.`);
     throw error instanceof TypeError
       ? failure(`${url.href} could not be fetched: ${messageOf(error.cause ?? error)}.`)
       : error;

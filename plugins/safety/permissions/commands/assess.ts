@@ -3,13 +3,13 @@ import { GRAMMARS } from "#kernel/contracts/grammars";
 import { HOST } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import type { CommandEffect, CommandSegment } from "#kernel/contracts/tools";
-import { type Assessment, gravest } from "../risk.ts";
+import { type Assessment, riskiest } from "../risk.ts";
 import { CommandJudge, type JudgedSegment } from "./judge.ts";
 import { patternsOf } from "./patterns.ts";
-import { Places } from "./places.ts";
+import { CommandPaths } from "./command-paths.ts";
 
 function segmentOf({ text, objections }: JudgedSegment): CommandSegment {
-  const worst = gravest(objections);
+  const worst = riskiest(objections);
   return { text, risk: worst?.risk ?? "R3", allowed: !worst, reason: worst?.reason };
 }
 
@@ -22,14 +22,14 @@ export async function assessCommand(
   const judged = await new CommandJudge({
     trusted: patternsOf(run.settings.get("trustedCommands")),
     denied,
-    places: new Places(cwd, paths, (await run.scope.get(HOST)).home),
+    paths: new CommandPaths(cwd, paths, (await run.scope.get(HOST)).home),
     grammars: () => run.scope.get(GRAMMARS),
   }).judge(command, shell);
   const objections = judged.flatMap((segment) => segment.objections);
-  const worst = gravest(objections);
+  const worst = riskiest(objections);
   return {
     risk: worst?.risk ?? "R3",
-    reason: worst?.reason ?? "It is listed in trustedCommands.",
+    reason: worst?.reason ?? "This command is listed in the trustedCommands setting.",
     isTrusted: !worst,
     denial: objections.find(({ kind }) => kind === "denylist")?.reason,
     doubt: denied.length ? objections.find(({ kind }) => kind === "unclear")?.reason : undefined,

@@ -3,12 +3,12 @@ import type { Risk } from "#kernel/contracts/tools";
 import { readCommand } from "../syntax/read.ts";
 import type { Segment, ShellKind, Word } from "../syntax/segments.ts";
 import { whyConfiguration } from "../scripts.ts";
-import { foldersRazed, formatsDisk, isDisk, isForkBomb } from "./catastrophes.ts";
+import { foldersDestroyed, formatsDisk, isDisk, isForkBomb } from "./forbidden.ts";
 import { whyDestructive } from "./destructive.ts";
 import { filesChanged, filesShown } from "./file-use.ts";
-import { isNamedBy, isOption, type Pattern, programOf, trustedLength } from "./patterns.ts";
-import type { Places } from "./places.ts";
-import { sideDoors } from "./side-doors.ts";
+import { matchesPattern, isOption, type Pattern, programOf, trustedLength } from "./patterns.ts";
+import type { CommandPaths } from "./command-paths.ts";
+import { riskyArguments } from "./risky-arguments.ts";
 import { unwrap } from "./wrappers.ts";
 
 const MAX_DEPTH = 8;
@@ -19,11 +19,11 @@ const DOES_NOTHING = /^(?:true|false|:)$/;
 const HARMLESS_VARIABLE =
   /^(?:CI|DEBUG|LANG|LC_[A-Z]+|TZ|TERM|COLUMNS|(?:NO|FORCE)_COLOR|(?:NODE|RAILS|APP)_ENV|RUST_(?:BACKTRACE|LOG)|PYTHON(?:UNBUFFERED|DONTWRITEBYTECODE)|GO(?:OS|ARCH)|CGO_ENABLED)$/;
 
-/** Something that keeps a segment from running on trust. */
+/** A reason why a segment cannot run without approval. */
 export interface Objection {
   risk: Risk;
   reason: string;
-  /** `denylist` names it; `unclear` means that it might be anything, a denied command included. */
+  /** `denylist` means that commandDenylist matches it; `unclear` means that it might be anything, a denied command included. */
   kind?: "denylist" | "unclear";
 }
 
@@ -35,18 +35,20 @@ export interface JudgedSegment {
 export interface Rules {
   trusted: Pattern[];
   denied: Pattern[];
-  places: Places;
+  paths: CommandPaths;
   grammars: () => Promise<Grammars>;
 }
 
 const untrusted = (reason: string): Objection => ({ risk: "R3", reason });
-const refused = (reason: string): Objection => ({ risk: "R5", reason });
+/** The model reads this, so `instead` says what it can do. */
+const refused = (reason: string, instead: string): Objection => ({ risk: "R5", reason: `${reason} ${instead}` });
 const unclear = (why: string): Objection => ({
   risk: "R4",
-  reason: `What it runs is unclear: ${why}.`,
+  reason: `SleepyCode cannot tell what this command runs, because ${why}.`,
   kind: "unclear",
 });
-const NOT_TRUSTED = untrusted("It runs a command.");
+const NOT_TRUSTED = untrusted("This command needs your approval.");
+const LEAVE_TO_USER = "If this is really needed, ask the user to do it.";
 
 /** Judges one command, segment by segment. It only reads. */
 export class CommandJudge {
@@ -67,69 +69,75 @@ export class CommandJudge {
     const { segments, doubt } = await readCommand(text, shell, this.rules.grammars);
     const judged: JudgedSegment[] = [];
     for (const segment of segments) {
-      const objections = [...this.surroundings(segment), ...(await this.command(segment.words, segment, shell, depth))];
+      const objections = [
+        ...this.checkShellSyntax(segment),
+        ...(await this.command(segment.words, segment, shell, depth)),
+      ];
       judged.push({ text: segment.source, objections });
     }
     if (!doubt) return judged;
     return [{ text, objections: [unclear(doubt), ...judged.flatMap(({ objections }) => objections)] }];
   }
 
-  private surroundings({ source, variables, reads, writes, isCode }: Segment): Objection[] {
-    if (isCode && isForkBomb(source)) return [refused("It is a fork bomb.")];
+  private checkShellSyntax({ source, variables, reads, writes, isCode }: Segment): Objection[] {
+    if (isCode && isForkBomb(source))
+      return [refused("This command is a fork bomb.", "Use a command that starts a limited number of processes.")];
     const files = writes.filter(({ text }) => !NO_FILE.test(text));
     const sockets = reads.filter(({ text, dynamic }) => dynamic || /^\/dev\/(?:tcp|udp)\//.test(text));
     return [
-      ...(isCode ? [untrusted("It is shell code that no rule can name.")] : []),
+      ...(isCode ? [untrusted("This command contains shell code that no rule can match.")] : []),
       ...this.variables(variables),
-      ...files.flatMap((file) => [untrusted(`It writes to ${file.text}.`), ...this.change(file)]),
-      ...sockets.map(({ text }) => untrusted(`It reads from ${text}.`)),
+      ...files.flatMap((file) => [untrusted(`This command writes to ${file.text}.`), ...this.change(file)]),
+      ...sockets.map(({ text }) => untrusted(`This command reads from ${text}.`)),
       ...reads.flatMap((file) => this.show(file)),
     ];
   }
 
   private variables(names: string[]): Objection[] {
-    return names.filter((name) => !HARMLESS_VARIABLE.test(name)).map((name) => untrusted(`It sets ${name}.`));
+    return names
+      .filter((name) => !HARMLESS_VARIABLE.test(name))
+      .map((name) => untrusted(`This command sets the variable ${name}.`));
   }
 
-  /** `vouched` is how many of the words a rule for the wrapper around them has named. */
+  /** `trustedWords` is the number of leading words that a trusted rule for the enclosing wrapper has matched. */
   private async command(
     words: Word[],
     segment: Segment,
     shell: ShellKind,
     depth: number,
-    vouched = 0,
+    trustedWords = 0,
   ): Promise<Objection[]> {
     const [program] = words;
     if (!program) return [];
-    if (depth > MAX_DEPTH) return [unclear("its wrappers are nested too deeply")];
+    if (depth > MAX_DEPTH) return [unclear("it has too many nested commands")];
     if (program.dynamic || (program.glob && !program.text.startsWith("[")))
-      return [unclear("the program's name is computed")];
-    const named = Math.max(vouched, trustedLength(words, this.rules.trusted));
+      return [unclear("the program name is only known at run time")];
+    const named = Math.max(trustedWords, trustedLength(words, this.rules.trusted));
     this.usedTrust ||= named > 0;
-    const objections = [...this.denials(words), ...this.harms(words)];
+    const objections = [...this.denials(words), ...this.checkDamage(words)];
     if (segment.repeats && CHANGES_FOLDER.test(program.text))
-      objections.push(untrusted("It changes folder in a loop, so it is not clear where it runs."));
+      objections.push(untrusted("This command changes folder in a loop, so SleepyCode cannot tell where it runs."));
     if (words.some(({ text }) => /^-(?:exec|ok)dir$/.test(text)))
-      objections.push(untrusted("It runs a program in each folder that it finds."));
+      objections.push(untrusted("This command runs a program in each folder that it finds."));
     const inner = unwrap(words, segment.input);
-    if (!inner) return [...objections, ...this.distrust(words, named)];
+    if (!inner) return [...objections, ...this.checkTrust(words, named)];
 
     // A wrapper of the same name in the workspace is some other program.
     if (!inner.isTransparent || !/^(?:\/usr)?(?:\/bin\/)?\w+$/.test(program.text))
       objections.push(
-        ...this.distrust(
+        ...this.checkTrust(
           words.filter((word) => !inner.commands?.flat().some(({ text }) => text === word.text)),
           named,
         ),
       );
-    if (inner.oddOption && words.indexOf(inner.oddOption) >= named)
-      objections.push(untrusted(`${inner.oddOption.text} changes what ${program.text} does.`));
+    if (inner.unsafeOption && words.indexOf(inner.unsafeOption) >= named)
+      objections.push(untrusted(`The option ${inner.unsafeOption.text} changes what ${program.text} does.`));
     objections.push(...this.variables(inner.variables ?? []));
     for (const command of inner.commands ?? []) {
       const start = command[0] ? words.indexOf(command[0]) : -1;
       objections.push(...(await this.command(command, segment, shell, depth + 1, start < 0 ? 0 : named - start)));
     }
-    if (inner.script?.dynamic) objections.push(unclear("it gives a shell code that is computed"));
+    if (inner.script?.dynamic) objections.push(unclear("it runs shell code that is only known at run time"));
     if (inner.script) {
       const segments = await this.script(inner.script.text, inner.shell ?? shell, depth + 1);
       objections.push(...segments.flatMap((each) => each.objections));
@@ -140,17 +148,27 @@ export class CommandJudge {
   private denials(words: Word[]): Objection[] {
     return this.rules.denied.flatMap((pattern): Objection[] => {
       const rule = `"${pattern.join(" ")}"`;
-      if (isNamedBy(pattern, words))
-        return [{ risk: "R3", reason: `${rule} is listed in commandDenylist.`, kind: "denylist" }];
-      return isNamedBy(pattern, words, true) ? [unclear(`its arguments are computed, and might make it ${rule}`)] : [];
+      if (matchesPattern(pattern, words))
+        return [
+          { risk: "R3", reason: `The command ${rule} is listed in the commandDenylist setting.`, kind: "denylist" },
+        ];
+      return matchesPattern(pattern, words, true)
+        ? [unclear(`its arguments are only known at run time, and might match the denied command ${rule}`)]
+        : [];
     });
   }
 
-  private harms(words: Word[]): Objection[] {
-    if (formatsDisk(words)) return [refused("It would erase a disk.")];
-    const vital = foldersRazed(words).find((word) => this.rules.places.isVital(word));
-    if (vital) return [refused(`It would destroy ${vital.text}, which is the root, the home or a system folder.`)];
-    const destructive = whyDestructive(words, (path) => this.rules.places.existing(path).length > 0);
+  private checkDamage(words: Word[]): Objection[] {
+    if (formatsDisk(words)) return [refused("This command would erase a disk.", LEAVE_TO_USER)];
+    const systemFolder = foldersDestroyed(words).find((word) => this.rules.paths.isSystemOrHome(word));
+    if (systemFolder)
+      return [
+        refused(
+          `This command would destroy ${systemFolder.text}, which is the root folder, the home folder or a system folder.`,
+          "Use a path inside the workspace instead.",
+        ),
+      ];
+    const destructive = whyDestructive(words, (path) => this.rules.paths.existing(path).length > 0);
     return [
       ...(destructive ? [{ risk: "R4" as const, reason: destructive }] : []),
       ...filesShown(words).flatMap((file) => this.show(file)),
@@ -158,50 +176,67 @@ export class CommandJudge {
     ];
   }
 
-  private distrust(words: Word[], named: number): Objection[] {
+  private checkTrust(words: Word[], named: number): Objection[] {
     const [{ text: program } = { text: "" }, ...args] = words;
     if (CHANGES_FOLDER.test(program)) {
       const folder = args.find(({ text }) => !isOption(text)) ?? { text: "~" };
       const objections = this.bareRepository(folder);
-      return this.rules.places.enter(folder)
+      return this.rules.paths.enter(folder)
         ? objections
-        : [untrusted(`It moves to ${folder.text}, which may be outside the workspace.`)];
+        : [untrusted(`This command changes to the folder ${folder.text}, which may be outside the workspace.`)];
     }
     if (DOES_NOTHING.test(program)) return [];
     if (named <= 0) return [NOT_TRUSTED];
-    return sideDoors(words)
+    return riskyArguments(words)
       .filter((word) => words.indexOf(word) >= named)
-      .map(({ text }) => untrusted(`${text} may make ${programOf(program)} write a file or run a program.`));
+      .map(({ text }) =>
+        untrusted(`The argument ${text} may make ${programOf(program)} write a file or run a program.`),
+      );
   }
 
   /** It applies to every program, since many of them run git. */
   private bareRepository(folder: Word): Objection[] {
-    const path = this.rules.places.bareRepository(folder);
-    return path ? [untrusted(`It runs in ${path}, inside a bare git repository whose settings can run programs.`)] : [];
+    const path = this.rules.paths.bareRepository(folder);
+    return path
+      ? [untrusted(`This command runs in ${path}, inside a bare git repository whose settings can run programs.`)]
+      : [];
   }
 
   private show(file: Word): Objection[] {
     if (file.values) return file.values.flatMap((value) => this.show(value));
     if (file.dynamic && !file.isFound && !file.text.startsWith("<("))
-      return [untrusted(`It reads ${file.text}, a path that is computed.`)];
-    return this.rules.places.existing(file).flatMap((path) => {
-      if (path.class === "credential") return [refused(`It reads ${path.relative}, a credential file.`)];
+      return [untrusted(`This command reads ${file.text}, and that path is only known at run time.`)];
+    return this.rules.paths.existing(file).flatMap((path) => {
+      if (path.class === "credential")
+        return [
+          refused(
+            `This command reads ${path.relative}, which is a credential file.`,
+            "Ask the user for what you need.",
+          ),
+        ];
       return path.class === "ignored"
-        ? [refused(`It reads ${path.relative}, which is listed in .sleepycodeignore.`)]
+        ? [
+            refused(
+              `This command reads ${path.relative}, which is protected by .sleepycodeignore or a deny rule.`,
+              "Continue without that file, or ask the user.",
+            ),
+          ]
         : [];
     });
   }
 
   private change(file: Word): Objection[] {
-    const { places } = this.rules;
+    const { paths } = this.rules;
     if (NO_FILE.test(file.text)) return [];
-    if (isDisk(file.text)) return [refused("It would overwrite a disk.")];
-    if (file.dynamic) return [untrusted(`It changes ${file.text}, a path that is computed.`)];
-    return places.resolve(file).flatMap((path): Objection[] => {
+    if (isDisk(file.text)) return [refused("This command would overwrite a disk.", LEAVE_TO_USER)];
+    if (file.dynamic) return [untrusted(`This command changes ${file.text}, and that path is only known at run time.`)];
+    return paths.resolve(file).flatMap((path): Objection[] => {
       if (path.class === "credential")
-        return [{ risk: "R4", reason: `It changes ${path.relative}, a credential file.` }];
-      if (places.isConfiguration(path)) return [{ risk: "R4", reason: whyConfiguration(path) }];
-      return path.class === "workspace" ? [] : [untrusted(`It changes ${file.text}, which file tools may not.`)];
+        return [{ risk: "R4", reason: `This command changes ${path.relative}, which is a credential file.` }];
+      if (paths.isConfiguration(path)) return [{ risk: "R4", reason: whyConfiguration("command", path) }];
+      return path.class === "workspace"
+        ? []
+        : [untrusted(`This command changes ${file.text}, which is protected or outside the workspace.`)];
     });
   }
 }

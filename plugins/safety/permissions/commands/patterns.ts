@@ -11,7 +11,7 @@ export function patternsOf(rules: readonly string[]): Pattern[] {
     .filter((pattern) => pattern.length);
 }
 
-/** The name by which a program is recognised, wherever it lies. */
+/** The name by which a program is recognised, in any folder. */
 export function programOf(text = ""): string {
   return text.replace(/^.*[\\/]|\.(?:exe|cmd|bat|com|ps1)$/gi, "").toLowerCase();
 }
@@ -28,7 +28,7 @@ export function isSpellingOf(option: string, text: string): boolean {
   return text === option || name === option || (name.length > 2 && name.startsWith("--") && option.startsWith(name));
 }
 
-/** How many leading words the longest fitting rule names; 0 when none fits. */
+/** How many leading words the longest matching rule has; 0 when no rule matches. */
 export function trustedLength(words: Word[], trusted: Pattern[]): number {
   const fits = (pattern: Pattern): boolean =>
     pattern.every((text, at) => words[at]?.text === text && !words[at].dynamic);
@@ -48,10 +48,10 @@ function hasOption(args: Word[], option: string): boolean {
 }
 
 /**
- * Whether the command is one that the pattern names, whatever options come between its words.
+ * Whether the command matches the pattern, whatever options come between its words.
  * With `orMight`, a word that is computed at run time counts as any word.
  */
-export function isNamedBy([program = "", ...wanted]: Pattern, [first, ...args]: Word[], orMight = false): boolean {
+export function matchesPattern([program = "", ...wanted]: Pattern, [first, ...args]: Word[], orMight = false): boolean {
   if (!first || !matchesWildcard(programOf(first.text), programOf(program))) return false;
   const operands = wanted.filter((text) => !isOption(text));
   for (const [at, { text, dynamic, glob }] of args.entries()) {

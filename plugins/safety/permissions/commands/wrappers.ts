@@ -5,14 +5,14 @@ import { isOption, programOf } from "./patterns.ts";
 export interface Unwrapped {
   /** The commands that it starts. */
   commands?: Word[][];
-  /** The code that it gives to a shell. */
+  /** The code that it passes to a shell. */
   script?: Word;
   shell?: ShellKind;
   variables?: string[];
   /** It adds nothing of its own, so it needs no trust of its own. */
   isTransparent?: boolean;
   /** An option that gives an otherwise transparent wrapper an effect, as `env -C` does. */
-  oddOption?: Word;
+  unsafeOption?: Word;
 }
 
 interface Prefix {
@@ -69,9 +69,9 @@ function afterPrefix(args: Word[], { valued, operands = 0, harmless }: Prefix): 
   if (args.slice(0, at).some(({ text, dynamic, glob }) => (dynamic || glob) && !/^\w+=/.test(text)))
     return { commands: [args.slice(at), [UNKNOWN]] };
   const isFixed = !args.slice(0, at).some(({ dynamic }) => dynamic);
-  const oddOption = harmless && options.find(({ text }) => !harmless.test(text));
-  const isTransparent = harmless && isFixed && !oddOption;
-  return { commands: at < args.length ? [args.slice(at)] : [], variables, isTransparent, oddOption };
+  const unsafeOption = harmless && options.find(({ text }) => !harmless.test(text));
+  const isTransparent = harmless && isFixed && !unsafeOption;
+  return { commands: at < args.length ? [args.slice(at)] : [], variables, isTransparent, unsafeOption };
 }
 
 function shellScript(args: Word[], input: Word | undefined): Unwrapped | undefined {
@@ -150,10 +150,10 @@ function codeIn(program: string, args: Word[], input: Word | undefined): Unwrapp
 export function unwrap([first, ...args]: Word[], input: Word | undefined): Unwrapped | undefined {
   const program = programOf(first?.text);
   const code = codeIn(program, args, input);
-  const withVerb = PREFIXES.get(`${program} ${args[0]?.text}`);
-  const prefix = withVerb ?? PREFIXES.get(program);
+  const withSubcommand = PREFIXES.get(`${program} ${args[0]?.text}`);
+  const prefix = withSubcommand ?? PREFIXES.get(program);
   if (code || !prefix || (program === "command" && /^-[vV]$/.test(args[0]?.text ?? ""))) return code;
-  const inner = afterPrefix(withVerb ? args.slice(1) : args, prefix);
+  const inner = afterPrefix(withSubcommand ? args.slice(1) : args, prefix);
   const [command] = inner.commands ?? [];
   if (!command) return undefined;
   if (program !== "xargs") return inner;

@@ -1,4 +1,4 @@
-// What a command's own variables can hold, so that `for f in .env*; do cat "$f"; done` is judged like `cat .env*`.
+// What a command's own variables can contain, so that `for f in .env*; do cat "$f"; done` is judged like `cat .env*`.
 import type { SyntaxNode } from "#kernel/contracts/grammars";
 import { childrenOf, wordsOf } from "./bash-words.ts";
 import type { Segment, Word } from "./segments.ts";

@@ -1,14 +1,14 @@
 import type { SyntaxNode } from "#kernel/contracts/grammars";
-import { doubtAbout, isQuoted } from "./bash-blind-spots.ts";
+import { doubtAbout, isQuoted } from "./bash-ambiguities.ts";
 import { Variables } from "./bash-variables.ts";
 import { childrenOf, wordOf, wordsOf } from "./bash-words.ts";
-import { type Reading, type Segment, segmentOf } from "./segments.ts";
+import { type ParsedCommand, type Segment, segmentOf } from "./segments.ts";
 
 const COMMANDS = new Set(["command", "declaration_command", "unset_command"]);
 const ENDS_IN_A_COMMAND = new Set(["list", "pipeline", "negated_command", "redirected_statement"]);
 const LOOPS = new Set(["for_statement", "while_statement"]);
 const ARGUMENT = /^(?:word|number|concatenation|.*string|.*expansion|.*_substitution)$/;
-/** Arithmetic and indirection run any substitution that a variable's value holds. */
+/** Arithmetic and indirection run any substitution that a variable's value contains. */
 const EVALUATES: Record<string, RegExp> = {
   function_definition: /^/,
   c_style_for_statement: /^/,
@@ -22,14 +22,14 @@ const EVALUATES: Record<string, RegExp> = {
 const LOCAL_VARIABLE = /^(?!npm_|.*proxy$)[a-z][a-z\d_]*$/;
 
 class BashReader {
-  private readonly reading: Reading = { segments: [] };
+  private readonly reading: ParsedCommand = { segments: [] };
   private readonly byNode = new Map<number, Segment>();
   private readonly variables = new Variables();
 
   constructor(private readonly source: string) {}
 
-  read(root: SyntaxNode): Reading {
-    if (root.hasError) this.reading.doubt = "the parser does not accept its syntax";
+  read(root: SyntaxNode): ParsedCommand {
+    if (root.hasError) this.reading.doubt = "its syntax could not be parsed";
     this.visit(root, false);
     this.variables.fill(this.reading.segments);
     return this.reading;
@@ -99,6 +99,6 @@ class BashReader {
   }
 }
 
-export function readBash(root: SyntaxNode, source: string): Reading {
+export function readBash(root: SyntaxNode, source: string): ParsedCommand {
   return new BashReader(source).read(root);
 }

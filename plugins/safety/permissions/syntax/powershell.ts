@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "#kernel/contracts/grammars";
 import { childrenOf } from "./bash-words.ts";
-import { joinWords, type Reading, type Segment, segmentOf, type Word } from "./segments.ts";
+import { joinWords, type ParsedCommand, type Segment, segmentOf, type Word } from "./segments.ts";
 
 const CODE = /^(?:invokation|assignment|cast)_expression$|^(?:function|class|switch)_statement$|^type_literal$/;
 /** PowerShell takes typographic quotes and dashes for plain ones, and the grammar does not. */
@@ -31,15 +31,15 @@ function commandOf(node: SyntaxNode): Segment {
   return segment;
 }
 
-export function readPowerShell(root: SyntaxNode, source: string): Reading {
-  const reading: Reading = { segments: [] };
-  if (root.hasError || MISREAD.test(source)) reading.doubt = "the parser does not accept its syntax";
+export function readPowerShell(root: SyntaxNode, source: string): ParsedCommand {
+  const reading: ParsedCommand = { segments: [] };
+  if (root.hasError || MISREAD.test(source)) reading.doubt = "its syntax could not be parsed";
   const visit = (node: SyntaxNode): void => {
     const isBareRedirection = node.type === "redirection" && node.parent?.type !== "command_elements";
     if (node.type === "command") reading.segments.push(commandOf(node));
     else if (CODE.test(node.type) || isBareRedirection) reading.segments.push(segmentOf(node.text, { isCode: true }));
     else if (/^(?:generic_token|command_name|command_parameter)$/.test(node.type) && /[(;|&>]/.test(node.text))
-      reading.doubt ??= "it is unclear where its words end";
+      reading.doubt ??= "it cannot be split into arguments reliably";
     for (const child of childrenOf(node)) if (child.isNamed) visit(child);
   };
   visit(root);

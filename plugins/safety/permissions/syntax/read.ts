@@ -1,7 +1,7 @@
 import { messageOf } from "#kernel/api";
 import type { Grammars } from "#kernel/contracts/grammars";
 import { readPlain } from "./plain.ts";
-import { type Reading, type Segment, segmentOf, type ShellKind } from "./segments.ts";
+import { type ParsedCommand, type Segment, segmentOf, type ShellKind } from "./segments.ts";
 
 const MAX_COMMAND_CHARS = 200_000;
 /** The grammars take these for blanks, and the shells do not. */
@@ -9,7 +9,7 @@ const ODD_CHARACTERS: Record<ShellKind, RegExp> = { bash: /[\v\f\r]/, powershell
 /** Bash runs a substitution in an array's subscript, even a quoted one, wherever it expects a variable's name. */
 const QUOTED_SUBSCRIPT = /\w\[[^\]]{0,200}(?:\$\(|`)/;
 
-/** A rough cut of text that has no sure reading: enough to refuse it by, and never to allow it. */
+/** Roughly splits text that cannot be parsed. The result may deny a command, but never allows one. */
 function guess(command: string): Segment[] {
   return command.split(/[;&|\r\n()`]+|\s[{}]\s/).flatMap((piece) => {
     const texts = piece.replace(/\\\n|["']|\\(?=[a-z])/g, "").match(/\S+/g) ?? [];
@@ -21,7 +21,7 @@ function guess(command: string): Segment[] {
   });
 }
 
-async function parse(command: string, shell: ShellKind, grammars: () => Promise<Grammars>): Promise<Reading> {
+async function parse(command: string, shell: ShellKind, grammars: () => Promise<Grammars>): Promise<ParsedCommand> {
   if (command.length > MAX_COMMAND_CHARS)
     return { segments: [], doubt: `it is longer than ${MAX_COMMAND_CHARS} characters` };
   const plain = readPlain(command, shell);
@@ -37,14 +37,14 @@ export async function readCommand(
   command: string,
   shell: ShellKind,
   grammars: () => Promise<Grammars>,
-): Promise<Reading> {
-  const reading = await parse(command, shell, grammars).catch((error: unknown): Reading => ({
+): Promise<ParsedCommand> {
+  const reading = await parse(command, shell, grammars).catch((error: unknown): ParsedCommand => ({
     segments: [],
     doubt: `the parser failed (${messageOf(error)})`,
   }));
-  if (ODD_CHARACTERS[shell].test(command)) reading.doubt ??= "it holds a control character";
+  if (ODD_CHARACTERS[shell].test(command)) reading.doubt ??= "it contains a control character";
   const asNames = reading.segments.filter(({ words }) => /^(?:\[\[?|test|printf|read|let)$/.test(words[0]?.text ?? ""));
   if (asNames.some(({ source }) => QUOTED_SUBSCRIPT.test(source)))
-    reading.doubt ??= "a subscript in it may run a command";
+    reading.doubt ??= "an array subscript in it may run another command";
   return reading.doubt ? { ...reading, segments: [...reading.segments, ...guess(command)] } : reading;
 }

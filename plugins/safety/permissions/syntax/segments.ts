@@ -5,7 +5,7 @@ export interface Word {
   dynamic?: boolean;
   /** All that a dynamic word can become, where the command itself sets its variables. */
   values?: Word[];
-  /** It stands for the names that `find` or `xargs` supplies. */
+  /** It is replaced by the names that `find` or `xargs` supplies. */
   isFound?: boolean;
   /** The shell will expand wildcards in it. */
   glob?: boolean;
@@ -28,7 +28,7 @@ export interface Segment {
   repeats?: boolean;
 }
 
-export interface Reading {
+export interface ParsedCommand {
   segments: Segment[];
   /** Why the shell may see more in the text than `segments`. */
   doubt?: string;

@@ -29,7 +29,7 @@ const DEFINITIONS: Record<string, string> = {
 const KINDS = new Map(
   Object.entries(DEFINITIONS).flatMap(([kind, types]) => types.split(" ").map((type) => [type, kind])),
 );
-const HOLDS_MEMBERS = new Set(["class", "struct", "interface", "enum", "module", "type"]);
+const HAS_MEMBERS = new Set(["class", "struct", "interface", "enum", "module", "type"]);
 /** Definitions are sought only inside these. Leaving out the bodies of functions spares most of the tree. */
 const WRAPPERS = new Set(
   `export_statement ambient_declaration lexical_declaration variable_declaration expression_statement statement_block
@@ -120,7 +120,7 @@ class Outliner implements Outline {
     }
     const written = nameOf(node)?.replace(/^(?:module\.)?exports\.|\.prototype(?=\.)/, "");
     if (!written || written.length > MAX_NAME || /^[[{("']|[\n,]|\w\[/.test(written)) {
-      if (HOLDS_MEMBERS.has(kind)) this.walk(node, holder, depth + 1);
+      if (HAS_MEMBERS.has(kind)) this.walk(node, holder, depth + 1);
       return;
     }
     const [, owner, name = written] = (kind !== "module" && /^(.+)(?:::|\.)([^.:]+)$/.exec(written)) || [];
@@ -136,7 +136,7 @@ class Outliner implements Outline {
       container: owner ?? receiver ?? holder?.name,
     };
     this.symbols.push(symbol);
-    if (HOLDS_MEMBERS.has(kind)) this.walk(node, symbol, depth + 1);
+    if (HAS_MEMBERS.has(kind)) this.walk(node, symbol, depth + 1);
   }
 }
 

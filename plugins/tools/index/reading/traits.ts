@@ -3,7 +3,7 @@ import type { CodeSymbol } from "#kernel/contracts/code-index";
 import { isTest, languageOf } from "../file-kinds.ts";
 
 /** What one file says about the project. */
-export interface Traits {
+export interface ProjectTraits {
   frameworks: string[];
   entryPoints: string[];
 }
@@ -56,7 +56,7 @@ function programsOfPackage(path: string, text: string): string[] {
   }
 }
 
-export function traitsOf(path: string, text: string, symbols: CodeSymbol[]): Traits | undefined {
+export function traitsOf(path: string, text: string, symbols: CodeSymbol[]): ProjectTraits | undefined {
   if (isTest(path)) return undefined;
   const name = posix.basename(path);
   const known = Object.entries(FRAMEWORKS.find(([manifest]) => manifest.test(name))?.[1] ?? {});

@@ -1,9 +1,9 @@
 // The index is a folder of segments. Each is written once and describes up to a thousand files; where two describe the
 // same file, the later name wins. So readers need no lock, and a crash loses only the segment that was being filled.
 // A segment is the byte lengths of its sections, then the sections.
-import type { Traits } from "../reading/traits.ts";
+import type { ProjectTraits } from "../reading/traits.ts";
 
-/** Holds the format's version. Segments with another ending are not read. */
+/** Contains the format's version. Segments with another ending are not read. */
 export const SEGMENT_ENDING = ".v1";
 export const SECTIONS = [
   "entries",
@@ -16,7 +16,7 @@ export const SECTIONS = [
 ] as const;
 export type Section = (typeof SECTIONS)[number];
 
-/** A mark is how often a file's text has a term, and where else it stands. A posting is a file's number and a mark. */
+/** A mark is how often a file's text has a term, and where else it appears. A posting is a file's number and a mark. */
 export const MAX_COUNT = 0xfff;
 export const IN_SYMBOL = 0x1000;
 export const IN_NAME = 0x2000;
@@ -31,7 +31,7 @@ export interface FileEntry {
   changedAt: number;
   words: number;
   symbols: number;
-  traits?: Traits;
+  traits?: ProjectTraits;
 }
 
 export interface FileRecord {

@@ -33,7 +33,7 @@ export class Segment {
       this.places.set(name, { start, length: lengths[at]! });
       start += lengths[at]!;
     }
-    if (start !== fstatSync(descriptor).size) throw new Error(`${path} is not whole.`);
+    if (start !== fstatSync(descriptor).size) throw new Error(`${path} is incomplete.`);
     this.entries = JSON.parse(this.bytes("entries").toString()) as FileEntry[];
     this.terms = this.numbers("terms");
     this.postingStarts = this.numbers("postingStarts");

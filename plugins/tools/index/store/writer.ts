@@ -38,7 +38,7 @@ export class Writer {
     this.onWritten();
   }
 
-  /** Rewrites the segments that hold a removed file or are mostly out of date, and merges the small ones. */
+  /** Rewrites the segments that contain a removed file or are mostly out of date, and merges the small ones. */
   tidy(removed: Set<string>): void {
     const all = [...this.store.segments];
     const mergesSmall = all.filter(([, files]) => files.length < SMALL_FILES).length > MAX_SMALL;

@@ -21,7 +21,7 @@ test("approve runs the waiting call once, and the next one asks again", async ()
   });
 });
 
-test("reject gives the model the note, in the thread that is named", async () => {
+test("reject sends the model the note, in the thread that is named", async () => {
   const project = tempProject();
   const model = await scriptedModel([append("one"), say("Other thread.")]);
   await project.run(["Go on"], { model });
@@ -32,7 +32,7 @@ test("reject gives the model the note, in the thread that is named", async () =>
   expect(project.has("marker")).toBe(false);
 });
 
-test("while another client holds the thread, approve does not say that it approved", async () => {
+test("while another client is using the thread, approve does not say that it approved", async () => {
   const project = tempProject();
   const model = await scriptedModel([append("one")]);
   await project.run(["Go on"], { model });

@@ -66,8 +66,8 @@ test("the service has the calls of subagents and of rewound turns, and names a d
 test.for([
   [["--risk", "high"], "Choose from: R0"],
   [["--outcome", "deneid"], 'Did you mean "denied"'],
-  [["--since", "yesterday"], "Give a date"],
-  [["--limit", "many"], "Give a count"],
+  [["--since", "yesterday"], "Use a date"],
+  [["--limit", "many"], "Use a whole number"],
   [["--thread", "none"], "no thread"],
 ])("audit %j is refused", async ([args, message]) => {
   expect(await tempProject().run(["audit"].concat(args))).toMatchObject({

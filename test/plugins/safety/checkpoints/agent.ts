@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
+import { skippingClock } from "./clock.ts";
 
 export const sh = (command) => call("run_command", { command });
 export const write = (path, content) => call("write_file", { path, content });
@@ -10,7 +11,11 @@ export const edit = (path, old_string, new_string) => call("edit_file", { path, 
 export const numbered = (count, name = "line") =>
   Array.from({ length: count }, (_, n) => `${name} ${n + 1}.\n`).join("");
 
-export async function agentIn(project, flags = {}, services?) {
+export async function agentIn(project, flags = {}, more = {}) {
+  const clock = skippingClock(project.userFolder);
+  const services = { "checkpoint-clock": clock, ...more };
+  // The project's files are from before the agent's work.
+  clock.skip(100);
   const model = await scriptedModel();
   const { host, workspace } = await project.open({ model, services, flags: { approvalMode: "open", ...flags } });
   const [sessions, changes] = [await workspace.get("sessions"), await workspace.get("changes")];
@@ -21,6 +26,7 @@ export async function agentIn(project, flags = {}, services?) {
     model,
     session,
     changes,
+    clock,
     async turn(...steps) {
       model.add(...steps, say("Done."));
       expect(await session.send({ kind: "prompt", text: `Task ${model.requests.length}` })).toEqual({ status: "done" });

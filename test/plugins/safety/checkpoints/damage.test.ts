@@ -1,7 +1,6 @@
 // When a checkpoint cannot be taken, or what was stored has been damaged.
 import fs from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { runWithin } from "../../../support/full-disk.ts";
 import { say, scriptedModel } from "../../../support/model-server.ts";
@@ -26,7 +25,7 @@ function storedFiles({ home }) {
 const zero = (path) => fs.writeFileSync(path, Buffer.alloc(fs.statSync(path).size));
 
 describe("with no room for a checkpoint", () => {
-  async function parked(...flags) {
+  async function paused(...flags) {
     const [project, model] = [withUncommittedWork(), await scriptedModel([sh("echo gone > work.txt"), say("Done.")])];
     const full = (...args) => runWithin(64, project, args, model);
     if (!flags.length) await full("Go");
@@ -38,8 +37,8 @@ describe("with no room for a checkpoint", () => {
     return { project, model, full };
   }
 
-  test("a command parks, though it was approved, and runs after a second approval", async () => {
-    const { project, full } = await parked();
+  test("a command pauses, though it was approved, and runs after a second approval", async () => {
+    const { project, full } = await paused();
     expect(storedFiles(project).filter((path) => path.endsWith(".tmp"))).toEqual([]);
     expect((await full("approve")).status).toBe(0);
     expect(project.read("work.txt")).toBe("gone\n");
@@ -47,13 +46,13 @@ describe("with no room for a checkpoint", () => {
   });
 
   test("a rejected command does not run, even once there is room", async () => {
-    const { project, model } = await parked("-y");
+    const { project, model } = await paused("-y");
     await project.run(["reject"], { model });
     expect([project.read("work.txt"), project.events("tool-result")[0].status]).toEqual([WORK, "rejected"]);
   });
 
   test("once there is room, the approved command gets its checkpoint", async () => {
-    const { project, model } = await parked("-y");
+    const { project, model } = await paused("-y");
     await project.run(["approve"], { model });
     expect(project.read("work.txt")).toBe("gone\n");
     await project.run(["undo", "-y"]);
@@ -94,6 +93,8 @@ test("whatever is damaged between commands is made again, and the next command c
   const own = join(project.home, "checkpoints/v1/workspaces", agent.workspace.key);
   const folders = [join(project.home, "checkpoints/v1/blobs"), join(own, "baselines"), join(own, "running")];
   const before = treeOf(project.root);
+  // A snapshot reuses its copy of a file only if the file has been unchanged for two seconds.
+  agent.clock.skip(2100);
   for (const damage of [
     only(/blobs/, zero),
     only(/index$/, zero),
@@ -104,8 +105,6 @@ test("whatever is damaged between commands is made again, and the next command c
     everyFile((path) => replace(path, fs.mkdirSync)),
     () => folders.forEach((path) => replace(path, () => fs.writeFileSync(path, ""))),
   ]) {
-    // Only a file that has been still for two seconds is not read again.
-    if (!agent.model.requests.length) await sleep(2100);
     await agent.turn(sh("true"));
     damage();
     await agent.turn(sh("echo gone > work.txt; echo gone > clean.txt"));
@@ -114,7 +113,7 @@ test("whatever is damaged between commands is made again, and the next command c
   }
 });
 
-test("a damaged copy is never written: it is fetched from git, or its file is named and left", async () => {
+test("a damaged copy is never written: it is fetched from git, or its file is reported and skipped", async () => {
   const project = withUncommittedWork();
   const agent = await agentIn(project);
   await agent.turn(sh("echo gone > work.txt; echo gone > clean.txt"));

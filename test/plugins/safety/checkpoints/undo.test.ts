@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { compare } from "../../../../plugins/safety/checkpoints/attribution.ts";
 import { call, say, scriptedModel, together } from "../../../support/model-server.ts";
@@ -9,7 +8,7 @@ import { agentIn, edit, numbered, pausingCommand, sh, treeOf, write } from "./ag
 
 const yes = { confirm: async () => true };
 
-/** Undo must give back the tree exactly, and redo the agent's. */
+/** Undo must restore the tree exactly, and redo the agent's. */
 async function expectRoundTrip(project, ...steps) {
   const agent = await agentIn(project);
   const before = treeOf(project.root);
@@ -43,7 +42,7 @@ describe.each([true, false])("in a repository: %s", (git) => {
     fs.symlinkSync("a.txt", project.path("link"));
     project.write({ "a.txt": "one\nthe user's\n", untracked: "mine\n" });
     fs.chmodSync(project.path("untracked"), 0o600);
-    await sleep(50);
+
     await expectRoundTrip(
       project,
       edit("a.txt", "one", "two"),
@@ -54,7 +53,7 @@ describe.each([true, false])("in a repository: %s", (git) => {
     );
   });
 
-  test("the user's earlier and later edits in the same file survive; a collision is named and left", async () => {
+  test("the user's earlier and later edits in the same file survive; a conflict is reported and skipped", async () => {
     const project = tempProject({ "a.txt": numbered(9), "b.txt": numbered(3) }, { git });
     const change = (path, from, to) => project.write({ [path]: project.read(path).replace(from, to) });
     change("a.txt", "line 1.", "earlier");
@@ -97,16 +96,16 @@ describe.each([true, false])("in a repository: %s", (git) => {
     expect([project.read("sub/in.txt"), project.read("sub/other.txt")]).toEqual(["in\n", "other\n"]);
   });
 
-  test("ignored and large files are named or mentioned, and one that comes into view is never deleted", async () => {
+  test("ignored and large files are named or mentioned, and one that is no longer ignored is never deleted", async () => {
     const project = tempProject({ ".gitignore": "*.log\n", big: "x".repeat(2000) }, { git });
     project.write({ "mine.log": "precious\n" });
-    await sleep(100);
+
     const agent = await agentIn(project, { checkpointMaxFileBytes: 1000 });
     await agent.turn(sh(": > .gitignore; echo y >> big"));
     const { restored, notCovered } = await agent.undo();
     expect(restored).toEqual([".gitignore"]);
     expect(project.read("mine.log")).toBe("precious\n");
-    expect(notCovered.join("\n")).toMatch(/big was not recorded: it is over checkpointMaxFileBytes/);
+    expect(notCovered.join("\n")).toMatch(/big was not recorded: it is larger than checkpointMaxFileBytes/);
     expect(notCovered.join("\n")).toMatch(/ignored files.*outside this folder/);
   });
 });
@@ -138,7 +137,7 @@ describe("git's own state", () => {
     await expectRoundTrip(project, sh("echo x >> a*.psd; rm b.psd"));
   });
 
-  test("autocrlf, filters and assume-unchanged give back the exact bytes, and no configured program runs", async () => {
+  test("autocrlf, filters and assume-unchanged restore the exact bytes, and no configured program runs", async () => {
     const project = tempProject({}, { git: true });
     const marker = join(project.userFolder, "ran");
     project.git("config", "core.autocrlf", "true");
@@ -274,7 +273,7 @@ describe("whose change it is", () => {
     const turn = agent.turn(command.step);
     await command.reached();
     project.write({ "notes.txt": "typed in vim\n" });
-    await sleep(1100);
+    agent.clock.skip(1100);
     command.go();
     await turn;
     expect(await agent.undo()).toMatchObject({ restored: ["made.txt"], left: [{ path: "notes.txt" }] });
@@ -359,7 +358,7 @@ describe("limits", () => {
     });
   });
 
-  test("a home folder is not snapshotted, and the user is told then and at undo time", async () => {
+  test("a home folder gets no checkpoint, and the user is told then and at undo time", async () => {
     const project = tempProject();
     const { model } = await agentIn(project);
     model.add(sh("echo x > made.txt"));
@@ -369,7 +368,7 @@ describe("limits", () => {
     expect(fs.existsSync(join(project.home, "checkpoints/v1/blobs"))).toBe(false);
   });
 
-  test("storage stays under its limit, and what has been dropped is named", async () => {
+  test("storage stays under its limit, and files whose copies were deleted are reported", async () => {
     const project = tempProject({ "old.txt": "first\n" });
     const agent = await agentIn(project, { checkpointStorageBytes: 100_000 });
     await agent.turn(edit("old.txt", "first", "second"));
@@ -389,7 +388,9 @@ describe("limits", () => {
     const agent = await agentIn(project);
     await agent.turn(sh("rm -r src"));
     fs.symlinkSync(project.userFolder, project.path("src"));
-    expect((await agent.undo(yes)).left).toEqual([{ path: "src/a.txt", reason: "a folder above it is now a link" }]);
+    expect((await agent.undo(yes)).left).toEqual([
+      { path: "src/a.txt", reason: "one of its parent folders is now a symbolic link" },
+    ]);
     expect(fs.existsSync(join(project.userFolder, "a.txt"))).toBe(false);
   });
 
@@ -428,7 +429,7 @@ test("launching and reading load no checkpoint code; the first edit does", async
   }
 });
 
-test("where birth times can be set back, as on macOS, an old file that has just arrived is doubtful", () => {
+test("where birth times can be set back, as on macOS, an old file that has just arrived needs confirmation", () => {
   const seen = (path, arrivedAt) => ({ path, signature: "s", version: { hash: path }, bornAt: 1, arrivedAt });
   const { files, uncovered } = compare(
     [],

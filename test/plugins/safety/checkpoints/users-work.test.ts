@@ -2,7 +2,6 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { tempProject } from "../../../support/project.ts";
 import { agentIn, edit, numbered, pausingCommand, sh, treeOf, write } from "./agent.ts";
@@ -17,7 +16,7 @@ async function withIgnoredFiles(flags?) {
     { git: true },
   );
   project.write({ "app.log": PRECIOUS, "logs/old/1.txt": numbered(90) });
-  await sleep(30);
+
   return { project, agent: await agentIn(project, flags) };
 }
 
@@ -48,11 +47,12 @@ describe("the only copy", () => {
     expect(await agent.undo(yes)).toMatchObject({
       restored: ["other.txt"],
       left: [{ path: copy, reason: expect.stringContaining("only copy") }],
+      actions: [{ command: ["undo", "--turn", "1", `--file=${copy}`] }],
     });
     expect(project.bytes(copy)).toEqual(content);
   });
 
-  test("it goes only when it is named and confirmed, and the storage limit never drops what undo took", async () => {
+  test("it is removed only when it is selected and confirmed, and the storage limit never deletes what undo removed", async () => {
     const { project, agent } = await withIgnoredFiles({ checkpointStorageBytes: 50_000 });
     await agent.turn(sh("gzip app.log"));
     const archive = project.bytes("app.log.gz");
@@ -74,7 +74,7 @@ describe("the only copy", () => {
     expect(project.read("a.txt")).toBe("a\n");
   });
 
-  test("an ignored file that a file tool shortened does not hold back what a later command makes", async () => {
+  test("an ignored file that a file tool shortened does not block undoing what a later command makes", async () => {
     const { project, agent } = await withIgnoredFiles();
     await agent.turn(sh("true"), edit("app.log", "precious 7.", ""), sh("seq 9 > new.txt"));
     expect(await agent.undo(yes)).toMatchObject({ restored: ["app.log", "new.txt"], left: [] });
@@ -129,9 +129,9 @@ test("saves from another editor during a long command are undone only after a ye
   await pause.reached();
   const saved = { "src/a.ts": "mine\n", "src/b.ts": "mine too\n", "src/new.ts": "new\n" };
   project.write(saved);
-  await sleep(1100);
+  agent.clock.skip(1100);
   project.write({ "src/c.ts": (saved["src/c.ts"] = "x\nand mine\n") });
-  await sleep(1100);
+  agent.clock.skip(1100);
   pause.go();
   await turn;
   expect((await agent.undo()).restored).toEqual(["out"]);

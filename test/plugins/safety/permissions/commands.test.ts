@@ -52,9 +52,28 @@ test("the request shows each segment with its own verdict", async () => {
   const { judge, command } = await policyWith(SETTINGS);
   expect((await judge(command("git status && ls > out | rm a"))).segments).toEqual([
     { text: "git status", risk: "R3", allowed: true },
-    { text: "ls > out", risk: "R3", allowed: false, reason: "It writes to out." },
-    { text: "rm a", risk: "R4", allowed: false, reason: "It deletes files." },
+    { text: "ls > out", risk: "R3", allowed: false, reason: "This command writes to out." },
+    { text: "rm a", risk: "R4", allowed: false, reason: "This command deletes files." },
   ]);
+});
+
+test("every reason is a sentence that names its subject, and a denial says what to do instead", async () => {
+  const { session, command } = await policyWith(SETTINGS);
+  const reasonsFor = (texts) =>
+    session.withRun(async (run) => {
+      const [policy, reasons] = [await run.scope.get("policy"), new Set()];
+      for (const text of texts)
+        reasons.add(
+          (await policy.judge({ id: "call", tool: "run_command", input: {}, title: "", effects: [command(text)] }, run))
+            .reason,
+        );
+      return [...reasons];
+    });
+  expect(await reasonsFor(["make"])).toEqual(["This command needs your approval."]);
+  for (const reason of await reasonsFor([...BASH["ask R3"], ...BASH["ask R4"]]))
+    expect(reason).toMatch(/^(This|The|SleepyCode) .*\.$/s);
+  for (const reason of await reasonsFor(BASH.deny))
+    expect(reason).toMatch(/^(This|The) .*\. .*(ask the user|Use a )/is);
 });
 
 test("without the grammars, plain commands are still judged and the rest ask", async () => {
@@ -71,7 +90,7 @@ test("a huge or deeply nested command asks", async () => {
   expect(Object.values(await (await policyWith(SETTINGS)).judgeAll(huge))).toEqual(["ask R4", "ask R4"]);
 });
 
-test("a search for the name of a closed file, and a Python environment of that name, are not refused", async () => {
+test("a search for the name of a protected file, and a Python environment of that name, are not refused", async () => {
   const files = { ".env/bin/activate": "", ".env/production": "", "app/.env": "", "app/.gitignore": "" };
   const policy = await openPolicy(tempProject(files, { home: { "settings.json": SETTINGS } }));
   const verdicts = {
@@ -148,7 +167,7 @@ function cloneWithBareRepository() {
   return project;
 }
 
-test("git does not run on trust inside a committed bare repository", async () => {
+test("git does not run without asking inside a committed bare repository", async () => {
   const project = cloneWithBareRepository();
   const model = await scriptedModel([call("run_command", { command: "cd pkg && git status" })]);
   expect([(await project.run(["Go on"], { model })).status, project.has("marker")]).toEqual([3, false]);

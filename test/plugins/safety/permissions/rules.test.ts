@@ -59,11 +59,14 @@ test.for([
 test("a trusted command does not cover the call's other effects", async () => {
   const { judge, command, write } = await policyWith({ trustedCommands: ["ls"] });
   expect(short(await judge([command("ls"), command("ls -l")], "verify"))).toBe("allow rule:trustedCommands");
-  expect(await judge([command("ls"), write("a")])).toMatchObject({ action: "ask", reason: "It changes a file." });
+  expect(await judge([command("ls"), write("a")])).toMatchObject({
+    action: "ask",
+    reason: "This edit needs your approval.",
+  });
   expect((await judge([command("ls"), command("pwd")])).rememberAs).toBe("the command pwd");
 });
 
-test("a session's own grants count, and the denylist still holds", async () => {
+test("a session's own grants count, and the denylist still applies", async () => {
   const overrides = { trustedCommands: ["npm"], commandDenylist: [] };
   const { judgeAll } = await policyWith({ commandDenylist: ["npm update"] }, { overrides });
   expect(await judgeAll(["npm test", "npm update"])).toEqual({ "npm test": "allow", "npm update": "deny" });
@@ -106,5 +109,8 @@ test("a pipe of trusted commands runs with no prompt, and a denied one tells the
     call("run_command", { command: "cat .env" }),
   ]);
   expect((await project.run(["Go on"], { model })).status).toBe(0);
-  expect(model.toolResults()).toEqual(["B", "run_command was denied. It reads .env, a credential file."]);
+  expect(model.toolResults()).toEqual([
+    "B",
+    "run_command was denied. This command reads .env, which is a credential file. Ask the user for what you need.",
+  ]);
 });

@@ -55,7 +55,7 @@ test("commands are not given provider keys, and keep the other variables", async
   expect(model.lastToolResult()).toBe(`0 0 ${TOKEN.length}`);
 });
 
-test("a stand-in key that is an ordinary word is left alone", async () => {
+test("a dummy key that is an ordinary word is left alone", async () => {
   const model = await scriptedModel([run("echo ollama")]);
   await tempProject().run(["-y", "Go on"], { model, env: { OPENAI_API_KEY: "ollama" } });
   expect(model.lastToolResult()).toBe("ollama");

@@ -12,7 +12,7 @@ test("history, diff, revert, undo and redo in a folder with no repository", asyn
     sh("echo new > b.txt"),
   ]);
   const out = async (...args) => (await project.run(args)).stdout;
-  expect(await project.run(["undo"])).toMatchObject({ status: 2, stderr: expect.stringContaining("no thread yet") });
+  expect(await project.run(["undo"])).toMatchObject({ status: 2, stderr: expect.stringContaining("no threads yet") });
   await project.run(["-y", "Change things"], { model });
   expect(await out("history")).toMatch(
     /^Turn 1: Change things\n {2}Step 1: Edit a.txt\n {4}a.txt\n[^]*Step 3: Run echo new > b.txt\n {4}b.txt\n$/,
@@ -25,14 +25,14 @@ test("history, diff, revert, undo and redo in a folder with no repository", asyn
   await out("undo", "--file", "./a.txt", "--hunk", /hunk (\w+)/.exec(diff)[1]);
   expect(project.read("a.txt")).toBe(numbered(20).replace("line 20.", "bottom"));
   expect(await out("revert", "a.txt")).toMatch(/^Undid a.txt in the thread:\n {2}a.txt\n/);
-  expect(await out("undo")).toMatch(/^Undid turn 1:\n {2}b.txt\nNot covered:\n {2}Commands ran/);
+  expect(await out("undo")).toMatch(/^Undid turn 1:\n {2}b.txt\nCannot be undone:\n {2}The agent ran commands/);
   expect([project.read("a.txt"), project.has("b.txt")]).toEqual([numbered(20), false]);
   expect(JSON.parse(await out("redo", "--json"))).toMatchObject({ restored: ["b.txt"], left: [] });
 
   project.write({ "b.txt": "mine\n" });
   expect(await project.run(["undo"])).toMatchObject({
     status: 1,
-    stdout: expect.stringMatching(/Left alone:\n {2}b.txt: /),
+    stdout: expect.stringMatching(/Skipped:\n {2}b.txt: /),
   });
   for (const args of [
     ["undo", "--turn", "9"],
@@ -41,6 +41,15 @@ test("history, diff, revert, undo and redo in a folder with no repository", asyn
   ])
     expect((await project.run(args)).status).toBe(2);
   expect((await project.run(["stage"])).stderr).toMatch(/not in a git repository/);
+});
+
+test("the action for a skipped only copy undoes that file", async () => {
+  const project = tempProject({ ".gitignore": "*.log\n", "app.log": "precious\n" }, { git: true });
+  await project.run(["-y", "Go"], { model: await scriptedModel([sh("gzip app.log")]) });
+  const { actions } = JSON.parse((await project.run(["undo", "-y", "--json"])).stdout);
+  expect(project.has("app.log.gz")).toBe(true);
+  expect((await project.run([...actions[0].command, "-y"])).status).toBe(0);
+  expect(project.has("app.log.gz")).toBe(false);
 });
 
 test("commit takes the task's files alone, turn after turn", async () => {
@@ -80,7 +89,7 @@ test.each([
     "unrelated staged files",
     (project) => (project.write({ "b.txt": "b\n" }), project.git("add", "b.txt")),
     () => {},
-    /staged already: b.txt/,
+    /already staged: b.txt/,
   ],
 ])("stage and commit are refused over %s", async (_name, before, after, why) => {
   const project = tempProject({ "a.txt": numbered(9) }, { git: true });
@@ -95,7 +104,7 @@ test.each([
   expect(state()).toBe(earlier);
 });
 
-test("commit does not pass over the task's files in a nested repository", async () => {
+test("commit does not skip the task's files in a nested repository", async () => {
   const project = tempProject({}, { git: true });
   project.git("init", "-q", "lib");
   const agent = await agentIn(project);

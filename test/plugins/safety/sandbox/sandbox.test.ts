@@ -20,7 +20,7 @@ async function site(text) {
 }
 
 describe.runIf(process.platform !== "win32")("with a sandbox", () => {
-  test("commands run unasked, and write only the workspace, temporary and listed folders", async () => {
+  test("commands run without asking, and write only the workspace, temporary and listed folders", async () => {
     const [outside, listed, temporary] = [outsideFolder(), outsideFolder(), tempFolder()];
     const project = sandboxed({ sandboxWritable: [listed] }, { "src/a": "" });
     fs.symlinkSync(outside, project.path("link"));
@@ -80,7 +80,7 @@ describe.runIf(process.platform !== "win32")("with a sandbox", () => {
     expect(project.git("status", "--porcelain")).toBe("?? tools/other.sh\n");
   });
 
-  test("a task stays confined after a pull changes the trusted settings", async () => {
+  test("a task stays sandboxed after a pull changes the trusted settings", async () => {
     const outside = outsideFolder();
     const task = { prompt: "Go", every: "1h", approval: "open", setup: false };
     const files = { ".sleepycode/settings.json": { sandbox: true }, ".sleepycode/tasks/night.yaml": task };
@@ -106,7 +106,7 @@ describe.runIf(process.platform !== "win32")("with a sandbox", () => {
     expect(other.visits).toEqual([]);
   });
 
-  test("a destructive command still asks, and stays confined when approved without the flag", async () => {
+  test("a destructive command still asks, and stays sandboxed when approved without the flag", async () => {
     const [project, outside] = [tempProject({ a: "" }), outsideFolder()];
     writeFiles(outside, { b: "" });
     const model = await scriptedModel([run(`rm a '${outside}/b'`)]);
@@ -120,7 +120,7 @@ describe.runIf(process.platform !== "win32")("with a sandbox", () => {
     expect((await sandboxed({ sandboxAutoApprove: false }).run(["Go on"], { model })).status).toBe(3);
   });
 
-  test("cancel ends a confined command", async () => {
+  test("cancel stops a sandboxed command", async () => {
     const project = sandboxed();
     const model = await scriptedModel([run("while :; do echo x >> beats; sleep 0.05; done")]);
     const { child, done } = project.start(["Go on"], { model });
@@ -151,7 +151,7 @@ test.runIf(process.platform === "linux")(
   },
 );
 
-test("with its plugin disabled, commands are refused and not run unconfined", async () => {
+test("with its plugin disabled, commands are refused and not run outside the sandbox", async () => {
   const project = sandboxed({ disabledPlugins: ["sandbox"] });
   const model = await scriptedModel([run("touch marker")]);
   await project.run(["-y", "Go on"], { model });

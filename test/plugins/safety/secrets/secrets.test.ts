@@ -9,7 +9,7 @@ import { anthropicDouble, KEY } from "../../models/provider-anthropic/double.ts"
 const credentialsOf = (project) => fs.readFileSync(join(project.home, "credentials.json"), "utf8");
 const LOGIN = ["login", "anthropic", "--key-variable", "GIVEN"];
 
-test("a project's .env gives keys once it is trusted, however it was saved, and never an address", async () => {
+test("a project's .env supplies keys once it is trusted, however it was saved, and never an address", async () => {
   const [anthropic, other] = [await anthropicDouble(), await anthropicDouble()];
   const project = tempProject({
     ".env": `\ufeff# keys\r\n\r\nexport ANTHROPIC_API_KEY = "${KEY}" # mine\r\nOPENAI_BASE_URL=${other.url}\r\n`,
@@ -22,7 +22,7 @@ test("a project's .env gives keys once it is trusted, however it was saved, and 
 
   project.write({ ".env": `ANTHROPIC_API_KEY=${KEY}\nANTHROPIC_BASE_URL=${other.url}\n` });
   expect((await project.run(["Hello"], { env })).status).toBe(2);
-  expect((await project.run(["doctor"], { env })).stdout).toContain("belongs to ANTHROPIC_BASE_URL");
+  expect((await project.run(["doctor"], { env })).stdout).toContain("belongs to the server in ANTHROPIC_BASE_URL");
   expect(other.requests).toEqual([]);
 });
 
@@ -46,7 +46,7 @@ test("only key variables are read from .env, and what is read is known", async (
   expect(await secrets.get("LAB_KEY")).toBeUndefined();
 });
 
-test("writes at the same time all last, in a file that only the owner can read", async () => {
+test("concurrent writes are all saved, in a file that only the owner can read", async () => {
   const project = tempProject();
   const secrets = await (await project.open()).workspace.get("secrets");
   await Promise.all(["a", "b", "c"].map((name) => secrets.set(name, `${name}-value`)));

@@ -35,13 +35,13 @@ test("the agent starts a dev server, finds a console error, fixes it and confirm
     call("browser_reload"),
   ]);
   expect((await project.run(["-y", "Fix the page"], { model })).status).toBe(0);
-  const [, broken, , mended] = model.toolResults();
+  const [, broken, , fixed] = model.toolResults();
   expect(broken).toMatch(/documnet is not defined.*heading "Loading"/s);
-  expect(mended).toMatch(/Console: none.*heading "Ready"/s);
+  expect(fixed).toMatch(/Console: none.*heading "Ready"/s);
   await expect(fetch(`http://127.0.0.1:${port}`)).rejects.toThrow("fetch failed");
 });
 
-test("it works a page, its frames and its tabs, and publishes frames with the click", async () => {
+test("it operates a page, its frames and its tabs, and publishes frames with the click", async () => {
   const [site, browser] = [await startSite(SHOP), await browserIn()];
   const frames = [];
   (await browser.use.workspace.get("browser-preview")).onFrame((frame) => frames.push(frame));
@@ -97,9 +97,12 @@ test("frames keep coming during a run in which the browser is not touched", asyn
 
 test("a stuck page is closed at the time limit, and the next one works", async () => {
   const site = await startSite(SHOP);
-  const browser = await browserIn(tempProject(), { overrides: { toolTimeoutSeconds: 20 } });
+  const browser = await browserIn();
   await browser("navigate", { url: site.url });
+  // Only the stuck call gets the short limit, because a browser can be slow to start.
+  await browser.use.workspace.saveSetting("toolTimeoutSeconds", 2);
   expect(await browser("evaluate", { expression: "for (;;);" })).toMatch(/not responding|Timed out/);
+  await browser.use.workspace.saveSetting("toolTimeoutSeconds", undefined);
   expect(await browser("navigate", { url: `${site.url}/found` })).toMatch(/^Found/);
 });
 
@@ -116,19 +119,19 @@ test("file addresses obey the file rules, also when a page asks, and a denied ho
   const browser = await browserIn(project);
   expect(await browser("navigate", { url: pathToFileURL(project.path(".env")).href })).toContain("credential");
   expect(await browser("navigate", { url: `view-source:${pathToFileURL(project.path(".env")).href}` })).toContain(
-    "not opened",
+    "does not open",
   );
-  expect(await browser("navigate", { url: "a.html" })).toMatch(/\.env is closed.*heading "Local"/s);
+  expect(await browser("navigate", { url: "a.html" })).toMatch(/\.env is protected.*heading "Local"/s);
   expect(await browser("snapshot", { frame: 1 })).not.toContain("abc123");
   expect((await browser("click", { selector: "text=Out" })) + (await browser("snapshot"))).not.toContain(
     "example.invalid",
   );
   expect(await browser("navigate", { url: `${site.url}/away` })).toBe(
-    "The page was left: localhost is listed in hostDenylist.",
+    "The browser left the page, because localhost is listed in hostDenylist.",
   );
 });
 
-test("an installed Firefox can be driven, and with no browser the way to get one is given", async () => {
+test("an installed Firefox can be controlled, and with no browser the error says how to get one", async () => {
   const browserPath = execFileSync("which", ["firefox-esr"], { encoding: "utf8" }).trim();
   const site = await startSite(SHOP);
   // Whatever else Firefox asks for at its start goes to this site too.

@@ -68,7 +68,7 @@ const lines = fc
   .map((all) => all.flat().join(""));
 const words = fc.string({ unit: fc.constantFrom("x", "$", "&", "'", "1", "é", " "), maxLength: 10 });
 
-test("an edit changes only the bytes that it names", async () => {
+test("an edit changes only the bytes that it matches", async () => {
   const property = fc.asyncProperty(fc.boolean(), lines, lines, line, words, async (bom, head, tail, end, text) => {
     const around = (middle) =>
       Buffer.concat([bytes((bom ? "\xef\xbb\xbf" : "") + head), Buffer.from(middle), bytes(tail + end)]);

@@ -16,7 +16,7 @@ test("read_file numbers lines, takes ranges and says how to get the rest", async
   expect((await use("read_file", { path: "a.txt", offset: 2, limit: 1 })).text).toMatch(/^2\ttwo\n.*offset=3/);
   const page = (await use("read_file", { path: "long.txt" })).text;
   expect(page.length).toBeLessThanOrEqual(15_000);
-  expect(page).toMatch(/of 5000\. Read on with offset=\d+/);
+  expect(page).toMatch(/of 5000\. Continue with offset=\d+/);
   expect((await use("read_file", { path: "a.tx" })).text).toMatch(/does not exist.*a\.txt/);
 });
 
@@ -43,7 +43,7 @@ test("write_file makes folders, keeps a file's style, and refuses to overwrite w
   expect((await use("write_file", { path: "a.txt", content: "new\n" })).status).toBe("done");
 });
 
-test("a write that stands a remark in for the rest of the file is refused", async () => {
+test("a write that replaces the rest of the file with a placeholder comment is refused", async () => {
   const project = tempProject({ "a.py": numbered(200) });
   const content = `${numbered(4)}# ... rest of the file unchanged\n`;
   expect((await (await toolCaller(project))("write_file", { path: "a.py", content })).text).toMatch(/placeholder/);
@@ -53,10 +53,10 @@ test("a write that stands a remark in for the rest of the file is refused", asyn
 test("delete_file and list_directory", async () => {
   const project = tempProject({ "src/a.js": "a", "z.txt": "z", ".env": "KEY=1" });
   const use = await toolCaller(project);
-  expect((await use("list_directory", { path: "." })).text).toBe("src/\nz.txt\n[Not shown: 1 closed to tools.]");
+  expect((await use("list_directory", { path: "." })).text).toBe("src/\nz.txt\n[Protected entries not shown: 1.]");
   project.write({ "src/deep/b.js": "", "src/.env": "", "node_modules/x/y.js": "" });
   expect((await use("list_directory", { depth: 2 })).text).toBe(
-    "node_modules/\nsrc/\n  deep/\n  a.js\nz.txt\n[Not shown: 2 closed to tools.]",
+    "node_modules/\nsrc/\n  deep/\n  a.js\nz.txt\n[Protected entries not shown: 2.]",
   );
   expect((await use("delete_file", { path: "src" })).text).toMatch(/is a folder/);
   await use("delete_file", { path: "z.txt" });

@@ -43,7 +43,7 @@ test("reads need no approval, run nothing that the repository configures, write 
   );
   expect(results.status).toBe(0);
   expect(results[0]).toMatch(/## main[^]* M a.txt/);
-  expect(results[1]).toMatch(/-old\n\+new[^]*closed to tools: .env, dir\/.env/);
+  expect(results[1]).toMatch(/-old\n\+new[^]*Protected files not shown: .env, dir\/.env/);
   expect(results[2]).toMatch(/Test:.* Start/);
   expect(results[3]).toMatch(/\* main/);
   expect(results[4]).toMatch(/credential file/);
@@ -65,7 +65,7 @@ test("git_commit takes the named files alone, and never a credential file", asyn
     call("git_commit", { message, files: ["."] }),
     call("git_commit", { message, files: ["a.txt", "[new].txt", "gone.txt"] }),
   );
-  expect(results[0]).toMatch(/closed to tools: .env/);
+  expect(results[0]).toMatch(/protected files: .env/);
   expect(project.git("show", "--name-only", "--format=%s")).toBe(`${message}\n\n[new].txt\na.txt\ngone.txt\n`);
   expect(project.git("status", "--porcelain")).toBe("M  theirs.txt\n?? .env\n");
 });

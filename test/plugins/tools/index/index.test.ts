@@ -48,7 +48,7 @@ test("the commands search by stems and parts of names, describe the project and 
   expect(await project.run(["index", "search", "a", "--limit", "x"])).toMatchObject({ status: 2 });
 });
 
-test("a refresh reads only what changed, forgets what is gone, and merges its leavings", async () => {
+test("a refresh reads only what changed, forgets what is gone, and merges small segments", async () => {
   const project = tempProject(FILES);
   const index = await built(project);
   const first = segments(project);
@@ -69,7 +69,7 @@ test("a refresh reads only what changed, forgets what is gone, and merges its le
   expect(await index.info()).toMatchObject({ files: 33, symbols: 31 });
 });
 
-test("ignored and credential files are not stored, and a new rule holds before the next refresh", async () => {
+test("ignored and credential files are not stored, and a new rule applies before the next refresh", async () => {
   const hidden = Object.fromEntries(
     ["out/a.js", "private/b.js", ".env", ".aws/c.js"].map((path) => [path, "function zebra() {}"]),
   );
@@ -90,7 +90,7 @@ test("ignored and credential files are not stored, and a new rule holds before t
   expect(everything()).not.toContain("total_price");
 });
 
-test("an import and a recent commit each lift a file above its twin", async () => {
+test("an import and a recent commit each rank a file above an identical one", async () => {
   const twin = "export const cache = 1;\n";
   const project = tempProject(
     { "a.ts": twin, "m.ts": twin, "z.ts": twin, "session.ts": 'import "./z.js";\nfunction expire() {}' },
@@ -127,7 +127,7 @@ test("a damaged store is read again, and one that cannot be written gives the re
   fs.truncateSync(damaged, 100);
   expect(paths((await json(project, "index", "search", "price")).items)).toEqual(["src/invoice.py"]);
   const blocked = await tempProject(FILES, { home: { index: "a file" } }).run(["index", "info"]);
-  expect(blocked).toMatchObject({ status: 1, stderr: expect.stringContaining("can be written") });
+  expect(blocked).toMatchObject({ status: 1, stderr: expect.stringMatching(/is writable.*sleepycode index rebuild/s) });
 });
 
 test("a store too large to open at once is left out of a one-shot run, and all its words are found", async () => {

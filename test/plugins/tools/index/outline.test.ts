@@ -57,9 +57,9 @@ test("each language's imports and definitions are outlined, without locals", asy
     expect.soft((await use("file_outline", { path })).text.replaceAll("\n", "|"), path).toBe(outline);
 });
 
-test("a closed file and one with no grammar are refused with the reason", async () => {
+test("a protected file and one with no grammar are refused with the reason", async () => {
   const use = await toolCaller(tempProject({ "notes.txt": "a", "x.ts": "class X {}", ".sleepycodeignore": "x.ts" }));
-  expect((await use("file_outline", { path: "notes.txt" })).text).toContain("no language that can be outlined");
+  expect((await use("file_outline", { path: "notes.txt" })).text).toContain("not in a language that supports outlines");
   expect((await use("file_outline", { path: "x.ts" })).text).toContain("Access denied");
 });
 

@@ -24,7 +24,7 @@ test("a shell keeps its folder and variables across calls and threads, and survi
   await use.sessions.create({ overrides: { approvalMode: "open" } }).send({ kind: "prompt", text: "Go" });
   expect(use.model.lastToolResult()).toBe(`a\\nb éalpha\n[Exit code 0; ready in ${project.path("sub")}]`);
   expect((await use("shell_start", { name: "a" })).text).toContain("already open");
-  expect(await send("exit")).toContain("has ended");
+  expect(await send("exit")).toContain("has exited");
 });
 
 test("a running program is typed to, waited for and read; a line that it never read is not run", async () => {
@@ -45,7 +45,7 @@ test("a running program is typed to, waited for and read; a line that it never r
   expect(project.has("typed")).toBe(false);
 });
 
-test("a flood is bounded, and a pattern that backtracks without end is given up", async () => {
+test("a flood is bounded, and a pattern that backtracks without end is stopped", async () => {
   const { send } = await shellIn(tempProject());
   expect(await send("yes | head -c 50000000; echo last")).toMatch(
     /^\[49\d{6} earlier characters were dropped\].*last\n\[Exit/s,

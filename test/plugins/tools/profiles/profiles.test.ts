@@ -9,7 +9,8 @@ const profilesOf = async (project) => JSON.parse((await project.run(["profiles",
 test.each(Object.entries(PROJECTS))(
   "run_tests gives a real %s project's failure without the rest",
   async (_, { files, source }) => {
-    const use = await toolCaller(tempProject(files), { env: TOOLCHAINS });
+    // With an empty cache, go test's vet step would analyse much of the standard library.
+    const use = await toolCaller(tempProject(files), { env: { ...TOOLCHAINS, GOFLAGS: "-vet=off" } });
     const { status, text } = await use("run_tests", {});
     expect(status, text).toBe("failed");
     expect(text).toMatch(/test_adds.*wrong sum/is);
@@ -58,14 +59,15 @@ test("each root has its own profile, by its manifests and lockfiles", async () =
   expect((await (await toolCaller(project))("run_tests", {})).text).toContain("several projects: api, lab, web");
 });
 
-test("an undetermined command can be set, and a changed manifest holds at once", async () => {
+test("a command that was not detected can be set, and a changed manifest applies at once", async () => {
   const project = tempProject({ "package.json": {} });
-  expect((await project.run(["profiles", "list"])).stdout).toMatch(/test +\(undetermined\)/);
+  expect((await project.run(["profiles", "list"])).stdout).toMatch(/test +\(not detected\)/);
   const use = await toolCaller(project, { env: TOOLCHAINS });
-  expect((await use("run_tests", {})).text).toContain("undetermined");
+  expect((await use("run_tests", {})).text).toContain("No test command was detected");
   project.write({ "package.json": { scripts: { test: "echo detected" } } });
-  expect((await use("run_tests", {})).text).toContain("detected");
-  expect((await project.run(["profiles", "set", "node", "test", "echo chosen"])).stdout).toContain("sleepycode trust");
+  expect((await use("run_tests", {})).text).toMatch(/^npm test passed\..*detected/s);
+  const { stdout, stderr } = await project.run(["profiles", "set", "node", "test", "echo chosen"]);
+  expect(stdout + stderr).toMatch(/only after you trust.*sleepycode trust/s);
   await project.run(["trust"]);
   expect((await profilesOf(project)).items[0].test).toBe("echo chosen");
   await project.run(["profiles", "set", "node", "test"]);

@@ -114,7 +114,7 @@ describe.runIf(process.platform !== "win32")("processes", () => {
   const started = (project, count) =>
     expect.poll(() => project.has("pids") && project.read("pids").split("\n").length, WAIT).toBe(count + 1);
 
-  test("the time limit ends a pipeline, and keeps its output so far", async () => {
+  test("the time limit stops a pipeline, and keeps its output so far", async () => {
     const project = tempProject();
     const [result] = await resultsOf(
       [run("(sh -c 'echo $PPID >> pids'; while true; do echo x; sleep 1; done) | cat", { timeout: 2 })],
@@ -124,7 +124,7 @@ describe.runIf(process.platform !== "win32")("processes", () => {
     await expect.poll(() => pidsIn(project).filter(isRunning), WAIT).toEqual([]);
   });
 
-  test("cancel ends the whole tree, with children that ignore the signal or left the session", async () => {
+  test("cancel stops the whole tree, with children that ignore the signal or left the session", async () => {
     const project = tempProject();
     const { child: cli, done } = project.start(["-y", "Go on"], { model: await scriptedModel([run(TREE)]) });
     await started(project, 3);
@@ -154,7 +154,7 @@ describe.runIf(process.platform !== "win32")("processes", () => {
     expect(results).toEqual(["started", "alive"]);
   });
 
-  test("a command that a signal ends says so", async () => {
-    expect(await resultsOf([run("kill -KILL $$")])).toEqual(["[Ended by SIGKILL]"]);
+  test("a command that is stopped by a signal says so", async () => {
+    expect(await resultsOf([run("kill -KILL $$")])).toEqual(["[Stopped by SIGKILL]"]);
   });
 });

@@ -24,7 +24,7 @@ async function trusted(files, options?) {
   return project;
 }
 
-test("a syntax error is reported with the edit that brings it, and an old one is not", async () => {
+test("a syntax error is reported with the edit that introduces it, and an old one is not", async () => {
   const use = await toolCaller(tempProject({ "old.py": "def f(:\n    pass\nx = 1\n" }));
   const broken = {
     "a.js": "export const a = {;\n",
@@ -50,11 +50,11 @@ test("a syntax error is reported with the edit that brings it, and an old one is
   );
 });
 
-test("real tsc: the model hears of what its edit broke in another file, not of old errors that moved", async () => {
+test("real tsc: the model is told what its edit broke in another file, not of old errors that moved", async () => {
   const project = await trusted({
     ".gitignore": "node_modules\n",
     "package.json": { scripts: { typecheck: "node node_modules/typescript/bin/tsc --noEmit" } },
-    "tsconfig.json": {},
+    "tsconfig.json": { compilerOptions: { lib: ["es5"], types: [] } },
     "a.ts": "export const size = 1;\nexport const old: boolean = 0;\n",
     "b.ts": 'import { size } from "./a";\nexport const width: number = size;\n',
   });
@@ -64,7 +64,7 @@ test("real tsc: the model hears of what its edit broke in another file, not of o
     edit("a.ts", "export const size = 1", '\n\nexport const size = "1"'),
     say("Done."),
     edit("a.ts", '"1"', "2"),
-    say("Mended."),
+    say("Fixed."),
   ]);
   expect(reminders).toHaveLength(1);
   expect(reminders[0]).toMatch(/b\.ts\(2,\d+\).*not assignable/);
@@ -76,8 +76,10 @@ test.each(["go", "rust"])(
   "a real %s type error is fed back",
   async (language) => {
     const { files, source } = PROJECTS[language];
+    // With its test file, go vet would first compile and analyse much of the standard library.
+    const { "add_test.go": _tests, ...sources } = files;
     const [reminder] = await remindersOf(
-      await trusted(files),
+      await trusted(sources),
       [edit(source, "a - b", "a + missing")],
       ["-y", "--set", "autoVerifyTimeout=500"],
     );
@@ -102,7 +104,7 @@ test("tests are opt-in, and one that failed before is not blamed on the edit", a
   expect(reminder).not.toContain("test_adds");
 });
 
-test("the commands obey trust and policy, and never park a finished run", async () => {
+test("the commands obey trust and policy, and never pause a finished run", async () => {
   const project = tempProject(MARKS);
   await remindersOf(project, [write("a.js", "1")]);
   await project.run(["trust"]);
@@ -142,7 +144,7 @@ test.each([
   expect(project.events("own-call")).toHaveLength(1);
 });
 
-test("a user who is there is asked", async () => {
+test("a user who is present is asked", async () => {
   const project = await trusted(MARKS);
   const model = await scriptedModel([write("a.js", "1")]);
   const { session, prompt } = await openSession(project, {
@@ -159,17 +161,19 @@ test("a user who is there is asked", async () => {
   expect(model.requests).toHaveLength(2);
 });
 
-test("a user who is there hears once that the folder's checks wait for trust", async () => {
+test("a user who is present is told once that the checks need a trusted folder", async () => {
   const project = tempProject(MARKS);
   const model = await scriptedModel([write("a.js", "1"), say("Done."), write("b.js", "1")]);
   const { prompt } = await openSession(project, { model, attended: true, overrides: { approvalMode: "open" } });
   await prompt();
   await prompt();
-  expect(project.events("notice").map(({ text }) => text)).toEqual([expect.stringMatching(/npm run lint.*\/trust/)]);
+  expect(project.events("notice")).toMatchObject([
+    { text: expect.stringContaining("npm run lint"), actions: [{ command: ["trust"] }] },
+  ]);
   expect([project.has("b.js"), project.has("linted")]).toEqual([true, false]);
 });
 
-test("a slow check is ended, and a model that cannot mend a problem still finishes", async () => {
+test("a slow check is stopped, and a model that cannot fix a problem still finishes", async () => {
   const project = await trusted({});
   expect(
     await remindersOf(
@@ -218,5 +222,5 @@ test("an old error that needs ignored, generated code to show is not blamed on t
     "a.js": "let a = 1;",
   });
   expect(await remindersOf(project, [edit("a.js", "1", "2")])).toEqual([]);
-  expect(project.events("tool-result").at(-1).text).toContain("not in a way that the edits explain");
+  expect(project.events("tool-result").at(-1).text).toContain("the edits do not seem to be the cause");
 });

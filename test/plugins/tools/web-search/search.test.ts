@@ -53,19 +53,19 @@ test("the engine is chosen by what is set up, and each one's reply is read", asy
   expect((await search({ searxng: true })).text).toContain("Searx\nhttps://s.test/\nMeta");
 });
 
-test("the configured order holds, and a failure passes to the next with its remedy", async () => {
+test("the configured order applies, and a failure is explained before the next engine is tried", async () => {
   expect((await search({ searxng: true, searchProvider: "DuckDuckGo, searxng" })).text).toContain("From duckduckgo");
   const refusing = { "/searx/search": (_, res) => res.writeHead(403).end() };
   expect((await search({ searxng: true, routes: refusing })).text).toMatch(/search\.formats.*From duckduckgo/s);
   expect(await search({ routes: { "/duck": '<form id="challenge-form"></form>' } })).toMatchObject({
     status: "failed",
-    text: expect.stringContaining("robot"),
+    text: expect.stringContaining("CAPTCHA"),
   });
   expect((await search({ searchProvider: "brav" })).text).toContain('"brave"?');
   expect((await search({ searchProvider: "brave" })).text).toContain("search-key");
 });
 
-test("each service's own way of refusing is understood", async () => {
+test("each service's error responses are understood", async () => {
   const answer = (status, body) => (_, res) => res.writeHead(status).end(JSON.stringify(body));
   const { text } = await search({
     env: { BRAVE_API_KEY: "brave-secret-key", SERPER_API_KEY: "serper-secret-key" },
@@ -76,7 +76,7 @@ test("each service's own way of refusing is understood", async () => {
     },
   });
   expect(text).toMatch(
-    /brave failed: The key was refused.*\nserper failed.*Not enough credits\nduckduckgo failed.*robot/,
+    /brave failed: The API key was rejected.*\nserper failed.*Not enough credits\nduckduckgo failed.*CAPTCHA/,
   );
 });
 

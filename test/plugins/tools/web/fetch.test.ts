@@ -34,7 +34,7 @@ test("a page comes as Markdown, and other kinds as what they are", async () => {
     bomb: "limit of 3 MiB",
     deep: "bottom",
     loop: "more than 10",
-    none: "answered 404",
+    none: "returned HTTP 404",
   };
   for (const [path, text] of Object.entries(expected)) expect(await get(`/${path}`)).toContain(text);
   expect((await use("fetch_web", { url: "file:///etc/hosts" })).text).toContain("not a web address");

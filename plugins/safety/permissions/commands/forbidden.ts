@@ -1,6 +1,6 @@
 // Commands of risk R5, which no mode or rule lets run. This catches accidents; a script can still do the same.
 import type { Word } from "../syntax/segments.ts";
-import { isNamedBy, isOption, patternsOf, programOf } from "./patterns.ts";
+import { matchesPattern, isOption, patternsOf, programOf } from "./patterns.ts";
 
 const FORMATS = patternsOf(
   `newfs*, blkdiscard, wipefs -a, wipefs --all, sgdisk --zap-all, sgdisk -Z, format *:, format-volume,
@@ -23,11 +23,11 @@ export function formatsDisk(words: Word[]): boolean {
   const program = programOf(words[0]?.text);
   // Making a file system in an image file is ordinary work.
   if (/^(?:mkfs(?:\..+)?|mke2fs|shred)$/.test(program)) return words.some(({ text }) => text.startsWith("/dev/"));
-  return FORMATS.some((pattern) => isNamedBy(pattern, words));
+  return FORMATS.some((pattern) => matchesPattern(pattern, words));
 }
 
-/** The folders that a command deletes, moves away or locks up with all that they hold. */
-export function foldersRazed([first, ...args]: Word[]): Word[] {
+/** The folders that a command deletes, moves away or makes inaccessible, with all their contents. */
+export function foldersDestroyed([first, ...args]: Word[]): Word[] {
   const program = programOf(first?.text);
   const options = args.map(({ text }) => text).filter((text) => isOption(text) || /^\/\/?[sq]$/i.test(text));
   const operands = args.filter(({ text }) => !options.includes(text));

@@ -1,6 +1,6 @@
 // Arguments that make an ordinary program write a file or run another program.
 import type { Word } from "../syntax/segments.ts";
-import { isNamedBy, isOption, isSpellingOf, patternsOf, programOf } from "./patterns.ts";
+import { matchesPattern, isOption, isSpellingOf, patternsOf, programOf } from "./patterns.ts";
 
 const IN_ANY_PROGRAM =
   /^--(?:out(?:put)?(?:-?(?:file|dir|path))?(?:\.\w+)?|(?:log|report|junit)-?(?:file|xml)|basetemp|exec|eval|require|import|loader|plugin|pager|editor|(?:script-)?shell|node-options|(?:user|global)?config|prefix)(?:=|$)/i;
@@ -39,12 +39,12 @@ const OPTIONS = patternsOf([
 
 const ADDRESS = String.raw`(?:\d+|\$|/(?:[^/\\[]|\\.|\[[^\]/]*\])*/)`;
 const SUBSTITUTION = String.raw`s([/|#,@:])(?:(?:(?!\1)[^\\[]|\\.|\[(?:(?!\1)[^\]])*\])*\1){2}[gipI\d]*`;
-/** Scripts that only print, drop and replace. Any other may hold sed's `w` or `e`. */
+/** Scripts that only print, drop and replace. Any other may contain sed's `w` or `e`. */
 const PLAIN_SED = new RegExp(
   String.raw`^(?: *(?:${ADDRESS}(?:,(?:${ADDRESS}|\+\d+))?!?)?(?:[pdq=]|${SUBSTITUTION}) *(?:;|$))+$`,
 );
 
-function operandDoors(program: string, args: Word[]): Word[] {
+function riskyOperands(program: string, args: Word[]): Word[] {
   const operands = args.filter(({ text }) => !isOption(text));
   if (program === "tee") return operands.filter(({ text }) => text !== "/dev/null");
   if (program === "uniq" || program === "xxd") return operands.filter(({ text }) => !/^\d+$/.test(text)).slice(1);
@@ -63,19 +63,19 @@ function operandDoors(program: string, args: Word[]): Word[] {
     ];
   }
   if (program !== "git") return [];
-  const verb = args.findIndex(({ text }, at) => !isOption(text) && !/^-[cC]$/.test(args[at - 1]?.text ?? ""));
+  const subcommand = args.findIndex(({ text }, at) => !isOption(text) && !/^-[cC]$/.test(args[at - 1]?.text ?? ""));
   return [
-    ...args.slice(0, verb).filter(({ text }) => /^(?:-[cC]$|--bare|--work-tree)/.test(text)),
-    ...args.slice(verb, verb + 2).filter(({ text }) => /^(?:(?:diff|merge)tool|foreach|run)$/.test(text)),
+    ...args.slice(0, subcommand).filter(({ text }) => /^(?:-[cC]$|--bare|--work-tree)/.test(text)),
+    ...args.slice(subcommand, subcommand + 2).filter(({ text }) => /^(?:(?:diff|merge)tool|foreach|run)$/.test(text)),
   ];
 }
 
-/** The words that open such a door, or that are computed at run time for a program that has one. */
-export function sideDoors(words: Word[]): Word[] {
+/** The risky arguments, including those only known at run time if the program has risky options. */
+export function riskyArguments(words: Word[]): Word[] {
   const [program, args] = [programOf(words[0]?.text), words.slice(1)];
-  const options = OPTIONS.filter(({ command }) => isNamedBy(command, words)).flatMap((rule) => rule.options);
-  const hasDoors = options.length > 0 || /^(?:uniq|xxd|dd|fd)$/.test(program);
-  const isDoor = ({ text, dynamic }: Word): boolean =>
-    IN_ANY_PROGRAM.test(text) || (dynamic ? hasDoors : options.some((option) => isSpellingOf(option, text)));
-  return [...args.filter(isDoor), ...operandDoors(program, args)];
+  const options = OPTIONS.filter(({ command }) => matchesPattern(command, words)).flatMap((rule) => rule.options);
+  const hasRiskyOptions = options.length > 0 || /^(?:uniq|xxd|dd|fd)$/.test(program);
+  const isRisky = ({ text, dynamic }: Word): boolean =>
+    IN_ANY_PROGRAM.test(text) || (dynamic ? hasRiskyOptions : options.some((option) => isSpellingOf(option, text)));
+  return [...args.filter(isRisky), ...riskyOperands(program, args)];
 }

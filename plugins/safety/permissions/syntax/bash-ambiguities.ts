@@ -1,10 +1,10 @@
-// Places where the grammar reports no error, and yet reads the text differently from bash.
+// CommandPaths where the grammar reports no error, and yet reads the text differently from bash.
 import type { SyntaxNode } from "#kernel/contracts/grammars";
 import { childrenOf } from "./bash-words.ts";
 
 const SUBSTITUTION = /`|\$[([]/;
 const LITERALS = new Set(["word", "string_content", "regex", "extglob_pattern"]);
-const HIDDEN = "it holds a substitution that the parser cannot see into";
+const HIDDEN = "it contains a substitution that cannot be parsed";
 
 const unescaped = (text: string): string => text.replace(/\\./gs, "_");
 
@@ -54,14 +54,14 @@ function hidesOperator(test: string): boolean {
 export function doubtAbout(node: SyntaxNode, source: string): string | undefined {
   const { type } = node;
   if (type === "heredoc_redirect") return hereDocumentDoubt(node, source);
-  if (differsInSh(node)) return "sh and bash would read it differently";
-  if (type === "test_command" && hidesOperator(node.text)) return "its test holds a shell operator";
+  if (differsInSh(node)) return "sh and bash would interpret it differently";
+  if (type === "test_command" && hidesOperator(node.text)) return "its test expression contains a shell operator";
   if (type === "command" || type === "file_redirect")
-    return hasOddGap(node, source) ? "it is unclear where its words end" : undefined;
+    return hasOddGap(node, source) ? "it cannot be split into arguments reliably" : undefined;
   if (type === "comment")
     return /(?:^|(?:^|[^\\])[ \t\n;&|])$/.test(source.slice(Math.max(0, node.startIndex - 2), node.startIndex))
       ? undefined
-      : "it is unclear whether its # starts a comment";
+      : "its # may or may not start a comment";
   if (type === "command_substitution") return /^\s*`.*[\\`#].*`$/s.test(node.text) ? HIDDEN : undefined;
   if (type === "expansion") return /@P|'.*(?:`|\$\()|[<>]\(/s.test(node.text) ? HIDDEN : undefined;
   if (type === "string" && node.text.includes("$\\\n")) return HIDDEN;
@@ -69,5 +69,5 @@ export function doubtAbout(node: SyntaxNode, source: string): string | undefined
   const bare = unescaped(node.text);
   if (SUBSTITUTION.test(bare)) return HIDDEN;
   const isSplit = type === "word" && node.parent?.type !== "expansion" && /[ \t\n;&|]/.test(bare);
-  return isSplit ? "it is unclear where its words end" : undefined;
+  return isSplit ? "it cannot be split into arguments reliably" : undefined;
 }

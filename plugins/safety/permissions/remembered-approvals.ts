@@ -2,7 +2,7 @@ import type { Effect, Risk } from "#kernel/contracts/tools";
 
 const EDITS = "edits to workspace files";
 
-/** Undefined for what must be asked each time. */
+/** Undefined for an effect that needs approval each time. */
 function describe(effect: Effect, risk: Risk): string | undefined {
   if (effect.kind === "file.write" && risk === "R2") return EDITS;
   if (effect.kind === "network" && risk === "R1") return `reading from ${effect.host}`;
@@ -16,8 +16,8 @@ function keyOf(effect: Effect): string {
 
 type Rated = { effect: Effect; risk: Risk };
 
-/** What the user has trusted until the workspace closes. It is never stored. */
-export class Memory {
+/** The approvals that last until the workspace closes. They are never stored. */
+export class RememberedApprovals {
   private readonly keys = new Set<string>();
 
   /** What remembering these would trust, if all of them can be remembered. */

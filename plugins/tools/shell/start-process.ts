@@ -3,29 +3,31 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Run } from "#kernel/contracts/runs";
 import type { Launch, Started } from "#kernel/contracts/shell";
 import { commandEnvironment } from "./environment.ts";
-import { confined, startMarked } from "./launch.ts";
-import { endTree } from "./process-tree.ts";
-import { endWithUs } from "./watchdog.ts";
+import { applyLaunchWrappers, startMarked } from "./launch.ts";
+import { stopProcessTree } from "./process-tree.ts";
+import { stopOnExit } from "./watchdog.ts";
 
 const GRACE_MS = 400;
 
-/** Starts a process whose three streams are the caller's. `release` lets it outlive us. */
-export async function startLasting(
+/** Starts a process and leaves its standard streams to the caller. After `release`, it may outlive this process. */
+export async function startProcess(
   given: Launch,
   withheld: string[],
   added?: Launch["env"],
   run?: Run,
 ): Promise<Started & { release: () => void }> {
   const launch = { ...given, env: { ...commandEnvironment(given.env, withheld), ...added } };
-  const started = await startMarked(run ? await confined(launch, run) : launch, "pipe");
+  const started = await startMarked(run ? await applyLaunchWrappers(launch, run) : launch, "pipe");
   const child = started.child as ChildProcessWithoutNullStreams;
-  const release = endWithUs(child);
+  const release = stopOnExit(child);
   // The process need not read its input, and its end is reported by its exit.
   for (const source of [child, child.stdin]) source.on("error", () => undefined);
   const closed = new Promise<void>((resolve) => child.once("close", resolve));
   let stopping: Promise<void> | undefined;
   const end = async (): Promise<void> => {
-    await endTree(child, started.mark, () => Promise.race([closed, delay(GRACE_MS, undefined, { ref: false })]));
+    await stopProcessTree(child, started.mark, () =>
+      Promise.race([closed, delay(GRACE_MS, undefined, { ref: false })]),
+    );
     release();
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   };

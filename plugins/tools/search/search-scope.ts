@@ -5,8 +5,8 @@ import { OPEN_CLASSES, type Paths, type ResolvedPath } from "#kernel/contracts/f
 import type { Run } from "#kernel/contracts/runs";
 import type { PathFilter } from "./globs.ts";
 
-/** The file or folder that a search covers, and which of its files the model may hear of. */
-export class Area {
+/** The file or folder that a search covers, and which of its files the model may see. */
+export class SearchScope {
   readonly start: ResolvedPath;
 
   constructor(
@@ -17,13 +17,17 @@ export class Area {
   ) {
     this.start = paths.admit(path, { except: run.thread.blobFolder });
     if (/(?:^|\/)\.git(?:\/|$)/i.test(this.start.relative))
-      throw new SleepyError({ code: "search.git", problem: ".git is never searched.", next: "Use git itself." });
+      throw new SleepyError({
+        code: "search.git",
+        problem: ".git is never searched.",
+        next: "Use a git command instead.",
+      });
     const stats = ifPresent(() => statSync(this.start.absolute));
     if (!stats?.isDirectory() && !stats?.isFile())
       throw new SleepyError({
         code: "search.no-path",
         problem: stats ? `${path} is a pipe, socket or device.` : `${path} does not exist.`,
-        next: "Give a file or folder as path, or leave it out to search the workspace.",
+        next: "Set path to a file or folder, or leave it out to search the workspace.",
       });
   }
 
@@ -32,7 +36,7 @@ export class Area {
     return this.start.relative === "." ? "" : ` in ${this.start.relative}`;
   }
 
-  /** The name to show for a file that ripgrep found, or undefined if it is unwanted or closed. */
+  /** The name to show for a file that ripgrep found, or undefined if it is filtered out or protected. */
   nameOf(absolute: string): string | undefined {
     const { start } = this;
     if (!absolute.startsWith(start.absolute)) return undefined;

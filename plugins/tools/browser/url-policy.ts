@@ -7,7 +7,7 @@ import type { Workspace } from "#kernel/contracts/kernel";
 import type { Plan } from "#kernel/contracts/tools";
 
 /** Which addresses the browser may load, whether the model or a page asks for them. */
-export class Gate {
+export class UrlPolicy {
   private readonly approved = new Set<string>();
 
   constructor(private readonly workspace: Workspace) {}
@@ -22,17 +22,17 @@ export class Gate {
         url,
         effects: [
           { kind: "file.read", path: absolute },
-          { kind: "other", risk: "R1", description: "It runs the page's scripts." },
+          { kind: "other", risk: "R1", description: "The browser will run the page's scripts." },
         ],
       };
     }
     if (url.href === "about:blank") return { url, effects: [] };
     if (/^https?:$/.test(url.protocol))
-      return { url, effects: [{ kind: "network", host: url.hostname }], alwaysAsk: await this.needsConsent(url) };
+      return { url, effects: [{ kind: "network", host: url.hostname }], alwaysAsk: await this.needsApproval(url) };
     throw new SleepyError({
       code: "browser.address",
-      problem: `${url.protocol} addresses are not opened.`,
-      next: "Give an http, https or file address.",
+      problem: `The browser does not open ${url.protocol} URLs.`,
+      next: "Use an http, https or file URL.",
     });
   }
 
@@ -53,17 +53,17 @@ export class Gate {
     if (url.protocol === "file:") {
       const isOpen =
         !url.host && OPEN_CLASSES.includes((await this.workspace.get(PATHS)).classify(fileURLToPath(url)).class);
-      return isOpen ? undefined : `${address} is closed to tools`;
+      return isOpen ? undefined : `${address} is protected or outside the workspace`;
     }
     if (!/^(http|ws)s?:$/.test(url.protocol)) return undefined;
     if (this.denies(url)) return `${url.hostname} is listed in hostDenylist`;
-    return (await this.needsConsent(url))
-      ? `${url.hostname} is a private address; browser_navigate asks the user for it`
+    return (await this.needsApproval(url))
+      ? `${url.hostname} is a private address. Open it with browser_navigate, which asks the user for approval`
       : undefined;
   }
 
-  /** Loopback is where dev servers are, so only the rest of the private network asks. */
-  private async needsConsent({ hostname }: URL): Promise<boolean> {
+  /** Loopback is where dev servers are, so only other private addresses need approval. */
+  private async needsApproval({ hostname }: URL): Promise<boolean> {
     if (this.approved.has(hostname) || matchesHost(hostname, this.workspace.settings.get("trustedHosts"))) return false;
     return (await (await this.workspace.get(HTTP)).reach(hostname)) === "private";
   }

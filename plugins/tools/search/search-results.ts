@@ -4,7 +4,7 @@ import type { ToolResult } from "#kernel/contracts/tools";
 const NOTE_CHARS = 150;
 
 /** Collects rows up to the limits on results and on a tool's output. */
-export class Findings {
+export class SearchResults {
   private readonly rows: { file: string; text: string }[] = [];
   private readonly most: number;
   private room: number;

@@ -8,11 +8,11 @@ import { readActivity, saveActivity } from "./recency.ts";
 import type { Store } from "./store/store.ts";
 
 /** Brings the stored index up to date, one job at a time. */
-export class Upkeep {
+export class IndexUpdater {
   /** The files of the running job, until it is done. */
   listed: string[] = [];
   leftOut = 0;
-  /** Told when the files are listed, and after each segment. */
+  /** Notified when the files are listed, and after each segment. */
   readonly progress = new Listeners();
   private readonly indexer: IndexerProcess;
   private queue: Promise<unknown> = Promise.resolve();
@@ -28,15 +28,15 @@ export class Upkeep {
   }
 
   /** Callers share a job that has not begun, since it will see all their changes. */
-  everything(): Promise<void> {
-    return (this.waiting ??= this.inTurn(() => {
+  updateAll(): Promise<void> {
+    return (this.waiting ??= this.enqueue(() => {
       this.waiting = undefined;
       return this.readEverything();
     }));
   }
 
-  some(given: string[]): Promise<void> {
-    return this.inTurn(async () => {
+  updatePaths(given: string[]): Promise<void> {
+    return this.enqueue(async () => {
       const boundary = await this.workspace.get(PATHS);
       const found = given.map((path) => boundary.classify(path));
       this.store.sync();
@@ -50,8 +50,8 @@ export class Upkeep {
     });
   }
 
-  afresh(): Promise<void> {
-    return this.inTurn(async () => {
+  rebuild(): Promise<void> {
+    return this.enqueue(async () => {
       await this.indexer.stop();
       this.store.close();
       await rm(this.store.folder, { recursive: true, force: true });
@@ -64,7 +64,7 @@ export class Upkeep {
     await this.queue;
   }
 
-  private inTurn(job: () => Promise<void>): Promise<void> {
+  private enqueue(job: () => Promise<void>): Promise<void> {
     const done = this.queue.then(() => (this.signal.throwIfAborted(), job()));
     this.queue = done.catch(() => undefined);
     return done;
@@ -79,7 +79,7 @@ export class Upkeep {
     this.listed = kept.slice(0, most);
     this.progress.tell();
     try {
-      // Those who waited for the list have their answer before the process is started.
+      // Callers that waited for the list get their answer before the process is started.
       await new Promise(setImmediate);
       const [activity] = await Promise.all([readActivity(this.workspace, this.signal), this.read(this.listed, true)]);
       const indexed = [...activity].filter(([path]) => this.store.files.has(path));

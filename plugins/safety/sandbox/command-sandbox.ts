@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import { holds, messageOf, SleepyError } from "#kernel/api";
-import type { Host, Workspace } from "#kernel/contracts/kernel";
+import { holds, inject, injectable, messageOf, SleepyError } from "#kernel/api";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import type { Settings } from "#kernel/contracts/settings";
 import type { Launch } from "#kernel/contracts/shell";
 import { fileRules, type FileRules } from "./file-rules.ts";
@@ -13,12 +13,12 @@ const TRIAL_MS = 30_000;
 function unavailable(cause: string): SleepyError {
   const remedy =
     process.platform === "linux"
-      ? "It needs bubblewrap, socat and user namespaces. The user can provide those"
-      : "The user can mend that";
+      ? "The sandbox needs bubblewrap, socat and user namespaces. The user can install or enable them"
+      : "The user can fix this problem";
   return new SleepyError({
     code: "sandbox.unavailable",
-    problem: `The sandbox is on but unavailable, so no command runs: ${cause.trim().replace(/\.?$/, ".")}`,
-    next: `${remedy}, or turn the sandbox setting off.`,
+    problem: `The sandbox is on but unavailable, so commands cannot run: ${cause.trim().replace(/\.?$/, ".")}`,
+    next: `${remedy}, or turn off the sandbox setting. File tools still work.`,
   });
 }
 
@@ -26,18 +26,19 @@ function unavailable(cause: string): SleepyError {
  * Starts commands through a launcher process. The library keeps one configuration for its whole process and takes
  * over its signals, while our runs each have their own settings.
  */
-export class Confinement {
+@injectable()
+export class CommandSandbox {
   private works = false;
 
   constructor(
-    private readonly host: Host,
-    private readonly workspace: Workspace,
+    @inject(HOST) private readonly host: Host,
+    @inject(WORKSPACE) private readonly workspace: Workspace,
   ) {}
 
   /** Only a real launch shows that the kernel permits it. */
   async check(): Promise<void> {
     if (this.works) return;
-    if (process.platform === "win32") throw unavailable("Windows has none; run SleepyCode in WSL 2");
+    if (process.platform === "win32") throw unavailable("Windows is not supported. Run SleepyCode in WSL 2");
     const nothing: FileRules = { allowWrite: [], denyWrite: [], denyRead: [] };
     const { argv, env } = this.launcher({ argv: ["true"], cwd: this.workspace.root, env: this.host.env }, nothing, []);
     try {

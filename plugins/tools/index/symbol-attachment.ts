@@ -34,7 +34,7 @@ export async function resolve(
     const file = (await scope.get(PATHS)).admit(each);
     const { text, symbols } = await liveOutline(file, scope);
     const lines = text.split(/\r?\n/);
-    // A constructor has the name of its class, which already holds it.
+    // A constructor has the name of its class, which already contains it.
     for (const { line, endLine } of symbols.filter(
       (symbol) => isNamed(symbol) && (container || symbol.container !== name),
     ))
@@ -49,7 +49,7 @@ export async function resolve(
       ? {
           code: "usage.ambiguous-symbol",
           problem: `"${query}" has more than ${MAX_DEFINITIONS} definitions.`,
-          next: `Name the file too, as in @symbol:${near.find(isNamed)?.path}#${query}.`,
+          next: `Add the file path, as in @symbol:${near.find(isNamed)?.path}#${query}.`,
         }
       : {
           code: "usage.unknown-symbol",
@@ -57,7 +57,8 @@ export async function resolve(
             name,
             near.map((hit) => hit.name),
           )}`,
-          next: `Look for it with "sleepycode index search ${name}".`,
+          next: "Search the index for a similar name.",
+          actions: [{ label: "Search the index", command: ["index", "search", name] }],
         },
   );
 }

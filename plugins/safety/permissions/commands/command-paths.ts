@@ -15,7 +15,7 @@ const WINDOWS_FOLDER = /^(?:[a-z]:|\/[cd])(?:[\\/](?:windows|users|program files
 function matchesOf(pattern: string): string[] {
   if (!/[*?[]/.test(pattern)) return [pattern];
   const name = basename(pattern).replace(/\?|\[[^\]]*\]/g, "*");
-  // A folder's own name may hold such a character.
+  // A folder's own name may contain such a character.
   const folders = existsSync(dirname(pattern)) ? [dirname(pattern)] : matchesOf(dirname(pattern));
   return folders.flatMap((folder) => matchesIn(folder, name)).slice(0, MAX_MATCHES);
 }
@@ -42,8 +42,8 @@ function isInBareRepository(folder: string): boolean {
   return dirname(folder) !== folder && isInBareRepository(dirname(folder));
 }
 
-/** Resolves the paths in one command. A `cd` may fail or be in a subshell, so earlier folders stay in the running. */
-export class Places {
+/** Resolves the paths in one command. A `cd` may fail or be in a subshell, so earlier folders remain possible. */
+export class CommandPaths {
   /** The likeliest is first. */
   private folders: string[];
 
@@ -67,7 +67,7 @@ export class Places {
     return this.resolve(word).find(({ absolute }) => isInBareRepository(absolute))?.relative;
   }
 
-  /** All that the word may name, the likeliest first. */
+  /** Every path that the word may refer to, the likeliest first. */
   resolve({ text, dynamic, glob }: Word): ResolvedPath[] {
     if (dynamic || !text || text.length > MAX_PATH_CHARS) return [];
     const given = text.startsWith("~") ? this.paths.classify("~").absolute + text.slice(1) : text;
@@ -84,8 +84,8 @@ export class Places {
     return holds(this.paths.classify(this.ourHome).absolute, path.absolute);
   }
 
-  /** The root, a system folder, the home folder or one that holds it; or all that is in one of those. */
-  isVital(word: Word): boolean {
+  /** The root, a system folder, the home folder or one of its parents; or the whole contents of one of those. */
+  isSystemOrHome(word: Word): boolean {
     const text = word.glob ? word.text.replace(/(?<=^|[\\/])\.?\*+[\\/]?$/, ".") : word.text;
     const [path] = this.resolve({ ...word, text, glob: false });
     if (!path) return false;

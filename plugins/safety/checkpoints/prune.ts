@@ -7,8 +7,8 @@ import { readLines, watchFiles } from "./watch-files.ts";
 const UNUSED_MS = 7 * 24 * 3600 * 1000;
 const BLOCK_BYTES = 4096;
 
-/** Drops the copies that were used longest ago, until those left fit in `limit` with some room. */
-export function sweep(store: Store, limit: number): void {
+/** Deletes the least recently used copies, until the rest fit in `limit` with some room. */
+export function prune(store: Store, limit: number): void {
   const workspaces = filesIn(join(store.folder, "workspaces"));
   for (const { path: own, used } of workspaces) {
     const isUnused = (time = 0): boolean => Date.now() - time > UNUSED_MS;

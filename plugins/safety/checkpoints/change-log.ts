@@ -14,7 +14,7 @@ export interface Entry extends FileChange, ChangeId {
   disowned?: boolean;
 }
 
-export interface LedgerStep {
+export interface RecordedStep {
   step: number;
   turn: number;
   seq: number;
@@ -23,7 +23,7 @@ export interface LedgerStep {
   uncovered: FileNote[];
 }
 
-/** An undo that has not been taken back in full. */
+/** An undo that has not been fully redone. */
 export interface Undone {
   event: EventOf<"undo">;
   files: FileChange[];
@@ -31,12 +31,12 @@ export interface Undone {
   partlyRedone?: boolean;
 }
 
-export class Ledger {
+export class ChangeLog {
   readonly prompts: EventOf<"user">[] = [];
-  readonly steps: LedgerStep[] = [];
+  readonly steps: RecordedStep[] = [];
   readonly turnsWithCommands = new Set<number>();
   undos: Undone[] = [];
-  /** What undos and redos that were killed had set out to do. */
+  /** The planned changes of undos and redos that were killed. */
   interrupted: EventOf<"undo-start">[] = [];
   private readonly byFile = new Map<string, Entry[]>();
 
@@ -122,7 +122,7 @@ export function groupBy<Item, Key>(items: Item[], keyFor: (item: Item) => Key): 
 }
 
 export function historyOf(thread: Thread): HistoryTurn[] {
-  const { prompts, steps, entries } = new Ledger(thread);
+  const { prompts, steps, entries } = new ChangeLog(thread);
   const active = new Set(thread.activeEvents.map(({ seq }) => seq));
   const [stepsOf, entriesOf] = [groupBy(steps, ({ turn }) => turn), groupBy(entries, ({ step }) => step)];
   return prompts.map(({ seq, at, text }, index) => ({

@@ -1,0 +1,55 @@
+// Loaded at start-up for the prompt section, so everything that runs a process is imported on first use.
+import { inject, injectable } from "#kernel/api";
+import { WITHOUT_GIT_LOCATION } from "#kernel/contracts/git";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { SECRETS } from "#kernel/contracts/secrets";
+import type { Launch, ScriptOptions, ScriptResult, Shell, Started, StartOptions } from "#kernel/contracts/shell";
+import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
+import { findShell } from "./find-shell.ts";
+
+@injectable()
+export class SystemShell implements Shell {
+  readonly kind: Shell["kind"];
+  /** For the model. */
+  readonly name: string;
+  readonly argv: Shell["argv"];
+  private readonly env: Launch["env"];
+
+  constructor(
+    @inject(HOST) host: Host,
+    @inject(WORKSPACE) private readonly workspace: Workspace,
+  ) {
+    // In a worktree, git must not be led back to the repository whose hook started us.
+    this.env = { ...host.env, ...(workspace.root !== workspace.configRoot && WITHOUT_GIT_LOCATION) };
+    ({ kind: this.kind, name: this.name, argv: this.argv } = findShell(this.env));
+  }
+
+  /** A property, so that plugins can pass it to `map`. */
+  readonly quote = (word: string): string => {
+    if (/^[\w./:=-]+$/.test(word)) return word;
+    return `'${this.kind === "bash" ? word.replaceAll("'", "'\\''") : word.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+  };
+
+  async script(command: string, options: ScriptOptions): Promise<ScriptResult> {
+    const keys = await this.keyVariables();
+    const env = { ...this.env, ...options.env };
+    return (await import("./script.ts")).runScript(this.argv(command), { ...options, env }, keys);
+  }
+
+  async start(argv: string[], { cwd, env: added, run }: StartOptions): Promise<Started> {
+    const keys = await this.keyVariables();
+    return (await import("./start-process.ts")).startProcess({ argv, cwd, env: this.env }, keys, added, run);
+  }
+
+  async outputOf(command: string, cwd: string, call: ToolContext): ReturnType<Shell["outputOf"]> {
+    return (await import("./run-command.ts")).outputOf(command, cwd, call);
+  }
+
+  async execute(argv: string[], cwd: string, call: ToolContext): Promise<ToolResult> {
+    return (await import("./execute.ts")).execute({ argv, cwd, env: this.env }, call);
+  }
+
+  private async keyVariables(): Promise<string[]> {
+    return (await this.workspace.find(SECRETS))?.keyVariables() ?? [];
+  }
+}
