@@ -89,7 +89,7 @@ test("a wrong file is reported by line and cause, and harms no other", async () 
   for (const part of [
     /build\.yaml:2: Unknown key "tols"\. Did you mean "tools"/,
     /cycle: a → b → a/,
-    /guarded\.md:3: .*"hooks" is a limit/,
+    /guarded\.md:3: .*not loaded, because its restriction "hooks"/,
   ])
     expect(stdout).toMatch(part);
   const model = await scriptedModel();
