@@ -1,6 +1,6 @@
 import { relative, sep } from "node:path";
 import picomatch from "picomatch";
-import { matchesWildcard } from "#kernel/api";
+import { commandParts, matchesWildcard } from "#kernel/api";
 import type { Agent, AgentRule } from "#kernel/contracts/agents";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
@@ -9,10 +9,11 @@ import { limitsOn } from "./lineage.ts";
 
 type GuardResult = Awaited<ReturnType<ToolGuard>>;
 
-/** Splits at every character that could start a command or redirect output, even in quotes. An extra split is only stricter. */
+/** Harmless redirections are dropped, and braces and `$(` also split the command. An extra split is only stricter. */
 function piecesOf(command: string): string[] {
-  const pieces = command.replace(/\d?>&\d|\d?> ?\/dev\/null/g, "").split(/[;&|\n`<>(){}]|\$(?=\()/);
-  return pieces.map((piece) => piece.trim().replace(/\s+/g, " ")).filter(Boolean);
+  return commandParts(command.replace(/\d?>&\d|\d?> ?\/dev\/null/g, "").replaceAll("$(", "("), (part) =>
+    part.split(/[{}]/),
+  );
 }
 
 /** What a rule's `match` is compared with. */
