@@ -3,6 +3,9 @@ import type { Action } from "#kernel/contracts/problems";
 import type { Task, TaskRun } from "#kernel/contracts/tasks";
 import { needsAttention } from "./inbox.ts";
 
+/** These would act on the user's own thread, not on the run's. */
+const THREAD_COMMANDS = ["continue", "model", "agent", "compact", "permissions"];
+
 export const showAction = (id: string): Action => ({ label: "Show the run", command: ["tasks", "show", id] });
 
 /** What the user can do with a run that is in the inbox. */
@@ -11,7 +14,7 @@ export function runActions(run: TaskRun): Action[] {
   const { id, status, branch, approval, review, error } = run;
   const action = (label: string, subcommand: string): Action => ({ label, command: ["tasks", subcommand, id] });
   return [
-    ...actionsOf(error ?? {}),
+    ...actionsOf(error ?? {}).filter(({ command: [name = ""] }) => !THREAD_COMMANDS.includes(name)),
     ...(approval ? [action("Approve", "approve"), action("Reject", "reject")] : []),
     ...(approval || status === "done" ? [] : [action("Continue", "continue")]),
     ...(branch ? [showAction(id)] : []),

@@ -43,6 +43,7 @@ export class ShellActions {
     const inThread = this.thread ? thread : ["--continue"];
     const slash = `/${commandText(command)}`;
     if (name === "continue") return inThread;
+    if (name === "threads" && rest[0] === "open" && rest[1]) return ["--thread", rest[1]];
     if (name === "help") return this.isSlashOnly(rest) ? [slash] : command;
     const placeholder = FLAGS.get(name);
     if (placeholder) return [`--${name}`, rest.join(" ") || placeholder, ...thread];

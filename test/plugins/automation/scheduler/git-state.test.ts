@@ -119,7 +119,7 @@ test("a merge refuses work that came after tasks show, also a newer run's", asyn
 test("stashed work is reported, and outlives a merge", async () => {
   const { project, tasks, json, run } = await setUp();
   const { id, offBranch } = await run("echo idea > a.txt; git stash -q; touch new.txt");
-  expect((await tasks(["merge", id])).stdout).toMatch(/stashed changes\nThe merge did not include it/);
+  expect((await tasks(["merge", id])).stdout).toMatch(/stashed changes\nThe merge did not include this work/);
   expect([project.has("new.txt"), project.git("-C", offBranch.folder, "show", "stash:a.txt")]).toEqual([
     true,
     "idea\n",

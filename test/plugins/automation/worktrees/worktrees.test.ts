@@ -93,7 +93,7 @@ test("removing never loses a commit or a file, and copes with a folder that is g
   const { path } = await worktrees.create("detached");
   project.git("-C", path, "checkout", "-q", "--detach");
   project.git("-C", path, "commit", "-q", "--allow-empty", "-m", "Adrift");
-  await expect(worktrees.remove("detached")).rejects.toThrow(/on no branch/);
+  await expect(worktrees.remove("detached")).rejects.toThrow(/not on any branch/);
 
   fs.rmSync((await worktrees.create("gone")).path, { recursive: true });
   expect(await worktrees.remove("gone")).toEqual({ branchKept: false });

@@ -80,7 +80,10 @@ test.each([
 test("with no model it says how to connect one, as JSON too", async () => {
   const run = await tempProject().run(["--json", "Do it"]);
   expect(run.status).toBe(2);
-  expect(JSON.parse(run.stdout)).toMatchObject({ type: "error", error: { next: expect.stringContaining("login") } });
+  expect(JSON.parse(run.stdout)).toMatchObject({
+    type: "error",
+    error: { actions: [{ command: ["login"] }, { command: ["login", "local"] }] },
+  });
 });
 
 test("a refused request gives status 1", async () => {

@@ -150,7 +150,7 @@ test("a wrong hook is reported by file, line and cause", async () => {
   const { items, problems } = JSON.parse((await project.run(["hooks", "list", "--json"])).stdout);
   expect(items.map(({ name }) => name)).toEqual(["pre_tool"]);
   expect(problems.map(({ line, message }) => `${line} ${message}`).join("\n")).toMatch(
-    /^2 "action" must be one of.*\n1 Give an "action".*\n1 .*not both.*\n2 "before_edit" must be/,
+    /^2 "action" must be one of.*\n1 Set an "action".*\n1 .*not both.*\n2 "before_edit" must be/,
   );
 });
 

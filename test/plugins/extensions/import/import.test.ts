@@ -46,7 +46,7 @@ test("previews AgentCode's files, writes only after a yes, and changes no source
   expect(stdout).toMatch(/MORE PERMISSIONS:\n.*\n +permissions.allow \+ "write_file"\n +toolOutputMaxChars: 50000\n\n/);
   expect(stdout).toMatch(/RUN PROGRAMS.*\n.*\n +hook post_write_file: node/);
   expect(stdout).toMatch(/Not imported:[^]*ollama\/llama3[^]*This setting is already 7[^]*maxSearchResults[^]*theme/);
-  expect(await project.run(["import"])).toMatchObject({ status: 1, stderr: expect.stringContaining("add -y") });
+  expect(await project.run(["import"])).toMatchObject({ status: 1, stderr: expect.stringContaining("Add -y") });
   expect(snapshot(project)).toEqual(before);
 
   const imported = await project.run(["import", "-y"]);

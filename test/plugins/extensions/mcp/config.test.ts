@@ -54,7 +54,7 @@ test("a wrong entry is reported by line and cause, and the others load", async (
   expect(items).toMatchObject([{ name: "good", state: "connected" }]);
   expect(problems).toMatchObject([
     { line: 4, message: expect.stringContaining('"command"?') },
-    { line: 3, message: expect.stringContaining('Give a "command"') },
+    { line: 3, message: expect.stringContaining('Set a "command"') },
     { line: 5, message: expect.stringContaining("stdio, http, sse") },
   ]);
 });

@@ -56,7 +56,7 @@ test("install shows what is declared and runs nothing; then disable, enable and 
   source.write(atRoot(greeter("Hi")));
   fs.symlinkSync(project.userFolder, source.path("out"), "junction");
   expect([(await plugins("install", source.root, "-y")).stderr, await greeting()]).toEqual([
-    expect.stringMatching(/leaves the plugin's folder/),
+    expect.stringMatching(/points outside the plugin's folder/),
     "Hello",
   ]);
   fs.unlinkSync(source.path("out"));
