@@ -5,47 +5,6 @@ import { call, say, together } from "../support/model-server.ts";
 import { REPO } from "../support/project.ts";
 import { Editor, until } from "../support/vscode.ts";
 
-const CART = `import { couponFor } from "./coupons.js";
-
-const FREE_SHIPPING_FROM = 5000;
-const SHIPPING = 495;
-
-/** All amounts are in cents. */
-export function subtotal(items) {
-  return items.reduce((sum, item) => sum + item.price * item.count, 0);
-}
-
-export function discount(amount, code) {
-  const coupon = couponFor(code);
-  if (!coupon) return 0;
-  return (amount * coupon.percent) / 100;
-}
-
-export function shipping(amount) {
-  return amount >= FREE_SHIPPING_FROM ? 0 : SHIPPING;
-}
-
-export function total(items, code) {
-  const amount = subtotal(items);
-  const due = amount - discount(amount, code);
-  return due + shipping(amount);
-}
-`;
-const TESTS = `import assert from "node:assert";
-import { test } from "node:test";
-import { total } from "../src/cart.js";
-
-test("a total is whole cents", () => assert.equal(total([{ price: 999, count: 1 }], "SPRING"), 1344));
-test("shipping follows the discount", () => assert.equal(total([{ price: 2500, count: 2 }], "SPRING"), 4745));
-`;
-const files = {
-  "package.json": { name: "shop", type: "module", scripts: { test: "node --test" } },
-  "README.md": "# Shop\n",
-  "src/cart.js": CART,
-  "src/coupons.js":
-    "const COUPONS = { SPRING: { percent: 15 } };\n\nexport const couponFor = (code) => COUPONS[code];\n",
-  "test/cart.test.js": TESTS,
-};
 const ANSWER = `Both tests pass now. There were two faults:
 
 1. \`discount\` returned fractions of a cent, so \`src/cart.js:14\` rounds it.
@@ -63,7 +22,6 @@ const plan = (done) =>
       status: index < done ? "done" : index === done ? "active" : "pending",
     })),
   });
-const edit = (old_string, new_string) => call("edit_file", { path: "src/cart.js", old_string, new_string });
 
 const editor = new Editor();
 async function keep(name) {

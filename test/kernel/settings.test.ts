@@ -109,8 +109,8 @@ describe("trust", () => {
       permissions: { deny: ["a"] },
       disabledPlugins: [],
     });
-    expect(workspace.settings.problems.map(({ message }) => message)).toEqual(
-      Array(4).fill(expect.stringContaining("sleepycode trust")),
+    expect(workspace.settings.problems).toMatchObject(
+      Array(4).fill({ message: expect.stringContaining("not trusted"), actions: [{ command: ["trust"] }] }),
     );
     const tightened = await open({ approvalMode: "open", maxSteps: 0 }, { approvalMode: "auto-edits", maxSteps: 9 });
     expect(policyOf(tightened.workspace)).toMatchObject({ approvalMode: "auto-edits", maxSteps: 9 });

@@ -1,10 +1,11 @@
-// GitHub's API, its raw host and SkillsMP on loopback, serving a real git repository as o/r.
+// GitHub's API, its raw host and SkillsMP on loopback, serving a real git repository, by default as o/r.
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
 
-export async function gitHubDouble(source) {
+export async function gitHubDouble(source, options = {}) {
+  const { repository = "o/r", skill = { name: "pdf", description: "Fills forms." }, pages = 2, onEnd = onTestFinished } = options;
   const git = (...args) => execFileSync("git", args, { cwd: source.root, stdio: ["ignore", "pipe", "ignore"] });
   const lines = (...args) =>
     git(...args)
@@ -17,17 +18,17 @@ export async function gitHubDouble(source) {
     return { mode, type, sha, path, size: Number(size) || undefined };
   };
   const routes = [
-    [/^\/repos\/o\/r$/, () => ({ default_branch: "main" })],
-    [/^\/repos\/o\/r\/commits\/(.+)/, ([ref]) => Buffer.from(lines("rev-parse", "--verify", ref)[0])],
+    [/^\/repos\/REPOSITORY$/, () => ({ default_branch: "main" })],
+    [/^\/repos\/REPOSITORY\/commits\/(.+)/, ([ref]) => Buffer.from(lines("rev-parse", "--verify", ref)[0])],
     [
-      /^\/repos\/o\/r\/git\/matching-refs\/(.+)/,
+      /^\/repos\/REPOSITORY\/git\/matching-refs\/(.+)/,
       ([prefix]) =>
         lines("for-each-ref", "--format=%(refname)")
           .filter((ref) => ref.startsWith(`refs/${prefix}`))
           .map((ref) => ({ ref })),
     ],
     [
-      /^\/repos\/o\/r\/git\/trees\/(.+)/,
+      /^\/repos\/REPOSITORY\/git\/trees\/(.+)/,
       ([sha], query) =>
         query.has("recursive") && state.truncated.includes(sha)
           ? { truncated: true, tree: [] }
@@ -36,7 +37,7 @@ export async function gitHubDouble(source) {
               tree: lines("ls-tree", "-l", ...(query.has("recursive") ? ["-r", "-t"] : []), sha).map(entry),
             },
     ],
-    [/^\/raw\/o\/r\/(\w+)\/(.+)/, ([sha, path]) => git("cat-file", "blob", `${sha}:${path}`)],
+    [/^\/raw\/REPOSITORY\/(\w+)\/(.+)/, ([sha, path]) => git("cat-file", "blob", `${sha}:${path}`)],
     [
       /^\/api\/v1\/skills\/search$/,
       (_, query) => ({
@@ -44,34 +45,35 @@ export async function gitHubDouble(source) {
         data: {
           skills: [
             {
-              name: "pdf",
-              author: "o",
-              description: "Fills forms.",
+              name: skill.name,
+              author: repository.split("/")[0],
+              description: skill.description,
               stars: 7,
               updatedAt: "1700000000",
-              githubUrl: "https://github.com/o/r/tree/main/skills/pdf",
-              skillUrl: "https://skillsmp.com/skills/o-r-skills-pdf-skill-md",
+              githubUrl: `https://github.com/${repository}/tree/main/skills/${skill.name}`,
+              skillUrl: `https://skillsmp.com/skills/${repository.replace("/", "-")}-skills-${skill.name}-skill-md`,
             },
           ],
-          pagination: { page: Number(query.get("page")), hasNext: query.get("page") === "1" },
+          pagination: { page: Number(query.get("page")), hasNext: Number(query.get("page")) < pages },
         },
       }),
     ],
   ];
   const server = createServer((req, res) => {
     const url = new URL(req.url, "http://127.0.0.1");
+    const path = url.pathname.replace(`/${repository}`, "/REPOSITORY");
     state.requests.push({ url: req.url, authorization: req.headers.authorization });
     if (state.intercept?.(req, res)) return;
     try {
-      const [pattern, answer] = routes.find(([each]) => each.test(url.pathname));
-      const value = answer(pattern.exec(decodeURIComponent(url.pathname)).slice(1), url.searchParams);
+      const [pattern, answer] = routes.find(([each]) => each.test(path));
+      const value = answer(pattern.exec(decodeURIComponent(path)).slice(1), url.searchParams);
       res.end(Buffer.isBuffer(value) ? value : JSON.stringify(value));
     } catch {
       res.writeHead(404).end('{"message":"Not Found"}');
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
+  onEnd(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}`;
   return Object.assign(state, { settings: { githubApiUrl: url, githubRawUrl: `${url}/raw`, skillsmpUrl: url } });
 }
