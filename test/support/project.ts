@@ -67,7 +67,7 @@ export function tempProject(files = {}, { home: homeFiles = {}, git: commit = fa
     ])
       git(...args);
 
-  /** Starts the built CLI. Options: `model`, `env`, and `input` for its standard input. */
+  /** Starts the built CLI. Options: `model`, `env`, `input` for its standard input, and `onEnd` outside a test. */
   function start(args, options = {}) {
     const child = spawn(process.execPath, [CLI, ...args], { cwd: root, env: env(options) });
     const output = { stdout: "", stderr: "" };
@@ -75,7 +75,7 @@ export function tempProject(files = {}, { home: homeFiles = {}, git: commit = fa
       child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
     child.stdin.on("error", () => {}).end(options.input ?? "");
     const done = new Promise((resolve) => child.on("close", (status) => resolve({ status, ...output })));
-    onTestFinished(async () => {
+    (options.onEnd ?? onTestFinished)(async () => {
       child.kill("SIGKILL");
       await done;
     });

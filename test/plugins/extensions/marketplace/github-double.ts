@@ -5,7 +5,12 @@ import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
 
 export async function gitHubDouble(source, options = {}) {
-  const { repository = "o/r", skill = { name: "pdf", description: "Fills forms." }, pages = 2, onEnd = onTestFinished } = options;
+  const {
+    repository = "o/r",
+    skill = { name: "pdf", description: "Fills forms." },
+    pages = 2,
+    onEnd = onTestFinished,
+  } = options;
   const git = (...args) => execFileSync("git", args, { cwd: source.root, stdio: ["ignore", "pipe", "ignore"] });
   const lines = (...args) =>
     git(...args)
