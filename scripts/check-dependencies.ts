@@ -9,6 +9,8 @@ export function dependencyProblems(
   services: Map<string, string>,
   settings: string[],
 ): string[] {
+  if (source.includes("context.get("))
+    return ["The code calls context.get. Receive the service in a constructor with @inject, and use context.create."];
   const found = dependenciesIn(source, manifest, services, settings);
   return DEPENDENCY_KEYS.filter((key) => String(found[key]) !== String((manifest[key] ?? []).toSorted())).map((key) =>
     found[key].length

@@ -43,7 +43,7 @@ export function dependenciesIn(
   // A Markdown file's front matter has a `get` too, and some of the same keys.
   const read = capturesOf(source, /(?<!\bfile)\.(?:get|origin)\("(\w+)"\)/g);
   return {
-    requires: servicesAt(/(?:@inject|context\.get)\(([A-Z_]+)\)/g),
+    requires: servicesAt(/@inject\(([A-Z_]+)\)/g),
     uses: servicesAt(/\.get\(([A-Z_]+)\)/g),
     optional: servicesAt(/\.find\(([A-Z_]+)\)/g),
     readsSettings: settings.filter((key) => read.includes(key) && !manifest.settings?.[key]).sort(),

@@ -11,7 +11,7 @@ const sources = ["kernel", "plugins"]
   .flatMap((top) =>
     fs.readdirSync(join(REPO, top), { recursive: true, encoding: "utf8" }).map((path) => join(top, path)),
   )
-  .filter((path) => /\.tsx?$/.test(path) && !path.includes("generated"))
+  .filter((path) => /\.tsx?$/.test(path) && !path.includes(`${sep}generated${sep}`))
   .map((path) => [
     path.replaceAll(sep, "/"),
     fs.readFileSync(join(REPO, path), "utf8").replace(/^\s*(\/\/|\/?\*).*/gm, ""),
@@ -19,12 +19,14 @@ const sources = ["kernel", "plugins"]
 
 test("every action names a command that exists", () => {
   const actions = sources.flatMap(([path, text]) =>
-    [...text.matchAll(/\bcommand: \["([\w-]+)"(?:, "([\w-]+)"|(, ))?/g)].map(([, name, second, computed]) => ({
-      path,
-      name,
-      second,
-      computed,
-    })),
+    [...text.matchAll(/\blabel: [^\n]*\s*command: \["([\w-]+)"(?:, "([\w-]+)"|(, ))?/g)].map(
+      ([, name, second, computed]) => ({
+        path,
+        name,
+        second,
+        computed,
+      }),
+    ),
   );
   expect(actions.length).toBeGreaterThan(60);
   const exists = ({ name, second, computed }) =>
@@ -36,7 +38,7 @@ test("only the terminal's own plugin, and what writes scripts for a terminal, na
   const names = new Set(commands.map((name) => name.split(" ")[0]));
   const advice = new RegExp(`sleepycode (?:--?[a-z]|(?:${[...names].join("|")})\\b).*`, "g");
   const found = sources
-    .filter(([path]) => !/^plugins\/clients\/cli\/|task-export\/teams/.test(path))
+    .filter(([path]) => !/^plugins\/clients\/cli\/|task-export\/remote-targets/.test(path))
     .flatMap(([path, text]) => (text.match(advice) ?? []).map((line) => `${path}: ${line}`));
   expect(found).toEqual([]);
 });

@@ -5,6 +5,8 @@ import { REPO } from "./support/project.ts";
 import { publicNames } from "./support/public-names.ts";
 
 const RELEASES = join(import.meta.dirname, "fixtures/names");
+/** Errors whose cause no longer fails: a worktree whose folder is gone can be merged. */
+const NO_LONGER_ERRORS = ["errorCodes: worktree.missing"];
 
 test.each(fs.readdirSync(RELEASES))("no command, flag, setting, plugin id or export of %s has disappeared", (file) => {
   const released = JSON.parse(fs.readFileSync(join(RELEASES, file), "utf8"));
@@ -13,5 +15,5 @@ test.each(fs.readdirSync(RELEASES))("no command, flag, setting, plugin id or exp
   const missing = Object.entries(released).flatMap(([kind, names]) =>
     names.filter((name) => !present[kind].includes(name)).map((name) => `${kind}: ${name}`),
   );
-  expect(missing).toEqual([]);
+  expect(missing).toEqual(NO_LONGER_ERRORS);
 });

@@ -1,6 +1,7 @@
 // Random work by the agent and the user, with the rules of rules.ts checked after each step. soak.ts plays many more.
 import { dirname } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { needsSandbox } from "../support/programs.ts";
 import { CLI } from "../support/project.ts";
 import { describe, sequenceOf } from "./actions.ts";
 import { play } from "./play.ts";
@@ -12,6 +13,7 @@ test.runIf(process.platform !== "win32")(
   "nothing of the user's is lost, and nothing runs with more rights than were shown",
   { timeout: 600_000 },
   async () => {
+    needsSandbox();
     const happened = new Set();
     for (let number = 1; number <= 60; number++) {
       const sequence = sequenceOf(number);

@@ -17,6 +17,7 @@ const many = (make) => Array.from({ length: 300 }, (_, index) => make(index)).jo
 
 export const PROJECTS = {
   node: {
+    programs: [],
     source: "add.js",
     files: {
       "package.json": { type: "module", scripts: { test: "node --test" } },
@@ -26,6 +27,7 @@ test("test_adds", () => equal(add(2, 3), 5, "wrong sum"));\n${many((n) => `test(
     },
   },
   python: {
+    programs: ["python3"],
     source: "add.py",
     files: {
       "pyproject.toml": '[project]\nname = "add"\n',
@@ -35,6 +37,7 @@ test("test_adds", () => equal(add(2, 3), 5, "wrong sum"));\n${many((n) => `test(
     },
   },
   rust: {
+    programs: ["cargo"],
     source: "src/lib.rs",
     files: {
       ".gitignore": "target\n",
@@ -44,6 +47,7 @@ test("test_adds", () => equal(add(2, 3), 5, "wrong sum"));\n${many((n) => `test(
     },
   },
   go: {
+    programs: ["go"],
     source: "add.go",
     files: {
       "go.mod": "module add\n\ngo 1.19\n",

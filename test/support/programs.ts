@@ -12,3 +12,8 @@ export function needs(...names) {
   if (process.env.REQUIRE_TEST_PROGRAMS || !test) throw new Error(`${message} .ci/run shows how to install it.`);
   test.context.skip(message);
 }
+
+/** On macOS, the sandbox is part of the system. */
+export function needsSandbox() {
+  if (process.platform === "linux") needs("bwrap", "socat");
+}

@@ -78,7 +78,10 @@ export function publicNames(root) {
     files: filesIn(join(dist, "schemas"), /(?<!settings)\.schema\.json$/).flatMap((path) =>
       keysOf(JSON.parse(read(path)), basename(path, ".schema.json")),
     ),
-    errorCodes: captures(source, /"((?:config|usage|paused)\.[a-z-]+|(?<=code: ")[a-z-]+\.[a-z-]+)"/g),
+    errorCodes: captures(
+      source,
+      /"((?:config|usage|paused)\.[a-z-]+|(?<=code: "|const [A-Z_]+ = ")[a-z-]+\.(?!json|md|ya?ml|log|txt|cjs|git|exe)[a-z-]+)"/g,
+    ),
     editor: [
       ...editor.commands.map(({ command }) => command),
       ...Object.values(editor.views).flatMap((views) => views.map(({ id }) => id)),

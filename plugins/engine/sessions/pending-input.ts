@@ -1,3 +1,4 @@
+import { Queue } from "#kernel/api";
 import type { Question } from "#kernel/contracts/events";
 import type { ApprovalRequest, Decision, Effect } from "#kernel/contracts/tools";
 
@@ -11,15 +12,13 @@ export class PendingInput {
   /** Answering undefined leaves the request in the log, for later. */
   approval?: Waiting<{ request: ApprovalRequest; effects: Effect[] }, Decision | undefined>;
   question?: Waiting<Question, string>;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new Queue();
 
   constructor(private readonly onChange: () => void) {}
 
   /** Parallel calls and subagents ask in turn. */
   enqueue<Result>(ask: () => Promise<Result>): Promise<Result> {
-    const result = this.queue.then(ask);
-    this.queue = result.catch(() => undefined);
-    return result;
+    return this.queue.run(ask);
   }
 
   /** `announce` logs the request once an answer can be taken, since a listener may answer at once. */

@@ -1,4 +1,4 @@
-import { messageOf, SleepyError } from "#kernel/api";
+import { messageOf, Queue, SleepyError } from "#kernel/api";
 import type { Host } from "#kernel/contracts/kernel";
 import type { CallOptions, ModelFacts, ModelReply, ModelRequest } from "#kernel/contracts/models";
 import type { Settings } from "#kernel/contracts/settings";
@@ -11,7 +11,7 @@ import { loadRuntime } from "./runtime.ts";
 export class Engine {
   private llama?: Llama;
   private loaded?: { key: string; chat: Chat };
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new Queue();
 
   constructor(
     private readonly host: Host,
@@ -21,12 +21,11 @@ export class Engine {
 
   complete(id: string, path: string, request: ModelRequest, options: CallOptions): Promise<ModelReply> {
     const { signal } = options;
-    const turn = this.queue.then(async () => {
+    const turn = this.queue.run(async () => {
       signal.throwIfAborted();
       const chat = await this.load(id, path, signal);
       return generate(chat, `local/${id}`, request, options.run?.settings ?? this.settings, options);
     });
-    this.queue = turn.catch(() => undefined);
     // The runtime notices a cancel only between batches, which can be a long wait.
     return new Promise((resolve, reject) => {
       const cancel = (): void => reject(signal.reason as Error);

@@ -1,5 +1,5 @@
 import { rm } from "node:fs/promises";
-import { Listeners } from "#kernel/api";
+import { Listeners, Queue } from "#kernel/api";
 import { FILE_LIST, OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
 import { languageOf } from "./file-kinds.ts";
@@ -15,7 +15,7 @@ export class IndexUpdater {
   /** Notified when the files are listed, and after each segment. */
   readonly progress = new Listeners();
   private readonly indexer: IndexerProcess;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new Queue();
   private waiting?: Promise<void>;
 
   constructor(
@@ -61,13 +61,11 @@ export class IndexUpdater {
 
   async stop(): Promise<void> {
     await this.indexer.stop();
-    await this.queue;
+    await this.queue.run(async () => {});
   }
 
   private enqueue(job: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(() => (this.signal.throwIfAborted(), job()));
-    this.queue = done.catch(() => undefined);
-    return done;
+    return this.queue.run(() => (this.signal.throwIfAborted(), job()));
   }
 
   private async readEverything(): Promise<void> {

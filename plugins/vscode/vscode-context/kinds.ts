@@ -39,7 +39,7 @@ async function readable<Item>(
 }
 
 const nothingToAttach = (problem: string, next: string): SleepyError =>
-  new SleepyError({ code: "usage.nothingToAttach-to-attach", problem, next });
+  new SleepyError({ code: "usage.nothing-to-attach", problem, next });
 const linesOf = ({ start, end }: Range): string => `${start.line + 1}-${end.line + 1}`;
 
 async function problems(_: string, scope: Scope): Promise<Material[]> {
@@ -93,7 +93,7 @@ async function findSymbols(query: string, scope: Scope): Promise<{ item: SymbolI
   return readable(scope, found, ({ location }) => location.uri);
 }
 
-/** A language server knows nothingToAttach until a file of its language is open, and many languages have none. */
+/** A language server knows nothing until a file of its language is open, and many languages have none. */
 async function indexedSymbols(query: string, scope: Scope, options?: IndexQuery): Promise<SymbolHit[]> {
   const [{ root, settings }, index] = [await scope.get(WORKSPACE), await scope.find(CODE_INDEX)];
   if (!index || !settings.get("repoIndex")) return [];

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compare } from "../../../../plugins/safety/checkpoints/attribution.ts";
 import { call, say, scriptedModel, together } from "../../../support/model-server.ts";
+import { needs } from "../../../support/programs.ts";
 import { tempProject } from "../../../support/project.ts";
 import { agentIn, edit, numbered, pausingCommand, sh, treeOf, write } from "./agent.ts";
 
@@ -130,6 +131,7 @@ describe("git's own state", () => {
 
   test("files in Git LFS come back as their content", async () => {
     const project = tempProject({}, { git: true });
+    needs("git-lfs");
     project.git("lfs", "install");
     project.write({ ".gitattributes": "*.psd filter=lfs -text\n", "a é.psd": "pixels", "b.psd": "more" });
     project.git("add", ".");

@@ -3,8 +3,9 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { call, scriptedModel } from "../../../support/model-server.ts";
+import { needsSandbox } from "../../../support/programs.ts";
 import { outsideFolder, tempFolder, tempProject, writeFiles } from "../../../support/project.ts";
 
 const run = (command, more = {}) => call("run_command", { command, ...more });
@@ -20,6 +21,8 @@ async function site(text) {
 }
 
 describe.runIf(process.platform !== "win32")("with a sandbox", () => {
+  beforeEach(needsSandbox);
+
   test("commands run without asking, and write only the workspace, temporary and listed folders", async () => {
     const [outside, listed, temporary] = [outsideFolder(), outsideFolder(), tempFolder()];
     const project = sandboxed({ sandboxWritable: [listed] }, { "src/a": "" });

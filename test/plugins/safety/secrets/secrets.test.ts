@@ -3,6 +3,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { needs } from "../../../support/programs.ts";
 import { tempFolder, tempProject } from "../../../support/project.ts";
 import { anthropicDouble, KEY } from "../../models/provider-anthropic/double.ts";
 
@@ -107,6 +108,7 @@ test.runIf(process.platform === "linux")(
     const policy =
       '<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>';
     fs.writeFileSync(join(folder, "bus.xml"), `<busconfig><listen>${address}</listen>${policy}</busconfig>`);
+    needs("dbus-daemon", "dbus-send", "gnome-keyring-daemon");
     const bus = spawn("dbus-daemon", [`--config-file=${join(folder, "bus.xml")}`, "--print-address"], spawning);
     onTestFinished(() => void bus.kill());
     await once(bus.stdout, "data");

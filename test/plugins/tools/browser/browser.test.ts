@@ -1,8 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { call, scriptedModel } from "../../../support/model-server.ts";
 import { freePort } from "../../../support/processes.ts";
+import { needs } from "../../../support/programs.ts";
+import { pathOf } from "../../../support/program-paths.ts";
 import { tempProject } from "../../../support/project.ts";
 import { redirectTo, startSite } from "../../../support/site.ts";
 import { toolCaller } from "../../../support/tools.ts";
@@ -16,6 +17,8 @@ const SHOP = {
   "/found": "<title>Found</title>",
   "/other": "<title>Second page</title><script>console.warn('other loaded')</script>",
 };
+
+beforeEach(() => needs("chromium"));
 
 async function browserIn(project = tempProject(), options?) {
   const use = await toolCaller(project, options);
@@ -132,7 +135,8 @@ test("file addresses obey the file rules, also when a page asks, and a denied ho
 });
 
 test("an installed Firefox can be controlled, and with no browser the error says how to get one", async () => {
-  const browserPath = execFileSync("which", ["firefox-esr"], { encoding: "utf8" }).trim();
+  needs("firefox-esr");
+  const browserPath = pathOf("firefox-esr");
   const site = await startSite(SHOP);
   // Whatever else Firefox asks for at its start goes to this site too.
   const env = { http_proxy: site.url, https_proxy: site.url };

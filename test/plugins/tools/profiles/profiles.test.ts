@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { PROJECTS, TOOLCHAINS } from "../../../support/languages.ts";
+import { needs } from "../../../support/programs.ts";
 import { tempProject } from "../../../support/project.ts";
 import { toolCaller } from "../../../support/tools.ts";
 
@@ -8,7 +9,8 @@ const profilesOf = async (project) => JSON.parse((await project.run(["profiles",
 
 test.each(Object.entries(PROJECTS))(
   "run_tests gives a real %s project's failure without the rest",
-  async (_, { files, source }) => {
+  async (_, { files, source, programs }) => {
+    needs(...programs);
     // With an empty cache, go test's vet step would analyse much of the standard library.
     const use = await toolCaller(tempProject(files), { env: { ...TOOLCHAINS, GOFLAGS: "-vet=off" } });
     const { status, text } = await use("run_tests", {});
@@ -23,6 +25,7 @@ test.each(Object.entries(PROJECTS))(
 );
 
 test("a virtualenv is entered, and arguments reach the runner as words", async () => {
+  needs("python3");
   const probe =
     "import sys, unittest\nclass T(unittest.TestCase):\n    def test_it(self): print(sys.prefix, sys.argv[-1])\n";
   const project = tempProject({ "api/requirements.txt": "", "api/tests/test_it.py": probe });

@@ -5,6 +5,7 @@ import { entriesIn } from "../../../../plugins/tools/verification/entries.ts";
 import { PROJECTS, TOOLCHAINS } from "../../../support/languages.ts";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { openSession, plugin } from "../../../support/plugins.ts";
+import { needs } from "../../../support/programs.ts";
 import { REPO, tempProject } from "../../../support/project.ts";
 import { toolCaller } from "../../../support/tools.ts";
 
@@ -75,6 +76,7 @@ test("real tsc: the model is told what its edit broke in another file, not of ol
 test.each(["go", "rust"])(
   "a real %s type error is fed back",
   async (language) => {
+    needs(...PROJECTS[language].programs);
     const { files, source } = PROJECTS[language];
     // With its test file, go vet would first compile and analyse much of the standard library.
     const { "add_test.go": _tests, ...sources } = files;
