@@ -40,7 +40,7 @@ test("only a tool from a tool source has its icon and view in the log", async ()
 });
 
 test("the data of a view passes the output filters", async () => {
-  const plan = 'execute: async () => ({ text: "One.", details: { rows: [{ word: "hidden", count: 1 }] } })';
+  const plan = '{ execute: async () => ({ text: "One.", details: { rows: [{ word: "hidden", count: 1 }] } }) }';
   const filter = 'context.bind("outputFilters", "hide", (text) => text.replaceAll("hidden", "***"));';
   const home = {
     ...toolPlugin("words", plan, { view: { type: "table", from: "rows" } }),
