@@ -119,7 +119,7 @@ test("Settings edits the name, the instructions and a tool's policy, and the nex
   await click(/^Assistant/);
   await click(/^Name/);
   await editor.page.locator(".quick-input-title").getByText("Name", { exact: true }).waitFor();
-  await editor.answer(/is called/, "Nox");
+  await editor.answer(/assistant.s name/, "Nox");
   await row("Name, Nox").waitFor();
   await click(/^Custom instructions/);
   await editor.page.locator('.tab.active[data-resource-name="Custom instructions.md"]').waitFor();
