@@ -1,6 +1,7 @@
 import type { CommandData, Surface } from "../contracts/commands.ts";
 import type { Scope } from "../contracts/kernel.ts";
 import type { Action, Problem } from "../contracts/problems.ts";
+import { isRecord } from "./records.ts";
 
 export const TRUST_ACTION: Action = { label: "Trust this folder", command: ["trust"] };
 
@@ -9,12 +10,18 @@ export function untrustedProblem(path: string, message: string): Problem {
   return { path, message, severity: "warning", actions: [TRUST_ACTION] };
 }
 
+/** Actions also come from users' JavaScript, which has no type checks. */
+export function isAction(value: unknown): value is Action {
+  if (!isRecord(value) || typeof value.label !== "string" || !Array.isArray(value.command)) return false;
+  return value.command.length > 0 && value.command.every((word) => typeof word === "string");
+}
+
 /** The actions of some errors, problems or results, each command once. */
 export function actionsOf(...sources: { actions?: Action[]; command?: string }[]): Action[] {
   const all = sources.flatMap(
     ({ actions, command }) => actions ?? (command ? [{ label: "Next step", command: command.split(" ") }] : []),
   );
-  return [...new Map(all.map((action) => [commandText(action.command), action])).values()];
+  return [...new Map(all.filter(isAction).map((action) => [commandText(action.command), action])).values()];
 }
 
 /** A command's words as one line, quoted so that a shell or a chat reads the same words back. */

@@ -1,4 +1,6 @@
 import type { ErrorRecord, Problem } from "../contracts/problems.ts";
+import { isAction } from "./actions.ts";
+import { isRecord } from "./records.ts";
 
 /** An error that names its cause and the next action. Programs branch on `code`. */
 export class SleepyError extends Error {
@@ -34,7 +36,10 @@ const DISK_ADVICE: Record<string, string> = {
 export function recordOf(error: unknown): ErrorRecord {
   if (error instanceof SleepyError) return error.record;
   const code = codeOf(error) ?? "unexpected";
-  return { code, problem: messageOf(error), ...(DISK_ADVICE[code] && { next: DISK_ADVICE[code] }) };
+  // A user's plugin cannot import SleepyError, so it puts `actions` on a plain error.
+  const actions = isRecord(error) && Array.isArray(error.actions) ? error.actions.filter(isAction) : [];
+  const advice = { ...(DISK_ADVICE[code] && { next: DISK_ADVICE[code] }), ...(actions.length && { actions }) };
+  return { code, problem: messageOf(error), ...advice };
 }
 
 export function formatProblem({ path, line, message }: Problem): string {

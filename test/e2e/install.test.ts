@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 import spawn from "cross-spawn";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../support/model-server.ts";
+import { pathOf } from "../support/program-paths.ts";
 import { REPO, tempFolder, tempProject } from "../support/project.ts";
 import { startSite } from "../support/site.ts";
 
@@ -44,11 +45,12 @@ function freshClone() {
 /** Search, index and browser each need files that lie outside the bundle, and reading a web page needs all of its libraries in it. */
 async function expectWorkingCommand(prefix) {
   const project = tempProject({ "notes.py": "def needle(): pass\n", "page.html": "<h1>Haystack</h1>" });
+  const withBrowser = Boolean(process.env.REQUIRE_TEST_PROGRAMS || pathOf("chromium"));
   const site = await startSite({ "/": "<h1>Thimble</h1>" });
   const model = await scriptedModel([
     call("search_text", { pattern: "needle" }),
     call("search_symbols", { query: "needle" }),
-    call("browser_navigate", { url: "page.html" }),
+    ...(withBrowser ? [call("browser_navigate", { url: "page.html" })] : []),
     say("Found it."),
   ]);
   const command = join(prefix, process.platform === "win32" ? "sleepycode.cmd" : "bin/sleepycode");
@@ -58,7 +60,7 @@ async function expectWorkingCommand(prefix) {
   });
   expect(run, run.stderr).toMatchObject({ status: 0, stdout: "Found it.\n" });
   expect(model.toolResults()).toEqual(
-    ["notes.py", "notes.py", "Haystack"].map((text) => expect.stringContaining(text)),
+    ["notes.py", "notes.py", ...(withBrowser ? ["Haystack"] : [])].map((text) => expect.stringContaining(text)),
   );
   expect(JSON.stringify(model.requests[0].messages)).toContain("# Thimble");
   const installed = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules/sleepycode");

@@ -80,7 +80,7 @@ export function publicNames(root) {
     ),
     errorCodes: captures(
       source,
-      /"((?:config|usage|paused)\.[a-z-]+|(?<=code: "|const [A-Z_]+ = ")[a-z-]+\.(?!json|md|ya?ml|log|txt|cjs|git|exe)[a-z-]+)"/g,
+      /"((?:config|usage|paused)\.[a-z-]+|(?<=code: "|const [A-Z_]+ = ")[a-z-]+\.(?!json|md|ya?ml|log|txt|cjs|exe)[a-z-]+)"/g,
     ),
     editor: [
       ...editor.commands.map(({ command }) => command),

@@ -16,9 +16,10 @@ contributes:
       examples: [sleepycode plugins validate .sleepycode/plugins/word-count]
     - name: doctor
       title: Check the Set-up
-      description: Check the installation, settings, plugins and model.
+      description: Check the installation, settings, plugins and model. If you name a model, test requests are sent to it.
       surfaces: [cli, slash, palette]
-      examples: [sleepycode doctor, sleepycode doctor --model ID]
+      arguments: [{ name: model }]
+      examples: [sleepycode doctor, sleepycode doctor MODEL]
     - name: settings
       description: Show each setting's value and where it comes from.
       arguments: [{ name: key }]

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { applyEdits, type JSONPath, modify } from "jsonc-parser";
-import { DocumentError, formatProblem, parseJsonc, readText, saveFile, SleepyError } from "#kernel/api";
+import type { JSONPath } from "jsonc-parser";
+import { DocumentError, formatProblem, parseJsonc, readText, saveFile, setJsonValue, SleepyError } from "#kernel/api";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { holderOf } from "./config.ts";
 
@@ -24,10 +24,7 @@ export async function saveServer(
   ];
   // Adding one entry must not trust others that came with the repository.
   const wasAllowed = isNew || workspace.trust.allows(path);
-  await saveFile(
-    path,
-    applyEdits(text, modify(text, keys, entry, { formattingOptions: { insertSpaces: true, tabSize: 2 } })),
-  );
+  await saveFile(path, await setJsonValue(text, keys, entry));
   if (wasAllowed && path.startsWith(workspace.configRoot)) await workspace.trust.consent([path]);
   await workspace.reload();
 }

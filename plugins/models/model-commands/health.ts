@@ -12,11 +12,11 @@ export class ModelHealthCheck {
     @inject(MODEL_FACTS) private readonly facts: ModelFacts,
   ) {}
 
-  /** Sends requests to the model only if the user passed `--model`. */
+  /** Sends requests to the model only if the user named it, as an argument or with `--model`. */
   async check(input: CommandInput): Promise<Finding[]> {
     const { models, facts } = this;
     const { workspace } = input;
-    const named = input.options.model?.toString();
+    const named = input.args[0];
     const probes = named !== undefined || workspace.settings.origin("model") === "flag";
     let model: Model;
     try {
@@ -40,7 +40,7 @@ export class ModelHealthCheck {
           name: "model",
           status: "ok",
           detail,
-          actions: [{ label: "Test the model", command: ["doctor", "--model", model.name] }],
+          actions: [{ label: "Test the model", command: ["doctor", model.name] }],
         },
       ];
     }

@@ -99,7 +99,7 @@ function advice(
   message: string,
 ): [what: string, next: string, actions?: Action[]] {
   const model = modelId ? `"${modelId}"` : "the model";
-  const testModel: Action = { label: "Test the model", command: ["doctor", ...(modelId ? ["--model", modelId] : [])] };
+  const testModel: Action = { label: "Test the model", command: ["doctor", ...(modelId ? [modelId] : [])] };
   switch (code) {
     case "model.overflow":
       return [

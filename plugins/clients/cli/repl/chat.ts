@@ -14,7 +14,6 @@ import { Transcript } from "./transcript.ts";
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const TICK_MS = 100;
 const FOLLOW_MS = 1000;
-const INSPECT_MS = 2000;
 
 export interface ChatOwner {
   /** An intent could not start, and nothing was logged. */
@@ -31,7 +30,6 @@ export class Chat {
   private model: Model | undefined;
   /** Who else is running the thread. */
   private elsewhere: string | undefined;
-  private readonly inspected = new Set<string>();
   private startedAt = 0;
 
   constructor(
@@ -128,9 +126,8 @@ export class Chat {
 
   /** A short run does not ask the server for its window and prices, but the status line wants them. */
   private async inspect(model: Model): Promise<void> {
-    if (model.info.contextWindow || this.inspected.has(model.name)) return;
-    this.inspected.add(model.name);
-    await model.inspect?.(AbortSignal.timeout(INSPECT_MS)).catch(() => undefined);
+    if (model.info.contextWindow) return;
+    await model.inspectOnce?.();
     this.update();
   }
 

@@ -115,7 +115,7 @@ export class WindowWatcher {
         warn(
           options.run,
           `${model.name} counted ${counted} tokens of a request of about ${tokens}, so its server may be dropping messages. Test the model to measure its context window, or set "contextWindow".`,
-          [{ label: "Test the model", command: ["doctor", "--model", model.name] }],
+          [{ label: "Test the model", command: ["doctor", model.name] }],
         );
       }
       return reply;

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, scriptedModel } from "../../../support/model-server.ts";
+import { needsSandbox } from "../../../support/programs.ts";
 import { withTasks } from "./support.ts";
 
 const shell = (command) => call("run_command", { command });
@@ -195,6 +196,7 @@ test("ignored files that nobody mentions are never deleted with the run's folder
 test.runIf(process.platform !== "win32")(
   "in the sandbox a task commits, and cannot write the user's git folder",
   async () => {
+    needsSandbox();
     const { project, run } = await setUp({ sandbox: true });
     const record = await run(`touch new.txt; git add .; git commit -qm Inside
     git -C '${project.root}' branch intruder || true; git config core.pager x || touch refused.txt`);

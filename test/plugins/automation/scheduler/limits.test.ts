@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
+import { needsSandbox } from "../../../support/programs.ts";
 import { outsideFolder } from "../../../support/project.ts";
 import { hasTerminal, openTerminal } from "../../../support/terminal.ts";
 import { withTasks } from "./support.ts";
@@ -24,6 +25,7 @@ describe.runIf(process.platform !== "win32")("approved from a chat, it is sandbo
     ["with its checkout open as the folder", {}, "checkout"],
     ["from a log of 0.1.0", { worktree: false }, "old"],
   ])("%s", async (_, task, how?) => {
+    needsSandbox();
     const outside = outsideFolder();
     const setup = await withTasks({ a: { sandbox: true, check: "test ! -e a.txt", ...task } }, { "a.txt": "a" });
     const { project, json } = setup;

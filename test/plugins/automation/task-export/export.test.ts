@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { scriptedModel } from "../../../support/model-server.ts";
-import { REPO, tempFolder } from "../../../support/project.ts";
+import { needs } from "../../../support/programs.ts";
+import { pathOf } from "../../../support/program-paths.ts";
+import { tempFolder } from "../../../support/project.ts";
 import { withTasks } from "../scheduler/support.ts";
 
 const linux = process.platform === "linux";
@@ -26,6 +28,7 @@ async function exported(target, name) {
 }
 
 test.runIf(linux)("systemd accepts the unit, and a key that only the shell has is warned of", async () => {
+  needs("systemd-analyze");
   const { path, text, advice } = await exported("systemd", "sleepycode-tasks.service");
   expect(
     execFileSync("sh", ["-c", 'systemd-analyze verify --man=no "$0" 2>&1', path], { encoding: "utf8" }),
@@ -35,6 +38,7 @@ test.runIf(linux)("systemd accepts the unit, and a key that only the shell has i
 });
 
 test.runIf(linux)("the launchd agent and the Windows task are well-formed, and keep an odd path whole", async () => {
+  needs("xmllint");
   const read = (path, query) =>
     execFileSync("xmllint", ["--nonet", "--xpath", `string(${query})`, path], { encoding: "utf8" }).trimEnd();
   const agent = await exported("launchd", "a.plist");
@@ -46,9 +50,10 @@ test.runIf(linux)("the launchd agent and the Windows task are well-formed, and k
 });
 
 test.runIf(linux)("actionlint accepts the workflow", async () => {
+  needs("actionlint");
   const { path, text } = await exported("github", "nightly.yml");
   expect(
-    execFileSync(process.env.ACTIONLINT ?? join(REPO, ".cache/actionlint/bin/actionlint"), [path], {
+    execFileSync(pathOf("actionlint"), [path], {
       encoding: "utf8",
     }),
   ).toBe("");

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, scriptedModel } from "../../../support/model-server.ts";
+import { needs } from "../../../support/programs.ts";
 import { tempProject, writeFiles } from "../../../support/project.ts";
 import { treeOf, write } from "../../safety/checkpoints/agent.ts";
 
@@ -165,6 +166,7 @@ test("work in a submodule or a nested repository is never lost, and a clean subm
 
 test("files in Git LFS are whole in a worktree, do not look changed, and are merged back", async () => {
   const { project, worktrees, withWork } = await setUp();
+  needs("git-lfs");
   project.git("lfs", "install", "--local");
   project.write({ ".gitattributes": "*.psd filter=lfs -text\n", "old.psd": "pixels" });
   project.git("add", ".");

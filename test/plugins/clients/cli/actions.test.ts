@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { connectClient } from "../../../support/acp.ts";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
+import { plugin } from "../../../support/plugins.ts";
 import { CLI, tempProject } from "../../../support/project.ts";
 import { hasTerminal, openTerminal } from "../../../support/terminal.ts";
 
@@ -128,4 +129,15 @@ test("an ACP client gets actions as slash commands, and signs in from a terminal
   await session.prompt("Go");
   expect(client.text()).toContain("> List: /mcp list");
   expect(client.of("tool_call_update").at(-1).content.at(-1).content.text).toBe("List the skills: /skills list");
+});
+
+test("a plain error from a user's plugin can carry actions, and a malformed one is ignored", async () => {
+  const body = `context.bind("commands", "boom", async () => {
+    throw Object.assign(new Error("It broke."), { actions: [{ label: "Bad", command: "x" }, null, { label: "Check", command: ["doctor"] }] });
+  });`;
+  const home = plugin("boom", { contributes: { commands: [{ name: "boom", description: "Fails." }] } }, body);
+  expect(await tempProject({}, { home }).run(["boom"])).toMatchObject({
+    status: 1,
+    stderr: "It broke.\nCheck: sleepycode doctor\n",
+  });
 });

@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import { describe, test } from "vitest";
 import { scriptedModel } from "../../../support/model-server.ts";
 import { plugin } from "../../../support/plugins.ts";
+import { needs } from "../../../support/programs.ts";
 import { CLI, tempFolder, tempProject } from "../../../support/project.ts";
 import { hasTerminal, openTerminal } from "../../../support/terminal.ts";
 
@@ -23,6 +24,7 @@ describe.runIf(hasTerminal)("in a shell", () => {
   test.each(Object.keys(SHELLS))("%s completes commands, subcommands, flags, values and files", async (name) => {
     const commands = [{ name: "zebra feed", description: "Feed it", prompt: "Feed the zebra." }];
     const project = tempProject({ "quarterly.md": "" }, { home: plugin("zoo", { contributes: { commands } }) });
+    if (name !== "bash") needs(name);
     const [program, setUp] = SHELLS[name];
     const terminal = openShell(project, program);
     terminal.resize(250, 30);

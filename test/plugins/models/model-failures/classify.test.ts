@@ -66,8 +66,8 @@ test.each([
   [402, "", ["model"]],
   [404, "Unknown model", ["model", "models"]],
   [400, "prompt is too long", ["compact"]],
-  [400, "m does not support tools", ["model", "doctor --model m"]],
-  [400, "No", ["doctor --model m", "model"]],
+  [400, "m does not support tools", ["model", "doctor m"]],
+  [400, "No", ["doctor m", "model"]],
 ])("%s %j offers %j as actions", (status, message, commands) => {
   const { next, actions } = classify({ service: "S", modelId: "m", status, body: said(message) });
   expect(actions.map(({ command }) => command.join(" "))).toEqual(commands);
