@@ -81,7 +81,10 @@ export async function packagedExtension() {
   if (fs.existsSync(vsix) && fs.statSync(vsix).mtimeMs > fs.statSync(join(REPO, "dist/extension.cjs")).mtimeMs)
     return vsix;
   fs.mkdirSync(OUTPUT, { recursive: true });
-  await run(process.execPath, ["--import", "tsx", "scripts/package-extension.ts", vsix], { cwd: REPO });
+  // Another test file may be installing the extension at this moment.
+  const draft = join(OUTPUT, `${process.pid}.vsix`);
+  await run(process.execPath, ["--import", "tsx", "scripts/package-extension.ts", draft], { cwd: REPO });
+  fs.renameSync(draft, vsix);
   return vsix;
 }
 
