@@ -11,7 +11,9 @@ export default defineConfig({
     // the short files fill the time until they end.
     projects: [
       { test: { name: "e2e", include: ["test/e2e/**/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 } },
-      { test: { name: "product", include: ["test/**/*.test.ts"], exclude: ["test/e2e/**", "**/fixtures/**"], ...slow } },
+      {
+        test: { name: "product", include: ["test/**/*.test.ts"], exclude: ["test/e2e/**", "**/fixtures/**"], ...slow },
+      },
     ],
   },
 });

@@ -40,7 +40,12 @@ export function surfacesOf({ command }: Action, scope: Scope): Surface[] {
   const [match] = [2, 1].flatMap((length) =>
     declared.filter(({ name }) => name === command.slice(0, length).join(" ")),
   );
-  return match ? (match.surfaces ?? ["cli", "slash"]) : [];
+  if (!match) return [];
+  // A flag that the command does not declare, such as --thread, is one of the terminal's own.
+  const own = (match.options ?? []).map(({ name }) => `--${name}`);
+  const needsShell = command.some((word) => /^--\w/.test(word) && !own.includes(word.replace(/=.*/s, "")));
+  const surfaces = match.surfaces ?? ["cli", "slash"];
+  return needsShell && surfaces.includes("cli") ? ["cli"] : surfaces;
 }
 
 /** What a user types in a chat to run an action: a slash command, or a shell command if there is none. */

@@ -1,6 +1,6 @@
 id: notifications
 apiVersion: 1
-description: Shows the operating system's own notifications
+description: Shows the operating system's own notifications.
 main: index.ts
 provides: [notifier]
 settings:

@@ -1,10 +1,7 @@
 import { actionsOf } from "#kernel/api";
 import type { Action } from "#kernel/contracts/problems";
-import type { Task, TaskRun } from "#kernel/contracts/tasks";
+import { type Task, type TaskRun, THREAD_COMMANDS } from "#kernel/contracts/tasks";
 import { needsAttention } from "./inbox.ts";
-
-/** These would act on the user's own thread, not on the run's. */
-const THREAD_COMMANDS = ["continue", "model", "agent", "compact", "permissions"];
 
 export const showAction = (id: string): Action => ({ label: "Show the run", command: ["tasks", "show", id] });
 
@@ -12,10 +9,15 @@ export const showAction = (id: string): Action => ({ label: "Show the run", comm
 export function runActions(run: TaskRun): Action[] {
   if (!needsAttention(run)) return [];
   const { id, status, branch, approval, review, error } = run;
-  const action = (label: string, subcommand: string): Action => ({ label, command: ["tasks", subcommand, id] });
+  const action = (label: string, subcommand: string, ...options: string[]): Action => ({
+    label,
+    command: ["tasks", subcommand, id, ...options],
+  });
+  // An old button must not answer a later request, which the user has not seen.
+  const call = `--call=${approval?.callId}`;
   return [
     ...actionsOf(error ?? {}).filter(({ command: [name = ""] }) => !THREAD_COMMANDS.includes(name)),
-    ...(approval ? [action("Approve", "approve"), action("Reject", "reject")] : []),
+    ...(approval ? [action("Approve", "approve", call), action("Reject", "reject", call)] : []),
     ...(approval || status === "done" ? [] : [action("Continue", "continue")]),
     ...(branch ? [showAction(id)] : []),
     ...(branch && !review ? [action("Merge", "merge")] : []),

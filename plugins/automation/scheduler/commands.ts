@@ -75,11 +75,22 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   continue: async (tasks, run, input) =>
     ended(tasks, await tasks.continue(run, { ...optionsOf(input), prompt: restOf(input) })),
   approve: async (tasks, run, input) =>
-    ended(tasks, await tasks.continue(run, { ...optionsOf(input), decision: { approved: true } })),
+    ended(
+      tasks,
+      await tasks.continue(run, {
+        ...optionsOf(input),
+        callId: input.options.call?.toString(),
+        decision: { approved: true },
+      }),
+    ),
   reject: async (tasks, run, input) =>
     ended(
       tasks,
-      await tasks.continue(run, { ...optionsOf(input), decision: { approved: false, note: restOf(input) } }),
+      await tasks.continue(run, {
+        ...optionsOf(input),
+        callId: input.options.call?.toString(),
+        decision: { approved: false, note: restOf(input) },
+      }),
     ),
   async merge(tasks, wanted) {
     const run = await tasks.merge(wanted);

@@ -1,6 +1,6 @@
 id: scheduler
 apiVersion: 1
-description: Runs tasks on a schedule, each in a worktree, and keeps an inbox of their results
+description: Runs tasks on a schedule, each in a worktree, and keeps an inbox of their results.
 main: index.ts
 requires: [locks]
 provides: [tasks]
@@ -107,10 +107,13 @@ contributes:
     - name: tasks approve
       description: Approve a run's waiting request, and continue the run.
       arguments: [*run]
+      options:
+        [&call { name: call, placeholder: ID, description: Answer only if this tool call is still the one that waits. }]
       examples: [sleepycode tasks approve lint]
     - name: tasks reject
       description: Reject a run's waiting request, and continue the run.
       arguments: [*run, { name: note, rest: true }]
+      options: [*call]
       examples: ['sleepycode tasks reject lint "Leave the lockfile alone"']
     - name: tasks pause
       description: Stop a task from running on its schedule.

@@ -1,6 +1,6 @@
 id: task-export
 apiVersion: 1
-description: Lets the operating system, GitHub Actions or Kubernetes run the scheduled tasks
+description: Lets the operating system, GitHub Actions or Kubernetes run the scheduled tasks.
 main: index.ts
 requires: [secrets, tasks]
 uses: [models]

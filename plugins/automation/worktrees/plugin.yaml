@@ -1,6 +1,6 @@
 id: worktrees
 apiVersion: 1
-description: Separate checkouts, each on its own branch, for work that must not disturb yours
+description: Separate checkouts, each on its own branch, for work that must not disturb yours.
 main: index.ts
 requires: [git, locks, paths, worktree-records]
 provides: [worktrees]
@@ -53,32 +53,32 @@ contributes:
   commands:
     - name: worktrees list
       title: List Git Worktrees
-      description: List this repository's SleepyCode worktrees
+      description: List this repository's SleepyCode worktrees.
       surfaces: [cli, slash, palette]
       examples: [sleepycode worktrees list --json]
     - name: worktrees new
-      description: Create a worktree on a new branch
+      description: Create a worktree on a new branch.
       arguments: [&name { name: name, required: true }]
       options:
         - { name: branch, placeholder: NAME, description: "The new branch; sleepycode/NAME by default." }
         - { name: from, placeholder: COMMIT, description: "The commit to start from; HEAD by default." }
       examples: [sleepycode worktrees new upgrade]
     - name: worktrees run
-      description: Run a task in a worktree, creating the worktree if needed
+      description: Run a task in a worktree, creating the worktree if needed.
       surfaces: [cli]
       arguments: [*name, { name: prompt, required: true, rest: true }]
       examples: ['sleepycode worktrees run upgrade "Move to React 19" --approval auto-edits']
     - name: worktrees diff
-      description: Show what a worktree has committed
+      description: Show what a worktree has committed.
       arguments: [*name]
       examples: [sleepycode worktrees diff upgrade]
     - name: worktrees merge
-      description: Merge a worktree's branch into yours
+      description: Merge a worktree's branch into yours.
       arguments: [*name]
       options:
         [{ name: message, placeholder: TEXT, description: "Commit any uncommitted changes first, with this message." }]
       examples: ['sleepycode worktrees merge upgrade --message "Move to React 19"']
     - name: worktrees remove
-      description: Remove a worktree that has no uncommitted changes
+      description: Remove a worktree that has no uncommitted changes.
       arguments: [*name]
       examples: [sleepycode worktrees remove upgrade]

@@ -1,6 +1,6 @@
 id: commands
 apiVersion: 1
-description: Finds and runs commands for the terminal, the composer and the palette
+description: Finds and runs commands for the terminal, the composer and the palette.
 main: index.ts
 provides: [commands]
 points:

@@ -1,6 +1,6 @@
 id: agents
 apiVersion: 1
-description: Agents and chat modes, written as YAML files
+description: Agents and chat modes, written as YAML files.
 main: index.ts
 provides: [agents]
 optional: [restrictions]

@@ -1,6 +1,6 @@
 id: attachments
 apiVersion: 1
-description: Attaches files, folders, images and diffs to a prompt
+description: Attaches files, folders, images and diffs to a prompt.
 main: index.ts
 provides: [attachments]
 uses: [file-list, file-views, git, paths]

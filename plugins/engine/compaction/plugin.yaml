@@ -1,6 +1,6 @@
 id: compaction
 apiVersion: 1
-description: Keeps a long conversation within the model's context window
+description: Keeps a long conversation within the model's context window.
 main: index.ts
 uses: [models, requests]
 settings:
@@ -22,21 +22,21 @@ contributes:
   commands:
     - name: compact
       title: Compact Conversation
-      description: Summarise the thread so far, to make room in the model's context window
+      description: Summarise the thread so far, to make room in the model's context window.
       surfaces: [cli, slash, palette]
       arguments: [{ name: focus, rest: true }]
       examples: [sleepycode compact keep the list of failing tests]
     - name: summary
-      description: Show the summary that the model sees instead of the earlier messages
+      description: Show the summary that the model sees instead of the earlier messages.
       examples: [sleepycode summary --thread ID]
     - name: summary correct
-      description: Add a correction to the summary
+      description: Add a correction to the summary.
       arguments: [{ name: text, required: true, rest: true }]
       examples: [sleepycode summary correct the port is 8080]
     - name: summary replace
-      description: Replace the summary with your own text
+      description: Replace the summary with your own text.
       arguments: [{ name: text, required: true, rest: true }]
       examples: ['sleepycode summary replace "The API is done; the tests are left."']
     - name: summary undo
-      description: Undo the last compaction or correction
+      description: Undo the last compaction or correction.
       examples: [sleepycode summary undo]

@@ -1,6 +1,6 @@
 id: context-report
 apiVersion: 1
-description: Shows what the next request contains, and how many tokens each part uses
+description: Shows what the next request contains, and how many tokens each part uses.
 main: index.ts
 provides: [context-report]
 uses: [models, requests, sessions]

@@ -1,6 +1,6 @@
 id: context
 apiVersion: 1
-description: Builds each request from the thread's log
+description: Builds each request from the thread's log.
 main: index.ts
 requires: [toolbox]
 provides: [requests]

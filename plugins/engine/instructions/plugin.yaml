@@ -1,6 +1,6 @@
 id: instructions
 apiVersion: 1
-description: Sends the model AGENTS.md and similar files, the project's memory, and the user's own instructions
+description: Sends the model AGENTS.md and similar files, the project's memory, and the user's own instructions.
 main: index.ts
 uses: [paths]
 settings:

@@ -1,6 +1,6 @@
 id: loop
 apiVersion: 1
-description: Asks the model, runs its calls, and repeats until it answers
+description: Asks the model, runs its calls, and repeats until it answers.
 main: index.ts
 requires: [models, requests, toolbox]
 provides: [loop]

@@ -1,6 +1,6 @@
 id: memory
 apiVersion: 1
-description: Keeps notes in .sleepycode/memory.md, which is sent with every later request
+description: Keeps notes in .sleepycode/memory.md, which is sent with every later request.
 main: index.ts
 requires: [paths, files]
 contributes:

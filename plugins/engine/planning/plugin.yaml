@@ -1,6 +1,6 @@
 id: planning
 apiVersion: 1
-description: Lets the model show its plan and ask the user a question
+description: Lets the model show its plan and ask the user a question.
 main: index.ts
 contributes:
   tools:

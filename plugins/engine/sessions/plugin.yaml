@@ -1,6 +1,6 @@
 id: sessions
 apiVersion: 1
-description: Turns requests from front ends into runs on a thread
+description: Turns requests from front ends into runs on a thread.
 main: index.ts
 requires: [threads]
 provides: [sessions]

@@ -1,6 +1,6 @@
 id: subagents
 apiVersion: 1
-description: Delegates tasks to other agents, which work in parallel
+description: Delegates tasks to other agents, which work in parallel.
 main: index.ts
 uses: [agents, sessions, threads, worktrees]
 readsSettings: [disabledTools]

@@ -1,6 +1,6 @@
 id: toolbox
 apiVersion: 1
-description: Checks, approves, runs and records every tool call
+description: Checks, approves, runs and records every tool call.
 main: index.ts
 provides: [toolbox, restrictions]
 uses: [files, policy, shell]

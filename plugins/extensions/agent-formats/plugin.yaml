@@ -1,6 +1,6 @@
 id: agent-formats
 apiVersion: 1
-description: Loads agents written for Claude Code, Copilot, opencode and Roo
+description: Loads agents written for Claude Code, Copilot, opencode and Roo.
 main: index.ts
 requires: [front-matter]
 contributes:

@@ -1,6 +1,6 @@
 id: hooks
 apiVersion: 1
-description: Runs the user's rules and commands around tool calls, prompts and runs
+description: Runs the user's rules and commands around tool calls, prompts and runs.
 main: index.ts
 uses: [shell]
 optional: [changes, restrictions]

@@ -1,6 +1,6 @@
 id: import
 apiVersion: 1
-description: Imports settings, permissions, hooks and MCP servers from AgentCode and Claude Code, and applies Claude Code's deny and ask rules
+description: Imports settings, permissions, hooks and MCP servers from AgentCode and Claude Code, and applies Claude Code's deny and ask rules.
 main: index.ts
 uses: [mcp]
 readsSettings: [endpoints]

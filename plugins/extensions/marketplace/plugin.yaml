@@ -1,6 +1,6 @@
 id: marketplace
 apiVersion: 1
-description: Finds skills on SkillsMP, and installs them from GitHub, git or a folder
+description: Finds skills on SkillsMP, and installs them from GitHub, git or a folder.
 main: index.ts
 requires: [skills, http]
 provides: [marketplace]

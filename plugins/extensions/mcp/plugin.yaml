@@ -1,6 +1,6 @@
 id: mcp
 apiVersion: 1
-description: Uses the tools, resources and prompts of Model Context Protocol servers
+description: Uses the tools, resources and prompts of Model Context Protocol servers.
 main: index.ts
 provides: [mcp]
 uses: [http, locks, secrets, shell]

@@ -1,6 +1,6 @@
 id: plugin-manager
 apiVersion: 1
-description: Creates, installs, tests, enables, disables and removes plugins
+description: Creates, installs, tests, enables, disables and removes plugins.
 main: index.ts
 uses: [git]
 readsSettings: [disabledPlugins]

@@ -1,6 +1,6 @@
 id: prompt-commands
 apiVersion: 1
-description: Turns Markdown files into slash commands
+description: Turns Markdown files into slash commands.
 main: index.ts
 requires: [front-matter]
 contributes:

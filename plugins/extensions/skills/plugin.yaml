@@ -1,6 +1,6 @@
 id: skills
 apiVersion: 1
-description: Tells the model about SKILL.md skills, and loads them on demand
+description: Tells the model about SKILL.md skills, and loads them on demand.
 main: index.ts
 provides: [skills]
 uses: [file-views, front-matter, paths]

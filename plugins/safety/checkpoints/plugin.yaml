@@ -1,6 +1,6 @@
 id: checkpoints
 apiVersion: 1
-description: Records the agent's changes so that you can undo them
+description: Records the agent's changes so that you can undo them.
 main: index.ts
 requires: [files]
 provides: [changes]

@@ -1,6 +1,6 @@
 id: permissions
 apiVersion: 1
-description: Decides which tool calls are allowed, need approval or are denied
+description: Decides which tool calls are allowed, need approval or are denied.
 main: index.ts
 requires: [paths]
 provides: [policy]

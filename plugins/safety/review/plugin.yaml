@@ -1,13 +1,13 @@
 id: review
 apiVersion: 1
-description: Commands to show, undo, stage and commit the agent's changes
+description: Commands to show, undo, stage and commit the agent's changes.
 main: index.ts
 requires: [changes, paths]
 contributes:
   commands:
     - name: undo
       title: Undo Last Turn
-      description: Undo the agent's changes from the last turn, and keep your own
+      description: Undo the agent's changes from the last turn, and keep your own.
       surfaces: [cli, slash, palette]
       options:
         - &turn { name: turn, placeholder: N, description: 'A turn number from the history, or "all".' }
@@ -33,39 +33,39 @@ contributes:
         ]
     - name: redo
       title: Redo
-      description: Restore the changes that the last undo removed
+      description: Restore the changes that the last undo removed.
       surfaces: [cli, slash, palette]
       options: [*turn, *step, *file]
       examples: [sleepycode redo --turn 2]
     - name: revert
-      description: Undo all of the thread's changes to one file
+      description: Undo all of the thread's changes to one file.
       arguments: [{ name: file, required: true }]
       options: [*turn, *step]
       examples: [sleepycode revert src/app.ts]
     - name: diff
-      description: Show what the agent changed in the last turn
+      description: Show what the agent changed in the last turn.
       options: [*turn, *step, *file, { name: stat, description: Show only the list of files. }]
       examples: [sleepycode diff, sleepycode diff --turn all --stat]
     - name: history
-      description: List the thread's turns and steps, with the files that each one changed
+      description: List the thread's turns and steps, with the files that each one changed.
       examples: [sleepycode history --thread ID]
     - name: rewind
       title: Undo History
-      description: Pick a turn or step to go back to
+      description: Pick a turn or step to go back to.
       surfaces: [slash, palette]
     - name: keep
-      description: Mark the last turn's changes as reviewed
+      description: Mark the last turn's changes as reviewed.
       options: [*turn, *step, *file]
       examples: [sleepycode keep --file src/app.ts]
     - name: stage
       title: Stage the Agent's Changes
-      description: Stage the thread's changes, unless they are mixed with yours
+      description: Stage the thread's changes, unless they are mixed with yours.
       surfaces: [cli, slash, palette]
       options: [*turn, *file]
       examples: [sleepycode stage --turn 2]
     - name: commit
       title: Commit the Agent's Changes
-      description: Commit the thread's changes, unless they are mixed with yours
+      description: Commit the thread's changes, unless they are mixed with yours.
       surfaces: [cli, slash, palette]
       options: [{ name: message, placeholder: TEXT, description: The commit message. }, *turn, *file]
       examples: ['sleepycode commit --message "Fix the sum"']

@@ -1,6 +1,6 @@
 id: front-matter
 apiVersion: 1
-description: Reads Markdown files with YAML front matter, for skills, agents and commands
+description: Reads Markdown files with YAML front matter, for skills, agents and commands.
 main: index.ts
 scope: host
 provides: [front-matter]

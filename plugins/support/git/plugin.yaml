@@ -1,5 +1,5 @@
 id: git
 apiVersion: 1
-description: Runs git for other plugins
+description: Runs git for other plugins.
 main: index.ts
 provides: [git]

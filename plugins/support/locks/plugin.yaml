@@ -1,6 +1,6 @@
 id: locks
 apiVersion: 1
-description: Locks shared by the processes that use the same SleepyCode home folder
+description: Locks shared by the processes that use the same SleepyCode home folder.
 main: index.ts
 scope: host
 provides: [locks]

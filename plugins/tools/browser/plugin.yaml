@@ -1,6 +1,6 @@
 id: browser
 apiVersion: 1
-description: Controls a headless browser with a fresh profile
+description: Controls a headless browser with a fresh profile.
 main: index.ts
 provides: [browser-preview]
 uses: [http, paths]

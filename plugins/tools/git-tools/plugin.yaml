@@ -1,6 +1,6 @@
 id: git-tools
 apiVersion: 1
-description: The agent's git tools
+description: The agent's git tools.
 main: index.ts
 requires: [git, paths]
 uses: [shell]

@@ -1,6 +1,6 @@
 id: index
 apiVersion: 1
-description: Indexes the workspace's files, symbols and imports, and finds the ones that match a request
+description: Indexes the workspace's files, symbols and imports, and finds the ones that match a request.
 main: index.ts
 provides: [code-index]
 uses: [file-list, file-views, grammars, models, paths]
@@ -59,23 +59,23 @@ contributes:
       input: { type: object, properties: {} }
   commands:
     - name: index search
-      description: Find the files and symbols that match some words
+      description: Find the files and symbols that match some words.
       arguments: [{ name: words, required: true, rest: true }]
       options:
         - { name: limit, placeholder: N, description: "The maximum number of files. The default is 10." }
       examples: [sleepycode index search retry failed uploads]
     - name: index info
-      description: Show what the index contains
+      description: Show what the index contains.
       examples: [sleepycode index info]
     - name: index rebuild
       title: Rebuild Code Index
-      description: Delete the index and read every file again
+      description: Delete the index and read every file again.
       surfaces: [cli, slash, palette]
       examples: [sleepycode index rebuild]
     - name: reindex
-      description: Rebuild the index
+      description: Rebuild the index.
       surfaces: [slash]
     - name: noindex
-      description: Send a message without file hints from the index
+      description: Send a message without file hints from the index.
       surfaces: [slash]
       arguments: [{ name: message, required: true, rest: true }]

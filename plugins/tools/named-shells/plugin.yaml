@@ -1,6 +1,6 @@
 id: named-shells
 apiVersion: 1
-description: Persistent shells that keep their folder, variables and servers across calls and threads
+description: Persistent shells that keep their folder, variables and servers across calls and threads.
 main: index.ts
 requires: [shell]
 uses: [paths]

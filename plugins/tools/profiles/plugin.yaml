@@ -1,6 +1,6 @@
 id: profiles
 apiVersion: 1
-description: Finds how each project in the workspace is run, tested, built and linted
+description: Finds how each project in the workspace is run, tested, built and linted.
 main: index.ts
 requires: [shell]
 provides: [profiles]

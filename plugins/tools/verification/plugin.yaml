@@ -1,6 +1,6 @@
 id: verification
 apiVersion: 1
-description: Tells the model about the problems that its edits introduced
+description: Tells the model about the problems that its edits introduced.
 main: index.ts
 uses: [file-list, paths, shell, toolbox]
 optional: [changes, grammars, profiles]

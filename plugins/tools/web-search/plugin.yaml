@@ -1,6 +1,6 @@
 id: web-search
 apiVersion: 1
-description: Searches the web through SearXNG, Brave, Serper or DuckDuckGo
+description: Searches the web through SearXNG, Brave, Serper or DuckDuckGo.
 main: index.ts
 requires: [http, secrets]
 points:

@@ -1,6 +1,6 @@
 id: web
 apiVersion: 1
-description: Fetches web pages as readable Markdown
+description: Fetches web pages as readable Markdown.
 main: index.ts
 requires: [http]
 uses: [policy]

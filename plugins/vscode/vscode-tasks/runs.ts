@@ -2,7 +2,13 @@ import { window } from "vscode";
 import { actionsOf, requestText } from "#kernel/api";
 import type { EditorUi } from "#kernel/contracts/editor";
 import type { EditorKit, Row } from "#kernel/contracts/editor-kit";
-import { type TaskRun, type TaskRunOptions, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
+import {
+  type TaskRun,
+  type TaskRunOptions,
+  type Tasks,
+  type TaskStatus,
+  THREAD_COMMANDS,
+} from "#kernel/contracts/tasks";
 
 const ICONS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
   running: { icon: "sync~spin", tone: "busy" },
@@ -28,9 +34,6 @@ export async function runText(name: string, kit: EditorKit): Promise<string> {
     .reduce((wrapped, line) => wrapped.replace(`  ${line}\n`, () => `  ${wrap(line)}\n`), `${text}\n`)
     .trimEnd();
 }
-
-/** These act on the open chat, which is not the task's thread. */
-const CHAT_COMMANDS = ["continue", "model", "agent", "compact", "permissions"];
 
 export class RunRows {
   constructor(
@@ -62,7 +65,7 @@ export class RunRows {
     ]
       .filter(Boolean)
       .join(" · ");
-    const fixes = actionsOf(error ?? {}).filter(({ command: [first = ""] }) => !CHAT_COMMANDS.includes(first));
+    const fixes = actionsOf(error ?? {}).filter(({ command: [first = ""] }) => !THREAD_COMMANDS.includes(first));
     return {
       id,
       label: place === "inbox" ? name : kit.when(startedAt),

@@ -4,10 +4,6 @@ import type { Session } from "#kernel/contracts/sessions";
 import type { Stats } from "../protocol.ts";
 import { readCommand } from "../commands/call-command.ts";
 
-const INSPECT_MS = 2000;
-/** The models whose servers have been asked for their context window. */
-const inspected = new Set<string>();
-
 export async function readStats(workspace: Workspace, session: Session): Promise<Stats> {
   const { activeEvents } = session.thread;
   const last = activeEvents.findLast(
@@ -18,9 +14,6 @@ export async function readStats(workspace: Workspace, session: Session): Promise
   // After a compaction the figure is unknown until the next request.
   if (last.type !== "assistant" || !last.usage) return { total };
   const model = await (await workspace.get(MODELS)).open(last.model).catch(() => undefined);
-  if (model && !model.info.contextWindow && !inspected.has(model.name)) {
-    inspected.add(model.name);
-    await model.inspect?.(AbortSignal.timeout(INSPECT_MS)).catch(() => undefined);
-  }
+  if (!model?.info.contextWindow) await model?.inspectOnce?.();
   return { total, used: last.usage.input + last.usage.output, window: model?.info.contextWindow };
 }

@@ -192,3 +192,17 @@ test("every listing shows the whole of what can be approved", async () => {
     for (const words of [["run", name], ["inbox"], ["show", name], ["history"]])
       expect((await tasks(words, model)).stdout).toMatch(whole);
 });
+
+test("a waiting run's Approve action answers only the request that was shown, and never the user's own thread", async () => {
+  const { tasks, json } = await withTasks({ a: {} });
+  const model = await scriptedModel([run("touch one"), run("touch two")]);
+  const { stdout } = await tasks(["run", "a"], model);
+  expect(stdout).not.toMatch(/sleepycode (approve|reject)/);
+  const approve = /^Approve: sleepycode tasks (.*)/m.exec(stdout)[1].split(" ");
+  expect((await json(approve, model)).approval.title).toContain("touch two");
+  expect(await tasks(approve, model)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no longer waiting"),
+  });
+  expect(model.requests).toHaveLength(2);
+});

@@ -1,6 +1,7 @@
 // One plugin returns actions in every way that it can, and each client shows them in its own form.
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { chatLine } from "../../../../kernel/util/actions.ts";
 import { connectClient } from "../../../support/acp.ts";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { plugin } from "../../../support/plugins.ts";
@@ -140,4 +141,11 @@ test("a plain error from a user's plugin can carry actions, and a malformed one 
     status: 1,
     stderr: "It broke.\nCheck: sleepycode doctor\n",
   });
+});
+
+test("an action with one of the terminal's own flags is not offered as a slash command", async () => {
+  const { workspace } = await tempProject().open();
+  const lineOf = (...command) => chatLine({ label: "Undo", command }, workspace);
+  expect(lineOf("undo", "--turn=2")).toBe("/undo --turn=2");
+  expect(lineOf("undo", "--thread", "t")).toBe("sleepycode undo --thread t");
 });
