@@ -19,7 +19,7 @@ const sources = ["kernel", "plugins"]
 
 test("every action names a command that exists", () => {
   const actions = sources.flatMap(([path, text]) =>
-    [...text.matchAll(/\blabel: [^\n]*\s*command: \["([\w-]+)"(?:, "([\w-]+)"|(, ))?/g)].map(
+    [...text.matchAll(/\blabel: [^\n]*\s*command: \["(\w[\w-]*)"(?:, "([\w-]+)"|(, ))?/g)].map(
       ([, name, second, computed]) => ({
         path,
         name,

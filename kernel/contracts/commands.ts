@@ -97,6 +97,29 @@ export interface Finding {
 /** A plugin's part of `doctor`. */
 export type HealthCheck = (input: CommandInput) => Promise<Finding[]>;
 
+/** The commands that act on the current thread. An action with one of them is valid only for the thread that gave it. */
+export const THREAD_COMMANDS: readonly string[] = [
+  "continue",
+  "approve",
+  "reject",
+  "model",
+  "agent",
+  "permissions",
+  "compact",
+  "summary",
+  "cost",
+  "context",
+  "diff",
+  "history",
+  "keep",
+  "undo",
+  "redo",
+  "revert",
+  "rewind",
+  "stage",
+  "commit",
+];
+
 export const COMMANDS: Token<Commands> = "commands";
 export const COMMAND_LIST: Point<CommandData, Command> = "commands";
 export const HEALTH_CHECKS: Point<{ name: string }, HealthCheck> = "healthChecks";

@@ -8,17 +8,6 @@ import type { OffBranchWork, WorktreeDiff } from "./worktrees.ts";
 
 export type { TaskData };
 
-/** These act on the user's own thread, so the actions of a task run's error must leave them out. */
-export const THREAD_COMMANDS: readonly string[] = [
-  "continue",
-  "model",
-  "agent",
-  "compact",
-  "permissions",
-  "approve",
-  "reject",
-];
-
 export interface Task extends TaskData {
   name: string;
   source: Source;

@@ -33,6 +33,8 @@ export function commandText(words: string[]): string {
 
 /** Where an action's command can run. The list is empty if no enabled plugin declares it. */
 export function surfacesOf({ command }: Action, scope: Scope): Surface[] {
+  // An action with only flags starts a chat in a terminal.
+  if (command[0]?.startsWith("--")) return ["cli"];
   const declared = scope
     .plugins()
     .filter(({ state }) => state === "ready" || state === "active")

@@ -1,6 +1,7 @@
 import { actionsOf } from "#kernel/api";
+import { THREAD_COMMANDS } from "#kernel/contracts/commands";
 import type { Action } from "#kernel/contracts/problems";
-import { type Task, type TaskRun, THREAD_COMMANDS } from "#kernel/contracts/tasks";
+import type { Task, TaskRun } from "#kernel/contracts/tasks";
 import { needsAttention } from "./inbox.ts";
 
 export const showAction = (id: string): Action => ({ label: "Show the run", command: ["tasks", "show", id] });

@@ -26,7 +26,11 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
 
     async "worktrees new"({ args: [name = ""], options }) {
       const worktree = await worktrees.create(name, { branch: textOf(options.branch), from: textOf(options.from) });
-      return { text: `${createdText(worktree)}\nTo work in the worktree, open that folder.`, json: worktree };
+      return {
+        text: createdText(worktree),
+        json: worktree,
+        actions: [{ label: "Work in it", command: ["--dir", worktree.folder] }],
+      };
     },
 
     async "worktrees run"({ args: [name = "", ...words], workspace, dialogs }) {

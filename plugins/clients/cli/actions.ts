@@ -1,4 +1,5 @@
 import { chatLine, commandText, surfacesOf } from "#kernel/api";
+import { THREAD_COMMANDS } from "#kernel/contracts/commands";
 import type { Scope } from "#kernel/contracts/kernel";
 import type { Action } from "#kernel/contracts/problems";
 import { plain } from "./text.ts";
@@ -14,19 +15,18 @@ const FLAGS = new Map([
 
 /** Writes actions as shell commands. A command that was just shown is not repeated. */
 export class ShellActions {
-  /** The thread that slash commands apply to. Without one, they apply to the folder's last thread. */
-  thread: string | undefined;
   private readonly shown = new Set<string>();
 
-  /** `folder` is the value of `--dir`, which the next command needs too. */
+  /** `folder` and `thread` are passed on to the next command. Without a thread, it uses the folder's last thread. */
   constructor(
     private readonly scope: Scope,
     private readonly folder?: string,
+    public thread?: string,
   ) {}
 
   readonly show: ShowActions = (actions) =>
     actions.flatMap((action) => {
-      const line = commandText([...this.argumentsOf(action), ...(this.folder ? ["--dir", this.folder] : [])]);
+      const line = commandText([...this.argumentsOf(action), ...this.folderFlag(action)]);
       if (this.shown.has(line)) return [];
       this.shown.add(line);
       return plain(`${action.label}: sleepycode ${line}`);
@@ -35,6 +35,12 @@ export class ShellActions {
   /** Call it when other output may have pushed the earlier lines off the screen. */
   allowRepeats(): void {
     this.shown.clear();
+  }
+
+  private folderFlag({ command }: Action): string[] {
+    // With --dir, the machine's one background service would run the tasks of this folder only.
+    const isMachineWide = command.join(" ") === "tasks enable";
+    return this.folder && !isMachineWide && !command.includes("--dir") ? ["--dir", this.folder] : [];
   }
 
   private argumentsOf({ command }: Action): string[] {
@@ -47,7 +53,8 @@ export class ShellActions {
     if (name === "help") return this.isSlashOnly(rest) ? [slash] : command;
     const placeholder = FLAGS.get(name);
     if (placeholder) return [`--${name}`, rest.join(" ") || placeholder, ...thread];
-    return this.isSlashOnly(command) ? [...inThread, slash] : command;
+    if (this.isSlashOnly(command)) return [...inThread, slash];
+    return THREAD_COMMANDS.includes(name) && !command.includes("--thread") ? [...command, ...thread] : command;
   }
 
   private isSlashOnly(command: string[]): boolean {

@@ -41,7 +41,7 @@ export async function openInvocation(
     const workspace = await host.openWorkspace(flagValue(line, "dir") ?? process.cwd(), {
       flags: overridesOf(line, schemas),
     });
-    const actions = new ShellActions(workspace, flagValue(line, "dir"));
+    const actions = new ShellActions(workspace, flagValue(line, "dir"), flagValue(line, "thread"));
     return { ...streams, actions, host, workspace, argv, flags, line, attended: streams.err.isTerminal && isatty(0) };
   };
   const first = await open(host.settings);

@@ -18,7 +18,7 @@ const NOUNS: Record<string, string> = {
   tools: "Tool",
 };
 /** These say nothing about what will run. */
-const LEFT_OUT = ["name", "description", "input"];
+const LEFT_OUT = ["icon", "view", "name", "description", "input"];
 const CLAUDE_TIMEOUT_SECONDS = 600;
 
 /** A reference such as `${TOKEN}` stays, since it says which of the user's secrets would be sent. */

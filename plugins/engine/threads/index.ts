@@ -146,7 +146,10 @@ class ThreadStore implements Threads {
     const stored = this.folderWith(id);
     const folder = stored && openingOf(join(stored, id + EXTENSION)).header?.workspace;
     const advice = folder
-      ? { next: `The thread belongs to ${folder}. Open SleepyCode in that folder to use it.` }
+      ? {
+          next: `The thread belongs to ${folder}.`,
+          actions: [{ label: "Open it there", command: ["--dir", folder, "--thread", id] }],
+        }
       : { actions: [{ label: "List the threads", command: ["threads", "list"] }] };
     return new SleepyError({ code: "usage.unknown-thread", problem: `This folder has no thread "${id}".`, ...advice });
   }

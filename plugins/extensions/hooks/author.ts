@@ -7,7 +7,7 @@ const STARTER = `enabled: false # Remove this line once the rule is written.
 on: before-tool
 match: { tools: [edit_file, write_file], paths: [package-lock.json] }
 action: block # Or allow, warn or ask. Or replace this with "run:" and a command that decides.
-message: HookResponse what the agent should do instead.
+message: Say what the agent should do instead.
 `;
 
 export async function createHook({ args, dialogs, workspace }: CommandInput): Promise<CommandResult> {

@@ -52,7 +52,7 @@ contributes:
     - name: use_skill
       icon: library
       view: { type: markdown }
-      description: Load a skill's instructions, or one of its files. Keywords in place of a name search the skills.
+      description: Load a skill's instructions, or one of its files. To search for a skill, pass keywords as the name.
       readOnly: true
       input:
         type: object

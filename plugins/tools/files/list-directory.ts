@@ -47,10 +47,10 @@ export class ListDirectory implements Tool<Input> {
       });
     const entries = this.entriesOf(folder.absolute, Math.min(depth, MAX_DEPTH));
     const rows: string[] = [];
-    let [used, closed] = [0, 0];
+    let [used, hidden] = [0, 0];
     for (const [index, row] of entries.slice(first - 1).entries()) {
       if (!this.isOpen(row.path)) {
-        closed++;
+        hidden++;
         continue;
       }
       used += row.text.length + 1;
@@ -60,7 +60,7 @@ export class ListDirectory implements Tool<Input> {
       }
       rows.push(row.text);
     }
-    if (closed) rows.push(`[Protected entries not shown: ${closed}.]`);
+    if (hidden) rows.push(`[Entries hidden by secret or ignore rules: ${hidden}.]`);
     return (
       rows.join("\n") || (entries.length ? `[There are only ${entries.length} entries.]` : "[The folder is empty.]")
     );

@@ -80,7 +80,9 @@ export class WritingTools {
       throw new SleepyError({
         code: "git.no-remote",
         problem: `There is no remote "${remote}".`,
-        next: remotes.length ? `The remotes are: ${remotes.join(", ")}.` : "Ask the user to add one.",
+        next: remotes.length
+          ? `The remotes are: ${remotes.join(", ")}.`
+          : "This repository has no remotes, so nothing was pushed. Tell the user.",
       });
     const address = (await ask("remote", "get-url", "--push", "--", remote)).replace(/\/\/[^/]*@/, "//");
     // Spelled out in full, so that no configured refspec can force it or send it to another branch.

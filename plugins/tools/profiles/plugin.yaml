@@ -49,7 +49,7 @@ contributes:
     - { name: rust, manifests: [Cargo.toml], extensions: [.rs] }
     - { name: go, manifests: [go.mod], extensions: [.go] }
   toolGroups:
-    - { name: project, description: "run tests; find the project's commands" }
+    - { name: project, description: "run tests, type checks and lint; list the project's commands" }
   tools:
     - name: run_tests
       icon: beaker

@@ -44,5 +44,5 @@ contributes:
     - name: verify
       icon: beaker
       group: project
-      description: Run the type check and lint of the projects that you edited, and get the new problems.
+      description: Run the type check and lint of the projects that you edited, and get the problems that your edits introduced.
       input: { type: object, properties: {} }

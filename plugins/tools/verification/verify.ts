@@ -23,8 +23,8 @@ export async function planChecks(edits: Edits | undefined, run: Run): Promise<Pl
       code: "verify.no-checks",
       problem: trust.trusted
         ? "No type check or lint command is known for these files."
-        : "This folder is not trusted, so its checks cannot run automatically.",
-      next: "Use run_command.",
+        : "verify is available only in a folder that the user has trusted.",
+      next: "You may run the checks with run_command.",
     });
   const sandboxed = run.settings.get("sandbox") || undefined;
   return {

@@ -1,14 +1,9 @@
 import { window } from "vscode";
 import { actionsOf, requestText } from "#kernel/api";
+import { THREAD_COMMANDS } from "#kernel/contracts/commands";
 import type { EditorUi } from "#kernel/contracts/editor";
 import type { EditorKit, Row } from "#kernel/contracts/editor-kit";
-import {
-  type TaskRun,
-  type TaskRunOptions,
-  type Tasks,
-  type TaskStatus,
-  THREAD_COMMANDS,
-} from "#kernel/contracts/tasks";
+import { type TaskRun, type TaskRunOptions, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
 
 const ICONS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
   running: { icon: "sync~spin", tone: "busy" },

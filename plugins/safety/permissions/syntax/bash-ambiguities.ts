@@ -1,4 +1,4 @@
-// CommandPaths where the grammar reports no error, and yet reads the text differently from bash.
+// Places where the grammar reports no error, and yet reads the text differently from bash.
 import type { SyntaxNode } from "#kernel/contracts/grammars";
 import { childrenOf } from "./bash-words.ts";
 

@@ -1,7 +1,7 @@
 // One plugin returns actions in every way that it can, and each client shows them in its own form.
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { chatLine } from "../../../../kernel/util/actions.ts";
+import { chatLine, commandText } from "../../../../kernel/util/actions.ts";
 import { connectClient } from "../../../support/acp.ts";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { plugin } from "../../../support/plugins.ts";
@@ -148,4 +148,15 @@ test("an action with one of the terminal's own flags is not offered as a slash c
   const lineOf = (...command) => chatLine({ label: "Undo", command }, workspace);
   expect(lineOf("undo", "--turn=2")).toBe("/undo --turn=2");
   expect(lineOf("undo", "--thread", "t")).toBe("sleepycode undo --thread t");
+});
+
+test("a printed command that acts on a thread names that thread, and a thread of another folder says how to open it", async () => {
+  const project = tempProject({ "sub/a.txt": "" });
+  const model = await scriptedModel([call("run_command", { command: "touch x" })]);
+  const { stderr } = await project.run(["Go"], { model });
+  const [{ id }] = JSON.parse((await project.run(["threads", "list", "--json"])).stdout).items;
+  expect(stderr).toContain(`Approve: sleepycode approve --thread ${id}\n`);
+  expect((await project.run(["--dir", "sub", "--thread", id, "Go"], { model })).stderr).toContain(
+    `Open it there: sleepycode ${commandText(["--dir", project.root, "--thread", id])}\n`,
+  );
 });

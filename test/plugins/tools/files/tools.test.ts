@@ -53,10 +53,12 @@ test("a write that replaces the rest of the file with a placeholder comment is r
 test("delete_file and list_directory", async () => {
   const project = tempProject({ "src/a.js": "a", "z.txt": "z", ".env": "KEY=1" });
   const use = await toolCaller(project);
-  expect((await use("list_directory", { path: "." })).text).toBe("src/\nz.txt\n[Protected entries not shown: 1.]");
+  expect((await use("list_directory", { path: "." })).text).toBe(
+    "src/\nz.txt\n[Entries hidden by secret or ignore rules: 1.]",
+  );
   project.write({ "src/deep/b.js": "", "src/.env": "", "node_modules/x/y.js": "" });
   expect((await use("list_directory", { depth: 2 })).text).toBe(
-    "node_modules/\nsrc/\n  deep/\n  a.js\nz.txt\n[Protected entries not shown: 2.]",
+    "node_modules/\nsrc/\n  deep/\n  a.js\nz.txt\n[Entries hidden by secret or ignore rules: 2.]",
   );
   expect((await use("delete_file", { path: "src" })).text).toMatch(/is a folder/);
   await use("delete_file", { path: "z.txt" });
