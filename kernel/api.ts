@@ -3,7 +3,7 @@
 import "reflect-metadata/lite";
 
 export { inject, injectable } from "tsyringe";
-export { actionsOf, chatLine, commandText, surfacesOf, TRUST_ACTION } from "./util/actions.ts";
+export { actionSentence, actionsOf, chatLine, commandText, surfacesOf, TRUST_ACTION } from "./util/actions.ts";
 export { columns } from "./util/columns.ts";
 export { commandParts } from "./util/command-parts.ts";
 export type { PluginContext } from "./contracts/kernel.ts";

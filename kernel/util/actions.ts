@@ -31,6 +31,11 @@ export function commandText(words: string[]): string {
   return words.map((word) => (/^[\w@+=:,./-]+$/.test(word) ? word : quoted(word))).join(" ");
 }
 
+/** An action as a sentence, for a place that can only show text, such as a log. */
+export function actionSentence({ label, command }: Action): string {
+  return `${label} with the "${commandText(command)}" command.`;
+}
+
 /** Where an action's command can run. The list is empty if no enabled plugin declares it. */
 export function surfacesOf({ command }: Action, scope: Scope): Surface[] {
   // An action with only flags starts a chat in a terminal.

@@ -310,7 +310,7 @@ test("a plugin is disabled, enabled and removed, and a broken one says why", asy
 test("a plugin that the chat needs is turned on again in the Plugins view", async () => {
   await editor.openChat();
   await editor.ask("/plugins disable vscode-kit");
-  await editor.chat.getByText(/you would need it to enable it again/).waitFor();
+  await editor.chat.getByText(/needs it to enable plugins again/).waitFor();
   await editor.ask("/plugins disable threads");
   await until("the setting", () => homeSettings().disabledPlugins.includes("threads"));
   await editor.reload();

@@ -56,7 +56,9 @@ export async function createTask({
   if (!/^\w[\w-]{0,59}$/.test(name) || existsSync(path))
     throw new SleepyError({
       code: "usage.bad-name",
-      problem: "A new task needs a name that is not in use and has only letters, digits, _ and -.",
+      problem: existsSync(path)
+        ? `A task named "${name}" already exists.`
+        : "A task's name must have 1 to 60 characters, and only letters, digits, _ and -.",
       next: 'Choose a name such as "dependencies".',
     });
   const text = starter(words.join(" "), typeof options.cron === "string" ? options.cron : "0 3 * * 1-5");

@@ -1,5 +1,5 @@
 // Sleeps until a task is due, and starts it.
-import { formatProblem, messageOf } from "#kernel/api";
+import { actionSentence, actionsOf, formatProblem, messageOf } from "#kernel/api";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { NOTIFIER } from "#kernel/contracts/notifications";
 import type { TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
@@ -74,7 +74,9 @@ export class Clock {
 
   private async entries(): Promise<Entry[]> {
     const { entries, problems } = await this.catalog();
-    const lines = problems.map(formatProblem);
+    const lines = problems.map((problem) =>
+      [formatProblem(problem), ...actionsOf(problem).map(actionSentence)].join(" "),
+    );
     for (const line of lines.filter((each) => !this.reported?.has(each))) {
       this.options.onProgress?.(`A task is not running. ${line}`);
       // It has just been saved, so someone is there to fix it.

@@ -74,7 +74,7 @@ export async function daemon(input: CommandInput): Promise<CommandResult> {
     }
     if (!known.size && !serving.length)
       serving.push(
-        Promise.resolve(log("No trusted folder has tasks yet. Trust a folder that has tasks, and they will run.")),
+        Promise.resolve(log('No trusted folder has tasks yet. Use the "trust" command in a folder that has tasks.')),
       );
     await delay(RESCAN_MS, undefined, { signal }).catch(() => undefined);
   }

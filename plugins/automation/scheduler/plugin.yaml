@@ -59,7 +59,7 @@ contributes:
             }
   commands:
     - name: tasks list
-      description: Show each task's schedule in words, with its next three times.
+      description: Show each task's schedule and its next three run times.
       examples: [sleepycode tasks list --json]
     - name: tasks new
       title: New Scheduled Task

@@ -1,6 +1,6 @@
 // Decides under a task's lock whether it runs, and records that before anything starts.
 import { join } from "node:path";
-import { SleepyError } from "#kernel/api";
+import { actionSentence, SleepyError } from "#kernel/api";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Locks } from "#kernel/contracts/locks";
 import { NOTIFIER } from "#kernel/contracts/notifications";
@@ -151,7 +151,8 @@ export class Runner {
         `SleepyCode: ${name}`,
         [headlineOf(run), paused && `The task is paused: ${paused}`].filter(Boolean).join(" "),
       );
-    if (paused) options.onProgress?.(`The task ${name} is paused: ${paused}`);
+    const resume = actionSentence({ label: "Resume it", command: ["tasks", "resume", name] });
+    if (paused) options.onProgress?.(`The task ${name} is paused: ${paused} ${resume}`);
     return run;
   }
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { didYouMean, fold, inject, injectable, saveFile, SleepyError } from "#kernel/api";
+import { actionSentence, didYouMean, fold, inject, injectable, saveFile, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { HOST, type Host } from "#kernel/contracts/kernel";
 import type { Action } from "#kernel/contracts/problems";
@@ -33,7 +33,7 @@ export class TaskExporter {
       : this.forSystem(target, input));
     const path = typeof input.options.out === "string" ? resolve(input.options.out) : undefined;
     if (path) await saveFile(path, text);
-    for (const line of advice) input.dialogs.inform(line);
+    for (const line of [...advice, ...(path ? [] : (actions ?? []).map(actionSentence))]) input.dialogs.inform(line);
     const json = { path, content: text, advice };
     // Printed output is usually redirected to a file, so nothing may follow it.
     return path ? { text: `Wrote ${path}`, json, actions } : { text, json };
@@ -57,12 +57,8 @@ export class TaskExporter {
     const { warnings, actions } = await this.credentials.checkBackground(launch);
     return {
       text: system.text(launch),
-      advice: [
-        `Save the file as ${path}, then run: ${commands}`,
-        'On this machine, the "tasks enable" command does both steps for you.',
-        ...warnings,
-      ],
-      actions: [{ label: "Enable background tasks", command: ["tasks", "enable"] }, ...actions],
+      advice: [`Save the file as ${path}, then run: ${commands}`, ...warnings],
+      actions: [{ label: "Do both steps on this machine", command: ["tasks", "enable"] }, ...actions],
     };
   }
 

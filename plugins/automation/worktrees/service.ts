@@ -212,7 +212,7 @@ export class GitWorktrees implements Worktrees {
     if (!checkout.isOrphaned()) return { worktree, checkout };
     throw new SleepyError({
       code: "worktree.orphaned",
-      problem: `Git no longer knows the worktree ${name}. This happens when the repository is cloned again.`,
+      problem: `The worktree ${name} is no longer registered in git. This happens when the repository is cloned again.`,
       next: `Copy what you need from ${worktree.path} and delete that folder. Then you can remove or discard the worktree.`,
     });
   }

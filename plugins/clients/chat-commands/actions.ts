@@ -1,4 +1,5 @@
 import { actionsOf, chatLine } from "#kernel/api";
+import { THREAD_COMMANDS } from "#kernel/contracts/commands";
 import type { ThreadEvent } from "#kernel/contracts/events";
 import type { Scope } from "#kernel/contracts/kernel";
 
@@ -10,5 +11,8 @@ export function actionLines(event: ThreadEvent, scope: Scope): string[] {
       : event.type === "notice" || event.type === "tool-result"
         ? event
         : undefined;
-  return actionsOf(source ?? {}).map((action) => `${action.label}: ${chatLine(action, scope)}`);
+  // A reader of this thread may have another one open.
+  return actionsOf(source ?? {})
+    .filter(({ command: [name = ""] }) => !THREAD_COMMANDS.includes(name))
+    .map((action) => `${action.label}: ${chatLine(action, scope)}`);
 }

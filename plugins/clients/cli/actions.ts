@@ -1,6 +1,6 @@
 import { chatLine, commandText, surfacesOf } from "#kernel/api";
 import { THREAD_COMMANDS } from "#kernel/contracts/commands";
-import type { Scope } from "#kernel/contracts/kernel";
+import type { Scope, Workspace } from "#kernel/contracts/kernel";
 import type { Action } from "#kernel/contracts/problems";
 import { plain } from "./text.ts";
 
@@ -50,7 +50,7 @@ export class ShellActions {
     const slash = `/${commandText(command)}`;
     if (name === "continue") return inThread;
     if (name === "threads" && rest[0] === "open" && rest[1]) return ["--thread", rest[1]];
-    if (name === "help") return this.isSlashOnly(rest) ? [slash] : command;
+    if (name === "help") return !rest.length || this.isSlashOnly(rest) ? [slash] : command;
     const placeholder = FLAGS.get(name);
     if (placeholder) return [`--${name}`, rest.join(" ") || placeholder, ...thread];
     if (this.isSlashOnly(command)) return [...inThread, slash];
@@ -63,6 +63,13 @@ export class ShellActions {
   }
 }
 
-export function chatActions(scope: Scope): ShowActions {
-  return (actions) => actions.map((action) => plain(`${action.label}: ${chatLine(action, scope)}`));
+export function chatActions(workspace: Workspace): ShowActions {
+  const folder = workspace.root === process.cwd() ? undefined : workspace.root;
+  return (actions) =>
+    actions.flatMap((action) => {
+      const line = chatLine(action, workspace);
+      return line.startsWith("/")
+        ? plain(`${action.label}: ${line}`)
+        : new ShellActions(workspace, folder).show([action]);
+    });
 }

@@ -80,7 +80,8 @@ async function checkTrust({ trust, configRoot }: Workspace): Promise<Finding> {
 function checkPlugins(workspace: Workspace): Finding {
   const counts = new Map<string, number>();
   for (const { state } of workspace.plugins()) {
-    const label = state === "active" || state === "ready" ? "working" : state;
+    const label =
+      state === "active" || state === "ready" ? "working" : state === "other-host" ? "for other clients" : state;
     counts.set(label, (counts.get(label) ?? 0) + 1);
   }
   return {

@@ -15,7 +15,7 @@ contributes:
       arguments: [{ name: folder }]
       examples: [sleepycode plugins validate .sleepycode/plugins/word-count]
     - name: doctor
-      title: Check the Set-up
+      title: Check Setup
       description: Check the installation, settings, plugins and model. If you name a model, test requests are sent to it.
       surfaces: [cli, slash, palette]
       arguments: [{ name: model }]

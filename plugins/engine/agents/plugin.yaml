@@ -24,7 +24,7 @@ contributes:
     - { name: subagents, order: 20 }
   commands:
     - name: agents list
-      description: List the agents and chat modes, with their sources and problems.
+      description: List the agents and chat modes, where each comes from, and any errors.
       examples: [sleepycode agents list --json]
     - name: agents new
       title: New Agent

@@ -86,7 +86,8 @@ export async function summarise({
         text: `The model did not write a summary, so an excerpt is used instead. ${recordOf(error).problem}`,
       });
       return {
-        summary: `${clip(summary, maxChars >> 1)}\nAn excerpt of what followed:\n${clip(record, maxChars >> 1)}`.trim(),
+        summary:
+          `${clip(summary, maxChars >> 1)}\nPart of the later conversation:\n${clip(record, maxChars >> 1)}`.trim(),
         usage,
       };
     }

@@ -23,7 +23,7 @@ settings:
     x-flags: [{ name: agent, placeholder: NAME }]
     x-keep: true
   approvalMode:
-    description: What runs without asking. With ask, you approve edits and commands. With auto-edits, you approve only commands. With open, you are not asked.
+    description: What needs your approval. In "ask" mode, edits and commands do. In "auto-edits" mode, only commands do. In "open" mode, they run without asking.
     type: string
     enum: [ask, auto-edits, open]
     default: ask

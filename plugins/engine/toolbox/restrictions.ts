@@ -107,7 +107,7 @@ export async function checkRestrictions(run: Run): Promise<void> {
     throw new SleepyError({
       code: "config.unknown-name",
       problem: errors.map(formatProblem).join("\n"),
-      next: "Fix the name to continue. SleepyCode does not run while a safety rule is disabled by mistake.",
+      next: "Fix the name to continue. SleepyCode will not start, because a safety rule with a wrong name protects nothing.",
     });
   for (const problem of problems) run.log.append({ type: "notice", level: "warning", text: formatProblem(problem) });
 }

@@ -16,7 +16,9 @@ export async function createHook({ args, dialogs, workspace }: CommandInput): Pr
   if (!/^\w[\w-]{0,59}$/.test(name) || existsSync(path))
     throw new SleepyError({
       code: "usage.bad-name",
-      problem: "A new hook needs a name that is not in use and has only letters, digits, _ and -.",
+      problem: existsSync(path)
+        ? `A hook named "${name}" already exists.`
+        : "A hook's name must have 1 to 60 characters, and only letters, digits, _ and -.",
       next: 'Choose a name such as "protect-lockfile".',
     });
   await saveFile(path, STARTER);

@@ -46,7 +46,7 @@ contributes:
     - { name: hooks, order: -30 }
   commands:
     - name: hooks list
-      description: List the hooks, with their sources and problems.
+      description: List the hooks, where each comes from, and any errors.
       examples: [sleepycode hooks list --json]
     - name: hooks new
       title: New Hook

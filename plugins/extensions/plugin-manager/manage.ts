@@ -30,7 +30,7 @@ export async function switchPlugin({ args, workspace }: CommandInput, on: boolea
   if (!on && [...REQUIRED, ...(host.hostKind === "vscode" ? EDITOR_NEEDS : [])].includes(id))
     throw new SleepyError({
       code: "usage.indispensable",
-      problem: `"${id}" was not disabled, because you would need it to enable it again.`,
+      problem: `"${id}" was not disabled, because SleepyCode needs it to enable plugins again.`,
       next: 'To disable it anyway, add it to the "disabledPlugins" setting.',
     });
   await host.reload();
@@ -56,7 +56,7 @@ export async function removePlugin({ args, dialogs, workspace }: CommandInput): 
     throw new SleepyError({
       code: "usage.built-in",
       problem: `"${id}" is built in, and cannot be removed.`,
-      actions: [{ label: "Disable it", command: ["plugins", "disable", id] }],
+      actions: REQUIRED.includes(id) ? [] : [{ label: "Disable it", command: ["plugins", "disable", id] }],
     });
   if (!(await dialogs.confirm(`Delete the plugin "${id}" and its folder?`, dirname(path))))
     return { text: "Nothing was changed.", exitCode: 2 };

@@ -63,7 +63,7 @@ contributes:
           page: { type: integer }
   commands:
     - name: skills list
-      description: List the skills, with their sources and problems.
+      description: List the skills, where each comes from, and any errors.
       examples: [sleepycode skills list --json]
     - name: skill
       description: Run a task with a skill.

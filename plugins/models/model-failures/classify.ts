@@ -123,7 +123,7 @@ function advice(
       ];
     case "model.unknown":
       return [
-        `${service} does not know ${model}`,
+        `${service} could not find ${model}`,
         "Choose one of the available models.",
         [CHOOSE_MODEL, { label: "List the models", command: ["models"] }],
       ];

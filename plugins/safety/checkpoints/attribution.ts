@@ -43,7 +43,7 @@ export function compare(
       isNew && lost
         ? `it may have been made from ${lost.now.path}, which cannot be restored`
         : mayBeUnpacked
-          ? "it has an old date, so it was unpacked or copied, or it is your own file that was moved here"
+          ? "its modification time is older than the command, so it was unpacked or copied, or it is your own file"
           : undefined;
     if (reason) result.uncovered.push({ path: now.path, reason });
     else result.files.push({ path: now.path, before: old?.version, after: now.version, doubt });

@@ -9,6 +9,8 @@ import { reverseOne } from "./reverse.ts";
 import { select } from "./selection.ts";
 import { entryAt, type Store } from "./store.ts";
 
+const MAX_KEEP_ACTIONS = 5;
+
 const NO_OBJECT = "";
 const MAX_NAMES = 20;
 
@@ -154,7 +156,9 @@ export async function stage(store: Store, thread: Thread, selection: Selection):
     "Review the changes, then keep them to confirm that they can be staged.",
     [
       { label: "Show the changes", command: ["diff", ...turn] },
-      { label: "Keep the changes", command: ["keep", ...turn] },
+      ...doubtful
+        .slice(0, MAX_KEEP_ACTIONS)
+        .map((path) => ({ label: `Keep ${path}`, command: ["keep", ...turn, `--file=${path}`] })),
     ],
   );
   const mixed: string[] = [];

@@ -250,8 +250,7 @@ async function confirmDoubtful(
     const source = lostSourceOf(store, entry);
     const risk = source && `it may contain the only copy of ${source}`;
     // A yes to the whole list, or -y, must not be enough to remove it.
-    if (risk && request.path === undefined)
-      onlyCopies.set(entry, `${risk}. To undo it anyway, undo this file by itself`);
+    if (risk && request.path === undefined) onlyCopies.set(entry, `${risk}. To undo it anyway, undo only this file`);
     else if (risk) doubtful.set(entry, risk);
     else if (entry.doubt && (!entry.kept || entry.disowned)) doubtful.set(entry, entry.doubt);
   }

@@ -43,7 +43,7 @@ class SmokeTest {
       ),
       "",
       "Your own model and settings were not used.",
-      'To check them, run "SleepyCode: Check the Set-up".',
+      'To check them, run "SleepyCode: Check Setup".',
     ];
     await ui.showText("Smoke test.txt", report.join("\n"));
     ui.notify(summary);

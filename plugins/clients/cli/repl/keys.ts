@@ -1,7 +1,7 @@
 import { columns } from "#kernel/api";
 
 export const KEYS = columns([
-  ["Enter", "Send the message. During a run, it steers the run."],
+  ["Enter", "Send the message. During a run, the agent reads it at its next step."],
   ["Tab", "Complete a /command, a skill or an @file. During a run, queue the message."],
   ["Ctrl-J, Alt-Enter", "Start a new line."],
   ["Up, Down", "Browse earlier prompts."],

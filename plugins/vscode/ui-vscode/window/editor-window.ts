@@ -35,7 +35,10 @@ const [LAST_THREAD, CHOSEN_FOLDER] = ["v1.thread", "v1.folder"];
 export class EditorWindow {
   readonly changes = new Listeners();
   readonly threadEvents = new Listeners<{ session: Session; event: ThreadEvent }>();
-  readonly notifications = new Notifications(() => this.scope);
+  readonly notifications = new Notifications(
+    () => this.scope,
+    async () => (await this.chat()).session.thread.id,
+  );
   readonly assets: Uri;
   readonly sidebar: Page;
   /** Set once a chat has been opened. */

@@ -1,5 +1,6 @@
 import { commands, window } from "vscode";
 import { messageOf, recordOf } from "#kernel/api";
+import { THREAD_COMMANDS } from "#kernel/contracts/commands";
 import type { ActionSource } from "#kernel/contracts/editor";
 import type { Scope } from "#kernel/contracts/kernel";
 import type { Action } from "#kernel/contracts/problems";
@@ -7,10 +8,15 @@ import { shownActions } from "../commands/shown-actions.ts";
 import { editorId } from "../ids.ts";
 import { plainNotice } from "./dialogs.ts";
 
+const actsOnThread = ({ command: [name = ""] }: Action): boolean => THREAD_COMMANDS.includes(name);
+
 /** Notifications with a button for each action. */
 export class Notifications {
-  /** `scope` knows which commands exist. */
-  constructor(private readonly scope: () => Scope) {}
+  /** `scope` knows which commands exist, and `thread` is the id of the thread that commands act on. */
+  constructor(
+    private readonly scope: () => Scope,
+    private readonly thread: () => Promise<string>,
+  ) {}
 
   readonly report = (error: unknown): void => void this.show("showErrorMessage", messageOf(error), recordOf(error));
 
@@ -29,7 +35,15 @@ export class Notifications {
       title: action.runnable ? action.label : `Copy "${action.line}"`,
       action,
     }));
+    const currentThread = (): Promise<string | undefined> => this.thread().catch(() => undefined);
+    const thread = actions.some(actsOnThread) ? await currentThread() : undefined;
     const clicked = await window[method](plainNotice([text, ...lines].join("\n")), ...buttons);
-    if (clicked) await commands.executeCommand(editorId("runAction"), clicked.action);
+    if (!clicked) return;
+    // A notification stays open while the user switches threads.
+    if (actsOnThread(clicked.action) && thread !== (await currentThread()))
+      return this.inform(`"${clicked.title}" was not run, because it is for a thread that is no longer open.`, [
+        { label: "Open that thread", command: ["threads", "open", thread ?? ""] },
+      ]);
+    await commands.executeCommand(editorId("runAction"), clicked.action);
   }
 }

@@ -187,7 +187,7 @@ test("a worktree left from an earlier clone is named, keeps its files, and does 
   project.git("commit", "-qm", "Anew", "--allow-empty");
   await worktrees.create("new");
   expect(await worktrees.list()).toMatchObject([{ name: "new" }, { name: "old", orphaned: true }]);
-  await expect(worktrees.remove("old", { discard: true })).rejects.toThrow(/no longer knows/);
+  await expect(worktrees.remove("old", { discard: true })).rejects.toThrow(/no longer registered/);
   fs.rmSync(path, { recursive: true });
   await worktrees.remove("old");
   expect(await worktrees.list()).toHaveLength(1);
