@@ -254,7 +254,7 @@ test("actions are buttons that run their commands, and a terminal command is onl
   await fill(".row-notice").waitFor();
   await shown("Watered them.");
   await editor.ask("/garden status");
-  await fill(".command-result").click();
+  await fill(".command-result").dblclick();
   await shown('Filled ["big can"].');
   expect(await chat.getByRole("button", { name: "Start the sprinkler" }).count()).toBe(0);
   await chat.getByRole("button", { name: "Copy sleepycode garden serve" }).last().click();
@@ -263,6 +263,7 @@ test("actions are buttons that run their commands, and a terminal command is onl
     async () => (await page.evaluate("navigator.clipboard.readText()")) === "sleepycode garden serve",
   );
   expect.soft(await editor.accessibilityViolations()).toEqual([]);
+  expect(await chat.getByText('Filled ["big can"].').count()).toBe(1);
   await editor.screenshot("actions", ".part.auxiliarybar");
 
   // The last release logged an error's command with no label, and no icon for an MCP tool.

@@ -523,9 +523,9 @@ test("trust shows what will run, and with a path it trusts only that", async () 
     ".sleepycode/tasks/t.yaml": { prompt: "Go", every: "1h", when: "sh when.sh\ntouch \u001b[2Kx" },
   });
   const { stdout } = await project.run(["trust", "--list"]);
-  for (const text of ["when: sh when.sh\\ntouch \\u{1b}[2Kx", "It runs the file when.sh", "It runs index.cjs"])
+  for (const text of ["when: sh when.sh\\ntouch \\u{1b}[2Kx", "Runs the file when.sh", "Runs index.cjs"])
     expect(stdout).toContain(text);
-  expect((await project.run(["trust", "nothing"])).stderr).toContain("is not waiting for consent");
+  expect((await project.run(["trust", "nothing"])).stderr).toContain("is not waiting for your approval");
   await project.run(["trust", ".sleepycode/plugins/guard"]);
   const workspace = await reopen(project);
   expect([workspace.trust.trusted, await workspace.trust.pending()]).toEqual([

@@ -68,6 +68,6 @@ export const walkthrough = (page) => fs.readFileSync(join(REPO, "docs/start", `$
 
 /** The files that a walkthrough tells its reader to write, by path. */
 export function filesOf(page) {
-  const blocks = walkthrough(page).matchAll(/^`(\S+)`\n\n```\w+\n(.*?)```/gms);
+  const blocks = walkthrough(page).matchAll(/^`([\w./-]+)`\n\n```\w+\n(.*?)```/gms);
   return Object.fromEntries([...blocks].map(([, path, text]) => [path, text]));
 }

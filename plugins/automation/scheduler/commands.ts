@@ -106,6 +106,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     if (branch && !(await dialogs.confirm(`Delete the branch ${branch} and its work?`, alsoLost)))
       return { text: "Nothing was changed.", exitCode: 2 };
     const json = await tasks.discard(id);
+    if (json.review === "merged") return { text: `${id} was already merged, and the merge is kept.`, json };
     if (!thread || files || branch) return { text: `Discarded ${id}.`, json };
     return {
       text: `Discarded ${id}. The run's changes to your folder are kept until you undo them.`,

@@ -57,7 +57,8 @@ export function refuseIfAnotherWasShown(run: TaskRun, runs: TaskRun[]): void {
 
 /** The run's folder is removed, unless it still contains work. */
 export async function mergeWork(run: TaskRun, workspace: Workspace): Promise<void> {
-  const noBranch = new SleepyError({ code: "usage.no-branch", problem: `${run.id} has no branch to merge.` });
+  const problem = run.review ? `${run.id} was already ${run.review}.` : `${run.id} has no branch to merge.`;
+  const noBranch = new SleepyError({ code: "usage.no-branch", problem });
   if (!run.worktree) throw noBranch;
   const worktrees = await workspace.get(WORKTREES);
   // A run that was killed has shown nothing yet. Older records list the files but not the commit.

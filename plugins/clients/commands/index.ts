@@ -41,6 +41,13 @@ class CommandList implements Commands {
       .map(({ name }) => name.slice(group.length + 1));
     if (!subcommands.length) return undefined;
     if (!subcommand && surface === "slash" && subcommands.includes("list")) return this.match([group, "list"], surface);
+    const name = `${group} ${subcommand}`.toLowerCase();
+    if ((await this.list("cli")).some((command) => command.name === name))
+      throw new SleepyError({
+        code: "usage.unknown-command",
+        problem: `"${name}" does not run in a chat.`,
+        actions: [{ label: "Run it", command: [...name.split(" "), ...words.slice(2)] }],
+      });
     const problem = subcommand
       ? `"${group}" has no subcommand "${subcommand}".${didYouMean(subcommand, subcommands)}`
       : `"${group}" needs a subcommand.`;

@@ -210,7 +210,7 @@ export class LiveRun implements Run {
     this.pauseError = new SleepyError({
       code: "paused.approval",
       problem: `Approval is needed: ${request.title}. ${request.reason}`,
-      next: "Approve or reject the request to continue.",
+      next: "The run is paused until you answer.",
       actions: [
         { label: "Approve", command: ["approve"] },
         { label: "Reject", command: ["reject"] },

@@ -12,7 +12,8 @@ export function Banners(): VNode {
       {untrusted.length > 0 && (
         <details class="banner">
           <summary>
-            <Icon name="shield" /> This folder has configuration that you have not trusted
+            <Icon name="shield" /> This folder has configuration that you have not trusted.{" "}
+            <span class="hint">Show it</span>
           </summary>
           {untrusted.map((path) => (
             <p key={path}>

@@ -12,6 +12,15 @@ addEventListener("focus", () => {
   post({ type: "focused", focused: true });
   if (document.activeElement === document.body) focusComposer();
 });
+// The second click of a double click would run a command twice, or approve the next request unseen.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail > 1 && event.target instanceof Element && event.target.closest(".actions button"))
+      event.stopPropagation();
+  },
+  { capture: true },
+);
 render(<App />, document.body);
 post({ type: "ready" });
 post({ type: "focused", focused: document.hasFocus() });

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { needs } from "../../../support/programs.ts";
 import { tempProject, writeFiles } from "../../../support/project.ts";
 
 const FILES = { "a.txt": "a\n", "b.txt": "b\n" };
@@ -88,6 +89,7 @@ test("the user's commits on its branch are neither overwritten nor discarded", a
 });
 
 test("no program that the agent configured is run for a status, commit, diff or merge", async () => {
+  needs("git-lfs");
   const library = tempProject({ "l.txt": "l\n", ".gitattributes": "* filter=x\n" }, { git: true });
   const { project, worktrees, sh, mine, start, finish } = await setUp();
   const local = "git -c protocol.file.allow=always submodule --quiet";
@@ -123,6 +125,7 @@ test("it has the user's identity, excludes, hooks and remotes, also from a subfo
 });
 
 test("Git LFS files are whole in it, and those that it adds reach the user's store", async () => {
+  needs("git-lfs");
   const { project, worktrees, mine, work } = await setUp();
   mine(`git lfs install --local; git lfs track '*.psd'; echo old > old.psd; git add .; git commit -qm Art`);
   const script = `grep -q '^old$' old.psd; rm old.psd; git checkout -q old.psd; grep -q '^old$' old.psd

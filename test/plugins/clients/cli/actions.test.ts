@@ -160,3 +160,9 @@ test("a printed command that acts on a thread names that thread, and a thread of
     `Open it there: sleepycode ${commandText(["--dir", project.root, "--thread", id])}\n`,
   );
 });
+
+test("a terminal-only subcommand typed as a slash command says how to run it", async () => {
+  expect((await tempProject().run(["/plugins test words"])).stderr).toBe(
+    '"plugins test" does not run in a chat.\nRun it: sleepycode plugins test words\n',
+  );
+});

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { openSession } from "../../../support/plugins.ts";
+import { needsSandbox } from "../../../support/programs.ts";
 import { outsideFolder, tempProject } from "../../../support/project.ts";
 
 const run = (command) => call("run_command", { command });
@@ -26,6 +27,7 @@ describe("after an approval", () => {
     ["a tool allowed since", [], { permissions: { allow: ["run_command"] } }],
     ["a sandbox turned on since", [], { sandbox: true }],
   ])("%s does not loosen the run, though a new message uses it", async (_, flags, settings) => {
+    if (settings.sandbox) needsSandbox();
     const project = tempProject();
     const model = await scriptedModel([write("a"), run("touch b"), run("touch c")]);
     await project.run(["Go"], { model });
@@ -46,6 +48,7 @@ describe("after an approval", () => {
   });
 
   test.runIf(process.platform !== "win32").each([false, true])("the sandbox stays on (old log: %s)", async (isOld) => {
+    needsSandbox();
     const [project, outside] = [tempProject({ "a.txt": "" }), outsideFolder()];
     const model = await scriptedModel([run(`rm a.txt; touch ${outside}/x`)]);
     expect((await project.run(["Go", "--set", "sandbox=true"], { model })).status).toBe(3);

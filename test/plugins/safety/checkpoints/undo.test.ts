@@ -414,7 +414,7 @@ describe("limits", () => {
     await run.done;
     expect(await project.run(["undo"])).toMatchObject({
       status: 1,
-      stderr: expect.stringMatching(/stopped during the command[^]*add -y/),
+      stderr: expect.stringMatching(/stopped during the command[^]*Add -y/),
     });
     expect((await project.run(["undo", "-y"])).status).toBe(0);
     expect(project.git("-C", "sub", "status", "--porcelain")).toBe("");

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { call, scriptedModel } from "../../../support/model-server.ts";
-import { needsSandbox } from "../../../support/programs.ts";
+import { needs, needsSandbox } from "../../../support/programs.ts";
 import { outsideFolder, tempFolder, tempProject, writeFiles } from "../../../support/project.ts";
 
 const run = (command, more = {}) => call("run_command", { command, ...more });
@@ -139,6 +139,7 @@ describe.runIf(process.platform !== "win32")("with a sandbox", () => {
 test.runIf(process.platform === "linux")(
   "where bubblewrap cannot work, commands are refused with the cause",
   async () => {
+    needs("socat");
     const [project, bin] = [sandboxed(), outsideFolder()];
     fs.writeFileSync(
       join(bin, "bwrap"),
