@@ -42,6 +42,9 @@ const contract = {
 export const agents = {
   ours: { ...contract, bin: process.env.SLEEPYCODE_BIN || "sleepycode", folder: process.env.SLEEPYCODE_INSTALL_DIR },
 
+  // Another build of SleepyCode, to measure a change within one run.
+  ...(process.env.SLEEPYCODE_BASELINE_BIN && { baseline: { ...contract, bin: process.env.SLEEPYCODE_BASELINE_BIN } }),
+
   floor: { ...contract, bin: fileURLToPath(new URL("floor.mjs", import.meta.url)) },
 
   pi: {

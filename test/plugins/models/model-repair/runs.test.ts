@@ -125,5 +125,5 @@ test("an answer from an Ollama window that dropped messages is discarded, and th
 test("a server that counts far less than it was sent is reported", async () => {
   const model = await scriptedModel([{ text: "Hi", usage: { prompt_tokens: 2048, completion_tokens: 1 } }]);
   const { stderr } = await tempProject().run(["-"], { model, input: "word ".repeat(14_400) });
-  expect(stderr).toMatch(/counted 2048 tokens[^]*sleepycode doctor scripted/);
+  expect(stderr).toMatch(/counted 2048 tokens[^]*sleepycode doctor custom\/scripted/);
 });
