@@ -35,10 +35,25 @@ const ownCodeKeptWhole = {
     id.endsWith(".ts") && !id.includes("node_modules") ? { moduleSideEffects: "no-treeshake" } : null,
 };
 
+const pluginOf = (id) => /[\\/]plugins[\\/][^\\/]+[\\/]([^\\/]+)[\\/]index\.ts$/.exec(id ?? "")?.[1];
+
 /** A plugin's chunk takes the plugin's name, so that stacks and profiles can be read. */
 function chunkName({ facadeModuleId }) {
-  const plugin = /[\\/]plugins[\\/][^\\/]+[\\/]([^\\/]+)[\\/]index\.ts$/.exec(facadeModuleId ?? "")?.[1];
+  const plugin = pluginOf(facadeModuleId);
   return `${plugin ? `plugin-${plugin}` : "[name]"}-[hash].cjs`;
+}
+
+/** Every run activates these plugins. What they import lazily stays in chunks of its own. */
+const IN_EVERY_RUN = new Set(
+  `agents attachments browser context hooks index instructions loop mcp model-repair models request-log routing
+  secrets shell toolbox verification`.split(/\s+/),
+);
+
+/** A small file costs more to open than to read, so modules that always load together share a chunk. */
+function sharedChunk(id) {
+  if (/[\\/]kernel[\\/](?:contracts[\\/]|api\.ts|util[\\/](?!compile))/.test(id) || id.includes("commonjsHelpers"))
+    return "api";
+  return IN_EVERY_RUN.has(pluginOf(id)) ? "run" : undefined;
 }
 
 const entries = readdirSync("entries").filter((name) => name !== "start.ts");
@@ -55,8 +70,7 @@ export default [
       chunkFileNames: chunkName,
       hoistTransitiveImports: false,
       generatedCode: "es2015",
-      // Each is a few bytes, and a file costs more to open than to read.
-      manualChunks: (id) => (/[\\/]kernel[\\/]contracts[\\/]/.test(id) ? "contracts" : undefined),
+      manualChunks: sharedChunk,
     },
     plugins: [
       esbuild({ target: "node20" }),

@@ -36,5 +36,5 @@ test.each(["fix", "review", "test", "explain"])("/%s is built in", async (name) 
 
 test("a file does not take the place of a command that has code", async () => {
   const { stdout } = await tempProject({}, { home: { "commands/doctor.md": "Heal." } }).run(["plugins", "list"]);
-  expect(stdout).toMatch(/doctor\.md: It is not used/);
+  expect(stdout).toMatch(/doctor\.md: This file is not used/);
 });
