@@ -70,9 +70,10 @@ test("an approval pauses the run; approve continues with the task's own grants; 
   const { status, stdout } = await tasks(["run", "a"], model);
   expect([status, stdout]).toEqual([3, expect.stringMatching(/waiting\. Needs approval: .*touch y/)]);
   const [{ id, thread }] = (await json(["inbox"])).items;
-  expect(stdout.match(/(?<=: sleepycode tasks ).*/g)).toEqual(
-    ["approve", "reject", "show", "merge", "discard"].map((subcommand) => `${subcommand} ${id}`),
-  );
+  expect(stdout.match(/(?<=: sleepycode tasks ).*/g)).toEqual([
+    ...["approve", "reject"].map((each) => `${each} ${id} --call=call_1_0`),
+    ...["show", "merge", "discard"].map((each) => `${each} ${id}`),
+  ]);
   expect((await project.run(["approve", "--thread", thread], { model, env })).status).toBe(0);
   expect(project.git("diff", "--name-only", "main", branches()[0])).toBe("x\ny\n");
   await tasks(["discard", "a", "-y"]);

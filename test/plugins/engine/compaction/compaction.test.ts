@@ -122,7 +122,7 @@ test.each([
   });
   expect(new Set(refused.map(text)).size).toBe(refused.length);
   expect(text(steps[0])).toMatch(/Question 0.*The last question/);
-  expect(text(steps[0])).toContain(options.summary ? "An excerpt" : "SUMMARY");
+  expect(text(steps[0])).toContain(options.summary ? "Part of the later conversation" : "SUMMARY");
 });
 
 test("long earlier prompts with short answers do not outlast a compaction", async () => {
