@@ -1,7 +1,7 @@
-// npm runs this after "npm install" in a clone, before "npm pack", and in its own clone of a git URL.
+// npm runs this after "npm install" in a clone, before "npm pack" and "npm test", and in its own clone of a git URL.
 // It is plain JavaScript because the build tools may not be installed yet.
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, unlinkSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 
 const { env } = process;
@@ -34,6 +34,21 @@ function replaceLinkToTemporaryClone() {
       cpSync(join(folder, name), join(link, folder, name), { recursive: true });
 }
 
+const SOURCE_FOLDERS = ["agents", "commands", "entries", "kernel", "plugins", "schemas", "scripts", "skills"];
+
+/** npm prepares a git URL twice in a row. The types are the build's last output, and a folder changes when it loses a file. */
+function isBuilt() {
+  const builtAt = statSync("dist/types/entries/library.d.ts", { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const inputs = [
+    ...readdirSync(".").filter((name) => /\.(json|mjs)$/.test(name)),
+    ...SOURCE_FOLDERS.flatMap((folder) => [
+      folder,
+      ...readdirSync(folder, { recursive: true }).map((path) => join(folder, path)),
+    ]),
+  ];
+  return inputs.every((path) => statSync(path).mtimeMs < builtAt);
+}
+
 if (!existsSync("node_modules/rollup")) npm("ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund");
-npm("run", "build");
+if (!isBuilt()) npm("run", "build");
 replaceLinkToTemporaryClone();
