@@ -1,4 +1,4 @@
-import type { CommandData } from "../kernel/contracts/commands.ts";
+import { type CommandData, DEFAULT_SURFACES } from "../kernel/contracts/commands.ts";
 import type { SettingSchema } from "../kernel/contracts/settings.ts";
 import type { BuiltIns } from "./built-ins.ts";
 import { code, table } from "./markdown.ts";
@@ -28,7 +28,7 @@ function commandRow({
   description,
   arguments: declared = [],
   options = [],
-  surfaces = ["cli", "slash"],
+  surfaces = DEFAULT_SURFACES,
 }: CommandData): string[] {
   const words = declared.map((each) => (each.required ? `<${each.name}>` : `[${each.name}]`));
   const flags = options.map((each) => `[--${each.name}${each.placeholder ? ` ${each.placeholder}` : ""}]`);

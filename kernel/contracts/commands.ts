@@ -98,7 +98,7 @@ export interface Finding {
 export type HealthCheck = (input: CommandInput) => Promise<Finding[]>;
 
 /** The commands that act on the current thread. An action with one of them is valid only for the thread that gave it. */
-export const THREAD_COMMANDS: readonly string[] = [
+const THREAD_COMMANDS: readonly string[] = [
   "continue",
   "approve",
   "reject",
@@ -119,6 +119,12 @@ export const THREAD_COMMANDS: readonly string[] = [
   "stage",
   "commit",
 ];
+
+export const actsOnThread = ({ command: [name = ""] }: Pick<Action, "command">): boolean =>
+  THREAD_COMMANDS.includes(name);
+
+/** Where a command appears if its manifest does not say. */
+export const DEFAULT_SURFACES: Surface[] = ["cli", "slash"];
 
 export const COMMANDS: Token<Commands> = "commands";
 export const COMMAND_LIST: Point<CommandData, Command> = "commands";

@@ -1,4 +1,4 @@
-import type { CommandData, Surface } from "../contracts/commands.ts";
+import { type CommandData, DEFAULT_SURFACES, type Surface } from "../contracts/commands.ts";
 import type { Scope } from "../contracts/kernel.ts";
 import type { Action, Problem } from "../contracts/problems.ts";
 import { isRecord } from "./records.ts";
@@ -51,7 +51,7 @@ export function surfacesOf({ command }: Action, scope: Scope): Surface[] {
   // A flag that the command does not declare, such as --thread, is one of the terminal's own.
   const own = (match.options ?? []).map(({ name }) => `--${name}`);
   const needsShell = command.some((word) => /^--\w/.test(word) && !own.includes(word.replace(/=.*/s, "")));
-  const surfaces = match.surfaces ?? ["cli", "slash"];
+  const surfaces = match.surfaces ?? DEFAULT_SURFACES;
   return needsShell && surfaces.includes("cli") ? ["cli"] : surfaces;
 }
 

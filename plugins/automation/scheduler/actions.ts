@@ -1,5 +1,5 @@
 import { actionsOf } from "#kernel/api";
-import { THREAD_COMMANDS } from "#kernel/contracts/commands";
+import { actsOnThread } from "#kernel/contracts/commands";
 import type { Action } from "#kernel/contracts/problems";
 import type { Task, TaskRun } from "#kernel/contracts/tasks";
 import { needsAttention } from "./inbox.ts";
@@ -17,7 +17,7 @@ export function runActions(run: TaskRun): Action[] {
   // An old button must not answer a later request, which the user has not seen.
   const call = `--call=${approval?.callId}`;
   return [
-    ...actionsOf(error ?? {}).filter(({ command: [name = ""] }) => !THREAD_COMMANDS.includes(name)),
+    ...actionsOf(error ?? {}).filter((fix) => !actsOnThread(fix)),
     ...(approval ? [action("Approve", "approve", call), action("Reject", "reject", call)] : []),
     ...(approval || status === "done" ? [] : [action("Continue", "continue")]),
     ...(branch ? [showAction(id)] : []),

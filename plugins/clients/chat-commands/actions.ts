@@ -1,5 +1,5 @@
 import { actionsOf, chatLine } from "#kernel/api";
-import { THREAD_COMMANDS } from "#kernel/contracts/commands";
+import { actsOnThread } from "#kernel/contracts/commands";
 import type { ThreadEvent } from "#kernel/contracts/events";
 import type { Scope } from "#kernel/contracts/kernel";
 
@@ -13,6 +13,6 @@ export function actionLines(event: ThreadEvent, scope: Scope): string[] {
         : undefined;
   // A reader of this thread may have another one open.
   return actionsOf(source ?? {})
-    .filter(({ command: [name = ""] }) => !THREAD_COMMANDS.includes(name))
+    .filter((action) => !actsOnThread(action))
     .map((action) => `${action.label}: ${chatLine(action, scope)}`);
 }

@@ -1,5 +1,5 @@
 import { chatLine, commandText, surfacesOf } from "#kernel/api";
-import { THREAD_COMMANDS } from "#kernel/contracts/commands";
+import { actsOnThread } from "#kernel/contracts/commands";
 import type { Scope, Workspace } from "#kernel/contracts/kernel";
 import type { Action } from "#kernel/contracts/problems";
 import { plain } from "./text.ts";
@@ -54,7 +54,7 @@ export class ShellActions {
     const placeholder = FLAGS.get(name);
     if (placeholder) return [`--${name}`, rest.join(" ") || placeholder, ...thread];
     if (this.isSlashOnly(command)) return [...inThread, slash];
-    return THREAD_COMMANDS.includes(name) && !command.includes("--thread") ? [...command, ...thread] : command;
+    return actsOnThread({ command }) && !command.includes("--thread") ? [...command, ...thread] : command;
   }
 
   private isSlashOnly(command: string[]): boolean {

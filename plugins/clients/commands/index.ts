@@ -8,13 +8,12 @@ import {
   type CommandResult,
   COMMANDS,
   type Commands,
+  DEFAULT_SURFACES,
   type Surface,
 } from "#kernel/contracts/commands";
 import { type Contribution, SCOPE, type Scope } from "#kernel/contracts/kernel";
 
 type CommandContext = Omit<CommandInput, "args" | "options">;
-
-const DEFAULT_SURFACES: Surface[] = ["cli", "slash"];
 
 @injectable()
 class CommandList implements Commands {

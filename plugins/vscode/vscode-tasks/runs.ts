@@ -1,6 +1,6 @@
 import { window } from "vscode";
 import { actionsOf, requestText } from "#kernel/api";
-import { THREAD_COMMANDS } from "#kernel/contracts/commands";
+import { actsOnThread } from "#kernel/contracts/commands";
 import type { EditorUi } from "#kernel/contracts/editor";
 import type { EditorKit, Row } from "#kernel/contracts/editor-kit";
 import { type TaskRun, type TaskRunOptions, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
@@ -60,7 +60,7 @@ export class RunRows {
     ]
       .filter(Boolean)
       .join(" · ");
-    const fixes = actionsOf(error ?? {}).filter(({ command: [first = ""] }) => !THREAD_COMMANDS.includes(first));
+    const fixes = actionsOf(error ?? {}).filter((action) => !actsOnThread(action));
     return {
       id,
       label: place === "inbox" ? name : kit.when(startedAt),

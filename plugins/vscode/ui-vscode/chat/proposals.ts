@@ -10,7 +10,7 @@ import {
   ViewColumn,
   window,
 } from "vscode";
-import { ifPresent, SleepyError } from "#kernel/api";
+import { ifPresent, Queue, SleepyError } from "#kernel/api";
 import type { Session, SessionState } from "#kernel/contracts/sessions";
 
 export const PROPOSAL_SCHEME = "sleepycode-proposal";
@@ -51,7 +51,7 @@ export class Proposals implements TextDocumentContentProvider {
   private readonly texts = new Map<string, string>();
   /** The query of each waiting request's addresses. */
   private waiting: string[] | undefined;
-  private work: Promise<unknown> = Promise.resolve();
+  private readonly queue = new Queue();
 
   constructor(private readonly root: string) {}
 
@@ -70,7 +70,7 @@ export class Proposals implements TextDocumentContentProvider {
     const before = this.waiting;
     const waiting = (this.waiting = shown.flatMap((session) => queryOf(session) ?? []));
     if (waiting.join() === before?.join()) return;
-    const done = this.work.then(async () => {
+    await this.queue.run(async () => {
       // A tab that VS Code restored with the window has no text.
       const isLive = (address: Uri): boolean => waiting.includes(address.query) && this.texts.has(address.toString());
       await window.tabGroups.close(
@@ -84,8 +84,6 @@ export class Proposals implements TextDocumentContentProvider {
           await this.tryOpen(session, change.path);
       }
     });
-    this.work = done.catch(() => undefined);
-    await done;
   }
 
   async open(session: Session, path: string): Promise<void> {

@@ -1,14 +1,12 @@
 import { commands, window } from "vscode";
 import { messageOf, recordOf } from "#kernel/api";
-import { THREAD_COMMANDS } from "#kernel/contracts/commands";
+import { actsOnThread } from "#kernel/contracts/commands";
 import type { ActionSource } from "#kernel/contracts/editor";
 import type { Scope } from "#kernel/contracts/kernel";
 import type { Action } from "#kernel/contracts/problems";
 import { shownActions } from "../commands/shown-actions.ts";
 import { editorId } from "../ids.ts";
 import { plainNotice } from "./dialogs.ts";
-
-const actsOnThread = ({ command: [name = ""] }: Action): boolean => THREAD_COMMANDS.includes(name);
 
 /** Notifications with a button for each action. */
 export class Notifications {
