@@ -26,6 +26,8 @@ export interface FileWrite {
   /** Undefined when the file is new. */
   before: Buffer | undefined;
   after: Buffer;
+  /** For a move: the old path. The same call has a `file.delete` for it, whose `before` is the old content. */
+  movedFrom?: string;
 }
 
 export interface FileDelete {
