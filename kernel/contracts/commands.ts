@@ -29,6 +29,8 @@ export interface Dialogs {
   confirm(question: string, detail?: string): Promise<boolean>;
   pick(question: string, choices: Choice[]): Promise<string | undefined>;
   input(question: string, options?: InputOptions): Promise<string | undefined>;
+  /** Opens text in the user's editor, and returns it as they saved it. Undefined if they gave up. Absent where there is no editor. */
+  edit?(text: string, fileName: string): Promise<string | undefined>;
   /** Shows a message while the command continues. */
   inform(text: string): void;
   /** `fraction` runs from 0 to 1, where known. */

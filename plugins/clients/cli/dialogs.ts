@@ -1,5 +1,6 @@
 import type { Choice, Dialogs, InputOptions } from "#kernel/contracts/commands";
 import type { Output } from "./output.ts";
+import { findEditor } from "./programs/find-program.ts";
 import { plain } from "./text.ts";
 import type { Prompts } from "./tui/prompts.ts";
 
@@ -16,10 +17,13 @@ export interface DialogParts {
 
 export class TerminalDialogs implements Dialogs {
   readonly interactive: boolean;
+  readonly edit?: Dialogs["edit"];
   private lastProgress = "";
 
   constructor(private readonly parts: DialogParts) {
     this.interactive = parts.prompts !== undefined;
+    if (this.interactive && findEditor(parts.output.env))
+      this.edit = async (text, fileName) => (await this.prompts())?.edit(text, fileName);
   }
 
   async confirm(question: string, detail?: string): Promise<boolean> {

@@ -21,10 +21,11 @@ export class Output {
   /** Lets whatever has drawn below the cursor clear it away. */
   beforeWrite: (() => void) | undefined;
   private opened: NodeJS.WriteStream | undefined;
+  private held: string[] | undefined;
 
   constructor(
     private readonly name: "stdout" | "stderr",
-    env: Readonly<Record<string, string | undefined>>,
+    readonly env: Readonly<Record<string, string | undefined>>,
   ) {
     this.isTerminal = isatty(name === "stdout" ? 1 : 2);
     const coloured = this.isTerminal && !env.NO_COLOR && env.TERM !== "dumb";
@@ -38,12 +39,22 @@ export class Output {
 
   write(text: string): void {
     if (!text || !this.stream.writable) return;
+    if (this.held) return void this.held.push(text);
     this.beforeWrite?.();
     this.stream.write(text);
   }
 
   lines(lines: string[]): void {
     if (lines.length) this.write(`${lines.join("\n")}\n`);
+  }
+
+  /** Keeps what is written until the returned function is called. */
+  hold(): () => void {
+    const held: string[] = (this.held = []);
+    return () => {
+      this.held = undefined;
+      this.write(held.join(""));
+    };
   }
 
   async flush(): Promise<void> {

@@ -133,6 +133,11 @@ export class Prompts {
     return item?.value;
   }
 
+  async edit(text: string, fileName: string): Promise<string | undefined> {
+    if (this.signal.aborted) return undefined;
+    return (await import("../programs/editor.ts")).editText(this.screen, text, fileName);
+  }
+
   /** Whatever is being typed when a question comes up keeps the keys until it is finished. */
   private ask<Answer>(
     build: (answer: (value: Answer) => void, beneath: () => View | undefined) => View,

@@ -24,6 +24,8 @@ export class Screen {
   private readonly views: View[] = [];
   private frame: NodeJS.Timeout | undefined;
   private release: Undo | undefined;
+  private isLent = false;
+  private lending: Promise<unknown> = Promise.resolve();
 
   /** `onInterrupt` hears Ctrl-C, which a raw terminal sends as a key. */
   constructor(
@@ -42,7 +44,7 @@ export class Screen {
   /** The newest view has the screen and the keys. With none, the terminal is as it was found. */
   show(view: View): Undo {
     this.views.push(view);
-    this.release ??= this.takeTerminal();
+    if (!this.isLent) this.release ??= this.takeTerminal();
     this.requestRender();
     return () => {
       if (this.views.includes(view)) this.views.splice(this.views.indexOf(view), 1);
@@ -50,6 +52,25 @@ export class Screen {
       this.release?.();
       this.release = undefined;
     };
+  }
+
+  /** Gives the terminal to another program. Output and questions that come meanwhile are shown when it is back. */
+  lend<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.lending.then(async () => {
+      this.release?.();
+      [this.release, this.isLent] = [undefined, true];
+      const writeHeld = this.output.hold();
+      try {
+        return await work();
+      } finally {
+        this.isLent = false;
+        writeHeld();
+        if (this.views.length) this.release = this.takeTerminal();
+        this.requestRender();
+      }
+    });
+    this.lending = result.catch(() => {});
+    return result;
   }
 
   /** The view that `view` covers. */
@@ -68,7 +89,7 @@ export class Screen {
   private draw(): void {
     this.frame = undefined;
     const view = this.views.at(-1);
-    if (!view) return;
+    if (!view || this.isLent) return;
     const { columns, rows } = this;
     const lines = view
       .render(columns)
