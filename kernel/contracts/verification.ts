@@ -13,8 +13,18 @@ export interface Diagnostic {
 export interface Checker {
   /** What is wrong before a file's first edit in a run. The edit waits for it, so it returns only what is known already. */
   before(path: string, run: Run): Diagnostic[] | Promise<Diagnostic[]>;
-  /** What is wrong once the model has finished editing `paths`. */
-  after(paths: string[], run: Run, signal: AbortSignal): Promise<Diagnostic[]>;
+  /**
+   * Called before the run's first command. A checker that has it is also given the files that commands and subagents
+   * changed, moved or deleted. `before` is not called for those, so it must leave out their old problems itself.
+   */
+  beforeCommand?(run: Run): void | Promise<void>;
+  /** What is wrong once the model has finished changing `paths`. `originals` has each changed file as it was before the turn. */
+  after(
+    paths: string[],
+    run: Run,
+    signal: AbortSignal,
+    originals?: ReadonlyMap<string, Buffer | undefined>,
+  ): Promise<Diagnostic[]>;
 }
 
 export const CHECKERS: Point<Ordered, Checker> = "checkers";

@@ -142,7 +142,9 @@ export class HookRunner {
     if (!block || block.stop) return undefined;
     if (++this.sentBack > MAX_SENT_BACK)
       this.unlessBlocked([block], `still blocks finishing after ${MAX_SENT_BACK} tries`);
-    return wordsOf(block, NOT_FINISHED);
+    const text = wordsOf(block, NOT_FINISHED);
+    this.run.log.append({ type: "notice", level: "info", text: `The model continues. ${text}` });
+    return text;
   }
 
   async beforeCompact(cause: string): Promise<void> {

@@ -25,6 +25,17 @@ function virtualenvOf(folder: ProjectFolder): string | undefined {
   return undefined;
 }
 
+/** "." would replace the files that the project has chosen. Its "pretty" option wraps messages over several lines. */
+function mypyTargets(folder: ProjectFolder): string {
+  const files = ["mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"].map((name) => folder.read(name));
+  const section =
+    files
+      .join("\n")
+      .split(/^(?=\[)/m)
+      .find((text) => /^\[(?:tool\.)?mypy\]/.test(text)) ?? "";
+  return `${/^pretty\s*=/m.test(section) ? " --no-pretty" : ""}${/^(?:files|packages|modules)\s*=/m.test(section) ? "" : " ."}`;
+}
+
 export function detectPython(folder: ProjectFolder): Detected {
   const environment = folder.read("environment.yml") || folder.read("environment.yaml");
   const conda = /^name:\s*["']?([\w.-]+)/m.exec(environment)?.[1];
@@ -66,7 +77,7 @@ export function detectPython(folder: ProjectFolder): Detected {
       [uses("flake8", ".flake8"), `${runner}flake8`],
     ),
     typecheck: first(
-      [uses("mypy", "mypy.ini"), `${runner}mypy .`],
+      [uses("mypy", "mypy.ini"), `${runner}mypy${mypyTargets(folder)}`],
       [uses("pyright", "pyrightconfig.json"), `${runner}pyright`],
     ),
   };

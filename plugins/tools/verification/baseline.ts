@@ -2,6 +2,7 @@ import { constants, existsSync } from "node:fs";
 import { copyFile, cp, lstat, mkdir, mkdtemp, readdir, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
+import { holds } from "#kernel/api";
 import { FILE_LIST, OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { ToolContext } from "#kernel/contracts/tools";
@@ -22,7 +23,7 @@ async function fits(path: string, room: { files: number; bytes: number }): Promi
 }
 
 /**
- * Calls `use` with a copy of the workspace as it was before the edits. The real files cannot be put back even for a
+ * Calls `use` with a copy of the workspace as it was before the turn. The real files cannot be put back even for a
  * moment: an editor or a dev server is watching them. Undefined when the workspace is too large to copy.
  */
 export async function inBaseline<Result>(
@@ -35,14 +36,17 @@ export async function inBaseline<Result>(
   if (files.length > MAX_FILES) return undefined;
   const copy = await realpath(await mkdtemp(join(tmpdir(), "sleepycode-baseline-")));
   try {
-    const folders = new Set([".", ...files.map((path) => dirname(path))]);
+    const isOld = (path: string): boolean => !originals.has(path) || originals.get(path) !== undefined;
+    const old = files.filter((path) => isOld(join(root, path)));
+    const folders = new Set([".", ...old.map((path) => dirname(path))]);
     for (const folder of folders) await mkdir(join(copy, folder), { recursive: true });
-    for (const path of files.filter((each) => !originals.has(join(root, each)))) {
+    // A changed file is copied too, so that a script stays executable.
+    for (const path of old) {
       signal.throwIfAborted();
       await copyFile(join(root, path), join(copy, path), constants.COPYFILE_FICLONE);
     }
     for (const [path, before] of originals) {
-      if (!before) continue;
+      if (!before || !holds(root, path)) continue;
       await mkdir(dirname(join(copy, relative(root, path))), { recursive: true });
       await writeFile(join(copy, relative(root, path)), before);
     }

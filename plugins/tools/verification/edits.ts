@@ -5,76 +5,110 @@ import type { Run } from "#kernel/contracts/runs";
 import { type Effect, TOOLBOX, type ToolResult } from "#kernel/contracts/tools";
 import { CHECKERS, type Diagnostic } from "#kernel/contracts/verification";
 import { checksFor, mayRunChecks } from "./checks.ts";
+import type { Failure } from "./compare.ts";
 import { newAmong } from "./new-among.ts";
 import { newSyntaxError } from "./syntax.ts";
+import { type FileState, TurnFiles } from "./turn-files.ts";
 
 /** A model that cannot fix a problem must still be able to finish. */
 const MAX_REMINDERS = 2;
 const MAX_LISTED = 30;
+const SHOWN_LINES = 4;
 const UNCHECKED_CODE = "verification.untrusted";
 /** Older logs have this text and no code. */
 const UNCHECKED = "SleepyCode does not trust this folder yet, so the edits were not checked";
 
-/** What one turn has edited, and the state before those edits. */
+/** Checks what one turn has changed, and remembers what was wrong before. */
 export class Edits {
-  /** The output of each check on the originals; undefined where it passed. */
-  readonly baselines = new Map<string, string | undefined>();
-  /** There have been edits since the commands last ran. */
-  needsCommands: boolean;
-  private needsReview: boolean;
-  /** The files that the checkers saw before an edit. Only in these can they tell new problems from old ones. */
-  private readonly seen = new Set<string>();
+  /** The result of each check on the files from before the turn. */
+  readonly baselines = new Map<string, Failure | "passed">();
+  private readonly edited = new Map<string, FileState>();
   private readonly known: Diagnostic[] = [];
+  private hasRunCommand = false;
+  /** The version of the files when they were last reviewed, and when the check commands last ran. */
+  private readonly versions: { reviewed?: string; commands?: string } = {};
+  private readonly problems = { checkers: "", commands: "" };
   private reminders = 0;
 
-  constructor(
-    private readonly run: Run,
-    /** Undefined for a file that the turn made. */
-    readonly originals: Map<string, Buffer | undefined>,
-  ) {
-    this.needsCommands = this.needsReview = originals.size > 0;
+  constructor(private readonly run: Run) {}
+
+  files(): Promise<TurnFiles> {
+    return TurnFiles.of(this.run, this.edited);
   }
 
-  async watch(effects: Effect[], edit: () => Promise<ToolResult>): Promise<ToolResult> {
+  /** Problems are looked for again at the end, because the model may have left them. */
+  commandsRan({ version }: TurnFiles, hasProblems: boolean): void {
+    this.versions.commands = hasProblems ? undefined : version;
+    this.problems.commands = "";
+  }
+
+  async watch(effects: Effect[], work: () => Promise<ToolResult>): Promise<ToolResult> {
     const changes = effects.filter((effect) => effect.kind === "file.write" || effect.kind === "file.delete");
-    const firstTime = changes.filter(({ path }) => !this.seen.has(path));
+    if (!changes.length) return this.beforeCommand().then(work);
     const known: Diagnostic[] = [];
-    for (const { path } of firstTime)
+    for (const { path } of changes.filter((change) => !this.edited.has(change.path)))
       for (const checker of await loadAll(this.run.scope, CHECKERS))
         known.push(...(await checker.before(path, this.run)));
-    const result = await edit();
+    const result = await work();
     if (result.failed) return result;
     this.known.push(...known);
-    for (const { path, before } of firstTime) {
-      this.seen.add(path);
-      if (!this.originals.has(path)) this.originals.set(path, before);
-    }
-    this.needsCommands = this.needsReview = true;
     const warnings: string[] = [];
-    for (const change of changes)
-      if (change.kind === "file.write") warnings.push(...(await newSyntaxError(change, this.run)));
+    for (const change of changes) {
+      const { before } = this.edited.get(change.path) ?? change;
+      this.edited.set(change.path, { before, after: change.kind === "file.write" ? change.after : undefined });
+      if (change.kind !== "file.write") continue;
+      const source = changes.find(({ path }) => path === change.movedFrom) ?? change;
+      warnings.push(...(await newSyntaxError({ ...change, before: source.before }, this.run)));
+    }
     return warnings.length ? { ...result, text: [result.text, ...warnings].join("\n") } : result;
   }
 
-  /** A reminder for the model, if its edits introduced problems. */
+  /** A reminder for the model, if its changes introduced problems. The user is told too. */
   async review(): Promise<string | undefined> {
-    if (!this.needsReview) return undefined;
-    this.needsReview = false;
-    const found = [await this.fromCheckers(), await this.fromCommands()].filter(Boolean).join("\n\n");
-    if (!found || this.run.signal.aborted) return undefined;
-    if (this.reminders++ < MAX_REMINDERS)
-      return `Your edits introduced these problems. Fix them, or explain why they should stay.\n\n${found}`;
-    this.run.log.append({ type: "notice", level: "warning", text: `These problems remain after the edits:\n${found}` });
-    return undefined;
+    const { run, versions } = this;
+    const files = await this.files();
+    if (!files.toCheck.length) return undefined;
+    const isNew = files.version !== versions.reviewed;
+    if (isNew) {
+      this.problems.checkers = await this.fromCheckers(files);
+      if (files.version !== versions.commands) await this.runCommands(files);
+      // A check may change files itself, as a formatter does.
+      versions.reviewed = (await this.files()).version;
+    }
+    const found = [this.problems.checkers, this.problems.commands].filter(Boolean).join("\n\n");
+    if (!found || run.signal.aborted) return undefined;
+    if (!isNew || this.reminders++ >= MAX_REMINDERS) {
+      run.log.append({ type: "notice", level: "warning", text: `These problems remain after the edits:\n${found}` });
+      return undefined;
+    }
+    const lines = found.split("\n").filter(Boolean);
+    const shown = [...lines.slice(0, SHOWN_LINES), ...(lines.length > SHOWN_LINES ? ["…"] : [])].join("\n");
+    run.log.append({
+      type: "notice",
+      level: "warning",
+      text: `The checks found new problems, so the model continues:\n${shown}`,
+    });
+    return `Your changes introduced these problems. Fix them, or explain why they should stay.\n\n${found}`;
   }
 
-  private async fromCheckers(): Promise<string> {
+  private async beforeCommand(): Promise<void> {
+    // A command can fix a problem without a change that is recorded, as installing a package does.
+    if (this.problems.checkers || this.problems.commands) this.versions.reviewed = this.versions.commands = undefined;
+    if (this.hasRunCommand) return;
+    this.hasRunCommand = true;
+    for (const checker of await loadAll(this.run.scope, CHECKERS)) await checker.beforeCommand?.(this.run);
+  }
+
+  private async fromCheckers({ toCheck, originals }: TurnFiles): Promise<string> {
     const { run } = this;
-    const checkers = await loadAll(run.scope, CHECKERS);
-    if (!checkers.length || !this.seen.size) return "";
+    const edited = toCheck.filter((path) => this.edited.has(path));
+    const jobs = (await loadAll(run.scope, CHECKERS))
+      .map((checker) => ({ checker, paths: checker.beforeCommand ? toCheck : edited }))
+      .filter(({ paths }) => paths.length);
+    if (!jobs.length) return "";
     const signal = AbortSignal.any([run.signal, AbortSignal.timeout(run.settings.get("autoVerifyTimeout") * 1000)]);
     run.emit({ type: "phase", text: "Checking the edits for errors" });
-    const checks = checkers.map((checker) => checker.after([...this.seen], run, signal));
+    const checks = jobs.map(({ checker, paths }) => checker.after(paths, run, signal, originals));
     const now = await Promise.all(checks).finally(() => run.emit({ type: "phase" }));
     const { root } = await run.scope.get(WORKSPACE);
     return newAmong(now.flat(), this.known, ({ path, message }) => `${path}\n${message}`)
@@ -97,13 +131,13 @@ export class Edits {
     );
   }
 
-  private async fromCommands(): Promise<string> {
+  private async runCommands({ toCheck }: TurnFiles): Promise<void> {
     const { run } = this;
-    if (!this.needsCommands) return "";
+    this.problems.commands = "";
     const isAllowed = await mayRunChecks(run);
-    if (!isAllowed && !this.mayOfferTrust()) return "";
-    const checks = await checksFor([...this.originals.keys()], run);
-    if (!checks.length) return "";
+    if (!isAllowed && !this.mayOfferTrust()) return;
+    const checks = await checksFor(toCheck, run);
+    if (!checks.length) return;
     if (!isAllowed) {
       const commands = checks.map(({ command }) => command).join("; ");
       run.log.append({
@@ -113,9 +147,9 @@ export class Edits {
         text: `${UNCHECKED} with ${commands}. Trust the folder to allow these checks.`,
         actions: [TRUST_ACTION],
       });
-      return "";
+      return;
     }
     const { text, details } = await (await run.scope.get(TOOLBOX)).runOwnCall("verify", {}, run);
-    return details?.hasProblems ? text : "";
+    this.problems.commands = details?.hasProblems ? text : "";
   }
 }

@@ -1,5 +1,5 @@
 // Splits the output of compilers, linters and test runners into single problems.
-const LOCATION = /([^\s"'`()[\]:]+\.\w{1,8})(?::\d+|\(\d+,\d+\))/;
+const LOCATION = /([^\s"'`()[\]:]+\.\w{1,8})(?::(\d+)|\((\d+),\d+\))/;
 /** tsc, mypy, flake8, go and cargo's short form. */
 const STARTS_WITH_LOCATION = /^\s*(?:vet: |[A-Za-z]:)?[^\s"'`()[\]:]+\.\w{1,8}(?::\d+|\(\d+,\d+\))\S*\s+\S/;
 /** rustc, Ruff and oxlint, whose location comes on a later line. */
@@ -12,8 +12,9 @@ const MAX_LINES = 12;
 export interface Entry {
   text: string;
   file?: string;
-  /** The same while the problem is, though edits move it to another line. */
-  key: string;
+  line?: number;
+  /** Its first line without the file and the numbers, which stays the same when edits move the problem. */
+  message: string;
 }
 
 export function entriesIn(output: string): Entry[] {
@@ -30,9 +31,14 @@ export function entriesIn(output: string): Entry[] {
   }
   return blocks.flatMap(({ lines, heading: named }) => {
     const [first = ""] = lines;
-    const file = named ?? LOCATION.exec(lines.join("\n"))?.[1];
+    const location = named ? undefined : LOCATION.exec(lines.join("\n"));
+    const file = named ?? location?.[1];
     if (!file && !FAILED_TEST.test(first)) return [];
-    const key = `${file} ${first.replace(/\b\d[\d.]*(?:m?s)?\b/g, "#").replace(/\s+/g, " ")}`;
-    return [{ text: `${named ?? ""}${lines.join("\n")}`, file, key }];
+    const line = Number.parseInt(location?.[2] ?? location?.[3] ?? first) || undefined;
+    const message = first
+      .replace(file ?? "", "")
+      .replace(/\b\d[\d.]*(?:m?s)?\b/g, "#")
+      .replace(/\s+/g, " ");
+    return [{ text: `${named ?? ""}${lines.join("\n")}`, file, line, message }];
   });
 }

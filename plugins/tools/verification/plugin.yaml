@@ -1,6 +1,6 @@
 id: verification
 apiVersion: 1
-description: Tells the model about the problems that its edits introduced.
+description: Tells the model about the problems that its changes introduced.
 main: index.ts
 uses: [file-list, paths, shell, toolbox]
 optional: [changes, grammars, profiles]
@@ -36,7 +36,7 @@ settings:
     type: string
 contributes:
   toolStages:
-    - { name: verification, order: 80, effects: [file.write, file.delete] }
+    - { name: verification, order: 80, effects: [file.write, file.delete, command] }
   runHooks:
     - { name: verification, order: 20 }
   tools:

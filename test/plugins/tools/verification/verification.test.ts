@@ -70,7 +70,7 @@ test("real tsc: the model is told what its edit broke in another file, not of ol
   expect(reminders).toHaveLength(1);
   expect(reminders[0]).toMatch(/b\.ts\(2,\d+\).*not assignable/);
   expect(reminders[0]).not.toContain("boolean");
-  expect(project.events("tool-result").at(-1)).toMatchObject({ tool: "verify", status: "done" });
+  expect(project.events("tool-result").at(-1)).toMatchObject({ tool: "verify", details: { hasProblems: false } });
 });
 
 test.each(["go", "rust"])(
@@ -224,5 +224,77 @@ test("an old error that needs ignored, generated code to show is not blamed on t
     "a.js": "let a = 1;",
   });
   expect(await remindersOf(project, [edit("a.js", "1", "2")])).toEqual([]);
-  expect(project.events("tool-result").at(-1).text).toContain("the edits do not seem to be the cause");
+  expect(project.events("tool-result").at(-1)).toMatchObject({
+    status: "failed",
+    text: "npm run lint fails. Its problem was there before this turn.",
+  });
+});
+
+async function typeScriptProject() {
+  const project = await trusted(
+    {
+      ".gitignore": "node_modules\n",
+      "package.json": { scripts: { typecheck: "node node_modules/typescript/bin/tsc --noEmit" } },
+      "tsconfig.json": { compilerOptions: { lib: ["es5"], types: [] } },
+      "a.ts": "export const size = 1;\nexport const old: boolean = 0;\n",
+      "user.ts": 'import { size } from "./a";\nexport const width = size;\n',
+      "other.ts": "export const other = 1;\n",
+    },
+    { git: true },
+  );
+  mkdirSync(project.path("node_modules"));
+  symlinkSync(join(REPO, "node_modules/typescript"), project.path("node_modules/typescript"), "junction");
+  return project;
+}
+const shell = (command) => call("run_command", { command });
+
+test.each([
+  ["a move by git, then an edit", [shell("git mv a.ts b.ts"), edit("other.ts", "1", "2")]],
+  ["a command alone", [shell("mv a.ts b.ts")]],
+])("%s is compared with the files before the turn, and the user sees why the model goes on", async (_, steps) => {
+  const project = await typeScriptProject();
+  const model = await scriptedModel([...steps, say("Done."), edit("user.ts", "./a", "./b"), say("Fixed.")]);
+  const { stderr } = await project.run(["-y", "Go"], { model, env: TOOLCHAINS });
+  const reminders = project.events("reminder").map(({ text }) => text);
+  expect(reminders).toEqual([expect.stringMatching(/user\.ts\(1,\d+\).*Cannot find module/)]);
+  // The old error has moved with its file.
+  expect(reminders[0]).not.toContain("boolean");
+  expect(stderr).toMatch(/so the model continues:\nnpm run typecheck:\nuser\.ts/);
+  expect(stderr.match(/. Check the edits/g)).toEqual(["✗ Check the edits", "✗ Check the edits"]);
+  expect(project.events("tool-result").at(-1).text).toContain("Its problem was there before this turn");
+});
+
+test("a command that changes no source starts no check", async () => {
+  const project = await trusted(MARKS);
+  await remindersOf(project, [shell("echo hello"), shell("echo 1 > run.log")]);
+  expect(project.events("own-call")).toEqual([]);
+  await remindersOf(project, [shell("echo 1 > new.js")]);
+  expect(project.events("tool-result").at(-1)).toMatchObject({ tool: "verify", status: "done" });
+});
+
+const WORD_LINT = {
+  ".sleepycode/settings.json": { autoVerifyLintCommand: "node lint.cjs" },
+  "lint.cjs": `require("fs").readFileSync("a.js", "utf8").split("\\n").forEach((line, at) => {
+      if (line.includes("bad")) console.log("a.js:" + (at + 1) + ": not allowed"), (process.exitCode = 1);
+    });`,
+  "a.js": "fine;\nbadOld;\n",
+};
+
+test("of two problems with one message, the new one is named, and one that the model leaves is shown", async () => {
+  const project = await trusted(WORD_LINT);
+  expect(await remindersOf(project, [edit("a.js", "fine", "badNew"), say("Done."), say("It must stay.")])).toEqual([
+    expect.stringMatching(/lint\.cjs:\na\.js:1: not allowed$/),
+  ]);
+  expect(project.events("own-call")).toHaveLength(1);
+  expect(project.events("notice").at(-1).text).toMatch(/^These problems remain.*a\.js:1/s);
+});
+
+test.each([
+  ["is not installed", "no-such-linter", "could not run"],
+  ["failed before, in words that are not known", "echo broken; false", "failed in the same way before"],
+])("a check that %s has no tick", async (_, command, text) => {
+  const project = await trusted({});
+  const flags = ["-y", "--set", `autoVerifyLintCommand=${command}`];
+  expect(await remindersOf(project, [write("a.js", "1")], flags)).toEqual([]);
+  expect(project.events("tool-result").at(-1)).toMatchObject({ status: "failed", text: expect.stringContaining(text) });
 });
