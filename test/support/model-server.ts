@@ -93,3 +93,6 @@ export async function scriptedModel(script?, options?) {
   onTestFinished(() => model.close());
   return model;
 }
+
+/** A message as the model got it, without the facts about the workspace that go with a thread's first one. */
+export const withoutFacts = (text) => text.replace(/^<attachment label="workspace">\n.*?\n<\/attachment>\n\n/s, "");

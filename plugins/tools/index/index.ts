@@ -16,7 +16,7 @@ export function activate(context: PluginContext): void {
       const wanted = index.isOn && !input.omit?.includes("index") && run.settings.get("indexContextTokens") > 0;
       // A request never starts indexing, so no more code is loaded if there is no index.
       if (!wanted || !index.opensQuickly()) return undefined;
-      return (await import("./hints.ts")).withHints(input, run, index);
+      return (await import("./hints.ts")).withHints(input, run, () => index.open());
     },
     onEnd: () => index.touch(),
   });

@@ -6,6 +6,7 @@ import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
 import type { Problem } from "#kernel/contracts/problems";
 import type { Embeddings } from "./embeddings.ts";
+import { type ExactHit, exactHits } from "./exact-names.ts";
 import { languageOf } from "./file-kinds.ts";
 import { counted, overviewOf } from "./overview.ts";
 import { bestFirst, rank, rankByPath, type Ranked } from "./ranking.ts";
@@ -13,6 +14,7 @@ import { type Activity, storedActivity } from "./recency.ts";
 import { Store } from "./store/store.ts";
 import { findSymbols, matchingSymbols } from "./symbol-search.ts";
 import type { IndexUpdater } from "./index-updater.ts";
+import { strongMatches, withoutSmallTalk } from "./weak-hints.ts";
 import { stemsIn } from "./words.ts";
 
 const MAX_QUERY_CHARS = 4000;
@@ -95,6 +97,18 @@ export class WorkspaceIndex implements CodeIndex {
       const symbols = file ? matchingSymbols(stems, file) : [];
       return { path, language: languageOf(path), score: Number((score / best[0]!.score).toFixed(3)), symbols };
     });
+  }
+
+  /** What to suggest with a message: the files that have a name from it, then those that match its words well. */
+  async hints(message: string, limit: number): Promise<{ exact: ExactHit[]; related: IndexHit[] }> {
+    const text = message.slice(0, MAX_QUERY_CHARS);
+    const words = withoutSmallTalk(text);
+    const found = await this.search(words, { limit, local: true });
+    const isStrong = strongMatches(stemsIn(words).slice(0, MAX_QUERY_STEMS), this.store);
+    return {
+      exact: this.firstAllowed(exactHits(text, this.store), { limit }),
+      related: found.filter(({ path }) => isStrong(path)),
+    };
   }
 
   async symbols(query: string, options: IndexQuery = {}): Promise<SymbolHit[]> {

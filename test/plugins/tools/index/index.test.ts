@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call, say, scriptedModel } from "../../../support/model-server.ts";
+import { call, say, scriptedModel, withoutFacts } from "../../../support/model-server.ts";
 import { openSession } from "../../../support/plugins.ts";
 import { tempProject } from "../../../support/project.ts";
 import { serviceDouble } from "../../../support/service.ts";
@@ -14,7 +14,8 @@ const FILES = {
   "test/upload.test.ts": "// retry upload\n",
 };
 const paths = (hits) => hits.map(({ path }) => path);
-const lastUserText = (model) => model.requests.at(-1).messages.findLast(({ role }) => role === "user").content;
+const lastUserText = (model) =>
+  withoutFacts(model.requests.at(-1).messages.findLast(({ role }) => role === "user").content);
 const stored = (project) =>
   fs
     .readdirSync(join(project.home, "index"), { recursive: true, withFileTypes: true })
@@ -161,6 +162,31 @@ test("a one-shot run builds no index, and uses one that is stored", async () => 
   expect(model.requests).toHaveLength(4);
 });
 
+test("hints start with the names in the message, and weak ones are left out", async () => {
+  const prose = "The retry option sets a limit. A request that has a timeout gets a retry, up to the limit.";
+  const project = tempProject({
+    ...Object.fromEntries([1, 2, 3, 4].map((n) => [`docs/retry-limit-timeout-${n}.md`, prose])),
+    "src/core.ts": `export function newClient(options) {\n${"  step();\n".repeat(400)}  return options.retryOnTimeout;\n}`,
+    "src/util.py": "# Anything new goes here.\ndef merge_headers(a, b):\n    pass\n",
+  });
+  const { workspace, prompt, events } = await openSession(project, { model: await scriptedModel() });
+  await (await workspace.get("code-index")).refresh();
+  const hintsFor = async (text) => {
+    await prompt(text);
+    const hints = events("user")
+      .at(-1)
+      .attachments?.find(({ label }) => label === "index");
+    return hints?.text.split("\n").slice(1) ?? [];
+  };
+  for (const text of ["anything new?", "Yes, go ahead", "Take the next step"]) expect(await hintsFor(text)).toEqual([]);
+  const report = "A request with a timeout passes the retry limit if retryOnTimeout is set. See merge_headers.";
+  const hints = await hintsFor(report);
+  expect(hints.slice(0, 2)).toEqual(["src/util.py (merge_headers:2)", "src/core.ts (uses retryOnTimeout)"]);
+  expect(await hintsFor(report)).toEqual([]);
+  expect(await hintsFor("Where is the retry limit?")).toHaveLength(4);
+  expect(await hintsFor('File "/srv/app/src/core.ts", line 3')).toEqual(["src/core.ts"]);
+});
+
 test("hints keep to their budget and the request's start, and follow the agent's edits", async () => {
   const many = Object.fromEntries(
     Array.from({ length: 30 }, (_, n) => [`src/${"deep/".repeat(25)}upload${n}.js`, "upload()"]),
@@ -176,7 +202,7 @@ test("hints keep to their budget and the request's start, and follow the agent's
   await index.keepFresh();
   await expect.poll(async () => (await index.info()).state, { timeout: 60_000 }).toBe("ready");
   await prompt("deep upload");
-  const [{ text, automatic }] = events("user")[0].attachments;
+  const { text, automatic } = events("user")[0].attachments.find(({ label }) => label === "index");
   expect([automatic, text.length > 300, text.length <= 600]).toEqual([true, true, true]);
   await expect.poll(() => index.symbols("issueRefund"), { timeout: 60_000 }).toHaveLength(1);
   await prompt("Test refunds");
