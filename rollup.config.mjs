@@ -47,7 +47,7 @@ function chunkName({ facadeModuleId }) {
 const IN_EVERY_RUN = new Set(
   `agents attachments browser chat-completions compaction context hooks index instructions locks loop mcp model-families
   model-repair models provider-endpoints request-log routing secrets sessions shell skills spending threads toolbox
-  verification`.split(/\s+/),
+  verification planning workspace-facts git paths profiles`.split(/\s+/),
 );
 
 /** A small file costs more to open than to read, so modules that always load together share a chunk. */

@@ -16,7 +16,14 @@ export class ProjectProfiles implements Profiles {
     @inject(SHELL) private readonly shell: Shell,
   ) {}
 
-  async list(): Promise<Profile[]> {
+  async list(folders?: string[]): Promise<Profile[]> {
+    const searched = (folders ?? (await this.projectFolders())).slice(0, MAX_PROJECTS);
+    const { root } = this.workspace;
+    return (await Promise.all(searched.map((path) => this.in(folderAt(join(root, path), root, this.shell))))).flat();
+  }
+
+  /** Nearest first. */
+  private async projectFolders(): Promise<string[]> {
     const { root } = this.workspace;
     const manifests = new Set(
       (await this.workspace.contributions(PROFILE_DETECTORS)).flatMap(({ data }) => data.manifests),
@@ -25,11 +32,9 @@ export class ProjectProfiles implements Profiles {
     const found = files
       .filter((path) => manifests.has(basename(path)) && !NOT_PROJECTS.test(path))
       .map((path) => dirname(path));
-    const nearestFirst = [...new Set([".", ...found])].sort(
+    return [...new Set([".", ...found])].sort(
       (a, b) => a.split("/").length - b.split("/").length || a.localeCompare(b),
     );
-    const folders = nearestFirst.slice(0, MAX_PROJECTS).map((path) => folderAt(join(root, path), root, this.shell));
-    return (await Promise.all(folders.map((folder) => this.in(folder)))).flat();
   }
 
   async of(absolute: string): Promise<Profile | undefined> {
