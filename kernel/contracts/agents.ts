@@ -25,5 +25,8 @@ export interface Agents {
   list(): Promise<{ items: AgentListing[]; problems: Problem[] }>;
 }
 
+/** A session is in plan mode while this is its agent. */
+export const PLAN_AGENT = "plan";
+
 export const AGENTS: Token<Agents> = "agents";
 export const AGENT_FILES: Point<AgentFile> = "agents";

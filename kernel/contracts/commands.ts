@@ -121,6 +121,7 @@ const THREAD_COMMANDS: readonly string[] = [
   "reject",
   "model",
   "agent",
+  "plan",
   "permissions",
   "compact",
   "summary",

@@ -85,6 +85,8 @@ export class Conversation {
     try {
       this.catchUp();
       const intent = await this.intentOf(inputOf(blocks, this.workspace.settings.get("attachmentMaxChars")), signal);
+      // A command may have changed the mode, which the client shows during the run.
+      if (intent) await this.options.tell();
       const outcome = intent && !signal.aborted ? await this.send(intent) : undefined;
       if (outcome?.report) {
         this.peer.say(`\n\n${asMessage(outcome.report.text)}`);

@@ -1,5 +1,9 @@
 import type { PluginContext } from "#kernel/api";
+import { PLAN_AGENT } from "#kernel/contracts/agents";
+import { COMMAND_LIST } from "#kernel/contracts/commands";
+import { RUN_HOOKS } from "#kernel/contracts/runs";
 import { type Tool, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+import { lastPlan, PLAN_READY } from "./proposal.ts";
 
 const NOBODY =
   "The user is not available to answer. Choose the safest reasonable option, and say in your answer what you assumed.";
@@ -32,4 +36,12 @@ const askUser: Tool<ToolInputs["ask_user"]> = {
 export function activate(context: PluginContext): void {
   context.bind(TOOLS, "update_plan", updatePlan);
   context.bind(TOOLS, "ask_user", askUser);
+  context.bind(COMMAND_LIST, "plan", async (input) => (await import("./plan-command.ts")).planCommand(input));
+  context.bind(RUN_HOOKS, "plan-mode", {
+    onPrompt: async (input, run) =>
+      lastPlan(run.thread) && (await import("./edited-plan.ts")).withEditedPlan(input, run),
+    onEnd({ agent, parent, log }, { status }) {
+      if (agent.name === PLAN_AGENT && !parent && status === "done") log.append({ type: "notice", ...PLAN_READY });
+    },
+  });
 }

@@ -1,8 +1,17 @@
 id: planning
 apiVersion: 1
-description: Lets the model show its plan and ask the user a question.
+description: Plan mode, and the tools with which the model shows its plan and asks the user a question.
 main: index.ts
+uses: [agents, files]
+readsSettings: [agent]
 contributes:
+  runHooks:
+    - { name: plan-mode, order: 90 }
+  commands:
+    - name: plan
+      description: Turn on plan mode, in which nothing is changed. It ends with /plan approve or /plan off. /plan revise and /plan edit change the plan.
+      surfaces: [slash]
+      arguments: [{ name: task, rest: true }]
   tools:
     - name: update_plan
       icon: checklist

@@ -19,12 +19,12 @@ test.each([
 test("a command's agent takes its turn only, also after a pause", async () => {
   const project = tempProject();
   const model = await scriptedModel([call("list_directory"), call("write_file", { path: "x", content: "" })]);
-  expect((await project.run(["-y", "--max-steps", "1", "/plan add x"], { model })).status).toBe(3);
+  expect((await project.run(["-y", "--max-steps", "1", "/review x"], { model })).status).toBe(3);
   await project.run(["-y", "--continue"], { model });
   await project.run(["-y", "--continue", "Do it"], { model });
   expect([project.has("x"), project.events("run-start").map(({ agent }) => agent)]).toEqual([
     false,
-    ["plan", "plan", "build"],
+    ["review", "review", "build"],
   ]);
 });
 

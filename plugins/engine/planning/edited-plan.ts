@@ -1,0 +1,36 @@
+// The user edits a plan as a file beside the thread's log. The model gets it with the next message.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readText, saveFile } from "#kernel/api";
+import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { EventOf, UserInput } from "#kernel/contracts/events";
+import { FILES } from "#kernel/contracts/files";
+import type { Run } from "#kernel/contracts/runs";
+import type { Thread } from "#kernel/contracts/threads";
+import { APPROVE_ACTION, lastPlan } from "./proposal.ts";
+
+const fileOf = (thread: Thread, { seq }: EventOf<"assistant">): string => join(thread.blobFolder, `plan-${seq}.md`);
+
+export async function editPlan(
+  thread: Thread,
+  plan: EventOf<"assistant">,
+  { dialogs }: CommandInput,
+): Promise<CommandResult> {
+  const file = fileOf(thread, plan);
+  if (!existsSync(file)) await saveFile(file, `${plan.text.trim()}\n`);
+  const actions = [APPROVE_ACTION];
+  if (!dialogs.edit) return { text: `Edit ${file}, then approve the plan.`, open: file, actions };
+  const edited = await dialogs.edit(readText(file), "plan.md");
+  if (!edited?.trim()) return { text: "The plan was not changed.", actions };
+  await saveFile(file, edited);
+  return { text: "The plan is saved. The model gets your version when you approve it or send a message.", actions };
+}
+
+export async function withEditedPlan(input: UserInput, { thread, scope }: Run): Promise<UserInput | undefined> {
+  const plan = lastPlan(thread);
+  // The editor may have changes that are not saved yet.
+  const content = plan && (await (await scope.get(FILES)).read(fileOf(thread, plan)));
+  const text = new TextDecoder().decode(content).replaceAll("\r\n", "\n").trim();
+  if (!text || text === plan?.text.trim()) return undefined;
+  return { ...input, text: `${input.text}\n\nI edited the plan. This version replaces yours:\n\n${text}` };
+}

@@ -1,0 +1,50 @@
+import { writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { call, say, scriptedModel } from "../../../support/model-server.ts";
+import { tempProject } from "../../../support/project.ts";
+
+const write = call("write_file", { path: "x", content: "1" });
+const agentsOf = (project) => project.events("run-start").map(({ agent }) => agent);
+
+test("plan mode holds through a revision and a restart, and ends when the plan is approved", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([say("Plan one."), write, say("Plan two."), write]);
+  const { stderr } = await project.run(["-y", "/plan add x"], { model });
+  for (const word of ["approve", "revise", "edit"]) expect(stderr).toMatch(new RegExp(`--thread \\S+ "/plan ${word}"`));
+  await project.run(["-y", "--continue", "Change the plan"], { model });
+  expect(project.has("x")).toBe(false);
+  expect((await project.run(["-y", "--continue", "/plan approve"], { model })).status).toBe(0);
+  await project.run(["-y", "--continue", "Thanks"], { model });
+  expect([project.read("x"), agentsOf(project)]).toEqual(["1", ["plan", "plan", "build", "build"]]);
+  expect(await project.run(["--continue", "/plan approve"], { model })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("No plan is waiting"),
+  });
+});
+
+test("the plan that the user edited is the one that is carried out", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([say("1. Add x.")]);
+  await project.run(["/plan edit the parser"], { model });
+  expect(project.events("user")[0].text).toBe("edit the parser");
+  const { stdout } = await project.run(["--continue", "/plan edit"], { model });
+  writeFileSync(/^Edit (.+), then/.exec(stdout)[1], "\uFEFF1. Add y.\r\n2. Test it.\r\n");
+  await project.run(["--continue", "/plan approve"], { model });
+  expect(model.requests.at(-1).messages.at(-1).content).toMatch(
+    /Carry out.*replaces yours:\n\n1\. Add y\.\n2\. Test it\.$/s,
+  );
+});
+
+test.each([
+  ["off", "docs", "docs"],
+  ["approve", "docs", "docs"],
+  ["off", "review", "review"],
+  ["approve", "review", "build"],
+])("/plan %s after the %s agent goes to %s", async (word, before, after) => {
+  const docs = { name: "docs", description: "Writes docs", extends: "build", editPaths: ["docs/**"] };
+  const project = tempProject({}, { home: { "agents/docs.yaml": JSON.stringify(docs) } });
+  const model = await scriptedModel();
+  await project.run(["--agent", before, "Hello"], { model });
+  for (const line of ["/plan", "Add x", `/plan ${word}`, "Go"]) await project.run(["--continue", line], { model });
+  expect([agentsOf(project)[1], agentsOf(project).at(-1)]).toEqual(["plan", after]);
+});
