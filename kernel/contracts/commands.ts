@@ -97,7 +97,7 @@ export interface Commands {
   match(words: string[], surface: Surface): Promise<CommandMatch | undefined>;
   /** Parses the options and arguments that the command declares, then runs it. */
   run(match: CommandMatch, input: Omit<CommandInput, "args" | "options">): Promise<CommandResult>;
-  /** Runs a line such as `/plugins list`. Undefined when the line is not a slash command, as with `/etc/hosts is wrong`. */
+  /** Runs a line such as `/plugins list`. Undefined when the line is not a slash command, as with `/health returns 500`. */
   runSlash(line: string, input: Omit<CommandInput, "args" | "options">): Promise<CommandResult | undefined>;
 }
 

@@ -28,6 +28,8 @@ export interface Attachment {
 
 export interface UserInput {
   text: string;
+  /** The part of `text` that the user wrote, when the rest is data such as piped input. Only its mentions are attached. */
+  typed?: string;
   attachments?: Attachment[];
   /** Automatic material that this message goes without, such as `index`. */
   omit?: string[];

@@ -1,5 +1,6 @@
 import { actionsOf, recordOf } from "#kernel/api";
 import { ACP_SERVER } from "#kernel/contracts/front-ends";
+import type { UserInput } from "#kernel/contracts/events";
 import type { Host } from "#kernel/contracts/kernel";
 import { ShellActions } from "./actions.ts";
 import { hasFlag, looksLikeFlag, unknownFlag, usageError } from "./flags.ts";
@@ -7,6 +8,7 @@ import { watchInterrupts } from "./interrupts.ts";
 import { type Invocation, namesThread, openInvocation, sessionForTask, type Streams } from "./invocation.ts";
 import { runOnce } from "./one-shot.ts";
 import { Output } from "./output.ts";
+import { readStandardInput, warnOfUnreadInput, withPiped } from "./standard-input.ts";
 import { errorLines, INTERRUPTED, statusOfError } from "./status.ts";
 import { jsonLine } from "./text.ts";
 
@@ -49,12 +51,15 @@ async function dispatch(call: Invocation): Promise<number> {
     const status = await (await import("./subcommand.ts")).runSubcommand(call);
     if (status !== undefined) return status;
   }
-  const text = await readPrompt(call);
-  if (text?.startsWith("/")) {
-    const status = await (await import("./subcommand.ts")).runSlashCommand(call, text);
+  const prompt = await readPrompt(call);
+  if (prompt?.text.startsWith("/") && line.words[0] !== "--") {
+    const status = await (await import("./subcommand.ts")).runSlashCommand(call, prompt.text, prompt.piped);
     if (status !== undefined) return status;
   }
-  if (text) return runTask(call, text);
+  if (prompt) {
+    if (prompt.piped === undefined) warnOfUnreadInput(call);
+    return runTask(call, withPiped({ text: prompt.text }, prompt.piped));
+  }
 
   const canConverse = call.attended && out.isTerminal && !call.json;
   if (namesThread(call)) {
@@ -79,8 +84,8 @@ async function serve({ host, workspace, line, flags, signal }: Invocation): Prom
   return signal.aborted ? INTERRUPTED : 0;
 }
 
-async function runTask(call: Invocation, text: string): Promise<number> {
-  const [session, intent] = [await sessionForTask(call), { kind: "prompt" as const, text }];
+async function runTask(call: Invocation, input: UserInput): Promise<number> {
+  const [session, intent] = [await sessionForTask(call), { kind: "prompt" as const, ...input }];
   return runOnce(call, session, intent).catch(async (error: unknown) => {
     const { code, command, problem } = recordOf(error);
     const offers = code === "config.no-model" && command === "login" && call.attended && !call.json;
@@ -92,15 +97,18 @@ async function runTask(call: Invocation, text: string): Promise<number> {
   });
 }
 
-async function readPrompt({ line: { words }, flags, signal }: Invocation): Promise<string | undefined> {
+async function readPrompt({
+  line: { words },
+  flags,
+  signal,
+}: Invocation): Promise<{ text: string; piped?: string } | undefined> {
   const end = words.includes("--") ? words.indexOf("--") : words.length;
   const unknown = words.slice(0, end).find(looksLikeFlag);
   if (unknown) throw unknownFlag(unknown, flags);
   const parts = words.toSpliced(end, 1);
   if (!parts.length) return undefined;
-  const piped =
-    parts.at(-1) === "-" ? await (await import("./standard-input.ts")).readStandardInput(signal) : undefined;
-  const text = (piped === undefined ? parts.join(" ") : `${parts.slice(0, -1).join(" ")}\n\n${piped}`).trim();
-  if (!text) throw usageError("empty-prompt", "The prompt is empty.", "Describe what you want done.");
-  return text;
+  const piped = parts.at(-1) === "-" ? await readStandardInput(signal) : undefined;
+  const text = (piped === undefined ? parts : parts.slice(0, -1)).join(" ").trim();
+  if (!text && !piped?.trim()) throw usageError("empty-prompt", "The prompt is empty.", "Describe what you want done.");
+  return { text, piped };
 }

@@ -1,6 +1,7 @@
-import { actionsOf, requestText } from "#kernel/api";
+import { actionsOf, effectText, requestText } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Intent, Session } from "#kernel/contracts/sessions";
+import type { ApprovalRequest } from "#kernel/contracts/tools";
 import { type Invocation, problemLines } from "./invocation.ts";
 import { RunPrinter } from "./run-printer.ts";
 import { errorLines, statusOfOutcome } from "./status.ts";
@@ -57,11 +58,17 @@ function promptWhenAsked(call: Invocation, session: Session, cancel: () => void)
   return stop;
 }
 
+/** The error of a run that paused for the request already gives the reason. */
+function requestLines(request: ApprovalRequest, error: RunOutcome["error"]): string[] {
+  const parts = error?.code === "paused.approval" ? new Set(request.effects.map(effectText)) : [requestText(request)];
+  return [...parts].flatMap((part) => part.split("\n"));
+}
+
 function closingLines({ err, actions }: Invocation, session: Session, { status, error }: RunOutcome): string[] {
   if (status === "done") return [];
   actions.thread = session.thread.id;
   const { approval } = session.state();
-  const request = approval ? requestText(approval.request).split("\n") : [];
+  const request = approval ? requestLines(approval.request, error) : [];
   return [
     ...request.map((line) => `  ${line}`),
     ...(error ? errorLines(error, err.paint, actions.show) : ["Stopped."]),

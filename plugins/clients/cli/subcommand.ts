@@ -6,6 +6,7 @@ import { hasFlag, looksLikeFlag, unknownFlag } from "./flags.ts";
 import { existingSession, type Invocation, openInvocation, sessionForTask } from "./invocation.ts";
 import { refuseTypo } from "./typos.ts";
 import { runOnce } from "./one-shot.ts";
+import { warnOfUnreadInput, withPiped } from "./standard-input.ts";
 import { INTERRUPTED } from "./status.ts";
 import { jsonLine, plain } from "./text.ts";
 
@@ -50,14 +51,23 @@ export async function runSubcommand(first: Invocation): Promise<number | undefin
 }
 
 /** A slash command given as the prompt, such as a prompt command in a script. */
-export async function runSlashCommand(call: Invocation, text: string): Promise<number | undefined> {
+export async function runSlashCommand(call: Invocation, text: string, piped?: string): Promise<number | undefined> {
   const commands = await call.workspace.find(COMMANDS);
   return (
     commands &&
     perform(
       call,
       () => sessionForTask(call),
-      (input) => commands.runSlash(text, input),
+      async (input) => {
+        const result = await commands.runSlash(text, input);
+        if (result?.intent?.kind === "prompt") {
+          if (piped === undefined) warnOfUnreadInput(call);
+          return { ...result, intent: withPiped(result.intent, piped) };
+        }
+        if (result && piped)
+          call.err.lines([call.err.paint("yellow", "warning: This command does not use standard input.")]);
+        return result;
+      },
     )
   );
 }

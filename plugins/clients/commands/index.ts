@@ -66,18 +66,14 @@ class CommandList implements Commands {
   }
 
   async runSlash(line: string, input: CommandContext): Promise<CommandResult | undefined> {
-    const name = /^\/([\w:.-]+)(?!\S)/.exec(line.trim())?.[1];
-    if (!name) return undefined;
+    if (!/^\/[\w:.-]+(?!\S)/.test(line.trim())) return undefined;
     const { wordsOf } = await import("./arguments.ts");
     const words = wordsOf(line.trim().slice(1));
     const match = await this.match(words, "slash");
     if (!match) {
-      const names = (await this.list("slash")).map((command) => `/${command.name.split(" ")[0]}`);
-      throw new SleepyError({
-        code: "usage.unknown-command",
-        problem: `There is no command /${name}.${didYouMean(`/${name}`, names)}`,
-        actions: [{ label: "List the commands", command: ["help"] }],
-      });
+      const names = (await this.list("slash")).map((command) => command.name.replace(/ .*/, ""));
+      (await import("./unknown.ts")).refuseMistyped(words, names);
+      return undefined;
     }
     const text = line.trim().replace(words.length - match.rest.length === 2 ? /^\S+\s+\S+\s*/ : /^\S+\s*/, "");
     return this.run(match, { ...input, text });

@@ -57,7 +57,7 @@ export async function fillIn(input: UserInput, run: Run): Promise<UserInput> {
   const kinds = (await scope.contributions(ATTACHMENT_KINDS)).map(({ data }) => data);
   const all = [
     ...given.flatMap(({ ref }) => ref ?? []),
-    ...mentionsIn(input.text, kinds, (await scope.get(WORKSPACE)).root),
+    ...mentionsIn(input.typed ?? input.text, kinds, (await scope.get(WORKSPACE)).root),
   ];
   const refs = [...new Map(all.map((ref) => [`${ref.kind}:${ref.value}`, ref])).values()];
   if (!refs.length) return input;

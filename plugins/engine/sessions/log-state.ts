@@ -58,8 +58,8 @@ export function isUnfinished(events: Events): boolean {
   );
 }
 
-export function inputOf({ text, attachments, omit, using }: UserInput): UserInput {
-  return { text, attachments, omit, using };
+export function inputOf({ text, typed, attachments, omit, using }: UserInput): UserInput {
+  return { text, typed, attachments, omit, using };
 }
 
 export function queueOf(events: Events): SessionState["queue"] {

@@ -1,6 +1,7 @@
 import { Editor, matchesKey, type TUI } from "@mariozechner/pi-tui";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { plain } from "../text.ts";
+import { keptByBackspace } from "../tui/backspace.ts";
 import { listTheme } from "../tui/prompts.ts";
 import { PASTE_START, type Screen, type View } from "../tui/screen.ts";
 import { completionFor } from "./completion.ts";
@@ -62,13 +63,21 @@ export class Composer implements View {
     const { editor, owner } = this;
     const text = editor.getExpandedText();
     if (key.startsWith(PASTE_START)) editor.handleInput(key.replaceAll("\t", TAB_SYMBOL));
-    else if (editor.isShowingAutocomplete()) editor.handleInput(key);
+    else if (editor.isShowingAutocomplete()) this.type(key);
     else if (matchesKey(key, "escape")) owner.stop();
     else if (matchesKey(key, "ctrl+d") && !text) owner.quit();
     else if (matchesKey(key, "tab") && owner.running && text && !text.startsWith("/")) {
       editor.setText("");
       this.submit(text.trim(), "afterwards");
-    } else editor.handleInput(key);
+    } else this.type(key);
+  }
+
+  private type(key: string): void {
+    const { editor } = this;
+    const { line, col } = editor.getCursor();
+    const kept = keptByBackspace(key, editor.getLines()[line]?.slice(0, col) ?? "");
+    editor.handleInput(key);
+    if (kept) editor.handleInput(kept);
   }
 
   private submit(text: string, when: "now" | "afterwards"): void {

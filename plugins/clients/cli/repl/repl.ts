@@ -233,7 +233,9 @@ class Repl implements ComposerOwner, ChatOwner {
       },
     });
     const commands = await workspace.find(COMMANDS);
-    if (/^\/[\w:.-]+(?!\S)/.test(line)) out.lines(["", out.paint("dim", `› ${plain(line)}`)]);
+    // A line that turns out to be a message is shown by the transcript.
+    if (await commands?.match(line.slice(1).split(/\s+/), "slash").catch(() => true))
+      out.lines(["", out.paint("dim", `› ${plain(line)}`)]);
     const result = await commands?.runSlash(line, {
       workspace,
       dialogs,

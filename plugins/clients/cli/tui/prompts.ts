@@ -1,8 +1,9 @@
-import { fuzzyFilter, Input, matchesKey, SelectList, type SelectListTheme } from "@mariozechner/pi-tui";
+import { fuzzyFilter, matchesKey, SelectList, type SelectListTheme } from "@mariozechner/pi-tui";
 import type { Choice, InputOptions } from "#kernel/contracts/commands";
 import type { Paint } from "../output.ts";
 import { plain } from "../text.ts";
 import { AnswerKeys } from "./answer-keys.ts";
+import { TextField } from "./backspace.ts";
 import { PASTE_START, type Screen, type View } from "./screen.ts";
 
 const VISIBLE_CHOICES = 10;
@@ -49,7 +50,7 @@ export class Prompts {
       screen.requestRender();
     }, SETTLE_MS);
     // With no editor, stray text still has to go somewhere, or its last letter would answer.
-    const stray = new Input();
+    const stray = new TextField();
     stray.onSubmit = () => stray.setValue("");
     return this.ask<string>((answer, beneath) => {
       const message = (key: string): void => (beneath() ?? stray).handleInput(key);
@@ -78,7 +79,7 @@ export class Prompts {
 
   async input(question: string, { secret, initial, signal }: InputOptions = {}): Promise<string | undefined> {
     const asked = this.paint("bold", plain(question));
-    const field = new Input();
+    const field = new TextField();
     if (initial) field.handleInput(`${PASTE_START}${plain(initial)}\x1b[201~`);
     const text = await this.ask<string>(
       (answer) => {
@@ -105,7 +106,7 @@ export class Prompts {
       label: oneLine(label),
       description: oneLine(description),
     }));
-    const filter = new Input();
+    const filter = new TextField();
     const listOf = (query: string): SelectList =>
       new SelectList(
         matching(items, query),

@@ -1,0 +1,26 @@
+import { distance } from "fastest-levenshtein";
+import { didYouMean, SleepyError } from "#kernel/api";
+
+const sortedLetters = (word: string): string => word.split("").sort().join("");
+
+/** Stricter than `didYouMean`, because routes such as /logs and /posts are two letters from some command. */
+function isSlip(typed: string, name: string): boolean {
+  if (sortedLetters(typed) === sortedLetters(name)) return distance(typed, name) <= 2;
+  return name.length > 3 && distance(typed, name) <= (name.length > 7 ? 2 : 1);
+}
+
+/** Throws if `words` were meant as one of the commands in `names`. Otherwise they are a message, as "/health returns 500" is. */
+export function refuseMistyped([typed = "", ...rest]: string[], names: string[]): void {
+  const meant = rest.length ? names.filter((name) => isSlip(typed.toLowerCase(), name.toLowerCase())) : names;
+  if (rest.length && !meant.length) return;
+  const suggestion = didYouMean(
+    `/${typed}`,
+    meant.map((name) => `/${name}`),
+  );
+  throw new SleepyError({
+    code: "usage.unknown-command",
+    problem: `There is no command /${typed}.${suggestion}`,
+    next: "To send it as a message, put another word before it.",
+    actions: [{ label: "List the commands", command: ["help"] }],
+  });
+}
