@@ -57,6 +57,8 @@ export interface CommandInput {
 export interface CommandResult<Json = unknown> {
   /** Plain text for people. */
   text?: string;
+  /** `text` contains a unified diff. A terminal colours it, and shows a long one in a pager. */
+  format?: "diff";
   /** What `--json` prints. */
   json?: Json;
   /** What the user may want to run next. */

@@ -27,6 +27,12 @@ export interface Redaction {
   file?(content: Buffer, name: string): RedactedFile;
 }
 
+/** A whole text without its secrets. */
+export function redacted(text: string, redaction: Redaction): string {
+  const filter = redaction.stream();
+  return Buffer.concat([filter.push(Buffer.from(text)), filter.end()]).toString();
+}
+
 /** The placeholder that replaces a secret. */
 export const REDACTED = "[redacted]";
 export const REDACTION: Token<Redaction> = "redaction";

@@ -74,7 +74,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     const { patch } = await tasks.diff(id);
     const run = await tasks.find(id);
     const actions = runActions(run).filter(({ command }) => command[1] !== "show");
-    return { text: `${runText(run, true)}\n\n${patch}`.trimEnd(), json: { ...run, patch }, actions };
+    return { text: `${runText(run, true)}\n\n${patch}`.trimEnd(), format: "diff", json: { ...run, patch }, actions };
   },
   run: async (tasks, name, input) => ended(tasks, await tasks.run(name, optionsOf(input))),
   continue: async (tasks, run, input) =>

@@ -54,7 +54,11 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
         ? diff.patch + (unsaved.length ? `\n${name} also has ${files}` : "")
         : `${name} has no commits yet${unsaved.length ? `, and ${files}` : "."}`;
       const other = (await worktrees.offBranch?.(name))?.other ?? [];
-      return { text: text + (other.length ? `\nNot on its branch: ${other.join(", ")}` : ""), json: diff };
+      return {
+        text: text + (other.length ? `\nNot on its branch: ${other.join(", ")}` : ""),
+        format: "diff",
+        json: diff,
+      };
     },
 
     "worktrees merge": ({ args: [name = ""], options }) => merge(worktrees, name, options.message),

@@ -6,7 +6,7 @@ import type { Paint } from "./output.ts";
 import { clip, plain } from "./text.ts";
 
 const DIFF_LINES = 40;
-const OUTPUT_LINES = 5;
+export const OUTPUT_LINES = 5;
 const LINE_LENGTH = 240;
 const STEP_MARKS = { pending: "[ ]", active: "[>]", done: "[x]" };
 

@@ -13,9 +13,11 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
   err.lines(await problemLines(call));
   if (intent.kind === "prompt" && call.attended && !call.json)
     await (await import("./first-mode.ts")).askForFirstMode(call, session);
+  const canRedraw = out.isTerminal && !call.json && out.env.TERM !== "dumb";
+  const replies = canRedraw ? new (await import("./reply-stream.ts")).ReplyStream(out) : undefined;
   signal.throwIfAborted();
   const waiting = session.state().approval?.request;
-  let printer = new RunPrinter(call, waiting);
+  let printer = new RunPrinter(call, waiting, replies);
   // A run that was handed to its owner ends with the owner's report. After a decision, --json prints that report alone.
   let printsReport = false;
   const cancel = (): void => void session.send({ kind: "cancel" }).catch(() => {});

@@ -9,14 +9,18 @@ const CODES = {
   red: [31, 39],
   green: [32, 39],
   yellow: [33, 39],
+  blue: [34, 39],
+  magenta: [35, 39],
   cyan: [36, 39],
 };
 
-export type Paint = (style: keyof typeof CODES, text: string) => string;
+export type Style = keyof typeof CODES;
+export type Paint = (style: Style, text: string) => string;
 
 /** A standard stream. Node builds one on first use, so it is left alone until there is something to write. */
 export class Output {
   readonly isTerminal: boolean;
+  readonly isColoured: boolean;
   readonly paint: Paint;
   /** Lets whatever has drawn below the cursor clear it away. */
   beforeWrite: (() => void) | undefined;
@@ -28,8 +32,8 @@ export class Output {
     readonly env: Readonly<Record<string, string | undefined>>,
   ) {
     this.isTerminal = isatty(name === "stdout" ? 1 : 2);
-    const coloured = this.isTerminal && !env.NO_COLOR && env.TERM !== "dumb";
-    this.paint = (style, text) => (coloured ? `\x1b[${CODES[style][0]}m${text}\x1b[${CODES[style][1]}m` : text);
+    this.isColoured = this.isTerminal && !env.NO_COLOR && env.TERM !== "dumb";
+    this.paint = (style, text) => (this.isColoured ? `\x1b[${CODES[style][0]}m${text}\x1b[${CODES[style][1]}m` : text);
   }
 
   get stream(): NodeJS.WriteStream {

@@ -5,8 +5,8 @@ main: index.ts
 scope: host
 hosts: [cli]
 provides: [terminal]
-uses: [acp-server, agents, attachments, commands, models, sessions]
-optional: [code-index, live-reload, spending, threads]
+uses: [acp-server, agents, attachments, commands, models, sessions, user-commands]
+optional: [code-index, live-reload, redaction, spending, tasks, threads]
 contributes:
   commands:
     - { name: exit, description: Exit SleepyCode., surfaces: [slash] }

@@ -3,6 +3,7 @@ import type { EventOf, LiveEvent, ThreadEvent } from "#kernel/contracts/events";
 import type { ApprovalRequest } from "#kernel/contracts/tools";
 import { Activity } from "./activity.ts";
 import type { Invocation } from "./invocation.ts";
+import type { ReplyStream } from "./reply-stream.ts";
 import { plain } from "./text.ts";
 import { runSummary } from "./usage-text.ts";
 
@@ -19,11 +20,18 @@ export class RunPrinter {
   constructor(
     private readonly streams: Pick<Invocation, "out" | "err" | "actions">,
     waiting?: ApprovalRequest,
+    /** Wraps and colours the model's words, on a terminal that can move its cursor. */
+    private readonly replies?: ReplyStream,
   ) {
     this.activity = new Activity(streams.err.paint, streams.err.isTerminal, streams.actions.show, waiting);
   }
 
   print(event: ThreadEvent | LiveEvent): void {
+    if (this.replies) this.replies.colours.whenReady(event, () => this.draw(event));
+    else this.draw(event);
+  }
+
+  private draw(event: ThreadEvent | LiveEvent): void {
     const { out, err } = this.streams;
     if (event.type === "tool-result") {
       // A write may block, so it waits until the result is on its way to the model.
@@ -85,12 +93,13 @@ export class RunPrinter {
     // An escape sequence may be split over deltas, so one that has only begun waits for its end.
     const fresh = text.slice(this.shown).replace(/\x1b(?:\[[0-?]*|\][^\x07\x1b\n]*)?$/, "");
     this.shown += fresh.length;
-    this.streams.out.write(plain(fresh));
+    (this.replies ?? this.streams.out).write(plain(fresh));
   }
 
   private endStream(): boolean {
     const { streamed } = this;
-    if (streamed && !streamed.endsWith("\n")) this.streams.out.write("\n");
+    if (this.replies) this.replies.end();
+    else if (streamed && !streamed.endsWith("\n")) this.streams.out.write("\n");
     [this.streamed, this.shown] = ["", 0];
     return streamed !== "";
   }

@@ -91,7 +91,12 @@ async function perform(
   if (!result) return undefined;
   if (signal.aborted) return result.exitCode ?? INTERRUPTED;
   const actions = actionsOf(result);
-  const text = [...(result.text ? [plain(result.text).replace(/\n$/, "")] : []), ...call.actions.show(actions)];
+  const isPaged = result.format === "diff" && out.isTerminal && !call.json;
+  if (result.text && isPaged) await (await import("./tui/temporary-screen.ts")).pageDiff(out, result.text);
+  const text = [
+    ...(result.text && !isPaged ? [plain(result.text).replace(/\n$/, "")] : []),
+    ...call.actions.show(actions),
+  ];
   if (result.intent) {
     err.lines(text);
     // A new prompt gets a new thread, as any other one-shot does; a decision belongs to the thread that waits for it.

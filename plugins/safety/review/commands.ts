@@ -77,7 +77,7 @@ export class ReviewCommands {
     const files = await this.changes.files(session.thread, selection);
     const items = files.map(({ before: _before, after: _after, ...file }) => file);
     const text = options.stat ? fileList(files) : files.map(diffText).join("\n");
-    return { text: text || "The agent has no changes here.", json: { items, problems: [] } };
+    return { text: text || "The agent has no changes here.", format: "diff", json: { items, problems: [] } };
   }
 
   history({ session }: Call): CommandResult {

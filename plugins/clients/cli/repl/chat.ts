@@ -1,5 +1,6 @@
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import { recordOf } from "#kernel/api";
+import type { UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { type Model, MODELS, PROVIDERS } from "#kernel/contracts/models";
 import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
@@ -9,7 +10,9 @@ import { chatActions } from "../actions.ts";
 import { plain } from "../text.ts";
 import { showRequests } from "../tui/requests.ts";
 import type { Screen } from "../tui/screen.ts";
+import { ModeCycle, PLAN_AGENT } from "./mode-cycle.ts";
 import { statusLine } from "./status-line.ts";
+import { toolOutputLines } from "./tool-output.ts";
 import { Transcript } from "./transcript.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -19,13 +22,15 @@ const FOLLOW_MS = 1000;
 export interface ChatOwner {
   /** An intent could not start, and nothing was logged. */
   refused(error: ErrorRecord, intent?: Intent): void;
-  giveBack(text: string): void;
+  giveBack(messages: UserInput[]): void;
 }
 
 /** One session as the REPL shows it. */
 export class Chat {
   state: SessionState;
   status = "";
+  isPlanning = false;
+  readonly modes: ModeCycle;
   private readonly transcript: Transcript;
   private readonly undos: Undo[] = [];
   private model: Model | undefined;
@@ -42,6 +47,8 @@ export class Chat {
     private readonly screen: Screen,
     private readonly owner: ChatOwner,
   ) {
+    // The plan agent may have a model of its own.
+    this.modes = new ModeCycle(session, () => void this.findModel());
     this.transcript = new Transcript(screen, chatActions(workspace));
     this.transcript.replay(session.thread.activeEvents);
     this.state = session.state();
@@ -81,7 +88,7 @@ export class Chat {
       await this.session.send({ kind: "cancel" });
       const { queue } = this.session.state();
       for (const { id } of queue) await this.session.send({ kind: "unqueue", id });
-      if (queue.length) this.owner.giveBack(queue.map(({ text }) => text).join("\n"));
+      if (queue.length) this.owner.giveBack(queue);
     } catch (error) {
       this.owner.refused(recordOf(error));
     }
@@ -104,6 +111,10 @@ export class Chat {
     }
   }
 
+  toolOutputLines(): string[] {
+    return toolOutputLines(this.session.thread.activeEvents, this.transcript.runningCommands, this.screen.output.paint);
+  }
+
   liveLines(width: number): string[] {
     const { paint } = this.screen.output;
     const { running, resumable, queue, plan, approval, question } = this.state;
@@ -124,12 +135,16 @@ export class Chat {
     return [
       ...this.transcript.liveLines(width),
       `${paint("cyan", SPINNER.charAt((elapsed / TICK_MS) % SPINNER.length))} ${this.transcript.doing} ${paint("dim", `${Math.floor(elapsed / 1000)}s`)}`,
+      ...(this.transcript.runningCommands.size
+        ? [paint("dim", "  Ctrl-B moves it to the background · Ctrl-O shows its output")]
+        : []),
       ...(active ? [paint("dim", `plan ${done}/${plan.length}: ${plain(active.text)}`)] : []),
       ...waiting,
     ];
   }
 
   async close(): Promise<void> {
+    this.modes.settle();
     await this.stop();
     for (const undo of this.undos.splice(0)) undo();
   }
@@ -156,6 +171,7 @@ export class Chat {
     if (!this.state.running) this.startedAt = Date.now();
     this.state = this.session.state();
     this.elsewhere = this.state.running ? undefined : this.session.thread.writtenBy();
+    this.isPlanning = this.session.setting("agent") === PLAN_AGENT;
     this.status = statusLine(this.session, this.model, this.total, this.planNotice);
     this.screen.requestRender();
   }

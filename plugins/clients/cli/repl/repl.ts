@@ -1,22 +1,35 @@
 import { relative } from "node:path";
+import { matchesKey } from "@mariozechner/pi-tui";
 import { actionsOf, chatLine, formatProblem, recordOf, spelledOut } from "#kernel/api";
 import { CODE_INDEX } from "#kernel/contracts/code-index";
 import { type CommandResult, COMMANDS } from "#kernel/contracts/commands";
+import type { Attachment, UserInput } from "#kernel/contracts/events";
 import { LIVE_RELOAD } from "#kernel/contracts/front-ends";
 import type { ErrorRecord, Problem } from "#kernel/contracts/problems";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import { chatActions } from "../actions.ts";
 import { TerminalDialogs } from "../dialogs.ts";
+import { colouredDiff } from "../diff-text.ts";
 import { FirstMode } from "../first-mode.ts";
 import { existingSession, type Invocation, newSession } from "../invocation.ts";
-import { errorLines, INTERRUPTED } from "../status.ts";
+import { page } from "../programs/pager.ts";
+import { INTERRUPTED } from "../status.ts";
 import { plain } from "../text.ts";
 import { Prompts } from "../tui/prompts.ts";
 import { Screen } from "../tui/screen.ts";
 import { Chat, type ChatOwner } from "./chat.ts";
-import { Composer, type ComposerOwner } from "./composer.ts";
+import { Composer, type ComposerOwner, type Message } from "./composer.ts";
+import { History } from "./history.ts";
+import { inboxLine } from "./inbox-line.ts";
+import { KEYS } from "./keys.ts";
+import { printError } from "./print-error.ts";
+import { ShellEscape } from "./shell-escape.ts";
+import { wrapWords } from "../wrap.ts";
 
 const QUIT_WINDOW_MS = 2000;
+const MODE_NOTE_MS = 4000;
+/** The inbox is read after the prompt is on the screen. */
+const INBOX_DELAY_MS = 100;
 
 export async function runRepl(call: Invocation): Promise<number> {
   const session = (await existingSession(call)) ?? (await newSession(call));
@@ -24,9 +37,12 @@ export async function runRepl(call: Invocation): Promise<number> {
   await (await call.workspace.find(CODE_INDEX))?.keepFresh();
   call.out.lines([
     `${call.out.paint("bold", `SleepyCode ${call.host.version}`)} ${call.out.paint("dim", `in ${spelledOut(call.workspace.root)}`)}`,
-    call.out.paint(
-      "dim",
-      "Describe your task. @ attaches a file, / lists the commands, and /keys lists the shortcuts.",
+    ...wrapWords(
+      call.out.paint(
+        "dim",
+        "Describe your task. @ attaches a file, / lists the commands, and /keys lists the shortcuts.",
+      ),
+      call.out.stream.columns || 80,
     ),
   ]);
   return new Repl(call, session).run();
@@ -35,6 +51,8 @@ export async function runRepl(call: Invocation): Promise<number> {
 class Repl implements ComposerOwner, ChatOwner {
   private readonly screen: Screen;
   private readonly composer: Composer;
+  private readonly history: History;
+  private readonly shell: ShellEscape;
   private readonly leaving = new AbortController();
   private readonly reported = new Set<string>();
   private chat: Chat;
@@ -45,13 +63,17 @@ class Repl implements ComposerOwner, ChatOwner {
   private endFirstQuestion: (() => Promise<void>) | undefined;
   private progress = "";
   private quitArmed = false;
+  /** Describes the mode for a moment after Shift-Tab. */
+  private modeNote: { text: string; timer: NodeJS.Timeout } | undefined;
 
   constructor(
     private readonly call: Invocation,
     session: Session,
   ) {
     this.screen = new Screen(call.out, () => this.interrupt());
-    this.composer = new Composer(this.screen, call.workspace, this);
+    this.history = new History(call.host.home, call.workspace);
+    this.shell = new ShellEscape(this.screen, call.workspace);
+    this.composer = new Composer(this.screen, call.workspace, this.history, this);
     this.chat = this.open(session);
   }
 
@@ -64,38 +86,65 @@ class Repl implements ComposerOwner, ChatOwner {
     const hide = this.screen.show(this.composer);
     const unwatch = workspace.onReload(() => this.inTurn(() => this.review()));
     this.inTurn((each) => this.welcome(each));
+    const inboxTimer = setTimeout(() => void this.showInbox(), INBOX_DELAY_MS);
     if (!signal.aborted)
       await new Promise((resolve) =>
         [signal, this.leaving.signal].forEach((each) => each.addEventListener("abort", resolve)),
       );
     unwatch();
+    clearTimeout(inboxTimer);
     this.leaving.abort();
     this.working?.abort();
-    await this.chat.close();
+    await Promise.all([this.chat.close(), this.shell.ended, this.history.saving]);
     hide();
     return signal.aborted ? INTERRUPTED : 0;
   }
 
   above(width: number): string[] {
-    return [...this.chat.liveLines(width), ...(this.progress ? [this.progress] : [])];
+    return [...this.chat.liveLines(width), ...this.shell.liveLines(), ...(this.progress ? [this.progress] : [])];
   }
 
   below(): string[] {
-    const keys = this.running ? "Enter steers · Tab queues · Esc stops" : "/help";
     const { paint } = this.call.out;
+    if (this.quitArmed) return [paint("yellow", "Press Ctrl-C again to exit.")];
+    if (this.composer.isShellCommand)
+      return [paint("yellow", "Enter runs this in your shell. To send it as a message, start with a space.")];
+    const { status, isPlanning } = this.chat;
+    const rest = paint("dim", this.running ? `Enter steers · Tab queues · Esc stops · ${status}` : `${status} · /help`);
     return [
-      this.quitArmed
-        ? paint("yellow", "Press Ctrl-C again to exit.")
-        : paint("dim", this.running ? `${keys} · ${this.chat.status}` : `${this.chat.status} · ${keys}`),
+      isPlanning ? `${paint("cyan", paint("bold", "plan mode"))} ${paint("dim", "·")} ${rest}` : rest,
+      ...(this.modeNote ? this.screen.wrap(paint("cyan", this.modeNote.text)) : []),
     ];
   }
 
-  submit(text: string, when: "now" | "afterwards"): void {
+  submit({ text, attachments, when }: Message): void {
+    this.chat.modes.settle();
     this.inTurn(async (signal) => {
-      await this.endFirstQuestion?.();
-      if (text.startsWith("/") && (await this.runCommand(text, signal))) return;
-      this.chat.send({ kind: when === "now" && this.running ? "steer" : "prompt", text });
+      await Promise.all([this.endFirstQuestion?.(), this.shell.ended]);
+      if (text.startsWith("/") && (await this.runCommand(text, signal, attachments))) return;
+      this.send({ kind: when === "now" && this.running ? "steer" : "prompt", text }, attachments);
     });
+  }
+
+  runInShell(command: string): void {
+    this.inTurn(async (signal) => {
+      await this.shell.ended;
+      await this.shell.run(command, signal);
+    });
+  }
+
+  handleShortcut(key: string): boolean {
+    if (matchesKey(key, "shift+tab")) this.cycleMode();
+    else if (matchesKey(key, "ctrl+o"))
+      page(this.screen, this.chat.toolOutputLines()).catch((error: unknown) => this.report(error));
+    // With no run, Ctrl-B moves the cursor.
+    else if (matchesKey(key, "ctrl+b") && this.running) this.inTurn((signal) => this.runCommand("/background", signal));
+    else return false;
+    return true;
+  }
+
+  report(error: unknown): void {
+    printError(this.screen, recordOf(error), chatActions(this.call.workspace));
   }
 
   stop(): void {
@@ -107,17 +156,45 @@ class Repl implements ComposerOwner, ChatOwner {
     this.leaving.abort();
   }
 
-  giveBack(text: string): void {
-    this.composer.giveBack(text);
+  giveBack(messages: UserInput[]): void {
+    this.composer.giveBack(messages.map(({ text }) => text).join("\n"));
+    for (const message of messages) this.shell.takeBack(message);
     this.screen.requestRender();
   }
 
   refused(error: ErrorRecord, intent?: Intent): void {
-    if (intent?.kind === "prompt" || intent?.kind === "steer") this.composer.remember(intent.text);
+    if (intent?.kind === "prompt" || intent?.kind === "steer") {
+      this.composer.remember(intent.text);
+      this.shell.takeBack(intent);
+    }
     this.inTurn((signal) => this.explain(error, signal));
   }
 
+  /** A message takes along its images, and the output of the user's commands since the last one. */
+  private send(intent: Intent, images: Attachment[]): void {
+    if (intent.kind !== "prompt" && intent.kind !== "steer") return this.chat.send(intent);
+    const attachments = [...this.shell.attachments.splice(0), ...images, ...(intent.attachments ?? [])];
+    this.chat.send(attachments.length ? { ...intent, attachments } : intent);
+  }
+
+  private cycleMode(): void {
+    const when = this.running ? " A looser mode applies from your next message." : "";
+    clearTimeout(this.modeNote?.timer);
+    const timer = setTimeout(() => {
+      this.modeNote = undefined;
+      this.screen.requestRender();
+    }, MODE_NOTE_MS);
+    this.modeNote = { text: `${this.chat.modes.next()}.${when}`, timer };
+  }
+
+  private async showInbox(): Promise<void> {
+    // The /tasks command hits the same error, and reports it.
+    const line = await inboxLine(this.call.workspace).catch(() => undefined);
+    if (line && !this.leaving.signal.aborted) this.screen.print([this.call.out.paint("yellow", line)]);
+  }
+
   private interrupt(): void {
+    if (this.composer.closeSearch()) return;
     if (this.running || (this.working && !this.working.signal.aborted)) this.stop();
     else if (this.composer.isDrafting) this.composer.clear();
     else if (this.quitArmed) this.quit();
@@ -131,7 +208,7 @@ class Repl implements ComposerOwner, ChatOwner {
   }
 
   private open(session: Session): Chat {
-    for (const event of session.thread.activeEvents) if (event.type === "user") this.composer.remember(event.text);
+    this.composer.recall(session.thread.activeEvents.flatMap((event) => (event.type === "user" ? event.text : [])));
     return new Chat(session, this.call.workspace, this.screen, this);
   }
 
@@ -144,7 +221,7 @@ class Repl implements ComposerOwner, ChatOwner {
       try {
         await Promise.race([task(signal), abandoned]);
       } catch (error) {
-        this.call.out.lines(errorLines(recordOf(error), this.call.out.paint, chatActions(this.call.workspace)));
+        this.report(error);
       }
       [this.working, this.progress] = [undefined, ""];
       this.screen.requestRender();
@@ -179,7 +256,7 @@ class Repl implements ComposerOwner, ChatOwner {
         await firstMode.save(mode);
         await this.chat.findModel();
       })
-      .catch((error: unknown) => call.out.lines(errorLines(recordOf(error), call.out.paint, actions)));
+      .catch((error: unknown) => this.report(error));
     this.endFirstQuestion = () => (withdrawn.abort(), stored);
   }
 
@@ -211,8 +288,8 @@ class Repl implements ComposerOwner, ChatOwner {
 
   /** Prints an error, and offers the command that fixes it. */
   private async explain(error: ErrorRecord, signal: AbortSignal): Promise<void> {
-    const { workspace, out } = this.call;
-    out.lines(errorLines(error, out.paint, chatActions(workspace)));
+    const { workspace } = this.call;
+    printError(this.screen, error, chatActions(workspace));
     const [action] = actionsOf(error);
     // The user must see what is waiting before they trust it.
     if (action?.command[0] === "trust") return this.offerTrust(signal);
@@ -222,7 +299,7 @@ class Repl implements ComposerOwner, ChatOwner {
   }
 
   /** False when the line is not a command, such as a path. */
-  private async runCommand(line: string, signal: AbortSignal): Promise<boolean> {
+  private async runCommand(line: string, signal: AbortSignal, images: Attachment[] = []): Promise<boolean> {
     const { workspace, out } = this.call;
     const dialogs = new TerminalDialogs({
       output: out,
@@ -242,19 +319,26 @@ class Repl implements ComposerOwner, ChatOwner {
       signal,
       session: async () => this.chat.session,
     });
-    if (result && !signal.aborted) await this.follow(result);
+    if (result && !signal.aborted) await this.follow(result, images);
+    if (result && /^\/help$/i.test(line)) this.screen.print(["", "Keys:", KEYS]);
     return result !== undefined;
   }
 
-  private async follow({ text, actions = [], switchTo, intent, exit }: CommandResult): Promise<void> {
-    this.call.out.lines([...(text ? [plain(text).trimEnd()] : []), ...chatActions(this.call.workspace)(actions)]);
+  private async follow(
+    { text, format, actions = [], switchTo, intent, exit }: CommandResult,
+    images: Attachment[],
+  ): Promise<void> {
+    const { out, workspace } = this.call;
+    if (text && format === "diff") await page(this.screen, colouredDiff(text, out.paint));
+    else if (text) this.screen.print([plain(text).trimEnd()]);
+    out.lines(chatActions(workspace)(actions));
     if (exit) return this.quit();
     if (switchTo && switchTo !== this.chat.session) {
       await this.chat.close();
       this.chat = this.open(switchTo);
       this.chat.showRequests();
     }
-    if (intent) this.chat.send(intent);
+    if (intent) this.send(intent, images);
     // The command may have connected the first model.
     if (!(await this.chat.findModel()) && !intent) await this.askForMode();
   }

@@ -3,13 +3,15 @@ import type { Session } from "#kernel/contracts/sessions";
 import { usageLine, type UsageTotal } from "#kernel/contracts/spending";
 import { plain } from "../text.ts";
 import { count } from "../usage-text.ts";
+import { PLAN_AGENT } from "./mode-cycle.ts";
 
 /** The model, agent and approval mode of the next run, with the thread's use of the window, its cache hits and its cost. */
 export function statusLine(session: Session, model?: Model, total?: UsageTotal, planNotice?: string): string {
   const last = session.thread.activeEvents.findLast((event) => event.type === "assistant")?.usage;
   const parts = [
     model?.name ?? "no model",
-    String(session.setting("agent")),
+    // Plan mode has a place of its own, at the start of the line.
+    ...(session.setting("agent") === PLAN_AGENT ? [] : [String(session.setting("agent"))]),
     `approval: ${String(session.setting("approvalMode"))}`,
   ];
   const [used, window] = [last && last.input + last.output, model?.info.contextWindow];

@@ -1,8 +1,10 @@
 import { effectText, offersOf, spelledOut } from "#kernel/api";
 import type { ApprovalRequest, Decision, Offer } from "#kernel/contracts/tools";
 import { diffLines } from "../activity.ts";
-import type { Output, Paint } from "../output.ts";
+import type { Paint } from "../output.ts";
+import { page, pagerFor } from "../programs/pager.ts";
 import type { Prompts } from "./prompts.ts";
+import type { Screen } from "./screen.ts";
 
 /** The keys for a request's offers, in their order. */
 const OFFER_KEYS = ["a", "b"];
@@ -11,15 +13,22 @@ const OFFER_KEYS = ["a", "b"];
 export async function askApproval(
   request: ApprovalRequest,
   prompts: Prompts,
-  output: Output,
+  screen: Screen,
 ): Promise<Decision | undefined> {
-  const { paint } = output;
-  output.lines(requestLines(request, paint));
+  const { paint } = screen.output;
+  const lines = requestLines(request, paint).flatMap((line) => line.split("\n"));
+  screen.output.lines(lines);
+  // A pager that opened by itself would take the keys of a message being typed.
+  const isLong = pagerFor(screen, lines) !== undefined;
   const offers = offersOf(request).slice(0, OFFER_KEYS.length);
-  const keys = ["y", "n", "r", ...OFFER_KEYS.slice(0, offers.length)];
+  const keys = ["y", "n", "r", ...(isLong ? ["v"] : []), ...OFFER_KEYS.slice(0, offers.length)];
   for (;;) {
-    const key = await prompts.key(menuOf(request, offers, paint), keys);
+    const key = await prompts.key(menuOf(request, offers, isLong, paint), keys);
     if (!key) return undefined;
+    if (key === "v") {
+      await page(screen, lines);
+      continue;
+    }
     const offer = offers[OFFER_KEYS.indexOf(key)];
     if (offer) return { approved: true, remember: true, offer: offer.id };
     if (key !== "r") return { approved: key === "y", remember: false };
@@ -28,7 +37,7 @@ export async function askApproval(
   }
 }
 
-function menuOf({ question }: ApprovalRequest, offers: Offer[], paint: Paint): string {
+function menuOf({ question }: ApprovalRequest, offers: Offer[], isLong: boolean, paint: Paint): string {
   const choice = (key: string | undefined, label: string): string => `${paint("cyan", `[${key}]`)} ${label}`;
   const isForProject = question && offers.length === 1 && offers[0]?.id === "project";
   const answers = [
@@ -36,6 +45,7 @@ function menuOf({ question }: ApprovalRequest, offers: Offer[], paint: Paint): s
     ...(isForProject ? [choice(OFFER_KEYS[0], "for this project")] : []),
     choice("n", "no"),
     choice("r", "reject with a note"),
+    ...(isLong ? [choice("v", "view in the pager")] : []),
     choice("Esc", "stop"),
   ];
   const rules = offers.map(({ text }, index) => choice(OFFER_KEYS[index], `always allow ${spelledOut(text)}`));

@@ -43,7 +43,7 @@ async function ask(
 ): Promise<Intent | undefined> {
   const prompts = new Prompts(screen, signal);
   if (approval) {
-    const decision = await askApproval(approval.request, prompts, screen.output);
+    const decision = await askApproval(approval.request, prompts, screen);
     return decision && { kind: "decide", callId: requestId(approval.request), ...decision };
   }
   const text = question && (await askQuestion(question, prompts));

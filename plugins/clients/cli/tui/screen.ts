@@ -1,6 +1,7 @@
 import { matchesKey, StdinBuffer, truncateToWidth, wrapTextWithAnsi } from "@mariozechner/pi-tui";
 import type { Undo } from "#kernel/contracts/tokens";
 import type { Output } from "../output.ts";
+import { wrapWords } from "../wrap.ts";
 
 export interface View {
   /** It has input in progress, and keeps the keys when a question comes up over it. */
@@ -10,7 +11,7 @@ export interface View {
 }
 
 export const PASTE_START = "\x1b[200~";
-const PASTE_END = "\x1b[201~";
+export const PASTE_END = "\x1b[201~";
 const ENTER_MODES = "\x1b[?2004h\x1b[?25l";
 const LEAVE_MODES = "\x1b[?2004l\x1b[?25h";
 const ERASE_BELOW = "\r\x1b[J";
@@ -79,7 +80,13 @@ export class Screen {
   }
 
   wrap(text: string): string[] {
-    return wrapTextWithAnsi(text, this.columns);
+    // A live line is cut at the edge of the screen, so here a long word has to be broken too.
+    return wrapWords(text, this.columns).flatMap((line) => wrapTextWithAnsi(line, this.columns));
+  }
+
+  /** Adds prose to the scrollback, wrapped at words. */
+  print(lines: string[]): void {
+    this.output.lines(lines.flatMap((line) => wrapWords(line, this.columns)));
   }
 
   requestRender(): void {

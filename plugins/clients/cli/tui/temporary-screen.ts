@@ -1,5 +1,7 @@
 import type { Session } from "#kernel/contracts/sessions";
+import { colouredDiff } from "../diff-text.ts";
 import type { Output } from "../output.ts";
+import { page } from "../programs/pager.ts";
 import { showRequests } from "./requests.ts";
 import { Prompts } from "./prompts.ts";
 import { Screen } from "./screen.ts";
@@ -9,6 +11,10 @@ const screenOn = (output: Output): Screen => new Screen(output, () => process.em
 
 export function promptsOn(output: Output, signal: AbortSignal): Prompts {
   return new Prompts(screenOn(output), signal);
+}
+
+export function pageDiff(output: Output, text: string): Promise<void> {
+  return page(screenOn(output), colouredDiff(text, output.paint));
 }
 
 /** The run's own outcome reports whatever goes wrong after an answer. */

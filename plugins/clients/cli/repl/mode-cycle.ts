@@ -1,0 +1,60 @@
+import { APPROVAL_MODES } from "#kernel/contracts/approval-modes";
+import type { Session } from "#kernel/contracts/sessions";
+
+export const PLAN_AGENT = "plan";
+const DEFAULT_AGENT = "build";
+/** One key must not turn off every approval, so `open` is left out. */
+const CYCLE = ["ask", "auto-edits", "auto"];
+/** A running turn keeps the plan agent's limits for good, so passing through plan mode must not choose it. */
+const PLAN_DELAY_MS = 1500;
+
+/** Shift-Tab: the approval modes, then plan mode. */
+export class ModeCycle {
+  private agentBefore: string | undefined;
+  private modeBefore: string | undefined;
+  private planTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly onChosen: () => void,
+  ) {}
+
+  /** Moves to the next mode, and describes it. */
+  next(): string {
+    const { session } = this;
+    const [agent, mode] = [String(session.setting("agent")), String(session.setting("approvalMode"))];
+    this.modeBefore ??= mode;
+    if (agent === PLAN_AGENT || this.planTimer) {
+      clearTimeout(this.planTimer);
+      this.planTimer = undefined;
+      return this.chooseMode("ask", agent === PLAN_AGENT ? (this.agentBefore ?? DEFAULT_AGENT) : undefined);
+    }
+    const following = CYCLE.includes(mode) && CYCLE[CYCLE.indexOf(mode) + 1];
+    if (following) return this.chooseMode(following);
+    this.agentBefore = agent;
+    if (session.state().running) this.planTimer = setTimeout(() => this.enterPlan(), PLAN_DELAY_MS);
+    else this.enterPlan();
+    return "plan mode: Studies the code and writes a plan, without editing files";
+  }
+
+  /** The user has stopped at the mode that is shown, as when they send a message. */
+  settle(): void {
+    if (this.planTimer) this.enterPlan();
+    this.modeBefore = undefined;
+  }
+
+  private enterPlan(): void {
+    clearTimeout(this.planTimer);
+    this.planTimer = undefined;
+    // The way here leads through auto, but the plan must be carried out in the mode that the user worked in.
+    const { modeBefore = "" } = this;
+    this.session.choose({ agent: PLAN_AGENT, ...(CYCLE.includes(modeBefore) && { approvalMode: modeBefore }) });
+    this.onChosen();
+  }
+
+  private chooseMode(approvalMode: string, agent?: string): string {
+    this.session.choose({ approvalMode, ...(agent && { agent }) });
+    this.onChosen();
+    return `${approvalMode}: ${APPROVAL_MODES[approvalMode]?.description}`;
+  }
+}
