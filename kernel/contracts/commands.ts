@@ -57,8 +57,8 @@ export interface CommandInput {
 export interface CommandResult<Json = unknown> {
   /** Plain text for people. */
   text?: string;
-  /** `text` contains a unified diff. A terminal colours it, and shows a long one in a pager. */
-  format?: "diff";
+  /** What `text` is, if not prose. A terminal colours a `diff` and pages a long one, and does not wrap `verbatim` text. */
+  format?: "diff" | "verbatim";
   /** What `--json` prints. */
   json?: Json;
   /** What the user may want to run next. */

@@ -21,12 +21,15 @@ const PROGRAMS = {
   "git-lfs": {},
   "gnome-keyring-daemon": {},
   go: {},
+  less: {},
   ps: {},
   python3: { probe: ["--version"] },
   nsenter: {},
   "systemd-analyze": {},
   tmux: {},
+  xclip: {},
   xmllint: {},
+  Xvfb: {},
   zsh: {},
 };
 

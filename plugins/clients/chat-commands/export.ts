@@ -72,7 +72,7 @@ export async function exportThread(input: CommandInput): Promise<CommandResult> 
   const { name } = (await workspace.get(THREADS)).summary(id);
   const json = { version: header.version, id, name, workspace: header.workspace, createdAt: header.createdAt, events };
   const text = format === "json" ? `${JSON.stringify(json, null, 2)}\n` : markdownOf(name, activeEvents, workspace);
-  if (!output) return { text, json };
+  if (!output) return { text, format: "verbatim", json };
   const path = resolve(workspace.root, output);
   if (existsSync(path) && !(await dialogs.confirm(`Replace ${path}?`)))
     return { text: `${path} already exists and was not changed.`, exitCode: 1 };

@@ -47,7 +47,8 @@ function wrapLine(line: string, width: number): string[] {
       [row, used] = [" ".repeat(hang), hang];
     }
     row += piece;
-    used += size;
+    // The terminal breaks a word that is too wide.
+    used = size > width ? (used + size) % width || width : used + size;
   }
   return [...rows, row.trimEnd()];
 }

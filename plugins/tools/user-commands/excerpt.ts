@@ -16,7 +16,8 @@ export class Excerpt {
   constructor(private readonly limit: number) {}
 
   add(text: string): void {
-    this.tail = lastFrames(this.tail + text);
+    this.tail += text;
+    if (this.tail.includes("\r")) this.tail = lastFrames(this.tail);
     if (!this.skipped && this.tail.length > this.limit) {
       this.head = this.tail.slice(0, Math.floor(this.limit / 4));
       this.tail = this.tail.slice(this.head.length);

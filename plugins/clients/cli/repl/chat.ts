@@ -136,7 +136,7 @@ export class Chat {
       ...this.transcript.liveLines(width),
       `${paint("cyan", SPINNER.charAt((elapsed / TICK_MS) % SPINNER.length))} ${this.transcript.doing} ${paint("dim", `${Math.floor(elapsed / 1000)}s`)}`,
       ...(this.transcript.runningCommands.size
-        ? [paint("dim", "  Ctrl-B moves it to the background · Ctrl-O shows its output")]
+        ? [paint("dim", "  Ctrl-B run in background · Ctrl-O show output")]
         : []),
       ...(active ? [paint("dim", `plan ${done}/${plan.length}: ${plain(active.text)}`)] : []),
       ...waiting,

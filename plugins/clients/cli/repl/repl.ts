@@ -17,6 +17,7 @@ import { INTERRUPTED } from "../status.ts";
 import { plain } from "../text.ts";
 import { Prompts } from "../tui/prompts.ts";
 import { Screen } from "../tui/screen.ts";
+import { wrapWords } from "../wrap.ts";
 import { Chat, type ChatOwner } from "./chat.ts";
 import { Composer, type ComposerOwner, type Message } from "./composer.ts";
 import { History } from "./history.ts";
@@ -24,7 +25,6 @@ import { inboxLine } from "./inbox-line.ts";
 import { KEYS } from "./keys.ts";
 import { printError } from "./print-error.ts";
 import { ShellEscape } from "./shell-escape.ts";
-import { wrapWords } from "../wrap.ts";
 
 const QUIT_WINDOW_MS = 2000;
 const MODE_NOTE_MS = 4000;
@@ -110,9 +110,10 @@ class Repl implements ComposerOwner, ChatOwner {
     if (this.composer.isShellCommand)
       return [paint("yellow", "Enter runs this in your shell. To send it as a message, start with a space.")];
     const { status, isPlanning } = this.chat;
-    const rest = paint("dim", this.running ? `Enter steers · Tab queues · Esc stops · ${status}` : `${status} · /help`);
+    const rest = paint("dim", this.running ? status : `${status} · /help`);
     return [
       isPlanning ? `${paint("cyan", paint("bold", "plan mode"))} ${paint("dim", "·")} ${rest}` : rest,
+      ...(this.running ? [paint("dim", "Enter steers · Tab queues · Esc stops")] : []),
       ...(this.modeNote ? this.screen.wrap(paint("cyan", this.modeNote.text)) : []),
     ];
   }
@@ -330,6 +331,7 @@ class Repl implements ComposerOwner, ChatOwner {
   ): Promise<void> {
     const { out, workspace } = this.call;
     if (text && format === "diff") await page(this.screen, colouredDiff(text, out.paint));
+    else if (text && format === "verbatim") out.lines([plain(text).trimEnd()]);
     else if (text) this.screen.print([plain(text).trimEnd()]);
     out.lines(chatActions(workspace)(actions));
     if (exit) return this.quit();
