@@ -7,6 +7,7 @@ hosts: [cli]
 provides: [terminal]
 uses: [acp-server, agents, attachments, commands, models, sessions, user-commands]
 optional: [code-index, live-reload, redaction, spending, tasks, threads]
+readsSettings: [agent]
 contributes:
   commands:
     - { name: exit, description: Exit SleepyCode., surfaces: [slash] }

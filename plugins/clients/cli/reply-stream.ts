@@ -4,6 +4,8 @@ import type { Output } from "./output.ts";
 import { piecesOf, visibleWidth } from "./wrap.ts";
 
 const TAB_STOP = 8;
+/** A word is measured again with each delta, so an endless one is broken. */
+const LONGEST_WORD = 4000;
 /** Each line of code is coloured together with those before it, which is too slow for a very long block. */
 const COLOURED_LINES = 300;
 
@@ -43,6 +45,7 @@ export class ReplyStream {
   private extend(text: string): string {
     this.line += text;
     if (this.fence) return text;
+    if (this.word.length > LONGEST_WORD) this.word = "";
     let written = this.word.length;
     const placed = piecesOf(this.word + text).map((piece) => {
       const shown = piece.slice(0, written);

@@ -14,6 +14,9 @@ const STYLES = /\x1b\[[\d;]*m/g;
 const COLUMN = /^\s*\S.{0,40}? {2,}(?=\S)/;
 const BULLET = /^ *(?:(?:[-*+]|\d+[.)]) )?/;
 
+/** A longer line is data, such as minified code, which is slow to measure and gains nothing. */
+const LONGEST_PROSE = 20_000;
+
 let words: Intl.Segmenter | undefined;
 
 export { visibleWidth };
@@ -29,7 +32,9 @@ export function piecesOf(line: string): string[] {
 
 /** Wraps at words. A word that is wider than the screen, such as a link, stays whole so that it can be copied. */
 export function wrapWords(text: string, width: number): string[] {
-  return text.split("\n").flatMap((line) => (visibleWidth(line) <= width ? line : wrapLine(line, width)));
+  return text
+    .split("\n")
+    .flatMap((line) => (line.length > LONGEST_PROSE || visibleWidth(line) <= width ? line : wrapLine(line, width)));
 }
 
 function wrapLine(line: string, width: number): string[] {

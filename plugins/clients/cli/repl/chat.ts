@@ -48,7 +48,7 @@ export class Chat {
     private readonly owner: ChatOwner,
   ) {
     // The plan agent may have a model of its own.
-    this.modes = new ModeCycle(session, () => void this.findModel());
+    this.modes = new ModeCycle(session, workspace, () => void this.findModel());
     this.transcript = new Transcript(screen, chatActions(workspace));
     this.transcript.replay(session.thread.activeEvents);
     this.state = session.state();

@@ -1,4 +1,5 @@
 import { APPROVAL_MODES } from "#kernel/contracts/approval-modes";
+import type { Workspace } from "#kernel/contracts/kernel";
 import type { Session } from "#kernel/contracts/sessions";
 
 export const PLAN_AGENT = "plan";
@@ -16,6 +17,7 @@ export class ModeCycle {
 
   constructor(
     private readonly session: Session,
+    private readonly workspace: Workspace,
     private readonly onChosen: () => void,
   ) {}
 
@@ -27,7 +29,7 @@ export class ModeCycle {
     if (agent === PLAN_AGENT || this.planTimer) {
       clearTimeout(this.planTimer);
       this.planTimer = undefined;
-      return this.chooseMode("ask", agent === PLAN_AGENT ? (this.agentBefore ?? DEFAULT_AGENT) : undefined);
+      return this.chooseMode("ask", agent === PLAN_AGENT ? this.agentAfterPlan() : undefined);
     }
     const following = CYCLE.includes(mode) && CYCLE[CYCLE.indexOf(mode) + 1];
     if (following) return this.chooseMode(following);
@@ -50,6 +52,11 @@ export class ModeCycle {
     const { modeBefore = "" } = this;
     this.session.choose({ agent: PLAN_AGENT, ...(CYCLE.includes(modeBefore) && { approvalMode: modeBefore }) });
     this.onChosen();
+  }
+
+  private agentAfterPlan(): string {
+    const agent = this.agentBefore ?? this.workspace.settings.get("agent");
+    return agent === PLAN_AGENT ? DEFAULT_AGENT : agent;
   }
 
   private chooseMode(approvalMode: string, agent?: string): string {

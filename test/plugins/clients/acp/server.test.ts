@@ -103,6 +103,12 @@ test("a terminal is told who holds the thread, and answers the request that the 
   expect(project.read("a.txt")).toBe("two\n");
 });
 
+test("a line that starts with a route is a prompt", async () => {
+  const { project, session } = await open([]);
+  await session.prompt("/health returns 500");
+  expect(project.events("user")[0].text).toBe("/health returns 500");
+});
+
 test("modes are agents, the approval mode is an option, and slash commands run", async () => {
   const { project, model, client, session } = await open([edit, say("Could not."), edit], {
     home: { "commands/greet.md": "Greet $ARGUMENTS warmly." },
