@@ -131,8 +131,8 @@ export interface EventData {
   choices: { values: SettingOverrides; picked?: string[] };
   /** The conversation continues from just after event `to`. To undo a rewind, rewind to the event before it. */
   rewind: { to: number };
-  /** `code` lets the plugin that wrote it find it again. */
-  notice: { level: "info" | "warning"; text: string; code?: string; actions?: Action[] };
+  /** `code` lets the plugin that wrote it find it again. With `asks`, the user is expected to choose one of the actions. */
+  notice: { level: "info" | "warning"; text: string; code?: string; actions?: Action[]; asks?: boolean };
 }
 
 export type EventType = keyof EventData;

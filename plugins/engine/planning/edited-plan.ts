@@ -11,10 +11,12 @@ import { APPROVE_ACTION, lastPlan } from "./proposal.ts";
 
 const fileOf = (thread: Thread, { seq }: EventOf<"assistant">): string => join(thread.blobFolder, `plan-${seq}.md`);
 
+/** `approve` is called if the user wants the saved plan carried out at once. */
 export async function editPlan(
   thread: Thread,
   plan: EventOf<"assistant">,
   { dialogs }: CommandInput,
+  approve: () => Promise<CommandResult>,
 ): Promise<CommandResult> {
   const file = fileOf(thread, plan);
   if (!existsSync(file)) await saveFile(file, `${plan.text.trim()}\n`);
@@ -23,6 +25,7 @@ export async function editPlan(
   const edited = await dialogs.edit(readText(file), "plan.md");
   if (!edited?.trim()) return { text: "The plan was not changed.", actions };
   await saveFile(file, edited);
+  if (await dialogs.confirm("Approve the edited plan, and carry it out now?")) return approve();
   return { text: "The plan is saved. The model gets your version when you approve it or send a message.", actions };
 }
 

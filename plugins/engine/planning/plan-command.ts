@@ -49,6 +49,13 @@ function enter(session: Session, task: string): CommandResult {
   return { text: "Plan mode is on. Nothing is changed until you approve a plan.", actions: [LEAVE_ACTION] };
 }
 
+async function approve(session: Session, input: CommandInput): Promise<CommandResult> {
+  finishedPlan(session);
+  const { agent, prompt } = await successor(session, input, true);
+  session.choose({ agent });
+  return { intent: { kind: "prompt", text: prompt } };
+}
+
 /** A word is a subcommand only when it stands alone, so "/plan edit the parser" is a task. */
 export async function planCommand(input: CommandInput): Promise<CommandResult> {
   const session = await input.session();
@@ -63,19 +70,15 @@ export async function planCommand(input: CommandInput): Promise<CommandResult> {
       session.choose({ agent });
       return { text: `Plan mode is off. The agent is ${agent}.` };
     }
-    case "approve": {
-      finishedPlan(session);
-      const { agent, prompt } = await successor(session, input, true);
-      session.choose({ agent });
-      return { intent: { kind: "prompt", text: prompt } };
-    }
+    case "approve":
+      return approve(session, input);
     case "revise": {
       finishedPlan(session);
       const change = (await input.dialogs.input("What should change in the plan?"))?.trim();
       return change ? enter(session, change) : { text: "To revise the plan, send a message that says what to change." };
     }
     case "edit":
-      return editPlan(session.thread, finishedPlan(session), input);
+      return editPlan(session.thread, finishedPlan(session), input, () => approve(session, input));
     default:
       return enter(session, typed);
   }

@@ -6,7 +6,7 @@ export const APPROVE_ACTION = { label: "Approve the plan", command: ["plan", "ap
 
 export const PLAN_READY: EventData["notice"] = {
   level: "info",
-  code: "plan.ready",
+  asks: true,
   text: "Plan mode is on, so nothing is changed until you approve the plan.",
   actions: [
     APPROVE_ACTION,

@@ -1,6 +1,7 @@
-import type { ErrorRecord } from "#kernel/contracts/problems";
+import type { Action, ErrorRecord } from "#kernel/contracts/problems";
 import { recordOf } from "#kernel/api";
 import type { UserInput } from "#kernel/contracts/events";
+import { PLAN_AGENT } from "#kernel/contracts/agents";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { type Model, MODELS, PROVIDERS } from "#kernel/contracts/models";
 import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
@@ -10,7 +11,8 @@ import { chatActions } from "../actions.ts";
 import { plain } from "../text.ts";
 import { showRequests } from "../tui/requests.ts";
 import type { Screen } from "../tui/screen.ts";
-import { ModeCycle, PLAN_AGENT } from "./mode-cycle.ts";
+import { ModeCycle } from "./mode-cycle.ts";
+import { offerNextStep } from "./next-step.ts";
 import { statusLine } from "./status-line.ts";
 import { toolOutputLines } from "./tool-output.ts";
 import { Transcript } from "./transcript.ts";
@@ -23,6 +25,7 @@ export interface ChatOwner {
   /** An intent could not start, and nothing was logged. */
   refused(error: ErrorRecord, intent?: Intent): void;
   giveBack(messages: UserInput[]): void;
+  runAction(action: Action): void;
 }
 
 /** One session as the REPL shows it. */
@@ -57,6 +60,7 @@ export class Chat {
     this.undos.push(
       () => [ticking, following].forEach(clearInterval),
       session.onState(() => this.update()),
+      offerNextStep(session, screen, (action) => owner.runAction(action)),
       session.onEvent((event) => {
         this.transcript.add(event);
         this.totalIsStale ||= "seq" in event;

@@ -1,8 +1,8 @@
+import { PLAN_AGENT } from "#kernel/contracts/agents";
 import { APPROVAL_MODES } from "#kernel/contracts/approval-modes";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Session } from "#kernel/contracts/sessions";
 
-export const PLAN_AGENT = "plan";
 const DEFAULT_AGENT = "build";
 /** One key must not turn off every approval, so `open` is left out. */
 const CYCLE = ["ask", "auto-edits", "auto"];

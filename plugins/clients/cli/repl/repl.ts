@@ -5,7 +5,7 @@ import { CODE_INDEX } from "#kernel/contracts/code-index";
 import { type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import type { Attachment, UserInput } from "#kernel/contracts/events";
 import { LIVE_RELOAD } from "#kernel/contracts/front-ends";
-import type { ErrorRecord, Problem } from "#kernel/contracts/problems";
+import type { Action, ErrorRecord, Problem } from "#kernel/contracts/problems";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import { chatActions } from "../actions.ts";
 import { TerminalDialogs } from "../dialogs.ts";
@@ -125,6 +125,10 @@ class Repl implements ComposerOwner, ChatOwner {
       if (text.startsWith("/") && (await this.runCommand(text, signal, attachments))) return;
       this.send({ kind: when === "now" && this.running ? "steer" : "prompt", text }, attachments);
     });
+  }
+
+  runAction(action: Action): void {
+    this.inTurn((signal) => this.runCommand(chatLine(action, this.call.workspace), signal));
   }
 
   runInShell(command: string): void {

@@ -1,9 +1,9 @@
+import { PLAN_AGENT } from "#kernel/contracts/agents";
 import type { Model } from "#kernel/contracts/models";
 import type { Session } from "#kernel/contracts/sessions";
 import { usageLine, type UsageTotal } from "#kernel/contracts/spending";
 import { plain } from "../text.ts";
 import { count } from "../usage-text.ts";
-import { PLAN_AGENT } from "./mode-cycle.ts";
 
 /** The model, agent and approval mode of the next run, with the thread's use of the window, its cache hits and its cost. */
 export function statusLine(session: Session, model?: Model, total?: UsageTotal, planNotice?: string): string {

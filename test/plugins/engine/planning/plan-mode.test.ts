@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
+import { hasTerminal, openTerminal } from "../../../support/terminal.ts";
 
 const write = call("write_file", { path: "x", content: "1" });
 const agentsOf = (project) => project.events("run-start").map(({ agent }) => agent);
@@ -47,4 +48,25 @@ test.each([
   await project.run(["--agent", before, "Hello"], { model });
   for (const line of ["/plan", "Add x", `/plan ${word}`, "Go"]) await project.run(["--continue", line], { model });
   expect([agentsOf(project)[1], agentsOf(project).at(-1)]).toEqual(["plan", after]);
+});
+
+test.runIf(hasTerminal)("in the terminal, one key answers a plan, and a message revises it", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([say("Plan one."), say("Plan two."), say("Built.")]);
+  const terminal = openTerminal(project, [], { model, env: { EDITOR: "perl -pi -e s/two/three/" } });
+  await terminal.sees("/help");
+  terminal.enter("/plan Add x");
+  await terminal.sees(/Plan one\.[^]*\[a\] approve the plan {2}\[r\] revise it {2}\[e\] edit it[^]*plan mode/);
+  terminal.enter("also add y");
+  await terminal.sees(/Plan two\.[^]*\[a\] approve/);
+  terminal.enter("e");
+  await terminal.sees("[y/N]");
+  terminal.enter("y");
+  await terminal.sees(/Built\.[^]*build · approval/);
+  expect(project.events("user").map(({ text }) => text)).toEqual([
+    "Add x",
+    "also add y",
+    expect.stringMatching(/Plan three\.$/),
+  ]);
+  expect(agentsOf(project)).toEqual(["plan", "plan", "build"]);
 });
