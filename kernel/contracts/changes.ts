@@ -1,3 +1,4 @@
+import type { MoveSides } from "./moves.ts";
 import type { Action } from "./problems.ts";
 import type { Run } from "./runs.ts";
 import type { Session } from "./sessions.ts";
@@ -36,6 +37,8 @@ export interface FileChange {
   doubt?: string;
   /** What it may have been made from. Once one of these is lost, undo skips the change unless its file is selected and confirmed. */
   sources?: SourceFile[];
+  /** The old path, if the tool said that this is a move. Other moves are found by their content. */
+  movedFrom?: string;
 }
 
 export interface FileNote {
@@ -85,6 +88,7 @@ export interface Selection {
   step?: number | "last";
   /** Includes all later changes. */
   onward?: boolean;
+  /** A file or folder. One side of a move selects the other too. */
   path?: string;
 }
 
@@ -101,11 +105,13 @@ export interface Hunk {
 }
 
 /** The net effect of the selected changes on one file, without what the user did between them. */
-export interface ChangedFile {
+export interface ChangedFile extends MoveSides {
   path: string;
   status: "created" | "modified" | "deleted";
   before: Buffer | undefined;
   after: Buffer | undefined;
+  /** With `movedFrom`: what that file contained. */
+  beforeMove?: Buffer;
   added: number;
   removed: number;
   /** It is binary, or its copies have been deleted from storage, so it has no hunks. */
@@ -119,7 +125,7 @@ export interface HistoryStep {
   step: number;
   title: string;
   callId?: string;
-  files: { path: string; undone: boolean; kept: boolean }[];
+  files: ({ path: string; undone: boolean; kept: boolean } & MoveSides)[];
   uncovered: FileNote[];
 }
 
@@ -148,6 +154,8 @@ export interface UndoReport {
   subject: string;
   /** The files that were restored. */
   restored: string[];
+  /** The restored files that went from one path to another. */
+  moved?: { path: string; movedFrom: string }[];
   /** Skipped files: they conflict with later edits, may contain the user's work, or could not be written. */
   left: FileNote[];
   /** What was never recorded, in sentences to show. */

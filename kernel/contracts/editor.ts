@@ -110,7 +110,7 @@ export interface EditorUi {
   onThreadEvent(listener: (news: { session: Session; event: ThreadEvent }) => void): Undo;
 }
 
-export interface ReviewedFile extends Omit<ChangedFile, "before" | "after" | "hunks"> {
+export interface ReviewedFile extends Omit<ChangedFile, "before" | "after" | "beforeMove" | "hunks"> {
   hunks: (Hunk & { kept: boolean })[];
 }
 

@@ -23,8 +23,19 @@ export interface GitOutput {
   fields: string[];
 }
 
+export interface GitDiffOptions {
+  /** Picks the files whose content may be seen. */
+  shows: (path: string) => boolean;
+  /** A file or folder in `cwd`. */
+  path?: string;
+  /** The workspace root by default. */
+  cwd?: string;
+  signal?: AbortSignal;
+}
+
 export interface GitDiff {
-  files: { path: string; added: number; removed: number }[];
+  /** A move is one entry, under its new path. */
+  files: { path: string; added: number; removed: number; movedFrom?: string }[];
   patch: string;
   /** The files that the patch leaves out. */
   withheld: string[];
@@ -37,11 +48,10 @@ export interface Git {
   run(args: string[], options?: GitOptions): Promise<GitOutput>;
   /** As `run`, but takes no lock, fetches nothing, and runs no filter that the repository configures. */
   read(args: string[], options?: GitOptions): Promise<GitOutput>;
-  /** Reads `git diff ARGS` for the workspace or `cwd`, or a `path` in it. `shows` picks the files whose content may be seen. */
-  diff(
-    args: string[],
-    options: { shows: (path: string) => boolean; path?: string; cwd?: string; signal?: AbortSignal },
-  ): Promise<GitDiff>;
+  /** Reads `git diff ARGS`. A move is shown as one, also if its new name is untracked or only one side is in `path`. */
+  diff(args: string[], options: GitDiffOptions): Promise<GitDiff>;
+  /** Reads `git status --short --branch`, with moves as in `diff`. */
+  status(options: Omit<GitDiffOptions, "path">): Promise<string>;
 }
 
 /** Git sets these for its hooks. A command that inherits them works on that repository, whatever its folder. */

@@ -6,6 +6,7 @@ import type { ToolSourceData } from "./generated/tool-source.ts";
 import type { ToolStageData } from "./generated/tool-stage.ts";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Image, ToolCall, ToolDefinition, ToolLoad } from "./models.ts";
+import type { MoveSides } from "./moves.ts";
 import type { Run } from "./runs.ts";
 import type { Point, Token } from "./tokens.ts";
 
@@ -69,9 +70,16 @@ export interface OtherEffect {
 export type Effect = FileRead | FileWrite | FileDelete | CommandEffect | NetworkEffect | OtherEffect;
 
 /** An effect as the log keeps it: paths from the workspace root, and a unified diff in place of contents. */
-export type EffectRecord =
-  | Exclude<Effect, FileWrite | FileDelete>
-  | { kind: "file.write" | "file.delete"; path: string; diff: string; added: number; removed: number; isNew?: boolean };
+export type EffectRecord = Exclude<Effect, FileWrite | FileDelete> | FileEffectRecord;
+
+export interface FileEffectRecord extends MoveSides {
+  kind: "file.write" | "file.delete";
+  path: string;
+  diff: string;
+  added: number;
+  removed: number;
+  isNew?: boolean;
+}
 
 export type Risk = "R0" | "R1" | "R2" | "R3" | "R4" | "R5";
 export type ApprovalMode = "ask" | "auto-edits" | "auto" | "open";

@@ -1,3 +1,4 @@
+import type { GitDiff } from "./git.ts";
 import type { ErrorRecord } from "./problems.ts";
 import type { Token } from "./tokens.ts";
 
@@ -32,7 +33,7 @@ export interface UncommittedFiles {
 }
 
 export interface WorktreeDiff {
-  files: { path: string; added: number; removed: number }[];
+  files: GitDiff["files"];
   /** A unified diff, without protected files. */
   patch: string;
   /** The commit that it ends at. */

@@ -13,8 +13,11 @@ export function spelledOut(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(CONTROLS_AND_BIDI, escaped);
 }
 
+/** Empty for the old path of a move, because the new path describes it. */
 export function effectText(effect: EffectRecord): string {
   if ("diff" in effect) {
+    if (effect.movedTo) return "";
+    if (effect.movedFrom) return spelledOut(`Moves ${effect.movedFrom} to ${effect.path}\n${effect.diff}`.trimEnd());
     const verb = effect.kind === "file.delete" ? "Deletes" : effect.isNew ? "Creates" : "Changes";
     return spelledOut(`${verb} ${effect.path}\n${effect.diff}`.trimEnd());
   }
@@ -29,9 +32,8 @@ export function effectText(effect: EffectRecord): string {
 
 /** All that the call will do, and why it asks. */
 export function requestText({ effects, reason, question }: ApprovalRequest): string {
-  return [...new Set([...effects.map(effectText), spelledOut([reason, question].filter(Boolean).join(" "))])].join(
-    "\n",
-  );
+  const why = spelledOut([reason, question].filter(Boolean).join(" "));
+  return [...new Set([...effects.map(effectText).filter(Boolean), why])].join("\n");
 }
 
 /** The ways in which a yes to this request can be remembered. */

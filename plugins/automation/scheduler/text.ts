@@ -1,4 +1,5 @@
 import { requestText, spelledOut } from "#kernel/api";
+import { pathLabel } from "#kernel/contracts/moves";
 import type { Task, TaskRun } from "#kernel/contracts/tasks";
 import { changedNothing } from "./inbox.ts";
 import { KEPT_OUTPUTS } from "./store.ts";
@@ -65,7 +66,7 @@ export function runText(run: TaskRun, whole = false): string {
   const details = [
     error && error.code !== "paused.approval" && [error.problem, error.next].filter(Boolean).join(" "),
     summary,
-    ...files.map(({ path, added, removed }) => `${path} +${added} -${removed}`),
+    ...files.map((file) => `${pathLabel(file)} +${file.added} -${file.removed}`),
     ...offBranchLines(run),
     check && !check.passed && check.output,
   ].filter((detail) => detail && !headlineOf(run).endsWith(detail));

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { messageOf, saveFile, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { EventOf, ThreadEvent } from "#kernel/contracts/events";
+import { shownChanges } from "#kernel/contracts/moves";
 import type { Scope } from "#kernel/contracts/kernel";
 import { THREADS } from "#kernel/contracts/threads";
 import { actionLines } from "./actions.ts";
@@ -16,7 +17,7 @@ function fenced(text: string, language = ""): string {
 }
 
 function toolBlocks(result: EventOf<"tool-result">, start: EventOf<"tool-start"> | undefined): string[] {
-  const diffs = start?.effects.flatMap((effect) => ("diff" in effect ? fenced(effect.diff, "diff") : [])) ?? [];
+  const diffs = shownChanges(start?.effects ?? []).flatMap(({ diff }) => (diff ? fenced(diff, "diff") : []));
   const title = (start?.title ?? result.refusal?.title ?? result.tool).replace(/\s+/g, " ");
   return [
     `**${title}** (${result.status})`,

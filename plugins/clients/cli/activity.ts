@@ -1,5 +1,6 @@
 import { actionsOf, spelledOut } from "#kernel/api";
 import type { EventOf, PlanStep, ThreadEvent } from "#kernel/contracts/events";
+import { pathLabel, shownChanges } from "#kernel/contracts/moves";
 import type { ApprovalRequest, EffectRecord } from "#kernel/contracts/tools";
 import type { ShowActions } from "./actions.ts";
 import type { Paint } from "./output.ts";
@@ -13,14 +14,14 @@ const STEP_MARKS = { pending: "[ ]", active: "[>]", done: "[x]" };
 const shorten = (line: string): string => (line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH)}…` : line);
 
 export function diffLines(effects: EffectRecord[], paint: Paint): string[] {
-  return effects.flatMap((effect) => {
-    if (!("diff" in effect)) return [];
+  return shownChanges(effects).flatMap((effect) => {
     const hunks = spelledOut(effect.diff)
       .replace(/^[^]*?^(?=@@)/m, "")
       .replace(/\n$/, "")
       .split("\n");
     const styled = hunks.map((line) => paint(line[0] === "+" ? "green" : line[0] === "-" ? "red" : "dim", line));
-    return [paint("bold", `${spelledOut(effect.path)} (+${effect.added} -${effect.removed})`), ...styled];
+    const heading = paint("bold", `${spelledOut(pathLabel(effect))} (+${effect.added} -${effect.removed})`);
+    return effect.diff ? [heading, ...styled] : [heading];
   });
 }
 

@@ -1,6 +1,7 @@
 import { SleepyError } from "#kernel/api";
 import type { EventData } from "#kernel/contracts/events";
 import { HOST, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { pathLabel } from "#kernel/contracts/moves";
 import type { Run } from "#kernel/contracts/runs";
 import { WORKTREES } from "#kernel/contracts/worktrees";
 import type { Task } from "./task.ts";
@@ -54,7 +55,7 @@ export async function openTaskWorkspace(
       const offBranch = [...other, ...ignored];
       const places = [
         files.length &&
-          `The changes are committed in the worktree "${name}", on the branch ${branch}: ${files.map((file) => file.path).join(", ")}.`,
+          `The changes are committed in the worktree "${name}", on the branch ${branch}: ${files.map(pathLabel).join(", ")}.`,
         offBranch.length &&
           `A merge does not include ignored files or other git state. These are in ${path}: ${offBranch.slice(0, MAX_NAMES).join(", ")}${offBranch.length > MAX_NAMES ? " and more" : ""}.`,
       ].filter(Boolean);

@@ -28,7 +28,7 @@ import {
   type Verdict,
 } from "#kernel/contracts/tools";
 import { accessNeededBy } from "./access.ts";
-import { fingerprintOf, recordEffect } from "./effect-records.ts";
+import { fingerprintOf, recordEffects } from "./effect-records.ts";
 import { readInput } from "./input.ts";
 import { capOutput, executeInTime, untilAborted } from "./limits.ts";
 import { type ListedTool, type ToolList, whyForbidden } from "./tool-list.ts";
@@ -171,7 +171,7 @@ export class CallPipeline {
       return { status: "denied", text: `${call.name} was denied. ${verdict.reason}`, refusal };
     }
     const { root } = await run.scope.get(WORKSPACE);
-    const records = await Promise.all(prepared.effects.map((effect) => recordEffect(effect, root, this.filter)));
+    const records = await recordEffects(prepared.effects, root, this.filter);
     const last = this.lastDecision();
     // A stage's request comes after policy's and shows the whole call, so its approval covers both.
     let isApproved = Boolean(last?.approved && last.fingerprint === confirmationOf(prepared));

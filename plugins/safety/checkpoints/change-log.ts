@@ -1,5 +1,5 @@
 // What a thread's events say about its changes. It reads them all, since a rewind does not move files by itself.
-import type { ChangeId, FileChange, FileNote, HistoryTurn } from "#kernel/contracts/changes";
+import type { ChangeId, FileChange, FileNote } from "#kernel/contracts/changes";
 import type { EventOf } from "#kernel/contracts/events";
 import type { Thread } from "#kernel/contracts/threads";
 
@@ -119,27 +119,4 @@ export function groupBy<Item, Key>(items: Item[], keyFor: (item: Item) => Key): 
   const groups = new Map<Key, Item[]>();
   for (const item of items) if (!groups.get(keyFor(item))?.push(item)) groups.set(keyFor(item), [item]);
   return groups;
-}
-
-export function historyOf(thread: Thread): HistoryTurn[] {
-  const { prompts, steps, entries } = new ChangeLog(thread);
-  const active = new Set(thread.activeEvents.map(({ seq }) => seq));
-  const [stepsOf, entriesOf] = [groupBy(steps, ({ turn }) => turn), groupBy(entries, ({ step }) => step)];
-  return prompts.map(({ seq, at, text }, index) => ({
-    turn: index + 1,
-    seq,
-    at,
-    prompt: text,
-    rewound: !active.has(seq),
-    steps: (stepsOf.get(index + 1) ?? [])
-      .map(({ step, title, callId, uncovered }) => {
-        const files = [...groupBy(entriesOf.get(step) ?? [], ({ path }) => path)].map(([path, own]) => ({
-          path,
-          undone: own.every(({ undone }) => undone),
-          kept: own.every(({ kept }) => kept),
-        }));
-        return { step, title, callId, files, uncovered };
-      })
-      .filter(({ files, uncovered }) => files.length || uncovered.length),
-  }));
 }

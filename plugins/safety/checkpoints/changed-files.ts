@@ -1,11 +1,12 @@
 import { contentHash } from "#kernel/api";
-import type { ChangedFile, Hunk, Selection } from "#kernel/contracts/changes";
+import type { ChangedFile, FileChange, FileVersion, Hunk, Selection } from "#kernel/contracts/changes";
 import type { Thread } from "#kernel/contracts/threads";
 import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
+import { sidesByPath } from "./find-moves.ts";
 import { applyEdits, editsBetween, hasTooManyLines, type LineEdit, linesOf } from "./merge.ts";
 import { reverseAll } from "./reverse.ts";
-import { select } from "./selection.ts";
-import { sameVersion, type Store } from "./store.ts";
+import { movesAmong, selectWithMoves } from "./selection.ts";
+import { sameContent, sameVersion, type Store } from "./store.ts";
 
 const CONTEXT_LINES = 3;
 const NOTHING = Buffer.alloc(0);
@@ -44,8 +45,8 @@ function hunksOf(old: string[], fresh: string[]): { hunk: Hunk; edits: LineEdit[
 }
 
 /** The file's `after`, as it would be had this hunk not been made. */
-export function withoutHunk({ before = NOTHING, after = NOTHING }: ChangedFile, id: string): Buffer | undefined {
-  const old = linesOf(before);
+export function withoutHunk({ before, beforeMove, after = NOTHING }: ChangedFile, id: string): Buffer | undefined {
+  const old = linesOf(beforeMove ?? before ?? NOTHING);
   return applyEdits(
     old,
     hunksOf(old, linesOf(after)).flatMap(({ hunk, edits }) => (hunk.id === id ? [] : edits)),
@@ -57,32 +58,59 @@ function whyOpaque(contents: Buffer[]): ChangedFile["opaque"] {
   return contents.some(hasTooManyLines) ? "large" : undefined;
 }
 
-/** `entries` are one file's. Undefined when they cancel out. */
-export function netChange(store: Store, path: string, entries: Entry[]): ChangedFile | undefined {
-  const last = entries.at(-1)?.after;
-  const reversal = reverseAll(store, entries, last);
-  const first = "version" in reversal ? reversal.version : entries[0]?.before;
-  if (sameVersion(first, last)) return undefined;
-  const [before, after] = [first, last].map((version) => version && store.get(version.hash));
-  const opaque = (first && !before) || (last && !after) ? "expired" : whyOpaque([before ?? NOTHING, after ?? NOTHING]);
-  const hunks = opaque ? [] : hunksOf(linesOf(before ?? NOTHING), linesOf(after ?? NOTHING)).map(({ hunk }) => hunk);
+type Diff = Pick<ChangedFile, "added" | "removed" | "opaque" | "hunks">;
+
+const NO_DIFF: Diff = { added: 0, removed: 0, hunks: [] };
+
+export function diffOf(before: Buffer = NOTHING, after: Buffer = NOTHING): Diff {
+  const opaque = whyOpaque([before, after]);
+  const hunks = opaque ? [] : hunksOf(linesOf(before), linesOf(after)).map(({ hunk }) => hunk);
   const count = (mark: string): number =>
     hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(mark)).length;
-  return {
-    path,
-    status: !first ? "created" : last ? "modified" : "deleted",
-    before,
-    after,
-    added: count("+"),
-    removed: count("-"),
-    opaque,
-    hunks,
-    kept: entries.every(({ kept, step }) => kept || !step),
-    doubt: entries.find(({ doubt, kept }) => doubt && !kept)?.doubt,
-  };
+  return { added: count("+"), removed: count("-"), opaque, hunks };
+}
+
+/** `entries` are one file's. Undefined when they cancel out. */
+function netChange(store: Store, path: string, entries: Entry[]): FileChange | undefined {
+  const after = entries.at(-1)?.after;
+  const reversal = reverseAll(store, entries, after);
+  const before = "version" in reversal ? reversal.version : entries[0]?.before;
+  return sameVersion(before, after) ? undefined : { path, before, after };
+}
+
+/** The net effect of `entries` on each file. */
+export function netChanges(store: Store, entries: Entry[]): ChangedFile[] {
+  const byPath = groupBy(entries, ({ path }) => path);
+  const changes = [...byPath].flatMap(([path, own]) => netChange(store, path, own) ?? []);
+  const changed = new Map(changes.map((change) => [change.path, change]));
+  const moves = movesAmong(store, entries).filter(({ from, to }) => changed.has(from) && changed.has(to));
+  const sides = sidesByPath(moves);
+  const contentOf = (version: FileVersion | undefined): Buffer | undefined => version && store.get(version.hash);
+  return changes.map(({ path, before: first, after: last }) => {
+    const { movedFrom, movedTo } = sides.get(path) ?? {};
+    const start = movedFrom ? changed.get(movedFrom)?.before : first;
+    const [old, after] = [contentOf(start), contentOf(last)];
+    const isExpired = (start && !old) || (last && !after);
+    const hasNoDiff = movedTo || (movedFrom && sameContent(start, last));
+    const own = [path, movedFrom].flatMap((each) => byPath.get(each ?? "") ?? []);
+    return {
+      path,
+      status: !first ? "created" : last ? "modified" : "deleted",
+      before: movedFrom ? contentOf(first) : old,
+      after,
+      ...(isExpired ? { ...NO_DIFF, opaque: "expired" } : hasNoDiff ? NO_DIFF : diffOf(old, after)),
+      kept: own.every(({ kept, step }) => kept || !step),
+      doubt: own.find(({ doubt, kept }) => doubt && !kept)?.doubt,
+      ...sides.get(path),
+      ...(movedFrom && { beforeMove: old }),
+    };
+  });
 }
 
 export function changedFiles(store: Store, thread: Thread, selection: Selection): ChangedFile[] {
-  const entries = select(new ChangeLog(thread), selection).entries.filter(({ disowned }) => !disowned);
-  return [...groupBy(entries, ({ path }) => path)].flatMap(([path, own]) => netChange(store, path, own) ?? []);
+  const { entries } = selectWithMoves(store, new ChangeLog(thread), selection);
+  return netChanges(
+    store,
+    entries.filter(({ disowned }) => !disowned),
+  );
 }

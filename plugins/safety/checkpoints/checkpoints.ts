@@ -6,7 +6,7 @@ import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/ke
 import type { Run } from "#kernel/contracts/runs";
 import type { Session } from "#kernel/contracts/sessions";
 import type { Thread } from "#kernel/contracts/threads";
-import { historyOf } from "./change-log.ts";
+import { historyOf } from "./history.ts";
 import { Recorder } from "./recorder.ts";
 import { Store } from "./store.ts";
 
@@ -25,7 +25,7 @@ export class Checkpoints implements Changes {
   }
 
   history(thread: Thread): HistoryTurn[] {
-    return historyOf(thread);
+    return historyOf(this.store, thread);
   }
 
   async files(thread: Thread, selection: Selection = {}): Promise<ChangedFile[]> {
@@ -47,7 +47,7 @@ export class Checkpoints implements Changes {
   }
 
   keep(session: Session, selection: Selection = {}): Promise<void> {
-    return session.withRun(async (run) => (await import("./undo.ts")).keep(run, selection));
+    return session.withRun(async (run) => (await import("./undo.ts")).keep(this.store, run, selection));
   }
 
   async stage(thread: Thread, selection: Selection = {}): Promise<string[]> {

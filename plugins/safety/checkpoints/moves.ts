@@ -1,10 +1,8 @@
 // A move is a deletion and a creation. Reversing only the creation would destroy the file.
-import { contentHash } from "#kernel/api";
 import type { FileChange, FileNote } from "#kernel/contracts/changes";
 import { groupBy } from "./change-log.ts";
+import { EMPTY, type Move } from "./find-moves.ts";
 import { foldersAbove } from "./store.ts";
-
-const EMPTY = contentHash("");
 
 /** The deletions that can wait until all else has been written, because they are in the way of none of it. */
 export function deletionsThatCanWait(changes: FileChange[]): Set<FileChange> {
@@ -14,6 +12,14 @@ export function deletionsThatCanWait(changes: FileChange[]): Set<FileChange> {
   const isInTheWay = (path: string): boolean =>
     needed.has(path) || [path, ...foldersAbove(path)].some((each) => written.has(each));
   return new Set(changes.filter(({ path, after }) => !after && !isInTheWay(path.toLowerCase())));
+}
+
+/** A move as one step, although several may have made it. */
+export function asStep({ from, to, original }: Move): FileChange[] {
+  return [
+    { path: from, before: original },
+    { path: to, after: original },
+  ];
 }
 
 /**

@@ -192,6 +192,7 @@ export class Recorder {
       path,
       before: edit.before ? { hash: this.store.put(edit.before), mode } : this.store.capture(edit.path, stats),
       after: edit.kind === "file.write" ? { hash: this.store.put(edit.after), mode } : undefined,
+      movedFrom: edit.kind === "file.write" && edit.movedFrom ? this.store.pathOf(edit.movedFrom) : undefined,
     };
   }
 

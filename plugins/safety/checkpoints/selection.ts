@@ -1,6 +1,8 @@
 import { SleepyError } from "#kernel/api";
 import { HISTORY_ACTION, type Selection } from "#kernel/contracts/changes";
 import type { Entry, ChangeLog, RecordedStep } from "./change-log.ts";
+import { findMoves, type Move } from "./find-moves.ts";
+import type { Store } from "./store.ts";
 
 export interface Selected {
   subject: string;
@@ -52,4 +54,26 @@ export function select(changeLog: ChangeLog, { turn: givenTurn, step: givenStep,
       ? (last?.turn ?? changeLog.prompts.length)
       : checked("turn", givenTurn, changeLog.prompts.length);
   return { ...chosen(`turn ${turn}${later}`, (place) => (onward ? place.turn >= turn : place.turn === turn)), turn };
+}
+
+export function movesAmong(store: Store, entries: Entry[]): Move[] {
+  return findMoves(
+    store,
+    entries.filter(({ disowned }) => !disowned),
+  );
+}
+
+/** As `select`, but a path that is one side of a move selects the whole move. */
+export function selectWithMoves(store: Store, changeLog: ChangeLog, selection: Selection): Selected {
+  const selected = select(changeLog, selection);
+  const { path, onward } = selection;
+  if (path === undefined || selected.entries.every(({ before, after }) => before && after)) return selected;
+  const { entries } = select(changeLog, { turn: selected.turn ?? selection.turn, step: selected.step, onward });
+  const sides = new Set(
+    movesAmong(store, entries)
+      .map(({ from, via, to }) => [from, ...via, to])
+      .filter((paths) => paths.some((each) => isUnder(each, path)))
+      .flat(),
+  );
+  return { ...selected, entries: entries.filter((entry) => isUnder(entry.path, path) || sides.has(entry.path)) };
 }

@@ -6,7 +6,7 @@ import type { Action } from "#kernel/contracts/problems";
 import type { Thread } from "#kernel/contracts/threads";
 import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
 import { reverseOne } from "./reverse.ts";
-import { select } from "./selection.ts";
+import { selectWithMoves } from "./selection.ts";
 import { entryAt, type Store } from "./store.ts";
 
 const MAX_KEEP_ACTIONS = 5;
@@ -106,7 +106,7 @@ async function uncommittedInNested({ root }: Store, git: Git, paths: string[]): 
 
 export async function stage(store: Store, thread: Thread, selection: Selection): Promise<string[]> {
   const git = await store.workspace.get(GIT);
-  const { entries } = select(new ChangeLog(thread), {
+  const { entries } = selectWithMoves(store, new ChangeLog(thread), {
     ...selection,
     turn: selection.turn ?? (selection.step ? undefined : "all"),
   });

@@ -11,15 +11,17 @@ import {
 } from "#kernel/contracts/changes";
 import type { Files } from "#kernel/contracts/files";
 import { WORKSPACE } from "#kernel/contracts/kernel";
+import { withMovesOnce } from "#kernel/contracts/moves";
 import type { Action } from "#kernel/contracts/problems";
 import type { Run } from "#kernel/contracts/runs";
-import { netChange, withoutHunk } from "./changed-files.ts";
+import { netChanges, withoutHunk } from "./changed-files.ts";
 import { clockOf } from "./clock.ts";
 import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
-import { deletionsThatCanWait, unsafeMoves } from "./moves.ts";
+import { findMoves } from "./find-moves.ts";
+import { asStep, deletionsThatCanWait, unsafeMoves } from "./moves.ts";
 import { Restorer } from "./restore.ts";
 import { planRewind } from "./rewind.ts";
-import { isUnder, select, type Selected } from "./selection.ts";
+import { isUnder, movesAmong, select, type Selected, selectWithMoves } from "./selection.ts";
 import { lostSourceOf } from "./sources.ts";
 import { sameVersion, type Store } from "./store.ts";
 import { recoverFromGit } from "./tracked-versions.ts";
@@ -52,7 +54,7 @@ export async function undo(store: Store, files: Files, run: Run, request: UndoRe
   const { thread, log } = run;
   const changeLog = new ChangeLog(thread);
   const point = request.rewind ? planRewind(request, changeLog, thread) : undefined;
-  const selected = point?.selected ?? select(changeLog, request);
+  const selected = point?.selected ?? selectWithMoves(store, changeLog, request);
   // A plain undo skips later turns that have no recorded changes, and must say what they did.
   const isPlain = request.turn === undefined && request.step === undefined && request.path === undefined;
   const notCovered = gapsIn(
@@ -76,7 +78,7 @@ export async function undo(store: Store, files: Files, run: Run, request: UndoRe
   const since = selected.entries.reduce((first, { startedAt }) => Math.min(first, startedAt), Infinity);
   const { done, restored, left } = await reverse(store, files, run, {
     changes: hunk ? [hunk] : entries,
-    steps: stepsAround(entries, changeLog),
+    steps: [...stepsAround(entries, changeLog), ...movesAround(store, entries, changeLog)],
     since,
     kind: "undo",
     changeLog,
@@ -95,6 +97,7 @@ export async function undo(store: Store, files: Files, run: Run, request: UndoRe
   return {
     subject: selected.subject,
     restored,
+    moved: movedBy(store, done),
     left: [...left, ...notesOf(unconfirmed)],
     notCovered,
     rewound: Boolean(point),
@@ -121,8 +124,13 @@ export async function redo(store: Store, files: Files, run: Run, { turn, step, p
     });
 
   const { seq, at, rewoundFrom } = last.event;
+  const sides = new Set(
+    findMoves(store, last.files).flatMap(({ from, to }) =>
+      isUnder(from, path) || isUnder(to, path) ? [from, to] : [],
+    ),
+  );
   const { done, restored, left } = await reverse(store, files, run, {
-    changes: last.files.filter((file) => isUnder(file.path, path)),
+    changes: last.files.filter((file) => isUnder(file.path, path) || sides.has(file.path)),
     steps: [last.files],
     since: at,
     kind: "redo",
@@ -136,11 +144,12 @@ export async function redo(store: Store, files: Files, run: Run, { turn, step, p
   if (rewound) log.append({ type: "rewind", to: rewoundFrom });
   else tellModel(run, "restored your changes to", restored);
   const turns = [...new Set(last.entries.map((entry) => entry.turn))];
-  return { subject: turns.length ? `turn ${turns.join(", ")}` : "the rewind", restored, left, notCovered: [], rewound };
+  const subject = turns.length ? `turn ${turns.join(", ")}` : "the rewind";
+  return { subject, restored, moved: movedBy(store, done), left, notCovered: [], rewound };
 }
 
-export function keep({ thread, log }: Run, selection: Selection): void {
-  const entries = select(new ChangeLog(thread), selection).entries.filter(
+export function keep(store: Store, { thread, log }: Run, selection: Selection): void {
+  const entries = selectWithMoves(store, new ChangeLog(thread), selection).entries.filter(
     ({ disowned }) => !disowned || selection.path !== undefined,
   );
   if (entries.length) log.append({ type: "changes-kept", changes: idsOf(entries) });
@@ -154,6 +163,21 @@ function stepsAround(entries: Entry[], changeLog: ChangeLog): Entry[][] {
       ({ of }) => of,
     ).values(),
   ];
+}
+
+/** The moves in the same turns whose new file `entries` made. Another step may have deleted the old file. */
+function movesAround(store: Store, entries: Entry[], changeLog: ChangeLog): FileChange[][] {
+  const creations = entries.filter(({ before }) => !before);
+  return [...groupBy(creations, ({ turn }) => turn)].flatMap(([turn, created]) => {
+    const paths = pathsOf(created);
+    const live = changeLog.entries.filter((entry) => entry.turn === turn && !entry.undone);
+    return movesAmong(store, live).flatMap((move) => (paths.has(move.to) ? [asStep(move)] : []));
+  });
+}
+
+function movedBy(store: Store, done: FileChange[]): UndoReport["moved"] {
+  const moves = findMoves(store, done);
+  return moves.length ? moves.map(({ from, to }) => ({ path: to, movedFrom: from })) : undefined;
 }
 
 async function reverse(
@@ -210,8 +234,8 @@ async function reverse(
 
 /** Undefined when the hunk is the file's whole change. */
 function hunkChange(store: Store, { entries }: Selected, id: string): FileChange | undefined {
-  const [only, ...others] = groupBy(entries, ({ path }) => path);
-  const file = only && !others.length ? netChange(store, ...only) : undefined;
+  const [only, ...others] = withMovesOnce(netChanges(store, entries));
+  const file = others.length ? undefined : only;
   const content = file?.hunks.some((hunk) => hunk.id === id) ? withoutHunk(file, id) : undefined;
   if (!file || !content)
     throw new SleepyError({
@@ -220,8 +244,9 @@ function hunkChange(store: Store, { entries }: Selected, id: string): FileChange
       next: "Select one file, and use a hunk ID from its diff.",
       actions: [{ label: "Show the changes", command: ["diff"] }],
     });
-  const after = entries.at(-1)?.after;
-  return file.hunks.length > 1 ? { path: file.path, before: { ...after, hash: store.put(content) }, after } : undefined;
+  if (file.hunks.length === 1 && !file.movedFrom) return undefined;
+  const after = entries.findLast(({ path }) => path === file.path)?.after;
+  return { path: file.path, before: { ...after, hash: store.put(content) }, after };
 }
 
 function notesOf(reasons: Map<Entry, string>): FileNote[] {

@@ -38,8 +38,9 @@ export async function withScripts(paths: Paths, effect: Effect, { scope }: Run):
   return { classify, admit: paths.admit.bind(paths), openAmong: paths.openAmong.bind(paths) };
 }
 
+/** The diff of a move leaves out the lines that stay the same. */
 const isWhole = (record: EffectRecord | undefined): boolean =>
-  !!record && "diff" in record && !LEFT_OUT.test(record.diff);
+  !!record && "diff" in record && !record.movedFrom && !LEFT_OUT.test(record.diff);
 
 /** Trusts the scripts whose changes the user has just approved. */
 export const trustApprovedScripts: ToolStage = async ({ id, effects }, { run }, next) => {

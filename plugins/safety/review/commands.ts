@@ -2,6 +2,7 @@ import { inject, injectable, SleepyError } from "#kernel/api";
 import { CHANGES, type Changes, HISTORY_ACTION, type Selection, type UndoRequest } from "#kernel/contracts/changes";
 import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { PATHS, type Paths } from "#kernel/contracts/files";
+import { withMovesOnce } from "#kernel/contracts/moves";
 import type { Session } from "#kernel/contracts/sessions";
 import { diffText, fileList, firstLine, historyText, noteLines, reportText } from "./text.ts";
 
@@ -75,8 +76,8 @@ export class ReviewCommands {
 
   async diff({ session, selection, options }: Call): Promise<CommandResult> {
     const files = await this.changes.files(session.thread, selection);
-    const items = files.map(({ before: _before, after: _after, ...file }) => file);
-    const text = options.stat ? fileList(files) : files.map(diffText).join("\n");
+    const items = files.map(({ before: _before, after: _after, beforeMove: _beforeMove, ...file }) => file);
+    const text = options.stat ? fileList(files) : withMovesOnce(files).map(diffText).join("\n");
     return { text: text || "The agent has no changes here.", format: "diff", json: { items, problems: [] } };
   }
 

@@ -1,5 +1,6 @@
 import { columns } from "#kernel/api";
 import type { ChangedFile, FileNote, HistoryTurn, UndoReport } from "#kernel/contracts/changes";
+import { pathLabel, withMovesOnce } from "#kernel/contracts/moves";
 
 const MAX_LISTED = 50;
 const MAX_TITLE_CHARS = 72;
@@ -21,11 +22,13 @@ export function noteLines(notes: FileNote[]): string[] {
 
 export function reportText(
   verb: "Undid" | "Redid",
-  { subject, restored, left, notCovered, rewound }: UndoReport,
+  { subject, restored, moved = [], left, notCovered, rewound }: UndoReport,
 ): string {
   const section = (title: string, lines: string[]): string[] => (lines.length ? [title, ...lines] : []);
+  const sides = new Set(moved.flatMap(({ path, movedFrom }) => [path, movedFrom]));
+  const files = [...moved.map(pathLabel), ...restored.filter((path) => !sides.has(path))];
   return [
-    ...(restored.length ? [`${verb} ${subject}:`, ...some(restored)] : [`No file was changed for ${subject}.`]),
+    ...(restored.length ? [`${verb} ${subject}:`, ...some(files)] : [`No file was changed for ${subject}.`]),
     ...section("Skipped:", noteLines(left)),
     ...section("Cannot be undone:", some(notCovered)),
     ...(rewound
@@ -36,9 +39,9 @@ export function reportText(
 
 export function fileList(files: ChangedFile[]): string {
   return columns(
-    files.map(({ status, path, added, removed, opaque, kept, doubt }) => [
-      status,
-      path,
+    withMovesOnce(files).map(({ status, path, movedFrom, added, removed, opaque, kept, doubt }) => [
+      movedFrom ? "moved" : status,
+      pathLabel({ path, movedFrom }),
       opaque ?? `+${added} -${removed}`,
       doubt ? `may be yours: ${doubt}` : kept ? "kept" : "",
     ]),
@@ -47,12 +50,15 @@ export function fileList(files: ChangedFile[]): string {
 
 const WHY_NO_DIFF = { binary: "binary", expired: "its saved copies were deleted", large: "too many lines to compare" };
 
-export function diffText({ path, status, hunks, opaque }: ChangedFile): string {
+export function diffText({ path, movedFrom, status, hunks, opaque }: ChangedFile): string {
+  if (movedFrom && !hunks.length)
+    return `${pathLabel({ path, movedFrom })}: moved${opaque ? ` and changed (${WHY_NO_DIFF[opaque]})` : ""}`;
   if (opaque) return `${path}: ${status} (${WHY_NO_DIFF[opaque]})`;
   if (!hunks.length) return `${path}: ${status === "modified" ? "mode changed" : `${status} (empty)`}`;
   const range = (start: number, count: number): string => `${count ? start : start - 1},${count}`;
   return [
-    `--- ${status === "created" ? "/dev/null" : `a/${path}`}`,
+    ...(movedFrom ? [`diff --git a/${movedFrom} b/${path}`, `rename from ${movedFrom}`, `rename to ${path}`] : []),
+    `--- ${status === "created" && !movedFrom ? "/dev/null" : `a/${movedFrom ?? path}`}`,
     `+++ ${status === "deleted" ? "/dev/null" : `b/${path}`}`,
     ...hunks.flatMap((hunk) => [
       `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@ hunk ${hunk.id}`,
@@ -69,7 +75,9 @@ export function historyText(turns: HistoryTurn[]): string {
         `  Step ${step}: ${firstLine(title)}`,
         ...some(
           [
-            ...files.map(({ path, undone, kept }) => `${path}${undone ? " (undone)" : kept ? " (kept)" : ""}`),
+            ...withMovesOnce(files).map(
+              (file) => pathLabel(file) + (file.undone ? " (undone)" : file.kept ? " (kept)" : ""),
+            ),
             ...uncovered.map(({ path, reason }) => `${path} (not recorded: ${reason})`),
           ],
           "    ",

@@ -1,6 +1,13 @@
 import { execFile } from "node:child_process";
 import { inject, injectable, SleepyError } from "#kernel/api";
-import { type Git, type GitDiff, type GitOptions, type GitOutput, WITHOUT_GIT_LOCATION } from "#kernel/contracts/git";
+import {
+  type Git,
+  type GitDiff,
+  type GitDiffOptions,
+  type GitOptions,
+  type GitOutput,
+  WITHOUT_GIT_LOCATION,
+} from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { findGit } from "./find-git.ts";
 
@@ -9,16 +16,6 @@ const MAX_OUTPUT_BYTES = 512 * 1024 ** 2;
 const PATHSPEC_MODES = /^GIT_\w+_PATHSPECS$/;
 /** A file holds no hooks. On Windows `/dev/null` is a relative folder, which Git LFS would make and fill. */
 const NO_HOOKS = `core.hooksPath=${process.execPath}`;
-/** No configured program runs, and no file's content shows under another's name. */
-const PLAIN_DIFF = [
-  "--no-ext-diff",
-  "--no-textconv",
-  "--no-color",
-  "--no-renames",
-  "--relative",
-  "--submodule=short",
-  "--ignore-submodules=dirty",
-];
 
 function outputOf(status: number, bytes: Buffer): GitOutput {
   return {
@@ -91,28 +88,12 @@ export class GitRunner implements Git {
     return this.run(args, { ...options, hooks: false, env: { ...env, GIT_CONFIG_COUNT: String(count) } });
   }
 
-  async diff(args: string[], { shows, path = ".", cwd, signal }: Parameters<Git["diff"]>[1]): Promise<GitDiff> {
-    // Outside a repository, git diff would compare any two files.
-    await this.run(["rev-parse", "--git-dir"], { cwd, signal });
-    const ask = (format: string[], excluded: string[] = []): Promise<GitOutput> =>
-      this.read(
-        [
-          "diff",
-          ...PLAIN_DIFF,
-          ...format,
-          ...args,
-          "--",
-          `:(literal)${path}`,
-          ...excluded.map((name) => `:(exclude,literal)${name}`),
-        ],
-        { cwd, signal },
-      );
-    const files = (await ask(["--numstat", "-z"])).fields.map((field) => {
-      const [added, removed, ...name] = field.split("\t");
-      return { path: name.join("\t"), added: Number(added) || 0, removed: Number(removed) || 0 };
-    });
-    const withheld = files.map((file) => file.path).filter((name) => !shows(name));
-    return { files, withheld, patch: (await ask(["--patch"], withheld)).text };
+  async diff(args: string[], options: GitDiffOptions): Promise<GitDiff> {
+    return (await import("./changes.ts")).diff(this, args, { ...options, cwd: options.cwd ?? this.workspace.root });
+  }
+
+  async status(options: GitDiffOptions): Promise<string> {
+    return (await import("./changes.ts")).status(this, { ...options, cwd: options.cwd ?? this.workspace.root });
   }
 
   private async withoutFilters({ cwd, signal }: GitOptions): Promise<string[][]> {

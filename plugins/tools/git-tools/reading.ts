@@ -14,10 +14,8 @@ export class ReadingTools {
   ) {}
 
   status(): Plan {
-    // Looking inside a submodule would run the programs that it configures.
-    const args = ["status", "--short", "--branch", "--ignore-submodules=dirty", "--", "."];
     return this.plan("Git status", this.place(), async (signal) => {
-      const { text } = await this.git.read(args, { signal });
+      const text = await this.git.status({ signal, shows: this.isOpen });
       return text.includes("\n") ? text : `${text}\nNothing to commit.`;
     });
   }
@@ -29,12 +27,10 @@ export class ReadingTools {
       // A blob or tree in place of a commit would show files under other names than their own.
       for (const end of ref?.split(/\.{2,3}/).filter(Boolean) ?? [])
         await this.git.read(["rev-parse", "--verify", `${end}^{commit}`], { signal });
-      const isOpen = (name: string): boolean =>
-        OPEN_CLASSES.includes(this.paths.classify(name, { keepLink: true }).class);
       const { patch, withheld } = await this.git.diff(args, {
         signal,
         path: place.relative,
-        shows: (name) => isOpen(`./${name}`),
+        shows: this.isOpen,
       });
       const note = withheld.length ? `Protected files not shown: ${withheld.join(", ")}` : "";
       return [patch, note].filter(Boolean).join("\n") || "No changes. Untracked files are listed by git_status.";
@@ -63,6 +59,9 @@ export class ReadingTools {
       async (signal) => (await this.git.read(args, { signal })).text || "No branches.",
     );
   }
+
+  private readonly isOpen = (name: string): boolean =>
+    OPEN_CLASSES.includes(this.paths.classify(`./${name}`, { keepLink: true }).class);
 
   private place(path?: string): ResolvedPath {
     return this.paths.admit(path || ".");

@@ -11,6 +11,7 @@ import {
 } from "#kernel/contracts/editor";
 import { EDITOR_KIT, type EditorKit, type Row, type Rows } from "#kernel/contracts/editor-kit";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { pathLabel, withMovesOnce } from "#kernel/contracts/moves";
 import type { Session } from "#kernel/contracts/sessions";
 
 type Files = HistoryStep["files"];
@@ -81,19 +82,21 @@ class HistoryView {
     return {
       id: String(step),
       label: title,
-      description: isUndone(files) ? "undone" : this.kit.count(files.length, "file"),
+      description: isUndone(files) ? "undone" : this.kit.count(withMovesOnce(files).length, "file"),
       icon: "debug-step-over",
       open: async () =>
         this.ui.showText(`Step ${step}.diff`, (await this.kit.read("diff", `--step=${step}`)).text ?? ""),
       verbs: this.undoOrRedo(files, `--step=${step}`),
       children: [
-        ...files.slice(0, LISTED_FILES).map((file): Row => ({
-          label: file.path,
-          description: file.undone ? "undone" : file.kept ? "kept" : undefined,
-          icon: "file",
-          open: file.undone ? undefined : () => this.review.perform(session, { verb: "diff", turn, path: file.path }),
-          verbs: this.undoOrRedo([file], `--step=${step}`, `--file=${file.path}`),
-        })),
+        ...withMovesOnce(files)
+          .slice(0, LISTED_FILES)
+          .map((file): Row => ({
+            label: pathLabel(file),
+            description: file.undone ? "undone" : file.kept ? "kept" : undefined,
+            icon: "file",
+            open: file.undone ? undefined : () => this.review.perform(session, { verb: "diff", turn, path: file.path }),
+            verbs: this.undoOrRedo([file], `--step=${step}`, `--file=${file.path}`),
+          })),
         ...uncovered.map(({ path, reason }): Row => ({
           label: path,
           description: reason,

@@ -3,6 +3,7 @@ import { commands, type TextDocumentContentProvider, Uri } from "vscode";
 import type { Listeners } from "#kernel/api";
 import { CHANGES, type Changes, type HistoryTurn } from "#kernel/contracts/changes";
 import type { EditorUi, ReviewedFile, ReviewRequest, TurnChanges } from "#kernel/contracts/editor";
+import { pathLabel, withMovesOnce } from "#kernel/contracts/moves";
 import type { Session } from "#kernel/contracts/sessions";
 import type { KeptHunks } from "./kept-hunks.ts";
 
@@ -30,9 +31,9 @@ export class Review implements TextDocumentContentProvider {
     const found = (await this.history(session)).findLast((each) => each.seq <= seq);
     if (!found) return undefined;
     const files = await this.files(session, found.turn);
-    const remaining = new Set(files.map(({ path }) => path));
-    const undone = filesOf(found).flatMap(({ path, undone: isUndone }) =>
-      isUndone && !remaining.has(path) ? path : [],
+    const remaining = new Set(files.flatMap(({ path, movedFrom }) => [path, movedFrom]));
+    const undone = withMovesOnce(filesOf(found)).flatMap((file) =>
+      file.undone && !remaining.has(file.path) ? pathLabel(file) : [],
     );
     const uncovered = found.steps.flatMap((step) => step.uncovered);
     return files.length || undone.length || uncovered.length
@@ -75,8 +76,8 @@ export class Review implements TextDocumentContentProvider {
   async provideTextDocumentContent({ path, query }: Uri): Promise<string> {
     const [threadId, turn, side] = JSON.parse(query) as [string, number, "before" | "after"];
     const { thread } = await this.ui.sessionOf(threadId);
-    const [file] = (await (await this.changes())?.files(thread, { turn, path: path.slice(1) })) ?? [];
-    return file?.[side]?.toString() ?? "";
+    const [file] = withMovesOnce((await (await this.changes())?.files(thread, { turn, path: path.slice(1) })) ?? []);
+    return (side === "before" ? (file?.beforeMove ?? file?.before) : file?.after)?.toString() ?? "";
   }
 
   private async changes(): Promise<Changes | undefined> {
@@ -89,7 +90,7 @@ export class Review implements TextDocumentContentProvider {
 
   private async files({ thread }: Session, turn: number, path?: string): Promise<ReviewedFile[]> {
     const files = (await (await this.changes())?.files(thread, { turn, path })) ?? [];
-    return files.map(({ before: _before, after: _after, ...file }) => ({
+    return withMovesOnce(files).map(({ before: _before, after: _after, beforeMove: _beforeMove, ...file }) => ({
       ...file,
       hunks: file.hunks.map((hunk) => ({
         ...hunk,
@@ -98,15 +99,23 @@ export class Review implements TextDocumentContentProvider {
     }));
   }
 
-  private async openDiff({ thread }: Session, turn: number, path: string): Promise<void> {
+  private async openDiff(session: Session, turn: number, path: string): Promise<void> {
+    const { thread } = session;
+    const [file = { path, movedFrom: undefined }] = await this.files(session, turn, path);
     // The last number keeps VS Code from showing the text that it read before a hunk was undone.
-    const side = (name: string): Uri =>
+    const side = (name: string, at: string): Uri =>
       Uri.from({
         scheme: VERSION_SCHEME,
-        path: `/${path}`,
+        path: `/${at}`,
         query: JSON.stringify([thread.id, turn, name, thread.events.length]),
       });
-    await commands.executeCommand("vscode.diff", side("before"), side("after"), `${basename(path)} (turn ${turn})`);
+    const title = `${file.movedFrom ? pathLabel(file) : basename(path)} (turn ${turn})`;
+    await commands.executeCommand(
+      "vscode.diff",
+      side("before", file.movedFrom ?? path),
+      side("after", file.path),
+      title,
+    );
   }
 
   private async restore(session: Session, turn: number): Promise<void> {
@@ -114,7 +123,7 @@ export class Review implements TextDocumentContentProvider {
     const detail = [
       "Your own edits are kept. To reverse this, type /redo in the chat.",
       "",
-      ...files.map(({ path }) => path),
+      ...withMovesOnce(files).map(pathLabel),
     ].join("\n");
     if (
       await this.ui.withDialogs((dialogs) =>

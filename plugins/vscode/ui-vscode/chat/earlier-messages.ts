@@ -1,6 +1,7 @@
 import { window } from "vscode";
 import { recordOf } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
+import { pathLabel, withMovesOnce } from "#kernel/contracts/moves";
 import type { Intent } from "#kernel/contracts/sessions";
 import type { Chat } from "./chat.ts";
 import { runCommand } from "../commands/run-command.ts";
@@ -27,7 +28,7 @@ export async function offerRestore(chat: Chat, intent: Extract<Intent, { kind: "
   const turn = changes?.history(session.thread).find(({ seq }) => seq === intent.seq)?.turn;
   const files = turn ? await changes?.files(session.thread, { turn, onward: true }) : undefined;
   if (!turn || !files?.length) return true;
-  const options = { modal: true, detail: files.map(({ path }) => path).join("\n") };
+  const options = { modal: true, detail: withMovesOnce(files).map(pathLabel).join("\n") };
   const answer = await window.showWarningMessage(
     "This message replaces earlier turns, and those turns changed files.",
     options,

@@ -11,6 +11,7 @@ import {
   window,
 } from "vscode";
 import { ifPresent, Queue, SleepyError } from "#kernel/api";
+import { declaredMoves, shownChanges } from "#kernel/contracts/moves";
 import type { Session, SessionState } from "#kernel/contracts/sessions";
 
 export const PROPOSAL_SCHEME = "sleepycode-proposal";
@@ -33,14 +34,16 @@ function queryOf(session: Session): string | undefined {
 /** The file before and after. Once the run has stopped, only the patch in the log is available. */
 async function sidesOf({ request, effects = [] }: Approval, root: string, path: string): Promise<string[] | undefined> {
   const absolute = resolve(root, path);
+  const moves = declaredMoves(effects);
   for (const effect of effects) {
     if (effect.kind === "file.write" && effect.path === absolute)
-      return [effect.before ?? "", effect.after].map(String);
+      return [(moves.get(effect)?.from ?? effect).before ?? "", effect.after].map(String);
     if (effect.kind === "file.delete" && effect.path === absolute) return [String(effect.before ?? ""), ""];
   }
   const record = request.effects.find((effect) => "diff" in effect && effect.path === path);
   if (!record || !("diff" in record)) return undefined;
-  const before = ifPresent(() => readFileSync(absolute, "utf8")) ?? "";
+  const before = ifPresent(() => readFileSync(resolve(root, record.movedFrom ?? path), "utf8")) ?? "";
+  if (!record.diff) return [before, before];
   const { patched } = await import("./patched.ts");
   const after = patched(before, record.diff);
   return after === undefined ? undefined : [before, after];
@@ -79,9 +82,9 @@ export class Proposals implements TextDocumentContentProvider {
       );
       for (const address of this.texts.keys()) if (!isLive(Uri.parse(address))) this.texts.delete(address);
       for (const session of shown) {
-        const change = session.state().approval?.request.effects.find((effect) => "diff" in effect);
-        if (change && "diff" in change && !before?.includes(queryOf(session) ?? ""))
-          await this.tryOpen(session, change.path);
+        const changes = shownChanges(session.state().approval?.request.effects ?? []);
+        const change = changes.find(({ diff, movedFrom }) => diff || !movedFrom);
+        if (change && !before?.includes(queryOf(session) ?? "")) await this.tryOpen(session, change.path);
       }
     });
   }

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import type { Question } from "#kernel/contracts/events";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import { requestId } from "#kernel/contracts/request-id";
+import { pathLabel } from "#kernel/contracts/moves";
 import type { ApprovalRequest, CommandSegment, Decision, EffectRecord, Offer, Risk } from "#kernel/contracts/tools";
 import { ActionButtons } from "./action-buttons.tsx";
 import { post, send } from "./bridge.ts";
@@ -25,16 +26,17 @@ function RiskBadge({ risk }: { risk: Risk }): VNode {
   return <span class={risk >= "R4" ? "risk high" : "risk"}>{RISKS[risk]}</span>;
 }
 
-function EffectView({ effect }: { effect: EffectRecord }): VNode {
+function EffectView({ effect }: { effect: EffectRecord }): VNode | null {
   switch (effect.kind) {
     case "file.write":
     case "file.delete":
+      if (effect.movedTo) return null;
       return (
         <div>
           <div class="line">
-            <span class="clipped">
-              {effect.kind === "file.delete" ? "Delete " : effect.isNew && "Create "}
-              {effect.path}
+            <span class="clipped" title={pathLabel(effect)}>
+              {effect.kind === "file.delete" ? "Delete " : effect.movedFrom ? "Move " : effect.isNew && "Create "}
+              {pathLabel(effect)}
             </span>
             <DiffCounts {...effect} />
             <IconButton
@@ -43,7 +45,7 @@ function EffectView({ effect }: { effect: EffectRecord }): VNode {
               onClick={() => post({ type: "openProposal", path: effect.path })}
             />
           </div>
-          <Diff text={effect.diff} />
+          {effect.diff && <Diff text={effect.diff} />}
         </div>
       );
     case "command":

@@ -48,7 +48,7 @@ function KeepOrUndo({
 }
 
 function FileChanges({ file, ask }: { file: ReviewedFile; ask: Ask }): VNode {
-  const { path, status, hunks, kept, opaque, doubt } = file;
+  const { path, movedFrom, status, hunks, kept, opaque, doubt } = file;
   const open = useSignal(false);
   const folders = path.split("/");
   const name = folders.pop();
@@ -62,8 +62,8 @@ function FileChanges({ file, ask }: { file: ReviewedFile; ask: Ask }): VNode {
           onClick={() => (open.value = !open.value)}
         />
         <button
-          class={`link clipped ${status}`}
-          title={`${path}, ${status}. Open its diff`}
+          class={`link clipped ${movedFrom ? "moved" : status}`}
+          title={`${path}, ${movedFrom ? `moved from ${movedFrom}` : status}. Open its diff`}
           onClick={ask("diff", { path })}
         >
           {name} <span class="muted facts">{folders.join("/")}</span>
@@ -71,6 +71,7 @@ function FileChanges({ file, ask }: { file: ReviewedFile; ask: Ask }): VNode {
         {!opaque && <DiffCounts {...file} />}
         <KeepOrUndo what={path} kept={kept} ask={ask} place={{ path }} />
       </div>
+      {movedFrom && <p class="muted facts">Moved from {movedFrom}</p>}
       {doubt && <p class="muted facts">This change may not be the agent's: {doubt}</p>}
       {open.value && opaque && <p class="muted facts">{WHY_NO_DIFF[opaque]}</p>}
       {open.value &&

@@ -1,5 +1,6 @@
 import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
+import { pathLabel, shownChanges } from "#kernel/contracts/moves";
 import { ActionButtons } from "./action-buttons.tsx";
 import { Diff, DiffCounts } from "./diff.tsx";
 import { duration, placeOf } from "./format.ts";
@@ -68,7 +69,7 @@ export function ToolRow({ activity, expanded }: { activity: Activity; expanded: 
   const status = actualStatus(activity.status);
   const { icon, view } = displayOf(activity, folderInfo.value?.tools);
   const terminal = isTerminal(activity, view);
-  const changes = effects.flatMap((effect) => ("diff" in effect ? [effect] : []));
+  const changes = shownChanges(effects);
   const ran = status === "running" || activity.durationMs !== undefined;
   const open = expanded.value ?? (status === "failed" || (terminal ? ran : status === "running" && output !== ""));
   return (
@@ -84,10 +85,10 @@ export function ToolRow({ activity, expanded }: { activity: Activity; expanded: 
       ))}
       {open && (
         <div class="tool-body">
-          {changes.map(({ path, diff }) => (
-            <div key={path}>
-              <FileLink path={path}>{path}</FileLink>
-              <Diff text={diff} />
+          {changes.map((change) => (
+            <div key={change.path}>
+              <FileLink path={change.path}>{pathLabel(change)}</FileLink>
+              {change.diff && <Diff text={change.diff} />}
             </div>
           ))}
           {resultContents(activity, view).map((content, index) => (
