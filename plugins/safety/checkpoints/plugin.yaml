@@ -4,8 +4,8 @@ description: Records the agent's changes so that you can undo them.
 main: index.ts
 requires: [files]
 provides: [changes]
-uses: [git]
-optional: [checkpoint-clock]
+uses: [git, paths]
+optional: [checkpoint-clock, redaction]
 settings:
   checkpointMaxFileBytes:
     description: The maximum file size, in bytes, for undoing changes that a command made.

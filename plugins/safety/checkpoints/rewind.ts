@@ -1,5 +1,6 @@
 import { SleepyError } from "#kernel/api";
-import { HISTORY_ACTION, type UndoRequest } from "#kernel/contracts/changes";
+import { type FileChange, HISTORY_ACTION, type UndoRequest } from "#kernel/contracts/changes";
+import type { EventOf } from "#kernel/contracts/events";
 import type { Thread } from "#kernel/contracts/threads";
 import type { ChangeLog } from "./change-log.ts";
 import { select, type Selected } from "./selection.ts";
@@ -44,4 +45,25 @@ export function planRewind(request: UndoRequest, changeLog: ChangeLog, { activeE
   const selected = select(changeLog, { turn, onward: true });
   const prompt = changeLog.prompts[turn - 1];
   return { selected, to: activeEvents[placeOf(prompt?.seq, "turn") - 1]?.seq ?? 0, prompt: prompt?.text };
+}
+
+/** What undos and redos after `to` did to changes that are still in the conversation. The rewind removed their reminders. */
+export function forgottenUndos(to: number, { prompts }: ChangeLog, { events, activeEvents }: Thread): FileChange[] {
+  const active = new Set(activeEvents.map(({ seq }) => seq));
+  const known = ({ changes, files, hunkOfTurn }: EventOf<"undo">): FileChange[] => {
+    if (hunkOfTurn) return active.has(prompts[hunkOfTurn - 1]?.seq ?? 0) ? files : [];
+    const paths = new Set(changes.flatMap(({ of, path }) => (active.has(of) ? path : [])));
+    return files.filter(({ path }) => paths.has(path));
+  };
+  const undos = new Map(events.flatMap((event) => (event.type === "undo" ? [[event.seq, known(event)]] : [])));
+  return events
+    .filter(({ seq }) => seq > to)
+    .flatMap((event) => {
+      if (event.type !== "redo") return undos.get(event.seq) ?? [];
+      const redone = new Set(event.paths);
+      return (undos.get(event.of) ?? [])
+        .filter(({ path }) => redone.has(path))
+        .map(({ path, before, after }) => ({ path, before: after, after: before }))
+        .reverse();
+    });
 }

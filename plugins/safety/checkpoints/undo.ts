@@ -19,15 +19,15 @@ import { clockOf } from "./clock.ts";
 import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
 import { findMoves } from "./find-moves.ts";
 import { asStep, deletionsThatCanWait, unsafeMoves } from "./moves.ts";
+import { tellModel } from "./reminder.ts";
 import { Restorer } from "./restore.ts";
-import { planRewind } from "./rewind.ts";
+import { forgottenUndos, planRewind } from "./rewind.ts";
 import { isUnder, movesAmong, select, type Selected, selectWithMoves } from "./selection.ts";
 import { lostSourceOf } from "./sources.ts";
 import { sameVersion, type Store } from "./store.ts";
 import { recoverFromGit } from "./tracked-versions.ts";
 import { announce } from "./watch-files.ts";
 
-const MAX_NAMES_FOR_MODEL = 30;
 const MAX_ACTIONS = 3;
 const COMMAND_LIMITS =
   "The agent ran commands. Undo does not revert their changes to ignored files, to git commits, branches and the index, or to anything outside this folder.";
@@ -92,13 +92,25 @@ export async function undo(store: Store, files: Files, run: Run, request: UndoRe
       hunkOfTurn: hunk && selected.entries.at(-1)?.turn,
       rewoundFrom: point && thread.events.at(-1)?.seq,
     });
-  if (point) rewindTo(point.to, run);
-  else tellModel(run, hunk ? "undid part of your changes to" : "undid your changes to", restored);
+  const skipped = [...left, ...notesOf(unconfirmed)];
+  if (point) {
+    rewindTo(point.to, run);
+    await tellModel(store, run, {
+      action: "undid or restored your changes to",
+      changes: forgottenUndos(point.to, changeLog, thread),
+      skipped: { lead: "The user removed later messages, but these files keep changes from them", files: skipped },
+    });
+  } else if (restored.length)
+    await tellModel(store, run, {
+      action: hunk ? "undid part of your changes to" : "undid your changes to",
+      changes: done,
+      skipped: { lead: "These files were not undone", files: skipped },
+    });
   return {
     subject: selected.subject,
     restored,
     moved: movedBy(store, done),
-    left: [...left, ...notesOf(unconfirmed)],
+    left: skipped,
     notCovered,
     rewound: Boolean(point),
     prompt: point?.prompt,
@@ -142,7 +154,13 @@ export async function redo(store: Store, files: Files, run: Run, { turn, step, p
   );
   const rewound = rewoundFrom !== undefined && !wentOn && !last.partlyRedone && path === undefined;
   if (rewound) log.append({ type: "rewind", to: rewoundFrom });
-  else tellModel(run, "restored your changes to", restored);
+  // The restored conversation already describes the restored files.
+  if (rewound || restored.length)
+    await tellModel(store, run, {
+      action: "restored your changes to",
+      changes: rewound ? [] : done,
+      skipped: { lead: "Your changes to these files were undone, and could not be restored", files: left },
+    });
   const turns = [...new Set(last.entries.map((entry) => entry.turn))];
   const subject = turns.length ? `turn ${turns.join(", ")}` : "the rewind";
   return { subject, restored, moved: movedBy(store, done), left, notCovered: [], rewound };
@@ -303,14 +321,4 @@ function rewindTo(to: number, { thread, log }: Run): void {
   });
   log.append({ type: "rewind", to });
   for (const id of sent) log.append({ type: "unqueued", id });
-}
-
-function tellModel({ log }: Run, what: string, paths: string[]): void {
-  const more = paths.length > MAX_NAMES_FOR_MODEL ? ` and ${paths.length - MAX_NAMES_FOR_MODEL} more` : "";
-  if (paths.length)
-    log.append({
-      type: "reminder",
-      passive: true,
-      text: `The user ${what}: ${paths.slice(0, MAX_NAMES_FOR_MODEL).join(", ")}${more}.`,
-    });
 }
