@@ -1,3 +1,4 @@
+import type { GitDiff } from "./git.ts";
 import type { MoveSides } from "./moves.ts";
 import type { Action } from "./problems.ts";
 import type { Run } from "./runs.ts";
@@ -180,6 +181,8 @@ export interface Changes {
   keep(session: Session, selection?: Selection): Promise<void>;
   /** By default the whole thread. Fails with `review.mixed` if a file also contains the user's changes, `review.unrelated` if others are staged. */
   stage(thread: Thread, selection?: Selection): Promise<string[]>;
+  /** What `commit` would commit, without the content of protected files. It fails as `stage` does, and stages nothing. */
+  previewCommit?(thread: Thread, selection?: Selection): Promise<GitDiff>;
   /** Stages as `stage` does, then commits. The repository's hooks run. */
   commit(thread: Thread, message: string, selection?: Selection): Promise<{ commit: string; paths: string[] }>;
   /** Records whatever `work` changes in the workspace as a step of the run's turn. Calls may nest. */

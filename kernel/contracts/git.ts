@@ -30,6 +30,8 @@ export interface GitDiffOptions {
   path?: string;
   /** The workspace root by default. */
   cwd?: string;
+  /** For a diff of commits or of the index, such as another place for objects. */
+  env?: Record<string, string>;
   signal?: AbortSignal;
 }
 
@@ -39,6 +41,9 @@ export interface GitDiff {
   patch: string;
   /** The files that the patch leaves out. */
   withheld: string[];
+  /** Those of `files` that are new, and those that are gone. Moves are in neither. */
+  created?: string[];
+  deleted?: string[];
 }
 
 /** Runs git for the product itself: no shell, pager, prompt or file monitor. Fails with `git.failed` or `git.missing`. */
@@ -51,7 +56,7 @@ export interface Git {
   /** Reads `git diff ARGS`. A move is shown as one, also if its new name is untracked or only one side is in `path`. */
   diff(args: string[], options: GitDiffOptions): Promise<GitDiff>;
   /** Reads `git status --short --branch`, with moves as in `diff`. */
-  status(options: Omit<GitDiffOptions, "path">): Promise<string>;
+  status(options: Omit<GitDiffOptions, "path" | "env">): Promise<string>;
 }
 
 /** Git sets these for its hooks. A command that inherits them works on that repository, whatever its folder. */

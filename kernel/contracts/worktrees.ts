@@ -48,6 +48,9 @@ export interface OffBranchWork {
   other: string[];
 }
 
+/** Is called only if there is something to commit, with what that is. */
+export type MessageWriter = (diff: GitDiff) => Promise<string>;
+
 /** Checkouts of the workspace's repository, each on its own branch, kept in the SleepyCode home folder. No git hook runs for any of this. */
 export interface Worktrees {
   /** Whether the feature is on and the workspace is in a repository that has a commit. */
@@ -64,7 +67,7 @@ export interface Worktrees {
   ahead?(name: string): Promise<number>;
   ignored?(name: string): Promise<string[]>;
   /** Returns the new commit, or undefined when there was nothing to commit. New credential files and repositories are left out, as are `except`. */
-  commitAll(name: string, message: string, except?: string[]): Promise<string | undefined>;
+  commitAll(name: string, message: string | MessageWriter, except?: string[]): Promise<string | undefined>;
   /** What it has committed since its base, with paths from the top of the repository. */
   diff(name: string): Promise<WorktreeDiff>;
   offBranch?(name: string): Promise<OffBranchWork>;

@@ -4,6 +4,8 @@ import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
 
 export const MODEL = "scripted";
+/** The commit message that the model drafts, unless a test gives another. */
+export const DRAFTED = "Make the scripted change";
 
 /** A step that answers with text. */
 export const say = (text) => ({ text });
@@ -38,10 +40,14 @@ function encode({ text = "", calls = [], finish, usage }, number, bytes) {
  * Each request takes the next step, and "Done." after the last. A step is `{ text, calls, finish, usage }`, or a
  * function of `{ body, req, res, json, bytes, arrived }` that returns one (perhaps later) or answers by itself.
  * A function in place of the list handles every request. `routes` answers other paths with JSON, and `endpoints`
- * are further paths that take a step.
+ * are further paths that take a step. A request for a commit message takes no step: it is answered with `draft`, which
+ * is a step too, and is kept in `drafts` and not in `requests`.
  */
-export async function startModelServer(script = [], { routes = {}, endpoints = [], contextWindow = 128_000 } = {}) {
-  const requests = [];
+export async function startModelServer(
+  script = [],
+  { routes = {}, endpoints = [], contextWindow = 128_000, draft = say(DRAFTED) } = {},
+) {
+  const [requests, drafts] = [[], []];
   const steps = typeof script === "function" ? [] : [...script];
   const server = createServer({ keepAliveTimeout: 120_000 }, async (req, res) => {
     const arrived = performance.now();
@@ -58,8 +64,9 @@ export async function startModelServer(script = [], { routes = {}, endpoints = [
     );
     if (!raw) return;
     const body = JSON.parse(raw.toString());
-    const number = requests.push(Object.defineProperty(body, "headers", { value: req.headers }));
-    const next = typeof script === "function" ? script : (steps.shift() ?? say("Done."));
+    const isDraft = raw.includes('"You write git commit messages.');
+    const number = (isDraft ? drafts : requests).push(Object.defineProperty(body, "headers", { value: req.headers }));
+    const next = isDraft ? draft : typeof script === "function" ? script : (steps.shift() ?? say("Done."));
     const step = typeof next === "function" ? await next({ body, req, res, json, bytes: raw.length, arrived }) : next;
     if (step && !res.headersSent)
       res.writeHead(200, { "content-type": "text/event-stream" }).end(encode(step, number, raw.length));
@@ -74,6 +81,7 @@ export async function startModelServer(script = [], { routes = {}, endpoints = [
     url: `http://127.0.0.1:${server.address().port}/v1`,
     /** The bodies, each with its `headers`. */
     requests,
+    drafts,
     add: (...more) => steps.push(...more),
     /** Drops the steps that no request has taken. */
     forget: () => void steps.splice(0),

@@ -9,6 +9,7 @@ import { SECRETS } from "#kernel/contracts/secrets";
 import { type ScriptResult, SHELL } from "#kernel/contracts/shell";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
 import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
+import { commitMessage, type Drafter, isUnfinishedCommit } from "./commit-message.ts";
 import { changedNothing } from "./inbox.ts";
 import { GeneratedFiles } from "./generated-files.ts";
 import { keepBuildOutput, offBranchOf } from "./off-branch.ts";
@@ -86,12 +87,11 @@ function installFor({ folder, path }: Worktree): { command: string; cwd: string 
   )[0];
 }
 
-const unfinishedSubject = ({ name }: TaskRun): string => `${name} (unfinished)`;
-
 /** The agent does not know that its work was committed while it waited, and may be about to commit it or switch branch. */
 async function undoUnfinishedCommit(run: TaskRun, { path: cwd }: Worktree, git: Git): Promise<void> {
-  const { text } = await git.read(["rev-list", "-1", "--ignore-missing", "--format=%s", "HEAD", "--"], { cwd });
-  if (text === `commit ${run.commit}\n${unfinishedSubject(run)}`)
+  const { text } = await git.read(["rev-list", "-1", "--ignore-missing", "--format=%B", "HEAD", "--"], { cwd });
+  const heading = `commit ${run.commit}\n`;
+  if (text.startsWith(heading) && isUnfinishedCommit(text.slice(heading.length), run))
     await git.read(["update-ref", "HEAD", "HEAD^"], { cwd });
 }
 
@@ -139,16 +139,18 @@ async function leaveUserBranch({ isolated, path: cwd, branch }: Worktree, worksp
 }
 
 /** Commits the work. If there is none and the run has ended, the worktree and branch are removed. */
-export async function keepWork(run: TaskRun, workspace: Workspace, known?: GeneratedFiles): Promise<void> {
+export async function keepWork(
+  run: TaskRun,
+  workspace: Workspace,
+  known?: GeneratedFiles,
+  draft?: Drafter,
+): Promise<void> {
   if (!run.worktree) return;
   const worktrees = await workspace.get(WORKTREES);
   const generated = known ?? (await GeneratedFiles.of(run.worktree, workspace));
   await leaveUserBranch(generated.worktree, workspace);
-  const subject = run.status === "done" ? run.name : unfinishedSubject(run);
   const except = await generated.paths();
-  // Without the id, two runs could make the very same commit, and the later one would seem to have made none.
-  const message = [subject, run.summary, `Task-Run: ${run.id}`].filter(Boolean).join("\n\n");
-  await worktrees.commitAll(run.worktree, message, except);
+  await worktrees.commitAll(run.worktree, (diff) => commitMessage(run, diff, workspace, draft), except);
   const { files, commit } = await worktrees.diff(run.worktree);
   Object.assign(run, { files, commit, offBranch: await offBranchOf(run, generated, workspace) });
   if (changedNothing(run) && (run.status === "done" || run.status === "failed"))

@@ -1,14 +1,18 @@
 // Takes a run from its record to its outcome. Whatever goes wrong ends up in the record.
 import { recordOf, SleepyError } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
+import { COMMIT_MESSAGES } from "#kernel/contracts/commit-messages";
 import type { RunOutcome } from "#kernel/contracts/events";
+import type { GitDiff } from "#kernel/contracts/git";
 import { HOST, type Workspace } from "#kernel/contracts/kernel";
-import { type Intent, type Session, SESSIONS } from "#kernel/contracts/sessions";
+import { type Intent, type Session, type SessionOptions, SESSIONS } from "#kernel/contracts/sessions";
+import { SPENDING } from "#kernel/contracts/spending";
 import type { TaskData, TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
 import { keepWork, prepare, runTaskCommand, wantsWorktree, worktreeFor } from "./checkout.ts";
+import type { Drafter } from "./commit-message.ts";
 import { GeneratedFiles } from "./generated-files.ts";
 import { OWNER } from "./owner.ts";
-import { firstPrompt, TaskLoop } from "./task-loop.ts";
+import { firstPrompt, ROUNDING, TaskLoop } from "./task-loop.ts";
 import type { TaskLimits } from "./limits.ts";
 
 /** The shell's statuses for a command that it could not find or start. */
@@ -46,7 +50,9 @@ export async function execute(job: Job, origin: Workspace): Promise<void> {
       status: "paused",
       error: { code: "paused.time", problem: `The run reached its limit of ${minutes} minutes.` },
     });
-  await keepWork(run, origin, generated).catch((error: unknown) =>
+  const draft: Drafter = async (diff) =>
+    generated && draftMessage(job, diff, generated, origin, signal).catch(() => undefined);
+  await keepWork(run, origin, generated, draft).catch((error: unknown) =>
     conclude(run, { status: "failed", error: recordOf(error) }),
   );
   run.endedAt = Date.now();
@@ -90,17 +96,53 @@ async function setUp(
   const { worktree } = generated;
   if (!run.thread || !generated.isPrepared)
     await generated.setUp(() => prepare(task, worktree, origin, signal), Boolean(run.thread));
+  return openCheckout(generated, origin);
+}
+
+async function openCheckout({ worktree }: GeneratedFiles, origin: Workspace): Promise<Workspace> {
   return (await origin.get(HOST)).openWorkspace(worktree.folder, {
     configFrom: origin.configRoot,
     flags: origin.flags,
   });
 }
 
+const sessionOptions = ({ run, limits }: Job): SessionOptions => ({
+  overrides: limits.overrides,
+  owner: { kind: OWNER, id: run.id },
+});
+
+/** It makes no request once the run's money or time is spent, or the model has failed. */
+async function draftMessage(
+  job: Job,
+  diff: GitDiff,
+  generated: GeneratedFiles,
+  origin: Workspace,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { run, task, limits } = job;
+  const { thread, used, summary, error } = run;
+  if (!thread || !used || signal.aborted || used.cost + ROUNDING >= limits.maxCost || error?.code.startsWith("model."))
+    return undefined;
+  const workspace = await openCheckout(generated, origin);
+  try {
+    const [messages, spending] = [await workspace.find(COMMIT_MESSAGES), await workspace.find(SPENDING)];
+    const session = (await workspace.get(SESSIONS)).open(thread, sessionOptions(job));
+    const before = (await spending?.costOf(session.thread)) ?? 0;
+    const request = { diff, prompts: [task.prompt], summary, isUnfinished: run.status !== "done", signal };
+    const draft = await session.withRun(async (own) => messages?.draft(request, own));
+    const cost = ((await spending?.costOf(session.thread)) ?? 0) - before;
+    if (cost > 0) [used.cost, run.cost] = [used.cost + cost, (run.cost ?? 0) + cost];
+    return draft?.problem ? undefined : draft?.message;
+  } finally {
+    await workspace.dispose();
+  }
+}
+
 async function work(job: Job, origin: Workspace, signal: AbortSignal, generated?: GeneratedFiles): Promise<RunOutcome> {
   const { run, limits, onProgress } = job;
   const workspace = generated ? await setUp(job, generated, origin, signal) : origin;
   const sessions = await workspace.get(SESSIONS);
-  const options = { overrides: limits.overrides, owner: { kind: OWNER, id: run.id } };
+  const options = sessionOptions(job);
   const session = run.thread ? sessions.open(run.thread, options) : sessions.create(options);
   job.onSession?.(session);
   const cancel = (): void => void session.send({ kind: "cancel" });

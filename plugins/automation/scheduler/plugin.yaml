@@ -5,7 +5,7 @@ main: index.ts
 requires: [locks]
 provides: [tasks]
 uses: [files, git, paths, secrets, sessions, shell, threads, worktrees]
-optional: [changes, live-reload, notifier, redaction, spending]
+optional: [changes, commit-messages, live-reload, notifier, redaction, spending]
 readsSettings: [approvalMode, maxCost, maxSteps, sandbox, sandboxAutoApprove, trustedCommands, worktrees]
 points:
   tasks:

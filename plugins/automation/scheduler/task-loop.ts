@@ -12,7 +12,7 @@ import type { TaskLimits } from "./limits.ts";
 import { counted } from "./text.ts";
 
 /** Sums of prices can be slightly below the exact total. */
-const ROUNDING = 1e-9;
+export const ROUNDING = 1e-9;
 const MAX_CHECKS = 4;
 const CHECK_CHARS = 6000;
 const NOT_FOUND = 127;

@@ -7,6 +7,9 @@ export interface Range {
   tip: string;
 }
 
+/** Gets the commit's parent and tree, and the environment in which the workspace's repository can read them. */
+export type MessageFor = (parent: string, tree: string, env?: Record<string, string>) => Promise<string>;
+
 /** What differs between a git worktree and an isolated clone. */
 export interface Checkout {
   /** Its files exist, but its git folder does not. */
@@ -19,7 +22,7 @@ export interface Checkout {
   /** Afterwards the workspace's repository has these commits. It may move the branch, so hold the worktree's lock. */
   range(): Promise<Range>;
   /** Runs `stage`, and commits the index if it has changes. */
-  commit(message: string, stage: () => Promise<void>): Promise<string | undefined>;
+  commit(message: MessageFor, stage: () => Promise<void>): Promise<string | undefined>;
   /** Describes the work in its git state that is not on its branch, and that removing it would delete. */
   otherWork(): Promise<string[]>;
   /** Whether the user has added commits of their own to its branch. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Git, GitOptions, GitOutput } from "#kernel/contracts/git";
 import type { UncommittedFiles, Worktree } from "#kernel/contracts/worktrees";
-import type { Checkout, Range } from "./checkout.ts";
+import type { Checkout, MessageFor, Range } from "./checkout.ts";
 import { CloneCommits } from "./clone-commits.ts";
 import { CloneFolder } from "./clone-folder.ts";
 import { commitOf, countAhead, identity, isAncestor, linesOf, unfinishedIn } from "./queries.ts";
@@ -53,8 +53,7 @@ export class IsolatedClone implements Checkout {
 
   async ahead(): Promise<number> {
     const { base, tip } = await this.ownRange();
-    const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(this.folder.gitFolder, "objects")) };
-    return base === tip ? 0 : countAhead(this.git, tip, env);
+    return base === tip ? 0 : countAhead(this.git, tip, this.withOwnObjects);
   }
 
   async range(): Promise<Range> {
@@ -64,7 +63,7 @@ export class IsolatedClone implements Checkout {
     return range;
   }
 
-  async commit(message: string, stage: () => Promise<void>): Promise<string | undefined> {
+  async commit(message: MessageFor, stage: () => Promise<void>): Promise<string | undefined> {
     // A commit now would contain conflict markers, and the agent could not finish what it began.
     if (await this.unfinished()) return undefined;
     await stage();
@@ -73,7 +72,7 @@ export class IsolatedClone implements Checkout {
       return undefined;
     const tree = (await this.onFiles(["write-tree"])).text;
     const { text: commit } = await this.onFiles(["commit-tree", "--no-gpg-sign", "-p", parent, tree], {
-      input: `${message.trim()}\n`,
+      input: `${(await message(parent, tree, this.withOwnObjects)).trim()}\n`,
       env: await identity(this.git),
     });
     await this.git.run(["update-ref", "HEAD", commit], this.folder.refs);
@@ -97,6 +96,10 @@ export class IsolatedClone implements Checkout {
 
   delete(): Promise<void> {
     return this.folder.delete();
+  }
+
+  private get withOwnObjects(): Record<string, string> {
+    return { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(this.folder.gitFolder, "objects")) };
   }
 
   private async ownRange(): Promise<Range> {

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { ifPresent } from "#kernel/api";
 import type { Git, GitOptions, GitOutput } from "#kernel/contracts/git";
 import type { UncommittedFiles, Worktree } from "#kernel/contracts/worktrees";
-import type { Checkout, Range } from "./checkout.ts";
+import type { Checkout, MessageFor, Range } from "./checkout.ts";
 import { STATUS } from "./nested.ts";
 import { commitOf, countAhead, identity } from "./queries.ts";
 
@@ -41,11 +41,12 @@ export class LinkedWorktree implements Checkout {
     return { base: (await this.git.run(["merge-base", base, tip], { accept: [1, 128] })).text || base, tip };
   }
 
-  async commit(message: string, stage: () => Promise<void>): Promise<string | undefined> {
+  async commit(message: MessageFor, stage: () => Promise<void>): Promise<string | undefined> {
     await stage();
     if (!(await this.onFiles(["diff-index", "--cached", "--quiet", "HEAD"], { accept: [1] })).status) return undefined;
     const env = await identity(this.git, { cwd: this.worktree.path });
-    await this.onFiles(["commit", "--quiet", "--no-gpg-sign", "--file=-"], { input: message, env });
+    const input = await message(await this.tip(), (await this.onFiles(["write-tree"])).text);
+    await this.onFiles(["commit", "--quiet", "--no-gpg-sign", "--file=-"], { input, env });
     return this.tip();
   }
 

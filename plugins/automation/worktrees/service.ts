@@ -2,10 +2,11 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { contentHash, didYouMean, inject, injectable, recordOf, SleepyError } from "#kernel/api";
 import { OPEN_CLASSES, type PathClass, PATHS, type Paths } from "#kernel/contracts/files";
-import { GIT, type Git } from "#kernel/contracts/git";
+import { GIT, type Git, type GitDiff } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import type {
+  MessageWriter,
   OffBranchWork,
   UncommittedFiles,
   Worktree,
@@ -14,7 +15,7 @@ import type {
   WorktreeStatus,
 } from "#kernel/contracts/worktrees";
 import { type OpenRecords, WORKTREE_RECORDS, type WorktreeRecord } from "#kernel/contracts/worktree-records";
-import type { Checkout } from "./checkout.ts";
+import type { Checkout, MessageFor } from "./checkout.ts";
 import { IsolatedClone } from "./clone.ts";
 import { ignoredFiles } from "./ignored.ts";
 import { LinkedWorktree } from "./linked.ts";
@@ -139,11 +140,13 @@ export class GitWorktrees implements Worktrees {
     return existsSync(worktree.path) ? ignoredFiles(checkout, worktree.path) : [];
   }
 
-  async commitAll(name: string, message: string, except: string[] = []): Promise<string | undefined> {
+  async commitAll(name: string, message: string | MessageWriter, except: string[] = []): Promise<string | undefined> {
     const repository = await this.repository();
+    const messageFor: MessageFor = async (parent, tree, env) =>
+      typeof message === "string" ? message : message(await this.diffOf(repository, [parent, tree], env));
     return this.withWorktreeLock(repository, name, async (opened) =>
       existsSync(opened.worktree.path)
-        ? opened.checkout.commit(message, () => this.stageAll(repository, opened, except))
+        ? opened.checkout.commit(messageFor, () => this.stageAll(repository, opened, except))
         : undefined,
     );
   }
@@ -151,9 +154,7 @@ export class GitWorktrees implements Worktrees {
   async diff(name: string): Promise<WorktreeDiff> {
     const repository = await this.repository();
     const { base, tip } = await this.withWorktreeLock(repository, name, ({ checkout }) => checkout.range());
-    // A merge includes the whole repository's changes, also where the workspace is only a part of it.
-    const shows = (path: string): boolean => [...OPEN_CLASSES, "outside"].includes(this.classOf(repository, path));
-    const { files, patch } = await this.git.diff([base, tip], { shows, cwd: repository.top });
+    const { files, patch } = await this.diffOf(repository, [base, tip]);
     return { files, patch, commit: tip };
   }
 
@@ -190,6 +191,12 @@ export class GitWorktrees implements Worktrees {
       if (!isNeeded) await this.git.run(["branch", "-D", branch], { accept: [1] });
       return { branchKept: Boolean(await commitOf(this.git, `refs/heads/${branch}`)) };
     });
+  }
+
+  private diffOf(repository: Repository, ends: string[], env?: Record<string, string>): Promise<GitDiff> {
+    // A merge includes the whole repository's changes, also where the workspace is only a part of it.
+    const shows = (path: string): boolean => [...OPEN_CLASSES, "outside"].includes(this.classOf(repository, path));
+    return this.git.diff(ends, { shows, cwd: repository.top, env });
   }
 
   private async stageAll(repository: Repository, { worktree, checkout }: Opened, except: string[]): Promise<void> {

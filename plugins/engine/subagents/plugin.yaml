@@ -3,6 +3,7 @@ apiVersion: 1
 description: Delegates tasks to other agents, which work in parallel.
 main: index.ts
 uses: [agents, sessions, threads, worktrees]
+optional: [commit-messages]
 readsSettings: [disabledTools]
 settings:
   maxSubagentDepth:

@@ -1,4 +1,5 @@
 import { SleepyError } from "#kernel/api";
+import { COMMIT_MESSAGES } from "#kernel/contracts/commit-messages";
 import type { EventData } from "#kernel/contracts/events";
 import { HOST, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { pathLabel } from "#kernel/contracts/moves";
@@ -21,9 +22,10 @@ export interface TaskWorkspace {
 
 export async function openTaskWorkspace(
   { agent, prompt, isolated }: Task,
-  { scope }: Run,
+  run: Run,
   earlier: Checkout,
 ): Promise<TaskWorkspace> {
+  const { scope } = run;
   const own = await scope.get(WORKSPACE);
   if (!isolated) return { workspace: own, finish: async () => undefined, close: async () => undefined };
   const worktrees = await scope.get(WORKTREES);
@@ -47,9 +49,11 @@ export async function openTaskWorkspace(
     async finish() {
       // Its shells and servers could still write there, and Windows will not remove a folder that one is in.
       await workspace.dispose();
-      const subject = prompt.trim().split("\n")[0]?.slice(0, 72) || name;
-      // The name keeps the commit apart from that of an earlier subagent with the same work.
-      await worktrees.commitAll(name, `${subject}\n\nSubagent: ${name}`);
+      await worktrees.commitAll(name, async (diff) => {
+        const draft = await (await scope.find(COMMIT_MESSAGES))?.draft({ diff, prompts: [prompt] }, run);
+        // The name keeps the commit apart from that of an earlier subagent with the same work.
+        return `${draft?.message ?? name}\n\nSubagent: ${name}`;
+      });
       const { files } = await worktrees.diff(name);
       const { ignored = [], other = [] } = (await worktrees.offBranch?.(name)) ?? {};
       const offBranch = [...other, ...ignored];

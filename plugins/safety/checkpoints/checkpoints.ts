@@ -2,6 +2,7 @@
 import { inject, injectable } from "#kernel/api";
 import type { ChangedFile, Changes, HistoryTurn, Selection, UndoReport, UndoRequest } from "#kernel/contracts/changes";
 import { FILES, type Files } from "#kernel/contracts/files";
+import type { GitDiff } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import type { Session } from "#kernel/contracts/sessions";
@@ -52,6 +53,10 @@ export class Checkpoints implements Changes {
 
   async stage(thread: Thread, selection: Selection = {}): Promise<string[]> {
     return (await import("./staging.ts")).stage(this.store, thread, selection);
+  }
+
+  async previewCommit(thread: Thread, selection: Selection = {}): Promise<GitDiff> {
+    return (await import("./staging.ts")).previewCommit(this.store, thread, selection);
   }
 
   async commit(thread: Thread, message: string, selection: Selection = {}): ReturnType<Changes["commit"]> {

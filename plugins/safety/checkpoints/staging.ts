@@ -1,7 +1,10 @@
-import { join, posix } from "node:path";
-import { SleepyError } from "#kernel/api";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, posix, resolve } from "node:path";
+import { ifPresent, SleepyError } from "#kernel/api";
 import { type FileVersion, HISTORY_ACTION, type Selection } from "#kernel/contracts/changes";
-import { type Git, GIT } from "#kernel/contracts/git";
+import { OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
+import { type Git, GIT, type GitDiff, type GitOptions } from "#kernel/contracts/git";
 import type { Action } from "#kernel/contracts/problems";
 import type { Thread } from "#kernel/contracts/threads";
 import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
@@ -104,7 +107,7 @@ async function uncommittedInNested({ root }: Store, git: Git, paths: string[]): 
   return found;
 }
 
-export async function stage(store: Store, thread: Thread, selection: Selection): Promise<string[]> {
+export async function stage(store: Store, thread: Thread, selection: Selection, index?: GitOptions): Promise<string[]> {
   const git = await store.workspace.get(GIT);
   const { entries } = selectWithMoves(store, new ChangeLog(thread), {
     ...selection,
@@ -172,9 +175,27 @@ export async function stage(store: Store, thread: Thread, selection: Selection):
   );
 
   await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
+    ...index,
     input: paths.map((path) => `${path}\0`).join(""),
   });
   return paths;
+}
+
+/** Stages into a copy of the index. */
+export async function previewCommit(store: Store, thread: Thread, selection: Selection): Promise<GitDiff> {
+  const [git, paths] = [await store.workspace.get(GIT), await store.workspace.get(PATHS)];
+  const folder = mkdtempSync(join(tmpdir(), "sleepycode-index-"));
+  try {
+    const env = { GIT_INDEX_FILE: join(folder, "index") };
+    const { text: index } = await git.run(["rev-parse", "--git-path", "index"], { accept: [128] });
+    if (index) ifPresent(() => cpSync(resolve(store.root, index), env.GIT_INDEX_FILE, { preserveTimestamps: true }));
+    await stage(store, thread, selection, { env, settings: { "core.splitIndex": "false" } });
+    const shows = (path: string): boolean =>
+      OPEN_CLASSES.includes(paths.classify(`./${path}`, { keepLink: true }).class);
+    return await git.diff(["--cached"], { env, shows });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 export async function commit(

@@ -3,13 +3,8 @@ import { CHANGES, type Changes, HISTORY_ACTION, type Selection, type UndoRequest
 import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import { withMovesOnce } from "#kernel/contracts/moves";
-import type { Session } from "#kernel/contracts/sessions";
+import type { Call } from "./call.ts";
 import { diffText, fileList, firstLine, historyText, noteLines, reportText } from "./text.ts";
-
-interface Call extends Omit<CommandInput, "session"> {
-  session: Session;
-  selection: Selection;
-}
 
 function numberOr<Word extends string>(word: Word, name: string, value: unknown): number | Word | undefined {
   if (typeof value !== "string") return undefined;
@@ -130,20 +125,18 @@ export class ReviewCommands {
     return { text: ["Staged:", ...paths].join("\n  "), json: { paths } };
   }
 
-  async commit({ session, selection, options, dialogs }: Call): Promise<CommandResult> {
-    const turns = this.changes.history(session.thread);
-    const task = turns.find(({ turn }) => turn === selection.turn) ?? turns.findLast(({ steps }) => steps.length);
-    const initial = firstLine(task?.prompt ?? "");
+  async commit(call: Call): Promise<CommandResult> {
+    const { session, selection, options } = call;
     const message =
       typeof options.message === "string"
         ? options.message
-        : dialogs.interactive
-          ? await dialogs.input("Commit message", { initial })
-          : initial || "Apply the agent's changes";
+        : await (await import("./commit-message.ts")).askForMessage(this.changes, call);
     if (message === undefined) return { text: "Nothing was committed." };
     const result = await this.changes.commit(session.thread, message, selection);
     return {
-      text: [`Committed ${result.commit.slice(0, 8)}: ${firstLine(message)}`, ...result.paths].join("\n  "),
+      text: [`Committed ${result.commit.slice(0, 8)}: ${message.trim().split(/\r?\n/)[0]}`, ...result.paths].join(
+        "\n  ",
+      ),
       json: result,
     };
   }

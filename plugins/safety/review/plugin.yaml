@@ -3,6 +3,7 @@ apiVersion: 1
 description: Commands to show, undo, stage and commit the agent's changes.
 main: index.ts
 requires: [changes, paths]
+optional: [commit-messages]
 contributes:
   commands:
     - name: undo
@@ -67,5 +68,10 @@ contributes:
       title: Commit the Agent's Changes
       description: Commit the thread's changes, unless they are mixed with yours.
       surfaces: [cli, slash, palette]
-      options: [{ name: message, placeholder: TEXT, description: The commit message. }, *turn, *file]
-      examples: ['sleepycode commit --message "Fix the sum"']
+      options:
+        [
+          { name: message, placeholder: TEXT, description: "The commit message. Without it, the model drafts one." },
+          *turn,
+          *file,
+        ]
+      examples: [sleepycode commit, 'sleepycode commit --message "Fix the sum"']

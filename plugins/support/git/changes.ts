@@ -29,6 +29,14 @@ interface Move {
   isUntracked: boolean;
 }
 
+interface Survey {
+  moves: Move[];
+  /** The changed files that are protected. */
+  hidden: string[];
+  /** Git's letter for each changed file, such as A or D. */
+  letters: Map<string, string | undefined>;
+}
+
 const literal = (path: string): string => `:(literal)${path}`;
 const excluded = (path: string): string => `:(exclude,literal)${path}`;
 const untrackedIn = (moves: Move[]): string[] => moves.flatMap(({ to, isUntracked }) => (isUntracked ? to : []));
@@ -50,24 +58,25 @@ async function candidatesFor(git: Git, deleted: string[], { shows, cwd, signal }
 }
 
 /** A protected file is never paired, so that its content cannot show under another name. */
-async function findMoves(git: Git, args: string[], options: Options): Promise<{ moves: Move[]; hidden: string[] }> {
-  const { shows, cwd, signal } = options;
+async function survey(git: Git, args: string[], options: Options): Promise<Survey> {
+  const { shows, cwd, env, signal } = options;
   const list = async (flags: string[], place: Place, hidden: string[] = []): Promise<string[]> =>
     (await git.read([...DIFF, "--name-status", "-z", ...flags, ...args, "--", ".", ...hidden.map(excluded)], place))
       .fields;
-  const listed = await list(["--no-renames"], { cwd, signal });
+  const listed = await list(["--no-renames"], { cwd, env, signal });
   const changes = listed.flatMap((path, index) => (index % 2 ? { path, letter: listed[index - 1] } : []));
   const hidden = changes.flatMap(({ path }) => (shows(path) ? [] : path));
+  const letters = new Map(changes.map(({ path, letter }) => [path, letter]));
   const deleted = changes.flatMap(({ path, letter }) => (letter === "D" ? path : []));
-  if (!deleted.length) return { moves: [], hidden };
+  if (!deleted.length) return { moves: [], hidden, letters };
   const untracked = new Set(comparesFiles(args) ? await candidatesFor(git, deleted, options) : []);
-  const fields = await withIntentToAdd(git, [...untracked], { cwd, signal }, (place) =>
+  const fields = await withIntentToAdd(git, [...untracked], { cwd, env, signal }, (place) =>
     list(["--find-renames", "--diff-filter=R"], place, hidden),
   );
   const moves = fields.flatMap((to, index) =>
     index % 3 === 2 ? { from: fields[index - 1] ?? "", to, isUntracked: untracked.has(to) } : [],
   );
-  return { moves, hidden };
+  return { moves, hidden, letters };
 }
 
 /** Reads `--numstat -z`, where a move has its two paths in fields of their own. */
@@ -83,23 +92,28 @@ function filesIn(fields: string[]): GitDiff["files"] {
 }
 
 export async function diff(git: Git, args: string[], options: Options): Promise<GitDiff> {
-  const { path = ".", cwd, signal } = options;
+  const { path = ".", cwd, env, signal } = options;
   // Outside a repository, git diff would compare any two files.
   await git.run(["rev-parse", "--git-dir"], { cwd, signal });
   const isAsked = (name: string): boolean => path === "." || `${name}/`.startsWith(`${path}/`);
-  const found = await findMoves(git, args, options);
+  const found = await survey(git, args, options);
   const moves = found.moves.filter(({ from, to }) => isAsked(from) || isAsked(to));
   const otherSides = moves.flatMap(({ from, to }) => [from, to]).filter((name) => !isAsked(name));
   const wanted = [path, ...otherSides.slice(0, MAX_OTHER_SIDES)].map(literal);
-  return withIntentToAdd(git, untrackedIn(moves), { cwd, signal }, async (place) => {
+  return withIntentToAdd(git, untrackedIn(moves), { cwd, env, signal }, async (place) => {
     const ask = (flags: string[], paths: string[]): ReturnType<Git["read"]> =>
       git.read([...DIFF, ...flags, ...args, "--", ...paths], place);
     const open = [...wanted, ...found.hidden.map(excluded)];
     const shown = filesIn((await ask(["--find-renames", "--numstat", "-z"], open)).fields);
     const all = found.hidden.length ? filesIn((await ask(["--no-renames", "--numstat", "-z"], wanted)).fields) : [];
     const withheld = all.filter((file) => found.hidden.includes(file.path));
+    const files = [...shown, ...withheld].sort((a, b) => (a.path < b.path ? -1 : 1));
+    const marked = (letter: string): string[] =>
+      files.flatMap((file) => (!file.movedFrom && found.letters.get(file.path) === letter ? file.path : []));
     return {
-      files: [...shown, ...withheld].sort((a, b) => (a.path < b.path ? -1 : 1)),
+      files,
+      created: marked("A"),
+      deleted: marked("D"),
       withheld: withheld.map((file) => file.path),
       patch: (await ask(["--find-renames", "--patch"], open)).text,
     };
@@ -113,7 +127,7 @@ export async function status(git: Git, options: Options): Promise<string> {
   const read = async (place: Place): Promise<string> => (await git.read(args, place)).text;
   const plain = await read({ cwd, signal });
   if (!/^.D /m.test(plain) || !/^\?\? /m.test(plain)) return plain;
-  const untracked = untrackedIn((await findMoves(git, [], options)).moves);
+  const untracked = untrackedIn((await survey(git, [], options)).moves);
   if (!untracked.length) return plain;
   const text = await withIntentToAdd(git, untracked, { cwd, signal }, read);
   return `${text}\nR in the second column is a move that is not staged. Its new path is untracked until you add it.`;
