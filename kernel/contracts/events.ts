@@ -80,7 +80,12 @@ export interface EventData {
   /** A `steer` message joined a turn that was running; any other starts a turn. `queueId` closes a `queued`. */
   user: UserInput & { steer?: boolean; queueId?: string };
   /** A message from the engine to the model, which front ends do not show as the user's. A `passive` one awaits no reply. */
-  reminder: { text: string; passive?: boolean };
+  reminder: {
+    text: string;
+    passive?: boolean;
+    /** It says that the project's folder is now at this path. */
+    folder?: string;
+  };
   assistant: Omit<ModelReply, "finish"> & { finish: ModelReply["finish"] | "cancelled" };
   /** A call that a plugin makes after a reply, such as a check of the edits. The model sees neither it nor its result. */
   "own-call": { call: ToolCall };

@@ -7,6 +7,7 @@ export interface ThreadHeader {
   type: "thread";
   version: number;
   id: string;
+  /** The log has the folder where the thread began. In `Thread.header`, it is the folder where the thread is now. */
   workspace: string;
   createdAt: number;
   /** For a subagent's thread, the thread that started it. */
@@ -32,6 +33,12 @@ export interface ThreadSummary extends ThreadLabels {
   status: ThreadStatus;
   /** In a search, the words around the first match. */
   excerpt?: string;
+}
+
+/** A folder that has threads, and is no longer at its path. */
+export interface MissingFolder {
+  path: string;
+  updatedAt: number;
 }
 
 export interface Thread {
@@ -84,6 +91,10 @@ export interface Threads {
   label(id: string, labels: ThreadLabels): Promise<void>;
   /** A new thread with a copy of the events up to `through`, by default all. */
   fork(id: string, through?: number): Promise<Thread>;
+  /** Newest first. A move that SleepyCode can recognise needs no adopting: the threads follow by themselves. */
+  missingFolders?(): Promise<MissingFolder[]>;
+  /** Moves one thread, or all that were stored for a folder's path, to this folder. Returns their ids. */
+  adopt?(source: { thread: string } | { folder: string }): Promise<string[]>;
   /** Removes it permanently, with its subagents' threads. Fails with `thread.busy` while it runs. */
   delete(id: string): Promise<void>;
 }

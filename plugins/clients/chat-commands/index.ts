@@ -1,5 +1,6 @@
 import type { PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
+import { adoptThreads } from "./adopt.ts";
 import { chooseAgent } from "./choices.ts";
 import { DefaultMode } from "./default-mode.ts";
 import { exportThread } from "./export.ts";
@@ -20,6 +21,7 @@ export function activate(context: PluginContext): void {
   context.bind(COMMAND_LIST, "threads fork", forkThread);
   context.bind(COMMAND_LIST, "threads export", exportThread);
   context.bind(COMMAND_LIST, "threads delete", deleteThread);
+  context.bind(COMMAND_LIST, "threads adopt", adoptThreads);
   context.bind(COMMAND_LIST, "threads open", openThread);
   context.bind(COMMAND_LIST, "new", newThread);
   context.bind(COMMAND_LIST, "clear", newThread);

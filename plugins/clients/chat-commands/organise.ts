@@ -4,7 +4,7 @@ import { SESSIONS } from "#kernel/contracts/sessions";
 import { type ThreadLabels, THREADS } from "#kernel/contracts/threads";
 import { countOption, openChat } from "./session.ts";
 
-const THREAD_ID = /^[a-z\d]{8,9}-[a-z\d]{1,6}$/;
+export const THREAD_ID = /^[a-z\d]{8,9}-[a-z\d]{1,6}$/;
 
 async function idOf(input: CommandInput, named: string | undefined): Promise<string> {
   if (named) return named;

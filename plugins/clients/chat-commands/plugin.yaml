@@ -60,6 +60,12 @@ contributes:
       description: Delete a thread permanently.
       arguments: [{ name: id, required: true }]
       examples: [sleepycode threads delete ID -y]
+    - name: threads adopt
+      title: Get Threads from This Folder's Old Path
+      description: Move threads here from this folder's old path, if they did not follow it.
+      surfaces: [cli, slash, palette]
+      arguments: [{ name: path|id }]
+      examples: [sleepycode threads adopt /home/me/old-name, sleepycode threads adopt ID]
     - name: threads open
       description: Switch to another thread.
       surfaces: [slash]

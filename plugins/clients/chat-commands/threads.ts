@@ -4,6 +4,7 @@ import type { ThreadEvent } from "#kernel/contracts/events";
 import { SESSIONS } from "#kernel/contracts/sessions";
 import { THREADS, type ThreadSummary } from "#kernel/contracts/threads";
 import { actionLines } from "./actions.ts";
+import { adoptActions } from "./adopt.ts";
 import { countOption, namedThread } from "./session.ts";
 
 const PICKABLE_THREADS = 100;
@@ -28,8 +29,11 @@ function listing(items: ThreadSummary[], whenEmpty: string): CommandResult {
 
 export async function listThreads(input: CommandInput): Promise<CommandResult> {
   const archived = input.options.archived === true;
-  const items = (await input.workspace.get(THREADS)).list(countOption(input, "limit"), { archived });
-  return listing(items, archived ? "This folder has no archived threads." : "This folder has no threads yet.");
+  const threads = await input.workspace.get(THREADS);
+  const items = threads.list(countOption(input, "limit"), { archived });
+  if (archived) return listing(items, "This folder has no archived threads.");
+  const actions = items.length ? undefined : await adoptActions(threads);
+  return { ...listing(items, "This folder has no threads yet."), actions };
 }
 
 export async function searchThreads({ workspace, args }: CommandInput): Promise<CommandResult> {
@@ -83,7 +87,9 @@ export async function openThread({ workspace, dialogs, args }: CommandInput): Pr
     description: localTime(updatedAt),
   }));
   const id = args[0] ?? (choices.length ? await dialogs.pick("Thread:", choices) : undefined);
-  if (!id) return { text: choices.length ? undefined : "This folder has no threads yet." };
+  if (!id && choices.length) return {};
+  if (!id)
+    return { text: "This folder has no threads yet.", actions: await adoptActions(await workspace.get(THREADS)) };
   return { switchTo: (await workspace.get(SESSIONS)).open(id, { attended: dialogs.interactive }) };
 }
 

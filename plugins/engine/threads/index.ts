@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { folderKey, ifPresent, inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
+import { folderKey, holds, ifPresent, inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import {
+  type MissingFolder,
   type Thread,
   type ThreadHeader,
   type ThreadLabels,
@@ -13,26 +14,26 @@ import {
 } from "#kernel/contracts/threads";
 import { readLabels, saveLabels } from "./labels.ts";
 import { LOG_VERSION } from "./log-format.ts";
+import { LATEST, MovedFolders, WORKTREES } from "./moved-folders.ts";
 import { noteChange, orderedIds } from "./order.ts";
-import { EXTENSION, openingOf, storedLogs, summaryOf } from "./summaries.ts";
+import { EXTENSION, openingOf, rootOf, storedLogs, summaryOf } from "./summaries.ts";
 import { ThreadLog } from "./thread-log.ts";
-
-/** Contains an empty file for each worktree that has threads, named by its key. */
-const WORKTREES = "worktrees";
 
 @injectable()
 class ThreadStore implements Threads {
   private readonly folder: string;
-  /** Stores the last thread's id, so that finding it takes the same time however many there are. */
   private readonly pointer: string;
+  private readonly moved: MovedFolders;
 
   constructor(
-    @inject(HOST) host: Host,
+    @inject(HOST) private readonly host: Host,
     @inject(WORKSPACE) private readonly workspace: Workspace,
     @inject(LOCKS) private readonly locks: Locks,
   ) {
     this.folder = join(host.home, "threads", workspace.key);
-    this.pointer = join(this.folder, "latest");
+    this.pointer = join(this.folder, LATEST);
+    this.moved = new MovedFolders(host.home, locks);
+    this.followFolder();
   }
 
   create({ parent }: { parent?: string } = {}): Thread {
@@ -103,6 +104,29 @@ class ThreadStore implements Threads {
     await this.logOf(id).whileLocked(() => remove(path));
   }
 
+  async missingFolders(): Promise<MissingFolder[]> {
+    return (await import("./adopt.ts")).missingFolders(this.moved, this.folder, this.realHome());
+  }
+
+  async adopt(source: { thread: string } | { folder: string }): Promise<string[]> {
+    const only = "thread" in source ? source.thread : undefined;
+    const from = "thread" in source ? this.folderWith(source.thread) : this.moved.threadsOf(source.folder);
+    if (!from) throw this.notHere(only ?? "");
+    if (from === this.folder) return [];
+    const ids = (await import("./adopt.ts")).adopt(this.moved, from, this.folder, only);
+    this.followFolder();
+    return ids;
+  }
+
+  private followFolder(): void {
+    const { root, configRoot } = this.workspace;
+    if (root === configRoot) this.moved.follow(root);
+  }
+
+  private realHome(): string {
+    return ifPresent(() => realpathSync.native(this.host.home)) ?? this.host.home;
+  }
+
   private pathOf(id: string): string {
     return join(this.folder, id + EXTENSION);
   }
@@ -131,7 +155,7 @@ class ThreadStore implements Threads {
       type: "thread",
       version: LOG_VERSION,
       id,
-      workspace: this.workspace.root,
+      workspace: folder === this.folder ? this.workspace.root : (rootOf(join(folder, id + EXTENSION)) ?? ""),
       createdAt: Date.now(),
       parent,
     };
@@ -139,6 +163,7 @@ class ThreadStore implements Threads {
       began: (written) => {
         if (!written.parent) writeFileSync(this.pointer, id);
         this.registerWithOrigin();
+        this.followFolder();
       },
       ended: () => noteChange(folder, id),
     });
@@ -154,14 +179,22 @@ class ThreadStore implements Threads {
 
   private notHere(id: string): SleepyError {
     const stored = this.folderWith(id);
-    const folder = stored && openingOf(join(stored, id + EXTENSION)).header?.workspace;
+    const folder = stored && rootOf(join(stored, id + EXTENSION));
+    const problem = `This folder has no thread "${id}".`;
+    if (folder && !existsSync(folder) && !holds(this.realHome(), folder))
+      return new SleepyError({
+        code: "usage.unknown-thread",
+        problem,
+        next: `The thread belongs to ${folder}, which no longer exists.`,
+        actions: [{ label: "Move that folder's threads here", command: ["threads", "adopt", folder] }],
+      });
     const advice = folder
       ? {
           next: `The thread belongs to ${folder}.`,
           actions: [{ label: "Open it there", command: ["--dir", folder, "--thread", id] }],
         }
       : { actions: [{ label: "List the threads", command: ["threads", "list"] }] };
-    return new SleepyError({ code: "usage.unknown-thread", problem: `This folder has no thread "${id}".`, ...advice });
+    return new SleepyError({ code: "usage.unknown-thread", problem, ...advice });
   }
 }
 

@@ -1,8 +1,9 @@
 // What a list shows of a thread, from the two ends of its log.
 import { readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { ifPresent } from "#kernel/api";
 import type { ThreadHeader, ThreadStatus, ThreadSummary } from "#kernel/contracts/threads";
+import { markerIn, readRecord } from "./identity.ts";
 import { readLabels } from "./labels.ts";
 import { completeLines, parseRecord } from "./log-format.ts";
 import { readFrom } from "./thread-log.ts";
@@ -28,6 +29,11 @@ export function openingOf(path: string): { header?: ThreadHeader; name: string }
   const start = /"type":"user","text":"((?:[^"\\\n]|\\[^u]|\\u\w{4}){0,80})/.exec(bytes.toString())?.[1] ?? "";
   const name = (JSON.parse(`"${start}"`) as string).replace(/\s+/g, " ").trim();
   return { header: header?.type === "thread" ? header : undefined, name };
+}
+
+/** The folder that a log belongs to now. Its header names the one where it began. */
+export function rootOf(log: string): string | undefined {
+  return readRecord(markerIn(dirname(log)))?.path ?? openingOf(log).header?.workspace;
 }
 
 function statusOf(path: string, size: number, isLocked: boolean): ThreadStatus {

@@ -56,6 +56,7 @@ export class ThreadLog implements Thread {
   private bytesRead = 0;
   private linesRead = 0;
   private lastSeq = 0;
+  private beganIn?: string;
 
   /** `header` is used until one is read from the file. `writes` is told of each writer's first event, and of its end if it wrote one. */
   constructor(
@@ -100,6 +101,7 @@ export class ThreadLog implements Thread {
       const notice = this.repairLastLine(writer);
       for (const event of closingEvents(this.events)) writer.append(event);
       if (notice) writer.append({ type: "notice", level: "warning", text: notice });
+      this.tellOfMove(writer);
       return writer;
     } catch (error) {
       writer.release();
@@ -143,7 +145,8 @@ export class ThreadLog implements Thread {
         next: "Update SleepyCode to open it.",
       });
     }
-    this.header = { ...this.header, ...record, id: this.id };
+    this.beganIn = record.workspace;
+    this.header = { ...this.header, ...record, id: this.id, workspace: this.header.workspace };
     return undefined;
   }
 
@@ -155,6 +158,16 @@ export class ThreadLog implements Thread {
     }
     if (events.some(({ type }) => type === "rewind")) this.activeEvents = activeOf(this.events);
     for (const event of events) this.listeners.tell(event);
+  }
+
+  /** Earlier messages have absolute paths, which the model would go on using. */
+  private tellOfMove(writer: ThreadWriter): void {
+    const told = this.activeEvents.findLast((event) => event.type === "reminder" && event.folder);
+    const [old, folder] = [told?.type === "reminder" ? told.folder : this.beganIn, this.header.workspace];
+    if (!old || old === folder) return;
+    const outputs = existsSync(this.blobFolder) ? ` Saved outputs are now in ${this.blobFolder}.` : "";
+    const text = `The project's folder was moved from ${old} to ${folder}. Do not use the old path.${outputs}`;
+    writer.append({ type: "reminder", passive: true, folder, text });
   }
 
   /** Moves an incomplete last line out of the log, and returns a notice about it. */
