@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call, scriptedModel } from "../../../support/model-server.ts";
+import { call, DRAFTED, scriptedModel } from "../../../support/model-server.ts";
 import { needsSandbox } from "../../../support/programs.ts";
 import { withTasks } from "./support.ts";
 
@@ -87,7 +87,7 @@ test("work from before an approval goes along when the task then switches branch
   expect(pathsOf(await json(["run", "a"], model))).toEqual(["one"]);
   const record = await json(["approve", "a"], model);
   expect([pathsOf(record), record.offBranch]).toEqual([["one", "two"], undefined]);
-  expect(project.git("log", "--format=%s", `main..${record.branch}`)).toBe("a\nOne\n");
+  expect(project.git("log", "--format=%s", `main..${record.branch}`)).toBe(`${DRAFTED}\nOne\n`);
 });
 
 test("a merge refuses to bring the commits of the branch that the task started on", async () => {

@@ -50,7 +50,8 @@ test("a daemon takes a failing test to a branch to review, and leaves the user's
     status: "done",
     summary: "It added wrongly.",
     check: { passed: true },
-    cost: expect.closeTo(0.1),
+    // Five steps and the commit message.
+    cost: expect.closeTo(0.12),
     branch: branches()[0],
   });
   if (process.platform !== "win32") expect(said()).toMatch(/SleepyCode: fix done, 1 file changed/);

@@ -109,7 +109,7 @@ test("a list tells running from waiting, and only a thread at rest is deleted", 
   expect((await cli("delete", id)).stderr).toContain("Add -y");
   expect((await cli("delete", id, "-y")).status).toBe(0);
   await expect(stillOpen.send({ kind: "prompt", text: "More" })).rejects.toThrow("has been deleted");
-  expect(fs.readdirSync(dirname(path))).toEqual(["changed", "latest"]);
+  expect(fs.readdirSync(dirname(path))).toEqual(["changed", "folder.json", "latest"]);
 });
 
 test("closing the host leaves a waiting approval to be answered later", async () => {

@@ -343,8 +343,8 @@ describe("limits", () => {
     const project = tempProject({ "a.txt": "precious\n" });
     const agent = await agentIn(project);
     await agent.turn(sh("mv a.txt b.txt"), sh("mv b.txt c.txt"));
-    expect((await agent.undo({ path: "c.txt" })).restored).toEqual([]);
     project.write({ "a.txt": "another\n" });
+    expect((await agent.undo({ path: "c.txt" })).restored).toEqual([]);
     expect((await agent.undo()).left.map(({ path }) => path)).toEqual(["a.txt", "b.txt", "c.txt"]);
     expect(project.read("c.txt")).toBe("precious\n");
   });

@@ -71,7 +71,7 @@ test("commit takes the task's files alone, turn after turn", async () => {
   await project.run(["stage"]);
   expect(project.git("status", "--porcelain")).toBe("M  a.txt\n M mine.txt\n");
   await project.run(["commit"]);
-  expect(project.git("log", "-1", "--format=%s")).toMatch(/^Task/);
+  expect(project.git("log", "-1", "--format=%s")).toBe("Update a.txt\n");
   expect((await project.run(["commit"])).stderr).toMatch(/no uncommitted changes/);
 });
 
