@@ -18,7 +18,7 @@ async function started() {
     run,
     list,
     names: async (folder) => (await list(folder)).map(({ name }) => name),
-    move(from, to) {
+    move: (from, to) => {
       fs.mkdirSync(dirname(project.path(to)), { recursive: true });
       fs.renameSync(project.path(from), project.path(to));
     },
@@ -63,7 +63,7 @@ test("a folder that is deleted and made again keeps the threads of its path", as
   expect(await names("app")).toEqual(["First"]);
 });
 
-test("a folder that an earlier release used is offered its threads, and a folder that exists is not robbed", async () => {
+test("a folder that an earlier release used is offered its threads, but takes them from an existing folder only with a yes", async () => {
   const { project, run, list, names, move } = await started();
   const [{ id, path }] = await list("app");
   fs.rmSync(join(project.home, "folders"), { recursive: true });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { call, DRAFTED, say, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
+import { hasTerminal, openTerminal } from "../../../support/terminal.ts";
 import { withTasks } from "../../automation/scheduler/support.ts";
 import { edit, numbered, sh, write } from "../../safety/checkpoints/agent.ts";
 
@@ -68,6 +69,17 @@ test("the user can change the draft or cancel it, which stages nothing", async (
   expect(project.git("diff", "--cached")).toBe("");
   await commit(new AbortController().signal);
   expect(lastMessage(project)).toBe("My Subject\n\nBody.");
+});
+
+test.runIf(hasTerminal)("the REPL shows the whole draft, and Enter accepts it", async () => {
+  const { project, model } = await edited(say("Renew the word\n\nIt was old."));
+  const terminal = openTerminal(project, [], { model });
+  await terminal.sees(/\/help/);
+  terminal.enter("/commit");
+  await terminal.sees(/It was old\.[^]*Commit with this message/);
+  terminal.press("Enter");
+  await terminal.sees("Committed");
+  expect(lastMessage(project)).toBe("Renew the word\n\nIt was old.");
 });
 
 test("a task's commit is drafted, says if it is unfinished, and shows a move", async () => {
