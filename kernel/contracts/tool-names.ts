@@ -10,13 +10,13 @@ export const READING: readonly string[] = [
   "workspace_summary",
 ];
 const CHANGING = ["edit_file", "ide_rename", "ide_code_actions"];
-export const EDITING: readonly string[] = [...CHANGING, "write_file", "delete_file"];
+export const EDITING: readonly string[] = [...CHANGING, "write_file", "delete_file", "move_file"];
 export const RUNNING: readonly string[] = ["run_command", "run_tests", "shell_*", "run_task", "start_debug"];
 
 /** Our tools by Claude Code's name for them. */
 export const CLAUDE_TOOLS: Readonly<Record<string, readonly string[]>> = {
   Read: ["read_file"],
-  Write: ["write_file", "delete_file"],
+  Write: ["write_file", "delete_file", "move_file"],
   Edit: CHANGING,
   MultiEdit: ["edit_file"],
   NotebookEdit: ["edit_file"],

@@ -112,11 +112,22 @@ export interface ToolContext {
   confirm?(reason: string, rememberAs?: string): Promise<Decision>;
 }
 
+/** A piece of a call's work that a simpler tool could do, such as one file of a patch. Rules and hooks for that tool apply to it. */
+export interface CallPart {
+  /** The simpler tool comes first. */
+  tools: string[];
+  /** The arguments that the first tool would take. */
+  input: Record<string, unknown>;
+  effects: Effect[];
+}
+
 /** What a call will do, and the function that does exactly that. */
 export interface Plan {
   /** One line for people, such as `Edit src/sum.js`. */
   title: string;
   effects: Effect[];
+  /** Together they have all of `effects`. */
+  parts?: CallPart[];
   /** In place of the `toolTimeoutSeconds` setting; 0 is no limit. */
   timeoutSeconds?: number;
   /** The user is asked in every mode, as for something that keeps running after this run. */
@@ -135,6 +146,8 @@ export interface PreparedCall {
   input: Record<string, unknown>;
   title: string;
   effects: Effect[];
+  /** Read them with `partsOf`. */
+  parts?: CallPart[];
   /** When the call runs again after the sandbox blocked it: all that it has needed so far, and what of that is new. */
   access?: { all: SandboxAccess; added: SandboxAccess };
   /** The verdict's `configuration`, once the user has approved it. The sandbox keeps the rest read-only. */

@@ -1,10 +1,10 @@
 import { relative, sep } from "node:path";
 import picomatch from "picomatch";
-import { commandParts, matchesWildcard } from "#kernel/api";
+import { commandParts, matchesAny, matchesWildcard, partsOf } from "#kernel/api";
 import type { Agent, AgentRule } from "#kernel/contracts/agents";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
-import type { PreparedCall, ToolGuard } from "#kernel/contracts/tools";
+import type { CallPart, PreparedCall, ToolGuard } from "#kernel/contracts/tools";
 import { limitsOn } from "./lineage.ts";
 
 type GuardResult = Awaited<ReturnType<ToolGuard>>;
@@ -17,7 +17,7 @@ function piecesOf(command: string): string[] {
 }
 
 /** What a rule's `match` is compared with. */
-function subjectsOf({ effects, input }: PreparedCall, fromRoot: (path: string) => string): string[] {
+function subjectsOf({ effects, input }: CallPart, fromRoot: (path: string) => string): string[] {
   const subjects = effects.flatMap((effect) =>
     effect.kind === "command" ? piecesOf(effect.command) : "path" in effect ? [fromRoot(effect.path)] : [],
   );
@@ -38,10 +38,10 @@ function subagentsOf({ tasks }: PreparedCall["input"]): string[] {
   return Array.isArray(tasks) ? tasks.map((task: { agent?: unknown }) => String(task.agent)) : [];
 }
 
-function ruleFor(rules: AgentRule[], tool: string, subject: string): AgentRule | undefined {
+function ruleFor(rules: AgentRule[], names: string[], subject: string): AgentRule | undefined {
   return rules.findLast(
     ({ tools, match = "*" }) =>
-      tools.some((pattern) => matchesWildcard(tool, pattern)) &&
+      matchesAny(names, tools) &&
       // "git diff *" is meant to cover a bare "git diff" too, and an address is often written without its last slash.
       [subject, `${subject} `, subject.replace(/\/$/, "")].some((each) => matchesWildcard(each, match)),
   );
@@ -82,10 +82,9 @@ function resultFor(agent: Agent, call: PreparedCall, fromRoot: (path: string) =>
     return say("deny", skills?.length ? `may use only these skills: ${skills.join(", ")}` : "may not use skills");
   if (call.tool === "spawn_subagents" && subagentsOf(call.input).some((each) => outside(subagents, each)))
     return say("deny", subagents?.length ? `may start only: ${subagents.join(", ")}` : "may not start subagents");
-  const decided = subjectsOf(call, fromRoot).map((subject) => ({
-    subject,
-    action: ruleFor(rules, call.tool, subject)?.action,
-  }));
+  const decided = partsOf(call).flatMap((part) =>
+    subjectsOf(part, fromRoot).map((subject) => ({ subject, action: ruleFor(rules, part.tools, subject)?.action })),
+  );
   const denied = decided.find(({ action }) => action === "deny");
   if (denied) return say("deny", `may not use ${call.tool}${denied.subject && ` for "${denied.subject}"`}`);
   return decided.some(({ action }) => action === "ask") ? say("ask", `needs approval to use ${call.tool}`) : undefined;

@@ -6,6 +6,7 @@ import {
   contentHash,
   loadAll,
   messageOf,
+  partsOf,
   recordOf,
   SleepyError,
 } from "#kernel/api";
@@ -121,13 +122,13 @@ export class CallPipeline {
   private async prepareAndJudge(): Promise<Judged | CallOutcome> {
     const { run, call } = this;
     const entry = (this.entry = await this.tools.find(call.name));
-    const forbidden = whyForbidden(call.name, run);
-    if (forbidden)
-      return {
-        status: "denied",
-        text: `${call.name} was denied. ${forbidden}`,
-        refusal: { title: call.name, risk: "R5", by: "agent" },
-      };
+    const denied = (reason: string): CallOutcome => ({
+      status: "denied",
+      text: `${call.name} was denied. ${reason}`,
+      refusal: { title: call.name, risk: "R5", by: "agent" },
+    });
+    const forbidden = whyForbidden([call.name], run);
+    if (forbidden) return denied(forbidden);
     const input = await readInput(call.arguments, entry, await run.scope.get(HOST));
     const filters = await loadAll(run.scope, OUTPUT_FILTERS);
     this.filter = (text) => filters.reduce((filtered, filter) => filter(filtered, run), text);
@@ -144,8 +145,13 @@ export class CallPipeline {
       input,
       title: this.filter(plan.title ?? call.name),
       effects,
+      parts: plan.parts,
       access: accessNeededBy(this.blocks),
     };
+    for (const { tools } of plan.parts ? partsOf(prepared) : []) {
+      const reason = whyForbidden(tools, run);
+      if (reason) return denied(`It does the work of ${tools[0]}. ${reason}`);
+    }
     return { plan, prepared, verdict: await (await run.scope.get(POLICY)).judge(prepared, run) };
   }
 
@@ -245,7 +251,8 @@ export class CallPipeline {
   // The user can keep typing while an approval waits, and their work must survive.
   private async confirmUnchanged(effects: Effect[]): Promise<void> {
     for (const effect of effects) {
-      if (effect.kind !== "file.write") continue;
+      // A move checks for itself: where letter case is ignored, its new name may already open the file.
+      if (effect.kind !== "file.write" || effect.movedFrom) continue;
       const now = await (await this.run.scope.get(FILES)).read(effect.path);
       if (now && effect.before ? now.equals(effect.before) : now === effect.before) continue;
       throw new SleepyError({

@@ -1,4 +1,4 @@
-import { didYouMean, loadWorking, matchesWildcard, messageOf, recordOf, SleepyError } from "#kernel/api";
+import { didYouMean, loadWorking, matchesAny, matchesWildcard, messageOf, recordOf, SleepyError } from "#kernel/api";
 import type { Contribution } from "#kernel/contracts/kernel";
 import type { ToolDefinition, ToolLoad } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
@@ -27,13 +27,12 @@ interface Described {
   loads?: ToolLoad[];
 }
 
-/** Why a run may not use a tool, if it may not. A subagent has its parents' limits too. */
-export function whyForbidden(name: string, run: Run): string | undefined {
-  if (run.settings.get("disabledTools").some((pattern) => matchesWildcard(name, pattern)))
-    return "The tool is listed in disabledTools.";
-  for (const { tools, disallowedTools = [], name: agent } of name === LOAD_TOOLS ? [] : run.limitedBy) {
-    const matches = (pattern: string): boolean => matchesWildcard(name, pattern);
-    if ((tools && !tools.some(matches)) || disallowedTools.some(matches)) return `The ${agent} agent may not use it.`;
+/** Why a run may not use a tool that goes by these names, if it may not. A subagent has its parents' limits too. */
+export function whyForbidden(names: string[], run: Run): string | undefined {
+  if (matchesAny(names, run.settings.get("disabledTools"))) return "The tool is listed in disabledTools.";
+  for (const { tools, disallowedTools = [], name: agent } of names.includes(LOAD_TOOLS) ? [] : run.limitedBy) {
+    if ((tools && !matchesAny(names, tools)) || matchesAny(names, disallowedTools))
+      return `The ${agent} agent may not use it.`;
   }
   return undefined;
 }
@@ -111,7 +110,7 @@ export class ToolList {
   }
 
   private usable(tools: ToolEntry[]): ToolEntry[] {
-    return tools.filter(({ data }) => !whyForbidden(data.name, this.run));
+    return tools.filter(({ data }) => !whyForbidden([data.name], this.run));
   }
 
   private async describe(): Promise<Described> {
@@ -154,7 +153,7 @@ async function declaredGroups(tools: ListedTool[], run: Run): Promise<Group[]> {
   const descriptions = new Map(
     (await run.scope.contributions(TOOL_GROUPS)).map(({ data }) => [data.name, data.description]),
   );
-  const usable = tools.filter(({ data }) => !whyForbidden(data.name, run));
+  const usable = tools.filter(({ data }) => !whyForbidden([data.name], run));
   return [...new Set(usable.flatMap(({ data }) => data.group ?? []))].map((name) => {
     const members = usable.filter(({ data }) => data.group === name);
     return {
@@ -168,7 +167,7 @@ async function declaredGroups(tools: ListedTool[], run: Run): Promise<Group[]> {
 
 /** A run-time group's names are unknown until it is loaded, so its prefix is checked instead. */
 function mayUseSome({ prefix }: ToolGroup, run: Run): boolean {
-  return !whyForbidden(prefix, run) || (run.agent.tools?.some((pattern) => pattern.startsWith(prefix)) ?? false);
+  return !whyForbidden([prefix], run) || (run.agent.tools?.some((pattern) => pattern.startsWith(prefix)) ?? false);
 }
 
 function warn(error: unknown, run: Run): void {

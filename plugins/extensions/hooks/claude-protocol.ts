@@ -17,11 +17,11 @@ const DECISIONS: Record<string, HookResponse["action"]> = {
 };
 
 /** To Claude Code, whatever runs a command is Bash: a hook that guards `git push` must also see git_push. */
-function namesOf({ tool = "", command }: HookInput): string[] {
+function namesOf({ tool = "", partOf = [], command }: HookInput): string[] {
   const known = Object.keys(CLAUDE_TOOLS).filter((name) =>
     CLAUDE_TOOLS[name]?.some((ours) => matchesWildcard(tool, ours)),
   );
-  return [...(command && !known.length ? ["Bash"] : known), tool];
+  return [...(command && !known.length ? ["Bash"] : known), tool, ...partOf];
 }
 
 function matches(matcher: string, names: string[]): boolean {
@@ -47,6 +47,8 @@ function eventFields(event: string, hookInput: HookInput, run: Run): [fields: ob
     case "PreToolUse":
       return [call, names];
     case "PostToolUse":
+      // Such a hook expects a file to work on, which the old path of a move no longer is.
+      if (hookInput.partOf && hookInput.tool === "delete_file") return undefined;
       return result?.failed ? undefined : [{ ...call, tool_response: { success: true, stdout: result?.text } }, names];
     case "PostToolUseFailure":
       return result?.failed ? [{ ...call, error: result.text }, names] : undefined;

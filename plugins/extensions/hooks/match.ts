@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { matchesWildcard } from "#kernel/api";
+import { matchesAny } from "#kernel/api";
 import type { Hook } from "#kernel/contracts/hooks";
 import type { HookInput } from "./protocol.ts";
 
@@ -21,14 +21,14 @@ function textsIn(value: unknown): string[] {
 
 export function matchesHook(
   { match = {} }: Hook,
-  { tool = "", input, paths = [], prompt, agent, command }: HookInput,
+  { tool = "", partOf = [], input, paths = [], prompt, agent, command }: HookInput,
 ): boolean {
-  const named = (name: string, patterns?: string | string[]): boolean =>
-    !patterns || listOf(patterns).some((each) => matchesWildcard(name, each));
+  const named = (names: string[], patterns?: string | string[]): boolean =>
+    !patterns || matchesAny(names, listOf(patterns));
   const { contains } = match;
   return (
-    named(tool, match.tools) &&
-    named(agent, match.agents) &&
+    named([tool, ...partOf], match.tools) &&
+    named([agent], match.agents) &&
     (!match.paths || listOf(match.paths).some((pattern) => paths.some((path) => matchesPath(path, pattern)))) &&
     (!contains || textsIn([input, prompt, command]).some((text) => text.toLowerCase().includes(contains.toLowerCase())))
   );

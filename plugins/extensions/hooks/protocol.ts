@@ -10,6 +10,8 @@ export interface HookInput {
   thread: string;
   agent: string;
   tool?: string;
+  /** When `tool` is only a part of the call, such as one file of a patch: the tools that it is a part of. */
+  partOf?: string[];
   callId?: string;
   input?: Record<string, unknown>;
   /** The files that the call reads or changes, from the workspace root. */

@@ -1,5 +1,5 @@
 import { relative, sep } from "node:path";
-import { brokenPackage, loadAll, messageOf, scriptName, SleepyError, TRUST_ACTION } from "#kernel/api";
+import { brokenPackage, loadAll, messageOf, partsOf, scriptName, SleepyError, TRUST_ACTION } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
 import type { RunOutcome, UserInput } from "#kernel/contracts/events";
 import type { Hook } from "#kernel/contracts/hooks";
@@ -82,11 +82,18 @@ export class HookRunner {
   }
 
   async beforeTool(call: PreparedCall): ReturnType<ToolGuard> {
-    const responses = await this.runHooks("before-tool", await this.callFields(call));
+    const byPart: NamedResponse[][] = [];
+    for (const fields of await this.callFields(call)) {
+      const said = await this.runHooks("before-tool", fields);
+      byPart.push(said);
+      if (blockIn(said)) break;
+    }
+    const responses = byPart.flat();
+    const allows = ({ action }: NamedResponse): boolean => action === "allow";
     const strictest =
       blockIn(responses) ??
       responses.find(({ action }) => action === "ask") ??
-      responses.find(({ action }) => action === "allow");
+      (byPart.every((said) => said.some(allows)) ? responses.find(allows) : undefined);
     if (!strictest?.action || strictest.action === "warn") return undefined;
     const verbs = { block: "blocked this call", ask: "requires your approval", allow: "allows this call" };
     const action = strictest.action === "block" ? "deny" : strictest.action;
@@ -95,10 +102,10 @@ export class HookRunner {
 
   async afterTool(call: PreparedCall, result: ToolResult): Promise<ToolResult> {
     if (this.run.signal.aborted) return result;
-    const responses = await this.runHooks("after-tool", {
-      ...(await this.callFields(call)),
-      result: { text: result.text, failed: result.failed ?? false },
-    });
+    const outcome = { text: result.text, failed: result.failed ?? false };
+    const responses: NamedResponse[] = [];
+    for (const fields of await this.callFields(call))
+      responses.push(...(await this.runHooks("after-tool", { ...fields, result: outcome })));
     const objections = responses
       .filter(({ action }) => action === "block")
       .map((each) => wordsOf(each, "reported a problem with the result"));
@@ -161,13 +168,16 @@ export class HookRunner {
     return responses;
   }
 
-  private async callFields({ id, tool, input, effects }: PreparedCall): Promise<Partial<HookInput>> {
+  /** Hooks run once for each part of a call. */
+  private async callFields(call: PreparedCall): Promise<Partial<HookInput>[]> {
     const { root } = await this.run.scope.get(WORKSPACE);
-    const paths = effects.flatMap((effect) =>
-      "path" in effect ? [relative(root, effect.path).replaceAll(sep, "/")] : [],
-    );
-    const command = effects.find((effect) => effect.kind === "command")?.command;
-    return { tool, callId: id, input, paths, command };
+    return partsOf(call).map(({ tools: [tool, ...partOf], input, effects }) => {
+      const paths = effects.flatMap((effect) =>
+        "path" in effect ? [relative(root, effect.path).replaceAll(sep, "/")] : [],
+      );
+      const command = effects.find((effect) => effect.kind === "command")?.command;
+      return { tool, ...(partOf.length && { partOf: [...new Set(partOf)] }), callId: call.id, input, paths, command };
+    });
   }
 
   private async runHooks(event: Hook["on"], fields: Partial<HookInput>): Promise<NamedResponse[]> {

@@ -49,7 +49,7 @@ function toolsOf(tool: string, kind: Rule["kind"]): string[] {
   const named = Object.hasOwn(CLAUDE_TOOLS, tool) ? CLAUDE_TOOLS[tool] : undefined;
   // Claude Code's Edit rules cover all of its tools that write.
   const tools = tool === "Edit" ? EDITING : (named ?? []);
-  return tools.filter((name) => kind !== "allow" || name !== "delete_file");
+  return tools.filter((name) => kind !== "allow" || (name !== "delete_file" && name !== "move_file"));
 }
 
 async function convertCommand({ to, source, kind, text }: Rule, specifier: string): Promise<string | undefined> {

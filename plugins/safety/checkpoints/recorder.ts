@@ -7,7 +7,7 @@ import type { Run } from "#kernel/contracts/runs";
 import type { Effect, FileDelete, FileWrite, PreparedCall, ToolContext, ToolResult } from "#kernel/contracts/tools";
 import type { CommandText } from "./command-text.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { entryAt, HAS_MODES, sameContent, type Store } from "./store.ts";
+import { entryAt, HAS_MODES, sameContent, type Store, versionOf } from "./store.ts";
 import type { Watch, Watcher } from "./watch.ts";
 import { announce, type Step, watchFiles } from "./watch-files.ts";
 
@@ -188,6 +188,14 @@ export class Recorder {
   private changeOf(edit: Edit, path: string): FileChange {
     const stats = entryAt(edit.path);
     const mode = HAS_MODES && stats?.isFile() ? stats.mode & 0o777 : undefined;
+    // What is moved keeps its mode, and a link stays a link.
+    const source = edit.kind === "file.write" && edit.movedFrom && entryAt(edit.movedFrom);
+    if (source)
+      return {
+        path,
+        before: this.store.capture(edit.path, stats),
+        after: versionOf(this.store.put(edit.after), source),
+      };
     return {
       path,
       before: edit.before ? { hash: this.store.put(edit.before), mode } : this.store.capture(edit.path, stats),

@@ -1,4 +1,4 @@
-import { inject, injectable, loadAll, matchesWildcard, type PluginContext } from "#kernel/api";
+import { inject, injectable, loadAll, matchesAny, partsOf, type PluginContext } from "#kernel/api";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import { PERMISSION_RULES, type StoredRule } from "#kernel/contracts/permission-rules";
 import type { Run } from "#kernel/contracts/runs";
@@ -27,7 +27,8 @@ type Ruling = Pick<Verdict, "action" | "by" | "reason" | "question"> & {
 const HARMLESS: Assessment = { risk: "R0", reason: "This tool call does not change anything." };
 
 function isListed(call: PreparedCall, list: "allow" | "ask" | "deny", run: Run): boolean {
-  return (run.settings.get("permissions")[list] ?? []).some((pattern) => matchesWildcard(call.tool, pattern.trim()));
+  const listed = partsOf(call).map(({ tools }) => matchesAny(tools, run.settings.get("permissions")[list] ?? []));
+  return list === "allow" ? listed.every(Boolean) : listed.some(Boolean);
 }
 
 /** Auto mode promises not to ask about an ordinary command, so it says what keeps it from that. */

@@ -1,8 +1,6 @@
 // How the tools reach a file's content: always through the run's FILES service, which a plugin may replace.
-import { readdirSync } from "node:fs";
-import { basename, dirname, join, posix } from "node:path";
-import { ifPresent, nearest, SleepyError } from "#kernel/api";
-import { FILES, OPEN_CLASSES, type Paths, type ResolvedPath } from "#kernel/contracts/files";
+import { SleepyError } from "#kernel/api";
+import { FILES, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import type { Scope } from "#kernel/contracts/kernel";
 import type { FileDelete, FileWrite, Plan, ToolResult } from "#kernel/contracts/tools";
 import { notAFile, statOf } from "./disk.ts";
@@ -21,15 +19,10 @@ export async function contentOf({ absolute, relative }: ResolvedPath, scope: Sco
   return (await scope.get(FILES)).read(absolute);
 }
 
-export function notFound({ absolute, relative }: ResolvedPath, paths: Paths): SleepyError {
-  const folder = dirname(absolute);
-  const similar = nearest(basename(absolute), ifPresent(() => readdirSync(folder)) ?? []);
-  const isOpen = similar && OPEN_CLASSES.includes(paths.classify(join(folder, similar), { keepLink: true }).class);
-  return new SleepyError({
-    code: "file.not-found",
-    problem: `${relative} does not exist.`,
-    next: isOpen ? `Did you mean ${posix.join(posix.dirname(relative), similar)}?` : "Look for it with search_files.",
-  });
+/** While approval was pending, a folder on the way may have become a link to somewhere else. */
+export function assertStillAt(path: string, paths: Paths, options: { keepLink: boolean }): void {
+  const { absolute, relative } = paths.admit(path, options);
+  if (absolute !== path) throw changedMeanwhile(relative);
 }
 
 export function changePlan(title: string, change: FileWrite | FileDelete, result: ToolResult, paths: Paths): Plan {
@@ -37,9 +30,7 @@ export function changePlan(title: string, change: FileWrite | FileDelete, result
     title,
     effects: [change],
     async execute({ run }) {
-      // While approval was pending, a folder on the way may have become a link to somewhere else.
-      const { absolute, relative } = paths.admit(change.path, { keepLink: change.kind === "file.delete" });
-      if (absolute !== change.path) throw changedMeanwhile(relative);
+      assertStillAt(change.path, paths, { keepLink: change.kind === "file.delete" });
       await (await run.scope.get(FILES)).apply(change);
       return result;
     },

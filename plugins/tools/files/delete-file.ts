@@ -2,8 +2,9 @@ import { inject, injectable, SleepyError } from "#kernel/api";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
-import { changePlan, contentOf, notFound } from "./content.ts";
+import { changePlan, contentOf } from "./content.ts";
 import { isLink, statOf } from "./disk.ts";
+import { locate, notFound } from "./names.ts";
 import { seen } from "./seen.ts";
 
 type Input = ToolInputs["delete_file"];
@@ -13,7 +14,7 @@ export class DeleteFile implements Tool<Input> {
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
   async prepare({ path }: Input, run: Run): Promise<Plan> {
-    const file = this.paths.admit(path, { keepLink: true });
+    const file = locate(path, this.paths, { keepLink: true });
     const link = isLink(file.absolute);
     if (!link && statOf(file.absolute)?.isDirectory())
       throw new SleepyError({

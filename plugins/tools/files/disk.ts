@@ -5,8 +5,13 @@ export function statOf(path: string): Stats | undefined {
   return ifPresent(() => fs.statSync(path, { throwIfNoEntry: false }));
 }
 
+/** As `statOf`, but of a link itself. */
+export function entryAt(path: string): Stats | undefined {
+  return ifPresent(() => fs.lstatSync(path, { throwIfNoEntry: false }));
+}
+
 export function isLink(path: string): boolean {
-  return ifPresent(() => fs.lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink() ?? false;
+  return entryAt(path)?.isSymbolicLink() ?? false;
 }
 
 export function notAFile(name: string, stats: Stats): SleepyError {

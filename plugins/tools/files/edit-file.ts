@@ -2,8 +2,9 @@ import { inject, injectable } from "#kernel/api";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
-import { changePlan, contentOf, notFound } from "./content.ts";
+import { changePlan, contentOf } from "./content.ts";
 import { edit } from "./edit.ts";
+import { locate, notFound } from "./names.ts";
 import { assertNoPlaceholder } from "./placeholders.ts";
 import { redactedView } from "./secrets.ts";
 import { readStateOf, seen } from "./seen.ts";
@@ -16,7 +17,7 @@ export class EditFile implements Tool<Input> {
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
   async prepare(input: Input, run: Run): Promise<Plan> {
-    const file = this.paths.admit(input.path);
+    const file = locate(input.path, this.paths);
     const name = file.relative;
     const before = await contentOf(file, run.scope);
     if (!before) throw notFound(file, this.paths);

@@ -4,6 +4,7 @@ import { TOOLS } from "#kernel/contracts/tools";
 import { DeleteFile } from "./delete-file.ts";
 import { EditFile } from "./edit-file.ts";
 import { ListDirectory } from "./list-directory.ts";
+import { MoveFile } from "./move-file.ts";
 import { ReadFile } from "./read-file.ts";
 import { FileViewer } from "./views.ts";
 import { WorkspaceFiles } from "./workspace-files.ts";
@@ -16,5 +17,6 @@ export function activate(context: PluginContext): void {
   context.bind(TOOLS, "write_file", context.create(WriteFile));
   context.bind(TOOLS, "edit_file", context.create(EditFile));
   context.bind(TOOLS, "delete_file", context.create(DeleteFile));
+  context.bind(TOOLS, "move_file", context.create(MoveFile));
   context.bind(TOOLS, "list_directory", context.create(ListDirectory));
 }

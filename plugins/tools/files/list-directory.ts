@@ -4,8 +4,8 @@ import { inject, injectable, SleepyError } from "#kernel/api";
 import { OPEN_CLASSES, PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
-import { notFound } from "./content.ts";
 import { statOf } from "./disk.ts";
+import { locate, notFound } from "./names.ts";
 import { pageChars } from "./page.ts";
 
 type Input = ToolInputs["list_directory"];
@@ -27,7 +27,7 @@ export class ListDirectory implements Tool<Input> {
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
   prepare({ path = ".", offset = 1, depth = 1 }: Input, run: Run): Plan {
-    const folder = this.paths.admit(path);
+    const folder = locate(path, this.paths);
     const room = pageChars(run.settings.get("toolOutputMaxChars"));
     return {
       title: `List ${folder.relative}`,

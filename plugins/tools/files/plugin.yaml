@@ -1,6 +1,6 @@
 id: files
 apiVersion: 1
-description: Reads, writes, edits, deletes and lists the workspace's files.
+description: Reads, writes, edits, moves, deletes and lists the workspace's files.
 main: index.ts
 requires: [paths]
 provides: [files, file-views]
@@ -56,6 +56,15 @@ contributes:
         required: [path]
         properties:
           path: { type: string }
+    - name: move_file
+      icon: arrow-right
+      description: Move or rename a file or folder.
+      input:
+        type: object
+        required: [from, to]
+        properties:
+          from: { type: string }
+          to: { type: string }
     - name: list_directory
       icon: folder
       description: List a folder.

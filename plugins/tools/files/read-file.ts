@@ -3,8 +3,9 @@ import { inject, injectable, loadAll } from "#kernel/api";
 import { PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import { OUTPUT_FILTERS, type Plan, type Tool, type ToolInputs, type ToolResult } from "#kernel/contracts/tools";
-import { contentOf, notFound } from "./content.ts";
+import { contentOf } from "./content.ts";
 import { imageIn } from "./images.ts";
+import { locate, notFound } from "./names.ts";
 import { pageChars, pageOf } from "./page.ts";
 import { seen } from "./seen.ts";
 import { assertText } from "./text.ts";
@@ -18,7 +19,7 @@ export class ReadFile implements Tool<Input> {
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
   prepare(input: Input, run: Run): Plan {
-    const file = this.paths.admit(input.path, { except: run.thread.blobFolder });
+    const file = locate(input.path, this.paths, { except: run.thread.blobFolder });
     return {
       title: `Read ${file.class === "outside" ? input.path : file.relative}`,
       effects: [{ kind: "file.read", path: file.absolute }],

@@ -1,5 +1,5 @@
 // What the model knows of each file is kept in its results, so it follows rewinds and survives a restart.
-import { contentHash } from "#kernel/api";
+import { contentHash, isRecord } from "#kernel/api";
 import type { ResolvedPath } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 
@@ -8,11 +8,26 @@ export function seen({ relative }: ResolvedPath, content: Buffer | undefined): R
   return { path: relative, seenHash: content ? contentHash(content) : null };
 }
 
-export function readStateOf({ relative }: ResolvedPath, content: Buffer, run: Run): "unread" | "current" | "stale" {
-  const last = run.thread.activeEvents.findLast(
-    (event) => event.type === "tool-result" && event.details?.path === relative && "seenHash" in event.details,
-  );
-  const hash = last?.type === "tool-result" && last.details?.seenHash;
+/** As `seen`, for a call that changes several files. The hashes are by the files' relative names. */
+export function seenAll(hashes: Map<string, string | undefined>): Record<string, unknown> {
+  return { seenHashes: Object.fromEntries([...hashes].map(([name, hash]) => [name, hash ?? null])) };
+}
+
+/** The hash of the content that the model last knew the file to have. */
+export function lastSeenHash({ relative }: ResolvedPath, run: Run): string | undefined {
+  let hash: unknown;
+  run.thread.activeEvents.findLast((event) => {
+    if (event.type !== "tool-result" || !event.details) return false;
+    const { path, seenHash, seenHashes } = event.details;
+    if (isRecord(seenHashes) && Object.hasOwn(seenHashes, relative)) hash = seenHashes[relative];
+    else if (path === relative) hash = seenHash;
+    return hash !== undefined;
+  });
+  return typeof hash === "string" ? hash : undefined;
+}
+
+export function readStateOf(file: ResolvedPath, content: Buffer, run: Run): "unread" | "current" | "stale" {
+  const hash = lastSeenHash(file, run);
   if (!hash) return "unread";
   return hash === contentHash(content) ? "current" : "stale";
 }

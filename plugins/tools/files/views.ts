@@ -2,8 +2,9 @@ import { inject, injectable } from "#kernel/api";
 import { type FileViews, PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import type { Scope } from "#kernel/contracts/kernel";
 import type { Image } from "#kernel/contracts/models";
-import { contentOf, notFound } from "./content.ts";
+import { contentOf } from "./content.ts";
 import { imageIn } from "./images.ts";
+import { relocate, notFound } from "./names.ts";
 import { assertText } from "./text.ts";
 
 @injectable()
@@ -12,7 +13,8 @@ export class FileViewer implements FileViews {
 
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
-  async view(file: ResolvedPath, scope: Scope): Promise<string | Image> {
+  async view(given: ResolvedPath, scope: Scope): Promise<string | Image> {
+    const file = relocate(given, this.paths);
     const content = await contentOf(file, scope);
     if (!content) throw notFound(file, this.paths);
     const image = imageIn(content, file.relative);

@@ -6,6 +6,7 @@ import type { Run } from "#kernel/contracts/runs";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
 import { changePlan, contentOf } from "./content.ts";
 import { countLines } from "./lines.ts";
+import { locate } from "./names.ts";
 import { count } from "./page.ts";
 import { assertNoPlaceholder } from "./placeholders.ts";
 import { redactedView } from "./secrets.ts";
@@ -19,7 +20,7 @@ export class WriteFile implements Tool<Input> {
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
   async prepare({ path, content }: Input, run: Run): Promise<Plan> {
-    const file = this.paths.admit(path);
+    const file = locate(path, this.paths);
     const name = file.relative;
     if (/[\\/]$/.test(path))
       throw new SleepyError({
