@@ -35,6 +35,12 @@ const ownCodeKeptWhole = {
     id.endsWith(".ts") && !id.includes("node_modules") ? { moduleSideEffects: "no-treeshake" } : null,
 };
 
+/** The kernel uses one small function of this library, and every launch would otherwise set up its decoders. */
+const unusedDecodersDropped = {
+  name: "unused-decoders-dropped",
+  transform: (_code, id) => (/@exodus[\\/]bytes/.test(id) ? { moduleSideEffects: false } : null),
+};
+
 const pluginOf = (id) => /[\\/]plugins[\\/][^\\/]+[\\/]([^\\/]+)[\\/]index\.ts$/.exec(id ?? "")?.[1];
 
 /** A plugin's chunk takes the plugin's name, so that stacks and profiles can be read. */
@@ -77,6 +83,7 @@ export default [
       esbuild({ target: "node20" }),
       turndown,
       ownCodeKeptWhole,
+      unusedDecodersDropped,
       nodeResolve({ exportConditions: ["node"], preferBuiltins: true }),
       commonjs(),
       json(),

@@ -24,4 +24,5 @@ export { isAnswerTo, requestId } from "./contracts/request-id.ts";
 export { holdsPolicy, stricterOf } from "./util/stricter.ts";
 export { brokenPackage, fileOfScript, packageCommands, scriptName, scriptsOf } from "./util/scripts.ts";
 export { replaceFile, saveFile } from "./util/save-file.ts";
+export { asUtf8, inEncodingOf } from "./util/utf16.ts";
 export { Queue } from "./util/queue.ts";

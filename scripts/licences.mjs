@@ -9,6 +9,10 @@ const COPIED = [
   "@vscode/tree-sitter-wasm",
   "playwright-core",
 ];
+/** What a package has bundled without its notice. */
+const INSIDE = {
+  unpdf: "It contains PDF.js, Copyright Mozilla Foundation, under the Apache License 2.0, whose text is in this file.",
+};
 const PACKAGE_FOLDER = /^\0?(.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+)[\\/]/;
 
 function noticeOf(folder) {
@@ -16,7 +20,7 @@ function noticeOf(folder) {
   const texts = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && /^(licen[cs]e|notice|copying|thirdparty)/i.test(entry.name))
     .map((entry) => readFileSync(join(folder, entry.name), "utf8").trim());
-  return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+  return [`${name} ${version} (${license})`, ...texts, ...(INSIDE[name] ? [INSIDE[name]] : [])].join("\n\n");
 }
 
 /** A Rollup plugin that writes the licences of all the packages that the product holds. */

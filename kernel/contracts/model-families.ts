@@ -42,6 +42,8 @@ export interface Family {
   sessionField?: string;
   /** The output limit to ask for, where the host's default is too low for writing a file. */
   outputTokens?: number;
+  /** Tools that it is trained on. It gets each in place of the tool that its manifest `replaces`. */
+  trainedTools?: string[];
   /** The server sends nothing while the model writes a tool call. */
   sendsCallsWhole?: boolean;
 }

@@ -1,7 +1,7 @@
 // Tool calls in the protocol's terms.
 import { resolve } from "node:path";
 import type { ToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
-import { spelledOut } from "#kernel/api";
+import { asUtf8, spelledOut } from "#kernel/api";
 import { declaredMoves, shownChanges } from "#kernel/contracts/moves";
 import type { Effect, EffectRecord } from "#kernel/contracts/tools";
 import { fenced } from "./peer.ts";
@@ -40,9 +40,10 @@ export function wholeDiffs(effects: Effect[]): ToolCallContent[] {
     if (effect.kind !== "file.write" && effect.kind !== "file.delete") return [];
     const move = moves.get(effect);
     if (effect === move?.from) return [moveContent(effect.path, move.to.path)];
-    const { before } = move?.from ?? effect;
-    const after = effect.kind === "file.write" ? effect.after : undefined;
-    if (move && before?.equals(move.to.after)) return [];
+    const { before: old } = move?.from ?? effect;
+    if (move && old?.equals(move.to.after)) return [];
+    const before = old && asUtf8(old);
+    const after = effect.kind === "file.write" ? asUtf8(effect.after) : undefined;
     if (before?.includes(0) || after?.includes(0)) return [textContent(`${effect.path} is binary.`)];
     return [{ type: "diff", path: effect.path, oldText: before?.toString() ?? null, newText: after?.toString() ?? "" }];
   });

@@ -28,23 +28,41 @@ export async function readInput(text: string, { data, checksOwnInput }: ToolEntr
     throw error;
   });
   if (!violations.length) return parsed as Input;
-  const coerced = coerceValues(parsed as Input, new Set(violations.map(({ at }) => at[0])));
-  return (await host.validate(schema, coerced)).length
+  // A list that came as a string may have wrong values of its own.
+  let left = violations;
+  for (let round = 0; round < 2 && left.length; round++) {
+    for (const at of new Map(left.map((each) => [each.at.join("/"), each.at])).values()) await coerce(parsed, at, text);
+    left = await host.validate(schema, parsed);
+  }
+  return left.length
     ? refuse(
         violations
           .slice(0, 5)
           .map(({ message }) => message)
           .join(" "),
       )
-    : coerced;
+    : (parsed as Input);
 }
 
-/** Models send null for what they leave out, and numbers, booleans and lists as strings. */
-function coerceValues(input: Input, wrong: Set<string | undefined>): Input {
-  const entries = Object.entries(input).filter(([key, value]) => value !== null || !wrong.has(key));
-  return Object.fromEntries(
-    entries.map(([key, value]) => [key, wrong.has(key) && typeof value === "string" ? unquoted(value) : value]),
-  );
+/** Models send null for what they leave out, numbers, booleans and lists as strings, and a JSON file's content as JSON. */
+async function coerce(input: object, at: readonly string[], text: string): Promise<void> {
+  const own = (holder: unknown, key: string): unknown =>
+    typeof holder === "object" && holder && Object.hasOwn(holder, key) ? Reflect.get(holder, key) : undefined;
+  const [holder, key = ""] = [at.slice(0, -1).reduce(own, input) as object, at.at(-1)];
+  const value = own(holder, key);
+  if (value === null) Reflect.deleteProperty(holder, key);
+  else if (typeof value === "string") Reflect.set(holder, key, unquoted(value));
+  else if (value !== undefined && holder === input && key === "content")
+    Reflect.set(holder, key, await jsonAt(key, text));
+}
+
+/** From the model's own text, since parsing rounds long numbers and reorders keys that are numbers. */
+async function jsonAt(key: string, text: string): Promise<string> {
+  const { applyEdits, format, parseTree } = await import("jsonc-parser");
+  const property = parseTree(text)?.children?.findLast(({ children }) => children?.[0]?.value === key);
+  const { offset = 0, length = 0 } = property?.children?.[1] ?? {};
+  const json = text.slice(offset, offset + length);
+  return `${applyEdits(json, format(json, undefined, { insertSpaces: true, tabSize: 2, eol: "\n" }))}\n`;
 }
 
 function unquoted(text: string): unknown {

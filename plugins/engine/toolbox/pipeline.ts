@@ -32,7 +32,7 @@ import { accessNeededBy } from "./access.ts";
 import { fingerprintOf, recordEffects } from "./effect-records.ts";
 import { readInput } from "./input.ts";
 import { capOutput, executeInTime, untilAborted } from "./limits.ts";
-import { type ListedTool, type ToolList, whyForbidden } from "./tool-list.ts";
+import { type ListedTool, namesOf, type ToolList, whyForbidden } from "./tool-list.ts";
 
 type CallOutcome = Pick<EventData["tool-result"], "status" | "refusal" | "durationMs" | "actions"> & ToolResult;
 
@@ -127,7 +127,7 @@ export class CallPipeline {
       text: `${call.name} was denied. ${reason}`,
       refusal: { title: call.name, risk: "R5", by: "agent" },
     });
-    const forbidden = whyForbidden([call.name], run);
+    const forbidden = whyForbidden(namesOf(entry.data), run);
     if (forbidden) return denied(forbidden);
     const input = await readInput(call.arguments, entry, await run.scope.get(HOST));
     const filters = await loadAll(run.scope, OUTPUT_FILTERS);

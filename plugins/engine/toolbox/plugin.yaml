@@ -3,7 +3,7 @@ apiVersion: 1
 description: Checks, approves, runs and records every tool call.
 main: index.ts
 provides: [toolbox, restrictions]
-uses: [files, policy, shell]
+uses: [files, model-families, models, policy, shell]
 readsSettings: [claudeHooks, hooks, permissions]
 points:
   tools:

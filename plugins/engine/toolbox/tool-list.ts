@@ -1,6 +1,7 @@
 import { didYouMean, loadWorking, matchesAny, matchesWildcard, messageOf, recordOf, SleepyError } from "#kernel/api";
 import type { Contribution } from "#kernel/contracts/kernel";
-import type { ToolDefinition, ToolLoad } from "#kernel/contracts/models";
+import { MODEL_FAMILIES } from "#kernel/contracts/model-families";
+import { MODELS, type ToolDefinition, type ToolLoad } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
 import {
   type Tool,
@@ -27,6 +28,8 @@ interface Described {
   loads?: ToolLoad[];
 }
 
+export const namesOf = ({ name, replaces }: ToolData): string[] => (replaces ? [name, replaces] : [name]);
+
 /** Why a run may not use a tool that goes by these names, if it may not. A subagent has its parents' limits too. */
 export function whyForbidden(names: string[], run: Run): string | undefined {
   if (matchesAny(names, run.settings.get("disabledTools"))) return "The tool is listed in disabledTools.";
@@ -45,6 +48,7 @@ export class ToolList {
     private readonly run: Run,
     private readonly declared: ListedTool[],
     private readonly groups: Group[],
+    private readonly trained: string[],
   ) {}
 
   static async of(run: Run): Promise<ToolList> {
@@ -63,7 +67,7 @@ export class ToolList {
           .filter((group) => mayUseSome(group, run)),
       );
     }
-    return new ToolList(run, declared, groups);
+    return new ToolList(run, declared, groups, await trainedTools(run));
   }
 
   /** Any tool that exists is found, whether or not the model has been told about it. */
@@ -110,7 +114,7 @@ export class ToolList {
   }
 
   private usable(tools: ToolEntry[]): ToolEntry[] {
-    return tools.filter(({ data }) => !whyForbidden([data.name], this.run));
+    return tools.filter(({ data }) => !whyForbidden(namesOf(data), this.run));
   }
 
   private async describe(): Promise<Described> {
@@ -132,13 +136,32 @@ export class ToolList {
     const core = this.declared.filter(({ data }) => !data.group && (data.name !== LOAD_TOOLS || onDemand.length));
     const tools = [...core, ...members];
     const menu = onDemand.map(({ name, description }) => `\n${name}: ${description}`).join("");
-    const definitions = this.usable(tools).map(({ data: { name, description, input } }) => ({
-      name,
-      description: name === LOAD_TOOLS ? description + menu : description,
-      input,
-    }));
+    const definitions = oneOfEachPair(this.usable(tools), this.trained).map(
+      ({ data: { name, description, input } }) => ({
+        name,
+        description: name === LOAD_TOOLS ? description + menu : description,
+        input,
+      }),
+    );
     return { definitions, loads: onDemand.length ? loads : undefined };
   }
+}
+
+async function trainedTools(run: Run): Promise<string[]> {
+  // Tools are also listed where no model is connected, as for a report of the context.
+  const model = await (await run.scope.get(MODELS)).open(undefined, run).catch(() => undefined);
+  if (!model) return [];
+  const { info } = model;
+  return (await run.scope.get(MODEL_FAMILIES)).of({ ...info, id: info.actualId ?? info.id }).trainedTools ?? [];
+}
+
+/** Of a tool and the one that it replaces, the model gets the one that suits it. */
+function oneOfEachPair(tools: ToolEntry[], trained: string[]): ToolEntry[] {
+  const hidden = tools.flatMap(({ data: { name, replaces } }) => {
+    if (!tools.some(({ data }) => data.name === replaces)) return [];
+    return trained.includes(name) ? [replaces] : [name];
+  });
+  return tools.filter(({ data }) => !hidden.includes(data.name));
 }
 
 function listed(contribution: Contribution<ToolData, Tool>): ListedTool {
@@ -153,7 +176,7 @@ async function declaredGroups(tools: ListedTool[], run: Run): Promise<Group[]> {
   const descriptions = new Map(
     (await run.scope.contributions(TOOL_GROUPS)).map(({ data }) => [data.name, data.description]),
   );
-  const usable = tools.filter(({ data }) => !whyForbidden([data.name], run));
+  const usable = tools.filter(({ data }) => !whyForbidden(namesOf(data), run));
   return [...new Set(usable.flatMap(({ data }) => data.group ?? []))].map((name) => {
     const members = usable.filter(({ data }) => data.group === name);
     return {

@@ -1,4 +1,5 @@
 import { structuredPatch } from "diff";
+import { asUtf8 } from "#kernel/api";
 
 const CONTEXT_LINES = 3;
 const MAX_EDITS = 2000;
@@ -29,6 +30,7 @@ interface Change {
  * `filter` gets the text before it is cut, so that it sees every secret whole.
  */
 export function unifiedDiff(before: Buffer, after: Buffer, filter = (text: string) => text): Diff {
+  [before, after] = [asUtf8(before), asUtf8(after)];
   if (before.includes(0) || after.includes(0))
     return { diff: `Binary file: ${before.length} bytes before, ${after.length} after.\n`, added: 0, removed: 0 };
   const { start, tail } = sharedEnds(before, after);

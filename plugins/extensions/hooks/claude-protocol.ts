@@ -42,7 +42,8 @@ function toolInput({ input = {}, workspace, command }: HookInput): Record<string
 function eventFields(event: string, hookInput: HookInput, run: Run): [fields: object, names?: string[]] | undefined {
   const { result } = hookInput;
   const names = namesOf(hookInput);
-  const call = { tool_name: names[0], tool_input: toolInput(hookInput), tool_use_id: hookInput.callId };
+  const name = hookInput.input?.edits && names.includes("MultiEdit") ? "MultiEdit" : names[0];
+  const call = { tool_name: name, tool_input: toolInput(hookInput), tool_use_id: hookInput.callId };
   switch (event) {
     case "PreToolUse":
       return [call, names];

@@ -37,6 +37,11 @@ const ZAI = ["zai", "z-ai", "z.ai", "bigmodel.cn"];
 /** Every row that fits applies, and a later row overrides an earlier one. */
 export const ROWS: Row[] = [
   // OpenAI
+  {
+    name: "apply-patch",
+    id: /(^|[^a-z])(gpt-?(4\.1|[5-9]|[12]\d)(?![a-z\d])|gpt-oss|codex(?![a-z]))/i,
+    needs: { trainedTools: ["apply_patch"] },
+  },
   { name: "gpt-additional-tools", id: GPT_5_6_AND_LATER, needs: { defersTools: true } },
   {
     name: "gpt-at-openai-or-azure",

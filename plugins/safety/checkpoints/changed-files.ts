@@ -1,4 +1,4 @@
-import { contentHash } from "#kernel/api";
+import { asUtf8, contentHash, inEncodingOf } from "#kernel/api";
 import type { ChangedFile, FileChange, FileVersion, Hunk, Selection } from "#kernel/contracts/changes";
 import type { Thread } from "#kernel/contracts/threads";
 import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
@@ -46,11 +46,13 @@ function hunksOf(old: string[], fresh: string[]): { hunk: Hunk; edits: LineEdit[
 
 /** The file's `after`, as it would be had this hunk not been made. */
 export function withoutHunk({ before, beforeMove, after = NOTHING }: ChangedFile, id: string): Buffer | undefined {
-  const old = linesOf(beforeMove ?? before ?? NOTHING);
-  return applyEdits(
+  const start = beforeMove ?? before ?? NOTHING;
+  const old = linesOf(asUtf8(start));
+  const content = applyEdits(
     old,
-    hunksOf(old, linesOf(after)).flatMap(({ hunk, edits }) => (hunk.id === id ? [] : edits)),
+    hunksOf(old, linesOf(asUtf8(after))).flatMap(({ hunk, edits }) => (hunk.id === id ? [] : edits)),
   );
+  return content && inEncodingOf(start.length ? start : after, content);
 }
 
 function whyOpaque(contents: Buffer[]): ChangedFile["opaque"] {
@@ -63,8 +65,9 @@ type Diff = Pick<ChangedFile, "added" | "removed" | "opaque" | "hunks">;
 const NO_DIFF: Diff = { added: 0, removed: 0, hunks: [] };
 
 export function diffOf(before: Buffer = NOTHING, after: Buffer = NOTHING): Diff {
-  const opaque = whyOpaque([before, after]);
-  const hunks = opaque ? [] : hunksOf(linesOf(before), linesOf(after)).map(({ hunk }) => hunk);
+  const [old, fresh] = [asUtf8(before), asUtf8(after)];
+  const opaque = whyOpaque([old, fresh]);
+  const hunks = opaque ? [] : hunksOf(linesOf(old), linesOf(fresh)).map(({ hunk }) => hunk);
   const count = (mark: string): number =>
     hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(mark)).length;
   return { added: count("+"), removed: count("-"), opaque, hunks };

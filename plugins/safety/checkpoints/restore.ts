@@ -23,7 +23,7 @@ function matchesDisk(path: string, content: Buffer | undefined): boolean {
 
 function replaceOnDisk(path: string, old: Buffer | undefined, content: Buffer | undefined): void {
   if (!matchesDisk(path, old)) throw new Error(CHANGED_JUST_NOW);
-  if (content) replaceFile(path, content);
+  if (content) replaceFile(path, content, { keepAttributes: true });
   else fs.unlinkSync(path);
 }
 

@@ -82,7 +82,7 @@ function unclearPlace(name: string, text: string, { at }: Place): SleepyError {
   return new SleepyError({
     code: "file.redacted",
     problem: `${name} was not changed. ${REDACTED} is the placeholder for a secret, and SleepyCode cannot tell which secret belongs on line ${text.slice(0, at).split("\n").length}.`,
-    next: `Keep the text before each ${REDACTED} as it is, or use edit_file and leave ${REDACTED} out of old_string and new_string.`,
+    next: `Keep the text before each ${REDACTED} as it is, or make an edit that leaves ${REDACTED} out of its old and new text.`,
   });
 }
 

@@ -1,6 +1,7 @@
 import type { PluginContext } from "#kernel/api";
 import { FILE_VIEWS, FILES } from "#kernel/contracts/files";
 import { TOOLS } from "#kernel/contracts/tools";
+import { ApplyPatch } from "./apply-patch.ts";
 import { DeleteFile } from "./delete-file.ts";
 import { EditFile } from "./edit-file.ts";
 import { ListDirectory } from "./list-directory.ts";
@@ -16,6 +17,7 @@ export function activate(context: PluginContext): void {
   context.bind(TOOLS, "read_file", context.create(ReadFile));
   context.bind(TOOLS, "write_file", context.create(WriteFile));
   context.bind(TOOLS, "edit_file", context.create(EditFile));
+  context.bind(TOOLS, "apply_patch", context.create(ApplyPatch));
   context.bind(TOOLS, "delete_file", context.create(DeleteFile));
   context.bind(TOOLS, "move_file", context.create(MoveFile));
   context.bind(TOOLS, "list_directory", context.create(ListDirectory));

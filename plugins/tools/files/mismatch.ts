@@ -63,16 +63,23 @@ function advice(file: ByteText, old: string, replacement: string): string {
   return "Copy old_string from the file exactly.";
 }
 
-export function absent(file: ByteText, old: string, replacement: string, name: string): SleepyError {
-  const quote = [...eachLine(old)];
+export function nearestText(file: ByteText, quote: string[]): string {
   const line = nearestLine(file.text, quote);
-  const nearest = file.text
+  return file.text
     ? `The nearest text:\n${excerpt(file.text, line - 2, line + quote.length + 1)}`
     : "The file is empty.";
+}
+
+export function placesText(file: ByteText, matches: { start: number }[]): string {
+  const starts = new Set(matches.slice(0, MAX_SHOWN_PLACES).map(({ start }) => file.lineAt(start)));
+  return [...starts].map((line) => excerpt(file.text, line - 1, line + 1)).join("\n--\n");
+}
+
+export function absent(file: ByteText, old: string, replacement: string, name: string): SleepyError {
   return new SleepyError({
     code: "edit.not-found",
     problem: `${name} is unchanged: old_string was not found.`,
-    next: `${advice(file, old, replacement)} ${nearest}`,
+    next: `${advice(file, old, replacement)} ${nearestText(file, [...eachLine(old)])}`,
   });
 }
 
@@ -82,12 +89,10 @@ export function ambiguous(
   { loose, most }: { loose: boolean; most: number },
   name: string,
 ): SleepyError {
-  const starts = new Set(matches.slice(0, MAX_SHOWN_PLACES).map(({ start }) => file.lineAt(start)));
-  const places = [...starts].map((line) => excerpt(file.text, line - 1, line + 1)).join("\n--\n");
   const amount = matches.length > most ? `more than ${most}` : matches.length;
   return new SleepyError({
     code: "edit.ambiguous",
-    problem: `${name} is unchanged: old_string matches ${amount} places${loose ? ", none with the same whitespace" : ""}.`,
-    next: `Add nearby lines until it matches one${loose ? "" : ", or set replace_all"}. The first matches:\n${places}`,
+    problem: `${name} is unchanged: old_string matches ${amount} places${loose ? ", none with exactly the same whitespace and characters" : ""}.`,
+    next: `Add nearby lines until it matches one${loose ? "" : ", or set replace_all"}. The first matches:\n${placesText(file, matches)}`,
   });
 }

@@ -30,8 +30,8 @@ function notMoved({ relative }: ResolvedPath, because: string, next: string): Sl
 
 /** The files and links in a folder, from that folder. For a file or a link, the one name is empty. */
 function* namesUnder(path: string, name = ""): Generator<string> {
-  if (!entryAt(join(path, name))?.isDirectory()) return yield name;
-  for (const entry of fs.readdirSync(join(path, name)).sort()) yield* namesUnder(path, posix.join(name, entry));
+  if (!entryAt(join(path, name))?.isDirectory()) yield name;
+  else for (const entry of fs.readdirSync(join(path, name)).sort()) yield* namesUnder(path, posix.join(name, entry));
 }
 
 @injectable()

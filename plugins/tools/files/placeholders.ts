@@ -47,6 +47,6 @@ export function assertNoPlaceholder(before: string, after: string, name: string)
     throw new SleepyError({
       code: "file.placeholder",
       problem: `${name} is unchanged: the placeholder "${placeholder}" would replace real content.`,
-      next: "Write the text out in full, or use edit_file on just the lines that change.",
+      next: "Write the text out in full, or edit just the lines that change.",
     });
 }

@@ -18,7 +18,7 @@ contributes:
     - name: read_file
       icon: file
       view: { type: code }
-      description: Read a text file, with line numbers, or view an image.
+      description: Read a text file, PDF or notebook, with line numbers, or view an image.
       readOnly: true
       input:
         type: object
@@ -30,7 +30,7 @@ contributes:
           column: { type: integer, description: To continue a long line }
     - name: write_file
       icon: edit
-      description: Create a file or replace all of it. Prefer edit_file for changes.
+      description: Create a file or replace all of it. Prefer an edit for changes.
       input:
         type: object
         required: [path, content]
@@ -39,15 +39,45 @@ contributes:
           content: { type: string }
     - name: edit_file
       icon: edit
-      description: Replace old_string, which must match one place in the file. Leave out line numbers.
+      description: Replace old_string, which must match one place in the file. Leave out line numbers. For several changes in a file, use edits.
       input:
         type: object
-        required: [path, old_string, new_string]
+        required: [path]
         properties:
           path: { type: string }
           old_string: { type: string }
           new_string: { type: string }
           replace_all: { type: boolean }
+          edits:
+            type: array
+            items:
+              type: object
+              required: [old_string, new_string]
+              properties:
+                old_string: { type: string }
+                new_string: { type: string }
+                replace_all: { type: boolean }
+    - name: apply_patch
+      icon: edit
+      replaces: edit_file
+      description: |-
+        Change one or more files, all or nothing. Give about 3 lines of context, without line numbers.
+        *** Begin Patch
+        *** Update File: path
+        *** Move to: optional new path
+        @@ optional line above, such as the function's first
+         context
+        -old
+        +new
+        *** Add File: path
+        +line
+        *** Delete File: path
+        *** End Patch
+      input:
+        type: object
+        required: [input]
+        properties:
+          input: { type: string, description: The whole patch }
     - name: delete_file
       icon: trash
       description: Delete one file.

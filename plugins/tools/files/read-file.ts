@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { inject, injectable, loadAll } from "#kernel/api";
 import { PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
@@ -8,11 +7,9 @@ import { imageIn } from "./images.ts";
 import { locate, notFound } from "./names.ts";
 import { pageChars, pageOf } from "./page.ts";
 import { seen } from "./seen.ts";
-import { assertText } from "./text.ts";
+import { shownText } from "./shown-text.ts";
 
 type Input = ToolInputs["read_file"];
-
-const NOT_UTF8 = "\n[Bytes that are not UTF-8 show as \ufffd. Edits keep them; leave them out of old_string.]";
 
 @injectable()
 export class ReadFile implements Tool<Input> {
@@ -23,24 +20,24 @@ export class ReadFile implements Tool<Input> {
     return {
       title: `Read ${file.class === "outside" ? input.path : file.relative}`,
       effects: [{ kind: "file.read", path: file.absolute }],
-      execute: () => this.read(file, input, run),
+      execute: ({ signal }) => this.read(file, input, run, signal),
     };
   }
 
-  private async read(file: ResolvedPath, input: Input, run: Run): Promise<ToolResult> {
+  private async read(file: ResolvedPath, input: Input, run: Run, signal: AbortSignal): Promise<ToolResult> {
     const content = await contentOf(file, run.scope);
     if (!content) throw notFound(file, this.paths);
     const details = seen(file, content);
     const image = imageIn(content, file.relative);
     if (image)
       return { text: `${file.relative}: ${image.mediaType}, ${content.length} bytes.`, images: [image], details };
-    assertText(content, file.relative);
-    const text = new TextDecoder().decode(content);
-    if (!text) return { text: "[The file is empty.]", details };
+    const { text, advice } = await shownText(content, file.relative, run.scope, signal);
+    const advised = (shown: string): string => (advice ? `${shown}\n[${advice}]` : shown);
+    if (!text) return { text: advised("[The file is empty.]"), details };
     const filters = await loadAll(run.scope, OUTPUT_FILTERS);
     const page = pageOf(text, input, pageChars(run.settings.get("toolOutputMaxChars")), (lines) =>
       filters.reduce((filtered, filter) => filter(filtered, run), lines),
     );
-    return { text: isUtf8(content) ? page : page + NOT_UTF8, details };
+    return { text: advised(page), details };
   }
 }

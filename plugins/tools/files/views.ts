@@ -5,7 +5,7 @@ import type { Image } from "#kernel/contracts/models";
 import { contentOf } from "./content.ts";
 import { imageIn } from "./images.ts";
 import { relocate, notFound } from "./names.ts";
-import { assertText } from "./text.ts";
+import { shownText } from "./shown-text.ts";
 
 @injectable()
 export class FileViewer implements FileViews {
@@ -17,9 +17,6 @@ export class FileViewer implements FileViews {
     const file = relocate(given, this.paths);
     const content = await contentOf(file, scope);
     if (!content) throw notFound(file, this.paths);
-    const image = imageIn(content, file.relative);
-    if (image) return image;
-    assertText(content, file.relative);
-    return new TextDecoder().decode(content);
+    return imageIn(content, file.relative) ?? (await shownText(content, file.relative, scope)).text;
   }
 }

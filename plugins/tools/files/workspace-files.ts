@@ -30,7 +30,7 @@ export class WorkspaceFiles implements Files {
     const present = (editor && (await editor.unsaved(path))) ?? readFromDisk(path);
     if (present && before ? !present.equals(before) : present !== before) throw changedMeanwhile(path);
     if (editor && (await editor.apply(change))) return;
-    if (change.kind === "file.write") replaceFile(path, change.after);
+    if (change.kind === "file.write") replaceFile(path, change.after, { keepAttributes: true });
     else if (present) unlinkSync(path);
   }
 }

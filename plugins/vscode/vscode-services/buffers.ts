@@ -109,7 +109,7 @@ export class Buffers implements EditorBuffers, AgentSaves {
 
 /** Any extension may rewrite a document as it is saved, so check the file on disk afterwards. */
 function ensureOnDisk({ path, after }: FileWrite): void {
-  if (!ifPresent(() => readFileSync(path))?.equals(after)) replaceFile(path, after);
+  if (!ifPresent(() => readFileSync(path))?.equals(after)) replaceFile(path, after, { keepAttributes: true });
 }
 
 function editedByUser(path: string): SleepyError {

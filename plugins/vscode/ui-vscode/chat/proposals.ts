@@ -10,7 +10,7 @@ import {
   ViewColumn,
   window,
 } from "vscode";
-import { ifPresent, Queue, SleepyError } from "#kernel/api";
+import { asUtf8, ifPresent, Queue, SleepyError } from "#kernel/api";
 import { declaredMoves, shownChanges } from "#kernel/contracts/moves";
 import type { Session, SessionState } from "#kernel/contracts/sessions";
 
@@ -31,18 +31,20 @@ function queryOf(session: Session): string | undefined {
   return request && JSON.stringify([session.thread.id, request.callId, request.fingerprint]);
 }
 
+const textOf = (content?: Buffer): string => (content ? asUtf8(content).toString() : "");
+
 /** The file before and after. Once the run has stopped, only the patch in the log is available. */
 async function sidesOf({ request, effects = [] }: Approval, root: string, path: string): Promise<string[] | undefined> {
   const absolute = resolve(root, path);
   const moves = declaredMoves(effects);
   for (const effect of effects) {
     if (effect.kind === "file.write" && effect.path === absolute)
-      return [(moves.get(effect)?.from ?? effect).before ?? "", effect.after].map(String);
-    if (effect.kind === "file.delete" && effect.path === absolute) return [String(effect.before ?? ""), ""];
+      return [(moves.get(effect)?.from ?? effect).before, effect.after].map(textOf);
+    if (effect.kind === "file.delete" && effect.path === absolute) return [textOf(effect.before), ""];
   }
   const record = request.effects.find((effect) => "diff" in effect && effect.path === path);
   if (!record || !("diff" in record)) return undefined;
-  const before = ifPresent(() => readFileSync(resolve(root, record.movedFrom ?? path), "utf8")) ?? "";
+  const before = textOf(ifPresent(() => readFileSync(resolve(root, record.movedFrom ?? path))));
   if (!record.diff) return [before, before];
   const { patched } = await import("./patched.ts");
   const after = patched(before, record.diff);
