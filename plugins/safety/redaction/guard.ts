@@ -37,6 +37,6 @@ export function denyOverwritingSecrets(
   return {
     action: "deny",
     by: "rule:secrets",
-    reason: `This call contains ${REDACTED}, the placeholder for a secret that is hidden from you, and could overwrite the real value with it. Change files with the file tools, which preserve secrets. If you mean the word itself, write it without the brackets.`,
+    reason: `This call contains ${REDACTED}, the placeholder for a secret that is hidden from you, and could overwrite the real value with it. Change files with a file tool such as edit_file or write_file, which preserves secrets. If you mean the word itself, write it without the brackets.`,
   };
 }
