@@ -255,6 +255,9 @@ export interface ToolGroup {
 /** Groups known only at run time, such as MCP servers. Listing them must not wait on anything outside. */
 export type ToolSource = (run: Run) => Promise<ToolGroup[]>;
 
+/** Whether a run is offered the group that has this condition's name. The first request waits for it. */
+export type ToolCondition = (run: Run) => Promise<boolean>;
+
 export interface Toolbox {
   /** What the next request describes. It changes only when the model loads a group. */
   definitions(run: Run): Promise<ToolDefinition[]>;
@@ -276,6 +279,7 @@ export const TOOLBOX: Token<Toolbox> = "toolbox";
 export const POLICY: Token<Policy> = "policy";
 export const TOOLS: Point<ToolData, Tool> = "tools";
 export const TOOL_GROUPS: Point<ToolGroupData> = "toolGroups";
+export const TOOL_CONDITIONS: Point<Ordered, ToolCondition> = "toolConditions";
 export const TOOL_SOURCES: Point<ToolSourceData, ToolSource> = "toolSources";
 export const TOOL_GUARDS: Point<Ordered, ToolGuard> = "toolGuards";
 export const TOOL_STAGES: Point<ToolStageData, ToolStage> = "toolStages";

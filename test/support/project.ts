@@ -56,6 +56,8 @@ export function tempProject(files = {}, { home: homeFiles = {}, git: commit = fa
     SLEEPYCODE_HOME: home,
     SLEEPYCODE_CREDENTIAL_STORE: "file",
     SLEEPYCODE_MODEL_CATALOG_REFRESH: "off",
+    // Otherwise a test would depend on the servers that this machine has.
+    SLEEPYCODE_LANGUAGE_SERVERS: "off",
     ...(model && { OPENAI_BASE_URL: model.url, OPENAI_API_KEY: "not-a-real-key", SLEEPYCODE_MODEL: MODEL }),
     ...extra,
   });

@@ -15,6 +15,10 @@ points:
   toolGroups:
     description: Tools that appear as one line until the model loads them
     schema: ../../../schemas/tool-group.schema.json
+  toolConditions:
+    description: Code that decides whether a run is offered the tool group of the same name
+    schema: ../../../schemas/ordered.schema.json
+    code: true
   toolSources:
     description: Groups of tools that are known only at run time
     schema: ../../../schemas/tool-source.schema.json

@@ -5,6 +5,7 @@ import { MODELS, type ToolDefinition, type ToolLoad } from "#kernel/contracts/mo
 import type { Run } from "#kernel/contracts/runs";
 import {
   type Tool,
+  TOOL_CONDITIONS,
   TOOL_GROUPS,
   TOOL_SOURCES,
   type ToolData,
@@ -177,7 +178,13 @@ async function declaredGroups(tools: ListedTool[], run: Run): Promise<Group[]> {
     (await run.scope.contributions(TOOL_GROUPS)).map(({ data }) => [data.name, data.description]),
   );
   const usable = tools.filter(({ data }) => !whyForbidden(namesOf(data), run));
-  return [...new Set(usable.flatMap(({ data }) => data.group ?? []))].map((name) => {
+  const names = new Set(usable.flatMap(({ data }) => data.group ?? []));
+  for (const condition of await run.scope.contributions(TOOL_CONDITIONS)) {
+    if (!names.has(condition.name)) continue;
+    const holds = condition.load().then((check) => check(run));
+    if (!(await holds.catch((error: unknown) => warn(error, run)))) names.delete(condition.name);
+  }
+  return [...names].map((name) => {
     const members = usable.filter(({ data }) => data.group === name);
     return {
       name,

@@ -15,7 +15,7 @@ import type { Checker, Diagnostic as Finding } from "#kernel/contracts/verificat
 import { hasTab, notChecked, whileChecked } from "./checked-files.ts";
 import { languageExtensions } from "./documents.ts";
 import { Project } from "./project.ts";
-import { mayComeFromEdit } from "./text-places.ts";
+import { mayComeFromEdit } from "./edit-cause.ts";
 
 const MAX_FILES = 20;
 

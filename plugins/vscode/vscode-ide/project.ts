@@ -1,12 +1,19 @@
 import { realpathSync, statSync } from "node:fs";
-import { Uri, workspace as editor, type WorkspaceFolder } from "vscode";
+import { type Range, Uri, workspace as editor, type WorkspaceFolder } from "vscode";
 import { ifPresent, SleepyError } from "#kernel/api";
 import { OPEN_CLASSES, PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import { WORKSPACE } from "#kernel/contracts/kernel";
+import { type CodeLocation, firstLines } from "#kernel/contracts/languages";
 import type { Run } from "#kernel/contracts/runs";
 
 export const ideError = (code: string, problem: string, next: string): SleepyError =>
   new SleepyError({ code: `ide.${code}`, problem, next });
+
+export const locationOf = ({ scheme, fsPath }: Uri, { start: { line, character } }: Range): CodeLocation => ({
+  path: scheme === "file" ? fsPath : undefined,
+  line,
+  character,
+});
 
 /** Translates between a run's paths, which have links resolved, and the editor's addresses, which do not. */
 export class Project {
@@ -44,8 +51,7 @@ export class Project {
 
   /** Limits the lines to maxSearchResults. */
   listed(lines: string[]): string {
-    const most = this.run.settings.get("maxSearchResults");
-    return [...lines.slice(0, most), ...(lines.length > most ? [`[${lines.length - most} more.]`] : [])].join("\n");
+    return firstLines(lines, this.run.settings.get("maxSearchResults"));
   }
 
   assertNoSandbox(what: string): void {

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import { Disposable, type Task, tasks, window } from "vscode";
+import { problemLines } from "#kernel/contracts/languages";
 import type { Plan, ToolContext, ToolInputs, ToolResult } from "#kernel/contracts/tools";
-import { problemLines } from "./diagnostics.ts";
+import { editorProblems } from "./diagnostics.ts";
 import { type Project, ideError } from "./project.ts";
 import { commandEffects, commandOf, labelOf, tasksOf, withDependencies } from "./task-effects.ts";
 
@@ -22,7 +23,7 @@ function choices(all: Task[]): string {
 async function runChain(chain: Task[], task: Task, project: Project, context: ToolContext): Promise<ToolResult> {
   const labels = new Set(chain.map(labelOf));
   const names = new Set([...labels, ...chain.map(({ name }) => name)]);
-  const known = new Set(problemLines(project));
+  const known = new Set(problemLines(editorProblems(), project.paths));
   let output = "";
   let ending: { label: string; exitCode: number | undefined } | undefined;
   let finish = (): void => undefined;
@@ -59,7 +60,7 @@ async function runChain(chain: Task[], task: Task, project: Project, context: To
     context.signal.removeEventListener("abort", stop);
     listeners.dispose();
   }
-  const problems = problemLines(project).filter((line) => !known.has(line));
+  const problems = problemLines(editorProblems(), project.paths).filter((line) => !known.has(line));
   const parts = [
     plain(output).trim() || "[The editor captured no output. To see it, use run_command.]",
     ending?.exitCode === undefined

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mayComeFromEdit, placesOf, replaced } from "../../../../plugins/vscode/vscode-ide/text-places.ts";
+import { placesOf, replaced } from "../../../../kernel/contracts/text-places.ts";
+import { mayComeFromEdit } from "../../../../plugins/vscode/vscode-ide/edit-cause.ts";
 
 const renaming = (text, from, newText) =>
   placesOf(from, text).map((start) => ({

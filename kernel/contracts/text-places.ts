@@ -1,4 +1,4 @@
-// Places in plain text, counted as the editor counts them.
+// Places in plain text, counted as editors and language servers count them: from 0, in UTF-16 units.
 
 export interface Place {
   line: number;
@@ -10,11 +10,13 @@ export interface Replacement {
   newText: string;
 }
 
-const NAME_PART = /[\p{L}\p{N}_$]/u;
+export const NAME_PART = /[\p{L}\p{N}_$]/u;
+
+export const linesIn = (text: string): string[] => text.split(/\r\n|\r|\n/);
 
 /** Where `name` appears as a whole word. */
 export function placesOf(name: string, text: string): Place[] {
-  return text.split(/\r\n|\r|\n/).flatMap((content, line) => {
+  return linesIn(text).flatMap((content, line) => {
     const found: Place[] = [];
     for (let character = content.indexOf(name); character >= 0; character = content.indexOf(name, character + 1))
       if (!NAME_PART.test(content.charAt(character - 1) + content.charAt(character + name.length)))
@@ -39,15 +41,4 @@ export function replaced(text: string, replacements: readonly Replacement[]): st
     done = end;
   }
   return result + text.slice(done);
-}
-
-/** With no earlier check to compare with: the flagged line is new, or the flagged name is on a line that came or went. */
-export function mayComeFromEdit(before: string, after: string, line: number, flagged: string): boolean {
-  const [old = [], now = []] = [before, after].map((text) => text.split(/\r\n|\r|\n/).map((each) => each.trim()));
-  const [inOld, inNow] = [new Set(old), new Set(now)];
-  if (!inOld.has(now[line] ?? "")) return true;
-  // An error with no name, such as a missing bracket, can lie far from its cause.
-  if (!NAME_PART.test(flagged)) return true;
-  const changed = [...old.filter((each) => !inNow.has(each)), ...now.filter((each) => !inOld.has(each))];
-  return placesOf(flagged, changed.join("\n")).length > 0;
 }
