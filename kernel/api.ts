@@ -17,7 +17,7 @@ export { codeOf, formatProblem, ifPresent, messageOf, recordOf, SleepyError } fr
 export { holds } from "./util/folders.ts";
 export { contentHash, folderKey } from "./util/hash.ts";
 export { Listeners } from "./util/listeners.ts";
-export { didYouMean, fold, matchesHost, matchesWildcard, nearest } from "./util/names.ts";
+export { didYouMean, fold, globSpellings, matchesHost, matchesWildcard, nearest } from "./util/names.ts";
 export { isJsonObject, isRecord } from "./util/records.ts";
 export { approvalFor, effectText, escaped, offersOf, requestText, spelledOut } from "./util/request-text.ts";
 export { isAnswerTo, requestId } from "./contracts/request-id.ts";

@@ -45,3 +45,24 @@ export function matchesHost(host: string, entries: readonly string[]): boolean {
       .replace(/\.?(:\d+)?(\/.*)?$/, "");
   return entries.some((entry) => matchesWildcard(bare(host), bare(entry)) || bare(host).endsWith(`.${bare(entry)}`));
 }
+
+/** A pair of brackets or parentheses. After `!`, parentheses are always glob syntax. */
+const GLOB_GROUP = /((?<!\\)\[+[^[\]/\\]+\]+|(?<![\\!])\([^()/\\]*\))/;
+const MAX_MIXED_GROUPS = 5;
+
+/**
+ * The globs that a pattern may mean: `[id]` and `(shop)` are glob syntax, and also the names of folders in many web
+ * projects. A path matches the pattern if it matches any of them.
+ */
+export function globSpellings(pattern: string): string[] {
+  const [first = "", ...parts] = pattern.split(GLOB_GROUP);
+  // Between braces, two dots would be a range.
+  const escape = (group: string): string => group.replace(/[()[\]|]/g, "\\$&").replaceAll(".", "[.]");
+  if (parts.length > 2 * MAX_MIXED_GROUPS)
+    return [pattern, first + parts.map((part, index) => (index % 2 ? part : escape(part))).join("")];
+  return parts.reduce(
+    (starts, part, index) =>
+      starts.flatMap((start) => (index % 2 ? start + part : [start + part, start + escape(part)])),
+    [first],
+  );
+}

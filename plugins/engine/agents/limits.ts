@@ -1,6 +1,6 @@
 import { relative, sep } from "node:path";
 import picomatch from "picomatch";
-import { commandParts, matchesAny, matchesWildcard, partsOf } from "#kernel/api";
+import { commandParts, globSpellings, matchesAny, matchesWildcard, partsOf } from "#kernel/api";
 import type { Agent, AgentRule } from "#kernel/contracts/agents";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
@@ -52,7 +52,7 @@ function mayEdit(path: string, patterns: string[]): boolean {
     const expression = /^\/(.+)\/$/.exec(pattern)?.[1];
     if (expression) return new RegExp(expression).test(path);
     const glob = pattern.replace(/^\.?\//, "").replace(/\/$/, "");
-    return picomatch([glob, `${glob}/**`], { dot: true })(path);
+    return picomatch([glob, `${glob}/**`].flatMap(globSpellings), { dot: true })(path);
   };
   const [excluded, included] = [
     patterns.filter((each) => each.startsWith("!")),

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { matchesAny } from "#kernel/api";
+import { globSpellings, matchesAny } from "#kernel/api";
 import type { Hook } from "#kernel/contracts/hooks";
 import type { HookInput } from "./protocol.ts";
 
@@ -11,7 +11,7 @@ const listOf = (value: string | string[]): string[] =>
 export function matchesPath(path: string, pattern: string): boolean {
   const glob = pattern.replaceAll("\\", "/").replace(/\/$/, "");
   const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
-  return picomatch([anchored, `${anchored}/**`], { dot: true, nocase: true })(path);
+  return picomatch([anchored, `${anchored}/**`].flatMap(globSpellings), { dot: true, nocase: true })(path);
 }
 
 function textsIn(value: unknown): string[] {

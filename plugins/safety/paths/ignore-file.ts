@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { messageOf, readText, SleepyError } from "#kernel/api";
+import { globSpellings, messageOf, readText, SleepyError } from "#kernel/api";
 import type { FileReading } from "#kernel/contracts/kernel";
 import type { Settings } from "#kernel/contracts/settings";
 import { entryAt } from "./links.ts";
@@ -16,6 +16,12 @@ export function readDenyPatterns(text: string): FileReading {
   const patterns = lines.slice(lines.findLastIndex((line) => line.startsWith("!")) + 1).slice(0, MAX_KEPT_PATTERNS);
   return { items: patterns.map((name) => ({ name, settings: { pathDenylist: [name] } })) };
 }
+
+/** `app/[id]/` also protects the folder of that name. An exception gets no second meaning, which could expose a file. */
+const rulesOf = (patterns: string[]): Ignore =>
+  ignore({ allowRelativePaths: true }).add(
+    patterns.flatMap((each) => (each.includes("[") && !each.startsWith("!") ? globSpellings(each) : each)),
+  );
 
 /** Patterns that protect files from tools, written as in `.gitignore`. */
 export abstract class IgnoreRules {
@@ -37,8 +43,7 @@ export class PathDenylist extends IgnoreRules {
   rules(): Ignore | undefined {
     const patterns = this.settings.get("pathDenylist");
     if (!patterns.length) return undefined;
-    if (this.loaded?.patterns !== patterns)
-      this.loaded = { patterns, rules: ignore({ allowRelativePaths: true }).add(patterns) };
+    if (this.loaded?.patterns !== patterns) this.loaded = { patterns, rules: rulesOf(patterns) };
     return this.loaded.rules;
   }
 }
@@ -57,8 +62,7 @@ export class IgnoreFile extends IgnoreRules {
     const stats = statSync(this.path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return undefined;
     const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
-    if (this.loaded?.stamp !== stamp)
-      this.loaded = { stamp, rules: ignore({ allowRelativePaths: true }).add(this.lines()) };
+    if (this.loaded?.stamp !== stamp) this.loaded = { stamp, rules: rulesOf(this.lines()) };
     return this.loaded.rules;
   }
 

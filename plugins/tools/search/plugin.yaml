@@ -27,7 +27,7 @@ contributes:
     - name: search_text
       icon: search
       view: { type: files }
-      description: Search file contents with a ripgrep regex. Skips ignored files.
+      description: Search file contents with a ripgrep regex. Skips ignored folders unless path is in one.
       readOnly: true
       input:
         type: object

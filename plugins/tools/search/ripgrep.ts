@@ -7,6 +7,7 @@ import { messageOf, SleepyError } from "#kernel/api";
 import type { Host } from "#kernel/contracts/kernel";
 
 const MAX_ERROR_CHARS = 2000;
+const ERROR_STATUS = 2;
 // Messages about single files are off, because they would reveal protected ones.
 const ALWAYS = ["--no-config", "--hidden", "--null", "--no-messages", "--no-ignore-messages", "--iglob=!.git"];
 
@@ -39,11 +40,27 @@ function inRepository(path: string): boolean {
   return existsSync(join(path, ".git")) || (dirname(path) !== path && inRepository(dirname(path)));
 }
 
-/** Feeds ripgrep's records to `take` as they come, and stops it as soon as `take` returns false. */
+function failure(errors: string, status: number | null, signal: string | null): SleepyError {
+  const said = errors.replace(/^rg: /, "").trim();
+  const ending = signal ? `ripgrep was stopped by ${signal}.` : `ripgrep ended with exit code ${status}.`;
+  return new SleepyError({
+    code: "search.failed",
+    problem: `The search failed: ${said || ending}`,
+    next:
+      said && status === ERROR_STATUS
+        ? "\nThe pattern is a regex, matched within one line; put \\ before any of ()[]{}.*+?|^$ that is meant literally."
+        : "Search with run_command instead.",
+  });
+}
+
+/**
+ * Feeds ripgrep's records to `take` as they come, and stops it as soon as `take` returns false. The search is not
+ * complete if some file or folder could not be read.
+ */
 export async function ripgrep(
   { args, target, separator, env, signal }: Query,
   take: (record: string) => boolean,
-): Promise<void> {
+): Promise<{ isComplete: boolean }> {
   // Inside a repository this flag would also apply the .gitignore files above it.
   const ignoring = inRepository(target) ? [] : ["--no-require-git"];
   const child = spawn(program(), [...ALWAYS, ...ignoring, ...args, "--", target], {
@@ -65,11 +82,8 @@ export async function ripgrep(
     }
     if (!wanted) child.kill();
   });
-  const [status] = (await once(child, "close")) as [number | null];
-  if (wanted && status !== 0 && status !== 1 && (errors || status === null))
-    throw new SleepyError({
-      code: "search.failed",
-      problem: `The search failed: ${errors.replace(/^rg: /, "").trim() || "ripgrep was stopped."}`,
-      next: "\nThe pattern is a regex, matched within one line; put \\ before any of ()[]{}.*+?|^$ that is meant literally.",
-    });
+  const [status, stoppedBy] = (await once(child, "close")) as [number | null, string | null];
+  if (!wanted || status === 0 || status === 1) return { isComplete: true };
+  if (status === ERROR_STATUS && !errors) return { isComplete: false };
+  throw failure(errors, status, stoppedBy);
 }

@@ -6,7 +6,7 @@ import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
 import { SearchScope } from "./search-scope.ts";
 import { SearchResults } from "./search-results.ts";
 import { nameFilter } from "./globs.ts";
-import { ripgrep } from "./ripgrep.ts";
+import { Search } from "./search.ts";
 
 type Input = ToolInputs["search_files"];
 
@@ -18,18 +18,18 @@ export class SearchFiles implements Tool<Input> {
   ) {}
 
   prepare({ pattern, path = "." }: Input, run: Run): Plan {
-    const scope = new SearchScope(this.paths, nameFilter(pattern), path, run);
-    const target = scope.start.absolute;
+    const scope = new SearchScope(this.paths, nameFilter(pattern), pattern, path, run);
     return {
       title: `Find ${pattern}${scope.suffix}`,
-      effects: [{ kind: "file.read", path: target }],
+      effects: [{ kind: "file.read", path: scope.target }],
       execute: async ({ signal }) => {
         const results = new SearchResults(run);
-        await ripgrep({ args: ["--files"], target, separator: "\0", env: this.host.env, signal }, (absolute) => {
+        const search = new Search(scope, this.host.env, signal);
+        await search.run(["--files"], "\0", (absolute) => {
           const name = scope.nameOf(absolute);
           return !name || results.add(name, name);
         });
-        return results.result("No files match.");
+        return results.result(results.isEmpty ? await search.whyNoFiles() : search.gap);
       },
     };
   }

@@ -1,7 +1,7 @@
 import type { Run } from "#kernel/contracts/runs";
 import type { ToolResult } from "#kernel/contracts/tools";
 
-const NOTE_CHARS = 150;
+const NOTE_CHARS = 200;
 
 /** Collects rows up to the limits on results and on a tool's output. */
 export class SearchResults {
@@ -26,10 +26,15 @@ export class SearchResults {
     return true;
   }
 
-  result(whenEmpty: string): ToolResult {
+  get isEmpty(): boolean {
+    return !this.rows.length;
+  }
+
+  /** `note` follows the rows, or stands in for them. */
+  result(note: string): ToolResult {
     // ripgrep's threads finish in any order.
     const lines = this.rows.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file)).map(({ text }) => text);
     if (this.more) lines.push(`[Stopped at ${this.count} results; there are more. Narrow the pattern or the path.]`);
-    return { text: lines.join("\n") || whenEmpty, details: { results: this.count, more: this.more } };
+    return { text: [...lines, note].filter(Boolean).join("\n"), details: { results: this.count, more: this.more } };
   }
 }

@@ -1,22 +1,32 @@
 import { statSync } from "node:fs";
-import { relative, sep } from "node:path";
-import { ifPresent, SleepyError } from "#kernel/api";
+import { relative, resolve, sep } from "node:path";
+import { holds, ifPresent, SleepyError } from "#kernel/api";
 import { OPEN_CLASSES, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
-import type { PathFilter } from "./globs.ts";
+import { leadingFolders, type PathFilter } from "./globs.ts";
+import { isIgnoredFolder } from "./ignored-folders.ts";
+
+const IN_GIT = /(?:^|\/)\.git(?:\/|$)/i;
 
 /** The file or folder that a search covers, and which of its files the model may see. */
 export class SearchScope {
   readonly start: ResolvedPath;
+  /** The search is aimed inside an ignored folder, so ignore files do not apply. */
+  readonly isInIgnored: boolean;
+  /** Where ripgrep starts: `start`, or the ignored folder in it that the pattern names. */
+  readonly target: string;
+  /** `target` as the pattern spells it, which may be through a link. */
+  private readonly spelledTarget: string;
 
   constructor(
     private readonly paths: Paths,
     private readonly filter: PathFilter,
+    pattern: string,
     path: string,
     run: Run,
   ) {
     this.start = paths.admit(path, { except: run.thread.blobFolder });
-    if (/(?:^|\/)\.git(?:\/|$)/i.test(this.start.relative))
+    if (IN_GIT.test(this.start.relative))
       throw new SleepyError({
         code: "search.git",
         problem: ".git is never searched.",
@@ -29,6 +39,13 @@ export class SearchScope {
         problem: stats ? `${path} is a pipe, socket or device.` : `${path} does not exist.`,
         next: "Set path to a file or folder, or leave it out to search the workspace.",
       });
+    const root = paths.classify(".").absolute;
+    const named = [this.start.absolute, root]
+      .map((from) => resolve(from, leadingFolders(pattern)))
+      .find((folder) => holds(this.start.absolute, folder) && isIgnoredFolder(folder, root) && this.mayEnter(folder));
+    this.isInIgnored = named !== undefined || isIgnoredFolder(this.start.absolute, root);
+    this.spelledTarget = named ?? this.start.absolute;
+    this.target = named ? paths.classify(named).absolute : this.start.absolute;
   }
 
   /** For a title: nothing when the whole workspace is searched. */
@@ -39,12 +56,18 @@ export class SearchScope {
   /** The name to show for a file that ripgrep found, or undefined if it is filtered out or protected. */
   nameOf(absolute: string): string | undefined {
     const { start } = this;
-    if (!absolute.startsWith(start.absolute)) return undefined;
-    const below = relative(start.absolute, absolute).replaceAll(sep, "/");
+    if (!absolute.startsWith(this.target)) return undefined;
+    const spelled = this.spelledTarget + absolute.slice(this.target.length);
+    const below = relative(start.absolute, spelled).replaceAll(sep, "/");
     const fromRoot = start.relative === "." ? below : below ? `${start.relative}/${below}` : start.relative;
-    if (!this.filter({ below, fromRoot, absolute: absolute.replaceAll(sep, "/") })) return undefined;
+    if (!this.filter({ below, fromRoot, absolute: spelled.replaceAll(sep, "/") })) return undefined;
     // Only the thread's own saved outputs are admitted from outside.
     if (start.class === "outside") return absolute;
     return OPEN_CLASSES.includes(this.paths.classify(absolute).class) ? fromRoot : undefined;
+  }
+
+  private mayEnter(folder: string): boolean {
+    const place = this.paths.classify(folder);
+    return OPEN_CLASSES.includes(place.class) && !IN_GIT.test(place.relative);
   }
 }

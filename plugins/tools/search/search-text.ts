@@ -6,7 +6,7 @@ import { OUTPUT_FILTERS, type Plan, type Tool, type ToolInputs } from "#kernel/c
 import { SearchScope } from "./search-scope.ts";
 import { SearchResults } from "./search-results.ts";
 import { globFilter, typeArguments } from "./globs.ts";
-import { ripgrep } from "./ripgrep.ts";
+import { Search } from "./search.ts";
 
 type Input = ToolInputs["search_text"];
 
@@ -25,14 +25,15 @@ const FORMAT = [
 /** A path, then a line number with `:` for a match or `-` for context. Notes on binary files do not fit it. */
 const RECORD = /^([^\0]+)\0(\d+)([:-])(.*?)\r?$/s;
 
-function argumentsFor({ pattern, glob = "", ignore_case, context = 0 }: Input): string[] {
+const contextArgument = ({ context = 0 }: Input): string =>
+  `--context=${Math.min(Math.max(context, 0), MAX_CONTEXT_LINES)}`;
+
+function argumentsFor({ pattern, glob = "", ignore_case }: Input): string[] {
   return [
-    ...FORMAT,
     "--crlf",
     "--engine=auto",
     // A line break in a name would split a record, and hide whose text it is.
     "--glob=!*\n*",
-    `--context=${Math.min(Math.max(context, 0), MAX_CONTEXT_LINES)}`,
     ...(ignore_case ? ["--ignore-case"] : []),
     ...typeArguments(glob),
     "--regexp",
@@ -54,18 +55,19 @@ export class SearchText implements Tool<Input> {
   ) {}
 
   prepare(input: Input, run: Run): Plan {
-    const scope = new SearchScope(this.paths, globFilter(input.glob ?? ""), input.path ?? ".", run);
-    const target = scope.start.absolute;
+    const { glob = "", path = "." } = input;
+    const scope = new SearchScope(this.paths, globFilter(glob), glob, path, run);
     return {
       title: `Search for ${input.pattern}${scope.suffix}`,
-      effects: [{ kind: "file.read", path: target }],
+      effects: [{ kind: "file.read", path: scope.target }],
       execute: async ({ signal }) => {
         const results = new SearchResults(run);
         const filters = await loadAll(run.scope, OUTPUT_FILTERS);
         const shortened = (text: string): string =>
           text.length > MAX_LINE_CHARS ? cut(filters.reduce((filtered, filter) => filter(filtered, run), text)) : text;
         let file: { absolute: string; name?: string } | undefined;
-        await ripgrep({ args: argumentsFor(input), target, separator: "\n", env: this.host.env, signal }, (record) => {
+        const search = new Search(scope, this.host.env, signal);
+        await search.run([...FORMAT, contextArgument(input), ...argumentsFor(input)], "\n", (record) => {
           const [, absolute, line, mark, text = ""] = RECORD.exec(record) ?? [];
           if (!absolute) return true;
           if (file?.absolute !== absolute) file = { absolute, name: scope.nameOf(absolute) };
@@ -73,7 +75,7 @@ export class SearchText implements Tool<Input> {
             !file.name || results.add(file.name, `${file.name}${mark}${line}${mark}${shortened(text)}`, mark === ":")
           );
         });
-        return results.result("No matches.");
+        return results.result(results.isEmpty ? await search.whyNoMatches(argumentsFor(input), glob) : search.gap);
       },
     };
   }
