@@ -6,6 +6,17 @@ import type { Point, Token } from "./tokens.ts";
 
 export type { AttachmentKind, AttachmentRef };
 
+/**
+ * For regular expressions with the `u` flag. Scripts that put no space between a word and a name in other letters, and
+ * their punctuation.
+ */
+export const WIDE_PUNCTUATION = String.raw`[\u3000-\u3004\u3008-\u3020\u30fb\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65\u2014\u2018-\u201f\u2026]`;
+export const UNSPACED = String.raw`(?:[\p{scx=Hani}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]|${WIDE_PUNCTUATION})`;
+/** The `@` that starts a mention. After a Latin letter or a digit, it is part of an e-mail address. */
+export const MENTION_SIGN = String.raw`(?<=^|[\s(]|${UNSPACED}[,.:;!?]?)[@\uff20]`;
+/** A mention that is being typed at the end of a text. Its group is what follows the `@`. */
+export const OPEN_MENTION = String.raw`${MENTION_SIGN}((?:(?!${MENTION_SIGN})\S)*)$`;
+
 export interface Suggestion extends AttachmentRef {
   label: string;
   description?: string;

@@ -10,7 +10,10 @@ export async function uncommittedDiff(scope: Scope, signal?: AbortSignal): Promi
   const [git, paths] = [await scope.get(GIT), await scope.get(PATHS)];
   const shows = (path: string): boolean => OPEN_CLASSES.includes(paths.classify(`./${path}`).class);
   try {
-    const { patch } = await git.diff(["HEAD"], { shows, signal });
+    const head = await git.read(["rev-parse", "--quiet", "--verify", "HEAD"], { signal, accept: [1] });
+    // Before the first commit, all that is staged is new: the base is the empty tree.
+    const base = head.status ? await git.read(["hash-object", "-t", "tree", "--stdin"], { signal, input: "" }) : head;
+    const { patch } = await git.diff([base.text], { shows, signal });
     const { fields } = await git.read(["ls-files", "--others", "--exclude-standard", "-z"], { signal });
     const added = fields.filter(shows).slice(0, MAX_UNTRACKED);
     const parts = [patch, added.length && `Untracked files:\n${added.join("\n")}`];
@@ -19,7 +22,7 @@ export async function uncommittedDiff(scope: Scope, signal?: AbortSignal): Promi
     throw new SleepyError({
       code: "usage.no-diff",
       problem: `The diff could not be attached: ${messageOf(cause).split("\n")[0]}`,
-      next: "The folder must be a git repository with at least one commit.",
+      next: "The folder must be a git repository.",
       cause,
     });
   }

@@ -14,7 +14,7 @@ export function activate(context: PluginContext): void {
   context.bind(RUN_HOOKS, "attachments", {
     // A subagent's prompt is a model's text, and a model reads files through its tools.
     onPrompt: async (input, run) =>
-      !run.parent && (input.text.includes("@") || input.attachments?.some(({ ref }) => ref))
+      !run.parent && (/[@\uff20]/.test(input.text) || input.attachments?.some(({ ref }) => ref))
         ? (await engine()).fillIn(input, run)
         : undefined,
   });

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { loadAll, messageOf, readText } from "#kernel/api";
+import { MENTION_SIGN } from "#kernel/contracts/attachments";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
@@ -8,7 +9,7 @@ import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
 const MAX_CHARS = 48_000;
 const MAX_HOPS = 4;
 const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
-const IMPORT = /(?<=^|\s)@(\S+\.(?:md|txt))\b/gi;
+const IMPORT = new RegExp(String.raw`${MENTION_SIGN}((?:(?!${MENTION_SIGN})\S)+\.(?:md|txt))\b`, "giu");
 
 /** Turns instruction files into prompt text: each once, with what it imports, within one size limit. */
 export class InstructionReader {

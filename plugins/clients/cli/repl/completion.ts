@@ -1,11 +1,11 @@
 import type { AutocompleteItem, AutocompleteProvider } from "@mariozechner/pi-tui";
-import { ATTACHMENTS, type Suggestion } from "#kernel/contracts/attachments";
+import { ATTACHMENTS, OPEN_MENTION, type Suggestion } from "#kernel/contracts/attachments";
 import { COMMANDS } from "#kernel/contracts/commands";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { argumentValues } from "../argument-values.ts";
 import { plain } from "../text.ts";
 
-const MENTION = /(?<!\S)@\S*$/;
+const MENTION = new RegExp(OPEN_MENTION, "u");
 
 interface Menu {
   /** The text before the cursor that an item replaces. */

@@ -1,4 +1,5 @@
 // What the composer's menu offers for `/`, `@` and `#`.
+import { OPEN_MENTION } from "#kernel/contracts/attachments";
 import type { SlashCommand } from "../protocol.ts";
 import { query } from "./bridge.ts";
 import type { MenuItem } from "./menu.tsx";
@@ -6,8 +7,12 @@ import { changeDraft, compose, draft } from "./store.ts";
 import { useQuery } from "./use-query.ts";
 
 const TYPING_MS = 60;
-/** `#12` is an issue. */
-const MENTION = /(?<=^|\s)[@#](?!\d+$)(\S*)$/;
+const MENTIONS = [new RegExp(OPEN_MENTION, "u"), /(?<=^|\s)#(\S*)$/];
+
+/** What follows the sign. `#12` is an issue. */
+function mentionAtEnd(text: string): string | undefined {
+  return MENTIONS.map((each) => each.exec(text)?.[1]).find((typed) => typed !== undefined && !/^\d+$/.test(typed));
+}
 
 const FIRST_ARGUMENT = /^\/(.+) (\S*)$/;
 
@@ -34,7 +39,7 @@ export function useSuggestions(
 ): { items: MenuItem[]; fresh: boolean } {
   const [, name, argument = ""] = FIRST_ARGUMENT.exec(text) ?? [];
   const completing = commands.find((command) => command.name === name)?.suggest;
-  const typed = completing ? `${completing}:${argument}` : MENTION.exec(text.slice(0, caret))?.[1];
+  const typed = completing ? `${completing}:${argument}` : mentionAtEnd(text.slice(0, caret));
   const { value = [], fresh } = useQuery(typed, () => query("suggest", typed ?? ""), TYPING_MS);
   const start = caret - (typed?.length ?? 0) - 1;
   const replace = (by: string): void => {

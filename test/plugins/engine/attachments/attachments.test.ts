@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { OPEN_MENTION } from "../../../../kernel/contracts/attachments.ts";
 import { scriptedModel } from "../../../support/model-server.ts";
 import { openSession, plugin } from "../../../support/plugins.ts";
 import { tempProject } from "../../../support/project.ts";
@@ -69,4 +70,51 @@ test("git is never taken from the workspace, and a diff runs no filter that the 
   fs.writeFileSync(project.path("git"), "#!/bin/sh\ntouch ran\n", { mode: 0o755 });
   await project.run(["See @diff"], { model: await scriptedModel(), env: { PATH: `.:${process.env.PATH}` } });
   expect([attached(project)[0].text, project.has("ran")]).toEqual([expect.stringContaining("+two"), false]);
+});
+
+test("a mention may touch Chinese, Japanese, Korean or Thai text and full-width punctuation", async () => {
+  const project = tempProject(
+    { "src/a.ts": "1\n2\n", "b.ts": "", "文档/说明.md": "", "メモ.txt": "", "app/(shop)/a.ts": "" },
+    { git: true },
+  );
+  const cases = {
+    "请看@src/a.ts的内容": ["src/a.ts"],
+    "@src/a.ts、@b.tsを比較して。": ["src/a.ts", "b.ts"],
+    "比较@src/a.ts和@b.ts,然后（@diff）": ["src/a.ts", "b.ts", "git diff"],
+    "@src/a.ts:2를 고쳐줘": ["src/a.ts:2-2"],
+    "ดูไฟล์@b.tsหน่อย": ["b.ts"],
+    "读@文档/说明.md里的话，和＠メモ.txtを": ["文档/说明.md", "メモ.txt"],
+    "「@file:文档/说明.mdを」@src/の中、@diffも": ["文档/说明.md", "src/", "git diff"],
+    "@文档里有什么？See @app/(shop).": ["文档/", "app/(shop)/"],
+    "发给me@b.ts或田中@example.com，看@文档/没有.md": [],
+  };
+  const { prompt, events } = await openSession(project, { model: await scriptedModel() });
+  for (const [text, labels] of Object.entries(cases)) {
+    await prompt(text);
+    const { attachments = [] } = events("user").at(-1);
+    expect(
+      attachments.flatMap(({ label, automatic }) => (automatic ? [] : label)),
+      text,
+    ).toEqual(labels);
+  }
+});
+
+test("the menus of the terminal and the chat open for a mention after such text, and not in an address", () => {
+  const typed = (text) => new RegExp(OPEN_MENTION, "u").exec(text)?.[1];
+  expect(["请看@sr", "@a.ts和@文", "see @", "me@exa", "@a.ts "].map(typed)).toEqual([
+    "sr",
+    "文",
+    "",
+    undefined,
+    undefined,
+  ]);
+});
+
+test("before the first commit, @diff gives the staged files", async () => {
+  const project = tempProject({ "a.txt": "staged\n", "b.txt": "", ".env": "KEY=SECRET" });
+  project.git("init", "-q");
+  project.git("add", "a.txt", ".env");
+  expect((await project.run(["Review @diff"], { model: await scriptedModel() })).status).toBe(0);
+  expect(attached(project)[0].text).toMatch(/\+\+\+ b\/a.txt[^]*\+staged\nUntracked files:\nb.txt$/);
+  expect(attached(project)[0].text).not.toContain("SECRET");
 });
