@@ -3,10 +3,16 @@ import { basename, dirname, parse } from "node:path";
 import { linesIn, placesOf } from "#kernel/contracts/text-places";
 import { textOnDisk } from "./documents.ts";
 
-/** These files are imported by their folder's name, and often pass on what other files export. */
+/** These files are imported by their folder's name. */
 const FOLDER_MODULE = /^(?:index\.\w+|__init__\.pyi?|mod\.rs|lib\.rs)$/;
 const MAY_IMPORT =
   /\b(?:import|from|require|use|mod|include)\b|::|^\s*(?:[\w.]+\s+)?"[^"]+"\s*$|^\s+\w+(?: as \w+)?,\s*$/;
+
+/** Files that may export again what they import. */
+const PASSES_ON = /[\\/](?:__init__\.pyi?|mod\.rs|lib\.rs)$/;
+const REEXPORT = /^export (?:type )?[*{].* from /m;
+const DECLARATION =
+  /^(?:[\w()]+ ){0,3}(?:function|class|const|let|var|type|interface|enum|def|fn|struct|trait|static)\*? (\w+)|^(\w+) ?[:=]/gm;
 
 const standsForFolder = (path: string): boolean => FOLDER_MODULE.test(basename(path)) || path.endsWith(".go");
 
@@ -14,29 +20,39 @@ const standsForFolder = (path: string): boolean => FOLDER_MODULE.test(basename(p
 export const moduleName = (path: string): string =>
   standsForFolder(path) ? basename(dirname(path)) : parse(path).name.replace(/\.d$/, "");
 
-/** Direct importers come first. Some of the files only seem to refer to a changed one. */
-export function dependentsOf(changed: string[], sources: string[]): string[] {
-  const imports = new Map(
-    sources.map((path) => [
-      path,
-      linesIn(textOnDisk(path) ?? "")
-        .filter((line) => MAY_IMPORT.test(line))
-        .join("\n"),
-    ]),
+const mentionsAny = (names: string[], text: string): boolean =>
+  names.some((name) => text.includes(name) && placesOf(name, text).length);
+
+const importLines = (path: string): string =>
+  linesIn(textOnDisk(path) ?? "")
+    .filter((line) => MAY_IMPORT.test(line))
+    .join("\n");
+
+/**
+ * `changed` has each file's earlier text. Direct importers come first. Some of the files only seem to refer to a changed
+ * one.
+ */
+export function dependentsOf(changed: Map<string, string | undefined>, sources: string[]): string[] {
+  const imports = new Map(sources.filter((path) => !changed.has(path)).map((path) => [path, importLines(path)]));
+  const declared = [...changed.values()].flatMap((text = "") =>
+    [...text.matchAll(DECLARATION)].map(([, named, assigned = ""]) => named ?? assigned),
   );
-  for (const path of changed) imports.delete(path);
+  const exported = [...new Set(declared)];
   const found: string[] = [];
-  for (let targets = changed; targets.length;) {
+  for (let targets = [...changed.keys()], isDirect = true; targets.length; isDirect = false) {
     const names = [...new Set(targets.map(moduleName))];
     const folders = new Set(targets.filter(standsForFolder).map((path) => dirname(path)));
-    const refers = ([path, text]: [string, string]): boolean =>
-      folders.has(dirname(path)) || names.some((name) => text.includes(name) && placesOf(name, text).length);
-    const next = [...imports].filter(refers).map(([path]) => path);
-    targets = next.filter(
-      (path) => FOLDER_MODULE.test(basename(path)) || /^export (?:type )?[*{].* from /m.test(imports.get(path) ?? ""),
+    const importers = [...imports].filter(([path, text]) => folders.has(dirname(path)) || mentionsAny(names, text));
+    targets = importers.filter(([path, text]) => PASSES_ON.test(path) || REEXPORT.test(text)).map(([path]) => path);
+    for (const [path] of importers) imports.delete(path);
+    // Most files that import an index use other parts of it.
+    const mayUse = (path: string): boolean => isDirect || mentionsAny(exported, textOnDisk(path) ?? "");
+    found.push(
+      ...importers
+        .map(([path]) => path)
+        .filter(mayUse)
+        .sort(),
     );
-    for (const path of next) imports.delete(path);
-    found.push(...next.sort());
   }
   return found;
 }

@@ -49,9 +49,7 @@ export class Inquiry {
   assignmentOf(path: string): Assignment {
     const assignment = this.installed.assignmentOf(path);
     if (assignment) return assignment;
-    const language = this.installed.languageOf(path);
-    const remedy = language ? `The user can install ${language.install}.` : "The languageServers setting can name one.";
-    throw serverError("missing", `No language server is installed for ${extname(path) || "such"} files. ${remedy}`);
+    throw serverError("missing", this.whyNoServer(path));
   }
 
   async use<Result>(assignment: Assignment, job: (session: Session) => Promise<Result>): Promise<Result> {
@@ -61,13 +59,15 @@ export class Inquiry {
     return this.serverFor(assignment).use(this.run, disk, this.signal, job);
   }
 
-  /** Passes over the files that have no server. */
+  /** A check `withDependents` is of all that changed, so it passes over the languages that nobody expects a server for. */
   async check(paths: string[], originals: Originals, { withDependents = false } = {}): Promise<Findings> {
     const findings: Findings = { problems: [], gaps: [], servers: [] };
     const groups = new Map<Assignment, string[]>();
     for (const path of paths.filter(this.mayOpen)) {
       const assignment = this.installed.assignmentOf(path);
       if (assignment) groups.set(assignment, [...(groups.get(assignment) ?? []), path]);
+      else if (!withDependents || this.installed.languageOf(path)?.isConfigured)
+        findings.gaps.push(`Not checked: ${this.named([path])}. ${this.whyNoServer(path)}`);
     }
     const checkGroup = async ([assignment, own]: [Assignment, string[]]): Promise<void> => {
       const { language, folder, spec } = assignment;
@@ -76,14 +76,17 @@ export class Inquiry {
       );
       try {
         await this.use(assignment, async (session) => {
-          const wanted = withDependents ? [...own, ...dependentsOf(own, session.sources)] : own;
+          const present = own.filter((path) => existsSync(path));
+          const earlier = new Map(own.map((path) => [path, originals.get(path)]));
+          const hasRoom = withDependents && present.length <= MAX_CHECKED;
+          const wanted = hasRoom ? [...present, ...dependentsOf(earlier, session.sources)] : present;
           findings.problems.push(...(await problemsIn(session, wanted.slice(0, MAX_CHECKED), new Map(related))));
           findings.servers.push(assignment);
           if (wanted.length > MAX_CHECKED)
             findings.gaps.push(
               `${spec.name} checked only ${MAX_CHECKED} of the ${wanted.length} files that the changes may affect.`,
             );
-          const large = own.filter((path) => existsSync(path) && !session.documents.get(path));
+          const large = present.slice(0, MAX_CHECKED).filter((path) => !session.documents.get(path));
           if (large.length) findings.gaps.push(`Not checked: ${this.named(large)}. A file must be smaller than 4 MiB.`);
         });
       } catch (error) {
@@ -103,5 +106,11 @@ export class Inquiry {
   named(paths: string[]): string {
     const names = paths.slice(0, 5).map((path) => this.paths.classify(path).relative);
     return names.join(", ") + (paths.length > names.length ? ` and ${paths.length - names.length} more` : "");
+  }
+
+  private whyNoServer(path: string): string {
+    const language = this.installed.languageOf(path);
+    const remedy = language ? `The user can install ${language.install}.` : "The languageServers setting can name one.";
+    return `No language server is installed for ${extname(path) || "such"} files. ${remedy}`;
   }
 }

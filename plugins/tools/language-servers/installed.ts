@@ -30,7 +30,7 @@ export class Installed {
   private constructor(
     readonly root: string,
     private readonly env: Host["env"],
-    private readonly languages: ReturnType<typeof languagesIn>,
+    private readonly languages: Language[],
     readonly isSandboxed: boolean,
   ) {}
 
@@ -41,7 +41,7 @@ export class Installed {
   /** Undefined if no server is installed for the file. The same object stands for the same server. */
   assignmentOf(path: string): Assignment | undefined {
     const language = this.languageOf(path);
-    if (!language || !holds(this.root, path)) return undefined;
+    if (!language || !holds(this.root, dirname(path))) return undefined;
     // The outermost project, so that one server sees all the packages of a monorepo.
     const folder = this.upFrom(dirname(path)).findLast((each) =>
       language.manifests.some((name) => existsSync(join(each, name))),

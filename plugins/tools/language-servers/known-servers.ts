@@ -25,6 +25,7 @@ export interface Language {
   ids: Record<string, string>;
   /** The files that make a folder a project. */
   manifests: string[];
+  isConfigured?: boolean;
   /** How to get a server. */
   install: string;
   server(programs: Programs, isSandboxed: boolean): ServerSpec | undefined;
@@ -110,7 +111,7 @@ const BUILT_IN: Language[] = [
 ];
 
 /** Those in the settings come first. */
-export function languagesIn(settings: Settings): (Language & { isConfigured?: boolean })[] {
+export function languagesIn(settings: Settings): Language[] {
   const configured = settings.get("languageServers") ?? {};
   const added = Object.entries(configured).flatMap(([name, entry]) => {
     if (!entry) return [];

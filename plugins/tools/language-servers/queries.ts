@@ -11,7 +11,6 @@ import {
   SymbolKind,
   type WorkspaceEdit,
 } from "vscode-languageserver-protocol";
-import { messageOf } from "#kernel/api";
 import type {
   CodeActions,
   CodeLocation,
@@ -67,12 +66,6 @@ export class ServerQueries implements LanguageQueries {
     const originals = await this.originals();
     const checked = paths.length ? paths : [...originals.keys()];
     const { problems, gaps, servers } = await inquiry.check(checked, originals, { withDependents: !paths.length });
-    for (const path of paths)
-      try {
-        inquiry.assignmentOf(path);
-      } catch (error) {
-        gaps.push(`Not checked: ${inquiry.named([path])}. ${messageOf(error)}`);
-      }
     const names = [...new Set(servers.map(({ spec }) => spec.name))].join(" and ");
     const scope = paths.length ? "these files" : "this turn's changed source files, or in the files that refer to them";
     const caveats = new Set(servers.flatMap(({ spec }) => spec.caveat ?? []));

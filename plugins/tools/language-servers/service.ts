@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SleepyError, TRUST_ACTION } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
@@ -58,10 +59,12 @@ export class LanguageService {
 
   async newErrors(paths: string[], run: Run, signal: AbortSignal): Promise<Diagnostic[]> {
     const inquiry = await this.inquiry(run, signal);
-    if (!paths.some((path) => inquiry.installed.assignmentOf(path))) return [];
+    const { installed } = inquiry;
+    if (!paths.some((path) => installed.assignmentOf(path) ?? installed.languageOf(path)?.isConfigured)) return [];
     const originals = await this.originals(run);
-    const changed = [...new Set([...paths, ...originals.keys()])];
-    const { problems, gaps } = await inquiry.check(changed, originals, { withDependents: true });
+    // That a file was there is enough to tell who misses it.
+    for (const path of paths) if (!originals.has(path) && !existsSync(path)) originals.set(path, "");
+    const { problems, gaps } = await inquiry.check([...originals.keys()], originals, { withDependents: true });
     if (gaps.length && !run.signal.aborted) run.log.append({ type: "notice", level: "warning", text: gaps.join("\n") });
     return problems
       .filter(({ severity, isOld }) => severity === "error" && !isOld)
