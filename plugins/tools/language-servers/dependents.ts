@@ -6,11 +6,11 @@ import { textOnDisk } from "./documents.ts";
 /** These files are imported by their folder's name. */
 const FOLDER_MODULE = /^(?:index\.\w+|__init__\.pyi?|mod\.rs|lib\.rs)$/;
 const MAY_IMPORT =
-  /\b(?:import|from|require|use|mod|include)\b|::|^\s*(?:[\w.]+\s+)?"[^"]+"\s*$|^\s+\w+(?: as \w+)?,\s*$/;
+  /\b(?:import|from|require|use|mod|include)\b|::|^export (?:type )?\{|^\s*(?:[\w.]+\s+)?"[^"]+"\s*$|^\s+\w+(?: as \w+)?,\s*$/;
 
 /** Files that may export again what they import. */
 const PASSES_ON = /[\\/](?:__init__\.pyi?|mod\.rs|lib\.rs)$/;
-const REEXPORT = /^export (?:type )?[*{].* from /m;
+const REEXPORT = /^export (?:type )?[*{]/m;
 const DECLARATION =
   /^(?:[\w()]+ ){0,3}(?:function|class|const|let|var|type|interface|enum|def|fn|struct|trait|static)\*? (\w+)|^(\w+) ?[:=]/gm;
 

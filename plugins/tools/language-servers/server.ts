@@ -20,7 +20,7 @@ export interface Session {
   /** All the files that the server is for. */
   sources: string[];
   signal: AbortSignal;
-  request<Answer>(method: string, parameters: object): Promise<Answer>;
+  request: <Answer>(method: string, parameters: object) => Promise<Answer>;
 }
 
 interface Running {

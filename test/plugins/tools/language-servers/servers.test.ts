@@ -58,11 +58,12 @@ describe.each(Object.entries(SERVERS))("%s", (_title, server) => {
   }, 90_000);
 });
 
-test("an importer that reaches a removed export through an index file is reported, and a quick fix is applied", async () => {
+test("an importer that reaches a changed export through index files is reported, and a quick fix is applied", async () => {
   const server = SERVERS["TypeScript 7"];
   const files = {
     ...server.files,
-    "src/index.ts": 'export * from "./price";\n',
+    "src/index.ts": 'export {\n  total,\n} from "./cost";\n',
+    "src/cost.ts": 'export * from "./price";\n',
     "app/main.ts": 'import { total } from "../src";\ntotal(2);\n',
     "app/fix.ts": "export const two = one + 1;\n",
   };
@@ -70,7 +71,7 @@ test("an importer that reaches a removed export through an index file is reporte
   const [title] = (await text("ide_code_actions", { path: "app/fix.ts", line: 1 })).split("\n");
   expect(await text("ide_code_actions", { path: "app/fix.ts", line: 1, apply: title })).toBe("Changed app/fix.ts.");
   expect(project.read("app/fix.ts")).toContain('import { one } from "../src/other"');
-  use.model.add(edit("src/price.ts", "export function", "function"), say("Done."), say("It should stay."));
+  use.model.add(edit("src/price.ts", "a: number", "a: string"), say("Done."), say("It should stay."));
   await use.prompt();
-  expect(use.events("reminder").at(-1).text).toMatch(/app\/main.ts:1: .*total/);
+  expect(use.events("reminder").at(-1).text).toMatch(/app\/main.ts:2: .*string/);
 });
