@@ -119,6 +119,7 @@ export type HealthCheck = (input: CommandInput) => Promise<Finding[]>;
 /** The commands that act on the current thread. An action with one of them is valid only for the thread that gave it. */
 const THREAD_COMMANDS: readonly string[] = [
   "continue",
+  "background",
   "approve",
   "reject",
   "model",

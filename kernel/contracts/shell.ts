@@ -1,9 +1,19 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Ordered } from "./generated/ordered.ts";
+import type { Action } from "./problems.ts";
 import type { Run } from "./runs.ts";
 import type { Settings } from "./settings.ts";
 import type { Point, Token } from "./tokens.ts";
 import type { PreparedCall, ToolContext, ToolResult } from "./tools.ts";
+
+declare module "./events.ts" {
+  interface EventData {
+    /** A command continues in the background, as the job with this number. */
+    job: { id: number };
+    /** The model has been told that the job is over. */
+    "job-end": { id: number };
+  }
+}
 
 export interface Launch {
   /** The program and its arguments; no shell sees them. */
@@ -54,6 +64,24 @@ export interface Started {
   stop: () => Promise<void>;
 }
 
+/** Lets a command outlast its call, as a job. The result then has `details.job`, and tells the model about it. */
+export interface Background {
+  /** As the user and the model know it. */
+  command: string;
+  /** `asked` is when the user moves it. `time-limit` is then too, and at the call's time limit. */
+  when: "now" | "time-limit" | "asked";
+}
+
+/** Keeps only the last frame of each line that a program redraws, such as a progress bar, and removes colours. */
+export interface LastFrames {
+  /** The text may be split anywhere. */
+  write(text: string): void;
+  /** The end of the output, which has not been passed on because it may still be redrawn. */
+  readonly held: string;
+  /** Passes on what is held. */
+  flush(): void;
+}
+
 export interface Shell {
   readonly kind: "bash" | "powershell";
   /** The arguments that run `command` in this machine's shell. */
@@ -66,9 +94,14 @@ export interface Shell {
    * Runs a program for a tool: no standard input, no pager, bounded memory, and its whole process tree stopped
    * when the signal fires. `details` has `exitCode` and `cwd`.
    */
-  execute(argv: string[], cwd: string, context: ToolContext): Promise<ToolResult>;
-  /** As `execute`, for a tool that reads the output itself: up to 10 MiB of it. The exit code is null if it was stopped. */
-  outputOf(command: string, cwd: string, context: ToolContext): Promise<{ output: string; exitCode: number | null }>;
+  execute(argv: string[], cwd: string, context: ToolContext, background?: Background): Promise<ToolResult>;
+  /**
+   * As `execute`, for a tool that reads the output itself: up to 10 MiB of it. The exit code is null if it was stopped.
+   * If it has become a `job`, the output is the text for the model.
+   */
+  outputOf(command: string, cwd: string, context: ToolContext, background?: Background["when"]): Promise<{ output: string; exitCode: number | null; job?: number }>;
+  /** For a caller of `start` that reads the output itself. `onText` gets the text that can no longer be redrawn. */
+  lastFrames(onText: (text: string) => void): Promise<LastFrames>;
   /** Runs a command that the user wrote or trusted, such as a hook's. Policy and the sandbox do not apply. */
   script(command: string, options: ScriptOptions): Promise<ScriptResult>;
   /** Starts a program that keeps running after the call, such as a server. It dies with this process at the latest. */
@@ -87,6 +120,9 @@ export interface Sandbox {
 /** The `sandbox` setting. It is undefined when nobody has set it, and then auto mode alone uses the sandbox. */
 export const sandboxChoice = (settings: Settings): boolean | undefined =>
   settings.origin("sandbox") === "default" ? undefined : Boolean(settings.get("sandbox"));
+
+/** For the plan of a call whose command the user can move. */
+export const BACKGROUND_ACTION: Action = { label: "Move to the background", command: ["background"] };
 
 export const SANDBOX: Token<Sandbox> = "sandbox";
 export const SHELL: Token<Shell> = "shell";

@@ -7,6 +7,7 @@ import type { ToolStageData } from "./generated/tool-stage.ts";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Image, ToolCall, ToolDefinition, ToolLoad } from "./models.ts";
 import type { MoveSides } from "./moves.ts";
+import type { Action } from "./problems.ts";
 import type { Run } from "./runs.ts";
 import type { Point, Token } from "./tokens.ts";
 
@@ -132,6 +133,8 @@ export interface Plan {
   timeoutSeconds?: number;
   /** The user is asked in every mode, as for something that keeps running after this run. */
   alwaysAsk?: boolean;
+  /** What the user can run while the call runs. */
+  actions?: Action[];
   execute(context: ToolContext): Promise<ToolResult>;
 }
 

@@ -207,6 +207,7 @@ export class CallPipeline {
         risk: verdict.risk,
         allowedBy: isApproved ? "user" : verdict.by,
         effects: records,
+        actions: plan.actions,
       });
       started = Date.now();
     };

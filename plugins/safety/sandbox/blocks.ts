@@ -59,7 +59,7 @@ export function withBlocks(result: ToolResult, blocks: Blocks, call: PreparedCal
     blocks.paths.length && `The sandbox blocked writes to ${blocks.paths.map(({ path }) => path).join(", ")}.`,
     grants.length < blocks.paths.length && "Work and install packages inside the project, or set outside_sandbox.",
     !isAsked && [...hosts, ...grants].some((name) => refused.has(name)) && "The user has refused this already.",
-    canAsk && !isAsked && "If you run this with run_command, the user is asked to allow it.",
+    canAsk && !isAsked && "If you run this with run_command in the foreground, the user is asked to allow it.",
     ...(isAsked ? [] : hints),
   ];
   const text = `${result.text}\n[${notes.filter(Boolean).join(" ")}]`;

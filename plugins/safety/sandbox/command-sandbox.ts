@@ -96,7 +96,7 @@ export class CommandSandbox {
       otherHosts: hosts.takeOthers(),
       paths: files && mayShowErrors ? blockedPaths(result.text, call, files, this.places) : [],
       hints: mayShowErrors ? hintsFor(result, commandOf(call)) : [],
-      canRepeat: Boolean(files),
+      canRepeat: Boolean(files) && !result.details?.job,
     };
     return withBlocks(result, blocks, call, run);
   }

@@ -4,12 +4,23 @@ import { stripVTControlCharacters } from "node:util";
 import { runInNewContext } from "node:vm";
 import { REDACTION, type StreamFilter } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
-import type { Shell, Started } from "#kernel/contracts/shell";
+import type { LastFrames, Shell, Started } from "#kernel/contracts/shell";
 import { DRIVERS } from "./driver.ts";
 
 const MAX_CHARS = 256 * 1024;
+/** The mark, an exit code and a folder. */
+const MAX_ENDING_CHARS = 8192;
 const POLL_MS = 25;
 const MATCH_MS = 2000;
+
+/** Where the unfinished last line has the mark, or ends with a part of it. Otherwise the text's length. */
+function startOfMark(text: string, mark: string): number {
+  const whole = text.indexOf(mark, Math.max(text.lastIndexOf("\n"), text.length - MAX_ENDING_CHARS));
+  if (whole >= 0) return whole;
+  let length = mark.length;
+  while (!text.endsWith(mark.slice(0, length))) length--;
+  return text.length - length;
+}
 
 export class NamedShell {
   /** The command that has not finished. */
@@ -21,6 +32,9 @@ export class NamedShell {
   private dropped = 0;
   private readTo = 0;
   private sentAt = 0;
+  /** What may be the start of the line that ends a command. */
+  private unparsed = "";
+  private chunks = 0;
 
   private constructor(
     private readonly process: Started,
@@ -28,6 +42,7 @@ export class NamedShell {
     private readonly mark: string,
     public cwd: string,
     readonly isSandboxed: boolean,
+    private readonly frames: LastFrames,
     private readonly filter?: StreamFilter,
   ) {
     const { child } = process;
@@ -37,10 +52,13 @@ export class NamedShell {
   }
 
   static async start(shell: Shell, cwd: string, run: Run): Promise<NamedShell> {
-    const mark = `sleepycode${randomUUID().slice(-12)}`;
+    const mark = `__sleepycode${randomUUID().slice(-12)}`;
     const filter = (await run.scope.find(REDACTION))?.stream();
+    const frames = await shell.lastFrames((text) => named.keep(text));
+    const isSandboxed = await shell.isSandboxed(run);
     const started = await shell.start(shell.argv(DRIVERS[shell.kind].script(mark)), { cwd, run });
-    return new NamedShell(started, shell.kind, mark, cwd, await shell.isSandboxed(run), filter);
+    const named: NamedShell = new NamedShell(started, shell.kind, mark, cwd, isSandboxed, frames, filter);
+    return named;
   }
 
   get state(): string {
@@ -50,6 +68,7 @@ export class NamedShell {
   }
 
   send(text: string): void {
+    this.frames.flush();
     this.sentAt = this.end;
     this.process.child.stdin.write(`${this.running ? text : this.mark + DRIVERS[this.kind].encode(text)}\n`);
     this.running ??= text;
@@ -57,6 +76,7 @@ export class NamedShell {
 
   /** The output since the last read, and the shell's state. */
   read(): string {
+    this.frames.flush();
     const lost = Math.max(0, this.dropped - this.readTo);
     const unread = this.since(this.readTo);
     // What is left of a word that was cut may be the end of a secret.
@@ -70,8 +90,8 @@ export class NamedShell {
     const deadline = Date.now() + seconds * 1000;
     let searched = -1;
     for (; ; await delay(POLL_MS)) {
-      if (pattern && searched !== this.end) {
-        searched = this.end;
+      if (pattern && searched !== this.chunks) {
+        searched = this.chunks;
         // A pattern that backtracks without end must not take the process with it.
         if (runInNewContext("pattern.test(text)", { pattern, text: this.since(this.sentAt) }, { timeout: MATCH_MS }))
           return true;
@@ -99,17 +119,25 @@ export class NamedShell {
   }
 
   private since(offset: number): string {
-    return stripVTControlCharacters(this.output.slice(Math.max(0, offset - this.dropped))).replaceAll("\r\n", "\n");
+    const text = this.output.slice(Math.max(0, offset - this.dropped)) + this.frames.held;
+    return stripVTControlCharacters(text).replaceAll("\r\n", "\n");
   }
 
   private take(text: string): void {
-    this.output = (this.output + text).replace(
-      new RegExp(`${this.mark} (-?\\d+) (.*)\\r?\\n`),
-      (_, code: string, cwd: string) => {
-        [this.running, this.exitCode, this.cwd] = [undefined, code, cwd];
-        return "";
-      },
-    );
+    this.chunks++;
+    let rest = this.unparsed + text;
+    const ending = new RegExp(`${this.mark} (-?\\d+) (.*)\\r?\\n`).exec(rest);
+    if (ending) {
+      [this.running, this.exitCode, this.cwd] = [undefined, ending[1], ending[2] ?? this.cwd];
+      rest = rest.replace(ending[0], "");
+    }
+    const start = startOfMark(rest, this.mark);
+    this.frames.write(rest.slice(0, start));
+    this.unparsed = rest.slice(start);
+  }
+
+  private keep(text: string): void {
+    this.output += text;
     this.dropped += Math.max(0, this.output.length - MAX_CHARS);
     this.output = this.output.slice(-MAX_CHARS);
   }

@@ -7,7 +7,7 @@ uses: [paths]
 optional: [redaction]
 contributes:
   toolGroups:
-    - { name: shells, description: "persistent shells, for dev servers and interactive programs" }
+    - { name: shells, description: "persistent shells, for interactive programs" }
   tools:
     - name: shell_start
       icon: terminal

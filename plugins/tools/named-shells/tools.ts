@@ -4,7 +4,7 @@ import type { Effect, Plan, Tool, ToolContext, ToolInputs, ToolResult } from "#k
 import type { NamedShell } from "./named-shell.ts";
 import type { Shells } from "./shells.ts";
 
-type Name = Extract<keyof ToolInputs, `shell_${string}`>;
+type Name = `shell_${"start" | "send" | "read" | "wait" | "list" | "stop"}`;
 type Waiting = (shell: NamedShell, context: ToolContext) => Promise<ToolResult>;
 
 const MAX_WAIT_SECONDS = 3600;

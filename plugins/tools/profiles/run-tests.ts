@@ -4,7 +4,7 @@ import { PATHS } from "#kernel/contracts/files";
 import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import type { Profile, Profiles } from "#kernel/contracts/profiles";
 import type { Run } from "#kernel/contracts/runs";
-import { SHELL, type Shell } from "#kernel/contracts/shell";
+import { BACKGROUND_ACTION, SHELL, type Shell } from "#kernel/contracts/shell";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
 import { failuresIn, summaryOf } from "./failures.ts";
 import { ProjectProfiles } from "./profiles.ts";
@@ -63,8 +63,10 @@ export class RunTests implements Tool<Input> {
       ],
       timeoutSeconds:
         timeout > 0 ? Math.min(timeout, MAX_SECONDS) : Math.max(USUAL_SECONDS, settings.get("toolTimeoutSeconds")),
+      actions: [BACKGROUND_ACTION],
       async execute(context) {
-        const { output, exitCode } = await shell.outputOf(command, cwd, context);
+        const { output, exitCode, job } = await shell.outputOf(command, cwd, context, "asked");
+        if (job) return { text: output, details: { job } };
         if (exitCode === 0 && NONE_RAN.test(summaryOf(output)))
           return { text: `${shown} found no tests.\n${summaryOf(output)}`, failed: true, details: { exitCode } };
         if (exitCode === 0) return { text: `${shown} passed.\n${summaryOf(output)}`, details: { exitCode } };

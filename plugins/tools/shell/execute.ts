@@ -1,98 +1,97 @@
-import type { ChildProcess } from "node:child_process";
-import type { Socket } from "node:net";
+import { SleepyError } from "#kernel/api";
 import { REDACTION } from "#kernel/contracts/redaction";
+import type { Run } from "#kernel/contracts/runs";
 import { SECRETS } from "#kernel/contracts/secrets";
-import type { Launch } from "#kernel/contracts/shell";
-import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
+import type { Background, Launch } from "#kernel/contracts/shell";
+import { TOOLBOX, type ToolContext, type ToolResult } from "#kernel/contracts/tools";
 import { Capture } from "./capture.ts";
 import { commandEnvironment } from "./environment.ts";
+import { JOB_TOOL, startNote } from "./job-notes.ts";
+import { type Jobs, MAX_JOBS } from "./jobs.ts";
 import { cannotStart, applyLaunchWrappers, startMarked } from "./launch.ts";
-import { liveOutput } from "./live-output.ts";
-import { stopProcessTree } from "./process-tree.ts";
+import { Lifetime } from "./lifetime.ts";
+import { RunningCommand } from "./running-command.ts";
 
-/** How long output may still come after the exit, when a background child holds the streams open. */
-const LINGER_MS = 100;
-/** How long a command has to clean up after it is asked to stop. */
-const GRACE_MS = 400;
+/** How long a call waits for a job to fail or to become ready. */
+const START_SECONDS = 4;
 
-export async function execute(given: Launch, context: ToolContext): Promise<ToolResult> {
-  const { run, signal } = context;
+export async function execute(
+  given: Launch,
+  context: ToolContext,
+  jobs: Jobs,
+  background?: Background,
+): Promise<ToolResult> {
+  if (background?.when === "now" && !jobs.hasRoom)
+    throw new SleepyError({
+      code: "jobs.too-many",
+      problem: `${MAX_JOBS} background jobs are running, which is the limit.`,
+      next: `Stop one with ${JOB_TOOL} first.`,
+    });
+  // Work outside the pipeline, such as a task's check, has no later call that could use what it started.
+  const own = context.call ? undefined : new Lifetime();
+  try {
+    const command = await start(given, context, own ?? jobs.lifetimeOf(context.run));
+    const result = await resultOf(command, context, jobs, background);
+    if (command.failure) throw cannotStart(given, command.failure);
+    if (command.hasLeftovers && !own) jobs.add(command, background?.command ?? given.argv.join(" "), context.run);
+    return { ...result, details: { ...result.details, cwd: given.cwd } };
+  } finally {
+    await own?.end();
+  }
+}
+
+async function start(given: Launch, { run, call, signal }: ToolContext, lifetime: Lifetime): Promise<RunningCommand> {
   const redaction = await run.scope.find(REDACTION);
   const keys = (await run.scope.find(SECRETS))?.keyVariables() ?? [];
-  const launch = await applyLaunchWrappers({ ...given, env: commandEnvironment(given.env, keys) }, run, context.call);
+  const launch = await applyLaunchWrappers({ ...given, env: commandEnvironment(given.env, keys) }, run, call);
   signal.throwIfAborted();
+  const started = await startMarked({ ...launch, env: { ...launch.env, ...lifetime.env } }, "ignore");
+  const [maxChars, folder] = [run.settings.get("toolOutputMaxChars"), run.thread.blobFolder];
+  return new RunningCommand(started, lifetime, () => new Capture(maxChars, folder), redaction);
+}
 
-  const { child, mark, release } = await startMarked(launch, "ignore");
-  const capture = new Capture(run.settings.get("toolOutputMaxChars"), run.thread.blobFolder);
-  const streams = [child.stdout, child.stderr] as Socket[];
-  const show = liveOutput((text) => context.output(text));
-  const flushes = streams.map((stream) => {
-    const [decoder, filter] = [new TextDecoder(), redaction?.stream()];
-    const take = (chunk: Buffer | undefined): void => {
-      if (!chunk?.length) return;
-      capture.add(chunk);
-      show(chunk, decoder);
-    };
-    stream.on("data", (chunk: Buffer) => take(filter ? filter.push(chunk) : chunk));
-    return () => take(filter?.end());
+async function resultOf(
+  command: RunningCommand,
+  context: ToolContext,
+  jobs: Jobs,
+  background: Background | undefined,
+): Promise<ToolResult> {
+  const { run } = context;
+  const cause = await jobs.wait(command, context, {
+    movable: Boolean(background),
+    ...(background?.when === "now" && { seconds: START_SECONDS, untilReady: true }),
   });
-
-  const closed = new Promise((resolve) => child.once("close", resolve));
-  let failure: Error | undefined;
-  const stopped = await new Promise<boolean>((resolve) => {
-    const stop = (): void => resolve(true);
-    const finish = (error?: Error): void => {
-      failure = error;
-      signal.removeEventListener("abort", stop);
-      resolve(false);
-    };
-    signal.addEventListener("abort", stop, { once: true });
-    // On Windows, cross-spawn reports a missing program in place of the exit.
-    child.once("exit", () => finish()).on("error", finish);
-    if (signal.aborted) stop();
-  });
-  if (stopped) await stopProcessTree(child, mark, () => atMost(GRACE_MS, closed));
-  await atMost(LINGER_MS, closed);
-  release();
-  // Closing the streams would kill a background child at its next write, so they drain into nothing.
-  for (const stream of streams) if (!stream.destroyed) stream.removeAllListeners("data").resume().unref();
-  child.unref();
-
-  for (const flush of flushes) flush();
-  const { text, outputFile } = capture.finish();
-  if (failure) throw cannotStart(launch, failure);
-  const ending = stopped ? stopNote(context) : exitNote(child, text);
+  const hasTool = cause !== "ended" && (await hasJobTool(run));
+  // A model that could not stop the job is better off with the command stopped.
+  const outlastsLimit = background?.when === "time-limit" && !run.signal.aborted && hasTool && jobs.hasRoom;
+  if (cause === "signal" && !outlastsLimit) await command.stop();
+  const { text, outputFile } = command.read();
+  const withNote = (note: string): string => [text, note].filter(Boolean).join("\n");
+  if (background && !command.hasEnded) {
+    const job = jobs.add(command, background.command, run);
+    return { text: withNote(startNote(job, cause, hasTool, run)), details: { job: job.id, exitCode: null, outputFile } };
+  }
+  const exitCode = command.wasStopped ? null : command.child.exitCode;
+  const note = command.wasStopped ? stopNote(context) : exitNote(command, text);
   return {
-    text: [text, ending].filter(Boolean).join("\n"),
-    failed: stopped || child.exitCode !== 0,
-    details: {
-      exitCode: stopped ? null : child.exitCode,
-      cwd: given.cwd,
-      outputFile,
-      ...(!stopped && child.exitCode && { exitNote: ending }),
-    },
+    text: withNote(note),
+    failed: exitCode !== 0,
+    details: { exitCode, outputFile, ...(exitCode && { exitNote: note }) },
   };
 }
 
-function atMost(milliseconds: number, event: Promise<unknown>): Promise<void> {
-  return new Promise((resolve) => {
-    // After a stall the timer fires first; the extra turn lets waiting output be read.
-    const timer = setTimeout(() => setImmediate(resolve), milliseconds);
-    void event.then(() => {
-      clearTimeout(timer);
-      resolve();
-    });
-  });
+async function hasJobTool(run: Run): Promise<boolean> {
+  const tools = await (await run.scope.find(TOOLBOX))?.definitions(run);
+  return tools?.some(({ name }) => name === JOB_TOOL) ?? false;
 }
 
-function stopNote({ run }: ToolContext): string {
-  return run.signal.aborted
-    ? "[Cancelled. The command and its child processes were stopped.]"
-    : "[Timed out. The command and its child processes were stopped. Set a longer timeout, or run it in the background.]";
+function stopNote({ run, signal }: ToolContext): string {
+  return signal.aborted && !run.signal.aborted
+    ? "[Timed out. The command and its child processes were stopped. Set a longer timeout.]"
+    : "[Cancelled. The command and its child processes were stopped.]";
 }
 
-function exitNote({ exitCode, signalCode }: ChildProcess, output: string): string {
-  if (signalCode) return `[Stopped by ${signalCode}]`;
-  if (exitCode) return `[Exit code ${exitCode}]`;
+function exitNote({ child, ending }: RunningCommand, output: string): string {
+  if (child.exitCode !== 0) return `[${ending}]`;
   return output ? "" : "[No output; exit code 0]";
 }

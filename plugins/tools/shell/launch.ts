@@ -1,11 +1,11 @@
 import type { ChildProcess } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import spawn from "cross-spawn";
 import { codeOf, loadAll, messageOf, SleepyError } from "#kernel/api";
 import type { Run } from "#kernel/contracts/runs";
 import { type Launch, LAUNCH_WRAPPERS, SANDBOX } from "#kernel/contracts/shell";
 import type { PreparedCall } from "#kernel/contracts/tools";
+import { newMark } from "./process-tree.ts";
 import { isSandboxed } from "./sandboxing.ts";
 import { allowToOutlive, stopOnExit } from "./watchdog.ts";
 
@@ -19,16 +19,16 @@ export async function applyLaunchWrappers(given: Launch, run: Run, call?: Prepar
   return launch;
 }
 
-/**
- * `mark` is a variable that the process's descendants inherit, by which they can be found. After `release`, the process
- * may outlive this one.
- */
-export async function startMarked(
-  launch: Launch,
-  input: "ignore" | "pipe",
-): Promise<{ child: ChildProcess; mark: string; release: () => void }> {
+export interface MarkedProcess {
+  child: ChildProcess;
+  mark: string;
+  /** After this, the process may outlive this one. */
+  release: () => void;
+}
+
+export async function startMarked(launch: Launch, input: "ignore" | "pipe"): Promise<MarkedProcess> {
   const [program = "", ...args] = launch.argv;
-  const mark = `SLEEPYCODE_COMMAND_${randomUUID().slice(-12)}`;
+  const mark = newMark();
   const release = (): void => allowToOutlive(mark);
   // The process runs before its id is known here.
   stopOnExit(mark);

@@ -1,10 +1,10 @@
 id: shell
 apiVersion: 1
-description: Runs commands with a time limit and an output limit, and stops their child processes.
+description: Runs commands and background jobs with limits on time and output, and stops their child processes.
 main: index.ts
 provides: [shell]
 uses: [paths, sandbox]
-optional: [redaction, secrets]
+optional: [changes, redaction, secrets, toolbox]
 readsSettings: [sandbox, toolOutputMaxChars, toolTimeoutSeconds]
 points:
   launchWrappers:
@@ -15,15 +15,41 @@ points:
 contributes:
   promptSections:
     - { name: shell, description: Tells the model which shell it has., order: 20 }
+  runHooks:
+    - { name: jobs, order: 10, description: Tells the model when a background job ends. }
+  commands:
+    - name: background
+      description: Move the running command to the background, so that the agent can continue.
+      surfaces: [slash]
+    - name: jobs list
+      description: List the agent's background jobs.
+      surfaces: [slash]
+    - name: jobs stop
+      description: Stop a background job by its number, or "all".
+      surfaces: [slash]
+      arguments: [{ name: job, required: true }]
   tools:
     - name: run_command
       icon: terminal
-      description: Run a command in a new shell with no input. Put & after a server and redirect its output.
+      description: Run a command in a new shell with no input. Set background for a server or long job.
       input:
         type: object
         required: [command]
         properties:
           command: { type: string }
           cwd: { type: string }
-          timeout: { type: number, description: Seconds }
+          timeout: { type: number, description: Seconds; 120 by default }
+          background: { type: boolean }
           outside_sandbox: { type: string, description: "If a sandbox prevents the command: why it must run outside" }
+    - name: shell_job
+      icon: terminal
+      view: { type: terminal }
+      polls: true
+      description: Get a background job's new output, or stop it.
+      input:
+        type: object
+        required: [id]
+        properties:
+          id: { type: integer }
+          wait: { type: number, description: Seconds to wait for its end }
+          stop: { type: boolean }

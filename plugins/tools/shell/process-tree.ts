@@ -1,6 +1,12 @@
-import { type ChildProcess, execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+
+/** How long a command has to clean up after it is asked to stop. */
+export const GRACE_MS = 400;
+const POLL_MS = 20;
 
 interface Process {
   pid: number;
@@ -23,10 +29,9 @@ function attempt<Result>(operation: () => Result): Result | undefined {
 function linuxProcess(pid: number): Process[] {
   const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
   // The name before the last bracket may contain anything.
-  const fields = stat
-    ?.slice(stat.lastIndexOf(")") + 2)
-    .split(" ")
-    .map(Number);
+  const words = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+  // A zombie has ended, unless it has other threads. In a container, nothing may be there to remove it.
+  const fields = words?.[0] === "Z" && words[17] === "1" ? undefined : words?.map(Number);
   return fields ? [{ pid, parent: fields[1] ?? 0, leader: fields[3] ?? 0, started: fields[19] }] : [];
 }
 
@@ -47,28 +52,41 @@ function carriesMark({ pid, started }: Process, mark: string, since: number | un
   return attempt(() => readFileSync(`/proc/${pid}/environ`).includes(`${mark}=`)) ?? false;
 }
 
-/** Asks the command and its child processes to stop, waits for `grace`, then kills what is left. */
-export async function stopProcessTree(
-  { pid: root }: ChildProcess,
-  mark: string,
-  grace: () => Promise<void>,
-): Promise<void> {
-  if (!root) return;
+/** The name of a variable that a process's descendants inherit, by which they can be found. */
+export const newMark = (): string => `SLEEPYCODE_COMMAND_${randomUUID().slice(-12)}`;
+
+/** Whether any process is left in a command's group. Windows has no groups. */
+export function hasMembers(group: number | undefined): boolean {
+  if (!group || process.platform === "win32" || !attempt(() => process.kill(-group, 0))) return false;
+  return process.platform !== "linux" || processes().some(({ leader }) => leader === group);
+}
+
+function isAlive(pid: number): boolean {
+  return process.platform === "linux" ? linuxProcess(pid).length > 0 : (attempt(() => process.kill(pid, 0)) ?? false);
+}
+
+async function untilEnded(pids: number[]): Promise<void> {
+  for (let waited = 0; waited < GRACE_MS && pids.some(isAlive); waited += POLL_MS) await delay(POLL_MS);
+}
+
+/** Asks `root`, its child processes and those with the mark to stop, waits for `grace`, then kills what is left. */
+export async function stopProcessTree(root: number | undefined, mark: string, grace = untilEnded): Promise<void> {
   if (process.platform === "win32") {
     const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32/taskkill.exe");
-    spawnSync(taskkill, ["/pid", String(root), "/T", "/F"], { stdio: "ignore", windowsHide: true });
+    if (root) spawnSync(taskkill, ["/pid", String(root), "/T", "/F"], { stdio: "ignore", windowsHide: true });
     return;
   }
-  const since = linuxProcess(root)[0]?.started;
-  const tree = new Set([root]);
-  const signalAll = (signal: NodeJS.Signals): void => {
+  if (!root && process.platform !== "linux") return;
+  const since = linuxProcess(process.pid)[0]?.started;
+  const tree = new Set(root ? [root] : []);
+  const signalAll = (signal: NodeJS.Signals): number[] => {
     const all = attempt(processes) ?? [];
     for (const entry of all) if (entry.leader === root || carriesMark(entry, mark, since)) tree.add(entry.pid);
     for (const member of tree) for (const { pid, parent } of all) if (parent === member) tree.add(pid);
     const alive = all.filter(({ pid }) => tree.has(pid)).map(({ pid }) => pid);
-    for (const pid of [-root, ...alive]) attempt(() => process.kill(pid, signal));
+    for (const pid of root ? [-root, ...alive] : alive) attempt(() => process.kill(pid, signal));
+    return alive;
   };
-  signalAll("SIGTERM");
-  await grace();
-  signalAll("SIGKILL");
+  await grace(signalAll("SIGTERM"));
+  if (tree.size) signalAll("SIGKILL");
 }

@@ -4,7 +4,7 @@ import { ifPresent, SleepyError } from "#kernel/api";
 import { PATHS } from "#kernel/contracts/files";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
-import { SHELL, type Shell } from "#kernel/contracts/shell";
+import { type Background, BACKGROUND_ACTION, SHELL, type Shell } from "#kernel/contracts/shell";
 import type { Plan, ToolContext, ToolInputs } from "#kernel/contracts/tools";
 
 /** Models often pass milliseconds, which must not turn into a limit of days. */
@@ -32,7 +32,7 @@ function withOneStream(command: string, shell: Shell): string[] {
 }
 
 export async function planCommand(
-  { command, cwd: given, timeout = 0, outside_sandbox: reason = "" }: ToolInputs["run_command"],
+  { command, cwd: given, timeout = 0, background, outside_sandbox: reason = "" }: ToolInputs["run_command"],
   run: Run,
 ): Promise<Plan> {
   if (!command.trim() || command.includes("\0"))
@@ -49,20 +49,23 @@ export async function planCommand(
   const outsideSandbox = (hasSandbox && reason.trim()) || undefined;
   const sandboxed = (hasSandbox && !outsideSandbox) || undefined;
   return {
-    title: `Run ${firstLine}${more.length ? " …" : ""}`,
+    title: `Run ${firstLine}${more.length ? " …" : ""}${background ? " in the background" : ""}`,
     // An added key would change the fingerprint of a request that an earlier release left waiting.
     effects: [
       { kind: "command", command, cwd, shell: shell.kind, sandboxed, ...(outsideSandbox && { outsideSandbox }) },
     ],
-    timeoutSeconds: timeout > 0 ? Math.min(timeout, longest) : undefined,
-    execute: (context) => shell.execute(withOneStream(command, shell), cwd, context),
+    timeoutSeconds: background ? 0 : timeout > 0 ? Math.min(timeout, longest) : undefined,
+    actions: background ? undefined : [BACKGROUND_ACTION],
+    execute: (context) =>
+      shell.execute(withOneStream(command, shell), cwd, context, { command, when: background ? "now" : "time-limit" }),
   };
 }
 
-export async function outputOf(command: string, cwd: string, context: ToolContext): ReturnType<Shell["outputOf"]> {
+export async function outputOf(command: string, cwd: string, context: ToolContext, when?: Background["when"]): ReturnType<Shell["outputOf"]> {
   const shell = await context.run.scope.get(SHELL);
-  const { text, details = {} } = await shell.execute(withOneStream(command, shell), cwd, context);
-  const { outputFile, exitCode } = details as { outputFile?: string; exitCode: number | null };
+  const { text, details = {} } = await shell.execute(withOneStream(command, shell), cwd, context, when && { command, when });
+  const { outputFile, exitCode, job } = details as { outputFile?: string; exitCode: number | null; job?: number };
+  if (job) return { output: text, exitCode, job };
   const output = outputFile
     ? stripVTControlCharacters(readFileSync(outputFile, "utf8"))
     : text.replace(/\n?\[(No output; e|E)xit code \d+\]$/, "");

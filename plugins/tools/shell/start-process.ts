@@ -4,9 +4,7 @@ import type { Run } from "#kernel/contracts/runs";
 import type { Launch, Started } from "#kernel/contracts/shell";
 import { commandEnvironment } from "./environment.ts";
 import { applyLaunchWrappers, startMarked } from "./launch.ts";
-import { stopProcessTree } from "./process-tree.ts";
-
-const GRACE_MS = 400;
+import { GRACE_MS, stopProcessTree } from "./process-tree.ts";
 
 /** Starts a process and leaves its standard streams to the caller. After `release`, it may outlive this process. */
 export async function startProcess(
@@ -24,7 +22,7 @@ export async function startProcess(
   const closed = new Promise<void>((resolve) => child.once("close", resolve));
   let stopping: Promise<void> | undefined;
   const end = async (): Promise<void> => {
-    await stopProcessTree(child, mark, () => Promise.race([closed, delay(GRACE_MS, undefined, { ref: false })]));
+    await stopProcessTree(child.pid, mark, () => Promise.race([closed, delay(GRACE_MS, undefined, { ref: false })]));
     release();
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   };

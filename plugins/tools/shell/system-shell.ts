@@ -3,9 +3,10 @@ import { inject, injectable } from "#kernel/api";
 import { WITHOUT_GIT_LOCATION } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { SECRETS } from "#kernel/contracts/secrets";
-import type { Launch, ScriptOptions, ScriptResult, Shell, Started, StartOptions } from "#kernel/contracts/shell";
+import type { Background, LastFrames, Launch, ScriptOptions, ScriptResult, Shell, Started, StartOptions } from "#kernel/contracts/shell";
 import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
 import { findShell } from "./find-shell.ts";
+import type { Jobs } from "./jobs.ts";
 import { isSandboxed, withBlocksReported } from "./sandboxing.ts";
 
 @injectable()
@@ -15,6 +16,8 @@ export class SystemShell implements Shell {
   readonly name: string;
   readonly argv: Shell["argv"];
   readonly isSandboxed = isSandboxed;
+  /** Undefined until they are first needed. */
+  loadedJobs?: Promise<Jobs>;
   private readonly env: Launch["env"];
 
   constructor(
@@ -40,17 +43,29 @@ export class SystemShell implements Shell {
 
   async start(argv: string[], { cwd, env: added, run }: StartOptions): Promise<Started> {
     const keys = await this.keyVariables();
-    return (await import("./start-process.ts")).startProcess({ argv, cwd, env: this.env }, keys, added, run);
+    const { startProcess } = await import("./start-process.ts");
+    const lifetime = run && (await this.jobs()).lifetimeOf(run);
+    const started = await startProcess({ argv, cwd, env: this.env }, keys, { ...added, ...lifetime?.env }, run);
+    if (lifetime) started.child.once("close", lifetime.add(started.stop));
+    return started;
   }
 
-  async outputOf(command: string, cwd: string, call: ToolContext): ReturnType<Shell["outputOf"]> {
-    return (await import("./run-command.ts")).outputOf(command, cwd, call);
+  async outputOf(command: string, cwd: string, call: ToolContext, when?: Background["when"]): ReturnType<Shell["outputOf"]> {
+    return (await import("./run-command.ts")).outputOf(command, cwd, call, when);
   }
 
-  async execute(argv: string[], cwd: string, call: ToolContext): Promise<ToolResult> {
-    const { execute } = await import("./execute.ts");
-    const work = (): Promise<ToolResult> => execute({ argv, cwd, env: this.env }, call);
+  async execute(argv: string[], cwd: string, call: ToolContext, background?: Background): Promise<ToolResult> {
+    const [{ execute }, jobs] = [await import("./execute.ts"), await this.jobs()];
+    const work = (): Promise<ToolResult> => execute({ argv, cwd, env: this.env }, call, jobs, background);
     return call.call ? work() : withBlocksReported(argv, call, work);
+  }
+
+  async lastFrames(onText: (text: string) => void): Promise<LastFrames> {
+    return new (await import("./last-frames.ts")).Frames(onText);
+  }
+
+  jobs(): Promise<Jobs> {
+    return (this.loadedJobs ??= import("./jobs.ts").then(({ Jobs }) => new Jobs()));
   }
 
   private async keyVariables(): Promise<string[]> {

@@ -95,7 +95,7 @@ export function ToolRow({ activity, expanded }: { activity: Activity; expanded: 
             <ResultView key={index} content={content} />
           ))}
           {terminal && ran && <p class="muted facts">{commandFacts(activity)}</p>}
-          <ActionButtons of={[activity]} />
+          {status === activity.status && <ActionButtons of={[activity]} />}
         </div>
       )}
     </div>

@@ -178,9 +178,9 @@ export class Transcript {
       case "approval-request":
         return change({ title: event.title, effects: event.effects });
       case "tool-start":
-        return change({ title: event.title, effects: event.effects, status: "running", output: "" });
+        return change({ title: event.title, effects: event.effects, status: "running", output: "", actions: event.actions });
       case "tool-blocked":
-        return change({ status: "waiting", output: event.text });
+        return change({ status: "waiting", output: event.text, actions: undefined });
       case "tool-output":
         return change({ output: (now.output + event.text).slice(-LIVE_OUTPUT_CHARACTERS) });
       case "question":
