@@ -107,9 +107,16 @@ export interface EventData {
   "approval-request": ApprovalRequest;
   approval: Decision & { callId: string; fingerprint: string };
   /** Written before the call does anything: a start with no result means that the process died. */
-  "tool-start": { callId: string; tool: string; title: string; risk: Risk; allowedBy: string; effects: EffectRecord[];
-/** What the user can run while the call runs. */
-actions?: Action[] };
+  "tool-start": {
+    callId: string;
+    tool: string;
+    title: string;
+    risk: Risk;
+    allowedBy: string;
+    effects: EffectRecord[];
+    /** What the user can run while the call runs. */
+    actions?: Action[];
+  };
   /** The call ran, and the sandbox blocked it. It stays open: it starts again if the user allows that. `text` is its output. */
   "tool-blocked": SandboxAccess & { callId: string; text: string };
   "tool-result": {

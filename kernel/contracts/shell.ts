@@ -99,7 +99,12 @@ export interface Shell {
    * As `execute`, for a tool that reads the output itself: up to 10 MiB of it. The exit code is null if it was stopped.
    * If it has become a `job`, the output is the text for the model.
    */
-  outputOf(command: string, cwd: string, context: ToolContext, background?: Background["when"]): Promise<{ output: string; exitCode: number | null; job?: number }>;
+  outputOf(
+    command: string,
+    cwd: string,
+    context: ToolContext,
+    background?: Background["when"],
+  ): Promise<{ output: string; exitCode: number | null; job?: number }>;
   /** For a caller of `start` that reads the output itself. `onText` gets the text that can no longer be redrawn. */
   lastFrames(onText: (text: string) => void): Promise<LastFrames>;
   /** Runs a command that the user wrote or trusted, such as a hook's. Policy and the sandbox do not apply. */

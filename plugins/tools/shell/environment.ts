@@ -18,6 +18,7 @@ const UNATTENDED: Launch["env"] = {
   GH_PROMPT_DISABLED: "1",
   SSH_ASKPASS_REQUIRE: "never",
   DEBIAN_FRONTEND: "noninteractive",
+  npm_config_update_notifier: "false",
   TERM: "dumb",
   NO_COLOR: "1",
   // Otherwise a command that is stopped loses its buffered output.

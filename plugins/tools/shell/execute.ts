@@ -69,7 +69,10 @@ async function resultOf(
   const withNote = (note: string): string => [text, note].filter(Boolean).join("\n");
   if (background && !command.hasEnded) {
     const job = jobs.add(command, background.command, run);
-    return { text: withNote(startNote(job, cause, hasTool, run)), details: { job: job.id, exitCode: null, outputFile } };
+    return {
+      text: withNote(startNote(job, cause, hasTool, run)),
+      details: { job: job.id, exitCode: null, outputFile },
+    };
   }
   const exitCode = command.wasStopped ? null : command.child.exitCode;
   const note = command.wasStopped ? stopNote(context) : exitNote(command, text);

@@ -19,7 +19,9 @@ export const JOB_COMMANDS = {
     const shown = jobs.all.filter((job) => isRunning(job) || !job.isReported);
     return {
       text: columns(shown.map(listed)) || "No background job is running.",
-      actions: shown.filter(isRunning).map(({ id }) => ({ label: `Stop job ${id}`, command: ["jobs", "stop", `${id}`] })),
+      actions: shown
+        .filter(isRunning)
+        .map(({ id }) => ({ label: `Stop job ${id}`, command: ["jobs", "stop", `${id}`] })),
     };
   },
 

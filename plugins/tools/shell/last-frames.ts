@@ -5,8 +5,7 @@ import type { LastFrames } from "#kernel/contracts/shell";
 const HELD_CHARS = 32 * 1024;
 const MAX_LINE_CHARS = 8 * 1024;
 const MAX_SEQUENCE_CHARS = 2048;
-const CONTROL =
-  /\r(?!\n)|\x08|\x1b(?:\[([0-?]*)[ -/]*([@-~])|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z]|[78=>c])/g;
+const CONTROL = /\r(?!\n)|\x08|\x1b(?:\[([0-?]*)[ -/]*([@-~])|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z]|[78=>c])/g;
 const UNFINISHED = /(?:\r|\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b\n]*\x1b?|[()])?)$/;
 
 const isLowSurrogate = (text: string, index: number): boolean => (text.charCodeAt(index) & 0xfc00) === 0xdc00;
@@ -77,7 +76,7 @@ export class Frames implements LastFrames {
 
   private print(text: string): void {
     let start = 0;
-    for (let end; (end = text.indexOf("\n", start)) >= 0; ) {
+    for (let end; (end = text.indexOf("\n", start)) >= 0;) {
       const ending = end > start && text[end - 1] === "\r" ? "\r\n" : "\n";
       this.overwrite(text.slice(start, end + 1 - ending.length));
       const isLastLine = !this.below.length;

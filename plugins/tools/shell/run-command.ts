@@ -61,9 +61,19 @@ export async function planCommand(
   };
 }
 
-export async function outputOf(command: string, cwd: string, context: ToolContext, when?: Background["when"]): ReturnType<Shell["outputOf"]> {
+export async function outputOf(
+  command: string,
+  cwd: string,
+  context: ToolContext,
+  when?: Background["when"],
+): ReturnType<Shell["outputOf"]> {
   const shell = await context.run.scope.get(SHELL);
-  const { text, details = {} } = await shell.execute(withOneStream(command, shell), cwd, context, when && { command, when });
+  const { text, details = {} } = await shell.execute(
+    withOneStream(command, shell),
+    cwd,
+    context,
+    when && { command, when },
+  );
   const { outputFile, exitCode, job } = details as { outputFile?: string; exitCode: number | null; job?: number };
   if (job) return { output: text, exitCode, job };
   const output = outputFile

@@ -1,5 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
+import { StringDecoder } from "node:string_decoder";
 import { setTimeout as delay } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { Redaction } from "#kernel/contracts/redaction";
@@ -95,10 +96,10 @@ export class RunningCommand {
 
   /** Returns a function that takes the last of the stream's output. */
   private listen(stream: Socket, redaction: Redaction | undefined): () => void {
-    const [decoder, liveDecoder, filter] = [new TextDecoder(), new TextDecoder(), redaction?.stream()];
+    const [decoder, liveDecoder, filter] = [new StringDecoder(), new TextDecoder(), redaction?.stream()];
     const take = (chunk: Buffer | undefined): void => {
       if (!chunk?.length) return;
-      const text = decoder.decode(chunk, { stream: true });
+      const text = decoder.write(chunk);
       this.frames.write(text);
       this.show?.(chunk, liveDecoder);
       this.checkReady(text);
@@ -108,7 +109,7 @@ export class RunningCommand {
       // Closing the stream would kill a background child at its next write, so it drains into nothing.
       if (!stream.destroyed) stream.removeAllListeners("data").resume();
       take(filter?.end());
-      this.frames.write(decoder.decode());
+      this.frames.write(decoder.end());
     };
   }
 

@@ -3,7 +3,16 @@ import { inject, injectable } from "#kernel/api";
 import { WITHOUT_GIT_LOCATION } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { SECRETS } from "#kernel/contracts/secrets";
-import type { Background, LastFrames, Launch, ScriptOptions, ScriptResult, Shell, Started, StartOptions } from "#kernel/contracts/shell";
+import type {
+  Background,
+  LastFrames,
+  Launch,
+  ScriptOptions,
+  ScriptResult,
+  Shell,
+  Started,
+  StartOptions,
+} from "#kernel/contracts/shell";
 import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
 import { findShell } from "./find-shell.ts";
 import type { Jobs } from "./jobs.ts";
@@ -50,7 +59,12 @@ export class SystemShell implements Shell {
     return started;
   }
 
-  async outputOf(command: string, cwd: string, call: ToolContext, when?: Background["when"]): ReturnType<Shell["outputOf"]> {
+  async outputOf(
+    command: string,
+    cwd: string,
+    call: ToolContext,
+    when?: Background["when"],
+  ): ReturnType<Shell["outputOf"]> {
     return (await import("./run-command.ts")).outputOf(command, cwd, call, when);
   }
 

@@ -5,6 +5,7 @@ import { openSession } from "../../../support/plugins.ts";
 import { isRunning } from "../../../support/processes.ts";
 import { needs } from "../../../support/programs.ts";
 import { tempProject } from "../../../support/project.ts";
+import { hasTerminal, openTerminal } from "../../../support/terminal.ts";
 import { toolCaller } from "../../../support/tools.ts";
 
 const WAIT = { timeout: 20_000 };
@@ -143,6 +144,22 @@ describe.runIf(process.platform === "linux")("nothing is left running", () => {
     if (ending === "ends") finish(say("Done."));
     else child.kill("SIGKILL");
     await done;
+    await expect.poll(pids, WAIT).toEqual([]);
+  });
+
+  test.runIf(hasTerminal)("after /background during a turn, and /exit", async () => {
+    const { env, pids } = sleepers();
+    const model = await scriptedModel([run(serve), say("Moved on.")]);
+    const terminal = openTerminal(tempProject(), ["-y"], { model, env });
+    await terminal.sees("scripted");
+    terminal.enter("Serve");
+    await expect.poll(pids, WAIT).toHaveLength(1);
+    terminal.enter("/background");
+    await terminal.sees(/Moved on[^]*Running in the background/);
+    terminal.enter("/jobs");
+    await terminal.sees(/Job 1 +is running/);
+    terminal.enter("/exit");
+    await terminal.sees("exit=0");
     await expect.poll(pids, WAIT).toEqual([]);
   });
 

@@ -75,5 +75,5 @@ test("every tool that runs a command keeps the warning in the middle of a progre
     await use("run_tests", {}),
   ].map(({ text }) => text);
   for (const text of [...results, fs.readFileSync(/log is in (.*)\]/.exec(results[3])[1], "utf8")])
-    expect(text.match(/warning: halfway|frame \d+/g)).toEqual(["warning: halfway", "frame 2000"]);
+    expect(text.match(/warning: halfway|frame \d+/g), text).toEqual(["warning: halfway", "frame 2000"]);
 });
