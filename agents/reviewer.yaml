@@ -1,5 +1,5 @@
 name: reviewer
-description: Reviews a change for another agent
+description: Reviews and tests a change for another agent
 extends: review
 mode: subagent
 color: purple

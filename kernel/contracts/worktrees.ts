@@ -51,12 +51,22 @@ export interface OffBranchWork {
 /** Is called only if there is something to commit, with what that is. */
 export type MessageWriter = (diff: GitDiff) => Promise<string>;
 
+/** The command that installs what a lockfile lists, and the lockfile's folder. */
+export interface Install {
+  command: string;
+  cwd: string;
+}
+
 /** Checkouts of the workspace's repository, each on its own branch, kept in the SleepyCode home folder. No git hook runs for any of this. */
 export interface Worktrees {
   /** Whether the feature is on and the workspace is in a repository that has a commit. */
   available(): Promise<boolean>;
   /** A `name` has letters, digits, `.`, `_` and `-`. The branch is `sleepycode/NAME` and starts at HEAD, unless given. Unattended work should be `isolated`. */
   create(name: string, options?: { branch?: string; from?: string; isolated?: boolean }): Promise<Worktree>;
+  /** The install that a worktree made now would need, with its folder in the workspace's own checkout. */
+  plannedInstall?(): Promise<Install | undefined>;
+  /** Gives a worktree its packages. An install runs the repository's code, so `run` decides whether and how. */
+  installDependencies?(name: string, run: (install: Install) => Promise<void>): Promise<void>;
   list(): Promise<WorktreeStatus[]>;
   /** Fails with `usage.no-worktree`. */
   get(name: string): Promise<WorktreeStatus>;

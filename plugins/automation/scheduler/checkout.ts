@@ -8,25 +8,12 @@ import { REDACTION } from "#kernel/contracts/redaction";
 import { SECRETS } from "#kernel/contracts/secrets";
 import { type ScriptResult, SHELL } from "#kernel/contracts/shell";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
-import { type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
+import { type Install, type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
 import { commitMessage, type Drafter, isUnfinishedCommit } from "./commit-message.ts";
 import { changedNothing } from "./inbox.ts";
 import { GeneratedFiles } from "./generated-files.ts";
 import { keepBuildOutput, offBranchOf } from "./off-branch.ts";
 
-const INSTALLS: Record<string, string> = {
-  "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
-  "yarn.lock": "yarn install --frozen-lockfile",
-  "bun.lock": "bun install --frozen-lockfile",
-  "bun.lockb": "bun install --frozen-lockfile",
-  "package-lock.json": "npm ci",
-  "npm-shrinkwrap.json": "npm ci",
-  "uv.lock": "uv sync --frozen",
-  "poetry.lock": "poetry install",
-  "pdm.lock": "pdm sync",
-  "Pipfile.lock": "pipenv sync --dev",
-  "Gemfile.lock": "bundle install",
-};
 const OUTPUT_CHARS = 2000;
 /** The run's own time limit comes first. */
 const DAY_SECONDS = 86_400;
@@ -59,9 +46,9 @@ export async function runTaskCommand(
   return { exitCode, output: output.trim().slice(-OUTPUT_CHARS) };
 }
 
-/** `folder` and those above it, as far as `top` or the root. */
-function upwards(folder: string, top?: string): string[] {
-  return folder === top || dirname(folder) === folder ? [folder] : [folder, ...upwards(dirname(folder), top)];
+/** `folder` and those above it. */
+function upwards(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...upwards(dirname(folder))];
 }
 
 /** If a repository cannot have a worktree, the task fails. It must not fall back to the user's own files. */
@@ -76,15 +63,6 @@ export async function wantsWorktree({ worktree }: TaskData, workspace: Workspace
     problem: "SleepyCode cannot create a worktree, because the repository has no commits or git cannot read it.",
     next: 'Check that "git log" works there, or set "worktree: false" to let the task work in the folder itself.',
   });
-}
-
-/** A package of a monorepo has its lockfile further up. */
-function installFor({ folder, path }: Worktree): { command: string; cwd: string } | undefined {
-  return upwards(folder, path).flatMap((cwd) =>
-    Object.entries(INSTALLS).flatMap(([lockfile, command]) =>
-      existsSync(join(cwd, lockfile)) ? { command, cwd } : [],
-    ),
-  )[0];
 }
 
 /** The agent does not know that its work was committed while it waited, and may be about to commit it or switch branch. */
@@ -120,14 +98,17 @@ export async function prepare(
   const query = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", ...copy];
   for (const path of copy.length ? (await (await workspace.get(GIT)).read(query, { signal })).fields : [])
     cpSync(join(workspace.root, path), join(folder, path), { recursive: true, verbatimSymlinks: true });
-  const { command, cwd = folder } = setup === true ? (installFor(worktree) ?? {}) : { command: setup };
-  const result = command ? await runTaskCommand(command, cwd, workspace, signal) : undefined;
-  if (result && result.exitCode !== 0)
-    throw new SleepyError({
-      code: "tasks.setup-failed",
-      problem: `The setup command "${command}" failed:\n${result.output}`,
-      next: 'Fix the command, or set "setup" in the task file.',
-    });
+  const runSetup = async ({ command, cwd }: Install): Promise<void> => {
+    const { exitCode, output } = await runTaskCommand(command, cwd, workspace, signal);
+    if (exitCode !== 0)
+      throw new SleepyError({
+        code: "tasks.setup-failed",
+        problem: `The setup command "${command}" failed:\n${output}`,
+        next: 'Fix the command, or set "setup" in the task file.',
+      });
+  };
+  if (setup === true) await (await workspace.get(WORKTREES)).installDependencies?.(worktree.name, runSetup);
+  else if (setup) await runSetup({ command: setup, cwd: folder });
 }
 
 /** A run from an earlier release has a git worktree, where the agent may have checked out one of the user's branches. */

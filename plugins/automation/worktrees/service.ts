@@ -7,6 +7,7 @@ import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/ke
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import type {
   MessageWriter,
+  Install,
   OffBranchWork,
   UncommittedFiles,
   Worktree,
@@ -17,6 +18,7 @@ import type {
 import { type OpenRecords, WORKTREE_RECORDS, type WorktreeRecord } from "#kernel/contracts/worktree-records";
 import type { Checkout, MessageFor } from "./checkout.ts";
 import { IsolatedClone } from "./clone.ts";
+import { copyNodeModules, ignoringPackages, installFor, LOCKFILES } from "./dependencies.ts";
 import { ignoredFiles } from "./ignored.ts";
 import { LinkedWorktree } from "./linked.ts";
 import { mergeBack } from "./merge.ts";
@@ -96,6 +98,24 @@ export class GitWorktrees implements Worktrees {
       // The workspace may be a folder that has nothing committed yet.
       mkdirSync(worktree.folder, { recursive: true });
       return worktree;
+    });
+  }
+
+  async plannedInstall(): Promise<Install | undefined> {
+    const { top, prefix } = await this.repository();
+    const patterns = LOCKFILES.map((name) => `:(glob)**/${name}`);
+    const { fields } = await this.git.read(["ls-files", "-z", "--with-tree=HEAD", "--", ...patterns], { cwd: top });
+    const tracked = new Set(fields.map((path) => resolve(top, path)));
+    return installFor(resolve(top, prefix), resolve(top), (path) => tracked.has(path));
+  }
+
+  async installDependencies(name: string, run: (install: Install) => Promise<void>): Promise<void> {
+    const repository = await this.repository();
+    const { worktree, checkout } = this.open(repository, name);
+    await ignoringPackages(checkout, worktree.path, async () => {
+      await copyNodeModules(worktree, repository.top);
+      const install = installFor(worktree.folder, worktree.path, existsSync);
+      if (install) await run(install);
     });
   }
 

@@ -1,10 +1,10 @@
 import { type PluginContext, SleepyError } from "#kernel/api";
-import { AGENTS } from "#kernel/contracts/agents";
 import type { Run } from "#kernel/contracts/runs";
-import { type Effect, type Plan, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
+import { type Effect, type Plan, type ToolContext, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
 import { SubagentCount } from "./count.ts";
+import { installEffect, runsCommands } from "./dependencies.ts";
 import { depthOf, runTask } from "./run-task.ts";
-import type { Task } from "./task.ts";
+import { type Task, tasksOf } from "./task.ts";
 
 type Input = ToolInputs["spawn_subagents"];
 
@@ -14,6 +14,13 @@ const worktreeEffect = ({ agent }: Task): Effect => ({
   risk: "R3",
   description: `This creates a branch in your repository, and commits the ${agent.name} agent's work to it from a new folder.`,
 });
+
+function followUpNote({ run, callId }: ToolContext, index: number): string {
+  const started = run.thread.activeEvents
+    .filter((event) => event.type === "subagent")
+    .findLast((event) => event.callId === callId && event.index === index);
+  return started ? `\n[To ask this subagent a follow-up, give a task with thread "${started.thread}".]` : "";
+}
 
 /** Every task gets to finish or pause before a pause is passed up, so that none is left running. */
 async function inParallel<Result>(
@@ -46,21 +53,12 @@ export function activate(context: PluginContext): void {
         ? "Subagents cannot be nested any deeper (maxSubagentDepth)."
         : count > most && `One run may start at most ${most} subagents (maxSubagents).`;
     if (limit) throw new SleepyError({ code: "subagents.limit", problem: limit, next: "Do the work yourself." });
-    const agents = await run.scope.get(AGENTS);
-    const tasks: Task[] = [];
-    for (const [index, { agent: name, prompt, worktree }] of input.tasks.entries()) {
-      const agent = await agents.get(name);
-      if (agent.mode === "primary")
-        throw new SleepyError({
-          code: "subagents.primary",
-          problem: `Only the user can start the ${agent.name} agent.`,
-          next: "Use explorer, reviewer or worker.",
-        });
-      tasks.push({ index, agent, prompt, isolated: worktree || agent.worktree || false });
-    }
+    const tasks = await tasksOf(input, run);
+    const isolated = tasks.filter((task) => task.isolated);
+    const install = isolated.some(({ agent }) => runsCommands(agent)) ? await installEffect(run) : undefined;
     return {
       title: `Delegate to ${tasks.map(({ agent }) => agent.name).join(", ")}`,
-      effects: tasks.filter(({ isolated }) => isolated).map(worktreeEffect),
+      effects: [...isolated.map(worktreeEffect), ...(install ? [install] : [])],
       // Each subagent has limits of its own, and may wait on the user.
       timeoutSeconds: 0,
       async execute(call) {
@@ -68,7 +66,10 @@ export function activate(context: PluginContext): void {
         const ends = await inParallel(tasks, run.settings.get("maxParallelSubagents"), (task) => runTask(task, call));
         return {
           text: ends
-            .map(({ status, text }, index) => `## ${index + 1}. ${tasks[index]?.agent.name} (${status})\n${text}`)
+            .map(
+              ({ status, text }, index) =>
+                `## ${index + 1}. ${tasks[index]?.agent.name} (${status})\n${text}${followUpNote(call, index)}`,
+            )
             .join("\n\n"),
           failed: ends.every(({ status }) => status !== "done"),
         };

@@ -2,7 +2,7 @@ id: subagents
 apiVersion: 1
 description: Delegates tasks to other agents, which work in parallel.
 main: index.ts
-uses: [agents, sessions, threads, worktrees]
+uses: [agents, sessions, shell, threads, worktrees]
 optional: [commit-messages]
 readsSettings: [disabledTools]
 settings:
@@ -32,7 +32,7 @@ contributes:
     - name: spawn_subagents
       icon: organization
       view: { type: markdown }
-      description: Give big, separate tasks to agents that work in parallel and see only your prompt. explorer and reviewer read; worker edits.
+      description: Give big, separate tasks to agents that work in parallel and see only your prompt. explorer reads; reviewer also tests; worker edits.
       input:
         type: object
         required: [tasks]
@@ -47,3 +47,4 @@ contributes:
                 agent: { type: string }
                 prompt: { type: string }
                 worktree: { type: boolean }
+                thread: { type: string, description: For a follow-up }

@@ -5,10 +5,14 @@ import type { Run } from "#kernel/contracts/runs";
 import { type Session, SESSIONS } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import type { ToolContext } from "#kernel/contracts/tools";
+import { installDependencies, runsCommands } from "./dependencies.ts";
 import { openTaskWorkspace } from "./task-workspace.ts";
 import type { Task } from "./task.ts";
 
 type TaskResult = Pick<EventData["subagent-end"], "status" | "text">;
+
+const RECREATED =
+  "Your worktree was removed, and has been made again from the latest commit. Read a file again before you edit it.";
 
 export const depthOf = (run: Run): number => (run.parent ? depthOf(run.parent) + 1 : 0);
 
@@ -37,11 +41,12 @@ export async function runTask(task: Task, call: ToolContext): Promise<TaskResult
 async function work(task: Task, call: ToolContext, earlier?: EventData["subagent"]): Promise<TaskResult> {
   const { run, callId } = call;
   const { index, agent } = task;
-  const opened = await openTaskWorkspace(task, run, earlier?.worktree);
+  const continued = earlier ?? task.follows;
+  const opened = await openTaskWorkspace(task, run, continued?.worktree);
   try {
     const sessions = await opened.workspace.get(SESSIONS);
     const options = { parent: run, overrides: overridesFor(agent, run) };
-    const session = earlier ? sessions.open(earlier.thread, options) : sessions.create(options);
+    const session = continued ? sessions.open(continued.thread, options) : sessions.create(options);
     if (!earlier)
       run.log.append({
         type: "subagent",
@@ -52,16 +57,26 @@ async function work(task: Task, call: ToolContext, earlier?: EventData["subagent
         thread: session.thread.id,
         worktree: opened.worktree,
       });
+    const created = opened.isNew ? opened.worktree?.name : undefined;
+    const problem = created && runsCommands(agent) && (await installDependencies(created, session, call));
+    const notes = [created && continued && RECREATED, problem].filter(Boolean).join("\n");
+    const attachments = notes ? [{ label: "Your worktree", text: notes, automatic: true }] : undefined;
     const stop = session.onEvent((event) => {
       if (event.type === "tool-start") call.output(`${agent.name} ${index + 1}: ${event.title}\n`);
     });
     const outcome = await session
-      .send(earlier ? { kind: "resume" } : { kind: "prompt", text: task.prompt })
+      .send(earlier ? { kind: "resume" } : { kind: "prompt", text: task.prompt, attachments })
       .finally(stop);
     if (outcome.error?.code === "paused.approval") throw new SleepyError(outcome.error);
     return {
       status: outcome.status,
-      text: [answerOf(session, outcome), await opened.finish()].filter(Boolean).join("\n"),
+      text: [
+        answerOf(session, outcome),
+        problem && problem.split("\n", 1)[0]?.replace(/:$/, "."),
+        await opened.finish(),
+      ]
+        .filter(Boolean)
+        .join("\n"),
     };
   } finally {
     await opened.close();
@@ -77,7 +92,9 @@ function overridesFor(agent: Agent, run: Run): SettingOverrides {
 }
 
 function answerOf({ thread }: Session, { status, error }: RunOutcome): string {
-  const said = thread.activeEvents.findLast((event) => event.type === "assistant")?.text.trim() ?? "";
+  // What it said before the last prompt answered an earlier question.
+  const last = thread.activeEvents.findLast(({ type }) => type === "assistant" || type === "user");
+  const said = last?.type === "assistant" ? last.text.trim() : "";
   return status === "done"
     ? said
     : [`The subagent did not finish. ${error?.problem ?? "It was stopped."}`, said].join("\n").trim();

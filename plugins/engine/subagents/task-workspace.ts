@@ -1,10 +1,10 @@
-import { SleepyError } from "#kernel/api";
+import { codeOf, SleepyError } from "#kernel/api";
 import { COMMIT_MESSAGES } from "#kernel/contracts/commit-messages";
 import type { EventData } from "#kernel/contracts/events";
 import { HOST, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { pathLabel } from "#kernel/contracts/moves";
 import type { Run } from "#kernel/contracts/runs";
-import { WORKTREES } from "#kernel/contracts/worktrees";
+import { type Worktree, WORKTREES, type Worktrees } from "#kernel/contracts/worktrees";
 import type { Task } from "./task.ts";
 
 const MAX_NAMES = 20;
@@ -15,9 +15,20 @@ type Checkout = EventData["subagent"]["worktree"];
 export interface TaskWorkspace {
   workspace: Workspace;
   worktree?: Checkout;
+  /** The worktree has just been made. */
+  isNew?: boolean;
   /** Saves the work, and says where the parent finds it. */
   finish(): Promise<string | undefined>;
   close(): Promise<void>;
+}
+
+const randomSuffix = (): string => Math.random().toString(36).slice(2, 8);
+
+async function ifKept(name: string, worktrees: Worktrees): Promise<Worktree | undefined> {
+  return worktrees.get(name).catch((error: unknown) => {
+    if (codeOf(error) !== "usage.no-worktree") throw error;
+    return undefined;
+  });
 }
 
 export async function openTaskWorkspace(
@@ -35,16 +46,18 @@ export async function openTaskWorkspace(
       problem: "A worktree needs a git repository with at least one commit.",
       next: "Start the task without a worktree.",
     });
-  const fresh = `${agent.name.replace(/[^a-z\d]+/gi, "") || "agent"}-${Math.random().toString(36).slice(2, 8)}`;
-  const { name, path, folder, branch } = await (earlier
-    ? worktrees.get(earlier.name)
-    : worktrees.create(fresh, { isolated: true }));
+  const kept = earlier && (await ifKept(earlier.name, worktrees));
+  // A thread belongs to its folder, so a removed worktree is made again under its name. Its branch may still exist.
+  const name = earlier?.name ?? `${agent.name.replace(/[^a-z\d]+/gi, "") || "agent"}-${randomSuffix()}`;
+  const newBranch = earlier && `sleepycode/${name}-${randomSuffix()}`;
+  const { path, folder, branch } = kept ?? (await worktrees.create(name, { isolated: true, branch: newBranch }));
   const workspace = await (
     await scope.get(HOST)
   ).openWorkspace(folder, { configFrom: own.configRoot, flags: own.flags });
   return {
     workspace,
     worktree: { name, folder },
+    isNew: !kept,
     close: async () => workspace.dispose(),
     async finish() {
       // Its shells and servers could still write there, and Windows will not remove a folder that one is in.
