@@ -1,24 +1,32 @@
 import { columns, didYouMean, SleepyError, TRUST_ACTION } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { HOST, type Host } from "#kernel/contracts/kernel";
 import { type Profile, PROFILE_ACTIONS, type ProfileAction, type Profiles } from "#kernel/contracts/profiles";
+import { missingTool } from "./missing.ts";
 
-export function describe(profiles: Profile[]): string {
+function shown(profile: Profile, action: ProfileAction, env: Host["env"]): string {
+  const command = profile[action];
+  const missing = command && missingTool(profile, command, env);
+  return missing ? `(${missing} is not installed)` : (command ?? "(not detected)");
+}
+
+export function describe(profiles: Profile[], { env }: Host): string {
   const rows = profiles.flatMap((profile) => [
     [profile.name, "folder", profile.root],
     ...(["packageManager", "activate", "problem"] as const).flatMap((key) =>
       profile[key] ? [["", key, profile[key]]] : [],
     ),
-    ...PROFILE_ACTIONS.map((action) => ["", action, profile[action] ?? "(not detected)"]),
+    ...PROFILE_ACTIONS.map((action) => ["", action, shown(profile, action, env)]),
   ]);
   return columns(rows) || "No project manifest, such as package.json, was found in this folder.";
 }
 
-export async function listProfiles(profiles: Profiles): Promise<CommandResult> {
+export async function listProfiles(profiles: Profiles, { workspace }: CommandInput): Promise<CommandResult> {
   const items = await profiles.list();
   const problems = items.flatMap(({ path, problem }) =>
     problem ? [{ path, message: problem, severity: "error" }] : [],
   );
-  return { text: describe(items), json: { items, problems } };
+  return { text: describe(items, await workspace.get(HOST)), json: { items, problems } };
 }
 
 function oneOf(typed: string, known: string[], what: string): string {
@@ -45,7 +53,7 @@ export async function setCommand(profiles: Profiles, { args, text, workspace }: 
   await workspace.saveSetting(["executionProfiles", name, action], command, "workspace");
   const profile = (await profiles.list()).filter((each) => each.name === name);
   const needsTrust = command !== undefined && profile[0]?.[action as ProfileAction] !== command;
-  if (!needsTrust) return { text: describe(profile), json: profile[0] };
+  if (!needsTrust) return { text: describe(profile, await workspace.get(HOST)), json: profile[0] };
   const saved = "The command was saved, but this folder's settings apply only after you trust the folder.";
   return { text: saved, json: profile[0], actions: [TRUST_ACTION] };
 }

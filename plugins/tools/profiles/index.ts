@@ -1,5 +1,6 @@
 import type { PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
+import { HOST } from "#kernel/contracts/kernel";
 import { PROFILE_DETECTORS, PROFILES } from "#kernel/contracts/profiles";
 import { type Tool, TOOLS } from "#kernel/contracts/tools";
 import { describe, listProfiles, setCommand } from "./commands.ts";
@@ -15,7 +16,7 @@ export function activate(context: PluginContext): void {
     prepare: () => ({
       title: "List the project's commands",
       effects: [],
-      execute: async () => ({ text: describe(await profiles.list()) }),
+      execute: async ({ run }) => ({ text: describe(await profiles.list(), await run.scope.get(HOST)) }),
     }),
   };
   context.provide(PROFILES, profiles);
@@ -28,6 +29,6 @@ export function activate(context: PluginContext): void {
     context.bind(PROFILE_DETECTORS, name, detect);
   context.bind(TOOLS, "run_tests", context.create(RunTests));
   context.bind(TOOLS, "project_commands", projectCommands);
-  context.bind(COMMAND_LIST, "profiles list", () => listProfiles(profiles));
+  context.bind(COMMAND_LIST, "profiles list", (input) => listProfiles(profiles, input));
   context.bind(COMMAND_LIST, "profiles set", (input) => setCommand(profiles, input));
 }

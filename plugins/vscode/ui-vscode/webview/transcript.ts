@@ -178,7 +178,13 @@ export class Transcript {
       case "approval-request":
         return change({ title: event.title, effects: event.effects });
       case "tool-start":
-        return change({ title: event.title, effects: event.effects, status: "running", output: "", actions: event.actions });
+        return change({
+          title: event.title,
+          effects: event.effects,
+          status: "running",
+          output: "",
+          actions: event.actions,
+        });
       case "tool-blocked":
         return change({ status: "waiting", output: event.text, actions: undefined });
       case "tool-output":

@@ -86,3 +86,32 @@ test("a run that finds no tests has not passed", async () => {
     text: expect.stringContaining("found no tests"),
   });
 });
+
+test("run_tests leaves out npm's notices, and marks where it cuts a traceback", async () => {
+  const frames = Array.from({ length: 100 }, (_, index) => `  File "a.py", line ${index}`);
+  const notices = Array.from({ length: 12 }, () => "npm notice New major version of npm available!");
+  const log = [
+    "ERROR: test_a",
+    ...frames,
+    "KeyError: 'cause'",
+    "PASS b",
+    ...frames.slice(0, 9),
+    "1 failed",
+    ...notices,
+  ];
+  const project = tempProject({ log: log.join("\n"), "package.json": { scripts: { test: "cat log; exit 1" } } });
+  const { text } = await (await toolCaller(project, { env: TOOLCHAINS }))("run_tests", {});
+  expect(text).toMatch(/ERROR: test_a.*line 23\n\[62 lines omitted\]\n.*KeyError: 'cause'.*1 failed/s);
+  expect(text).not.toContain("npm notice");
+});
+
+test("project_commands does not offer a tool that is not installed", async () => {
+  const project = tempProject({
+    "pyproject.toml": "[build-system]\n[tool.pytest]\n[tool.ruff]\n[tool.mypy]\n",
+    ".venv/bin/activate": "",
+    [`.venv/bin/ruff${process.platform === "win32" ? ".exe" : ""}`]: "",
+    ".venv/lib/python3.12/site-packages/pytest/__init__.py": "",
+  });
+  const { text } = await (await toolCaller(project, { env: { PATH: project.root } }))("project_commands", {});
+  expect(text).toMatch(/python -m pytest\n.*\(build is not installed\)\n.*ruff check\n.*\(mypy is not installed\)/);
+});
