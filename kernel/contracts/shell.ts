@@ -1,6 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Action } from "./problems.ts";
+import { WORKSPACE } from "./kernel.ts";
 import type { Run } from "./runs.ts";
 import type { Settings } from "./settings.ts";
 import type { Point, Token } from "./tokens.ts";
@@ -128,6 +129,12 @@ export const sandboxChoice = (settings: Settings): boolean | undefined =>
 
 /** For the plan of a call whose command the user can move. */
 export const BACKGROUND_ACTION: Action = { label: "Move to the background", command: ["background"] };
+
+/** Checks and language servers run the folder's own code, so they need the user's trust, or auto mode's sandbox. */
+export async function mayRunProjectCode(run: Run): Promise<boolean> {
+  if ((await run.scope.get(WORKSPACE)).trust.trusted) return true;
+  return run.approvalMode === "auto" && (await run.scope.get(SHELL)).isSandboxed(run);
+}
 
 export const SANDBOX: Token<Sandbox> = "sandbox";
 export const SHELL: Token<Shell> = "shell";

@@ -9,7 +9,7 @@ export interface Diagnostic {
   message: string;
 }
 
-/** A source of problems that runs no code of the repository's, such as an editor. Only the new ones are reported. */
+/** A source of problems that needs no approval, such as an editor or a language server. Only the new ones are reported. */
 export interface Checker {
   /** What is wrong before a file's first edit in a run. The edit waits for it, so it returns only what is known already. */
   before(path: string, run: Run): Diagnostic[] | Promise<Diagnostic[]>;
@@ -18,7 +18,7 @@ export interface Checker {
    * changed, moved or deleted. `before` is not called for those, so it must leave out their old problems itself.
    */
   beforeCommand?(run: Run): void | Promise<void>;
-  /** What is wrong once the model has finished changing `paths`. `originals` has each changed file as it was before the turn. */
+  /** What is wrong once the model has finished changing `paths`. `originals` has their content before the turn, under an old name too. */
   after(
     paths: string[],
     run: Run,

@@ -20,6 +20,8 @@ export function activate(context: PluginContext): void {
       if (isOn(run)) (await load()).keepOriginal(path, run);
       return [];
     },
+    // The checkpoints have the earlier text of what a command changes.
+    beforeCommand: () => undefined,
     after: async (paths, run, signal) =>
       (await mayStartServers(run)) ? (await load()).newErrors(paths, run, signal) : [],
   });

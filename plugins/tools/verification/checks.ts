@@ -2,19 +2,12 @@ import { join } from "node:path";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import { type Profile, PROFILES } from "#kernel/contracts/profiles";
 import type { Run } from "#kernel/contracts/runs";
-import { SHELL } from "#kernel/contracts/shell";
 
 const PROSE = /\.(md|mdx|rst|txt|png|jpe?g|gif|svg)$/i;
 
 export interface Check {
   command: string;
   cwd: string;
-}
-
-/** The checks are the folder's own code, so they need the user's trust, or auto mode's sandbox. */
-export async function mayRunChecks(run: Run): Promise<boolean> {
-  if ((await run.scope.get(WORKSPACE)).trust.trusted) return true;
-  return run.approvalMode === "auto" && (await run.scope.get(SHELL)).isSandboxed(run);
 }
 
 /** The commands that check these files: types first, then lint, then tests. */

@@ -2,9 +2,10 @@ import { relative } from "node:path";
 import { loadAll, TRUST_ACTION } from "#kernel/api";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
+import { mayRunProjectCode } from "#kernel/contracts/shell";
 import { type Effect, TOOLBOX, type ToolResult } from "#kernel/contracts/tools";
 import { CHECKERS, type Diagnostic } from "#kernel/contracts/verification";
-import { checksFor, mayRunChecks } from "./checks.ts";
+import { checksFor } from "./checks.ts";
 import type { Failure } from "./compare.ts";
 import { newAmong } from "./new-among.ts";
 import { newSyntaxError } from "./syntax.ts";
@@ -99,7 +100,7 @@ export class Edits {
     for (const checker of await loadAll(this.run.scope, CHECKERS)) await checker.beforeCommand?.(this.run);
   }
 
-  private async fromCheckers({ toCheck, originals }: TurnFiles): Promise<string> {
+  private async fromCheckers({ toCheck, earlierContents }: TurnFiles): Promise<string> {
     const { run } = this;
     const edited = toCheck.filter((path) => this.edited.has(path));
     const jobs = (await loadAll(run.scope, CHECKERS))
@@ -108,7 +109,7 @@ export class Edits {
     if (!jobs.length) return "";
     const signal = AbortSignal.any([run.signal, AbortSignal.timeout(run.settings.get("autoVerifyTimeout") * 1000)]);
     run.emit({ type: "phase", text: "Checking the edits for errors" });
-    const checks = jobs.map(({ checker, paths }) => checker.after(paths, run, signal, originals));
+    const checks = jobs.map(({ checker, paths }) => checker.after(paths, run, signal, earlierContents));
     const now = await Promise.all(checks).finally(() => run.emit({ type: "phase" }));
     const { root } = await run.scope.get(WORKSPACE);
     return newAmong(now.flat(), this.known, ({ path, message }) => `${path}\n${message}`)
@@ -134,7 +135,7 @@ export class Edits {
   private async runCommands({ toCheck }: TurnFiles): Promise<void> {
     const { run } = this;
     this.problems.commands = "";
-    const isAllowed = await mayRunChecks(run);
+    const isAllowed = await mayRunProjectCode(run);
     if (!isAllowed && !this.mayOfferTrust()) return;
     const checks = await checksFor(toCheck, run);
     if (!checks.length) return;

@@ -9,6 +9,7 @@ export interface FileState {
   /** Undefined where there is no file. */
   before: Buffer | undefined;
   after: Buffer | undefined;
+  beforeMove?: Buffer;
 }
 
 /** What a turn has changed by any means, by absolute path. */
@@ -16,6 +17,8 @@ export class TurnFiles {
   private constructor(
     /** What each file contained before the turn. Undefined for one that the turn made. */
     readonly originals: Map<string, Buffer | undefined>,
+    /** As `originals`, but a moved file has the content that it had under its old name. */
+    readonly earlierContents: Map<string, Buffer | undefined>,
     /** The files that are a reason to check. A report or a log that a command left behind is not. */
     readonly toCheck: string[],
     /** The files that were made or removed. A move is one of each. */
@@ -30,8 +33,8 @@ export class TurnFiles {
     const [{ root }, changes] = [await scope.get(WORKSPACE), await scope.find(CHANGES)];
     const turn = changes?.history(thread).findLast(({ rewound }) => !rewound)?.turn;
     const files = new Map(changes ? [] : edited);
-    for (const { path, before, after, opaque } of (await changes?.files(thread, { turn })) ?? [])
-      if (opaque !== "expired") files.set(join(root, path), { before, after });
+    for (const { path, before, after, beforeMove, opaque } of (await changes?.files(thread, { turn })) ?? [])
+      if (opaque !== "expired") files.set(join(root, path), { before, after, beforeMove });
     const all = [...files];
     const toCheck: typeof all = [];
     for (const [path, state] of all)
@@ -39,6 +42,7 @@ export class TurnFiles {
         toCheck.push([path, state]);
     return new TurnFiles(
       new Map(all.map(([path, { before }]) => [path, before])),
+      new Map(all.map(([path, { before, beforeMove }]) => [path, beforeMove ?? before])),
       toCheck.map(([path]) => path),
       all.flatMap(([path, { before, after }]) => (before && after ? [] : path)),
       toCheck.map(([path, { after }]) => `${path} ${after && contentHash(after)}`).join("\n"),

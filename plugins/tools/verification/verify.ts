@@ -2,10 +2,10 @@ import { join, relative, sep } from "node:path";
 import { SleepyError } from "#kernel/api";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
-import { SHELL } from "#kernel/contracts/shell";
+import { mayRunProjectCode, SHELL } from "#kernel/contracts/shell";
 import type { Plan, ToolContext, ToolResult } from "#kernel/contracts/tools";
 import { inBaseline } from "./baseline.ts";
-import { type Check, checksFor, mayRunChecks } from "./checks.ts";
+import { type Check, checksFor } from "./checks.ts";
 import {
   compareFailures,
   type Comparison,
@@ -23,7 +23,7 @@ const NOT_FOUND = 127;
 
 export async function planChecks(edits: Edits, run: Run): Promise<Plan> {
   const [{ root }, shell] = [await run.scope.get(WORKSPACE), await run.scope.get(SHELL)];
-  const isAllowed = await mayRunChecks(run);
+  const isAllowed = await mayRunProjectCode(run);
   const files = await edits.files();
   const turn = files.toCheck.length ? { edits, files } : undefined;
   const checks = await checksFor(turn ? files.toCheck : [root], run);

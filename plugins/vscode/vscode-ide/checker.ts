@@ -1,6 +1,6 @@
 // The editor's errors, for verification.
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import {
   type Diagnostic,
   DiagnosticSeverity,
@@ -9,7 +9,6 @@ import {
   type Uri,
   workspace as editor,
 } from "vscode";
-import { ifPresent } from "#kernel/api";
 import type { Run } from "#kernel/contracts/runs";
 import type { Checker, Diagnostic as Finding } from "#kernel/contracts/verification";
 import { hasTab, notChecked, whileChecked } from "./checked-files.ts";
@@ -20,9 +19,11 @@ import { mayComeFromEdit } from "./edit-cause.ts";
 const MAX_FILES = 20;
 
 interface Baseline {
-  /** The text of each edited file that nothing had checked, since it had no tab. */
+  /** The edited files that had a tab, whose errors `before` has returned. */
+  withErrorsKnown: Set<string>;
+  /** The earlier text of each other changed file. */
   unchecked: Map<string, string>;
-  /** The messages of the files that had a tab at the first edit, by address. */
+  /** The messages of the files that had a tab at the first edit or command, by address. */
   open: Map<string, string[]>;
 }
 
@@ -41,13 +42,25 @@ export class EditorChecker implements Checker {
     const project = await Project.of(run);
     const address = project.addressOf(project.paths.classify(path));
     const baseline = this.baselineOf(run);
-    if (hasTab(address)) return errorsIn(address).map((error) => findingOf(path, error));
-    baseline.unchecked.set(path, ifPresent(() => readFileSync(path, "utf8")) ?? "");
-    return [];
+    if (!hasTab(address)) return [];
+    baseline.withErrorsKnown.add(path);
+    return errorsIn(address).map((error) => findingOf(path, error));
+  }
+
+  beforeCommand(run: Run): void {
+    this.baselineOf(run);
   }
 
   /** A language server that hangs must not block the turn. */
-  async after(paths: string[], run: Run, signal: AbortSignal): Promise<Finding[]> {
+  async after(
+    paths: string[],
+    run: Run,
+    signal: AbortSignal,
+    originals?: ReadonlyMap<string, Buffer | undefined>,
+  ): Promise<Finding[]> {
+    const { unchecked, withErrorsKnown } = this.baselineOf(run);
+    for (const path of paths.filter((each) => !withErrorsKnown.has(each)))
+      unchecked.set(path, originals?.get(path)?.toString() ?? "");
     return signal.aborted ? [] : Promise.race([this.check(paths, run, signal), once(signal, "abort").then(() => [])]);
   }
 
@@ -94,7 +107,7 @@ export class EditorChecker implements Checker {
     const open = editor.textDocuments
       .filter(({ uri }) => hasTab(uri))
       .map(({ uri }) => [uri.toString(), errorsIn(uri).map(({ message }) => message)] as const);
-    const baseline = { unchecked: new Map<string, string>(), open: new Map(open) };
+    const baseline = { withErrorsKnown: new Set<string>(), unchecked: new Map<string, string>(), open: new Map(open) };
     this.baselines.set(run, baseline);
     return baseline;
   }
