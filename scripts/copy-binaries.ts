@@ -1,7 +1,7 @@
 // The parts of libraries that cannot be bundled. The packages hold many times more than is needed.
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 import { ROOT } from "./built-ins.ts";
 
 const GRAMMARS = ["bash", "powershell"];
@@ -20,6 +20,9 @@ const PACKED_GRAMMARS = [
   "typescript",
 ];
 
+/** The highest quality would add many seconds to each build. */
+const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 7 } };
+
 function copy(from: string, to: string): void {
   cpSync(join(ROOT, "node_modules", from), join(ROOT, "generated/assets", to));
 }
@@ -35,6 +38,6 @@ export function copyBinaries(): void {
     copy(`@vscode/tree-sitter-wasm/wasm/${name}.wasm`, `grammars/${name}.wasm`);
   for (const name of PACKED_GRAMMARS.map((language) => `tree-sitter-${language}.wasm`)) {
     const bytes = readFileSync(join(ROOT, "node_modules/@vscode/tree-sitter-wasm/wasm", name));
-    writeFileSync(join(ROOT, "generated/assets/grammars", `${name}.gz`), gzipSync(bytes));
+    writeFileSync(join(ROOT, "generated/assets/grammars", `${name}.br`), brotliCompressSync(bytes, BROTLI));
   }
 }

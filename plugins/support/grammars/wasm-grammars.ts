@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync } from "node:zlib";
 import TreeSitter, { type Parser } from "@vscode/tree-sitter-wasm";
 import { SleepyError } from "#kernel/api";
 import type { Grammars, SyntaxNode } from "#kernel/contracts/grammars";
@@ -45,7 +45,7 @@ export class WasmGrammars implements Grammars {
   private files(): Map<string, string> {
     return new Map(
       readdirSync(this.folder).flatMap((name) => {
-        const language = /^tree-sitter-(.+)\.wasm(?:\.gz)?$/.exec(name)?.[1];
+        const language = /^tree-sitter-(.+)\.wasm(?:\.br)?$/.exec(name)?.[1];
         return language ? [[language, join(this.folder, name)]] : [];
       }),
     );
@@ -61,7 +61,7 @@ export class WasmGrammars implements Grammars {
       });
     await (runtime ??= TreeSitter.Parser.init({ locateFile: (name: string) => join(this.folder, name) }));
     const bytes = readFileSync(file);
-    const grammar = await TreeSitter.Language.load(file.endsWith(".gz") ? gunzipSync(bytes) : bytes);
+    const grammar = await TreeSitter.Language.load(file.endsWith(".br") ? brotliDecompressSync(bytes) : bytes);
     return new TreeSitter.Parser().setLanguage(grammar);
   }
 }
