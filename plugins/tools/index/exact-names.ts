@@ -44,6 +44,7 @@ function filesUsing(name: string, store: Store): string[] {
   return found.sort((one, other) => other.rank - one.rank).map(({ path }) => path);
 }
 
+/** Files that were named come first, then those that have the most names. */
 export function exactHits(text: string, store: Store): ExactHit[] {
   const named: { path: string; match?: string }[] = [];
   const used: typeof named = [];
@@ -56,11 +57,16 @@ export function exactHits(text: string, store: Store): ExactHit[] {
       findSymbols(query, store).filter((symbol) => symbol.name === last);
     const qualified = definitions(name);
     const defined = (qualified.length || last === name ? qualified : definitions(last)).slice(0, FILES_PER_NAME);
-    named.push(...defined.map(({ path, line }) => ({ path, match: `${last}:${line}` })));
+    // Overloads repeat a name.
+    const firsts = defined.filter(({ path }, at) => defined.findIndex((each) => each.path === path) === at);
+    named.push(...firsts.map(({ path, line }) => ({ path, match: `${last}:${line}` })));
     const users = filesUsing(last, store).filter((path) => defined.every((symbol) => symbol.path !== path));
     used.push(...users.slice(0, FILES_PER_NAME).map((path) => ({ path, match: `uses ${last}` })));
   }
   const byPath = new Map<string, string[]>();
   for (const { path, match } of [...named, ...used]) byPath.set(path, (byPath.get(path) ?? []).concat(match ?? []));
-  return Array.from(byPath, ([path, matches]) => ({ path, matches: [...new Set(matches)] }));
+  const hits = Array.from(byPath, ([path, matches]) => ({ path, matches: [...new Set(matches)] }));
+  const isNamed = (path: string): boolean => named.some((each) => each.path === path && !each.match);
+  const weightOf = ({ path, matches }: ExactHit): number => matches.length + (isNamed(path) ? MAX_NAMES : 0);
+  return hits.sort((one, other) => weightOf(other) - weightOf(one));
 }
