@@ -393,6 +393,27 @@ test("a running turn is steered and queued behind, and shows live output, subage
   await idle();
 });
 
+test("a button moves a running command to the background, and another stops it", async () => {
+  const { chat, model } = editor;
+  await editor.newChat();
+  model.add(
+    call("run_command", { command: 'node -e "console.log(6 * 7); setInterval(() => {}, 50)"' }),
+    say("Moved on."),
+  );
+  await editor.ask("Serve");
+  await until("live output", async () => {
+    if (await button("Accept").count()) await button("Accept").click({ timeout: 2000 });
+    return chat.locator("[data-status=running] .output").getByText("42").count();
+  });
+  await button("Move to the background").click();
+  await shown("Moved on.");
+  await idle();
+  expect(model.lastToolResult()).toContain("The user moved this command");
+  await editor.ask("/jobs list");
+  await button("Stop job 1").click();
+  await shown("Stopped job 1.");
+});
+
 test("an error offers its fix, and an earlier message is edited or forked from", async () => {
   const { chat, model, project } = editor;
   await editor.newChat();
