@@ -107,7 +107,7 @@ export interface Shell {
     background?: Background["when"],
   ): Promise<{ output: string; exitCode: number | null; job?: number }>;
   /** For a caller of `start` that reads the output itself. `onText` gets the text that can no longer be redrawn. */
-  lastFrames(onText: (text: string) => void): Promise<LastFrames>;
+  lastFrames?(onText: (text: string) => void): Promise<LastFrames>;
   /** Runs a command that the user wrote or trusted, such as a hook's. Policy and the sandbox do not apply. */
   script(command: string, options: ScriptOptions): Promise<ScriptResult>;
   /** Starts a program that keeps running after the call, such as a server. It dies with this process at the latest. */

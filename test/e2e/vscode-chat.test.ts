@@ -394,7 +394,8 @@ test("a running turn is steered and queued behind, and shows live output, subage
 });
 
 test("a button moves a running command to the background, and another stops it", async () => {
-  const { chat, model } = editor;
+  const { model } = editor;
+  const chat = await editor.openChat();
   await editor.newChat();
   model.add(
     call("run_command", { command: 'node -e "console.log(6 * 7); setInterval(() => {}, 50)"' }),

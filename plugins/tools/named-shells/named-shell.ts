@@ -54,7 +54,8 @@ export class NamedShell {
   static async start(shell: Shell, cwd: string, run: Run): Promise<NamedShell> {
     const mark = `__sleepycode${randomUUID().slice(-12)}`;
     const filter = (await run.scope.find(REDACTION))?.stream();
-    const frames = await shell.lastFrames((text) => named.keep(text));
+    const keep = (text: string): void => named.keep(text);
+    const frames = (await shell.lastFrames?.(keep)) ?? { write: keep, held: "", flush: () => undefined };
     const isSandboxed = await shell.isSandboxed(run);
     const started = await shell.start(shell.argv(DRIVERS[shell.kind].script(mark)), { cwd, run });
     const named: NamedShell = new NamedShell(started, shell.kind, mark, cwd, isSandboxed, frames, filter);

@@ -61,7 +61,7 @@ test("output that redraws nothing is unchanged, however long it is", () => {
 
 test("every tool that runs a command keeps the warning in the middle of a progress bar", async () => {
   const bar = `for (let i = 1; i <= 2000; i++) {
-    if (i === 1000) console.error("warning: halfway");
+    if (i === 1000) console.log("warning: halfway");
     process.stdout.write("#".repeat(200) + " frame " + i + "\\r");
   }
   process.exitCode = 1;`;
