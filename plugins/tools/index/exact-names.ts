@@ -20,7 +20,7 @@ export interface ExactHit {
 /** Words that are written as code: compound, in backticks, called, or joined by a dot. */
 function namesIn(text: string): string[] {
   const names = Array.from(text.matchAll(TOKEN), ({ 0: token, index }) => {
-    const name = token.replace(/[./-]+$/, "");
+    const name = token.replace(/[.-]+$/, "");
     const isMarked = text[index - 1] === "`" || text[index + name.length] === "(";
     return name.length > 2 && (isMarked || COMPOUND.test(name) || /\w\w[./]\w/.test(name)) ? name : [];
   });
