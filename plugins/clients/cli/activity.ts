@@ -35,6 +35,8 @@ function planLines(steps: PlanStep[], paint: Paint): string[] {
 export class Activity {
   private readonly started = new Map<string, EventOf<"tool-start">>();
   private readonly reviewed = new Set<string>();
+  /** The plugin that makes such a call explains its result in a notice. */
+  private ownCall: string | undefined;
 
   constructor(
     private readonly paint: Paint,
@@ -56,6 +58,9 @@ export class Activity {
 
   linesFor(event: ThreadEvent): string[] {
     switch (event.type) {
+      case "own-call":
+        this.ownCall = event.call.id;
+        return [];
       case "approval":
         this.reviewed.add(event.callId);
         return [];
@@ -99,7 +104,7 @@ export class Activity {
     const dimmed = (lines: string[]): string[] => lines.map((line) => paint("dim", shorten(line)));
     let body: string[] = [];
     if (start?.effects.some(({ kind }) => kind === "command"))
-      body = this.detailed ? dimmed(output().slice(-OUTPUT_LINES)) : [];
+      body = this.detailed && callId !== this.ownCall ? dimmed(output().slice(-OUTPUT_LINES)) : [];
     else if (status === "failed" || status === "denied") body = dimmed(output().slice(0, 2));
     else if (status === "done" && start && this.detailed && !this.reviewed.delete(callId))
       body = clip(diffLines(start.effects, paint), DIFF_LINES);

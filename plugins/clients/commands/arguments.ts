@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { didYouMean, SleepyError } from "#kernel/api";
-import type { CommandData, CommandInput } from "#kernel/contracts/commands";
+import type { CommandData, CommandInput, Surface } from "#kernel/contracts/commands";
 
 /** Splits a typed line into words. Quotes group words only at a word's start, so an apostrophe is just text. */
 export function wordsOf(line: string): string[] {
@@ -20,13 +20,20 @@ function usageOf({ name, arguments: declared = [], options = [] }: CommandData):
   ].join(" ");
 }
 
+export const SEND_AS_MESSAGE = "To send it as a message, put another word before it.";
+
 /** Checks `words` against what the command declares. */
-export function readArguments(command: CommandData, words: string[]): Pick<CommandInput, "args" | "options"> {
+export function readArguments(
+  command: CommandData,
+  words: string[],
+  surface?: Surface,
+): Pick<CommandInput, "args" | "options"> {
   const refuse = (problem: string): never => {
     throw new SleepyError({
       code: "usage.arguments",
       problem,
-      next: `Usage: ${usageOf(command)}`,
+      // "/login returns 500" may be about a route.
+      next: `Usage: ${usageOf(command)}${surface === "slash" && words.length > 1 ? `\n${SEND_AS_MESSAGE}` : ""}`,
       actions: [{ label: "Show help", command: ["help", ...command.name.split(" ")] }],
     });
   };

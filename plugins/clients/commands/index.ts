@@ -61,7 +61,7 @@ class CommandList implements Commands {
     if (command.data.prompt !== undefined)
       return (await import("./prompt.ts")).promptOf(command.data, rest, input.text);
     const { readArguments } = await import("./arguments.ts");
-    const parsed = readArguments(command.data, rest);
+    const parsed = readArguments(command.data, rest, surface);
     return (await command.load())({ ...input, ...parsed, surface });
   }
 

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { didYouMean, SleepyError } from "#kernel/api";
+import { SEND_AS_MESSAGE } from "./arguments.ts";
 
 const sortedLetters = (word: string): string => word.split("").sort().join("");
 
@@ -20,7 +21,7 @@ export function refuseMistyped([typed = "", ...rest]: string[], names: string[])
   throw new SleepyError({
     code: "usage.unknown-command",
     problem: `There is no command /${typed}.${suggestion}`,
-    next: "To send it as a message, put another word before it.",
+    next: SEND_AS_MESSAGE,
     actions: [{ label: "List the commands", command: ["help"] }],
   });
 }

@@ -70,7 +70,14 @@ export async function fillIn(input: UserInput, run: Run): Promise<UserInput> {
   (await scope.find(REDACTION))?.scan?.();
   const filters = await loadAll(scope, OUTPUT_FILTERS);
   const filtered = (text: string): string => filters.reduce((each, filter) => filter(each, run), text);
-  const materials = await Promise.all(refs.map((ref) => materialOf(ref, scope, run.signal, filtered)));
+  // The message may refer to an image by the name that the client gave it.
+  const named = (ref: AttachmentRef, material: Material): Material => {
+    const label = material.image && given.find((each) => each.ref === ref)?.label;
+    return label && input.text.includes(label) ? { ...material, label } : material;
+  };
+  const materials = await Promise.all(
+    refs.map(async (ref) => (await materialOf(ref, scope, run.signal, filtered)).map((each) => named(ref, each))),
+  );
   const filled = materials.flat().map(({ label, text, image }): Attachment => ({
     label,
     text,

@@ -34,6 +34,9 @@ export async function withEditedPlan(input: UserInput, { thread, scope }: Run): 
   // The editor may have changes that are not saved yet.
   const content = plan && (await (await scope.get(FILES)).read(fileOf(thread, plan)));
   const text = new TextDecoder().decode(content).replaceAll("\r\n", "\n").trim();
-  if (!text || text === plan?.text.trim()) return undefined;
+  const wasSent = thread.activeEvents.some(
+    (event) => event.type === "user" && event.seq > (plan?.seq ?? 0) && event.text.endsWith(text),
+  );
+  if (!text || wasSent || text === plan?.text.trim()) return undefined;
   return { ...input, text: `${input.text}\n\nI edited the plan. This version replaces yours:\n\n${text}` };
 }

@@ -38,7 +38,7 @@ function finishedPlan(session: Session): EventOf<"assistant"> {
   throw new SleepyError({
     code: "usage.no-plan",
     problem: "No plan is waiting for your answer.",
-    next: session.state().running ? "Wait for the turn to end." : "Turn on plan mode, and describe the task.",
+    next: session.state().running ? "Wait for the turn to end." : "Describe the task in plan mode first.",
   });
 }
 

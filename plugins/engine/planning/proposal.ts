@@ -15,10 +15,19 @@ export const PLAN_READY: EventData["notice"] = {
   ],
 };
 
-/** The answer that ended the thread's last run, if the plan agent finished that run. */
+/** The last answer that the plan agent finished. It waits through a turn that is stopped or fails, and through /review. */
 export function lastPlan({ activeEvents }: Thread): EventOf<"assistant"> | undefined {
-  const start = activeEvents.findLast((event) => event.type === "run-start");
-  const end = activeEvents.findLast((event) => event.type === "run-end");
-  if (start?.agent !== PLAN_AGENT || end?.status !== "done" || end.seq < start.seq) return undefined;
-  return activeEvents.findLast((event) => event.type === "assistant");
+  let plan: EventOf<"assistant"> | undefined;
+  let answer: typeof plan;
+  let [isPlanning, isDetour] = [false, false];
+  for (const event of activeEvents) {
+    if (event.type === "user" && !event.steer) isDetour = event.using?.agent !== undefined;
+    else if (event.type === "assistant") answer = event;
+    else if (event.type === "run-end" && isPlanning && event.status === "done") plan = answer;
+    else if (event.type === "run-start") {
+      isPlanning = event.agent === PLAN_AGENT;
+      if (!isPlanning && !isDetour) plan = undefined;
+    }
+  }
+  return plan;
 }

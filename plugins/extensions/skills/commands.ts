@@ -36,6 +36,8 @@ export async function attachSkill(name: string, scope: Scope): Promise<Material[
 }
 
 export async function suggestSkills(query: string, scope: Scope): Promise<Omit<Suggestion, "kind">[]> {
+  // The words of a path, such as the "a" of a.ts, would match any description.
+  if (/[./\\]/.test(query)) return [];
   const skills = await enabledSkills(scope);
   return (query ? searchSkills(query, skills) : skills).map(({ name, description }) => ({
     value: name,

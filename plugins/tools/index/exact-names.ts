@@ -10,6 +10,8 @@ const FILES_PER_NAME = 3;
 const TOKEN = /[\w$][\w$./-]{0,200}/g;
 /** camelCase, PascalCase of two words or more, and snake_case. */
 const COMPOUND = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z\d]|^_+[A-Za-z]/;
+const CAPITALISED = /\b[A-Z][a-z]{2,}\b/g;
+const TYPE_KINDS = ["class", "struct", "interface", "enum", "type"];
 
 export interface ExactHit {
   path: string;
@@ -62,6 +64,11 @@ export function exactHits(text: string, store: Store): ExactHit[] {
     named.push(...firsts.map(({ path, line }) => ({ path, match: `${last}:${line}` })));
     const users = filesUsing(last, store).filter((path) => defined.every((symbol) => symbol.path !== path));
     used.push(...users.slice(0, FILES_PER_NAME).map((path) => ({ path, match: `uses ${last}` })));
+  }
+  // A type's name may be one plain word, such as Session.
+  for (const word of [...new Set(text.match(CAPITALISED))].slice(0, MAX_NAMES)) {
+    const type = findSymbols(word, store).find(({ name, kind }) => name === word && TYPE_KINDS.includes(kind));
+    if (type) named.push({ path: type.path, match: `${word}:${type.line}` });
   }
   const byPath = new Map<string, string[]>();
   for (const { path, match } of [...named, ...used]) byPath.set(path, (byPath.get(path) ?? []).concat(match ?? []));

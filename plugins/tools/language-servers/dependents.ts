@@ -1,5 +1,5 @@
 // Finds the files that a change may have broken. Servers check only the files that they are asked about.
-import { basename, dirname, parse } from "node:path";
+import { basename, dirname, join, parse } from "node:path";
 import { linesIn, placesOf } from "#kernel/contracts/text-places";
 import { textOnDisk } from "./documents.ts";
 
@@ -19,6 +19,14 @@ const standsForFolder = (path: string): boolean => FOLDER_MODULE.test(basename(p
 /** The word that other files import this one by. */
 export const moduleName = (path: string): string =>
   standsForFolder(path) ? basename(dirname(path)) : parse(path).name.replace(/\.d$/, "");
+
+/** A monorepo's package is imported by the name in its package.json, which may not be its folder's. */
+function packageNames(path: string): string[] {
+  const folders = basename(path).startsWith("index.") ? [dirname(path), dirname(dirname(path))] : [];
+  return folders.flatMap(
+    (folder) => /"name"\s*:\s*"(?:@[^/"]+\/)?([^"]+)"/.exec(textOnDisk(join(folder, "package.json")) ?? "")?.[1] ?? [],
+  );
+}
 
 const mentionsAny = (names: string[], text: string): boolean =>
   names.some((name) => text.includes(name) && placesOf(name, text).length);
@@ -40,7 +48,7 @@ export function dependentsOf(changed: Map<string, string | undefined>, sources: 
   const exported = [...new Set(declared)];
   const found: string[] = [];
   for (let targets = [...changed.keys()], isDirect = true; targets.length; isDirect = false) {
-    const names = [...new Set(targets.map(moduleName))];
+    const names = [...new Set(targets.flatMap((path) => [moduleName(path), ...packageNames(path)]))];
     const folders = new Set(targets.filter(standsForFolder).map((path) => dirname(path)));
     const importers = [...imports].filter(([path, text]) => folders.has(dirname(path)) || mentionsAny(names, text));
     targets = importers.filter(([path, text]) => PASSES_ON.test(path) || REEXPORT.test(text)).map(([path]) => path);

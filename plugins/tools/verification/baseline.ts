@@ -1,16 +1,16 @@
 import { constants, existsSync } from "node:fs";
-import { copyFile, cp, lstat, mkdir, mkdtemp, readdir, realpath, rm, symlink, writeFile } from "node:fs/promises";
+import { copyFile, cp, lstat, mkdir, mkdtemp, readdir, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { holds } from "#kernel/api";
 import { FILE_LIST, OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { ToolContext } from "#kernel/contracts/tools";
+import { BaselineLinks, DEPENDENCIES } from "./baseline-links.ts";
 
 const MAX_FILES = 30_000;
 const MAX_IGNORED_FILES = 2000;
 const MAX_IGNORED_BYTES = 64 * 1024 * 1024;
-const DEPENDENCIES = ["node_modules", ".venv", "venv", "env", "vendor"];
 
 /** Takes the size of a file or folder from `room`, and stops reading once that is used up. */
 async function fits(path: string, room: { files: number; bytes: number }): Promise<boolean> {
@@ -29,7 +29,7 @@ async function fits(path: string, room: { files: number; bytes: number }): Promi
 export async function inBaseline<Result>(
   originals: Map<string, Buffer | undefined>,
   { run, signal }: ToolContext,
-  use: (copy: string) => Promise<Result>,
+  use: (copy: string, pythonPath: string[]) => Promise<Result>,
 ): Promise<Result | undefined> {
   const { root } = await run.scope.get(WORKSPACE);
   const files = await (await run.scope.get(FILE_LIST)).under(root, signal);
@@ -52,11 +52,12 @@ export async function inBaseline<Result>(
     }
     // Generated code is often ignored, and without it old errors would look new.
     const paths = await run.scope.get(PATHS);
-    // No links, through which a check could write to the real files.
+    const linked: string[] = [];
     const filter = async (path: string): Promise<boolean> => {
       const stats = await lstat(path);
-      const isPlain = stats.isFile() || stats.isDirectory();
-      return isPlain && !originals.has(path) && OPEN_CLASSES.includes(paths.classify(path).class);
+      if (originals.has(path) || !OPEN_CLASSES.includes(paths.classify(path).class)) return false;
+      if (stats.isSymbolicLink()) linked.push(path);
+      return stats.isFile() || stats.isDirectory();
     };
     const room = { files: MAX_IGNORED_FILES, bytes: MAX_IGNORED_BYTES };
     for (const folder of folders)
@@ -70,10 +71,11 @@ export async function inBaseline<Result>(
         await cp(from, to, { recursive: true, preserveTimestamps: true, filter });
       }
     // Last, so that nothing above is written through a link.
+    const links = new BaselineLinks(root, copy);
+    for (const path of linked) await links.link(path);
     for (const path of [...folders].flatMap((folder) => DEPENDENCIES.map((name) => join(folder, name))))
-      if (existsSync(join(root, path)) && !existsSync(join(copy, path)))
-        await symlink(join(root, path), join(copy, path), "junction");
-    return await use(copy);
+      if (existsSync(join(root, path)) && !existsSync(join(copy, path))) await links.linkDependencies(join(root, path));
+    return await use(copy, links.pythonPath);
   } finally {
     await rm(copy, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import { type Profile, PROFILES } from "#kernel/contracts/profiles";
 import type { Run } from "#kernel/contracts/runs";
@@ -10,15 +10,21 @@ export interface Check {
   cwd: string;
 }
 
+const foldersAbove = (folder: string): string[] =>
+  folder === "." ? [] : [dirname(folder), ...foldersAbove(dirname(folder))];
+
 /** The commands that check these files: types first, then lint, then tests. */
 export async function checksFor(edited: string[], { scope, settings }: Run): Promise<Check[]> {
   const paths = edited.filter((path) => !PROSE.test(path));
   if (!paths.length) return [];
   const [{ root }, profiles] = [await scope.get(WORKSPACE), await scope.find(PROFILES)];
-  const projects = new Map<string, Profile>();
+  // Each project, then those of its language around it. A monorepo often has its checks only in the root.
+  const projects = new Map<string, Profile[]>();
   for (const path of paths) {
     const profile = await profiles?.of(path);
-    if (profile) projects.set(profile.name, profile);
+    if (!profile || projects.has(profile.name)) continue;
+    const around = (await profiles?.list(foldersAbove(profile.root))) ?? [];
+    projects.set(profile.name, [profile, ...around.filter(({ language }) => language === profile.language)]);
   }
   const overrides = {
     typecheck: settings.get("autoVerifyTypecheckCommand"),
@@ -29,7 +35,8 @@ export async function checksFor(edited: string[], { scope, settings }: Run): Pro
     const override = overrides[action]?.trim();
     if (override) return [{ command: override, cwd: root }];
     if (!profiles || (action === "test" && !settings.get("autoVerifyTests"))) return [];
-    return [...projects.values()].flatMap((profile) =>
+    const owners = [...projects.values()].flatMap((chain) => chain.find((each) => each[action] !== undefined) ?? []);
+    return [...new Map(owners.map((profile) => [profile.name, profile])).values()].flatMap((profile) =>
       profile[action]
         ? [{ command: profiles.commandLine(profile, profile[action]), cwd: join(root, profile.root) }]
         : [],

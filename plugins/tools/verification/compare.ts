@@ -72,8 +72,7 @@ export function compareFailures(now: Failure, before: Failure, { madeOrRemoved }
     keyOf,
   );
   if (fresh.length) return { introduced: listed(fresh) };
-  const { length } = now.entries;
-  return { cause: `Its ${length === 1 ? "problem was" : `${length} problems were`} there before this turn.` };
+  return { cause: "It had the same problems before this turn." };
 }
 
 /** With nothing to compare, the best guess is the problems in changed files, and those that name a file that has gone. */

@@ -150,7 +150,8 @@ export class Edits {
       });
       return;
     }
-    const { text, details } = await (await run.scope.get(TOOLBOX)).runOwnCall("verify", {}, run);
-    this.problems.commands = details?.hasProblems ? text : "";
+    const { text, details, status } = await (await run.scope.get(TOOLBOX)).runOwnCall("verify", {}, run);
+    if (details?.hasProblems) this.problems.commands = text;
+    else if (status === "failed") run.log.append({ type: "notice", level: "warning", text });
   }
 }

@@ -1,8 +1,8 @@
-import { join, relative, sep } from "node:path";
+import { delimiter, join, relative, sep } from "node:path";
 import { SleepyError } from "#kernel/api";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
-import { mayRunProjectCode, SHELL } from "#kernel/contracts/shell";
+import { mayRunProjectCode, SHELL, type Shell } from "#kernel/contracts/shell";
 import type { Plan, ToolContext, ToolResult } from "#kernel/contracts/tools";
 import { inBaseline } from "./baseline.ts";
 import { type Check, checksFor } from "./checks.ts";
@@ -44,6 +44,12 @@ export async function planChecks(edits: Edits, run: Run): Promise<Plan> {
   };
 }
 
+function withPythonPath(command: string, folders: string[], { kind, quote }: Shell): string {
+  if (!folders.length) return command;
+  const path = quote(folders.join(delimiter) + delimiter);
+  return `${kind === "bash" ? `export PYTHONPATH=${path}"$PYTHONPATH"` : `$env:PYTHONPATH = ${path} + $env:PYTHONPATH`}; ${command}`;
+}
+
 async function runChecks(
   checks: Check[],
   turn: { edits: Edits; files: TurnFiles } | undefined,
@@ -69,9 +75,9 @@ async function runChecks(
   // Most edits are clean, so the cost of a baseline is paid only after a failure.
   const unknown = [...failures.keys()].filter((check) => !turn?.edits.baselines.has(JSON.stringify(check)));
   if (turn && unknown.length)
-    await inBaseline(turn.files.originals, context, async (copy) => {
+    await inBaseline(turn.files.originals, context, async (copy, pythonPath) => {
       for (const check of unknown) {
-        const result = await runIn(copy, check);
+        const result = await runIn(copy, { ...check, command: withPythonPath(check.command, pythonPath, shell) });
         if (result === "passed" || "output" in result) turn.edits.baselines.set(JSON.stringify(check), result);
       }
       // The comparison below says that the cause is not known.

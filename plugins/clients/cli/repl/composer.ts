@@ -16,6 +16,9 @@ const TAB_SYMBOL = "␉";
 /** "![" starts a Markdown image. */
 const SHELL_COMMAND = /^!(?!\[\S)/;
 
+/** A message must not come back from the history as a shell command. The history would drop a leading space. */
+export const asMessage = (text: string): string => text.replace(SHELL_COMMAND, "\\!");
+
 export interface Message {
   text: string;
   attachments: Attachment[];
@@ -70,7 +73,7 @@ export class Composer implements View {
 
   /** Adds a thread's prompts to the history, as its newest entries. */
   recall(prompts: string[]): void {
-    for (const prompt of prompts) this.history.add(withoutMarkers(prompt));
+    for (const prompt of prompts) this.history.add(asMessage(withoutMarkers(prompt)));
     for (const text of this.history.entries) this.editor.addToHistory(editable(text));
   }
 
@@ -81,7 +84,7 @@ export class Composer implements View {
 
   /** Puts text that was not sent back, before whatever has been typed since. */
   giveBack(text: string): void {
-    this.editor.setText([editable(text), this.editor.getExpandedText()].filter(Boolean).join("\n"));
+    this.editor.setText([editable(asMessage(text)), this.editor.getExpandedText()].filter(Boolean).join("\n"));
   }
 
   /** The text stays in the history. */
@@ -143,10 +146,11 @@ export class Composer implements View {
 
   private submit(text: string, when: Message["when"] | "shell"): void {
     if (!text) return;
-    this.remember(text);
+    const entry = when === "shell" ? text : asMessage(text);
+    this.remember(entry);
     if (when === "shell") this.owner.runInShell(text.slice(1).trim());
-    else this.owner.submit({ text, attachments: this.images.mentionedIn(text), when });
-    this.history.store(withoutMarkers(text));
+    else this.owner.submit({ text: text.replace(/^\\!/, "!"), attachments: this.images.mentionedIn(text), when });
+    this.history.store(withoutMarkers(entry));
   }
 
   /** An image's path stays in the text, because the message may be about the file. */

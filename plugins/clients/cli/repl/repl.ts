@@ -19,7 +19,7 @@ import { Prompts } from "../tui/prompts.ts";
 import { Screen } from "../tui/screen.ts";
 import { wrapWords } from "../wrap.ts";
 import { Chat, type ChatOwner } from "./chat.ts";
-import { Composer, type ComposerOwner, type Message } from "./composer.ts";
+import { asMessage, Composer, type ComposerOwner, type Message } from "./composer.ts";
 import { History } from "./history.ts";
 import { inboxLine } from "./inbox-line.ts";
 import { KEYS } from "./keys.ts";
@@ -55,6 +55,8 @@ class Repl implements ComposerOwner, ChatOwner {
   private readonly shell: ShellEscape;
   private readonly leaving = new AbortController();
   private readonly reported = new Set<string>();
+  /** What was sent while the user's own command ran. */
+  private readonly afterShell: string[] = [];
   private chat: Chat;
   /** Commands and the start-up questions take turns, and Escape or Ctrl-C ends the one under way. */
   private work: Promise<void> = Promise.resolve();
@@ -101,7 +103,15 @@ class Repl implements ComposerOwner, ChatOwner {
   }
 
   above(width: number): string[] {
-    return [...this.chat.liveLines(width), ...this.shell.liveLines(), ...(this.progress ? [this.progress] : [])];
+    const queued = this.afterShell.map((text) =>
+      this.call.out.paint("dim", `queued: ${plain(text).replace(/\s+/g, " ")}`),
+    );
+    return [
+      ...this.chat.liveLines(width),
+      ...this.shell.liveLines(),
+      ...queued,
+      ...(this.progress ? [this.progress] : []),
+    ];
   }
 
   below(): string[] {
@@ -120,8 +130,10 @@ class Repl implements ComposerOwner, ChatOwner {
 
   submit({ text, attachments, when }: Message): void {
     this.chat.modes.settle();
+    if (this.shell.isRunning) this.afterShell.push(text);
     this.inTurn(async (signal) => {
       await Promise.all([this.endFirstQuestion?.(), this.shell.ended]);
+      this.afterShell.shift();
       if (text.startsWith("/") && (await this.runCommand(text, signal, attachments))) return;
       this.send({ kind: when === "now" && this.running ? "steer" : "prompt", text }, attachments);
     });
@@ -169,7 +181,7 @@ class Repl implements ComposerOwner, ChatOwner {
 
   refused(error: ErrorRecord, intent?: Intent): void {
     if (intent?.kind === "prompt" || intent?.kind === "steer") {
-      this.composer.remember(intent.text);
+      this.composer.remember(asMessage(intent.text));
       this.shell.takeBack(intent);
     }
     this.inTurn((signal) => this.explain(error, signal));

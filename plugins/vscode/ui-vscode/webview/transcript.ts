@@ -79,6 +79,8 @@ export class Transcript {
   private streaming: Extract<Row, { kind: "reply" }> | undefined;
   private work: CallGroup | undefined;
   private changesRow: Row | undefined;
+  /** A notice that asks for a choice. Its buttons would act on whatever came later, so the next run removes it. */
+  private openChoice: Row | undefined;
   private seq = 0;
   private isStale = false;
 
@@ -103,6 +105,7 @@ export class Transcript {
     const earlier = new Transcript(range);
     // A turn that continues in this range shows its changes where it ends.
     if (earlier.changesRow && this.list[0]?.kind !== "user") earlier.changesRow.dropped = true;
+    if (earlier.openChoice && this.list.some(({ kind }) => kind === "user")) earlier.openChoice.dropped = true;
     this.list = [...earlier.list, ...this.list];
     this.earliest.value = earlier.earliest.peek();
     this.publish(true);
@@ -159,8 +162,13 @@ export class Transcript {
       }
       case "own-call":
         return this.addCall(event.call, event.at);
-      case "notice":
-        return void this.push({ kind: "notice", icon: event.level, text: event.text, actions: event.actions });
+      case "notice": {
+        const row = this.push({ kind: "notice", icon: event.level, text: event.text, actions: event.actions });
+        if (event.asks) this.openChoice = row;
+        return;
+      }
+      case "run-start":
+        return this.drop(this.openChoice);
       case "compaction":
         if (event.summary) this.push({ kind: "compaction", summary: event.summary });
         return;

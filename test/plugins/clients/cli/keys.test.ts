@@ -79,6 +79,21 @@ describe.runIf(hasTerminal)("the REPL's keys", () => {
     expect(project.has("a.txt")).toBe(true);
   });
 
+  test("a message that starts with ! stays a message in the history, and one sent during a command is shown", async () => {
+    const project = tempProject();
+    const { terminal } = await openRepl(project, [say("One."), say("Two.")]);
+    terminal.enter(" !touch made");
+    await terminal.sees("One.");
+    terminal.press("Up", "Enter");
+    await terminal.sees("Two.");
+    expect(project.events("user").map(({ text }) => text)).toEqual(["!touch made", "!touch made"]);
+    expect(project.has("made")).toBe(false);
+    terminal.enter("!sleep 600");
+    await terminal.sees("Running your command");
+    terminal.enter("later");
+    await terminal.sees("queued: later");
+  });
+
   test("!command runs at once, can be stopped, and reaches the model with the next message only", async () => {
     const project = tempProject({ "api/.env": `DB_PASSWORD=${SECRET}\n`, "b.txt": "not mentioned" });
     const { terminal, model } = await openRepl(project);

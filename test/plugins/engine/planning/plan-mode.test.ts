@@ -70,3 +70,13 @@ test.runIf(hasTerminal)("in the terminal, one key answers a plan, and a message 
   ]);
   expect(agentsOf(project)).toEqual(["plan", "plan", "build"]);
 });
+
+test("a plan still waits after a turn that fails, and after a review", async () => {
+  const project = tempProject();
+  const refuse = ({ json }) => json(400, { error: { message: "No." } });
+  const model = await scriptedModel([say("Plan one."), refuse, say("Looks fine."), write]);
+  await project.run(["/plan add x"], { model });
+  expect((await project.run(["--continue", "Change it"], { model })).status).toBe(1);
+  for (const line of ["/review", "/plan approve"]) await project.run(["-y", "--continue", line], { model });
+  expect([project.read("x"), agentsOf(project)]).toEqual(["1", ["plan", "plan", "review", "build"]]);
+});

@@ -167,7 +167,7 @@ test("hints start with the names in the message, and weak ones are left out", as
   const project = tempProject({
     ...Object.fromEntries([1, 2, 3, 4].map((n) => [`docs/retry-limit-timeout-${n}.md`, prose])),
     "src/core.ts": `export function newClient(options) {\n${"  step();\n".repeat(400)}  return options.retryOnTimeout;\n}`,
-    "src/util.py": "# Anything new goes here.\ndef merge_headers(a, b):\n    pass\n",
+    "src/util.py": "# Anything new goes here.\ndef merge_headers(a, b):\n    pass\nclass Session:\n    pass\n",
   });
   const { workspace, prompt, events } = await openSession(project, { model: await scriptedModel() });
   await (await workspace.get("code-index")).refresh();
@@ -184,6 +184,7 @@ test("hints start with the names in the message, and weak ones are left out", as
   expect(hints.slice(0, 2)).toEqual(["src/util.py (merge_headers:2)", "src/core.ts (uses retryOnTimeout)"]);
   expect(await hintsFor(report)).toEqual([]);
   expect(await hintsFor("Where is the retry limit?")).toHaveLength(4);
+  expect(await hintsFor("Session leaks")).toEqual(["src/util.py (Session:4)"]);
   expect(await hintsFor('File "/srv/app/src/core.ts", line 3')).toEqual(["src/core.ts"]);
 });
 

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -226,7 +227,7 @@ test("an old error that needs ignored, generated code to show is not blamed on t
   expect(await remindersOf(project, [edit("a.js", "1", "2")])).toEqual([]);
   expect(project.events("tool-result").at(-1)).toMatchObject({
     status: "failed",
-    text: "npm run lint fails. Its problem was there before this turn.",
+    text: "npm run lint fails. It had the same problems before this turn.",
   });
 });
 
@@ -261,7 +262,7 @@ test.each([
   expect(reminders[0]).not.toContain("boolean");
   expect(stderr).toMatch(/so the model continues:\nnpm run typecheck:\nuser\.ts/);
   expect(stderr.match(/. Check the edits/g)).toEqual(["✗ Check the edits", "✗ Check the edits"]);
-  expect(project.events("tool-result").at(-1).text).toContain("Its problem was there before this turn");
+  expect(stderr).toContain("It had the same problems before this turn");
 });
 
 test("a command that changes no source starts no check", async () => {
@@ -297,4 +298,55 @@ test.each([
   const flags = ["-y", "--set", `autoVerifyLintCommand=${command}`];
   expect(await remindersOf(project, [write("a.js", "1")], flags)).toEqual([]);
   expect(project.events("tool-result").at(-1)).toMatchObject({ status: "failed", text: expect.stringContaining(text) });
+});
+
+const REQUIRES = (name) =>
+  `if (require("${name}") !== 1) console.log("use.js:1: wrong value"), (process.exitCode = 1);`;
+
+test("in a monorepo, the root's check runs, and its baseline has its own copy of each linked package", async () => {
+  const project = await trusted({
+    ".gitignore": "node_modules\n",
+    "package.json": { scripts: { lint: "node use.js" } },
+    "use.js": `require("other");\n${REQUIRES("@x/core")}`,
+    "packages/lib/package.json": { name: "@x/core" },
+    "packages/lib/index.js": "module.exports = 1;",
+    "node_modules/other/index.js": "",
+    "node_modules/@x/more/index.js": "",
+  });
+  symlinkSync(project.path("packages/lib"), project.path("node_modules/@x/core"), "junction");
+  expect(await remindersOf(project, [edit("packages/lib/index.js", "1", "2")])).toEqual([
+    expect.stringMatching(/use\.js:1: wrong value$/),
+  ]);
+});
+
+test("an old problem behind a link is old", async () => {
+  const project = await trusted({
+    "package.json": { scripts: { lint: "node use.js" } },
+    "use.js": REQUIRES("./linked/value.js"),
+    "shared/value.js": "module.exports = 2;",
+  });
+  symlinkSync(project.path("shared"), project.path("linked"), "junction");
+  expect(await remindersOf(project, [write("a.js", "1")])).toEqual([]);
+  expect(project.events("tool-result").at(-1).text).toContain("same problems before");
+});
+
+test("an editable Python install imports the baseline's code there", async () => {
+  needs("python3");
+  const project = await trusted({
+    ".gitignore": ".venv\n",
+    "pyproject.toml": "",
+    "src/pk/__init__.py": "VALUE = 1\n",
+    "tests/test_pk.py":
+      "import unittest, pk\nclass T(unittest.TestCase):\n  def test_value(self): assert pk.VALUE == 1\n",
+  });
+  const packages = execFileSync("python3", [
+    "-c",
+    "import sysconfig; print(sysconfig.get_path('purelib', 'venv', {'base': '.venv'}))",
+  ]);
+  execFileSync("python3", ["-m", "venv", "--without-pip", project.path(".venv")]);
+  project.write({ [`${packages.toString().trim()}/pk.pth`]: `${project.path("src")}\n` });
+  const flags = ["-y", "--set", "autoVerifyTests=true"];
+  expect(await remindersOf(project, [edit("src/pk/__init__.py", "1", "22")], flags)).toEqual([
+    expect.stringContaining("test_value"),
+  ]);
 });
