@@ -1,4 +1,5 @@
 import { didYouMean, inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
+import { PLAN_AGENT } from "#kernel/contracts/agents";
 import {
   type Command,
   COMMAND_LIST,
@@ -58,8 +59,12 @@ class CommandList implements Commands {
   }
 
   async run({ command, rest, surface }: CommandMatch, input: CommandContext): Promise<CommandResult> {
-    if (command.data.prompt !== undefined)
-      return (await import("./prompt.ts")).promptOf(command.data, rest, input.text);
+    if (command.data.prompt !== undefined) {
+      // A command's own agent must not take a turn out of plan mode.
+      const isPlanning = command.data.agent && (await input.session())?.setting("agent") === PLAN_AGENT;
+      const data = isPlanning ? { ...command.data, agent: undefined } : command.data;
+      return (await import("./prompt.ts")).promptOf(data, rest, input.text);
+    }
     const { readArguments } = await import("./arguments.ts");
     const parsed = readArguments(command.data, rest, surface);
     return (await command.load())({ ...input, ...parsed, surface });

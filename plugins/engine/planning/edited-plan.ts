@@ -22,14 +22,18 @@ export async function editPlan(
   if (!existsSync(file)) await saveFile(file, `${plan.text.trim()}\n`);
   const actions = [APPROVE_ACTION];
   if (!dialogs.edit) return { text: `Edit ${file}, then approve the plan.`, open: file, actions };
-  const edited = await dialogs.edit(readText(file), "plan.md");
-  if (!edited?.trim()) return { text: "The plan was not changed.", actions };
+  const before = readText(file);
+  const edited = await dialogs.edit(before, "plan.md");
+  if (!edited?.trim() || edited === before) return { text: "The plan was not changed.", actions };
   await saveFile(file, edited);
   if (await dialogs.confirm("Approve the edited plan, and carry it out now?")) return approve();
   return { text: "The plan is saved. The model gets your version when you approve it or send a message.", actions };
 }
 
-export async function withEditedPlan(input: UserInput, { thread, scope }: Run): Promise<UserInput | undefined> {
+export async function withEditedPlan(
+  input: UserInput,
+  { thread, scope }: Pick<Run, "thread" | "scope">,
+): Promise<UserInput> {
   const plan = lastPlan(thread);
   // The editor may have changes that are not saved yet.
   const content = plan && (await (await scope.get(FILES)).read(fileOf(thread, plan)));
@@ -37,6 +41,6 @@ export async function withEditedPlan(input: UserInput, { thread, scope }: Run): 
   const wasSent = thread.activeEvents.some(
     (event) => event.type === "user" && event.seq > (plan?.seq ?? 0) && event.text.endsWith(text),
   );
-  if (!text || wasSent || text === plan?.text.trim()) return undefined;
+  if (!text || wasSent || text === plan?.text.trim()) return input;
   return { ...input, text: `${input.text}\n\nI edited the plan. This version replaces yours:\n\n${text}` };
 }

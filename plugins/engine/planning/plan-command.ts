@@ -3,7 +3,7 @@ import { AGENTS, PLAN_AGENT } from "#kernel/contracts/agents";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { EventOf } from "#kernel/contracts/events";
 import type { Session } from "#kernel/contracts/sessions";
-import { editPlan } from "./edited-plan.ts";
+import { editPlan, withEditedPlan } from "./edited-plan.ts";
 import { lastPlan } from "./proposal.ts";
 
 const LEAVE_ACTION = { label: "Leave plan mode", command: ["plan", "off"] };
@@ -33,7 +33,7 @@ async function successor(
 }
 
 function finishedPlan(session: Session): EventOf<"assistant"> {
-  const plan = lastPlan(session.thread);
+  const plan = session.setting("agent") === PLAN_AGENT ? lastPlan(session.thread) : undefined;
   if (plan && !session.state().running) return plan;
   throw new SleepyError({
     code: "usage.no-plan",
@@ -52,8 +52,9 @@ function enter(session: Session, task: string): CommandResult {
 async function approve(session: Session, input: CommandInput): Promise<CommandResult> {
   finishedPlan(session);
   const { agent, prompt } = await successor(session, input, true);
+  const message = await withEditedPlan({ text: prompt }, { thread: session.thread, scope: input.workspace });
   session.choose({ agent });
-  return { intent: { kind: "prompt", text: prompt } };
+  return { intent: { kind: "prompt", ...message } };
 }
 
 /** A word is a subcommand only when it stands alone, so "/plan edit the parser" is a task. */

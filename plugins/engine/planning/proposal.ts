@@ -15,19 +15,18 @@ export const PLAN_READY: EventData["notice"] = {
   ],
 };
 
-/** The last answer that the plan agent finished. It waits through a turn that is stopped or fails, and through /review. */
+/** The plan agent is asked for this heading. Without it, an answer may be about a plan that is already there. */
+const hasHeading = (answer?: EventOf<"assistant">): boolean => /^#+ Plan\b/im.test(answer?.text ?? "");
+
+/** The last plan that the plan agent finished, until another agent runs. It waits through a turn that is stopped or fails. */
 export function lastPlan({ activeEvents }: Thread): EventOf<"assistant"> | undefined {
+  const since = activeEvents.findLastIndex((event) => event.type === "run-start" && event.agent !== PLAN_AGENT);
+  const from = activeEvents.findIndex((event, at) => at > since && event.type === "run-start");
   let plan: EventOf<"assistant"> | undefined;
   let answer: typeof plan;
-  let [isPlanning, isDetour] = [false, false];
-  for (const event of activeEvents) {
-    if (event.type === "user" && !event.steer) isDetour = event.using?.agent !== undefined;
-    else if (event.type === "assistant") answer = event;
-    else if (event.type === "run-end" && isPlanning && event.status === "done") plan = answer;
-    else if (event.type === "run-start") {
-      isPlanning = event.agent === PLAN_AGENT;
-      if (!isPlanning && !isDetour) plan = undefined;
-    }
-  }
+  for (const event of from < 0 ? [] : activeEvents.slice(from))
+    if (event.type === "assistant") answer = event;
+    else if (event.type === "run-end" && event.status === "done" && (hasHeading(answer) || !hasHeading(plan)))
+      plan = answer;
   return plan;
 }

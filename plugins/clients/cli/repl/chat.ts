@@ -174,6 +174,7 @@ export class Chat {
   private update(): void {
     if (!this.state.running) this.startedAt = Date.now();
     this.state = this.session.state();
+    if (!this.state.running && this.modes.isPlanPending) this.modes.settle();
     this.elsewhere = this.state.running ? undefined : this.session.thread.writtenBy();
     this.isPlanning = this.session.setting("agent") === PLAN_AGENT;
     this.status = statusLine(this.session, this.model, this.total, this.planNotice);

@@ -6,14 +6,13 @@ import type { Session } from "#kernel/contracts/sessions";
 const DEFAULT_AGENT = "build";
 /** One key must not turn off every approval, so `open` is left out. */
 const CYCLE = ["ask", "auto-edits", "auto"];
-/** A running turn keeps the plan agent's limits for good, so passing through plan mode must not choose it. */
-const PLAN_DELAY_MS = 1500;
 
 /** Shift-Tab: the approval modes, then plan mode. */
 export class ModeCycle {
+  /** A running turn would keep the plan agent's limits for good, so plan mode waits for a message or the turn's end. */
+  isPlanPending = false;
   private agentBefore: string | undefined;
   private modeBefore: string | undefined;
-  private planTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly session: Session,
@@ -26,28 +25,29 @@ export class ModeCycle {
     const { session } = this;
     const [agent, mode] = [String(session.setting("agent")), String(session.setting("approvalMode"))];
     this.modeBefore ??= mode;
-    if (agent === PLAN_AGENT || this.planTimer) {
-      clearTimeout(this.planTimer);
-      this.planTimer = undefined;
+    if (agent === PLAN_AGENT || this.isPlanPending) {
+      this.isPlanPending = false;
       return this.chooseMode("ask", agent === PLAN_AGENT ? this.agentAfterPlan() : undefined);
     }
     const following = CYCLE.includes(mode) && CYCLE[CYCLE.indexOf(mode) + 1];
     if (following) return this.chooseMode(following);
     this.agentBefore = agent;
-    if (session.state().running) this.planTimer = setTimeout(() => this.enterPlan(), PLAN_DELAY_MS);
-    else this.enterPlan();
+    if (session.state().running) {
+      this.isPlanPending = true;
+      return "plan mode: Starts with your next message, or when this turn ends";
+    }
+    this.enterPlan();
     return "plan mode: Studies the code and writes a plan, without editing files";
   }
 
   /** The user has stopped at the mode that is shown, as when they send a message. */
   settle(): void {
-    if (this.planTimer) this.enterPlan();
+    if (this.isPlanPending) this.enterPlan();
     this.modeBefore = undefined;
   }
 
   private enterPlan(): void {
-    clearTimeout(this.planTimer);
-    this.planTimer = undefined;
+    this.isPlanPending = false;
     // The way here leads through auto, but the plan must be carried out in the mode that the user worked in.
     const { modeBefore = "" } = this;
     this.session.choose({ agent: PLAN_AGENT, ...(CYCLE.includes(modeBefore) && { approvalMode: modeBefore }) });

@@ -119,10 +119,11 @@ class Repl implements ComposerOwner, ChatOwner {
     if (this.quitArmed) return [paint("yellow", "Press Ctrl-C again to exit.")];
     if (this.composer.isShellCommand)
       return [paint("yellow", "Enter runs this in your shell. To send it as a message, start with a space.")];
-    const { status, isPlanning } = this.chat;
+    const { status, isPlanning, modes } = this.chat;
+    const plan = isPlanning ? "plan mode" : modes.isPlanPending && "plan mode next";
     const rest = paint("dim", this.running ? status : `${status} · /help`);
     return [
-      isPlanning ? `${paint("cyan", paint("bold", "plan mode"))} ${paint("dim", "·")} ${rest}` : rest,
+      plan ? `${paint("cyan", paint("bold", plan))} ${paint("dim", "·")} ${rest}` : rest,
       ...(this.running ? [paint("dim", "Enter steers · Tab queues · Esc stops")] : []),
       ...(this.modeNote ? this.screen.wrap(paint("cyan", this.modeNote.text)) : []),
     ];
@@ -195,13 +196,14 @@ class Repl implements ComposerOwner, ChatOwner {
   }
 
   private cycleMode(): void {
-    const when = this.running ? " A looser mode applies from your next message." : "";
+    const mode = this.chat.modes.next();
+    const when = this.running && !this.chat.modes.isPlanPending ? " A looser mode applies from your next message." : "";
     clearTimeout(this.modeNote?.timer);
     const timer = setTimeout(() => {
       this.modeNote = undefined;
       this.screen.requestRender();
     }, MODE_NOTE_MS);
-    this.modeNote = { text: `${this.chat.modes.next()}.${when}`, timer };
+    this.modeNote = { text: `${mode}.${when}`, timer };
   }
 
   private async showInbox(): Promise<void> {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { expect, test, vi } from "vitest";
-import { call, say, scriptedModel } from "../../../support/model-server.ts";
+import { call, say, scriptedModel, withoutFacts } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
 
 async function withThreads(...prompts) {
@@ -22,7 +22,7 @@ const said = (model) =>
   model.requests
     .at(-1)
     .messages.slice(1)
-    .map(({ content }) => content)
+    .map(({ content }) => withoutFacts(content))
     .join("|");
 
 test("threads are renamed, pinned, archived and restored", async () => {

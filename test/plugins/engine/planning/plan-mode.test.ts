@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
@@ -71,12 +71,28 @@ test.runIf(hasTerminal)("in the terminal, one key answers a plan, and a message 
   expect(agentsOf(project)).toEqual(["plan", "plan", "build"]);
 });
 
-test("a plan still waits after a turn that fails, and after a review", async () => {
+test("a plan still waits after a turn that fails, and a command's own agent cannot edit meanwhile", async () => {
   const project = tempProject();
   const refuse = ({ json }) => json(400, { error: { message: "No." } });
-  const model = await scriptedModel([say("Plan one."), refuse, say("Looks fine."), write]);
+  const model = await scriptedModel([say("Plan one."), refuse, write, say("I may not."), write]);
   await project.run(["/plan add x"], { model });
   expect((await project.run(["--continue", "Change it"], { model })).status).toBe(1);
-  for (const line of ["/review", "/plan approve"]) await project.run(["-y", "--continue", line], { model });
-  expect([project.read("x"), agentsOf(project)]).toEqual(["1", ["plan", "plan", "review", "build"]]);
+  await project.run(["-y", "--continue", "/fix it"], { model });
+  expect(project.has("x")).toBe(false);
+  await project.run(["-y", "--continue", "/plan approve"], { model });
+  expect([project.read("x"), agentsOf(project)]).toEqual(["1", ["plan", "plan", "plan", "build"]]);
+});
+
+test("an answer about the plan is not the plan, and a plan that is dropped reaches no other agent", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([say("# Plan\n1. Add x."), say("Because it is faster.")]);
+  await project.run(["/plan add x"], { model });
+  await project.run(["--continue", "Why?"], { model });
+  const [, file] = /^Edit (.+), then/.exec((await project.run(["--continue", "/plan edit"])).stdout);
+  expect(readFileSync(file, "utf8")).toBe("# Plan\n1. Add x.\n");
+  writeFileSync(file, "1. Add y.");
+  await project.run(["--continue", "/plan off"]);
+  expect((await project.run(["--continue", "/plan approve"], { model })).status).toBe(2);
+  await project.run(["--continue", "Hello"], { model });
+  expect(project.events("user").at(-1).text).toBe("Hello");
 });
