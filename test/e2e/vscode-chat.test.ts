@@ -613,3 +613,28 @@ test("a thread keeps its picks while another is shown, and a stricter mode appli
   await button("Approvals: Ask first").waitFor();
   expect([project.has("unplanned.txt"), project.has("unasked.txt")]).toEqual([false, false]);
 });
+
+test("only the plan that waits has buttons, approving it ends plan mode, and a new chat is not in it", async () => {
+  await editor.newChat();
+  await button(/^Agent/).click();
+  await editor.pick("plan");
+  await button("Agent: plan").waitFor();
+  await exchange("Add paging", "Plan one.");
+  await exchange("Use a cursor", "Plan two.");
+  expect(await button("Approve the plan").count()).toBe(1);
+  editor.model.add(say("Carried out."));
+  await button("Approve the plan").click();
+  await Promise.all([shown("Carried out."), button("Agent: build").waitFor()]);
+  await idle();
+  expect(await button("Approve the plan").count()).toBe(0);
+  await editor.newChat();
+  await button("Agent: build").waitFor();
+});
+
+test("a mention typed inside Japanese text is sent and attached", async () => {
+  editor.model.add(say("Explained."));
+  await composer().pressSequentially("これを見て@src/invoice.tsを説明して", { delay: 80 });
+  await composer().press("Enter");
+  await shown("Explained.");
+  expect(lastPrompt()).toMatch(/computeInvoiceTotal.*これを見て@src\/invoice\.tsを説明して/);
+});

@@ -3,7 +3,7 @@ import { PLAN_AGENT } from "#kernel/contracts/agents";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
 import { RUN_HOOKS } from "#kernel/contracts/runs";
 import { type Tool, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
-import { PLAN_READY } from "./proposal.ts";
+import { lastPlan, PLAN_READY } from "./proposal.ts";
 
 const NOBODY =
   "The user is not available to answer. Choose the safest reasonable option, and say in your answer what you assumed.";
@@ -40,8 +40,9 @@ export function activate(context: PluginContext): void {
   context.bind(RUN_HOOKS, "plan-mode", {
     onPrompt: async (input, run) =>
       run.agent.name === PLAN_AGENT ? (await import("./edited-plan.ts")).withEditedPlan(input, run) : undefined,
-    onEnd({ agent, parent, log }, { status }) {
-      if (agent.name === PLAN_AGENT && !parent && status === "done") log.append({ type: "notice", ...PLAN_READY });
+    onEnd({ agent, parent, log, thread }, { status }) {
+      if (agent.name !== PLAN_AGENT || parent || status === "paused") return;
+      if (status === "done" || lastPlan(thread)) log.append({ type: "notice", ...PLAN_READY });
     },
   });
 }

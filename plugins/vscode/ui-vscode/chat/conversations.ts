@@ -1,4 +1,5 @@
 import { Listeners } from "#kernel/api";
+import { PLAN_AGENT } from "#kernel/contracts/agents";
 import type { ThreadEvent } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { type Session, SESSIONS, type Sessions } from "#kernel/contracts/sessions";
@@ -58,6 +59,8 @@ export class Conversations {
 
   choose({ session }: Conversation, values: SettingOverrides): void {
     this.choices = { ...this.choices, ...values };
+    // Plan mode belongs to one task.
+    if (values.agent === PLAN_AGENT) delete this.choices.agent;
     if (values.approvalMode) this.defaultWhenPicked = this.workspace.settings.get("approvalMode");
     session.choose(values);
   }

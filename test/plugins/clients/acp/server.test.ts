@@ -109,6 +109,15 @@ test("a line that starts with a route is a prompt", async () => {
   expect(project.events("user")[0].text).toBe("/health returns 500");
 });
 
+test("the client sees plan mode begin and end, and is told how to answer the plan", async () => {
+  const { project, client, session } = await open([say("Plan one.")]);
+  await session.prompt("/plan Add x");
+  expect(JSON.stringify(client.of("agent_message_chunk"))).toMatch(/plan approve.*plan revise.*plan edit/);
+  await session.prompt("/plan approve");
+  expect(client.of("current_mode_update").map(({ currentModeId }) => currentModeId)).toEqual(["plan", "build"]);
+  expect(project.events("run-start").map(({ agent }) => agent)).toEqual(["plan", "build"]);
+});
+
 test("modes are agents, the approval mode is an option, and slash commands run", async () => {
   const { project, model, client, session } = await open([edit, say("Could not."), edit], {
     home: { "commands/greet.md": "Greet $ARGUMENTS warmly." },

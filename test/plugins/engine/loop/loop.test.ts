@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { call, chunk, say, scriptedModel, together } from "../../../support/model-server.ts";
+import { call, chunk, say, scriptedModel, together, withoutFacts } from "../../../support/model-server.ts";
 import { openSession } from "../../../support/plugins.ts";
 import { tempProject } from "../../../support/project.ts";
 
-const userTexts = (request) => request.messages.filter(({ role }) => role === "user").map(({ content }) => content);
+const userTexts = (request) =>
+  request.messages.filter(({ role }) => role === "user").map(({ content }) => withoutFacts(content));
 const plan = (text) => call("update_plan", { steps: [{ text, status: "active" }] });
 
 /** A step that waits, once the request has arrived, until the test lets it go. */
@@ -182,6 +183,6 @@ test("half of a surrogate pair reaches no provider, from a prompt or from instru
   const model = await scriptedModel();
   const { prompt } = await openSession(tempProject(), { model, flags: { customInstructions: "Be \ud83d" } });
   await prompt("Cut \ud83d");
-  const [system, user] = model.requests[0].messages.map(({ content }) => content);
+  const [system, user] = model.requests[0].messages.map(({ content }) => withoutFacts(content));
   expect([system, user]).toEqual([expect.stringContaining("Be \ufffd"), "Cut \ufffd"]);
 });
