@@ -48,6 +48,8 @@ export interface FileViews {
   view(file: ResolvedPath, scope: Scope): Promise<string | Image>;
   /** Undefined unless the content is an image that models take. */
   imageIn(content: Buffer, name: string): Image | undefined;
+  /** The file itself or, if it does not exist, the one file whose name looks like it. */
+  locate?(file: ResolvedPath): ResolvedPath;
 }
 
 export interface FileList {
@@ -61,6 +63,8 @@ export interface EditorBuffers {
   unsaved(absolute: string): Promise<Buffer | undefined>;
   /** Applies the change as an undoable edit and saves that document alone. False leaves it to be made on disk. */
   apply(change: FileWrite | FileDelete): Promise<boolean>;
+  /** Renames a saved file or a folder on disk, so that its tabs follow. It never overwrites. */
+  move?(from: string, to: string): Promise<void>;
 }
 
 export const OPEN_CLASSES: readonly PathClass[] = ["workspace", "config"];

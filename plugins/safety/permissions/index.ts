@@ -14,7 +14,7 @@ import {
 import { allowancesFor, grantOf, isAllowedBySandbox, isAuto, isSandboxed, rulesUsedBy } from "./allowances.ts";
 import { ruleOffers } from "./offers.ts";
 import { RememberedApprovals } from "./remembered-approvals.ts";
-import { assess, type Assessed, type Assessment, riskiest } from "./risk.ts";
+import { assess, type Assessed, type Assessment, reasonForSeveralFiles, riskiest } from "./risk.ts";
 import { sandboxFailure, sandboxQuestion } from "./sandbox-rulings.ts";
 import { trustApprovedScripts } from "./scripts.ts";
 import { thresholdOf } from "./threshold.ts";
@@ -32,7 +32,8 @@ function isListed(call: PreparedCall, list: "allow" | "ask" | "deny", run: Run):
 }
 
 /** Auto mode promises not to ask about an ordinary command, so it says what keeps it from that. */
-async function whyAsked({ effect, risk, reason }: Assessed, run: Run): Promise<string> {
+async function whyAsked({ effect, risk, reason }: Assessed, call: PreparedCall, run: Run): Promise<string> {
+  if (risk === "R2" && "path" in effect) return reasonForSeveralFiles(call.effects) ?? reason;
   const lacksSandbox = isAuto(run) && run.prefersSandbox && risk === "R3" && effect.kind === "command";
   return [reason, lacksSandbox && (await sandboxFailure(run))].filter(Boolean).join(" ");
 }
@@ -132,7 +133,7 @@ class RulePolicy implements Policy {
       effect.risk <= "R3" ? (forTool ?? this.grantFor(effect, run)) : undefined;
     const asking = effects.filter((effect) => effect.risk >= asksFrom && !grantFor(effect));
     const cause = riskiest(asking);
-    if (cause) return { action: "ask", by, reason: await whyAsked(cause, run), asking };
+    if (cause) return { action: "ask", by, reason: await whyAsked(cause, call, run), asking };
     const worst = riskiest(effects);
     if (!worst)
       return { action: forTool || asksFrom > "R0" ? "allow" : "ask", by: forTool ?? by, reason: HARMLESS.reason };

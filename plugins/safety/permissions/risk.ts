@@ -1,6 +1,7 @@
 import { sep } from "node:path";
 import { matchesHost } from "#kernel/api";
 import type { PathClass, Paths } from "#kernel/contracts/files";
+import { declaredMoves } from "#kernel/contracts/moves";
 import type { Run } from "#kernel/contracts/runs";
 import type { CommandEffect, CommandSegment, Effect, OtherEffect, Risk } from "#kernel/contracts/tools";
 import { whyConfiguration, withScripts } from "./scripts.ts";
@@ -82,6 +83,18 @@ function assessPlain(effect: Exclude<Effect, CommandEffect>, paths: Paths, run: 
         reason:
           effect.kind === "file.delete" ? "Deleting this file needs your approval." : "This edit needs your approval.",
       };
+}
+
+/** A move or a patch has one approval, which the reason for one of its files would describe wrongly. */
+export function reasonForSeveralFiles(effects: Effect[]): string | undefined {
+  const changes = effects.filter(({ kind }) => kind === "file.write" || kind === "file.delete");
+  if (changes.length < 2) return undefined;
+  const moves = declaredMoves(changes);
+  const others = changes.filter((change) => !moves.has(change));
+  const files = others.length + moves.size / 2;
+  if (!others.length) return `Moving ${files > 1 ? `these ${files} files` : "this file"} needs your approval.`;
+  const deleted = others.filter(({ kind }) => kind === "file.delete").length;
+  return `These changes to ${files} files need your approval.${deleted ? ` They delete ${deleted} of the files.` : ""}`;
 }
 
 export async function assess(effect: Effect, paths: Paths, run: Run, allowed?: Allowances): Promise<Assessment> {

@@ -6,10 +6,13 @@ import type { FileDelete, FileWrite, Plan, ToolResult } from "#kernel/contracts/
 import { notAFile, statOf } from "./disk.ts";
 import { changedMeanwhile } from "./workspace-files.ts";
 
-export async function contentOf({ absolute, relative }: ResolvedPath, scope: Scope): Promise<Buffer | undefined> {
+export async function contentOf(
+  { absolute, relative }: ResolvedPath,
+  scope: Scope,
+  limit = scope.settings.get("maxReadBytes"),
+): Promise<Buffer | undefined> {
   const stats = statOf(absolute);
   if (stats && !stats.isFile()) throw notAFile(relative, stats);
-  const limit = scope.settings.get("maxReadBytes");
   if (stats && stats.size > limit)
     throw new SleepyError({
       code: "file.too-large",

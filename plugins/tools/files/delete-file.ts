@@ -4,7 +4,7 @@ import type { Run } from "#kernel/contracts/runs";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
 import { changePlan, contentOf } from "./content.ts";
 import { isLink, statOf } from "./disk.ts";
-import { locate, notFound } from "./names.ts";
+import { locate, notFound, respellingNote } from "./names.ts";
 import { seen } from "./seen.ts";
 
 type Input = ToolInputs["delete_file"];
@@ -25,10 +25,11 @@ export class DeleteFile implements Tool<Input> {
     const before = link ? undefined : await contentOf(file, run.scope);
     if (!link && !before) throw notFound(file, this.paths);
     const what = link ? `the link ${file.relative}` : file.relative;
+    const notes = [`Deleted ${what}.`, respellingNote(path, file, this.paths)];
     return changePlan(
       `Delete ${what}`,
       { kind: "file.delete", path: file.absolute, before },
-      { text: `Deleted ${what}.`, details: seen(file, undefined) },
+      { text: notes.filter(Boolean).join(" "), details: seen(file, undefined) },
       this.paths,
     );
   }

@@ -39,7 +39,7 @@ export class EditFile implements Tool<Input> {
     const name = file.relative;
     const before = await contentOf(file, run.scope);
     if (!before) throw notFound(file, this.paths);
-    const { after, edits, cells, note } = await changeAsShown(before, name, run, (shown) =>
+    const { after, edits, skipped, cells, note } = await changeAsShown(before, name, run, (shown) =>
       editAll(shown, requests, name),
     );
     const replaced = edits.reduce((sum, each) => sum + each.replaced, 0);
@@ -54,6 +54,7 @@ export class EditFile implements Tool<Input> {
       edits.some(({ loose }) => loose) && "old_string differed in whitespace; the file's indentation was kept.",
       edits.some(({ lookAlike }) => lookAlike) &&
         "old_string had characters that only look like the file's; the file's were kept.",
+      skipped.length > 0 && `Skipped edit ${skipped.join(", ")}, whose old_string and new_string are the same.`,
       stale && "The file has other changes since you read it.",
       note,
     ];

@@ -30,10 +30,16 @@ export async function editAll(
   before: Buffer,
   requests: EditRequest[],
   name: string,
-): Promise<TextChange & { edits: Omit<Edit, "after">[] }> {
+): Promise<TextChange & { edits: Omit<Edit, "after">[]; skipped: number[] }> {
   const [edits, failures]: [Omit<Edit, "after">[], Failure[]] = [[], []];
+  const changesText = ({ old_string, new_string }: EditRequest): boolean => old_string !== new_string;
+  const skipped: number[] = [];
   let after = before;
   for (const [index, request] of requests.entries()) {
+    if (!changesText(request) && requests.some(changesText)) {
+      skipped.push(index + 1);
+      continue;
+    }
     try {
       assertNoPlaceholder(request.old_string, request.new_string, name);
       const { after: edited, ...made } = await edit(after, request, name);
@@ -49,5 +55,5 @@ export async function editAll(
       failures,
       `${name} is unchanged: ${failures.length} of ${requests.length} edits failed. Each edit works on the result of those before it. Fix these, and send all the edits again.`,
     );
-  return { after, edits, quoted: requests.flatMap(({ old_string, new_string }) => [old_string, new_string]) };
+  return { after, edits, skipped, quoted: requests.flatMap(({ old_string, new_string }) => [old_string, new_string]) };
 }

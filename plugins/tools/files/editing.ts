@@ -2,7 +2,7 @@
 import type { Run } from "#kernel/contracts/runs";
 import { notebookIn } from "./notebook/index.ts";
 import { redactedView } from "./secrets.ts";
-import { encodedLike, textBytesOf } from "./text.ts";
+import { encodedLike, isPdf, pdfNotChanged, textBytesOf } from "./text.ts";
 
 export interface TextChange {
   after: Buffer;
@@ -23,6 +23,7 @@ export async function changeAsShown<Change extends TextChange>(
   run: Run,
   change: (shown: Buffer) => Promise<Change>,
 ): Promise<Changed<Change>> {
+  if (isPdf(before)) throw pdfNotChanged(name);
   const attempt = async (text: Buffer): Promise<Changed<Change>> => {
     const view = await redactedView(text, name, run);
     // Matching the real text would let the model guess a secret piece by piece.

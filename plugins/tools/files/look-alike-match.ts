@@ -1,8 +1,8 @@
 // Finds text that the model quoted with characters that only look like the file's, and keeps the file's characters.
+import { plainForm } from "#kernel/contracts/look-alikes";
 import { isUtf8 } from "node:buffer";
 import { diffArrays } from "diff";
 import { fromBytes, type Replacement } from "./byte-text.ts";
-import { plainForm } from "./look-alikes.ts";
 
 /** The bytes of one UTF-8 character outside ASCII. */
 const CHARACTER = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;

@@ -63,8 +63,9 @@ function advice(file: ByteText, old: string, replacement: string): string {
   return "Copy old_string from the file exactly.";
 }
 
-export function nearestText(file: ByteText, quote: string[]): string {
-  const line = nearestLine(file.text, quote);
+/** `from` is the start of the first line to consider. */
+export function nearestText(file: ByteText, quote: string[], from = 0): string {
+  const line = file.lineAt(from) - 1 + nearestLine(file.text.slice(from), quote);
   return file.text
     ? `The nearest text:\n${excerpt(file.text, line - 2, line + quote.length + 1)}`
     : "The file is empty.";

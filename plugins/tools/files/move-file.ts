@@ -11,6 +11,7 @@ import { assertFree, type Move, moveParts, rename, saveUnsaved } from "./moves.t
 import { locate, locateNew, notFound } from "./names.ts";
 import { count } from "./page.ts";
 import { lastSeenHash, seenAll } from "./seen.ts";
+import { unignoredNote } from "./unignored.ts";
 import { changedMeanwhile } from "./workspace-files.ts";
 
 type Input = ToolInputs["move_file"];
@@ -67,8 +68,12 @@ export class MoveFile implements Tool<Input> {
         if (!isDeepStrictEqual(await this.filesOf(move, run), moved)) throw changedMeanwhile(from.relative);
         const files = await run.scope.get(FILES);
         for (const file of moved) if (!file.link) await saveUnsaved(file.from.absolute, file.content, files);
-        rename(move);
-        return { text: `Moved ${what}. Imports and other references were not changed.`, details: seenAll(hashes) };
+        await rename(move, run.scope);
+        const notes = [
+          `Moved ${what}. Imports and other references were not changed.`,
+          await unignoredNote(moved, run.scope),
+        ];
+        return { text: notes.filter(Boolean).join(" "), details: seenAll(hashes) };
       },
     };
   }
@@ -90,7 +95,7 @@ export class MoveFile implements Tool<Input> {
           `one move takes at most ${MAX_FILES} files and ${MAX_MEGABYTES} MB`,
           "Use git mv or mv with run_command.",
         );
-      const content = link ? fs.readlinkSync(source.absolute, "buffer") : await contentOf(source, run.scope);
+      const content = link ? fs.readlinkSync(source.absolute, "buffer") : await contentOf(source, run.scope, Infinity);
       if (!content) throw changedMeanwhile(source.relative);
       files.push({ from: source, to: target, content, link });
     }

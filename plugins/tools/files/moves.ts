@@ -2,7 +2,8 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { SleepyError } from "#kernel/api";
-import type { Files, ResolvedPath } from "#kernel/contracts/files";
+import { EDITOR_BUFFERS, type Files, type ResolvedPath } from "#kernel/contracts/files";
+import type { Scope } from "#kernel/contracts/kernel";
 import type { CallPart, FileDelete, FileWrite } from "#kernel/contracts/tools";
 import { entryAt, readFromDisk } from "./disk.ts";
 
@@ -57,8 +58,10 @@ export async function saveUnsaved(path: string, content: Buffer, files: Files): 
     await files.apply({ kind: "file.write", path, before: content, after: content });
 }
 
-export function rename(move: Move): void {
+export async function rename(move: Move, scope: Scope): Promise<void> {
+  const editor = await scope.find(EDITOR_BUFFERS);
   assertFree(move);
   fs.mkdirSync(dirname(move.to.absolute), { recursive: true });
-  fs.renameSync(move.from.absolute, move.to.absolute);
+  if (editor?.move) await editor.move(move.from.absolute, move.to.absolute);
+  else fs.renameSync(move.from.absolute, move.to.absolute);
 }

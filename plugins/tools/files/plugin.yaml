@@ -4,7 +4,7 @@ description: Reads, writes, edits, moves, deletes and lists the workspace's file
 main: index.ts
 requires: [paths]
 provides: [files, file-views]
-optional: [editor-buffers, redaction]
+optional: [editor-buffers, git, redaction]
 readsSettings: [toolOutputMaxChars]
 settings:
   maxReadBytes:

@@ -9,7 +9,7 @@ import { count } from "./page.ts";
 import { assertNoPlaceholder } from "./placeholders.ts";
 import { redactedView } from "./secrets.ts";
 import { readStateOf } from "./seen.ts";
-import { encodedLike, inStyleOf, isBinary } from "./text.ts";
+import { encodedLike, inStyleOf, isBinary, isPdf, pdfNotChanged } from "./text.ts";
 
 const NOTHING = Buffer.alloc(0);
 
@@ -21,6 +21,7 @@ export async function rewrite(
   run: Run,
 ): Promise<{ after: Buffer; text: string }> {
   const name = file.relative;
+  if (before && isPdf(before) && !isPdf(Buffer.from(content))) throw pdfNotChanged(name);
   const readState = before && readStateOf(file, before, run);
   if (readState === "stale")
     throw new SleepyError({

@@ -31,3 +31,8 @@ export function readStateOf(file: ResolvedPath, content: Buffer, run: Run): "unr
   if (!hash) return "unread";
   return hash === contentHash(content) ? "current" : "stale";
 }
+
+/** Whether read_file has taken this name for another that looks like it. */
+export function wasReadAs({ relative }: ResolvedPath, run: Run): boolean {
+  return run.thread.activeEvents.some((event) => event.type === "tool-result" && event.details?.askedAs === relative);
+}

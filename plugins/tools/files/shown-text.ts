@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { HOST, type Scope } from "#kernel/contracts/kernel";
 import { notebookIn } from "./notebook/index.ts";
-import { textBytesOf } from "./text.ts";
+import { isPdf, textBytesOf } from "./text.ts";
 
 const NOT_UTF8 =
   "This file is not UTF-8, so some bytes show as \ufffd. Edits keep them; leave them out of old_string, and add only ASCII.";
@@ -13,7 +13,7 @@ export async function shownText(
   scope: Scope,
   signal?: AbortSignal,
 ): Promise<{ text: string; advice?: string }> {
-  if (content.toString("latin1", 0, 5) === "%PDF-") {
+  if (isPdf(content)) {
     const [{ pdfText }, { productRoot }] = [await import("./pdf/text.ts"), await scope.get(HOST)];
     return { text: await pdfText(content, name, productRoot, signal) };
   }

@@ -7,6 +7,16 @@ const NOT_ASCII = /[\x80-\xff]+/g;
 /** Git's test: a NUL byte near the start. */
 export const isBinary = (utf8: Buffer): boolean => utf8.subarray(0, 8000).includes(0);
 
+export const isPdf = (content: Buffer): boolean => content.toString("latin1", 0, 5) === "%PDF-";
+
+export function pdfNotChanged(name: string): SleepyError {
+  return new SleepyError({
+    code: "file.binary",
+    problem: `${name} is unchanged: it is a PDF, and changing it as text would damage it.`,
+    next: "Change the file that it is made from, use a PDF program with run_command, or write the text to another file.",
+  });
+}
+
 /** As `asUtf8`, and fails for a binary file. */
 export function textBytesOf(content: Buffer, name: string): Buffer {
   const utf8 = asUtf8(content);

@@ -13,8 +13,12 @@ export class FileViewer implements FileViews {
 
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
+  locate(file: ResolvedPath): ResolvedPath {
+    return relocate(file, this.paths);
+  }
+
   async view(given: ResolvedPath, scope: Scope): Promise<string | Image> {
-    const file = relocate(given, this.paths);
+    const file = this.locate(given);
     const content = await contentOf(file, scope);
     if (!content) throw notFound(file, this.paths);
     return imageIn(content, file.relative) ?? (await shownText(content, file.relative, scope)).text;

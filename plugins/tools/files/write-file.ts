@@ -1,9 +1,9 @@
-import { inject, injectable, SleepyError } from "#kernel/api";
+import { inject, injectable } from "#kernel/api";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import type { Plan, Tool, ToolInputs } from "#kernel/contracts/tools";
 import { changePlan, contentOf } from "./content.ts";
-import { locate } from "./names.ts";
+import { locateToWrite } from "./names.ts";
 import { rewrite } from "./rewrite.ts";
 import { seen } from "./seen.ts";
 
@@ -14,19 +14,13 @@ export class WriteFile implements Tool<Input> {
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 
   async prepare({ path, content }: Input, run: Run): Promise<Plan> {
-    const file = locate(path, this.paths);
-    if (/[\\/]$/.test(path))
-      throw new SleepyError({
-        code: "file.not-a-file",
-        problem: `${path} is a folder path.`,
-        next: "Add a file name. Missing folders are created automatically.",
-      });
+    const { file, note } = locateToWrite(path, this.paths, run);
     const before = await contentOf(file, run.scope);
     const { after, text } = await rewrite(file, before, content, run);
     return changePlan(
       `${before ? "Write" : "Create"} ${file.relative}`,
       { kind: "file.write", path: file.absolute, before, after },
-      { text, details: seen(file, after) },
+      { text: [text, note].filter(Boolean).join(" "), details: seen(file, after) },
       this.paths,
     );
   }

@@ -2,6 +2,7 @@
 import { isAbsolute, posix, sep } from "node:path";
 import picomatch from "picomatch";
 import { globSpellings } from "#kernel/api";
+import { plainForm } from "#kernel/contracts/look-alikes";
 
 /** Takes a file's path from the searched folder, from the workspace root and in full, all with forward slashes. */
 export type PathFilter = (path: { below: string; fromRoot: string; absolute: string }) => boolean;
@@ -19,10 +20,13 @@ export function globFilter(pattern: string, nocase = false): PathFilter {
   const glob = pattern.replaceAll(sep, "/").replace(/\/$/, "/**");
   // A name without wildcards may be a folder's, such as [id].
   const globs = WILDCARD.test(glob) ? [glob] : [glob, `${glob}/**`];
-  const matches = picomatch(globs.flatMap(globSpellings), { dot: true, nocase });
+  const spellings = new Set([...globs, ...globs.map(plainForm)].flatMap(globSpellings));
+  const fits = picomatch([...spellings], { dot: true, nocase });
+  const matches = (path: string): boolean => [...new Set([path, plainForm(path)])].some((each) => fits(each));
   if (isAbsolute(glob)) return ({ absolute }) => matches(absolute);
+  const folder = plainForm(glob);
   if (!glob.includes("/"))
-    return ({ fromRoot }) => matches(posix.basename(fromRoot)) || fromRoot.split("/").includes(glob);
+    return ({ fromRoot }) => matches(posix.basename(fromRoot)) || plainForm(fromRoot).split("/").includes(folder);
   return ({ below, fromRoot }) => matches(below) || matches(fromRoot);
 }
 
@@ -30,8 +34,9 @@ export function globFilter(pattern: string, nocase = false): PathFilter {
 export function nameFilter(pattern: string): PathFilter {
   const nocase = pattern === pattern.toLowerCase();
   const asGlob = GLOB_SYNTAX.test(pattern) || isAbsolute(pattern) ? globFilter(pattern, nocase) : undefined;
-  const part = pattern.replaceAll(sep, "/").replace(/^\.\//, "");
-  return (path) => (nocase ? path.fromRoot.toLowerCase() : path.fromRoot).includes(part) || Boolean(asGlob?.(path));
+  const part = plainForm(pattern).replaceAll(sep, "/").replace(/^\.\//, "");
+  return (path) =>
+    plainForm(nocase ? path.fromRoot.toLowerCase() : path.fromRoot).includes(part) || Boolean(asGlob?.(path));
 }
 
 /** The folders that a pattern names before its first wildcard. */

@@ -4,6 +4,7 @@ description: Finds files by name and text by pattern, with ripgrep.
 main: index.ts
 requires: [paths]
 provides: [file-list]
+optional: [file-views]
 readsSettings: [toolOutputMaxChars]
 settings:
   maxSearchResults:

@@ -17,8 +17,8 @@ export class SearchFiles implements Tool<Input> {
     @inject(HOST) private readonly host: Host,
   ) {}
 
-  prepare({ pattern, path = "." }: Input, run: Run): Plan {
-    const scope = new SearchScope(this.paths, nameFilter(pattern), pattern, path, run);
+  async prepare({ pattern, path = "." }: Input, run: Run): Promise<Plan> {
+    const scope = await SearchScope.of(this.paths, nameFilter(pattern), pattern, path, run);
     return {
       title: `Find ${pattern}${scope.suffix}`,
       effects: [{ kind: "file.read", path: scope.target }],

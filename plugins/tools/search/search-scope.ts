@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { holds, ifPresent, SleepyError } from "#kernel/api";
-import { OPEN_CLASSES, type Paths, type ResolvedPath } from "#kernel/contracts/files";
+import { FILE_VIEWS, OPEN_CLASSES, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import { leadingFolders, type PathFilter } from "./globs.ts";
 import { isIgnoredFolder } from "./ignored-folders.ts";
@@ -10,7 +10,6 @@ const IN_GIT = /(?:^|\/)\.git(?:\/|$)/i;
 
 /** The file or folder that a search covers, and which of its files the model may see. */
 export class SearchScope {
-  readonly start: ResolvedPath;
   /** The search is aimed inside an ignored folder, so ignore files do not apply. */
   readonly isInIgnored: boolean;
   /** Where ripgrep starts: `start`, or the ignored folder in it that the pattern names. */
@@ -18,14 +17,17 @@ export class SearchScope {
   /** `target` as the pattern spells it, which may be through a link. */
   private readonly spelledTarget: string;
 
-  constructor(
+  static async of(paths: Paths, filter: PathFilter, pattern: string, path: string, run: Run): Promise<SearchScope> {
+    const asked = paths.admit(path, { except: run.thread.blobFolder });
+    return new SearchScope(paths, filter, pattern, (await run.scope.find(FILE_VIEWS))?.locate?.(asked) ?? asked);
+  }
+
+  private constructor(
     private readonly paths: Paths,
     private readonly filter: PathFilter,
     pattern: string,
-    path: string,
-    run: Run,
+    readonly start: ResolvedPath,
   ) {
-    this.start = paths.admit(path, { except: run.thread.blobFolder });
     if (IN_GIT.test(this.start.relative))
       throw new SleepyError({
         code: "search.git",
@@ -36,7 +38,7 @@ export class SearchScope {
     if (!stats?.isDirectory() && !stats?.isFile())
       throw new SleepyError({
         code: "search.no-path",
-        problem: stats ? `${path} is a pipe, socket or device.` : `${path} does not exist.`,
+        problem: stats ? `${start.relative} is a pipe, socket or device.` : `${start.relative} does not exist.`,
         next: "Set path to a file or folder, or leave it out to search the workspace.",
       });
     const root = paths.classify(".").absolute;

@@ -54,9 +54,9 @@ export class SearchText implements Tool<Input> {
     @inject(HOST) private readonly host: Host,
   ) {}
 
-  prepare(input: Input, run: Run): Plan {
+  async prepare(input: Input, run: Run): Promise<Plan> {
     const { glob = "", path = "." } = input;
-    const scope = new SearchScope(this.paths, globFilter(glob), glob, path, run);
+    const scope = await SearchScope.of(this.paths, globFilter(glob), glob, path, run);
     return {
       title: `Search for ${input.pattern}${scope.suffix}`,
       effects: [{ kind: "file.read", path: scope.target }],

@@ -52,7 +52,7 @@ export class Search {
     for (const absolute of visited) {
       if (!this.scope.nameOf(absolute)) continue;
       if (!(await isBinary(absolute)))
-        return this.gap ? `The readable files have no match. ${this.gap}` : "No matches.";
+        return this.gap ? `The readable files have no match. ${this.gap}` : this.noMatches(args, glob);
       hasBinary = true;
     }
     if (this.gap) return `Nothing was searched. ${this.gap}`;
@@ -62,10 +62,18 @@ export class Search {
     return `Nothing was searched, because ${cause}${this.scope.suffix}. ${hint}`;
   }
 
-  private async ignoredHint(): Promise<string | undefined> {
+  /** A path or a glob may have been aimed at ignored files. */
+  private async noMatches(args: string[], glob: string): Promise<string> {
+    const isAimed = glob !== "" || this.scope.suffix !== "";
+    const ignored = isAimed && (await this.ignoredHint(["--files-with-matches", ...args]));
+    return ignored ? `Only ignored files have matches. ${ignored}` : "No matches.";
+  }
+
+  /** `listing` makes ripgrep print the names of files. */
+  private async ignoredHint(listing = ["--files"]): Promise<string | undefined> {
     if (this.scope.isInIgnored) return undefined;
     let name: string | undefined;
-    await this.ripgrep(["--files", "--no-ignore"], "\0", (absolute) => !(name = this.scope.nameOf(absolute)));
+    await this.ripgrep(["--no-ignore", ...listing], "\0", (absolute) => !(name = this.scope.nameOf(absolute)));
     return name && `Ignored files such as ${name} are skipped, unless path is an ignored file or folder.`;
   }
 

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync } from "node:fs";
+import { relative } from "node:path";
 import { EndOfLine, Range, type TextDocument, Uri, workspace, WorkspaceEdit } from "vscode";
-import { ifPresent, replaceFile, SleepyError } from "#kernel/api";
+import { holds, ifPresent, replaceFile, SleepyError } from "#kernel/api";
 import type { AgentSaves } from "#kernel/contracts/editor";
 import type { EditorBuffers } from "#kernel/contracts/files";
 import type { FileDelete, FileWrite } from "#kernel/contracts/tools";
@@ -19,6 +20,15 @@ function openDocument(absolute: string): TextDocument | undefined {
     ({ uri }) => uri.scheme === "file" && (ifPresent(() => realpathSync.native(uri.fsPath)) ?? uri.fsPath) === absolute,
   );
   return matches.find(({ isDirty }) => isDirty) ?? matches[0];
+}
+
+/** The address that a tab has, also where the window opened its folder through a link. */
+function addressOf(absolute: string): Uri {
+  for (const { uri } of workspace.workspaceFolders ?? []) {
+    const root = ifPresent(() => realpathSync.native(uri.fsPath));
+    if (root && holds(root, absolute)) return Uri.joinPath(uri, relative(root, absolute));
+  }
+  return Uri.file(absolute);
 }
 
 async function bytesOf({ encoding }: TextDocument, text: string): Promise<Buffer> {
@@ -57,6 +67,11 @@ export class Buffers implements EditorBuffers, AgentSaves {
     } finally {
       this.saving.delete(change.path);
     }
+  }
+
+  /** Not a WorkspaceEdit, to which extensions would add their own changes of imports, outside approval and undo. */
+  async move(from: string, to: string): Promise<void> {
+    await workspace.fs.rename(addressOf(from), addressOf(to));
   }
 
   private async delete({ path }: FileDelete): Promise<boolean> {

@@ -1,16 +1,23 @@
 // The way in to notebooks, whose code loads only when there is one.
+import { SleepyError } from "#kernel/api";
 import type { Notebook } from "./notebook.ts";
 
-const isNotebookName = (name: string): boolean => /\.ipynb$/i.test(name);
+export const isNotebookName = (name: string): boolean => /\.ipynb$/i.test(name);
 
 /** Undefined for any other file, and for a notebook so damaged that it must be repaired as text. */
 export async function notebookIn(utf8: Buffer, name: string): Promise<Notebook | undefined> {
   return isNotebookName(name) ? (await import("./notebook.ts")).Notebook.parse(utf8, name) : undefined;
 }
 
-/** The notebook that new content is meant for, if that content is cells and not JSON. */
+/** The notebook that new content is meant for, if that content is cells and not JSON. It fails for invalid JSON. */
 export async function notebookFor(content: string, old: Buffer, name: string): Promise<Notebook | undefined> {
-  if (!isNotebookName(name) || /^\s*(?:\{|$)/.test(content)) return undefined;
+  if (!isNotebookName(name) || !content.trim()) return undefined;
   const { Notebook } = await import("./notebook.ts");
-  return Notebook.parse(old, name) ?? Notebook.empty(name);
+  if (!/^\s*\{/.test(content)) return Notebook.parse(old, name) ?? Notebook.empty(name);
+  if (Notebook.parse(Buffer.from(content), name)) return undefined;
+  throw new SleepyError({
+    code: "edit.no-change",
+    problem: `${name} was not written, because the content is not valid JSON with a list of cells.`,
+    next: "Correct the JSON, or write the cells as read_file shows them.",
+  });
 }

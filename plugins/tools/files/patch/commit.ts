@@ -2,7 +2,8 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { messageOf, SleepyError } from "#kernel/api";
-import type { Files, ResolvedPath } from "#kernel/contracts/files";
+import { FILES, type ResolvedPath } from "#kernel/contracts/files";
+import type { Scope } from "#kernel/contracts/kernel";
 import { entryAt } from "../disk.ts";
 import { rename, saveUnsaved } from "../moves.ts";
 import { changedMeanwhile } from "../workspace-files.ts";
@@ -23,14 +24,15 @@ function missingFolders(path: string): string[] {
   return entryAt(folder) ? [] : [...missingFolders(folder), folder];
 }
 
-async function make({ file, before, after, movedTo }: FileChange, files: Files, undos: Undo[]): Promise<void> {
+async function make({ file, before, after, movedTo }: FileChange, scope: Scope, undos: Undo[]): Promise<void> {
+  const files = await scope.get(FILES);
   const path = (movedTo ?? file).absolute;
   for (const folder of missingFolders(path)) undos.push(() => entryAt(folder) && fs.rmdirSync(folder));
   if (movedTo && before) {
     if (!(await files.read(file.absolute))?.equals(before)) throw changedMeanwhile(file.relative);
     await saveUnsaved(file.absolute, before, files);
-    rename({ from: file, to: movedTo });
-    undos.push(() => fs.renameSync(path, file.absolute));
+    await rename({ from: file, to: movedTo }, scope);
+    undos.push(() => rename({ from: movedTo, to: file }, scope));
   }
   if (after) {
     if (before?.equals(after)) return;
@@ -53,12 +55,12 @@ async function make({ file, before, after, movedTo }: FileChange, files: Files, 
   });
 }
 
-export async function commit(changes: FileChange[], files: Files): Promise<void> {
+export async function commit(changes: FileChange[], scope: Scope): Promise<void> {
   const undos: Undo[] = [];
   try {
     // A deletion is the hardest to take back, so those come last.
     for (const change of changes.toSorted((a, b) => Number(!a.after) - Number(!b.after)))
-      await make(change, files, undos);
+      await make(change, scope, undos);
   } catch (cause) {
     const stuck: string[] = [];
     for (const undo of undos.toReversed())

@@ -1,4 +1,5 @@
 // Works out what a patch's sections would make of each file, and changes nothing.
+import { basename } from "node:path";
 import { contentHash, SleepyError } from "#kernel/api";
 import type { Paths, ResolvedPath } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
@@ -6,7 +7,7 @@ import { contentOf } from "../content.ts";
 import { isLink } from "../disk.ts";
 import { changeAsShown } from "../editing.ts";
 import { assertFree } from "../moves.ts";
-import { locate, locateNew, notFound } from "../names.ts";
+import { locate, locateNew, locateToWrite, notFound, respellingNote } from "../names.ts";
 import { rewrite } from "../rewrite.ts";
 import { lastSeenHash, readStateOf } from "../seen.ts";
 import type { FileChange } from "./commit.ts";
@@ -47,8 +48,20 @@ export class Draft {
 
   /** Returns the words that tell the model what the section did. */
   async add(section: Section): Promise<string> {
-    const keepLink = section.kind === "delete" || (section.kind === "update" && Boolean(section.moveTo));
-    const file = locate(section.path, this.paths, { keepLink });
+    const { file, note } = this.fileOf(section);
+    return [await this.change(file, section), note].filter(Boolean).join(" ");
+  }
+
+  private fileOf(section: Section): { file: ResolvedPath; note?: string } {
+    if (section.kind === "add") return locateToWrite(section.path, this.paths, this.run);
+    const options = { keepLink: section.kind === "delete" || Boolean(section.moveTo) };
+    const asked = this.paths.admit(section.path, options);
+    // A file that this patch adds is not on disk yet.
+    const file = this.byPath.has(asked.absolute) ? asked : locate(section.path, this.paths, options);
+    return { file, note: respellingNote(section.path, file, this.paths) };
+  }
+
+  private async change(file: ResolvedPath, section: Section): Promise<string> {
     this.assertNotMoved(file);
     const earlier = this.byPath.get(file.absolute);
     const link = isLink(file.absolute);
@@ -104,7 +117,7 @@ export class Draft {
   }
 
   private destination(from: ResolvedPath, path: string, isChanged: boolean): ResolvedPath | undefined {
-    const to = locateNew(path, this.paths);
+    const to = locateNew(/[\\/]$/.test(path) ? path + basename(from.absolute) : path, this.paths);
     if (to.absolute === from.absolute) return undefined;
     this.assertNotMoved(to);
     if (isChanged || this.byPath.has(to.absolute)) throw this.movedTwice(isChanged ? from : to);

@@ -37,15 +37,25 @@ function replacementFor(actual: string, hunk: Hunk): string {
   );
 }
 
-function locate(file: ByteText, hunk: Hunk, cursor: number): Span & { others: number } {
-  const { text } = file;
+/** The last of the headers that are found, each after the one before it. */
+function seekHeaders(text: string, headers: string[], from: number): { header?: Span; missing: number } {
   let header: Span | undefined;
-  let isAnchored = hunk.headers.length > 0;
-  for (const each of hunk.headers) {
-    const found = seekHeader(text, each, header?.end ?? cursor);
-    isAnchored &&= Boolean(found);
+  let missing = 0;
+  for (const each of headers) {
+    const found = seekHeader(text, each, header?.end ?? from);
+    if (!found) missing++;
     header = found ?? header;
   }
+  return { header, missing };
+}
+
+function locate(file: ByteText, hunk: Hunk, cursor: number): Span & { others: number; lacksHeader?: boolean } {
+  const { text } = file;
+  const next = seekHeaders(text, hunk.headers, cursor);
+  const isAnchored = hunk.headers.length > 0 && !next.missing;
+  // A header is behind the cursor if hunks share it, or are out of order.
+  const earlier = next.missing ? seekHeaders(text, hunk.headers, 0) : next;
+  const { header, missing } = earlier.missing < next.missing ? earlier : next;
   const old = sideOf(hunk, "-");
   if (!old.length) {
     if (hunk.headers.length && !isAnchored)
@@ -58,11 +68,20 @@ function locate(file: ByteText, hunk: Hunk, cursor: number): Span & { others: nu
     return { start: at, end: at, others: 0 };
   }
   // The header's own line may be repeated as the first line of the hunk.
-  const from = header?.start ?? cursor;
+  const from = Math.max(header?.start ?? 0, cursor);
   const atEnd = hunk.atEnd ? seek(text, old, from, true) : undefined;
   const ahead = atEnd?.places.length ? atEnd : seek(text, old, from);
-  const { places } = ahead.places.length ? ahead : seek(text, old, 0);
+  // Context may begin above the header, but lines that are all above it belong to something else.
+  const places = ahead.places.length
+    ? ahead.places
+    : seek(text, old, 0).places.filter(({ end }) => end > (header?.start ?? 0));
   const [first] = places;
+  if (!first && header)
+    throw new SleepyError({
+      code: "edit.not-found",
+      problem: "Its context and removed lines were not found below its @@ line.",
+      next: `Correct the @@ line, or copy the lines from the file exactly. ${nearestText(file, old, header.start)}`,
+    });
   if (!first)
     throw new SleepyError({
       code: "edit.not-found",
@@ -77,7 +96,7 @@ function locate(file: ByteText, hunk: Hunk, cursor: number): Span & { others: nu
       problem: "Its lines match several places.",
       next: `Add context lines until they match one. The first matches:\n${placesText(file, places)}`,
     });
-  return { ...first, others: isAnchored ? 0 : places.length - 1 };
+  return { ...first, others: isAnchored ? 0 : places.length - 1, lacksHeader: missing > 0 };
 }
 
 /** Leaves out the lines that stay, so that neighbouring hunks may share context. */
@@ -101,6 +120,7 @@ export function applyHunks(
   const file = isOpenEnded ? new ByteText(Buffer.concat([before, Buffer.from(ending)])) : given;
   const [replacements, failures]: [Replacement[], Failure[]] = [[], []];
   const quoted = hunks.map((hunk) => [textOf(sideOf(hunk, "-")), textOf(sideOf(hunk, "+"))] as const);
+  const doubts: string[] = [];
   let [cursor, others] = [0, 0];
   for (const [index, hunk] of hunks.map(inBytes).entries()) {
     try {
@@ -115,12 +135,15 @@ export function applyHunks(
           next: "Join the two.",
         });
       if (change.text || change.end > change.start) replacements.push(change);
+      if (place.lacksHeader)
+        doubts.push(`The @@ line of hunk ${index + 1} is not in the file, so check that the right place was changed.`);
       if (actual) [cursor, others] = [place.end, place.others];
     } catch (error) {
       failures.push({ label: `Hunk ${index + 1}`, error });
     }
   }
   if (failures.length) throw allFailures(failures, `${failures.length} of ${hunks.length} hunks failed.`);
+  if (others) doubts.push("The last hunk also matches further down; only its first match was changed.");
   replacements.sort((a, b) => a.start - b.start || a.end - b.end);
   const { after } = file.with(replacements);
   const finalBreak = isOpenEnded ? (/\r?\n$/.exec(after.subarray(-2).toString("latin1"))?.[0].length ?? 0) : 0;
@@ -128,6 +151,6 @@ export function applyHunks(
     after: after.subarray(0, after.length - finalBreak),
     quoted: quoted.flat(),
     lines: replacements.map(({ start }) => file.lineAt(start)),
-    doubt: others ? "The last hunk also matches further down; only its first match was changed." : undefined,
+    doubt: doubts.join(" "),
   };
 }

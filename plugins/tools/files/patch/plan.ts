@@ -1,10 +1,11 @@
-import { FILES, type Paths } from "#kernel/contracts/files";
+import type { Paths } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import type { CallPart, Plan } from "#kernel/contracts/tools";
 import { assertStillAt } from "../content.ts";
 import { allFailures, type Failure } from "../edit-list.ts";
 import { moveParts } from "../moves.ts";
 import { seenAll } from "../seen.ts";
+import { unignoredNote } from "../unignored.ts";
 import { commit } from "./commit.ts";
 import { Draft, type DraftedChange } from "./draft.ts";
 import { parsePatch } from "./parse.ts";
@@ -62,8 +63,10 @@ export async function planPatch(patch: string, paths: Paths, run: Run): Promise<
       for (const { file, after, movedTo } of changes)
         for (const end of movedTo ? [file, movedTo] : [file])
           assertStillAt(end.absolute, paths, { keepLink: !after || Boolean(movedTo) });
-      await commit(changes, await run.scope.get(FILES));
-      return { text: reports.join("\n"), details: seenAll(hashes) };
+      await commit(changes, run.scope);
+      const moves = changes.flatMap(({ file, movedTo }) => (movedTo ? { from: file, to: movedTo } : []));
+      const lines = [...reports, await unignoredNote(moves, run.scope)];
+      return { text: lines.filter(Boolean).join("\n"), details: seenAll(hashes) };
     },
   };
 }

@@ -120,3 +120,16 @@ test("any cell's text comes back from the view, and a change to one cell leaves 
   });
   fc.assert(property, runs(6, 200));
 });
+
+test("text does not damage a PDF or a notebook, and a line number of a notebook's JSON is explained", async () => {
+  const files = { "a.pdf": pdf([["One"]]), "n.ipynb": notebook([TITLE, PRINT]) };
+  const project = tempProject(files);
+  const use = await toolCaller(project);
+  expect((await use("write_file", { path: "a.pdf", content: "Two\n" })).text).toMatch(/it is a PDF/);
+  expect((await use("edit_file", { path: "a.pdf", old_string: "One", new_string: "Three" })).text).toMatch(
+    /it is a PDF/,
+  );
+  expect((await use("write_file", { path: "n.ipynb", content: '{"cells": [' })).text).toMatch(/not valid JSON/);
+  expect(Object.keys(files).map((name) => project.read(name))).toEqual(Object.values(files));
+  expect((await use("read_file", { path: "n.ipynb", offset: 25 })).text).toMatch(/search_text are those of its JSON/);
+});

@@ -50,6 +50,7 @@ test("a move that would overwrite, expose or lose something is refused", async (
     ["a.txt", "../a.txt", /denied/],
     ["app/.env", "open.txt", /denied/],
     ["app", "other", /protected file/],
+    ["a.txt", "b.txt/x", /b\.txt is a file, not a folder/],
     ["lib", "lib/inner", /inside it/],
     ["many", "more", /at most 500 files/],
   ])
@@ -75,7 +76,7 @@ test("a name that looks like one existing name means that file, in every file to
   const path = "caf\u00e9 - Bob's/Shot 9.41 AM.txt";
   expect((await use("read_file", { path })).text).toBe("1\ta");
   expect((await use("list_directory", { path: "caf\u00e9 - Bob's" })).text).toBe(shot);
-  await use("write_file", { path, content: "b\n" });
+  expect((await use("write_file", { path, content: "b\n" })).text).toMatch(/^Overwrote.*u202fAM.*only looks like/);
   await use("edit_file", { path, old_string: "b", new_string: "c" });
   expect(project.read(`${folder}/${shot}`)).toBe("c\n");
   await use("move_file", { from: path, to: path });
@@ -84,4 +85,48 @@ test("a name that looks like one existing name means that file, in every file to
   expect(fs.readdirSync(project.path(folder))).toEqual([]);
   expect((await use("read_file", { path: "x y" })).text).toContain(String.raw`"x\u00a0y", "x\u202fy"`);
   expect((await use("read_file", { path: "data.txt" })).text).toContain(String.raw`Did you mean "d\u0430ta.txt"?`);
+});
+
+test("a new name that looks like another makes a new file, and a deletion says which name it used", async () => {
+  const project = tempProject({ "a\u2013b.md": "old\n", "c-d.md": "old\n", "it's.md": "" });
+  const use = await toolCaller(project);
+  await use("read_file", { path: "a\u2013b.md" });
+  expect((await use("write_file", { path: "a-b.md", content: "new\n" })).text).toMatch(/^Created.*u2013b.*not changed/);
+  const input = "*** Begin Patch\n*** Add File: c\u2013d.md\n+new\n*** End Patch";
+  await use("apply_patch", { input });
+  const names = ["a\u2013b.md", "c-d.md", "a-b.md", "c\u2013d.md"];
+  expect(names.map((name) => project.read(name))).toEqual(["old\n", "old\n", "new\n", "new\n"]);
+  expect((await use("delete_file", { path: "it\u2019s.md" })).text).toMatch(/^Deleted it's.md.*only looks like.*u2019/);
+});
+
+test("a file too large to read is moved, and undo brings it back", async () => {
+  const project = tempProject({ "big.bin": Buffer.alloc(11 * 2 ** 20) });
+  const model = await scriptedModel([call("move_file", { from: "big.bin", to: "data/" })]);
+  await project.run(["-y", "Go"], { model });
+  expect(model.lastToolResult()).toMatch(/^Moved big.bin to data\/big.bin/);
+  await project.run(["undo"]);
+  expect([project.has("big.bin"), project.has("data/big.bin")]).toEqual([true, false]);
+});
+
+test("a move says which files git no longer ignores", async () => {
+  const files = { ".gitignore": "/cfg/local.json\n*.log\n", "cfg/local.json": "1", "cfg/a.log": "2", "cfg/b": "3" };
+  const use = await toolCaller(tempProject(files, { git: true }));
+  expect((await use("move_file", { from: "cfg", to: "config" })).text).toContain(
+    "no longer ignores config/local.json. ",
+  );
+  expect((await use("move_file", { from: "config", to: "conf" })).text).not.toContain("ignores");
+});
+
+test.each([
+  [call("move_file", { from: "a", to: "c" }), "Moving this file needs your approval."],
+  [
+    call("apply_patch", {
+      input: "*** Begin Patch\n*** Update File: a\n*** Move to: c\n*** Delete File: b\n*** End Patch",
+    }),
+    "These changes to 2 files need your approval. They delete 1 of the files.",
+  ],
+])("an approval's reason describes the whole call (%#)", async (step, reason) => {
+  const project = tempProject({ a: "1\n", b: "2\n" });
+  const { stderr } = await project.run(["Go"], { model: await scriptedModel([step]) });
+  expect(stderr).toContain(reason);
 });

@@ -68,8 +68,13 @@ test("a patch that fails anywhere changes nothing, and every failure is named", 
     [patch(good, "*** Add File: .env\n+A=1"), /denied/],
     [patch(good, "oops"), /line 5 of the patch/],
     [{ input: `*** Begin Patch\n${good}` }, /End Patch/],
+    [patch(good, "*** Add File: dir/\n+d"), /dir\/ is a folder path/],
+    [patch(good, "*** Add File: b.txt/x/d\n+d"), /b\.txt is a file, not a folder/],
     // This one fails only as it is written.
-    [patch(good, "*** Add File: new/c\n+c", "*** Add File: b.txt/d\n+d"), /No file was changed/],
+    [
+      patch(good, update("b.txt", "*** Move to: sub/"), "*** Add File: new/c\n+c", "*** Add File: new/c/d\n+d"),
+      /No file was changed/,
+    ],
   ])
     expect((await use("apply_patch", input)).text).toMatch(reason);
   expect([project.read("a.txt"), fs.readdirSync(project.root)]).toEqual(["one\n", ["a.txt", "b.txt"]]);
@@ -81,6 +86,18 @@ test.each([
     "class A:\n def f():\n  x\nclass B:\n def f():\n  x\n",
     "@@ class B\n@@  def f():\n-  x\n+  y",
     "class A:\n def f():\n  x\nclass B:\n def f():\n  y\n",
+  ],
+  [
+    "hunks may share a header",
+    "x\ndef g():\n a\n b\n",
+    "@@ def g\n- a\n+ 1\n@@ def g\n- b\n+ 2",
+    "x\ndef g():\n 1\n 2\n",
+  ],
+  [
+    "context may begin above the header",
+    "@x\ndef g():\n a\n",
+    "@@ def g\n @x\n def g():\n- a\n+ b",
+    "@x\ndef g():\n b\n",
   ],
   ["End of File chooses the last place", "x\ny\nx\n", "-x\n+z\n*** End of File", "x\ny\nz\n"],
   ["repeated hunks go in order", "x\nx\n", "@@\n-x\n+a\n@@\n-x\n+b", "a\nb\n"],
@@ -95,6 +112,19 @@ test.each([
 test("a hunk that is wrong in its details must match one place", () => {
   expect(() => patched("  x\n\tx\n", "-x\n+y")).toThrow(/several places/);
   expect(() => patched("x\nx\n", "@@ missing\n-x\n+y")).toThrow(/several places/);
+});
+
+test("a hunk never changes lines above its header, and a header that is not there is reported", async () => {
+  const source = "def f():\n    return 3\n\n\ndef g():\n    return 2\n\n\nend = 1\n";
+  const project = tempProject({ "a.py": source });
+  const use = await toolCaller(project);
+  const text = async (...lines) => (await use("apply_patch", patch(update("a.py", ...lines)))).text;
+  const hunk = "-    return 3\n+    return 4";
+  for (const earlier of [[], ["-end = 1", "+end = 2"]])
+    expect(await text(...earlier, "@@ def g():", hunk)).toMatch(/below its @@ line.*6\t {4}return 2/s);
+  expect(project.read("a.py")).toBe(source);
+  expect(await text("@@ def nosuch():", hunk)).toMatch(/at line 2\. The @@ line of hunk 1 is not in the file/);
+  expect(await text("*** Move to: sub/")).toBe("Moved a.py to sub/a.py.");
 });
 
 test("the patch between two files turns one into the other", () => {

@@ -30,3 +30,10 @@ test("if any edit fails nothing changes, and every failure is named", async () =
   expect((await use("edit_file", { path: "a.js", edits: [] })).text).toMatch(/old_string is missing/);
   expect(project.read("a.js")).toBe(SOURCE);
 });
+
+test("an edit that changes nothing is skipped, unless all are like that", async () => {
+  const use = await toolCaller(tempProject({ "a.js": SOURCE }));
+  const text = async (...edits) => (await use("edit_file", { path: "a.js", edits })).text;
+  expect(await text(change("a", "a"), change("sum(1)", "1"))).toMatch(/^Edited a.js at line 2\. Skipped edit 1,/);
+  expect(await text(change("a", "a"), change("b", "b"))).toMatch(/2 of 2 edits failed/);
+});

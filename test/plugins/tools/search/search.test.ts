@@ -133,7 +133,9 @@ test.each([true, false])("a search aimed inside an ignored folder searches it (r
     expect(await text(input)).toBe(".venv/lib/click.py:1:needle");
   expect(await text({ path: "node_modules" })).toMatch(/dist\/index.js:1:needle\n.*readme.md/);
   expect(await text({ glob: "node_modules/ky/**/*.js" })).toBe("node_modules/ky/dist/index.js:1:needle");
-  expect(await text({ path: "src" })).toBe("No matches.");
+  for (const input of [{ path: "src" }, { glob: "{src/*.log,src/*.ts}" }])
+    expect(await text(input)).toMatch(/^Only ignored files have matches.*such as src\/run.log/);
+  expect(await text({ path: "src", pattern: "absent" })).toBe("No matches.");
   expect(await text({ glob: "*.log" })).toMatch(/^Nothing was searched.*such as src\/run.log/);
   expect((await use("search_files", { pattern: "*.py", path: ".venv" })).text).toBe(".venv/lib/click.py");
   expect((await use("search_files", { pattern: "click" })).text).toMatch(/^Only ignored files match.*click.py/);
@@ -168,3 +170,12 @@ test.runIf(process.platform === "linux")(
     expect(await ripgrep(gone, () => true)).toEqual({ isComplete: false });
   },
 );
+
+test("a search finds names that look like the ones given", async () => {
+  const name = "Bob\u2019s/Shot 1\u202fAM.txt";
+  const use = await toolCaller(tempProject({ [name]: "needle\n" }));
+  for (const pattern of ["Shot 1 AM.txt", "* AM.txt", "Bob's/*"])
+    expect((await use("search_files", { pattern })).text).toBe(name);
+  for (const input of [{ path: "Bob's/Shot 1 AM.txt" }, { glob: "Bob's" }])
+    expect((await use("search_text", { pattern: "needle", ...input })).text).toBe(`${name}:1:needle`);
+});

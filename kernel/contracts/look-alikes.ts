@@ -9,5 +9,6 @@ const PLAIN: [RegExp, string][] = [
 
 /** The same for texts that differ only in their kinds of spaces, quotes and dashes, or in how accents are encoded. */
 export function plainForm(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
   return PLAIN.reduce((plain, [pattern, character]) => plain.replace(pattern, character), text.normalize("NFD"));
 }
