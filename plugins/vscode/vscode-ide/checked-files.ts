@@ -9,7 +9,7 @@ const IN_BACKGROUND = { background: true, preserveFocus: true, preview: false };
 /** The tabs that are open only to be checked, with the checks that need each. */
 const temporaryTabs = new Map<string, Set<symbol>>();
 
-function tabsOf(key: string): Tab[] {
+export function tabsOf(key: string): Tab[] {
   return window.tabGroups.all
     .flatMap(({ tabs }) => tabs)
     .filter(({ input }) => input instanceof TabInputText && input.uri.toString() === key);

@@ -9,12 +9,14 @@ import {
   type Uri,
   workspace as editor,
 } from "vscode";
+import { asUtf8 } from "#kernel/api";
 import type { Run } from "#kernel/contracts/runs";
 import type { Checker, Diagnostic as Finding } from "#kernel/contracts/verification";
 import { hasTab, notChecked, whileChecked } from "./checked-files.ts";
 import { languageExtensions } from "./documents.ts";
 import { Project } from "./project.ts";
 import { mayComeFromEdit } from "./edit-cause.ts";
+import { withoutRemoved } from "./removed-files.ts";
 
 const MAX_FILES = 20;
 
@@ -60,7 +62,7 @@ export class EditorChecker implements Checker {
   ): Promise<Finding[]> {
     const { unchecked, withErrorsKnown } = this.baselineOf(run);
     for (const path of paths.filter((each) => !withErrorsKnown.has(each)))
-      unchecked.set(path, originals?.get(path)?.toString() ?? "");
+      unchecked.set(path, asUtf8(originals?.get(path) ?? Buffer.alloc(0)).toString());
     return signal.aborted ? [] : Promise.race([this.check(paths, run, signal), once(signal, "abort").then(() => [])]);
   }
 
@@ -75,7 +77,11 @@ export class EditorChecker implements Checker {
       if (document && (hasTab(address) || languageExtensions(document).length)) edited.push({ path, document });
       if (edited.length === MAX_FILES) break;
     }
-    if (!edited.length) return [];
+    const removed = paths
+      .filter((path) => !existsSync(path))
+      .map((path) => project.addressOf(project.paths.classify(path)));
+    // A removal can break the other open files.
+    if (!edited.length && !(removed.length && open.size)) return [];
     const newErrors = (unopened: Uri[]): Finding[] => {
       const names = unopened.map((address) => project.nameOf(address));
       if (names.length && !signal.aborted)
@@ -94,11 +100,8 @@ export class EditorChecker implements Checker {
         ...newErrorsInOtherFiles(open, paths, project),
       ];
     };
-    return whileChecked(
-      edited.map(({ document }) => document.uri),
-      newErrors,
-      signal,
-    );
+    const addresses = edited.map(({ document }) => document.uri);
+    return withoutRemoved(removed, () => whileChecked(addresses, newErrors, signal));
   }
 
   private baselineOf(run: Run): Baseline {

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { commands, type TextDocumentContentProvider, Uri } from "vscode";
-import type { Listeners } from "#kernel/api";
+import { asUtf8, type Listeners } from "#kernel/api";
 import { CHANGES, type Changes, type HistoryTurn } from "#kernel/contracts/changes";
 import type { EditorUi, ReviewedFile, ReviewRequest, TurnChanges } from "#kernel/contracts/editor";
 import { pathLabel, withMovesOnce } from "#kernel/contracts/moves";
@@ -77,7 +77,8 @@ export class Review implements TextDocumentContentProvider {
     const [threadId, turn, side] = JSON.parse(query) as [string, number, "before" | "after"];
     const { thread } = await this.ui.sessionOf(threadId);
     const [file] = withMovesOnce((await (await this.changes())?.files(thread, { turn, path: path.slice(1) })) ?? []);
-    return (side === "before" ? (file?.beforeMove ?? file?.before) : file?.after)?.toString() ?? "";
+    const content = side === "before" ? (file?.beforeMove ?? file?.before) : file?.after;
+    return content ? asUtf8(content).toString() : "";
   }
 
   private async changes(): Promise<Changes | undefined> {

@@ -116,7 +116,10 @@ export class Proposals implements TextDocumentContentProvider {
       preserveFocus: true,
       viewColumn: coversChat ? ViewColumn.Beside : ViewColumn.Active,
     };
-    await commands.executeCommand("vscode.diff", ...addresses, `${basename(path)} (proposed)`, options);
+    // The tab's buttons answer for the whole call.
+    const paths = shownChanges(approval?.request.effects ?? []).map((change) => change.path);
+    const place = paths.length > 1 ? `, ${paths.indexOf(path) + 1} of ${paths.length} files` : "";
+    await commands.executeCommand("vscode.diff", ...addresses, `${basename(path)} (proposed${place})`, options);
     return true;
   }
 }

@@ -38,7 +38,7 @@ function EffectView({ effect }: { effect: EffectRecord }): VNode | null {
               {effect.kind === "file.delete" ? "Delete " : effect.movedFrom ? "Move " : effect.isNew && "Create "}
               {pathLabel(effect)}
             </span>
-            <DiffCounts {...effect} />
+            {effect.added + effect.removed > 0 && <DiffCounts {...effect} />}
             <IconButton
               icon="diff"
               label="Open diff"
