@@ -39,10 +39,17 @@ function toolInput({ input = {}, workspace, command }: HookInput): Record<string
 }
 
 /** The event's own fields, and the names that a matcher is tested against. Undefined when Claude Code would not fire it. */
-function eventFields(event: string, hookInput: HookInput, run: Run): [fields: object, names?: string[]] | undefined {
+function eventFields(
+  event: string,
+  matcher: string,
+  hookInput: HookInput,
+  run: Run,
+): [fields: object, names?: string[]] | undefined {
   const { result } = hookInput;
   const names = namesOf(hookInput);
-  const name = hookInput.input?.edits && names.includes("MultiEdit") ? "MultiEdit" : names[0];
+  // A script whose matcher does not name MultiEdit may not know that name.
+  const isMultiEdit = hookInput.input?.edits && names.includes("MultiEdit") && matcher.includes("MultiEdit");
+  const name = isMultiEdit ? "MultiEdit" : names[0];
   const call = { tool_name: name, tool_input: toolInput(hookInput), tool_use_id: hookInput.callId };
   switch (event) {
     case "PreToolUse":
@@ -73,7 +80,7 @@ function eventFields(event: string, hookInput: HookInput, run: Run): [fields: ob
 
 export const CLAUDE: Protocol = {
   request({ claude: { event = "", matcher = "", if: condition } = { event: "" } }, hookInput, run) {
-    const [fields, names] = eventFields(event, hookInput, run) ?? [];
+    const [fields, names] = eventFields(event, matcher, hookInput, run) ?? [];
     if (!fields || (names && !matches(matcher, names))) return undefined;
     if (coverage(condition, namesOf(hookInput), hookInput) === "none") return undefined;
     const common = {

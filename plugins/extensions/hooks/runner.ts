@@ -1,5 +1,14 @@
 import { relative, sep } from "node:path";
-import { brokenPackage, loadAll, messageOf, partsOf, scriptName, SleepyError, TRUST_ACTION } from "#kernel/api";
+import {
+  brokenPackage,
+  isRecord,
+  loadAll,
+  messageOf,
+  partsOf,
+  scriptName,
+  SleepyError,
+  TRUST_ACTION,
+} from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
 import type { RunOutcome, UserInput } from "#kernel/contracts/events";
 import type { Hook } from "#kernel/contracts/hooks";
@@ -34,6 +43,15 @@ const blocked = (problem: string, actions: Action[] = []): SleepyError =>
   });
 const blockIn = (responses: NamedResponse[]): NamedResponse | undefined =>
   responses.find(({ action }) => action === "block");
+
+/** A hook that checks `old_string` or `new_string` must also see the texts in `edits`. */
+function withEditsJoined(input: Record<string, unknown>): Record<string, unknown> {
+  if (!Array.isArray(input.edits)) return input;
+  const edits = [input, ...input.edits.filter(isRecord)];
+  const joined = (key: string): string =>
+    edits.flatMap((edit) => (typeof edit[key] === "string" && edit[key]) || []).join("\n");
+  return { ...input, old_string: joined("old_string"), new_string: joined("new_string") };
+}
 
 /** The hooks of one run, and what their answers mean for each event. */
 export class HookRunner {
@@ -176,7 +194,14 @@ export class HookRunner {
         "path" in effect ? [relative(root, effect.path).replaceAll(sep, "/")] : [],
       );
       const command = effects.find((effect) => effect.kind === "command")?.command;
-      return { tool, ...(partOf.length && { partOf: [...new Set(partOf)] }), callId: call.id, input, paths, command };
+      return {
+        tool,
+        ...(partOf.length && { partOf: [...new Set(partOf)] }),
+        callId: call.id,
+        input: tool === "edit_file" ? withEditsJoined(input) : input,
+        paths,
+        command,
+      };
     });
   }
 

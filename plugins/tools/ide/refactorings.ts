@@ -1,9 +1,9 @@
 // A language server's edits become ordinary file writes, so that they are judged, shown and checkpointed like any other.
-import { messageOf } from "#kernel/api";
+import { asUtf8, messageOf } from "#kernel/api";
 import { FILES, type ResolvedPath } from "#kernel/contracts/files";
 import type { CodeActions, FileEdit, LanguageQueries } from "#kernel/contracts/languages";
 import { linesIn, placesOf } from "#kernel/contracts/text-places";
-import type { FileWrite, Plan, ToolInputs } from "#kernel/contracts/tools";
+import type { CallPart, FileWrite, Plan, ToolInputs } from "#kernel/contracts/tools";
 import { ideError, type Project } from "./project.ts";
 import { findSymbol } from "./symbol-place.ts";
 
@@ -18,11 +18,26 @@ async function writeOf(project: Project, edit: FileEdit): Promise<FileWrite> {
   return { kind: "file.write", path, before, after: await edit.applyTo(before) };
 }
 
-async function planEdit(title: string, edits: FileEdit[], project: Project): Promise<Plan> {
+/** Rules and hooks for edit_file apply to each file. They are given the lines that go and the lines that come. */
+function partOf(effect: FileWrite, input: object, project: Project): CallPart {
+  const linesOf = (content: Buffer = Buffer.alloc(0)): Set<string> => new Set(linesIn(asUtf8(content).toString()));
+  const onlyIn = (lines: Set<string>, others: Set<string>): string =>
+    [...lines].filter((line) => !others.has(line)).join("\n");
+  const [old, fresh] = [linesOf(effect.before), linesOf(effect.after)];
+  const path = project.paths.classify(effect.path).relative;
+  return {
+    tools: ["edit_file"],
+    input: { ...input, path, old_string: onlyIn(old, fresh), new_string: onlyIn(fresh, old) },
+    effects: [effect],
+  };
+}
+
+async function planEdit(title: string, edits: FileEdit[], input: object, project: Project): Promise<Plan> {
   const effects = await Promise.all(edits.map((edit) => writeOf(project, edit)));
   return {
     title,
     effects,
+    parts: effects.map((effect) => partOf(effect, input, project)),
     async execute({ run }) {
       const files = await run.scope.get(FILES);
       const written: string[] = [];
@@ -59,7 +74,7 @@ export async function planRename(input: ToolInputs["ide_rename"], project: Proje
   const edits = await queries.rename(from.path, { line: from.line, character: from.character }, input.new_name);
   if (!edits.length)
     throw ideError("no-rename", `The language server cannot rename "${input.symbol}".`, "Use edit_file.");
-  return planEdit(`Rename ${input.symbol} to ${input.new_name}`, edits, project);
+  return planEdit(`Rename ${input.symbol} to ${input.new_name}`, edits, input, project);
 }
 
 async function actionsAt(
@@ -95,5 +110,5 @@ export async function planCodeActions(input: ToolInputs["ide_code_actions"], pro
       `The code action "${apply}" is not available for these lines.`,
       `Available actions:\n${titles}`,
     );
-  return planEdit(`${apply} (${file.relative}:${line})`, edits, project);
+  return planEdit(`${apply} (${file.relative}:${line})`, edits, input, project);
 }

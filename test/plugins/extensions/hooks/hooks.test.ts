@@ -209,3 +209,23 @@ test("an approval does not start the count of a hook's objections again", async 
   expect((await project.run(["approve"], { model })).stderr).toContain("still blocks finishing after 5 tries");
   expect(model.requests).toHaveLength(7);
 });
+
+test("a hook that reads new_string sees every one of several edits", async () => {
+  const script = `const { tool_name, tool_input } = JSON.parse(require("fs").readFileSync(0, "utf8"));
+process.exit(tool_name === "Edit" && tool_input.new_string.includes("console.log") ? 2 : 0);`;
+  const home = {
+    "hooks.json": claude("PreToolUse", "node guard.cjs", "Edit|Write"),
+    "settings.json": { claudeHooks: true },
+  };
+  const project = withHome(home, { "guard.cjs": script, "a.js": "a b" });
+  const edit = (new_string) =>
+    call("edit_file", {
+      path: "a.js",
+      edits: [
+        { old_string: "a", new_string: "1" },
+        { old_string: "b", new_string },
+      ],
+    });
+  const { model } = await runWith(project, [edit("console.log()"), edit("2")]);
+  expect([model.toolResults()[0], project.read("a.js")]).toEqual([expect.stringMatching(/blocked/), "1 2"]);
+});

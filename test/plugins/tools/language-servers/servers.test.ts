@@ -75,3 +75,12 @@ test("an importer that reaches a changed export through index files is reported,
   await use.prompt();
   expect(use.events("reminder").at(-1).text).toMatch(/app\/main.ts:2: .*string/);
 });
+
+test("a hook for edit_file applies to each file of a rename", async () => {
+  const [server] = Object.values(SERVERS);
+  const hook = `on: before-tool\nmatch: { tools: [edit_file], paths: [${server.cart}], contains: grand }\naction: block\n`;
+  const { text } = await opened(server, { home: { "hooks/lock.yaml": hook } });
+  const rename = (new_name) => text("ide_rename", { path: server.price, symbol: "total", new_name });
+  expect(await rename("grandTotal")).toMatch(/hook "lock" blocked/);
+  expect(await rename("sum")).toMatch(/^Changed /);
+});
