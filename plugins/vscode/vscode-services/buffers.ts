@@ -15,11 +15,22 @@ const SAVE_ACTIONS = [
 ];
 
 /** A document may have been opened through a link; the engine's paths have links resolved. */
+const isAt = (uri: Uri, absolute: string): boolean =>
+  uri.scheme === "file" && (ifPresent(() => realpathSync.native(uri.fsPath)) ?? uri.fsPath) === absolute;
+
 function openDocument(absolute: string): TextDocument | undefined {
-  const matches = workspace.textDocuments.filter(
-    ({ uri }) => uri.scheme === "file" && (ifPresent(() => realpathSync.native(uri.fsPath)) ?? uri.fsPath) === absolute,
-  );
+  const matches = workspace.textDocuments.filter(({ uri }) => isAt(uri, absolute));
   return matches.find(({ isDirty }) => isDirty) ?? matches[0];
+}
+
+/** VS Code does not give the bytes of a notebook's unsaved cells, and cannot merge them with a change on disk. */
+function refuseUnsavedNotebook(absolute: string): void {
+  if (!workspace.notebookDocuments.some(({ uri, isDirty }) => isDirty && isAt(uri, absolute))) return;
+  throw new SleepyError({
+    code: "file.not-saved",
+    problem: `${absolute} was not changed, because it has unsaved changes in the notebook editor.`,
+    next: "Ask the user to save it, then read it again.",
+  });
 }
 
 /** The address that a tab has, also where the window opened its folder through a link. */
@@ -60,6 +71,7 @@ export class Buffers implements EditorBuffers, AgentSaves {
   }
 
   async apply(change: FileWrite | FileDelete): Promise<boolean> {
+    refuseUnsavedNotebook(change.path);
     this.saving.add(change.path);
     try {
       if (change.kind === "file.delete") return await this.delete(change);
