@@ -174,6 +174,8 @@ export interface Changes {
   history(thread: Thread): HistoryTurn[];
   /** Leaves out what has been undone. Unlike `history`, it waits for the changes of a command that has just ended. */
   files(thread: Thread, selection?: Selection): Promise<ChangedFile[]>;
+  /** What to tell the user if a background job may have made changes that the selection lacks. */
+  backgroundWarning?(thread: Thread, selection?: Selection): string | undefined;
   undo(session: Session, request?: UndoRequest): Promise<UndoReport>;
   /** Reverses the last undo, or the last that touched the selection. */
   redo(session: Session, selection?: Selection): Promise<UndoReport>;

@@ -85,6 +85,8 @@ export interface EventData {
     passive?: boolean;
     /** It says that the project's folder is now at this path. */
     folder?: string;
+    /** It says what an undo or redo did to the files. */
+    aboutUndo?: boolean;
   };
   assistant: Omit<ModelReply, "finish"> & { finish: ModelReply["finish"] | "cancelled" };
   /** A call that a plugin makes after a reply, such as a check of the edits. The model sees neither it nor its result. */

@@ -6,6 +6,8 @@ export interface MoveSides {
   movedFrom?: string;
   /** On the old path: the new one. */
   movedTo?: string;
+  /** On the old path, in place of `movedTo`, if a new file was made there. Its diff starts from nothing. */
+  recreated?: boolean;
 }
 
 /** The files to show: a move appears once, under its new path. */

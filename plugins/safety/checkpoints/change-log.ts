@@ -35,6 +35,8 @@ export class ChangeLog {
   readonly prompts: EventOf<"user">[] = [];
   readonly steps: RecordedStep[] = [];
   readonly turnsWithCommands = new Set<number>();
+  /** The turns in which each background job may have run. */
+  readonly jobs = new Map<number, { first: number; last: number }>();
   undos: Undone[] = [];
   /** The planned changes of undos and redos that were killed. */
   interrupted: EventOf<"undo-start">[] = [];
@@ -53,6 +55,9 @@ export class ChangeLog {
       else if (event.type === "undo-start") this.interrupted.push(event);
       else if (event.type === "undo") this.addUndo(event);
       else if (event.type === "redo") this.addRedo(event);
+      else if (event.type === "job") this.jobs.set(event.id, { first: turn, last: Infinity });
+      else if (event.type === "job-end")
+        this.jobs.set(event.id, { first: this.jobs.get(event.id)?.first ?? turn, last: turn });
       else if (event.type === "tool-start" && event.effects.some(({ kind }) => kind === "command" || kind === "other"))
         this.turnsWithCommands.add(turn);
       turnAt.set(event.seq, turn);

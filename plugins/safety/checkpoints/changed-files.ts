@@ -45,8 +45,9 @@ function hunksOf(old: string[], fresh: string[]): { hunk: Hunk; edits: LineEdit[
 }
 
 /** The file's `after`, as it would be had this hunk not been made. */
-export function withoutHunk({ before, beforeMove, after = NOTHING }: ChangedFile, id: string): Buffer | undefined {
-  const start = beforeMove ?? before ?? NOTHING;
+export function withoutHunk(file: ChangedFile, id: string): Buffer | undefined {
+  const { before, beforeMove, recreated, after = NOTHING } = file;
+  const start = recreated ? NOTHING : (beforeMove ?? before ?? NOTHING);
   const old = linesOf(asUtf8(start));
   const content = applyEdits(
     old,
@@ -90,7 +91,7 @@ export function netChanges(store: Store, entries: Entry[]): ChangedFile[] {
   const sides = sidesByPath(moves);
   const contentOf = (version: FileVersion | undefined): Buffer | undefined => version && store.get(version.hash);
   return changes.map(({ path, before: first, after: last }) => {
-    const { movedFrom, movedTo } = sides.get(path) ?? {};
+    const { movedFrom, movedTo, recreated } = sides.get(path) ?? {};
     const start = movedFrom ? changed.get(movedFrom)?.before : first;
     const [old, after] = [contentOf(start), contentOf(last)];
     const isExpired = (start && !old) || (last && !after);
@@ -101,7 +102,11 @@ export function netChanges(store: Store, entries: Entry[]): ChangedFile[] {
       status: !first ? "created" : last ? "modified" : "deleted",
       before: movedFrom ? contentOf(first) : old,
       after,
-      ...(isExpired ? { ...NO_DIFF, opaque: "expired" } : hasNoDiff ? NO_DIFF : diffOf(old, after)),
+      ...(isExpired
+        ? { ...NO_DIFF, opaque: "expired" }
+        : hasNoDiff
+          ? NO_DIFF
+          : diffOf(recreated ? undefined : old, after)),
       kept: own.every(({ kept, step }) => kept || !step),
       doubt: own.find(({ doubt, kept }) => doubt && !kept)?.doubt,
       ...sides.get(path),

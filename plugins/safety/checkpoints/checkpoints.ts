@@ -7,7 +7,9 @@ import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/ke
 import type { Run } from "#kernel/contracts/runs";
 import type { Session } from "#kernel/contracts/sessions";
 import type { Thread } from "#kernel/contracts/threads";
+import { ChangeLog } from "./change-log.ts";
 import { historyOf } from "./history.ts";
+import { jobGap } from "./job-gaps.ts";
 import { Recorder } from "./recorder.ts";
 import { Store } from "./store.ts";
 
@@ -32,6 +34,10 @@ export class Checkpoints implements Changes {
   async files(thread: Thread, selection: Selection = {}): Promise<ChangedFile[]> {
     await this.recorder.waitForSnapshots();
     return (await import("./changed-files.ts")).changedFiles(this.store, thread, selection);
+  }
+
+  backgroundWarning(thread: Thread, selection: Selection = {}): string | undefined {
+    return jobGap(new ChangeLog(thread), selection);
   }
 
   undo(session: Session, request: UndoRequest = {}): Promise<UndoReport> {

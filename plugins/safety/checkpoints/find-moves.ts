@@ -4,7 +4,7 @@ import { contentHash } from "#kernel/api";
 import type { FileChange, FileVersion } from "#kernel/contracts/changes";
 import type { MoveSides } from "#kernel/contracts/moves";
 import { groupBy } from "./change-log.ts";
-import type { Store } from "./store.ts";
+import { sameContent, type Store } from "./store.ts";
 
 export const EMPTY = contentHash("");
 /** As in git, half of the content must be the same. */
@@ -20,6 +20,8 @@ export interface Move {
   via: string[];
   /** What the file contained at `from`. */
   original: FileVersion;
+  /** Another file was then made at `from`. */
+  isRecreated?: boolean;
 }
 
 /** `of` is the same for changes that were made together. */
@@ -35,17 +37,19 @@ class Pairing {
   readonly moves: Move[] = [];
   readonly deleted = new Map<string, Side>();
   readonly created = new Map<string, Side>();
+  private readonly modified = new Map<string, [Side, Side]>();
 
   constructor(changes: Change[]) {
     for (const [path, own] of groupBy(changes, (change) => change.path)) {
       const [before, after] = [own[0]?.before, own.at(-1)?.after];
       if (before && !after) this.deleted.set(path, { path, version: before });
       if (after && !before) this.created.set(path, { path, version: after });
+      if (before && after)
+        this.modified.set(path, [
+          { path, version: before },
+          { path, version: after },
+        ]);
     }
-  }
-
-  get isOpen(): boolean {
-    return this.deleted.size > 0 && this.created.size > 0;
   }
 
   pair(from: string, to: string, via: string[] = []): void {
@@ -53,6 +57,17 @@ class Pairing {
     if (!source || !this.created.delete(to)) return;
     this.deleted.delete(from);
     this.moves.push({ from, to, via, original: source.version });
+  }
+
+  /** If the new file at `from` is like the old one, the move only made a backup, and a plain diff says more. */
+  pairRecreated(store: Store, from: string, to: string, via: string[]): void {
+    const [old, fresh] = this.modified.get(from) ?? [];
+    if (!old || !fresh || !this.created.has(to)) return;
+    if (sameContent(old.version, fresh.version)) return;
+    if (similarity(linesIn(store, old), linesIn(store, fresh)) >= MIN_SIMILARITY) return;
+    this.modified.delete(from);
+    this.created.delete(to);
+    this.moves.push({ from, to, via, original: old.version, isRecreated: true });
   }
 
   /** The deleted and the created files that have the same key. */
@@ -124,8 +139,11 @@ function trailsOf(changes: Change[]): Map<string, string[]> {
 /** `changes` are oldest first. */
 export function findMoves(store: Store, changes: Change[]): Move[] {
   const pairing = new Pairing(changes);
-  if (!pairing.isOpen) return [];
-  for (const [to, [from = "", ...via]] of trailsOf(changes)) pairing.pair(from, to, via);
+  if (!pairing.created.size || changes.every(({ after }) => after)) return [];
+  for (const [to, [from = "", ...via]] of trailsOf(changes)) {
+    pairing.pair(from, to, via);
+    pairing.pairRecreated(store, from, to, via);
+  }
   pairing.pairEqual();
   pairing.pairSimilar(store);
   return pairing.moves;
@@ -133,8 +151,8 @@ export function findMoves(store: Store, changes: Change[]): Move[] {
 
 export function sidesByPath(moves: Move[]): Map<string, MoveSides> {
   return new Map(
-    moves.flatMap(({ from, to }): [string, MoveSides][] => [
-      [from, { movedTo: to }],
+    moves.flatMap(({ from, to, isRecreated }): [string, MoveSides][] => [
+      [from, isRecreated ? { recreated: true } : { movedTo: to }],
       [to, { movedFrom: from }],
     ]),
   );

@@ -188,6 +188,7 @@ export class Recorder {
   private changeOf(edit: Edit, path: string): FileChange {
     const stats = entryAt(edit.path);
     const mode = HAS_MODES && stats?.isFile() ? stats.mode & 0o777 : undefined;
+    const movedFrom = edit.kind === "file.write" && edit.movedFrom ? this.store.pathOf(edit.movedFrom) : undefined;
     // What is moved keeps its mode, and a link stays a link.
     const source = edit.kind === "file.write" && edit.movedFrom && entryAt(edit.movedFrom);
     if (source)
@@ -195,12 +196,13 @@ export class Recorder {
         path,
         before: this.store.capture(edit.path, stats),
         after: versionOf(this.store.put(edit.after), source),
+        movedFrom,
       };
     return {
       path,
       before: edit.before ? { hash: this.store.put(edit.before), mode } : this.store.capture(edit.path, stats),
       after: edit.kind === "file.write" ? { hash: this.store.put(edit.after), mode } : undefined,
-      movedFrom: edit.kind === "file.write" && edit.movedFrom ? this.store.pathOf(edit.movedFrom) : undefined,
+      movedFrom,
     };
   }
 

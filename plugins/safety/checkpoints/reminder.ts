@@ -87,5 +87,5 @@ export async function tellModel(store: Store, run: Run, { action, changes, skipp
     const read = await readerFor(store, run).catch((): Reader => () => undefined);
     lines.unshift(`The user ${action}: ${names(net)}.`, ...describe(store, net, read));
   }
-  if (lines.length) run.log.append({ type: "reminder", passive: true, text: lines.join("\n") });
+  if (lines.length) run.log.append({ type: "reminder", passive: true, aboutUndo: true, text: lines.join("\n") });
 }

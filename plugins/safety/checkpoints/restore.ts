@@ -10,7 +10,7 @@ import { CLOCK_SLACK_MS, contentAt, entryAt, sameContent, sameVersion, type Stor
 
 const CHANGED_JUST_NOW = "it changed while it was being restored";
 
-interface CurrentFile {
+export interface CurrentFile {
   onDisk?: FileVersion;
   /** The unsaved content in an editor, if it differs. */
   unsaved?: FileVersion;
@@ -25,6 +25,12 @@ function replaceOnDisk(path: string, old: Buffer | undefined, content: Buffer | 
   if (!matchesDisk(path, old)) throw new Error(CHANGED_JUST_NOW);
   if (content) replaceFile(path, content, { keepAttributes: true });
   else fs.unlinkSync(path);
+}
+
+function hasFiles(folder: string): boolean {
+  return fs
+    .readdirSync(folder, { withFileTypes: true })
+    .some((entry) => !entry.isDirectory() || hasFiles(join(folder, entry.name)));
 }
 
 export class Restorer {
@@ -93,6 +99,20 @@ export class Restorer {
     for (const [folder, madeAfter] of folders) this.removeEmptyFolders(folder, madeAfter);
     await applyAll(changes.filter(({ after }) => after));
     return [...failures].map(([path, reason]) => ({ path, reason }));
+  }
+
+  /** Folders are not recorded. If only empty ones are left in a moved folder, they follow its files back. */
+  returnEmptyFolders(moved: { from: string; to: string }, since: number): void {
+    const [from, to] = [join(this.store.root, moved.from), join(this.store.root, moved.to)];
+    try {
+      if (![from, to].every((path) => entryAt(path)?.isDirectory() && !this.isBehindLink(path))) return;
+      if (hasFiles(to)) return;
+      for (const name of fs.readdirSync(to)) fs.renameSync(join(to, name), join(from, name));
+      fs.rmdirSync(to);
+      this.removeEmptyFolders(dirname(to), since);
+    } catch {
+      // An empty folder that stays does no harm, and the undo must still be logged.
+    }
   }
 
   private async applyOne(change: FileChange): Promise<void> {

@@ -3,7 +3,7 @@ import { mergeContents } from "./merge.ts";
 import { sameContent, sameVersion, type Store } from "./store.ts";
 
 export const EXPIRED = "its saved copy is damaged, or was deleted to stay within checkpointStorageBytes";
-const CONFLICT = "it conflicts with a later change to the same lines";
+export const CONFLICT = "it conflicts with a later change to the same lines";
 
 export type Reversal = { version: FileVersion | undefined } | { reason: string };
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { messageOf, SleepyError } from "#kernel/api";
+import { SleepyError } from "#kernel/api";
 import {
   type ChangeId,
   type FileChange,
@@ -18,7 +18,9 @@ import { netChanges, withoutHunk } from "./changed-files.ts";
 import { clockOf } from "./clock.ts";
 import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
 import { findMoves } from "./find-moves.ts";
-import { asStep, deletionsThatCanWait, unsafeMoves } from "./moves.ts";
+import { jobGap } from "./job-gaps.ts";
+import { asStep, deletionsThatCanWait, movedFolders, unsafeMoves } from "./moves.ts";
+import { type Job, planReversal } from "./plan.ts";
 import { tellModel } from "./reminder.ts";
 import { Restorer } from "./restore.ts";
 import { forgottenUndos, planRewind } from "./rewind.ts";
@@ -31,15 +33,6 @@ import { announce } from "./watch-files.ts";
 const MAX_ACTIONS = 3;
 const COMMAND_LIMITS =
   "The agent ran commands. Undo does not revert their changes to ignored files, to git commits, branches and the index, or to anything outside this folder.";
-
-interface Job {
-  changes: FileChange[];
-  /** The same changes and those made together with them, by step. */
-  steps: FileChange[][];
-  since: number;
-  kind: "undo" | "redo";
-  changeLog: ChangeLog;
-}
 
 interface Outcome {
   done: FileChange[];
@@ -60,7 +53,7 @@ export async function undo(store: Store, files: Files, run: Run, request: UndoRe
   const notCovered = gapsIn(
     isPlain && selected.entries.length ? select(changeLog, { turn: selected.turn, onward: true }) : selected,
     changeLog,
-  );
+  ).concat(jobGap(changeLog, request.rewind ? { ...request, onward: true } : request) ?? []);
   if (!point && !selected.entries.length)
     throw new SleepyError({
       code: "undo.nothing",
@@ -79,6 +72,7 @@ export async function undo(store: Store, files: Files, run: Run, request: UndoRe
   const { done, restored, left } = await reverse(store, files, run, {
     changes: hunk ? [hunk] : entries,
     steps: [...stepsAround(entries, changeLog), ...movesAround(store, entries, changeLog)],
+    changedLater: changedAfter(entries, changeLog),
     since,
     kind: "undo",
     changeLog,
@@ -183,6 +177,13 @@ function stepsAround(entries: Entry[], changeLog: ChangeLog): Entry[][] {
   ];
 }
 
+function changedAfter(entries: Entry[], changeLog: ChangeLog): Set<string> {
+  const last = new Map(entries.map(({ path, of }) => [path, of]));
+  return pathsOf(
+    changeLog.entries.filter(({ path, of, undone, disowned }) => !undone && !disowned && of > (last.get(path) ?? of)),
+  );
+}
+
 /** The moves in the same turns whose new file `entries` made. Another step may have deleted the old file. */
 function movesAround(store: Store, entries: Entry[], changeLog: ChangeLog): FileChange[][] {
   const creations = entries.filter(({ before }) => !before);
@@ -198,47 +199,30 @@ function movedBy(store: Store, done: FileChange[]): UndoReport["moved"] {
   return moves.length ? moves.map(({ from, to }) => ({ path: to, movedFrom: from })) : undefined;
 }
 
-async function reverse(
-  store: Store,
-  files: Files,
-  run: Run,
-  { changes, steps, since, kind, changeLog }: Job,
-): Promise<Outcome> {
+async function reverse(store: Store, files: Files, run: Run, job: Job): Promise<Outcome> {
+  const { since, kind } = job;
   const restorer = new Restorer(store, files, await clockOf(run));
-  const attempts = groupBy(
-    changeLog.interrupted.flatMap((start) => (start.kind === kind ? start.files : [])),
-    ({ path }) => path,
-  );
-  await recoverFromGit(store, changes);
-  const [possible, finished, left]: [FileChange[], FileChange[], FileNote[]] = [[], [], []];
-  for (const [path, own] of groupBy(changes, (change) => change.path)) {
-    try {
-      const present = await restorer.present(path);
-      const earlier = attempts.get(path)?.find(({ after }) => sameVersion(after, present.unsaved ?? present.onDisk));
-      const plan = restorer.plan(path, own, present);
-      if (earlier) finished.push(earlier);
-      else if ("reason" in plan) left.push({ path, reason: plan.reason });
-      else possible.push(...plan);
-    } catch (error) {
-      left.push({ path, reason: messageOf(error) });
-    }
-  }
+  await recoverFromGit(store, job.changes);
+  const { possible, finished, left, moves } = await planReversal(store, restorer, job);
+  const steps = [...job.steps, ...moves.map(asStep)];
   const stillPossible = (applied = new Set<string>()): FileChange[] => {
     const stuck = pathsOf(left);
     const rest = possible.filter(({ path }) => !stuck.has(path));
-    const unsafe = unsafeMoves(steps, pathsOf([...rest, ...finished]), stuck);
+    const unsafe = unsafeMoves(steps, moves, pathsOf([...rest, ...finished]), stuck);
     const staying = pathsOf(unsafe.filter(({ path }) => !applied.has(path)));
     for (const note of unsafe) if (staying.has(note.path)) left.push(note);
     return rest.filter(({ path }) => !staying.has(path));
   };
   const planned = stillPossible();
   if (planned.length) run.log.append({ type: "undo-start", kind, files: planned });
+  const folders = movedFolders(store.root, moves);
   // A moved file is deleted only once its old place has really been written.
   const waiting = deletionsThatCanWait(planned);
   const first = planned.filter((change) => !waiting.has(change));
   for (const failure of await restorer.apply(first, since)) left.push(failure);
   const last = stillPossible(pathsOf(first)).filter((change) => waiting.has(change));
   for (const failure of await restorer.apply(last, since)) left.push(failure);
+  for (const folder of folders) restorer.returnEmptyFolders(folder, since);
 
   const failed = pathsOf(left);
   const done = [...finished, ...planned.filter(({ path }) => !failed.has(path))];
@@ -252,9 +236,11 @@ async function reverse(
 
 /** Undefined when the hunk is the file's whole change. */
 function hunkChange(store: Store, { entries }: Selected, id: string): FileChange | undefined {
-  const [only, ...others] = withMovesOnce(netChanges(store, entries));
-  const file = others.length ? undefined : only;
-  const content = file?.hunks.some((hunk) => hunk.id === id) ? withoutHunk(file, id) : undefined;
+  const shown = withMovesOnce(netChanges(store, entries));
+  // A move and the new file at its old path are selected together.
+  const isOneFile = shown.filter(({ recreated }) => !recreated).length <= 1;
+  const file = isOneFile ? shown.find(({ hunks }) => hunks.some((hunk) => hunk.id === id)) : undefined;
+  const content = file && withoutHunk(file, id);
   if (!file || !content)
     throw new SleepyError({
       code: "usage.no-hunk",
@@ -262,8 +248,9 @@ function hunkChange(store: Store, { entries }: Selected, id: string): FileChange
       next: "Select one file, and use a hunk ID from its diff.",
       actions: [{ label: "Show the changes", command: ["diff"] }],
     });
-  if (file.hunks.length === 1 && !file.movedFrom) return undefined;
   const after = entries.findLast(({ path }) => path === file.path)?.after;
+  if (file.recreated) return { path: file.path, after };
+  if (file.hunks.length === 1 && !file.movedFrom) return undefined;
   return { path: file.path, before: { ...after, hash: store.put(content) }, after };
 }
 

@@ -20,6 +20,9 @@ function numberOr<Word extends string>(word: Word, name: string, value: unknown)
 
 @injectable()
 export class ReviewCommands {
+  /** The message of each thread's last commit, if that failed. */
+  private readonly rejectedMessages = new Map<string, string>();
+
   constructor(
     @inject(CHANGES) private readonly changes: Changes,
     @inject(PATHS) private readonly paths: Paths,
@@ -69,7 +72,9 @@ export class ReviewCommands {
     return { text: reportText("Redid", report), json: report, exitCode: report.left.length ? 1 : 0 };
   }
 
-  async diff({ session, selection, options }: Call): Promise<CommandResult> {
+  async diff(call: Call): Promise<CommandResult> {
+    const { session, selection, options } = call;
+    this.warnOfJobs(call);
     const files = await this.changes.files(session.thread, selection);
     const items = files.map(({ before: _before, after: _after, beforeMove: _beforeMove, ...file }) => file);
     const text = options.stat ? fileList(files) : withMovesOnce(files).map(diffText).join("\n");
@@ -120,25 +125,43 @@ export class ReviewCommands {
     };
   }
 
-  async stage({ session, selection }: Call): Promise<CommandResult> {
+  async stage(call: Call): Promise<CommandResult> {
+    const { session, selection } = call;
+    this.warnOfJobs(call, "all");
     const paths = await this.changes.stage(session.thread, selection);
     return { text: ["Staged:", ...paths].join("\n  "), json: { paths } };
   }
 
   async commit(call: Call): Promise<CommandResult> {
     const { session, selection, options } = call;
+    this.warnOfJobs(call, "all");
+    const rejected = this.rejectedMessages.get(session.thread.id);
+    this.rejectedMessages.delete(session.thread.id);
     const message =
       typeof options.message === "string"
         ? options.message
-        : await (await import("./commit-message.ts")).askForMessage(this.changes, call);
+        : await (await import("./commit-message.ts")).askForMessage(this.changes, call, rejected);
     if (message === undefined) return { text: "Nothing was committed." };
-    const result = await this.changes.commit(session.thread, message, selection);
+    const result = await this.changes.commit(session.thread, message, selection).catch((error: unknown) => {
+      if (typeof options.message !== "string" && message.trim()) {
+        this.rejectedMessages.set(session.thread.id, message);
+        // The process may end before the next try.
+        call.dialogs.inform(`Nothing was committed. The message was:\n${message}`);
+      }
+      throw error;
+    });
     return {
       text: [`Committed ${result.commit.slice(0, 8)}: ${message.trim().split(/\r?\n/)[0]}`, ...result.paths].join(
         "\n  ",
       ),
       json: result,
     };
+  }
+
+  private warnOfJobs({ session, selection, dialogs }: Call, defaultTurn?: "all"): void {
+    const turn = selection.turn ?? (selection.step === undefined ? defaultTurn : undefined);
+    const warning = this.changes.backgroundWarning?.(session.thread, { ...selection, turn });
+    if (warning) dialogs.inform(warning);
   }
 
   private async undoAndReport({ session, dialogs }: Call, request: UndoRequest): Promise<ResultOf<"undo">> {

@@ -45,8 +45,12 @@ async function review(message: string, dialogs: Dialogs): Promise<string | undef
   return line?.trim() && choice === "subject" ? [line, ...body].join("\n") : line;
 }
 
-/** Undefined if the user cancels. */
-export async function askForMessage(changes: Changes, call: Call): Promise<string | undefined> {
+/** Undefined if the user cancels. `rejected` is the message of the last commit, if that failed. */
+export async function askForMessage(changes: Changes, call: Call, rejected?: string): Promise<string | undefined> {
+  if (rejected && call.dialogs.interactive) {
+    call.dialogs.inform("This is the message of the commit that failed. For a new draft, cancel and commit again.");
+    return review(rejected, call.dialogs);
+  }
   const { message, problem } = await draftFor(changes, call);
   if (call.signal.aborted) return undefined;
   if (problem) call.dialogs.inform(`The message only lists the files, because no model drafted one. ${problem}`);

@@ -39,8 +39,8 @@ export function reportText(
 
 export function fileList(files: ChangedFile[]): string {
   return columns(
-    withMovesOnce(files).map(({ status, path, movedFrom, added, removed, opaque, kept, doubt }) => [
-      movedFrom ? "moved" : status,
+    withMovesOnce(files).map(({ status, path, movedFrom, recreated, added, removed, opaque, kept, doubt }) => [
+      movedFrom ? "moved" : recreated ? "created" : status,
       pathLabel({ path, movedFrom }),
       opaque ?? `+${added} -${removed}`,
       doubt ? `may be yours: ${doubt}` : kept ? "kept" : "",
@@ -50,7 +50,9 @@ export function fileList(files: ChangedFile[]): string {
 
 const WHY_NO_DIFF = { binary: "binary", expired: "its saved copies were deleted", large: "too many lines to compare" };
 
-export function diffText({ path, movedFrom, status, hunks, opaque }: ChangedFile): string {
+export function diffText(file: ChangedFile): string {
+  const { path, movedFrom, hunks, opaque } = file;
+  const status = file.recreated ? "created" : file.status;
   if (movedFrom && !hunks.length)
     return `${pathLabel({ path, movedFrom })}: moved${opaque ? ` and changed (${WHY_NO_DIFF[opaque]})` : ""}`;
   if (opaque) return `${path}: ${status} (${WHY_NO_DIFF[opaque]})`;

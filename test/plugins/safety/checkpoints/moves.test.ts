@@ -126,3 +126,72 @@ test("a rewind repeats an undo of earlier work, and names the files that it coul
   await agent.undo({ turn: 2, rewind: true });
   expect(reminders(agent)).toEqual([expect.stringMatching(/-seven\n\+line 7\.[^]*keep changes from them: a.txt/)]);
 });
+
+const move = (from, to) => call("move_file", { from, to });
+const textsOf = (project, ...paths) => paths.map((path) => project.has(path) && project.read(path));
+
+test.each([
+  ["move_file", [move("old.txt", "lib/new.txt"), edit("lib/new.txt", "line 7.", "seven")]],
+  ["write and delete", rewritten],
+])("a file that was moved by %s goes back with the user's edit, or stays if that conflicts", async (_how, steps) => {
+  const project = start();
+  const agent = await agentIn(project);
+  await agent.turn(...steps);
+  const conflicting = NEW.replace("seven", "mine");
+  project.write({ "lib/new.txt": conflicting });
+  expect((await agent.undo()).left.map(({ path }) => path)).toEqual(["lib/new.txt", "old.txt"]);
+  expect(textsOf(project, "old.txt", "lib/new.txt")).toEqual([false, conflicting]);
+
+  project.write({ "lib/new.txt": `${NEW}mine\n` });
+  expect(await agent.undo()).toMatchObject({ left: [], moved: [{ path: "old.txt" }] });
+  expect(textsOf(project, "old.txt", "lib/new.txt")).toEqual([`${OLD}mine\n`, false]);
+  project.write({ "old.txt": `first\n${OLD}mine\n` });
+  expect((await agent.redo()).left).toEqual([]);
+  expect(textsOf(project, "old.txt", "lib/new.txt")).toEqual([false, `first\n${NEW}mine\n`]);
+});
+
+test("a move is not undone before a later move of the same file", async () => {
+  const project = start();
+  const agent = await agentIn(project);
+  await agent.turn(move("old.txt", "m.txt"));
+  await agent.turn(move("m.txt", "n.txt"));
+  expect(await agent.undo({ turn: 1 })).toMatchObject({ restored: [], left: [{ path: "m.txt" }, { path: "old.txt" }] });
+  await agent.undo({ turn: "all", path: "n.txt" });
+  expect(textsOf(project, "old.txt", "m.txt", "n.txt")).toEqual([OLD, false, false]);
+});
+
+test("one file of a moved folder can stay while the others go back, and empty folders go back with the last", async () => {
+  const project = start({ "lib/a.txt": "a\n", "lib/deep/b.txt": "b\n" });
+  fs.mkdirSync(project.path("lib/empty/inner"), { recursive: true });
+  const before = treeOf(project.root);
+  const agent = await agentIn(project);
+  await agent.turn(move("lib", "pkg/lib"));
+  await agent.undo();
+  expect(treeOf(project.root)).toEqual(before);
+
+  await agent.turn(move("lib", "pkg/lib"), edit("pkg/lib/a.txt", "a", "agent"));
+  project.write({ "pkg/lib/a.txt": "mine\n" });
+  await agent.undo();
+  const paths = ["lib/a.txt", "pkg/lib/a.txt", "lib/deep/b.txt", "pkg/lib/deep/b.txt"];
+  expect(textsOf(project, ...paths)).toEqual([false, "mine\n", "b\n", false]);
+});
+
+test("an empty file's move is shown, and so is a move that leaves a new file behind", async () => {
+  const project = start({ empty: "" });
+  const agent = await agentIn(project);
+  await agent.turn(move("empty", "blank"), move("old.txt", "new.txt"), write("old.txt", "See new.txt\n"));
+  const { stdout } = await project.run(["diff", "--stat"]);
+  expect(
+    stdout
+      .trim()
+      .split(/ *\n/)
+      .map((line) => line.replace(/ +/g, " ")),
+  ).toEqual(["moved empty → blank +0 -0", "created old.txt +1 -0", "moved old.txt → new.txt +0 -0"]);
+  const files = await agent.files({ path: "old.txt" });
+  await agent.undo({ path: "old.txt", hunk: files[0].hunks[0].id });
+  expect(textsOf(project, "old.txt", "new.txt")).toEqual([false, OLD]);
+  await agent.redo();
+  project.write({ "new.txt": `${OLD}mine\n` });
+  await agent.undo();
+  expect(textsOf(project, "old.txt", "new.txt")).toEqual([`${OLD}mine\n`, false]);
+});

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { call, DRAFTED, say, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
@@ -93,4 +94,20 @@ test("a task's commit is drafted, says if it is unfinished, and shows a move", a
   expect((await tasks(["show", run.id], model)).stdout).toContain("long.txt → moved.txt +1 -0");
   await tasks(["continue", run.id], model);
   expect(project.git("log", "--format=%s", run.branch)).toBe(`${DRAFTED}\nStart\n`);
+});
+
+test("an edited message is offered again after a hook has rejected the commit", async () => {
+  const { project, model } = await edited(say("Subject"));
+  const hook = project.path(".git/hooks/pre-commit");
+  project.write({ ".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n" });
+  fs.chmodSync(hook, 0o755);
+  const { workspace } = await project.open({ model });
+  const session = async () => (await workspace.get("sessions")).latest();
+  const dialogs = { interactive: true, inform() {}, progress() {}, input: async (_ask, { initial }) => `${initial}!` };
+  const input = { workspace, session, dialogs, signal: new AbortController().signal };
+  const commands = await workspace.get("commands");
+  await expect(commands.runSlash("/commit", input)).rejects.toThrow(/git commit failed/);
+  fs.rmSync(hook);
+  await commands.runSlash("/commit", input);
+  expect([lastMessage(project), model.drafts.length]).toEqual(["Subject!!", 1]);
 });
