@@ -85,7 +85,7 @@ export class Activity {
     }
   }
 
-  private resultLines({ callId, tool, status, text, refusal }: EventOf<"tool-result">): string[] {
+  private resultLines({ callId, tool, status, text, details, refusal }: EventOf<"tool-result">): string[] {
     const { paint } = this;
     const start =
       this.started.get(callId) ?? (this.waiting?.question && this.waiting.callId === callId ? this.waiting : undefined);
@@ -100,6 +100,9 @@ export class Activity {
       status === "done"
         ? `${paint("green", "✓")} ${title}`
         : `${paint("red", "✗")} ${title} ${paint("red", `(${status})`)}`;
+    // The note about a new job is written for the model.
+    const { job, jobNote } = details ?? {};
+    if (typeof jobNote === "string") text = text.replace(jobNote, `Running in the background as job ${Number(job)}.`);
     const output = (): string[] => plain(text).trim().split(/\r?\n/).filter(Boolean);
     const dimmed = (lines: string[]): string[] => lines.map((line) => paint("dim", shorten(line)));
     let body: string[] = [];

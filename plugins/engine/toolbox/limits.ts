@@ -33,7 +33,8 @@ export async function executeInTime(plan: Plan, context: ToolContext): Promise<T
   try {
     const result = await untilAborted(plan.execute({ ...context, signal: stop.signal }), stop.signal);
     if (typeof result?.text !== "string") throw new Error("The tool's result has no text.");
-    if (!stop.signal.aborted || context.signal.aborted) return result;
+    // A command that went on as a background job has not failed.
+    if (!stop.signal.aborted || context.signal.aborted || result.details?.job) return result;
     return {
       ...result,
       failed: true,

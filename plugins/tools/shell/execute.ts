@@ -69,10 +69,8 @@ async function resultOf(
   const withNote = (note: string): string => [text, note].filter(Boolean).join("\n");
   if (background && !command.hasEnded) {
     const job = jobs.add(command, background.command, run);
-    return {
-      text: withNote(startNote(job, cause, hasTool, run)),
-      details: { job: job.id, exitCode: null, outputFile },
-    };
+    const jobNote = startNote(job, cause, hasTool, run);
+    return { text: withNote(jobNote), details: { job: job.id, jobNote, exitCode: null, outputFile } };
   }
   const exitCode = command.wasStopped ? null : command.child.exitCode;
   const note = command.wasStopped ? stopNote(context) : exitNote(command, text);

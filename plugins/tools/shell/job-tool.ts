@@ -17,17 +17,25 @@ async function waitFor(job: Job, seconds: number, context: ToolContext, jobs: Jo
   await (changes ? changes.track(context.run, wait, `Run ${title}`) : wait());
 }
 
+function unknownJob(id: number, { thread }: Run, jobs: Jobs): SleepyError {
+  const running = jobs.all.filter(({ command }) => !command.hasEnded);
+  const own = running.filter((job) => job.thread === thread.id).map((job) => `${job.id} (${job.title})`);
+  // After /new, an earlier thread's server may still hold its port.
+  const others = running.filter((job) => job.thread !== thread.id).map((job) => job.id);
+  return new SleepyError({
+    code: "jobs.unknown",
+    problem: `This thread has no job ${id}.`,
+    next:
+      (own.length ? `Its running jobs are: ${own.join(", ")}.` : "None of its jobs is running.") +
+      (others.length
+        ? ` Other threads run these jobs: ${others.join(", ")}. The user can stop one with /jobs stop N.`
+        : ""),
+  });
+}
+
 export function planJob({ id, wait = 0, stop }: ToolInputs["shell_job"], run: Run, jobs: Jobs): Plan {
-  const own = jobs.of(run);
-  const job = own.find((each) => each.id === id);
-  if (!job) {
-    const running = own.filter(({ command }) => !command.hasEnded).map((each) => `${each.id} (${each.title})`);
-    throw new SleepyError({
-      code: "jobs.unknown",
-      problem: `This thread has no job ${id}.`,
-      next: running.length ? `Its running jobs are: ${running.join(", ")}.` : "None of its jobs is running.",
-    });
-  }
+  const job = jobs.of(run).find((each) => each.id === id);
+  if (!job) throw unknownJob(id, run, jobs);
   const { command } = job;
   return {
     title: `${stop ? "Stop" : wait > 0 ? "Wait for" : "Read"} job ${id}: ${job.title}`,

@@ -1,12 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
 
-/** Of a line that was redrawn, as a progress bar is, only the last frame is kept. */
-const lastFrames = (text: string): string =>
-  text
-    .split("\n")
-    .map((line) => line.slice(line.lastIndexOf("\r", line.trimEnd().length - 1) + 1))
-    .join("\n");
-
 /** The start and the end of some output, in bounded memory. The end gets more room, because errors are there. */
 export class Excerpt {
   private head = "";
@@ -17,7 +10,6 @@ export class Excerpt {
 
   add(text: string): void {
     this.tail += text;
-    if (this.tail.includes("\r")) this.tail = lastFrames(this.tail);
     if (!this.skipped && this.tail.length > this.limit) {
       this.head = this.tail.slice(0, Math.floor(this.limit / 4));
       this.tail = this.tail.slice(this.head.length);

@@ -25,11 +25,14 @@ class CommandRunner implements UserCommands {
       const redaction = await scope.find(REDACTION);
       redaction?.scan?.();
       const excerpt = new Excerpt(scope.settings.get("toolOutputMaxChars"));
+      const keep = (text: string): void => excerpt.add(text);
+      const frames = (await this.shell.lastFrames?.(keep)) ?? { write: keep, flush: () => undefined };
       const take = (text: string): void => {
-        excerpt.add(text);
+        frames.write(text);
         onOutput(text);
       };
       const failure = await this.execute(command, redaction, { signal, onOutput: take });
+      frames.flush();
       const shown = redaction ? redacted(command, redaction) : command;
       const text = [
         "The user ran this command in the workspace.",

@@ -60,6 +60,7 @@ test("a command continues past its time limit, a wait gets its result, and undo 
     expect.stringMatching(/Timed out, but was not stopped.*job 1/),
     expect.stringMatching(/late\n\[Job 1 ended with exit code 3\]$/),
   ]);
+  expect(events("tool-result")[0].status).toBe("done");
   expect(events("reminder")).toEqual([]);
   expect(session.thread.events.flatMap(({ type, files }) => (type === "changes" ? files : []))).toMatchObject([
     { path: "made" },
@@ -185,4 +186,22 @@ describe.runIf(process.platform === "linux")("nothing is left running", () => {
     await opened.prompt();
     expect(lastMessages(model, 1)).toContain("was stopped by the user");
   });
+});
+
+test("diff, undo and commit say that a job's changes are not recorded", async () => {
+  const project = tempProject({ "a.txt": "" }, { git: true });
+  const model = await scriptedModel([run("sleep 600", { timeout: 0.1 })]);
+  await project.run(["-y", "Go"], { model });
+  for (const command of ["diff", "undo", "commit"])
+    expect((await project.run([command])).stderr).toContain("Files that job 1 changed in the background are not");
+});
+
+test("a new thread is told that a job belongs to another", async () => {
+  const model = await scriptedModel([run("sleep 600", { timeout: 0.1 }), say("Started.")]);
+  const { workspace } = await tempProject().open({ model, flags: { approvalMode: "open" } });
+  const sessions = await workspace.get("sessions");
+  await sessions.create().send({ kind: "prompt", text: "Start" });
+  model.add(job(1, { stop: true }));
+  await sessions.create().send({ kind: "prompt", text: "Stop" });
+  expect(model.lastToolResult()).toContain("Other threads run these jobs: 1.");
 });

@@ -20,7 +20,15 @@ const splitAt = (text, cuts) =>
   );
 
 test.each([
-  ["Downloading 10%\rDone\n", "Done\n"],
+  ["Downloading 10%\rDownloading 99%\rDone\n", "Done\n"],
+  ["Working\r\x1b[KDone\n", "Done\n"],
+  ["\r1/2\r     \rlog\n", "log\n"],
+  ["\x1b71%\x1b82%\x1b83%", "3%"],
+  ["name\r x\n50%\r;\n", "name\\r x\n50%\\r;\n"],
+  ["a\r\tb\r\tc\r\n", "a\\r\tb\\r\tc\r\n"],
+  ["1/2/2030\r1/3/2030\rend", "1/2/2030\\r1/3/2030\\rend"],
+  [`share\r${"5%\r".repeat(9)}end`, "end [10 earlier parts of this line, each ending in \\r, are hidden]"],
+  ["row 1\rrow 2\rrow 3", "row 3 [2 earlier parts of this line, each ending in \\r, are hidden]"],
   ["1%\r2%\r", "2%"],
   ["1%\r2%\r\r\nnext", "2%\r\nnext"],
   ["one\r\ntwo\r\n", "one\r\ntwo\r\n"],
