@@ -1,9 +1,10 @@
 // A new checkout has none of the packages that the project needs.
 import { constants, existsSync, realpathSync } from "node:fs";
 import { appendFile, cp } from "node:fs/promises";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import type { Install, Worktree } from "#kernel/contracts/worktrees";
 import type { Checkout } from "./checkout.ts";
+import { copyVirtualenv, VIRTUALENVS } from "./virtualenv.ts";
 
 const NODE_INSTALLS = {
   "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
@@ -13,14 +14,13 @@ const NODE_INSTALLS = {
   "package-lock.json": "npm ci",
   "npm-shrinkwrap.json": "npm ci",
 };
-const INSTALLS = {
-  ...NODE_INSTALLS,
+const PYTHON_INSTALLS = {
   "uv.lock": "uv sync --frozen",
   "poetry.lock": "poetry install",
   "pdm.lock": "pdm sync",
   "Pipfile.lock": "pipenv sync --dev",
-  "Gemfile.lock": "bundle install",
 };
+const INSTALLS = { ...NODE_INSTALLS, ...PYTHON_INSTALLS, "Gemfile.lock": "bundle install" };
 export const LOCKFILES = Object.keys(INSTALLS);
 const PACKAGES = /(^|\/)(node_modules|\.?venv|vendor)\/$/;
 
@@ -46,6 +46,13 @@ export async function copyNodeModules({ folder, path }: Worktree, top: string): 
     if (!existsSync(source) || existsSync(target) || realpathSync.native(source) !== source) continue;
     await cp(source, target, { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
   }
+}
+
+/** The user's virtualenvs are copied, unless `install` makes a new one. */
+export async function copyVirtualenvs({ folder, path }: Worktree, top: string, install?: Install): Promise<void> {
+  if (install && Object.values(PYTHON_INSTALLS).includes(install.command)) return;
+  for (const each of upwards(folder, path))
+    for (const name of VIRTUALENVS) await copyVirtualenv(relative(path, join(each, name)), resolve(top), path);
 }
 
 /** The packages that `work` adds are not the agent's work, also in a repository that does not ignore them. */

@@ -18,7 +18,7 @@ import type {
 import { type OpenRecords, WORKTREE_RECORDS, type WorktreeRecord } from "#kernel/contracts/worktree-records";
 import type { Checkout, MessageFor } from "./checkout.ts";
 import { IsolatedClone } from "./clone.ts";
-import { copyNodeModules, ignoringPackages, installFor, LOCKFILES } from "./dependencies.ts";
+import { copyNodeModules, copyVirtualenvs, ignoringPackages, installFor, LOCKFILES } from "./dependencies.ts";
 import { ignoredFiles } from "./ignored.ts";
 import { LinkedWorktree } from "./linked.ts";
 import { mergeBack } from "./merge.ts";
@@ -115,6 +115,7 @@ export class GitWorktrees implements Worktrees {
     await ignoringPackages(checkout, worktree.path, async () => {
       await copyNodeModules(worktree, repository.top);
       const install = installFor(worktree.folder, worktree.path, existsSync);
+      await copyVirtualenvs(worktree, repository.top, install);
       if (install) await run(install);
     });
   }

@@ -17,11 +17,11 @@ function piecesOf(command: string): string[] {
 }
 
 /** What a rule's `match` is compared with. */
-function subjectsOf({ effects, input }: CallPart, fromRoot: (path: string) => string): string[] {
+function subjectsOf({ effects, input }: CallPart, run: Run, fromRoot: (path: string) => string): string[] {
   const subjects = effects.flatMap((effect) =>
     effect.kind === "command" ? piecesOf(effect.command) : "path" in effect ? [fromRoot(effect.path)] : [],
   );
-  const named = [addressOf(input.url, effects), input.name, ...subagentsOf(input)].filter(
+  const named = [addressOf(input.url, effects), input.name, ...subagentsOf(input, run)].filter(
     (each) => typeof each === "string",
   );
   return subjects.length ? subjects : named.length ? named : [""];
@@ -34,8 +34,13 @@ function addressOf(given: unknown, effects: PreparedCall["effects"]): unknown {
   return `${protocol}//${host.replace(/\.(?=:|$)/, "")}${pathname}${search}`;
 }
 
-function subagentsOf({ tasks }: PreparedCall["input"]): string[] {
-  return Array.isArray(tasks) ? tasks.map((task: { agent?: unknown }) => String(task.agent)) : [];
+/** A follow-up may name only a thread. */
+function subagentsOf({ tasks }: PreparedCall["input"], run: Run): string[] {
+  if (!Array.isArray(tasks)) return [];
+  const started = run.thread.activeEvents.filter((event) => event.type === "subagent");
+  const agentOf = ({ agent, thread }: { agent?: unknown; thread?: unknown }): string =>
+    started.find((event) => event.thread === thread)?.agent ?? String(agent);
+  return tasks.map(agentOf);
 }
 
 function ruleFor(rules: AgentRule[], names: string[], subject: string): AgentRule | undefined {
@@ -64,7 +69,7 @@ function mayEdit(path: string, patterns: string[]): boolean {
   );
 }
 
-function resultFor(agent: Agent, call: PreparedCall, fromRoot: (path: string) => string): GuardResult {
+function resultFor(agent: Agent, call: PreparedCall, run: Run, fromRoot: (path: string) => string): GuardResult {
   const { name, editPaths, skills, subagents, rules = [] } = agent;
   const say = (action: "ask" | "deny", reason: string): GuardResult => ({
     action,
@@ -80,10 +85,13 @@ function resultFor(agent: Agent, call: PreparedCall, fromRoot: (path: string) =>
     return say("deny", editPaths.length ? `may change only: ${editPaths.join(", ")}` : "may not change files");
   if (call.tool === "use_skill" && outside(skills, String(call.input.name)))
     return say("deny", skills?.length ? `may use only these skills: ${skills.join(", ")}` : "may not use skills");
-  if (call.tool === "spawn_subagents" && subagentsOf(call.input).some((each) => outside(subagents, each)))
+  if (call.tool === "spawn_subagents" && subagentsOf(call.input, run).some((each) => outside(subagents, each)))
     return say("deny", subagents?.length ? `may start only: ${subagents.join(", ")}` : "may not start subagents");
   const decided = partsOf(call).flatMap((part) =>
-    subjectsOf(part, fromRoot).map((subject) => ({ subject, action: ruleFor(rules, part.tools, subject)?.action })),
+    subjectsOf(part, run, fromRoot).map((subject) => ({
+      subject,
+      action: ruleFor(rules, part.tools, subject)?.action,
+    })),
   );
   const denied = decided.find(({ action }) => action === "deny");
   if (denied) return say("deny", `may not use ${call.tool}${denied.subject && ` for "${denied.subject}"`}`);
@@ -93,7 +101,7 @@ function resultFor(agent: Agent, call: PreparedCall, fromRoot: (path: string) =>
 export async function judge(call: PreparedCall, run: Run): Promise<GuardResult> {
   const { root } = await run.scope.get(WORKSPACE);
   const results = limitsOn(run).map((agent) =>
-    resultFor(agent, call, (path) => relative(root, path).replaceAll(sep, "/")),
+    resultFor(agent, call, run, (path) => relative(root, path).replaceAll(sep, "/")),
   );
   return results.find((result) => result?.action === "deny") ?? results.find(Boolean);
 }

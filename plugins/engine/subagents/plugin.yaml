@@ -42,9 +42,9 @@ contributes:
             minItems: 1
             items:
               type: object
-              required: [agent, prompt]
+              required: [prompt]
               properties:
                 agent: { type: string }
                 prompt: { type: string }
                 worktree: { type: boolean }
-                thread: { type: string, description: For a follow-up }
+                thread: { type: string, description: "For a follow-up, in place of agent" }

@@ -60,12 +60,19 @@ async function work(task: Task, call: ToolContext, earlier?: EventData["subagent
     const created = opened.isNew ? opened.worktree?.name : undefined;
     const problem = created && runsCommands(agent) && (await installDependencies(created, session, call));
     const notes = [created && continued && RECREATED, problem].filter(Boolean).join("\n");
-    const attachments = notes ? [{ label: "Your worktree", text: notes, automatic: true }] : undefined;
+    const attachments = [
+      { label: "Your worktree", text: notes, automatic: true },
+      { label: "Since your last answer", text: undosSince(task, run), automatic: true },
+    ].filter(({ text }) => text);
     const stop = session.onEvent((event) => {
       if (event.type === "tool-start") call.output(`${agent.name} ${index + 1}: ${event.title}\n`);
     });
     const outcome = await session
-      .send(earlier ? { kind: "resume" } : { kind: "prompt", text: task.prompt, attachments })
+      .send(
+        earlier
+          ? { kind: "resume" }
+          : { kind: "prompt", text: task.prompt, attachments: attachments.length ? attachments : undefined },
+      )
       .finally(stop);
     if (outcome.error?.code === "paused.approval") throw new SleepyError(outcome.error);
     return {
@@ -81,6 +88,14 @@ async function work(task: Task, call: ToolContext, earlier?: EventData["subagent
   } finally {
     await opened.close();
   }
+}
+
+/** Only the parent was told of them. They do not touch a worktree. */
+function undosSince({ follows, isolated }: Task, { thread: { activeEvents } }: Run): string {
+  if (!follows || isolated) return "";
+  return activeEvents
+    .flatMap((event) => (event.seq > follows.seq && event.type === "reminder" && event.aboutUndo ? event.text : []))
+    .join("\n");
 }
 
 function overridesFor(agent: Agent, run: Run): SettingOverrides {

@@ -1,6 +1,6 @@
 import { SleepyError } from "#kernel/api";
 import { type Agent, AGENTS } from "#kernel/contracts/agents";
-import type { EventData } from "#kernel/contracts/events";
+import type { EventOf } from "#kernel/contracts/events";
 import type { Run } from "#kernel/contracts/runs";
 import type { ToolInputs } from "#kernel/contracts/tools";
 
@@ -14,11 +14,11 @@ export interface Task {
   /** The subagent works in its own worktree. */
   isolated: boolean;
   /** For a follow-up, the subagent that continues. */
-  follows?: EventData["subagent"];
+  follows?: EventOf<"subagent">;
 }
 
 /** A thread can continue only the subagents that it started. */
-function subagentOf(thread: string, run: Run): EventData["subagent"] {
+function subagentOf(thread: string, run: Run): EventOf<"subagent"> {
   const started = run.thread.activeEvents.filter((event) => event.type === "subagent");
   const found = started.findLast((event) => event.thread === thread);
   if (found) return found;
@@ -41,7 +41,20 @@ export async function tasksOf(input: Input, run: Run): Promise<Task[]> {
         problem: `Two tasks have the thread "${thread}".`,
         next: "Put both requests in one prompt.",
       });
-    const agent = await agents.get(follows?.agent ?? given);
+    const name = given || follows?.agent;
+    if (!name)
+      throw new SleepyError({
+        code: "subagents.no-agent",
+        problem: `Task ${index + 1} has no agent.`,
+        next: "Give an agent, such as explorer, reviewer or worker, or a thread for a follow-up.",
+      });
+    const agent = await agents.get(name);
+    if (follows && agent.name !== follows.agent)
+      throw new SleepyError({
+        code: "subagents.other-agent",
+        problem: `The thread "${thread}" belongs to the ${follows.agent} agent.`,
+        next: `Leave agent out to continue it, or leave thread out to start a new ${agent.name}.`,
+      });
     if (agent.mode === "primary")
       throw new SleepyError({
         code: "subagents.primary",

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
@@ -21,14 +22,18 @@ test("a subagent answers a follow-up with its context after a restart, and keeps
     say("Done."),
     spawn({ agent: "explorer", prompt: "More", thread: "other" }),
     followUp("worker", "More"),
+    spawn({ prompt: "More" }),
+    followUp(undefined, "More"),
     write("x"),
     say("Second answer."),
   ]);
   await project.run(["-y", "Go on"], { model });
   await project.run(["-y", "--continue", "Ask again"], { model });
-  expect(JSON.stringify(model.requests[6].messages)).toMatch(/Look.*inner detail.*First answer.*More/);
+  expect(JSON.stringify(model.requests[8].messages)).toMatch(/Look.*inner detail.*First answer.*More/);
   expect(model.toolResults().slice(1)).toEqual([
     expect.stringMatching(/None of your subagents.*Their threads are: \S+ \(explorer\)/),
+    expect.stringContaining("belongs to the explorer agent"),
+    expect.stringContaining("Task 1 has no agent"),
     expect.stringMatching(/^## 1\. explorer \(done\)\nSecond answer\./),
   ]);
   expect([project.has("x"), project.logs().length]).toEqual([false, 2]);
@@ -116,4 +121,42 @@ test("without a lockfile, the worktree gets a copy of node_modules", async () =>
   const model = await scriptedModel([...USE_DEPENDENCY, run("rm node_modules/dep/index.js")]);
   await project.run(["-y", "Go on"], { model });
   expect([resultIn(model.requests[2]), project.has("node_modules/dep/index.js")]).toEqual(["copy", true]);
+});
+
+test.skipIf(process.platform === "win32")("a copy of the virtualenv imports the worktree's own code", async () => {
+  needs("python3");
+  const files = { "pyproject.toml": "", "tests/__init__.py": "", "src/pk.py": "WHOSE = 'user'\n" };
+  const project = tempProject(files, { git: true });
+  execFileSync("python3", ["-m", "venv", "--without-pip", project.path(".venv")]);
+  const packages = `.venv/lib/${fs.readdirSync(project.path(".venv/lib"))[0]}/site-packages`;
+  project.write({
+    [`${packages}/pk.pth`]: `${project.path("src")}\n`,
+    [`${packages}/dep.py`]: "",
+    ".venv/bin/whose": `#!${project.path(".venv/bin/python")}\nimport dep, pk\nprint(pk.WHOSE)\n`,
+  });
+  fs.chmodSync(project.path(".venv/bin/whose"), 0o755);
+  const model = await scriptedModel([
+    spawn({ agent: "worker", prompt: "Use it", worktree: true }),
+    run(`echo "WHOSE = 'worker'" > src/pk.py; . .venv/bin/activate; PYTHONDONTWRITEBYTECODE=1 whose`),
+  ]);
+  await project.run(["-y", "Go on"], { model });
+  expect(resultIn(model.requests[1])).toContain(".venv/bin/activate");
+  expect(resultIn(model.requests[2])).toBe("worker");
+  expect(model.lastToolResult()).toMatch(/: src\/pk.py\.\n/);
+});
+
+test("a follow-up is told once of an undo since the subagent's last answer", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([
+    spawn({ agent: "worker", prompt: "Write" }),
+    write("u.txt"),
+    say("Wrote."),
+    say("Done."),
+    followUp(undefined, "Again"),
+    say("Seen."),
+    followUp(undefined, "Once more"),
+  ]);
+  for (const args of [["-y", "Go on"], ["undo"], ["-y", "--continue", "Ask again"]]) await project.run(args, { model });
+  expect(resultIn(model.requests[5])).toContain("u.txt no longer exists.");
+  expect(resultIn(model.requests[7])).toBe("Once more");
 });
