@@ -88,6 +88,12 @@ export class ThreadLog implements Thread {
   }
 
   async lock(): Promise<ThreadWriter> {
+    if (!existsSync(this.header.workspace))
+      throw new SleepyError({
+        code: "thread.folder-gone",
+        problem: `The folder ${this.header.workspace} was moved or deleted.`,
+        next: "If you moved it, start SleepyCode in the new place to continue this thread.",
+      });
     const writer = this.writer(await this.acquire());
     try {
       // New events would make a log with no beginning.

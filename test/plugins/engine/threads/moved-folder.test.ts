@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { scriptedModel } from "../../../support/model-server.ts";
 import { tempProject, writeFiles } from "../../../support/project.ts";
-import { edit } from "../../safety/checkpoints/agent.ts";
+import { agentIn, edit } from "../../safety/checkpoints/agent.ts";
 
 /** A project without git, with one thread that edited a.txt. Commands run from a folder that stays where it is. */
 async function started() {
@@ -86,4 +86,12 @@ test("a folder that an earlier release used is offered its threads, but takes th
   expect(await names("renamed")).toEqual(["First"]);
   await run("other", "threads", "adopt", id, "-y");
   expect([await names("other"), await names("renamed")]).toEqual([["First"], []]);
+});
+
+test("a chat whose folder is renamed while it is open says so", async () => {
+  const project = tempProject();
+  const agent = await agentIn(project);
+  await agent.turn();
+  fs.renameSync(project.root, `${project.root}-renamed`);
+  await expect(agent.session.send({ kind: "prompt", text: "More" })).rejects.toThrow(/was moved or deleted/);
 });
