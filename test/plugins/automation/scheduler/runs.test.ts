@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
+import { needs } from "../../../support/programs.ts";
 import { tempProject } from "../../../support/project.ts";
 import { withTasks } from "./support.ts";
 
@@ -304,4 +306,14 @@ test("in a repository with no commit, a task fails rather than work in the user'
   project.git("init", "-q");
   expect((await json(["run", "a"], await scriptedModel([write]))).error.code).toBe("tasks.no-worktree");
   expect(project.has("x")).toBe(false);
+});
+
+test.skipIf(process.platform === "win32")("a task gets a copy of the virtualenv, and does not commit it", async () => {
+  needs("python3");
+  const { project, json } = await withTasks({ a: { approval: "open" } }, { "pyproject.toml": "" });
+  execFileSync("python3", ["-m", "venv", "--without-pip", project.path("env")]);
+  const command = ". env/bin/activate; python -c 'import os, sys; print(os.path.relpath(sys.prefix))' | tee prefix";
+  const model = await scriptedModel([call("run_command", { command })]);
+  expect((await json(["run", "a"], model)).files).toMatchObject([{ path: "prefix" }]);
+  expect(model.lastToolResult()).toBe("env");
 });
