@@ -8,6 +8,12 @@ const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
 const files = {
   "old.txt": LIST,
   "wide.txt": utf16("hello there\n"),
+  "nb.ipynb": JSON.stringify({
+    cells: [{ cell_type: "code", id: "a", metadata: {}, source: ["x = 1"], outputs: [], execution_count: null }],
+    metadata: {},
+    nbformat: 4,
+    nbformat_minor: 5,
+  }),
   "tsconfig.json": { compilerOptions: { strict: true } },
   "src/a.ts": "export const a = 1;\n",
   "src/c.ts": "export const c = 1;\n",
@@ -85,4 +91,17 @@ test("a patch's tab counts its files, and the diff of a UTF-16 file is text", as
     .getByText(/hello\syou/)
     .first()
     .waitFor();
+});
+
+test("a notebook with unsaved cells is not changed under the user", async () => {
+  const { page, project } = editor;
+  await editor.openFile("nb.ipynb");
+  await page.locator(".notebook-editor .view-line").getByText("x").first().click();
+  await page.keyboard.type("y");
+  await page.locator('.tab.dirty[data-resource-name="nb.ipynb"]').waitFor();
+  editor.model.add(call("edit_file", { path: "nb.ipynb", old_string: "x = 1", new_string: "x = 42" }), say("Refused."));
+  await editor.ask("Change it");
+  await editor.chat.locator(".log").getByText("Refused.").waitFor();
+  expect(editor.model.toolResults().at(-1)).toContain("unsaved changes in the notebook editor");
+  expect(project.read("nb.ipynb")).not.toContain("42");
 });

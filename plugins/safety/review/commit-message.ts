@@ -24,18 +24,16 @@ async function draftFor(changes: Changes, call: Call): Promise<CommitDraft> {
 }
 
 async function review(message: string, dialogs: Dialogs): Promise<string | undefined> {
+  if (dialogs.lacksInput) return (await dialogs.confirm("Commit with this message?", message)) ? message : undefined;
   const [subject = "", ...body] = message.split("\n");
-  if (!body.length && !dialogs.lacksInput) return dialogs.input("Commit message", { initial: subject });
+  if (!body.length) return dialogs.input("Commit message", { initial: subject });
   // A text field has one line.
   dialogs.inform(message);
-  const typed = [
-    { value: "subject", label: "Change the subject" },
-    { value: "line", label: "Write a one-line message" },
-  ];
   const choice = await dialogs.pick("Commit message", [
     { value: "accept", label: "Commit with this message", description: subject },
     ...(dialogs.edit ? [{ value: "edit", label: "Edit it in your editor" }] : []),
-    ...(dialogs.lacksInput ? [] : typed),
+    { value: "subject", label: "Change the subject" },
+    { value: "line", label: "Write a one-line message" },
     { value: "cancel", label: "Cancel" },
   ]);
   if (choice === "accept") return message;

@@ -1,6 +1,6 @@
 import { columns, SleepyError, spelledOut } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
-import { stateOf } from "./job-notes.ts";
+import { stateOf, stopAction } from "./job-notes.ts";
 import { isRunning, type Job, type Jobs } from "./jobs.ts";
 
 function listed(job: Job): string[] {
@@ -19,9 +19,7 @@ export const JOB_COMMANDS = {
     const shown = jobs.all.filter((job) => isRunning(job) || !job.isReported);
     return {
       text: columns(shown.map(listed)) || "No background job is running.",
-      actions: shown
-        .filter(isRunning)
-        .map(({ id }) => ({ label: `Stop job ${id}`, command: ["jobs", "stop", `${id}`] })),
+      actions: shown.filter(isRunning).map(stopAction),
     };
   },
 

@@ -1,4 +1,5 @@
 // What the model reads about a job, after its output.
+import type { Action } from "#kernel/contracts/problems";
 import type { Run } from "#kernel/contracts/runs";
 import { type Job, leavesNothing, type WaitEnd } from "./jobs.ts";
 
@@ -19,6 +20,8 @@ export function startNote({ id, command }: Job, cause: WaitEnd, hasTool: boolean
   ];
   return `[${sentences.filter(Boolean).join(" ")}]`;
 }
+
+export const stopAction = ({ id }: Job): Action => ({ label: `Stop job ${id}`, command: ["jobs", "stop", `${id}`] });
 
 /** Such as "is still running". */
 export function stateOf({ command, stopNote }: Job): string {

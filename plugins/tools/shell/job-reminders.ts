@@ -2,8 +2,9 @@
 import { loadAll } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Run, RunHook } from "#kernel/contracts/runs";
+import type { Thread } from "#kernel/contracts/threads";
 import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
-import { markReported, stateOf } from "./job-notes.ts";
+import { markReported, stateOf, stopAction } from "./job-notes.ts";
 import { type Job, type Jobs, leavesNothing } from "./jobs.ts";
 
 async function filtered(text: string, run: Run): Promise<string> {
@@ -15,6 +16,17 @@ const enclosed = (output: string): string =>
   `<output>\n${output.replace(/<\/(output|reminder)/gi, "<\\/$1")}\n</output>`;
 
 const namesOf = (jobs: Job[]): string => jobs.map(({ id, title }) => `job ${id} (${title})`).join(", ");
+
+async function tellIdleUser(job: Job, name: string, thread: Thread): Promise<void> {
+  if (job.command.wasStopped) return;
+  const log = await thread.lock();
+  try {
+    if (!job.isReported) log.append({ type: "notice", level: "info", text: `${name} ${stateOf(job)}.` });
+    job.userWasTold = true;
+  } finally {
+    log.release();
+  }
+}
 
 export class JobReminders implements RunHook {
   constructor(private readonly jobs: Jobs) {}
@@ -56,8 +68,15 @@ export class JobReminders implements RunHook {
     if (!running.length || !run.attended || status === "paused") return;
     const text = await filtered(`Running in the background until SleepyCode exits: ${namesOf(running)}.`, run);
     const start = run.thread.events.findLast(({ type }) => type === "run-start")?.seq ?? 0;
-    if (run.thread.events.some(({ type, seq }) => type === "job" && seq > start))
-      run.log.append({ type: "notice", level: "info", text });
+    const started = running.filter((job) =>
+      run.thread.events.some((event) => event.type === "job" && event.id === job.id && event.seq > start),
+    );
+    if (started.length) run.log.append({ type: "notice", level: "info", text, actions: running.map(stopAction) });
+    for (const job of started) {
+      const name = await filtered(`Job ${job.id} (${job.title})`, run);
+      // While a run has the lock, that run tells the user.
+      job.command.ended.then(() => tellIdleUser(job, name, run.thread)).catch(() => undefined);
+    }
   }
 
   private running(run: Run): Job[] {
@@ -70,7 +89,7 @@ export class JobReminders implements RunHook {
       const heading = await filtered(`Job ${job.id} (${job.title}) ${stateOf(job)}.`, run);
       const output = await filtered(job.command.read().text, run);
       reports.push(output ? `${heading} Its last output:\n${enclosed(output)}` : heading);
-      if (!job.command.wasStopped) run.log.append({ type: "notice", level: "info", text: heading });
+      if (!job.command.wasStopped && !job.userWasTold) run.log.append({ type: "notice", level: "info", text: heading });
       markReported(job, run);
     }
     return reports.join("\n");

@@ -20,6 +20,8 @@ export interface Job {
   stopNote?: string;
   /** The model has been warned about answering while it runs. */
   wasWarnedOf?: boolean;
+  /** It ended between turns, and the chat has said so. */
+  userWasTold?: boolean;
 }
 
 /** What ended a wait. `user` is the background command, and `signal` is a cancel or the time limit. */

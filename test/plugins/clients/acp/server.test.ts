@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { choose, connectClient } from "../../../support/acp.ts";
-import { call, chunk, say, scriptedModel } from "../../../support/model-server.ts";
+import { call, chunk, DRAFTED, say, scriptedModel } from "../../../support/model-server.ts";
 import { refuse, streamOf } from "../../../support/models.ts";
 import { toolPlugin } from "../../../support/plugins.ts";
 import { tempProject } from "../../../support/project.ts";
@@ -116,6 +116,16 @@ test("the client sees plan mode begin and end, and is told how to answer the pla
   await session.prompt("/plan approve");
   expect(client.of("current_mode_update").map(({ currentModeId }) => currentModeId)).toEqual(["plan", "build"]);
   expect(project.events("run-start").map(({ agent }) => agent)).toEqual(["plan", "build"]);
+});
+
+test("a client with no forms can accept a drafted commit message", async () => {
+  const project = tempProject({ "a.txt": "one\n" }, { git: true });
+  const model = await scriptedModel([call("write_file", { path: "b.txt", content: "new\n" })]);
+  const handlers = { [PERMISSION]: ({ options }) => choose(options[0].optionId) };
+  const session = await (await connectClient(project, { model, handlers })).start();
+  await session.prompt("Go");
+  await session.prompt("/commit");
+  expect(project.git("log", "-1", "--format=%s").trim()).toBe(DRAFTED);
 });
 
 test("modes are agents, the approval mode is an option, and slash commands run", async () => {

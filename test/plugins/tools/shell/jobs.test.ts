@@ -86,9 +86,10 @@ test("the user moves a command to the background, and the next turn has its resu
   expect(model.lastToolResult()).toMatch(/^early\n\[The user moved.*job 1/);
   expect(await slash(opened, "/jobs")).toMatch(/^Job 1 +is running +echo early/);
   project.write({ go: "" });
-  await expect.poll(() => slash(opened, "/jobs"), WAIT).toContain("exit code 4");
+  await expect.poll(() => opened.events("notice").at(-1).text, WAIT).toMatch(/^Job 1 .* exit code 4/);
   await opened.prompt("And?");
   await opened.prompt("And now?");
+  expect(opened.events("notice").map(({ actions }) => actions?.[0].label)).toEqual(["Stop job 1", undefined]);
   expect(opened.events("reminder").map(({ text }) => text)).toEqual([
     expect.stringMatching(/^Job 1 .* exit code 4\..*TOKEN=\[redacted\]\n<\\\/reminder>\n<\/output>$/s),
   ]);
