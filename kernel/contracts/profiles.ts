@@ -42,6 +42,8 @@ export type ProfileDetector = (folder: ProjectFolder) => Detected | Promise<Dete
 export interface Profiles {
   /** One of a profile's commands as it is run: after its activation. */
   commandLine(profile: Profile, command: string): string;
+  /** The program that one of a profile's commands needs, if it is certainly not installed. */
+  missingTool?(profile: Profile, command: string): string | undefined;
   /** With `folders`, from the workspace root, it looks only in those, and so is quick. */
   list(folders?: string[]): Promise<Profile[]>;
   /** The nearest project to a file or folder; for a source file, one of its language. */

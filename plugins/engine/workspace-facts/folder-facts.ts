@@ -14,7 +14,9 @@ function profileLines(profile: Profile, profiles: Profiles): string[] {
   const { language, root, packageManager, activate } = profile;
   const commands = (["test", "typecheck", "lint"] as const).flatMap((action) => {
     const command = profile[action];
-    return command ? `  ${LABELS[action]}: ${profiles.commandLine(profile, command)}` : [];
+    if (!command) return [];
+    const missing = profiles.missingTool?.(profile, command);
+    return `  ${LABELS[action]}: ${profiles.commandLine(profile, command)}${missing ? ` (${missing} is not installed)` : ""}`;
   });
   const manager = packageManager && packageManager !== language ? `, with ${packageManager}` : "";
   return [

@@ -1,10 +1,11 @@
 import { basename, dirname, extname, join, relative, sep } from "node:path";
 import { holds, inject, injectable, messageOf } from "#kernel/api";
 import { FILE_LIST } from "#kernel/contracts/files";
-import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { type Profile, PROFILE_DETECTORS, type Profiles, type ProjectFolder } from "#kernel/contracts/profiles";
 import { SHELL, type Shell } from "#kernel/contracts/shell";
 import { folderAt, upward } from "./folders.ts";
+import { missingTool } from "./missing.ts";
 
 const MAX_PROJECTS = 100;
 const NOT_PROJECTS = /(^|\/)(node_modules|vendor|fixtures|testdata|\.?venv)\//;
@@ -14,7 +15,12 @@ export class ProjectProfiles implements Profiles {
   constructor(
     @inject(WORKSPACE) private readonly workspace: Workspace,
     @inject(SHELL) private readonly shell: Shell,
+    @inject(HOST) private readonly host: Host,
   ) {}
+
+  missingTool(profile: Profile, command: string): string | undefined {
+    return missingTool(profile, command, this.host.env);
+  }
 
   async list(folders?: string[]): Promise<Profile[]> {
     const searched = (folders ?? (await this.projectFolders())).slice(0, MAX_PROJECTS);

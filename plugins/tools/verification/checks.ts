@@ -37,7 +37,7 @@ export async function checksFor(edited: string[], { scope, settings }: Run): Pro
     if (!profiles || (action === "test" && !settings.get("autoVerifyTests"))) return [];
     const owners = [...projects.values()].flatMap((chain) => chain.find((each) => each[action] !== undefined) ?? []);
     return [...new Map(owners.map((profile) => [profile.name, profile])).values()].flatMap((profile) =>
-      profile[action]
+      profile[action] && !profiles.missingTool?.(profile, profile[action])
         ? [{ command: profiles.commandLine(profile, profile[action]), cwd: join(root, profile.root) }]
         : [],
     );

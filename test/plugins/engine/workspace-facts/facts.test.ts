@@ -10,8 +10,11 @@ test("the first message says where the model is, and the start of later requests
       ".gitignore": ".venv\n",
       ".sleepycodeignore": "private/\n",
       ".venv/bin/activate": "",
+      ".venv/bin/mypy": "",
       "pyproject.toml": '[tool.pytest.ini_options]\n[tool.mypy]\nfiles = ["src"]\n',
       "src/app.py": "",
+      "web/go.mod": "",
+      "web/.golangci.yml": "",
       "web/package.json": { scripts: { test: "vitest" } },
     },
     { git: true },
@@ -26,6 +29,7 @@ test("the first message says where the model is, and the start of later requests
   expect(facts).toMatch(/Top level: \.venv\/, src\/, web\/, .*pyproject\.toml\n/);
   expect(facts).toMatch(/Tests: \. .*\.venv\/bin\/activate'? && python -m pytest/);
   expect(facts).toMatch(/Type check: .* && mypy\n/);
+  expect(facts).toContain("Lint: golangci-lint run (golangci-lint is not installed)");
   expect(facts).toMatch(/in web\/, with npm\.\n {2}Tests: npm test/);
   expect(facts).not.toMatch(/private|\.env/);
   expect(model.requests[0].messages[0].content).not.toContain("fix/paging");
