@@ -52,7 +52,10 @@ function enter(session: Session, task: string): CommandResult {
 async function approve(session: Session, input: CommandInput): Promise<CommandResult> {
   finishedPlan(session);
   const { agent, prompt } = await successor(session, input, true);
-  const message = await withEditedPlan({ text: prompt }, { thread: session.thread, scope: input.workspace });
+  const message = await withEditedPlan(
+    { text: prompt, omit: ["index"] },
+    { thread: session.thread, scope: input.workspace },
+  );
   session.choose({ agent });
   return { intent: { kind: "prompt", ...message } };
 }

@@ -10,7 +10,16 @@ import type { Session } from "./server.ts";
 /** The earlier text of each changed file. It is undefined for a file that the turn made. */
 export type Originals = Map<string, string | undefined>;
 
-type Problem = CodeProblem & { path: string; lineText: string };
+type Problem = CodeProblem & { path: string; lineText: string; headline: string };
+
+const MAX_MESSAGE_CHARACTERS = 400;
+
+/** TypeScript explains a mismatch over many lines, which differ with what it has checked before. */
+function wordsOf(text: string): Pick<Problem, "message" | "headline"> {
+  const whole = text.replace(/\s*\n\s*/g, " ");
+  const message = whole.length > MAX_MESSAGE_CHARACTERS ? `${whole.slice(0, MAX_MESSAGE_CHARACTERS)}…` : whole;
+  return { message, headline: text.split("\n", 1)[0] ?? "" };
+}
 
 async function problemsNow(session: Session, paths: string[]): Promise<Problem[]> {
   const isShown = ({ severity = DiagnosticSeverity.Error }: Diagnostic): boolean =>
@@ -21,7 +30,7 @@ async function problemsNow(session: Session, paths: string[]): Promise<Problem[]
       path,
       ...start,
       severity: severity === DiagnosticSeverity.Warning ? "warning" : "error",
-      message: (typeof message === "string" ? message : message.value).replace(/\s*\n\s*/g, " "),
+      ...wordsOf(typeof message === "string" ? message : message.value),
       rule: [source, code].filter(Boolean).join(" "),
       lineText: lines[start.line]?.trim() ?? "",
     }));
@@ -61,21 +70,21 @@ export async function problemsIn(session: Session, paths: string[], originals: O
     !deleted.includes(path) &&
     /import|module/i.test(message + rule) &&
     deleted.some((each) => placesOf(moduleName(each), message).length);
-  const keyOf = ({ path, message }: Problem): string =>
-    `${isNewFile(path) || deleted.includes(path) ? "" : path}\n${message}`;
-  const unmatched = new Map<string, Problem[]>();
-  for (const old of before.filter((each) => !missesDeleted(each))) {
-    const alike = unmatched.get(keyOf(old)) ?? [];
-    unmatched.set(keyOf(old), alike);
-    alike.push(old);
-  }
-  // Of several problems with the same message, those on unchanged lines are the old ones.
-  for (const needsSameLine of [true, false])
+  const unmatched = new Set(before.filter((each) => !missesDeleted(each)));
+  // From the surest sign that a problem is old to the weakest. Even a headline may list a union's types in another order.
+  for (const signOf of [
+    ({ headline, lineText }: Problem) => `${headline}\n${lineText}`,
+    ({ headline }: Problem) => headline,
+    ({ rule, lineText, character }: Problem) => `${rule}\n${character}\n${lineText}`,
+  ]) {
+    const keyOf = (problem: Problem): string =>
+      `${isNewFile(problem.path) || deleted.includes(problem.path) ? "" : problem.path}\n${signOf(problem)}`;
+    const alike = new Map<string, Problem[]>();
+    for (const old of unmatched) if (!alike.get(keyOf(old))?.push(old)) alike.set(keyOf(old), [old]);
     for (const problem of now.filter(({ isOld }) => !isOld)) {
-      const alike = unmatched.get(keyOf(problem)) ?? [];
-      const index = alike.findIndex(({ lineText }) => !needsSameLine || lineText === problem.lineText);
-      problem.isOld = index >= 0;
-      if (problem.isOld) alike.splice(index, 1);
+      const old = alike.get(keyOf(problem))?.shift();
+      problem.isOld = old !== undefined && unmatched.delete(old);
     }
+  }
   return now;
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { inject, injectable, SleepyError } from "#kernel/api";
 import { PATHS } from "#kernel/contracts/files";
-import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import type { Profile, Profiles } from "#kernel/contracts/profiles";
 import type { Run } from "#kernel/contracts/runs";
 import { BACKGROUND_ACTION, SHELL, type Shell } from "#kernel/contracts/shell";
@@ -33,8 +33,9 @@ export class RunTests implements Tool<Input> {
   constructor(
     @inject(WORKSPACE) private readonly workspace: Workspace,
     @inject(SHELL) private readonly shell: Shell,
+    @inject(HOST) host: Host,
   ) {
-    this.profiles = new ProjectProfiles(workspace, shell);
+    this.profiles = new ProjectProfiles(workspace, shell, host);
   }
 
   async prepare({ path, args = [], timeout = 0 }: Input, run: Run): Promise<Plan> {

@@ -3,13 +3,14 @@ import { REDACTION } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
 import { SECRETS } from "#kernel/contracts/secrets";
 import type { Background, Launch } from "#kernel/contracts/shell";
-import { TOOLBOX, type ToolContext, type ToolResult } from "#kernel/contracts/tools";
+import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
 import { Capture } from "./capture.ts";
 import { commandEnvironment } from "./environment.ts";
 import { JOB_TOOL, startNote } from "./job-notes.ts";
 import { type Jobs, MAX_JOBS } from "./jobs.ts";
 import { cannotStart, applyLaunchWrappers, startMarked } from "./launch.ts";
 import { Lifetime } from "./lifetime.ts";
+import { modelHas } from "./model-has.ts";
 import { RunningCommand } from "./running-command.ts";
 
 /** How long a call waits for a job to fail or to become ready. */
@@ -61,7 +62,7 @@ async function resultOf(
     movable: Boolean(background),
     ...(background?.when === "now" && { seconds: START_SECONDS, untilReady: true }),
   });
-  const hasTool = cause !== "ended" && (await hasJobTool(run));
+  const hasTool = cause !== "ended" && (await modelHas(JOB_TOOL, run));
   // A model that could not stop the job is better off with the command stopped.
   const outlastsLimit = background?.when === "time-limit" && !run.signal.aborted && hasTool && jobs.hasRoom;
   if (cause === "signal" && !outlastsLimit) await command.stop();
@@ -79,11 +80,6 @@ async function resultOf(
     failed: exitCode !== 0,
     details: { exitCode, outputFile, ...(exitCode && { exitNote: note }) },
   };
-}
-
-async function hasJobTool(run: Run): Promise<boolean> {
-  const tools = await (await run.scope.find(TOOLBOX))?.definitions(run);
-  return tools?.some(({ name }) => name === JOB_TOOL) ?? false;
 }
 
 function stopNote({ run, signal }: ToolContext): string {

@@ -5,6 +5,7 @@ import { type Run, RUN_HOOKS, type RunHook } from "#kernel/contracts/runs";
 import { SHELL } from "#kernel/contracts/shell";
 import { type Tool, type ToolInputs, TOOLS } from "#kernel/contracts/tools";
 import type { JobReminders } from "./job-reminders.ts";
+import { modelHas } from "./model-has.ts";
 import { sandboxAdvice } from "./sandboxing.ts";
 import { SystemShell } from "./system-shell.ts";
 
@@ -38,7 +39,9 @@ export function activate(context: PluginContext): void {
   };
   context.provide(SHELL, shell);
   context.bind(PROMPT_SECTIONS, "shell", async (run) =>
-    `run_command uses ${shell.name}, starting in the workspace root. ${timeLimitAdvice(run)}${await sandboxAdvice(run)}`.trimEnd(),
+    (await modelHas("run_command", run))
+      ? `run_command uses ${shell.name}, starting in the workspace root. ${timeLimitAdvice(run)}${await sandboxAdvice(run)}`.trimEnd()
+      : undefined,
   );
   context.bind(TOOLS, "run_command", runCommand);
   context.bind(TOOLS, "shell_job", shellJob);

@@ -26,8 +26,8 @@ export class Edits {
   private readonly edited = new Map<string, FileState>();
   private readonly known: Diagnostic[] = [];
   private hasRunCommand = false;
-  /** The version of the files when they were last reviewed, and when the check commands last ran. */
-  private readonly versions: { reviewed?: string; commands?: string } = {};
+  /** The version of the files at the last review, the last run of the check commands, and the last reminder. */
+  private readonly versions: { reviewed?: string; commands?: string; reminded?: string } = {};
   private readonly problems = { checkers: "", commands: "" };
   private reminders = 0;
 
@@ -69,8 +69,7 @@ export class Edits {
     const { run, versions } = this;
     const files = await this.files();
     if (!files.toCheck.length) return undefined;
-    const isNew = files.version !== versions.reviewed;
-    if (isNew) {
+    if (files.version !== versions.reviewed) {
       this.problems.checkers = await this.fromCheckers(files);
       if (files.version !== versions.commands) await this.runCommands(files);
       // A check may change files itself, as a formatter does.
@@ -78,10 +77,12 @@ export class Edits {
     }
     const found = [this.problems.checkers, this.problems.commands].filter(Boolean).join("\n\n");
     if (!found || run.signal.aborted) return undefined;
-    if (!isNew || this.reminders++ >= MAX_REMINDERS) {
+    // A model that changed nothing has given its reason.
+    if (versions.reviewed === versions.reminded || this.reminders++ >= MAX_REMINDERS) {
       run.log.append({ type: "notice", level: "warning", text: `These problems remain after the edits:\n${found}` });
       return undefined;
     }
+    versions.reminded = versions.reviewed;
     const lines = found.split("\n").filter(Boolean);
     const shown = [...lines.slice(0, SHOWN_LINES), ...(lines.length > SHOWN_LINES ? ["…"] : [])].join("\n");
     run.log.append({

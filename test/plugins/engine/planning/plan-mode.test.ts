@@ -13,7 +13,7 @@ test("plan mode holds through a revision and a restart, and ends when the plan i
   const { stderr } = await project.run(["-y", "/plan add x"], { model });
   for (const word of ["approve", "revise", "edit"]) expect(stderr).toMatch(new RegExp(`--thread \\S+ "/plan ${word}"`));
   await project.run(["-y", "--continue", "Change the plan"], { model });
-  expect(project.has("x")).toBe(false);
+  expect([project.has("x"), JSON.stringify(model.requests[0]).includes("run_command uses")]).toEqual([false, false]);
   expect((await project.run(["-y", "--continue", "/plan approve"], { model })).status).toBe(0);
   await project.run(["-y", "--continue", "Thanks"], { model });
   expect([project.read("x"), agentsOf(project)]).toEqual(["1", ["plan", "plan", "build", "build"]]);

@@ -54,8 +54,23 @@ describe.each(Object.entries(SERVERS))("%s", (_title, server) => {
     expect(moved).not.toMatch(/assignable|cannot use/);
     const listed = use.events("tool-result").findLast((event) => event.tool === "ide_diagnostics").text;
     expect(listed).toMatch(new RegExp(`^${cart}:\\d:\\d+: error: .*price[^]*error from before this turn: `));
-    expect(use.events("notice")).toEqual([]);
+    expect(JSON.stringify(use.events("notice"))).not.toContain("Not checked");
   }, 90_000);
+});
+
+test("an old error stays old when only its explanation changes", async () => {
+  const server = SERVERS["TypeScript 7"];
+  const files = {
+    ...server.files,
+    "src/shape.ts": "export interface Shape {\n  size: string;\n}\n",
+    "src/draw.ts":
+      'import type { Shape } from "./shape";\ndeclare const shape: Shape;\nexport const box: { size: number } = shape;\n',
+  };
+  const { use, text } = await opened({ ...server, files });
+  use.model.add(edit("src/shape.ts", "string", "boolean"), say("Done."));
+  await use.prompt();
+  expect(use.events("reminder")).toEqual([]);
+  expect(await text("ide_diagnostics", { paths: ["src/draw.ts"] })).toMatch(/not assignable.*boolean/);
 });
 
 test("an importer that reaches a changed export through index files is reported, and a quick fix is applied", async () => {

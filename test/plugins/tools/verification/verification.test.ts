@@ -288,6 +288,8 @@ test("of two problems with one message, the new one is named, and one that the m
   ]);
   expect(project.events("own-call")).toHaveLength(1);
   expect(project.events("notice").at(-1).text).toMatch(/^These problems remain.*a\.js:1/s);
+  const looksFirst = [edit("a.js", "badNew", "badNew;\nbadToo"), say("Done."), shell("cat a.js"), say("It must stay.")];
+  expect(await remindersOf(project, looksFirst)).toHaveLength(1);
 });
 
 test.each([
