@@ -110,9 +110,9 @@ describe.runIf(hasTerminal)("the REPL", () => {
   test("Enter steers the running turn and Tab queues the next", async () => {
     const project = tempProject();
     const { step, release } = held(call("list_directory", { path: "." }));
-    const { terminal } = await openRepl(project, [step, say("Steered."), say("Followed up.")]);
+    const { terminal, model } = await openRepl(project, [step, say("Steered."), say("Followed up.")]);
     terminal.enter("Begin work");
-    await terminal.sees("Thinking");
+    await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(1);
     terminal.type("afterwards");
     terminal.press("Tab");
     terminal.enter("meanwhile");
