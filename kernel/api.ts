@@ -9,7 +9,7 @@ export { matchesAny, partsOf } from "./util/call-parts.ts";
 export { columns } from "./util/columns.ts";
 export { commandParts } from "./util/command-parts.ts";
 export type { PluginContext } from "./contracts/kernel.ts";
-export { loadAll, loadWorking } from "./util/contributions.ts";
+export { loadAll, loadWorking, outputFilterOf } from "./util/contributions.ts";
 export * from "./util/documents.ts";
 export { isTooDeep, MAX_NESTING } from "./util/nesting.ts";
 export { codeOf, formatProblem, ifPresent, messageOf, recordOf, SleepyError } from "./util/errors.ts";

@@ -68,5 +68,8 @@ export interface RunHook {
   onEnd?(run: Run, outcome: RunOutcome): void | Promise<void>;
 }
 
+/** The run that a user or a task started: this one, or the one above its subagents. */
+export const topOf = (run: Run): Run => (run.parent ? topOf(run.parent) : run);
+
 export const LOOP: Token<Loop> = "loop";
 export const RUN_HOOKS: Point<Ordered, RunHook> = "runHooks";

@@ -1,12 +1,12 @@
 // The agent's part of a run: its turns and its check, within one set of limits for cost, steps and time.
-import { loadAll } from "#kernel/api";
+import { outputFilterOf } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import { SHELL } from "#kernel/contracts/shell";
 import { SPENDING } from "#kernel/contracts/spending";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
-import { OUTPUT_FILTERS, type ToolResult } from "#kernel/contracts/tools";
+import { type ToolResult } from "#kernel/contracts/tools";
 import type { GeneratedFiles } from "./generated-files.ts";
 import type { TaskLimits } from "./limits.ts";
 import { counted } from "./text.ts";
@@ -124,7 +124,7 @@ export class TaskLoop {
       const execute = (): Promise<ToolResult> => shell.execute(shell.argv(command), this.workspace.root, context);
       const { failed, text, details } = await (this.generated?.check(execute) ?? execute());
       this.signal.throwIfAborted();
-      const output = (await loadAll(run.scope, OUTPUT_FILTERS)).reduce((each, filter) => filter(each, run), text);
+      const output = (await outputFilterOf(run))(text);
       const result = `The task's check "${command}" ${failed ? "failed" : "passed"}.`;
       run.log.append({ type: "notice", level: failed ? "warning" : "info", text: result });
       // No edit installs a program, though one can write a script that the check names by its path.

@@ -1,10 +1,9 @@
-import { didYouMean, loadAll, SleepyError } from "#kernel/api";
+import { didYouMean, outputFilterOf, SleepyError } from "#kernel/api";
 import { ATTACHMENT_KINDS, type AttachmentRef, type Material, type Suggestion } from "#kernel/contracts/attachments";
 import type { Attachment, UserInput } from "#kernel/contracts/events";
 import { type Scope, WORKSPACE } from "#kernel/contracts/kernel";
 import { REDACTION } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
-import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
 import { mentionsIn } from "./mentions.ts";
 
 const MAX_ATTACHMENTS = 50;
@@ -68,8 +67,7 @@ export async function fillIn(input: UserInput, run: Run): Promise<UserInput> {
       next: "Attach their folder instead.",
     });
   (await scope.find(REDACTION))?.scan?.();
-  const filters = await loadAll(scope, OUTPUT_FILTERS);
-  const filtered = (text: string): string => filters.reduce((each, filter) => filter(each, run), text);
+  const filtered = await outputFilterOf(run);
   // The message may refer to an image by the name that the client gave it.
   const named = (ref: AttachmentRef, material: Material): Material => {
     const label = material.image && given.find((each) => each.ref === ref)?.label;

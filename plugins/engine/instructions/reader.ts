@@ -1,10 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { loadAll, messageOf, readText } from "#kernel/api";
+import { outputFilterOf, messageOf, readText } from "#kernel/api";
 import { MENTION_SIGN } from "#kernel/contracts/attachments";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
-import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
 
 const MAX_CHARS = 48_000;
 const MAX_HOPS = 4;
@@ -24,10 +23,7 @@ export class InstructionReader {
   ) {}
 
   static async for(run: Run, root: string): Promise<InstructionReader> {
-    const filters = await loadAll(run.scope, OUTPUT_FILTERS);
-    return new InstructionReader(run, root, await run.scope.get(PATHS), (text) =>
-      filters.reduce((each, filter) => filter(each, run), text),
-    );
+    return new InstructionReader(run, root, await run.scope.get(PATHS), await outputFilterOf(run));
   }
 
   /** A repository's files stay `within` it, or a link or an import could put any of the user's files into the prompt. */

@@ -1,7 +1,5 @@
-import type { Run } from "#kernel/contracts/runs";
+import { type Run, topOf } from "#kernel/contracts/runs";
 import { type Thread, THREADS } from "#kernel/contracts/threads";
-
-const topOf = (run: Run): Run => (run.parent ? topOf(run.parent) : run);
 
 /** How many subagents each run has started, at all depths. Answering an approval does not start the count again. */
 export class SubagentCount {

@@ -4,7 +4,7 @@ import {
   codeOf,
   commandText,
   contentHash,
-  loadAll,
+  outputFilterOf,
   messageOf,
   partsOf,
   recordOf,
@@ -19,7 +19,6 @@ import {
   type Decision,
   type Effect,
   type EffectRecord,
-  OUTPUT_FILTERS,
   type Plan,
   POLICY,
   type PreparedCall,
@@ -130,8 +129,7 @@ export class CallPipeline {
     const forbidden = whyForbidden(namesOf(entry.data), run);
     if (forbidden) return denied(forbidden);
     const input = await readInput(call.arguments, entry, await run.scope.get(HOST));
-    const filters = await loadAll(run.scope, OUTPUT_FILTERS);
-    this.filter = (text) => filters.reduce((filtered, filter) => filter(filtered, run), text);
+    this.filter = await outputFilterOf(run);
 
     const plan = await (await entry.load()).prepare(input as never, run);
     // Silence from someone else's tool does not show that it is harmless.

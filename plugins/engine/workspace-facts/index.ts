@@ -1,8 +1,7 @@
 // The facts go with a message and are logged with it, so the system prompt and the start of later requests stay the same.
-import { loadAll, type PluginContext } from "#kernel/api";
+import { outputFilterOf, type PluginContext } from "#kernel/api";
 import type { UserInput } from "#kernel/contracts/events";
 import { type Run, RUN_HOOKS } from "#kernel/contracts/runs";
-import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
 import { folderFacts } from "./folder-facts.ts";
 import { branchLine, gitFacts } from "./git-facts.ts";
 
@@ -19,8 +18,7 @@ function factsSent({ thread }: Run): string | undefined {
 
 async function withFacts(input: UserInput, run: Run): Promise<UserInput | undefined> {
   if (input.omit?.includes(LABEL)) return undefined;
-  const filters = await loadAll(run.scope, OUTPUT_FILTERS);
-  const filtered = (text: string): string => filters.reduce((result, filter) => filter(result, run), text);
+  const filtered = await outputFilterOf(run);
   const sent = factsSent(run);
   if (sent !== undefined) {
     const branch = await branchLine(run);

@@ -2,7 +2,7 @@ import { relative, sep } from "node:path";
 import {
   brokenPackage,
   isRecord,
-  loadAll,
+  outputFilterOf,
   messageOf,
   partsOf,
   scriptName,
@@ -16,7 +16,7 @@ import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { Action } from "#kernel/contracts/problems";
 import type { Run } from "#kernel/contracts/runs";
 import { SHELL } from "#kernel/contracts/shell";
-import { OUTPUT_FILTERS, type PreparedCall, type ToolGuard, type ToolResult } from "#kernel/contracts/tools";
+import { type PreparedCall, type ToolGuard, type ToolResult } from "#kernel/contracts/tools";
 import { CLAUDE } from "./claude-protocol.ts";
 import { type HookFile, activeHooks, isGuard, untrustedGuard, untrustedScript, whyUntrusted } from "./active-hooks.ts";
 import { matchesHook } from "./match.ts";
@@ -253,8 +253,7 @@ export class HookRunner {
     }
     // The run's end is reported after a cancel too.
     const signal = hookInput.event === "run-end" ? undefined : run.signal;
-    const filters = await loadAll(run.scope, OUTPUT_FILTERS);
-    const filtered = (text: string): string => filters.reduce((each, filter) => filter(each, run), text);
+    const filtered = await outputFilterOf(run);
     const work = async (): Promise<HookResponse> => {
       const options = { cwd: hookInput.workspace, env: request.env, input: JSON.stringify(request.input), signal };
       const result = await (

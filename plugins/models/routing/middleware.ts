@@ -8,7 +8,7 @@ import {
   MODELS,
   type Models,
 } from "#kernel/contracts/models";
-import type { Run } from "#kernel/contracts/runs";
+import { type Run, topOf } from "#kernel/contracts/runs";
 import { SETTINGS, type Settings } from "#kernel/contracts/settings";
 import { names } from "./names.ts";
 
@@ -34,8 +34,6 @@ function isFixed({ settings, agent }: Run, model: Model): boolean {
     !settings.get("routing") || names(settings.get("pinnedModel"), model) || chosen === agent.model || isTier(chosen)
   );
 }
-
-const topOf = (run: Run): Run => (run.parent ? topOf(run.parent) : run);
 
 @injectable()
 export class Router {

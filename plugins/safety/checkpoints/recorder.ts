@@ -3,7 +3,7 @@ import { codeOf, contentHash, messageOf } from "#kernel/api";
 import type { FileChange, ReplacedFile } from "#kernel/contracts/changes";
 import type { EventData } from "#kernel/contracts/events";
 import { WORKSPACE } from "#kernel/contracts/kernel";
-import type { Run } from "#kernel/contracts/runs";
+import { type Run, topOf } from "#kernel/contracts/runs";
 import type { Effect, FileDelete, FileWrite, PreparedCall, ToolContext, ToolResult } from "#kernel/contracts/tools";
 import type { CommandText } from "./command-text.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -19,10 +19,6 @@ type Edit = FileWrite | FileDelete;
 const isEdit = (effect: Effect): effect is Edit => effect.kind === "file.write" || effect.kind === "file.delete";
 const mayChangeAnything = (effect: Effect): boolean =>
   effect.kind === "command" || (effect.kind === "other" && (effect.risk ?? "R3") > "R1");
-
-function topOf(run: Run): Run {
-  return run.parent ? topOf(run.parent) : run;
-}
 
 /** A replaced file looks new, so the policy of this run and of its parents must know not to take it for their own. */
 function logReplaced(run: Run, files: ReplacedFile[]): void {

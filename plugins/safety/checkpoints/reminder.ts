@@ -1,10 +1,9 @@
 // Tells the model what an undo or redo did to the files, so that it neither reads them again nor relies on a lost edit.
-import { loadAll } from "#kernel/api";
+import { outputFilterOf } from "#kernel/api";
 import type { FileChange, FileNote } from "#kernel/contracts/changes";
 import { OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
 import { REDACTION } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
-import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
 import { groupBy } from "./change-log.ts";
 import { diffOf } from "./changed-files.ts";
 import { findMoves, sidesByPath } from "./find-moves.ts";
@@ -30,14 +29,14 @@ export interface Reminder {
 type Reader = (path: string, hash: string) => Buffer | undefined;
 
 async function readerFor(store: Store, run: Run): Promise<Reader> {
-  const [paths, filters] = [await run.scope.get(PATHS), await loadAll(run.scope, OUTPUT_FILTERS)];
+  const [paths, filtered] = [await run.scope.get(PATHS), await outputFilterOf(run)];
   (await run.scope.find(REDACTION))?.scan?.();
   return (path, hash) => {
     if (!OPEN_CLASSES.includes(paths.classify(`./${path}`, { keepLink: true }).class)) return undefined;
     const content = store.get(hash);
     if (!content || content.length > MAX_COMPARED_BYTES) return undefined;
     // The whole file is filtered, because a hunk may have only a part of a secret.
-    return Buffer.from(filters.reduce((text, filter) => filter(text, run), content.toString()));
+    return Buffer.from(filtered(content.toString()));
   };
 }
 

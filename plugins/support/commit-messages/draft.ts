@@ -1,10 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
-import { loadAll, messageOf, spelledOut } from "#kernel/api";
+import { outputFilterOf, messageOf, spelledOut } from "#kernel/api";
 import type { CommitDraft, DraftRequest } from "#kernel/contracts/commit-messages";
 import { type ModelReply, MODELS } from "#kernel/contracts/models";
 import { REDACTION } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
-import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
 import { describe, fileLines } from "./describe.ts";
 import { type Style, styleOf } from "./style.ts";
 
@@ -77,8 +76,7 @@ export async function draft(request: DraftRequest, run: Run): Promise<CommitDraf
     signal.throwIfAborted();
     const model = await (await run.scope.get(MODELS)).open(undefined, run);
     (await run.scope.find(REDACTION))?.scan?.();
-    const filters = await loadAll(run.scope, OUTPUT_FILTERS);
-    const filter: Filter = (text) => filters.reduce((each, next) => next(each, run), text);
+    const filter = await outputFilterOf(run);
     const text = promptOf(request, await styleOf(run, signal), filter);
     const reply = await model.complete(
       { system: SYSTEM, messages: [{ role: "user", text }], tools: [] },

@@ -1,7 +1,7 @@
-import { inject, injectable, loadAll } from "#kernel/api";
+import { inject, injectable, outputFilterOf } from "#kernel/api";
 import { PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
-import { OUTPUT_FILTERS, type Plan, type Tool, type ToolInputs, type ToolResult } from "#kernel/contracts/tools";
+import { type Plan, type Tool, type ToolInputs, type ToolResult } from "#kernel/contracts/tools";
 import { contentOf } from "./content.ts";
 import { imageIn } from "./images.ts";
 import { countLines } from "./lines.ts";
@@ -42,10 +42,7 @@ export class ReadFile implements Tool<Input> {
         text: `[This notebook is shown as cells, in ${count(countLines(text), "line")}. The line numbers from search_text are those of its JSON. Read it without offset.]`,
         details,
       };
-    const filters = await loadAll(run.scope, OUTPUT_FILTERS);
-    const page = pageOf(text, input, pageChars(run.settings.get("toolOutputMaxChars")), (lines) =>
-      filters.reduce((filtered, filter) => filter(filtered, run), lines),
-    );
+    const page = pageOf(text, input, pageChars(run.settings.get("toolOutputMaxChars")), await outputFilterOf(run));
     return { text: advised(page), details };
   }
 }

@@ -1,7 +1,6 @@
-import { loadAll, messageOf } from "#kernel/api";
+import { outputFilterOf, messageOf } from "#kernel/api";
 import type { UserInput } from "#kernel/contracts/events";
 import type { Run } from "#kernel/contracts/runs";
-import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
 import { REBUILD_ACTION } from "./actions.ts";
 import { describeHit } from "./overview.ts";
 import type { WorkspaceIndex } from "./workspace-index.ts";
@@ -50,7 +49,6 @@ export async function withHints(
     .slice(0, limit)
     .filter((line) => (room -= line.length + 1) >= 0);
   if (!lines.length) return undefined;
-  const filters = await loadAll(run.scope, OUTPUT_FILTERS);
-  const text = filters.reduce((filtered, filter) => filter(filtered, run), [HEADING, ...lines].join("\n"));
+  const text = (await outputFilterOf(run))([HEADING, ...lines].join("\n"));
   return { ...input, attachments: [...(input.attachments ?? []), { label: LABEL, text, automatic: true }] };
 }

@@ -1,8 +1,8 @@
-import { inject, injectable, loadAll } from "#kernel/api";
+import { inject, injectable, outputFilterOf } from "#kernel/api";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import { HOST, type Host } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
-import { OUTPUT_FILTERS, type Plan, type Tool, type ToolInputs } from "#kernel/contracts/tools";
+import { type Plan, type Tool, type ToolInputs } from "#kernel/contracts/tools";
 import { SearchScope } from "./search-scope.ts";
 import { SearchResults } from "./search-results.ts";
 import { globFilter, typeArguments } from "./globs.ts";
@@ -62,9 +62,8 @@ export class SearchText implements Tool<Input> {
       effects: [{ kind: "file.read", path: scope.target }],
       execute: async ({ signal }) => {
         const results = new SearchResults(run);
-        const filters = await loadAll(run.scope, OUTPUT_FILTERS);
-        const shortened = (text: string): string =>
-          text.length > MAX_LINE_CHARS ? cut(filters.reduce((filtered, filter) => filter(filtered, run), text)) : text;
+        const filtered = await outputFilterOf(run);
+        const shortened = (text: string): string => (text.length > MAX_LINE_CHARS ? cut(filtered(text)) : text);
         let file: { absolute: string; name?: string } | undefined;
         const search = new Search(scope, this.host.env, signal);
         await search.run([...FORMAT, contextArgument(input), ...argumentsFor(input)], "\n", (record) => {

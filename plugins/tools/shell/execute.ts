@@ -1,6 +1,5 @@
 import { SleepyError } from "#kernel/api";
 import { REDACTION } from "#kernel/contracts/redaction";
-import type { Run } from "#kernel/contracts/runs";
 import { SECRETS } from "#kernel/contracts/secrets";
 import type { Background, Launch } from "#kernel/contracts/shell";
 import type { ToolContext, ToolResult } from "#kernel/contracts/tools";

@@ -1,14 +1,13 @@
 // Tells the model about its jobs between steps, so that it never has to poll.
-import { loadAll } from "#kernel/api";
+import { outputFilterOf } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Run, RunHook } from "#kernel/contracts/runs";
 import type { Thread } from "#kernel/contracts/threads";
-import { OUTPUT_FILTERS } from "#kernel/contracts/tools";
 import { markReported, stateOf, stopAction } from "./job-notes.ts";
 import { type Job, type Jobs, leavesNothing } from "./jobs.ts";
 
 async function filtered(text: string, run: Run): Promise<string> {
-  return (await loadAll(run.scope, OUTPUT_FILTERS)).reduce((result, filter) => filter(result, run), text);
+  return (await outputFilterOf(run))(text);
 }
 
 // Closing tags are broken, so that the output cannot look like our words or the user's.

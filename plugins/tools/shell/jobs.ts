@@ -1,4 +1,4 @@
-import type { Run } from "#kernel/contracts/runs";
+import { type Run, topOf } from "#kernel/contracts/runs";
 import type { ToolContext } from "#kernel/contracts/tools";
 import { Lifetime } from "./lifetime.ts";
 import { atMost, type RunningCommand } from "./running-command.ts";
@@ -35,8 +35,6 @@ export interface WaitOptions {
   /** A message from the user ends the wait too. */
   untilSteered?: boolean;
 }
-
-const topOf = (run: Run): Run => (run.parent ? topOf(run.parent) : run);
 
 /** Nothing that a subagent or a task starts may outlive its run. */
 export const leavesNothing = ({ parent, thread }: Run): boolean =>

@@ -44,10 +44,10 @@ export async function planChecks(edits: Edits, run: Run): Promise<Plan> {
   };
 }
 
-function withPythonPath(command: string, folders: string[], { kind, quote }: Shell): string {
+function withPythonPath(command: string, folders: string[], shell: Shell): string {
   if (!folders.length) return command;
-  const path = quote(folders.join(delimiter) + delimiter);
-  return `${kind === "bash" ? `export PYTHONPATH=${path}"$PYTHONPATH"` : `$env:PYTHONPATH = ${path} + $env:PYTHONPATH`}; ${command}`;
+  const path = shell.quote(folders.join(delimiter) + delimiter);
+  return `${shell.kind === "bash" ? `export PYTHONPATH=${path}"$PYTHONPATH"` : `$env:PYTHONPATH = ${path} + $env:PYTHONPATH`}; ${command}`;
 }
 
 async function runChecks(

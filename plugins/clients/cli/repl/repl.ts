@@ -20,14 +20,13 @@ import { Screen } from "../tui/screen.ts";
 import { wrapWords } from "../wrap.ts";
 import { Chat, type ChatOwner } from "./chat.ts";
 import { asMessage, Composer, type ComposerOwner, type Message } from "./composer.ts";
+import { Footer } from "./footer.ts";
 import { History } from "./history.ts";
 import { inboxLine } from "./inbox-line.ts";
 import { KEYS } from "./keys.ts";
 import { printError } from "./print-error.ts";
 import { ShellEscape } from "./shell-escape.ts";
 
-const QUIT_WINDOW_MS = 2000;
-const MODE_NOTE_MS = 4000;
 /** The inbox is read after the prompt is on the screen. */
 const INBOX_DELAY_MS = 100;
 
@@ -51,6 +50,7 @@ export async function runRepl(call: Invocation): Promise<number> {
 class Repl implements ComposerOwner, ChatOwner {
   private readonly screen: Screen;
   private readonly composer: Composer;
+  private readonly footer: Footer;
   private readonly history: History;
   private readonly shell: ShellEscape;
   private readonly leaving = new AbortController();
@@ -64,15 +64,13 @@ class Repl implements ComposerOwner, ChatOwner {
   /** Withdraws the first run's question, and settles when its outcome is stored. */
   private endFirstQuestion: (() => Promise<void>) | undefined;
   private progress = "";
-  private quitArmed = false;
-  /** Describes the mode for a moment after Shift-Tab. */
-  private modeNote: { text: string; timer: NodeJS.Timeout } | undefined;
 
   constructor(
     private readonly call: Invocation,
     session: Session,
   ) {
     this.screen = new Screen(call.out, () => this.interrupt());
+    this.footer = new Footer(this.screen);
     this.history = new History(call.host.home, call.workspace);
     this.shell = new ShellEscape(this.screen, call.workspace);
     this.composer = new Composer(this.screen, call.workspace, this.history, this);
@@ -115,18 +113,7 @@ class Repl implements ComposerOwner, ChatOwner {
   }
 
   below(): string[] {
-    const { paint } = this.call.out;
-    if (this.quitArmed) return [paint("yellow", "Press Ctrl-C again to exit.")];
-    if (this.composer.isShellCommand)
-      return [paint("yellow", "Enter runs this in your shell. To send it as a message, start with a space.")];
-    const { status, isPlanning, modes } = this.chat;
-    const plan = isPlanning ? "plan mode" : modes.isPlanPending && "plan mode next";
-    const rest = paint("dim", this.running ? status : `${status} · /help`);
-    return [
-      plan ? `${paint("cyan", paint("bold", plan))} ${paint("dim", "·")} ${rest}` : rest,
-      ...(this.running ? [paint("dim", "Enter steers · Tab queues · Esc stops")] : []),
-      ...(this.modeNote ? this.screen.wrap(paint("cyan", this.modeNote.text)) : []),
-    ];
+    return this.footer.lines(this.chat, this.composer.isShellCommand);
   }
 
   submit({ text, attachments, when }: Message): void {
@@ -198,12 +185,7 @@ class Repl implements ComposerOwner, ChatOwner {
   private cycleMode(): void {
     const mode = this.chat.modes.next();
     const when = this.running && !this.chat.modes.isPlanPending ? " A looser mode applies from your next message." : "";
-    clearTimeout(this.modeNote?.timer);
-    const timer = setTimeout(() => {
-      this.modeNote = undefined;
-      this.screen.requestRender();
-    }, MODE_NOTE_MS);
-    this.modeNote = { text: `${mode}.${when}`, timer };
+    this.footer.describeMode(`${mode}.${when}`);
   }
 
   private async showInbox(): Promise<void> {
@@ -216,14 +198,8 @@ class Repl implements ComposerOwner, ChatOwner {
     if (this.composer.closeSearch()) return;
     if (this.running || (this.working && !this.working.signal.aborted)) this.stop();
     else if (this.composer.isDrafting) this.composer.clear();
-    else if (this.quitArmed) this.quit();
-    else {
-      this.quitArmed = true;
-      setTimeout(() => {
-        this.quitArmed = false;
-        this.screen.requestRender();
-      }, QUIT_WINDOW_MS);
-    }
+    else if (this.footer.isQuitArmed) this.quit();
+    else this.footer.armQuit();
   }
 
   private open(session: Session): Chat {

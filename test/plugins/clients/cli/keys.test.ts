@@ -8,31 +8,16 @@ import { plugin } from "../../../support/plugins.ts";
 import { needs } from "../../../support/programs.ts";
 import { tempFolder, tempProject, writeFiles } from "../../../support/project.ts";
 import { hasTerminal, openTerminal } from "../../../support/terminal.ts";
+import { held, IDLE, openRepl, userTexts } from "./repl.ts";
 
-const IDLE = /scripted · build .* \/help/;
 const SECRET = "hunter2-correct-horse-42";
 const PNG = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==",
   "base64",
 );
 const LONG_FILE = Array.from({ length: 80 }, (_, index) => `row ${index}\n`).join("");
-const userTexts = (project) => project.events("user").map(({ text }) => text);
 const imageCount = ({ attachments = [] }) => attachments.filter(({ image }) => image).length;
 const lastMessage = (model) => JSON.stringify(model.requests.at(-1).messages.at(-1));
-
-async function openRepl(project, script = [], { args = [], env = {} } = {}) {
-  const model = await scriptedModel(script);
-  const terminal = openTerminal(project, args, { model, env });
-  await terminal.sees(IDLE);
-  return { model, terminal };
-}
-
-/** A step that waits until it is let go. */
-function held(step) {
-  let release;
-  const gate = new Promise((resolve) => (release = resolve));
-  return { step: () => gate.then(() => step), release };
-}
 
 describe.runIf(hasTerminal)("the REPL's keys", () => {
   test("Backspace takes one mark or letter of a syllable, and a whole emoji; a route is a message", async () => {

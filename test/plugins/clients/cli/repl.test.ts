@@ -3,25 +3,10 @@ import { connectClient } from "../../../support/acp.ts";
 import { call, chunk, say, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
 import { hasTerminal, openTerminal } from "../../../support/terminal.ts";
+import { held, IDLE, openRepl, userTexts } from "./repl.ts";
 
-const IDLE = /scripted · build .* \/help/;
 const ASKING = "[y] yes";
 const write = call("write_file", { path: "a.txt", content: "new\n" });
-const userTexts = (project) => project.events("user").map(({ text }) => text);
-
-async function openRepl(project, script, args = [], env = {}) {
-  const model = await scriptedModel(script);
-  const terminal = openTerminal(project, args, { model, env });
-  await terminal.sees(IDLE);
-  return { model, terminal };
-}
-
-/** A step that waits until it is let go. */
-function held(step) {
-  let release;
-  const gate = new Promise((resolve) => (release = resolve));
-  return { step: () => gate.then(() => step), release };
-}
 
 describe.runIf(hasTerminal)("the REPL", () => {
   test("opens the last thread, keeps history and scrollback through a resize, and exits cleanly", async () => {
@@ -46,7 +31,7 @@ describe.runIf(hasTerminal)("the REPL", () => {
 
   test("shows a coloured diff, takes a note with a rejection, and approves by a letter and Enter", async () => {
     const project = tempProject();
-    const { terminal, model } = await openRepl(project, [write, write, say("Written.")], [], { NO_COLOR: "" });
+    const { terminal, model } = await openRepl(project, [write, write, say("Written.")], { env: { NO_COLOR: "" } });
     terminal.enter("Write it");
     await terminal.sees(ASKING);
     expect(terminal.text("-e")).toContain("\x1b[32m+new");
