@@ -16,7 +16,7 @@ export const PLAN_READY: EventData["notice"] = {
 };
 
 /** The plan agent is asked for this heading. Without it, an answer may be about a plan that is already there. */
-const hasHeading = (answer?: EventOf<"assistant">): boolean => /^#+ Plan\b/im.test(answer?.text ?? "");
+const hasHeading = (answer?: EventOf<"assistant">): boolean => /^(?:#+ |\*\*).*\bplan\b/im.test(answer?.text ?? "");
 
 /** The last plan that the plan agent finished, until another agent runs. It waits through a turn that is stopped or fails. */
 export function lastPlan({ activeEvents }: Thread): EventOf<"assistant"> | undefined {

@@ -26,7 +26,8 @@ export class Overwritten {
 
   add(part: string): void {
     if (!part.trim()) return;
-    this.isProgress &&= PROGRESS.test(part);
+    // A separator after the return shows a row of data.
+    this.isProgress &&= PROGRESS.test(part) && !/^[\t,;]/.test(part);
     if (++this.count <= MAX_SHOWN_PARTS) this.parts.push(part);
   }
 }

@@ -1,10 +1,8 @@
 // Links and editable installs lead back to the changed files. In the baseline they must lead to its own copies.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { copyFile, mkdir, symlink } from "node:fs/promises";
-import { basename, isAbsolute, join, relative, sep } from "node:path";
+import { basename, isAbsolute, join, relative } from "node:path";
 import { holds, ifPresent, readText } from "#kernel/api";
-
-export const DEPENDENCIES = ["node_modules", ".venv", "venv", "env", "vendor"];
 
 const namesIn = (folder: string): string[] => ifPresent(() => readdirSync(folder)) ?? [];
 
@@ -54,9 +52,10 @@ export class BaselineLinks {
     });
   }
 
+  /** The copy has its own version of it, and not only a link. */
   private isOwnCode(path: string): boolean {
-    const parts = relative(this.root, path).split(sep);
-    return isAbsolute(path) && holds(this.root, path) && !parts.some((part) => DEPENDENCIES.includes(part));
+    const real = isAbsolute(path) && holds(this.root, path) && ifPresent(() => realpathSync(this.copyOf(path)));
+    return Boolean(real && holds(this.copy, real));
   }
 
   private copyOf(path: string): string {

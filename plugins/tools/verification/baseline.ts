@@ -6,11 +6,12 @@ import { holds } from "#kernel/api";
 import { FILE_LIST, OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import type { ToolContext } from "#kernel/contracts/tools";
-import { BaselineLinks, DEPENDENCIES } from "./baseline-links.ts";
+import { BaselineLinks } from "./baseline-links.ts";
 
 const MAX_FILES = 30_000;
 const MAX_IGNORED_FILES = 2000;
 const MAX_IGNORED_BYTES = 64 * 1024 * 1024;
+const DEPENDENCIES = ["node_modules", ".venv", "venv", "env", "vendor"];
 
 /** Takes the size of a file or folder from `room`, and stops reading once that is used up. */
 async function fits(path: string, room: { files: number; bytes: number }): Promise<boolean> {

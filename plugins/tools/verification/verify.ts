@@ -20,6 +20,7 @@ import type { TurnFiles } from "./turn-files.ts";
 
 /** The shell's exit code for a program that is not installed. */
 const NOT_FOUND = 127;
+const MAY_CHANGE_PACKAGES = /generat|install|node_modules[\\/]\./i;
 
 export async function planChecks(edits: Edits, run: Run): Promise<Plan> {
   const [{ root }, shell] = [await run.scope.get(WORKSPACE), await run.scope.get(SHELL)];
@@ -44,10 +45,17 @@ export async function planChecks(edits: Edits, run: Run): Promise<Plan> {
   };
 }
 
-function withPythonPath(command: string, folders: string[], shell: Shell): string {
-  if (!folders.length) return command;
-  const path = shell.quote(folders.join(delimiter) + delimiter);
-  return `${shell.kind === "bash" ? `export PYTHONPATH=${path}"$PYTHONPATH"` : `$env:PYTHONPATH = ${path} + $env:PYTHONPATH`}; ${command}`;
+/** Python imports the copy's code, and uv must not install the copy into the real virtualenv. */
+function forBaseline(command: string, pythonPath: string[], shell: Shell): string {
+  const isBash = shell.kind === "bash";
+  const path = shell.quote(pythonPath.join(delimiter) + delimiter);
+  return [
+    isBash ? "export UV_NO_SYNC=1" : "$env:UV_NO_SYNC = 1",
+    ...(pythonPath.length
+      ? [isBash ? `export PYTHONPATH=${path}"$PYTHONPATH"` : `$env:PYTHONPATH = ${path} + $env:PYTHONPATH`]
+      : []),
+    command,
+  ].join("; ");
 }
 
 async function runChecks(
@@ -77,11 +85,14 @@ async function runChecks(
   if (turn && unknown.length)
     await inBaseline(turn.files.originals, context, async (copy, pythonPath) => {
       for (const check of unknown) {
-        const result = await runIn(copy, { ...check, command: withPythonPath(check.command, pythonPath, shell) });
+        const result = await runIn(copy, { ...check, command: forBaseline(check.command, pythonPath, shell) });
         if (result === "passed" || "output" in result) turn.edits.baselines.set(JSON.stringify(check), result);
       }
       // The comparison below says that the cause is not known.
     }).catch(() => undefined);
+  // The copy shares the installed packages. What a check generates there must come from the present files again.
+  for (const check of turn ? unknown : [])
+    if (MAY_CHANGE_PACKAGES.test(failures.get(check)?.output ?? "")) await runIn(root, check);
 
   const problems = [...failures].flatMap(([check, failure]) => {
     const before = turn?.edits.baselines.get(JSON.stringify(check));

@@ -65,7 +65,10 @@ export class Chat {
         this.transcript.add(event);
         this.totalIsStale ||= "seq" in event;
         if (event.type === "assistant") this.update();
-        if (event.type === "run-end") void this.readTotal();
+        if (event.type !== "run-end") return;
+        // A queued message starts its run before the session is idle.
+        if (this.modes.isPlanPending) this.modes.settle();
+        void this.readTotal();
       }),
     );
     this.update();

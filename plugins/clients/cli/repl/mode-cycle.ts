@@ -32,6 +32,8 @@ export class ModeCycle {
     const following = CYCLE.includes(mode) && CYCLE[CYCLE.indexOf(mode) + 1];
     if (following) return this.chooseMode(following);
     this.agentBefore = agent;
+    // The way here leads through auto, but the plan must be carried out in the mode that the user worked in.
+    if (CYCLE.includes(this.modeBefore)) session.choose({ approvalMode: this.modeBefore });
     if (session.state().running) {
       this.isPlanPending = true;
       return "plan mode: Starts with your next message, or when this turn ends";
@@ -48,9 +50,7 @@ export class ModeCycle {
 
   private enterPlan(): void {
     this.isPlanPending = false;
-    // The way here leads through auto, but the plan must be carried out in the mode that the user worked in.
-    const { modeBefore = "" } = this;
-    this.session.choose({ agent: PLAN_AGENT, ...(CYCLE.includes(modeBefore) && { approvalMode: modeBefore }) });
+    this.session.choose({ agent: PLAN_AGENT });
     this.onChosen();
   }
 

@@ -159,7 +159,10 @@ export class Prompts {
       const question = build(finish, beneath);
       const hint = paint("yellow", "A question is waiting. Send or clear your message to answer it.");
       const view: View = {
-        isDrafting: true,
+        // A question that must be answered does not wait for one that need not be.
+        get isDrafting() {
+          return !isOptional || draft() !== undefined;
+        },
         render(width) {
           const typing = draft()?.render(width);
           return typing ? [...(isOptional ? [] : screen.wrap(hint)), ...typing] : question.render(width);

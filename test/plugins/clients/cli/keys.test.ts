@@ -64,6 +64,24 @@ describe.runIf(hasTerminal)("the REPL's keys", () => {
     expect(project.has("a.txt")).toBe(true);
   });
 
+  test("plan mode that is chosen during a run applies to a queued message, in the mode that the user came from", async () => {
+    const project = tempProject();
+    const { step, release } = held(say("First."));
+    const { terminal, model } = await openRepl(project, [step, say("Second.")]);
+    terminal.enter("Begin");
+    await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(1);
+    terminal.type("later");
+    terminal.press("Tab");
+    await terminal.sees("queued: later");
+    terminal.press("BTab", "BTab", "BTab");
+    await terminal.sees("plan mode next");
+    release();
+    await terminal.sees(/Second\.[^]*\[a\] approve/);
+    expect(project.events("run-start").at(-1)).toMatchObject({ agent: "plan", approvalMode: "ask" });
+    terminal.enter("/plan revise");
+    await terminal.sees("What should change in the plan?");
+  });
+
   test("a message that starts with ! stays a message in the history, and one sent during a command is shown", async () => {
     const project = tempProject();
     const { terminal } = await openRepl(project, [say("One."), say("Two.")]);

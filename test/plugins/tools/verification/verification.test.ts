@@ -310,13 +310,13 @@ test("in a monorepo, the root's check runs, and its baseline has its own copy of
     ".gitignore": "node_modules\n",
     "package.json": { scripts: { lint: "node use.js" } },
     "use.js": `require("other");\n${REQUIRES("@x/core")}`,
-    "packages/lib/package.json": { name: "@x/core" },
-    "packages/lib/index.js": "module.exports = 1;",
+    "packages/env/package.json": { name: "@x/core" },
+    "packages/env/index.js": "module.exports = 1;",
     "node_modules/other/index.js": "",
     "node_modules/@x/more/index.js": "",
   });
-  symlinkSync(project.path("packages/lib"), project.path("node_modules/@x/core"), "junction");
-  expect(await remindersOf(project, [edit("packages/lib/index.js", "1", "2")])).toEqual([
+  symlinkSync(project.path("packages/env"), project.path("node_modules/@x/core"), "junction");
+  expect(await remindersOf(project, [edit("packages/env/index.js", "1", "2")])).toEqual([
     expect.stringMatching(/use\.js:1: wrong value$/),
   ]);
 });
@@ -351,4 +351,16 @@ test("an editable Python install imports the baseline's code there", async () =>
   expect(await remindersOf(project, [edit("src/pk/__init__.py", "1", "22")], flags)).toEqual([
     expect.stringContaining("test_value"),
   ]);
+});
+
+test("what a check generates into the shared packages comes from the present files in the end", async () => {
+  const project = await trusted({
+    ".gitignore": "node_modules\n",
+    "package.json": { scripts: { lint: "node generate.js" } },
+    "generate.js": `require("fs").copyFileSync("value.js", "node_modules/client.js");\n${REQUIRES("./value.js")}`,
+    "value.js": "module.exports = 1;",
+    "node_modules/client.js": "",
+  });
+  expect(await remindersOf(project, [edit("value.js", "1", "2")])).toHaveLength(1);
+  expect(project.read("node_modules/client.js")).toBe("module.exports = 2;");
 });
