@@ -621,12 +621,12 @@ test("only the plan that waits has buttons, approving it ends plan mode, and a n
   await button("Agent: plan").waitFor();
   await exchange("Add paging", "Plan one.");
   await exchange("Use a cursor", "Plan two.");
-  expect(await button("Approve the plan").count()).toBe(1);
+  await expect.poll(() => button("Approve the plan").count(), { timeout: 30_000 }).toBe(1);
   editor.model.add(say("Carried out."));
   await button("Approve the plan").click();
   await Promise.all([shown("Carried out."), button("Agent: build").waitFor()]);
   await idle();
-  expect(await button("Approve the plan").count()).toBe(0);
+  await expect.poll(() => button("Approve the plan").count(), { timeout: 30_000 }).toBe(0);
   await editor.newChat();
   await button("Agent: build").waitFor();
 });
@@ -634,6 +634,7 @@ test("only the plan that waits has buttons, approving it ends plan mode, and a n
 test("a mention typed inside Japanese text is sent and attached", async () => {
   editor.model.add(say("Explained."));
   await composer().pressSequentially("これを見て@src/invoice.tsを説明して", { delay: 80 });
+  await editor.chat.getByRole("listbox").waitFor({ state: "detached" });
   await composer().press("Enter");
   await shown("Explained.");
   expect(lastPrompt()).toMatch(/computeInvoiceTotal.*これを見て@src\/invoice\.tsを説明して/);

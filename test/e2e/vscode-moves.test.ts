@@ -63,7 +63,9 @@ test("a tab follows its file with its unsaved text, and an open file's move stil
   await page.locator('.tab.dirty[data-resource-name="a.ts"]').waitFor();
   const move = call("move_file", { from: "src/a.ts", to: "src/lib/b.ts" });
   expect(await lastMessageAfter([move], "I see the first.")).toContain("Cannot find module './a'");
-  expect([await tab("a.ts").count(), await tab("b.ts").count()]).toEqual([0, 1]);
+  await expect
+    .poll(async () => [await tab("a.ts").count(), await tab("b.ts").count()], { timeout: 30_000 })
+    .toEqual([0, 1]);
   expect([project.has("src/a.ts"), project.read("src/lib/b.ts")]).toEqual([false, "export const a = 1;\n//1"]);
 
   // The edit makes the editor keep the document, even without a tab.
@@ -82,7 +84,7 @@ test("a patch's tab counts its files, and the diff of a UTF-16 file is text", as
   model.add(call("apply_patch", { input: `*** Begin Patch\n${sections}\n*** End Patch` }), say("Patched."));
   await editor.ask("Patch them");
   await page.locator(".tab").getByText("wide.txt (proposed, 1 of 2 files)").waitFor();
-  expect(await chat.locator(".approval .counts").count()).toBe(1);
+  await expect.poll(() => chat.locator(".approval .counts").count(), { timeout: 30_000 }).toBe(1);
   await chat.getByRole("button", { name: "Accept", exact: true }).click();
   await chat.locator(".changes").getByText("wide.txt").click();
   await page.locator(".tab").getByText("wide.txt (turn 1)").waitFor();
@@ -95,12 +97,12 @@ test("a patch's tab counts its files, and the diff of a UTF-16 file is text", as
 
 test("a notebook with unsaved cells is not changed under the user", async () => {
   const { page, project } = editor;
-  await editor.openFile("nb.ipynb");
-  await page.locator(".notebook-editor .view-line").getByText("x").first().click();
+  await editor.openFile("nb.ipynb", ".notebook-editor .view-lines");
   await page.keyboard.type("y");
   await page.locator('.tab.dirty[data-resource-name="nb.ipynb"]').waitFor();
   editor.model.add(call("edit_file", { path: "nb.ipynb", old_string: "x = 1", new_string: "x = 42" }), say("Refused."));
   await editor.ask("Change it");
+  await editor.chat.getByRole("button", { name: "Accept", exact: true }).click();
   await editor.chat.locator(".log").getByText("Refused.").waitFor();
   expect(editor.model.toolResults().at(-1)).toContain("unsaved changes in the notebook editor");
   expect(project.read("nb.ipynb")).not.toContain("42");

@@ -196,10 +196,10 @@ export class Editor {
     await this.#quickOpen(`>${title}`, title);
   }
 
-  async openFile(name) {
+  async openFile(name, text = ".editor-instance .view-lines") {
     await this.#quickOpen(name, name);
     await this.page.locator(`.tab.active[data-resource-name="${name}"]`).waitFor();
-    await this.page.locator(".editor-instance .view-lines").first().click();
+    await this.page.locator(text).first().click();
   }
 
   /** Chooses from the open quick pick. */
