@@ -16,15 +16,17 @@ function factsSent({ thread }: Run): string | undefined {
     .findLast(({ label, automatic }) => automatic && label === LABEL)?.text;
 }
 
+async function areCurrent(sent: string, run: Run): Promise<boolean> {
+  const branch = await branchLine(run);
+  return !branch || sent.split("\n").includes((await outputFilterOf(run))(branch));
+}
+
 async function withFacts(input: UserInput, run: Run): Promise<UserInput | undefined> {
-  if (input.omit?.includes(LABEL)) return undefined;
-  const filtered = await outputFilterOf(run);
   const sent = factsSent(run);
-  if (sent !== undefined) {
-    const branch = await branchLine(run);
-    if (!branch || sent.split("\n").includes(filtered(branch))) return undefined;
-  }
-  const text = filtered((await Promise.all([gitFacts(run), folderFacts(run)])).flat().join("\n"));
+  if (input.omit?.includes(LABEL) || (sent !== undefined && (await areCurrent(sent, run)))) return undefined;
+  // The rest is loaded while git works.
+  const [ofGit, ofFolder, filtered] = await Promise.all([gitFacts(run), folderFacts(run), outputFilterOf(run)]);
+  const text = filtered([...ofGit, ...ofFolder].join("\n"));
   return { ...input, attachments: [{ label: LABEL, text, automatic: true }, ...(input.attachments ?? [])] };
 }
 
