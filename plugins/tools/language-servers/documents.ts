@@ -20,8 +20,6 @@ export function textOnDisk(path: string): string | undefined {
 export class Documents {
   private readonly open = new Map<string, { text: string; version: number }>();
   private lastVersion = 0;
-  /** When the server was last told of a change. */
-  changedAt = 0;
 
   constructor(
     private readonly connection: Connection,
@@ -40,7 +38,6 @@ export class Documents {
   set(path: string, text: string | undefined): void {
     const [known, uri] = [this.open.get(path), uriOf(path)];
     if (known?.text === text) return;
-    this.changedAt = Date.now();
     if (text === undefined) {
       this.open.delete(path);
       return this.connection.notify("textDocument/didClose", { textDocument: { uri } });
