@@ -1,5 +1,5 @@
 import { PATHS } from "#kernel/contracts/files";
-import { GIT, type GitOutput } from "#kernel/contracts/git";
+import { GIT, type GitOptions, type GitOutput } from "#kernel/contracts/git";
 import type { Run } from "#kernel/contracts/runs";
 import { listing } from "./listing.ts";
 
@@ -8,10 +8,15 @@ const MAX_FILES = 20;
 const TIME_LIMIT_MS = 1500;
 
 /** Undefined outside a repository, without git, and at the time limit. */
-async function askGit(how: "run" | "read", args: string[], { scope, signal }: Run): Promise<GitOutput | undefined> {
+async function askGit(
+  how: "run" | "read",
+  args: string[],
+  { scope, signal }: Run,
+  settings?: GitOptions["settings"],
+): Promise<GitOutput | undefined> {
   const limited = AbortSignal.any([signal, AbortSignal.timeout(TIME_LIMIT_MS)]);
   try {
-    return await (await scope.find(GIT))?.[how](args, { signal: limited });
+    return await (await scope.find(GIT))?.[how](args, { signal: limited, settings });
   } catch {
     return undefined;
   }
@@ -28,7 +33,7 @@ export async function branchLine(run: Run): Promise<string | undefined> {
 export async function gitFacts(run: Run): Promise<string[]> {
   const options = ["--short", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all"];
   const [status, paths] = await Promise.all([
-    askGit("read", ["-c", "status.relativePaths=true", "-c", "color.status=false", "status", ...options, "."], run),
+    askGit("read", ["status", ...options, "."], run, { "status.relativePaths": "true", "color.status": "false" }),
     run.scope.get(PATHS),
   ]);
   if (!status) return [(await branchLine(run)) ?? "No git repository was found here."];
