@@ -68,6 +68,11 @@ export interface EditorBuffers {
 }
 
 export const OPEN_CLASSES: readonly PathClass[] = ["workspace", "config"];
+
+/** For a path as git or a checkpoint lists it: relative to the workspace, and a link stands for itself. */
+export const isOpenEntry = (paths: Paths, path: string): boolean =>
+  OPEN_CLASSES.includes(paths.classify(`./${path}`, { keepLink: true }).class);
+
 export const PATHS: Token<Paths> = "paths";
 export const FILES: Token<Files> = "files";
 export const FILE_VIEWS: Token<FileViews> = "file-views";

@@ -1,7 +1,7 @@
 // Tells the model what an undo or redo did to the files, so that it neither reads them again nor relies on a lost edit.
 import { outputFilterOf } from "#kernel/api";
 import type { FileChange, FileNote } from "#kernel/contracts/changes";
-import { OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
+import { isOpenEntry, PATHS } from "#kernel/contracts/files";
 import { REDACTION } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
 import { groupBy } from "./change-log.ts";
@@ -32,7 +32,7 @@ async function readerFor(store: Store, run: Run): Promise<Reader> {
   const [paths, filtered] = [await run.scope.get(PATHS), await outputFilterOf(run)];
   (await run.scope.find(REDACTION))?.scan?.();
   return (path, hash) => {
-    if (!OPEN_CLASSES.includes(paths.classify(`./${path}`, { keepLink: true }).class)) return undefined;
+    if (!isOpenEntry(paths, path)) return undefined;
     const content = store.get(hash);
     if (!content || content.length > MAX_COMPARED_BYTES) return undefined;
     // The whole file is filtered, because a hunk may have only a part of a secret.

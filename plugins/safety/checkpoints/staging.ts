@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, posix, resolve } from "node:path";
 import { ifPresent, SleepyError } from "#kernel/api";
 import { type FileVersion, HISTORY_ACTION, type Selection } from "#kernel/contracts/changes";
-import { OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
+import { isOpenEntry, PATHS } from "#kernel/contracts/files";
 import { type Git, GIT, type GitDiff, type GitOptions } from "#kernel/contracts/git";
 import type { Action } from "#kernel/contracts/problems";
 import type { Thread } from "#kernel/contracts/threads";
@@ -190,8 +190,7 @@ export async function previewCommit(store: Store, thread: Thread, selection: Sel
     const { text: index } = await git.run(["rev-parse", "--git-path", "index"], { accept: [128] });
     if (index) ifPresent(() => cpSync(resolve(store.root, index), env.GIT_INDEX_FILE, { preserveTimestamps: true }));
     await stage(store, thread, selection, { env, settings: { "core.splitIndex": "false" } });
-    const shows = (path: string): boolean =>
-      OPEN_CLASSES.includes(paths.classify(`./${path}`, { keepLink: true }).class);
+    const shows = (path: string): boolean => isOpenEntry(paths, path);
     return await git.diff(["--cached"], { env, shows });
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -1,5 +1,5 @@
 import { inject, injectable } from "#kernel/api";
-import { OPEN_CLASSES, PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
+import { isOpenEntry, PATHS, type Paths, type ResolvedPath } from "#kernel/contracts/files";
 import { GIT, type Git } from "#kernel/contracts/git";
 import type { Plan, ToolInputs } from "#kernel/contracts/tools";
 import { literal, revision } from "./names.ts";
@@ -60,8 +60,7 @@ export class ReadingTools {
     );
   }
 
-  private readonly isOpen = (name: string): boolean =>
-    OPEN_CLASSES.includes(this.paths.classify(`./${name}`, { keepLink: true }).class);
+  private readonly isOpen = (name: string): boolean => isOpenEntry(this.paths, name);
 
   private place(path?: string): ResolvedPath {
     return this.paths.admit(path || ".");

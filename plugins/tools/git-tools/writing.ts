@@ -1,6 +1,6 @@
 // These run hooks and helpers that the repository configures, so they are commands: they get the same permission check, sandbox and time limit.
 import { inject, injectable, SleepyError } from "#kernel/api";
-import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
+import { isOpenEntry, PATHS, type Paths } from "#kernel/contracts/files";
 import { GIT, type Git } from "#kernel/contracts/git";
 import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
@@ -26,9 +26,7 @@ export class WritingTools {
     const diff = ["diff", "--name-only", "--no-renames", "--relative", "--ignore-submodules=dirty", "--diff-filter=d"];
     const fresh = files.length ? await listed("ls-files", "--others", "--exclude-standard") : [];
     const included = [...fresh, ...(await listed(...diff, "--cached")), ...(files.length ? await listed(...diff) : [])];
-    const closed = included.filter(
-      (path) => !OPEN_CLASSES.includes(this.paths.classify(`./${path}`, { keepLink: true }).class),
-    );
+    const closed = included.filter((path) => !isOpenEntry(this.paths, path));
     if (closed.length)
       throw new SleepyError({
         code: "git.closed-file",
