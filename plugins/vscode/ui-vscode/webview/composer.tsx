@@ -1,13 +1,12 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { APPROVAL_MODES } from "#kernel/contracts/approval-modes";
-import type { PageAction, ViewState } from "../protocol.ts";
+import type { ViewState } from "../protocol.ts";
 import { post, send } from "./bridge.ts";
 import { include, outgoingAttachments } from "./context-panel.tsx";
-import { shortModelName } from "./format.ts";
-import { Icon, IconButton } from "./icon.tsx";
+import { IconButton } from "./icon.tsx";
 import { Menu } from "./menu.tsx";
+import { Pickers } from "./pickers.tsx";
 import {
   changeDraft,
   contextShown,
@@ -22,33 +21,6 @@ import {
 } from "./store.ts";
 import { commandItems, useSuggestions } from "./suggestions.ts";
 import { takeTransfer } from "./transfer.ts";
-
-function Picker({ action, what, value }: { action: PageAction; what: string; value: string }): VNode {
-  const label = `${what}: ${value}`;
-  return (
-    <button
-      class={`quiet picker ${action}`}
-      title={label}
-      aria-label={label}
-      aria-haspopup="listbox"
-      onClick={() => post({ type: "editorAction", name: action })}
-    >
-      <span class="clipped">{value}</span>
-      <Icon name="chevron-down" />
-    </button>
-  );
-}
-
-function Pickers({ state: { agent, model, effort, approvalMode } }: { state: ViewState }): VNode {
-  const modelName = [model ? shortModelName(model) : "Default", effort].filter(Boolean).join(" · ");
-  return (
-    <div class="pickers">
-      <Picker action="pickAgent" what="Agent" value={agent} />
-      <Picker action="pickModel" what="Model" value={modelName} />
-      <Picker action="pickApprovalMode" what="Approvals" value={APPROVAL_MODES[approvalMode]?.label ?? approvalMode} />
-    </div>
-  );
-}
 
 function PlanNotice({ model = "" }: { model?: string }): VNode | null {
   const notice = folderInfo.value?.planNotices[model.split("/")[0] ?? ""];
