@@ -72,12 +72,25 @@ declare module "./events.ts" {
     /** The edit that was announced did not happen. */
     "changes-void": { changes: ChangeId[] };
     /** `disowned` changes had a `doubt`, and the user chose not to undo them. */
-    "changes-kept": { changes: ChangeId[]; disowned?: boolean };
+    "changes-kept": {
+      changes: ChangeId[];
+      disowned?: boolean;
+      /** What was left to review in some files, as of an event: from `before` to `after`, or nothing if both are missing. */
+      reviewed?: { asOf: number; files: FileChange[] };
+    };
     /** What an undo or redo is about to do, so that one which is killed can be finished. */
     "undo-start": { kind: "undo" | "redo"; files: FileChange[] };
     /** `files` is what the undo did. Undoing a hunk reverses no whole change, and joins the changes of `hunkOfTurn`. */
-    undo: { changes: ChangeId[]; files: FileChange[]; hunkOfTurn?: number; rewoundFrom?: number };
-    redo: { of: number; paths: string[] };
+    undo: {
+      changes: ChangeId[];
+      files: FileChange[];
+      hunkOfTurn?: number;
+      /** As `hunkOfTurn`, for single files. There is no turn if several made the hunks. */
+      parts?: { path: string; turn?: number }[];
+      rewoundFrom?: number;
+    };
+    /** `paths` were redone whole. In the files of `partial`, only its `changes` were. */
+    redo: { of: number; paths: string[]; partial?: { changes: ChangeId[]; files: FileChange[] } };
   }
 }
 
@@ -91,7 +104,15 @@ export interface Selection {
   onward?: boolean;
   /** A file or folder. One side of a move selects the other too. */
   path?: string;
+  /**
+   * In place of a turn or step: what waits for review in the whole thread. That is how the files, with any unsaved
+   * text, differ from their last reviewed state. Stage and commit take whole files, and ignore it.
+   */
+  pending?: boolean;
 }
+
+/** A change is `reverted` if it was taken out by other means than undo, such as Ctrl+Z or git. */
+export type ReviewState = "pending" | "kept" | "committed" | "reverted";
 
 export interface Hunk {
   /** Derived from the hunk's content, so a stale click finds nothing. */
@@ -159,8 +180,14 @@ export interface UndoReport {
   moved?: { path: string; movedFrom: string }[];
   /** Skipped files: they conflict with later edits, may contain the user's work, or could not be written. */
   left: FileNote[];
+  /** Restored files that `stage` had staged. They are no longer staged. */
+  unstaged?: string[];
+  /** Restored files that someone else had staged. The git index still has their earlier content. */
+  stillStaged?: string[];
   /** What was never recorded, in sentences to show. */
   notCovered: string[];
+  /** The user cancelled at the question about their own work, so nothing was done. */
+  cancelled?: boolean;
   /** Whether the conversation moved. */
   rewound: boolean;
   /** The prompt that a rewind took out, for the composer. */
@@ -169,7 +196,7 @@ export interface UndoReport {
   actions?: Action[];
 }
 
-/** What the agent changed, and how to undo it. Methods that take a session fail while that session is running. */
+/** What the agent changed, and how to undo it. Undo and redo fail while the session is running. */
 export interface Changes {
   history(thread: Thread): HistoryTurn[];
   /** Leaves out what has been undone. Unlike `history`, it waits for the changes of a command that has just ended. */
@@ -177,10 +204,14 @@ export interface Changes {
   /** What to tell the user if a background job may have made changes that the selection lacks. */
   backgroundWarning?(thread: Thread, selection?: Selection): string | undefined;
   undo(session: Session, request?: UndoRequest): Promise<UndoReport>;
-  /** Reverses the last undo, or the last that touched the selection. */
+  /** Reverses the last undo, or the selected part of the last undo that touched the selection. */
   redo(session: Session, selection?: Selection): Promise<UndoReport>;
-  /** Marks changes as reviewed. They can still be undone. */
-  keep(session: Session, selection?: Selection): Promise<void>;
+  /** The files that `redo` would change, for the whole thread only if no message was sent since that undo. */
+  redoable?(thread: Thread, turn?: number): string[];
+  /** Marks changes, or one hunk of `path`, as reviewed, also while the session is running. They can still be undone. */
+  keep(session: Session, selection?: Selection & { hunk?: string }): Promise<void>;
+  /** What has become of the changes that are not undone, by path. */
+  reviewStates?(thread: Thread, turn: number | "all"): Promise<Record<string, ReviewState>>;
   /** By default the whole thread. Fails with `review.mixed` if a file also contains the user's changes, `review.unrelated` if others are staged. */
   stage(thread: Thread, selection?: Selection): Promise<string[]>;
   /** What `commit` would commit, without the content of protected files. It fails as `stage` does, and stages nothing. */

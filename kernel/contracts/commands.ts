@@ -27,6 +27,8 @@ export interface Dialogs {
   readonly lacksInput?: boolean;
   /** `-y` answers yes. */
   confirm(question: string, detail?: string): Promise<boolean>;
+  /** As `confirm`, where No is a decision too. Undefined if the user cancels. Absent where the two cannot be told apart. */
+  decide?(question: string, detail: string, labels: { yes: string; no: string }): Promise<boolean | undefined>;
   pick(question: string, choices: Choice[]): Promise<string | undefined>;
   input(question: string, options?: InputOptions): Promise<string | undefined>;
   /** Opens text in the user's editor, and returns it as they saved it. Undefined if they gave up. Absent where there is no editor. */

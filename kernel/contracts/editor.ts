@@ -1,5 +1,5 @@
 // What the VS Code plugins share. Only they import `vscode`, so its objects are `unknown` here.
-import type { ChangedFile, FileNote, Hunk } from "./changes.ts";
+import type { ChangedFile, FileNote, Hunk, ReviewState } from "./changes.ts";
 import type { CommandResult, Dialogs, ResultOf } from "./commands.ts";
 import type { Attachment, ThreadEvent, UserInput } from "./events.ts";
 import type { EditorActionData } from "./generated/editor-action.ts";
@@ -111,7 +111,17 @@ export interface EditorUi {
 }
 
 export interface ReviewedFile extends Omit<ChangedFile, "before" | "after" | "beforeMove" | "hunks"> {
+  /** A hunk counts as kept once its whole file is. */
   hunks: (Hunk & { kept: boolean })[];
+  state?: ReviewState;
+}
+
+export interface PendingChanges {
+  files: ReviewedFile[];
+  /** If no file is pending: how many were kept, and are not committed. */
+  kept: number;
+  /** The files of an undo since the last message. Redo reverses it. */
+  undone: string[];
 }
 
 export interface TurnChanges {
@@ -124,17 +134,20 @@ export interface TurnChanges {
 export interface ReviewRequest {
   /** `restore` lists the files and asks, then undoes this turn and every later one. */
   verb: "diff" | "keep" | "undo" | "redo" | "restore" | "stage" | "commit" | "sourceControl";
-  turn: number;
+  /** Without it, `diff`, `keep` and `undo` take the pending changes, `redo` the last undo, and the rest every turn. */
+  turn?: number;
   path?: string;
   hunk?: string;
   /** Includes every later turn. */
   onward?: boolean;
 }
 
-/** The service behind each turn's changes card. */
+/** The service behind the list of pending changes, and each turn's card. */
 export interface EditorReview {
   /** The changes of the turn that contains event `seq`. Undefined if that turn changed nothing. */
   changesAt(session: Session, seq: number): Promise<TurnChanges | undefined>;
+  /** Only the files in `withHunks` come with their hunks. */
+  pendingOf?(session: Session, withHunks: string[]): Promise<PendingChanges>;
   perform(session: Session, request: ReviewRequest): Promise<void>;
   onChange(listener: () => void): Undo;
 }

@@ -69,8 +69,11 @@ export interface Session {
    * carried over to another run. `own` gives the user's value instead.
    */
   setting(key: string, options?: { own?: boolean }): unknown;
-  /** Does work that needs a run, such as compacting or undoing, under the thread's lock. Logs no run events. */
-  withRun<Result>(work: (run: Run) => Promise<Result>): Promise<Result>;
+  /**
+   * Does work that needs a run, such as compacting or undoing, under the thread's lock. Logs no run events. With
+   * `alongside`, a run in progress is used instead of refusing. That run may end whenever the work waits.
+   */
+  withRun<Result>(work: (run: Run) => Promise<Result>, options?: { alongside?: boolean }): Promise<Result>;
   onEvent(listener: (event: ThreadEvent | LiveEvent) => void): Undo;
   /** Called when `state()` may have changed. */
   onState(listener: () => void): Undo;

@@ -205,10 +205,9 @@ test("the finished thread fits 200 pixels, and honours reduced motion", async ()
   await idle();
 });
 
-test("changes are reviewed by hunk, in the card and in the editor", async () => {
+test("changes are reviewed by hunk, in the chat and in the editor", async () => {
   const { chat, page } = editor;
-  const card = chat.locator(".changes");
-  expect(await card.innerText()).toMatch(/2 files changed[^]*list.txt[^]*\+2\s−2[^]*made.txt/);
+  expect(await chat.locator(".changes").innerText()).toMatch(/2 files changed[^]*list.txt[^]*\+2\s−2[^]*made.txt/);
   await page.locator(".explorer-item[aria-label*='not yet reviewed']").first().waitFor();
   await editor.command("SleepyCode: Go to Next Change to Review");
   const lenses = page.locator(".codelens-decoration");
@@ -216,7 +215,7 @@ test("changes are reviewed by hunk, in the card and in the editor", async () => 
   await button("Hunks of list.txt").click();
   await editor.screenshot("review");
   await lenses.first().getByText("Keep").click();
-  await card.locator(".hunk").getByText("kept").waitFor();
+  await until("one hunk", async () => (await chat.locator(".hunk").count()) === 1);
 });
 
 test("what is kept and what waits survive a reload; undo and restore leave the user's edits", async () => {
@@ -225,17 +224,17 @@ test("what is kept and what waits survive a reload; undo and restore leave the u
   await editor.reload();
   const card = (await editor.openChat()).locator(".changes");
   await button("Hunks of list.txt").click();
-  await card.locator(".hunk").getByText("kept").waitFor();
+  await until("one hunk", async () => (await editor.chat.locator(".hunk").count()) === 1);
   await page.locator(".explorer-item[aria-label*='not yet reviewed']").first().waitFor();
   await button(/^Approvals/).click();
   await editor.pick("Auto edits");
   await button("Approvals: Auto edits").waitFor();
 
   fs.appendFileSync(project.path("list.txt"), "by hand\n");
-  await card.getByRole("button", { name: /^Undo the change at line 2\d/ }).click();
+  await button(/^Undo the change at line 2\d/).click();
   await until("the undo", () => project.read("list.txt") === `${LIST.replace("item 2\n", "changed 2\n")}by hand\n`);
   await button("Undo made.txt").click();
-  await card.getByText("Undone: made.txt").waitFor();
+  await card.getByText(/Undone: .*made.txt/).waitFor();
   expect(project.has("made.txt")).toBe(false);
   await button("Redo").click();
   await until("the redo", () => project.has("made.txt"));
@@ -256,7 +255,7 @@ test("the plan can be edited, and a turn's changes committed", async () => {
   await shown("Followed your plan.");
   expect(lastPrompt()).toContain("2. Write planned.txt");
   expect(await chat.locator(".plan summary").innerText()).toContain("Plan 1/2");
-  await button("Commit…").click();
+  await chat.locator(".pending-changes").getByText("Commit…").click();
   await editor.answer(/Commit message/, "Add the plan");
   await until("the commit", () =>
     /^Add the plan\s+planned.txt\s+$/.test(project.git("show", "--name-only", "--format=%s")),

@@ -161,7 +161,8 @@ export class ThreadSession implements Session {
     return stricterOf(settings.schemas[key], own, start.approvalMode) === own ? start.approvalMode : own;
   }
 
-  async withRun<Result>(work: (run: Run) => Promise<Result>): Promise<Result> {
+  async withRun<Result>(work: (run: Run) => Promise<Result>, options: { alongside?: boolean } = {}): Promise<Result> {
+    if (options.alongside && this.turns.current) return work(this.turns.current);
     this.refuseIfRunning();
     let result!: Result;
     await this.startLockedWork(async (log, signal) => {

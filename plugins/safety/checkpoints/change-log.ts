@@ -5,10 +5,13 @@ import type { Thread } from "#kernel/contracts/threads";
 
 /** One change to one file. */
 export interface Entry extends FileChange, ChangeId {
+  /** 0 for the undoing of a hunk that several turns made. */
   turn: number;
   /** 0 for the undoing of a hunk. */
   step: number;
   startedAt: number;
+  /** A command made it, on disk. */
+  observed?: boolean;
   undone?: boolean;
   kept?: boolean;
   disowned?: boolean;
@@ -89,20 +92,24 @@ export class ChangeLog {
     if (callId && last?.callId === callId) last.uncovered = [...last.uncovered, ...uncovered];
     else this.steps.push({ step: this.steps.length + 1, turn, seq: within ?? seq, title, callId, uncovered });
     if (observed) this.turnsWithCommands.add(turn);
-    for (const file of files) this.add({ ...file, of: seq, turn, step: this.steps.length, startedAt });
+    for (const file of files) this.add({ ...file, of: seq, turn, step: this.steps.length, startedAt, observed });
   }
 
   private addUndo(event: EventOf<"undo">): void {
     const reversed = this.find(event.changes);
     for (const entry of reversed) entry.undone = true;
-    const { seq, at, files, hunkOfTurn } = event;
-    if (hunkOfTurn) for (const file of files) this.add({ ...file, of: seq, turn: hunkOfTurn, step: 0, startedAt: at });
-    const entries = hunkOfTurn ? this.find(files.map(({ path }) => ({ of: seq, path }))) : reversed;
+    const { seq, at, files } = event;
+    const parts = partsOf(event);
+    for (const file of files) {
+      const turn = parts.get(file.path);
+      if (turn !== undefined) this.add({ ...file, of: seq, turn, step: 0, startedAt: at });
+    }
+    const entries = [...reversed, ...this.find([...parts.keys()].map((path) => ({ of: seq, path })))];
     this.undos.push({ event, files, entries });
     this.interrupted = [];
   }
 
-  private addRedo({ of, paths }: EventOf<"redo">): void {
+  private addRedo({ of, paths, partial }: EventOf<"redo">): void {
     const undo = this.undos.find(({ event }) => event.seq === of);
     this.interrupted = [];
     if (!undo) return;
@@ -111,10 +118,32 @@ export class ChangeLog {
     this.drop(paths.map((path) => ({ of, path })));
     undo.files = undo.files.filter(({ path }) => !redone.has(path));
     undo.entries = undo.entries.filter(({ path }) => !redone.has(path));
+    if (partial) {
+      const some = new Set(partial.files.map(({ path }) => path));
+      for (const entry of this.find(partial.changes)) entry.undone = false;
+      undo.entries = undo.entries.filter(({ path, undone }) => !some.has(path) || undone);
+      const rest = inverted(undo.entries.filter(({ path }) => some.has(path)));
+      undo.files = [...undo.files.filter(({ path }) => !some.has(path)), ...rest];
+    }
     undo.partlyRedone = true;
     if (!undo.files.length) this.undos = this.undos.filter((each) => each !== undo);
   }
 }
+
+/** The files of which an undo reversed no whole change, each with the turn that its hunks came from, or 0. */
+export function partsOf({ files, hunkOfTurn, parts = [] }: EventOf<"undo">): Map<string, number> {
+  return new Map(
+    hunkOfTurn ? files.map(({ path }) => [path, hunkOfTurn]) : parts.map(({ path, turn = 0 }) => [path, turn]),
+  );
+}
+
+/** The changes that would reverse these, in the order to make them. */
+export function inverted(changes: FileChange[]): FileChange[] {
+  return changes.map(({ path, before, after }) => ({ path, before: after, after: before })).reverse();
+}
+
+export const pathsOf = (items: { path: string }[]): Set<string> => new Set(items.map(({ path }) => path));
+export const idsOf = (entries: Entry[]): ChangeId[] => entries.map(({ of, path }) => ({ of, path }));
 
 function keyOf({ of, path }: ChangeId): string {
   return `${of} ${path}`;

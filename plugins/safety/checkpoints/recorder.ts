@@ -39,6 +39,8 @@ export class Recorder {
   /** The snapshots after commands that are still being taken. */
   private readonly closing = new Set<Promise<Snapshot | undefined>>();
 
+  private readonly editing = new Set<Promise<unknown>>();
+
   private watcher?: Promise<Watcher>;
   /** The user has agreed that calls may run when no checkpoint can be taken. */
   private mayRunUnrecorded = false;
@@ -46,7 +48,15 @@ export class Recorder {
   constructor(private readonly store: Store) {}
 
   editStage(call: PreparedCall, run: Run, next: () => Promise<ToolResult>): Promise<ToolResult> {
-    return this.edit(call.effects.filter(isEdit), { title: call.title, callId: call.id }, run, next);
+    const edit = this.edit(call.effects.filter(isEdit), { title: call.title, callId: call.id }, run, next);
+    const ended = edit.catch(() => undefined).finally(() => this.editing.delete(ended));
+    this.editing.add(ended);
+    return edit;
+  }
+
+  /** When this returns, every logged edit has been made. */
+  async waitForEdits(): Promise<void> {
+    while (this.editing.size) await Promise.all(this.editing);
   }
 
   async commandStage(call: PreparedCall, context: ToolContext, next: () => Promise<ToolResult>): Promise<ToolResult> {

@@ -5,7 +5,7 @@ import { isOpenEntry, PATHS } from "#kernel/contracts/files";
 import { REDACTION } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
 import { groupBy } from "./change-log.ts";
-import { diffOf } from "./changed-files.ts";
+import { diffOf } from "./hunks.ts";
 import { findMoves, sidesByPath } from "./find-moves.ts";
 import { sameContent, sameVersion, type Store } from "./store.ts";
 

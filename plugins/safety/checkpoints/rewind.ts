@@ -2,7 +2,7 @@ import { SleepyError } from "#kernel/api";
 import { type FileChange, HISTORY_ACTION, type UndoRequest } from "#kernel/contracts/changes";
 import type { EventOf } from "#kernel/contracts/events";
 import type { Thread } from "#kernel/contracts/threads";
-import type { ChangeLog } from "./change-log.ts";
+import { type ChangeLog, inverted, partsOf, pathsOf } from "./change-log.ts";
 import { select, type Selected } from "./selection.ts";
 
 export interface Rewind {
@@ -50,20 +50,21 @@ export function planRewind(request: UndoRequest, changeLog: ChangeLog, { activeE
 /** What undos and redos after `to` did to changes that are still in the conversation. The rewind removed their reminders. */
 export function forgottenUndos(to: number, { prompts }: ChangeLog, { events, activeEvents }: Thread): FileChange[] {
   const active = new Set(activeEvents.map(({ seq }) => seq));
-  const known = ({ changes, files, hunkOfTurn }: EventOf<"undo">): FileChange[] => {
-    if (hunkOfTurn) return active.has(prompts[hunkOfTurn - 1]?.seq ?? 0) ? files : [];
-    const paths = new Set(changes.flatMap(({ of, path }) => (active.has(of) ? path : [])));
-    return files.filter(({ path }) => paths.has(path));
+  const known = (undo: EventOf<"undo">): FileChange[] => {
+    const paths = new Set(undo.changes.flatMap(({ of, path }) => (active.has(of) ? path : [])));
+    for (const [path, turn] of partsOf(undo)) if (!turn || active.has(prompts[turn - 1]?.seq ?? 0)) paths.add(path);
+    return undo.files.filter(({ path }) => paths.has(path));
   };
   const undos = new Map(events.flatMap((event) => (event.type === "undo" ? [[event.seq, known(event)]] : [])));
   return events
     .filter(({ seq }) => seq > to)
     .flatMap((event) => {
       if (event.type !== "redo") return undos.get(event.seq) ?? [];
-      const redone = new Set(event.paths);
-      return (undos.get(event.of) ?? [])
-        .filter(({ path }) => redone.has(path))
-        .map(({ path, before, after }) => ({ path, before: after, after: before }))
-        .reverse();
+      const [undone, redone] = [undos.get(event.of) ?? [], new Set(event.paths)];
+      const paths = pathsOf(undone);
+      return [
+        ...inverted(undone.filter(({ path }) => redone.has(path))),
+        ...(event.partial?.files ?? []).filter(({ path }) => paths.has(path)),
+      ];
     });
 }

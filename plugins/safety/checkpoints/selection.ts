@@ -27,11 +27,14 @@ function checked(kind: "turn" | "step", number: number, count: number): number {
   });
 }
 
-/** The undoing of a hunk belongs to no step. It goes with the last of its turn's changes to the file. */
+/** The undoing of a hunk belongs to no step. It goes with the last of the changes that made the hunk. */
 function withTheirHunks(live: Entry[], includes: (entry: Entry) => boolean): Entry[] {
-  const isLeftBehind = (hunk: Entry): boolean =>
-    live.every((other) => !other.step || other.path !== hunk.path || other.turn !== hunk.turn || includes(other)) &&
-    live.some((other) => other.path === hunk.path && other.turn === hunk.turn && includes(other));
+  const isLeftBehind = (hunk: Entry): boolean => {
+    const makers = live.filter(
+      ({ path, turn, of }) => path === hunk.path && (hunk.turn ? turn === hunk.turn : of < hunk.of),
+    );
+    return makers.every((other) => !other.step || includes(other)) && makers.some(includes);
+  };
   return live.filter((entry) => includes(entry) || (!entry.step && isLeftBehind(entry)));
 }
 

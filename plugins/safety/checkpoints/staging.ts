@@ -10,11 +10,11 @@ import type { Thread } from "#kernel/contracts/threads";
 import { type Entry, groupBy, ChangeLog } from "./change-log.ts";
 import { reverseOne } from "./reverse.ts";
 import { selectWithMoves } from "./selection.ts";
+import { objectId, objectIdOf, rememberStaged, unstage } from "./staged-files.ts";
 import { entryAt, type Store } from "./store.ts";
 
 const MAX_KEEP_ACTIONS = 5;
 
-const NO_OBJECT = "";
 const MAX_NAMES = 20;
 
 interface Status {
@@ -51,7 +51,7 @@ async function statusOf(git: Git): Promise<Status[]> {
     const [, mark = ".", head = "", index = "", path] =
       /^(?:\?|1 (.). \S+ \d+ \d+ \d+ (\w+) (\w+)) (.*)$/s.exec(field) ?? [];
     if (path === undefined) return [];
-    const [headId = "", indexId = ""] = [head, index].map((id) => id.replace(/^0+$/, NO_OBJECT));
+    const [headId = "", indexId = ""] = [head, index].map(objectId);
     return [
       {
         path: path.startsWith(prefix) ? path.slice(prefix.length) : `:/${path}`,
@@ -63,31 +63,43 @@ async function statusOf(git: Git): Promise<Status[]> {
   });
 }
 
-/** Whether taking the agent's changes out of the file, newest first, leads to what is staged and what is committed. */
-async function isAgentsAlone(
-  store: Store,
-  git: Git,
-  { path, head, index }: Status,
-  entries: Entry[],
-): Promise<boolean> {
-  const missing = new Set([head, index]);
-  const pass = async (version: FileVersion | undefined): Promise<void> => {
-    const input = version && store.get(version.hash);
-    if (!version) missing.delete(NO_OBJECT);
-    else if (input)
-      missing.delete(
-        (await git.run(["hash-object", "--stdin", version.link ? "--no-filters" : `--path=${path}`], { input })).text,
-      );
-  };
+/** The file's present version, and before it those that taking out the agent's changes leads to, newest last. */
+function versionsOf(store: Store, path: string, entries: Entry[]): (FileVersion | undefined)[] {
   let version = store.capture(join(store.root, path));
-  const states = [version];
+  const versions = [version];
   for (const entry of entries.toReversed()) {
     const reversal = reverseOne(store, entry, version);
     if ("reason" in reversal) break;
-    states.unshift((version = reversal.version));
+    versions.unshift((version = reversal.version));
   }
-  for (const state of states) if (missing.size) await pass(state);
-  return !missing.size;
+  return versions;
+}
+
+/** Whether what is committed and what is staged differ from the file by the agent's changes alone, of any turn. */
+async function isAgentsAlone(
+  store: Store,
+  git: Git,
+  file: Status,
+  entries: Entry[],
+  changeLog: ChangeLog,
+): Promise<boolean> {
+  const { path, head, index } = file;
+  const missing = new Set<string | undefined>([head, index]);
+  for (const version of versionsOf(store, path, entries))
+    if (missing.size) missing.delete(await objectIdOf(store, git, path, version));
+  return !missing.size || (!missing.has(head) && (await hasUndoneContent(store, git, file, changeLog)));
+}
+
+/** Whether what is staged has been undone since. Undo keeps a copy of it, so staging over it loses nothing. */
+async function hasUndoneContent(
+  store: Store,
+  git: Git,
+  { path, index }: Status,
+  { undos }: ChangeLog,
+): Promise<boolean> {
+  for (const { before } of undos.flatMap(({ files }) => files.filter((file) => file.path === path)))
+    if ((await objectIdOf(store, git, path, before)) === index) return true;
+  return false;
 }
 
 /** The `paths` that are uncommitted in a submodule or nested repository, which this repository's status omits. */
@@ -109,7 +121,8 @@ async function uncommittedInNested({ root }: Store, git: Git, paths: string[]): 
 
 export async function stage(store: Store, thread: Thread, selection: Selection, index?: GitOptions): Promise<string[]> {
   const git = await store.workspace.get(GIT);
-  const { entries } = selectWithMoves(store, new ChangeLog(thread), {
+  const changeLog = new ChangeLog(thread);
+  const { entries } = selectWithMoves(store, changeLog, {
     ...selection,
     turn: selection.turn ?? (selection.step ? undefined : "all"),
   });
@@ -143,15 +156,17 @@ export async function stage(store: Store, thread: Thread, selection: Selection, 
       actions: [HISTORY_ACTION],
     });
 
-  const unrelated = status.filter(({ path, staged }) => staged && !changes.has(path));
-  refuse(
-    "unrelated",
-    unrelated.map(({ path }) => path),
-    "Unrelated files are already staged",
-    "Commit or unstage them first.",
+  const [unrelated, undone]: [string[], string[]] = [[], []];
+  for (const file of status.filter(({ path, staged }) => staged && !changes.has(path)))
+    ((await hasUndoneContent(store, git, file, changeLog)) ? undone : unrelated).push(file.path);
+  refuse("unrelated", unrelated, "Unrelated files are already staged", "Commit or unstage them first.");
+  // A file is staged whole, with the changes of other turns.
+  const live = groupBy(
+    changeLog.entries.filter((entry) => !entry.undone && !entry.disowned),
+    ({ path }) => path,
   );
-  const turn = ["--turn", String(selection.turn ?? "all")];
-  const doubtful = paths.filter((path) => changes.get(path)?.some(({ doubt, kept }) => doubt && !kept));
+  const doubtful = paths.filter((path) => live.get(path)?.some(({ doubt, kept }) => doubt && !kept));
+  const turn = ["--turn", "all"];
   refuse(
     "doubtful",
     doubtful,
@@ -166,7 +181,7 @@ export async function stage(store: Store, thread: Thread, selection: Selection, 
   );
   const mixed: string[] = [];
   for (const file of files)
-    if (!(await isAgentsAlone(store, git, file, changes.get(file.path) ?? []))) mixed.push(file.path);
+    if (!(await isAgentsAlone(store, git, file, live.get(file.path) ?? [], changeLog))) mixed.push(file.path);
   refuse(
     "mixed",
     mixed,
@@ -174,10 +189,12 @@ export async function stage(store: Store, thread: Thread, selection: Selection, 
     'Stage the parts that you want with "git add -p".',
   );
 
+  if (undone.length) await unstage(git, undone, index);
   await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
     ...index,
     input: paths.map((path) => `${path}\0`).join(""),
   });
+  if (!index) await rememberStaged(store, git, paths);
   return paths;
 }
 

@@ -18,7 +18,7 @@ interface IndexEntry {
 }
 
 /** Git stores LF for a file that is checked out with CRLF. Its size on disk tells which it had. */
-function asOnDisk(blob: Buffer, size: number): Buffer {
+export function asOnDisk(blob: Buffer, size: number): Buffer {
   if (blob.length === size) return blob;
   const converted = Buffer.from(blob.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
   return Math.abs(converted.length - size) < Math.abs(blob.length - size) ? converted : blob;
@@ -34,7 +34,7 @@ function guessMode(entry: IndexEntry, now: FileVersion | undefined, { hasModes }
 }
 
 /** The answers of `git cat-file --batch`, in order. Undefined for each that is not a blob. */
-function* blobsIn(batch: Buffer): Generator<Buffer | undefined, undefined> {
+export function* blobsIn(batch: Buffer): Generator<Buffer | undefined, undefined> {
   for (let at = 0; at < batch.length;) {
     const start = batch.indexOf("\n", at) + 1;
     const [, kind, size] = /^\w+ (\w+) (\d+)$/.exec(batch.toString("latin1", at, start - 1)) ?? [];

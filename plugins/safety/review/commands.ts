@@ -1,6 +1,14 @@
-import { inject, injectable, SleepyError } from "#kernel/api";
-import { CHANGES, type Changes, HISTORY_ACTION, type Selection, type UndoRequest } from "#kernel/contracts/changes";
-import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
+import { codeOf, inject, injectable, SleepyError } from "#kernel/api";
+import {
+  CHANGES,
+  type Changes,
+  type FileNote,
+  HISTORY_ACTION,
+  type Selection,
+  type UndoReport,
+  type UndoRequest,
+} from "#kernel/contracts/changes";
+import type { CommandInput, CommandResult, Dialogs, ResultOf } from "#kernel/contracts/commands";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import { withMovesOnce } from "#kernel/contracts/moves";
 import type { Call } from "./call.ts";
@@ -16,6 +24,30 @@ function numberOr<Word extends string>(word: Word, name: string, value: unknown)
     next: "Check the history for the turn and step numbers.",
     actions: [HISTORY_ACTION],
   });
+}
+
+function nothingIn({ pending }: Selection): string {
+  return pending ? "No changes are waiting for review." : "The agent has no changes here.";
+}
+
+const CANCELLED = "undo.cancelled";
+const NOTHING_UNDONE: UndoReport = {
+  subject: "",
+  restored: [],
+  left: [],
+  notCovered: [],
+  rewound: false,
+  cancelled: true,
+};
+
+/** Undefined if nobody can answer. Cancel ends the undo before it has changed or recorded anything. */
+async function askAbout(doubtful: FileNote[], dialogs: Dialogs): Promise<boolean | undefined> {
+  const question = "Also undo these changes?";
+  const detail = ["Undoing these changes may remove your own work:", ...noteLines(doubtful)].join("\n");
+  if (!dialogs.decide) return (await dialogs.confirm(question, detail)) || (dialogs.interactive ? false : undefined);
+  const answer = await dialogs.decide(question, detail, { yes: "Undo Them", no: "They Are Mine" });
+  if (answer === undefined) throw new SleepyError({ code: CANCELLED, problem: "Nothing was undone." });
+  return answer;
 }
 
 @injectable()
@@ -35,6 +67,7 @@ export class ReviewCommands {
       turn: numberOr("all", "turn", options.turn),
       step: numberOr("last", "step", options.step),
       onward: options.onward === true,
+      pending: options.pending === true,
       path: typeof file === "string" ? this.paths.classify(file, { keepLink: true }).relative : undefined,
     };
     if (selection.turn !== undefined && selection.step !== undefined)
@@ -42,6 +75,13 @@ export class ReviewCommands {
         code: "usage.arguments",
         problem: "--turn and --step cannot be combined.",
         next: "Steps are numbered through the whole thread, so --step is enough.",
+      });
+    const timed = ["turn", "step", "onward", "rewind"].find((name) => options[name]);
+    if (selection.pending && timed)
+      throw new SleepyError({
+        code: "usage.arguments",
+        problem: `--pending and --${timed} cannot be combined.`,
+        next: "The pending changes are those of the whole thread. Use --file to select fewer.",
       });
     const session = await input.session();
     if (!session)
@@ -78,7 +118,7 @@ export class ReviewCommands {
     const files = await this.changes.files(session.thread, selection);
     const items = files.map(({ before: _before, after: _after, beforeMove: _beforeMove, ...file }) => file);
     const text = options.stat ? fileList(files) : withMovesOnce(files).map(diffText).join("\n");
-    return { text: text || "The agent has no changes here.", format: "diff", json: { items, problems: [] } };
+    return { text: text || nothingIn(selection), format: "diff", json: { items, problems: [] } };
   }
 
   history({ session }: Call): CommandResult {
@@ -116,13 +156,14 @@ export class ReviewCommands {
     });
   }
 
-  async keep({ session, selection }: Call): Promise<CommandResult> {
-    await this.changes.keep(session, selection);
-    const files = await this.changes.files(session.thread, selection);
-    return {
-      text: files.length ? `Kept:\n${fileList(files)}` : "The agent has no changes here.",
-      json: { paths: files.map(({ path }) => path) },
-    };
+  async keep({ session, selection, options }: Call): Promise<CommandResult> {
+    const hunk = typeof options.hunk === "string" ? options.hunk : undefined;
+    const found = await this.changes.files(session.thread, selection);
+    await this.changes.keep(session, { ...selection, hunk });
+    const files = selection.pending ? found : await this.changes.files(session.thread, selection);
+    const json = { paths: files.map(({ path }) => path) };
+    if (hunk) return { text: `Kept hunk ${hunk} of ${withMovesOnce(files)[0]?.path}.`, json };
+    return { text: files.length ? `Kept:\n${fileList(files)}` : nothingIn(selection), json };
   }
 
   async stage(call: Call): Promise<CommandResult> {
@@ -165,14 +206,12 @@ export class ReviewCommands {
   }
 
   private async undoAndReport({ session, dialogs }: Call, request: UndoRequest): Promise<ResultOf<"undo">> {
-    const report = await this.changes.undo(session, {
-      ...request,
-      confirm: async (doubtful) =>
-        (await dialogs.confirm(
-          "Also undo these changes?",
-          ["Undoing these changes may remove your own work:", ...noteLines(doubtful)].join("\n"),
-        )) || (dialogs.interactive ? false : undefined),
-    });
+    const report = await this.changes
+      .undo(session, { ...request, confirm: (doubtful) => askAbout(doubtful, dialogs) })
+      .catch((error: unknown) => {
+        if (codeOf(error) !== CANCELLED) throw error;
+      });
+    if (!report) return { text: "Nothing was undone.", json: NOTHING_UNDONE };
     return {
       text: reportText("Undid", report),
       json: report,

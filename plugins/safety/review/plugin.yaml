@@ -18,11 +18,12 @@ contributes:
             description: 'A step number from the history, or "last". A step is one tool call.',
           }
         - &file { name: file, placeholder: PATH, description: Only this file or folder. }
-        - {
+        - &hunk {
             name: hunk,
             placeholder: ID,
             description: "Only this hunk of the file. The diff shows the ID of each hunk.",
           }
+        - &pending { name: pending, description: "The changes that wait for review, from all turns." }
         - { name: onward, description: Also undo all later changes. }
         - { name: rewind, description: Also rewind the conversation. }
       examples:
@@ -36,7 +37,7 @@ contributes:
       title: Redo
       description: Restore the changes that the last undo removed.
       surfaces: [cli, slash, palette]
-      options: [*turn, *step, *file]
+      options: [*turn, *step, *file, { name: onward, description: Also restore all later changes. }]
       examples: [sleepycode redo --turn 2]
     - name: revert
       description: Undo all of the thread's changes to one file.
@@ -45,7 +46,7 @@ contributes:
       examples: [sleepycode revert src/app.ts]
     - name: diff
       description: Show what the agent changed in the last turn.
-      options: [*turn, *step, *file, { name: stat, description: Show only the list of files. }]
+      options: [*turn, *step, *file, *pending, { name: stat, description: Show only the list of files. }]
       examples: [sleepycode diff, sleepycode diff --turn all --stat]
     - name: history
       description: List the thread's turns and steps, with the files that each one changed.
@@ -56,8 +57,8 @@ contributes:
       surfaces: [slash, palette]
     - name: keep
       description: Mark the last turn's changes as reviewed.
-      options: [*turn, *step, *file]
-      examples: [sleepycode keep --file src/app.ts]
+      options: [*turn, *step, *file, *hunk, *pending]
+      examples: [sleepycode keep --file src/app.ts, sleepycode keep --pending]
     - name: stage
       title: Stage the Agent's Changes
       description: Stage the thread's changes, unless they are mixed with yours.

@@ -22,7 +22,7 @@ export function noteLines(notes: FileNote[]): string[] {
 
 export function reportText(
   verb: "Undid" | "Redid",
-  { subject, restored, moved = [], left, notCovered, rewound }: UndoReport,
+  { subject, restored, moved = [], left, unstaged = [], stillStaged = [], notCovered, rewound }: UndoReport,
 ): string {
   const section = (title: string, lines: string[]): string[] => (lines.length ? [title, ...lines] : []);
   const sides = new Set(moved.flatMap(({ path, movedFrom }) => [path, movedFrom]));
@@ -30,6 +30,11 @@ export function reportText(
   return [
     ...(restored.length ? [`${verb} ${subject}:`, ...some(files)] : [`No file was changed for ${subject}.`]),
     ...section("Skipped:", noteLines(left)),
+    ...section("No longer staged:", some(unstaged)),
+    ...section(
+      'Still staged with the undone changes (to unstage, run "git restore --staged FILE"):',
+      some(stillStaged),
+    ),
     ...section("Cannot be undone:", some(notCovered)),
     ...(rewound
       ? [verb === "Undid" ? "The conversation was also rewound." : "The conversation was also restored."]

@@ -1,6 +1,6 @@
 // The messages between the extension and the chat's page.
 import type { Material, Suggestion } from "#kernel/contracts/attachments";
-import type { ActionSource, ReviewRequest, ShownAction, TurnChanges } from "#kernel/contracts/editor";
+import type { ActionSource, PendingChanges, ReviewRequest, ShownAction, TurnChanges } from "#kernel/contracts/editor";
 import type { Attachment, LiveEvent, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { LoginData } from "#kernel/contracts/generated/login";
 import type { ProviderData } from "#kernel/contracts/generated/provider";
@@ -92,6 +92,8 @@ export interface Queries {
   suggest: (typed: string) => Promise<(Suggestion & { icon?: string; narrows?: boolean })[]>;
   preview: (attachments: Attachment[]) => Promise<Material[]>;
   changes: (seq: number) => Promise<TurnChanges | undefined>;
+  /** Only the named files come with their hunks. */
+  pending: (withHunks: string[]) => Promise<PendingChanges | undefined>;
   account: (none: undefined) => Promise<string>;
   indexState: (none: undefined) => Promise<string | undefined>;
   actions: (sources: ActionSource[]) => Promise<ShownAction[]>;

@@ -9,13 +9,14 @@ import {
   EDITOR_UI,
   type EditorReview,
   type EditorUi,
+  type PendingChanges,
   type ReviewRequest,
   type TurnChanges,
 } from "#kernel/contracts/editor";
 import { EXTENSION_CONTEXT } from "#kernel/contracts/front-ends";
 import type { Session } from "#kernel/contracts/sessions";
 import type { Undo } from "#kernel/contracts/tokens";
-import type { ReviewDecorations } from "./decorations.ts";
+import type { Controls } from "./controls.ts";
 import type { StartedReview } from "./start-review.ts";
 
 /** Loads the review's code on first use. */
@@ -34,20 +35,25 @@ class LazyReview implements EditorReview {
     return (await this.start()).review.changesAt(session, seq);
   }
 
+  async pendingOf(session: Session, withHunks: string[]): Promise<PendingChanges> {
+    return (await this.start()).review.pendingOf(session, withHunks);
+  }
+
   async perform(session: Session, request: ReviewRequest): Promise<void> {
     return (await this.start()).review.perform(session, request);
   }
 
-  async performIn(threadId: string, request: ReviewRequest): Promise<void> {
-    return this.perform(await this.ui.sessionOf(threadId), request);
+  /** By default in the thread of the chat that was used last. */
+  async performIn(threadId: string | undefined, request: ReviewRequest): Promise<void> {
+    return this.perform(await (threadId ? this.ui.sessionOf(threadId) : this.ui.session()), request);
   }
 
   onChange(listener: () => void): Undo {
     return this.changed.add(listener);
   }
 
-  async decorations(): Promise<ReviewDecorations> {
-    return (await this.start()).decorations;
+  async controls(): Promise<Controls> {
+    return (await this.start()).controls;
   }
 
   /** There is nothing to review until a chat is open. */
@@ -79,8 +85,14 @@ export function activate(context: PluginContext): void {
   context.bind(EDITOR_ACTIONS, "review.perform", (threadId, request) =>
     review.performIn(threadId as string, request as ReviewRequest),
   );
-  context.bind(EDITOR_ACTIONS, "review.previous", async () => (await review.decorations()).move(-1));
-  context.bind(EDITOR_ACTIONS, "review.next", async () => (await review.decorations()).move(1));
-  context.bind(EDITOR_ACTIONS, "review.keepHunk", async () => (await review.decorations()).decideAtCursor("keep"));
-  context.bind(EDITOR_ACTIONS, "review.undoHunk", async () => (await review.decorations()).decideAtCursor("undo"));
+  context.bind(EDITOR_ACTIONS, "review.previous", async () => (await review.controls()).move(-1));
+  context.bind(EDITOR_ACTIONS, "review.next", async () => (await review.controls()).move(1));
+  context.bind(EDITOR_ACTIONS, "review.showAll", () => review.performIn(undefined, { verb: "diff" }));
+  for (const verb of ["keep", "undo"] as const) {
+    context.bind(EDITOR_ACTIONS, `review.${verb}Hunk`, async () => (await review.controls()).decideAtCursor(verb));
+    context.bind(EDITOR_ACTIONS, `review.${verb}File`, async (file) =>
+      (await review.controls()).decideFile(verb, file),
+    );
+    context.bind(EDITOR_ACTIONS, `review.${verb}All`, () => review.performIn(undefined, { verb }));
+  }
 }

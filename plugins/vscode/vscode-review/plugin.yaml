@@ -1,12 +1,13 @@
 id: vscode-review
 apiVersion: 1
-description: Keeps or undoes the agent's changes from the chat's cards and in VS Code's editors.
+description: Lists the agent's pending changes, marks them in VS Code's editors, and keeps or undoes them.
 main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui, agent-saves, extension-context]
 provides: [editor-review]
-optional: [changes]
+uses: [files]
+optional: [changes, git]
 contributes:
   editorStartup:
     - { name: review, description: Marks the changes that wait for review. }
@@ -26,3 +27,16 @@ contributes:
       menus: [{ menu: editor/title, when: sleepycode.reviewingFile && !isInDiffEditor, group: navigation@-3 }]
     - { name: review.keepHunk, title: Keep the Change at the Cursor, when: sleepycode.reviewingFile }
     - { name: review.undoHunk, title: Undo the Change at the Cursor, when: sleepycode.reviewingFile }
+    - name: review.keepFile
+      title: Keep the Changes in This File
+      icon: check
+      when: sleepycode.reviewingFile
+      menus: [{ menu: editor/title, when: sleepycode.reviewingFile, group: navigation@-2 }]
+    - name: review.undoFile
+      title: Undo the Changes in This File
+      icon: discard
+      when: sleepycode.reviewingFile
+      menus: [{ menu: editor/title, when: sleepycode.reviewingFile, group: navigation@-1 }]
+    - { name: review.showAll, title: Open All Pending Changes }
+    - { name: review.keepAll, title: Keep All Pending Changes }
+    - { name: review.undoAll, title: Undo All Pending Changes }

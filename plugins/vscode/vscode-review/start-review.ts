@@ -1,19 +1,48 @@
 import { readFileSync, realpathSync } from "node:fs";
-import { Disposable, languages, type Memento, type TextDocument, window, workspace as editor } from "vscode";
+import {
+  Disposable,
+  languages,
+  type Memento,
+  RelativePattern,
+  type TextDocument,
+  Uri,
+  window,
+  workspace as editor,
+} from "vscode";
 import type { Listeners } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
 import type { AgentSaves, EditorUi } from "#kernel/contracts/editor";
-import { KeptHunks } from "./kept-hunks.ts";
-import { ReviewDecorations } from "./decorations.ts";
-import { Review, VERSION_SCHEME } from "./review.ts";
+import { GIT } from "#kernel/contracts/git";
+import { Controls } from "./controls.ts";
+import { Diffs, VERSION_SCHEME } from "./diffs.ts";
+import { Marks } from "./marks.ts";
+import { PendingFiles } from "./pending-files.ts";
+import { Review } from "./review.ts";
+import { moveKeepsToLog, storedKeeps } from "./stored-keeps.ts";
 
-const DEBOUNCE_MS = 150;
-const UPDATES_CHANGES = new Set(["changes", "changes-void", "changes-kept", "undo", "redo", "tool-result", "run-end"]);
+const UPDATES_CHANGES = new Set(["changes", "changes-void", "changes-kept", "undo", "redo", "user", "run-end"]);
 
 export interface StartedReview {
   review: Review;
-  decorations: ReviewDecorations;
+  controls: Controls;
   registrations: Disposable;
+}
+
+function watch(folder: string, pattern: string, listener: (address: Uri) => void): Disposable {
+  const watcher = editor.createFileSystemWatcher(new RelativePattern(Uri.file(folder), pattern));
+  for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) event(listener);
+  return watcher;
+}
+
+/** Other programs change the files, and commit them. Git notes each commit in `logs/HEAD`. */
+async function watchWorkspace(ui: EditorUi, pending: PendingFiles): Promise<Disposable> {
+  const workspace = await ui.workspace();
+  const query = ["rev-parse", "--path-format=absolute", "--git-path", "logs"];
+  const logs = await (await workspace.find(GIT))?.run(query).catch(() => undefined);
+  return Disposable.from(
+    watch(workspace.root, "**", (address) => pending.fileChanged(address, "disk")),
+    ...(logs ? [watch(logs.text, "HEAD", () => pending.refresh())] : []),
+  );
 }
 
 /** Registers the review's providers and listeners with the editor. */
@@ -24,28 +53,30 @@ export function startReview(
   changed: Listeners,
 ): StartedReview {
   const report = (error: unknown): void => ui.report(error);
-  const review = new Review(ui, new KeptHunks(workspaceState), changed);
-  const decorations = new ReviewDecorations();
+  const pending = new PendingFiles(ui);
+  const [marks, controls, diffs] = [new Marks(pending), new Controls(pending), new Diffs(ui, pending)];
 
-  let [timer, shownIds, readings]: [NodeJS.Timeout | undefined, string, number] = [undefined, "", 0];
-  const read = async (): Promise<void> => {
-    const reading = ++readings;
-    const waiting = (await Promise.all(ui.shownSessions().map((session) => review.waiting(session)))).flat();
-    if (reading === readings) decorations.show(waiting);
-  };
-  const readSoon = (): void => {
-    clearTimeout(timer);
-    timer = setTimeout(() => void read().catch(report), DEBOUNCE_MS);
-  };
-  const followShown = (): void => {
-    const ids = ui
-      .shownSessions()
-      .map(({ thread }) => thread.id)
-      .join();
-    if (ids !== shownIds) readSoon();
+  let shownIds = "";
+  let watching: { root: string; watchers: Promise<Disposable> } | undefined;
+  const stopWatching = (): void => void watching?.watchers.then((watchers) => void watchers.dispose(), report);
+  const followShown = async (): Promise<void> => {
+    const sessions = ui.shownSessions();
+    const ids = sessions.map(({ thread }) => thread.id).join();
+    if (ids === shownIds) return;
     shownIds = ids;
+    pending.refresh();
+    if (!sessions.length) return;
+    const workspace = await ui.workspace();
+    if (workspace.root !== watching?.root) {
+      stopWatching();
+      watching = { root: workspace.root, watchers: watchWorkspace(ui, pending) };
+    }
+    for (const session of sessions.filter((each) => storedKeeps(workspaceState, each).length)) {
+      const changes = await workspace.find(CHANGES);
+      if (changes) await moveKeepsToLog(workspaceState, session, changes);
+    }
   };
-  followShown();
+  followShown().catch(report);
 
   // A command that runs meanwhile must not be credited with what the user saves.
   const recordSave = async ({ uri }: TextDocument): Promise<void> => {
@@ -56,22 +87,37 @@ export function startReview(
     (await (await ui.workspace()).find(CHANGES))?.userSaved(path, content);
   };
 
+  // An edit is logged before it is made, so its result is the sign that the file has changed.
+  const editing = new Set<string | undefined>();
   const undos = [
-    ui.onChange(followShown),
-    ui.onThreadEvent(({ event }) => UPDATES_CHANGES.has(event.type) && readSoon()),
-    changed.add(readSoon),
-    () => clearTimeout(timer),
+    ui.onChange(() => void followShown().catch(report)),
+    ui.onThreadEvent(({ event }) => {
+      if (event.type === "changes" && !event.observed) editing.add(event.callId);
+      if (UPDATES_CHANGES.has(event.type) || (event.type === "tool-result" && editing.delete(event.callId)))
+        pending.refresh();
+    }),
+    pending.changed.add(() => {
+      marks.paint();
+      controls.refresh();
+      diffs.refresh();
+      changed.tell();
+    }),
+    stopWatching,
   ];
   const registrations = Disposable.from(
     ...undos.map((undo) => new Disposable(undo)),
-    decorations,
-    editor.registerTextDocumentContentProvider(VERSION_SCHEME, review),
+    pending,
+    marks,
+    controls,
+    diffs,
+    editor.registerTextDocumentContentProvider(VERSION_SCHEME, diffs),
     editor.onDidSaveTextDocument((document) => recordSave(document).catch(report)),
-    editor.onDidChangeTextDocument(({ document }) => decorations.paint(document)),
-    languages.registerCodeLensProvider({ scheme: "file" }, decorations),
-    window.registerFileDecorationProvider(decorations),
-    window.onDidChangeVisibleTextEditors(() => decorations.paint()),
-    window.onDidChangeActiveTextEditor(() => decorations.paint()),
+    editor.onDidChangeTextDocument(({ document }) => pending.fileChanged(document.uri, "editor")),
+    editor.onDidCloseTextDocument(({ uri }) => pending.fileChanged(uri, "editor")),
+    languages.registerCodeLensProvider({ scheme: "file" }, controls),
+    window.registerFileDecorationProvider(controls),
+    window.onDidChangeVisibleTextEditors(() => marks.paint()),
+    window.onDidChangeActiveTextEditor(() => controls.refresh()),
   );
-  return { review, decorations, registrations };
+  return { review: new Review(ui, pending, diffs), controls, registrations };
 }

@@ -42,6 +42,7 @@ export function queriesOf(chat: Chat): Queries {
     suggest: (typed) => suggest(chat, typed),
     preview: async (attachments) => (await Promise.all(attachments.map((each) => preview(chat, each)))).flat(),
     changes: async (seq) => (await chat.review)?.changesAt(chat.session, seq),
+    pending: async (withHunks) => (await chat.review)?.pendingOf?.(chat.session, withHunks),
     account: () => accountLine(chat.workspace),
     indexState: () => indexState(chat),
     actions: async (sources) => shownActions(chat.workspace, ...sources),

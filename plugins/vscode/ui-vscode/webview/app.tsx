@@ -3,6 +3,7 @@ import { Banners } from "./banners.tsx";
 import { Composer } from "./composer.tsx";
 import { ContextPanel } from "./context-panel.tsx";
 import { Log } from "./log.tsx";
+import { PendingList } from "./pending-list.tsx";
 import { Plan } from "./plan.tsx";
 import { Queue } from "./queue.tsx";
 import { StatsRow } from "./stats-row.tsx";
@@ -21,6 +22,7 @@ export function App(): VNode | null {
       <Plan key={thread.value.id} steps={state.value.plan} />
       <Log key={transcript.key} transcript={transcript} state={state.value} />
       <footer>
+        <PendingList key={thread.value.id} />
         <Queue items={state.value.queue} />
         {contextShown.value && <ContextPanel />}
         <Composer state={state.value} />

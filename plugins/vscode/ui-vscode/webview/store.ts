@@ -27,6 +27,7 @@ export const following = signal(true);
 export const contextShown = signal(false);
 /** Increases whenever the changes cards must be read again. */
 export const changesVersion = signal(0);
+export const pendingVersion = signal(0);
 
 export function changeDraft(change: Partial<Draft>): void {
   draft.value = { ...draft.peek(), ...change };
@@ -119,7 +120,7 @@ function apply(message: ToPage): void {
       contextShown.value = true;
       break;
     case "changesUpdated":
-      changesVersion.value++;
+      pendingVersion.value++;
       break;
     case "focus":
       // The composer may be drawn by this very batch.

@@ -21,6 +21,15 @@ class NativeDialogs implements Dialogs {
     return (await window.showWarningMessage(question, { modal: true, detail }, "Yes")) === "Yes";
   }
 
+  async decide(
+    question: string,
+    detail: string,
+    { yes, no }: { yes: string; no: string },
+  ): Promise<boolean | undefined> {
+    const answer = await window.showWarningMessage(question, { modal: true, detail }, yes, no);
+    return answer === undefined ? undefined : answer === yes;
+  }
+
   pick(question: string, choices: Choice[]): Promise<string | undefined> {
     return pickValue(question, choices);
   }

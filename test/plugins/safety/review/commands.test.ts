@@ -43,6 +43,20 @@ test("history, diff, revert, undo and redo in a folder with no repository", asyn
   expect((await project.run(["stage"])).stderr).toMatch(/not in a git repository/);
 });
 
+test("--pending shows, keeps and undoes what waits for review, from all turns", async () => {
+  const project = tempProject({ "a.txt": numbered(20) });
+  const out = async (...args) => (await project.run(args)).stdout;
+  await project.run(["-y", "One"], { model: await scriptedModel([edit("a.txt", "line 1.", "top")]) });
+  await project.run(["-y", "--continue", "Two"], { model: await scriptedModel([edit("a.txt", "line 20.", "bottom")]) });
+  expect(await out("diff", "--pending", "--stat")).toBe("modified  a.txt  +2 -2\n");
+  const [, hunk] = /hunk (\w+)/.exec(await out("diff", "--pending"));
+  expect(await out("keep", "--pending", "--hunk", hunk)).toBe(`Kept hunk ${hunk} of a.txt.\n`);
+  expect(await out("undo", "--pending")).toBe("Undid the pending changes:\n  a.txt\n");
+  expect(project.read("a.txt")).toBe(numbered(20).replace("line 1.", "top"));
+  expect(await out("diff", "--pending")).toBe("No changes are waiting for review.\n");
+  expect((await project.run(["undo", "--pending", "--turn", "1"])).status).toBe(2);
+});
+
 test("the action for a skipped only copy undoes that file", async () => {
   const project = tempProject({ ".gitignore": "*.log\n", "app.log": "precious\n" }, { git: true });
   await project.run(["-y", "Go"], { model: await scriptedModel([sh("gzip app.log")]) });

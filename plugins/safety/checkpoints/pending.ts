@@ -1,0 +1,150 @@
+// The changes that wait for review: how each file differs, as the user sees it now, from its last reviewed state.
+import { join } from "node:path";
+import { contentHash } from "#kernel/api";
+import type { ChangedFile, ReviewState } from "#kernel/contracts/changes";
+import type { Files } from "#kernel/contracts/files";
+import type { Thread } from "#kernel/contracts/threads";
+import { ChangeLog, type Entry, groupBy } from "./change-log.ts";
+import { type Commit, Commits, SECOND_MS } from "./commits.ts";
+import { isMissingFromEditor } from "./editor-changes.ts";
+import { contentOf, type FileReview, follow, isPending, replay, type Version } from "./file-review.ts";
+import { diffOf, NO_DIFF, PENDING } from "./hunks.ts";
+import { isUnder, movesAmong } from "./selection.ts";
+import { contentAt, entryIfPossible, sameContent, type Store, versionOf } from "./store.ts";
+import { type Moment, timelinesOf } from "./timeline.ts";
+
+/** For a moved file, `reviewed` belongs at the old path, and `entries` are those of both. */
+export interface PendingFile extends FileReview {
+  path: string;
+  movedFrom?: string;
+}
+
+/** In the form of `Changes.files`, which lists both sides of a move. */
+export function asChangedFiles(store: Store, file: PendingFile): ChangedFile[] {
+  const { path, movedFrom, reviewed, current, entries } = file;
+  const [old, after] = [contentOf(store, reviewed), contentOf(store, current)];
+  const shared = { kept: false, doubt: entries.find(({ doubt }) => doubt)?.doubt };
+  const diff = reviewed && !old ? { ...NO_DIFF, opaque: "expired" as const } : undefined;
+  const shown = diff ?? (movedFrom && sameContent(reviewed, current) ? NO_DIFF : diffOf(old, after, PENDING));
+  if (!movedFrom) {
+    const status = !reviewed ? "created" : current ? "modified" : "deleted";
+    return [{ path, status, before: old, after, ...shown, ...shared }];
+  }
+  return [
+    { path: movedFrom, movedTo: path, status: "deleted", before: old, after: undefined, ...NO_DIFF, ...shared },
+    { path, movedFrom, status: "created", before: undefined, beforeMove: old, after, ...shown, ...shared },
+  ];
+}
+
+export class Pending {
+  private readonly commits: Commits;
+  /** Only the last step, to the present text, has to be repeated as the user types. */
+  private readonly replayed = new WeakMap<Thread, Map<string, { key: string; review: FileReview }>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly files: Files,
+  ) {
+    this.commits = new Commits(store);
+  }
+
+  /** `wanted` is a file or folder. One side of a move selects the move. */
+  async of(thread: Thread, wanted?: string, changeLog = new ChangeLog(thread)): Promise<PendingFile[]> {
+    const { store } = this;
+    const timelines = timelinesOf(thread, changeLog);
+    const unkept = changeLog.entries.filter(({ path, kept, undone }) => !kept && !undone && timelines.has(path));
+    const moves = movesAmong(store, unkept).filter(
+      ({ from, to, isRecreated }) => !isRecreated && (isUnder(from, wanted) || isUnder(to, wanted)),
+    );
+    const sides = new Set(moves.flatMap(({ from, to }) => [from, to]));
+    const chosen = new Map([...timelines].filter(([path]) => isUnder(path, wanted) || sides.has(path)));
+    const found = new Map<string, PendingFile>();
+    for (const [path, review] of await this.replayAll(thread, chosen, changeLog)) {
+      const now = isPending(review) ? follow(store, review, await this.present(path, review.entries.at(-1))) : review;
+      if (isPending(now)) found.set(path, { ...now, path });
+    }
+    for (const { from, to } of moves) {
+      const [source, target] = [found.get(from), found.get(to)];
+      if (!source || source.current || !target || target.reviewed) continue;
+      const moved = follow(store, replay(store, chosen.get(to) ?? [], undefined, source), target.current);
+      found.delete(from);
+      found.set(to, { ...moved, path: to, movedFrom: from, entries: [...source.entries, ...target.entries] });
+    }
+    return [...found.values()];
+  }
+
+  /** What has become of each file's changes in a turn, or in the whole thread. Undone ones are left out. */
+  async states(thread: Thread, turn: number | "all"): Promise<Record<string, ReviewState>> {
+    const changeLog = new ChangeLog(thread);
+    const live = changeLog.entries.filter(
+      (entry) => entry.step && !entry.undone && !entry.disowned && (turn === "all" || entry.turn === turn),
+    );
+    if (!live.length) return {};
+    const waiting = new Map<string, number>();
+    for (const { path, movedFrom = path, entries } of await this.of(thread, undefined, changeLog))
+      for (const side of [path, movedFrom]) waiting.set(side, entries[0]?.of ?? 0);
+    const commits = await this.commitsOf(changeLog);
+    const keptUpTo = new Map<string, number>();
+    for (const event of thread.events)
+      if (event.type === "changes-kept")
+        for (const { path } of event.reviewed?.files ?? []) keptUpTo.set(path, event.seq);
+    const stateOf = async (path: string, own: Entry[]): Promise<ReviewState> => {
+      const last = own.at(-1);
+      if (sameContent(await this.present(path, last), own[0]?.before) && !sameContent(last?.after, own[0]?.before))
+        return "reverted";
+      if ((last?.of ?? 0) >= (waiting.get(path) ?? Infinity) && own.some(({ kept }) => !kept)) return "pending";
+      const isKept = own.some(({ kept, of }) => kept || of < (keptUpTo.get(path) ?? 0));
+      // A change that left the list without being kept may have been committed in the second that it was made.
+      const committedAt = (commits.get(path)?.at ?? 0) + (isKept ? 0 : SECOND_MS);
+      return committedAt > (last?.startedAt ?? 0) ? "committed" : isKept ? "kept" : "reverted";
+    };
+    const states: [string, ReviewState][] = [];
+    for (const [path, own] of groupBy(live, (entry) => entry.path)) states.push([path, await stateOf(path, own)]);
+    return Object.fromEntries(states);
+  }
+
+  private commitsOf({ entries: [first] }: ChangeLog): Promise<Map<string, Commit>> {
+    return this.commits.since(first?.startedAt ?? Date.now());
+  }
+
+  private async replayAll(
+    thread: Thread,
+    timelines: Map<string, Moment[]>,
+    changeLog: ChangeLog,
+  ): Promise<Map<string, FileReview>> {
+    if (!timelines.size) return new Map();
+    const commits = await this.commitsOf(changeLog);
+    const cache = this.replayed.get(thread) ?? new Map<string, { key: string; review: FileReview }>();
+    this.replayed.set(thread, cache);
+    const files = [...timelines].map(([path, moments]) => {
+      const commit = commits.get(path);
+      const key = [commit?.id, ...moments.map(({ seq, kind }) => seq + kind)].join();
+      const known = cache.get(path);
+      return { path, moments, commit, key, review: known?.key === key ? known.review : undefined };
+    });
+    const contents = await this.commits.contents(
+      files.flatMap(({ path, commit, review }) => (commit && !review ? [[path, commit]] : [])),
+    );
+    return new Map(
+      files.map(({ path, moments, key, review: known }) => {
+        const review = known ?? replay(this.store, moments, contents.get(path));
+        cache.set(path, { key, review });
+        return [path, review];
+      }),
+    );
+  }
+
+  /** With the unsaved text of an editor, unless that editor has not loaded what a command wrote. */
+  private async present(path: string, last: Entry | undefined): Promise<Version | undefined> {
+    const absolute = join(this.store.root, path);
+    const stats = entryIfPossible(absolute);
+    const versionWith = (content: Buffer | undefined): Version | undefined =>
+      stats && content && { ...versionOf(contentHash(content), stats), content };
+    if (!stats?.isFile()) return versionWith(contentAt(absolute, stats));
+    const seen = versionWith(await this.files.read(absolute));
+    if (!last?.observed || !seen?.content || sameContent(seen, last.after)) return seen;
+    const onDisk = versionWith(contentAt(absolute, stats));
+    if (sameContent(seen, onDisk)) return seen;
+    return isMissingFromEditor(this.store, last, { hash: this.store.put(seen.content) }) ? onDisk : seen;
+  }
+}
