@@ -85,8 +85,8 @@ declare module "./events.ts" {
       changes: ChangeId[];
       files: FileChange[];
       hunkOfTurn?: number;
-      /** As `hunkOfTurn`, for single files. There is no turn if several made the hunks. */
-      parts?: { path: string; turn?: number }[];
+      /** What it did besides reversing `changes`: hunks of a turn, or of several if there is no `turn`. */
+      parts?: (FileChange & { turn?: number })[];
       rewoundFrom?: number;
     };
     /** `paths` were redone whole. In the files of `partial`, only its `changes` were. */

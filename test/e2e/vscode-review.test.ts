@@ -32,6 +32,11 @@ const list = () => editor.chat.locator(".pending-changes");
 const card = (turn) => editor.chat.getByRole("group", { name: `Changes of turn ${turn}`, exact: true });
 const button = (name) => editor.chat.getByRole("button", { name, exact: true });
 const lenses = () => editor.page.locator(".codelens-decoration").filter({ hasText: "Keep" });
+/** The page has the lenses in the order that they were made. */
+async function topLens() {
+  const all = await Promise.all((await lenses().all()).map(async (lens) => ({ lens, ...(await lens.boundingBox()) })));
+  return all.sort((one, other) => one.y - other.y)[0];
+}
 const marked = (count) => until(`${count} marked changes`, async () => (await lenses().count()) === count);
 const listed = (text) => until(`the list to have ${text}`, async () => text.test(await list().innerText()));
 const struck = () =>
@@ -91,8 +96,8 @@ test("Ctrl+Z and Ctrl+Y change the list, and marks follow typing beside a change
   await inCart("Control+Home", "ArrowDown", "ArrowDown", "End");
   await editor.page.keyboard.type("\n// mine");
   await until("the marks to move", async () => {
-    const [lens, line] = [lenses().first(), editor.page.locator(".view-line").getByText(/mine/)];
-    return (await lens.boundingBox()).y > (await line.boundingBox()).y;
+    const { y } = await editor.page.locator(".view-line").getByText(/mine/).boundingBox();
+    return (await topLens()).y > y;
   });
   await marked(3);
   await listed(/cart.js\s+\+2\s−4/);
@@ -115,12 +120,12 @@ test("an undone hunk can be redone, and Undo all leaves what was kept", async ()
   const { project } = editor;
   await inCart();
   await marked(3);
-  await lenses().first().getByText("Undo").click();
+  await (await topLens()).lens.getByText("Undo").click();
   await until("the undo", () => project.read("cart.js").includes("item.price"));
   await list().getByText("Redo").click();
   await until("the redo", () => project.read("cart.js").includes("item.cost"));
   await marked(3);
-  await lenses().first().getByText("Keep").dblclick();
+  await (await topLens()).lens.getByText("Keep").dblclick();
   await marked(2);
   await button("Undo all").click();
   await marked(0);

@@ -100,11 +100,8 @@ export class ChangeLog {
     for (const entry of reversed) entry.undone = true;
     const { seq, at, files } = event;
     const parts = partsOf(event);
-    for (const file of files) {
-      const turn = parts.get(file.path);
-      if (turn !== undefined) this.add({ ...file, of: seq, turn, step: 0, startedAt: at });
-    }
-    const entries = [...reversed, ...this.find([...parts.keys()].map((path) => ({ of: seq, path })))];
+    for (const part of parts) this.add({ ...part, of: seq, step: 0, startedAt: at });
+    const entries = [...reversed, ...this.find(parts.map(({ path }) => ({ of: seq, path })))];
     this.undos.push({ event, files, entries });
     this.interrupted = [];
   }
@@ -119,10 +116,14 @@ export class ChangeLog {
     undo.files = undo.files.filter(({ path }) => !redone.has(path));
     undo.entries = undo.entries.filter(({ path }) => !redone.has(path));
     if (partial) {
-      const some = new Set(partial.files.map(({ path }) => path));
-      for (const entry of this.find(partial.changes)) entry.undone = false;
-      undo.entries = undo.entries.filter(({ path, undone }) => !some.has(path) || undone);
-      const rest = inverted(undo.entries.filter(({ path }) => some.has(path)));
+      const [some, back] = [pathsOf(partial.files), new Set(this.find(partial.changes))];
+      for (const entry of back) entry.undone = false;
+      this.drop(partial.changes.filter((id) => id.of === of));
+      undo.entries = undo.entries.filter((entry) => !back.has(entry));
+      const rest = undoingOf(
+        undo.entries.filter(({ path }) => some.has(path)),
+        of,
+      );
       undo.files = [...undo.files.filter(({ path }) => !some.has(path)), ...rest];
     }
     undo.partlyRedone = true;
@@ -130,11 +131,16 @@ export class ChangeLog {
   }
 }
 
-/** The files of which an undo reversed no whole change, each with the turn that its hunks came from, or 0. */
-export function partsOf({ files, hunkOfTurn, parts = [] }: EventOf<"undo">): Map<string, number> {
-  return new Map(
-    hunkOfTurn ? files.map(({ path }) => [path, hunkOfTurn]) : parts.map(({ path, turn = 0 }) => [path, turn]),
-  );
+/** The hunks that an undo took out without reversing a whole change, each with the turn that made it, or 0. */
+export function partsOf({ files, hunkOfTurn, parts = [] }: EventOf<"undo">): (FileChange & { turn: number })[] {
+  return hunkOfTurn
+    ? files.map((file) => ({ ...file, turn: hunkOfTurn }))
+    : parts.map((part) => ({ turn: 0, ...part }));
+}
+
+/** What the undo numbered `seq` did to the files on account of these of its entries. */
+export function undoingOf(entries: Entry[], seq: number): FileChange[] {
+  return [...inverted(entries.filter(({ of }) => of !== seq)), ...entries.filter(({ of }) => of === seq)];
 }
 
 /** The changes that would reverse these, in the order to make them. */

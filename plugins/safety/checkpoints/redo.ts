@@ -3,7 +3,7 @@ import { type FileNote, HISTORY_ACTION, type Selection, type UndoReport } from "
 import type { Files } from "#kernel/contracts/files";
 import type { Run } from "#kernel/contracts/runs";
 import { movedBy, reverse } from "./apply-reversal.ts";
-import { ChangeLog, type Entry, idsOf, inverted, pathsOf } from "./change-log.ts";
+import { ChangeLog, type Entry, idsOf, pathsOf, undoingOf } from "./change-log.ts";
 import { findMoves } from "./find-moves.ts";
 import { tellModel } from "./reminder.ts";
 import { isUnder } from "./selection.ts";
@@ -47,7 +47,7 @@ export async function redo(store: Store, files: Files, run: Run, selection: Sele
   const shared = pathsOf(others);
   const meant = last.entries.filter((entry) => isInTime(entry) && isInPlace(entry));
   const some = meant.filter((entry) => shared.has(entry.path));
-  const changes = [...last.files.filter((file) => isInPlace(file) && !shared.has(file.path)), ...inverted(some)];
+  const changes = [...last.files.filter((file) => isInPlace(file) && !shared.has(file.path)), ...undoingOf(some, seq)];
   const outcome = await reverse(store, files, run, {
     changes,
     steps: [others.length ? changes : last.files],

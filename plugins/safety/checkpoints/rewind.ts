@@ -52,7 +52,7 @@ export function forgottenUndos(to: number, { prompts }: ChangeLog, { events, act
   const active = new Set(activeEvents.map(({ seq }) => seq));
   const known = (undo: EventOf<"undo">): FileChange[] => {
     const paths = new Set(undo.changes.flatMap(({ of, path }) => (active.has(of) ? path : [])));
-    for (const [path, turn] of partsOf(undo)) if (!turn || active.has(prompts[turn - 1]?.seq ?? 0)) paths.add(path);
+    for (const { path, turn } of partsOf(undo)) if (!turn || active.has(prompts[turn - 1]?.seq ?? 0)) paths.add(path);
     return undo.files.filter(({ path }) => paths.has(path));
   };
   const undos = new Map(events.flatMap((event) => (event.type === "undo" ? [[event.seq, known(event)]] : [])));

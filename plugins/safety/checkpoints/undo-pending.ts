@@ -1,6 +1,12 @@
 // Takes files back to their last reviewed state, so that what was kept stays.
 import { SleepyError } from "#kernel/api";
-import { type FileChange, HISTORY_ACTION, type UndoReport, type UndoRequest } from "#kernel/contracts/changes";
+import {
+  type FileChange,
+  type FileVersion,
+  HISTORY_ACTION,
+  type UndoReport,
+  type UndoRequest,
+} from "#kernel/contracts/changes";
 import type { Files } from "#kernel/contracts/files";
 import { withMovesOnce } from "#kernel/contracts/moves";
 import type { Run } from "#kernel/contracts/runs";
@@ -15,6 +21,11 @@ import { reverseAll } from "./reverse.ts";
 import { followInIndex } from "./staged-files.ts";
 import { sameContent, type Store } from "./store.ts";
 import { gapsIn, stepsAround } from "./undo.ts";
+
+interface Attribution {
+  reversed: Entry[];
+  parts: (FileChange & { turn?: number })[];
+}
 
 /** With `isPartial`, the file's other changes stay. */
 function narrowedToHunk(store: Store, files: PendingFile[], id: string): PendingFile {
@@ -44,16 +55,27 @@ function changesOf(store: Store, { path, movedFrom, reviewed, current }: Pending
     : [{ path, before, after }];
 }
 
-/** Which of a file's recorded changes an undo reversed. If it reversed none whole, the turn that it took lines from. */
-function attribute(store: Store, { before, after }: FileChange, live: Entry[]): Entry[] | { turn?: number } {
+/** Divides an undo of one file into the turns that it reversed whole, and the rest, so that each turn's diff stays true. */
+function attribute(store: Store, { path, before, after }: FileChange, live: Entry[]): Attribution {
+  const without = (own: Entry[], version: FileVersion | undefined): FileVersion | undefined | false => {
+    const reversal = reverseAll(store, own, version);
+    return "version" in reversal && reversal.version;
+  };
   const turns = [...groupBy(live, ({ turn }) => turn)].filter(([turn]) => turn).reverse();
-  for (const [turn, own] of turns) {
-    const [withHunk, without] = [before, after].map((version) => reverseAll(store, own, version));
-    if (!withHunk || !without || "reason" in withHunk || "reason" in without) continue;
-    if (sameContent(withHunk.version, after)) return own;
-    if (sameContent(withHunk.version, without.version)) return { turn };
-  }
-  return {};
+  let [reached, reversed] = [before, [] as Entry[]];
+  const remaining = turns.filter(([, own]) => {
+    const [now, then] = [without(own, reached), without(own, after)];
+    if (now === false || then === false || !sameContent(then, after) || sameContent(now, reached)) return true;
+    [reached, reversed] = [now, own.concat(reversed)];
+    return false;
+  });
+  if (sameContent(reached, after)) return { reversed, parts: [] };
+  const [turn] =
+    remaining.find(([, own]) => {
+      const [now, then] = [without(own, reached), without(own, after)];
+      return now !== false && then !== false && sameContent(now, then);
+    }) ?? [];
+  return { reversed, parts: [{ path, before: reached, after, turn }] };
 }
 
 export async function undoPending(
@@ -97,19 +119,19 @@ export async function undoPending(
     changeLog.entries.filter(({ undone, disowned }) => !undone && !disowned),
     ({ path }) => path,
   );
-  const results = done.map((change) => {
+  const results = done.map((change): Attribution => {
     const file = fileAt.get(change.path);
     const own = (live.get(change.path) ?? []).filter(({ of }) => of >= (file?.entries[0]?.of ?? 0));
     const isWhole = !file?.isPartial && own.every(({ kept }) => !kept);
-    return { path: change.path, result: isWhole ? own : attribute(store, change, own) };
+    return isWhole ? { reversed: own, parts: [] } : attribute(store, change, own);
   });
   const skipped = [...left, ...notesOf(unconfirmed)];
   if (done.length)
     log.append({
       type: "undo",
-      changes: idsOf(results.flatMap(({ result }) => (Array.isArray(result) ? result : []))),
+      changes: idsOf(results.flatMap(({ reversed }) => reversed)),
       files: done,
-      parts: results.flatMap(({ path, result }) => (Array.isArray(result) ? [] : { path, ...result })),
+      parts: results.flatMap(({ parts }) => parts),
     });
   if (restored.length)
     await tellModel(store, run, {

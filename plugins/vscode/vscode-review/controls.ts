@@ -39,7 +39,7 @@ function removedLens({ file, hunk, hidden, line }: Mark, { uri }: TextDocument):
   const [start, end] = [context(hunk.lines), hunk.oldLines - context(hunk.lines.toReversed())];
   const old = new Location(reviewedAddress(file), new Range(hunk.oldStart - 1 + start, 0, hunk.oldStart - 1 + end, 0));
   return new CodeLens(lineRange(line), {
-    title: `$(diff-removed) Removed ${count}${text && `: ${text}`}${text && text.length < hidden.join("").trim().length ? " …" : ""}`,
+    title: `$(diff-removed)\u00a0Removed ${count}${text && `: ${text}`}${text && text.length < hidden.join("").trim().length ? " …" : ""}`,
     tooltip: "Show the earlier lines here",
     command: "editor.action.peekLocations",
     arguments: [uri, lineRange(Math.max(0, line - 1)).start, [old], "peek"],
@@ -76,9 +76,9 @@ export class Controls implements CodeLensProvider, FileDecorationProvider {
       const lens = (title: string, verb: ReviewRequest["verb"]): CodeLens =>
         new CodeLens(lineRange(mark.line), { title, command: PERFORM, arguments: request(file, verb, hunk.id) });
       return [
-        lens("$(check) Keep", "keep"),
-        lens("$(discard) Undo", "undo"),
-        hidden.length ? removedLens(mark, document) : lens("$(diff) Diff", "diff"),
+        lens("$(check)\u00a0Keep", "keep"),
+        lens("$(discard)\u00a0Undo", "undo"),
+        hidden.length ? removedLens(mark, document) : lens("$(diff)\u00a0Diff", "diff"),
       ];
     });
   }

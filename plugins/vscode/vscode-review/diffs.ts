@@ -11,15 +11,17 @@ import type { PendingFile, PendingFiles } from "./pending-files.ts";
 
 export const VERSION_SCHEME = "sleepycode-version";
 
-/** The last number keeps VS Code from showing the text that it read before a hunk was undone. */
-type Query = [threadId: string, turn: number | "pending", side: "before" | "after", events?: number];
+/** `events` keeps VS Code from showing the text that it read before a hunk was undone. */
+type Query = [threadId: string, turn: number | "pending", side: "before" | "after", events: number, path?: string];
 
-function addressOf(path: string, ...query: Query): Uri {
-  return Uri.from({ scheme: VERSION_SCHEME, path: `/${path}`, query: JSON.stringify(query) });
+/** It has the path of the real file, or the multi-file diff editor would show the two as a rename. */
+function addressOf({ thread }: Session, root: string, path: string, turn: Query[1], side: Query[2]): Uri {
+  const query: Query = [thread.id, turn, side, turn === "pending" ? 0 : thread.events.length, path];
+  return Uri.file(join(root, path)).with({ scheme: VERSION_SCHEME, query: JSON.stringify(query) });
 }
 
-export function reviewedAddress({ session, path, movedFrom = path }: PendingFile): Uri {
-  return addressOf(movedFrom, session.thread.id, "pending", "before");
+export function reviewedAddress({ session, root, path, movedFrom = path }: PendingFile): Uri {
+  return addressOf(session, root, movedFrom, "pending", "before");
 }
 
 interface Sides {
@@ -65,14 +67,13 @@ export class Diffs implements TextDocumentContentProvider {
 
   /** The address says all that is needed, so a diff that VS Code restores with the window still has its text. */
   async provideTextDocumentContent(address: Uri): Promise<string> {
-    const [threadId, turn, side] = JSON.parse(address.query) as Query;
+    const [threadId, turn, side, , path = address.path.slice(1)] = JSON.parse(address.query) as Query;
     const [{ thread }, workspace] = [await this.ui.sessionOf(threadId), await this.ui.workspace()];
-    const selection = { path: address.path.slice(1), ...(turn === "pending" ? { pending: true } : { turn }) };
+    const selection = { path, ...(turn === "pending" ? { pending: true } : { turn }) };
     const [file] = withMovesOnce((await (await workspace.find(CHANGES))?.files(thread, selection)) ?? []);
     let content = side === "before" ? (file?.beforeMove ?? file?.before) : file?.after;
     // With nothing left to review, the file is its own reviewed state.
-    if (!file && turn === "pending")
-      content = await (await workspace.get(FILES)).read(join(workspace.root, selection.path));
+    if (!file && turn === "pending") content = await (await workspace.get(FILES)).read(join(workspace.root, path));
     return content ? asUtf8(content).toString() : "";
   }
 
@@ -85,15 +86,16 @@ export class Diffs implements TextDocumentContentProvider {
       file,
       label: file.address,
       before: reviewedAddress(file),
-      after: file.after ? file.address : addressOf(file.path, session.thread.id, "pending", "after"),
+      after: file.after ? file.address : addressOf(session, file.root, file.path, "pending", "after"),
     }));
   }
 
-  private async turnSides({ thread }: Session, turn: number): Promise<Sides[]> {
-    const changes = await (await this.ui.workspace()).find(CHANGES);
-    return withMovesOnce((await changes?.files(thread, { turn })) ?? []).map((file) => {
-      const before = addressOf(file.movedFrom ?? file.path, thread.id, turn, "before", thread.events.length);
-      const after = addressOf(file.path, thread.id, turn, "after", thread.events.length);
+  private async turnSides(session: Session, turn: number): Promise<Sides[]> {
+    const workspace = await this.ui.workspace();
+    const files = await (await workspace.find(CHANGES))?.files(session.thread, { turn });
+    return withMovesOnce(files ?? []).map((file) => {
+      const before = addressOf(session, workspace.root, file.movedFrom ?? file.path, turn, "before");
+      const after = addressOf(session, workspace.root, file.path, turn, "after");
       return { file, label: after, before, after };
     });
   }

@@ -12,6 +12,7 @@ const DELAY_MS = 120;
 
 export interface PendingFile extends ChangedFile {
   session: Session;
+  root: string;
   address: Uri;
 }
 
@@ -125,6 +126,6 @@ export class PendingFiles {
   private async filesOf(changes: Changes, session: Session, path?: string): Promise<PendingFile[]> {
     const { root } = await this.ui.workspace();
     const files = withMovesOnce(await changes.files(session.thread, { pending: true, path }));
-    return files.map((file) => ({ ...file, session, address: Uri.file(join(root, file.path)) }));
+    return files.map((file) => ({ ...file, session, root, address: Uri.file(join(root, file.path)) }));
   }
 }

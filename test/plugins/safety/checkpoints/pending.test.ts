@@ -95,6 +95,20 @@ test("an undone hunk leaves the turn that made it, and can be redone", async () 
   expect(await shown()).toEqual(["-line 5.|+new 5.", "-line 12.|+new 12."]);
 });
 
+test("undoing all beside a kept hunk is divided among the turns, and each can be redone", async () => {
+  const { project, agent, hunks, keep } = await start();
+  await agent.turn(change(5));
+  await agent.turn(change(12), change(20));
+  await keep({ path: "a.txt", hunk: (await hunks())[1].id });
+  await agent.undo(PENDING);
+  expect([await agent.files({ turn: 1 }), (await agent.files({ turn: 2 }))[0].added]).toEqual([[], 1]);
+  await agent.redo({ turn: 2 });
+  expect(project.read("a.txt")).toBe(withLines({ 12: "new 12.", 20: "new 20." }));
+  await agent.redo({ turn: 1 });
+  expect(project.read("a.txt")).toBe(withLines({ 5: "new 5.", 12: "new 12.", 20: "new 20." }));
+  expect((await agent.files({ turn: "all" }))[0].added).toBe(3);
+});
+
 test("unsaved text counts, so Ctrl+Z takes a change off the list and Ctrl+Y puts it back", async () => {
   let unsaved;
   const buffers = { unsaved: async () => unsaved && Buffer.from(unsaved), apply: async () => false };
