@@ -9,6 +9,8 @@ import { withMovesOnce } from "#kernel/contracts/moves";
 import type { Session } from "#kernel/contracts/sessions";
 
 const DELAY_MS = 120;
+/** Past this, one reading of all files is quicker. */
+const MAX_SINGLE_FILES = 8;
 
 export interface PendingFile extends ChangedFile {
   session: Session;
@@ -64,11 +66,12 @@ export class PendingFiles {
   }
 
   /** While the user types, only that file is read. */
-  fileChanged(address: Uri, where: "editor" | "disk"): void {
+  fileChanged(address: Uri): void {
     if (!this.threads.some(({ touched }) => touched.size)) return;
     const key = keyOf(address);
     if (!this.threads.some(({ touched }) => touched.has(key))) return;
-    this.stale = where === "disk" || this.stale === "all" ? "all" : new Set(this.stale).add(key);
+    const keys = this.stale === "all" ? undefined : new Set(this.stale).add(key);
+    this.stale = keys && keys.size <= MAX_SINGLE_FILES ? keys : "all";
     this.readSoon();
   }
 
@@ -120,6 +123,8 @@ export class PendingFiles {
     const paths = new Set([path, ...found.flatMap((file) => [file.path, file.movedFrom])]);
     const place = thread.files.findIndex((file) => paths.has(file.path));
     const others = thread.files.filter((file) => !paths.has(file.path));
+    // With the last pending change gone, the kept files must be counted.
+    if (thread.files.length && !others.length && !found.length) this.refresh();
     thread.files = others.toSpliced(place < 0 ? others.length : place, 0, ...found);
   }
 

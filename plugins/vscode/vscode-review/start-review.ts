@@ -40,7 +40,7 @@ async function watchWorkspace(ui: EditorUi, pending: PendingFiles): Promise<Disp
   const query = ["rev-parse", "--path-format=absolute", "--git-path", "logs"];
   const logs = await (await workspace.find(GIT))?.run(query).catch(() => undefined);
   return Disposable.from(
-    watch(workspace.root, "**", (address) => pending.fileChanged(address, "disk")),
+    watch(workspace.root, "**", (address) => pending.fileChanged(address)),
     ...(logs ? [watch(logs.text, "HEAD", () => pending.refresh())] : []),
   );
 }
@@ -112,8 +112,8 @@ export function startReview(
     diffs,
     editor.registerTextDocumentContentProvider(VERSION_SCHEME, diffs),
     editor.onDidSaveTextDocument((document) => recordSave(document).catch(report)),
-    editor.onDidChangeTextDocument(({ document }) => pending.fileChanged(document.uri, "editor")),
-    editor.onDidCloseTextDocument(({ uri }) => pending.fileChanged(uri, "editor")),
+    editor.onDidChangeTextDocument(({ document }) => pending.fileChanged(document.uri)),
+    editor.onDidCloseTextDocument(({ uri }) => pending.fileChanged(uri)),
     languages.registerCodeLensProvider({ scheme: "file" }, controls),
     window.registerFileDecorationProvider(controls),
     window.onDidChangeVisibleTextEditors(() => marks.paint()),
