@@ -12,9 +12,11 @@ export interface Excerpt {
 export interface Rewrite extends Excerpt {
   selected: string;
   instruction: string;
+  /** The instructions that this one refines, oldest first, each with the text that `rewrite` returned. */
+  earlier?: { instruction: string; result: string }[];
   /** By default the session's, or else the configured one. */
   model?: string;
-  /** A tier is taken from the provider that this session uses. */
+  /** The request goes where this session's next message would. */
   session?: Session;
 }
 
@@ -25,8 +27,9 @@ export interface CodeAssist {
    * Unless it is cached or `atOnce`, the request waits for `autocompleteDebounceMs`, so abort it at the next key.
    */
   complete(excerpt: Excerpt, signal: AbortSignal, options?: { atOnce?: boolean }): Promise<string>;
-  /** The text to put in place of `selected`. */
+  /** The text to put in place of `selected`. If the model answers in words, they are in an error with the code `NO_CODE`. */
   rewrite(request: Rewrite, signal: AbortSignal): Promise<string>;
 }
 
+export const NO_CODE = "edit.no-code";
 export const CODE_ASSIST: Token<CodeAssist> = "code-assist";

@@ -261,8 +261,11 @@ export const isTier = (name: string | undefined): name is Tier => TIERS.some((ti
 export interface Models {
   /** The named model or tier, else the configured one. With none, the error says how to connect one. */
   open(name?: string, run?: Run): Promise<Model>;
-  /** As `open`, between a session's runs: by default the model that it has chosen, and a tier is of its thread's provider. */
-  openInSession(session: Session | undefined, name?: string): Promise<Model>;
+  /**
+   * As `open`, between a session's runs: by default the model that it has chosen, and a tier is of its thread's provider.
+   * With `asNextRun`, the agent's model counts too, and a changed default does not lead to another provider.
+   */
+  openInSession(session: Session | undefined, name?: string, options?: { asNextRun?: boolean }): Promise<Model>;
   /** The names of the providers that are set up. Makes no request. */
   connected(): Promise<string[]>;
   /** The models of every connected provider. */

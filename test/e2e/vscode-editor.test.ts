@@ -175,6 +175,60 @@ test("an edit is not applied over a selection that has changed since", async () 
   await editor.command("Notifications: Clear All Notifications");
 });
 
+test("a refusal is shown as a message, and a suggested edit is refined and indented like the file", async () => {
+  const { model, page, project } = editor;
+  const original = "function pad() {\r\n\treturn 1;\r\n}\r\n";
+  project.write({ "pad.js": original });
+  async function instruct(prompt, instruction, reply) {
+    model.add(reply);
+    await press("Control+Alt+k");
+    await editor.answer(prompt, instruction);
+  }
+  await editor.openFile("pad.js");
+  await press("Control+Home", "ArrowDown", "End", "Shift+Home");
+  await instruct(/the selection change/, "Do harm", say("I'm sorry, but I can't help with that."));
+  await toast(/I'm sorry, but I can't help/);
+  expect(await page.getByRole("tab", { name: /suggested edit/ }).count()).toBe(0);
+  await editor.screenshot("selection-refusal");
+
+  await instruct(/the selection change/, "Return two", say("<NEW_CODE>\treturn 2;</NEW_CODE>"));
+  await diff().waitFor({ state: "attached" });
+  await instruct(/the suggested edit change/, "Only if ready", say("```js\nif (ready) {\n    return 2;\n}\n```"));
+  await page.locator(".editor.modified").getByText("ready").first().waitFor();
+  expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(/Return two.*return 2;.*Only if ready/);
+  await editor.screenshot("selection-refined");
+  await press("Control+Alt+y");
+  await page.getByRole("tab", { name: /suggested edit/ }).waitFor({ state: "detached" });
+  await page.locator('.tab.active.dirty[data-resource-name="pad.js"]').waitFor();
+  await editor.command("File: Save");
+  const wanted = original.replace("return 1;", "if (ready) {\r\n\t\treturn 2;\r\n\t}");
+  await expect.poll(() => project.read("pad.js"), { timeout: 60_000 }).toBe(wanted);
+  await editor.command("Notifications: Clear All Notifications");
+});
+
+test("a suggested edit does not take the editor from a user who has gone on typing", async () => {
+  const { model, page } = editor;
+  const asked = model.requests.length;
+  let answer;
+  const typed = new Promise((resolve) => (answer = resolve));
+  model.add(() => typed.then(() => say("<NEW_CODE>if (done) {</NEW_CODE>")));
+  await editor.openFile("pad.js");
+  await press("Control+Home", "ArrowDown", "Control+Alt+k");
+  await editor.answer(/the selection change/, "Rename it");
+  await until("the request", () => model.requests.length > asked);
+  await press("Control+End");
+  await page.keyboard.type("// 1");
+  await editor.command("File: Save");
+  await until("the typing", () => editor.project.read("pad.js").endsWith("// 1"));
+  answer();
+  await toast("The suggested edit is ready.");
+  expect(await page.getByRole("tab", { name: /suggested edit/ }).count()).toBe(0);
+  await page.getByRole("button", { name: "Show Diff" }).click();
+  await diff().waitFor({ state: "attached" });
+  await editor.command("SleepyCode: Reject Diff");
+  await page.getByRole("tab", { name: /suggested edit/ }).waitFor({ state: "detached" });
+});
+
 test("ghost text comes once it is switched on, after a pause in typing, and never in a credential file", async () => {
   const { model, page, project } = editor;
   const asked = model.requests.length;

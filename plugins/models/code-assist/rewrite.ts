@@ -1,16 +1,20 @@
 import { inject, injectable, SleepyError } from "#kernel/api";
-import type { Rewrite } from "#kernel/contracts/code-assist";
+import { NO_CODE, type Rewrite } from "#kernel/contracts/code-assist";
 import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
 import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
-import { MODELS, type Models } from "#kernel/contracts/models";
+import { type Message, MODELS, type Models } from "#kernel/contracts/models";
 import { around, withoutSecrets } from "./context.ts";
-import { codeIn } from "./reply.ts";
+import { fitted } from "./indentation.ts";
+import { messageIn, replacementIn } from "./replacement.ts";
 
 const CONTEXT_LINES = 100;
 const MAX_CHARACTERS = 50_000;
+const MAX_MESSAGE_CHARACTERS = 1000;
+const CHANGES_INDENTATION = /^\s*(?:indent|unindent|dedent|outdent|fix (?:the )?indent)/i;
 const SYSTEM = `You edit code. The user gives part of a file, with a <SELECTION> marked in it, and an instruction.
 Reply with only the text that replaces the whole selection, as <NEW_CODE>text</NEW_CODE>.
-Keep the file's indentation and style, change no more than the instruction needs, and repeat nothing from outside the selection.`;
+Keep the file's indentation and style, change no more than the instruction needs, and repeat nothing from outside the selection.
+If you cannot make the change, or must ask something first, reply with <MESSAGE>text</MESSAGE> instead.`;
 
 const refusal = (problem: string, next: string): SleepyError =>
   new SleepyError({ code: "edit.refused", problem, next });
@@ -24,7 +28,7 @@ export class Rewriter {
   ) {}
 
   async rewrite(request: Rewrite, signal: AbortSignal): Promise<string> {
-    const { selected, instruction } = request;
+    const { selected, instruction, earlier = [] } = request;
     const file = this.paths.classify(request.path);
     if (file.class === "outside")
       throw refusal(`${file.relative} is outside the working folder.`, "Open or select the folder that contains it.");
@@ -44,20 +48,29 @@ export class Rewriter {
     // The reply would put a placeholder where the secret was.
     if (cleared !== selected) throw refusal("The selection contains a secret.", "Select the code around it.");
 
-    const text = `${file.relative}\n\n${before}<SELECTION>${selected}</SELECTION>${after}\n\nInstruction: ${instruction}`;
-    const model = await this.models.openInSession(request.session, request.model);
-    const reply = await model.complete({ system: SYSTEM, messages: [{ role: "user", text }], tools: [] }, { signal });
+    const shown = `${file.relative}\n\n${before}<SELECTION>${selected}</SELECTION>${after}`;
+    const asking = (text: string, index: number): Message => ({
+      role: "user",
+      text: `${index ? "Change your last replacement, and give all of it again." : shown}\n\nInstruction: ${text}`,
+    });
+    const messages = earlier.flatMap((step, index): Message[] => [
+      asking(step.instruction, index),
+      { role: "assistant", text: `<NEW_CODE>${step.result}</NEW_CODE>`, calls: [] },
+    ]);
+    messages.push(asking(instruction, earlier.length));
+    const model = await this.models.openInSession(request.session, request.model, { asNextRun: true });
+    const reply = await model.complete({ system: SYSTEM, messages, tools: [] }, { signal });
     if (reply.finish === "length")
       throw refusal("The model's reply was cut off.", "Select less, or increase maxOutputTokens.");
-    if (reply.finish === "refused" || !reply.text.trim())
-      throw refusal("The model returned no code.", "Reword the instruction.");
-    return withEdgesOf(selected, codeIn(reply.text));
+    if (!reply.text.trim()) throw refusal("The model returned no code.", "Reword the instruction.");
+    const code = reply.finish === "refused" ? undefined : replacementIn(reply.text, before + selected + after);
+    if (code === undefined) throw answeredInWords(messageIn(reply.text));
+    const keepsIndentation = [...earlier, request].some((step) => CHANGES_INDENTATION.test(step.instruction));
+    return fitted(code, { ...excerpt, selected }, { keepsIndentation });
   }
 }
 
-/** Models add and drop line breaks at the edges, which would join the selection to the lines beside it. */
-function withEdgesOf(selected: string, code: string): string {
-  const core = code.replace(/^\s*\n/, "").trimEnd();
-  if (!core || !selected.trim()) return core && core + selected;
-  return (/^\s*\n/.exec(selected)?.[0] ?? "") + core + selected.slice(selected.trimEnd().length);
+function answeredInWords(message: string): SleepyError {
+  const text = message.length > MAX_MESSAGE_CHARACTERS ? `${message.slice(0, MAX_MESSAGE_CHARACTERS)}…` : message;
+  return new SleepyError({ code: NO_CODE, problem: `The model suggested no edit. It said: ${text}` });
 }

@@ -1,4 +1,5 @@
 import { loadWorking, messageOf, recordOf } from "#kernel/api";
+import { AGENTS } from "#kernel/contracts/agents";
 import type { Scope, Workspace } from "#kernel/contracts/kernel";
 import {
   type CallOptions,
@@ -47,21 +48,36 @@ export class Catalog implements Models {
 
   async open(name?: string, run?: Run): Promise<Model> {
     if (!run || name?.trim()) return this.openFor(run, name);
-    return modelForThread(run, (named) => this.openFor(run, named), this.scope.settings.origin("model") === "flag");
+    const { settings } = run;
+    const wanted = {
+      name: settings.get("model"),
+      isOwn: settings.origin("model") === "flag",
+      isFlagged: this.isFlagged,
+    };
+    return modelForThread(run, (named) => this.openFor(run, named), wanted);
   }
 
-  openInSession(session: Session | undefined, name?: string): Promise<Model> {
+  async openInSession(session: Session | undefined, name?: string, { asNextRun = false } = {}): Promise<Model> {
     if (!session) return this.openFor(undefined, name);
     const { scope } = this;
     const model = session.setting("model") as string | undefined;
     const own = model === scope.settings.get("model") ? undefined : model;
     const picked = isTier(own) ? undefined : own;
     const place = { thread: session.thread, scope, agent: { name: session.setting("agent") }, picked };
-    return this.openFor(undefined, name ?? own, place);
+    if (name || !asNextRun) return this.openFor(undefined, name ?? own, place);
+    const { isFlagged } = this;
+    const agent = await (await scope.get(AGENTS)).get(String(place.agent.name));
+    const chosen = own ?? (isFlagged ? undefined : agent.model);
+    const wanted = { name: chosen ?? model, isOwn: chosen !== undefined, isFlagged };
+    return modelForThread(place, (named) => this.openFor(undefined, named ?? chosen, place), wanted);
   }
 
   async saveDefault(name: string, workspace: Workspace): Promise<void> {
     await saveDefaultModel(name, workspace, await sourcesOf(this.scope));
+  }
+
+  private get isFlagged(): boolean {
+    return this.scope.settings.origin("model") === "flag";
   }
 
   private async openFor(

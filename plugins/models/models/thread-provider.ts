@@ -27,14 +27,22 @@ function pickedModel(event: ThreadEvent): string | undefined {
   return typeof name === "string" && !isTier(name) ? name : undefined;
 }
 
-/** `isFlagged` means that the command line names the model. */
-function isChosen(model: Model, last: Start, { settings, thread }: Run, isFlagged: boolean): boolean {
-  const name = settings.get("model")?.trim() ?? "";
+/** The `model` setting as a run has it. */
+interface Wanted {
+  name: string | undefined;
+  /** It comes from the thread, an agent or a command. */
+  isOwn: boolean;
+  /** The command line names the model. */
+  isFlagged: boolean;
+}
+
+function isChosen(model: Model, last: Start, { thread }: InThread, { isOwn, isFlagged, ...wanted }: Wanted): boolean {
+  const name = wanted.name?.trim() ?? "";
   // "openai/gpt-5" still means OpenAI when its key is gone and a gateway would take the name.
   if (name === last.model && name !== model.name) return false;
   const wasPicked = thread.events.some((event) => event.seq > last.seq && pickedModel(event) !== undefined);
   // A name from the thread, an agent or a command is a choice, unless it is the old name and leads elsewhere now.
-  const isNewName = settings.origin("model") === "flag" && !`/${last.model}`.endsWith(`/${name}`);
+  const isNewName = isOwn && !`/${last.model}`.endsWith(`/${name}`);
   return wasPicked || (!isTier(name) && (isFlagged || isNewName));
 }
 
@@ -60,11 +68,11 @@ export async function modelBehindTier(place: InThread): Promise<string | undefin
 
 /** The model for a run that names none: the configured one, unless that would move the thread without the user's choice. */
 export async function modelForThread(
-  run: Run,
+  place: InThread,
   open: (name?: string) => Promise<Model>,
-  isFlagged: boolean,
+  wanted: Wanted,
 ): Promise<Model> {
-  const last = run.thread.events.findLast((event) => event.type === "run-start");
+  const last = place.thread.events.findLast((event) => event.type === "run-start");
   const model = await open();
   if (!last?.model.includes("/")) return model;
   const [from, to] = [placeOf(last.model, last.server), placeOf(model.name, model.server)];
@@ -78,7 +86,7 @@ export async function modelForThread(
     return undefined;
   });
   const isConnected = earlier !== undefined && serves(earlier, last);
-  if (isChosen(model, last, run, isFlagged) || (isConnected && (await hadOwnModel(last, run)))) return moved();
+  if (isChosen(model, last, place, wanted) || (isConnected && (await hadOwnModel(last, place)))) return moved();
   if (isConnected)
     return Object.assign(earlier, {
       isKept: true,

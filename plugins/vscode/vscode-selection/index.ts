@@ -35,6 +35,7 @@ export function activate(context: PluginContext): void {
   context.onDispose(() => selection.dispose());
   for (const name of QUESTIONS) context.bind(EDITOR_ACTIONS, name, (...args) => selection.ask(name, args));
   context.bind(EDITOR_ACTIONS, "editSelection", async () => (await selection.edits()).propose());
+  context.bind(EDITOR_ACTIONS, "refineDiff", async (clicked) => (await selection.edits()).refine(clicked));
   context.bind(EDITOR_ACTIONS, "acceptDiff", async (clicked) => (await selection.edits()).accept(clicked));
   context.bind(EDITOR_ACTIONS, "rejectDiff", async (clicked) => (await selection.edits()).reject(clicked));
 }

@@ -32,6 +32,12 @@ contributes:
         - { menu: explorer/context, when: "!explorerResourceIsFolder && isWorkspaceTrusted", group: sleepycode@3 }
     - { name: fixProblem, title: Fix This Problem, when: editorIsOpen }
     - { name: explainProblem, title: Explain This Problem, when: editorIsOpen }
+    - name: refineDiff
+      title: Refine Diff
+      icon: edit
+      when: sleepycode.editPending
+      key: { press: ctrl+alt+k, when: resourceScheme == sleepycode-edit && !sleepycode.chatFocused }
+      menus: [{ menu: editor/title, when: resourceScheme == sleepycode-edit, group: navigation@-3 }]
     - name: acceptDiff
       title: Accept Diff
       icon: check
