@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
-import { Disposable, type Task, tasks, window } from "vscode";
+import { Disposable, type Task, tasks } from "vscode";
 import { problemLines } from "#kernel/contracts/languages";
 import type { Plan, ToolContext, ToolInputs, ToolResult } from "#kernel/contracts/tools";
 import { editorProblems } from "./diagnostics.ts";
 import { type Project, ideError } from "./project.ts";
 import { commandEffects, commandOf, labelOf, tasksOf, withDependencies } from "./task-effects.ts";
+import { TaskOutput } from "./task-output.ts";
 
-const OUTPUT_CHARACTERS = 200_000;
 /** The last output, and what a problem matcher finds, arrive after the task has ended. */
 const LATE_OUTPUT_MS = 400;
 /** Shell integration's escape sequences, which may contain any text. */
@@ -22,9 +22,9 @@ function choices(all: Task[]): string {
 
 async function runChain(chain: Task[], task: Task, project: Project, context: ToolContext): Promise<ToolResult> {
   const labels = new Set(chain.map(labelOf));
-  const names = new Set([...labels, ...chain.map(({ name }) => name)]);
   const known = new Set(problemLines(editorProblems(), project.paths));
-  let output = "";
+  const printed = new TaskOutput((text) => context.output(plain(text)));
+  let output: string;
   let ending: { label: string; exitCode: number | undefined } | undefined;
   let finish = (): void => undefined;
   const finished = new Promise<void>((resolve) => (finish = () => void setTimeout(resolve, LATE_OUTPUT_MS)));
@@ -33,12 +33,9 @@ async function runChain(chain: Task[], task: Task, project: Project, context: To
     finish();
   };
   const listeners = Disposable.from(
-    window.onDidStartTerminalShellExecution(async ({ terminal, execution }) => {
-      if (!names.has(terminal.name)) return;
-      for await (const text of execution.read()) {
-        output = (output + text).slice(-OUTPUT_CHARACTERS);
-        context.output(plain(text));
-      }
+    printed,
+    tasks.onDidStartTaskProcess(({ execution, processId }) => {
+      if (labels.has(labelOf(execution.task))) printed.addProcess(processId);
     }),
     tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
       const label = labelOf(execution.task);
@@ -56,6 +53,7 @@ async function runChain(chain: Task[], task: Task, project: Project, context: To
     if (task.isBackground)
       return await starting.then(() => ({ text: "The task keeps running in the editor's terminal." }));
     await Promise.race([finished, starting.then(() => finished)]);
+    output = await printed.all();
   } finally {
     context.signal.removeEventListener("abort", stop);
     listeners.dispose();
