@@ -1,7 +1,7 @@
 // What the `ide_` tools need from language servers. An editor provides its own; elsewhere SleepyCode starts them.
 import { OPEN_CLASSES, type Paths } from "./files.ts";
 import type { Run } from "./runs.ts";
-import type { Place } from "./text-places.ts";
+import type { Place, Replacement } from "./text-places.ts";
 import type { Token } from "./tokens.ts";
 
 export interface CodeLocation extends Place {
@@ -40,8 +40,9 @@ export interface OutlineEntry extends CodeSymbol {
 
 export interface FileEdit {
   path: string;
-  /** The file's new content. Fails if `before` is not what the edit was made for. */
-  applyTo(before: Buffer | undefined): Promise<Buffer>;
+  replacements?: readonly Replacement[];
+  /** The file's new content, with these replacements or its own. Fails if `before` is not what the edit was made for. */
+  applyTo(before: Buffer | undefined, replacements?: readonly Replacement[]): Promise<Buffer>;
 }
 
 export interface CodeActions {

@@ -2,12 +2,11 @@
 import { asUtf8, messageOf } from "#kernel/api";
 import { FILES, type ResolvedPath } from "#kernel/contracts/files";
 import type { CodeActions, FileEdit, LanguageQueries } from "#kernel/contracts/languages";
-import { linesIn, placesOf } from "#kernel/contracts/text-places";
+import { linesIn } from "#kernel/contracts/text-places";
 import type { CallPart, FileWrite, Plan, ToolInputs } from "#kernel/contracts/tools";
 import { ideError, type Project } from "./project.ts";
+import { Rename } from "./rename.ts";
 import { findSymbol } from "./symbol-place.ts";
-
-const DEPENDENCY = /(?:^|\/)(?:node_modules|site-packages|vendor)\//;
 
 const changed = (name: string): Error =>
   ideError("stale", `${name} has just changed, so it was not edited.`, "Try again.");
@@ -63,15 +62,8 @@ async function planEdit(title: string, edits: FileEdit[], input: object, project
 export async function planRename(input: ToolInputs["ide_rename"], project: Project): Promise<Plan> {
   const [file, queries] = [project.file(input.path), await project.queries()];
   const { place, definitions } = await findSymbol(queries, file, input);
-  let from = { ...place, path: file.absolute };
-  // Asked at an import, TypeScript would only give the name an alias in that file.
-  const [{ path, line, character } = from] = definitions;
-  const name = project.nameOf(path);
-  if (path && name && !DEPENDENCY.test(name) && path !== file.absolute) {
-    const text = linesIn(await queries.open(path))[line] ?? "";
-    if (placesOf(input.symbol, text).some((each) => each.character === character)) from = { path, line, character };
-  }
-  const edits = await queries.rename(from.path, { line: from.line, character: from.character }, input.new_name);
+  const rename = new Rename(project, queries, input.symbol, input.new_name);
+  const edits = await rename.editsFor({ ...place, path: file.absolute }, definitions);
   if (!edits.length)
     throw ideError("no-rename", `The language server cannot rename "${input.symbol}".`, "Use edit_file.");
   return planEdit(`Rename ${input.symbol} to ${input.new_name}`, edits, input, project);

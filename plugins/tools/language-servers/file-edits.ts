@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
 import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import type { FileEdit } from "#kernel/contracts/languages";
-import { replaced } from "#kernel/contracts/text-places";
+import { replaced, type Replacement } from "#kernel/contracts/text-places";
 import { pathOf } from "./addresses.ts";
 import { serverError } from "./connection.ts";
 import { decoded, textOnDisk } from "./documents.ts";
@@ -28,7 +28,12 @@ function editsByPath(edit: WorkspaceEdit | null | undefined): Map<string, TextEd
   return byPath;
 }
 
-function edited(path: string, before: Buffer | undefined, seen: string | undefined, edits: TextEdit[]): Buffer {
+function edited(
+  path: string,
+  before: Buffer | undefined,
+  seen: string | undefined,
+  edits: readonly Replacement[],
+): Buffer {
   if (before && !isUtf8(before))
     throw serverError("encoding", `${basename(path)} is not UTF-8, so nothing was changed.`, "Use edit_file.");
   if (!before || decoded(before) !== seen)
@@ -56,6 +61,6 @@ export async function fileEdits(
   }
   return [...byPath].map(([path, edits]) => {
     const seen = documents.get(path)?.text ?? (mayOpen(path) ? textOnDisk(path) : undefined);
-    return { path, applyTo: async (before) => edited(path, before, seen, edits) };
+    return { path, replacements: edits, applyTo: async (before, wanted = edits) => edited(path, before, seen, wanted) };
   });
 }

@@ -1,10 +1,10 @@
-import { type TextEdit, type Uri, workspace as editor, type WorkspaceEdit } from "vscode";
+import { type Uri, workspace as editor, type WorkspaceEdit } from "vscode";
 import type { FileEdit } from "#kernel/contracts/languages";
-import { replaced } from "#kernel/contracts/text-places";
+import { replaced, type Replacement } from "#kernel/contracts/text-places";
 import { withLineFeeds } from "./documents.ts";
 import { ideError, type Project } from "./project.ts";
 
-async function edited(before: Buffer, address: Uri, edits: readonly TextEdit[], project: Project): Promise<Buffer> {
+async function edited(before: Buffer, address: Uri, edits: readonly Replacement[], project: Project): Promise<Buffer> {
   const [document, name] = [await editor.openTextDocument(address), project.nameOf(address)];
   const { encoding } = document;
   const text = await editor.decode(before, { encoding });
@@ -18,6 +18,8 @@ async function edited(before: Buffer, address: Uri, edits: readonly TextEdit[], 
 export function fileEditsOf(edit: WorkspaceEdit | undefined, project: Project): FileEdit[] {
   return (edit?.entries() ?? []).map(([address, edits]) => ({
     path: address.fsPath,
-    applyTo: async (before) => (before ? edited(before, address, edits, project) : Buffer.from(replaced("", edits))),
+    replacements: edits,
+    applyTo: async (before, wanted = edits) =>
+      before ? edited(before, address, wanted, project) : Buffer.from(replaced("", wanted)),
   }));
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { call, say } from "../../../support/model-server.ts";
+import { expectRenames, RENAME_FILES } from "../../../support/renames.ts";
 import { opened, SERVERS } from "./projects.ts";
 
 const edit = (path, from, to) => call("edit_file", { path, old_string: from, new_string: to });
@@ -99,3 +100,13 @@ test("a hook for edit_file applies to each file of a rename", async () => {
   expect(await rename("grandTotal")).toMatch(/hook "lock" blocked/);
   expect(await rename("sum")).toMatch(/^Changed /);
 });
+
+test.each(["TypeScript 7", "typescript-language-server"])(
+  "%s renames through imports and exports, keeps a real alias, and leaves packages alone",
+  async (name) => {
+    const server = SERVERS[name];
+    const { project, text } = await opened({ ...server, files: { ...server.files, ...RENAME_FILES } });
+    await expectRenames(project, (input) => text("ide_rename", input));
+  },
+  90_000,
+);
