@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { call, say } from "../support/model-server.ts";
+import { expectRenames, RENAME_FILES } from "../support/renames.ts";
 import { packagedFixture, until, useEditor } from "../support/vscode.ts";
 
 const PRICE =
@@ -10,7 +11,7 @@ const CART = '\ufeffimport { total } from "./price";\r\n\r\nexport const due = t
 const shell = (label, command, more = {}) => ({ label, type: "shell", command, problemMatcher: [], ...more });
 
 const editor = useEditor({
-  extensions: [await packagedFixture("cancelling-extension")],
+  extensions: [await packagedFixture("cancelling-extension"), await packagedFixture("tab-checking-extension")],
   home: {
     "settings.json": { approvalMode: "open", commandDenylist: ["echo forbidden"] },
   },
@@ -25,6 +26,15 @@ const editor = useEditor({
     "src/fee.ts": 'import { rate } from "./rate";\nexport const fee: number = rate;\nexport const stale: string = 0;\n',
     "src/shared.ts": "export const shared = 1;\n",
     "src/private.ts": 'import { shared } from "./shared";\nexport const hidden = shared + 4711;\n',
+    "src/tax.ts": "export function tax(net: number): number {\n  return net / 5;\n}\nexport const old: string = 1;\n",
+    "src/bill.ts":
+      'import { tax } from "./tax";\r\nconst part = tax(1);\r\nexport const shown = part.toFixed();\r\nexport const stale: string = 0;\r\n',
+    "py/rate.py": "def rate() -> int:\n    return 1\n",
+    "py/fee.py": "from rate import rate\nfee: int = rate()\nstale: int = missing()\n",
+    "py/other.py": "wrong: int = missing()\n",
+    "py/busy.py": "pass\n",
+    "notes.txt": "",
+    ...RENAME_FILES,
     "logo.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>\n',
     "plain.md": "No headings.\n",
     "loop.js":
@@ -41,6 +51,15 @@ const editor = useEditor({
         shell("unsafe", "echo forbidden > forbidden.txt"),
         { label: "all", dependsOn: ["prepare", "unsafe"] },
         { label: "only prepare", dependsOn: ["prepare"] },
+        shell("quick", "echo quick $((6 * 7))"),
+        shell("failing", "echo failed $((6 * 7)) >&2; exit 2", { presentation: { panel: "new", reveal: "never" } }),
+        {
+          label: "closing",
+          type: "process",
+          command: "node",
+          args: ["-p", "6 * 7"],
+          presentation: { panel: "new", close: true },
+        },
         shell("endless", "node forever.js"),
       ],
     },
@@ -98,19 +117,69 @@ test("definitions and symbols are found, and a name with two meanings asks for i
   );
 });
 
-test("a tab for checking stays open if the user has seen it, and no other does", async () => {
+test("a tab for checking is closed again, unless the user has switched to it", async () => {
   // In an empty editor area, the first tab is in view at once.
-  await use("ide_diagnostics", { paths: ["src/shared.ts", "src/twice.ts", "logo.svg"] });
-  await expect.poll(tabs, { timeout: 10_000 }).toEqual(["shared.ts"]);
+  expect(await use("ide_diagnostics", { paths: ["py/other.py", "src/twice.ts", "logo.svg"] })).toContain(
+    "does not return",
+  );
+  await expect.poll(tabs, { timeout: 10_000 }).toEqual([]);
 
-  // The check waits several seconds for the outline of the last file, which has none.
-  const finish = await start("ide_diagnostics", { paths: ["src/cart.ts", "src/fee.ts", "src/twice.ts", "plain.md"] });
-  await editor.page.locator('.tab[data-resource-name="twice.ts"]').waitFor();
-  await editor.openFile("cart.ts");
-  await editor.openFile("fee.ts");
+  await editor.openFile("notes.txt");
+  const finish = await start("ide_diagnostics", { paths: ["py/other.py", "py/busy.py"] });
+  await editor.page.locator('.tab[data-resource-name="busy.py"]').click();
   await finish();
-  await expect.poll(tabs, { timeout: 10_000 }).toEqual(["cart.ts", "fee.ts", "shared.ts"]);
+  await expect.poll(tabs, { timeout: 10_000 }).toEqual(["busy.py", "notes.txt"]);
   await editor.command("View: Close All Editors");
+});
+
+/** What the model is told after this step, once it says that it has finished. */
+async function reminderAfter(step, meanwhile = async () => {}) {
+  const answer = `Answer ${++turns}.`;
+  editor.model.add(step, say("Edited."), say(answer));
+  await editor.ask("Change the type");
+  await meanwhile();
+  await editor.chat.locator(".log").getByText(answer).waitFor();
+  await button("Stop").waitFor({ state: "detached" });
+  return editor.model.requests.at(-1).messages.at(-1).content;
+}
+
+test("with no tab open, a changed return type is reported in its file and in a closed caller", async () => {
+  const edit = call("edit_file", { path: "src/tax.ts", old_string: "): number", new_string: "): string" });
+  const reminder = await reminderAfter(edit);
+  expect(reminder).toMatch(/src\/tax.ts:2: Type 'number' is not[^]*src\/bill.ts:3: Property 'toFixed'/);
+  expect(reminder).not.toMatch(/tax.ts:4|bill.ts:4/);
+  expect(await tabs()).toEqual([]);
+});
+
+test("closed callers are checked in any language, while the user types in another file and loses no key", async () => {
+  const { page, project } = editor;
+  await editor.openFile("notes.txt");
+  let typed = "";
+  async function typeUntilDone() {
+    await button("Stop").waitFor();
+    await page.locator(".editor-instance .view-lines").click();
+    while (await button("Stop").count()) {
+      await page.keyboard.type("1");
+      typed += "1";
+      // The browser handles keys first, so on a busy machine typing with no pause would stop all other work.
+      await page.evaluate(() => new Promise((resolve) => requestIdleCallback(resolve)));
+      await page.waitForTimeout(200);
+    }
+  }
+  const command = "sed -i 's/): string/): boolean/' src/tax.ts && sed -i 's/-> int/-> str/' py/rate.py";
+  const reminder = await reminderAfter(call("run_command", { command }), typeUntilDone);
+  expect(reminder).toMatch(/bill.ts:3: .*'boolean'[^]*py\/fee.py:2: rate does not return int/);
+  expect(reminder).not.toMatch(/tax.ts:4|bill.ts:4|fee.py:3/);
+  await expect.poll(tabs, { timeout: 10_000 }).toEqual(["notes.txt"]);
+  await editor.command("File: Save");
+  await expect.poll(() => project.read("notes.txt"), { timeout: 60_000 }).toBe(typed);
+  await editor.command("View: Close All Editors");
+});
+
+test("without paths, the turn's changed files and their closed callers are checked", async () => {
+  const edit = call("edit_file", { path: "src/tax.ts", old_string: "/ 5", new_string: "/ 4" });
+  editor.model.add(edit);
+  expect(await use("ide_diagnostics")).toMatch(/src\/bill.ts:3:\d+: error: Property 'toFixed'/);
 });
 
 test("a file with no tab is checked, and gets none", async () => {
@@ -158,6 +227,12 @@ test("the errors that an edit causes, in its file and in an open caller, go back
   await editor.command("View: Close All Editors");
 });
 
+test("a task returns its output in a new terminal and in a used one, also if it fails or its terminal closes", async () => {
+  for (const _time of [1, 2]) expect(await use("run_task", { name: "quick" })).toMatch(/^quick 42\n.*exit code 0/);
+  expect(await use("run_task", { name: "failing" })).toMatch(/^failed 42\n.*exit code 2/);
+  expect(await use("run_task", { name: "closing" })).toMatch(/^42\n.*exit code 0/);
+});
+
 test("a task runs after its dependencies, and returns its output and exit code", async () => {
   expect(await use("run_task")).toContain("prepare — echo prepared > prepared.txt");
   expect(await use("run_task", { name: "build" })).toMatch(/built 42[^]*"build" ended with exit code 3/);
@@ -197,6 +272,11 @@ test("a session that is handed over is asked about even in open mode", async () 
   await editor.page.locator(".codicon-debug-stackframe").first().waitFor();
   await editor.command("Debug: Stop");
   await editor.command("View: Close All Editors");
+});
+
+test("a rename goes through imports and exports, keeps a real alias, and leaves packages alone", async () => {
+  await expectRenames(editor.project, (input) => use("ide_rename", input));
+  expect(await tabs()).toEqual([]);
 });
 
 test("a rename waits for approval, keeps BOM and CRLF, and is undone from the card", async () => {
@@ -241,14 +321,14 @@ test("a check does not push the user's tabs past their limit, and says what it l
   await editor.openChat();
   await editor.newChat();
   await editor.openFile("loop.js");
-  expect(await use("ide_diagnostics", { paths: ["src/rate.ts", "src/fee.ts", "src/twice.ts"] })).toMatch(
-    /^src\/rate.ts:1:14: error: [^]*did not check these files: src\/fee.ts, src\/twice.ts\./,
+  expect(await use("ide_diagnostics", { paths: ["py/other.py", "py/fee.py", "py/rate.py", "src/fee.ts"] })).toMatch(
+    /^py\/other.py:1:1: error: [^]*src\/fee.ts:3:[^]*did not check these files: py\/fee.py, py\/rate.py\./,
   );
   await expect.poll(tabs, { timeout: 10_000 }).toEqual(["loop.js"]);
 
   await editor.openFile("forever.js");
-  expect(await use("ide_code_actions", { path: "src/fee.ts", line: 3 })).toContain("Quick fixes may be missing");
-  await use("write_file", { path: "src/late.ts", content: 'export const late: number = "x";\n' });
-  await editor.chat.getByText("The editor did not check these files: src/late.ts.").waitFor();
+  expect(await use("ide_code_actions", { path: "py/fee.py", line: 3 })).toContain("Quick fixes may be missing");
+  await use("write_file", { path: "py/late.py", content: "late: int = missing()\n" });
+  await editor.chat.getByText("The editor did not check these files: py/late.py.").waitFor();
   expect(await tabs()).toEqual(["forever.js", "loop.js"]);
 });

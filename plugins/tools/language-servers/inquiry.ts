@@ -2,12 +2,13 @@
 import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
 import { holds, messageOf, SleepyError } from "#kernel/api";
+import { dependentsOf } from "#kernel/contracts/dependents";
 import { FILE_LIST, OPEN_CLASSES, type Paths } from "#kernel/contracts/files";
 import type { CodeProblem } from "#kernel/contracts/languages";
 import type { Run } from "#kernel/contracts/runs";
 import { serverError } from "./connection.ts";
-import { dependentsOf } from "./dependents.ts";
 import { type DiskState, diskState } from "./disk-state.ts";
+import { textOnDisk } from "./documents.ts";
 import type { Assignment, Installed } from "./installed.ts";
 import { idOf } from "./known-servers.ts";
 import { type Originals, problemsIn } from "./problems.ts";
@@ -79,7 +80,7 @@ export class Inquiry {
           const present = own.filter((path) => existsSync(path));
           const earlier = new Map(own.map((path) => [path, originals.get(path)]));
           const hasRoom = withDependents && present.length <= MAX_CHECKED;
-          const wanted = hasRoom ? [...present, ...dependentsOf(earlier, session.sources)] : present;
+          const wanted = hasRoom ? [...present, ...dependentsOf(earlier, session.sources, textOnDisk)] : present;
           findings.problems.push(...(await problemsIn(session, wanted.slice(0, MAX_CHECKED), new Map(related))));
           findings.servers.push(assignment);
           if (wanted.length > MAX_CHECKED)

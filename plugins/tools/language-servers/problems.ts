@@ -2,15 +2,13 @@
 import { existsSync } from "node:fs";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver-protocol";
 import type { CodeProblem } from "#kernel/contracts/languages";
-import { linesIn, placesOf } from "#kernel/contracts/text-places";
-import { moduleName } from "./dependents.ts";
+import { type ComparedProblem as Problem, markOld } from "#kernel/contracts/old-problems";
+import { linesIn } from "#kernel/contracts/text-places";
 import { diagnosticsOf } from "./diagnostics.ts";
 import type { Session } from "./server.ts";
 
 /** The earlier text of each changed file. It is undefined for a file that the turn made. */
 export type Originals = Map<string, string | undefined>;
-
-type Problem = CodeProblem & { path: string; lineText: string; headline: string };
 
 const MAX_MESSAGE_CHARACTERS = 400;
 
@@ -65,26 +63,5 @@ export async function problemsIn(session: Session, paths: string[], originals: O
   // A moved file brings its old problems along.
   const compared = [...affected.filter((path) => !isNewFile(path)), ...(affected.some(isNewFile) ? deleted : [])];
   const before = await problemsBefore(session, compared, originals);
-  // Some servers resolve imports on disk alone, and so miss a deleted file in the earlier state too.
-  const missesDeleted = ({ path, message, rule }: Problem): boolean =>
-    !deleted.includes(path) &&
-    /import|module/i.test(message + rule) &&
-    deleted.some((each) => placesOf(moduleName(each), message).length);
-  const unmatched = new Set(before.filter((each) => !missesDeleted(each)));
-  // From the surest sign that a problem is old to the weakest. Even a headline may list a union's types in another order.
-  for (const signOf of [
-    ({ headline, lineText }: Problem) => `${headline}\n${lineText}`,
-    ({ headline }: Problem) => headline,
-    ({ rule, lineText, character }: Problem) => `${rule}\n${character}\n${lineText}`,
-  ]) {
-    const keyOf = (problem: Problem): string =>
-      `${isNewFile(problem.path) || deleted.includes(problem.path) ? "" : problem.path}\n${signOf(problem)}`;
-    const alike = new Map<string, Problem[]>();
-    for (const old of unmatched) if (!alike.get(keyOf(old))?.push(old)) alike.set(keyOf(old), [old]);
-    for (const problem of now.filter(({ isOld }) => !isOld)) {
-      const old = alike.get(keyOf(problem))?.shift();
-      problem.isOld = old !== undefined && unmatched.delete(old);
-    }
-  }
-  return now;
+  return markOld(now, before, { deleted, isNewFile });
 }

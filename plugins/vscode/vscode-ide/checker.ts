@@ -1,56 +1,30 @@
 // The editor's errors, for verification.
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import {
-  type Diagnostic,
-  DiagnosticSeverity,
-  languages,
-  type TextDocument,
-  type Uri,
-  workspace as editor,
-} from "vscode";
-import { asUtf8 } from "#kernel/api";
+import { type Diagnostic, DiagnosticSeverity, languages, workspace as editor } from "vscode";
 import type { Run } from "#kernel/contracts/runs";
 import type { Checker, Diagnostic as Finding } from "#kernel/contracts/verification";
-import { hasTab, notChecked, whileChecked } from "./checked-files.ts";
-import { languageExtensions } from "./documents.ts";
+import { affectedFiles, type Originals, textOf } from "./affected-files.ts";
+import { type Checked, checkedFile, hasTab, notChecked, whileChecked } from "./checked-files.ts";
+import { type KnownErrors, newErrors } from "./new-errors.ts";
 import { Project } from "./project.ts";
-import { mayComeFromEdit } from "./edit-cause.ts";
 import { withoutRemoved } from "./removed-files.ts";
 
-const MAX_FILES = 20;
+const TOO_SLOW = "The editor did not finish checking the edits in time. To give it more time, raise autoVerifyTimeout.";
 
-interface Baseline {
-  /** The edited files that had a tab, whose errors `before` has returned. */
-  withErrorsKnown: Set<string>;
-  /** The earlier text of each other changed file. */
-  unchecked: Map<string, string>;
-  /** The messages of the files that had a tab at the first edit or command, by address. */
-  open: Map<string, string[]>;
-}
-
-const errorsIn = (address: Uri): Diagnostic[] =>
-  languages.getDiagnostics(address).filter(({ severity }) => severity === DiagnosticSeverity.Error);
-const findingOf = (path: string, { range, message }: Diagnostic): Finding => ({
-  path,
-  line: range.start.line + 1,
-  message,
-});
+const isError = ({ severity }: Diagnostic): boolean => severity === DiagnosticSeverity.Error;
 
 export class EditorChecker implements Checker {
-  private readonly baselines = new WeakMap<Run, Baseline>();
+  private readonly known = new WeakMap<Run, KnownErrors>();
 
-  async before(path: string, run: Run): Promise<Finding[]> {
-    const project = await Project.of(run);
-    const address = project.addressOf(project.paths.classify(path));
-    const baseline = this.baselineOf(run);
-    if (!hasTab(address)) return [];
-    baseline.withErrorsKnown.add(path);
-    return errorsIn(address).map((error) => findingOf(path, error));
+  /** `after` leaves out the old errors itself. */
+  before(_path: string, run: Run): Finding[] {
+    this.knownErrors(run);
+    return [];
   }
 
   beforeCommand(run: Run): void {
-    this.baselineOf(run);
+    this.knownErrors(run);
   }
 
   /** A language server that hangs must not block the turn. */
@@ -58,71 +32,50 @@ export class EditorChecker implements Checker {
     paths: string[],
     run: Run,
     signal: AbortSignal,
-    originals?: ReadonlyMap<string, Buffer | undefined>,
+    contents?: ReadonlyMap<string, Buffer | undefined>,
   ): Promise<Finding[]> {
-    const { unchecked, withErrorsKnown } = this.baselineOf(run);
-    for (const path of paths.filter((each) => !withErrorsKnown.has(each)))
-      unchecked.set(path, asUtf8(originals?.get(path) ?? Buffer.alloc(0)).toString());
-    return signal.aborted ? [] : Promise.race([this.check(paths, run, signal), once(signal, "abort").then(() => [])]);
+    if (signal.aborted) return [];
+    const originals: Originals = new Map();
+    for (const path of paths) {
+      const content = contents?.get(path);
+      originals.set(path, content && textOf(content));
+    }
+    const found = await Promise.race([once(signal, "abort").then(() => undefined), this.check(originals, run, signal)]);
+    if (!found && !run.signal.aborted) run.log.append({ type: "notice", level: "warning", text: TOO_SLOW });
+    return found ?? [];
   }
 
-  private async check(paths: string[], run: Run, signal: AbortSignal): Promise<Finding[]> {
-    const project = await Project.of(run);
-    const { unchecked, open } = this.baselineOf(run);
-    const edited: { path: string; document: TextDocument }[] = [];
-    for (const path of paths.filter((each) => existsSync(each))) {
-      const address = project.addressOf(project.paths.classify(path));
-      // VS Code refuses to open binary and very large files.
-      const document = await editor.openTextDocument(address).then(undefined, () => undefined);
-      if (document && (hasTab(address) || languageExtensions(document).length)) edited.push({ path, document });
-      if (edited.length === MAX_FILES) break;
-    }
-    const removed = paths
+  private async check(originals: Originals, run: Run, signal: AbortSignal): Promise<Finding[]> {
+    const [project, known] = [await Project.of(run), this.knownErrors(run)];
+    const { addresses, gaps } = await affectedFiles(originals, project, signal);
+    const removed = [...originals.keys()]
       .filter((path) => !existsSync(path))
       .map((path) => project.addressOf(project.paths.classify(path)));
-    // A removal can break the other open files.
-    if (!edited.length && !(removed.length && open.size)) return [];
-    const newErrors = (unopened: Uri[]): Finding[] => {
-      const names = unopened.map((address) => project.nameOf(address));
-      if (names.length && !signal.aborted)
-        run.log.append({ type: "notice", level: "warning", text: notChecked(names) });
-      return [
-        ...edited.flatMap(({ path, document }) =>
-          errorsIn(document.uri)
-            .filter(({ range }) => {
-              const old = unchecked.get(path);
-              return (
-                old === undefined || mayComeFromEdit(old, document.getText(), range.start.line, document.getText(range))
-              );
-            })
-            .map((error) => findingOf(path, error)),
-        ),
-        ...newErrorsInOtherFiles(open, paths, project),
-      ];
+    if (!addresses.length && !(removed.length && known.size)) return [];
+    // An open file may depend on the change without importing it.
+    const keys = new Set(addresses.map(String));
+    const withOpenFiles = async (checked: Checked): Promise<Checked> => {
+      const open = editor.textDocuments
+        .filter(({ uri, isDirty }) => !isDirty && known.has(String(uri)) && !keys.has(String(uri)) && hasTab(uri))
+        .filter(({ uri }) => project.nameOf(uri) && existsSync(uri.fsPath));
+      return { ...checked, files: [...checked.files, ...(await Promise.all(open.map(({ uri }) => checkedFile(uri))))] };
     };
-    const addresses = edited.map(({ document }) => document.uri);
-    return withoutRemoved(removed, () => whileChecked(addresses, newErrors, signal));
+    const { files, unchecked } = await withoutRemoved(removed, () => whileChecked(addresses, withOpenFiles, signal));
+    if (unchecked.length) gaps.push(notChecked(unchecked.map((address) => project.nameOf(address))));
+    if (gaps.length && !signal.aborted) run.log.append({ type: "notice", level: "warning", text: gaps.join("\n") });
+    const withErrors = files.map((file) => ({ ...file, diagnostics: file.diagnostics.filter(isError) }));
+    return newErrors(withErrors, { originals, known, project }, signal);
   }
 
-  private baselineOf(run: Run): Baseline {
-    const known = this.baselines.get(run);
-    if (known) return known;
-    const open = editor.textDocuments
-      .filter(({ uri }) => hasTab(uri))
-      .map(({ uri }) => [uri.toString(), errorsIn(uri).map(({ message }) => message)] as const);
-    const baseline = { withErrorsKnown: new Set<string>(), unchecked: new Map<string, string>(), open: new Map(open) };
-    this.baselines.set(run, baseline);
-    return baseline;
+  private knownErrors(run: Run): KnownErrors {
+    const known = this.known.get(run) ?? errorsSoFar();
+    this.known.set(run, known);
+    return known;
   }
 }
 
-/** New errors in open files that the agent did not edit, such as callers. Files with unsaved changes are left out. */
-function newErrorsInOtherFiles(open: Baseline["open"], edited: string[], project: Project): Finding[] {
-  return editor.textDocuments.flatMap(({ uri, isDirty }) => {
-    const known = open.get(uri.toString());
-    if (!known || isDirty || !project.nameOf(uri)) return [];
-    const { absolute } = project.paths.classify(uri.fsPath);
-    if (edited.includes(absolute)) return [];
-    return errorsIn(uri).flatMap((error) => (known.includes(error.message) ? [] : findingOf(absolute, error)));
-  });
+function errorsSoFar(): KnownErrors {
+  const open = editor.textDocuments.map(({ uri }) => uri).filter(hasTab);
+  const reported = languages.getDiagnostics().flatMap(([uri, diagnostics]) => (diagnostics.length ? uri : []));
+  return new Map([...open, ...reported].map((uri) => [String(uri), languages.getDiagnostics(uri).filter(isError)]));
 }

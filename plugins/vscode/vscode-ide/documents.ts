@@ -44,7 +44,10 @@ export async function readyDocument(address: Uri): Promise<TextDocument> {
   const document = await editor.openTextDocument(address);
   await poll(() => matchesDisk(document), RELOAD_MS);
   if (!started.has(document.languageId)) started.set(document.languageId, startServer(document));
-  await started.get(document.languageId);
+  await started.get(document.languageId)?.catch((error: unknown) => {
+    started.delete(document.languageId);
+    throw error;
+  });
   // While TypeScript loads a project, it finds usages in open files alone. A request for refactorings waits for the load.
   await askServer("vscode.executeCodeActionProvider", address, new Range(0, 0, 0, 0), "refactor");
   return document;

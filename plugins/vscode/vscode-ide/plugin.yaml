@@ -4,11 +4,15 @@ description: Gives the agent the editor's language servers, tasks and debuggers.
 main: index.ts
 hosts: [vscode]
 provides: [languages]
-uses: [paths, shell]
+uses: [file-list, paths, shell]
+optional: [changes]
 readsSettings: [maxSearchResults, sandbox]
 contributes:
   checkers:
-    - { name: editor, description: "The errors that the language servers find in edited and open files." }
+    - {
+        name: editor,
+        description: "The errors that the language servers find in changed files, their importers and open files.",
+      }
   toolGroups:
     - name: ide
       description: The editor's diagnostics, usages, definitions, symbols, rename, code actions, tasks and debugger

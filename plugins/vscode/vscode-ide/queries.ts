@@ -2,6 +2,7 @@ import {
   type CodeAction,
   type DocumentSymbol,
   type Hover,
+  languages,
   type Location,
   type LocationLink,
   Position,
@@ -15,11 +16,12 @@ import {
 import type { CodeActions, LanguageQueries, OutlineEntry } from "#kernel/contracts/languages";
 import type { Place } from "#kernel/contracts/text-places";
 import { askServer } from "./ask-server.ts";
-import { notChecked, whileChecked } from "./checked-files.ts";
-import { reportOn } from "./diagnostics.ts";
+import { type Checked, hasTab, notChecked, whileChecked } from "./checked-files.ts";
+import { reportOn, reportOnTurn } from "./diagnostics.ts";
 import { readyDocument } from "./documents.ts";
 import { fileEditsOf } from "./file-edits.ts";
 import { locationOf, type Project } from "./project.ts";
+import { SOURCE } from "./typescript.ts";
 
 const MAX_ACTIONS = 50;
 
@@ -33,14 +35,28 @@ const entryOf = ({ name, kind, range: { start, end }, children }: DocumentSymbol
 });
 
 /** Actions that only run a command are left out, because their effects cannot be known in advance. */
-async function editingActions(address: Uri, range: Range, unopened: Uri[], project: Project): Promise<CodeActions> {
+async function editingActions(
+  address: Uri,
+  range: Range,
+  { files, unchecked }: Checked,
+  project: Project,
+): Promise<CodeActions> {
   const command = "vscode.executeCodeActionProvider";
-  const found = await askServer<CodeAction[]>(command, address, range, undefined, MAX_ACTIONS);
+  // Quick fixes are offered for the diagnostics that the editor lists, and TypeScript lists none for a file with no tab.
+  const listed = languages.createDiagnosticCollection();
+  if (!hasTab(address))
+    listed.set(
+      address,
+      files[0]?.diagnostics.filter(({ source }) => source === SOURCE),
+    );
+  const found = await askServer<CodeAction[]>(command, address, range, undefined, MAX_ACTIONS).finally(() =>
+    listed.dispose(),
+  );
   return {
     actions: found
       .filter(({ edit, disabled }) => edit?.size && !disabled)
       .map(({ title, edit }) => ({ title, edits: async () => fileEditsOf(edit, project) })),
-    gap: unopened.length ? `${notChecked([project.nameOf(address)])} Quick fixes may be missing.` : undefined,
+    gap: unchecked.length ? `${notChecked([project.nameOf(address)])} Quick fixes may be missing.` : undefined,
   };
 }
 
@@ -52,7 +68,8 @@ export function editorQueries(project: Project, signal: AbortSignal): LanguageQu
   return {
     open: async (path) => (await readyDocument(addressOf(path))).getText(),
     textOf: async (path) => (await editor.openTextDocument(addressOf(path))).getText(),
-    problems: (paths) => reportOn(paths.map(addressOf), project, signal),
+    problems: (paths) =>
+      paths.length ? reportOn(paths.map(addressOf), project, signal) : reportOnTurn(project, signal),
     definitions: async (path, place) =>
       (await askAt<(Location | LocationLink)[]>("Definition", path, place)).map((each) =>
         "targetUri" in each
@@ -81,7 +98,7 @@ export function editorQueries(project: Project, signal: AbortSignal): LanguageQu
       fileEditsOf(await askAt<WorkspaceEdit | undefined>("DocumentRename", path, place, newName), project),
     codeActions(path, { start, end }) {
       const [address, range] = [addressOf(path), new Range(positionOf(start), positionOf(end))];
-      return whileChecked([address], (unopened) => editingActions(address, range, unopened, project), signal);
+      return whileChecked([address], (checked) => editingActions(address, range, checked, project), signal);
     },
   };
 }

@@ -1,7 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { placesOf, replaced } from "../../../../kernel/contracts/text-places.ts";
-import { mayComeFromEdit } from "../../../../plugins/vscode/vscode-ide/edit-cause.ts";
+import {
+  changedLines,
+  declaredIn,
+  mayComeFromEdit,
+  touchesAny,
+} from "../../../../plugins/vscode/vscode-ide/edit-cause.ts";
 
 const renaming = (text, from, newText) =>
   placesOf(from, text).map((start) => ({
@@ -32,4 +37,11 @@ test("with no earlier check, an error counts if its line is new or its name was 
   const before = 'import { a } from "a";\r\nuse(a);\r\nuse(b);\r\n';
   const after = "use(a);\nuse(b);\nuse(c);\n";
   expect(["a", "b", "c"].map((name, line) => mayComeFromEdit(before, after, line, name))).toEqual([true, false, true]);
+});
+
+test("with no earlier check, an error counts if it is in a function whose declaration changed, or uses it", () => {
+  const before = "def add() -> int:\r\n    return 1\r\ndef other():\r\n    bad()\r\nn: int = add()\r\nbad()";
+  const after = before.replace("-> int", "-> str").replaceAll("\r", "");
+  const names = declaredIn(changedLines(before, after));
+  expect([1, 3, 4, 5].map((line) => touchesAny(names, after, line))).toEqual([true, false, true, false]);
 });
