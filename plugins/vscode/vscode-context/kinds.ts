@@ -14,6 +14,7 @@ import {
 } from "vscode";
 import { SleepyError } from "#kernel/api";
 import type { AttachmentProvider, Material } from "#kernel/contracts/attachments";
+import { untilAnswered } from "#kernel/contracts/editor-requests";
 import { CODE_INDEX, type IndexQuery, type SymbolHit } from "#kernel/contracts/code-index";
 import { OPEN_CLASSES, PATHS } from "#kernel/contracts/files";
 import { type Scope, WORKSPACE } from "#kernel/contracts/kernel";
@@ -89,7 +90,9 @@ async function editors(_: string, scope: Scope): Promise<Material[]> {
 }
 
 async function findSymbols(query: string, scope: Scope): Promise<{ item: SymbolInformation; path: string }[]> {
-  const found = await commands.executeCommand<SymbolInformation[]>("vscode.executeWorkspaceSymbolProvider", query);
+  const found = await untilAnswered(() =>
+    commands.executeCommand<SymbolInformation[]>("vscode.executeWorkspaceSymbolProvider", query),
+  );
   return readable(scope, found, ({ location }) => location.uri);
 }
 
@@ -137,9 +140,8 @@ async function symbol(value: string, scope: Scope, signal?: AbortSignal): Promis
   );
   if (!found) return indexedDefinition(name, wanted, scope, signal);
   const { uri, range } = found.item.location;
-  const outline = await commands.executeCommand<DocumentSymbol[] | undefined>(
-    "vscode.executeDocumentSymbolProvider",
-    uri,
+  const outline = await untilAnswered(() =>
+    commands.executeCommand<DocumentSymbol[] | undefined>("vscode.executeDocumentSymbolProvider", uri),
   );
   const body = bodyOf(outline ?? [], name, range) ?? range;
   return [{ label: `${found.path}:${linesOf(body)}`, text: (await workspace.openTextDocument(uri)).getText(body) }];
