@@ -1,7 +1,8 @@
-import type { AttachmentRef } from "./events.ts";
+import type { Attachment, AttachmentRef, StoredImage, UserInput } from "./events.ts";
 import type { AttachmentKind } from "./generated/attachment-kind.ts";
 import type { Scope } from "./kernel.ts";
 import type { Image } from "./models.ts";
+import type { Run } from "./runs.ts";
 import type { Point, Token } from "./tokens.ts";
 
 export type { AttachmentKind, AttachmentRef };
@@ -29,6 +30,13 @@ export interface Material {
   image?: Image;
 }
 
+/** An attachment with its content. A new image is not stored yet. */
+export interface ReadAttachment extends Omit<Attachment, "image" | "ref"> {
+  image?: Image | StoredImage;
+  /** Only in a preview: why the message cannot be sent with it. */
+  problem?: string;
+}
+
 export interface AttachmentProvider {
   /** Values for a picker, best first. A kind that takes no value needs none. */
   suggest?(query: string, scope: Scope): Promise<Omit<Suggestion, "kind">[]>;
@@ -44,8 +52,13 @@ export interface Attachments {
   kinds(): Promise<AttachmentKind[]>;
   /** Of one kind, or of all: then the kinds that take no value come first. */
   suggest(query: string, kind?: string): Promise<Suggestion[]>;
-  /** What would be sent. */
+  /** The content of one reference, before secrets are removed. */
   preview(ref: AttachmentRef): Promise<Material[]>;
+  /**
+   * All that goes with a message, as the model gets it. A `preview` is of a message that is still being typed: it
+   * lists what cannot be read, and fetches no web page.
+   */
+  read(input: UserInput, run: Run, options?: { preview?: boolean }): Promise<ReadAttachment[]>;
 }
 
 export const ATTACHMENTS: Token<Attachments> = "attachments";

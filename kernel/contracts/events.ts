@@ -22,7 +22,7 @@ export interface Attachment {
   image?: StoredImage;
   /** Added by a plugin, not by the user. */
   automatic?: boolean;
-  /** Replaces the content until the message is logged. */
+  /** Stands for the content until the message is sent. */
   ref?: AttachmentRef;
 }
 
@@ -31,10 +31,19 @@ export interface UserInput {
   /** The part of `text` that the user wrote, when the rest is data such as piped input. Only its mentions are attached. */
   typed?: string;
   attachments?: Attachment[];
+  /** The text of the sent message that `attachments` come from. What it mentions is not attached a second time. */
+  fixedText?: string;
   /** Automatic material that this message goes without, such as `index`. */
   omit?: string[];
   /** The agent and model for the turn that it starts, in place of the session's. */
   using?: { agent?: string; model?: string };
+}
+
+export interface QueuedMessage extends UserInput {
+  id: string;
+  steer: boolean;
+  /** The turn that it waited for did not finish, and the user has moved on. It is sent only if they ask. */
+  held?: boolean;
 }
 
 export interface PlanStep {
@@ -127,6 +136,8 @@ export interface EventData {
     status: ToolStatus;
     text: string;
     images?: StoredImage[];
+    /** What the user attached when they answered the call's question. */
+    attachments?: Attachment[];
     /** For front ends and the tool itself; the model does not see it. */
     details?: Record<string, unknown>;
     /** What the user can run to fix a failed call. */
@@ -141,7 +152,8 @@ export interface EventData {
   "tools-loaded": { groups: string[]; callId?: string };
   plan: { steps: PlanStep[] };
   question: Question;
-  queued: UserInput & { id: string; steer: boolean };
+  /** A later event with the same `id` replaces it. */
+  queued: QueuedMessage;
   unqueued: { id: string };
   /** Settings chosen for this thread, such as its model. `picked` names those that the user has just chosen. */
   choices: { values: SettingOverrides; picked?: string[] };

@@ -1,5 +1,5 @@
 import type { Agent } from "./agents.ts";
-import type { EventOf, LiveEvent, Question, RunOutcome, UserInput } from "./events.ts";
+import type { Attachment, EventOf, LiveEvent, Question, RunOutcome, UserInput } from "./events.ts";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Scope } from "./kernel.ts";
 import type { ModelReply, ToolCall } from "./models.ts";
@@ -41,6 +41,8 @@ export interface Run {
   approve(request: ApprovalRequest, effects: Effect[]): Promise<Decision>;
   /** Undefined when nobody is there to answer. */
   ask(question: Question): Promise<string | undefined>;
+  /** What the user attached to their answers to a call's questions. It goes to the model with the call's result. */
+  attachedTo(callId: string): Attachment[] | undefined;
   /** Logs the steering messages that have arrived, and says whether there were any. */
   takeSteering(): Promise<boolean>;
 }

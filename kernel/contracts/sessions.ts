@@ -1,4 +1,14 @@
-import type { LiveEvent, PlanStep, Question, RunOutcome, RunOwnerRef, ThreadEvent, UserInput } from "./events.ts";
+import type { ReadAttachment } from "./attachments.ts";
+import type {
+  LiveEvent,
+  PlanStep,
+  Question,
+  QueuedMessage,
+  RunOutcome,
+  RunOwnerRef,
+  ThreadEvent,
+  UserInput,
+} from "./events.ts";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Run } from "./runs.ts";
 import type { SettingOverrides } from "./settings.ts";
@@ -6,10 +16,10 @@ import type { Thread } from "./threads.ts";
 import type { Point, Token, Undo } from "./tokens.ts";
 import type { ApprovalRequest, Decision, Effect } from "./tools.ts";
 
-/** All that a front end can ask of a thread. */
+/** All that a front end can ask of a thread. A message's attachments are read when it is sent, even if it then waits. */
 export type Intent =
-  /** Starts a turn; while one runs, queues it as a follow-up. */
-  | ({ kind: "prompt" } & UserInput)
+  /** Starts a turn; while one runs, queues it as a follow-up. With `queueId`, it takes the place of that waiting message. */
+  | ({ kind: "prompt"; queueId?: string } & UserInput)
   /** Starts a turn in place of the message numbered `seq` and all after it, which stay in the log. Files are not touched. */
   | ({ kind: "replace"; seq: number } & UserInput)
   /** Makes these steps the plan, and tells the model to follow it. */
@@ -21,7 +31,7 @@ export type Intent =
   | { kind: "resume" }
   /** Answers the waiting approval, and resumes the run if it had stopped. `callId`, the call's or from `requestId`, guards against a stale click. */
   | ({ kind: "decide"; callId?: string } & Decision)
-  | { kind: "answer"; text: string }
+  | ({ kind: "answer" } & UserInput)
   | { kind: "cancel" };
 
 export interface SessionOptions {
@@ -44,7 +54,7 @@ export interface SessionState {
   /** `effects` hold whole file contents for a diff view, and are there only while the run is live. */
   approval?: { request: ApprovalRequest; effects?: Effect[] };
   question?: Question;
-  queue: (UserInput & { id: string; steer: boolean })[];
+  queue: QueuedMessage[];
   plan: PlanStep[];
   /** Nothing runs, and the last turn did not finish. */
   resumable: boolean;
@@ -58,6 +68,8 @@ export interface Session {
    * no model, broken settings, a busy thread, nothing to decide or resume. Nothing is logged then.
    */
   send(intent: Intent): Promise<RunOutcome>;
+  /** What would go with this message if it were sent now, apart from what run hooks add. */
+  preview(input: UserInput): Promise<ReadAttachment[]>;
   /**
    * Sets `model`, `agent`, `approvalMode` or any other setting for the next runs. What tightens policy also applies from
    * the running turn's next call. The thread keeps the model, the agent, and a mode that is stricter than the setting.

@@ -151,8 +151,7 @@ export class Conversation {
     )
       ?.runSlash(input.text, { workspace, dialogs, signal, session: async () => this.session })
       .finally(() => dialogs.endProgress());
-    if (!result)
-      return this.session.state().question ? { kind: "answer", text: input.text } : { kind: "prompt", ...input };
+    if (!result) return { kind: this.session.state().question ? "answer" : "prompt", ...input };
     const { text, switchTo, intent } = result;
     if (text) peer.say(asMessage(text));
     this.sayActions(actionsOf(result));

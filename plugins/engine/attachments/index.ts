@@ -1,6 +1,5 @@
 import type { PluginContext } from "#kernel/api";
 import { ATTACHMENT_KINDS, type AttachmentProvider, ATTACHMENTS } from "#kernel/contracts/attachments";
-import { RUN_HOOKS } from "#kernel/contracts/runs";
 
 const engine = (): Promise<typeof import("./resolve.ts")> => import("./resolve.ts");
 
@@ -10,13 +9,7 @@ export function activate(context: PluginContext): void {
     kinds: async () => (await scope.contributions(ATTACHMENT_KINDS)).map(({ data }) => data),
     suggest: async (query, kind) => (await engine()).suggest(query, kind, scope),
     preview: async (ref) => (await engine()).materialOf(ref, scope),
-  });
-  context.bind(RUN_HOOKS, "attachments", {
-    // A subagent's prompt is a model's text, and a model reads files through its tools.
-    onPrompt: async (input, run) =>
-      !run.parent && (/[@\uff20]/.test(input.text) || input.attachments?.some(({ ref }) => ref))
-        ? (await engine()).fillIn(input, run)
-        : undefined,
+    read: async (...args) => (await engine()).read(...args),
   });
   for (const name of ["file", "folder", "diff", "image"] as const) {
     const provider = async (): Promise<AttachmentProvider> => (await import("./kinds.ts")).KINDS[name];

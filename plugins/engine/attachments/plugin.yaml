@@ -17,8 +17,6 @@ settings:
     minimum: 1000
     default: 60000
 contributes:
-  runHooks:
-    - { name: attachments, order: -20 }
   attachmentKinds:
     - {
         name: file,

@@ -1,5 +1,11 @@
-import { didYouMean, outputFilterOf, SleepyError } from "#kernel/api";
-import { ATTACHMENT_KINDS, type AttachmentRef, type Material, type Suggestion } from "#kernel/contracts/attachments";
+import { didYouMean, messageOf, outputFilterOf, SleepyError } from "#kernel/api";
+import {
+  ATTACHMENT_KINDS,
+  type AttachmentRef,
+  type Material,
+  type ReadAttachment,
+  type Suggestion,
+} from "#kernel/contracts/attachments";
 import type { Attachment, UserInput } from "#kernel/contracts/events";
 import { type Scope, WORKSPACE } from "#kernel/contracts/kernel";
 import { REDACTION } from "#kernel/contracts/redaction";
@@ -49,17 +55,22 @@ export async function suggest(query: string, kind: string | undefined, scope: Sc
   return [...whole, ...lists.flatMap((list) => (list.status === "fulfilled" ? list.value : []))];
 }
 
-/** Puts the material in place of each reference and mention. */
-export async function fillIn(input: UserInput, run: Run): Promise<UserInput> {
-  const { scope } = run;
-  const given = input.attachments ?? [];
+const keyOf = ({ kind, value }: AttachmentRef): string => `${kind}:${value}`;
+
+/** The mentions whose content the message does not carry yet. */
+async function newMentions({ text, typed = text, fixedText = "" }: UserInput, scope: Scope): Promise<AttachmentRef[]> {
   const kinds = (await scope.contributions(ATTACHMENT_KINDS)).map(({ data }) => data);
-  const all = [
-    ...given.flatMap(({ ref }) => ref ?? []),
-    ...mentionsIn(input.typed ?? input.text, kinds, (await scope.get(WORKSPACE)).root),
-  ];
-  const refs = [...new Map(all.map((ref) => [`${ref.kind}:${ref.value}`, ref])).values()];
-  if (!refs.length) return input;
+  const { root } = await scope.get(WORKSPACE);
+  const carried = new Set(mentionsIn(fixedText, kinds, root).map(keyOf));
+  return mentionsIn(typed, kinds, root).filter((ref) => !carried.has(keyOf(ref)));
+}
+
+export async function read(input: UserInput, run: Run, { preview = false } = {}): Promise<ReadAttachment[]> {
+  const { scope, signal } = run;
+  const given = input.attachments ?? [];
+  const all = [...given.flatMap(({ ref }) => ref ?? []), ...(await newMentions(input, scope))];
+  const refs = [...new Map(all.map((ref) => [keyOf(ref), ref])).values()];
+  if (!refs.length && !given.length) return [];
   if (refs.length > MAX_ATTACHMENTS)
     throw new SleepyError({
       code: "usage.too-many-attachments",
@@ -68,21 +79,27 @@ export async function fillIn(input: UserInput, run: Run): Promise<UserInput> {
     });
   (await scope.find(REDACTION))?.scan?.();
   const filtered = await outputFilterOf(run);
-  // The message may refer to an image by the name that the client gave it.
-  const named = (ref: AttachmentRef, material: Material): Material => {
-    const label = material.image && given.find((each) => each.ref === ref)?.label;
-    return label && input.text.includes(label) ? { ...material, label } : material;
+  const contentOf = async (ref: AttachmentRef): Promise<ReadAttachment[]> => {
+    const name = given.find((each) => each.ref && keyOf(each.ref) === keyOf(ref))?.label;
+    // Half of an address is the address of another server.
+    if (preview && ref.kind === "url")
+      return [{ label: ref.value, text: "This page is fetched when you send the message." }];
+    try {
+      // A pasted image has no other name, and the message may refer to any image by the one that the client gave it.
+      const keepsName = name && (ref.value.startsWith("data:") || input.text.includes(name));
+      const materials = await materialOf(ref, scope, signal, filtered);
+      return materials.map((each) => (each.image && keepsName ? { ...each, label: name } : each));
+    } catch (error) {
+      if (!preview) throw error;
+      return [{ label: name || ref.value || ref.kind, problem: messageOf(error) }];
+    }
   };
-  const materials = await Promise.all(
-    refs.map(async (ref) => (await materialOf(ref, scope, run.signal, filtered)).map((each) => named(ref, each))),
-  );
-  const filled = materials.flat().map(({ label, text, image }): Attachment => ({
-    label,
-    text,
-    image: image && {
-      mediaType: image.mediaType,
-      blob: run.log.saveBlob(Buffer.from(image.base64, "base64"), image.mediaType.replace("image/", "")),
-    },
-  }));
-  return { ...input, attachments: [...given.filter(({ ref }) => !ref), ...filled] };
+  const fresh = (await Promise.all(refs.map(contentOf))).flat();
+  // In a message that is sent again, a file that the user attaches anew takes the place of its old copy.
+  const isRenewed = ({ label, automatic }: Attachment): boolean =>
+    input.fixedText !== undefined &&
+    !automatic &&
+    fresh.some((each) => each.text !== undefined && each.label === label);
+  const kept = given.filter((each) => !each.ref && !isRenewed(each));
+  return [...kept.map((each) => ({ ...each, text: each.text && filtered(each.text) })), ...fresh];
 }

@@ -37,18 +37,15 @@ export function compacted(events: readonly ThreadEvent[], compaction: Compaction
 }
 
 function shrunk(event: ThreadEvent, { prunedThrough, clipChars }: Compaction): ThreadEvent {
-  if (event.type === "tool-result" && event.seq <= prunedThrough) {
+  // The user's answer cannot be had again by making the call again.
+  if (event.type === "tool-result" && event.seq <= prunedThrough && !event.attachments) {
     return event.text.length > 2 * LEFT_OUT.length || event.images
       ? { ...event, text: LEFT_OUT, images: undefined }
       : event;
   }
-  if (clipChars === undefined) return event;
-  if (event.type === "tool-result") return { ...event, text: clip(event.text, clipChars) };
-  if (event.type !== "user") return event;
-  return {
-    ...event,
-    attachments: event.attachments?.map((each) => ({ ...each, text: each.text && clip(each.text, clipChars) })),
-  };
+  if (clipChars === undefined || (event.type !== "tool-result" && event.type !== "user")) return event;
+  const attachments = event.attachments?.map((each) => ({ ...each, text: each.text && clip(each.text, clipChars) }));
+  return { ...event, attachments, text: event.type === "user" ? event.text : clip(event.text, clipChars) };
 }
 
 const before = new WeakMap<Compaction, ThreadEvent[]>();

@@ -52,8 +52,8 @@ function make(event: ThreadEvent, blobFolder: string): Message | undefined {
         role: "tool",
         callId: event.callId,
         name: acceptableName(event.tool),
-        text: event.text || "(no output)",
-        images: load(event.images, blobFolder),
+        text: [event.text || "(no output)", ...(event.attachments ?? []).map(enclose)].join("\n\n"),
+        images: load([...(event.images ?? []), ...imagesOf(event.attachments)], blobFolder),
         failed: event.status !== "done",
       };
     default:
@@ -61,11 +61,10 @@ function make(event: ThreadEvent, blobFolder: string): Message | undefined {
   }
 }
 
+const imagesOf = (attachments: Attachment[] = []): StoredImage[] => attachments.flatMap(({ image }) => image ?? []);
+
 function userMessage({ text, attachments = [] }: EventOf<"user">, blobFolder: string): Message {
-  const images = load(
-    attachments.flatMap(({ image }) => image ?? []),
-    blobFolder,
-  );
+  const images = load(imagesOf(attachments), blobFolder);
   return { role: "user", text: [...attachments.map(enclose), text].join("\n\n"), images };
 }
 
@@ -74,8 +73,8 @@ function enclose({ label, text = "" }: Attachment): string {
   return `<attachment label=${JSON.stringify(label)}>\n${text.replace(/<\/(attachment)/gi, "<\\/$1")}\n</attachment>`;
 }
 
-function load(images: StoredImage[] | undefined, blobFolder: string): Image[] | undefined {
-  if (!images?.length) return undefined;
+function load(images: StoredImage[], blobFolder: string): Image[] | undefined {
+  if (!images.length) return undefined;
   return images.flatMap(
     ({ mediaType, blob }) =>
       ifPresent(() => ({ mediaType, base64: readFileSync(join(blobFolder, basename(blob)), "base64") })) ?? [],

@@ -1,6 +1,6 @@
 import { blocksOf, loadWorking, messageOf, recordOf, SleepyError } from "#kernel/api";
 import { type Agent, AGENTS } from "#kernel/contracts/agents";
-import type { EventOf, LiveEvent, Question, UserInput } from "#kernel/contracts/events";
+import type { Attachment, EventOf, LiveEvent, Question, UserInput } from "#kernel/contracts/events";
 import type { Scope, Workspace } from "#kernel/contracts/kernel";
 import type { ToolCall } from "#kernel/contracts/models";
 import { storedOffers } from "#kernel/contracts/permission-rules";
@@ -14,6 +14,7 @@ import {
   type Decision,
   type Effect,
 } from "#kernel/contracts/tools";
+import { hasReferences, readMessage, type ReadMessage, stored } from "./fixed-message.ts";
 import type { PendingInput } from "./pending-input.ts";
 import { openCalls, queueOf, storedDecision } from "./log-state.ts";
 import { RunPolicy } from "./run-policy.ts";
@@ -44,6 +45,7 @@ export class LiveRun implements Run {
   readonly signal: AbortSignal;
   readonly parent: Run | undefined;
   private readonly deferred: Promise<unknown>[] = [];
+  private readonly attachedToAnswers = new Map<string, Attachment[]>();
   private loadedHooks?: Promise<RunHook[]>;
   private pauseError?: SleepyError;
 
@@ -134,6 +136,11 @@ export class LiveRun implements Run {
     await Promise.all(this.deferred.splice(0));
   }
 
+  async close(): Promise<void> {
+    this.policy.close();
+    await this.parts.scope.dispose();
+  }
+
   openCalls(): ToolCall[] {
     return openCalls(this.thread.activeEvents);
   }
@@ -147,20 +154,23 @@ export class LiveRun implements Run {
   approve(request: ApprovalRequest, effects: Effect[]): Promise<Decision> {
     const { callId, fingerprint } = request;
     return this.parts.pendingInput.enqueue(async () => {
-      const stored = storedDecision(this.thread.activeEvents, callId, fingerprint);
-      if (stored) return stored;
+      const given = storedDecision(this.thread.activeEvents, callId, fingerprint);
+      if (given) return given;
       const { approved, note, remember, offer } = await this.decisionOn(request, effects);
       return this.log.append({ type: "approval", callId, fingerprint, approved, note, remember, offer });
     });
   }
 
   async ask(question: Question): Promise<string | undefined> {
-    if (this.parent) return this.parent.ask(question);
-    if (!this.parts.attended) return undefined;
-    const { pendingInput } = this.parts;
-    return pendingInput.enqueue(() =>
-      pendingInput.awaitAnswer(question, this.signal, () => this.log.append({ type: "question", ...question })),
-    );
+    const answer = await this.answerTo(question);
+    const attachments = answer && stored(answer, this.log).attachments;
+    const { callId } = question;
+    if (attachments?.length) this.attachedToAnswers.set(callId, [...(this.attachedTo(callId) ?? []), ...attachments]);
+    return answer?.text;
+  }
+
+  attachedTo(callId: string): Attachment[] | undefined {
+    return this.attachedToAnswers.get(callId);
   }
 
   async takeSteering(): Promise<boolean> {
@@ -173,18 +183,16 @@ export class LiveRun implements Run {
 
   /** Logs a user's message, after the hooks have seen it. Throws if one of them refuses it. */
   async addMessage(
-    typed: UserInput,
+    message: ReadMessage,
     { replaces, ...marks }: { steer?: boolean; queueId?: string; replaces?: number } = {},
   ): Promise<void> {
-    let input = typed;
+    let input = stored(message, this.log);
     for (const hook of await this.hooks()) input = (await hook.onPrompt?.(input, this)) ?? input;
-    if (replaces !== undefined) {
-      this.log.append({ type: "rewind", to: replaces - 1 });
-      // The replaced message may have come from the queue, where the rewind has put it again.
-      for (const { id } of queueOf(this.thread.activeEvents)) this.log.append({ type: "unqueued", id });
-    }
+    // A hook may have added a reference, and the queue of an earlier release contains them.
+    if (hasReferences(input)) input = stored(await readMessage(input, this), this.log);
+    if (replaces !== undefined) this.rewindBefore(replaces);
     this.closeOpenCalls("Not run: the user sent a new message instead.");
-    this.log.append({ type: "user", text: input.text, attachments: input.attachments, using: typed.using, ...marks });
+    this.log.append({ type: "user", text: input.text, attachments: input.attachments, using: message.using, ...marks });
   }
 
   /** False if a hook refused the message, which then leaves the queue with a notice. */
@@ -211,6 +219,24 @@ export class LiveRun implements Run {
       const output = blocksOf(id, this.thread.activeEvents).at(-1)?.text;
       this.log.append({ type: "tool-result", callId: id, tool: name, status: "cancelled", text: output ?? text });
     }
+  }
+
+  private async answerTo(question: Question): Promise<ReadMessage | undefined> {
+    const { parent } = this;
+    if (parent instanceof LiveRun) return parent.answerTo(question);
+    if (!this.parts.attended) return undefined;
+    const { pendingInput } = this.parts;
+    return pendingInput.enqueue(() =>
+      pendingInput.awaitAnswer(question, this.signal, () => this.log.append({ type: "question", ...question })),
+    );
+  }
+
+  /** The queue stays as it is, although the rewind brings back messages that were sent, and drops those that wait. */
+  private rewindBefore(seq: number): void {
+    const waiting = queueOf(this.thread.activeEvents);
+    this.log.append({ type: "rewind", to: seq - 1 });
+    for (const { id } of queueOf(this.thread.activeEvents)) this.log.append({ type: "unqueued", id });
+    for (const message of waiting) this.log.append({ type: "queued", ...message });
   }
 
   private async decisionOn(request: ApprovalRequest, effects: Effect[]): Promise<Decision> {

@@ -1,8 +1,7 @@
 // Derives a thread's state from its events.
 import { isAnswerTo, SleepyError } from "#kernel/api";
-import type { EventOf, ThreadEvent, UserInput } from "#kernel/contracts/events";
+import type { EventOf, QueuedMessage, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { ToolCall } from "#kernel/contracts/models";
-import type { SessionState } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 
 type Events = readonly ThreadEvent[];
@@ -58,24 +57,30 @@ export function isUnfinished(events: Events): boolean {
   );
 }
 
-export function inputOf({ text, typed, attachments, omit, using }: UserInput): UserInput {
-  return { text, typed, attachments, omit, using };
+export function inputOf({ text, typed, attachments, fixedText, omit, using }: UserInput): UserInput {
+  return { text, typed, attachments, fixedText, omit, using };
 }
 
-export function queueOf(events: Events): SessionState["queue"] {
-  const queue = new Map<string, SessionState["queue"][number]>();
+export function queueOf(events: Events): QueuedMessage[] {
+  const queue = new Map<string, QueuedMessage>();
   for (const event of events) {
-    if (event.type === "queued") queue.set(event.id, { id: event.id, steer: event.steer, ...inputOf(event) });
+    if (event.type === "queued")
+      queue.set(event.id, { id: event.id, steer: event.steer, held: event.held, ...inputOf(event) });
     else if (event.type === "unqueued") queue.delete(event.id);
     else if (event.type === "user" && event.queueId) queue.delete(event.queueId);
   }
   return [...queue.values()];
 }
 
+/** The waiting messages that are sent without a further word from the user. */
+export function dueOf(events: Events): QueuedMessage[] {
+  return queueOf(events).filter(({ held }) => !held);
+}
+
 /** What the last turn was started with, if it is to be resumed; else what the next queued one will be. */
 export function usingOnResume(events: Events): UserInput["using"] {
   const start = isUnfinished(events) ? events.findLast((event) => event.type === "user" && !event.steer) : undefined;
-  return start?.type === "user" ? start.using : queueOf(events)[0]?.using;
+  return start?.type === "user" ? start.using : dueOf(events)[0]?.using;
 }
 
 export function lastStart(events: Events): EventOf<"run-start"> | undefined {

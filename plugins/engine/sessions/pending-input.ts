@@ -1,6 +1,7 @@
 import { Queue } from "#kernel/api";
 import type { Question } from "#kernel/contracts/events";
 import type { ApprovalRequest, Decision, Effect } from "#kernel/contracts/tools";
+import type { ReadMessage } from "./fixed-message.ts";
 
 interface Waiting<Subject, Answer> {
   subject: Subject;
@@ -11,7 +12,7 @@ interface Waiting<Subject, Answer> {
 export class PendingInput {
   /** Answering undefined leaves the request in the log, for later. */
   approval?: Waiting<{ request: ApprovalRequest; effects: Effect[] }, Decision | undefined>;
-  question?: Waiting<Question, string>;
+  question?: Waiting<Question, ReadMessage>;
   private readonly queue = new Queue();
 
   constructor(private readonly onChange: () => void) {}
@@ -35,8 +36,12 @@ export class PendingInput {
     );
   }
 
-  awaitAnswer(question: Question, signal: AbortSignal, announce: () => void): Promise<string> {
-    return this.wait<string>((answer) => (this.question = answer && { subject: question, answer }), signal, announce);
+  awaitAnswer(question: Question, signal: AbortSignal, announce: () => void): Promise<ReadMessage> {
+    return this.wait<ReadMessage>(
+      (answer) => (this.question = answer && { subject: question, answer }),
+      signal,
+      announce,
+    );
   }
 
   private async wait<Answer>(

@@ -5,6 +5,7 @@ main: index.ts
 requires: [threads]
 provides: [sessions]
 uses: [agents, loop, models]
+optional: [attachments]
 readsSettings: [approvalThreshold, model, sandbox, sandboxAutoApprove]
 points:
   runHooks:

@@ -1,4 +1,5 @@
-import { isAnswerTo, Listeners, SleepyError, stricterOf } from "#kernel/api";
+import { isAnswerTo, Listeners, recordOf, SleepyError, stricterOf } from "#kernel/api";
+import type { ReadAttachment } from "#kernel/contracts/attachments";
 import type { LiveEvent, PlanStep, RunOutcome, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
@@ -6,15 +7,29 @@ import type { Intent, Session, SessionOptions, SessionState } from "#kernel/cont
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import type { Thread, ThreadWriter } from "#kernel/contracts/threads";
 import type { Undo } from "#kernel/contracts/tokens";
+import { Arrivals } from "./arrivals.ts";
 import { PendingInput } from "./pending-input.ts";
 import { Choices, type UnsavedChoices } from "./choices.ts";
+import { type ReadMessage, stored } from "./fixed-message.ts";
 import { HandOver } from "./hand-over.ts";
 import type { LiveRun } from "./live-run.ts";
-import { inputOf, isUnfinished, lastStart, noApproval, pendingApproval, queueOf, requestFor } from "./log-state.ts";
+import {
+  dueOf,
+  inputOf,
+  isUnfinished,
+  lastStart,
+  noApproval,
+  pendingApproval,
+  queueOf,
+  requestFor,
+} from "./log-state.ts";
 import { DONE, nextQueued, type TurnOpener, Turns, type TurnStart } from "./turns.ts";
 
 /** The intent that started the work gets its error, so a cancel does not report it again. */
 const asCancelled = (): RunOutcome => ({ status: "cancelled" });
+const asFailed = (error: unknown): RunOutcome => ({ status: "failed", error: recordOf(error) });
+const noQuestion = (): SleepyError =>
+  new SleepyError({ code: "usage.no-question", problem: "No question is waiting for an answer." });
 
 /** How long a closing session waits for calls that run in parallel with a paused one. */
 const PAUSE_WAIT_MS = 2000;
@@ -35,12 +50,15 @@ interface LockedWork {
   abort: AbortController;
   log: Promise<ThreadWriter>;
   outcome: Promise<RunOutcome>;
+  /** The ids of the messages that an earlier turn left in the queue. It is empty if the work continues that turn. */
+  leftOver: Set<string>;
 }
 
 export class ThreadSession implements Session {
   private readonly events = new Listeners<ThreadEvent | LiveEvent>();
   private readonly changes = new Listeners();
   private readonly pendingInput = new PendingInput(() => this.changes.tell());
+  private readonly arrivals = new Arrivals();
   private readonly choices: Choices;
   private readonly turns: Turns;
   private readonly handOver: HandOver;
@@ -108,8 +126,9 @@ export class ThreadSession implements Session {
   private async handleIntent(intent: Intent): Promise<RunOutcome> {
     switch (intent.kind) {
       case "prompt":
+        return this.say(inputOf(intent), false, intent.queueId);
       case "steer":
-        return this.say(inputOf(intent), intent.kind === "steer");
+        return this.say(inputOf(intent), true);
       case "replace":
         return this.replace(intent.seq, inputOf(intent));
       case "plan":
@@ -121,14 +140,15 @@ export class ThreadSession implements Session {
       case "decide":
         return this.decide(intent);
       case "answer":
-        if (!this.pendingInput.question)
-          throw new SleepyError({ code: "usage.no-question", problem: "No question is waiting for an answer." });
-        this.pendingInput.question.answer(intent.text);
-        return this.lockedWork?.outcome ?? DONE;
+        return this.answer(inputOf(intent));
       case "cancel":
         this.lockedWork?.abort.abort();
         return this.lockedWork?.outcome.catch(asCancelled) ?? DONE;
     }
+  }
+
+  async preview(input: UserInput): Promise<ReadAttachment[]> {
+    return (await this.turns.read(input, new AbortController().signal, { preview: true })).attachments ?? [];
   }
 
   /** Ends the run because its host is closing. A waiting approval stays in the log, so that it can be answered later. */
@@ -193,11 +213,10 @@ export class ThreadSession implements Session {
 
   private replace(seq: number, input: UserInput): Promise<RunOutcome> {
     this.refuseIfRunning();
-    return this.startTurns(async (run) => {
+    return this.startWith(input, async (run, message) => {
       if (!this.thread.activeEvents.some((event) => event.type === "user" && event.seq === seq))
         throw new SleepyError({ code: "usage.no-message", problem: "That message is no longer in the conversation." });
-      await run.addMessage(input, { replaces: seq });
-      return true;
+      await run.addMessage(message, { replaces: seq });
     });
   }
 
@@ -205,33 +224,55 @@ export class ThreadSession implements Session {
     const list = steps.map(({ text, status }, index) => `${index + 1}. ${text}${status === "done" ? " (done)" : ""}`);
     const input = { text: ["I have edited the plan. Follow this one:", ...list].join("\n") };
     if (!this.lockedWork)
-      return this.startTurns(async (run) => {
-        await run.addMessage(input);
+      return this.startWith(input, async (run, message) => {
+        await run.addMessage(message);
         run.log.append({ type: "plan", steps });
-        return true;
       });
     (await this.lockedWork.log).append({ type: "plan", steps });
     return this.say(input, true);
   }
 
-  private async say(input: UserInput, steer: boolean): Promise<RunOutcome> {
+  private async say(input: UserInput, steer: boolean, queueId?: string): Promise<RunOutcome> {
     if (!input.text.trim() && !input.attachments?.length)
       throw new SleepyError({
         code: "usage.empty-prompt",
         problem: "The prompt is empty.",
         next: "Describe what you want done.",
       });
+    const isWaiting = (id: string): boolean => queueOf(this.thread.activeEvents).some((item) => item.id === id);
+    if (queueId && !isWaiting(queueId))
+      throw new SleepyError({ code: "usage.no-message", problem: "That message is no longer in the queue." });
     const { lockedWork } = this;
     if (!lockedWork)
-      return this.startTurns(async (run) => (await run.addMessage(input), true), { using: input.using ?? {} });
-    const log = await lockedWork.log;
-    if (this.lockedWork !== lockedWork) return this.say(input, steer);
-    const id = Math.random().toString(36).slice(2, 10);
-    log.append({ type: "queued", id, steer, ...input });
-    const outcome = await lockedWork.outcome;
+      return this.startWith(input, (run, message) => run.addMessage(message, { queueId }), {
+        using: input.using ?? {},
+      });
+    // A message that is sent after Stop does not belong to the turn that is stopping.
+    if (lockedWork.abort.signal.aborted)
+      return lockedWork.outcome.catch(asCancelled).then(() => this.say(input, steer, queueId));
+    const id = queueId ?? Math.random().toString(36).slice(2, 10);
+    await this.arrivals.add(this.turns.read(input, lockedWork.abort.signal), async (message) => {
+      const log = await lockedWork.log;
+      this.holdLeftOver(log);
+      log.append({ type: "queued", id, steer, ...stored(message, log) });
+    });
+    // It is in the queue now, so it is not refused along with a message that could not start.
+    const outcome = await lockedWork.outcome.catch(asFailed);
     // It may have come too late for the last check of the queue.
-    const isLeft = outcome.status === "done" && queueOf(this.thread.activeEvents).some((item) => item.id === id);
+    const isLeft = outcome.status === "done" && !lockedWork.abort.signal.aborted && isWaiting(id);
     return isLeft ? (this.lockedWork?.outcome ?? this.startTurns(nextQueued)) : outcome;
+  }
+
+  private async answer(input: UserInput): Promise<RunOutcome> {
+    const { lockedWork } = this;
+    const { question } = this.pendingInput;
+    if (!question || !lockedWork) throw noQuestion();
+    // An option is the model's text, so nothing in it is a mention.
+    const own = question.subject.options?.includes(input.text) ? { ...input, typed: "" } : input;
+    const message = await this.turns.read(own, lockedWork.abort.signal);
+    if (this.pendingInput.question !== question) throw noQuestion();
+    question.answer(message);
+    return lockedWork.outcome;
   }
 
   private async unqueue(id: string): Promise<RunOutcome> {
@@ -272,7 +313,12 @@ export class ThreadSession implements Session {
   }
 
   private async resume(run: LiveRun): Promise<boolean> {
-    if (isUnfinished(this.thread.activeEvents) || (await nextQueued(run))) return true;
+    const { activeEvents } = this.thread;
+    if (isUnfinished(activeEvents)) return true;
+    // With nothing else to continue, the user can only mean the messages that are held.
+    if (!dueOf(activeEvents).length)
+      for (const message of queueOf(activeEvents)) run.log.append({ type: "queued", ...message, held: undefined });
+    if (await nextQueued(run)) return true;
     throw new SleepyError({
       code: "usage.nothing-to-continue",
       problem: "This thread's last turn is finished.",
@@ -280,8 +326,37 @@ export class ThreadSession implements Session {
     });
   }
 
+  /** Starts a turn with a new message, which `add` logs. */
+  private startWith(
+    input: UserInput,
+    add: (run: LiveRun, message: ReadMessage) => Promise<void>,
+    start: TurnStart = {},
+  ): Promise<RunOutcome> {
+    return this.startLockedWork(async (log, signal) => {
+      const message = await this.turns.read(input, signal);
+      const open: TurnOpener = async (run) => {
+        await add(run, message);
+        this.holdLeftOver(log);
+        return true;
+      };
+      return this.turns.run({ log, signal }, open, start);
+    });
+  }
+
+  /** Starts turns that carry on where the thread is, so the queue applies to them. */
   private startTurns(first: TurnOpener, start: TurnStart = {}): Promise<RunOutcome> {
-    return this.startLockedWork((log, signal) => this.turns.run({ log, signal }, first, start));
+    return this.startLockedWork((log, signal) => {
+      this.lockedWork?.leftOver.clear();
+      return this.turns.run({ log, signal }, first, start);
+    });
+  }
+
+  /** What was written for a turn that did not finish must not follow a newer message by itself. */
+  private holdLeftOver(log: ThreadWriter): void {
+    for (const message of dueOf(this.thread.activeEvents))
+      if (this.lockedWork?.leftOver.has(message.id))
+        log.append({ type: "queued", ...message, steer: false, held: true });
+    this.lockedWork?.leftOver.clear();
   }
 
   private startLockedWork(work: (log: ThreadWriter, signal: AbortSignal) => Promise<RunOutcome>): Promise<RunOutcome> {
@@ -291,19 +366,22 @@ export class ThreadSession implements Session {
     parentSignal?.throwIfAborted();
     parentSignal?.addEventListener("abort", cancel);
     const locking = this.unsaved.saving.then(() => this.thread.lock());
+    const leftOver = new Set<string>();
     const finish = async (): Promise<RunOutcome> => {
       let log: ThreadWriter | undefined;
       try {
         log = await locking;
+        for (const { id } of dueOf(this.thread.activeEvents)) leftOver.add(id);
         return await work(log, abort.signal);
       } finally {
+        while (this.arrivals.last) await this.arrivals.last;
         log?.release();
         parentSignal?.removeEventListener("abort", cancel);
         this.lockedWork = undefined;
         this.changes.tell();
       }
     };
-    const lockedWork: LockedWork = { abort, log: locking, outcome: finish() };
+    const lockedWork: LockedWork = { abort, log: locking, outcome: finish(), leftOver };
     this.lockedWork = lockedWork;
     this.changes.tell();
     return lockedWork.outcome;

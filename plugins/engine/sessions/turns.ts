@@ -7,13 +7,19 @@ import type { SessionOptions } from "#kernel/contracts/sessions";
 import type { Thread, ThreadWriter } from "#kernel/contracts/threads";
 import type { PendingInput } from "./pending-input.ts";
 import type { Choices } from "./choices.ts";
+import { needsReading, readMessage, type ReadMessage, unlessStopped } from "./fixed-message.ts";
 import { LiveRun } from "./live-run.ts";
-import { inputOf, queueOf, usingOnResume } from "./log-state.ts";
+import { dueOf, inputOf, usingOnResume } from "./log-state.ts";
 import { setUpRun } from "./run-setup.ts";
 import { runToEnd } from "./run-to-end.ts";
 import { type EarlierRun, earlierRun } from "./saved-policy.ts";
 
 export const DONE: RunOutcome = { status: "done" };
+
+function refuseWrite(): never {
+  throw new Error("A run that only reads a message cannot write to the thread.");
+}
+const NO_LOG: ThreadWriter = { append: refuseWrite, saveBlob: refuseWrite, release() {} };
 
 /** Opens a turn. False means that there is nothing to run after all. */
 export type TurnOpener = (run: LiveRun) => boolean | Promise<boolean>;
@@ -40,7 +46,7 @@ interface TurnsOptions {
 }
 
 export async function nextQueued(run: LiveRun): Promise<boolean> {
-  const [next] = queueOf(run.thread.activeEvents);
+  const [next] = dueOf(run.thread.activeEvents);
   return next !== undefined && run.addQueued(next.id, inputOf(next));
 }
 
@@ -62,7 +68,7 @@ export class Turns {
     let outcome = await turn(first, earlier, using);
     // Messages that were queued before the run stopped were written under its settings.
     const forQueued = earlier && { ...earlier, agents: [], countsFrom: undefined };
-    while (outcome.status === "done" && !held.signal.aborted && queueOf(thread.activeEvents).length)
+    while (outcome.status === "done" && !held.signal.aborted && dueOf(thread.activeEvents).length)
       outcome = await turn(nextQueued, forQueued);
     return outcome;
   }
@@ -70,6 +76,20 @@ export class Turns {
   /** Work that needs a run but is not a turn. */
   runOutsideTurn<Result>(held: HeldLock, work: (run: LiveRun) => Promise<Result>): Promise<Result> {
     return this.inRun(held, this.earlierRun(), {}, work);
+  }
+
+  /** Reads the attachments now, in a run of their own, because the open run may end at any moment. */
+  async read(input: UserInput, signal: AbortSignal, options?: { preview?: boolean }): Promise<ReadMessage> {
+    if (this.parts.options.parent || !needsReading(input)) return input;
+    const reading = async (): Promise<ReadMessage> => {
+      const run = await this.open({ log: NO_LOG, signal }, undefined, {});
+      try {
+        return await readMessage(input, run, options);
+      } finally {
+        await run.close();
+      }
+    };
+    return unlessStopped(reading(), signal);
   }
 
   /** The run whose restrictions apply to the next one: the run being continued, or the owner's last run. */
@@ -98,21 +118,9 @@ export class Turns {
     using: UserInput["using"],
     work: (run: LiveRun) => Promise<Result>,
   ): Promise<Result> {
-    const { thread, workspace, options, choices, pendingInput, emit } = this.parts;
-    const { parent, attended = false } = options;
+    const { workspace, choices } = this.parts;
     const chosenAtFirst = choices.chosen;
-    const setup = await setUpRun(workspace, { ...choices.overrides(), ...using }, parent, earlier);
-    const run = new LiveRun({
-      ...setup,
-      ...held,
-      thread,
-      parent,
-      pendingInput,
-      attended,
-      emit,
-      countsFrom: earlier?.countsFrom,
-      wasInAutoMode: earlier?.prefersSandbox,
-    });
+    const run = await this.open(held, earlier, using);
     this.current = run;
     const stopFollowing = workspace.onReload(
       () => void run.tightenTo(workspace, choices.overrides()).catch(() => undefined),
@@ -123,8 +131,23 @@ export class Turns {
     } finally {
       this.current = undefined;
       stopFollowing();
-      run.policy.close();
-      await setup.scope.dispose();
+      await run.close();
     }
+  }
+
+  private async open(held: HeldLock, earlier: EarlierRun | undefined, using: UserInput["using"]): Promise<LiveRun> {
+    const { thread, workspace, options, choices, pendingInput, emit } = this.parts;
+    const { parent, attended = false } = options;
+    return new LiveRun({
+      ...(await setUpRun(workspace, { ...choices.overrides(), ...using }, parent, earlier)),
+      ...held,
+      thread,
+      parent,
+      pendingInput,
+      attended,
+      emit,
+      countsFrom: earlier?.countsFrom,
+      wasInAutoMode: earlier?.prefersSandbox,
+    });
   }
 }

@@ -8,15 +8,19 @@ const NEWLINE = 10;
 type Shape = "string" | "number" | [Shape] | { [field: string]: Shape };
 
 const IMAGE: Shape = { mediaType: "string", blob: "string" };
+const ATTACHMENT: Shape = { label: "string", "text?": "string", "image?": IMAGE };
 /** The fields that readers rely on, so that a damaged record is reported here and breaks nothing later. */
 const SHAPES = new Map<string, Shape>([
   ["thread", { version: "number" }],
-  ["user", { text: "string", "attachments?": [{ label: "string", "text?": "string", "image?": IMAGE }] }],
+  ["user", { text: "string", "attachments?": [ATTACHMENT] }],
   ["reminder", { text: "string" }],
   ["assistant", { text: "string", calls: [{ id: "string", name: "string", arguments: "string" }] }],
   ["tool-start", { callId: "string", tool: "string" }],
   ["tool-blocked", { callId: "string", text: "string", hosts: ["string"], paths: ["string"] }],
-  ["tool-result", { callId: "string", tool: "string", text: "string", "images?": [IMAGE] }],
+  [
+    "tool-result",
+    { callId: "string", tool: "string", text: "string", "images?": [IMAGE], "attachments?": [ATTACHMENT] },
+  ],
   ["plan", { steps: [{ text: "string" }] }],
   ["rewind", { to: "number" }],
 ]);

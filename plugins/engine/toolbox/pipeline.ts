@@ -82,6 +82,7 @@ export class CallPipeline {
       status,
       text: capOutput(this.filter(text), run),
       images: stored,
+      attachments: run.attachedTo(call.id),
       details: this.filterShown(details),
       display: this.entry?.display,
       actions,

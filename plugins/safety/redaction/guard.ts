@@ -7,7 +7,11 @@ import type { SecretFinder } from "./redact.ts";
 function hasSeenPlaceholder(run: Run | undefined): boolean {
   if (!run) return false;
   const shown = run.thread.activeEvents.flatMap((event): { text?: string }[] =>
-    event.type === "tool-result" ? [event] : event.type === "user" ? (event.attachments ?? []) : [],
+    event.type === "tool-result"
+      ? [event, ...(event.attachments ?? [])]
+      : event.type === "user"
+        ? (event.attachments ?? [])
+        : [],
   );
   return shown.some(({ text }) => text?.includes(REDACTED)) || hasSeenPlaceholder(run.parent);
 }

@@ -78,14 +78,12 @@ export class Chat {
   /** Starts asking what the session asks, beginning with an approval that an earlier run left waiting. */
   showRequests(): void {
     this.undos.push(
-      showRequests(this.session, this.screen, (intent) =>
-        intent.kind === "cancel" ? void this.stop() : this.send(intent),
-      ),
+      showRequests(this.session, this.screen, (intent) => (intent.kind === "cancel" ? this.stop() : this.send(intent))),
     );
   }
 
-  send(intent: Intent): void {
-    this.session.send(intent).catch((error: unknown) => this.owner.refused(recordOf(error), intent));
+  async send(intent: Intent): Promise<void> {
+    await this.session.send(intent).catch((error: unknown) => this.owner.refused(recordOf(error), intent));
   }
 
   /** Messages that were waiting go back to the editor, or they would be sent after the next prompt. */
@@ -125,8 +123,11 @@ export class Chat {
   liveLines(width: number): string[] {
     const { paint } = this.screen.output;
     const { running, resumable, queue, plan, approval, question } = this.state;
-    const waiting = queue.map(({ text, steer }) =>
-      paint("dim", `${steer ? "steering" : "queued"}: ${plain(text).replace(/\s+/g, " ")}`),
+    const waiting = queue.map(({ text, steer, held }) =>
+      paint(
+        "dim",
+        `${held ? "not sent (/continue sends it)" : steer ? "steering" : "queued"}: ${plain(text).replace(/\s+/g, " ")}`,
+      ),
     );
     if (this.elsewhere && !running)
       return [paint("dim", `${approval ? "Waiting for approval" : "Running"} in ${this.elsewhere}…`), ...waiting];

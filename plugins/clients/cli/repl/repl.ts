@@ -177,9 +177,9 @@ class Repl implements ComposerOwner, ChatOwner {
 
   /** A message takes along its images, and the output of the user's commands since the last one. */
   private send(intent: Intent, images: Attachment[]): void {
-    if (intent.kind !== "prompt" && intent.kind !== "steer") return this.chat.send(intent);
+    if (intent.kind !== "prompt" && intent.kind !== "steer") return void this.chat.send(intent);
     const attachments = [...this.shell.attachments.splice(0), ...images, ...(intent.attachments ?? [])];
-    this.chat.send(attachments.length ? { ...intent, attachments } : intent);
+    void this.chat.send(attachments.length ? { ...intent, attachments } : intent);
   }
 
   private cycleMode(): void {

@@ -20,6 +20,7 @@ export class ShellEscape {
   readonly attachments: Attachment[] = [];
   /** Settles when the last command has ended, which is a little after it is told to stop. */
   ended: Promise<unknown> = Promise.resolve();
+  private readonly outputLabels = new Set<string>();
   /** The unfinished last line of the command that is running. */
   private pending: string | undefined;
   private room = { ...MOST_PRINTED };
@@ -41,9 +42,9 @@ export class ShellEscape {
     return running;
   }
 
-  /** Keeps the output that went with a message that was not sent. An image has a marker in the text instead. */
+  /** Keeps the output that went with a message that was not sent. A file or an image is named in the text instead. */
   takeBack({ attachments = [] }: UserInput): void {
-    this.attachments.push(...attachments.filter(({ ref }) => !ref));
+    this.attachments.push(...attachments.filter(({ label }) => this.outputLabels.has(label)));
   }
 
   liveLines(): string[] {
@@ -72,6 +73,7 @@ export class ShellEscape {
       output.lines(end.map(lastFrame));
       if (failure) output.lines([output.paint("red", `${failure}.`)]);
       this.attachments.push(attachment);
+      this.outputLabels.add(attachment.label);
     } finally {
       this.pending = undefined;
       this.screen.requestRender();

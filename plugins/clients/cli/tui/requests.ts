@@ -9,7 +9,7 @@ import type { Screen } from "./screen.ts";
 const WATCH_MS = 1000;
 
 /** Shows the session's approvals and questions, and hides one that was answered somewhere else. */
-export function showRequests(session: Session, screen: Screen, send: (intent: Intent) => void): Undo {
+export function showRequests(session: Session, screen: Screen, send: (intent: Intent) => Promise<unknown>): Undo {
   let current: { subject: unknown; asking: AbortController } | undefined;
   const update = (): void => {
     const state = session.state();
@@ -21,8 +21,13 @@ export function showRequests(session: Session, screen: Screen, send: (intent: In
     current = subject && { subject, asking: new AbortController() };
     if (!current) return;
     const { signal } = current.asking;
-    void ask(state, screen, signal).then((intent) => {
-      if (!signal.aborted) send(intent ?? { kind: "cancel" });
+    void ask(state, screen, signal).then(async (intent) => {
+      if (signal.aborted) return;
+      await send(intent ?? { kind: "cancel" });
+      // The answer was refused, for example because it mentions a protected file, so the question is asked again.
+      if (intent?.kind !== "answer" || signal.aborted) return;
+      current = undefined;
+      update();
     });
   };
   const stop = session.onState(update);

@@ -1,7 +1,9 @@
+import { messageOf } from "#kernel/api";
 import type { Session } from "#kernel/contracts/sessions";
 import { colouredDiff } from "../diff-text.ts";
 import type { Output } from "../output.ts";
 import { page } from "../programs/pager.ts";
+import { plain } from "../text.ts";
 import { showRequests } from "./requests.ts";
 import { Prompts } from "./prompts.ts";
 import { Screen } from "./screen.ts";
@@ -19,5 +21,9 @@ export function pageDiff(output: Output, text: string): Promise<void> {
 
 /** The run's own outcome reports whatever goes wrong after an answer. */
 export function promptDuringRun(output: Output, session: Session): void {
-  showRequests(session, screenOn(output), (intent) => void session.send(intent).catch(() => {}));
+  showRequests(session, screenOn(output), (intent) =>
+    session.send(intent).catch((error: unknown) => {
+      if (intent.kind === "answer" && session.state().question) output.lines([plain(messageOf(error))]);
+    }),
+  );
 }

@@ -196,8 +196,8 @@ test("attaches linked and embedded files, and takes the next prompt as the answe
   expect(sent).toContain("scratch words");
   expect(sent).not.toContain("third");
   expect(client.text()).toContain("Which one?");
-  await session.prompt("The left");
-  expect(model.lastToolResult()).toContain("The left");
+  await session.prompt("The left", { type: "resource", resource: { uri: "untitled:2", text: "more words" } });
+  expect(model.lastToolResult()).toMatch(/The left[^]*more words/);
   expect(client.text()).toContain("Thanks.");
 });
 

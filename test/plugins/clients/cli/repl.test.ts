@@ -106,6 +106,26 @@ describe.runIf(hasTerminal)("the REPL", () => {
     await terminal.sees(/› meanwhile\s+Steered.\s+› afterwards\s+Followed up./);
   });
 
+  test("a queued message that is given back attaches its file once, and a refused answer is asked for again", async () => {
+    const project = tempProject({ "a.txt": "the text of a", ".env": "KEY=1" });
+    const { step } = held(say("Never"));
+    const { terminal, model } = await openRepl(project, [step, call("ask_user", { question: "Which file?" })]);
+    terminal.enter("Work");
+    await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(1);
+    terminal.enter("See @a.txt now");
+    await terminal.sees("steering: See");
+    terminal.press("C-c");
+    await terminal.sees(/Stopped.[^]*─\nSee @a.txt now/);
+    terminal.press("Enter");
+    await terminal.sees("Which file?");
+    expect(JSON.stringify(model.requests[1].messages).match(/the text of a/g)).toHaveLength(1);
+    terminal.enter("It is @.env here");
+    await terminal.sees(/credential[^]*Which file\?/);
+    terminal.enter("It is @a.txt here");
+    await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(3);
+    expect(model.lastToolResult()).toContain("the text of a");
+  });
+
   test("streams, stops on Ctrl-C, gives a queued message back and continues", async () => {
     const project = tempProject();
     const stall = ({ res }) =>
