@@ -282,6 +282,61 @@ test("the context panel shows what is sent, and switches the editor's part off",
   for (const name of [/Active file/, /Selection/]) await chat.getByRole("checkbox", { name }).uncheck();
   await exchange("And now", "Seen nothing.");
   expect(lastPrompt()).not.toContain("notes.txt");
+  await exchange("And again", "Still nothing.");
+  expect(lastPrompt()).not.toContain("notes.txt");
+});
+
+test("a message keeps what it had through the queue, a stop, an edit and a fork", async () => {
+  const { chat, model, page, project } = editor;
+  const original = project.read("notes.txt");
+  const picture = `${project.userFolder}/outside.png`;
+  fs.writeFileSync(picture, PIXEL, "base64");
+  await editor.newChat();
+  await button("Remove notes.txt:2").waitFor();
+  await button("Attach files").click();
+  await page.locator(".quick-input-list").getByText("list.txt").waitFor();
+  await page.locator(".quick-input-box input").fill(picture);
+  await page.locator(".quick-input-list").getByText("outside.png").waitFor();
+  await page.keyboard.press("Enter");
+  await button("Remove outside.png").waitFor();
+  await composer().fill("Keep @list.txt:1 and @problems in mind");
+  await button("Context").click();
+  for (const label of ["list.txt:1-1", "problems", "outside.png"])
+    await chat.locator(".context summary").getByText(label).waitFor();
+  await editor.screenshot("message-preview", ".part.auxiliarybar");
+  const work = held();
+  await button("Send (Enter)").dblclick();
+  await work.asked;
+  await editor.ask("Delete this line");
+  await chat.locator(".queue").getByText("Queued").waitFor();
+  project.write({ "notes.txt": `a new note\n${original}` });
+  await page.locator(".editor-instance").getByText("a new note").waitFor();
+  await button("Stop").click();
+  await chat.locator(".queue").getByText("Not sent").waitFor();
+  await exchange("Something else", "Did something else.");
+  expect(lastPrompt()).toContain("Something else");
+  await composer().fill("half typed");
+  await button("Edit and resend").first().click();
+  expect.soft(await editor.accessibilityViolations()).toEqual([]);
+  await editor.screenshot("message-edit", ".part.auxiliarybar");
+  await exchange("Bear @list.txt:1 and @problems in mind", "Borne in mind.");
+  const parts = /item 1|second note|first note|has this file open|iVBOR/g;
+  const first = ["has this file open", "second note", "item 1", "iVBOR"];
+  expect(lastPrompt().match(parts)).toEqual(first);
+  expect(await composer().inputValue()).toBe("half typed");
+  await composer().fill("");
+  model.add(say("Deleted it."));
+  await button("Send this message").click();
+  await shown("Deleted it.");
+  expect(lastPrompt()).toMatch(/notes.txt:2-2[^]*second note[^]*Delete this line/);
+  await idle();
+
+  await chat.getByRole("article", { name: "You" }).first().getByLabel("Fork from here").click();
+  await button("Remove outside.png").waitFor();
+  await exchange(await composer().inputValue(), "Forked with it all.");
+  expect(lastPrompt().match(parts)).toEqual(first);
+  project.write({ "notes.txt": original });
+  await page.locator(".editor-instance").getByText("a new note").waitFor({ state: "detached" });
 });
 
 test("the home shows the index, whose paths go with each message that does not switch them off", async () => {
@@ -537,6 +592,39 @@ test("threads run side by side in the sidebar and a tab, and a reload in mid-run
   await button("Resume", tab).click();
   await shown("Resumed in the tab.", tab);
   expect(project.read("partial.txt")).toBe("partial\n");
+});
+
+test("each new chat has its own draft across a reload, and a fork in the Threads view leaves a tab alone", async () => {
+  const { project } = editor;
+  const typeIn = async (chat, text) => {
+    await chat.locator("#composer").fill(text);
+    const saved = () =>
+      fs.readdirSync(project.userFolder, { recursive: true }).filter((path) => /drafts.*json$/.test(path));
+    await until("the saved draft", () =>
+      saved().some((path) => fs.readFileSync(`${project.userFolder}/${path}`, "utf8").includes(text)),
+    );
+  };
+  const withDraft = (text) =>
+    until(`the draft "${text}"`, async () => {
+      for (const frame of editor.page.frames())
+        if ((await frame.locator("#composer").count()) && (await frame.locator("#composer").inputValue()) === text)
+          return frame;
+    });
+  await editor.command("View: Close All Editors");
+  await editor.newChat();
+  await typeIn(editor.chat, "For the sidebar");
+  await editor.command("SleepyCode: Open Chat in Editor");
+  await typeIn(await withDraft(""), "For the tab");
+  await editor.reload();
+  const tab = await withDraft("For the tab");
+  editor.chat = await withDraft("For the sidebar");
+  await composer().fill("");
+
+  await tab.locator("#composer").click();
+  await threadMenu(/^Second of two/, "Fork");
+  await shown("The second is done.");
+  expect(await tab.locator("#composer").inputValue()).toBe("For the tab");
+  await editor.command("View: Close All Editors");
 });
 
 test("a long thread is whole but drawn only near the view, and keeps its reader's place", async () => {

@@ -6,8 +6,8 @@ hosts: [vscode]
 scope: host
 requires: [extension-context, agent-saves]
 provides: [editor-ui]
-uses: [attachments, commands, models, paths, sessions, threads]
-optional: [changes, editor-review, live-reload, prices, sleepyai-account]
+uses: [commands, models, paths, sessions, threads]
+optional: [attachments, changes, editor-review, live-reload, prices, sleepyai-account]
 readsSettings: [approvalMode, assistantName]
 points:
   editorActions:

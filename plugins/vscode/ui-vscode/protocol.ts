@@ -1,5 +1,5 @@
 // The messages between the extension and the chat's page.
-import type { Material, Suggestion } from "#kernel/contracts/attachments";
+import type { ReadAttachment, Suggestion } from "#kernel/contracts/attachments";
 import type { ActionSource, PendingChanges, ReviewRequest, ShownAction, TurnChanges } from "#kernel/contracts/editor";
 import type { Attachment, LiveEvent, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { LoginData } from "#kernel/contracts/generated/login";
@@ -15,6 +15,10 @@ export interface Draft extends UserInput {
   anchor?: number;
   /** The message that is being edited. */
   replaces?: number;
+  /** What was in the composer when the edit began. It comes back when the edit is sent or cancelled. */
+  aside?: UserInput;
+  /** The id of the selection that the user has switched off. */
+  selectionOff?: string;
 }
 
 export interface ViewState extends Omit<SessionState, "approval"> {
@@ -76,8 +80,13 @@ export interface FolderInfo {
   tools: ToolDisplays;
 }
 
-/** What the editor adds to a message, unless its key is in the draft's `omit`. */
-export type EditorContext = Partial<Record<"file" | "selection", Attachment>>;
+/** What the editor adds to a new message, unless the user switches it off. */
+export interface EditorContext {
+  file?: Attachment;
+  selection?: Attachment;
+  /** It stays the same when an edit elsewhere in the file moves the selected text. */
+  selectionId?: string;
+}
 
 /** Consecutive events of a thread. `more` is true if the thread has earlier events. */
 export interface EventRange {
@@ -90,7 +99,7 @@ export interface Queries {
   earlier: (beforeSeq: number) => Promise<EventRange>;
   /** An item with `narrows` is an attachment kind, after which the user keeps typing. */
   suggest: (typed: string) => Promise<(Suggestion & { icon?: string; narrows?: boolean })[]>;
-  preview: (attachments: Attachment[]) => Promise<Material[]>;
+  preview: (message: UserInput) => Promise<ReadAttachment[]>;
   changes: (seq: number) => Promise<TurnChanges | undefined>;
   /** Only the named files come with their hunks. */
   pending: (withHunks: string[]) => Promise<PendingChanges | undefined>;
@@ -103,7 +112,7 @@ export type Blocker = "no-folder" | "restricted";
 
 export type ToPage =
   | { type: "blocked"; by: Blocker }
-  | ({ type: "thread"; id: string; draft: Draft } & EventRange)
+  | ({ type: "thread"; id: string; draft: Draft; place?: string } & EventRange)
   | { type: "events"; events: (ThreadEvent | LiveEvent)[] }
   | { type: "state"; state: ViewState }
   | { type: "stats"; stats: Stats }
@@ -134,6 +143,7 @@ export type FromPage =
   /** Continues in a new thread from just before the message `seq`, or from the end of the turn that contains reply `seq`. */
   | { type: "fork"; seq: number }
   | { type: "review"; request: ReviewRequest }
+  | { type: "pickFiles" }
   | { type: "attachAddresses"; addresses: string[] }
   | { type: "attachText"; name: string; text: string }
   | { type: "openFile"; path: string; line?: number }

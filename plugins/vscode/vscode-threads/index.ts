@@ -46,6 +46,12 @@ class ThreadsView {
     return this.ui.runCommand(["threads", subcommand, ...args], { quiet: true });
   }
 
+  /** The fork opens where a click on a thread does, whichever chat was used last. */
+  async fork(id: string): Promise<void> {
+    const { switchTo } = await this.ui.callCommand(["threads fork", id]);
+    if (switchTo) await this.open(switchTo.thread.id);
+  }
+
   async stop(id: string): Promise<void> {
     const session = await this.ui.sessionOf(id);
     const elsewhere = !session.state().running && session.thread.writtenBy();
@@ -86,9 +92,10 @@ export function activate(context: PluginContext): void {
   action("clearSearch", () => view.searchFor(""));
   action("open", ({ id }) => view.open(id));
   action("openInTab", ({ id }) => view.open(id, "tab"));
+  action("fork", ({ id }) => view.fork(id));
   action("stop", ({ id }) => view.stop(id));
   action("rename", (node) => view.rename(node));
   action("export", ({ id }) => view.export(id));
-  for (const subcommand of ["pin", "unpin", "archive", "restore", "fork", "delete"])
+  for (const subcommand of ["pin", "unpin", "archive", "restore", "delete"])
     action(subcommand, ({ id }) => view.run(subcommand, id));
 }

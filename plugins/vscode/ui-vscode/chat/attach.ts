@@ -1,14 +1,18 @@
 // Turns what the user points at in the editor into attachments.
-import { statSync } from "node:fs";
-import { basename } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { type Range, type TextEditor, Uri, window, workspace as editor } from "vscode";
-import { ifPresent, SleepyError } from "#kernel/api";
-import type { Attachment } from "#kernel/contracts/events";
+import { contentHash, ifPresent, SleepyError } from "#kernel/api";
+import type { Attachment, UserInput } from "#kernel/contracts/events";
 import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
 import type { Workspace } from "#kernel/contracts/kernel";
+import type { Thread } from "#kernel/contracts/threads";
 import type { EditorContext } from "../protocol.ts";
+import { OPEN_FILE_NOTE } from "../sent-message.ts";
 
 const MAX_CHARACTERS = 200_000;
+const MAX_MEGABYTES = 5;
+const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
 
 function lineRange({ start, end }: Range): string {
   const [first, last] = [start.line + 1, end.line + (end.character ? 1 : 0)];
@@ -25,6 +29,24 @@ function reference(kind: string, value: string): Attachment {
   return { label: value, ref: { kind, value } };
 }
 
+function imageAttachment(label: string, content: Uint8Array): Attachment {
+  return { label, ref: { kind: "image", value: `data:;base64,${Buffer.from(content).toString("base64")}` } };
+}
+
+function refusal(name: string, why: string, next: string): SleepyError {
+  return new SleepyError({ code: "editor.not-attached", problem: `${basename(name)} was not attached: ${why}.`, next });
+}
+
+async function refuseIfProtected(workspace: Workspace, name: string): Promise<void> {
+  const paths = await workspace.get(PATHS);
+  if ([name, basename(name)].some((path) => ["credential", "ignored"].includes(paths.classify(path).class)))
+    throw refusal(
+      name,
+      "it may contain credentials, or this folder's ignore rules hide it",
+      "Paste only the part that is safe to send.",
+    );
+}
+
 /** Text from outside the folder, which the engine cannot fetch for itself. */
 export async function textAttachment(
   workspace: Workspace,
@@ -32,17 +54,11 @@ export async function textAttachment(
   text: string,
   lines = "",
 ): Promise<Attachment> {
-  const refuse = (why: string, next: string): SleepyError =>
-    new SleepyError({ code: "editor.not-attached", problem: `${basename(name)} was not attached: ${why}.`, next });
-  const paths = await workspace.get(PATHS);
-  if ([name, basename(name)].some((path) => ["credential", "ignored"].includes(paths.classify(path).class)))
-    throw refuse(
-      "it may contain credentials, or this folder's ignore rules hide it",
-      "Paste only the part that is safe to send.",
-    );
-  if (text.includes("\0")) throw refuse("it is neither text nor an image", "Convert it to text.");
+  await refuseIfProtected(workspace, name);
+  if (text.includes("\0")) throw refusal(name, "it is neither text nor an image", "Convert it to text.");
   if (text.length > MAX_CHARACTERS)
-    throw refuse(
+    throw refusal(
+      name,
       `it is longer than ${MAX_CHARACTERS.toLocaleString("en")} characters`,
       "Select only the part that you need.",
     );
@@ -55,7 +71,28 @@ export async function attachmentAt(workspace: Workspace, address: Uri, selection
   const path = readablePath(await workspace.get(PATHS), address);
   if (path)
     return reference(ifPresent(() => statSync(address.fsPath))?.isDirectory() ? "folder" : "file", path + lines);
-  return textAttachment(workspace, address.fsPath, (await editor.openTextDocument(address)).getText(part), lines);
+  const name = address.fsPath;
+  if (!IMAGE_NAME.test(name))
+    return textAttachment(workspace, name, (await editor.openTextDocument(address)).getText(part), lines);
+  await refuseIfProtected(workspace, name);
+  if ((await editor.fs.stat(address)).size > MAX_MEGABYTES * 1024 * 1024)
+    throw refusal(name, `it is larger than ${MAX_MEGABYTES} MB`, "Attach a smaller copy.");
+  return imageAttachment(basename(name), await editor.fs.readFile(address));
+}
+
+export async function pickFiles({ root }: Workspace): Promise<Uri[]> {
+  const options = { title: "Attach Files", openLabel: "Attach", canSelectMany: true, defaultUri: Uri.file(root) };
+  return (await window.showOpenDialog(options)) ?? [];
+}
+
+/** A sent message's images are stored with its thread. This puts their content in the message, for use elsewhere. */
+export function withImageData(message: UserInput, { blobFolder }: Thread): UserInput {
+  const attachments = message.attachments?.map((each) => {
+    const { image, label } = each;
+    const content = image && ifPresent(() => readFileSync(join(blobFolder, basename(image.blob))));
+    return content ? imageAttachment(label, content) : each;
+  });
+  return { ...message, attachments };
 }
 
 /** The selection with its line range, or the whole file when nothing in it is selected. */
@@ -76,8 +113,12 @@ export async function readEditorContext(workspace: Workspace): Promise<EditorCon
   const paths = shown && (await workspace.find(PATHS));
   const path = paths && readablePath(paths, shown.document.uri);
   if (!path || shown.document.isUntitled) return {};
+  const { document, selection } = shown;
+  const file = { label: path, text: OPEN_FILE_NOTE, automatic: true };
+  if (selection.isEmpty) return { file };
   return {
-    file: { label: path, text: "The user has this file open in the editor.", automatic: true },
-    selection: shown.selection.isEmpty ? undefined : reference("file", path + lineRange(shown.selection)),
+    file,
+    selection: reference("file", path + lineRange(selection)),
+    selectionId: `${path}:${contentHash(document.getText(selection))}`,
   };
 }

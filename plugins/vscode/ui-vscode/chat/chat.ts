@@ -11,7 +11,7 @@ import type { ApprovalRequest } from "#kernel/contracts/tools";
 import { readCommand } from "../commands/call-command.ts";
 import { readEditorContext } from "./attach.ts";
 import type { Conversation, Conversations } from "./conversations.ts";
-import type { Drafts } from "./drafts.ts";
+import type { DraftOwner, Drafts } from "./drafts.ts";
 import type { Proposals } from "./proposals.ts";
 import type { Page } from "./page.ts";
 import type { Draft, ViewState } from "../protocol.ts";
@@ -93,6 +93,10 @@ export class Chat {
     return this.current.session;
   }
 
+  get draftOwner(): DraftOwner {
+    return { thread: this.session.thread, place: this.page.place.key };
+  }
+
   get review(): Promise<EditorReview | undefined> {
     return (this.foundReview ??= this.workspace.find(EDITOR_REVIEW).then((review) => {
       if (review) this.undos.push(review.onChange(() => this.page.post({ type: "changesUpdated" })));
@@ -111,7 +115,7 @@ export class Chat {
         this.page.stream(event);
         this.statsAreStale ||= CHANGES_STATS.has(event.type);
         if (!("seq" in event) || event.seq !== 1) return;
-        this.folder.drafts.adopt(session.thread);
+        this.folder.drafts.adopt(this.draftOwner);
         this.attempt(() => this.updatePlace());
       }),
     ];
@@ -124,9 +128,10 @@ export class Chat {
   draw(): void {
     const { session, live } = this.current;
     const { thread } = session;
-    const draft = this.folder.drafts.of(thread);
+    const draft = this.folder.drafts.of(this.draftOwner);
+    const place = this.page.place.key;
     const { events, more } = eventsBefore(thread.activeEvents, Infinity, draft.anchor);
-    this.page.reset([{ type: "thread", id: thread.id, events: [...events, ...live.events], more, draft }]);
+    this.page.reset([{ type: "thread", id: thread.id, events: [...events, ...live.events], more, draft, place }]);
     for (const { line, message, actions } of thread.problems)
       this.page.post({
         type: "output",
@@ -161,7 +166,8 @@ export class Chat {
         this.page.deliver({ type: "output", output: { title: "Result", text: report.text, actions: report.actions } });
     } catch (error) {
       const replaces = intent.kind === "replace" ? intent.seq : undefined;
-      this.fail(error, "text" in intent ? { ...intent, replaces } : undefined);
+      const isInQueue = intent.kind === "prompt" && intent.queueId;
+      this.fail(error, "text" in intent && !isInQueue ? { ...intent, replaces } : undefined);
     }
   }
 
@@ -198,7 +204,7 @@ export class Chat {
     const { thread } = session;
     if (thread.events.length && !session.state().running) {
       if (!existsSync(thread.path)) {
-        this.folder.drafts.forget(thread);
+        this.folder.drafts.forget(this.draftOwner);
         return this.show(await this.conversations.create());
       }
       thread.refresh();

@@ -1,12 +1,20 @@
 import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { saveFile } from "#kernel/api";
 import type { Thread } from "#kernel/contracts/threads";
 import type { Draft } from "../protocol.ts";
 
 const SAVE_MS = 300;
 
-type Owner = Pick<Thread, "id" | "events">;
+export interface DraftOwner {
+  thread: Pick<Thread, "id" | "events">;
+  /** The key of the sidebar or the tab that shows it. */
+  place: string;
+}
+
+function isEmpty({ text, attachments, omit, anchor, replaces, selectionOff }: Draft): boolean {
+  return !text && !attachments?.length && !omit?.length && (anchor ?? replaces ?? selectionOff) === undefined;
+}
 
 /** One file for each thread's draft, since a pasted image is too large for the editor's own state. */
 export class Drafts {
@@ -18,8 +26,8 @@ export class Drafts {
     private readonly report: (error: unknown) => void,
   ) {}
 
-  of(thread: Owner): Draft {
-    const path = this.pathOf(thread);
+  of(owner: DraftOwner): Draft {
+    const path = this.pathOf(owner);
     try {
       return (
         this.unsaved.get(path) ?? { text: "", ...(JSON.parse(readFileSync(path, "utf8")) as { draft?: Draft }).draft }
@@ -29,36 +37,35 @@ export class Drafts {
     }
   }
 
-  change(thread: Owner, change: Partial<Draft>): void {
-    this.unsaved.set(this.pathOf(thread), { ...this.of(thread), ...change });
+  change(owner: DraftOwner, change: Partial<Draft>): void {
+    this.unsaved.set(this.pathOf(owner), { ...this.of(owner), ...change });
     this.timer ??= setTimeout(() => void this.save().catch(this.report), SAVE_MS);
   }
 
   /** Once a thread has its first message, what has been typed since moves to the thread's own file. */
-  adopt(thread: Owner): void {
-    const unstarted = { id: thread.id, events: [] };
-    this.change(thread, this.of(unstarted));
+  adopt(owner: DraftOwner): void {
+    const unstarted = { ...owner, thread: { id: owner.thread.id, events: [] } };
+    this.change(owner, this.of(unstarted));
     this.forget(unstarted);
   }
 
-  forget(thread: Owner): void {
-    this.unsaved.delete(this.pathOf(thread));
-    rmSync(this.pathOf(thread), { force: true });
+  forget(owner: DraftOwner): void {
+    this.unsaved.delete(this.pathOf(owner));
+    rmSync(this.pathOf(owner), { force: true });
   }
 
   async save(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
     for (const [path, draft] of this.unsaved) {
-      const isEmpty = !draft.text && !draft.attachments?.length && !draft.omit?.length && draft.anchor === undefined;
-      if (isEmpty) rmSync(path, { force: true });
+      if (isEmpty(draft)) rmSync(path, { force: true });
       else await saveFile(path, JSON.stringify({ version: 1, draft }), 0o600);
       if (this.unsaved.get(path) === draft) this.unsaved.delete(path);
     }
   }
 
-  /** A thread has no log until its first message, so its id is lost when the window closes. */
-  private pathOf({ id, events }: Owner): string {
-    return join(this.folder, `${events.length ? id : "new"}.json`);
+  /** A thread has no log until its first message, so its id is lost when the window closes. Its place is not. */
+  private pathOf({ thread, place }: DraftOwner): string {
+    return join(this.folder, `${thread.events.length ? thread.id : basename(place)}.json`);
   }
 }

@@ -3,21 +3,25 @@ import { recordOf } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
 import { pathLabel, withMovesOnce } from "#kernel/contracts/moves";
 import type { Intent } from "#kernel/contracts/sessions";
+import { withImageData } from "./attach.ts";
 import type { Chat } from "./chat.ts";
 import { runCommand } from "../commands/run-command.ts";
+import { toResend } from "../sent-message.ts";
 
 const [RESTORE, KEEP] = ["Undo Their Changes", "Keep Their Changes"];
 
 /** A fork from a user message ends before it, and puts it in the composer. A fork from a reply includes the whole turn. */
 export async function forkAt(chat: Chat, seq: number): Promise<void> {
-  const { id, activeEvents } = chat.session.thread;
+  const { thread } = chat.session;
+  const { id, activeEvents } = thread;
   const next = activeEvents.find((event) => event.type === "user" && !event.steer && event.seq >= seq);
   if (next?.seq === activeEvents.find(({ type }) => type === "user")?.seq) chat.show(await chat.conversations.create());
   else
     await runCommand(chat, ["threads", "fork", id, ...(next ? ["--through", String(next.seq - 1)] : [])], {
       quiet: true,
     });
-  if (next?.type === "user" && next.seq === seq) chat.page.post({ type: "compose", input: { text: next.text } });
+  if (next?.type === "user" && next.seq === seq)
+    chat.page.post({ type: "compose", input: withImageData(toResend(next), thread) });
 }
 
 /** Asks whether to undo the file changes of the replaced turns. False means that the message went back to the composer. */

@@ -62,7 +62,10 @@ export class Folder implements ChatFolder {
   async close(page: Page): Promise<void> {
     const chat = await this.opening.get(page);
     this.opening.delete(page);
-    if (chat && this.chats.delete(chat)) chat.dispose();
+    if (!chat || !this.chats.delete(chat)) return;
+    chat.dispose();
+    // Nothing can show a new chat again once its tab is closed.
+    if (!chat.session.thread.events.length) this.drafts.forget(chat.draftOwner);
   }
 
   refreshChats(): void {

@@ -1,6 +1,6 @@
 import { commands, env, Uri } from "vscode";
 import type { Attachment } from "#kernel/contracts/events";
-import { attachmentAt, textAttachment } from "./attach.ts";
+import { attachmentAt, pickFiles, textAttachment } from "./attach.ts";
 import type { Chat } from "./chat.ts";
 import { forkAt, offerRestore } from "./earlier-messages.ts";
 import { BLOCKERS } from "../window/blockers.ts";
@@ -22,6 +22,13 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
   const { session, workspace, folder, page } = chat;
   const attach = (attachment: Attachment): void =>
     page.post({ type: "compose", input: { text: "", attachments: [attachment] } });
+  const attachAll = async (addresses: Uri[]): Promise<void> => {
+    for (const address of addresses)
+      await attachmentAt(workspace, address.scheme === "vscode-remote" ? Uri.file(address.path) : address).then(
+        attach,
+        (error: unknown) => chat.fail(error),
+      );
+  };
   switch (message.type) {
     case "intent": {
       const { intent } = message;
@@ -47,7 +54,7 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
       const cleared = Object.fromEntries(message.cleared.map((key) => [key, undefined]));
       return (
         message.threadId === session.thread.id &&
-        folder.drafts.change(session.thread, { ...message.change, ...cleared })
+        folder.drafts.change(chat.draftOwner, { ...message.change, ...cleared })
       );
     }
     case "fork":
@@ -57,9 +64,10 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
     case "attachText":
       return attach(await textAttachment(workspace, message.name, message.text));
     case "attachAddresses":
-      for (const address of message.addresses.map((text) => Uri.parse(text)))
-        attach(await attachmentAt(workspace, address.scheme === "vscode-remote" ? Uri.file(address.path) : address));
-      return;
+      return attachAll(message.addresses.map((text) => Uri.parse(text)));
+    case "pickFiles":
+      await attachAll(await pickFiles(workspace));
+      return page.reveal();
     case "openFile":
       return openFile(workspace.root, message.path, message.line);
     case "openProposal":

@@ -41,8 +41,11 @@ export class Page {
 
   constructor(
     private readonly bringForward: () => unknown,
-    /** `thread` is where a new chat in this page starts. `shows` is called for each thread that the page shows. */
-    readonly place: { thread(): string | undefined; shows(id: string | undefined, name: string): unknown },
+    /**
+     * `key` names the sidebar or the tab across reloads. `thread` is where a new chat in this page starts. `shows` is
+     * called for each thread that the page shows.
+     */
+    readonly place: { key: string; thread(): string | undefined; shows(id: string | undefined, name: string): unknown },
   ) {}
 
   get visible(): boolean {

@@ -1,7 +1,8 @@
 import { messageOf } from "#kernel/api";
-import { ATTACHMENTS, type Material } from "#kernel/contracts/attachments";
-import type { Attachment } from "#kernel/contracts/events";
+import { ATTACHMENTS, type ReadAttachment } from "#kernel/contracts/attachments";
+import type { UserInput } from "#kernel/contracts/events";
 import { accountLine } from "./account.ts";
+import { withImageData } from "./attach.ts";
 import type { Chat } from "./chat.ts";
 import type { Queries } from "../protocol.ts";
 import { readCommand } from "../commands/call-command.ts";
@@ -22,12 +23,11 @@ async function suggest({ workspace }: Chat, typed: string): ReturnType<Queries["
   return items.map((item) => ({ ...item, icon: kinds.find(({ name }) => name === item.kind)?.icon }));
 }
 
-async function preview({ workspace }: Chat, { label, text, ref }: Attachment): Promise<Material[]> {
-  if (!ref) return [{ label, text }];
+async function preview({ session }: Chat, message: UserInput): Promise<ReadAttachment[]> {
   try {
-    return await (await workspace.get(ATTACHMENTS)).preview(ref);
+    return await session.preview(withImageData(message, session.thread));
   } catch (error) {
-    return [{ label: `${label} (cannot be sent)`, text: messageOf(error) }];
+    return [{ label: "This message", problem: messageOf(error) }];
   }
 }
 
@@ -40,7 +40,7 @@ export function queriesOf(chat: Chat): Queries {
   return {
     earlier: async (beforeSeq) => eventsBefore(chat.session.thread.activeEvents, beforeSeq),
     suggest: (typed) => suggest(chat, typed),
-    preview: async (attachments) => (await Promise.all(attachments.map((each) => preview(chat, each)))).flat(),
+    preview: (message) => preview(chat, message),
     changes: async (seq) => (await chat.review)?.changesAt(chat.session, seq),
     pending: async (withHunks) => (await chat.review)?.pendingOf?.(chat.session, withHunks),
     account: () => accountLine(chat.workspace),

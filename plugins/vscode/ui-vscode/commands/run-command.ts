@@ -46,7 +46,7 @@ async function perform(chat: Chat, title: string | undefined, start: Start): Pro
 /** Sends what the user typed, unless it is a slash command. */
 export async function submit(chat: Chat, intent: Intent): Promise<void> {
   if ((intent.kind !== "prompt" && intent.kind !== "steer") || !intent.text.startsWith("/")) return chat.send(intent);
-  const { text, attachments = [], omit } = intent;
+  const { text, attachments = [], fixedText, omit } = intent;
   const restoreAttachments = (): void => chat.page.post({ type: "compose", input: { text: "", attachments } });
   if (await runEditorSlash(chat.workspace, text)) return restoreAttachments();
   try {
@@ -56,10 +56,11 @@ export async function submit(chat: Chat, intent: Intent): Promise<void> {
       // A command that expands to a prompt keeps the attachments.
       return {
         ...done,
-        intent: { omit, ...done.intent, attachments: [...attachments, ...(done.intent.attachments ?? [])] },
+        intent: { omit, fixedText, ...done.intent, attachments: [...attachments, ...(done.intent.attachments ?? [])] },
       };
     });
-    if (!result) await chat.send(intent);
+    // It is not a command but text, such as a path.
+    if (!result) await chat.send(chat.session.state().question ? { ...intent, kind: "answer" } : intent);
     else if (result.intent?.kind !== "prompt") restoreAttachments();
   } catch (error) {
     chat.fail(error, intent);

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { Banners } from "./banners.tsx";
 import { Composer } from "./composer.tsx";
-import { ContextPanel } from "./context-panel.tsx";
+import { ContextButton, ContextPanel } from "./context-panel.tsx";
 import { Log } from "./log.tsx";
 import { PendingList } from "./pending-list.tsx";
 import { Plan } from "./plan.tsx";
@@ -26,7 +26,10 @@ export function App(): VNode | null {
         <Queue items={state.value.queue} />
         {contextShown.value && <ContextPanel />}
         <Composer state={state.value} />
-        <StatsRow />
+        <div class="below-composer">
+          <StatsRow />
+          <ContextButton />
+        </div>
       </footer>
       <div class="unseen" role="status">
         {announcement}

@@ -32,6 +32,6 @@ export function settleQuery(id: number, value: unknown): void {
 }
 
 /** What VS Code hands back when it restores an editor tab. */
-export function rememberThread(threadId: string): void {
-  extension.setState({ threadId });
+export function rememberThread(threadId: string, place?: string): void {
+  extension.setState({ threadId, place });
 }

@@ -1,14 +1,15 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { ViewState } from "../protocol.ts";
 import { post, send } from "./bridge.ts";
-import { include, outgoingAttachments } from "./context-panel.tsx";
-import { IconButton } from "./icon.tsx";
+import { Icon, IconButton } from "./icon.tsx";
 import { Menu } from "./menu.tsx";
+import { include, outgoing } from "./outgoing.ts";
 import { Pickers } from "./pickers.tsx";
 import {
   changeDraft,
+  closeDraft,
   contextShown,
   draft,
   editorContext,
@@ -21,6 +22,8 @@ import {
 } from "./store.ts";
 import { commandItems, useSuggestions } from "./suggestions.ts";
 import { takeTransfer } from "./transfer.ts";
+
+type SendKind = "prompt" | "steer";
 
 function PlanNotice({ model = "" }: { model?: string }): VNode | null {
   const notice = folderInfo.value?.planNotices[model.split("/")[0] ?? ""];
@@ -35,11 +38,23 @@ function PlanNotice({ model = "" }: { model?: string }): VNode | null {
   );
 }
 
+function EditingBar(): VNode {
+  return (
+    <div class="editing line">
+      <Icon name="edit" />
+      <span class="clipped" title="When you send it, it replaces the earlier message and all that came after it.">
+        Editing an earlier message
+      </span>
+      <IconButton icon="close" label="Cancel the edit (Escape)" onClick={() => (closeDraft(), focusComposer())} />
+    </div>
+  );
+}
+
 function Chips(): VNode | null {
-  const { attachments = [], replaces } = draft.value;
+  const { attachments = [] } = draft.value;
   const { selection } = editorContext.value;
-  const chips = outgoingAttachments()
-    .filter(({ automatic }) => !automatic)
+  const chips = outgoing()
+    .attachments.filter(({ automatic }) => !automatic)
     .map((attachment) => ({
       label: attachment.label,
       image: attachment.ref?.value.startsWith("data:") ? attachment.ref.value : undefined,
@@ -48,12 +63,6 @@ function Chips(): VNode | null {
         if (selection && isSame(selection, attachment)) include("selection", false);
       },
     }));
-  if (replaces !== undefined)
-    chips.unshift({
-      label: "Replaces an earlier message",
-      image: undefined,
-      remove: () => changeDraft({ replaces: undefined }),
-    });
   if (!chips.length) return null;
   return (
     <ul class="chips" aria-label="Attachments">
@@ -79,25 +88,18 @@ function placeholderOf({ question, running, elsewhere }: ViewState): string {
   return running ? "Queue a message, or steer this run" : "Describe a task";
 }
 
-function submit(state: ViewState, kind: "prompt" | "steer", text = draft.value.text.trim()): void {
-  const { attachments: own = [], omit = [], replaces } = draft.value;
-  if (!text && !own.length) return;
-  const isCommand = text.startsWith("/");
-  if (state.question && !isCommand) {
-    changeDraft({ text: "" });
-    send({ kind: "answer", text });
-  } else {
-    const input = { text, attachments: isCommand ? own : outgoingAttachments(), omit };
-    // Emptied first: the first message changes where this thread's draft is kept.
-    changeDraft({
-      text: "",
-      attachments: [],
-      anchor: undefined,
-      replaces: undefined,
-      omit: omit.filter((key) => key !== "selection" && key !== "index"),
-    });
-    send(replaces === undefined || isCommand ? { kind, ...input } : { kind: "replace", seq: replaces, ...input });
-  }
+function submit(state: ViewState, kind: SendKind, text = draft.value.text.trim()): void {
+  const { attachments = [], omit = [], replaces } = draft.value;
+  if (!text && attachments.every(({ automatic }) => automatic)) return;
+  const message = outgoing(text);
+  // Emptied first: the first message changes where this thread's draft is kept.
+  closeDraft();
+  changeDraft({ anchor: undefined, omit: omit.filter((key) => key === "file") });
+  // A sent message that starts with a slash starts with a path, and so does its edit.
+  const isCommand = text.startsWith("/") && !message.fixedText?.startsWith("/");
+  if (isCommand) send({ kind, ...message });
+  else if (replaces !== undefined) send({ kind: "replace", seq: replaces, ...message });
+  else send({ kind: state.question ? "answer" : kind, ...message });
   failure.value = undefined;
   following.value = true;
   contextShown.value = false;
@@ -105,7 +107,7 @@ function submit(state: ViewState, kind: "prompt" | "steer", text = draft.value.t
 }
 
 export function Composer({ state }: { state: ViewState }): VNode {
-  const { text, attachments = [] } = draft.value;
+  const { text, attachments = [], replaces } = draft.value;
   const field = useRef<HTMLTextAreaElement>(null);
   const [highlighted, caret, dismissed] = [useSignal(0), useSignal(0), useSignal(false)];
   const suggested = useSuggestions(folderInfo.value?.commands ?? [], text, caret.value, (to) => {
@@ -115,24 +117,43 @@ export function Composer({ state }: { state: ViewState }): VNode {
   const commands = commandItems(folderInfo.value?.commands ?? [], text, (line) => submit(state, "prompt", line));
   const items = dismissed.value ? [] : commands.length ? commands : suggested.items;
   const active = Math.min(highlighted.value, items.length - 1);
+  const isCurrent = commands.length > 0 || suggested.fresh;
+
+  const chooseWith = (key: string, kind: SendKind): void => {
+    const item = items[active];
+    if (key === "Tab" && item?.complete) item.complete();
+    else if (item) item.pick();
+    else if (key === "Enter") submit(state, kind);
+  };
+  /** A key that was pressed while the menu still showed the items for earlier text. It acts once the menu is current. */
+  const early = useSignal<{ key: string; kind: SendKind; text: string } | undefined>(undefined);
+  useEffect(() => {
+    const pressed = early.value;
+    if (!pressed) return;
+    const isWanted = pressed.text === text && !dismissed.value;
+    if (isCurrent || !isWanted) early.value = undefined;
+    if (isCurrent && isWanted) chooseWith(pressed.key, pressed.kind);
+  }, [early.value, isCurrent, text, dismissed.value]);
 
   const actionFor = ({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): (() => unknown) | undefined => {
     const item = items[active];
+    const kind = ctrlKey || metaKey ? "steer" : "prompt";
     if (shiftKey || altKey) return undefined;
     if (item) {
-      const isCurrent = commands.length > 0 || suggested.fresh;
+      const choose = (): unknown => (isCurrent ? chooseWith(key, kind) : (early.value = { key, kind, text }));
       const move = (by: number) => () => (highlighted.value = (active + by + items.length) % items.length);
       const inMenu: Partial<Record<string, () => unknown>> = {
         ArrowDown: move(1),
         ArrowUp: move(-1),
-        Tab: () => isCurrent && (item.complete ? item.complete() : item.pick()),
-        Enter: () => isCurrent && item.pick(),
+        Tab: choose,
+        Enter: choose,
         Escape: () => (dismissed.value = true),
       };
       return inMenu[key];
     }
-    if (key === "Enter") return () => submit(state, ctrlKey || metaKey ? "steer" : "prompt");
+    if (key === "Enter") return () => submit(state, kind);
     if (key === "Escape" && contextShown.value) return () => (contextShown.value = false);
+    if (key === "Escape" && replaces !== undefined) return closeDraft;
     return key === "ArrowUp" && !text ? () => changeDraft({ text: lastPrompt() }) : undefined;
   };
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -142,12 +163,13 @@ export function Composer({ state }: { state: ViewState }): VNode {
     event.stopPropagation();
     action();
   };
-  const hasInput = text.trim() !== "" || attachments.length > 0;
+  const hasInput = text.trim() !== "" || attachments.some(({ automatic }) => !automatic);
   const queues = state.running && !state.question;
 
   return (
     <div class="composer">
       {items.length > 0 && <Menu items={items} active={active} />}
+      {replaces !== undefined && <EditingBar />}
       <Chips />
       <div class="field">
         <textarea
@@ -165,14 +187,12 @@ export function Composer({ state }: { state: ViewState }): VNode {
           onInput={({ currentTarget }) => {
             [highlighted.value, dismissed.value, caret.value] = [0, false, currentTarget.selectionStart];
             changeDraft({ text: currentTarget.value });
+            // Once nothing is left of a message that was brought back, what follows is a new one.
+            const isGone = !currentTarget.value && !attachments.some(({ automatic }) => !automatic);
+            if (isGone && replaces === undefined) closeDraft();
           }}
         />
-        <IconButton
-          icon="attach"
-          label="Context"
-          expanded={contextShown.value}
-          onClick={() => (contextShown.value = !contextShown.value)}
-        />
+        <IconButton icon="attach" label="Attach files" onClick={() => post({ type: "pickFiles" })} />
       </div>
       <div class="controls">
         <Pickers state={state} />

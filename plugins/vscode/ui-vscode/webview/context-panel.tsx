@@ -1,40 +1,67 @@
 import type { VNode } from "preact";
-import type { Attachment } from "#kernel/contracts/events";
+import { useMemo } from "preact/hooks";
+import type { ReadAttachment } from "#kernel/contracts/attachments";
 import { post, query } from "./bridge.ts";
 import { compact } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
-import { changeDraft, contextShown, draft, editorContext, focusComposer, isSame, folderInfo } from "./store.ts";
+import { include, isIncluded, type Optional, outgoing, takesEditorContext } from "./outgoing.ts";
+import { contextShown, draft, editorContext, focusComposer, folderInfo } from "./store.ts";
 import { useQuery } from "./use-query.ts";
 
 const PREVIEW_CHARACTERS = 5000;
+const TYPING_MS = 200;
+let previews = 0;
 
-/** What the user has attached, and what the editor adds unless it is switched off. */
-export function outgoingAttachments(): Attachment[] {
-  const { attachments = [], omit = [] } = draft.value;
-  const added = Object.entries(editorContext.value).flatMap(([key, attachment]) =>
-    attachment && !omit.includes(key) ? attachment : [],
-  );
-  return [...attachments, ...added.filter((each) => !attachments.some((own) => isSame(own, each)))];
-}
-
-export function include(key: string, included: boolean): void {
-  const others = (draft.value.omit ?? []).filter((each) => each !== key);
-  changeDraft({ omit: included ? others : [...others, key] });
-}
-
-function Switch({ name, label, detail }: { name: string; label: string; detail?: string }): VNode {
+function Switch({ name, label, detail }: { name: Optional; label: string; detail?: string }): VNode {
   return (
     <label class="line">
       <input
         type="checkbox"
-        checked={!draft.value.omit?.includes(name)}
+        checked={isIncluded(name)}
+        disabled={name === "selection" && !detail}
         onChange={({ currentTarget }) => include(name, currentTarget.checked)}
       />
       {label}
       <span class="clipped muted" title={detail}>
-        {detail}
+        {detail ?? "none"}
       </span>
     </label>
+  );
+}
+
+function Preview({ label, text = "", image, problem }: ReadAttachment): VNode {
+  return (
+    <details class="aside" open={problem ? true : undefined}>
+      <summary>
+        <Icon name="chevron-right" />
+        <span class="clipped">{label}</span>
+        <span class="status">{problem ? "cannot be sent" : image ? "image" : `${compact(text.length)} chars`}</span>
+      </summary>
+      {problem ? (
+        <p class="muted">{problem}</p>
+      ) : image && "base64" in image ? (
+        <img alt={label} src={`data:${image.mediaType};base64,${image.base64}`} />
+      ) : (
+        <pre class="output" tabIndex={0}>
+          {text.length > PREVIEW_CHARACTERS ? `${text.slice(0, PREVIEW_CHARACTERS)}…` : text}
+        </pre>
+      )}
+    </details>
+  );
+}
+
+export function ContextButton(): VNode {
+  return (
+    <button
+      type="button"
+      class="quiet context-button"
+      title="Show what is sent with your message"
+      aria-expanded={contextShown.value}
+      onClick={() => (contextShown.value = !contextShown.value)}
+    >
+      <Icon name="eye" />
+      Context
+    </button>
   );
 }
 
@@ -56,9 +83,13 @@ export function IndexState(): VNode | null {
 
 export function ContextPanel(): VNode {
   const { file, selection } = editorContext.value;
-  const attachments = outgoingAttachments();
-  const key = attachments.map(({ label, ref }) => `${label} ${ref?.value.length}`).join();
-  const { value: materials = [] } = useQuery(key, () => query("preview", attachments));
+  const message = outgoing();
+  const { attachments, omit, selectionOff, fixedText } = draft.value;
+  // Words before the first mention change nothing. The editor reports each move of the cursor, so an edit is seen too.
+  const mentions = /[@\uff20][^]*/.exec(message.text)?.[0];
+  const inputs = [mentions, takesEditorContext(), attachments, omit, selectionOff, fixedText, editorContext.value];
+  const key = useMemo(() => String(++previews), inputs);
+  const { value: parts = [] } = useQuery(key, () => query("preview", message), TYPING_MS);
   const close = (): void => {
     contextShown.value = false;
     focusComposer();
@@ -70,23 +101,14 @@ export function ContextPanel(): VNode {
         <IconButton icon="close" label="Close the context panel" onClick={close} />
       </div>
       {folderInfo.value?.hasIndex && <Switch name="index" label="Index" detail="paths that match your message" />}
-      <Switch name="file" label="Active file" detail={file?.label ?? "none"} />
-      <Switch name="selection" label="Selection" detail={selection?.label ?? "none"} />
-      {materials.map(({ label, text = "", image }, index) => (
-        <details key={index} class="aside">
-          <summary>
-            <Icon name="chevron-right" />
-            <span class="clipped">{label}</span>
-            <span class="status">{image ? "image" : `${compact(text.length)} chars`}</span>
-          </summary>
-          {image ? (
-            <img alt={label} src={`data:${image.mediaType};base64,${image.base64}`} />
-          ) : (
-            <pre class="output" tabIndex={0}>
-              {text.length > PREVIEW_CHARACTERS ? `${text.slice(0, PREVIEW_CHARACTERS)}…` : text}
-            </pre>
-          )}
-        </details>
+      {takesEditorContext() && (
+        <>
+          <Switch name="file" label="Active file" detail={file?.label} />
+          <Switch name="selection" label="Selection" detail={selection?.label} />
+        </>
+      )}
+      {parts.map((part, index) => (
+        <Preview key={`${index} ${part.label}`} {...part} />
       ))}
       <IndexState />
       {folderInfo.value?.commands.some(({ name }) => name === "context") && (

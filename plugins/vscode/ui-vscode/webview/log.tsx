@@ -32,7 +32,7 @@ function Pending({ state, transcript }: { state: ViewState; transcript: Transcri
   if (approval) return <ApprovalCard key={approval.callId + approval.fingerprint} request={approval} />;
   if (state.question) return <QuestionCard question={state.question} />;
   if (state.running) return <p class="shimmer">{transcript.phase.value ?? "Working"}…</p>;
-  if (!state.resumable && !state.queue.length) return null;
+  if (!state.resumable && state.queue.every(({ held }) => held)) return null;
   const resume = (): void => {
     send({ kind: "resume" });
     focusComposer();

@@ -12,14 +12,14 @@ addEventListener("focus", () => {
   post({ type: "focused", focused: true });
   if (document.activeElement === document.body) focusComposer();
 });
-// The second click of a double click would run a command twice, or approve the next request unseen.
+// The second click of a double click would run a command twice, approve the next request unseen, or hit Stop.
 addEventListener(
   "click",
   (event) => {
     if (
       event.detail > 1 &&
       event.target instanceof Element &&
-      event.target.closest(".actions button, .approval button")
+      event.target.closest(".actions button, .approval button, .controls > button, .queue button")
     )
       event.stopPropagation();
   },

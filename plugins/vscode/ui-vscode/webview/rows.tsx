@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { EventOf, RunOutcome } from "#kernel/contracts/events";
+import { toResend } from "../sent-message.ts";
 import { ActionButtons } from "./action-buttons.tsx";
 import { post } from "./bridge.ts";
 import { ErrorCard } from "./cards.tsx";
@@ -53,7 +54,7 @@ function MessageBar({
 function UserMessage({ event }: { event: EventOf<"user"> }): VNode {
   const attached = event.attachments?.filter(({ automatic }) => !automatic) ?? [];
   const edit = (): void => {
-    compose({ text: event.text, attachments: attached, replaces: event.seq });
+    compose({ ...toResend(event), replaces: event.seq });
     focusComposer();
   };
   return (

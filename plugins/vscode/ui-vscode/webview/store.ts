@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Attachment, LiveEvent, ThreadEvent } from "#kernel/contracts/events";
+import type { Attachment, LiveEvent, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { Blocker, Draft, EditorContext, Stats, FolderInfo, ToPage, ViewState } from "../protocol.ts";
 import { post, rememberThread, settleQuery } from "./bridge.ts";
@@ -38,18 +38,55 @@ export function changeDraft(change: Partial<Draft>): void {
 }
 
 export function isSame(one: Attachment, other: Attachment): boolean {
-  return one.label === other.label && one.ref?.value === other.ref?.value;
+  return (
+    one.label === other.label &&
+    one.ref?.value === other.ref?.value &&
+    one.text === other.text &&
+    one.image?.blob === other.image?.blob
+  );
 }
 
-/** Puts input in the composer, ahead of whatever has been typed. */
-export function compose({ text, attachments = [], replaces }: Draft): void {
-  const typed = draft.peek();
-  const others = (typed.attachments ?? []).filter((own) => !attachments.some((added) => isSame(own, added)));
-  changeDraft({
+/** `input` goes ahead of what has been typed. */
+function joined({ text, attachments = [], fixedText }: UserInput, typed: UserInput = { text: "" }): UserInput {
+  // A message that was sent keeps the file that was open then. For any other, the editor adds the one that is open now.
+  const added = fixedText === undefined ? attachments.filter(({ automatic }) => !automatic) : attachments;
+  const others = (typed.attachments ?? []).filter((own) => !added.some((each) => isSame(own, each)));
+  const fixed = [fixedText, typed.fixedText].filter((each) => each !== undefined);
+  return {
     text: [text, typed.text].filter(Boolean).join("\n"),
-    attachments: [...others, ...attachments.filter(({ automatic }) => !automatic)],
-    replaces: replaces ?? typed.replaces,
-  });
+    attachments: [...others, ...added],
+    fixedText: fixed.length ? fixed.join("\n") : undefined,
+  };
+}
+
+/** Puts input in the composer. With `replaces`, it starts an edit of that message, and the draft is put aside. */
+export function compose(input: Draft): void {
+  const typed = draft.peek();
+  if (input.replaces === undefined) return changeDraft(joined(input, typed));
+  const { text, attachments, fixedText } = typed.aside ?? typed;
+  changeDraft({ ...joined(input), replaces: input.replaces, aside: { text, attachments, fixedText } });
+}
+
+/** A message that was refused does not join an edit, which the user may cancel. */
+function giveBack(unsent: Draft): void {
+  const { aside } = draft.peek();
+  if (aside && unsent.replaces === undefined) changeDraft({ aside: joined(unsent, aside) });
+  else compose(unsent);
+}
+
+/** Empties the composer. If a message was being edited, the draft from before comes back. */
+export function closeDraft(): void {
+  const { text = "", attachments = [], fixedText } = draft.peek().aside ?? {};
+  changeDraft({ text, attachments, fixedText, replaces: undefined, aside: undefined });
+}
+
+/** A selection that is switched off stays off until it changes. A look at another file does not change it. */
+function followEditor(context: EditorContext): void {
+  const { file, selectionId } = context;
+  const { selectionOff } = draft.peek();
+  editorContext.value = context;
+  if (selectionOff === undefined || selectionOff === selectionId || !file) return;
+  if (selectionId || selectionOff.startsWith(`${file.label}:`)) changeDraft({ selectionOff: undefined });
 }
 
 export function focusComposer(): void {
@@ -81,7 +118,7 @@ function apply(message: ToPage): void {
       draft.value = message.draft;
       following.value = message.draft.anchor === undefined;
       blocker.value = failure.value = undefined;
-      rememberThread(message.id);
+      rememberThread(message.id, message.place);
       break;
     case "events":
       thread.value?.transcript.apply(message.events, following.value);
@@ -99,7 +136,7 @@ function apply(message: ToPage): void {
       folderInfo.value = message.folderInfo;
       break;
     case "editorContext":
-      editorContext.value = message.context;
+      followEditor(message.context);
       break;
     case "output":
       thread.value?.transcript.addOutput(message.output);
@@ -108,7 +145,7 @@ function apply(message: ToPage): void {
     case "failure":
       failure.value = message.error;
       following.value = true;
-      if (message.unsent) compose(message.unsent);
+      if (message.unsent) giveBack(message.unsent);
       break;
     case "compose":
       compose(message.input);

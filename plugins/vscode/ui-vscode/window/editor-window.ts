@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import {
   commands,
@@ -69,13 +70,15 @@ export class EditorWindow {
     const { workspaceState } = extension;
     this.assets = Uri.joinPath(extension.extensionUri, "webview");
     this.sidebar = this.lastUsed = new Page(() => commands.executeCommand(`${editorId("chat")}.focus`), {
+      key: "new",
       thread: () => workspaceState.get(LAST_THREAD),
       shows: (id) => workspaceState.update(LAST_THREAD, id),
     });
     const start = (): void => void this.followRoot().catch(this.notifications.report);
     this.disposables = [
       window.registerWebviewPanelSerializer(TAB, {
-        deserializeWebviewPanel: async (panel, state?: { threadId?: string }) => this.fillTab(panel, state?.threadId),
+        deserializeWebviewPanel: async (panel, state?: { threadId?: string; place?: string }) =>
+          this.fillTab(panel, state?.threadId, state?.place),
       }),
       editor.onDidGrantWorkspaceTrust(start),
       editor.onDidChangeWorkspaceFolders(start),
@@ -187,8 +190,9 @@ export class EditorWindow {
     this.changes.tell();
   }
 
-  private fillTab(panel: WebviewPanel, threadId: string | undefined): void {
+  private fillTab(panel: WebviewPanel, threadId: string | undefined, key = `new-${randomUUID()}`): void {
     const page = new Page(() => panel.reveal(), {
+      key,
       thread: () => threadId,
       shows: (_, name) => page.frame && (panel.title = name.length > 32 ? `${name.slice(0, 31)}…` : name),
     });
