@@ -313,6 +313,7 @@ test("a message keeps what it had through the queue, a stop, an edit and a fork"
   await page.locator(".editor-instance").getByText("a new note").waitFor();
   await button("Stop").click();
   await chat.locator(".queue").getByText("Not sent").waitFor();
+  await editor.screenshot("message-not-sent", ".part.auxiliarybar");
   await exchange("Something else", "Did something else.");
   expect(lastPrompt()).toContain("Something else");
   await composer().fill("half typed");
@@ -337,6 +338,7 @@ test("a message keeps what it had through the queue, a stop, an edit and a fork"
   expect(lastPrompt().match(parts)).toEqual(first);
   project.write({ "notes.txt": original });
   await page.locator(".editor-instance").getByText("a new note").waitFor({ state: "detached" });
+  await editor.newChat();
 });
 
 test("the home shows the index, whose paths go with each message that does not switch them off", async () => {
@@ -620,6 +622,7 @@ test("each new chat has its own draft across a reload, and a fork in the Threads
   editor.chat = await withDraft("For the sidebar");
   await composer().fill("");
 
+  await editor.command("SleepyCode: Show Threads");
   await tab.locator("#composer").click();
   await threadMenu(/^Second of two/, "Fork");
   await shown("The second is done.");

@@ -109,9 +109,12 @@ function submit(state: ViewState, kind: SendKind, text = draft.value.text.trim()
 export function Composer({ state }: { state: ViewState }): VNode {
   const { text, attachments = [], replaces } = draft.value;
   const field = useRef<HTMLTextAreaElement>(null);
-  const [highlighted, caret, dismissed] = [useSignal(0), useSignal(0), useSignal(false)];
-  const suggested = useSuggestions(folderInfo.value?.commands ?? [], text, caret.value, (to) => {
-    [caret.value, highlighted.value] = [to, 0];
+  const [highlighted, dismissed] = [useSignal(0), useSignal(false)];
+  // Text that was put in the composer, and not typed, opens no mention menu.
+  const typed = useSignal({ text: "", caret: 0 });
+  const caret = typed.value.text === text ? typed.value.caret : 0;
+  const suggested = useSuggestions(folderInfo.value?.commands ?? [], text, caret, (to) => {
+    [typed.value, highlighted.value] = [{ text: draft.peek().text, caret: to }, 0];
     requestAnimationFrame(() => field.current?.setSelectionRange(to, to));
   });
   const commands = commandItems(folderInfo.value?.commands ?? [], text, (line) => submit(state, "prompt", line));
@@ -185,7 +188,8 @@ export function Composer({ state }: { state: ViewState }): VNode {
           onKeyDown={onKeyDown}
           onPaste={(event) => takeTransfer(event, event.clipboardData)}
           onInput={({ currentTarget }) => {
-            [highlighted.value, dismissed.value, caret.value] = [0, false, currentTarget.selectionStart];
+            [highlighted.value, dismissed.value] = [0, false];
+            typed.value = { text: currentTarget.value, caret: currentTarget.selectionStart };
             changeDraft({ text: currentTarget.value });
             // Once nothing is left of a message that was brought back, what follows is a new one.
             const isGone = !currentTarget.value && !attachments.some(({ automatic }) => !automatic);

@@ -88,6 +88,19 @@ describe("edit and resend", () => {
     expect(await chat.page.locator("#composer").inputValue()).toBe("half typed");
   });
 
+  test("opens no menu for a mention where the caret was", async () => {
+    const { page, posted } = await open({
+      events,
+      answers: { suggest: () => [{ kind: "file", value: "b", label: "b" }] },
+    });
+    await page.locator("#composer").fill("Hmm @b");
+    await page.getByRole("option").waitFor();
+    await page.locator(".user").hover();
+    await button(page, "Edit and resend").click();
+    await page.keyboard.press("Enter");
+    await expect.poll(() => posted("intent")).toMatchObject([{ intent: { kind: "replace", text: "See @b.md now" } }]);
+  });
+
   test("is cancelled by Escape, which loses no message that was refused meanwhile", async () => {
     const chat = await editing();
     await chat.send({ type: "failure", error: { code: "x", problem: "Refused." }, unsent: { text: "refused" } });
