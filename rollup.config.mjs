@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import commonjs from "@rollup/plugin-commonjs";
 import json from "@rollup/plugin-json";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
+import { transform } from "esbuild";
 import esbuild, { minify } from "rollup-plugin-esbuild";
 import { licences } from "./scripts/licences.mjs";
 
@@ -39,6 +40,17 @@ const ownCodeKeptWhole = {
 const unusedDecodersDropped = {
   name: "unused-decoders-dropped",
   transform: (_code, id) => (/@exodus[\\/]bytes/.test(id) ? { moduleSideEffects: false } : null),
+};
+
+/** Every launch reads these libraries and validators, and nobody reads the names of their variables. */
+const READ_AT_LAUNCH =
+  /[\\/](?:generated[\\/]checks|node_modules[\\/](?:jsonc-parser|reflect-metadata|tsyringe))[\\/].*\.c?js$/;
+const shortLocalNames = {
+  name: "short-local-names",
+  transform: (code, id) =>
+    READ_AT_LAUNCH.test(id) && !id.startsWith("\0")
+      ? transform(code, { minifyIdentifiers: true }).then((result) => result.code)
+      : null,
 };
 
 const pluginOf = (id) => /[\\/]plugins[\\/][^\\/]+[\\/]([^\\/]+)[\\/]index\.ts$/.exec(id ?? "")?.[1];
@@ -86,6 +98,7 @@ export default [
       turndown,
       ownCodeKeptWhole,
       unusedDecodersDropped,
+      shortLocalNames,
       nodeResolve({ exportConditions: ["node"], preferBuiltins: true }),
       commonjs(),
       json(),

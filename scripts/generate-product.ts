@@ -25,12 +25,19 @@ function schemasOf(manifest: Manifest, base: string, { points }: BuiltIns): Reco
       locate(`${base}.contributes.${point}`, items, (item: Record<string, unknown>) => [`.${key}`, item[key]]),
     ),
   );
+  // The validator of a list or an object is long, and a launch needs it only if the user has set that very setting.
+  const settings: Record<string, Located[]> = {};
+  for (const [key, schema] of Object.entries(manifest.settings ?? {})) {
+    const isSimple = ["boolean", "integer", "number", "string"].includes(String(schema.type)) || "enum" in schema;
+    const chunk = `${manifest.id}-settings${isSimple ? "" : `-${key}`}`;
+    (settings[chunk] ??= []).push(...locate(`${base}.settings`, { [key]: schema }));
+  }
   return {
+    ...settings,
     [`${manifest.id}-points`]: locate(`${base}.points`, manifest.points, (point: { schema: unknown }) => [
       ".schema",
       point.schema,
     ]),
-    [`${manifest.id}-settings`]: locate(`${base}.settings`, manifest.settings),
     [`${manifest.id}-inputs`]: inputs.filter(([, schema]) => schema),
   };
 }
