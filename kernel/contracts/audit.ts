@@ -21,7 +21,7 @@ export interface AuditEntry {
   durationMs?: number;
   /** The whole text, for a call that runs commands. */
   command?: string;
-  /** The note that the user added to a rejection. */
+  /** The note that the user added to an approval or a rejection. */
   note?: string;
 }
 

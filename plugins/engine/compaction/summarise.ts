@@ -37,6 +37,8 @@ function entryOf(event: ThreadEvent): string | undefined {
         `Agent: ${event.text}`,
         ...event.calls.map((call) => `Called ${call.name} ${clip(call.arguments, OUTPUT_CHARS)}`),
       ].join("\n");
+    case "approval":
+      return event.approved && event.note ? `User, approving a call: ${event.note}` : undefined;
     case "tool-result":
       return `Result of ${event.tool} (${event.status}): ${clip(event.text, OUTPUT_CHARS)}`;
     default:

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { ifPresent, isTooDeep } from "#kernel/api";
 import type { Attachment, EventOf, StoredImage, ThreadEvent } from "#kernel/contracts/events";
 import type { Image, Message, ToolCall } from "#kernel/contracts/models";
+import type { ApprovalRequest } from "#kernel/contracts/tools";
 
 /** Turns events into messages. Each is made once, so that earlier messages are the same from step to step. */
 export class MessageMaker {
@@ -12,8 +13,10 @@ export class MessageMaker {
     const results = new Map<string, ThreadEvent>();
     for (const event of events) if (event.type === "tool-result") results.set(event.callId, event);
     const messages: Message[] = [];
+    let asked: ApprovalRequest | undefined;
     for (const event of events) {
-      const message = event.type === "tool-result" ? undefined : this.messageOf(event, blobFolder);
+      if (event.type === "approval-request") asked = event;
+      const message = event.type === "tool-result" ? undefined : this.messageOf(event, blobFolder, asked);
       if (message) messages.push(message);
       if (message?.role !== "assistant") continue;
       // Providers want every call answered, in order, straight after it.
@@ -25,10 +28,11 @@ export class MessageMaker {
     return messages;
   }
 
-  private messageOf(event: ThreadEvent, blobFolder: string): Message | undefined {
+  /** `asked` is the last request for approval before the event. */
+  private messageOf(event: ThreadEvent, blobFolder: string, asked?: ApprovalRequest): Message | undefined {
     const known = this.made.get(event);
     if (known) return known;
-    const message = make(event, blobFolder);
+    const message = event.type === "approval" ? noteOf(event, asked) : make(event, blobFolder);
     if (!message) return undefined;
     this.made.set(event, message);
     return message;
@@ -62,6 +66,13 @@ function make(event: ThreadEvent, blobFolder: string): Message | undefined {
 }
 
 const imagesOf = (attachments: Attachment[] = []): StoredImage[] => attachments.flatMap(({ image }) => image ?? []);
+
+/** It is the user's own message, because models distrust instructions in a tool's output. A rejection's note is its result. */
+function noteOf({ approved, note, callId }: EventOf<"approval">, asked?: ApprovalRequest): Message | undefined {
+  if (!approved || !note) return undefined;
+  const call = asked?.callId === callId ? JSON.stringify(asked.title) : "the call";
+  return { role: "user", text: `I approved ${call}, with this note:\n${note}` };
+}
 
 function userMessage({ text, attachments = [] }: EventOf<"user">, blobFolder: string): Message {
   const images = load(imagesOf(attachments), blobFolder);

@@ -31,7 +31,12 @@ async function decide(input: CommandInput, answer: (request: ApprovalRequest) =>
 }
 
 export function activate(context: PluginContext): void {
-  context.bind(COMMAND_LIST, "approve", (input) => decide(input, (request) => approvalFor(request, input.options)));
+  context.bind(COMMAND_LIST, "approve", (input) =>
+    decide(input, (request) => ({
+      ...approvalFor(request, input.options),
+      note: input.args.join(" ").trim() || undefined,
+    })),
+  );
   context.bind(COMMAND_LIST, "reject", (input) =>
     decide(input, () => ({ approved: false, note: (input.text ?? input.args.join(" ")).trim() || undefined })),
   );

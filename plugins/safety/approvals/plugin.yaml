@@ -5,7 +5,8 @@ main: index.ts
 contributes:
   commands:
     - name: approve
-      description: Approve the tool call that a paused run is waiting for, and continue.
+      description: Approve the tool call that a paused run is waiting for, and continue. You can add a note for the model.
+      arguments: [{ name: note, rest: true }]
       options:
         - { name: always, description: Also remember the rule that the request offers for this project. }
         - { name: read-only, description: Also allow all read-only commands in this project. }

@@ -32,6 +32,22 @@ test("reject sends the model the note, in the thread that is named", async () =>
   expect(project.has("marker")).toBe(false);
 });
 
+test("a note with an approval reaches the model after the call's result, and stays there", async () => {
+  const project = tempProject();
+  const model = await scriptedModel([append("one"), say("Noted."), say("Again.")]);
+  await project.run(["Go on"], { model });
+  expect((await project.run(["approve", "use printf", "next time"], { model })).status).toBe(0);
+  expect(project.read("marker")).toBe("one\n");
+  expect(project.events("approval")).toMatchObject([{ approved: true, note: "use printf next time" }]);
+  const { messages } = model.requests.at(-1);
+  expect(messages.slice(-2)).toMatchObject([
+    { role: "tool" },
+    { role: "user", content: expect.stringMatching(/^I approved .*echo one.*\nuse printf next time$/) },
+  ]);
+  await project.run(["--continue", "More"], { model });
+  expect(model.requests.at(-1).messages.slice(0, messages.length)).toEqual(messages);
+});
+
 test("while another client is using the thread, approve does not say that it approved", async () => {
   const project = tempProject();
   const model = await scriptedModel([append("one")]);
