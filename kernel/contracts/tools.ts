@@ -30,6 +30,8 @@ export interface FileWrite {
   after: Buffer;
   /** For a move: the old path. The same call has a `file.delete` for it, whose `before` is the old content. */
   movedFrom?: string;
+  /** The texts before and after that a diff shows in place of the bytes, such as a notebook's cells. No change may be hidden by it. */
+  shownAs?: [before: string, after: string];
 }
 
 export interface FileDelete {

@@ -30,8 +30,9 @@ async function recordEffect(
   const file = { kind: effect.kind, path: shownPath(effect.path, root) };
   if (effect === move?.from) return { ...file, ...NO_DIFF, movedTo: shownPath(move.to.path, root) };
   const { unifiedDiff } = await import("./unified-diff.ts");
-  const before = (move?.from ?? effect).before ?? NOTHING;
-  const after = effect.kind === "file.write" ? effect.after : NOTHING;
+  const shown = effect.kind === "file.write" ? effect.shownAs?.map((text) => Buffer.from(text)) : undefined;
+  const before = shown?.[0] ?? (move?.from ?? effect).before ?? NOTHING;
+  const after = shown?.[1] ?? (effect.kind === "file.write" ? effect.after : NOTHING);
   const { diff, added, removed } = move && before.equals(after) ? NO_DIFF : unifiedDiff(before, after, filter);
   const isNew = effect.kind === "file.write" && !effect.before ? true : undefined;
   return { ...file, diff, added, removed, isNew, movedFrom: move && shownPath(move.from.path, root) };

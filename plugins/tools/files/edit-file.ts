@@ -7,6 +7,7 @@ import type { EditRequest } from "./edit.ts";
 import { editAll } from "./edit-list.ts";
 import { changeAsShown } from "./editing.ts";
 import { locate, notFound } from "./names.ts";
+import { cellTexts } from "./notebook/index.ts";
 import { readStateOf, seen } from "./seen.ts";
 
 type Input = ToolInputs["edit_file"];
@@ -58,9 +59,10 @@ export class EditFile implements Tool<Input> {
       stale && "The file has other changes since you read it.",
       note,
     ];
+    const shownAs = cells && (await cellTexts(before, after, name));
     return changePlan(
       `Edit ${name}`,
-      { kind: "file.write", path: file.absolute, before, after },
+      { kind: "file.write", path: file.absolute, before, after, ...(shownAs && { shownAs }) },
       {
         text: notes.filter(Boolean).join(" "),
         details: { path: name, line: cells ? undefined : firstLine, ...(!stale && seen(file, after)) },

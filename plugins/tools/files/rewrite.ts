@@ -3,8 +3,9 @@ import { asUtf8, SleepyError } from "#kernel/api";
 import type { ResolvedPath } from "#kernel/contracts/files";
 import { REDACTED } from "#kernel/contracts/redaction";
 import type { Run } from "#kernel/contracts/runs";
+import type { FileWrite } from "#kernel/contracts/tools";
 import { countLines } from "./lines.ts";
-import { notebookFor } from "./notebook/index.ts";
+import { cellTexts, notebookFor } from "./notebook/index.ts";
 import { count } from "./page.ts";
 import { assertNoPlaceholder } from "./placeholders.ts";
 import { redactedView } from "./secrets.ts";
@@ -19,7 +20,7 @@ export async function rewrite(
   before: Buffer | undefined,
   content: string,
   run: Run,
-): Promise<{ after: Buffer; text: string }> {
+): Promise<Pick<FileWrite, "after" | "shownAs"> & { text: string }> {
   const name = file.relative;
   if (before && isPdf(before) && !isPdf(Buffer.from(content))) throw pdfNotChanged(name);
   const readState = before && readStateOf(file, before, run);
@@ -48,6 +49,7 @@ export async function rewrite(
   ];
   return {
     after: before && !wasBinary ? encodedLike(before, text, name) : text,
+    shownAs: notebook && (await cellTexts(before, text, name)),
     text: notes.filter(Boolean).join(" "),
   };
 }

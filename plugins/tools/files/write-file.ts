@@ -16,10 +16,10 @@ export class WriteFile implements Tool<Input> {
   async prepare({ path, content }: Input, run: Run): Promise<Plan> {
     const { file, note } = locateToWrite(path, this.paths, run);
     const before = await contentOf(file, run.scope);
-    const { after, text } = await rewrite(file, before, content, run);
+    const { after, shownAs, text } = await rewrite(file, before, content, run);
     return changePlan(
       `${before ? "Write" : "Create"} ${file.relative}`,
-      { kind: "file.write", path: file.absolute, before, after },
+      { kind: "file.write", path: file.absolute, before, after, ...(shownAs && { shownAs }) },
       { text: [text, note].filter(Boolean).join(" "), details: seen(file, after) },
       this.paths,
     );

@@ -1,5 +1,6 @@
 // The way in to notebooks, whose code loads only when there is one.
-import { SleepyError } from "#kernel/api";
+import { asUtf8, SleepyError } from "#kernel/api";
+import type { FileWrite } from "#kernel/contracts/tools";
 import type { Notebook } from "./notebook.ts";
 
 export const isNotebookName = (name: string): boolean => /\.ipynb$/i.test(name);
@@ -20,4 +21,15 @@ export async function notebookFor(content: string, old: Buffer, name: string): P
     problem: `${name} was not written, because the content is not valid JSON with a list of cells.`,
     next: "Correct the JSON, or write the cells as read_file shows them.",
   });
+}
+
+/** For the diff of a change to a notebook's cells. Undefined if only its JSON shows the change. */
+export async function cellTexts(
+  before: Buffer | undefined,
+  after: Buffer,
+  name: string,
+): Promise<FileWrite["shownAs"]> {
+  const old = before?.length ? (await notebookIn(asUtf8(before), name))?.text() : "";
+  const fresh = (await notebookIn(asUtf8(after), name))?.text();
+  return old === undefined || fresh === undefined || old === fresh ? undefined : [old, fresh];
 }

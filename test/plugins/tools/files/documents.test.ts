@@ -69,6 +69,20 @@ test("a mention attaches the text of a PDF and the cells of a notebook", async (
   expect(JSON.stringify(model.requests[0].messages)).toMatch(/page 1 of 1 ---\\nQuarterly.*--- cell b \(code\) ---/);
 });
 
+test("the diff of a change to cells shows their text and the outputs that go, and other changes show as JSON", async () => {
+  const use = await toolCaller(tempProject({ "n.ipynb": notebook([TITLE, PRINT]) }));
+  const diffOf = async (tool, input) => {
+    await use(tool, { path: "n.ipynb", ...input });
+    return use.events("tool-start").at(-1).effects[0].diff;
+  };
+  expect(await diffOf("edit_file", { old_string: "x = 1", new_string: "x = 2" })).toMatch(
+    /^-x = 1\n\+x = 2\n[^]*^-.*hello$/m,
+  );
+  expect(await diffOf("edit_file", { old_string: '"scale"', new_string: '"size"' })).toMatch(/^\+ *"size": 1.0/m);
+  const content = "--- cell a (markdown) ---\n# Other\n";
+  expect(await diffOf("write_file", { content })).toMatch(/^\+# Other$/m);
+});
+
 test("a notebook is read as cells with short outputs, and its cells are changed, added and deleted", async () => {
   const project = tempProject({ "n.ipynb": notebook([TITLE, PRINT, PLOT]) });
   const use = await toolCaller(project);
