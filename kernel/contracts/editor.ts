@@ -104,6 +104,8 @@ export interface EditorUi {
   showText(name: string, text: string): Promise<void>;
   /** Opens one of the texts of a view of type `text`. */
   openText(view: string, name: string): Promise<void>;
+  /** Whether a tab that the user did not ask for can open now, without covering or closing what they work in. */
+  mayOpenTab(): Promise<boolean>;
   /** The folder, its settings or plugins, the thread that is shown, or a thread's state has changed. */
   onChange(listener: () => void): Undo;
   /** Each event that is logged in a thread that this window shows or runs. */

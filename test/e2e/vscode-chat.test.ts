@@ -168,7 +168,7 @@ test("an approval fits each width and theme with no axe violation, and is reject
   }
   expect.soft(violations).toEqual([]);
 
-  await chat.getByLabel("Reject with a note").fill("Leave src alone");
+  await chat.getByLabel("Note for the agent").fill("Leave src alone");
   await page.keyboard.press("Enter");
   await shown("Two items are changed.");
   expect(model.lastToolResult()).toContain("Leave src alone");

@@ -148,4 +148,6 @@ export type FromPage =
   | { type: "attachText"; name: string; text: string }
   | { type: "openFile"; path: string; line?: number }
   | { type: "openProposal"; path: string }
+  /** What is typed in the card of the request with this id, for an answer by key or from the diff's title bar. */
+  | { type: "approvalNote"; request: string; text: string }
   | { type: "copy" | "insert"; text: string };

@@ -13,26 +13,34 @@ class BrowserPreview {
     @inject(SCOPE) private readonly scope: Scope,
   ) {}
 
-  async show(where?: "beside"): Promise<void> {
-    this.tab ??= import("./preview.ts").then(async ({ previewTab }) =>
-      previewTab(this.ui, await this.scope.get(EDITOR_KIT)),
-    );
-    (await this.tab).show(where);
+  async show(): Promise<void> {
+    (await this.loadTab()).show();
   }
 
-  /** Opens the tab once per run, so that it stays closed if the user closes it. */
+  /** Opens the tab once per run, so that it stays closed if the user closes it. It waits while it would be in their way. */
   showWhenBrowsing(): Undo {
-    const browsing = new Set<string>();
+    const shownFor = new Set<string>();
+    const offer = async (threadId: string): Promise<void> => {
+      const tab = await this.loadTab();
+      if (!(tab.visible || (await this.ui.mayOpenTab())) || shownFor.has(threadId)) return;
+      shownFor.add(threadId);
+      if (!tab.visible) tab.show("beside");
+    };
     return this.ui.onThreadEvent(({ session: { thread }, event }) => {
-      if (event.type === "run-end") browsing.delete(thread.id);
-      if (event.type !== "tool-start" || !event.tool.startsWith("browser_") || browsing.has(thread.id)) return;
-      browsing.add(thread.id);
-      this.show("beside").catch((error: unknown) => this.ui.report(error));
+      if (event.type === "run-end") shownFor.delete(thread.id);
+      if (event.type === "tool-start" && event.tool.startsWith("browser_"))
+        offer(thread.id).catch((error: unknown) => this.ui.report(error));
     });
   }
 
   async dispose(): Promise<void> {
     (await this.tab?.catch(() => undefined))?.dispose();
+  }
+
+  private loadTab(): Promise<Tab<never>> {
+    return (this.tab ??= import("./preview.ts").then(async ({ previewTab }) =>
+      previewTab(this.ui, await this.scope.get(EDITOR_KIT)),
+    ));
   }
 }
 

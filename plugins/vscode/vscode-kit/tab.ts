@@ -18,9 +18,10 @@ export class PageTab<ToPage, FromPage> implements Tab<ToPage> {
   show(where?: "beside"): void {
     const { view, plugin, title } = this.options;
     const preserveFocus = where === "beside";
-    if (this.panel) return this.panel.reveal(undefined, preserveFocus);
     const viewColumn =
       preserveFocus && window.tabGroups.activeTabGroup.tabs.length ? ViewColumn.Beside : ViewColumn.Active;
+    // It may be behind the tab that has the focus, so "beside" moves it.
+    if (this.panel) return this.panel.reveal(preserveFocus ? viewColumn : undefined, preserveFocus);
     this.page(window.createWebviewPanel(`sleepycode.${view ?? plugin}`, title, { viewColumn, preserveFocus }));
   }
 

@@ -5,7 +5,6 @@ import { holds, ifPresent, replaceFile, SleepyError } from "#kernel/api";
 import type { AgentSaves } from "#kernel/contracts/editor";
 import type { EditorBuffers } from "#kernel/contracts/files";
 import type { FileDelete, FileWrite } from "#kernel/contracts/tools";
-import { changedSpan } from "./changed-span.ts";
 
 const SAVE_ACTIONS = [
   "editor.formatOnSave",
@@ -105,6 +104,7 @@ export class Buffers implements EditorBuffers, AgentSaves {
     const document =
       openDocument(change.path) ?? (await workspace.openTextDocument(change.path).then(undefined, () => undefined));
     if (!document) return false;
+    const { changedSpans } = await import("./changed-spans.ts");
     const [version, current] = [document.version, document.getText()];
     const wanted = await textOf(document, change.after);
     const matchesBefore = before.equals(await bytesOf(document, current));
@@ -117,10 +117,11 @@ export class Buffers implements EditorBuffers, AgentSaves {
     }
 
     if (wanted !== undefined) {
-      const { start, end, text } = changedSpan(current, wanted);
       const edit = new WorkspaceEdit();
-      edit.replace(document.uri, new Range(document.positionAt(start), document.positionAt(end)), text);
-      if (!(await workspace.applyEdit(edit))) throw editedByUser(change.path);
+      for (const { start, end, text } of changedSpans(current, wanted))
+        edit.replace(document.uri, new Range(document.positionAt(start), document.positionAt(end)), text);
+      // VS Code reports an empty edit as failed.
+      if (edit.size && !(await workspace.applyEdit(edit))) throw editedByUser(change.path);
     }
     if (!(await document.save()) && document.isDirty) {
       throw new SleepyError({

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { offersOf, recordOf, spelledOut } from "#kernel/api";
+import { codeOf, offersOf, recordOf, spelledOut } from "#kernel/api";
 import { EDITOR_REVIEW, type EditorReview } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Intent, Session } from "#kernel/contracts/sessions";
@@ -11,6 +11,7 @@ import type { ApprovalRequest } from "#kernel/contracts/tools";
 import { readCommand } from "../commands/call-command.ts";
 import { readEditorContext } from "./attach.ts";
 import type { Conversation, Conversations } from "./conversations.ts";
+import type { Decisions } from "./decisions.ts";
 import type { DraftOwner, Drafts } from "./drafts.ts";
 import type { Proposals } from "./proposals.ts";
 import type { Page } from "./page.ts";
@@ -49,6 +50,7 @@ function viewState(session: Session): ViewState {
 export interface ChatFolder {
   readonly workspace: Workspace;
   readonly conversations: Conversations;
+  readonly decisions: Decisions;
   readonly drafts: Drafts;
   readonly proposals: Proposals;
   /** Shows a thread in the sidebar. */
@@ -165,6 +167,9 @@ export class Chat {
       if (report && session === this.session)
         this.page.deliver({ type: "output", output: { title: "Result", text: report.text, actions: report.actions } });
     } catch (error) {
+      // A second answer to a request that has been answered is not a mistake to report.
+      if (intent.kind === "decide" && (codeOf(error) === "usage.no-approval" || this.session.state().handedOver))
+        return;
       const replaces = intent.kind === "replace" ? intent.seq : undefined;
       const isInQueue = intent.kind === "prompt" && intent.queueId;
       this.fail(error, "text" in intent && !isInQueue ? { ...intent, replaces } : undefined);

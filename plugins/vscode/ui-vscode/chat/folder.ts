@@ -7,6 +7,7 @@ import { THREADS } from "#kernel/contracts/threads";
 import { Chat, type ChatFolder } from "./chat.ts";
 import { Conversations } from "./conversations.ts";
 import { plainNotice } from "../window/dialogs.ts";
+import { Decisions } from "./decisions.ts";
 import { Drafts } from "./drafts.ts";
 import type { Page } from "./page.ts";
 import { PROPOSAL_SCHEME, Proposals } from "./proposals.ts";
@@ -16,6 +17,7 @@ const DEBOUNCE_MS = 100;
 /** Opens the chats of one folder, and keeps them in step with the editor. */
 export class Folder implements ChatFolder {
   readonly conversations: Conversations;
+  readonly decisions = new Decisions();
   readonly drafts: Drafts;
   readonly proposals: Proposals;
   private readonly opening = new Map<Page, Promise<Chat>>();
@@ -31,7 +33,7 @@ export class Folder implements ChatFolder {
   ) {
     this.conversations = new Conversations(workspace);
     this.drafts = new Drafts(join(storage, "drafts", workspace.key), report);
-    this.proposals = new Proposals(workspace.root);
+    this.proposals = new Proposals(workspace.root, () => this.isWatchingChat);
     this.conversations.changes.add(() => this.followState());
     this.conversations.events.add(({ session, event }) => void this.notifyIfHidden(session, event).catch(report));
     let timer: NodeJS.Timeout | undefined;
@@ -45,6 +47,13 @@ export class Folder implements ChatFolder {
       window.onDidChangeVisibleTextEditors(editorMoved),
       window.onDidChangeTextEditorSelection(editorMoved),
     ];
+  }
+
+  /** The keyboard is in a chat, and no message is being written there, which could be about the file in view. */
+  get isWatchingChat(): boolean {
+    return [...this.chats].some(
+      ({ page, session }) => page.visible && page.focused && !this.drafts.of(session.thread).text.trim(),
+    );
   }
 
   chatIn(page: Page): Promise<Chat> {

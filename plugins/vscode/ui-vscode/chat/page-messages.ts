@@ -70,6 +70,8 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
       return page.reveal();
     case "openFile":
       return openFile(workspace.root, message.path, message.line);
+    case "approvalNote":
+      return folder.decisions.keepNote(session, message.request, message.text);
     case "openProposal":
       return folder.proposals.open(session, message.path);
   }

@@ -5,6 +5,8 @@ import { appendJoined } from "./live-tail.ts";
 import type { ToPage } from "../protocol.ts";
 
 const BATCH_MS = 30;
+/** After this long, the user may have gone on to type somewhere else. */
+const GESTURE_MS = 1000;
 
 export function loadPage(webview: Webview, assets: Uri, plugin: string): void {
   const nonce = randomUUID();
@@ -40,7 +42,7 @@ export class Page {
   private batch: (ThreadEvent | LiveEvent)[] = [];
 
   constructor(
-    private readonly bringForward: () => unknown,
+    private readonly bringForward: (preserveFocus: boolean) => unknown,
     /**
      * `key` names the sidebar or the tab across reloads. `thread` is where a new chat in this page starts. `shows` is
      * called for each thread that the page shows.
@@ -60,9 +62,11 @@ export class Page {
     [this.frame, this.listening, this.focused] = [undefined, false, false];
   }
 
-  async reveal(): Promise<void> {
-    await this.bringForward();
-    this.deliver({ type: "focus" });
+  /** `askedAt` is when the user asked for what the page now shows. What comes late leaves the keyboard where it is. */
+  async reveal(askedAt = Date.now()): Promise<void> {
+    const isLate = !this.focused && Date.now() - askedAt > GESTURE_MS;
+    await this.bringForward(isLate);
+    if (!isLate) this.deliver({ type: "focus" });
   }
 
   /** Restarts the page. The snapshot includes any events that were still batched. */

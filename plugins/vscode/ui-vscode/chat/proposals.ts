@@ -13,17 +13,16 @@ import {
 import { asUtf8, ifPresent, Queue, SleepyError } from "#kernel/api";
 import { declaredMoves, shownChanges } from "#kernel/contracts/moves";
 import type { Session, SessionState } from "#kernel/contracts/sessions";
+import { allTabs, mayOpenTab } from "../window/unasked-tabs.ts";
 
 export const PROPOSAL_SCHEME = "sleepycode-proposal";
 type Approval = NonNullable<SessionState["approval"]>;
 
 function proposalTabs(matches: (address: Uri) => boolean): Tab[] {
-  return window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .filter(
-      ({ input }) =>
-        input instanceof TabInputTextDiff && input.modified.scheme === PROPOSAL_SCHEME && matches(input.modified),
-    );
+  return allTabs().filter(
+    ({ input }) =>
+      input instanceof TabInputTextDiff && input.modified.scheme === PROPOSAL_SCHEME && matches(input.modified),
+  );
 }
 
 function queryOf(session: Session): string | undefined {
@@ -39,7 +38,7 @@ async function sidesOf({ request, effects = [] }: Approval, root: string, path: 
   const moves = declaredMoves(effects);
   for (const effect of effects) {
     if (effect.kind === "file.write" && effect.path === absolute)
-      return [(moves.get(effect)?.from ?? effect).before, effect.after].map(textOf);
+      return effect.shownAs ?? [(moves.get(effect)?.from ?? effect).before, effect.after].map(textOf);
     if (effect.kind === "file.delete" && effect.path === absolute) return [textOf(effect.before), ""];
   }
   const record = request.effects.find((effect) => "diff" in effect && effect.path === path);
@@ -58,13 +57,16 @@ export class Proposals implements TextDocumentContentProvider {
   private waiting: string[] | undefined;
   private readonly queue = new Queue();
 
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly root: string,
+    private readonly isWatchingChat: () => boolean,
+  ) {}
 
-  /** The thread and call that a proposal's document belongs to. */
-  static sourceOf(address: unknown): { thread: string; call: string } | undefined {
+  /** The thread that a proposal's document belongs to, and a check that the proposal is the one that still waits there. */
+  static sourceOf(address: unknown): { thread: string; waitsIn(session: Session): boolean } | undefined {
     if (!(address instanceof Uri) || address.scheme !== PROPOSAL_SCHEME) return undefined;
-    const [thread = "", call = ""] = JSON.parse(address.query) as string[];
-    return { thread, call };
+    const [thread = ""] = JSON.parse(address.query) as string[];
+    return { thread, waitsIn: (session) => queryOf(session) === address.query };
   }
 
   provideTextDocumentContent(address: Uri): string {
@@ -86,13 +88,14 @@ export class Proposals implements TextDocumentContentProvider {
       for (const session of shown) {
         const changes = shownChanges(session.state().approval?.request.effects ?? []);
         const change = changes.find(({ diff, movedFrom }) => diff || !movedFrom);
-        if (change && !before?.includes(queryOf(session) ?? "")) await this.tryOpen(session, change.path);
+        if (change && !before?.includes(queryOf(session) ?? "")) await this.offer(session, change.path);
       }
     });
   }
 
   async open(session: Session, path: string): Promise<void> {
-    if (await this.tryOpen(session, path)) return;
+    const show = await this.prepare(session, path);
+    if (show) return show();
     throw new SleepyError({
       code: "editor.stale-proposal",
       problem: `The proposed change does not apply to the current contents of ${path}.`,
@@ -100,26 +103,44 @@ export class Proposals implements TextDocumentContentProvider {
     });
   }
 
-  private async tryOpen(session: Session, path: string): Promise<boolean> {
+  /** Opens the diff unless it could be in the user's way. The card has the diff too, and a button for this one. */
+  private async offer(session: Session, path: string): Promise<void> {
+    const [query, show] = [queryOf(session), await this.prepare(session, path)];
+    if (!show || !mayOpenTab(this.isWatchingChat())) return;
+    const coversTab = allTabs().length > 0;
+    await show();
+    // The user may have clicked into their file just before the diff covered it.
+    if (coversTab && !this.isWatchingChat())
+      await window.tabGroups.close(
+        proposalTabs((address) => address.query === query),
+        true,
+      );
+  }
+
+  /** Returns the function that shows the diff, if the change still applies. */
+  private async prepare(session: Session, path: string): Promise<(() => Promise<void>) | undefined> {
     const [{ approval }, query] = [session.state(), queryOf(session)];
     const sides = approval && (await sidesOf(approval, this.root, path));
+    // Under its own name, a notebook would open in the notebook editor, which cannot read these texts.
+    const name = path.replace(/\.ipynb$/i, "$&.txt");
     const addresses = sides?.map((text, side) => {
-      const address = Uri.from({ scheme: PROPOSAL_SCHEME, path: `/${path}`, query, fragment: String(side) });
+      const address = Uri.from({ scheme: PROPOSAL_SCHEME, path: `/${name}`, query, fragment: String(side) });
       this.texts.set(address.toString(), text);
       return address;
     });
-    if (!addresses) return false;
-    // A chat in an editor tab must stay in view, with its card.
-    const coversChat = window.tabGroups.activeTabGroup.activeTab?.input instanceof TabInputWebview;
-    const options = {
-      preview: false,
-      preserveFocus: true,
-      viewColumn: coversChat ? ViewColumn.Beside : ViewColumn.Active,
-    };
+    if (!addresses) return undefined;
     // The tab's buttons answer for the whole call.
     const paths = shownChanges(approval?.request.effects ?? []).map((change) => change.path);
     const place = paths.length > 1 ? `, ${paths.indexOf(path) + 1} of ${paths.length} files` : "";
-    await commands.executeCommand("vscode.diff", ...addresses, `${basename(path)} (proposed${place})`, options);
-    return true;
+    return async () => {
+      // A chat in an editor tab must stay in view, with its card.
+      const coversChat = window.tabGroups.activeTabGroup.activeTab?.input instanceof TabInputWebview;
+      const options = {
+        preview: false,
+        preserveFocus: true,
+        viewColumn: coversChat ? ViewColumn.Beside : ViewColumn.Active,
+      };
+      await commands.executeCommand("vscode.diff", ...addresses, `${basename(path)} (proposed${place})`, options);
+    };
   }
 }

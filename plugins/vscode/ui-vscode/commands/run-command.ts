@@ -25,6 +25,7 @@ export async function runEditorSlash(workspace: Workspace, line: string): Promis
 /** Runs a command with native dialogs and acts on its result. Its text is shown under `title`, if there is one. */
 async function perform(chat: Chat, title: string | undefined, start: Start): Promise<CommandResult | undefined> {
   const { workspace, session, conversations, page } = chat;
+  const askedAt = Date.now();
   const commands = await workspace.get(COMMANDS);
   const result = await withDialogs((dialogs, signal) =>
     start(commands, { workspace, dialogs, signal, session: async () => session }),
@@ -37,7 +38,7 @@ async function perform(chat: Chat, title: string | undefined, start: Start): Pro
   // An opened file needs no message, unless there is more to do.
   const hasOutput = title && (actions.length || (text && !open));
   if (hasOutput) page.deliver({ type: "output", output: { title, text, actions } });
-  if ((hasOutput && !open) || result.intent || next) await page.reveal();
+  if ((hasOutput && !open) || result.intent || next) await page.reveal(askedAt);
   chat.folder.refreshChats();
   if (result.intent) void chat.send(result.intent);
   return result;

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Question } from "#kernel/contracts/events";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import { requestId } from "#kernel/contracts/request-id";
@@ -95,9 +96,12 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
   const note = useSignal("");
   const isOnSegment = segments.length > 1 && segments.some((each) => !each.allowed && each.reason === reason);
   const shownEffects = effects.filter((effect) => effect.kind !== "other" || effect.description !== reason);
+  const callId = requestId(request);
+  // Also while it is empty: a card that is drawn again has lost its note, and no unseen note may be sent.
+  useLayoutEffect(() => post({ type: "approvalNote", request: callId, text: note.value }), [note.value]);
   const decide = (decision: Decision): void => {
-    send({ kind: "decide", callId: requestId(request), note: note.value.trim() || undefined, ...decision });
-    focusComposer();
+    send({ kind: "decide", callId, note: note.value.trim() || undefined, ...decision });
+    if (document.hasFocus()) focusComposer();
   };
   const remember = ({ id }: Offer): void => decide({ approved: true, remember: true, offer: id });
   return (
@@ -134,8 +138,9 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
           </button>
         ))}
       <input
-        aria-label="Reject with a note"
-        placeholder="Or say what to do instead"
+        aria-label="Note for the agent"
+        placeholder="Add a note (Enter rejects)"
+        title="The note is sent with your answer, whether you accept or reject."
         value={note}
         onInput={({ currentTarget }) => (note.value = currentTarget.value)}
         onKeyDown={(event) => {

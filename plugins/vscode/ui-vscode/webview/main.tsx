@@ -25,6 +25,14 @@ addEventListener(
   },
   { capture: true },
 );
+// The page passes keys on to VS Code, where a held Ctrl+Alt+Y would accept one request after another.
+addEventListener(
+  "keydown",
+  (event) => event.repeat && event.altKey && (event.ctrlKey || event.metaKey) && event.stopPropagation(),
+  {
+    capture: true,
+  },
+);
 render(<App />, document.body);
 post({ type: "ready" });
 post({ type: "focused", focused: document.hasFocus() });

@@ -7,6 +7,9 @@ import { focusComposer } from "./store.ts";
 
 const ICONS: Record<PlanStep["status"], string> = { pending: "circle-large", active: "arrow-right", done: "pass" };
 
+/** A ref that is written in place runs again with each drawing, and would take the keyboard whenever the agent moves on. */
+const focusOnce = (field: HTMLElement | null): void => field?.focus();
+
 function PlanEditor({ steps, onClose }: { steps: PlanStep[]; onClose: () => void }): VNode {
   const typed = useSignal(steps.map(({ text }) => text).join("\n"));
   const follow = (): void => {
@@ -23,7 +26,7 @@ function PlanEditor({ steps, onClose }: { steps: PlanStep[]; onClose: () => void
     <div class="plan-editor">
       <textarea
         aria-label="The plan, one step per line"
-        ref={(field) => field?.focus()}
+        ref={focusOnce}
         value={typed.value}
         onInput={({ currentTarget }) => (typed.value = currentTarget.value)}
       />

@@ -12,13 +12,15 @@ import { pickCommand } from "../commands/run-command.ts";
 
 /** Answers the proposal that was clicked or has the focus, else the chat's own request. */
 async function decide(folder: Folder, used: Chat, approved: boolean, clicked: unknown): Promise<void> {
+  if (folder.decisions.isRepeat()) return;
   const proposal = Proposals.sourceOf(
     clicked ?? (used.page.focused ? undefined : window.activeTextEditor?.document.uri),
   );
   const chat = proposal ? await folder.chatIn(folder.pagesShowing(proposal.thread)[0] ?? used.page) : used;
-  const { approval } = chat.session.state();
-  if (!approval) return void window.showInformationMessage("Nothing is waiting for approval.");
-  void chat.send({ kind: "decide", approved, callId: proposal?.call ?? approval.request.callId });
+  if (proposal && !proposal.waitsIn(chat.session)) return;
+  const intent = folder.decisions.intentFor(chat.session, approved);
+  if (!intent) return void window.showInformationMessage("Nothing is waiting for approval.");
+  void chat.send(intent);
   await chat.page.reveal();
 }
 

@@ -59,6 +59,8 @@ export function editorUi(editorWindow: EditorWindow, documents: Documents): Edit
     loadPage: (webview, plugin) => loadPage(webview as Webview, editorWindow.assets, plugin),
     showText: (name, text) => documents.showReport(name, text),
     openText: (view, name) => documents.open(view, name),
+    mayOpenTab: async () =>
+      (await import("./unasked-tabs.ts")).mayOpenTab(editorWindow.openFolder?.isWatchingChat ?? false),
     report: editorWindow.notifications.report,
     notify: (text, actions) => editorWindow.notifications.inform(text, actions),
     advice: (text) => text,

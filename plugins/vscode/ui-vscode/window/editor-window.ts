@@ -69,7 +69,9 @@ export class EditorWindow {
   ) {
     const { workspaceState } = extension;
     this.assets = Uri.joinPath(extension.extensionUri, "webview");
-    this.sidebar = this.lastUsed = new Page(() => commands.executeCommand(`${editorId("chat")}.focus`), {
+    const showSidebar = (preserveFocus: boolean): unknown =>
+      commands.executeCommand(`${editorId("chat")}.focus`, { preserveFocus });
+    this.sidebar = this.lastUsed = new Page(showSidebar, {
       key: "new",
       thread: () => workspaceState.get(LAST_THREAD),
       shows: (id) => workspaceState.update(LAST_THREAD, id),
@@ -191,7 +193,8 @@ export class EditorWindow {
   }
 
   private fillTab(panel: WebviewPanel, threadId: string | undefined, key = `new-${randomUUID()}`): void {
-    const page = new Page(() => panel.reveal(), {
+    // Even without the focus, a tab would cover the editor in its group.
+    const page = new Page((preserveFocus) => preserveFocus || panel.reveal(), {
       key,
       thread: () => threadId,
       shows: (_, name) => page.frame && (panel.title = name.length > 32 ? `${name.slice(0, 31)}…` : name),

@@ -1,5 +1,5 @@
 import { commands, window } from "vscode";
-import { messageOf, recordOf } from "#kernel/api";
+import { codeOf, messageOf, recordOf } from "#kernel/api";
 import { actsOnThread } from "#kernel/contracts/commands";
 import type { ActionSource } from "#kernel/contracts/editor";
 import type { Scope } from "#kernel/contracts/kernel";
@@ -16,7 +16,11 @@ export class Notifications {
     private readonly thread: () => Promise<string>,
   ) {}
 
-  readonly report = (error: unknown): void => void this.show("showErrorMessage", messageOf(error), recordOf(error));
+  readonly report = (error: unknown): void => {
+    // The user's own Cancel is not a failure.
+    const method = codeOf(error)?.endsWith(".cancelled") ? "showInformationMessage" : "showErrorMessage";
+    void this.show(method, messageOf(error), recordOf(error));
+  };
 
   inform(text: string, actions?: Action[]): void {
     void this.show("showInformationMessage", text, { actions });
