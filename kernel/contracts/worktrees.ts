@@ -40,6 +40,27 @@ export interface WorktreeDiff {
   commit?: string;
 }
 
+export interface PreviewedFile {
+  /** From the top of the repository. */
+  path: string;
+  movedFrom?: string;
+  /** Undefined when the file is new. */
+  before?: Buffer;
+  /** Undefined when the file is deleted. */
+  after?: Buffer;
+  /** Why both are empty. */
+  withheld?: "protected" | "large";
+}
+
+/** What `commitAll` and then `merge` would do to the workspace's branch as it is now. */
+export interface MergePreview {
+  files: PreviewedFile[];
+  /** The number of further files, which are not listed. */
+  more: number;
+  /** Why the merge would fail. If it has no result, as after a conflict, `files` are the worktree's changes since its base. */
+  refusal?: ErrorRecord;
+}
+
 /** Work that is not on a worktree's branch. */
 export interface OffBranchWork {
   /** Files that git ignores, from the top of the repository. Packages and caches are left out. */
@@ -80,6 +101,8 @@ export interface Worktrees {
   commitAll(name: string, message: string | MessageWriter, except?: string[]): Promise<string | undefined>;
   /** What it has committed since its base, with paths from the top of the repository. */
   diff(name: string): Promise<WorktreeDiff>;
+  /** Changes nothing: no file, index, branch or object. */
+  preview?(name: string): Promise<MergePreview>;
   offBranch?(name: string): Promise<OffBranchWork>;
   /**
    * Merges its branch into the workspace's. Fails with `worktree.unsaved`, `worktree.conflict`, `worktree.blocked` (the

@@ -389,10 +389,16 @@ test("a worktree is made, merged with its uncommitted work, and removed", async 
   writeFiles(folder, { "upgraded.txt": "new\n" });
   await row("upgrade, 1 uncommitted file").waitFor();
   await picture("worktrees");
+  await click(/^upgrade,/);
+  const diff = editor.page.locator(".multiDiffEditor");
+  await diff.getByText("upgraded.txt").first().waitFor();
+  await diff.locator(".editor.modified .view-line").getByText("new").waitFor();
+  await editor.screenshot("worktree-diff");
   await menu(/^upgrade,/, "Merge");
   await editor.answer(/commit message/, "Upgrade it");
   await toast(/Merged upgrade/);
   expect(project.read("upgraded.txt")).toBe("new\n");
+  await diff.waitFor({ state: "hidden" });
   await menu(/^upgrade, nothing to merge/, "Remove…");
   await editor.confirm("Yes");
   await gone(/^upgrade,/);
@@ -418,6 +424,13 @@ test("the window runs a task that is due, and its inbox approves and merges the 
   await said("SleepyCode: once");
   await menu(/^once, waiting/, "Approve…");
   await inEditor("+All is well.");
+  const picker = editor.page.locator(".quick-input-widget");
+  await picker.getByText("Approve and continue").waitFor();
+  const request = await editor.page.locator(".view-line", { hasText: /Creates\sreport/ }).boundingBox();
+  const { y, height } = await picker.boundingBox();
+  await editor.screenshot("task-approval");
+  // A command has up to two more choices, of 22 px each.
+  expect(request.y).toBeGreaterThan(y + height + 44);
   await editor.pick("Approve and continue");
   await row(/^once, done · 1 file/).waitFor();
   // The tab that asked follows the run.

@@ -7,6 +7,17 @@ export interface Range {
   tip: string;
 }
 
+/** Where a checkout's work is, for reading it in place. */
+export interface Snapshot {
+  range: Range;
+  /** The parent of its next commit. */
+  parent: string;
+  /** The path of its index. */
+  index: string;
+  /** Its own folder of objects, if it has one. */
+  objects?: string;
+}
+
 /** Gets the commit's parent and tree, and the environment in which the workspace's repository can read them. */
 export type MessageFor = (parent: string, tree: string, env?: Record<string, string>) => Promise<string>;
 
@@ -21,6 +32,8 @@ export interface Checkout {
   ahead(): Promise<number>;
   /** Afterwards the workspace's repository has these commits. It may move the branch, so hold the worktree's lock. */
   range(): Promise<Range>;
+  /** Unlike `range`, it changes nothing. */
+  snapshot(): Promise<Snapshot>;
   /** Runs `stage`, and commits the index if it has changes. */
   commit(message: MessageFor, stage: () => Promise<void>): Promise<string | undefined>;
   /** Describes the work in its git state that is not on its branch, and that removing it would delete. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Git, GitOptions, GitOutput } from "#kernel/contracts/git";
 import type { UncommittedFiles, Worktree } from "#kernel/contracts/worktrees";
-import type { Checkout, MessageFor, Range } from "./checkout.ts";
+import type { Checkout, MessageFor, Range, Snapshot } from "./checkout.ts";
 import { CloneCommits } from "./clone-commits.ts";
 import { CloneFolder } from "./clone-folder.ts";
 import { commitOf, countAhead, identity, isAncestor, linesOf, unfinishedIn } from "./queries.ts";
@@ -61,6 +61,13 @@ export class IsolatedClone implements Checkout {
     const current = await commitOf(this.git, this.ref);
     if (current !== range.tip && this.folder.isComplete) await this.fetchBranch(range.tip, current);
     return range;
+  }
+
+  async snapshot(): Promise<Snapshot> {
+    const { gitFolder, isComplete } = this.folder;
+    const [range, index] = [await this.ownRange(), join(gitFolder, "index")];
+    if (!isComplete) return { range, parent: range.tip, index };
+    return { range, parent: await this.parent(), index, objects: join(gitFolder, "objects") };
   }
 
   async commit(message: MessageFor, stage: () => Promise<void>): Promise<string | undefined> {

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { ifPresent } from "#kernel/api";
 import type { Git, GitOptions, GitOutput } from "#kernel/contracts/git";
 import type { UncommittedFiles, Worktree } from "#kernel/contracts/worktrees";
-import type { Checkout, MessageFor, Range } from "./checkout.ts";
+import type { Checkout, MessageFor, Range, Snapshot } from "./checkout.ts";
 import { STATUS } from "./nested.ts";
 import { commitOf, countAhead, identity } from "./queries.ts";
 
@@ -39,6 +39,13 @@ export class LinkedWorktree implements Checkout {
     const [{ base }, tip] = [this.worktree, await this.tip()];
     // After a rebase it no longer starts from its base.
     return { base: (await this.git.run(["merge-base", base, tip], { accept: [1, 128] })).text || base, tip };
+  }
+
+  async snapshot(): Promise<Snapshot> {
+    const { path } = this.worktree;
+    const range = await this.range();
+    const index = existsSync(path) ? (await this.onFiles(["rev-parse", "--git-path", "index"])).text : "";
+    return { range, parent: range.tip, index: resolve(path, index) };
   }
 
   async commit(message: MessageFor, stage: () => Promise<void>): Promise<string | undefined> {

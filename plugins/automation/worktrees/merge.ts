@@ -1,22 +1,21 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, messageOf, SleepyError } from "#kernel/api";
-import type { Git } from "#kernel/contracts/git";
 import type { Worktree } from "#kernel/contracts/worktrees";
 import type { Range } from "./checkout.ts";
-import { commitOf, identity, isAncestor, linesOf, unfinishedIn } from "./queries.ts";
+import { commitOf, identity, isAncestor, linesOf, type Runner, unfinishedIn } from "./queries.ts";
 import type { Repository } from "./repository.ts";
 
 const blocked = (why: string, next: string): SleepyError =>
   new SleepyError({ code: "worktree.blocked", problem: `Nothing was merged. ${why}`, next });
 
-async function changedFiles(git: Git, { top }: Repository, from: string, to: string): Promise<string[]> {
+async function changedFiles(git: Runner, { top }: Repository, from: string, to: string): Promise<string[]> {
   return (await git.run(["diff-tree", "-r", "-z", "--name-only", from, to], { cwd: top })).fields;
 }
 
 /** The commits that git merges from. Refuses if a merge from there would include more than the diff of `range` shows. */
 async function mergeBases(
-  git: Git,
+  git: Runner,
   repository: Repository,
   { name }: Worktree,
   { base, tip }: Range,
@@ -45,7 +44,7 @@ async function mergeBases(
 
 /** The merge is made in an empty folder with an index of its own, so a conflict never reaches the user's files. */
 async function mergeCommit(
-  git: Git,
+  git: Runner,
   { gitFolder, records }: Repository,
   { name, branch }: Worktree,
   { bases, ours, theirs }: { bases: string[]; ours: string; theirs: string },
@@ -76,13 +75,28 @@ async function mergeCommit(
   }
 }
 
-/** Returns the files that changed, from the top of the repository. */
-export async function mergeBack(git: Git, repository: Repository, worktree: Worktree, range: Range): Promise<string[]> {
+/** The commit that the workspace's branch would move to. */
+export async function mergedCommit(
+  git: Runner,
+  repository: Repository,
+  worktree: Worktree,
+  range: Range,
+): Promise<string> {
   const unfinished = unfinishedIn(repository.gitFolder);
   if (unfinished) throw blocked(`You are in the middle of a ${unfinished}.`, "Finish or abort it first.");
   const [ours, theirs] = [await commitOf(git, "HEAD"), range.tip];
   const bases = await mergeBases(git, repository, worktree, range);
-  const merged = bases.includes(ours) ? theirs : await mergeCommit(git, repository, worktree, { bases, ours, theirs });
+  return bases.includes(ours) ? theirs : mergeCommit(git, repository, worktree, { bases, ours, theirs });
+}
+
+/** Returns the files that changed, from the top of the repository. */
+export async function mergeBack(
+  git: Runner,
+  repository: Repository,
+  worktree: Worktree,
+  range: Range,
+): Promise<string[]> {
+  const [ours, merged] = [await commitOf(git, "HEAD"), await mergedCommit(git, repository, worktree, range)];
   const flags = ["--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", "--quiet"];
   await git.run(["merge", ...flags, merged]).catch((error: unknown) => {
     throw codeOf(error) === "git.failed" ? blocked(messageOf(error), "Commit or move your own work first.") : error;

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Git, GitOptions } from "#kernel/contracts/git";
 
+export type Runner = Pick<Git, "run">;
+
 const OPERATIONS = {
   "rebase-merge": "rebase",
   "rebase-apply": "rebase",
@@ -13,16 +15,16 @@ const OPERATIONS = {
 export const linesOf = (text: string): string[] => text.split("\n").filter(Boolean);
 
 /** Empty when there is no such commit. */
-export async function commitOf(git: Git, name: string, options?: GitOptions): Promise<string> {
+export async function commitOf(git: Runner, name: string, options?: GitOptions): Promise<string> {
   const query = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{commit}`];
   return (await git.run(query, { ...options, accept: [1] })).text;
 }
 
-export async function isAncestor(git: Git, older: string, newer: string): Promise<boolean> {
+export async function isAncestor(git: Runner, older: string, newer: string): Promise<boolean> {
   return !(await git.run(["merge-base", "--is-ancestor", older, newer], { accept: [1, 128] })).status;
 }
 
-export async function countAhead(git: Git, tip: string, env?: GitOptions["env"]): Promise<number> {
+export async function countAhead(git: Runner, tip: string, env?: GitOptions["env"]): Promise<number> {
   return Number((await git.run(["rev-list", "--count", "--ignore-missing", tip, "^HEAD"], { env })).text);
 }
 
@@ -32,7 +34,7 @@ export function unfinishedIn(gitFolder: string): string | undefined {
 }
 
 /** A machine that runs tasks at night may have no git identity, and the work must still be saved. */
-export async function identity(git: Git, options?: GitOptions): Promise<Record<string, string>> {
+export async function identity(git: Runner, options?: GitOptions): Promise<Record<string, string>> {
   if (!(await git.run(["var", "GIT_COMMITTER_IDENT"], { ...options, accept: [128] })).status) return {};
   const [name, email] = ["SleepyCode", "sleepycode@localhost"];
   return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };

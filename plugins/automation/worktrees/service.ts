@@ -6,6 +6,7 @@ import { GIT, type Git, type GitDiff } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import type {
+  MergePreview,
   MessageWriter,
   Install,
   OffBranchWork,
@@ -167,7 +168,9 @@ export class GitWorktrees implements Worktrees {
       typeof message === "string" ? message : message(await this.diffOf(repository, [parent, tree], env));
     return this.withWorktreeLock(repository, name, async (opened) =>
       existsSync(opened.worktree.path)
-        ? opened.checkout.commit(messageFor, () => this.stageAll(repository, opened, except))
+        ? opened.checkout.commit(messageFor, async () => {
+            await this.stageAll(repository, opened.worktree, opened.checkout, except);
+          })
         : undefined,
     );
   }
@@ -177,6 +180,19 @@ export class GitWorktrees implements Worktrees {
     const { base, tip } = await this.withWorktreeLock(repository, name, ({ checkout }) => checkout.range());
     const { files, patch } = await this.diffOf(repository, [base, tip]);
     return { files, patch, commit: tip };
+  }
+
+  async preview(name: string): Promise<MergePreview> {
+    const [repository, { previewMerge }] = [await this.repository(), await import("./preview.ts")];
+    return this.withWorktreeLock(repository, name, (opened) =>
+      previewMerge({
+        git: this.git,
+        repository,
+        ...opened,
+        stage: (onFiles) => this.stageAll(repository, opened.worktree, { onFiles }, []),
+        shows: (path) => this.shows(repository, path),
+      }),
+    );
   }
 
   async offBranch(name: string): Promise<OffBranchWork> {
@@ -215,12 +231,21 @@ export class GitWorktrees implements Worktrees {
   }
 
   private diffOf(repository: Repository, ends: string[], env?: Record<string, string>): Promise<GitDiff> {
-    // A merge includes the whole repository's changes, also where the workspace is only a part of it.
-    const shows = (path: string): boolean => [...OPEN_CLASSES, "outside"].includes(this.classOf(repository, path));
-    return this.git.diff(ends, { shows, cwd: repository.top, env });
+    return this.git.diff(ends, { shows: (path) => this.shows(repository, path), cwd: repository.top, env });
   }
 
-  private async stageAll(repository: Repository, { worktree, checkout }: Opened, except: string[]): Promise<void> {
+  /** A merge includes the whole repository's changes, also where the workspace is only a part of it. */
+  private shows(repository: Repository, path: string): boolean {
+    return [...OPEN_CLASSES, "outside"].includes(this.classOf(repository, path));
+  }
+
+  /** Returns the new files that may not be committed. */
+  private async stageAll(
+    repository: Repository,
+    worktree: Worktree,
+    checkout: Pick<Checkout, "onFiles">,
+    except: string[],
+  ): Promise<string[]> {
     const { fields: untracked } = await checkout.onFiles(["ls-files", "-z", "--others", "--exclude-standard"]);
     // Of a nested repository, which ends with a slash, git would commit only a pointer that leads nowhere.
     const skipped = untracked.filter((path) => path.endsWith("/") || this.classOf(repository, path) === "credential");
@@ -232,6 +257,7 @@ export class GitWorktrees implements Worktrees {
     await checkout.onFiles(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
     const pointers = submodules.filter((path) => !except.includes(path));
     if (pointers.length) await checkout.onFiles(["update-index", "--", ...pointers]);
+    return skipped;
   }
 
   private open(repository: Repository, name: string): Opened {

@@ -17,6 +17,7 @@ contributes:
     - { name: row.approve, title: Approve…, icon: check, row: true }
     - { name: row.reject, title: Reject…, icon: close, row: true }
     - { name: row.continue, title: Continue…, row: true }
+    - { name: row.diff, title: Show Changes, icon: diff-multiple, row: true }
     - { name: row.merge, title: Merge, icon: git-merge, row: true }
     - { name: row.install, title: Install…, icon: cloud-download, row: true }
     - { name: row.update, title: Check for Update, row: true }

@@ -18,6 +18,8 @@ const ICONS: Record<TaskStatus, Pick<Row, "icon" | "tone">> = {
 };
 
 const WRAP_COLUMNS = 60;
+/** The picker that asks for approval covers the first lines of the tab. */
+const COVERED_LINES = 4;
 
 /** The text of a run's tab, which is read again while it is visible. */
 export async function runText(name: string, kit: EditorKit): Promise<string> {
@@ -25,9 +27,10 @@ export async function runText(name: string, kit: EditorKit): Promise<string> {
   // A tab does not wrap, and the user must see the end of a long command before approving it.
   const lines = json.approval ? requestText(json.approval).split("\n") : [];
   const wrap = (line: string): string => line.replace(new RegExp(`.{${WRAP_COLUMNS}}(?=.)`, "gu"), "$&\n      ");
+  const clear = json.approval ? text.replace("\n", "\n".repeat(COVERED_LINES)) : text;
   return lines
     .filter((line) => line.length > WRAP_COLUMNS)
-    .reduce((wrapped, line) => wrapped.replace(`  ${line}\n`, () => `  ${wrap(line)}\n`), `${text}\n`)
+    .reduce((wrapped, line) => wrapped.replace(`  ${line}\n`, () => `  ${wrap(line)}\n`), `${clear}\n`)
     .trimEnd();
 }
 

@@ -1,15 +1,18 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { commands, Uri, window } from "vscode";
 import { inject, injectable, type PluginContext } from "#kernel/api";
 import { EDITOR_ACTIONS, EDITOR_UI, EDITOR_VIEWS, type EditorUi, type Tree } from "#kernel/contracts/editor";
 import { EDITOR_KIT, type EditorKit, type Row, type Rows } from "#kernel/contracts/editor-kit";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { WORKTREES, type WorktreeStatus } from "#kernel/contracts/worktrees";
+import { MergeDiffs } from "./merge-diff.ts";
 
 const LISTED_FILES = 100;
 
 @injectable()
 class WorktreesView {
+  readonly diffs = new MergeDiffs();
+
   constructor(
     @inject(EDITOR_UI) private readonly ui: EditorUi,
     @inject(EDITOR_KIT) private readonly kit: EditorKit,
@@ -56,8 +59,9 @@ class WorktreesView {
       description: state.filter(Boolean).join(" · ") || "nothing to merge",
       tooltip: `${branch}\n${folder}`,
       icon: "git-branch",
-      open: async () => this.ui.showText(`${name}.diff`, (await this.kit.read("worktrees", "diff", name)).text ?? ""),
+      open: () => this.showDiff(worktree),
       verbs: {
+        diff: state.some(Boolean) && (() => this.showDiff(worktree)),
         merge: state.some(Boolean) && (() => this.merge(worktree)),
         window: () => commands.executeCommand("vscode.openFolder", Uri.file(folder), { forceNewWindow: true }),
         terminal: () => window.createTerminal({ name, cwd: folder }).show(),
@@ -71,17 +75,33 @@ class WorktreesView {
     };
   }
 
-  private async merge({ name, unsaved }: WorktreeStatus): Promise<unknown> {
-    if (!unsaved.length) return this.kit.perform("worktrees", "merge", name);
-    const message = await window.showInputBox({
-      prompt: `Enter a commit message for ${this.kit.count(unsaved.length, "uncommitted file")}`,
-    });
-    return message && this.kit.perform("worktrees", "merge", name, `--message=${message}`);
+  private async showDiff({ name, path, folder }: WorktreeStatus): Promise<void> {
+    const workspace = await this.ui.workspace();
+    const preview = await (await workspace.get(WORKTREES)).preview?.(name);
+    if (!preview) return this.ui.showText(`${name}.diff`, (await this.kit.read("worktrees", "diff", name)).text ?? "");
+    const { files, more, refusal } = preview;
+    if (files.length) await this.diffs.show(name, join(workspace.root, relative(folder, path)), files);
+    else await this.diffs.close(name);
+    const notes = [
+      refusal && `If you merge now, you will get this error: ${refusal.problem} ${refusal.next ?? ""}`,
+      !refusal && !files.length && `A merge of ${name} would change no files.`,
+      more && `The diff leaves out ${this.kit.count(more, "more file")}.`,
+    ].filter(Boolean);
+    if (notes.length) this.ui.notify(notes.join(" "));
+  }
+
+  private async merge({ name, unsaved }: WorktreeStatus): Promise<void> {
+    const prompt = `Enter a commit message for ${this.kit.count(unsaved.length, "uncommitted file")}`;
+    const message = unsaved.length ? await window.showInputBox({ prompt }) : undefined;
+    if (unsaved.length && !message) return;
+    if (await this.kit.perform("worktrees", "merge", name, ...(message ? [`--message=${message}`] : [])))
+      await this.diffs.close(name);
   }
 }
 
 export function activate(context: PluginContext): void {
   const view = context.create(WorktreesView);
+  context.onDispose(() => view.diffs.dispose());
   context.bind(EDITOR_VIEWS, "worktrees", view);
   context.bind(EDITOR_ACTIONS, "worktreesView.show", () => view.show());
   context.bind(EDITOR_ACTIONS, "worktreesView.new", () => view.create());
