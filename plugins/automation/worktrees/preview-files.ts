@@ -56,7 +56,7 @@ async function contentsOf(git: Runner, ids: string[], sizes: Map<string, number>
 export async function filesBetween(
   git: Runner,
   ends: string[],
-  { cwd, shows }: { cwd: string; shows(path: string): boolean },
+  { cwd, shows }: { cwd: string; shows: (path: string) => boolean },
 ): Promise<Pick<MergePreview, "files" | "more">> {
   const all = entriesOf((await git.run(["diff-tree", "-r", "-z", "--find-renames", ...ends], { cwd })).fields);
   const entries = all.slice(0, MAX_FILES);

@@ -18,8 +18,8 @@ export interface PreviewJob {
   worktree: Worktree;
   checkout: Checkout;
   /** Stages what a commit would, and returns the files that it leaves out. */
-  stage(onFiles: Checkout["onFiles"]): Promise<string[]>;
-  shows(path: string): boolean;
+  stage: (onFiles: Checkout["onFiles"]) => Promise<string[]>;
+  shows: (path: string) => boolean;
 }
 
 type Environment = Record<string, string>;
