@@ -116,6 +116,8 @@ export type ToPage =
   | { type: "events"; events: (ThreadEvent | LiveEvent)[] }
   | { type: "state"; state: ViewState }
   | { type: "stats"; stats: Stats }
+  /** A new chat has no name. */
+  | { type: "threadName"; name?: string }
   | { type: "folderInfo"; folderInfo: FolderInfo }
   | { type: "editorContext"; context: EditorContext }
   | { type: "output"; output: CommandOutput }

@@ -18,6 +18,6 @@ contributes:
       title: Open Settings
       icon: gear
       slash: settings
-      menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@3 }]
+      menus: [{ menu: view/title, when: view == sleepycode.chat, group: settings@1 }]
     - { name: settingsView.all, title: Open All Settings, icon: settings, view: settings }
     - { name: settingsView.file, title: Edit the Settings File, icon: go-to-file, view: settings }

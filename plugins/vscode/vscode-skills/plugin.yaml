@@ -18,7 +18,7 @@ contributes:
       icon: library
       slash: marketplace
       view: skills
-      menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@4 }]
+      menus: [{ menu: view/title, when: view == sleepycode.chat, group: settings@2 }]
     - { name: marketplace.search, title: Search the Skill Marketplace…, icon: search, view: marketplace }
     - { name: marketplace.popular, title: Sort by Stars, view: marketplace, when: "false" }
     - { name: marketplace.recent, title: Sort by Last Change, view: marketplace, when: "false" }

@@ -68,6 +68,7 @@ export class Chat {
   private postedState = "";
   private statsAreStale = true;
   private asksForMode = false;
+  private storedName: string | undefined;
 
   static async open(folder: ChatFolder, page: Page): Promise<Chat> {
     const { conversations } = folder;
@@ -203,7 +204,7 @@ export class Chat {
     this.folder.refreshChats();
   }
 
-  /** A terminal or another window may be writing this thread, or may have deleted it. */
+  /** A terminal or another window may be writing this thread, or may have renamed or deleted it. */
   private async follow(): Promise<void> {
     const { session } = this;
     const { thread } = session;
@@ -214,6 +215,7 @@ export class Chat {
       }
       thread.refresh();
       this.postState();
+      if ((await this.readName()) !== this.storedName) await this.updatePlace();
     }
     if (!this.statsAreStale) return;
     this.statsAreStale = false;
@@ -221,14 +223,19 @@ export class Chat {
     if (session === this.session) this.page.post({ type: "stats", stats });
   }
 
-  private async updatePlace(): Promise<void> {
+  private async readName(): Promise<string | undefined> {
     const threads = await this.workspace.get(THREADS);
     const { id, path, header } = this.session.thread;
+    return existsSync(path) && header.workspace === this.workspace.root ? threads.summary(id).name : undefined;
+  }
+
+  private async updatePlace(): Promise<void> {
+    this.storedName = await this.readName();
+    const { id, header } = this.session.thread;
     // A task's thread is stored with its checkout, and is not in this folder's list.
-    const isElsewhere = header.workspace !== this.workspace.root;
-    await (existsSync(path) && !isElsewhere
-      ? this.page.place.shows(id, threads.summary(id).name)
-      : this.page.place.shows(undefined, isElsewhere ? basename(header.workspace) : "New Chat"));
+    const name = header.workspace === this.workspace.root ? this.storedName : basename(header.workspace);
+    this.page.post({ type: "threadName", name });
+    await this.page.place.shows(this.storedName === undefined ? undefined : id, name ?? "New Chat");
   }
 
   private async renewSession(): Promise<void> {

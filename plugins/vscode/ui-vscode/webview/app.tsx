@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { Banners } from "./banners.tsx";
 import { Composer } from "./composer.tsx";
 import { ContextButton, ContextPanel } from "./context-panel.tsx";
+import { Header } from "./header.tsx";
 import { Log } from "./log.tsx";
 import { PendingList } from "./pending-list.tsx";
 import { Plan } from "./plan.tsx";
@@ -17,7 +18,7 @@ export function App(): VNode | null {
   const { transcript } = thread.value;
   return (
     <main onDragOver={(event) => event.preventDefault()} onDrop={(event) => takeTransfer(event, event.dataTransfer)}>
-      <h1 class="unseen">SleepyCode chat</h1>
+      <Header />
       <Banners />
       <Plan key={thread.value.id} steps={state.value.plan} />
       <Log key={transcript.key} transcript={transcript} state={state.value} />

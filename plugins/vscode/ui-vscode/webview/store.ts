@@ -11,6 +11,7 @@ const UPDATES_CHANGES = new Set(["undo", "redo", "changes-kept"]);
 
 export const blocker = signal<Blocker | undefined>(undefined);
 export const thread = signal<{ id: string; transcript: Transcript } | undefined>(undefined);
+export const threadName = signal<string | undefined>(undefined);
 export const state = signal<ViewState | undefined>(undefined);
 /** Whether this window or another program is running the thread. */
 export const busy = computed(() => Boolean(state.value?.running || state.value?.elsewhere));
@@ -127,6 +128,9 @@ function apply(message: ToPage): void {
     case "state":
       if (message.state.running && !state.value?.running) failure.value = undefined;
       state.value = message.state;
+      break;
+    case "threadName":
+      threadName.value = message.name;
       break;
     case "stats":
       stats.value = message.stats;
