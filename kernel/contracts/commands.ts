@@ -146,6 +146,10 @@ const THREAD_COMMANDS: readonly string[] = [
 export const actsOnThread = ({ command: [name = "", verb = ""] }: Pick<Action, "command">): boolean =>
   THREAD_COMMANDS.includes(name) && !(name === "permissions" && ["list", "remove", "default"].includes(verb));
 
+/** The order of a slash menu. Commands without a rank are equal, and come last. */
+export const byRank = (a: Pick<CommandData, "rank">, b: Pick<CommandData, "rank">): number =>
+  (a.rank ?? Number.MAX_SAFE_INTEGER) - (b.rank ?? Number.MAX_SAFE_INTEGER);
+
 /** Where a command appears if its manifest does not say. */
 export const DEFAULT_SURFACES: Surface[] = ["cli", "slash"];
 

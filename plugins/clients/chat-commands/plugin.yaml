@@ -70,17 +70,19 @@ contributes:
       description: Switch to another thread.
       surfaces: [slash]
       arguments: [{ name: id }]
-    - { name: new, description: Start a new thread., surfaces: [slash] }
+    - { name: new, rank: 10, description: Start a new thread., surfaces: [slash] }
     - name: clear
       title: Reset Conversation
       description: Start a new thread, as /new does. The old one is kept.
       surfaces: [slash, palette]
     - { name: continue, description: Continue an unfinished turn., surfaces: [slash] }
     - name: agent
+      rank: 30
       description: Choose the agent or chat mode.
       surfaces: [slash]
       arguments: [{ name: name }]
     - name: permissions
+      rank: 110
       description: "Show the rules. In a chat, also choose its approval mode: ask, auto-edits, auto or open."
       arguments: [{ name: ask|auto-edits|auto|open }]
       examples: [sleepycode permissions]
@@ -90,6 +92,7 @@ contributes:
       options: [{ name: skip, description: Do not ask for a mode on the first run. }]
       examples: [sleepycode permissions default auto]
     - name: help
+      rank: 120
       description: List the slash commands, or show how to use one.
       surfaces: [slash]
       arguments: [{ name: command, rest: true }]

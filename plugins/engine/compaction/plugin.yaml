@@ -21,6 +21,7 @@ contributes:
       }
   commands:
     - name: compact
+      rank: 90
       title: Compact Conversation
       description: Summarise the thread so far, to make room in the model's context window.
       surfaces: [cli, slash, palette]

@@ -7,5 +7,6 @@ uses: [models, requests, sessions]
 contributes:
   commands:
     - name: context
+      rank: 100
       description: Show what the next request contains, and how many tokens each part uses.
       examples: [sleepycode context --json]

@@ -9,6 +9,7 @@ contributes:
     - { name: plan-mode, order: 90 }
   commands:
     - name: plan
+      rank: 40
       description: Turn on plan mode, in which nothing is changed. It ends with /plan approve or /plan off. /plan revise and /plan edit change the plan.
       surfaces: [slash]
       arguments: [{ name: task, rest: true }]

@@ -9,11 +9,13 @@ const TIERS: Record<string, string> = { haiku: "light", sonnet: "medium", opus: 
 function commandOf(file: MarkdownFile, path: string): CommandData {
   const [agent, model] = [file.text("agent"), file.text("model")];
   const hint = [file.get("argument-hint") ?? "text"].flat().map(String).join(" ");
+  const rank = Number(file.get("rank"));
   return {
     name: basename(path)
       .replace(/(?:\.prompt)?\.md$/i, "")
       .replace(/[^\w:.-]+/g, "-"),
     description: file.text("description") ?? file.opening().slice(0, 100),
+    ...(Number.isInteger(rank) && rank > 0 && { rank }),
     surfaces: ["slash"],
     arguments: [{ name: hint.replace(/[<>[\]]/g, ""), rest: true }],
     // Claude Code runs these as it loads the file. Here the model does, so that policy sees them.

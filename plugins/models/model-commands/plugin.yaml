@@ -16,6 +16,7 @@ contributes:
         - { name: filter, rest: true }
       examples: [sleepycode models, sleepycode models qwen coder]
     - name: model
+      rank: 20
       title: Choose the Model
       description: Choose the model for this thread.
       surfaces: [slash, palette]

@@ -7,6 +7,7 @@ optional: [commit-messages]
 contributes:
   commands:
     - name: undo
+      rank: 70
       title: Undo Last Turn
       description: Undo the agent's changes from the last turn, and keep your own.
       surfaces: [cli, slash, palette]
@@ -45,6 +46,7 @@ contributes:
       options: [*turn, *step]
       examples: [sleepycode revert src/app.ts]
     - name: diff
+      rank: 60
       description: Show what the agent changed in the last turn.
       options: [*turn, *step, *file, *pending, { name: stat, description: Show only the list of files. }]
       examples: [sleepycode diff, sleepycode diff --turn all --stat]
@@ -66,6 +68,7 @@ contributes:
       options: [*turn, *file]
       examples: [sleepycode stage --turn 2]
     - name: commit
+      rank: 80
       title: Commit the Agent's Changes
       description: Commit the thread's changes, unless they are mixed with yours.
       surfaces: [cli, slash, palette]

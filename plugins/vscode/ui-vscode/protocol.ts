@@ -45,6 +45,9 @@ export interface SlashCommand {
   usage: string;
   /** The attachment kind whose suggestions complete its first argument. */
   suggest?: string;
+  rank?: number;
+  /** It comes from the user or the project, and not with SleepyCode. */
+  isOwn?: boolean;
 }
 
 export interface ToolDisplays {

@@ -1,6 +1,6 @@
 import type { AutocompleteItem, AutocompleteProvider } from "@mariozechner/pi-tui";
 import { ATTACHMENTS, OPEN_MENTION, type Suggestion } from "#kernel/contracts/attachments";
-import { COMMANDS } from "#kernel/contracts/commands";
+import { byRank, type CommandData, COMMANDS } from "#kernel/contracts/commands";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { argumentValues } from "../argument-values.ts";
 import { plain } from "../text.ts";
@@ -22,7 +22,7 @@ const itemOf = (value: string, description = "", label = value): AutocompleteIte
 });
 
 /** Enter takes the first item, so `/threads` must lead to its list and not to `/threads archive`. */
-const orderOf = ({ value }: AutocompleteItem): string => value.replace(/ list$/, "");
+const orderOf = ({ name }: CommandData): string => name.replace(/ list$/, "");
 
 export function completionFor(workspace: Workspace): AutocompleteProvider {
   let offered = { after: "", prefix: "" };
@@ -79,9 +79,9 @@ function wordFor({ kind, value }: Suggestion): string {
 async function slashMenu(workspace: Workspace, typed: string): Promise<Menu> {
   const commands = (await (await workspace.get(COMMANDS)).list("slash")).map(({ data }) => data);
   const items = commands
-    .map(({ name, description }) => itemOf(`/${name}`, description))
-    .filter(({ value }) => startsWith(value, typed))
-    .sort((a, b) => orderOf(a).localeCompare(orderOf(b)));
+    .filter(({ name }) => startsWith(`/${name}`, typed))
+    .sort((a, b) => (typed === "/" && byRank(a, b)) || orderOf(a).localeCompare(orderOf(b)))
+    .map(({ name, description }) => itemOf(`/${name}`, description));
   // A skill is found by its own name too.
   const useSkill = /^\/\S+$/.test(typed) && commands.find(({ name }) => name === "skill");
   const skills = useSkill ? await argumentValues(workspace, useSkill, 0, typed.slice(1)) : [];

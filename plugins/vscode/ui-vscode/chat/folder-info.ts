@@ -9,9 +9,9 @@ import { readCommand } from "../commands/call-command.ts";
 import type { SlashCommand, FolderInfo } from "../protocol.ts";
 import { readToolDisplays } from "./tool-displays.ts";
 
-function slashCommand({ name, description, arguments: parameters = [] }: CommandData): SlashCommand {
+function slashCommand({ name, description, rank, arguments: parameters = [] }: CommandData): SlashCommand {
   const usage = parameters.map((each) => (each.required ? `<${each.name}>` : `[${each.name}]`)).join(" ");
-  return { name, description, usage, suggest: parameters[0]?.suggest };
+  return { name, description, usage, rank, suggest: parameters[0]?.suggest };
 }
 
 async function slashCommands(workspace: Workspace): Promise<SlashCommand[]> {
@@ -19,7 +19,7 @@ async function slashCommands(workspace: Workspace): Promise<SlashCommand[]> {
   const actions = await workspace.contributions(EDITOR_ACTIONS);
   const all = [
     ...actions.flatMap(({ data }) => (data.slash ? { name: data.slash, description: data.title, usage: "" } : [])),
-    ...commands.map(({ data }) => slashCommand(data)),
+    ...commands.map(({ data, source }) => ({ ...slashCommand(data), isOwn: source !== "built-in" })),
   ];
   return [...new Map(all.map((command) => [command.name, command])).values()];
 }

@@ -7,6 +7,7 @@ import { Icon, IconButton } from "./icon.tsx";
 import { Menu } from "./menu.tsx";
 import { include, outgoing } from "./outgoing.ts";
 import { Pickers } from "./pickers.tsx";
+import { useCommandItems } from "./slash-menu.ts";
 import {
   changeDraft,
   closeDraft,
@@ -20,7 +21,7 @@ import {
   folderInfo,
   thread,
 } from "./store.ts";
-import { commandItems, useSuggestions } from "./suggestions.ts";
+import { useSuggestions } from "./suggestions.ts";
 import { takeTransfer } from "./transfer.ts";
 
 type SendKind = "prompt" | "steer";
@@ -117,7 +118,7 @@ export function Composer({ state }: { state: ViewState }): VNode {
     [typed.value, highlighted.value] = [{ text: draft.peek().text, caret: to }, 0];
     requestAnimationFrame(() => field.current?.setSelectionRange(to, to));
   });
-  const commands = commandItems(folderInfo.value?.commands ?? [], text, (line) => submit(state, "prompt", line));
+  const commands = useCommandItems(folderInfo.value?.commands ?? [], text, (line) => submit(state, "prompt", line));
   const items = dismissed.value ? [] : commands.length ? commands : suggested.items;
   const active = Math.min(highlighted.value, items.length - 1);
   const isCurrent = commands.length > 0 || suggested.fresh;

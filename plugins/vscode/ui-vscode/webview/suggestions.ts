@@ -1,4 +1,4 @@
-// What the composer's menu offers for `/`, `@` and `#`.
+// What the composer's menu offers for `@`, `#` and a command's argument.
 import { OPEN_MENTION } from "#kernel/contracts/attachments";
 import type { SlashCommand } from "../protocol.ts";
 import { query } from "./bridge.ts";
@@ -15,20 +15,6 @@ function mentionAtEnd(text: string): string | undefined {
 }
 
 const FIRST_ARGUMENT = /^\/(.+) (\S*)$/;
-
-export function commandItems(commands: SlashCommand[], text: string, submit: (text: string) => void): MenuItem[] {
-  if (!text.startsWith("/")) return [];
-  const typed = text.slice(1).toLowerCase();
-  const place = ({ name }: SlashCommand): number => name.toLowerCase().indexOf(typed);
-  return commands
-    .filter((command) => place(command) >= 0)
-    .sort((a, b) => place(a) - place(b) || a.name.localeCompare(b.name))
-    .map(({ name, usage, description }) => {
-      const complete = (): void => changeDraft({ text: `/${name} ` });
-      const pick = usage.includes("<") ? complete : (): void => submit(`/${name}`);
-      return { label: `/${name} ${usage}`, description, pick, complete };
-    });
-}
 
 /** For a mention or a command's argument. `fresh` is false while the items are still those of the text before the last key. */
 export function useSuggestions(
