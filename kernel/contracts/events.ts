@@ -160,7 +160,15 @@ export interface EventData {
   /** The conversation continues from just after event `to`. To undo a rewind, rewind to the event before it. */
   rewind: { to: number };
   /** `code` lets the plugin that wrote it find it again. With `asks`, the user is expected to choose one of the actions. */
-  notice: { level: "info" | "warning"; text: string; code?: string; actions?: Action[]; asks?: boolean };
+  notice: {
+    level: "info" | "warning";
+    text: string;
+    code?: string;
+    actions?: Action[];
+    asks?: boolean;
+    /** It says that a failed request is sent again, so that a front end can show a run of these as one line. */
+    retry?: { attempt: number; of: number; problem: string };
+  };
 }
 
 export type EventType = keyof EventData;

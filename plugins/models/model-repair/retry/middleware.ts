@@ -4,7 +4,6 @@ import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import { MODEL_FAMILIES, type ModelFamilies } from "#kernel/contracts/model-families";
 import type { CallOptions, Complete, Model, ModelMiddleware, ModelReply, ModelRequest } from "#kernel/contracts/models";
 import { SETTINGS, type Settings } from "#kernel/contracts/settings";
-import { warn } from "../notices.ts";
 import { withStallTimeout } from "./stall.ts";
 
 const FIRST_DELAY_MS = 500;
@@ -66,10 +65,12 @@ export class Retry {
         const backoff = Math.min(FIRST_DELAY_MS * 2 ** retries, LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
         const delay = Math.max(retryAfterMs, backoff);
         options.onDelta?.({ type: "restart" });
-        warn(
-          options.run,
-          `${record.problem} Retrying in ${(delay / 1000).toFixed(1)} s (${retries + 1} of ${allowed}).`,
-        );
+        options.run?.log.append({
+          type: "notice",
+          level: "warning",
+          text: `${record.problem} Retrying in ${(delay / 1000).toFixed(1)} s (${retries + 1} of ${allowed}).`,
+          retry: { attempt: retries + 1, of: allowed, problem: record.problem },
+        });
         await sleep(delay, undefined, { signal: options.signal });
       }
     }

@@ -10,7 +10,7 @@ import { Icon, IconButton } from "./icon.tsx";
 import { Markdown } from "./markdown.tsx";
 import { busy, compose, copy, focusComposer, folderInfo, thread } from "./store.ts";
 import { ToolRow } from "./tool-row.tsx";
-import type { Reply, Row, CallGroup } from "./transcript.ts";
+import type { Reply, Retries, Row, CallGroup } from "./transcript.ts";
 
 const FINISH_WARNINGS: Partial<Record<string, string>> = {
   length: "The reply reached the model's output limit.",
@@ -113,6 +113,23 @@ function CallGroupLine({ work }: { work: CallGroup }): VNode {
   );
 }
 
+function RetryLine({ attempt, of, problem, count, isWaiting }: Retries): VNode {
+  const isLive = isWaiting && busy.value;
+  return (
+    <details class="aside retries">
+      <summary title={problem}>
+        <Icon name={isLive ? "warning" : "chevron-right"} />
+        <span class="clipped">
+          {isLive
+            ? `Request failed. Retrying (${attempt} of ${of})…`
+            : `Retried ${count > 1 ? `${count} times` : "once"}`}
+        </span>
+      </summary>
+      <p>{problem}</p>
+    </details>
+  );
+}
+
 function Outcome({ status, error }: RunOutcome): VNode {
   if (error && status !== "cancelled") return <ErrorCard error={error} paused={status === "paused"} />;
   return (
@@ -140,6 +157,8 @@ function contentOf(row: Row): VNode {
           <ActionButtons of={[row]} />
         </>
       );
+    case "retries":
+      return <RetryLine {...row.retries.value} />;
     case "compaction":
       return (
         <details class="aside compaction">

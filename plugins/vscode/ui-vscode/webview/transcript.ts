@@ -41,6 +41,12 @@ export interface CallGroup {
   open: Signal<boolean>;
 }
 
+/** The retries of one request. */
+export interface Retries extends NonNullable<EventOf<"notice">["retry"]> {
+  count: number;
+  isWaiting: boolean;
+}
+
 /** What changes after it is drawn is a signal, so that a delta redraws one row. */
 type Content =
   | { kind: "user"; event: EventOf<"user"> }
@@ -48,12 +54,15 @@ type Content =
   | { kind: "work"; work: CallGroup }
   | { kind: "tool"; activity: Signal<Activity>; expanded: Signal<boolean | undefined> }
   | { kind: "notice"; icon: string; text: string; actions?: Action[] }
+  | { kind: "retries"; retries: Signal<Retries> }
   | { kind: "compaction"; summary: string }
   | { kind: "outcome"; outcome: RunOutcome }
   | { kind: "changes"; changes: Signal<TurnChanges | undefined> }
   | ({ kind: "output" } & CommandOutput);
 
 export type Row = Content & { key: number; seq: number; within?: CallGroup; dropped?: boolean };
+
+const ENDS_REQUEST = new Set(["assistant", "compaction", "run-start", "run-end"]);
 
 let keys = 0;
 
@@ -81,6 +90,7 @@ export class Transcript {
   private changesRow: Row | undefined;
   /** A notice that asks for a choice. Its buttons would act on whatever came later, so the next run removes it. */
   private openChoice: Row | undefined;
+  private retries: Signal<Retries> | undefined;
   private seq = 0;
   private isStale = false;
 
@@ -163,6 +173,7 @@ export class Transcript {
       case "own-call":
         return this.addCall(event.call, event.at);
       case "notice": {
+        if (event.retry) return this.addRetry(event.retry);
         const row = this.push({ kind: "notice", icon: event.level, text: event.text, actions: event.actions });
         if (event.asks) this.openChoice = row;
         return;
@@ -226,6 +237,10 @@ export class Transcript {
       this.drop(this.changesRow);
       this.unfinished.value = true;
     }
+    if (ENDS_REQUEST.has(event.type)) {
+      this.stopWaitingForRetry();
+      this.retries = undefined;
+    }
     if (event.type === "phase") this.phase.value = event.text;
     if (event.type !== "run-end") return;
     this.dropUnloggedReply();
@@ -239,12 +254,23 @@ export class Transcript {
       this.changesRow = this.push({ kind: "changes", changes: signal(undefined) });
   }
 
+  private addRetry(retry: NonNullable<EventOf<"notice">["retry"]>): void {
+    const now = { ...retry, count: (this.retries?.peek().count ?? 0) + 1, isWaiting: true };
+    if (this.retries) this.retries.value = now;
+    else this.retries = this.push({ kind: "retries", retries: signal(now) }).retries;
+  }
+
+  private stopWaitingForRetry(): void {
+    if (this.retries) this.retries.value = { ...this.retries.peek(), isWaiting: false };
+  }
+
   private dropUnloggedReply(): void {
     this.drop(this.streaming);
     this.streaming = undefined;
   }
 
   private changeReply(change: (reply: Reply) => Partial<Reply>): void {
+    if (!this.streaming) this.stopWaitingForRetry();
     const { reply } = (this.streaming ??= this.push({
       kind: "reply",
       reply: signal<Reply>({ text: "", reasoning: "" }),
