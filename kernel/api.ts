@@ -19,6 +19,7 @@ export { Listeners } from "./util/listeners.ts";
 export { didYouMean, fold, globSpellings, matchesHost, matchesWildcard, nearest } from "./util/names.ts";
 export { isJsonObject, isRecord } from "./util/records.ts";
 export { approvalFor, effectText, escaped, offersOf, requestText, spelledOut } from "./util/request-text.ts";
+export { fromParts } from "./util/result-parts.ts";
 export { isAnswerTo, requestId } from "./contracts/request-id.ts";
 export { holdsPolicy, stricterOf } from "./util/stricter.ts";
 export { brokenPackage, fileOfScript, packageCommands, scriptName, scriptsOf } from "./util/scripts.ts";

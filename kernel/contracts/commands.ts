@@ -56,9 +56,26 @@ export interface CommandInput {
   signal: AbortSignal;
 }
 
+/** Rows that a terminal prints as aligned columns, and that a narrow chat lays out as a list. */
+export interface ResultTable {
+  rows: string[][];
+  headings?: string[];
+  /** The column that names each row. The default is the first. */
+  nameColumn?: number;
+  /** The column that has a finding's `status`, which may be shown as an icon. */
+  statusColumn?: number;
+  /** Put before each line in a terminal. */
+  indent?: string;
+}
+
+/** Prose, or a table. */
+export type ResultPart = string | ResultTable;
+
 export interface CommandResult<Json = unknown> {
   /** Plain text for people. */
   text?: string;
+  /** The same content as `text`, for a front end that lays it out itself. `fromParts` makes both. */
+  parts?: ResultPart[];
   /** What `text` is, if not prose. A terminal colours a `diff` and pages a long one, and does not wrap `verbatim` text. */
   format?: "diff" | "verbatim";
   /** What `--json` prints. */

@@ -1,5 +1,11 @@
-import { columns, SleepyError } from "#kernel/api";
-import { type CommandData, type CommandInput, type CommandResult, COMMANDS } from "#kernel/contracts/commands";
+import { fromParts, SleepyError } from "#kernel/api";
+import {
+  type CommandData,
+  type CommandInput,
+  type CommandResult,
+  COMMANDS,
+  type ResultPart,
+} from "#kernel/contracts/commands";
 
 const groupOf = (name: string): string => name.replace(/ .*/, "");
 
@@ -9,21 +15,22 @@ function usageOf({ name, surfaces = ["slash"], arguments: args = [] }: CommandDa
 }
 
 /** A group of subcommands has one line. */
-function overview(commands: CommandData[]): string {
+function overview(commands: CommandData[]): ResultPart[] {
   const rows = [...new Set(commands.map(({ name }) => groupOf(name)))].map((group) => [
     `/${group}`,
     commands.find(({ name }) => name === group)?.description ??
       commands.flatMap(({ name }) => (groupOf(name) === group ? name.slice(group.length + 1) : [])).join(", "),
   ]);
-  return `${columns(rows)}\n\n/help NAME shows a command's subcommands and arguments.`;
+  return [{ rows }, "", "/help NAME shows a command's subcommands and arguments."];
 }
 
-function details(commands: CommandData[]): string {
+function details(commands: CommandData[]): ResultPart[] {
   const options = (commands.length === 1 && commands[0]?.options) || [];
-  return columns([
+  const rows = [
     ...commands.map((command) => [usageOf(command), command.description]),
     ...options.map(({ name, placeholder = "", description }) => [`  --${name} ${placeholder}`, description]),
-  ]);
+  ];
+  return [{ rows }];
 }
 
 export async function help({ workspace, args }: CommandInput): Promise<CommandResult> {
@@ -43,7 +50,7 @@ export async function help({ workspace, args }: CommandInput): Promise<CommandRe
       actions: [{ label: "List the commands", command: ["help"] }],
     });
   return {
-    text: wanted ? details(items) : overview(items),
+    ...fromParts(...(wanted ? details(items) : overview(items))),
     json: { items: items.map(({ name, description }) => ({ name, description })), problems: [] },
   };
 }

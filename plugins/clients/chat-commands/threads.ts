@@ -1,4 +1,4 @@
-import { actionsOf, columns, formatProblem } from "#kernel/api";
+import { actionsOf, formatProblem, fromParts } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { ThreadEvent } from "#kernel/contracts/events";
 import { SESSIONS } from "#kernel/contracts/sessions";
@@ -24,7 +24,7 @@ function listing(items: ThreadSummary[], whenEmpty: string): CommandResult {
       [name, marks && `[${marks}]`, excerpt && `· ${excerpt}`].filter(Boolean).join(" "),
     ];
   });
-  return { text: columns(rows) || whenEmpty, json: { items, problems: [] } };
+  return { ...fromParts(rows.length ? { rows, nameColumn: 2 } : whenEmpty), json: { items, problems: [] } };
 }
 
 export async function listThreads(input: CommandInput): Promise<CommandResult> {

@@ -1,6 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { actionsOf, columns, formatProblem, inject, injectable, messageOf, recordOf, TRUST_ACTION } from "#kernel/api";
+import {
+  actionsOf,
+  formatProblem,
+  fromParts,
+  inject,
+  injectable,
+  messageOf,
+  recordOf,
+  TRUST_ACTION,
+} from "#kernel/api";
 import { type CommandInput, type CommandResult, type Finding, HEALTH_CHECKS } from "#kernel/contracts/commands";
 import { HOST, type Host, type Workspace } from "#kernel/contracts/kernel";
 import { checkHome } from "./home.ts";
@@ -37,7 +46,7 @@ export class Doctor {
     ];
     const failed = hasError(problems) || findings.some(({ status }) => status === "error");
     return {
-      text: columns(rows),
+      ...fromParts({ rows, statusColumn: 0, nameColumn: 1 }),
       json: { items: findings, problems },
       actions: actionsOf(...findings, ...problems),
       exitCode: failed ? 1 : 0,

@@ -1,4 +1,4 @@
-import { actionsOf, columns } from "#kernel/api";
+import { actionsOf, fromParts } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { PluginStatus } from "#kernel/contracts/kernel";
 import { allProblems, problemLines } from "./problems.ts";
@@ -17,7 +17,7 @@ export async function listPlugins({ workspace }: CommandInput): Promise<CommandR
     [reason ?? description, source === "built-in" ? "" : `(${path})`].join(" ").trim(),
   ]);
   return {
-    text: [columns(rows), ...(problems.length ? ["", ...problemLines(problems)] : [])].join("\n"),
+    ...fromParts({ rows }, ...(problems.length ? ["", ...problemLines(problems)] : [])),
     json: { items: plugins.map(itemOf), problems },
     actions: actionsOf(...problems),
   };

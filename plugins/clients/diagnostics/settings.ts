@@ -1,4 +1,4 @@
-import { actionsOf, columns, didYouMean, fold, SleepyError } from "#kernel/api";
+import { actionsOf, didYouMean, fold, fromParts, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { problemLines } from "./problems.ts";
 
@@ -19,12 +19,14 @@ export async function showSettings({ workspace: { settings }, args: [key] }: Com
     value: masked(settings.get(name) ?? null),
     origin: settings.origin(name),
   }));
-  const table = columns(
-    items.map(({ name, origin, value }) => [name, origin, value === null ? "(not set)" : JSON.stringify(value)]),
-  );
+  const rows = items.map(({ name, origin, value }) => [
+    name,
+    origin,
+    value === null ? "(not set)" : JSON.stringify(value),
+  ]);
   const problems = [...settings.problems];
   return {
-    text: [table, ...(key ? items.map(({ description }) => description) : []), ...problemLines(problems)].join("\n"),
+    ...fromParts({ rows }, ...(key ? items.map(({ description }) => description) : []), ...problemLines(problems)),
     json: { items, problems },
     actions: actionsOf(...problems),
   };

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { actionsOf, columns, formatProblem, saveFile, SleepyError } from "#kernel/api";
+import { actionsOf, formatProblem, fromParts, saveFile, SleepyError } from "#kernel/api";
 import { AGENTS, type Agents } from "#kernel/contracts/agents";
 import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { HOST, type Workspace } from "#kernel/contracts/kernel";
@@ -46,7 +46,7 @@ async function list({ workspace }: CommandInput): Promise<CommandResult> {
     }),
   );
   return {
-    text: [columns(rows), ...problems.map(lineOf)].join("\n"),
+    ...fromParts({ rows }, ...problems.map(lineOf)),
     json: { items: shown, problems },
     actions: actionsOf(...problems),
   };

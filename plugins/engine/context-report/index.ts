@@ -1,4 +1,4 @@
-import { columns, type PluginContext } from "#kernel/api";
+import { fromParts, type PluginContext } from "#kernel/api";
 import { COMMAND_LIST } from "#kernel/contracts/commands";
 import { REQUESTS } from "#kernel/contracts/context";
 import { CONTEXT_REPORT, type ContextPart, type ContextReport } from "#kernel/contracts/instructions";
@@ -61,6 +61,6 @@ export function activate(context: PluginContext): void {
     const count = (tokens: number): string => tokens.toLocaleString("en");
     const rows = report.parts.map(({ kind, name, tokens }) => [kind, name, count(tokens).padStart(7)]);
     const share = report.contextWindow ? ` in a context window of ${count(report.contextWindow)}` : "";
-    return { text: `${columns(rows)}\nAbout ${count(report.tokens)} tokens${share}.`, json: report };
+    return { ...fromParts({ rows, nameColumn: 1 }, `About ${count(report.tokens)} tokens${share}.`), json: report };
   });
 }

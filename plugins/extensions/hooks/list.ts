@@ -1,4 +1,4 @@
-import { actionsOf, columns, formatProblem } from "#kernel/api";
+import { actionsOf, formatProblem, fromParts } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { HOOKS } from "#kernel/contracts/hooks";
 import { RESTRICTIONS } from "#kernel/contracts/restrictions";
@@ -16,7 +16,7 @@ export async function listHooks({ workspace }: CommandInput): Promise<CommandRes
   ]);
   const lines = problems.map((problem) => `${problem.severity}: ${formatProblem(problem)}`);
   return {
-    text: [rows.length ? columns(rows) : "There are no hooks. Create one in .sleepycode/hooks/.", ...lines].join("\n"),
+    ...fromParts(rows.length ? { rows } : "There are no hooks. Create one in .sleepycode/hooks/.", ...lines),
     json: { items, problems },
     actions: actionsOf(...problems),
   };

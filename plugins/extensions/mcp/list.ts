@@ -1,4 +1,4 @@
-import { actionsOf, columns, formatProblem } from "#kernel/api";
+import { actionsOf, formatProblem, fromParts } from "#kernel/api";
 import type { CommandResult, Finding } from "#kernel/contracts/commands";
 import type { McpStatus } from "#kernel/contracts/mcp";
 import type { Action } from "#kernel/contracts/problems";
@@ -13,13 +13,13 @@ function detailOf({ error, tools, description }: McpStatus): string {
 
 export async function listServers(servers: Servers): Promise<CommandResult> {
   const json = await servers.list(true);
-  const table = columns(json.items.map((item) => [item.name, item.state, detailOf(item), item.path]));
+  const rows = json.items.map((item) => [item.name, item.state, detailOf(item), item.path]);
   const problems = json.problems.map((problem) => `${problem.severity}: ${formatProblem(problem)}`);
   return {
-    text: [table || "There are no MCP servers.", ...problems].join("\n"),
+    ...fromParts(rows.length ? { rows } : "There are no MCP servers.", ...problems),
     json,
     actions: [
-      ...(table ? json.items.flatMap(loginActions) : [{ label: "Add a server", command: ["mcp", "add"] }]),
+      ...(rows.length ? json.items.flatMap(loginActions) : [{ label: "Add a server", command: ["mcp", "add"] }]),
       ...actionsOf(...json.problems),
     ],
   };

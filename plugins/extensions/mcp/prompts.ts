@@ -1,4 +1,4 @@
-import { columns, didYouMean, SleepyError } from "#kernel/api";
+import { didYouMean, fromParts, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { blockPart, joined } from "./content.ts";
 import { allPages } from "./paging.ts";
@@ -17,7 +17,10 @@ export async function sendPrompt(servers: Servers, { args, dialogs, signal }: Co
       each.arguments?.map((one) => `${one.name}=`).join(" ") ?? "",
       each.description ?? "",
     ]);
-    return { text: columns(rows) || `"${server}" has no prompts.`, json: { items: prompts, problems: [] } };
+    return {
+      ...fromParts(rows.length ? { rows } : `"${server}" has no prompts.`),
+      json: { items: prompts, problems: [] },
+    };
   }
   const refuse = (problem: string): never => {
     throw new SleepyError({

@@ -1,5 +1,5 @@
 // What the user does with skills: list them, attach one, and send a task with one.
-import { actionsOf, columns, formatProblem } from "#kernel/api";
+import { actionsOf, formatProblem, fromParts } from "#kernel/api";
 import type { Material, Suggestion } from "#kernel/contracts/attachments";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { Scope } from "#kernel/contracts/kernel";
@@ -16,7 +16,7 @@ export async function listSkills({ workspace }: CommandInput): Promise<CommandRe
     description.replace(/\s+/g, " ").slice(0, 100),
   ]);
   const lines = problems.map((problem) => `${problem.severity}: ${formatProblem(problem)}`);
-  return { text: [columns(rows), ...lines].join("\n"), json: { items, problems }, actions: actionsOf(...problems) };
+  return { ...fromParts({ rows }, ...lines), json: { items, problems }, actions: actionsOf(...problems) };
 }
 
 export async function promptWithSkill({

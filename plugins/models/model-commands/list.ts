@@ -1,4 +1,4 @@
-import { actionsOf, columns, inject, injectable } from "#kernel/api";
+import { actionsOf, fromParts, inject, injectable } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { Scope } from "#kernel/contracts/kernel";
 import { MODELS, type Models, PROVIDERS } from "#kernel/contracts/models";
@@ -27,12 +27,12 @@ export class ModelList {
       ? `No model matches "${words.join(" ")}".`
       : "No model is connected. Connect one, or set OPENAI_BASE_URL.";
     const table = rows.length
-      ? columns([["Model", "Window", "USD per million tokens"], ...rows])
+      ? { headings: ["Model", "Window", "USD per million tokens"], rows }
       : problems.length
         ? ""
         : none;
     return {
-      text: [table, ...problems.map(({ path, message }) => `${path}: ${message}`)].filter(Boolean).join("\n"),
+      ...fromParts(...[table, ...problems.map(({ path, message }) => `${path}: ${message}`)].filter(Boolean)),
       json: { items, problems },
       actions:
         rows.length || problems.length || words.length

@@ -1,4 +1,4 @@
-import { columns } from "#kernel/api";
+import { fromParts } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { SleepyAiAccount } from "#kernel/contracts/sleepyai";
 
@@ -26,7 +26,7 @@ export async function showAccount(
   const usage = await account.usage(signal, { fresh: true });
   const { monthly, freeTokens } = usage;
   const plan = usage.plan ?? status.plan;
-  const text = columns([
+  const rows = [
     ["SleepyAI account", status.email ?? UNKNOWN],
     ["Plan", plan ?? UNKNOWN],
     ["Balance", usd(usage.balance)],
@@ -35,6 +35,6 @@ export async function showAccount(
     ["Free tokens today", share(count, freeTokens.usedToday, freeTokens.dailyLimit)],
     ["Requests per minute", count(usage.requestsPerMinute)],
     ["Plans and top-ups", status.accountUrl],
-  ]);
-  return { text, json: { ...status, ...usage, plan } };
+  ];
+  return { ...fromParts({ rows }), json: { ...status, ...usage, plan } };
 }

@@ -1,6 +1,6 @@
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { columns, ifPresent, inject, injectable, SleepyError } from "#kernel/api";
+import { fromParts, ifPresent, inject, injectable, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { HOST, type Host } from "#kernel/contracts/kernel";
 import type { ModelReply } from "#kernel/contracts/models";
@@ -59,7 +59,7 @@ export class RequestLogReader {
       ? []
       : ['New requests are not logged while "requestLogs" is off.'];
     return {
-      text: [columns(rows) || "No requests have been logged.", ...off].join("\n"),
+      ...fromParts(rows.length ? { rows } : "No requests have been logged.", ...off),
       json: { items, problems: [] },
     };
   }

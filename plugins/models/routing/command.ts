@@ -1,4 +1,4 @@
-import { columns, inject, injectable, SleepyError } from "#kernel/api";
+import { fromParts, inject, injectable, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { MODELS, type Models } from "#kernel/contracts/models";
 import { names } from "./names.ts";
@@ -39,7 +39,7 @@ export class RouteCommand {
     else if (isPinned) state = `You picked ${name}, so every request goes to it.`;
     const rows = Object.entries(tiers).map(([each, id]) => [each, `${info.provider}/${id}`]);
     return {
-      text: [state, columns(rows)].filter(Boolean).join("\n"),
+      ...fromParts(...(state ? [state] : []), ...(rows.length ? [{ rows }] : [])),
       json: { routing, active, tiers },
       actions: routing && tier && isPinned ? [{ label: "Let routing choose", command: ["route", "on"] }] : undefined,
     };

@@ -1,5 +1,5 @@
-import { columns, SleepyError } from "#kernel/api";
-import type { CommandInput, ResultOf } from "#kernel/contracts/commands";
+import { fromParts, SleepyError } from "#kernel/api";
+import type { CommandInput, ResultOf, ResultPart, ResultTable } from "#kernel/contracts/commands";
 import { costText, dollars, type UsageTotal } from "#kernel/contracts/spending";
 import type { Thread } from "#kernel/contracts/threads";
 import { dayOf, type Entry, type Ledger } from "./ledger.ts";
@@ -34,9 +34,9 @@ function cells(total: UsageTotal): string[] {
   return [count(requests), count(input), count(cacheRead), hits, count(output), costCell(total)];
 }
 
-function table(rows: string[][], { estimatedRequests, requests }: UsageTotal): string {
+function withNote(table: ResultTable, { estimatedRequests, requests }: UsageTotal): ResultPart[] {
   const note = `~ means an estimate. The price or the token count is unknown for ${estimatedRequests} of ${requests} requests.`;
-  return estimatedRequests ? `${columns(rows)}\n${note}` : columns(rows);
+  return estimatedRequests ? [table, note] : [table];
 }
 
 function entriesOf(ledger: Ledger, { id, header }: Thread): Entry[] {
@@ -53,10 +53,12 @@ export async function threadCost(ledger: Ledger, input: CommandInput): Promise<R
   const items = grouped(entries, ({ model }) => ({ model }));
   const total = totalOf(entries);
   const subagents = totalOf(entries.filter(({ threads }) => threads[0] !== thread?.id));
-  const rows = [HEADINGS, ...items.map((item) => [item.model, ...cells(item)]), ["Total", ...cells(total)]];
+  const rows = [...items.map((item) => [item.model, ...cells(item)]), ["Total", ...cells(total)]];
   if (subagents.requests) rows.push(["of which subagents", ...cells(subagents)]);
   return {
-    text: entries.length ? table(rows, total) : "This thread has made no requests yet.",
+    ...fromParts(
+      ...(entries.length ? withNote({ headings: HEADINGS, rows }, total) : ["This thread has made no requests yet."]),
+    ),
     json: { items, total, subagents },
   };
 }
@@ -73,22 +75,18 @@ export function usage(ledger: Ledger, { options, workspace }: CommandInput): Res
   const entries = ledger.since(dayOf(first.setDate(first.getDate() - days + 1)));
   const items = grouped(entries, ({ at, model }) => ({ day: dayOf(at), model }));
   const total = totalOf(entries);
-  const rows = [
-    ["Day", ...HEADINGS],
-    ...items.map((item) => [item.day, item.model, ...cells(item)]),
-    ["Total", "", ...cells(total)],
-  ];
-  const lines = [
-    entries.length ? table(rows, total) : `No requests ${days === 1 ? "today" : `in the last ${days} days`}.`,
-  ];
+  const rows = [...items.map((item) => [item.day, item.model, ...cells(item)]), ["Total", "", ...cells(total)]];
+  const parts = entries.length
+    ? withNote({ headings: ["Day", ...HEADINGS], rows }, total)
+    : [`No requests ${days === 1 ? "today" : `in the last ${days} days`}.`];
   const budget = workspace.settings.get("dailyBudget");
   const today = totalOf(entries.filter(({ at }) => dayOf(at) === dayOf(Date.now())));
   if (budget)
-    lines.push(
+    parts.push(
       `Today: ${costText({ ...today, cost: today.cost ?? 0, unpricedRequests: 0 })} of the daily budget of ${dollars(budget)}.`,
     );
   return {
-    text: lines.join("\n"),
+    ...fromParts(...parts),
     json: { items, models: grouped(entries, ({ model }) => ({ model })), total, problems: [] },
   };
 }

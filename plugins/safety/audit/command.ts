@@ -1,4 +1,4 @@
-import { actionsOf, columns, didYouMean, formatProblem, SleepyError } from "#kernel/api";
+import { actionsOf, didYouMean, formatProblem, fromParts, SleepyError } from "#kernel/api";
 import type { Audit, AuditEntry, AuditFilter, AuditOutcome } from "#kernel/contracts/audit";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { Risk } from "#kernel/contracts/tools";
@@ -71,11 +71,13 @@ function rowOf({ at, thread, risk, by, outcome, durationMs, tool, title }: Audit
 export function showAudit(audit: Audit, options: CommandInput["options"]): CommandResult {
   const filter = filterOf(options);
   const { items, problems } = audit.list(filter);
-  const heading = ["Time", "Thread", "Risk", "Decided by", "Outcome", "Duration", "Tool", "Call"];
-  const lines = [
-    items.length ? columns([heading, ...items.toReversed().map(rowOf)]) : "No calls match.",
+  const headings = ["Time", "Thread", "Risk", "Decided by", "Outcome", "Duration", "Tool", "Call"];
+  const parts = [
+    items.length
+      ? { headings, rows: items.toReversed().map(rowOf), nameColumn: headings.length - 1 }
+      : "No calls match.",
     ...(items.length === filter.limit ? [`Showing the newest ${items.length} calls. Use --limit 0 to show all.`] : []),
     ...problems.map(formatProblem),
   ];
-  return { text: lines.join("\n"), json: { items, problems }, actions: actionsOf(...problems) };
+  return { ...fromParts(...parts), json: { items, problems }, actions: actionsOf(...problems) };
 }

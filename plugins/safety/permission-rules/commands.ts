@@ -1,12 +1,10 @@
-import { columns, didYouMean, SleepyError, spelledOut } from "#kernel/api";
+import { didYouMean, fromParts, SleepyError, spelledOut } from "#kernel/api";
 import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { type ListedRule, type PermissionRules, settingRules } from "#kernel/contracts/permission-rules";
 import { listed } from "./text.ts";
 
 const NO_RULES = "This project has no remembered rules.";
 const LIST_ACTION = { label: "List the rules", command: ["permissions", "list"] };
-
-const table = (rows: string[][]): string => columns(rows).replace(/^/gm, "  ");
 
 export async function listRules(rules: PermissionRules, input: CommandInput): Promise<ResultOf<"permissions list">> {
   const items = rules.list().map(listed);
@@ -16,10 +14,14 @@ export async function listRules(rules: PermissionRules, input: CommandInput): Pr
   const remembered = items.map(({ id, text, lastUsed }) => [id, text, `last used ${lastUsed}`]);
   const configured = fromSettings.map(({ key, values }) => [key, spelledOut(values.join(", "))]);
   return {
-    text: [
-      items.length ? `Remembered for this project:\n${table(remembered)}` : NO_RULES,
-      configured.length ? `From the settings:\n${table(configured)}` : "The settings have no rules.",
-    ].join("\n"),
+    ...fromParts(
+      ...(items.length
+        ? ["Remembered for this project:", { rows: remembered, nameColumn: 1, indent: "  " }]
+        : [NO_RULES]),
+      ...(configured.length
+        ? ["From the settings:", { rows: configured, indent: "  " }]
+        : ["The settings have no rules."]),
+    ),
     json: { items, problems: [] },
   };
 }

@@ -1,4 +1,4 @@
-import { columns, SleepyError, spelledOut } from "#kernel/api";
+import { fromParts, SleepyError, spelledOut } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { stateOf, stopAction } from "./job-notes.ts";
 import { isRunning, type Job, type Jobs } from "./jobs.ts";
@@ -18,7 +18,7 @@ export const JOB_COMMANDS = {
   "jobs list"(jobs: Jobs): CommandResult {
     const shown = jobs.all.filter((job) => isRunning(job) || !job.isReported);
     return {
-      text: columns(shown.map(listed)) || "No background job is running.",
+      ...fromParts(shown.length ? { rows: shown.map(listed) } : "No background job is running."),
       actions: shown.filter(isRunning).map(stopAction),
     };
   },

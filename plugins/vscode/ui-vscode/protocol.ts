@@ -1,10 +1,11 @@
 // The messages between the extension and the chat's page.
 import type { ReadAttachment, Suggestion } from "#kernel/contracts/attachments";
+import type { CommandResult } from "#kernel/contracts/commands";
 import type { ActionSource, PendingChanges, ReviewRequest, ShownAction, TurnChanges } from "#kernel/contracts/editor";
 import type { Attachment, LiveEvent, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { LoginData } from "#kernel/contracts/generated/login";
 import type { ProviderData } from "#kernel/contracts/generated/provider";
-import type { Action, ErrorRecord, Problem } from "#kernel/contracts/problems";
+import type { ErrorRecord, Problem } from "#kernel/contracts/problems";
 import type { Intent, SessionState } from "#kernel/contracts/sessions";
 import type { UsageTotal } from "#kernel/contracts/spending";
 import type { ApprovalRequest, ToolDisplay } from "#kernel/contracts/tools";
@@ -57,11 +58,13 @@ export interface ToolDisplays {
 }
 
 /** What a command printed. */
-export interface CommandOutput {
+export interface CommandOutput extends Pick<CommandResult, "parts" | "format" | "actions"> {
   title: string;
   text: string;
-  actions?: Action[];
 }
+
+/** `after` is the thread's last event when the command ended. */
+export type PlacedOutput = CommandOutput & { after: number };
 
 /** Facts about the folder that do not depend on the thread. */
 export interface FolderInfo {
@@ -115,7 +118,7 @@ export type Blocker = "no-folder" | "restricted";
 
 export type ToPage =
   | { type: "blocked"; by: Blocker }
-  | ({ type: "thread"; id: string; draft: Draft; place?: string } & EventRange)
+  | ({ type: "thread"; id: string; draft: Draft; place?: string; outputs?: PlacedOutput[] } & EventRange)
   | { type: "events"; events: (ThreadEvent | LiveEvent)[] }
   | { type: "state"; state: ViewState }
   | { type: "stats"; stats: Stats }

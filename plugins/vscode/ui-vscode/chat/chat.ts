@@ -15,7 +15,7 @@ import type { Decisions } from "./decisions.ts";
 import type { DraftOwner, Drafts } from "./drafts.ts";
 import type { Proposals } from "./proposals.ts";
 import type { Page } from "./page.ts";
-import type { Draft, ViewState } from "../protocol.ts";
+import type { CommandOutput, Draft, ViewState } from "../protocol.ts";
 import { readStats } from "./stats.ts";
 import { eventsBefore } from "./event-range.ts";
 import { readFolderInfo } from "./folder-info.ts";
@@ -134,7 +134,8 @@ export class Chat {
     const draft = this.folder.drafts.of(this.draftOwner);
     const place = this.page.place.key;
     const { events, more } = eventsBefore(thread.activeEvents, Infinity, draft.anchor);
-    this.page.reset([{ type: "thread", id: thread.id, events: [...events, ...live.events], more, draft, place }]);
+    const outputs = this.conversations.outputs.of(thread);
+    this.page.reset([{ type: "thread", id: thread.id, events: [...events, ...live.events], more, draft, place, outputs }]);
     for (const { line, message, actions } of thread.problems)
       this.page.post({
         type: "output",
@@ -166,7 +167,7 @@ export class Chat {
       if (intent.kind === "prompt" && this.asksForMode) this.attempt(() => this.skipModeQuestion());
       const { report } = await session.send(intent);
       if (report && session === this.session)
-        this.page.deliver({ type: "output", output: { title: "Result", text: report.text, actions: report.actions } });
+        this.showOutput({ title: "Result", text: report.text, actions: report.actions });
     } catch (error) {
       // A second answer to a request that has been answered is not a mistake to report.
       if (intent.kind === "decide" && (codeOf(error) === "usage.no-approval" || this.session.state().handedOver))
@@ -175,6 +176,11 @@ export class Chat {
       const isInQueue = intent.kind === "prompt" && intent.queueId;
       this.fail(error, "text" in intent && !isInQueue ? { ...intent, replaces } : undefined);
     }
+  }
+
+  showOutput(output: CommandOutput): void {
+    this.conversations.outputs.add(this.session.thread, output);
+    this.page.post({ type: "output", output });
   }
 
   choose(values: SettingOverrides): void {

@@ -5,6 +5,7 @@ import type { Workspace } from "#kernel/contracts/kernel";
 import { type Session, SESSIONS, type Sessions } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import type { Undo } from "#kernel/contracts/tokens";
+import { CommandOutputs } from "./command-outputs.ts";
 import { LiveTail } from "./live-tail.ts";
 
 const ATTENDED = { attended: true };
@@ -20,6 +21,7 @@ export interface Conversation {
 export class Conversations {
   readonly events = new Listeners<{ session: Session; event: ThreadEvent }>();
   readonly changes = new Listeners();
+  readonly outputs = new CommandOutputs();
   private readonly open = new Map<string, Conversation & { undos: Undo[] }>();
   private readonly viewers = new Map<object, Conversation>();
   /** What the pickers last chose; new threads start with it. */

@@ -33,11 +33,11 @@ async function perform(chat: Chat, title: string | undefined, start: Start): Pro
   if (!result) return undefined;
   const next = result.switchTo?.thread;
   if (next) chat.show(await (next.events.length ? conversations.get(next.id) : conversations.create()));
-  const { text = "", actions = [], open } = result;
+  const { text = "", actions = [], open, parts, format } = result;
   if (open) await openFile(workspace.root, open);
   // An opened file needs no message, unless there is more to do.
   const hasOutput = title && (actions.length || (text && !open));
-  if (hasOutput) page.deliver({ type: "output", output: { title, text, actions } });
+  if (hasOutput) chat.showOutput({ title, text, parts, format, actions });
   if ((hasOutput && !open) || result.intent || next) await page.reveal(askedAt);
   chat.folder.refreshChats();
   if (result.intent) void chat.send(result.intent);

@@ -5,6 +5,7 @@ import { ActionButtons } from "./action-buttons.tsx";
 import { post } from "./bridge.ts";
 import { ErrorCard } from "./cards.tsx";
 import { ChangesCard } from "./changes-card.tsx";
+import { CommandResultCard } from "./command-result.tsx";
 import { duration, plural, shortModelName, timeOf } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
 import { Markdown } from "./markdown.tsx";
@@ -173,13 +174,7 @@ function contentOf(row: Row): VNode {
     case "changes":
       return <ChangesCard seq={row.seq} changes={row.changes} />;
     case "output":
-      return (
-        <div class="card command-result" role="group" aria-label={row.title}>
-          <h2>{row.title}</h2>
-          {row.text && <pre tabIndex={0}>{row.text}</pre>}
-          <ActionButtons of={[row]} />
-        </div>
-      );
+      return <CommandResultCard output={row} />;
   }
 }
 

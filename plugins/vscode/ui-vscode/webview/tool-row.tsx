@@ -2,6 +2,7 @@ import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { pathLabel, shownChanges } from "#kernel/contracts/moves";
 import { ActionButtons } from "./action-buttons.tsx";
+import { HighlightedCode } from "./code-block.tsx";
 import { Diff, DiffCounts } from "./diff.tsx";
 import { duration, placeOf } from "./format.ts";
 import { Icon, ToolIcon } from "./icon.tsx";
@@ -69,6 +70,7 @@ export function ToolRow({ activity, expanded }: { activity: Activity; expanded: 
   const status = actualStatus(activity.status);
   const { icon, view } = displayOf(activity, folderInfo.value?.tools);
   const terminal = isTerminal(activity, view);
+  const command = effects.find((effect) => effect.kind === "command")?.command;
   const changes = shownChanges(effects);
   const ran = status === "running" || activity.durationMs !== undefined;
   const open = expanded.value ?? (status === "failed" || (terminal ? ran : status === "running" && output !== ""));
@@ -84,7 +86,12 @@ export function ToolRow({ activity, expanded }: { activity: Activity; expanded: 
         <SubagentRow key={subagent.index} {...subagent} />
       ))}
       {open && (
-        <div class="tool-body">
+        <div class={terminal ? "tool-body terminal" : "tool-body"}>
+          {terminal && command && (
+            <pre class="command-text" tabIndex={0}>
+              <HighlightedCode code={command} language="bash" />
+            </pre>
+          )}
           {changes.map((change) => (
             <div key={change.path}>
               <FileLink path={change.path}>{pathLabel(change)}</FileLink>

@@ -5,7 +5,7 @@ import type { ToolCall } from "#kernel/contracts/models";
 import type { Action } from "#kernel/contracts/problems";
 import type { EffectRecord, ToolDisplay, ToolStatus } from "#kernel/contracts/tools";
 import { LIVE_OUTPUT_CHARACTERS } from "../chat/live-tail.ts";
-import type { CommandOutput, EventRange } from "../protocol.ts";
+import type { CommandOutput, EventRange, PlacedOutput } from "../protocol.ts";
 
 export interface Reply {
   text: string;
@@ -93,11 +93,15 @@ export class Transcript {
   private retries: Signal<Retries> | undefined;
   private seq = 0;
   private isStale = false;
+  /** The results of commands that ran before the first event here. */
+  private earlierOutputs: PlacedOutput[] = [];
 
-  constructor({ events, more }: EventRange) {
+  constructor({ events, more, outputs = [] }: EventRange & { outputs?: PlacedOutput[] }) {
     const [first] = events;
     if (more && first && "seq" in first) this.earliest.value = first.seq;
     this.apply(events, true);
+    for (const output of outputs) this.placeOutput(output);
+    this.publish();
   }
 
   /** Finished calls collapse only if `mayFold`, so that nothing moves under someone who is reading. */
@@ -112,7 +116,8 @@ export class Transcript {
   }
 
   prepend(range: EventRange): void {
-    const earlier = new Transcript(range);
+    const earlier = new Transcript({ ...range, outputs: this.earlierOutputs });
+    this.earlierOutputs = earlier.earlierOutputs;
     // A turn that continues in this range shows its changes where it ends.
     if (earlier.changesRow && this.list[0]?.kind !== "user") earlier.changesRow.dropped = true;
     if (earlier.openChoice && this.list.some(({ kind }) => kind === "user")) earlier.openChoice.dropped = true;
@@ -144,6 +149,13 @@ export class Transcript {
     this.list.push(row);
     this.isStale = true;
     return row;
+  }
+
+  private placeOutput(output: PlacedOutput): void {
+    const { after } = output;
+    if (after < (this.earliest.peek() ?? 0)) return void this.earlierOutputs.push(output);
+    const index = this.list.findLastIndex(({ seq }) => seq <= after) + 1;
+    this.list.splice(index, 0, { kind: "output", ...output, key: ++keys, seq: after });
   }
 
   private drop(row: Row | undefined): void {
