@@ -268,8 +268,12 @@ export interface Models {
   openInSession(session: Session | undefined, name?: string, options?: { asNextRun?: boolean }): Promise<Model>;
   /** The names of the providers that are set up. Makes no request. */
   connected(): Promise<string[]>;
-  /** The models of every connected provider. */
-  list(signal: AbortSignal, onFailure?: (provider: string, error: unknown) => void): Promise<ModelInfo[]>;
+  /** The models of every connected provider. `onListed` gets each provider's as they arrive, so a slow one delays no other. */
+  list(
+    signal: AbortSignal,
+    onFailure?: (provider: string, error: unknown) => void,
+    onListed?: (provider: string, models: ModelInfo[]) => void,
+  ): Promise<ModelInfo[]>;
   /** A provider's model id for each tier that it has, after the user's overrides. */
   tiers(provider: string, run?: Run): Promise<Partial<Record<Tier, string>>>;
   /** Makes a model or tier the user's default. Where VS Code's models cannot be used, the earlier default stays. */

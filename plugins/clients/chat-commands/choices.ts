@@ -12,7 +12,8 @@ export async function chooseAgent(input: CommandInput): Promise<CommandResult> {
   const { workspace, dialogs, args } = input;
   const session = await openChat(input);
   const current = String(session.setting("agent"));
-  const choices = (await workspace.contributions(AGENT_FILES)).map(({ name, data }) => ({
+  const agents = (await workspace.contributions(AGENT_FILES)).filter(({ data }) => data.mode !== "subagent");
+  const choices = agents.map(({ name, data }) => ({
     value: name,
     label: name,
     description: data.description,

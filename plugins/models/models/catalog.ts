@@ -131,16 +131,18 @@ export class Catalog implements Models {
     return (await allConnected(await sourcesOf(this.scope))).map(({ name }) => name);
   }
 
-  async list(signal: AbortSignal, onFailure?: (provider: string, error: unknown) => void): Promise<ModelInfo[]> {
+  async list(...[signal, onFailure, onListed]: Parameters<Models["list"]>): Promise<ModelInfo[]> {
     const lists = (await allConnected(await sourcesOf(this.scope))).map(async (source) => {
       try {
-        return await (await source.load()).listModels(signal);
+        const models = (await (await source.load()).listModels(signal)).map((info) => withFacts(info, this.facts));
+        onListed?.(source.name, models);
+        return models;
       } catch (error) {
         onFailure?.(source.name, error);
         return [];
       }
     });
-    return (await Promise.all(lists)).flat().map((info) => withFacts(info, this.facts));
+    return (await Promise.all(lists)).flat();
   }
 
   async tiers(provider: string, run?: Run): Promise<Partial<Record<Tier, string>>> {

@@ -1,6 +1,6 @@
 // The messages between the extension and the chat's page.
 import type { ReadAttachment, Suggestion } from "#kernel/contracts/attachments";
-import type { CommandResult } from "#kernel/contracts/commands";
+import type { Choice, CommandResult } from "#kernel/contracts/commands";
 import type { ActionSource, PendingChanges, ReviewRequest, ShownAction, TurnChanges } from "#kernel/contracts/editor";
 import type { Attachment, LiveEvent, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { LoginData } from "#kernel/contracts/generated/login";
@@ -100,6 +100,30 @@ export interface EventRange {
   more: boolean;
 }
 
+/** Each picker is named after the setting that it chooses. */
+export type PickerName = "agent" | "model" | "reasoningEffort" | "approvalMode";
+
+export interface PickerItem extends Choice {
+  icon?: string;
+  group?: string;
+  isCurrent?: boolean;
+  /** Picking it shows this picker, and chooses nothing. */
+  opens?: PickerName;
+}
+
+export interface PickerContent {
+  title: string;
+  choices: PickerItem[];
+  /** Listed after the choices, whatever the filter says. */
+  actions?: PickerItem[];
+  /** Why choices are missing. */
+  problems?: string[];
+  /** Says which choices are still to come. */
+  waiting?: string;
+  note?: string;
+  hasFilter?: boolean;
+}
+
 /** What the page can ask for. */
 export interface Queries {
   earlier: (beforeSeq: number) => Promise<EventRange>;
@@ -127,6 +151,8 @@ export type ToPage =
   | { type: "folderInfo"; folderInfo: FolderInfo }
   | { type: "editorContext"; context: EditorContext }
   | { type: "output"; output: CommandOutput }
+  | { type: "openPicker"; picker: PickerName }
+  | { type: "pickerContent"; picker: PickerName; content: PickerContent }
   /** `unsent` goes back into the composer. */
   | { type: "failure"; error: ErrorRecord; unsent?: Draft }
   | { type: "compose"; input: Draft }
@@ -134,7 +160,7 @@ export type ToPage =
   | { type: "focus" | "showContext" | "changesUpdated" };
 
 /** The only editor actions that the page may run. */
-export const PAGE_ACTIONS = ["pickModel", "pickAgent", "pickApprovalMode", "setWorkingDirectory", "usage"] as const;
+export const PAGE_ACTIONS = ["setWorkingDirectory", "usage"] as const;
 export type PageAction = (typeof PAGE_ACTIONS)[number];
 
 export type FromPage =
@@ -144,6 +170,9 @@ export type FromPage =
   | { type: "command" | "runAction"; words: string[] }
   | { type: "defaultMode"; mode: string }
   | { type: "editorAction"; name: PageAction }
+  /** Answered by `pickerContent`, and again whenever more choices arrive. */
+  | { type: "fillPicker"; picker: PickerName }
+  | { type: "pick"; picker: PickerName; value: string }
   | { type: "query"; id: number; name: keyof Queries; input: unknown }
   | { type: "draft"; change: Partial<Draft>; cleared: (keyof Draft)[]; threadId: string }
   | { type: "focused"; focused: boolean }

@@ -2,6 +2,7 @@ import { commands, env, Uri } from "vscode";
 import type { Attachment } from "#kernel/contracts/events";
 import { attachmentAt, pickFiles, textAttachment } from "./attach.ts";
 import type { Chat } from "./chat.ts";
+import { applyPick, fillPicker } from "./choices.ts";
 import { forkAt, offerRestore } from "./earlier-messages.ts";
 import { BLOCKERS } from "../window/blockers.ts";
 import { insertAtCursor, openFile } from "../window/editors.ts";
@@ -41,6 +42,12 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
       return runCommand(chat, ["permissions", "default", message.mode], { quiet: true });
     case "runAction":
       return runAction(chat, message.words);
+    case "fillPicker":
+      return fillPicker(chat, message.picker, (content) =>
+        page.post({ type: "pickerContent", picker: message.picker, content }),
+      );
+    case "pick":
+      return applyPick(chat, message.picker, message.value);
     case "query": {
       let value: unknown;
       try {

@@ -1,102 +1,61 @@
-import { window } from "vscode";
-import { AGENT_FILES } from "#kernel/contracts/agents";
-import { MODE_CHOICES } from "#kernel/contracts/approval-modes";
-import type { Choice } from "#kernel/contracts/commands";
-import { type ModelInfo, MODELS } from "#kernel/contracts/models";
-import { PRICES, type Prices, priceText } from "#kernel/contracts/prices";
+// The palette's pickers.
+import { type QuickPickItem, window } from "vscode";
 import { THREADS } from "#kernel/contracts/threads";
-import type { Chat } from "./chat.ts";
+import type { PickerContent, PickerItem, PickerName } from "../protocol.ts";
 import { pickValue } from "../window/dialogs.ts";
-import { runCommand } from "../commands/run-command.ts";
+import type { Chat } from "./chat.ts";
+import { applyPick, fillPicker } from "./choices.ts";
 
-const LIST_MODELS_MS = 10_000;
 const PICKABLE_THREADS = 500;
-const EFFORT: Choice = { value: "\0effort", label: "$(lightbulb) Reasoning effort…" };
-const CONNECT: Choice = { value: "\0connect", label: "$(plug) Connect a model…" };
-const BY_NAME: Choice = { value: "\0name", label: "$(edit) Enter a model's name…" };
 
-function withCheckMark(current: unknown, choices: Choice[]): Choice[] {
-  return choices.map((choice) =>
-    choice.value === current ? { ...choice, label: `${choice.label} $(check)` } : choice,
-  );
-}
+type Entry = QuickPickItem & { item?: PickerItem };
 
-async function pickSetting(chat: Chat, key: string, question: string, choices: Choice[]): Promise<void> {
-  const value = await pickValue(question, withCheckMark(chat.session.setting(key), choices));
-  if (value) chat.choose({ [key]: value });
-  await chat.page.reveal();
-}
+const withCheckMark = (label: string, isCurrent = false): string => (isCurrent ? `${label} $(check)` : label);
 
-export async function pickAgent(chat: Chat): Promise<void> {
-  const agents = await chat.workspace.contributions(AGENT_FILES);
-  const choices = agents.map(({ name, data }) => ({ value: name, label: name, description: data.description }));
-  await pickSetting(chat, "agent", "Choose an agent", choices);
-}
-
-export async function pickApprovalMode(chat: Chat): Promise<void> {
-  await pickSetting(
-    chat,
-    "approvalMode",
-    "Choose what runs without asking. A stricter mode applies now. A less strict mode applies from your next message.",
-    MODE_CHOICES,
-  );
-}
-
-async function modelChoice(info: ModelInfo, prices: Prices | undefined): Promise<Choice> {
-  const { provider, id, label = id } = info;
-  const listing = (await prices?.of(info)) ?? info;
-  const size = info.contextWindow ?? listing.contextWindow;
-  const place = size ? `${provider}, ${size.toLocaleString("en-US")} tokens` : provider;
-  return { value: `${provider}/${id}`, label, description: `${place}; ${priceText(listing)}` };
-}
-
-async function modelChoices(chat: Chat): Promise<Choice[]> {
-  const models = await chat.workspace.get(MODELS);
-  const listed = await models.list(AbortSignal.timeout(LIST_MODELS_MS)).catch((error: unknown) => {
-    chat.fail(error);
-    return [];
-  });
-  const extra = [...new Set(chat.workspace.settings.get("extraFreeModels").match(/[^\s,]+/g))].filter(
-    (name) => !listed.some(({ provider, id }) => name === id || name === `${provider}/${id}`),
-  );
-  const prices = await chat.workspace.find(PRICES);
-  const choices = [
-    ...(await Promise.all(listed.map((info) => modelChoice(info, prices)))),
-    ...extra.map((name) => ({ value: name, label: name })),
-  ].sort((a, b) => a.label.localeCompare(b.label));
-  return [...withCheckMark(chat.session.setting("model"), choices), EFFORT, BY_NAME, CONNECT];
-}
-
-async function pickEffort(chat: Chat): Promise<void> {
-  const levels = (chat.workspace.settings.schemas.reasoningEffort?.enum ?? []).map(String);
-  const choices = [
-    { value: "", label: "Use the default from settings" },
-    ...levels.map((value) => ({ value, label: value })),
+function entriesOf({ choices, actions = [], problems = [] }: PickerContent): Entry[] {
+  return [
+    ...choices.map((item) => ({
+      item,
+      label: withCheckMark(item.label, item.isCurrent),
+      description: [item.group, item.description].filter(Boolean).join(", "),
+    })),
+    ...problems.map((problem) => ({ label: "$(warning) Models could not be listed", detail: problem })),
+    ...actions.map((item) => ({ item, label: `$(${item.icon}) ${item.label}`, description: item.description })),
   ];
-  const picked = await pickValue(
-    "Choose the reasoning effort",
-    withCheckMark(chat.session.setting("reasoningEffort"), choices),
-  );
-  if (picked !== undefined) chat.choose({ reasoningEffort: picked || undefined });
 }
 
-export async function pickModel(chat: Chat): Promise<void> {
-  const picked = await pickValue("Choose a model", modelChoices(chat));
-  if (picked === CONNECT.value) await runCommand(chat, ["login"]);
-  else if (picked === EFFORT.value) await pickEffort(chat);
-  else {
-    const model = picked === BY_NAME.value ? await window.showInputBox({ prompt: "Enter the model's name" }) : picked;
-    if (model?.trim()) chat.choose({ model: model.trim() });
-  }
+function ask(chat: Chat, picker: PickerName): Promise<PickerItem | undefined> {
+  const list = Object.assign(window.createQuickPick<Entry>(), { matchOnDescription: true, ignoreFocusOut: true });
+  return new Promise<PickerItem | undefined>((resolve, reject) => {
+    list.onDidAccept(() => list.selectedItems[0]?.item && resolve(list.selectedItems[0].item));
+    list.onDidHide(() => resolve(undefined));
+    // Once it is disposed, VS Code ignores the choices that still arrive.
+    fillPicker(chat, picker, (content) => {
+      const active = list.activeItems[0]?.item?.value;
+      list.placeholder = [content.title, content.note].filter(Boolean).join(". ");
+      list.busy = content.waiting !== undefined;
+      list.items = entriesOf(content);
+      const kept = list.items.find(({ item }) => item && item.value === active && !item.icon);
+      if (kept) list.activeItems = [kept];
+    }).catch(reject);
+    list.show();
+  }).finally(() => list.dispose());
+}
+
+export async function pickInPalette(chat: Chat, picker: PickerName): Promise<void> {
+  const item = await ask(chat, picker);
+  if (item?.opens) return pickInPalette(chat, item.opens);
+  if (item) await applyPick(chat, picker, item.value);
   await chat.page.reveal();
 }
 
 export async function pickThread(chat: Chat): Promise<void> {
   const choices = (await chat.workspace.get(THREADS)).list(PICKABLE_THREADS).map(({ id, name, updatedAt, status }) => {
     const time = new Date(updatedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    return { value: id, label: name, description: status === "done" ? time : `${status} · ${time}` };
+    const label = withCheckMark(name, id === chat.session.thread.id);
+    return { value: id, label, description: status === "done" ? time : `${status} · ${time}` };
   });
   const question = choices.length ? "Open a thread in this folder" : "This folder has no threads yet";
-  const id = await pickValue(question, withCheckMark(chat.session.thread.id, choices));
+  const id = await pickValue(question, choices);
   if (id) await chat.folder.show(id);
 }

@@ -22,6 +22,14 @@ export async function runEditorSlash(workspace: Workspace, line: string): Promis
   return action !== undefined;
 }
 
+/** As `runEditorSlash`, for a line from the chat's page, where pickers open by the composer. */
+async function runPageSlash({ workspace, page }: Chat, line: string): Promise<boolean> {
+  const picker = (["model", "agent"] as const).find((name) => line === `/${name}`);
+  if (!picker) return runEditorSlash(workspace, line);
+  page.post({ type: "openPicker", picker });
+  return true;
+}
+
 /** Runs a command with native dialogs and acts on its result. Its text is shown under `title`, if there is one. */
 async function perform(chat: Chat, title: string | undefined, start: Start): Promise<CommandResult | undefined> {
   const { workspace, session, conversations, page } = chat;
@@ -49,7 +57,7 @@ export async function submit(chat: Chat, intent: Intent): Promise<void> {
   if ((intent.kind !== "prompt" && intent.kind !== "steer") || !intent.text.startsWith("/")) return chat.send(intent);
   const { text, attachments = [], fixedText, omit } = intent;
   const restoreAttachments = (): void => chat.page.post({ type: "compose", input: { text: "", attachments } });
-  if (await runEditorSlash(chat.workspace, text)) return restoreAttachments();
+  if (await runPageSlash(chat, text)) return restoreAttachments();
   try {
     const result = await perform(chat, text, async (commands, input) => {
       const done = await commands.runSlash(text, input);
@@ -99,7 +107,7 @@ export function runCommand(chat: Chat, words: string[], { quiet = false } = {}):
 
 /** Runs a button's command as if the user had typed it. */
 export async function runAction(chat: Chat, words: string[]): Promise<void> {
-  if (!(await runEditorSlash(chat.workspace, `/${commandText(words)}`))) await runCommand(chat, words);
+  if (!(await runPageSlash(chat, `/${commandText(words)}`))) await runCommand(chat, words);
 }
 
 /** The palette is fixed when the extension is built, so what users' plugins add is listed here. */

@@ -8,6 +8,8 @@ export interface MenuItem {
   icon?: string;
   /** The heading above it and its neighbours in the same group. */
   group?: string;
+  /** It is what is chosen now. */
+  isCurrent?: boolean;
   /** On Enter or a click. */
   pick(): void;
   /** On Tab, where that differs. */
@@ -39,6 +41,7 @@ export function Options({ id, items, active, start = 0 }: Props): VNode {
         class="option"
         role="option"
         aria-selected={index === active}
+        aria-current={item.isCurrent || undefined}
         title={item.description}
         onClick={() => item.pick()}
       >

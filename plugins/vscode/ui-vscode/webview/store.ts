@@ -3,6 +3,7 @@ import type { Attachment, LiveEvent, ThreadEvent, UserInput } from "#kernel/cont
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { Blocker, Draft, EditorContext, Stats, FolderInfo, ToPage, ViewState } from "../protocol.ts";
 import { post, rememberThread, settleQuery } from "./bridge.ts";
+import { fillPicker, openPicker } from "./open-picker.ts";
 import { measureSpeed } from "./speed.ts";
 import { Transcript } from "./transcript.ts";
 
@@ -141,6 +142,12 @@ function apply(message: ToPage): void {
       break;
     case "editorContext":
       followEditor(message.context);
+      break;
+    case "openPicker":
+      openPicker(message.picker);
+      break;
+    case "pickerContent":
+      fillPicker(message.picker, message.content);
       break;
     case "output":
       thread.value?.transcript.addOutput(message.output);

@@ -6,7 +6,7 @@ import type { Chat } from "../chat/chat.ts";
 import type { Folder } from "../chat/folder.ts";
 import { runOrCopy } from "../commands/run-in-window.ts";
 import type { EditorWindow } from "./editor-window.ts";
-import { pickAgent, pickApprovalMode, pickModel, pickThread } from "../chat/pickers.ts";
+import { pickInPalette, pickThread } from "../chat/pickers.ts";
 import { Proposals } from "../chat/proposals.ts";
 import { pickCommand } from "../commands/run-command.ts";
 
@@ -59,9 +59,9 @@ export function editorActionsOf(editorWindow: EditorWindow): Record<string, Edit
       if (events.length) chat.show(await chat.conversations.create());
     },
     pickCommand: inChat(pickCommand),
-    pickModel: inChat(pickModel),
-    pickAgent: inChat(pickAgent),
-    pickApprovalMode: inChat(pickApprovalMode),
+    pickModel: inChat((chat) => pickInPalette(chat, "model")),
+    pickAgent: inChat((chat) => pickInPalette(chat, "agent")),
+    pickApprovalMode: inChat((chat) => pickInPalette(chat, "approvalMode")),
     showContext: inChat(showContext),
     stopRun: inChat((chat) => chat.send({ kind: "cancel" })),
     acceptProposal: inChat(async (chat, clicked) => decide(await editorWindow.folder(), chat, true, clicked)),
