@@ -2,7 +2,7 @@
 import type { ReadAttachment, Suggestion } from "#kernel/contracts/attachments";
 import type { Choice, CommandResult } from "#kernel/contracts/commands";
 import type { ActionSource, PendingChanges, ReviewRequest, ShownAction, TurnChanges } from "#kernel/contracts/editor";
-import type { Attachment, LiveEvent, ThreadEvent, UserInput } from "#kernel/contracts/events";
+import type { Attachment, LiveEvent, StoredImage, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { LoginData } from "#kernel/contracts/generated/login";
 import type { ProviderData } from "#kernel/contracts/generated/provider";
 import type { ErrorRecord, Problem } from "#kernel/contracts/problems";
@@ -133,6 +133,8 @@ export interface Queries {
   changes: (seq: number) => Promise<TurnChanges | undefined>;
   /** Only the named files come with their hunks. */
   pending: (withHunks: string[]) => Promise<PendingChanges | undefined>;
+  /** As a data URL. Undefined if its file is gone. */
+  image: (image: StoredImage) => Promise<string | undefined>;
   account: (none: undefined) => Promise<string>;
   indexState: (none: undefined) => Promise<string | undefined>;
   actions: (sources: ActionSource[]) => Promise<ShownAction[]>;

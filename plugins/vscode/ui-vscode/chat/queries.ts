@@ -8,6 +8,7 @@ import type { Queries } from "../protocol.ts";
 import { readCommand } from "../commands/call-command.ts";
 import { shownActions } from "../commands/shown-actions.ts";
 import { eventsBefore } from "./event-range.ts";
+import { dataUrlOf } from "./stored-image.ts";
 
 async function suggest({ workspace }: Chat, typed: string): ReturnType<Queries["suggest"]> {
   const attachments = await workspace.find(ATTACHMENTS);
@@ -43,6 +44,7 @@ export function queriesOf(chat: Chat): Queries {
     preview: (message) => preview(chat, message),
     changes: async (seq) => (await chat.review)?.changesAt(chat.session, seq),
     pending: async (withHunks) => (await chat.review)?.pendingOf?.(chat.session, withHunks),
+    image: (image) => dataUrlOf(chat.session.thread, image),
     account: () => accountLine(chat.workspace),
     indexState: () => indexState(chat),
     actions: async (sources) => shownActions(chat.workspace, ...sources),

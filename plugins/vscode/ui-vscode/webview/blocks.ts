@@ -4,6 +4,19 @@ export const parser = new MarkdownIt({ html: false, linkify: true });
 // Otherwise file names such as setup.py and README.md would be taken for web sites.
 parser.linkify.set({ fuzzyLink: false });
 
+// GitHub's task lists: an item that starts with [ ] or [x].
+parser.core.ruler.after("inline", "task_lists", (state) => {
+  for (const [index, item] of state.tokens.entries()) {
+    const inline = item.type === "list_item_open" ? state.tokens[index + 2] : undefined;
+    const first = inline?.children?.[0];
+    const mark = first?.type === "text" ? /^\[([ xX])\] /.exec(first.content)?.[1] : undefined;
+    if (!first || !mark) continue;
+    item.attrSet("class", "task");
+    first.content = first.content.slice("[ ] ".length);
+    inline?.children?.unshift(Object.assign(new state.Token("checkbox", "", 0), { info: mark }));
+  }
+});
+
 export type Token = ReturnType<typeof parser.parse>[number];
 
 /** Parses a growing text into top-level blocks, reading again only those that more text could still change. */

@@ -4,6 +4,7 @@ import { memo } from "preact/compat";
 import { useMemo } from "preact/hooks";
 import { BlockParser, parser, type Token } from "./blocks.ts";
 import { CodeBlock } from "./code-block.tsx";
+import { Icon } from "./icon.tsx";
 import { FileLink } from "./links.tsx";
 
 const WEB_ADDRESS = /^(https?|mailto):/i;
@@ -46,6 +47,12 @@ function leaf(token: Token): ComponentChild {
       );
     case "image":
       return link(attribute(token, "src") ?? "", `Image: ${token.content}`);
+    case "checkbox":
+      return (
+        <span class="checkbox" role="checkbox" aria-label="Done" aria-checked={token.info !== " "} aria-disabled="true">
+          {token.info !== " " && <Icon name="check" />}
+        </span>
+      );
     case "softbreak":
       return "\n";
     case "hardbreak":
@@ -61,7 +68,11 @@ function container(token: Token, children: ComponentChild[]): ComponentChild {
   if (token.tag === "a") return link(attribute(token, "href") ?? "", children);
   // A reply's heading levels say nothing about the page's outline.
   if (/^h\d$/.test(token.tag)) return <h2 class={token.tag}>{children}</h2>;
-  const element = h(token.tag, { start: attribute(token, "start"), style: attribute(token, "style") }, children);
+  const element = h(
+    token.tag,
+    { class: attribute(token, "class"), start: attribute(token, "start"), style: attribute(token, "style") },
+    children,
+  );
   if (token.tag !== "table") return element;
   return (
     <div class="table" tabIndex={0}>

@@ -12,6 +12,7 @@ import { Markdown } from "./markdown.tsx";
 import { busy, compose, copy, focusComposer, folderInfo, thread } from "./store.ts";
 import { ToolRow } from "./tool-row.tsx";
 import type { Reply, Retries, Row, CallGroup } from "./transcript.ts";
+import { Remark, SentAttachments, UserText } from "./user-content.tsx";
 
 const FINISH_WARNINGS: Partial<Record<string, string>> = {
   length: "The reply reached the model's output limit.",
@@ -62,16 +63,8 @@ function UserMessage({ event }: { event: EventOf<"user"> }): VNode {
     <article class="message" aria-label="You">
       <div class="user">
         {event.steer && <span class="muted">Steering: </span>}
-        {event.text}
-        {attached.length > 0 && (
-          <ul class="chips">
-            {attached.map(({ label }, index) => (
-              <li key={index} title={label}>
-                <span class="clipped">{label}</span>
-              </li>
-            ))}
-          </ul>
-        )}
+        <UserText text={event.text} />
+        <SentAttachments attachments={attached} />
       </div>
       <MessageBar event={event}>
         {!busy.value && !event.steer && <IconButton icon="edit" label="Edit and resend" onClick={edit} />}
@@ -145,6 +138,8 @@ function contentOf(row: Row): VNode {
   switch (row.kind) {
     case "user":
       return <UserMessage event={row.event} />;
+    case "remark":
+      return <Remark icon={row.icon} about={row.about} text={row.text} />;
     case "reply":
       return <ReplyView {...row.reply.value} />;
     case "work":

@@ -50,6 +50,8 @@ export interface Retries extends NonNullable<EventOf<"notice">["retry"]> {
 /** What changes after it is drawn is a signal, so that a delta redraws one row. */
 type Content =
   | { kind: "user"; event: EventOf<"user"> }
+  /** What the user said about a question or a call. It stays in view when the calls collapse. */
+  | { kind: "remark"; icon: string; about: string; text: string }
   | { kind: "reply"; reply: Signal<Reply> }
   | { kind: "work"; work: CallGroup }
   | { kind: "tool"; activity: Signal<Activity>; expanded: Signal<boolean | undefined> }
@@ -85,6 +87,8 @@ export class Transcript {
   readonly phase = signal<string | undefined>(undefined);
   private list: Row[] = [];
   private readonly activities = new Map<string, Signal<Activity>>();
+  /** The questions and approval requests by call, including those of subagents, which have no row. */
+  private readonly asked = new Map<string, string>();
   private streaming: Extract<Row, { kind: "reply" }> | undefined;
   private work: CallGroup | undefined;
   private changesRow: Row | undefined;
@@ -110,6 +114,7 @@ export class Transcript {
       if ("seq" in event) this.seq = event.seq;
       this.foldMessage(event);
       this.foldCall(event);
+      this.foldRemark(event);
       this.foldRun(event, mayFold);
     }
     if (this.isStale) this.publish();
@@ -240,6 +245,25 @@ export class Transcript {
           actions,
           durationMs,
         });
+      }
+    }
+  }
+
+  private foldRemark(event: ThreadEvent | LiveEvent): void {
+    switch (event.type) {
+      case "question":
+        return void this.asked.set(event.callId, event.question);
+      case "approval-request":
+        return void this.asked.set(event.callId, event.question ?? event.title);
+      case "approval": {
+        const [icon, verdict] = event.approved ? ["check", "Accepted"] : ["circle-slash", "Rejected"];
+        const about = [verdict, this.asked.get(event.callId)].filter(Boolean).join(": ");
+        if (event.note) this.push({ kind: "remark", icon, about, text: event.note });
+        return;
+      }
+      case "tool-result": {
+        const [about, answer] = [this.asked.get(event.callId), event.details?.answer];
+        if (about && typeof answer === "string") this.push({ kind: "remark", icon: "question", about, text: answer });
       }
     }
   }
