@@ -71,11 +71,9 @@ export async function listModels(
   };
   const timeout = AbortSignal.timeout(LIST_SECONDS * 1000);
   const onFailure = (provider: string, error: unknown): void => {
-    const { problem, next = "" } = recordOf(error);
-    settle(
-      provider,
-      timeout.aborted ? `${provider} did not answer in ${LIST_SECONDS} seconds.` : `${problem} ${next}`.trim(),
-    );
+    // Its next step is written for a thread. Here the actions are the next step.
+    const { problem } = recordOf(error);
+    settle(provider, timeout.aborted ? `${provider} did not answer in ${LIST_SECONDS} seconds.` : problem);
   };
   listed = await models.list(AbortSignal.any([closed, timeout]), onFailure, (provider, found) => {
     listed = [...listed, ...found];

@@ -9,6 +9,13 @@ const STATUS_ICONS: Partial<Record<string, string>> = { ok: "pass", warning: "wa
 /** Spaces that line up columns, which only a fixed-width font keeps. */
 const ALIGNED = /[^\s.] {2,}\S/;
 
+const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every((each) => typeof each === "string");
+
+/** Parts also come from users' JavaScript, which has no type checks. */
+function isPart(part: ResultPart | undefined): boolean {
+  return typeof part === "string" || (Array.isArray(part?.rows) && [part.headings ?? [], ...part.rows].every(isTexts));
+}
+
 /** A row as its name with the other cells below, because columns do not fit in a sidebar. */
 function Entry({ cells, table }: { cells: string[]; table: ResultTable }): VNode {
   const { headings, nameColumn = 0, statusColumn = -1 } = table;
@@ -52,7 +59,8 @@ function Part({ part }: { part: ResultPart }): VNode | null {
   );
 }
 
-function Body({ text, format, parts }: CommandOutput): VNode {
+function Body({ text, format, parts: given }: CommandOutput): VNode {
+  const parts = Array.isArray(given) && given.every(isPart) ? given : undefined;
   if (format === "diff" && /^@@/m.test(text)) return <Diff text={text} whole />;
   return (
     <div class="result-body" tabIndex={0}>

@@ -11,7 +11,9 @@ export function openPicker(name: PickerName): void {
 }
 
 export function fillPicker(name: PickerName, content: PickerContent): void {
-  if (shownPicker.peek()?.name === name) shownPicker.value = { name, content };
+  if (shownPicker.peek()?.name !== name) return;
+  // The list takes the focus, which it must not if the user has gone to an editor meanwhile.
+  shownPicker.value = document.hasFocus() ? { name, content } : undefined;
 }
 
 export function closePicker(): void {

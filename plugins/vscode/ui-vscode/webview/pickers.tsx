@@ -11,7 +11,7 @@ const buttonOf = (name: PickerName): string => `pick-${name === "reasoningEffort
 
 function Picker({ name, what, value }: { name: PickerName; what: string; value: string }): VNode {
   const label = `${what}: ${value}`;
-  const isOpen = shownPicker.value !== undefined && buttonOf(shownPicker.value.name) === buttonOf(name);
+  const isOpen = shownPicker.value?.content !== undefined && buttonOf(shownPicker.value.name) === buttonOf(name);
   return (
     <button
       id={buttonOf(name)}
