@@ -1,6 +1,8 @@
 // The chat, its review tools and the Threads view, in the packaged extension. The tests share one window.
+import { once } from "node:events";
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { createServer } from "node:http";
+import { expect, onTestFinished, test } from "vitest";
 import { call, chunk, say, together } from "../support/model-server.ts";
 import { storeThread, until, useEditor } from "../support/vscode.ts";
 
@@ -98,12 +100,12 @@ test("the home has starters and a small composer, and its menus work from the ke
   expect(await composer().inputValue()).toBe("/skill tidy-up ");
   await composer().fill("");
   await button(/^Approvals/).click();
-  await editor.pick("Auto edits");
+  await editor.pickInChat("Auto edits");
   await button("Approvals: Auto edits").waitFor();
   await button(/^Model/).click();
-  await editor.page.locator(".quick-input-list").getByText("unlisted").waitFor();
-  await editor.pick("Reasoning effort…");
-  await editor.pick("high");
+  await chat.getByRole("option", { name: "unlisted" }).waitFor();
+  await editor.pickInChat("Reasoning effort…");
+  await editor.pickInChat("high");
   await button("Model: scripted · high").waitFor();
 });
 
@@ -227,7 +229,7 @@ test("what is kept and what waits survive a reload; undo and restore leave the u
   await until("one hunk", async () => (await editor.chat.locator(".hunk").count()) === 1);
   await page.locator(".explorer-item[aria-label*='not yet reviewed']").first().waitFor();
   await button(/^Approvals/).click();
-  await editor.pick("Auto edits");
+  await editor.pickInChat("Auto edits");
   await button("Approvals: Auto edits").waitFor();
 
   fs.appendFileSync(project.path("list.txt"), "by hand\n");
@@ -405,6 +407,7 @@ test("files, symbols, problems, terminal output and pasted images are attached, 
     expect.soft(lastPrompt()).toContain(part);
   expect(lastPrompt()).not.toContain("not-for-the-model");
   await chat.locator(".user .chips").getByText("problems").waitFor();
+  await chat.locator(".user .thumbnail img[src^='data:image/png;base64,iVBOR']").waitFor();
   await editor.command("Terminal: Kill All Terminals");
   await editor.command("View: Close All Editors");
 });
@@ -488,7 +491,7 @@ test("an error offers its fix, and an earlier message is edited or forked from",
   await editor.confirm("Undo Their Changes");
   await shown("Gamma answer.");
   expect(JSON.stringify(model.requests.at(-1).messages)).not.toContain("Beta");
-  expect([await chat.getByText("Beta topic").count(), project.has("beta.txt")]).toEqual([0, false]);
+  expect([await chat.locator(".log").getByText("Beta topic").count(), project.has("beta.txt")]).toEqual([0, false]);
 
   await chat.getByRole("article", { name: "You" }).last().getByLabel("Fork from here").click();
   await until("the fork", async () => (await composer().inputValue()) === "Gamma topic");
@@ -649,7 +652,7 @@ test("a long thread is whole but drawn only near the view, and keeps its reader'
   await chat.locator(".log").hover();
   await until("the first message", async () => {
     await page.mouse.wheel(0, -20_000);
-    return chat.getByText("Question 1", { exact: true }).count();
+    return chat.locator(".log").getByText("Question 1", { exact: true }).count();
   });
   await until("the place to be saved", () =>
     fs
@@ -672,7 +675,7 @@ test("a thread keeps its picks while another is shown, and a stricter mode appli
   const write = (path) => call("write_file", { path, content: "new\n" });
   const pick = async (what, label) => {
     await button(new RegExp(`^${what}`)).click();
-    await editor.pick(label);
+    await editor.pickInChat(label);
     await button(`${what}: ${label}`).waitFor();
   };
   const leaveAndReturn = async () => {
@@ -707,7 +710,7 @@ test("a thread keeps its picks while another is shown, and a stricter mode appli
 test("only the plan that waits has buttons, approving it ends plan mode, and a new chat is not in it", async () => {
   await editor.newChat();
   await button(/^Agent/).click();
-  await editor.pick("plan");
+  await editor.pickInChat("plan");
   await button("Agent: plan").waitFor();
   await exchange("Add paging", "Plan one.");
   await exchange("Use a cursor", "Plan two.");
@@ -728,4 +731,88 @@ test("a mention typed inside Japanese text is sent and attached", async () => {
   await composer().press("Enter");
   await shown("Explained.");
   expect(lastPrompt()).toMatch(/computeInvoiceTotal.*これを見て@src\/invoice\.tsを説明して/);
+});
+
+test("the header names the thread and follows a rename, and a command's result stays with its thread", async () => {
+  const { chat, page, project } = editor;
+  const name = (text) => chat.getByRole("heading", { level: 1, name: text }).waitFor();
+  await editor.newChat();
+  await editor.setSidebarWidth(300);
+  await exchange("Name this one", "Named.");
+  await name("Name this one");
+  await page.locator(".part.auxiliarybar").getByRole("tab", { name: "SleepyCode" }).waitFor();
+  await editor.ask("/threads rename From the chat");
+  await name("From the chat");
+  await project.run(["threads", "rename", await composer().getAttribute("data-thread"), "From a terminal"]);
+  await name("From a terminal");
+
+  await editor.newChat();
+  await name("SleepyCode chat");
+  expect(await chat.locator(".command-result").count()).toBe(0);
+  await editor.command("SleepyCode: Open Thread…");
+  await editor.pick("From a terminal");
+  await shown('Renamed the thread to "From the chat".');
+});
+
+test("a slash lists the dozen common commands, and no picker offers an agent that is only a subagent", async () => {
+  const { chat, page } = editor;
+  await editor.newChat();
+  await composer().fill("/");
+  await chat.getByRole("group", { name: "Skills" }).getByText("/skill tidy-up").waitFor();
+  const common = chat.getByRole("group", { name: /^Common commands/ }).locator(".label");
+  expect((await common.allInnerTexts()).join(" ")).toBe(
+    "/new /model /agent /plan /review /diff /undo /commit /compact /context /permissions /help",
+  );
+  const agents = ["build", "debug", "plan", "research", "review"];
+  await editor.ask("/agent");
+  await expect.poll(() => chat.locator("#picker .label").allInnerTexts(), { timeout: 60_000 }).toEqual(agents);
+  expect(await editor.accessibilityViolations()).toEqual([]);
+  await page.keyboard.press("Escape");
+
+  await editor.command("SleepyCode: Choose Agent…");
+  const inPalette = async () =>
+    (await page.locator(".quick-input-list .label-name").allInnerTexts()).map((text) => text.trim());
+  await expect.poll(inPalette, { timeout: 60_000 }).toEqual(agents);
+  await editor.pick("debug");
+  await button("Agent: debug").waitFor();
+});
+
+test("the model picker does not wait for a slow provider, and says why another has no models", async () => {
+  const { chat, page, project } = editor;
+  let isUp = false;
+  const server = createServer(({ url }, response) => {
+    if (url.startsWith("/slow")) return;
+    response.writeHead(isUp ? 200 : 503, { "content-type": "application/json" });
+    response.end(JSON.stringify(isUp ? { data: [{ id: "is-back" }] } : { error: { message: "Down for repairs" } }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const at = (path) => ({ baseUrl: `http://127.0.0.1:${server.address().port}/${path}` });
+  const settings = JSON.parse(fs.readFileSync(`${project.home}/settings.json`, "utf8"));
+  project.writeHome({ "settings.json": { ...settings, endpoints: { slow: at("slow"), down: at("down") } } });
+  onTestFinished(() => {
+    project.writeHome({ "settings.json": settings });
+    server.close().closeAllConnections();
+  });
+  await until("the new providers, and the models of the quick one", async () => {
+    await composer().focus();
+    await chat.locator(".picker-list").waitFor({ state: "detached" });
+    await button(/^Model/).click();
+    await chat.getByRole("option", { name: /^scripted 128,000/ }).waitFor();
+    await chat.getByText("Waiting for slow…").waitFor({ timeout: 3000 });
+    return true;
+  });
+  await chat.locator(".picker-list").getByText("Down for repairs").waitFor();
+  expect(await editor.accessibilityViolations()).toEqual([]);
+  isUp = true;
+  await editor.pickInChat("Try again");
+  await chat.getByRole("option", { name: /^is-back/ }).waitFor();
+  await page.keyboard.press("Escape");
+
+  isUp = false;
+  await editor.command("SleepyCode: Choose Model…");
+  await page.locator(".quick-input-list").getByText("Down for repairs").waitFor();
+  isUp = true;
+  await editor.pick("Try again");
+  await editor.pick("is-back");
+  await button(/^Model: is-back/).waitFor();
 });

@@ -135,14 +135,14 @@ test("a temporary failure is retried, and a reply that reached its limit is cont
 
 test("the picker shows the windows, and a thread is compacted to fit a smaller one", async () => {
   await exchange("Read long.txt", "It is long.", call("read_file", { path: "long.txt" }));
-  await editor.chat.locator("button.pickModel").click();
-  await editor.page
-    .locator(".quick-input-list")
-    .getByText(/vscode, 8,000 tokens; unpriced, estimated at \$/)
+  await editor.chat.locator("#pick-model").click();
+  await editor.chat
+    .getByRole("group", { name: "vscode" })
+    .getByText(/^8,000 tokens; unpriced, estimated at \$/)
     .waitFor();
   await editor.screenshot("models-picker");
-  await editor.pick("Acme Small (acme)");
-  await editor.chat.locator("button.pickModel").getByText("acme/small").waitFor();
+  await editor.pickInChat("Acme Small (acme)");
+  await editor.chat.locator("#pick-model").getByText("acme/small").waitFor();
   await editor.chat.locator("#composer:focus").waitFor();
   const before = acme.requests.length;
   await editor.ask("Now be brief");

@@ -207,6 +207,11 @@ export class Editor {
     await this.#pickerRow(label).click();
   }
 
+  /** Chooses from the picker that is open in the chat. */
+  async pickInChat(label) {
+    await this.chat.getByRole("option").getByText(label, { exact: true }).click();
+  }
+
   /** Answers the open input box whose prompt matches. */
   async answer(prompt, text) {
     await this.page.locator(".quick-input-message").getByText(prompt).waitFor();

@@ -23,6 +23,7 @@ test("cut and stalled streams, 429 and 5xx are retried in view, and the tool run
   const { status, stdout, stderr } = await project.run(["-y", "--set", "stallTimeoutSeconds=0.5", "Go"], { model });
   expect([status, stdout.trim(), project.read("ran.txt").trim()]).toEqual([0, "Whole.", "ok"]);
   expect(stderr).toMatch(/cut off[^]*Slow down. Retrying in 1.2 s[^]*sent nothing for 0.5 s[^]*Overloaded/);
+  expect(project.events("notice").flatMap(({ retry }) => retry?.attempt ?? [])).toEqual([1, 2, 1, 2]);
 });
 
 test.each([
