@@ -736,6 +736,8 @@ test("a mention typed inside Japanese text is sent and attached", async () => {
 test("the header names the thread and follows a rename, and a command's result stays with its thread", async () => {
   const { chat, page, project } = editor;
   const name = (text) => chat.getByRole("heading", { level: 1, name: text }).waitFor();
+  // From here on, the palette's commands must act on the sidebar's chat, and not on a tab's.
+  await editor.command("View: Close All Editors");
   await editor.newChat();
   await editor.setSidebarWidth(300);
   await exchange("Name this one", "Named.");

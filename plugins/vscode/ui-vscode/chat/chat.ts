@@ -240,7 +240,8 @@ export class Chat {
     const { id, header } = this.session.thread;
     // A task's thread is stored with its checkout, and is not in this folder's list.
     const name = header.workspace === this.workspace.root ? this.storedName : basename(header.workspace);
-    this.page.post({ type: "threadName", name });
+    // A tab has the name in its own title.
+    if (!this.page.place.isTab) this.page.post({ type: "threadName", name });
     await this.page.place.shows(this.storedName === undefined ? undefined : id, name ?? "New Chat");
   }
 

@@ -196,6 +196,7 @@ export class EditorWindow {
     // Even without the focus, a tab would cover the editor in its group.
     const page = new Page((preserveFocus) => preserveFocus || panel.reveal(), {
       key,
+      isTab: true,
       thread: () => threadId,
       shows: (_, name) => page.frame && (panel.title = name.length > 32 ? `${name.slice(0, 31)}…` : name),
     });
