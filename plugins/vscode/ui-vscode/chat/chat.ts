@@ -135,7 +135,9 @@ export class Chat {
     const place = this.page.place.key;
     const { events, more } = eventsBefore(thread.activeEvents, Infinity, draft.anchor);
     const outputs = this.conversations.outputs.of(thread);
-    this.page.reset([{ type: "thread", id: thread.id, events: [...events, ...live.events], more, draft, place, outputs }]);
+    this.page.reset([
+      { type: "thread", id: thread.id, events: [...events, ...live.events], more, draft, place, outputs },
+    ]);
     for (const { line, message, actions } of thread.problems)
       this.page.post({
         type: "output",

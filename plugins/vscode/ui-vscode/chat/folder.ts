@@ -52,7 +52,8 @@ export class Folder implements ChatFolder {
   /** The keyboard is in a chat, and no message is being written there, which could be about the file in view. */
   get isWatchingChat(): boolean {
     return [...this.chats].some(
-      ({ page, session }) => page.visible && page.focused && !this.drafts.of(session.thread).text.trim(),
+      ({ page, session }) =>
+        page.visible && page.focused && !this.drafts.of({ thread: session.thread, place: page.place.key }).text.trim(),
     );
   }
 

@@ -47,7 +47,12 @@ export class Page {
      * `key` names the sidebar or the tab across reloads. `thread` is where a new chat in this page starts. `shows` is
      * called for each thread that the page shows.
      */
-    readonly place: { key: string; isTab?: boolean; thread(): string | undefined; shows(id: string | undefined, name: string): unknown },
+    readonly place: {
+      key: string;
+      isTab?: boolean;
+      thread(): string | undefined;
+      shows(id: string | undefined, name: string): unknown;
+    },
   ) {}
 
   get visible(): boolean {
