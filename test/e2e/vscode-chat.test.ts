@@ -629,6 +629,9 @@ test("each new chat has its own draft across a reload, and a fork in the Threads
   await tab.locator("#composer").click();
   await threadMenu(/^Second of two/, "Fork");
   await shown("The second is done.");
+  // The palette acts on the chat that it was opened from, although the tab gets the focus when it closes.
+  await composer().click();
+  await editor.newChat();
   expect(await tab.locator("#composer").inputValue()).toBe("For the tab");
   await editor.command("View: Close All Editors");
 });
@@ -736,8 +739,6 @@ test("a mention typed inside Japanese text is sent and attached", async () => {
 test("the header names the thread and follows a rename, and a command's result stays with its thread", async () => {
   const { chat, page, project } = editor;
   const name = (text) => chat.getByRole("heading", { level: 1, name: text }).waitFor();
-  // From here on, the palette's commands must act on the sidebar's chat, and not on a tab's.
-  await editor.command("View: Close All Editors");
   await editor.newChat();
   await editor.setSidebarWidth(300);
   await exchange("Name this one", "Named.");

@@ -177,7 +177,7 @@ export type FromPage =
   | { type: "pick"; picker: PickerName; value: string }
   | { type: "query"; id: number; name: keyof Queries; input: unknown }
   | { type: "draft"; change: Partial<Draft>; cleared: (keyof Draft)[]; threadId: string }
-  | { type: "focused"; focused: boolean }
+  | { type: "focused"; focused: boolean; inUse?: boolean }
   | { type: "unblock"; by: Blocker }
   /** Continues in a new thread from just before the message `seq`, or from the end of the turn that contains reply `seq`. */
   | { type: "fork"; seq: number }

@@ -15,7 +15,7 @@ import { runAction, runCommand, submit } from "../commands/run-command.ts";
 /** The window that a page is in. */
 interface PageOwner {
   draw(page: Page): Promise<void>;
-  noteFocus(page: Page, focused: boolean): void;
+  noteFocus(page: Page, focused: boolean, inUse?: boolean): void;
   chat(page: Page): Promise<Chat>;
 }
 
@@ -89,12 +89,12 @@ export async function handlePageMessage(editorWindow: PageOwner, page: Page, mes
     case "ready":
       return editorWindow.draw(page);
     case "focused":
-      return editorWindow.noteFocus(page, message.focused);
+      return editorWindow.noteFocus(page, message.focused, message.inUse);
     case "unblock":
       return commands.executeCommand(BLOCKERS[message.by].command);
     case "editorAction":
       if (!PAGE_ACTIONS.includes(message.name)) return;
-      editorWindow.noteFocus(page, true);
+      editorWindow.noteFocus(page, true, true);
       return commands.executeCommand(editorId(message.name));
     case "copy":
       return env.clipboard.writeText(message.text);

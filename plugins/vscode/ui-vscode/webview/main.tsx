@@ -6,8 +6,21 @@ import { App } from "./app.tsx";
 import { post } from "./bridge.ts";
 import { focusComposer, receive } from "./store.ts";
 
-addEventListener("message", (event: MessageEvent<ToPage>) => receive(event.data));
-addEventListener("blur", () => post({ type: "focused", focused: false }));
+// VS Code gives a chat's tab the focus whenever the palette closes, so the focus alone does not show that it is in use.
+let isInUse = false;
+function noteUse(): void {
+  if (!isInUse) post({ type: "focused", focused: true, inUse: true });
+  isInUse = true;
+}
+for (const type of ["keydown", "pointerdown"]) addEventListener(type, noteUse, { capture: true });
+addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
+  if (data.type === "focus") post({ type: "focused", focused: document.hasFocus(), inUse: true });
+  receive(data);
+});
+addEventListener("blur", () => {
+  isInUse = false;
+  post({ type: "focused", focused: false });
+});
 addEventListener("focus", () => {
   post({ type: "focused", focused: true });
   if (document.activeElement === document.body) focusComposer();
@@ -19,7 +32,9 @@ addEventListener(
     if (
       event.detail > 1 &&
       event.target instanceof Element &&
-      event.target.closest(".actions button, .approval button, .controls > button, .queue button")
+      event.target.closest(
+        ".actions button, .approval button, .controls > button, .queue button, .pending-changes button:not([aria-expanded])",
+      )
     )
       event.stopPropagation();
   },
@@ -35,4 +50,4 @@ addEventListener(
 );
 render(<App />, document.body);
 post({ type: "ready" });
-post({ type: "focused", focused: document.hasFocus() });
+post({ type: "focused", focused: document.hasFocus(), inUse: document.hasFocus() });

@@ -139,7 +139,7 @@ function contentOf(row: Row): VNode {
     case "user":
       return <UserMessage event={row.event} />;
     case "remark":
-      return <Remark icon={row.icon} about={row.about} text={row.text} />;
+      return <Remark {...row} />;
     case "reply":
       return <ReplyView {...row.reply.value} />;
     case "work":

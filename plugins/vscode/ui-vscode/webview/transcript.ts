@@ -1,6 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
 import type { TurnChanges } from "#kernel/contracts/editor";
-import type { EventOf, LiveEvent, RunOutcome, ThreadEvent } from "#kernel/contracts/events";
+import type { Attachment, EventOf, LiveEvent, RunOutcome, ThreadEvent } from "#kernel/contracts/events";
 import type { ToolCall } from "#kernel/contracts/models";
 import type { Action } from "#kernel/contracts/problems";
 import type { EffectRecord, ToolDisplay, ToolStatus } from "#kernel/contracts/tools";
@@ -51,7 +51,7 @@ export interface Retries extends NonNullable<EventOf<"notice">["retry"]> {
 type Content =
   | { kind: "user"; event: EventOf<"user"> }
   /** What the user said about a question or a call. It stays in view when the calls collapse. */
-  | { kind: "remark"; icon: string; about: string; text: string }
+  | { kind: "remark"; icon: string; about: string; text: string; attachments?: Attachment[] }
   | { kind: "reply"; reply: Signal<Reply> }
   | { kind: "work"; work: CallGroup }
   | { kind: "tool"; activity: Signal<Activity>; expanded: Signal<boolean | undefined> }
@@ -263,7 +263,8 @@ export class Transcript {
       }
       case "tool-result": {
         const [about, answer] = [this.asked.get(event.callId), event.details?.answer];
-        if (about && typeof answer === "string") this.push({ kind: "remark", icon: "question", about, text: answer });
+        if (about && typeof answer === "string")
+          this.push({ kind: "remark", icon: "question", about, text: answer, attachments: event.attachments });
       }
     }
   }

@@ -5,6 +5,7 @@ import { query } from "./bridge.ts";
 import { CodeBlock } from "./code-block.tsx";
 import { splitAtFences } from "./fences.ts";
 import { Icon } from "./icon.tsx";
+import type { Row } from "./transcript.ts";
 import { useQuery } from "./use-query.ts";
 
 export function UserText({ text }: { text: string }): VNode {
@@ -37,7 +38,7 @@ export function SentAttachments({ attachments }: { attachments: Attachment[] }):
   );
 }
 
-export function Remark({ icon, about, text }: { icon: string; about: string; text: string }): VNode {
+export function Remark({ icon, about, text, attachments = [] }: Extract<Row, { kind: "remark" }>): VNode {
   return (
     <article class="remark" aria-label="You">
       <p class="notice muted" title={about}>
@@ -46,6 +47,7 @@ export function Remark({ icon, about, text }: { icon: string; about: string; tex
       </p>
       <div class="user">
         <UserText text={text} />
+        <SentAttachments attachments={attachments} />
       </div>
     </article>
   );

@@ -145,9 +145,9 @@ export class EditorWindow {
     this.fillTab(window.createWebviewPanel(TAB, "SleepyCode", ViewColumn.Active, KEEP_PAGE), threadId);
   }
 
-  noteFocus(page: Page, focused: boolean): void {
+  noteFocus(page: Page, focused: boolean, inUse = false): void {
     page.focused = focused;
-    if (focused) this.lastUsed = page;
+    if (inUse) this.lastUsed = page;
     void commands.executeCommand(
       "setContext",
       "sleepycode.chatFocused",

@@ -58,7 +58,14 @@ test("answers and notes stay in view when the turn's calls collapse", async () =
       user("Go"),
       reply("", "a", "b", "c", "d", "e"),
       { type: "question", callId: "a", question: "Which one?" },
-      { type: "tool-result", callId: "a", status: "done", text: "", details: { answer: "The <b>red</b> one" } },
+      {
+        type: "tool-result",
+        callId: "a",
+        status: "done",
+        text: "",
+        details: { answer: "The <b>red</b> one" },
+        attachments: [{ label: "a.css", text: "" }],
+      },
       ...decided("b", "Run rm x", false, "Keep it"),
       ...decided("c", "Edit y", true, "Add a test too"),
       ...decided("d", "Edit z", true, undefined),
@@ -68,7 +75,7 @@ test("answers and notes stay in view when the turn's calls collapse", async () =
   });
   await page.getByText("Add a test too").waitFor();
   expect(await page.locator(".remark").allTextContents()).toEqual([
-    "Which one?The <b>red</b> one",
+    "Which one?The <b>red</b> onea.css",
     "Rejected: Run rm xKeep it",
     "Accepted: Edit yAdd a test too",
   ]);
