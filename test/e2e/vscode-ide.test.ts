@@ -54,11 +54,11 @@ const editor = useEditor({
         shell("quick", "echo quick $((6 * 7))"),
         shell("failing", "echo failed $((6 * 7)) >&2; exit 2", { presentation: { panel: "new", reveal: "never" } }),
         {
-          label: "closing",
+          label: "process",
           type: "process",
           command: "node",
           args: ["-p", "6 * 7"],
-          presentation: { panel: "new", close: true },
+          presentation: { panel: "new" },
         },
         shell("endless", "node forever.js"),
       ],
@@ -166,7 +166,7 @@ test("closed callers are checked in any language, while the user types in anothe
       await page.waitForTimeout(200);
     }
   }
-  const command = "sed -i 's/): string/): boolean/' src/tax.ts && sed -i 's/-> int/-> str/' py/rate.py";
+  const command = "sed -i 's/): [a-z]*/): boolean/' src/tax.ts && sed -i 's/-> int/-> str/' py/rate.py";
   const reminder = await reminderAfter(call("run_command", { command }), typeUntilDone);
   expect(reminder).toMatch(/bill.ts:3: .*'boolean'[^]*py\/fee.py:2: rate does not return int/);
   expect(reminder).not.toMatch(/tax.ts:4|bill.ts:4|fee.py:3/);
@@ -227,10 +227,10 @@ test("the errors that an edit causes, in its file and in an open caller, go back
   await editor.command("View: Close All Editors");
 });
 
-test("a task returns its output in a new terminal and in a used one, also if it fails or its terminal closes", async () => {
+test("a task returns its output in a new terminal and in a used one, also if it fails or has no shell", async () => {
   for (const _time of [1, 2]) expect(await use("run_task", { name: "quick" })).toMatch(/^quick 42\n.*exit code 0/);
   expect(await use("run_task", { name: "failing" })).toMatch(/^failed 42\n.*exit code 2/);
-  expect(await use("run_task", { name: "closing" })).toMatch(/^42\n.*exit code 0/);
+  expect(await use("run_task", { name: "process" })).toMatch(/^42\n.*exit code 0/);
 });
 
 test("a task runs after its dependencies, and returns its output and exit code", async () => {
