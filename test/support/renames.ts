@@ -18,7 +18,7 @@ export const RENAME_FILES = {
 /** `rename` calls ide_rename and returns its text. */
 export async function expectRenames(project, rename) {
   const wanted = { ...RENAME_FILES };
-  async function expectAfter(file, symbol, new_name, change, line = undefined) {
+  async function expectAfter(file, symbol, new_name, change, line?) {
     const text = await rename({ path: `sums/${file}`, symbol, new_name, line });
     for (const path of Object.keys(wanted)) wanted[path] = change(wanted[path]);
     expect(Object.fromEntries(Object.keys(wanted).map((path) => [path, project.read(path)])), text).toEqual(wanted);

@@ -156,7 +156,7 @@ test("a rewrite goes where the chat's next message would, and not to a new defau
     { home: { "settings.json": { model: "own/big", endpoints }, "agents/quick.md": agent } },
   );
   await project.run(["Hello"]);
-  async function rewriteWith(settings, choices = undefined) {
+  async function rewriteWith(settings, choices?) {
     project.writeHome({ "settings.json": { model: "other/big", ...settings } });
     const { workspace } = await project.open();
     const [{ id }] = await (await workspace.get("threads")).list();
