@@ -604,7 +604,9 @@ test("each new chat has its own draft across a reload, and a fork in the Threads
   const typeIn = async (chat, text) => {
     await chat.locator("#composer").fill(text);
     const saved = () =>
-      fs.readdirSync(project.userFolder, { recursive: true }).filter((path) => /drafts.*json$/.test(path));
+      fs
+        .readdirSync(project.userFolder, { recursive: true, encoding: "utf8" })
+        .filter((path) => /drafts.*json$/.test(path));
     await until("the saved draft", () =>
       saved().some((path) => fs.readFileSync(`${project.userFolder}/${path}`, "utf8").includes(text)),
     );
