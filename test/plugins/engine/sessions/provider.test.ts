@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call, scriptedModel } from "../../../support/model-server.ts";
+import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
 import { hasTerminal, openTerminal } from "../../../support/terminal.ts";
 import { API_KEY, sleepyDouble } from "../../models/provider-sleepyai/double.ts";
@@ -139,7 +139,7 @@ test.runIf(hasTerminal)(
 );
 
 test("an inline edit takes a tier from the thread's provider", async () => {
-  const { project, goOn, used } = await awayFromDefault();
+  const { own, project, goOn, used } = await awayFromDefault();
   await goOn("/model light");
   const { workspace } = await project.open();
   const [{ id }] = await (await workspace.get("threads")).list();
@@ -152,6 +152,7 @@ test("an inline edit takes a tier from the thread's provider", async () => {
     instruction: "Rename",
     session,
   };
+  own.add(say("<NEW_CODE>two</NEW_CODE>"));
   await (await workspace.get("code-assist")).rewrite(request, new AbortController().signal);
   expect(used()).toEqual([["big", "small"], []]);
 });
