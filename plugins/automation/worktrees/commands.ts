@@ -3,7 +3,7 @@ import type { Command, CommandInput } from "#kernel/contracts/commands";
 import { HOST } from "#kernel/contracts/kernel";
 import { SESSIONS } from "#kernel/contracts/sessions";
 import type { Worktrees } from "#kernel/contracts/worktrees";
-import { counted, createdText, listText, merge, remove, stateOf } from "./text.ts";
+import { counted, createdText, listing, merge, remove, stateOf } from "./text.ts";
 
 const textOf = (value: CommandInput["options"][string]): string | undefined =>
   typeof value === "string" ? value : undefined;
@@ -13,7 +13,7 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
     async "worktrees list"() {
       const all = await worktrees.list();
       return {
-        text: listText(all),
+        ...listing(all),
         actions: actionsOf(...all.flatMap(({ error }) => error ?? [])),
         json: {
           items: all.map((each) => ({ ...each, description: stateOf(each) })),

@@ -1,5 +1,5 @@
 // The operations and messages that the commands and the tools share.
-import { columns } from "#kernel/api";
+import { fromParts } from "#kernel/api";
 import type { Worktree, Worktrees, WorktreeStatus } from "#kernel/contracts/worktrees";
 
 export const counted = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
@@ -10,8 +10,9 @@ export function stateOf({ ahead, unsaved, orphaned, error }: WorktreeStatus): st
   return `${counted(ahead, "commit")} to merge, ${counted(unsaved.length, "file")} with uncommitted changes`;
 }
 
-export function listText(all: WorktreeStatus[]): string {
-  return columns(all.map((each) => [each.name, each.branch, stateOf(each), each.folder])) || "There are no worktrees.";
+export function listing(all: WorktreeStatus[]): ReturnType<typeof fromParts> {
+  const rows = all.map((each) => [each.name, each.branch, stateOf(each), each.folder]);
+  return fromParts(rows.length ? { rows } : "There are no worktrees.");
 }
 
 export function createdText({ name, branch, folder }: Worktree): string {

@@ -1,6 +1,6 @@
 import type { Plan, Risk, Tool, ToolInputs } from "#kernel/contracts/tools";
 import type { Worktrees } from "#kernel/contracts/worktrees";
-import { counted, createdText, listText, merge, remove } from "./text.ts";
+import { counted, createdText, listing, merge, remove } from "./text.ts";
 
 type Names = "worktree_list" | "worktree_create" | "worktree_merge" | "worktree_remove";
 
@@ -12,8 +12,11 @@ export function toolsFor(worktrees: Worktrees): { [Name in Names]: Tool<ToolInpu
   return {
     worktree_list: {
       prepare: () =>
-        plan("List worktrees", "R0", "Lists the worktrees. Nothing is changed.", async () =>
-          listText(await worktrees.list()),
+        plan(
+          "List worktrees",
+          "R0",
+          "Lists the worktrees. Nothing is changed.",
+          async () => listing(await worktrees.list()).text,
         ),
     },
     worktree_create: {

@@ -51,6 +51,7 @@ export class Pending {
   /** `wanted` is a file or folder. One side of a move selects the move. */
   async of(thread: Thread, wanted?: string, changeLog = new ChangeLog(thread)): Promise<PendingFile[]> {
     const { store } = this;
+    if (this.isElsewhere(thread)) return [];
     const timelines = timelinesOf(thread, changeLog);
     const unkept = changeLog.entries.filter(({ path, kept, undone }) => !kept && !undone && timelines.has(path));
     const moves = movesAmong(store, unkept).filter(
@@ -79,7 +80,7 @@ export class Pending {
     const live = changeLog.entries.filter(
       (entry) => entry.step && !entry.undone && !entry.disowned && (turn === "all" || entry.turn === turn),
     );
-    if (!live.length) return {};
+    if (!live.length || this.isElsewhere(thread)) return {};
     const waiting = new Map<string, number>();
     for (const { path, movedFrom = path, entries } of await this.of(thread, undefined, changeLog))
       for (const side of [path, movedFrom]) waiting.set(side, entries[0]?.of ?? 0);
@@ -101,6 +102,11 @@ export class Pending {
     const states: [string, ReviewState][] = [];
     for (const [path, own] of groupBy(live, (entry) => entry.path)) states.push([path, await stateOf(path, own)]);
     return Object.fromEntries(states);
+  }
+
+  /** A chat can show a task's thread, whose changes are in the task's own checkout. */
+  private isElsewhere({ header }: Thread): boolean {
+    return header.workspace !== this.store.root;
   }
 
   private commitsOf({ entries: [first] }: ChangeLog): Promise<Map<string, Commit>> {

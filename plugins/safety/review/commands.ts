@@ -1,4 +1,4 @@
-import { codeOf, inject, injectable, SleepyError } from "#kernel/api";
+import { codeOf, fromParts, inject, injectable, SleepyError } from "#kernel/api";
 import {
   CHANGES,
   type Changes,
@@ -12,7 +12,7 @@ import type { CommandInput, CommandResult, Dialogs, ResultOf } from "#kernel/con
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import { withMovesOnce } from "#kernel/contracts/moves";
 import type { Call } from "./call.ts";
-import { diffText, fileList, firstLine, historyText, noteLines, reportText } from "./text.ts";
+import { diffText, fileTable, firstLine, historyText, noteLines, reportText } from "./text.ts";
 
 function numberOr<Word extends string>(word: Word, name: string, value: unknown): number | Word | undefined {
   if (typeof value !== "string") return undefined;
@@ -117,8 +117,10 @@ export class ReviewCommands {
     this.warnOfJobs(call);
     const files = await this.changes.files(session.thread, selection);
     const items = files.map(({ before: _before, after: _after, beforeMove: _beforeMove, ...file }) => file);
-    const text = options.stat ? fileList(files) : withMovesOnce(files).map(diffText).join("\n");
-    return { text: text || nothingIn(selection), format: "diff", json: { items, problems: [] } };
+    const json = { items, problems: [] };
+    if (!files.length) return { text: nothingIn(selection), json };
+    if (options.stat) return { ...fromParts(fileTable(files)), format: "diff", json };
+    return { text: withMovesOnce(files).map(diffText).join("\n"), format: "diff", json };
   }
 
   history({ session }: Call): CommandResult {
@@ -163,7 +165,7 @@ export class ReviewCommands {
     const files = selection.pending ? found : await this.changes.files(session.thread, selection);
     const json = { paths: files.map(({ path }) => path) };
     if (hunk) return { text: `Kept hunk ${hunk} of ${withMovesOnce(files)[0]?.path}.`, json };
-    return { text: files.length ? `Kept:\n${fileList(files)}` : nothingIn(selection), json };
+    return { ...(files.length ? fromParts("Kept:", fileTable(files)) : { text: nothingIn(selection) }), json };
   }
 
   async stage(call: Call): Promise<CommandResult> {

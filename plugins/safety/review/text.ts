@@ -1,5 +1,5 @@
-import { columns } from "#kernel/api";
 import type { ChangedFile, FileNote, HistoryTurn, UndoReport } from "#kernel/contracts/changes";
+import type { ResultTable } from "#kernel/contracts/commands";
 import { pathLabel, withMovesOnce } from "#kernel/contracts/moves";
 
 const MAX_LISTED = 50;
@@ -42,15 +42,16 @@ export function reportText(
   ].join("\n");
 }
 
-export function fileList(files: ChangedFile[]): string {
-  return columns(
-    withMovesOnce(files).map(({ status, path, movedFrom, recreated, added, removed, opaque, kept, doubt }) => [
+export function fileTable(files: ChangedFile[]): ResultTable {
+  const rows = withMovesOnce(files).map(
+    ({ status, path, movedFrom, recreated, added, removed, opaque, kept, doubt }) => [
       movedFrom ? "moved" : recreated ? "created" : status,
       pathLabel({ path, movedFrom }),
       opaque ?? `+${added} -${removed}`,
       doubt ? `may be yours: ${doubt}` : kept ? "kept" : "",
-    ]),
+    ],
   );
+  return { rows, nameColumn: 1 };
 }
 
 const WHY_NO_DIFF = { binary: "binary", expired: "its saved copies were deleted", large: "too many lines to compare" };

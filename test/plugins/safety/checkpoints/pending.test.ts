@@ -170,6 +170,12 @@ test("a moved file is one change, whose hunks can be kept before the move is und
   expect(await agent.files(PENDING)).toEqual([]);
 });
 
+test("a thread from another folder has nothing pending in this one", async () => {
+  const [there, here] = [await start(), await start({ "a.txt": withLines({ 5: "other 5." }) })];
+  await there.agent.turn(change(5));
+  expect(await here.agent.changes.files(there.agent.session.thread, PENDING)).toEqual([]);
+});
+
 test("changes can be kept while the agent is working", async () => {
   const { project, agent, shown, keep } = await start();
   const pause = pausingCommand(project, "", "");
