@@ -2,13 +2,14 @@
 import { asUtf8, contentHash, inEncodingOf } from "#kernel/api";
 import type { FileVersion } from "#kernel/contracts/changes";
 import type { Entry } from "./change-log.ts";
-import { type CommittedFile, SECOND_MS } from "./commits.ts";
+import { type CommittedFile, SECOND_MS, withEndingsOf } from "./commits.ts";
 import { whyOpaque } from "./hunks.ts";
-import { linesOf } from "./merge.ts";
+import { editsBetween, linesOf } from "./merge.ts";
 import { afterCommit, afterEdit } from "./reviewed-lines.ts";
 import { sameContent, sameVersion, type Store } from "./store.ts";
 import type { Moment } from "./timeline.ts";
-import { asOnDisk } from "./tracked-versions.ts";
+
+const LFS_POINTER = "version https://git-lfs";
 
 /** It has its `content` if it may not be in the store. */
 export type Version = FileVersion & { content?: Buffer };
@@ -90,40 +91,74 @@ export function follow(store: Store, review: FileReview, next: Version | undefin
   return moved(withLines(store, reviewed, result.reviewed), result.absorbed);
 }
 
+/** A blob as it would be in the place of a file. */
+export function checkedOut(store: Store, blob: Buffer, like: Version | undefined): Version {
+  return { ...withContent(like, withEndingsOf(contentOf(store, like), blob)), link: like?.link };
+}
+
 function followCommit(store: Store, review: FileReview, { content, parent }: CommittedFile): FileReview {
   const { reviewed, current } = review;
   if (!isPending(review)) return review;
   if (!content || !current) return content || current ? review : settled(undefined);
-  const size = contentOf(store, current)?.length ?? 0;
-  const [committed, earlier] = [content, parent].map((blob) => blob && withContent(current, asOnDisk(blob, size)));
+  const [committed, earlier] = [content, parent].map((blob) => blob && checkedOut(store, blob, current));
+  if (sameContent(committed, current) || content.toString("latin1", 0, LFS_POINTER.length) === LFS_POINTER)
+    return settled(current);
   const [old, now, known, knownEarlier = []] = [reviewed, current, committed, earlier].map(
     (version) => version && linesIn(store, version),
   );
-  // A filter, such as that of LFS, makes the committed bytes differ from those on disk.
-  if (!now || !known) return settled(current);
+  if (!now || !known) return review;
   const left = old ? withLines(store, current, afterCommit(old, now, known, knownEarlier)) : committed;
   return orSettled({ ...review, reviewed: left, isPartial: review.isPartial || !sameContent(left, reviewed) });
 }
 
-/** A commit's time has no milliseconds. Within its second, the content tells which came first. */
-function cameBefore({ at, content }: CommittedFile, changedAt: number, before: FileVersion | undefined): boolean {
-  return changedAt >= at + SECOND_MS || (changedAt >= at && before?.hash === (content && contentHash(content)));
+/** A commit's time has no milliseconds. Within its second, it came after a change if it adds or removes the same line. */
+function cameAfter(
+  store: Store,
+  { at, content, parent }: CommittedFile,
+  { at: changedAt, before, after }: Moment,
+): boolean {
+  if (changedAt < at || changedAt >= at + SECOND_MS) return changedAt < at;
+  const [committed, earlier] = [content, parent].map((blob) => blob && checkedOut(store, blob, after ?? before));
+  const changedLines = (...sides: (Version | undefined)[]): string[] => {
+    const [old = [], fresh = []] = sides.map((version) => version && (linesIn(store, version) ?? [version.hash]));
+    return editsBetween(old, fresh).flatMap(({ start, end, lines }) => [
+      ...old.slice(start, end).map((line) => `-${line}`),
+      ...lines.map((line) => `+${line}`),
+    ]);
+  };
+  const inCommit = new Set(changedLines(earlier, committed));
+  return changedLines(before, after).some((line) => inCommit.has(line));
 }
 
-/** `source` is the review of the file's old path, if its first moment is a move. */
-export function replay(store: Store, moments: Moment[], commit?: CommittedFile, source?: FileReview): FileReview {
+/** What the agent makes of a line that the user typed is still the user's work. */
+function typedAfter(store: Store, { typed }: FileReview, { before, after }: Moment): string[] {
+  if (!typed.length || !before || !after) return typed;
+  const [own, old, fresh] = [new Set(typed), linesIn(store, before) ?? [], linesIn(store, after) ?? []];
+  const rewritten = editsBetween(old, fresh).filter(({ start, end }) =>
+    old.slice(start, end).some((line) => own.has(line)),
+  );
+  return typed.concat(rewritten.flatMap(({ lines }) => lines));
+}
+
+/** `commits` are oldest first. `source` is the review of the file's old path, if its first moment is a move. */
+export function replay(store: Store, moments: Moment[], commits: CommittedFile[], source?: FileReview): FileReview {
   let review: FileReview = source ? { ...source, entries: [], current: undefined } : settled(undefined);
-  let unseen = commit;
-  for (const { kind, before, after, movedFrom, entry, at } of moments) {
-    if (unseen && cameBefore(unseen, at, before)) [review, unseen] = [followCommit(store, review, unseen), undefined];
+  const unseen = commits.flatMap((commit) => {
+    const place = moments.findLastIndex((moment) => cameAfter(store, commit, moment));
+    return place < 0 ? [] : { commit, place };
+  });
+  for (const [index, moment] of moments.entries()) {
+    const { kind, before, after, movedFrom, entry } = moment;
+    for (; unseen[0] && unseen[0].place < index; unseen.shift()) review = followCommit(store, review, unseen[0].commit);
     if (kind === "reviewed") {
       // What was kept of a moved file says nothing about its new path alone.
       if (source || !movedFrom) review = orSettled({ ...review, reviewed: before, current: after, isPartial: true });
       continue;
     }
     review = follow(store, review, before);
+    const entries = entry ? [...review.entries, entry] : review.entries;
     if (kind === "settled") review = follow(store, review, after, false);
-    else review = { ...review, current: after, entries: entry ? [...review.entries, entry] : review.entries };
+    else review = { ...review, current: after, entries, typed: typedAfter(store, review, moment) };
   }
-  return unseen ? followCommit(store, review, unseen) : review;
+  return unseen.reduce((reached, { commit }) => followCommit(store, reached, commit), review);
 }

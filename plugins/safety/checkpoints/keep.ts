@@ -1,5 +1,5 @@
 // Works out the event that marks changes as reviewed.
-import type { FileChange, Selection } from "#kernel/contracts/changes";
+import type { Selection } from "#kernel/contracts/changes";
 import type { EventData } from "#kernel/contracts/events";
 import { withMovesOnce } from "#kernel/contracts/moves";
 import type { Thread } from "#kernel/contracts/threads";
@@ -8,7 +8,7 @@ import { ChangeLog, idsOf } from "./change-log.ts";
 import { contentOf, stored, withContent } from "./file-review.ts";
 import { noHunk, PENDING, withHunks } from "./hunks.ts";
 import { mergeContents } from "./merge.ts";
-import { asChangedFiles, type Pending, type PendingFile } from "./pending.ts";
+import { asChangedFiles, type Pending, type PendingFile, sidesOf } from "./pending.ts";
 import { selectWithMoves } from "./selection.ts";
 import { sameContent, type Store } from "./store.ts";
 
@@ -52,10 +52,7 @@ export async function keepEvent(
     }
   }
   if (!files.length) return undefined;
-  const whole = files.flatMap((file): FileChange[] =>
-    [file.path, file.movedFrom ?? []].flat().map((each) => ({ path: each })),
-  );
-  const paths = new Set(whole.map((file) => file.path));
+  const paths = new Set(files.flatMap(sidesOf));
   const entries = changeLog.entries.filter(({ kept, undone, ...entry }) => paths.has(entry.path) && !kept && !undone);
-  return { changes: idsOf(entries), reviewed: { asOf, files: whole } };
+  return { changes: idsOf(entries), reviewed: { asOf, files: [...paths].map((each) => ({ path: each })) } };
 }

@@ -5,9 +5,9 @@ import type { ChangedFile, ReviewState } from "#kernel/contracts/changes";
 import type { Files } from "#kernel/contracts/files";
 import type { Thread } from "#kernel/contracts/threads";
 import { ChangeLog, type Entry, groupBy } from "./change-log.ts";
-import { type Commit, Commits, SECOND_MS } from "./commits.ts";
+import { Commits, SECOND_MS } from "./commits.ts";
 import { isMissingFromEditor } from "./editor-changes.ts";
-import { contentOf, type FileReview, follow, isPending, replay, type Version } from "./file-review.ts";
+import { checkedOut, contentOf, type FileReview, follow, isPending, replay, type Version } from "./file-review.ts";
 import { diffOf, NO_DIFF, PENDING } from "./hunks.ts";
 import { isUnder, movesAmong } from "./selection.ts";
 import { contentAt, entryIfPossible, sameContent, type Store, versionOf } from "./store.ts";
@@ -18,6 +18,8 @@ export interface PendingFile extends FileReview {
   path: string;
   movedFrom?: string;
 }
+
+export const sidesOf = ({ path, movedFrom }: PendingFile): string[] => (movedFrom ? [path, movedFrom] : [path]);
 
 /** In the form of `Changes.files`, which lists both sides of a move. */
 export function asChangedFiles(store: Store, file: PendingFile): ChangedFile[] {
@@ -37,16 +39,14 @@ export function asChangedFiles(store: Store, file: PendingFile): ChangedFile[] {
 }
 
 export class Pending {
-  private readonly commits: Commits;
+  private lastCommits?: Commits;
   /** Only the last step, to the present text, has to be repeated as the user types. */
   private readonly replayed = new WeakMap<Thread, Map<string, { key: string; review: FileReview }>>();
 
   constructor(
     private readonly store: Store,
     private readonly files: Files,
-  ) {
-    this.commits = new Commits(store);
-  }
+  ) {}
 
   /** `wanted` is a file or folder. One side of a move selects the move. */
   async of(thread: Thread, wanted?: string, changeLog = new ChangeLog(thread)): Promise<PendingFile[]> {
@@ -59,15 +59,13 @@ export class Pending {
     );
     const sides = new Set(moves.flatMap(({ from, to }) => [from, to]));
     const chosen = new Map([...timelines].filter(([path]) => isUnder(path, wanted) || sides.has(path)));
-    const found = new Map<string, PendingFile>();
-    for (const [path, review] of await this.replayAll(thread, chosen, changeLog)) {
-      const now = isPending(review) ? follow(store, review, await this.present(path, review.entries.at(-1))) : review;
-      if (isPending(now)) found.set(path, { ...now, path });
-    }
+    if (!chosen.size) return [];
+    const commits = await this.commitsOf(changeLog);
+    const found = await this.asTheyAreNow(await this.replayAll(thread, chosen, commits), commits);
     for (const { from, to } of moves) {
       const [source, target] = [found.get(from), found.get(to)];
       if (!source || source.current || !target || target.reviewed) continue;
-      const moved = follow(store, replay(store, chosen.get(to) ?? [], undefined, source), target.current);
+      const moved = follow(store, replay(store, chosen.get(to) ?? [], [], source), target.current);
       found.delete(from);
       found.set(to, { ...moved, path: to, movedFrom: from, entries: [...source.entries, ...target.entries] });
     }
@@ -82,8 +80,8 @@ export class Pending {
     );
     if (!live.length || this.isElsewhere(thread)) return {};
     const waiting = new Map<string, number>();
-    for (const { path, movedFrom = path, entries } of await this.of(thread, undefined, changeLog))
-      for (const side of [path, movedFrom]) waiting.set(side, entries[0]?.of ?? 0);
+    for (const file of await this.of(thread, undefined, changeLog))
+      for (const side of sidesOf(file)) waiting.set(side, file.entries[0]?.of ?? 0);
     const commits = await this.commitsOf(changeLog);
     const keptUpTo = new Map<string, number>();
     for (const event of thread.events)
@@ -96,7 +94,7 @@ export class Pending {
       if ((last?.of ?? 0) >= (waiting.get(path) ?? Infinity) && own.some(({ kept }) => !kept)) return "pending";
       const isKept = own.some(({ kept, of }) => kept || of < (keptUpTo.get(path) ?? 0));
       // A change that left the list without being kept may have been committed in the second that it was made.
-      const committedAt = (commits.get(path)?.at ?? 0) + (isKept ? 0 : SECOND_MS);
+      const committedAt = (commits.byPath.get(path)?.at(-1)?.at ?? 0) + (isKept ? 0 : SECOND_MS);
       return committedAt > (last?.startedAt ?? 0) ? "committed" : isKept ? "kept" : "reverted";
     };
     const states: [string, ReviewState][] = [];
@@ -109,35 +107,50 @@ export class Pending {
     return header.workspace !== this.store.root;
   }
 
-  private commitsOf({ entries: [first] }: ChangeLog): Promise<Map<string, Commit>> {
-    return this.commits.since(first?.startedAt ?? Date.now());
+  private async commitsOf({ entries: [first] }: ChangeLog): Promise<Commits> {
+    return (this.lastCommits = await Commits.read(this.store, first?.startedAt ?? 0, this.lastCommits));
   }
 
   private async replayAll(
     thread: Thread,
     timelines: Map<string, Moment[]>,
-    changeLog: ChangeLog,
+    commits: Commits,
   ): Promise<Map<string, FileReview>> {
-    if (!timelines.size) return new Map();
-    const commits = await this.commitsOf(changeLog);
     const cache = this.replayed.get(thread) ?? new Map<string, { key: string; review: FileReview }>();
     this.replayed.set(thread, cache);
     const files = [...timelines].map(([path, moments]) => {
-      const commit = commits.get(path);
-      const key = [commit?.id, ...moments.map(({ seq, kind }) => seq + kind)].join();
+      const key = JSON.stringify([commits.byPath.get(path), moments.map(({ seq, kind }) => seq + kind)]);
       const known = cache.get(path);
-      return { path, moments, commit, key, review: known?.key === key ? known.review : undefined };
+      return { path, moments, key, review: known?.key === key ? known.review : undefined };
     });
-    const contents = await this.commits.contents(
-      files.flatMap(({ path, commit, review }) => (commit && !review ? [[path, commit]] : [])),
-    );
+    const committed = await commits.filesAt(files.flatMap(({ path, review }) => (review ? [] : path)));
     return new Map(
       files.map(({ path, moments, key, review: known }) => {
-        const review = known ?? replay(this.store, moments, contents.get(path));
+        const review = known ?? replay(this.store, moments, committed.get(path) ?? []);
         cache.set(path, { key, review });
         return [path, review];
       }),
     );
+  }
+
+  private async asTheyAreNow(reviews: Map<string, FileReview>, commits: Commits): Promise<Map<string, PendingFile>> {
+    const { store } = this;
+    // The agent may have moved what the user typed in a file that it had created.
+    const strayTyping = [...reviews.values()].flatMap((review) => (isPending(review) ? [] : review.typed));
+    const [found, edited] = [new Map<string, PendingFile>(), [] as string[]];
+    for (const [path, review] of [...reviews].filter(([, each]) => isPending(each))) {
+      const now = follow(store, review, await this.present(path, review.entries.at(-1)));
+      if (!isPending(now)) continue;
+      found.set(path, { ...now, path, typed: now.reviewed ? now.typed : now.typed.concat(strayTyping) });
+      if (!sameContent(now.current, review.current)) edited.push(path);
+    }
+    // Git has replaced the agent's version, for example with that of another branch.
+    const atHead = await commits.headVersions(edited);
+    for (const path of edited) {
+      const [blob, current] = [atHead.get(path), found.get(path)?.current];
+      if (blob && sameContent(checkedOut(store, blob, current), current)) found.delete(path);
+    }
+    return found;
   }
 
   /** With the unsaved text of an editor, unless that editor has not loaded what a command wrote. */

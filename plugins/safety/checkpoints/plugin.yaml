@@ -5,7 +5,7 @@ main: index.ts
 requires: [files]
 provides: [changes]
 uses: [git, paths]
-optional: [checkpoint-clock, redaction]
+optional: [checkpoint-clock, editor-buffers, redaction]
 settings:
   checkpointMaxFileBytes:
     description: The maximum file size, in bytes, for undoing changes that a command made.

@@ -15,6 +15,11 @@ interface Region {
 
 const inOrder = (one: LineEdit, other: LineEdit): number => one.start - other.start || one.end - other.end;
 const overlaps = (one: LineEdit, other: LineEdit): boolean => one.start < other.end && other.start < one.end;
+const encloses = (outer: LineEdit, inner: LineEdit): boolean =>
+  overlaps(outer, inner) &&
+  outer.start <= inner.start &&
+  inner.end <= outer.end &&
+  outer.end - outer.start > inner.end - inner.start;
 const touches = (one: LineEdit, other: LineEdit): boolean => one.start <= other.end && other.start <= one.end;
 
 function distance(from: string[], to: string[]): number {
@@ -67,8 +72,11 @@ export function afterEdit(
     const { pending, others } = region;
     const [unchanged, now] = [edited(current, region, pending), edited(current, region, others)];
     if (!pending.length) return now;
-    const apart = new Set(others.filter((edit) => !pending.some((own) => overlaps(own, edit))));
-    const merged = edited(current, region, [...pending, ...apart]);
+    // A block that the user cut out takes its pending changes with it.
+    const cuts = others.filter(({ lines: added }) => !added.length);
+    const waiting = pending.filter((own) => !cuts.some((cut) => encloses(cut, own)));
+    const apart = new Set(others.filter((edit) => !waiting.some((own) => overlaps(own, edit))));
+    const merged = edited(current, region, [...waiting, ...apart]);
     // Putting removed lines back, as Ctrl+Z does, looks like a new edit beside the change. It leaves less to review.
     const takesBack = distance(unchanged, now) < distance(merged, now);
     const isMerged = !takesBack && merged.slice(0, -1).every((line) => line.endsWith("\n"));

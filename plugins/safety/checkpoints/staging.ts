@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, posix, resolve } from "node:path";
 import { ifPresent, SleepyError } from "#kernel/api";
 import { type FileVersion, HISTORY_ACTION, type Selection } from "#kernel/contracts/changes";
-import { isOpenEntry, PATHS } from "#kernel/contracts/files";
+import { EDITOR_BUFFERS, isOpenEntry, PATHS } from "#kernel/contracts/files";
 import { type Git, GIT, type GitDiff, type GitOptions } from "#kernel/contracts/git";
 import type { Action } from "#kernel/contracts/problems";
 import type { Thread } from "#kernel/contracts/threads";
@@ -179,6 +179,9 @@ export async function stage(store: Store, thread: Thread, selection: Selection, 
         .map((path) => ({ label: `Keep ${path}`, command: ["keep", ...turn, `--file=${path}`] })),
     ],
   );
+  const [buffers, unsaved] = [await store.workspace.find(EDITOR_BUFFERS), [] as string[]];
+  for (const path of paths) if (await buffers?.unsaved(join(store.root, path))) unsaved.push(path);
+  refuse("unsaved", unsaved, "These files have unsaved changes in the editor", "Save or revert them first.");
   const mixed: string[] = [];
   for (const file of files)
     if (!(await isAgentsAlone(store, git, file, live.get(file.path) ?? [], changeLog))) mixed.push(file.path);

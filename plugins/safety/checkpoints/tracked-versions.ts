@@ -18,7 +18,7 @@ interface IndexEntry {
 }
 
 /** Git stores LF for a file that is checked out with CRLF. Its size on disk tells which it had. */
-export function asOnDisk(blob: Buffer, size: number): Buffer {
+function asOnDisk(blob: Buffer, size: number): Buffer {
   if (blob.length === size) return blob;
   const converted = Buffer.from(blob.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
   return Math.abs(converted.length - size) < Math.abs(blob.length - size) ? converted : blob;

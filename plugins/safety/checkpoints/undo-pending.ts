@@ -15,9 +15,10 @@ import { ChangeLog, type Entry, groupBy, idsOf } from "./change-log.ts";
 import { confirmDoubtful, notesOf, singleFileUndos } from "./doubts.ts";
 import { stored, withContent } from "./file-review.ts";
 import { noHunk, PENDING, withHunks } from "./hunks.ts";
-import { asChangedFiles, type Pending, type PendingFile } from "./pending.ts";
+import { asChangedFiles, type Pending, type PendingFile, sidesOf } from "./pending.ts";
 import { tellModel } from "./reminder.ts";
 import { reverseAll } from "./reverse.ts";
+import { isUnder } from "./selection.ts";
 import { followInIndex } from "./staged-files.ts";
 import { sameContent, type Store } from "./store.ts";
 import { gapsIn, stepsAround } from "./undo.ts";
@@ -88,7 +89,8 @@ export async function undoPending(
   const { thread, log } = run;
   const { path: wanted, hunk } = request;
   const changeLog = new ChangeLog(thread);
-  const found = await pending.of(thread, wanted, changeLog);
+  const all = await pending.of(thread, undefined, changeLog);
+  const found = all.filter((file) => sidesOf(file).some((path) => isUnder(path, wanted)));
   const chosen = hunk === undefined ? found : [narrowedToHunk(store, found, hunk)];
   if (!chosen.length)
     throw new SleepyError({
@@ -104,17 +106,20 @@ export async function undoPending(
   const risky = hunk === undefined || !chosen[0]?.reviewed ? entries : [];
   const unconfirmed = await confirmDoubtful(store, risky, request, run, edited);
   const held = new Set([...unconfirmed.keys()].map(({ path }) => path));
-  const allowed = chosen.filter(({ path, movedFrom = path }) => !held.has(path) && !held.has(movedFrom));
+  const allowed = chosen.filter((file) => !sidesOf(file).some((path) => held.has(path)));
   const changes = allowed.flatMap((file) => changesOf(store, file));
+  // A path that a file only passed through has nothing to restore.
+  const pendingPaths = new Set(all.flatMap(sidesOf));
+  const steps = stepsAround(entries, changeLog).map((step) => step.filter(({ path }) => pendingPaths.has(path)));
   const { done, restored, left } = await reverse(store, files, run, {
     changes,
-    steps: [changes, ...stepsAround(entries, changeLog)],
+    steps: [changes, ...steps],
     since: entries.reduce((first, { startedAt }) => Math.min(first, startedAt), Infinity),
     kind: "undo",
     changeLog,
   });
 
-  const fileAt = new Map(allowed.flatMap((file) => [file.path, file.movedFrom ?? file.path].map((at) => [at, file])));
+  const fileAt = new Map(allowed.flatMap((file) => sidesOf(file).map((at) => [at, file])));
   const live = groupBy(
     changeLog.entries.filter(({ undone, disowned }) => !undone && !disowned),
     ({ path }) => path,
@@ -140,14 +145,14 @@ export async function undoPending(
       skipped: { lead: "These files were not undone", files: skipped },
     });
   const turns = new Set(entries.map(({ turn }) => turn));
-  const steps = wanted === undefined ? changeLog.steps.filter(({ turn }) => turns.has(turn)) : [];
+  const recorded = wanted === undefined ? changeLog.steps.filter(({ turn }) => turns.has(turn)) : [];
   return {
     subject: `the pending changes${wanted === undefined ? "" : ` in ${wanted}`}`,
     restored,
     moved: movedBy(store, done),
     left: skipped,
     ...(await followInIndex(store, done)),
-    notCovered: gapsIn({ steps }, changeLog),
+    notCovered: gapsIn({ steps: recorded }, changeLog),
     rewound: false,
     actions:
       wanted === undefined

@@ -96,9 +96,9 @@ export class Controls implements CodeLensProvider, FileDecorationProvider {
     if (mark) await commands.executeCommand(PERFORM, ...request(mark.file, verb, mark.hunk.id));
   }
 
-  /** `given` is the file whose title bar has the button. */
+  /** `given` is the tab whose title bar has the button. In a multi-file diff, the file with the cursor is meant. */
   async decideFile(verb: Decision, given: unknown): Promise<void> {
-    const address = given instanceof Uri ? given : window.activeTextEditor?.document.uri;
+    const address = given instanceof Uri && given.scheme === "file" ? given : window.activeTextEditor?.document.uri;
     await this.pending.fresh();
     for (const file of address ? this.pending.at(address) : [])
       await commands.executeCommand(PERFORM, ...request(file, verb));

@@ -1,6 +1,6 @@
 // Opens a turn's changes, or the pending ones, in VS Code's diff editors.
 import { basename, join } from "node:path";
-import { commands, EventEmitter, type TextDocumentContentProvider, Uri, workspace as editor } from "vscode";
+import { commands, EventEmitter, type TextDocumentContentProvider, Uri, window, workspace as editor } from "vscode";
 import { asUtf8 } from "#kernel/api";
 import { CHANGES, type ChangedFile } from "#kernel/contracts/changes";
 import type { EditorUi } from "#kernel/contracts/editor";
@@ -10,6 +10,7 @@ import type { Session } from "#kernel/contracts/sessions";
 import type { PendingFile, PendingFiles } from "./pending-files.ts";
 
 export const VERSION_SCHEME = "sleepycode-version";
+const TITLE = "SleepyCode: ";
 
 /** `events` keeps VS Code from showing the text that it read before a hunk was undone. */
 type Query = [threadId: string, turn: number | "pending", side: "before" | "after", events: number, path?: string];
@@ -55,8 +56,19 @@ export class Diffs implements TextDocumentContentProvider {
         (file.beforeMove ?? file.before) && before,
         file.after && after,
       ]);
-      await commands.executeCommand("vscode.changes", `SleepyCode: ${what}`, resources);
+      await commands.executeCommand("vscode.changes", TITLE + what, resources);
     } else this.ui.notify(`There is nothing to show for the ${turn === undefined ? what : `changes of ${what}`}.`);
+  }
+
+  /** VS Code restores a multi-file diff before its texts can be read, and then shows it as empty for good. */
+  async closeRestored(): Promise<void> {
+    const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
+    const isOurs = (label: string): boolean =>
+      ["pending changes", "turn "].some((what) => label.startsWith(TITLE + what));
+    await window.tabGroups.close(
+      tabs.filter(({ label, isDirty }) => isOurs(label) && !isDirty),
+      true,
+    );
   }
 
   /** The reviewed side moves when the user keeps a change, or types outside one. */

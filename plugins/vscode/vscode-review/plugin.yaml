@@ -18,13 +18,27 @@ contributes:
       icon: arrow-up
       when: sleepycode.changesToReview
       key: { press: "ctrl+alt+shift+f5", when: sleepycode.changesToReview }
-      menus: [{ menu: editor/title, when: sleepycode.reviewingFile && !isInDiffEditor, group: navigation@-4 }]
+      menus:
+        [
+          {
+            menu: editor/title,
+            when: sleepycode.reviewingFile && !isInDiffEditor && activeEditor != multiDiffEditor,
+            group: navigation@-4,
+          },
+        ]
     - name: review.next
       title: Go to Next Change to Review
       icon: arrow-down
       when: sleepycode.changesToReview
       key: { press: "ctrl+alt+f5", when: sleepycode.changesToReview }
-      menus: [{ menu: editor/title, when: sleepycode.reviewingFile && !isInDiffEditor, group: navigation@-3 }]
+      menus:
+        [
+          {
+            menu: editor/title,
+            when: sleepycode.reviewingFile && !isInDiffEditor && activeEditor != multiDiffEditor,
+            group: navigation@-3,
+          },
+        ]
     - { name: review.keepHunk, title: Keep the Change at the Cursor, when: sleepycode.reviewingFile }
     - { name: review.undoHunk, title: Undo the Change at the Cursor, when: sleepycode.reviewingFile }
     - name: review.keepFile

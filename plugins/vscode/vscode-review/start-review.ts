@@ -56,6 +56,8 @@ export function startReview(
   const pending = new PendingFiles(ui);
   const [marks, controls, diffs] = [new Marks(pending), new Controls(pending), new Diffs(ui, pending)];
 
+  diffs.closeRestored().catch(report);
+
   let shownIds = "";
   let watching: { root: string; watchers: Promise<Disposable> } | undefined;
   const stopWatching = (): void => void watching?.watchers.then((watchers) => void watchers.dispose(), report);

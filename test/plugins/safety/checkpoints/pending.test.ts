@@ -22,6 +22,7 @@ async function start(files = {}, services = {}) {
     cwd: project.root,
     env: project.env({ env: { GIT_COMMITTER_DATE: "2020-01-01T00:00:00Z" } }),
   });
+  project.git("reflog", "expire", "--expire=all", "--all");
   const agent = await agentIn(project, {}, services);
   const { changes, session } = agent;
   const hunks = async (path = "a.txt") => (await agent.files({ ...PENDING, path })).at(-1)?.hunks ?? [];
@@ -118,6 +119,7 @@ test("unsaved text counts, so Ctrl+Z takes a change off the list and Ctrl+Y puts
   unsaved = withLines({ 5: "new 5." });
   expect(await shown()).toEqual(["-line 5.|+new 5."]);
   expect([await states(1), await states(2)]).toEqual([{ "a.txt": "pending" }, { "a.txt": "reverted" }]);
+  await expect(agent.changes.commit(agent.session.thread, "More than is shown")).rejects.toThrow(/unsaved changes/);
   unsaved = TEXT;
   expect(await agent.files(PENDING)).toEqual([]);
   unsaved = undefined;
@@ -148,6 +150,74 @@ test("a commit of other lines leaves the uncommitted text that the agent replace
   project.git("commit", "-qam", "Another line");
   project.write({ "a.txt": withLines({ 5: "new 5.", 8: "mine 8." }) });
   expect(await shown()).toEqual(["-mine 5.|+new 5."]);
+});
+
+test.for(["\n", "\r\n"])("a partial commit leaves the line endings alone: %j", async (ending) => {
+  const withEnding = (text) => text.replaceAll("\n", ending);
+  const { project, agent } = await start();
+  project.git("config", "core.autocrlf", "input");
+  project.write({ "a.txt": withEnding(TEXT) });
+  await agent.turn(change(3), change(27, `line 27. ${"long ".repeat(20)}`));
+  const [whole, half] = [project.read("a.txt"), withEnding(withLines({ 3: "new 3." }))];
+  project.write({ "a.txt": half });
+  project.git("commit", "-qam", "Half");
+  project.write({ "a.txt": whole });
+  await agent.undo(PENDING);
+  expect(project.read("a.txt")).toBe(half);
+});
+
+test("each commit is followed in its turn", async () => {
+  const { project, agent, shown, byHand } = await start();
+  await agent.turn(change(5));
+  project.git("commit", "-qam", "First");
+  byHand("new 5.", "mine 5.");
+  await agent.turn(change(5, "newer 5.", "mine 5."), change(20));
+  const whole = project.read("a.txt");
+  project.write({ "a.txt": withLines({ 5: "new 5.", 20: "new 20." }) });
+  project.git("commit", "-qam", "Second");
+  project.write({ "a.txt": whole });
+  expect(await shown()).toEqual(["-mine 5.|+newer 5."]);
+});
+
+test("the text of another branch is not taken for the agent's", async () => {
+  const { project, agent, byHand } = await start();
+  project.git("switch", "-qc", "other");
+  project.write({ "a.txt": withLines({ 5: "theirs 5." }), "b.txt": "theirs\n" });
+  project.git("add", ".");
+  project.git("commit", "-qm", "Theirs");
+  project.git("switch", "-q", "-");
+  await agent.turn(change(5), write("b.txt", "b\n"));
+  project.git("commit", "-qam", "Ours");
+  project.git("stash", "-uq");
+  project.git("switch", "-q", "other");
+  byHand("line 20.", "mine 20.");
+  expect(await agent.files(PENDING)).toEqual([]);
+});
+
+test("undo still asks about the user's line after the agent has changed or moved it", async () => {
+  const { project, agent, byHand } = await start();
+  await agent.turn(write("b.txt", "b\n"), write("c.txt", "c\n"));
+  byHand("b\n", "b\nmine\n", "b.txt");
+  byHand("c\n", "c\nmine too\n", "c.txt");
+  await agent.turn(edit("b.txt", "mine", "  mine"), call("move_file", { from: "c.txt", to: "d.txt" }));
+  expect((await agent.undo(PENDING)).left.map(({ path }) => path)).toEqual(["b.txt", "d.txt"]);
+  await agent.undo({ ...PENDING, confirm: async () => true });
+  expect(project.git("status", "--short")).toBe("");
+});
+
+test("a file that was moved twice goes back to where it started", async () => {
+  const { project, agent } = await start();
+  await agent.turn(call("move_file", { from: "a.txt", to: "b.txt" }));
+  await agent.turn(call("move_file", { from: "b.txt", to: "c.txt" }));
+  expect((await agent.undo(PENDING)).left).toEqual([]);
+  expect(project.git("status", "--short")).toBe("");
+});
+
+test("a block that the user cuts out is not listed as the agent's deletion", async () => {
+  const { agent, shown, byHand } = await start();
+  await agent.turn(change(5), change(20));
+  byHand("line 4.\nnew 5.\nline 6.\n", "");
+  expect(await shown()).toEqual(["-line 20.|+new 20."]);
 });
 
 test("a command that throws away the user's uncommitted work is listed", async () => {
