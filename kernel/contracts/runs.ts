@@ -58,8 +58,11 @@ export interface Loop {
 /** Any of these may throw, to fail or pause the run. */
 export interface RunHook {
   onStart?(run: Run): void | Promise<void>;
-  /** Sees each user message before it is logged, and may return it changed or with attachments. */
-  onPrompt?(input: UserInput, run: Run): UserInput | undefined | Promise<UserInput | undefined>;
+  /**
+   * Sees each user message before it is logged, and may return it changed or with attachments. An edited message takes
+   * the events from `replaces` on out of the conversation, after the hooks have accepted it.
+   */
+  onPrompt?(input: UserInput, run: Run, replaces?: number): UserInput | undefined | Promise<UserInput | undefined>;
   beforeRequest?(run: Run): void | Promise<void>;
   /** After a reply and the results of its calls are logged. */
   afterStep?(reply: ModelReply, run: Run): void | Promise<void>;

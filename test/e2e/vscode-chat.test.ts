@@ -620,6 +620,9 @@ test("each new chat has its own draft across a reload, and a fork in the Threads
   await editor.command("View: Close All Editors");
   await editor.newChat();
   await typeIn(editor.chat, "For the sidebar");
+  await editor.newChat();
+  expect(await composer().inputValue()).toBe("");
+  await button("Restore").click();
   await editor.command("SleepyCode: Open Chat in Editor");
   await typeIn(await withDraft(""), "For the tab");
   await editor.reload();

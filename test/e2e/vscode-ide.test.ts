@@ -51,6 +51,9 @@ const editor = useEditor({
         shell("unsafe", "echo forbidden > forbidden.txt"),
         { label: "all", dependsOn: ["prepare", "unsafe"] },
         { label: "only prepare", dependsOn: ["prepare"] },
+        shell("passes later", "until [ -e failed.txt ]; do sleep 0.05; done; sleep 0.1"),
+        shell("fails first", "touch failed.txt; exit 4"),
+        { label: "both", dependsOn: ["fails first", "passes later"] },
         shell("quick", "echo quick $((6 * 7))"),
         shell("failing", "echo failed $((6 * 7)) >&2; exit 2", { presentation: { panel: "new", reveal: "never" } }),
         {
@@ -237,7 +240,8 @@ test("a task runs after its dependencies, and returns its output and exit code",
   expect(await use("run_task")).toContain("prepare — echo prepared > prepared.txt");
   expect(await use("run_task", { name: "build" })).toMatch(/built 42[^]*"build" ended with exit code 3/);
   expect(editor.project.read("prepared.txt")).toBe("prepared\n");
-  expect(await use("run_task", { name: "only prepare" })).toContain("exit code 0");
+  expect(await use("run_task", { name: "only prepare" })).toContain('"only prepare" ended with exit code 0');
+  expect(await use("run_task", { name: "both" })).toContain('"fails first" ended with exit code 4');
 });
 
 test("a denied command is denied in a task's dependency too, and Stop ends a task", async () => {

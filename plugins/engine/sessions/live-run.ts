@@ -187,7 +187,7 @@ export class LiveRun implements Run {
     { replaces, ...marks }: { steer?: boolean; queueId?: string; replaces?: number } = {},
   ): Promise<void> {
     let input = stored(message, this.log);
-    for (const hook of await this.hooks()) input = (await hook.onPrompt?.(input, this)) ?? input;
+    for (const hook of await this.hooks()) input = (await hook.onPrompt?.(input, this, replaces)) ?? input;
     // A hook may have added a reference, and the queue of an earlier release contains them.
     if (hasReferences(input)) input = stored(await readMessage(input, this), this.log);
     if (replaces !== undefined) this.rewindBefore(replaces);

@@ -8,8 +8,8 @@ import { branchLine, gitFacts } from "./git-facts.ts";
 const LABEL = "workspace";
 
 /** The last facts that the model can still see. A summary replaces the messages before it. */
-function factsSent({ thread }: Run): string | undefined {
-  const events = thread.activeEvents;
+function factsSent({ thread }: Run, replaces: number): string | undefined {
+  const events = thread.activeEvents.filter(({ seq }) => seq < replaces);
   const summarised = events.findLast((event) => event.type === "compaction")?.summarisedThrough ?? 0;
   return events
     .flatMap((event) => (event.type === "user" && event.seq > summarised ? (event.attachments ?? []) : []))
@@ -21,8 +21,8 @@ async function areCurrent(sent: string, run: Run): Promise<boolean> {
   return !branch || sent.split("\n").includes((await outputFilterOf(run))(branch));
 }
 
-async function withFacts(input: UserInput, run: Run): Promise<UserInput | undefined> {
-  const sent = factsSent(run);
+async function withFacts(input: UserInput, run: Run, replaces = Infinity): Promise<UserInput | undefined> {
+  const sent = factsSent(run, replaces);
   if (input.omit?.includes(LABEL) || (sent !== undefined && (await areCurrent(sent, run)))) return undefined;
   // The rest is loaded while git works.
   const [ofGit, ofFolder, filtered] = await Promise.all([gitFacts(run), folderFacts(run), outputFilterOf(run)]);

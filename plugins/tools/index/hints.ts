@@ -14,10 +14,10 @@ const MAX_HITS = 50;
 const LEAST_SCORE = 0.5;
 
 /** The first line for each file that the thread has not been given already. */
-function unseenLines(lines: { path: string; line: string }[], { thread }: Run): string[] {
+function unseenLines(lines: { path: string; line: string }[], { thread }: Run, replaces: number): string[] {
   const sent = new Set(
     thread.activeEvents
-      .flatMap((event) => (event.type === "user" ? (event.attachments ?? []) : []))
+      .flatMap((event) => (event.type === "user" && event.seq < replaces ? (event.attachments ?? []) : []))
       .flatMap(({ label, text = "" }) => (label === LABEL ? text.split("\n") : [])),
   );
   return lines
@@ -30,6 +30,7 @@ export async function withHints(
   input: UserInput,
   run: Run,
   openIndex: () => Promise<WorkspaceIndex>,
+  replaces = Infinity,
 ): Promise<UserInput | undefined> {
   const tokens = run.settings.get("indexContextTokens");
   const limit = Math.min(MAX_HITS, Math.ceil(tokens / TOKENS_PER_HIT));
@@ -45,7 +46,7 @@ export async function withHints(
     run.log.append({ type: "notice", level: "warning", text, actions: [REBUILD_ACTION] });
   }
   let room = tokens * CHARS_PER_TOKEN - HEADING.length;
-  const lines = unseenLines(found, run)
+  const lines = unseenLines(found, run, replaces)
     .slice(0, limit)
     .filter((line) => (room -= line.length + 1) >= 0);
   if (!lines.length) return undefined;

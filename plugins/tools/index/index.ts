@@ -12,11 +12,11 @@ export function activate(context: PluginContext): void {
   context.provide(CODE_INDEX, index);
 
   context.bind(RUN_HOOKS, "index", {
-    async onPrompt(input, run) {
+    async onPrompt(input, run, replaces) {
       const wanted = index.isOn && !input.omit?.includes("index") && run.settings.get("indexContextTokens") > 0;
       // A request never starts indexing, so no more code is loaded if there is no index.
       if (!wanted || !index.opensQuickly()) return undefined;
-      return (await import("./hints.ts")).withHints(input, run, () => index.open());
+      return (await import("./hints.ts")).withHints(input, run, () => index.open(), replaces);
     },
     onEnd: () => index.touch(),
   });

@@ -18,6 +18,8 @@ export interface Draft extends UserInput {
   replaces?: number;
   /** What was in the composer when the edit began. It comes back when the edit is sent or cancelled. */
   aside?: UserInput;
+  /** What was left unsent in the last new chat of this place. The user can bring it back. */
+  earlier?: UserInput;
   /** The id of the selection that the user has switched off. */
   selectionOff?: string;
 }
@@ -158,6 +160,8 @@ export type ToPage =
   /** `unsent` goes back into the composer. */
   | { type: "failure"; error: ErrorRecord; unsent?: Draft }
   | { type: "compose"; input: Draft }
+  /** Another page shows the same thread, and has changed its draft. */
+  | { type: "draft"; draft: Draft }
   | { type: "answer"; id: number; value?: unknown }
   | { type: "focus" | "showContext" | "changesUpdated" };
 

@@ -40,7 +40,8 @@ async function runChain(chain: Task[], task: Task, project: Project, context: To
     tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
       const label = labelOf(execution.task);
       if (!labels.has(label)) return;
-      ending = { label, exitCode };
+      // Dependencies run in parallel, so one may end well after another has failed.
+      if (!ending || ending.exitCode === 0) ending = { label: exitCode === 0 ? labelOf(task) : label, exitCode };
       // The editor starts nothing that depends on a failed task.
       if (exitCode !== 0) finish();
     }),

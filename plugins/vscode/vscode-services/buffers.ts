@@ -1,6 +1,15 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { relative } from "node:path";
-import { EndOfLine, Range, type TextDocument, Uri, workspace, WorkspaceEdit } from "vscode";
+import {
+  EndOfLine,
+  Range,
+  type TextDocument,
+  TextEditorSelectionChangeKind,
+  Uri,
+  window,
+  workspace,
+  WorkspaceEdit,
+} from "vscode";
 import { holds, ifPresent, replaceFile, SleepyError } from "#kernel/api";
 import type { AgentSaves } from "#kernel/contracts/editor";
 import type { EditorBuffers } from "#kernel/contracts/files";
@@ -116,21 +125,30 @@ export class Buffers implements EditorBuffers, AgentSaves {
       return false;
     }
 
-    if (wanted !== undefined) {
-      const edit = new WorkspaceEdit();
-      for (const { start, end, text } of changedSpans(current, wanted))
-        edit.replace(document.uri, new Range(document.positionAt(start), document.positionAt(end)), text);
-      // VS Code reports an empty edit as failed.
-      if (edit.size && !(await workspace.applyEdit(edit))) throw editedByUser(change.path);
+    let hasTyped = false;
+    const typing = window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      hasTyped ||= textEditor.document === document && kind === TextEditorSelectionChangeKind.Keyboard;
+    });
+    try {
+      if (wanted !== undefined) {
+        const edit = new WorkspaceEdit();
+        for (const { start, end, text } of changedSpans(current, wanted))
+          edit.replace(document.uri, new Range(document.positionAt(start), document.positionAt(end)), text);
+        // VS Code reports an empty edit as failed.
+        if (edit.size && !(await workspace.applyEdit(edit))) throw editedByUser(change.path);
+      }
+      if (!(await document.save()) && document.isDirty) {
+        throw new SleepyError({
+          code: "file.not-saved",
+          problem: `The change to ${change.path} is in the editor, but VS Code could not save it.`,
+          next: "Ask the user to save or revert that file.",
+        });
+      }
+    } finally {
+      typing.dispose();
     }
-    if (!(await document.save()) && document.isDirty) {
-      throw new SleepyError({
-        code: "file.not-saved",
-        problem: `The change to ${change.path} is in the editor, but VS Code could not save it.`,
-        next: "Ask the user to save or revert that file.",
-      });
-    }
-    ensureOnDisk(change);
+    // Keys that the user typed meanwhile were saved too, and must stay.
+    if (!hasTyped) ensureOnDisk(change);
     return true;
   }
 }

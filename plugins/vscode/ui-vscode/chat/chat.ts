@@ -55,6 +55,7 @@ export interface ChatFolder {
   readonly proposals: Proposals;
   /** Shows a thread in the sidebar. */
   show(threadId: string): Promise<void>;
+  pagesShowing(threadId: string): Page[];
   refreshChats(): void;
 }
 
@@ -109,8 +110,10 @@ export class Chat {
 
   show(conversation: Conversation): void {
     for (const undo of this.following) undo();
-    this.current = conversation;
     const { session } = conversation;
+    const isNew = !session.thread.events.length && session.thread.id !== this.session.thread.id;
+    this.current = conversation;
+    if (isNew) this.folder.drafts.startAnew(this.draftOwner);
     this.following = [
       session.onState(() => this.postState()),
       session.onEvent((event) => {

@@ -12,8 +12,10 @@ export interface DraftOwner {
   place: string;
 }
 
-function isEmpty({ text, attachments, omit, anchor, replaces, selectionOff }: Draft): boolean {
-  return !text && !attachments?.length && !omit?.length && (anchor ?? replaces ?? selectionOff) === undefined;
+function isEmpty({ text, attachments, omit, anchor, replaces, selectionOff, earlier }: Draft): boolean {
+  return (
+    !text && !attachments?.length && !omit?.length && (anchor ?? replaces ?? selectionOff ?? earlier) === undefined
+  );
 }
 
 /** One file for each thread's draft, since a pasted image is too large for the editor's own state. */
@@ -45,8 +47,15 @@ export class Drafts {
   /** Once a thread has its first message, what has been typed since moves to the thread's own file. */
   adopt(owner: DraftOwner): void {
     const unstarted = { ...owner, thread: { id: owner.thread.id, events: [] } };
-    this.change(owner, this.of(unstarted));
+    this.change(owner, { ...this.of(unstarted), earlier: undefined });
     this.forget(unstarted);
+  }
+
+  /** A new chat starts empty. No thread leads back to the last one's unsent message, so that is offered. */
+  startAnew(owner: DraftOwner): void {
+    const { text, attachments, fixedText, earlier } = this.of(owner);
+    this.forget(owner);
+    this.change(owner, { earlier: text.trim() || attachments?.length ? { text, attachments, fixedText } : earlier });
   }
 
   forget(owner: DraftOwner): void {

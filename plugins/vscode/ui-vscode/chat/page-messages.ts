@@ -58,11 +58,12 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
       return;
     }
     case "draft": {
+      if (message.threadId !== session.thread.id) return;
       const cleared = Object.fromEntries(message.cleared.map((key) => [key, undefined]));
-      return (
-        message.threadId === session.thread.id &&
-        folder.drafts.change(chat.draftOwner, { ...message.change, ...cleared })
-      );
+      folder.drafts.change(chat.draftOwner, { ...message.change, ...cleared });
+      for (const other of folder.pagesShowing(message.threadId).filter((each) => each !== page))
+        other.post({ type: "draft", draft: folder.drafts.of(chat.draftOwner) });
+      return;
     }
     case "fork":
       return forkAt(chat, message.seq);

@@ -11,7 +11,8 @@ import { post, send } from "./bridge.ts";
 import { Diff, DiffCounts } from "./diff.tsx";
 import { placeOf } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
-import { focusComposer, folderInfo } from "./store.ts";
+import { Markdown } from "./markdown.tsx";
+import { focusComposer, folderInfo, thread } from "./store.ts";
 
 /** The codes themselves appear only in the Audit Log. */
 const RISKS: Record<Risk, string> = {
@@ -22,6 +23,9 @@ const RISKS: Record<Risk, string> = {
   R4: "high risk",
   R5: "forbidden",
 };
+
+/** A note stays while the user looks at another thread. */
+const notes = new Map<string, string>();
 
 function RiskBadge({ risk }: { risk: Risk }): VNode {
   return <span class={risk >= "R4" ? "risk high" : "risk"}>{RISKS[risk]}</span>;
@@ -93,12 +97,17 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): VNode {
   const { title, agent, reason, effects, segments = [], offers = [], question } = request;
   const heading = question ?? title;
   const forProject = question ? offers.find(({ id }) => id === "project") : undefined;
-  const note = useSignal("");
   const isOnSegment = segments.length > 1 && segments.some((each) => !each.allowed && each.reason === reason);
   const shownEffects = effects.filter((effect) => effect.kind !== "other" || effect.description !== reason);
   const callId = requestId(request);
-  // Also while it is empty: a card that is drawn again has lost its note, and no unseen note may be sent.
-  useLayoutEffect(() => post({ type: "approvalNote", request: callId, text: note.value }), [note.value]);
+  const key = `${thread.peek()?.id} ${callId}`;
+  const note = useSignal(notes.get(key) ?? "");
+  // Also while it is empty: a page that is loaded again has lost its note, and no unseen note may be sent.
+  useLayoutEffect(() => {
+    if (note.value) notes.set(key, note.value);
+    else notes.delete(key);
+    post({ type: "approvalNote", request: callId, text: note.value });
+  }, [note.value]);
   const decide = (decision: Decision): void => {
     send({ kind: "decide", callId, note: note.value.trim() || undefined, ...decision });
     if (document.hasFocus()) focusComposer();
@@ -161,7 +170,7 @@ export function QuestionCard({ question }: { question: Question }): VNode {
   };
   return (
     <section class="card question" aria-label="Question">
-      <p>{question.question}</p>
+      <Markdown text={question.question} streaming={false} />
       <div class="actions">
         {question.options?.map((option) => (
           <button key={option} onClick={() => answer(option)}>

@@ -1,9 +1,10 @@
-import { useSignal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { ViewState } from "../protocol.ts";
 import { post, send } from "./bridge.ts";
-import { Icon, IconButton } from "./icon.tsx";
+import { EarlierDraftBar, EditingBar, NotAnswerBar } from "./composer-bars.tsx";
+import { IconButton } from "./icon.tsx";
 import { Menu } from "./menu.tsx";
 import { include, outgoing } from "./outgoing.ts";
 import { Pickers } from "./pickers.tsx";
@@ -23,6 +24,7 @@ import {
 } from "./store.ts";
 import { useSuggestions } from "./suggestions.ts";
 import { takeTransfer } from "./transfer.ts";
+import { Thumbnail } from "./user-content.tsx";
 
 type SendKind = "prompt" | "steer";
 
@@ -39,18 +41,6 @@ function PlanNotice({ model = "" }: { model?: string }): VNode | null {
   );
 }
 
-function EditingBar(): VNode {
-  return (
-    <div class="editing line">
-      <Icon name="edit" />
-      <span class="clipped" title="When you send it, it replaces the earlier message and all that came after it.">
-        Editing an earlier message
-      </span>
-      <IconButton icon="close" label="Cancel the edit (Escape)" onClick={() => (closeDraft(), focusComposer())} />
-    </div>
-  );
-}
-
 function Chips(): VNode | null {
   const { attachments = [] } = draft.value;
   const { selection } = editorContext.value;
@@ -59,6 +49,7 @@ function Chips(): VNode | null {
     .map((attachment) => ({
       label: attachment.label,
       image: attachment.ref?.value.startsWith("data:") ? attachment.ref.value : undefined,
+      stored: attachment.image,
       remove(): void {
         changeDraft({ attachments: attachments.filter((other) => other !== attachment) });
         if (selection && isSame(selection, attachment)) include("selection", false);
@@ -70,6 +61,7 @@ function Chips(): VNode | null {
       {chips.map((chip, index) => (
         <li key={index} title={chip.label}>
           {chip.image && <img alt="" src={chip.image} />}
+          {chip.stored && <Thumbnail image={chip.stored} label="" />}
           <span class="clipped">{chip.label}</span>
           <IconButton icon="close" label={`Remove ${chip.label}`} onClick={() => (chip.remove(), focusComposer())} />
         </li>
@@ -93,11 +85,11 @@ function submit(state: ViewState, kind: SendKind, text = draft.value.text.trim()
   const { attachments = [], omit = [], replaces } = draft.value;
   if (!text && attachments.every(({ automatic }) => automatic)) return;
   const message = outgoing(text);
+  // A sent message that starts with a slash starts with a path, and so does its edit.
+  const isCommand = text.startsWith("/") && !message.fixedText?.startsWith("/");
   // Emptied first: the first message changes where this thread's draft is kept.
   closeDraft();
   changeDraft({ anchor: undefined, omit: omit.filter((key) => key === "file") });
-  // A sent message that starts with a slash starts with a path, and so does its edit.
-  const isCommand = text.startsWith("/") && !message.fixedText?.startsWith("/");
   if (isCommand) send({ kind, ...message });
   else if (replaces !== undefined) send({ kind: "replace", seq: replaces, ...message });
   else send({ kind: state.question ? "answer" : kind, ...message });
@@ -107,8 +99,12 @@ function submit(state: ViewState, kind: SendKind, text = draft.value.text.trim()
   focusComposer();
 }
 
-export function Composer({ state }: { state: ViewState }): VNode {
-  const { text, attachments = [], replaces } = draft.value;
+export function Composer({ state: given }: { state: ViewState }): VNode {
+  const { text, attachments = [], replaces, earlier } = draft.value;
+  // A message that was begun before a question arrived is not the answer to it.
+  const isOlder = useMemo(() => signal(text.trim() !== ""), [given.question?.callId]);
+  if (!text) isOlder.value = false;
+  const state = isOlder.value ? { ...given, question: undefined } : given;
   const field = useRef<HTMLTextAreaElement>(null);
   const [highlighted, dismissed] = [useSignal(0), useSignal(false)];
   // Text that was put in the composer, and not typed, opens no mention menu.
@@ -174,6 +170,8 @@ export function Composer({ state }: { state: ViewState }): VNode {
     <div class="composer">
       {items.length > 0 && <Menu items={items} active={active} />}
       {replaces !== undefined && <EditingBar />}
+      {given.question && isOlder.value && <NotAnswerBar onAnswer={() => submit(given, "prompt")} />}
+      {earlier && <EarlierDraftBar earlier={earlier} />}
       <Chips />
       <div class="field">
         <textarea

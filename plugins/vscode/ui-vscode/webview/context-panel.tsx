@@ -107,9 +107,12 @@ export function ContextPanel(): VNode {
           <Switch name="selection" label="Selection" detail={selection?.label} />
         </>
       )}
-      {parts.map((part, index) => (
-        <Preview key={`${index} ${part.label}`} {...part} />
-      ))}
+      {/* The note about the open file has no content, and its switch is above. */}
+      {parts
+        .filter(({ automatic }) => !automatic || !takesEditorContext())
+        .map((part, index) => (
+          <Preview key={`${index} ${part.label}`} {...part} />
+        ))}
       <IndexState />
       {folderInfo.value?.commands.some(({ name }) => name === "context") && (
         <button class="link facts" onClick={() => (post({ type: "command", words: ["context"] }), close())}>

@@ -2,11 +2,11 @@ import type { VNode } from "preact";
 import type { QueuedMessage } from "#kernel/contracts/events";
 import { send } from "./bridge.ts";
 import { Icon, IconButton } from "./icon.tsx";
-import { busy, compose, draft, focusComposer, following } from "./store.ts";
+import { busy, compose, draft, focusComposer, following, state } from "./store.ts";
 
 function Waiting({ message }: { message: QueuedMessage }): VNode {
   const { id, steer, held, ...input } = message;
-  const isStopped = held || !busy.value;
+  const isStopped = held || !(busy.value || state.value?.approval);
   const labels = (input.attachments ?? []).flatMap(({ label, automatic }) => (automatic ? [] : label));
   const sendNow = (): void => {
     send({ kind: "prompt", ...input, queueId: id });
@@ -19,7 +19,7 @@ function Waiting({ message }: { message: QueuedMessage }): VNode {
   };
   const edit = (): void => {
     remove();
-    compose({ ...input, fixedText: input.fixedText ?? "" });
+    compose({ ...input, fixedText: input.fixedText ?? "" }, { alone: true });
   };
   return (
     <li>
@@ -38,7 +38,7 @@ function Waiting({ message }: { message: QueuedMessage }): VNode {
       <IconButton
         icon="edit"
         label="Remove from the queue and edit"
-        disabled={draft.value.replaces !== undefined}
+        disabled={draft.value.aside !== undefined}
         onClick={edit}
       />
       <IconButton icon="close" label="Discard this message" onClick={remove} />

@@ -9,7 +9,7 @@ import { CommandResultCard } from "./command-result.tsx";
 import { duration, plural, shortModelName, timeOf } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
 import { Markdown } from "./markdown.tsx";
-import { busy, compose, copy, focusComposer, folderInfo, thread } from "./store.ts";
+import { busy, compose, copy, editedMessage, focusComposer, folderInfo, thread } from "./store.ts";
 import { ToolRow } from "./tool-row.tsx";
 import type { Reply, Retries, Row, CallGroup } from "./transcript.ts";
 import { Remark, SentAttachments, UserText } from "./user-content.tsx";
@@ -54,17 +54,16 @@ function MessageBar({
 }
 
 function UserMessage({ event }: { event: EventOf<"user"> }): VNode {
-  const attached = event.attachments?.filter(({ automatic }) => !automatic) ?? [];
   const edit = (): void => {
     compose({ ...toResend(event), replaces: event.seq });
     focusComposer();
   };
   return (
-    <article class="message" aria-label="You">
+    <article class={editedMessage.value === event.seq ? "message edited" : "message"} aria-label="You">
       <div class="user">
         {event.steer && <span class="muted">Steering: </span>}
         <UserText text={event.text} />
-        <SentAttachments attachments={attached} />
+        <SentAttachments attachments={event.attachments} />
       </div>
       <MessageBar event={event}>
         {!busy.value && !event.steer && <IconButton icon="edit" label="Edit and resend" onClick={edit} />}

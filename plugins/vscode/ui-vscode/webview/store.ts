@@ -20,6 +20,7 @@ export const stats = signal<Stats>({});
 export const folderInfo = signal<FolderInfo | undefined>(undefined);
 export const editorContext = signal<EditorContext>({});
 export const draft = signal<Draft>({ text: "" });
+export const editedMessage = computed(() => draft.value.replaces);
 /** Why the last thing that the user asked for could not start. */
 export const failure = signal<ErrorRecord | undefined>(undefined);
 /** For screen readers: finished turns and requests, never tokens. */
@@ -61,10 +62,10 @@ function joined({ text, attachments = [], fixedText }: UserInput, typed: UserInp
   };
 }
 
-/** Puts input in the composer. With `replaces`, it starts an edit of that message, and the draft is put aside. */
-export function compose(input: Draft): void {
+/** Puts input in the composer. If it is to be `alone`, as for an edit, the draft is put aside until it is sent. */
+export function compose(input: Draft, { alone = input.replaces !== undefined } = {}): void {
   const typed = draft.peek();
-  if (input.replaces === undefined) return changeDraft(joined(input, typed));
+  if (!alone) return changeDraft(joined(input, typed));
   const { text, attachments, fixedText } = typed.aside ?? typed;
   changeDraft({ ...joined(input), replaces: input.replaces, aside: { text, attachments, fixedText } });
 }
@@ -160,6 +161,9 @@ function apply(message: ToPage): void {
       break;
     case "compose":
       compose(message.input);
+      break;
+    case "draft":
+      draft.value = { ...message.draft, anchor: draft.peek().anchor };
       break;
     case "answer":
       settleQuery(message.id, message.value);

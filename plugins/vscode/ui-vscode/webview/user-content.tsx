@@ -19,12 +19,13 @@ export function UserText({ text }: { text: string }): VNode {
   );
 }
 
-function Thumbnail({ image, label }: { image: StoredImage; label: string }): VNode {
+export function Thumbnail({ image, label }: { image: StoredImage; label: string }): VNode {
   const { value } = useQuery(image.blob, () => query("image", image));
   return <span class="thumbnail">{value ? <img alt={label} src={value} /> : <Icon name="file-media" />}</span>;
 }
 
-export function SentAttachments({ attachments }: { attachments: Attachment[] }): VNode | null {
+export function SentAttachments({ attachments: all = [] }: { attachments?: Attachment[] }): VNode | null {
+  const attachments = all.filter(({ automatic }) => !automatic);
   if (!attachments.length) return null;
   return (
     <ul class="chips">
@@ -38,7 +39,7 @@ export function SentAttachments({ attachments }: { attachments: Attachment[] }):
   );
 }
 
-export function Remark({ icon, about, text, attachments = [] }: Extract<Row, { kind: "remark" }>): VNode {
+export function Remark({ icon, about, text, attachments }: Extract<Row, { kind: "remark" }>): VNode {
   return (
     <article class="remark" aria-label="You">
       <p class="notice muted" title={about}>

@@ -55,3 +55,12 @@ test.each([
   expect(facts).toContain(expected);
   expect([facts.endsWith("and 40 more"), later]).toEqual([true, undefined]);
 });
+
+test("an edit of the first message has the facts too", async () => {
+  const { workspace } = await tempProject({ "a.txt": "" }, { git: true }).open({ model: await scriptedModel() });
+  const session = (await workspace.get("sessions")).create();
+  const message = () => session.thread.activeEvents.find(({ type }) => type === "user");
+  await session.send({ kind: "prompt", text: "First" });
+  await session.send({ kind: "replace", seq: message().seq, text: "Edited" });
+  expect([message().text, factsOf(message())]).toEqual(["Edited", expect.stringContaining("Git branch")]);
+});

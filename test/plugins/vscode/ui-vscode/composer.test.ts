@@ -144,6 +144,32 @@ test("an answer carries the attachments", async () => {
   expect(await chat.page.locator(".composer .chips").count()).toBe(0);
 });
 
+test("a message that was begun before a question arrived is queued, unless the user makes it the answer", async () => {
+  const chat = await open({ state: { running: true } });
+  const ask = (callId) => chat.setState({ running: true, question: { callId, question: "Which?" } });
+  await chat.page.locator("#composer").fill("Then the docs");
+  await ask("1");
+  await chat.page.getByText("Enter queues this message").waitFor();
+  await chat.page.keyboard.press("Enter");
+  await chat.page.locator("#composer").fill("Red");
+  await chat.page.keyboard.press("Enter");
+  await chat.page.locator("#composer").fill("Blue");
+  await ask("2");
+  await button(chat.page, "Send as Answer").click();
+  await expect
+    .poll(() => chat.posted("intent").map(({ intent }) => `${intent.kind} ${intent.text}`))
+    .toEqual(["prompt Then the docs", "answer Red", "answer Blue"]);
+});
+
+test("a queued message is edited apart from the draft", async () => {
+  const queue = [{ id: "q", steer: false, text: "Waiting", fixedText: "Waiting" }];
+  const { page, posted } = await open({ state: { running: true, queue }, draft: { text: "Half typed" } });
+  await button(page, "Remove from the queue and edit").click();
+  await page.keyboard.press("Enter");
+  await expect.poll(() => posted("intent").at(-1)?.intent).toMatchObject({ kind: "prompt", text: "Waiting" });
+  expect(await page.locator("#composer").inputValue()).toBe("Half typed");
+});
+
 test("the second click of a double click on Send does not stop the turn", async () => {
   const { page, posted, setState } = await open({ draft: { text: "Go" } });
   await button(page, "Send (Enter)").click();
