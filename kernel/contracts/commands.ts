@@ -35,6 +35,8 @@ export interface Dialogs {
   edit?(text: string, fileName: string): Promise<string | undefined>;
   /** Shows a message while the command continues. */
   inform(text: string): void;
+  /** As `progress`, for work that ends in a question. If the user turns to something else, the question waits for them. */
+  prepareQuestion?(text: string): void;
   /** `fraction` runs from 0 to 1, where known. */
   progress(text: string, fraction?: number): void;
   openUrl(url: string): Promise<void>;

@@ -288,6 +288,32 @@ test("the context panel shows what is sent, and switches the editor's part off",
   expect(lastPrompt()).not.toContain("notes.txt");
 });
 
+test("a selection that was added keeps its text, and one that was switched off stays off, when the file changes", async () => {
+  const { chat, page, project } = editor;
+  const before = project.read("notes.txt");
+  const rewrite = async (text) => {
+    project.write({ "notes.txt": text });
+    await page.locator(".view-line").getByText(text.split("\n")[1].split(" ")[0]).waitFor();
+  };
+  await editor.newChat();
+  await editor.openFile("notes.txt");
+  for (const key of ["Control+Home", "Shift+ArrowDown", "Shift+ArrowDown", "Shift+End"]) await page.keyboard.press(key);
+  await button("Remove notes.txt:1-3").click();
+  await rewrite(before.replace("second", "middle"));
+  await exchange("Without it", "Seen without.");
+  expect(lastPrompt()).not.toContain("middle note");
+
+  await editor.openFile("notes.txt");
+  for (const key of ["Control+Home", "ArrowDown", "Shift+End"]) await page.keyboard.press(key);
+  await editor.command("SleepyCode: Add Selection or File to Chat");
+  await chat.locator("#composer:focus").waitFor();
+  await rewrite(`new top\nother line\n${project.read("notes.txt")}`);
+  await exchange("Delete this", "Seen the added one.");
+  expect(lastPrompt()).toContain("middle note");
+  expect(lastPrompt()).not.toContain("other line");
+  await rewrite(before);
+});
+
 test("a message keeps what it had through the queue, a stop, an edit and a fork", async () => {
   const { chat, model, page, project } = editor;
   const original = project.read("notes.txt");

@@ -173,6 +173,22 @@ test("65 characters typed in another file all land there, while approvals, a que
   await editor.chat.getByRole("button", { name: "Stop" }).click();
 });
 
+test("a diff that opens by itself leaves the user's file in view, so a click there keeps the keyboard", async () => {
+  const { model, page, project } = editor;
+  await editor.newChat();
+  await workIn("stays.txt");
+  model.add(create("side.txt"), say("Made at the side."));
+  await editor.ask("Make one");
+  await proposal("side.txt").waitFor();
+  await page.locator('.monaco-editor[data-uri$="stays.txt"] .view-lines').click();
+  await page.keyboard.type("one ");
+  await acceptOn("Create side.txt").dispatchEvent("click");
+  await proposal("side.txt").waitFor({ state: "detached" });
+  await page.keyboard.type("two");
+  await page.keyboard.press("Control+s");
+  await expect.poll(() => project.read("stays.txt"), { timeout: 30_000 }).toBe("one two");
+});
+
 test("the cursor stays on its text when an edit changes lines above and below it", async () => {
   const { model, page, project } = editor;
   await workIn("around.txt", "top\nmiddle\nbottom\n");

@@ -170,3 +170,27 @@ test("a commit, from git or from the list, clears the list and the marks", async
   await list().waitFor({ state: "detached" });
   await marked(0);
 });
+
+test("a commit message that arrives while the user types does not take the keyboard", async () => {
+  const { page, project } = editor;
+  await editor.command("Notifications: Clear All Notifications");
+  await turn(edit("sum = 3;", "sum = 4;"));
+  await editor.openFile("notes.txt");
+  await page.keyboard.press("Control+End");
+  let resolve;
+  const draft = new Promise((done) => (resolve = done));
+  editor.model.draftWith(() => draft);
+  await list().getByText("Commit…").click();
+  await page.getByPlaceholder("Drafting the commit message").waitFor();
+  await page.locator(".editor-instance .view-lines").click({ position: { x: 50, y: 400 } });
+  await page.keyboard.type("before ");
+  resolve(say("A late draft"));
+  const waiting = page.locator(".notifications-toasts").getByRole("button", { name: "Continue" });
+  await waiting.waitFor();
+  await page.keyboard.type("after");
+  await page.keyboard.press("Control+s");
+  await until("the typing", () => project.read("notes.txt") === "notes\nbefore after");
+  await waiting.click();
+  await editor.answer(/Commit message/, "Mine");
+  await until("the commit", () => project.git("log", "-1", "--format=%s").trim() === "Mine");
+});

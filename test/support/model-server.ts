@@ -83,6 +83,7 @@ export async function startModelServer(
     requests,
     drafts,
     add: (...more) => steps.push(...more),
+    draftWith: (step) => void (draft = step),
     /** Drops the steps that no request has taken. */
     forget: () => void steps.splice(0),
     /** The text of the tool results in the last request. */

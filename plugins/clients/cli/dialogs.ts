@@ -27,11 +27,15 @@ export class TerminalDialogs implements Dialogs {
   }
 
   async confirm(question: string, detail?: string): Promise<boolean> {
+    return (await this.decide(question, detail)) ?? false;
+  }
+
+  async decide(question: string, detail?: string): Promise<boolean | undefined> {
     if (detail) this.inform(detail);
     if (this.parts.answerYes) return true;
     const prompts = await this.prompts();
     if (!prompts) this.inform(`${question} SleepyCode cannot ask without a terminal. Add -y to answer yes.`);
-    return prompts?.confirm(question) ?? false;
+    return prompts?.confirm(question);
   }
 
   async pick(question: string, choices: Choice[]): Promise<string | undefined> {

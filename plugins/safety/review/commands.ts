@@ -44,7 +44,8 @@ const NOTHING_UNDONE: UndoReport = {
 async function askAbout(doubtful: FileNote[], dialogs: Dialogs): Promise<boolean | undefined> {
   const question = "Also undo these changes?";
   const detail = ["Undoing these changes may remove your own work:", ...noteLines(doubtful)].join("\n");
-  if (!dialogs.decide) return (await dialogs.confirm(question, detail)) || (dialogs.interactive ? false : undefined);
+  if (!dialogs.decide || !dialogs.interactive)
+    return (await dialogs.confirm(question, detail)) || (dialogs.interactive ? false : undefined);
   const answer = await dialogs.decide(question, detail, { yes: "Undo Them", no: "They Are Mine" });
   if (answer === undefined) throw new SleepyError({ code: CANCELLED, problem: "Nothing was undone." });
   return answer;

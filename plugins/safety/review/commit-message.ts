@@ -5,8 +5,11 @@ import type { Dialogs } from "#kernel/contracts/commands";
 import { COMMIT_MESSAGES, type CommitDraft } from "#kernel/contracts/commit-messages";
 import type { Call } from "./call.ts";
 
+const DRAFTING = "Drafting the commit message";
+
 async function draftFor(changes: Changes, call: Call): Promise<CommitDraft> {
   const { session, selection, workspace, dialogs, signal } = call;
+  dialogs.prepareQuestion?.(DRAFTING);
   // This comes first, so that a commit which would be refused costs no request.
   const diff = await changes.previewCommit?.(session.thread, selection);
   const messages = await workspace.find(COMMIT_MESSAGES);
@@ -17,7 +20,7 @@ async function draftFor(changes: Changes, call: Call): Promise<CommitDraft> {
     .filter(({ turn }) => typeof selection.turn !== "number" || turn === selection.turn)
     .filter(({ steps }) => steps.some(({ files }) => files.some(({ path, undone }) => !undone && paths.has(path))))
     .map(({ prompt }) => prompt);
-  dialogs.progress("Drafting the commit message");
+  if (!dialogs.prepareQuestion) dialogs.progress(DRAFTING);
   return session
     .withRun((run) => messages.draft({ diff, prompts, signal }, run))
     .catch((error: unknown) => ({ message: messages.describe(diff), problem: messageOf(error) }));

@@ -70,11 +70,12 @@ export class Prompts {
     }, options);
   }
 
-  async confirm(question: string): Promise<boolean> {
+  /** Undefined if the user cancels. */
+  async confirm(question: string): Promise<boolean | undefined> {
     const asked = this.paint("bold", plain(question));
-    const yes = (await this.key(`${asked} ${this.paint("dim", "[y/N]")}`, ["y", "n", ""])) === "y";
-    this.screen.output.lines([`${asked} ${yes ? "yes" : "no"}`]);
-    return yes;
+    const key = await this.key(`${asked} ${this.paint("dim", "[y/N]")}`, ["y", "n", ""]);
+    this.screen.output.lines([`${asked} ${key === "y" ? "yes" : "no"}`]);
+    return key === undefined ? undefined : key === "y";
   }
 
   async input(question: string, { secret, initial, signal }: InputOptions = {}): Promise<string | undefined> {

@@ -6,6 +6,7 @@ import { contentHash, ifPresent, SleepyError } from "#kernel/api";
 import type { Attachment, UserInput } from "#kernel/contracts/events";
 import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { SESSIONS } from "#kernel/contracts/sessions";
 import type { Thread } from "#kernel/contracts/threads";
 import type { EditorContext } from "../protocol.ts";
 import { OPEN_FILE_NOTE } from "../sent-message.ts";
@@ -65,12 +66,19 @@ export async function textAttachment(
   return { label: basename(name) + lines, text };
 }
 
+/** By the time that the message is sent, other code may be on these lines. */
+async function readNow(workspace: Workspace, lines: Attachment): Promise<Attachment> {
+  const [read] = await (await workspace.get(SESSIONS)).create().preview({ text: "", attachments: [lines] });
+  if (read?.problem) throw new SleepyError({ code: "editor.not-attached", problem: read.problem });
+  return { label: lines.label, text: read?.text };
+}
+
 export async function attachmentAt(workspace: Workspace, address: Uri, selection?: Range): Promise<Attachment> {
   const part = selection?.isEmpty ? undefined : selection;
   const lines = part ? lineRange(part) : "";
   const path = readablePath(await workspace.get(PATHS), address);
-  if (path)
-    return reference(ifPresent(() => statSync(address.fsPath))?.isDirectory() ? "folder" : "file", path + lines);
+  if (path && part) return readNow(workspace, reference("file", path + lines));
+  if (path) return reference(ifPresent(() => statSync(address.fsPath))?.isDirectory() ? "folder" : "file", path);
   const name = address.fsPath;
   if (!IMAGE_NAME.test(name))
     return textAttachment(workspace, name, (await editor.openTextDocument(address)).getText(part), lines);
@@ -108,7 +116,11 @@ function editorInView(): TextEditor | undefined {
   return window.activeTextEditor ?? window.visibleTextEditors.find(({ viewColumn }) => viewColumn !== undefined);
 }
 
-export async function readEditorContext(workspace: Workspace): Promise<EditorContext> {
+/** `selectionIds` has each document's selection as it was when the user made it, so that edits do not make it a new one. */
+export async function readEditorContext(
+  workspace: Workspace,
+  selectionIds: Map<string, string>,
+): Promise<EditorContext> {
   const shown = editorInView();
   const paths = shown && (await workspace.find(PATHS));
   const path = paths && readablePath(paths, shown.document.uri);
@@ -116,9 +128,7 @@ export async function readEditorContext(workspace: Workspace): Promise<EditorCon
   const { document, selection } = shown;
   const file = { label: path, text: OPEN_FILE_NOTE, automatic: true };
   if (selection.isEmpty) return { file };
-  return {
-    file,
-    selection: reference("file", path + lineRange(selection)),
-    selectionId: `${path}:${contentHash(document.getText(selection))}`,
-  };
+  const selectionId = selectionIds.get(String(document.uri)) ?? `${path}:${contentHash(document.getText(selection))}`;
+  selectionIds.set(String(document.uri), selectionId);
+  return { file, selection: reference("file", path + lineRange(selection)), selectionId };
 }

@@ -53,6 +53,7 @@ export interface ChatFolder {
   readonly decisions: Decisions;
   readonly drafts: Drafts;
   readonly proposals: Proposals;
+  readonly selectionIds: Map<string, string>;
   /** Shows a thread in the sidebar. */
   show(threadId: string): Promise<void>;
   pagesShowing(threadId: string): Page[];
@@ -162,7 +163,10 @@ export class Chat {
   }
 
   async postEditorContext(): Promise<void> {
-    this.page.post({ type: "editorContext", context: await readEditorContext(this.workspace) });
+    this.page.post({
+      type: "editorContext",
+      context: await readEditorContext(this.workspace, this.folder.selectionIds),
+    });
   }
 
   async send(intent: Intent): Promise<void> {

@@ -20,6 +20,7 @@ export class Folder implements ChatFolder {
   readonly decisions = new Decisions();
   readonly drafts: Drafts;
   readonly proposals: Proposals;
+  readonly selectionIds = new Map<string, string>();
   private readonly opening = new Map<Page, Promise<Chat>>();
   private readonly chats = new Set<Chat>();
   private readonly disposables: Disposable[];
@@ -45,7 +46,12 @@ export class Folder implements ChatFolder {
       editor.registerTextDocumentContentProvider(PROPOSAL_SCHEME, this.proposals),
       window.onDidChangeActiveTextEditor(editorMoved),
       window.onDidChangeVisibleTextEditors(editorMoved),
-      window.onDidChangeTextEditorSelection(editorMoved),
+      window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+        // Only the user's own clicks and keys have a kind.
+        if (kind !== undefined) this.selectionIds.delete(String(textEditor.document.uri));
+        editorMoved();
+      }),
+      editor.onDidChangeTextDocument(({ document }) => document === window.activeTextEditor?.document && editorMoved()),
     ];
   }
 

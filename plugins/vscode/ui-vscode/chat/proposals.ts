@@ -95,7 +95,8 @@ export class Proposals implements TextDocumentContentProvider {
 
   async open(session: Session, path: string): Promise<void> {
     const show = await this.prepare(session, path);
-    if (show) return show();
+    // A chat in an editor tab must stay in view, with its card.
+    if (show) return show(window.tabGroups.activeTabGroup.activeTab?.input instanceof TabInputWebview);
     throw new SleepyError({
       code: "editor.stale-proposal",
       problem: `The proposed change does not apply to the current contents of ${path}.`,
@@ -105,20 +106,12 @@ export class Proposals implements TextDocumentContentProvider {
 
   /** Opens the diff unless it could be in the user's way. The card has the diff too, and a button for this one. */
   private async offer(session: Session, path: string): Promise<void> {
-    const [query, show] = [queryOf(session), await this.prepare(session, path)];
-    if (!show || !mayOpenTab(this.isWatchingChat())) return;
-    const coversTab = allTabs().length > 0;
-    await show();
-    // The user may have clicked into their file just before the diff covered it.
-    if (coversTab && !this.isWatchingChat())
-      await window.tabGroups.close(
-        proposalTabs((address) => address.query === query),
-        true,
-      );
+    const show = await this.prepare(session, path);
+    if (show && mayOpenTab(this.isWatchingChat())) await show(allTabs().length > 0);
   }
 
   /** Returns the function that shows the diff, if the change still applies. */
-  private async prepare(session: Session, path: string): Promise<(() => Promise<void>) | undefined> {
+  private async prepare(session: Session, path: string): Promise<((beside: boolean) => Promise<void>) | undefined> {
     const [{ approval }, query] = [session.state(), queryOf(session)];
     const sides = approval && (await sidesOf(approval, this.root, path));
     // Under its own name, a notebook would open in the notebook editor, which cannot read these texts.
@@ -132,13 +125,11 @@ export class Proposals implements TextDocumentContentProvider {
     // The tab's buttons answer for the whole call.
     const paths = shownChanges(approval?.request.effects ?? []).map((change) => change.path);
     const place = paths.length > 1 ? `, ${paths.indexOf(path) + 1} of ${paths.length} files` : "";
-    return async () => {
-      // A chat in an editor tab must stay in view, with its card.
-      const coversChat = window.tabGroups.activeTabGroup.activeTab?.input instanceof TabInputWebview;
+    return async (beside) => {
       const options = {
         preview: false,
         preserveFocus: true,
-        viewColumn: coversChat ? ViewColumn.Beside : ViewColumn.Active,
+        viewColumn: beside ? ViewColumn.Beside : ViewColumn.Active,
       };
       await commands.executeCommand("vscode.diff", ...addresses, `${basename(path)} (proposed${place})`, options);
     };

@@ -18,7 +18,6 @@ import {
   failure,
   focusComposer,
   following,
-  isSame,
   folderInfo,
   thread,
 } from "./store.ts";
@@ -52,7 +51,7 @@ function Chips(): VNode | null {
       stored: attachment.image,
       remove(): void {
         changeDraft({ attachments: attachments.filter((other) => other !== attachment) });
-        if (selection && isSame(selection, attachment)) include("selection", false);
+        if (selection?.label === attachment.label) include("selection", false);
       },
     }));
   if (!chips.length) return null;

@@ -5,7 +5,7 @@ import { post, query } from "./bridge.ts";
 import { compact } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
 import { include, isIncluded, type Optional, outgoing, takesEditorContext } from "./outgoing.ts";
-import { contextShown, draft, editorContext, focusComposer, folderInfo } from "./store.ts";
+import { contextShown, draft, editorContext, focusComposer, folderInfo, pendingVersion } from "./store.ts";
 import { useQuery } from "./use-query.ts";
 
 const PREVIEW_CHARACTERS = 5000;
@@ -88,7 +88,7 @@ export function ContextPanel(): VNode {
   // Words before the first mention change nothing. The editor reports each move of the cursor, so an edit is seen too.
   const mentions = /[@\uff20][^]*/.exec(message.text)?.[0];
   const inputs = [mentions, takesEditorContext(), attachments, omit, selectionOff, fixedText, editorContext.value];
-  const key = useMemo(() => String(++previews), inputs);
+  const key = useMemo(() => String(++previews), [...inputs, pendingVersion.value]);
   const { value: parts = [] } = useQuery(key, () => query("preview", message), TYPING_MS);
   const close = (): void => {
     contextShown.value = false;

@@ -1,6 +1,6 @@
 // The message that the composer would send now. The chips and the context panel show this same value.
 import type { Attachment, UserInput } from "#kernel/contracts/events";
-import { changeDraft, draft, editorContext, isSame } from "./store.ts";
+import { changeDraft, draft, editorContext } from "./store.ts";
 
 /** What a message can go without. */
 export type Optional = "file" | "selection" | "index";
@@ -29,7 +29,7 @@ export function outgoing(text = draft.value.text.trim()): UserInput & { attachme
   const added = parts.flatMap((part) => editorContext.value[part] ?? []);
   return {
     text,
-    attachments: [...own, ...added.filter((each) => !own.some((one) => isSame(one, each)))],
+    attachments: [...own, ...added.filter((each) => each.automatic || !own.some(({ label }) => label === each.label))],
     fixedText,
     omit,
   };

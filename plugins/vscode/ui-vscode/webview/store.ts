@@ -40,7 +40,7 @@ export function changeDraft(change: Partial<Draft>): void {
   if (threadId) post({ type: "draft", threadId, change, cleared });
 }
 
-export function isSame(one: Attachment, other: Attachment): boolean {
+function isSame(one: Attachment, other: Attachment): boolean {
   return (
     one.label === other.label &&
     one.ref?.value === other.ref?.value &&

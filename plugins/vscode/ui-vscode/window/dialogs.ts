@@ -1,4 +1,4 @@
-import { CancellationTokenSource, env, ProgressLocation, Uri, window } from "vscode";
+import { CancellationTokenSource, type Disposable, env, ProgressLocation, Uri, window } from "vscode";
 import type { Choice, Dialogs, InputOptions } from "#kernel/contracts/commands";
 
 /** VS Code turns `[text](command:…)` in a notification into a link that runs the command. */
@@ -16,6 +16,9 @@ class NativeDialogs implements Dialogs {
   readonly interactive = true;
   readonly cancel = new AbortController();
   private meter: { report(text: string, fraction?: number): void; close(): void } | undefined;
+  /** Holds the keyboard until a question is ready. It closes if the user clicks elsewhere. */
+  private placeholder: Disposable | undefined;
+  private waiting: { isLeft: boolean } | undefined;
 
   async confirm(question: string, detail?: string): Promise<boolean> {
     return (await window.showWarningMessage(question, { modal: true, detail }, "Yes")) === "Yes";
@@ -30,11 +33,12 @@ class NativeDialogs implements Dialogs {
     return answer === undefined ? undefined : answer === yes;
   }
 
-  pick(question: string, choices: Choice[]): Promise<string | undefined> {
-    return pickValue(question, choices);
+  async pick(question: string, choices: Choice[]): Promise<string | undefined> {
+    return (await this.hasAttention(question)) ? pickValue(question, choices) : undefined;
   }
 
   async input(question: string, options: InputOptions = {}): Promise<string | undefined> {
+    if (!(await this.hasAttention(question))) return undefined;
     const { secret: password, initial: value, signal } = options;
     const withdrawal = new CancellationTokenSource();
     signal?.addEventListener("abort", () => withdrawal.cancel());
@@ -44,6 +48,14 @@ class NativeDialogs implements Dialogs {
 
   inform(text: string): void {
     void window.showInformationMessage(plainNotice(text));
+  }
+
+  prepareQuestion(text: string): void {
+    const box = Object.assign(window.createQuickPick(), { placeholder: text, busy: true, enabled: false });
+    const waiting = { isLeft: false };
+    [this.placeholder, this.waiting] = [box, waiting];
+    box.onDidHide(() => (waiting.isLeft = true));
+    box.show();
   }
 
   progress(text: string, fraction?: number): void {
@@ -57,6 +69,18 @@ class NativeDialogs implements Dialogs {
 
   dispose(): void {
     this.meter?.close();
+    this.placeholder?.dispose();
+  }
+
+  /** A box that opened while the user types elsewhere would take their keys, and their Enter would answer it. */
+  private async hasAttention(question: string): Promise<boolean> {
+    const isLeft = this.waiting?.isLeft;
+    this.waiting = undefined;
+    if (!isLeft) return true;
+    return (
+      (await window.showInformationMessage(plainNotice(`${question}: SleepyCode is waiting for you.`), "Continue")) !==
+      undefined
+    );
   }
 
   private openMeter(): void {

@@ -15,9 +15,12 @@ function hasRoomForTab(): boolean {
 export const allTabs = (): Tab[] => window.tabGroups.all.flatMap(({ tabs }) => tabs);
 
 /**
- * VS Code does not tell an extension where the keyboard is, and `preserveFocus` does not stop a new tab from covering the
- * editor that has it. So a tab may open only where nothing can be covered, or while the user is known to be in a chat.
+ * `preserveFocus` does not stop a new tab from covering the editor that has the keyboard, and the user can click into that
+ * editor at any moment. So a tab may open only in an empty editor area, or in a new group beside the others. A new group
+ * moves what is in view, so it waits until the user is known to be in a chat.
  */
 export function mayOpenTab(isWatchingChat: boolean): boolean {
-  return !allTabs().length || (isWatchingChat && hasRoomForTab());
+  const { all, activeTabGroup } = window.tabGroups;
+  const isSideFree = all.every(({ viewColumn, tabs }) => viewColumn <= activeTabGroup.viewColumn || !tabs.length);
+  return !allTabs().length || (isWatchingChat && isSideFree && hasRoomForTab());
 }

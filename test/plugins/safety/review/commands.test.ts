@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
+import { hasTerminal, openTerminal } from "../../../support/terminal.ts";
 import { agentIn, edit, numbered, sh, write } from "../checkpoints/agent.ts";
 
 test("history, diff, revert, undo and redo in a folder with no repository", async () => {
@@ -55,6 +56,18 @@ test("--pending shows, keeps and undoes what waits for review, from all turns", 
   expect(project.read("a.txt")).toBe(numbered(20).replace("line 1.", "top"));
   expect(await out("diff", "--pending")).toBe("No changes are waiting for review.\n");
   expect((await project.run(["undo", "--pending", "--turn", "1"])).status).toBe(2);
+});
+
+test.runIf(hasTerminal)("Ctrl+C at the question about the user's work undoes nothing", async () => {
+  const project = tempProject({ "a.txt": numbered(3) });
+  const model = await scriptedModel([edit("a.txt", "line 1.", "top"), write("b.txt", "b\n")]);
+  await project.run(["-y", "One"], { model });
+  project.write({ "a.txt": project.read("a.txt").replace("top", "my top") });
+  const terminal = openTerminal(project, ["undo", "--pending"]);
+  await terminal.sees("[y/N]");
+  terminal.press("C-c");
+  await terminal.sees("exit=");
+  expect([project.has("b.txt"), project.events("undo")]).toEqual([true, []]);
 });
 
 test("the action for a skipped only copy undoes that file", async () => {
