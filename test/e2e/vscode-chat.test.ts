@@ -181,7 +181,6 @@ test("an approval fits each width and theme with no axe violation, and is reject
   await chat.locator(".changes").waitFor();
   await button(/^7 steps · .* · 2 not done/).click();
   await chat.locator("[data-status=rejected]").getByText("rejected", { exact: true }).waitFor();
-  await button(/^7 steps/).click();
 });
 
 test("the finished thread fits 200 pixels, and honours reduced motion", async () => {
@@ -312,6 +311,8 @@ test("a selection that was added keeps its text, and one that was switched off s
   expect(lastPrompt()).toContain("middle note");
   expect(lastPrompt()).not.toContain("other line");
   await rewrite(before);
+  await editor.openFile("notes.txt");
+  for (const key of ["Control+Home", "ArrowDown", "Shift+End"]) await page.keyboard.press(key);
 });
 
 test("a message keeps what it had through the queue, a stop, an edit and a fork", async () => {

@@ -242,7 +242,8 @@ test("a held key or a double click answers one request, with the note in its car
 
   model.add(together(create("t1.txt"), create("t2.txt")), say("Both answered."));
   await editor.ask("Make two more");
-  await proposal("t1.txt").waitFor();
+  // VS Code shows a title bar's buttons in the active group only.
+  await proposal("t1.txt").click();
   await page
     .locator(".editor-actions")
     .getByRole("button", { name: /^Accept/ })

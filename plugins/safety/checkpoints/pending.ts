@@ -67,7 +67,12 @@ export class Pending {
       if (!source || source.current || !target || target.reviewed) continue;
       const moved = follow(store, replay(store, chosen.get(to) ?? [], [], source), target.current);
       found.delete(from);
-      found.set(to, { ...moved, path: to, movedFrom: from, entries: [...source.entries, ...target.entries] });
+      found.set(to, {
+        ...moved,
+        path: to,
+        movedFrom: from,
+        entries: [...source.entries, ...target.entries].sort((one, other) => one.of - other.of),
+      });
     }
     return [...found.values()];
   }
@@ -89,13 +94,16 @@ export class Pending {
         for (const { path } of event.reviewed?.files ?? []) keptUpTo.set(path, event.seq);
     const stateOf = async (path: string, own: Entry[]): Promise<ReviewState> => {
       const last = own.at(-1);
-      if (sameContent(await this.present(path, last), own[0]?.before) && !sameContent(last?.after, own[0]?.before))
-        return "reverted";
+      const present = await this.present(path, last);
+      const isPresent = sameContent(present, last?.after);
+      if (!isPresent && sameContent(present, own[0]?.before)) return "reverted";
       if ((last?.of ?? 0) >= (waiting.get(path) ?? Infinity) && own.some(({ kept }) => !kept)) return "pending";
       const isKept = own.some(({ kept, of }) => kept || of < (keptUpTo.get(path) ?? 0));
       // A change that left the list without being kept may have been committed in the second that it was made.
       const committedAt = (commits.byPath.get(path)?.at(-1)?.at ?? 0) + (isKept ? 0 : SECOND_MS);
-      return committedAt > (last?.startedAt ?? 0) ? "committed" : isKept ? "kept" : "reverted";
+      if (committedAt > (last?.startedAt ?? 0)) return "committed";
+      // A change that only took an earlier one back is there, and leaves nothing to review.
+      return isKept || (isPresent && turn !== "all") ? "kept" : "reverted";
     };
     const states: [string, ReviewState][] = [];
     for (const [path, own] of groupBy(live, (entry) => entry.path)) states.push([path, await stateOf(path, own)]);

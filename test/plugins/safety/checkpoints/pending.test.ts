@@ -205,6 +205,14 @@ test("undo still asks about the user's line after the agent has changed or moved
   expect(project.git("status", "--short")).toBe("");
 });
 
+test("a turn's state is right for a move in two steps, and for a change that the agent took back", async () => {
+  const { agent, states } = await start({ "b.txt": numbered(9, "other") });
+  await agent.turn(write("c.txt", numbered(9, "other")), call("delete_file", { path: "b.txt" }), change(5));
+  await agent.turn(change(5, "line 5.", "new 5."));
+  expect(await states(1)).toEqual({ "a.txt": "reverted", "b.txt": "pending", "c.txt": "pending" });
+  expect(await states(2)).toEqual({ "a.txt": "kept" });
+});
+
 test("a file that was moved twice goes back to where it started", async () => {
   const { project, agent } = await start();
   await agent.turn(call("move_file", { from: "a.txt", to: "b.txt" }));
