@@ -32,7 +32,7 @@ export class Commits {
     readonly byPath: Map<string, Commit[]>,
   ) {}
 
-  /** Those made since a time. There are none where git or a repository is missing. */
+  /** Those of the present branch that were made since a time. There are none where git or a repository is missing. */
   static async read(store: Store, since: number, last?: Commits): Promise<Commits> {
     const git = await store.workspace.get(GIT);
     const head = (await git.run(["rev-parse", "--verify", "HEAD"]).catch(() => undefined))?.text;
@@ -40,11 +40,8 @@ export class Commits {
     const byPath = new Map<string, Commit[]>();
     if (!head) return new Commits(store, head, since, byPath);
     const range = [`--max-count=${MAX_COMMITS}`, `--max-age=${Math.floor(since / SECOND_MS)}`];
-    // The user may have switched branches since they committed.
-    const madeHere = await git.run(["rev-list", "--walk-reflogs", "--grep-reflog=^commit", ...range, "HEAD", "--"]);
     const listing = [`--format=${START}%H %ct`, "--name-only", "--no-renames", "--relative", "-z", "--date-order"];
-    const input = `${`${head}\n${madeHere.text}`.trim()}\n`;
-    const { fields } = await git.read(["log", "--no-show-signature", ...listing, ...range, "--stdin"], { input });
+    const { fields } = await git.read(["log", "--no-show-signature", ...listing, ...range, head, "--"]);
     let commit: Commit | undefined;
     for (const field of fields.map((each) => each.replace(/^\n/, ""))) {
       const later = byPath.get(field) ?? [];

@@ -94,6 +94,8 @@ export interface EditorContext {
   selection?: Attachment;
   /** It stays the same when an edit elsewhere in the file moves the selected text. */
   selectionId?: string;
+  /** The whole lines of the selection. */
+  selectedLines?: string;
 }
 
 /** Consecutive events of a thread. `more` is true if the thread has earlier events. */

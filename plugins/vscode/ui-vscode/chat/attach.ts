@@ -130,5 +130,8 @@ export async function readEditorContext(
   if (selection.isEmpty) return { file };
   const selectionId = selectionIds.get(String(document.uri)) ?? `${path}:${contentHash(document.getText(selection))}`;
   selectionIds.set(String(document.uri), selectionId);
-  return { file, selection: reference("file", path + lineRange(selection)), selectionId };
+  const last = document.lineAt(selection.end.line - (selection.end.character ? 0 : 1));
+  const lines = document.getText(last.range.with(selection.start.with({ character: 0 })));
+  const selectedLines = lines.slice(0, MAX_CHARACTERS).replaceAll("\r\n", "\n");
+  return { file, selection: reference("file", path + lineRange(selection)), selectionId, selectedLines };
 }

@@ -47,15 +47,22 @@ export class Drafts {
   /** Once a thread has its first message, what has been typed since moves to the thread's own file. */
   adopt(owner: DraftOwner): void {
     const unstarted = { ...owner, thread: { id: owner.thread.id, events: [] } };
-    this.change(owner, { ...this.of(unstarted), earlier: undefined });
+    const { earlier, ...typed } = this.of(unstarted);
+    this.change(owner, typed);
     this.forget(unstarted);
+    if (earlier) this.change(unstarted, { earlier });
   }
 
   /** A new chat starts empty. No thread leads back to the last one's unsent message, so that is offered. */
   startAnew(owner: DraftOwner): void {
-    const { text, attachments, fixedText, earlier } = this.of(owner);
+    const { text, attachments = [], fixedText, earlier } = this.of(owner);
+    const unsent = {
+      text: [text.trim(), earlier?.text].filter(Boolean).join("\n\n"),
+      attachments: [...attachments, ...(earlier?.attachments ?? [])],
+      fixedText: fixedText ?? earlier?.fixedText,
+    };
     this.forget(owner);
-    this.change(owner, { earlier: text.trim() || attachments?.length ? { text, attachments, fixedText } : earlier });
+    if (!isEmpty(unsent)) this.change(owner, { earlier: unsent });
   }
 
   forget(owner: DraftOwner): void {

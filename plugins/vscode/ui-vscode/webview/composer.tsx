@@ -6,7 +6,7 @@ import { post, send } from "./bridge.ts";
 import { EarlierDraftBar, EditingBar, NotAnswerBar } from "./composer-bars.tsx";
 import { IconButton } from "./icon.tsx";
 import { Menu } from "./menu.tsx";
-import { include, outgoing } from "./outgoing.ts";
+import { include, isSelection, outgoing } from "./outgoing.ts";
 import { Pickers } from "./pickers.tsx";
 import { useCommandItems } from "./slash-menu.ts";
 import {
@@ -14,7 +14,6 @@ import {
   closeDraft,
   contextShown,
   draft,
-  editorContext,
   failure,
   focusComposer,
   following,
@@ -42,7 +41,6 @@ function PlanNotice({ model = "" }: { model?: string }): VNode | null {
 
 function Chips(): VNode | null {
   const { attachments = [] } = draft.value;
-  const { selection } = editorContext.value;
   const chips = outgoing()
     .attachments.filter(({ automatic }) => !automatic)
     .map((attachment) => ({
@@ -51,7 +49,7 @@ function Chips(): VNode | null {
       stored: attachment.image,
       remove(): void {
         changeDraft({ attachments: attachments.filter((other) => other !== attachment) });
-        if (selection?.label === attachment.label) include("selection", false);
+        if (isSelection(attachment)) include("selection", false);
       },
     }));
   if (!chips.length) return null;
@@ -170,7 +168,7 @@ export function Composer({ state: given }: { state: ViewState }): VNode {
       {items.length > 0 && <Menu items={items} active={active} />}
       {replaces !== undefined && <EditingBar />}
       {given.question && isOlder.value && <NotAnswerBar onAnswer={() => submit(given, "prompt")} />}
-      {earlier && <EarlierDraftBar earlier={earlier} />}
+      {earlier && !lastPrompt() && <EarlierDraftBar earlier={earlier} />}
       <Chips />
       <div class="field">
         <textarea

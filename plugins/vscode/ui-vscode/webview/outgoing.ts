@@ -23,13 +23,20 @@ export function takesEditorContext(text = draft.value.text): boolean {
   return draft.value.fixedText === undefined && !text.trimStart().startsWith("/");
 }
 
+/** Whether it has what is selected now. One that was added earlier may have the same line numbers and other text. */
+export function isSelection({ label, text, ref }: Attachment): boolean {
+  const { file, selection, selectedLines } = editorContext.value;
+  if (!selection) return false;
+  return ref ? ref.value === selection.ref?.value : label.startsWith(`${file?.label}:`) && text === selectedLines;
+}
+
 export function outgoing(text = draft.value.text.trim()): UserInput & { attachments: Attachment[] } {
   const { attachments: own = [], fixedText, omit = [] } = draft.value;
   const parts = takesEditorContext(text) ? (["file", "selection"] as const).filter(isIncluded) : [];
   const added = parts.flatMap((part) => editorContext.value[part] ?? []);
   return {
     text,
-    attachments: [...own, ...added.filter((each) => each.automatic || !own.some(({ label }) => label === each.label))],
+    attachments: [...own, ...added.filter((each) => each.automatic || !own.some(isSelection))],
     fixedText,
     omit,
   };

@@ -89,7 +89,7 @@ function followEditor(context: EditorContext): void {
   const { selectionOff } = draft.peek();
   editorContext.value = context;
   if (selectionOff === undefined || selectionOff === selectionId || !file) return;
-  if (selectionId || selectionOff.startsWith(`${file.label}:`)) changeDraft({ selectionOff: undefined });
+  if (selectionOff.startsWith(`${file.label}:`)) changeDraft({ selectionOff: undefined });
 }
 
 export function focusComposer(): void {

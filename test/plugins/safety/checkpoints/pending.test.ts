@@ -22,7 +22,6 @@ async function start(files = {}, services = {}) {
     cwd: project.root,
     env: project.env({ env: { GIT_COMMITTER_DATE: "2020-01-01T00:00:00Z" } }),
   });
-  project.git("reflog", "expire", "--expire=all", "--all");
   const agent = await agentIn(project, {}, services);
   const { changes, session } = agent;
   const hunks = async (path = "a.txt") => (await agent.files({ ...PENDING, path })).at(-1)?.hunks ?? [];
@@ -180,7 +179,7 @@ test("each commit is followed in its turn", async () => {
 });
 
 test("the text of another branch is not taken for the agent's", async () => {
-  const { project, agent, byHand } = await start();
+  const { project, agent } = await start();
   project.git("switch", "-qc", "other");
   project.write({ "a.txt": withLines({ 5: "theirs 5." }), "b.txt": "theirs\n" });
   project.git("add", ".");
@@ -190,8 +189,22 @@ test("the text of another branch is not taken for the agent's", async () => {
   project.git("commit", "-qam", "Ours");
   project.git("stash", "-uq");
   project.git("switch", "-q", "other");
-  byHand("line 20.", "mine 20.");
   expect(await agent.files(PENDING)).toEqual([]);
+});
+
+test("a commit on another branch, or one that was taken back, reviews nothing", async () => {
+  const { project, agent, byHand } = await start();
+  await agent.turn(change(5));
+  project.git("stash", "-q");
+  project.git("switch", "-qc", "hot");
+  byHand("line 5.", "hot 5.");
+  project.git("commit", "-qam", "Hot");
+  project.git("switch", "-q", "-");
+  project.git("stash", "pop", "-q");
+  project.git("commit", "-qam", "Too soon");
+  project.git("reset", "-q", "HEAD~1");
+  await agent.undo(PENDING);
+  expect(project.read("a.txt")).toBe(TEXT);
 });
 
 test("undo still asks about the user's line after the agent has changed or moved it", async () => {

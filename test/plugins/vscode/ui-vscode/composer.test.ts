@@ -161,6 +161,20 @@ test("a message that was begun before a question arrived is queued, unless the u
     .toEqual(["prompt Then the docs", "answer Red", "answer Blue"]);
 });
 
+test("an added selection stands for the present one only while their text is the same", async () => {
+  const chat = await open({ draft: { text: "", attachments: [{ label: "a.js:1", text: "one" }] } });
+  const select = (label, selectedLines) => {
+    const selection = { label, ref: { kind: "file", value: label } };
+    const file = { label: "a.js", text: "", automatic: true };
+    return chat.send({ type: "editorContext", context: { file, selection, selectionId: "a.js:id", selectedLines } });
+  };
+  const chips = () => chat.page.locator(".composer .chips li").count();
+  await select("a.js:1", "other");
+  await expect.poll(chips).toBe(2);
+  await select("a.js:9", "one");
+  await expect.poll(chips).toBe(1);
+});
+
 test("a queued message is edited apart from the draft", async () => {
   const queue = [{ id: "q", steer: false, text: "Waiting", fixedText: "Waiting" }];
   const { page, posted } = await open({ state: { running: true, queue }, draft: { text: "Half typed" } });
