@@ -148,6 +148,9 @@ export class Editor {
       "--disable-telemetry",
       "--disable-update-check",
       "--disable-proxy",
+      // A page that reloads may be gone before it has said so. Its extension host would then hold its threads for minutes.
+      "--reconnection-grace-time",
+      "15",
       ...serverArgs,
     );
     if (!trustPrompt) args.push("--disable-workspace-trust");
