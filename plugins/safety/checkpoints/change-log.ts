@@ -72,6 +72,14 @@ export class ChangeLog {
     return [...this.byFile.values()].flat();
   }
 
+  /** Each file's changes that are neither undone nor disowned. */
+  liveByPath(): Map<string, Entry[]> {
+    return groupBy(
+      this.entries.filter(({ undone, disowned }) => !undone && !disowned),
+      ({ path }) => path,
+    );
+  }
+
   private find(ids: ChangeId[]): Entry[] {
     return [...new Set(ids.map(keyOf))].flatMap((key) => this.byFile.get(key) ?? []);
   }

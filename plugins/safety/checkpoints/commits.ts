@@ -1,7 +1,7 @@
 // Finds the commits, by anyone, that changed files after the agent did.
 import { GIT } from "#kernel/contracts/git";
 import type { Store } from "./store.ts";
-import { blobsIn } from "./tracked-versions.ts";
+import { blobsIn, withCrlf } from "./tracked-versions.ts";
 
 const MAX_COMMITS = 500;
 const MAX_COMMITS_OF_FILE = 20;
@@ -84,5 +84,5 @@ export class Commits {
 /** Git may store LF for a file that is checked out with CRLF. */
 export function withEndingsOf(onDisk: Buffer | undefined, blob: Buffer): Buffer {
   const isCrlf = onDisk?.includes("\r\n") && !/(?<!\r)\n/.test(onDisk.toString("latin1"));
-  return isCrlf && !blob.includes(0) ? Buffer.from(blob.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1") : blob;
+  return isCrlf && !blob.includes(0) ? withCrlf(blob) : blob;
 }

@@ -15,8 +15,15 @@ export function notesOf(reasons: Skipped): FileNote[] {
 }
 
 /** A file that may be the only copy of something is undone only when it is selected by itself. */
-export function singleFileUndos(store: Store, skipped: Entry[]): Action[] | undefined {
-  const turns = new Map(skipped.filter((entry) => lostSourceOf(store, entry)).map(({ path, turn }) => [path, turn]));
+export function singleFileUndos(
+  store: Store,
+  request: UndoRequest,
+  entries: Entry[],
+  skipped: Skipped,
+): Action[] | undefined {
+  if (request.path !== undefined) return undefined;
+  const onlyCopies = entries.filter((entry) => skipped.has(entry) && lostSourceOf(store, entry));
+  const turns = new Map(onlyCopies.map(({ path, turn }) => [path, turn]));
   const actions = [...turns].slice(0, MAX_ACTIONS).map(([path, turn]) => ({
     label: `Undo ${path} anyway`,
     command: ["undo", "--turn", String(turn), `--file=${path}`],

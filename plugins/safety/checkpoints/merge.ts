@@ -13,6 +13,8 @@ export interface LineEdit {
   lines: string[];
 }
 
+export const inOrder = (one: LineEdit, other: LineEdit): number => one.start - other.start || one.end - other.end;
+
 export function linesOf(content: Buffer): string[] {
   return content.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
@@ -85,8 +87,5 @@ export function mergeContents(base: Buffer, one: Buffer, other: Buffer): Buffer 
   if ([base, one, other].some(hasTooManyLines)) return mergeApart(base, one, other);
   const lines = linesOf(base);
   const edits = [one, other].flatMap((content) => editsBetween(lines, linesOf(content)));
-  return applyEdits(
-    lines,
-    edits.sort((first, second) => first.start - second.start || first.end - second.end),
-  );
+  return applyEdits(lines, edits.sort(inOrder));
 }

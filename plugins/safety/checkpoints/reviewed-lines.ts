@@ -1,6 +1,6 @@
 // The agent's pending changes are the difference between a file's reviewed lines and its current ones. These functions
 // move the reviewed lines along when something else happens to the file.
-import { editsBetween, type LineEdit } from "./merge.ts";
+import { editsBetween, inOrder, type LineEdit } from "./merge.ts";
 
 /** Two diffs can put the same change a few lines apart, so edits this close are judged together. */
 const NEARBY_LINES = 8;
@@ -13,7 +13,6 @@ interface Region {
   others: LineEdit[];
 }
 
-const inOrder = (one: LineEdit, other: LineEdit): number => one.start - other.start || one.end - other.end;
 const overlaps = (one: LineEdit, other: LineEdit): boolean => one.start < other.end && other.start < one.end;
 const encloses = (outer: LineEdit, inner: LineEdit): boolean =>
   overlaps(outer, inner) &&

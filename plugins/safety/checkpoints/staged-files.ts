@@ -8,6 +8,7 @@ const NO_OBJECT = "";
 const MAX_COMPARED_FILES = 50;
 
 const recordPath = (store: Store): string => join(store.own, "staged");
+const readRecord = (store: Store): Set<string> => new Set(readIfPossible(recordPath(store))?.toString().split("\0"));
 const lineOf = (path: string, id: string): string => `${id} ${path}`;
 
 export const objectId = (id: string): string => id.replace(/^0+$/, NO_OBJECT);
@@ -34,7 +35,7 @@ async function stagedIds(git: Git): Promise<Map<string, string>> {
 }
 
 export async function rememberStaged(store: Store, git: Git, paths: string[]): Promise<void> {
-  const [earlier, added] = [new Set(readIfPossible(recordPath(store))?.toString().split("\0")), new Set(paths)];
+  const [earlier, added] = [readRecord(store), new Set(paths)];
   const ours = [...(await stagedIds(git))].filter(([path, id]) => added.has(path) || earlier.has(lineOf(path, id)));
   store.write(recordPath(store), ours.map(([path, id]) => lineOf(path, id)).join("\0"));
 }
@@ -53,7 +54,7 @@ export async function followInIndex(
   const git = await store.workspace.get(GIT);
   // There may be no git, or no repository.
   const staged = await stagedIds(git).catch(() => new Map<string, string>());
-  const ours = new Set(readIfPossible(recordPath(store))?.toString().split("\0"));
+  const ours = readRecord(store);
   const [own, others] = [new Set<string>(), new Set<string>()];
   // Undo runs no program that the repository configures.
   const withoutFilters = { run: git.read.bind(git) };

@@ -161,10 +161,7 @@ export async function stage(store: Store, thread: Thread, selection: Selection, 
     ((await hasUndoneContent(store, git, file, changeLog)) ? undone : unrelated).push(file.path);
   refuse("unrelated", unrelated, "Unrelated files are already staged", "Commit or unstage them first.");
   // A file is staged whole, with the changes of other turns.
-  const live = groupBy(
-    changeLog.entries.filter((entry) => !entry.undone && !entry.disowned),
-    ({ path }) => path,
-  );
+  const live = changeLog.liveByPath();
   const doubtful = paths.filter((path) => live.get(path)?.some(({ doubt, kept }) => doubt && !kept));
   const turn = ["--turn", "all"];
   refuse(

@@ -35,11 +35,9 @@ export function timelinesOf({ events }: Thread, changeLog: ChangeLog): Map<strin
     } else if (event.type === "changes-kept" && event.reviewed) {
       for (const file of event.reviewed.files) add({ ...file, seq: event.reviewed.asOf + 0.5, at, kind: "reviewed" });
     } else if (event.type === "redo") {
-      const partial = new Set(event.partial?.files.map(({ path }) => path));
-      const whole = inverted(undone.get(event.of) ?? []).filter(({ path }) => !partial.has(path));
       for (const file of event.partial?.files ?? []) add({ ...file, seq, at, kind: "agent" });
       const paths = new Set(event.paths);
-      for (const file of whole.filter(({ path }) => paths.has(path))) {
+      for (const file of inverted(undone.get(event.of) ?? []).filter(({ path }) => paths.has(path))) {
         // An undo that is redone at once leaves the review as it was.
         const others = timelines.get(file.path)?.filter((moment) => moment.seq !== event.of) ?? [];
         if (wasLast(file.path, event.of, seq)) timelines.set(file.path, others);

@@ -17,10 +17,13 @@ interface IndexEntry {
   size: number;
 }
 
+export const withCrlf = (blob: Buffer): Buffer =>
+  Buffer.from(blob.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
+
 /** Git stores LF for a file that is checked out with CRLF. Its size on disk tells which it had. */
 function asOnDisk(blob: Buffer, size: number): Buffer {
   if (blob.length === size) return blob;
-  const converted = Buffer.from(blob.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
+  const converted = withCrlf(blob);
   return Math.abs(converted.length - size) < Math.abs(blob.length - size) ? converted : blob;
 }
 

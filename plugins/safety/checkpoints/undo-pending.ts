@@ -120,10 +120,7 @@ export async function undoPending(
   });
 
   const fileAt = new Map(allowed.flatMap((file) => sidesOf(file).map((at) => [at, file])));
-  const live = groupBy(
-    changeLog.entries.filter(({ undone, disowned }) => !undone && !disowned),
-    ({ path }) => path,
-  );
+  const live = changeLog.liveByPath();
   const results = done.map((change): Attribution => {
     const file = fileAt.get(change.path);
     const own = (live.get(change.path) ?? []).filter(({ of }) => of >= (file?.entries[0]?.of ?? 0));
@@ -154,12 +151,6 @@ export async function undoPending(
     ...(await followInIndex(store, done)),
     notCovered: gapsIn({ steps: recorded }, changeLog),
     rewound: false,
-    actions:
-      wanted === undefined
-        ? singleFileUndos(
-            store,
-            entries.filter((entry) => unconfirmed.has(entry)),
-          )
-        : undefined,
+    actions: singleFileUndos(store, request, entries, unconfirmed),
   };
 }

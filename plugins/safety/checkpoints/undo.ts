@@ -85,13 +85,7 @@ export async function undo(store: Store, files: Files, run: Run, request: UndoRe
     notCovered,
     rewound: Boolean(point),
     prompt: point?.prompt,
-    actions:
-      request.path === undefined
-        ? singleFileUndos(
-            store,
-            selected.entries.filter((entry) => unconfirmed.has(entry)),
-          )
-        : undefined,
+    actions: singleFileUndos(store, request, selected.entries, unconfirmed),
   };
 }
 

@@ -161,9 +161,10 @@ export class ReviewCommands {
 
   async keep({ session, selection, options }: Call): Promise<CommandResult> {
     const hunk = typeof options.hunk === "string" ? options.hunk : undefined;
-    const found = await this.changes.files(session.thread, selection);
+    // Once they are kept, the pending changes can no longer be listed.
+    const pending = selection.pending ? await this.changes.files(session.thread, selection) : undefined;
     await this.changes.keep(session, { ...selection, hunk });
-    const files = selection.pending ? found : await this.changes.files(session.thread, selection);
+    const files = pending ?? (await this.changes.files(session.thread, selection));
     const json = { paths: files.map(({ path }) => path) };
     if (hunk) return { text: `Kept hunk ${hunk} of ${withMovesOnce(files)[0]?.path}.`, json };
     return { ...(files.length ? fromParts("Kept:", fileTable(files)) : { text: nothingIn(selection) }), json };

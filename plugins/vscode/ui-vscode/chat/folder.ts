@@ -58,8 +58,7 @@ export class Folder implements ChatFolder {
   /** The keyboard is in a chat, and no message is being written there, which could be about the file in view. */
   get isWatchingChat(): boolean {
     return [...this.chats].some(
-      ({ page, session }) =>
-        page.visible && page.focused && !this.drafts.of({ thread: session.thread, place: page.place.key }).text.trim(),
+      ({ page, draftOwner }) => page.visible && page.focused && !this.drafts.of(draftOwner).text.trim(),
     );
   }
 

@@ -1,8 +1,9 @@
+import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import type { ReviewedFile, ReviewRequest } from "#kernel/contracts/editor";
 import { post } from "./bridge.ts";
 import { DiffCounts } from "./diff.tsx";
-import { focusComposer } from "./store.ts";
+import { busy, focusComposer } from "./store.ts";
 
 /** A long list shows this many until the user asks for all. */
 export const SHOWN = 30;
@@ -13,6 +14,33 @@ export function ask(request: ReviewRequest): () => void {
     // These remove the button that has the focus.
     if (["keep", "undo", "redo"].includes(request.verb)) focusComposer();
   };
+}
+
+/** A button for a request that must wait until the run has ended. */
+export function IdleLink({ title, children, ...request }: ReviewRequest & { title?: string; children: string }): VNode {
+  return (
+    <button class="link" disabled={busy.value} title={title} onClick={ask(request)}>
+      {children}
+    </button>
+  );
+}
+
+export function FileList({ files, row }: { files: ReviewedFile[]; row: (file: ReviewedFile) => VNode }): VNode {
+  const listsAll = useSignal(false);
+  return (
+    <>
+      <ul>
+        {files.slice(0, listsAll.value ? undefined : SHOWN).map((file) => (
+          <li key={file.path}>{row(file)}</li>
+        ))}
+      </ul>
+      {files.length > SHOWN && !listsAll.value && (
+        <button class="link" onClick={() => (listsAll.value = true)}>
+          Show all
+        </button>
+      )}
+    </>
+  );
 }
 
 export function TotalCounts({ files }: { files: ReviewedFile[] }): VNode {

@@ -1,17 +1,16 @@
 // What one turn changed, and what has become of it. The review itself happens in the list of pending changes.
-import { type Signal, useSignal } from "@preact/signals";
+import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { TurnChanges } from "#kernel/contracts/editor";
 import { query } from "./bridge.ts";
-import { ask, ChangedFile, SHOWN, TotalCounts } from "./changed-file.tsx";
+import { ask, ChangedFile, FileList, IdleLink, SHOWN, TotalCounts } from "./changed-file.tsx";
 import { plural } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
 import { busy, changesVersion } from "./store.ts";
 
 /** `changes` is kept outside the card, which the list draws again whenever it scrolls into view. */
 export function ChangesCard({ seq, changes }: { seq: number; changes: Signal<TurnChanges | undefined> }): VNode | null {
-  const listsAll = useSignal(false);
   useEffect(() => {
     let isCurrent = true;
     void query("changes", seq).then((found) => isCurrent && (changes.value = found));
@@ -33,20 +32,14 @@ export function ChangesCard({ seq, changes }: { seq: number; changes: Signal<Tur
           />
         </div>
       )}
-      <ul>
-        {files.slice(0, listsAll.value ? undefined : SHOWN).map((file) => (
-          <li key={file.path}>
-            <ChangedFile file={file} turn={turn}>
-              {file.state !== "pending" && <span class="state muted facts">{file.state}</span>}
-            </ChangedFile>
-          </li>
-        ))}
-      </ul>
-      {files.length > SHOWN && !listsAll.value && (
-        <button class="link" onClick={() => (listsAll.value = true)}>
-          Show all
-        </button>
-      )}
+      <FileList
+        files={files}
+        row={(file) => (
+          <ChangedFile file={file} turn={turn}>
+            {file.state !== "pending" && <span class="state muted facts">{file.state}</span>}
+          </ChangedFile>
+        )}
+      />
       {undone.length > 0 && (
         <div class="line">
           <span class="clipped muted" title={undone.join("\n")}>
@@ -68,26 +61,16 @@ export function ChangesCard({ seq, changes }: { seq: number; changes: Signal<Tur
       {present.length > 0 && (
         <div class="actions facts">
           {present.some(({ state }) => state !== "committed") && (
-            <button
-              class="link"
-              disabled={busy.value}
-              title="Commit these files"
-              onClick={ask({ verb: "commit", turn })}
-            >
+            <IdleLink verb="commit" turn={turn} title="Commit these files">
               Commit…
-            </button>
+            </IdleLink>
           )}
-          <button class="link" disabled={busy.value} title="Undo this turn only" onClick={ask({ verb: "undo", turn })}>
+          <IdleLink verb="undo" turn={turn} title="Undo this turn only">
             Undo Turn
-          </button>
-          <button
-            class="link"
-            disabled={busy.value}
-            title="Undo this turn and all later ones"
-            onClick={ask({ verb: "restore", turn })}
-          >
+          </IdleLink>
+          <IdleLink verb="restore" turn={turn} title="Undo this turn and all later ones">
             Restore…
-          </button>
+          </IdleLink>
         </div>
       )}
     </div>

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { PendingChanges, ReviewedFile, ReviewRequest } from "#kernel/contracts/editor";
 import { query } from "./bridge.ts";
-import { ask, ChangedFile, SHOWN, TotalCounts } from "./changed-file.tsx";
+import { ask, ChangedFile, FileList, IdleLink, SHOWN, TotalCounts } from "./changed-file.tsx";
 import { Diff } from "./diff.tsx";
 import { plural } from "./format.ts";
 import { Icon, IconButton } from "./icon.tsx";
@@ -55,54 +55,33 @@ function Hunks({ file: { path, hunks, opaque } }: { file: ReviewedFile }): VNode
   );
 }
 
-function Files({ files, opened }: { files: ReviewedFile[]; opened: Signal<string[]> }): VNode {
-  const listsAll = useSignal(false);
+function FileRow({ file, opened }: { file: ReviewedFile; opened: Signal<string[]> }): VNode {
+  const { path } = file;
+  const isOpen = opened.value.includes(path);
+  const toggle = (
+    <IconButton
+      icon={isOpen ? "chevron-down" : "chevron-right"}
+      label={`Hunks of ${path}`}
+      expanded={isOpen}
+      onClick={() => (opened.value = isOpen ? opened.value.filter((each) => each !== path) : [...opened.value, path])}
+    />
+  );
   return (
-    <div class="pending-files">
-      <ul>
-        {files.slice(0, listsAll.value ? undefined : SHOWN).map((file) => {
-          const { path } = file;
-          const isOpen = opened.value.includes(path);
-          const toggle = (
-            <IconButton
-              icon={isOpen ? "chevron-down" : "chevron-right"}
-              label={`Hunks of ${path}`}
-              expanded={isOpen}
-              onClick={() =>
-                (opened.value = isOpen ? opened.value.filter((each) => each !== path) : [...opened.value, path])
-              }
-            />
-          );
-          return (
-            <li key={path}>
-              <ChangedFile file={file} before={toggle}>
-                <KeepOrUndo what={path} path={path} />
-              </ChangedFile>
-              {isOpen && <Hunks file={file} />}
-            </li>
-          );
-        })}
-      </ul>
-      {files.length > SHOWN && !listsAll.value && (
-        <button class="link" onClick={() => (listsAll.value = true)}>
-          Show all
-        </button>
-      )}
-    </div>
+    <>
+      <ChangedFile file={file} before={toggle}>
+        <KeepOrUndo what={path} path={path} />
+      </ChangedFile>
+      {isOpen && <Hunks file={file} />}
+    </>
   );
 }
 
 function GitActions(): VNode {
   return (
     <div class="actions facts">
-      <button
-        class="link"
-        disabled={busy.value}
-        title="Commit all of this thread's changes"
-        onClick={ask({ verb: "commit" })}
-      >
+      <IdleLink verb="commit" title="Commit all of this thread's changes">
         Commit…
-      </button>
+      </IdleLink>
       <button class="link" title="Stage all of this thread's changes" onClick={ask({ verb: "stage" })}>
         Stage
       </button>
@@ -167,15 +146,17 @@ export function PendingList(): VNode | null {
   return (
     <section class="card pending-changes" aria-label="Pending changes">
       {files.length > 0 && <Header files={files} isOpen={isOpen} />}
-      {files.length > 0 && isOpen.value && <Files files={files} opened={opened} />}
+      {files.length > 0 && isOpen.value && (
+        <div class="pending-files">
+          <FileList files={files} row={(file) => <FileRow file={file} opened={opened} />} />
+        </div>
+      )}
       {undone.length > 0 && (
         <div class="line pending-note facts">
           <span class="clipped muted" title={undone.join("\n")}>
             Undone in {undone.join(", ")}
           </span>
-          <button class="link" disabled={busy.value} onClick={ask({ verb: "redo" })}>
-            Redo
-          </button>
+          <IdleLink verb="redo">Redo</IdleLink>
         </div>
       )}
       {files.length > 0 && isOpen.value && <GitActions />}
