@@ -1,6 +1,17 @@
+import type { CommandResult } from "./commands.ts";
 import type { Manifest, PluginStatus } from "./kernel.ts";
-import type { FetchOptions, PluginOrigin } from "./plugin-sources.ts";
+import type { FetchedPlugin, FetchOptions, PluginOrigin } from "./plugin-sources.ts";
 import type { Token } from "./tokens.ts";
+
+/** The parts of a preview, for a client that lays it out itself. */
+export interface PluginFacts {
+  /** Whether it has code, and what else to know before an install. */
+  notes: string[];
+  /** One line for each kind of thing that it adds or uses. */
+  adds: string[];
+  /** What will run, with which rights, and what is skipped. None is empty. */
+  sections: { heading: string; lines: string[] }[];
+}
 
 /** A plugin that is fetched and checked. Installing it writes exactly this. */
 export interface PreparedPlugin extends PluginOrigin {
@@ -8,6 +19,8 @@ export interface PreparedPlugin extends PluginOrigin {
   manifest: Manifest;
   /** What it adds, what will run and with which rights, and what is skipped. */
   preview: string;
+  facts: PluginFacts;
+  files: FetchedPlugin["files"];
   /** The installed plugin with its id came from the same source. */
   isReinstall: boolean;
   /** One line for each hook, server or command that it will run. */
@@ -21,6 +34,11 @@ export interface PreparedPlugin extends PluginOrigin {
 /** Nothing here asks for approval, and nothing of a plugin ever runs. */
 export interface PluginInstaller {
   prepare(source: string, options?: FetchOptions): Promise<PreparedPlugin>;
+  /** The newest version of an installed plugin. Fails with `usage.no-origin` if it was not installed from a source. */
+  prepareUpdate(plugin: PluginStatus, signal?: AbortSignal): Promise<PreparedPlugin>;
+  /** What `plugins install` does after a yes. With `project`, it also lists the bundle for the team. */
+  install(plugin: PreparedPlugin, options?: { project?: boolean }): Promise<CommandResult>;
+  factsOf(manifest: Manifest): PluginFacts;
   /** Undefined for a plugin that was not installed from a source. */
   originOf(plugin: PluginStatus): PluginOrigin | undefined;
 }

@@ -1,14 +1,11 @@
 // The commands that fetch a plugin: preview, install and update.
-import { dirname } from "node:path";
-import { actionsOf, messageOf, renamedLines, SleepyError } from "#kernel/api";
+import { messageOf, renamedLines, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult, Dialogs } from "#kernel/contracts/commands";
 import type { PluginStatus, Workspace } from "#kernel/contracts/kernel";
-import type { PreparedPlugin } from "#kernel/contracts/plugin-installer";
-import { TEAM_PLUGINS } from "#kernel/contracts/team-plugins";
-import { prepare } from "./installer.ts";
+import { installed, planInstall, prepare, prepareUpdate } from "./installer.ts";
 import { installedNamed } from "./manage.ts";
-import { originOf } from "./origin.ts";
-import { previewOf, section } from "./preview.ts";
+import { originOf, originToUpdate } from "./origin.ts";
+import { previewOf } from "./preview.ts";
 
 const SOURCES = "a folder, a git URL, owner/repo, or a plugin's name in a marketplace";
 
@@ -30,18 +27,6 @@ async function sourceOf({ args, dialogs }: CommandInput): Promise<string> {
   const source = args[0] ?? (await dialogs.input(`The plugin to install: ${SOURCES}`));
   if (source?.trim()) return source.trim();
   throw new SleepyError({ code: "usage.bad-source", problem: "No source was given.", next: `Pass ${SOURCES}.` });
-}
-
-/** Installs it, and says which names got a prefix because of that. */
-async function installed(
-  plugin: PreparedPlugin,
-  workspace: Workspace,
-  project?: string,
-): Promise<PluginStatus & { renamed: string[] }> {
-  const before = await renamedLines(workspace);
-  const status = await plugin.install({ project });
-  const renamed = (await renamedLines(workspace)).filter((line) => !before.includes(line));
-  return { ...status, renamed: section("These names are used more than once, so they now have a prefix:", renamed) };
 }
 
 export async function previewPlugin(input: CommandInput): Promise<CommandResult> {
@@ -71,19 +56,12 @@ export async function installPlugin(input: CommandInput): Promise<CommandResult>
   const source = await sourceOf(input);
   showWaiting(dialogs, "Fetching the plugin");
   const plugin = await prepare(source, { refresh: Boolean(project), signal }, workspace);
-  const list = project ? await (await workspace.get(TEAM_PLUGINS)).prepareListing(plugin) : undefined;
-  const { id, commit, preview, changes, manifest } = plugin;
+  const install = await planInstall(plugin, workspace, project);
+  const { id, preview, changes } = plugin;
   const detail = [preview, changes, reachOf(id, project, workspace)].filter(Boolean).join("\n\n");
   if (!(await dialogs.confirm(`Install the plugin "${id}"?`, detail)))
     return { text: "Nothing was changed.", exitCode: 2 };
-  const { state, reason, path, renamed } = await installed(plugin, workspace, project);
-  const notes = [...((await list?.()) ?? []), ...renamed];
-  const place = manifest.bundle ? "" : ` in ${dirname(path)}`;
-  return {
-    text: [`Installed ${id}${place}.${reason ? ` The plugin is ${state}: ${reason}` : ""}`, ...notes].join("\n"),
-    json: { name: id, path, commit, state, skipped: manifest.bundle?.skipped },
-    actions: actionsOf(...(await workspace.problems()).filter((problem) => problem.plugin === id)),
-  };
+  return install();
 }
 
 interface Outcome {
@@ -98,15 +76,9 @@ async function updateOne(
   { dialogs, workspace, signal }: CommandInput,
   refreshed?: Set<string>,
 ): Promise<Outcome> {
-  const [name, origin] = [old.id, originOf(old)];
-  if (!origin)
-    throw new SleepyError({
-      code: "usage.no-origin",
-      problem: `SleepyCode does not know where "${name}" came from, so it cannot update it.`,
-      next: old.source === "built-in" ? "A built-in plugin is updated with SleepyCode." : "Install it from its source.",
-    });
+  const [name, origin] = [old.id, originToUpdate(old)];
   showWaiting(dialogs, `Checking ${name} for an update`);
-  const plugin = await prepare(origin.source, { refresh: true, recorded: true, refreshed, signal }, workspace, old);
+  const plugin = await prepareUpdate(old, { refreshed, signal }, workspace);
   const { commit, changes } = plugin;
   if (changes === "") return { name, state: "current", commit: origin.commit, text: `${name} is up to date.` };
   const commits = commit ? `Commit: ${origin.commit ?? "none"} → ${commit}\n` : "";

@@ -1,18 +1,20 @@
 import { dirname, join } from "node:path";
-import { inject, injectable, SleepyError } from "#kernel/api";
+import { actionsOf, inject, injectable, renamedLines, SleepyError } from "#kernel/api";
 import { type BundleManifest, BUNDLES } from "#kernel/contracts/bundles";
+import type { CommandResult } from "#kernel/contracts/commands";
 import { HOST, type Manifest, type PluginStatus, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
-import type { PluginInstaller, PreparedPlugin } from "#kernel/contracts/plugin-installer";
+import type { PluginFacts, PluginInstaller, PreparedPlugin } from "#kernel/contracts/plugin-installer";
 import {
   type FetchedPlugin,
   type FetchOptions,
   PLUGIN_SOURCES,
   type PluginSources,
 } from "#kernel/contracts/plugin-sources";
+import { TEAM_PLUGINS } from "#kernel/contracts/team-plugins";
 import { freeId, withFreeServerNames } from "./bundle-names.ts";
 import { changesOf } from "./changes.ts";
-import { ORIGIN_FILE, originOf } from "./origin.ts";
-import { previewOf, runsOf } from "./preview.ts";
+import { ORIGIN_FILE, originOf, originToUpdate } from "./origin.ts";
+import { factsOf, previewOf, runsOf, section } from "./preview.ts";
 import { ownManifestOf, writePlugin } from "./store.ts";
 
 /** A marketplace is written by its name once it is added, and by its address before that. */
@@ -79,17 +81,15 @@ export async function prepare(
     workspace.plugins().find(({ path }) => dirname(path) === join(host.home, "plugins", manifest.id));
   const installed = installedNow();
   const isReinstall = earlier?.id === manifest.id;
+  const notices = noticesOf(manifest, (bundle ?? manifest).id, plugin, present, isReinstall);
   return {
     id: manifest.id,
     source: plugin.source,
     commit: plugin.commit,
     manifest,
-    preview: previewOf(
-      manifest,
-      plugin,
-      present,
-      noticesOf(manifest, (bundle ?? manifest).id, plugin, present, isReinstall),
-    ),
+    preview: previewOf(manifest, plugin, present, notices),
+    facts: factsOf(manifest, present, notices),
+    files: plugin.files,
     isReinstall,
     runs: runsOf(manifest),
     changes: installed && changesOf(installed, manifest, plugin.files),
@@ -110,6 +110,46 @@ export async function prepare(
   };
 }
 
+export async function prepareUpdate(
+  old: PluginStatus,
+  options: FetchOptions,
+  workspace: Workspace,
+): Promise<PreparedPlugin> {
+  return prepare(originToUpdate(old).source, { ...options, refresh: true, recorded: true }, workspace, old);
+}
+
+/** Installs it, and says which names got a prefix because of that. */
+export async function installed(
+  plugin: PreparedPlugin,
+  workspace: Workspace,
+  project?: string,
+): Promise<PluginStatus & { renamed: string[] }> {
+  const before = await renamedLines(workspace);
+  const status = await plugin.install({ project });
+  const renamed = (await renamedLines(workspace)).filter((line) => !before.includes(line));
+  return { ...status, renamed: section("These names are used more than once, so they now have a prefix:", renamed) };
+}
+
+/** Fails if the project cannot list the plugin, so that the user is not asked in vain. The returned function installs it. */
+export async function planInstall(
+  plugin: PreparedPlugin,
+  workspace: Workspace,
+  project?: string,
+): Promise<() => Promise<CommandResult>> {
+  const list = project ? await (await workspace.get(TEAM_PLUGINS)).prepareListing(plugin) : undefined;
+  const { id, commit, manifest } = plugin;
+  return async () => {
+    const { state, reason, path, renamed } = await installed(plugin, workspace, project);
+    const notes = [...((await list?.()) ?? []), ...renamed];
+    const place = manifest.bundle ? "" : ` in ${dirname(path)}`;
+    return {
+      text: [`Installed ${id}${place}.${reason ? ` The plugin is ${state}: ${reason}` : ""}`, ...notes].join("\n"),
+      json: { name: id, path, commit, state, skipped: manifest.bundle?.skipped },
+      actions: actionsOf(...(await workspace.problems()).filter((problem) => problem.plugin === id)),
+    };
+  };
+}
+
 @injectable()
 export class Installer implements PluginInstaller {
   readonly originOf = originOf;
@@ -118,5 +158,17 @@ export class Installer implements PluginInstaller {
 
   prepare(source: string, options: FetchOptions = {}): Promise<PreparedPlugin> {
     return prepare(source, options, this.workspace);
+  }
+
+  prepareUpdate(plugin: PluginStatus, signal?: AbortSignal): Promise<PreparedPlugin> {
+    return prepareUpdate(plugin, { signal }, this.workspace);
+  }
+
+  async install(plugin: PreparedPlugin, { project = false } = {}): Promise<CommandResult> {
+    return (await planInstall(plugin, this.workspace, project ? this.workspace.configRoot : undefined))();
+  }
+
+  factsOf(manifest: Manifest): PluginFacts {
+    return factsOf(manifest, this.workspace.plugins());
   }
 }

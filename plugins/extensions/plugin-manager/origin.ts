@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ifPresent, isJsonObject } from "#kernel/api";
+import { ifPresent, isJsonObject, SleepyError } from "#kernel/api";
 import type { PluginStatus } from "#kernel/contracts/kernel";
 import type { PluginOrigin } from "#kernel/contracts/plugin-sources";
 
@@ -17,4 +17,15 @@ export function originOf({ source: layer, path }: PluginStatus): PluginOrigin | 
   if (!text || !isJsonObject(text)) return undefined;
   const { version, source, commit } = JSON.parse(text) as Partial<PluginOrigin> & { version?: number };
   return version === VERSION && typeof source === "string" ? { source, commit } : undefined;
+}
+
+export function originToUpdate(plugin: PluginStatus): PluginOrigin {
+  const origin = originOf(plugin);
+  if (origin) return origin;
+  throw new SleepyError({
+    code: "usage.no-origin",
+    problem: `SleepyCode does not know where "${plugin.id}" came from, so it cannot update it.`,
+    next:
+      plugin.source === "built-in" ? "A built-in plugin is updated with SleepyCode." : "Install it from its source.",
+  });
 }

@@ -5,6 +5,7 @@ import type { LanguageServer } from "#kernel/contracts/generated/language-server
 import type { Hook } from "#kernel/contracts/hooks";
 import type { Manifest, PluginStatus } from "#kernel/contracts/kernel";
 import type { McpServer } from "#kernel/contracts/mcp";
+import type { PluginFacts } from "#kernel/contracts/plugin-installer";
 import type { PluginOrigin } from "#kernel/contracts/plugin-sources";
 
 const POINT_WORDS: Record<string, string> = {
@@ -108,6 +109,20 @@ function codeLine({ main, bundle, contributes = {} }: Manifest, runs: string[]):
   return `Format: ${BUNDLE_FORMATS[bundle.format]}.${empty || (runs.length ? "" : " Nothing in it runs by itself.")}`;
 }
 
+export function factsOf(manifest: Manifest, present: PluginStatus[], notices: string[] = []): PluginFacts {
+  const runs = runsOf(manifest);
+  return {
+    notes: [codeLine(manifest, runs), ...notices].map(oneLine),
+    adds: declarationsOf(manifest, present),
+    sections: [
+      { heading: "What will run", lines: runs },
+      { heading: "With which rights", lines: rightsOf(manifest) },
+      { heading: "Skipped, because SleepyCode does not support it", lines: skippedOf(manifest, false) },
+      { heading: "Not loaded, because of an error", lines: skippedOf(manifest, true) },
+    ].filter(({ lines }) => lines.length),
+  };
+}
+
 export function previewOf(
   manifest: Manifest,
   origin: PluginOrigin | undefined,
@@ -115,20 +130,16 @@ export function previewOf(
   notices: string[] = [],
 ): string {
   const { id, version, description } = manifest;
-  const runs = runsOf(manifest);
-  const heading = [
+  const { notes, adds, sections } = factsOf(manifest, present, notices);
+  const title = [
     `${id}${version ? ` ${version}` : ""}${description ? `: ${description}` : ""}`,
     ...(origin ? [`Source: ${origin.source}`] : []),
     ...(origin?.commit ? [`Commit: ${origin.commit}`] : []),
-    codeLine(manifest, runs),
-    ...notices,
   ];
   return [
-    ...heading.map(oneLine),
-    ...declarationsOf(manifest, present),
-    ...section("What will run:", runs),
-    ...section("With which rights:", rightsOf(manifest)),
-    ...section("Skipped, because SleepyCode does not support it:", skippedOf(manifest, false)),
-    ...section("Not loaded, because of an error:", skippedOf(manifest, true)),
+    ...title.map(oneLine),
+    ...notes,
+    ...adds,
+    ...sections.flatMap(({ heading, lines }) => section(`${heading}:`, lines)),
   ].join("\n");
 }
