@@ -175,8 +175,7 @@ export async function parseJsonc(text: string): Promise<Document> {
 
 /** Sets one value in JSON text, and keeps its comments and layout. Undefined removes the key. */
 export async function setJsonValue(text: string, keys: (string | number)[], value: unknown): Promise<string> {
-  const { applyEdits, modify } = await import("jsonc-parser");
-  return applyEdits(text, modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+  return (await import("./json-edit.ts")).withValue(text, keys, value);
 }
 
 // The later key would silently win, and the earlier one may hold a deny rule.
