@@ -211,5 +211,8 @@ function liveSettings(current: () => Settings): Settings {
     get below() {
       return current().below;
     },
+    get layers() {
+      return current().layers;
+    },
   };
 }

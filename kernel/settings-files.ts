@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { conform } from "./util/conform.ts";
 import { isRecord } from "./util/records.ts";
 import type { Problem } from "./contracts/problems.ts";
-import type { SettingOverrides, SettingSchema } from "./contracts/settings.ts";
+import type { SettingLayer, SettingOverrides, SettingSchema } from "./contracts/settings.ts";
 import { type Document, DocumentError, parseJsonc, problemOf, readText, setJsonValue } from "./util/documents.ts";
 import { formatProblem, ifPresent, SleepyError } from "./util/errors.ts";
 import { didYouMean, fold, nearest } from "./util/names.ts";
@@ -13,9 +13,7 @@ import type { Validator } from "./util/validation.ts";
 export type SettingSchemas = Readonly<Record<string, SettingSchema>>;
 
 /** The valid settings of one file or other origin. */
-export interface Layer {
-  path: string;
-  values: SettingOverrides;
+export interface Layer extends Omit<SettingLayer, "origin"> {
   document?: Document;
   problems: Problem[];
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { TRUST_ACTION, untrustedProblem } from "./util/actions.ts";
 import { isRecord } from "./util/records.ts";
 import type { Action, Problem } from "./contracts/problems.ts";
-import type { SettingOrigin, SettingOverrides, Settings, SettingValues } from "./contracts/settings.ts";
+import type { SettingLayer, SettingOrigin, SettingOverrides, Settings, SettingValues } from "./contracts/settings.ts";
 import type { Locations } from "./locations.ts";
 import { SETTINGS_RECORD, STILL_APPLIES } from "./trust-record.ts";
 import type { Layer, LayerReader, SettingSchemas } from "./settings-files.ts";
@@ -20,6 +20,7 @@ export class LayeredSettings implements Settings {
     private readonly origins: Record<string, SettingOrigin> = {},
     readonly problems: readonly Problem[] = [],
     readonly below?: Settings,
+    readonly layers: readonly SettingLayer[] = [],
   ) {}
 
   get<Key extends keyof SettingValues>(key: Key): SettingValues[Key];
@@ -38,7 +39,8 @@ export class LayeredSettings implements Settings {
       values[key] = merge(this.schemas[key], this.get(key), value);
       origins[key] = origin;
     }
-    return new LayeredSettings(this.schemas, values, origins, [...this.problems, ...layer.problems], this);
+    const layers = [...this.layers, { ...layer, origin }];
+    return new LayeredSettings(this.schemas, values, origins, [...this.problems, ...layer.problems], this, layers);
   }
 }
 
@@ -138,5 +140,5 @@ function restrict(layer: Layer, below: Settings, distrust: { why: string; action
     return Object.fromEntries(kept);
   };
   const values = permitted(below.schemas, layer.values, (key) => below.get(key), []);
-  return { ...layer, values: distrust ? withoutAllowances(values, below) : values, problems };
+  return { ...layer, written: layer.values, values: distrust ? withoutAllowances(values, below) : values, problems };
 }

@@ -45,6 +45,16 @@ export interface SettingSchema {
   "x-keep"?: boolean;
 }
 
+/** A settings file, the environment or the flags. */
+export interface SettingLayer {
+  origin: SettingOrigin;
+  path: string;
+  /** The valid values that apply. */
+  values: SettingOverrides;
+  /** For a workspace's file: its valid values, with those that are ignored. */
+  written?: SettingOverrides;
+}
+
 export interface Settings {
   get<Key extends keyof SettingValues>(key: Key): SettingValues[Key];
   get(key: string): unknown;
@@ -54,6 +64,8 @@ export interface Settings {
   readonly problems: readonly Problem[];
   /** The settings without their last layer, to find a value that a flag or a thread has replaced. */
   readonly below?: Settings;
+  /** The lowest priority is first. A run's settings have none. */
+  readonly layers?: readonly SettingLayer[];
 }
 
 export const SETTINGS: Token<Settings> = "settings";
