@@ -1,10 +1,12 @@
+import type { Finding } from "./commands.ts";
 import type { TaskData } from "./generated/task.ts";
 import type { Source } from "./kernel.ts";
-import type { ErrorRecord, Problem } from "./problems.ts";
+import type { LockHolder } from "./locks.ts";
+import type { Action, ErrorRecord, Problem } from "./problems.ts";
 import type { Intent, Session } from "./sessions.ts";
 import type { Point, Token, Undo } from "./tokens.ts";
 import type { ApprovalRequest, Decision } from "./tools.ts";
-import type { OffBranchWork, WorktreeDiff } from "./worktrees.ts";
+import type { ComparedFiles, OffBranchWork, WorktreeDiff } from "./worktrees.ts";
 
 export type { TaskData };
 
@@ -18,6 +20,61 @@ export interface Task extends TaskData {
   next: string[];
   /** Why it does not run by itself. */
   paused?: string;
+}
+
+/** A task file that gives no task, because it has a mistake or waits for the user's trust. */
+export interface UnusableTask {
+  name: string;
+  path: string;
+  isUntrusted: boolean;
+  problems: Problem[];
+}
+
+/** What a task with some values would do, in words for the user. */
+export interface TaskPreview {
+  /** Absent if it has a mistake. `next` has its next three times, as the clocks of `timezone` show them. */
+  schedule?: { words: string; timezone: string; next: string[] };
+  /** What a run may do without asking, a sentence for each point. */
+  grants: string[];
+  budget: string;
+  /** What the schema cannot find: a message for each key that is wrong. */
+  mistakes: Record<string, string>;
+}
+
+/** A common job, with this project's own commands. */
+export interface TaskTemplate {
+  id: string;
+  title: string;
+  /** A codicon. */
+  icon: string;
+  /** One that no task has. */
+  name: string;
+  values: TaskData;
+}
+
+export interface TestStep extends Omit<Finding, "data"> {
+  /** The end of what a failed command printed. */
+  output?: string;
+}
+
+/** The result of trying a task without a model. Its status is the worst of its steps. */
+export interface TaskTest {
+  name: string;
+  status: "ok" | "warning" | "error";
+  summary: string;
+  steps: TestStep[];
+}
+
+/** What starts this folder's tasks when they are due. */
+export interface Scheduling {
+  /** `off` in the settings; a `daemon`; a recent `tick`; only editor windows or other programs that are `open`; or `nothing`. */
+  by: "off" | "daemon" | "tick" | "open" | "nothing";
+  /** The live processes that serve this folder. */
+  servers: LockHolder[];
+  isServiceInstalled: boolean;
+  text: string;
+  /** What makes the tasks run while SleepyCode is closed, if they would not. */
+  actions: Action[];
 }
 
 /** `waiting` for an approval; `stopped` at a limit; `interrupted` by the end of its process; `skipped` by `when` or an overlap. */
@@ -38,6 +95,8 @@ export interface TaskRun {
   /** The task as it was then, which a continued run keeps to. */
   task?: TaskData;
   thread?: string;
+  /** It works in the user's own folder, and has no branch. */
+  inFolder?: boolean;
   /** Present for as long as they exist. */
   worktree?: string;
   branch?: string;
@@ -77,16 +136,25 @@ export interface TaskRunOptions {
 
 /** The scheduled tasks of one workspace. Any number of processes may serve them at once. */
 export interface Tasks {
-  list(): Promise<{ items: Task[]; problems: Problem[] }>;
+  list(): Promise<{ items: Task[]; unusable: UnusableTask[]; problems: Problem[] }>;
+  /** Also finds a task that is unusable. Fails with `usage.unknown-task`. */
+  fileOf(name: string): Promise<{ name: string; path: string }>;
+  preview(values: Partial<TaskData>): Promise<TaskPreview>;
+  templates(): Promise<TaskTemplate[]>;
+  /** Deletes its file. Its runs are kept. */
+  remove(name: string): Promise<void>;
   /** Newest first. */
   history(name?: string): Promise<TaskRun[]>;
   /** The runs that need review or approval. */
   inbox(): Promise<TaskRun[]>;
   run(name: string, options?: TaskRunOptions): Promise<TaskRun>;
+  /** Does all that a run would, except for the agent's work. It calls no model, and leaves no run or branch. */
+  test(name: string, options?: TaskRunOptions): Promise<TaskTest>;
   /** Runs what is due, and returns the records that this made. */
   tick(options?: TaskRunOptions): Promise<TaskRun[]>;
   /** Runs tasks when they are due, until the signal fires. Problems and finished runs go to `onProgress`. */
   serve(options: TaskRunOptions & { signal: AbortSignal }): Promise<void>;
+  scheduling(): Promise<Scheduling>;
   setPaused(name: string, paused: boolean): Promise<void>;
   /** A run is selected by its id, its thread, or its task (for that task's newest in the inbox, preferring one that `isMeant`). */
   find(run: string, isMeant?: (run: TaskRun) => boolean): Promise<TaskRun>;
@@ -99,7 +167,10 @@ export interface Tasks {
     options?: TaskRunOptions & { decision?: Decision; callId?: string; prompt?: string; intent?: Intent },
   ): Promise<TaskRun>;
   diff(run: string): Promise<WorktreeDiff>;
-  merge(run: string, options?: TaskRunOptions): Promise<TaskRun>;
+  /** Both sides of the files in `diff`. */
+  changedFiles(run: string): Promise<ComparedFiles>;
+  /** With `commit`, it refuses if that is not the run's last one. */
+  merge(run: string, options?: TaskRunOptions & { commit?: string }): Promise<TaskRun>;
   /** Deletes its worktree and branch, and removes it from the inbox. */
   discard(run: string, options?: TaskRunOptions): Promise<TaskRun>;
   /** Reports this process's changes. To see other processes' changes, watch `folder`. */
@@ -107,11 +178,18 @@ export interface Tasks {
   readonly folder: string;
 }
 
+/** The system service that runs the task daemon. */
+export interface BackgroundTasks {
+  isInstalled(): boolean;
+}
+
+export const BACKGROUND_TASKS: Token<BackgroundTasks> = "background-tasks";
 export const TASKS: Token<Tasks> = "tasks";
 export const TASK_FILES: Point<TaskData> = "tasks";
 
 declare module "./commands.ts" {
   interface CommandJson {
     "tasks show": TaskRun & { patch: string };
+    "tasks test": TaskTest;
   }
 }

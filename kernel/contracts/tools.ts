@@ -197,6 +197,8 @@ export interface Offer {
 
 export interface Policy {
   judge(call: PreparedCall, run: Run): Promise<Verdict>;
+  /** Whether an ordinary edit, and an ordinary command that no rule trusts, would need approval in this run. */
+  asksFor?(run: Run, isSandboxed: boolean): { edits: boolean; commands: boolean };
   /** Trusts calls like this one, as one of the verdict's offers says. By default that is the first. */
   remember(call: PreparedCall, run: Run, offer?: Offer["id"]): void | Promise<void>;
 }

@@ -52,11 +52,16 @@ export interface PreviewedFile {
   withheld?: "protected" | "large";
 }
 
-/** What `commitAll` and then `merge` would do to the workspace's branch as it is now. */
-export interface MergePreview {
+export interface ComparedFiles {
+  /** The folder of the user's that the paths start from. */
+  root: string;
   files: PreviewedFile[];
   /** The number of further files, which are not listed. */
   more: number;
+}
+
+/** What `commitAll` and then `merge` would do to the workspace's branch as it is now. */
+export interface MergePreview extends Omit<ComparedFiles, "root"> {
   /** Why the merge would fail. If it has no result, as after a conflict, `files` are the worktree's changes since its base. */
   refusal?: ErrorRecord;
 }
@@ -101,6 +106,8 @@ export interface Worktrees {
   commitAll(name: string, message: string | MessageWriter, except?: string[]): Promise<string | undefined>;
   /** What it has committed since its base, with paths from the top of the repository. */
   diff(name: string): Promise<WorktreeDiff>;
+  /** Both sides of the files in `diff`. */
+  changedFiles?(name: string): Promise<ComparedFiles>;
   /** Changes nothing: no file, index, branch or object. */
   preview?(name: string): Promise<MergePreview>;
   offBranch?(name: string): Promise<OffBranchWork>;

@@ -5,6 +5,8 @@ import type { Action } from "#kernel/contracts/problems";
 import type { Task, TaskRun } from "#kernel/contracts/tasks";
 import { needsAttention } from "./inbox.ts";
 
+export const ENABLE_ACTION: Action = { label: "Enable background tasks", command: ["tasks", "enable"] };
+
 export const showAction = (id: string): Action => ({ label: "Show the run", command: ["tasks", "show", id] });
 
 /** What the user can do with a run that is in the inbox. */

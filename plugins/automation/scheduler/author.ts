@@ -1,21 +1,21 @@
 // Writes task files, for the user and for the agent.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { messageOf, parseYaml, saveFile, SleepyError } from "#kernel/api";
+import { didYouMean, messageOf, parseYaml, saveFile, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { FILES, PATHS } from "#kernel/contracts/files";
 import { HOST, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
-import type { Action, JsonSchema } from "#kernel/contracts/problems";
-import type { TaskData } from "#kernel/contracts/tasks";
+import type { JsonSchema } from "#kernel/contracts/problems";
+import { type TaskData, TASKS, type TaskTemplate } from "#kernel/contracts/tasks";
 import type { FileWrite, Tool, ToolInputs } from "#kernel/contracts/tools";
+import { ENABLE_ACTION } from "./actions.ts";
 import { checked } from "./catalog.ts";
 import { nextTimes } from "./schedule.ts";
+import { taskPath, WEEKDAY_NIGHTS } from "./templates.ts";
 import { taskText } from "./text.ts";
 import { Zone } from "./zone.ts";
 
 const WHO_RUNS_IT =
   "The task runs while VS Code or the task daemon is open. To run it when both are closed, enable background tasks.";
-const ENABLE_ACTION: Action = { label: "Enable background tasks", command: ["tasks", "enable"] };
 
 /** The schedule in words and its next times, or why the text is not a task. */
 async function preview(name: string, text: string, workspace: Workspace): Promise<string> {
@@ -45,14 +45,29 @@ maxCost: 0.50
 `;
 }
 
+async function templateOf(wanted: string, workspace: Workspace): Promise<TaskTemplate> {
+  const templates = await (await workspace.get(TASKS)).templates();
+  const template = templates.find(({ id }) => id === wanted);
+  if (template) return template;
+  const ids = templates.map(({ id }) => id);
+  throw new SleepyError({
+    code: "usage.arguments",
+    problem: `There is no template "${wanted}".${didYouMean(wanted, ids)}`,
+    next: `Available templates: ${ids.join(", ")}.`,
+  });
+}
+
 export async function createTask({
   args: [given, ...words],
   options,
   dialogs,
   workspace,
 }: CommandInput): Promise<CommandResult> {
-  const name = given ?? (await dialogs.input("The task's name")) ?? "";
-  const path = join(workspace.configRoot, ".sleepycode", "tasks", `${name}.yaml`);
+  const template = typeof options.template === "string" ? await templateOf(options.template, workspace) : undefined;
+  const answer = given ?? template?.name ?? (await dialogs.input("The task's name"));
+  if (answer === undefined && dialogs.interactive && !dialogs.lacksInput) return {};
+  const name = answer ?? "";
+  const path = taskPath(name, workspace);
   if (!/^\w[\w-]{0,59}$/.test(name) || existsSync(path))
     throw new SleepyError({
       code: "usage.bad-name",
@@ -61,18 +76,22 @@ export async function createTask({
         : "A task's name must have 1 to 60 characters, and only letters, digits, _ and -.",
       next: 'Choose a name such as "dependencies".',
     });
-  const text = starter(words.join(" "), typeof options.cron === "string" ? options.cron : "0 3 * * 1-5");
+  const prompt = words.join(" ") || (template?.values.prompt ?? "");
+  const cron = typeof options.cron === "string" ? options.cron : (template?.values.cron ?? WEEKDAY_NIGHTS);
+  const text = template
+    ? (await import("yaml")).stringify({ ...template.values, cron, prompt })
+    : starter(prompt, cron);
   const schedule = await preview(name, text, workspace);
   await saveFile(path, text);
   await workspace.trust.consent([path]);
-  const advice = words.length
+  const advice = prompt
     ? `${schedule}\n${WHO_RUNS_IT}`
     : "Edit the file to describe the task. If you edit it outside VS Code, trust it again afterwards.";
   const trust = { label: "Trust the edited file", command: ["trust", `.sleepycode/tasks/${name}.yaml`] };
   return {
     text: `Wrote ${path}\n${advice}`,
     json: { name, path },
-    actions: [words.length ? ENABLE_ACTION : trust],
+    actions: [prompt ? ENABLE_ACTION : trust],
     open: path,
   };
 }

@@ -1,12 +1,12 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute } from "node:path";
-import { ifPresent, messageOf, parseYaml, readText, recordOf } from "#kernel/api";
+import { isAbsolute, parse } from "node:path";
+import { actionsOf, ifPresent, messageOf, parseYaml, readText, recordOf, TRUST_ACTION } from "#kernel/api";
 import { AGENTS } from "#kernel/contracts/agents";
 import type { Source, Workspace } from "#kernel/contracts/kernel";
 import type { Problem } from "#kernel/contracts/problems";
 import { SKILLS } from "#kernel/contracts/skills";
-import { TASK_FILES, type TaskData } from "#kernel/contracts/tasks";
+import { TASK_FILES, type TaskData, type UnusableTask } from "#kernel/contracts/tasks";
 import { KeyError, type Schedule, scheduleOf } from "./schedule.ts";
 
 export interface Entry {
@@ -20,9 +20,10 @@ export interface Entry {
 export interface Catalog {
   entries: Entry[];
   problems: Problem[];
+  unusable: UnusableTask[];
 }
 
-export function folderOf({ dir = "" }: TaskData): string | undefined {
+export function folderOf({ dir = "" }: Partial<TaskData>): string | undefined {
   const path = dir.replace(/^~(?=$|[\\/])/, homedir);
   return isAbsolute(path) ? ifPresent(() => realpathSync.native(path)) : undefined;
 }
@@ -30,6 +31,13 @@ export function folderOf({ dir = "" }: TaskData): string | undefined {
 /** Finds what the schema cannot, so that it shows when the file is saved and not when the task is due. */
 export async function checked(data: TaskData, workspace: Workspace): Promise<Schedule> {
   const schedule = scheduleOf(data);
+  const [unknown] = await unknownNames(data, workspace);
+  if (unknown) throw unknown;
+  return schedule;
+}
+
+export async function unknownNames(data: Partial<TaskData>, workspace: Workspace): Promise<KeyError[]> {
+  const errors: KeyError[] = [];
   for (const [key, token] of [
     ["agent", AGENTS],
     ["skill", SKILLS],
@@ -38,15 +46,27 @@ export async function checked(data: TaskData, workspace: Workspace): Promise<Sch
     try {
       if (name) await (await workspace.get<{ get(name: string): Promise<unknown> }>(token)).get(name);
     } catch (error) {
-      throw new KeyError(key, messageOf(error), recordOf(error).actions);
+      errors.push(new KeyError(key, messageOf(error), recordOf(error).actions));
     }
   }
-  return schedule;
+  return errors;
+}
+
+/** The files that have problems and give no task. `names` has the tasks whose name is known, by path. */
+function unusableIn({ entries, problems }: Omit<Catalog, "unusable">, names: Map<string, string>): UnusableTask[] {
+  const paths = new Set(problems.map(({ path }) => path));
+  for (const { path } of entries) paths.delete(path);
+  return [...paths].map((path) => {
+    const own = problems.filter((problem) => problem.path === path);
+    const isUntrusted = actionsOf(...own).some(({ command }) => command[0] === TRUST_ACTION.command[0]);
+    return { name: names.get(path) ?? parse(path).name, path, isUntrusted, problems: own };
+  });
 }
 
 export async function readCatalog(workspace: Workspace): Promise<Catalog> {
-  const catalog: Catalog = { entries: [], problems: [...(await workspace.problems(TASK_FILES))] };
-  for (const { name, data, source, path } of await workspace.contributions(TASK_FILES)) {
+  const catalog = { entries: [] as Entry[], problems: [...(await workspace.problems(TASK_FILES))] };
+  const loaded = await workspace.contributions(TASK_FILES);
+  for (const { name, data, source, path } of loaded) {
     try {
       if (data.dir && (source === "workspace" || !folderOf(data)))
         throw new KeyError(
@@ -63,5 +83,5 @@ export async function readCatalog(workspace: Workspace): Promise<Catalog> {
       catalog.problems.push({ path, line, message: messageOf(error), severity: "error", actions });
     }
   }
-  return catalog;
+  return { ...catalog, unusable: unusableIn(catalog, new Map(loaded.map(({ path, name }) => [path, name]))) };
 }

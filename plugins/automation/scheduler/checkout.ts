@@ -3,7 +3,7 @@ import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, SleepyError } from "#kernel/api";
 import { GIT, type Git, WITHOUT_GIT_LOCATION } from "#kernel/contracts/git";
-import type { Workspace } from "#kernel/contracts/kernel";
+import { HOST, type Workspace } from "#kernel/contracts/kernel";
 import { REDACTION } from "#kernel/contracts/redaction";
 import { SECRETS } from "#kernel/contracts/secrets";
 import { type ScriptResult, SHELL } from "#kernel/contracts/shell";
@@ -14,6 +14,8 @@ import { changedNothing } from "./inbox.ts";
 import { GeneratedFiles } from "./generated-files.ts";
 import { keepBuildOutput, offBranchOf } from "./off-branch.ts";
 
+/** The shell's statuses for a command that it could not find or start. */
+const NOT_RUN = [126, 127];
 const OUTPUT_CHARS = 2000;
 /** The run's own time limit comes first. */
 const DAY_SECONDS = 86_400;
@@ -31,7 +33,7 @@ async function withoutSecrets(text: string, workspace: Workspace): Promise<strin
 }
 
 /** Runs one of the task's own commands without the provider keys, and returns the end of its output without secrets. */
-export async function runTaskCommand(
+async function runTaskCommand(
   command: string,
   cwd: string,
   workspace: Workspace,
@@ -46,13 +48,25 @@ export async function runTaskCommand(
   return { exitCode, output: output.trim().slice(-OUTPUT_CHARS) };
 }
 
+/** Runs a task's `when` command. Undefined if the run is wanted. */
+export async function whySkipped(when: string, origin: Workspace, signal: AbortSignal): Promise<string | undefined> {
+  const { exitCode, output } = await runTaskCommand(when, origin.root, origin, signal);
+  if (NOT_RUN.includes(exitCode ?? 0))
+    throw new SleepyError({
+      code: "tasks.when-failed",
+      problem: `"${when}" could not be run: ${output}`,
+      next: "Check the command and the PATH.",
+    });
+  return exitCode === 0 ? undefined : `"${when}" exited with code ${exitCode}.`;
+}
+
 /** `folder` and those above it. */
 function upwards(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...upwards(dirname(folder))];
 }
 
 /** If a repository cannot have a worktree, the task fails. It must not fall back to the user's own files. */
-export async function wantsWorktree({ worktree }: TaskData, workspace: Workspace): Promise<boolean> {
+export async function wantsWorktree({ worktree }: Partial<TaskData>, workspace: Workspace): Promise<boolean> {
   if (worktree !== undefined) return worktree;
   const worktrees = await workspace.find(WORKTREES);
   if (!worktrees || !workspace.settings.get("worktrees")) return false;
@@ -87,11 +101,16 @@ export async function worktreeFor(run: TaskRun, workspace: Workspace): Promise<W
   }
 }
 
+export async function openCheckout({ folder }: Worktree, origin: Workspace): Promise<Workspace> {
+  return (await origin.get(HOST)).openWorkspace(folder, { configFrom: origin.configRoot, flags: origin.flags });
+}
+
 export async function prepare(
   { copy = [], setup = true }: TaskData,
   worktree: Worktree,
   workspace: Workspace,
   signal: AbortSignal,
+  onCommand?: (command: string) => void,
 ): Promise<void> {
   const { folder } = worktree;
   // Only ignored files, since any other would be committed as the run's work.
@@ -99,6 +118,7 @@ export async function prepare(
   for (const path of copy.length ? (await (await workspace.get(GIT)).read(query, { signal })).fields : [])
     cpSync(join(workspace.root, path), join(folder, path), { recursive: true, verbatimSymlinks: true });
   const runSetup = async ({ command, cwd }: Install): Promise<void> => {
+    onCommand?.(command);
     const { exitCode, output } = await runTaskCommand(command, cwd, workspace, signal);
     if (exitCode !== 0)
       throw new SleepyError({

@@ -1,7 +1,8 @@
-import { actionsOf, approvalFor, formatProblem, requestId } from "#kernel/api";
+import { actionsOf, approvalFor, formatProblem, fromParts, requestId } from "#kernel/api";
 import type { Command, CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { type TaskRun, type TaskRunOptions, TASKS, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
 import { listActions, resumeActions, runActions } from "./actions.ts";
+import { changedNothing, ranInFolder } from "./inbox.ts";
 import { offBranchItems, offBranchLines, runText, taskText } from "./text.ts";
 
 const SHOWN_RUNS = 30;
@@ -77,6 +78,30 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     return { text: `${runText(run, true)}\n\n${patch}`.trimEnd(), format: "diff", json: { ...run, patch }, actions };
   },
   run: async (tasks, name, input) => ended(tasks, await tasks.run(name, optionsOf(input))),
+  async test(tasks, name, input): Promise<ResultOf<"tasks test">> {
+    const json = await tasks.test(name, waitingOf(input));
+    const rows = json.steps.map((step) => [step.status, step.name, step.detail]);
+    const outputs = json.steps.flatMap((step) => (step.output ? `\n${step.name} output:\n${step.output}` : []));
+    return {
+      ...fromParts({ rows, statusColumn: 0, nameColumn: 1 }, ...outputs, `\n${json.summary}`),
+      json,
+      actions: actionsOf(...json.steps),
+      exitCode: json.status === "error" ? 1 : 0,
+    };
+  },
+  async status(tasks) {
+    const json = await tasks.scheduling();
+    return { text: json.text, json, actions: json.actions };
+  },
+  async remove(tasks, wanted, { dialogs }) {
+    const { name } = await tasks.fileOf(wanted);
+    if (
+      !(await dialogs.confirm(`Remove the task "${name}"?`, "Its file is deleted. Its runs and their work are kept."))
+    )
+      return { text: "Nothing was changed.", exitCode: 2 };
+    await tasks.remove(name);
+    return { text: `Removed ${name}.`, json: { name } };
+  },
   continue: async (tasks, run, input) =>
     ended(tasks, await tasks.continue(run, { ...optionsOf(input), prompt: restOf(input) })),
   async approve(tasks, wanted, input) {
@@ -100,13 +125,14 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
       }),
     ),
   async merge(tasks, wanted, input) {
-    const run = await tasks.merge(wanted, waitingOf(input));
+    const run = await tasks.merge(wanted, { ...waitingOf(input), commit: input.options.commit?.toString() });
     const copied = run.copied ? [`These ignored files were copied to your folder: ${run.copied.join(", ")}`] : [];
     const actions = runActions(run).filter(({ command }) => command[1] === "discard");
     return { text: [`Merged ${run.id}.`, ...copied, ...offBranchLines(run)].join("\n"), json: run, actions };
   },
   async discard(tasks, wanted, input) {
-    const { id, branch, thread, files, offBranch } = await tasks.find(wanted);
+    const run = await tasks.find(wanted);
+    const { id, branch, thread, offBranch } = run;
     const alsoLost =
       offBranch &&
       ["This work will also be deleted, and there is no other copy:", ...offBranchItems(offBranch)].join("\n");
@@ -114,7 +140,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
       return { text: "Nothing was changed.", exitCode: 2 };
     const json = await tasks.discard(id, waitingOf(input));
     if (json.review === "merged") return { text: `${id} was already merged, and the merge is kept.`, json };
-    if (!thread || files || branch) return { text: `Discarded ${id}.`, json };
+    if (!thread || !ranInFolder(run) || changedNothing(run)) return { text: `Discarded ${id}.`, json };
     return {
       text: `Discarded ${id}. The run's changes to your folder are kept until you undo them.`,
       json,

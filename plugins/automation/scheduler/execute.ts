@@ -1,22 +1,19 @@
 // Takes a run from its record to its outcome. Whatever goes wrong ends up in the record.
-import { recordOf, SleepyError } from "#kernel/api";
-import { CHANGES } from "#kernel/contracts/changes";
+import { recordOf } from "#kernel/api";
 import { COMMIT_MESSAGES } from "#kernel/contracts/commit-messages";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { GitDiff } from "#kernel/contracts/git";
-import { HOST, type Workspace } from "#kernel/contracts/kernel";
+import type { Workspace } from "#kernel/contracts/kernel";
 import { type Intent, type Session, type SessionOptions, SESSIONS } from "#kernel/contracts/sessions";
 import { SPENDING } from "#kernel/contracts/spending";
 import type { TaskData, TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
-import { keepWork, prepare, runTaskCommand, wantsWorktree, worktreeFor } from "./checkout.ts";
+import { keepWork, openCheckout, prepare, wantsWorktree, whySkipped, worktreeFor } from "./checkout.ts";
 import type { Drafter } from "./commit-message.ts";
+import { filesChangedBy } from "./folder-changes.ts";
 import { GeneratedFiles } from "./generated-files.ts";
 import { OWNER } from "./owner.ts";
 import { firstPrompt, ROUNDING, TaskLoop } from "./task-loop.ts";
 import type { TaskLimits } from "./limits.ts";
-
-/** The shell's statuses for a command that it could not find or start. */
-const NOT_RUN = [126, 127];
 
 export interface Job extends TaskRunOptions {
   run: TaskRun;
@@ -66,16 +63,9 @@ function conclude(run: TaskRun, { status, error }: RunOutcome): void {
 }
 
 async function isWanted({ run, task: { when } }: Job, origin: Workspace, signal: AbortSignal): Promise<boolean> {
-  if (!when || run.thread) return true;
-  const { exitCode, output } = await runTaskCommand(when, origin.root, origin, signal);
-  if (NOT_RUN.includes(exitCode ?? 0))
-    throw new SleepyError({
-      code: "tasks.when-failed",
-      problem: `"${when}" could not be run: ${output}`,
-      next: "Check the command and the PATH.",
-    });
-  if (exitCode !== 0) Object.assign(run, { status: "skipped", summary: `"${when}" exited with code ${exitCode}.` });
-  return exitCode === 0;
+  const summary = when && !run.thread ? await whySkipped(when, origin, signal) : undefined;
+  if (summary) Object.assign(run, { status: "skipped", summary });
+  return !summary;
 }
 
 /** Undefined for a task that works in the workspace itself. */
@@ -96,14 +86,7 @@ async function setUp(
   const { worktree } = generated;
   if (!run.thread || !generated.isPrepared)
     await generated.setUp(() => prepare(task, worktree, origin, signal), Boolean(run.thread));
-  return openCheckout(generated, origin);
-}
-
-async function openCheckout({ worktree }: GeneratedFiles, origin: Workspace): Promise<Workspace> {
-  return (await origin.get(HOST)).openWorkspace(worktree.folder, {
-    configFrom: origin.configRoot,
-    flags: origin.flags,
-  });
+  return openCheckout(generated.worktree, origin);
 }
 
 const sessionOptions = ({ run, limits }: Job): SessionOptions => ({
@@ -123,7 +106,7 @@ async function draftMessage(
   const { thread, used, summary, error } = run;
   if (!thread || !used || signal.aborted || used.cost + ROUNDING >= limits.maxCost || error?.code.startsWith("model."))
     return undefined;
-  const workspace = await openCheckout(generated, origin);
+  const workspace = await openCheckout(generated.worktree, origin);
   try {
     const [messages, spending] = [await workspace.find(COMMIT_MESSAGES), await workspace.find(SPENDING)];
     const session = (await workspace.get(SESSIONS)).open(thread, sessionOptions(job));
@@ -141,6 +124,7 @@ async function draftMessage(
 async function work(job: Job, origin: Workspace, signal: AbortSignal, generated?: GeneratedFiles): Promise<RunOutcome> {
   const { run, limits, onProgress } = job;
   const workspace = generated ? await setUp(job, generated, origin, signal) : origin;
+  run.inFolder = !generated || undefined;
   const sessions = await workspace.get(SESSIONS);
   const options = sessionOptions(job);
   const session = run.thread ? sessions.open(run.thread, options) : sessions.create(options);
@@ -163,10 +147,7 @@ async function work(job: Job, origin: Workspace, signal: AbortSignal, generated?
     signal.removeEventListener("abort", cancel);
     run.approval = session.state().approval?.request;
     if (workspace !== origin) await workspace.dispose();
-    else
-      run.files = (await origin.find(CHANGES))?.history(session.thread).every(({ steps }) => !steps.length)
-        ? []
-        : undefined;
+    else run.files = await filesChangedBy(session.thread, origin);
   }
 }
 

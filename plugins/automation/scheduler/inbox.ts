@@ -2,6 +2,10 @@ import type { TaskRun } from "#kernel/contracts/tasks";
 
 export const changedNothing = ({ files, offBranch }: TaskRun): boolean => files?.length === 0 && !offBranch;
 
+/** It worked in the user's own folder. An older record says so only by having no list of files. */
+export const ranInFolder = ({ inFolder, thread, worktree, files, review }: TaskRun): boolean =>
+  inFolder ?? Boolean(thread && !worktree && !files && !review);
+
 /** A run that changed nothing and needs nothing is only history, unless its answer is what the task is for. */
 export function needsAttention(run: TaskRun): boolean {
   const { status, review, offBranch, task } = run;

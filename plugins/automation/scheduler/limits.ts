@@ -16,7 +16,7 @@ export interface TaskLimits {
   check?: string;
 }
 
-function limitsIn(task: TaskData, { settings }: Workspace): TaskLimits {
+export function limitsIn(task: Partial<TaskData>, { settings }: Workspace): TaskLimits {
   const { agent, model, approval, sandbox, trustedCommands = [] } = task;
   const lower = (usual: number, setting: number): number => Math.min(usual, setting || usual);
   // A flag that is stricter than the task's file wins.

@@ -56,13 +56,14 @@ export function refuseIfAnotherWasShown(run: TaskRun, runs: TaskRun[]): void {
 }
 
 /** The run's folder is removed, unless it still contains work. */
-export async function mergeWork(run: TaskRun, workspace: Workspace): Promise<void> {
+export async function mergeWork(run: TaskRun, workspace: Workspace, reviewed?: string): Promise<void> {
   const problem = run.review ? `${run.id} was already ${run.review}.` : `${run.id} has no branch to merge.`;
   const noBranch = new SleepyError({ code: "usage.no-branch", problem });
   if (!run.worktree) throw noBranch;
   const worktrees = await workspace.get(WORKTREES);
   // A run that was killed has shown nothing yet. Older records list the files but not the commit.
-  const shownCommit = run.commit ?? ((run.files ?? run.shown) && (await worktrees.diff(run.worktree)).commit);
+  const shownCommit =
+    reviewed ?? run.commit ?? ((run.files ?? run.shown) && (await worktrees.diff(run.worktree)).commit);
   const shownIgnored = new Set(run.offBranch?.ignored);
   const generated = await GeneratedFiles.of(run.worktree, workspace);
   await keepWork(run, workspace, generated);

@@ -4,9 +4,9 @@ description: Runs tasks on a schedule, each in a worktree, and keeps an inbox of
 main: index.ts
 requires: [locks]
 provides: [tasks]
-uses: [files, git, paths, secrets, sessions, shell, threads, worktrees]
-optional: [changes, commit-messages, live-reload, notifier, redaction, spending]
-readsSettings: [approvalMode, maxCost, maxSteps, sandbox, sandboxAutoApprove, trustedCommands, worktrees]
+uses: [agents, config-files, files, git, models, paths, policy, sandbox, secrets, sessions, shell, threads, worktrees]
+optional: [background-tasks, changes, commit-messages, live-reload, notifier, profiles, redaction, spending]
+readsSettings: [agent, approvalMode, maxCost, maxSteps, sandbox, sandboxAutoApprove, trustedCommands, worktrees]
 points:
   tasks:
     description: A scheduled task
@@ -63,16 +63,28 @@ contributes:
       examples: [sleepycode tasks list --json]
     - name: tasks new
       title: New Scheduled Task
-      description: Write a task file. Without a prompt, the task is a disabled template.
+      description: Write a task file. Without a prompt or a template, the task is disabled.
       surfaces: [cli, slash, palette]
       arguments: [{ name: name }, { name: prompt, rest: true }]
       options:
         - { name: cron, placeholder: LINE, description: "The schedule; 03:00 on weekdays by default." }
+        - { name: template, placeholder: ID, description: "Start from a common job, such as fix-tests." }
       examples: ['sleepycode tasks new lint "Fix the lint warnings" --cron "0 3 * * *"']
     - name: tasks run
       description: Run a task now.
       arguments: [&task { name: name, required: true }]
       examples: [sleepycode tasks run lint]
+    - name: tasks test
+      description: Run a task's setup and check without a model, and show what would make it fail.
+      arguments: [*task]
+      examples: [sleepycode tasks test lint]
+    - name: tasks status
+      description: Show what runs this folder's tasks.
+      examples: [sleepycode tasks status]
+    - name: tasks remove
+      description: Delete a task's file.
+      arguments: [*task]
+      examples: [sleepycode tasks remove lint]
     - name: tasks tick
       description: Run the tasks that are due, then exit. Without --dir, this covers every trusted folder.
       surfaces: [cli]
@@ -95,6 +107,7 @@ contributes:
     - name: tasks merge
       description: Merge a run's branch into yours.
       arguments: [*run]
+      options: [{ name: commit, placeholder: ID, description: Merge only if the run is still at this commit. }]
       examples: [sleepycode tasks merge lint]
     - name: tasks discard
       description: Delete a run's branch, and remove the run from the inbox.

@@ -1,5 +1,5 @@
 // Decides under a task's lock whether it runs, and records that before anything starts.
-import { join } from "node:path";
+// Each run also has a lock of its own, so that an earlier run can be reviewed while a later one is in progress.
 import { actionSentence, SleepyError } from "#kernel/api";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Locks } from "#kernel/contracts/locks";
@@ -14,8 +14,8 @@ import { headlineOf } from "./text.ts";
 /** Long enough for another process to find that nothing is due. */
 const LOCK_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 120_000;
-const RECENT_RUNS = 20;
 
+const isInProgress = ({ status }: TaskRun): boolean => status === "running";
 const fingerprintOf = ({ data: { cron, every, at, timezone } }: Entry): string =>
   JSON.stringify([cron, every, at, timezone]);
 
@@ -53,57 +53,38 @@ export class Runner {
     return { since: state.since, through, busyUntil: credible(state.busyUntil) };
   }
 
-  /** Undefined when another process holds the task. */
-  async locked<Result>(
-    store: TaskStore,
-    work: () => Promise<Result>,
-    waitMs = LOCK_WAIT_MS,
-  ): Promise<Result | undefined> {
-    const lock = await this.locks.acquire(join(store.folder, "lock"), waitMs);
-    if ("holder" in lock) return undefined;
-    try {
-      // A run holds this lock, so one that is still marked as running has died.
-      for (const run of store.runs(RECENT_RUNS).filter(({ status }) => status === "running"))
-        await this.markInterrupted(run);
-      return await work();
-    } finally {
-      lock.release();
-    }
+  /** Undefined when someone else holds the run. */
+  withRun<Result>({ name, id }: TaskRun, work: () => Promise<Result>, waitMs = 0): Promise<Result | undefined> {
+    return this.holding(this.storeOf(name).lockOf(id), waitMs, work);
   }
 
-  /** Refuses while the task is running, and waits for shorter work, such as a view that reads a run's changes. */
-  async exclusively<Result>(
-    name: string,
-    { signal, onProgress }: TaskRunOptions,
-    work: () => Promise<Result>,
-  ): Promise<Result> {
-    const [store, deadline] = [this.storeOf(name), performance.now() + LONGEST_WAIT_MS];
-    for (let tries = 1; performance.now() < deadline; tries++) {
-      const result = await this.locked(store, () => (refuseIfCancelled(signal), work()), 4 * LOCK_WAIT_MS);
-      if (result !== undefined) return result;
-      refuseIfCancelled(signal);
-      if (store.runs().some(({ status }) => status === "running")) break;
-      if (tries === 1) onProgress?.("Waiting for another command or view to finish with this task.");
-    }
-    throw new SleepyError({
-      code: "tasks.busy",
-      problem: `The task "${name}" is running.`,
-      next: "Try again when it has finished.",
-    });
+  /** Refuses while this run is in progress. Other runs of its task do not matter. */
+  changeRun<Result>(run: TaskRun, options: TaskRunOptions, work: () => Promise<Result>): Promise<Result> {
+    const isRunning = (): boolean => this.storeOf(run.name).run(run.id)?.status === "running";
+    const unlessRunning = async (): Promise<Result | undefined> =>
+      isRunning() ? undefined : (refuseIfCancelled(options.signal), work());
+    return this.whenFree(run.name, options, isRunning, () => this.withRun(run, unlessRunning, 4 * LOCK_WAIT_MS));
   }
 
-  async markInterrupted(run: TaskRun): Promise<void> {
-    await this.save({
-      ...run,
-      status: "interrupted",
-      error: { code: "run.interrupted", problem: "The process stopped before the run finished." },
-    });
+  /** Refuses while any run of the task is in progress. */
+  exclusively<Result>(name: string, options: TaskRunOptions, work: () => Promise<Result>): Promise<Result> {
+    const store = this.storeOf(name);
+    const isRunning = (): boolean => store.runs().some(isInProgress);
+    return this.whenFree(name, options, isRunning, () =>
+      this.withIdleTask(store, () => (refuseIfCancelled(options.signal), work()), 4 * LOCK_WAIT_MS),
+    );
+  }
+
+  /** Records the end of the runs whose process has died. */
+  async findInterrupted(store: TaskStore): Promise<void> {
+    // A new run has only its task's lock at first, and so has a run of an earlier release.
+    if (store.runs().some(isInProgress)) await this.holding(store.lock, 0, () => this.markInterrupted(store));
   }
 
   runDue(entry: Entry, options: TaskRunOptions): Promise<TaskRun[] | undefined> {
     const { name, data: task, schedule } = entry;
     const store = this.storeOf(name);
-    return this.locked(store, async () => {
+    return this.withIdleTask(store, async () => {
       const [progress, now] = [this.progressOf(entry), Date.now()];
       // A new task has missed nothing, and nor has one that was turned off.
       if (!progress || task.enabled === false)
@@ -123,7 +104,7 @@ export class Runner {
       const through = occurrences.at(-1)?.slot;
       if (through) await this.updateState(store, { ...progress, schedule: fingerprintOf(entry), through });
       const claimed = runs.find(({ status }) => status === "running");
-      if (claimed) await this.perform(claimed, options);
+      if (claimed) await this.start(claimed, options);
       store.prune();
       return runs;
     });
@@ -131,14 +112,14 @@ export class Runner {
 
   runNow({ name, data: task }: Entry, options: TaskRunOptions): Promise<TaskRun> {
     return this.exclusively(name, options, () =>
-      this.perform(
+      this.start(
         { id: runIdOf(name, Date.now(), true), name, status: "running", startedAt: Date.now(), task },
         options,
       ),
     );
   }
 
-  /** Call it with the task's lock held. */
+  /** Call it with the run's lock held. */
   async perform(run: TaskRun, options: TaskRunOptions, intent?: Intent): Promise<TaskRun> {
     const { task, name } = run;
     if (!task)
@@ -176,6 +157,70 @@ export class Runner {
   async save(run: TaskRun): Promise<void> {
     await this.storeOf(run.name).save(run);
     this.onChange();
+  }
+
+  private start(run: TaskRun, options: TaskRunOptions): Promise<TaskRun> {
+    const attempt = (): Promise<TaskRun | undefined> =>
+      this.withRun(run, () => this.perform(run, options), LOCK_WAIT_MS);
+    return this.whenFree(run.name, {}, () => false, attempt);
+  }
+
+  /** Undefined when someone else holds the task, or one of its runs is being continued. */
+  private withIdleTask<Result>(
+    store: TaskStore,
+    work: () => Promise<Result>,
+    waitMs = LOCK_WAIT_MS,
+  ): Promise<Result | undefined> {
+    return this.holding(store.lock, waitMs, async () => {
+      await this.markInterrupted(store);
+      return store.runs().some(isInProgress) ? undefined : work();
+    });
+  }
+
+  /** Call it with the task's lock held. A run in progress holds its own lock, so one that does not has died. */
+  private async markInterrupted(store: TaskStore): Promise<void> {
+    const error = { code: "run.interrupted", problem: "The process stopped before the run finished." };
+    for (const { id } of store.runs().filter(isInProgress))
+      await this.holding(store.lockOf(id), 0, async () => {
+        const run = store.run(id);
+        if (run && isInProgress(run)) await this.save({ ...run, status: "interrupted", error });
+      });
+  }
+
+  private async holding<Result>(
+    folder: string,
+    waitMs: number,
+    work: () => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const lock = await this.locks.acquire(folder, waitMs);
+    if ("holder" in lock) return undefined;
+    try {
+      return await work();
+    } finally {
+      lock.release();
+    }
+  }
+
+  /** Waits for short work, such as a view that reads a run's changes, but not for a run in progress. */
+  private async whenFree<Result>(
+    name: string,
+    { signal, onProgress }: TaskRunOptions,
+    isRunning: () => boolean,
+    attempt: () => Promise<Result | undefined>,
+  ): Promise<Result> {
+    const deadline = performance.now() + LONGEST_WAIT_MS;
+    for (let tries = 1; performance.now() < deadline; tries++) {
+      const result = await attempt();
+      if (result !== undefined) return result;
+      refuseIfCancelled(signal);
+      if (isRunning()) break;
+      if (tries === 1) onProgress?.("Waiting for another command or view to finish with this task.");
+    }
+    throw new SleepyError({
+      code: "tasks.busy",
+      problem: `The task "${name}" is running.`,
+      next: "Try again when it has finished.",
+    });
   }
 
   private async countFailures({ name, status, endedAt }: TaskRun): Promise<string | undefined> {

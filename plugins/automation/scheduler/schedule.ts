@@ -96,7 +96,7 @@ function byTime(text: string, zone: Zone): Schedule {
   };
 }
 
-export function scheduleOf({ cron, every, at, timezone }: Omit<TaskData, "prompt">): Schedule {
+export function scheduleOf({ cron, every, at, timezone }: Partial<TaskData>): Schedule {
   const zone = zoneOf(timezone);
   if ([cron, every, at].filter((each) => each !== undefined).length !== 1)
     throw new KeyError(at ? "at" : "every", 'A task needs exactly one of "cron", "every" and "at".');

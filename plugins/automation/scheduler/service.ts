@@ -11,37 +11,55 @@ import {
   Listeners,
   SleepyError,
 } from "#kernel/api";
+import { CONFIG_FILES } from "#kernel/contracts/config-files";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import type { Intent } from "#kernel/contracts/sessions";
-import type { Task, TaskRun, TaskRunOptions, Tasks } from "#kernel/contracts/tasks";
+import {
+  type Scheduling,
+  type Task,
+  TASK_FILES,
+  type TaskData,
+  type TaskPreview,
+  type TaskRun,
+  type TaskRunOptions,
+  type Tasks,
+  type TaskTemplate,
+  type TaskTest,
+} from "#kernel/contracts/tasks";
 import type { Undo } from "#kernel/contracts/tokens";
-import { type WorktreeDiff, WORKTREES } from "#kernel/contracts/worktrees";
+import { type ComparedFiles, type WorktreeDiff, WORKTREES } from "#kernel/contracts/worktrees";
 import { showAction } from "./actions.ts";
 import { type Catalog, type Entry, readCatalog } from "./catalog.ts";
 import { keepWork, removeWork } from "./checkout.ts";
 import { Clock } from "./clock.ts";
 import { latestCredible } from "./due.ts";
-import { changedNothing, needsAttention } from "./inbox.ts";
+import { changedNothing, needsAttention, ranInFolder } from "./inbox.ts";
 import { mergeWork, refuseIfAnotherWasShown } from "./merge.ts";
 import { Runner } from "./runner.ts";
 import { nextTimes } from "./schedule.ts";
+import { Servers } from "./servers.ts";
 import { TaskStore } from "./store.ts";
+
+const named = <Item extends { name: string }>(items: Item[], wanted: string): Item | undefined =>
+  items.find(({ name }) => name === wanted) ?? items.find(({ name }) => fold(name) === fold(wanted));
 
 @injectable()
 export class TaskService implements Tasks {
   readonly folder: string;
   private readonly runner: Runner;
+  private readonly servers: Servers;
   private readonly listeners = new Listeners();
   private read?: Promise<Catalog>;
 
   constructor(
     @inject(HOST) host: Host,
     @inject(WORKSPACE) private readonly workspace: Workspace,
-    @inject(LOCKS) locks: Locks,
+    @inject(LOCKS) private readonly locks: Locks,
   ) {
     this.folder = join(host.home, "task-runs", workspace.key);
     this.runner = new Runner(this.folder, workspace, locks, () => this.listeners.tell());
+    this.servers = new Servers(join(host.home, "task-servers", workspace.key), workspace, locks);
   }
 
   /** Reads the task files again after each reload. */
@@ -53,7 +71,7 @@ export class TaskService implements Tasks {
   }
 
   async list(): ReturnType<Tasks["list"]> {
-    const { entries, problems } = await this.catalog();
+    const { entries, problems, unusable } = await this.catalog();
     const now = Date.now();
     const items = entries.map((entry): Task => {
       const { name, data, source, path, schedule } = entry;
@@ -69,15 +87,17 @@ export class TaskService implements Tasks {
         paused: this.runner.pausedBecause(entry),
       };
     });
-    return { items, problems: [...problems, ...TaskStore.all(this.folder).flatMap((store) => store.problems())] };
+    return {
+      items,
+      unusable,
+      problems: [...problems, ...TaskStore.all(this.folder).flatMap((store) => store.problems())],
+    };
   }
 
   async history(name?: string): Promise<TaskRun[]> {
     const runs: TaskRun[] = [];
     for (const store of TaskStore.all(this.folder)) {
-      const running = (): TaskRun[] => store.runs().filter(({ status }) => status === "running");
-      if (running().length)
-        await this.runner.locked(store, () => Promise.all(running().map((run) => this.runner.markInterrupted(run))), 0);
+      await this.runner.findInterrupted(store);
       const readable = store.runs();
       runs.push(...readable, ...(await this.damagedRuns(store, readable)));
     }
@@ -95,12 +115,55 @@ export class TaskService implements Tasks {
     return this.runner.runNow(await this.entry(name), options);
   }
 
-  tick(options: TaskRunOptions = {}): Promise<TaskRun[]> {
+  async test(name: string, options: TaskRunOptions = {}): Promise<TaskTest> {
+    const { testTask, unusableTest } = await import("./dry-run.ts");
+    const { entries, unusable } = await this.catalog();
+    const broken = named(entries, name) ? undefined : named(unusable, name);
+    if (broken) return unusableTest(broken);
+    const entry = await this.entry(name);
+    const job = { ...options, entry, tasks: this, locks: this.locks, store: this.runner.storeOf(entry.name) };
+    return testTask(job, this.workspace);
+  }
+
+  async preview(values: Partial<TaskData>): Promise<TaskPreview> {
+    return (await import("./preview.ts")).previewOf(values, this.workspace);
+  }
+
+  async templates(): Promise<TaskTemplate[]> {
+    const { entries, unusable } = await this.catalog();
+    return (await import("./templates.ts")).templatesFor(this.workspace, [...entries, ...unusable]);
+  }
+
+  async fileOf(wanted: string): ReturnType<Tasks["fileOf"]> {
+    const { entries, unusable } = await this.catalog();
+    const { name, path } = named([...entries, ...unusable], wanted) ?? (await this.entry(wanted));
+    return { name, path };
+  }
+
+  async remove(name: string): Promise<void> {
+    const task = await this.fileOf(name);
+    await (await this.workspace.get(CONFIG_FILES)).remove(TASK_FILES, task.path);
+    this.runner.storeOf(task.name).forgetSchedule();
+  }
+
+  async tick(options: TaskRunOptions = {}): Promise<TaskRun[]> {
+    if ((await this.catalog()).entries.length) await this.servers.noteTick();
     return this.clock(options).tick();
   }
 
-  serve(options: Parameters<Tasks["serve"]>[0]): Promise<void> {
-    return this.clock(options).serve(options.signal);
+  async serve(options: Parameters<Tasks["serve"]>[0]): Promise<void> {
+    const leave = await this.servers.join();
+    this.listeners.tell();
+    try {
+      await this.clock(options).serve(options.signal);
+    } finally {
+      leave();
+      this.listeners.tell();
+    }
+  }
+
+  scheduling(): Promise<Scheduling> {
+    return this.servers.scheduling();
   }
 
   async setPaused(name: string, paused: boolean): Promise<void> {
@@ -135,8 +198,8 @@ export class TaskService implements Tasks {
   ): Promise<TaskRun> {
     const said: Intent | undefined = prompt ? { kind: "prompt", text: prompt } : undefined;
     const next = intent ?? (decision ? { kind: "decide", callId, ...decision } : said);
-    const { id } = await this.find(wanted, decision && (({ approval }) => Boolean(approval)));
-    return this.change(id, options, (run) => {
+    const found = await this.find(wanted, decision && (({ approval }) => Boolean(approval)));
+    const carryOn = (run: TaskRun): Promise<TaskRun> => {
       if (next?.kind !== "decide") return this.runner.perform(run, options, next);
       // A client that read the request in the log may answer it, also when the process died before it was recorded here.
       const isWaiting = run.approval && isAnswerTo(run.approval, next.callId);
@@ -150,13 +213,18 @@ export class TaskService implements Tasks {
           actions: [showAction(run.id)],
         });
       return this.runner.perform(run, options, { ...next, callId: answered });
-    });
+    };
+    const change = (): Promise<TaskRun> => this.change(found, options, carryOn);
+    // Without a worktree of its own, it could work on the same files as a later run.
+    return found.worktree ? change() : this.runner.exclusively(found.name, options, change);
   }
 
   async diff(wanted: string): Promise<WorktreeDiff> {
     const found = await this.find(wanted);
+    if (ranInFolder(found)) return (await import("./folder-changes.ts")).folderDiff(found, this.workspace);
     const store = this.runner.storeOf(found.name);
-    const show = async (run = store.run(found.id) ?? found): Promise<TaskRun> => {
+    const show = async (run = store.run(found.id) ?? found): Promise<TaskRun | undefined> => {
+      if (run.status === "running") return undefined;
       const before = JSON.stringify(run);
       // A merge would include the work that is not committed yet, so the diff must have it too.
       // If it cannot be committed, the rest is still shown, and the merge reports the reason.
@@ -165,28 +233,35 @@ export class TaskService implements Tasks {
       if (JSON.stringify(run) !== before) await this.runner.save(run);
       return run;
     };
-    const shown = found.worktree ? await this.runner.locked(store, show, 0) : undefined;
+    const shown = found.worktree ? await this.runner.withRun(found, show) : undefined;
     const { worktree } = shown ?? found;
     try {
       if (worktree) return await (await this.workspace.get(WORKTREES)).diff(worktree);
     } catch (error) {
-      // The holder of the task's lock may have just merged or discarded the run.
+      // The holder of the run's lock may have just merged or discarded the run.
       if (shown || codeOf(error) !== "usage.no-worktree") throw error;
     }
     return { files: [], patch: "" };
   }
 
-  merge(wanted: string, options: TaskRunOptions = {}): Promise<TaskRun> {
-    return this.change(wanted, options, async (run) => {
+  async changedFiles(wanted: string): Promise<ComparedFiles> {
+    const run = await this.find(wanted);
+    if (ranInFolder(run)) return (await import("./folder-changes.ts")).folderFiles(run, this.workspace);
+    const files = run.worktree && (await (await this.workspace.get(WORKTREES)).changedFiles?.(run.worktree));
+    return files || { root: this.workspace.root, files: [], more: 0 };
+  }
+
+  async merge(wanted: string, { commit, ...options }: Parameters<Tasks["merge"]>[1] = {}): Promise<TaskRun> {
+    return this.change(await this.find(wanted), options, async (run) => {
       if (wanted !== run.id && wanted !== run.thread)
         refuseIfAnotherWasShown(run, this.runner.storeOf(run.name).runs());
-      await mergeWork(run, this.workspace);
+      await mergeWork(run, this.workspace, commit);
       return this.close(run, "merged");
     });
   }
 
-  discard(wanted: string, options: TaskRunOptions = {}): Promise<TaskRun> {
-    return this.change(wanted, options, async (run) => {
+  async discard(wanted: string, options: TaskRunOptions = {}): Promise<TaskRun> {
+    return this.change(await this.find(wanted), options, async (run) => {
       await removeWork(run, this.workspace, "discard");
       return this.close(run, run.review ?? "discarded");
     });
@@ -220,15 +295,8 @@ export class TaskService implements Tasks {
     return run;
   }
 
-  private async change(
-    wanted: string,
-    options: TaskRunOptions,
-    work: (run: TaskRun) => Promise<TaskRun>,
-  ): Promise<TaskRun> {
-    const found = await this.find(wanted);
-    return this.runner.exclusively(found.name, options, () =>
-      work(this.runner.storeOf(found.name).run(found.id) ?? found),
-    );
+  private change(found: TaskRun, options: TaskRunOptions, work: (run: TaskRun) => Promise<TaskRun>): Promise<TaskRun> {
+    return this.runner.changeRun(found, options, () => work(this.runner.storeOf(found.name).run(found.id) ?? found));
   }
 
   private clock(options: TaskRunOptions): Clock {
@@ -241,8 +309,7 @@ export class TaskService implements Tasks {
 
   private async entry(wanted: string): Promise<Entry> {
     const { entries, problems } = await this.catalog();
-    const entry =
-      entries.find(({ name }) => name === wanted) ?? entries.find(({ name }) => fold(name) === fold(wanted));
+    const entry = named(entries, wanted);
     if (entry) return entry;
     throw new SleepyError({
       code: "usage.unknown-task",

@@ -1,4 +1,4 @@
-// One task's state in the SleepyCode home folder: state.json, and a file for each run. Only the holder of its lock writes.
+// One task's state in the SleepyCode home folder: state.json, and a file for each run. Only the holder of a lock writes.
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { contentHash, ifPresent, isRecord, messageOf, saveFile, SleepyError } from "#kernel/api";
@@ -102,6 +102,19 @@ export class TaskStore {
     return (ifPresent(() => fs.readdirSync(parent)) ?? []).map((name) => new TaskStore(join(parent, name)));
   }
 
+  get lock(): string {
+    return join(this.folder, "lock");
+  }
+
+  /** The name of the worktree in which the task is tested. */
+  get testId(): string {
+    return `test-${basename(this.folder)}`;
+  }
+
+  lockOf(id: string): string {
+    return join(this.folder, "run-locks", id);
+  }
+
   /** Which of `names` it belongs to. A task that has been deleted is still found if its name is plain. */
   nameAmong(names: string[]): string | undefined {
     const plain = basename(this.folder).replace(/-[^-]*$/, "");
@@ -133,11 +146,14 @@ export class TaskStore {
     return write(this.pausePath, reason ? { reason } : { resumedAt: Date.now() });
   }
 
+  /** A later task with the same name must not start paused, or with times that it has missed. */
+  forgetSchedule(): void {
+    for (const path of [this.statePath, this.pausePath]) fs.rmSync(path, { force: true });
+  }
+
   /** The runs that can be read, newest first. */
-  runs(limit = Infinity): TaskRun[] {
-    return this.ids()
-      .slice(0, limit)
-      .flatMap((id) => this.run(id) ?? []);
+  runs(): TaskRun[] {
+    return this.ids().flatMap((id) => this.run(id) ?? []);
   }
 
   run(id: string): TaskRun | undefined {
@@ -201,7 +217,7 @@ export class TaskStore {
 
   /** Drops the build output that was set aside longest ago. */
   async pruneOutput(): Promise<void> {
-    const timeAt = (id: string): number => fs.statSync(this.outputFolder(id)).mtimeMs;
+    const timeAt = (id: string): number => ifPresent(() => fs.statSync(this.outputFolder(id)).mtimeMs) ?? 0;
     const ids = fs.readdirSync(this.outputFolder("")).sort((a, b) => timeAt(b) - timeAt(a));
     for (const id of ids.slice(KEPT_OUTPUTS)) {
       const run = this.run(id);

@@ -1,12 +1,10 @@
 // The agent's part of a run: its turns and its check, within one set of limits for cost, steps and time.
-import { outputFilterOf } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Intent, Session } from "#kernel/contracts/sessions";
-import { SHELL } from "#kernel/contracts/shell";
 import { SPENDING } from "#kernel/contracts/spending";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
-import { type ToolResult } from "#kernel/contracts/tools";
+import { type CheckResult, runCheck } from "./check.ts";
 import type { GeneratedFiles } from "./generated-files.ts";
 import type { TaskLimits } from "./limits.ts";
 import { counted } from "./text.ts";
@@ -14,8 +12,6 @@ import { counted } from "./text.ts";
 /** Sums of prices can be slightly below the exact total. */
 export const ROUNDING = 1e-9;
 const MAX_CHECKS = 4;
-const CHECK_CHARS = 6000;
-const NOT_FOUND = 127;
 
 /** A model that is not told what it may run tries the check first, and waits for approval until morning. */
 function commandAdvice({ overrides }: TaskLimits, { settings }: Workspace): string {
@@ -70,8 +66,8 @@ export class TaskLoop {
       this.session.choose({ maxCost: maxCost - spent.cost, maxSteps: maxSteps - spent.steps });
       const outcome = intent ? await this.turn(intent, used) : ({ status: "done" } as const);
       if (outcome.status !== "done" || !command) return this.withWholeLimit(outcome, used);
-      const { isMissing, ...check } = await this.check(command);
-      run.check = check;
+      const { passed, output, isMissing } = await this.check(command);
+      run.check = { passed, output };
       used.checks = (used.checks ?? 0) + 1;
       if (run.check.passed) return outcome;
       if (isMissing || used.checks >= MAX_CHECKS || used.cost + ROUNDING >= maxCost || used.steps >= maxSteps)
@@ -116,21 +112,12 @@ export class TaskLoop {
     return outcome;
   }
 
-  /** It runs code that the agent has just changed, so it is sandboxed as the agent's commands are. */
-  private check(command: string): Promise<NonNullable<TaskRun["check"]> & { isMissing: boolean }> {
+  private check(command: string): Promise<CheckResult> {
     return this.session.withRun(async (run) => {
-      const shell = await run.scope.get(SHELL);
-      const context = { callId: "check", run, signal: this.signal, output: (): void => undefined };
-      const execute = (): Promise<ToolResult> => shell.execute(shell.argv(command), this.workspace.root, context);
-      const { failed, text, details } = await (this.generated?.check(execute) ?? execute());
-      this.signal.throwIfAborted();
-      const output = (await outputFilterOf(run))(text);
-      const result = `The task's check "${command}" ${failed ? "failed" : "passed"}.`;
-      run.log.append({ type: "notice", level: failed ? "warning" : "info", text: result });
-      // No edit installs a program, though one can write a script that the check names by its path.
-      const isMissing =
-        details?.exitCode === NOT_FOUND && text.includes(`${command.split(" ", 1)[0]}: command not found`);
-      return { passed: !failed, output: output.slice(-CHECK_CHARS), isMissing };
+      const result = await runCheck(command, run, this.signal, this.generated);
+      const text = `The task's check "${command}" ${result.passed ? "passed" : "failed"}.`;
+      run.log.append({ type: "notice", level: result.passed ? "info" : "warning", text });
+      return result;
     });
   }
 }

@@ -8,6 +8,7 @@ import { Zone } from "./zone.ts";
 const LISTED_FILES = 50;
 
 export const counted = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+export const quotedList = (texts: string[]): string => texts.map((text) => `"${text}"`).join(", ");
 const firstLine = (text = ""): string => text.trim().split("\n")[0]?.slice(0, 160) ?? "";
 
 function changesOf(run: TaskRun): string {

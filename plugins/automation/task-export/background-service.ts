@@ -1,11 +1,12 @@
 import { execFile } from "node:child_process";
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { promisify } from "node:util";
 import { inject, injectable, messageOf, saveFile, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { HOST, type Host } from "#kernel/contracts/kernel";
+import type { BackgroundTasks } from "#kernel/contracts/tasks";
 import { CredentialCheck } from "./credentials.ts";
-import { launchOf } from "./launch.ts";
+import { foldersOf, launchOf } from "./launch.ts";
 import { OWN_SYSTEM, SYSTEMS } from "./systems.ts";
 
 const system = SYSTEMS[OWN_SYSTEM];
@@ -13,11 +14,15 @@ const LINGER = OWN_SYSTEM === "systemd" ? ' To keep it running after you log out
 
 /** Installs and removes the system service that runs the task daemon. */
 @injectable()
-export class BackgroundService {
+export class BackgroundService implements BackgroundTasks {
   constructor(
     @inject(HOST) private readonly host: Host,
     @inject(CredentialCheck) private readonly credentials: CredentialCheck,
   ) {}
+
+  isInstalled(): boolean {
+    return existsSync(system.path(foldersOf(this.host)));
+  }
 
   async enable(input: CommandInput): Promise<CommandResult> {
     const launch = await launchOf(this.host, input);
@@ -31,12 +36,18 @@ export class BackgroundService {
       return { text: "Nothing was changed.", actions, exitCode: 2 };
     await this.runAll(system.stop(path), true);
     await saveFile(path, system.text(launch));
-    await this.runAll(system.start(path));
+    try {
+      await this.runAll(system.start(path));
+    } catch (error) {
+      // The file is what says that the service is installed.
+      rmSync(path, { force: true });
+      throw error;
+    }
     return { text: [`Background tasks are on.${LINGER}`, ...warnings].join("\n"), json: { path, warnings }, actions };
   }
 
-  async disable(input: CommandInput): Promise<CommandResult> {
-    const path = system.path(await launchOf(this.host, input));
+  async disable(): Promise<CommandResult> {
+    const path = system.path(foldersOf(this.host));
     await this.runAll(system.stop(path), true);
     rmSync(path, { force: true });
     return { text: "Background tasks are off.", json: { path } };

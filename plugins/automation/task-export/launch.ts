@@ -6,13 +6,16 @@ import { saveFile } from "#kernel/api";
 import type { CommandInput } from "#kernel/contracts/commands";
 import type { Host } from "#kernel/contracts/kernel";
 
-export interface Launch {
+export interface Folders {
+  home: string;
+  userFolder: string;
+}
+
+export interface Launch extends Folders {
   /** Starts the CLI. */
   program: string[];
   args: string[];
   env: Record<string, string>;
-  home: string;
-  userFolder: string;
 }
 
 /** What the model's choice may depend on. Keys never go into a unit. */
@@ -55,6 +58,10 @@ async function writeLauncher({ home, productRoot }: Host): Promise<string> {
   return join(home, "bin", "launcher.cjs");
 }
 
+export function foldersOf({ home, env }: Host): Folders {
+  return { home, userFolder: env[process.platform === "win32" ? "USERPROFILE" : "HOME"] || homedir() };
+}
+
 export async function launchOf(host: Host, { workspace, namesFolder }: CommandInput): Promise<Launch> {
   const inEditor = host.hostKind === "vscode";
   const carried = PASSED_VARIABLES.flatMap((name): [string, string][] => {
@@ -67,7 +74,6 @@ export async function launchOf(host: Host, { workspace, namesFolder }: CommandIn
       : [process.execPath, join(host.productRoot, "cli.cjs")],
     args: ["tasks", "daemon", ...(namesFolder ? ["--dir", workspace.root] : [])],
     env: { ...Object.fromEntries(carried), SLEEPYCODE_HOME: host.home, ...(inEditor && { ELECTRON_RUN_AS_NODE: "1" }) },
-    home: host.home,
-    userFolder: homedir(),
+    ...foldersOf(host),
   };
 }

@@ -3,6 +3,7 @@ apiVersion: 1
 description: Lets the operating system, GitHub Actions or Kubernetes run the scheduled tasks.
 main: index.ts
 requires: [secrets, tasks]
+provides: [background-tasks]
 uses: [models]
 contributes:
   commands:

@@ -1,9 +1,9 @@
 import { userInfo } from "node:os";
 import { join } from "node:path";
-import type { Launch } from "./launch.ts";
+import type { Folders, Launch } from "./launch.ts";
 
 export interface System {
-  path(launch: Launch): string;
+  path(folders: Folders): string;
   text(launch: Launch): string;
   start(path: string): string[][];
   stop(path: string): string[][];

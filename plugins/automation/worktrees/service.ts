@@ -6,6 +6,7 @@ import { GIT, type Git, type GitDiff } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import type {
+  ComparedFiles,
   MergePreview,
   MessageWriter,
   Install,
@@ -180,6 +181,16 @@ export class GitWorktrees implements Worktrees {
     const { base, tip } = await this.withWorktreeLock(repository, name, ({ checkout }) => checkout.range());
     const { files, patch } = await this.diffOf(repository, [base, tip]);
     return { files, patch, commit: tip };
+  }
+
+  async changedFiles(name: string): Promise<ComparedFiles> {
+    const [repository, { filesBetween }] = [await this.repository(), await import("./preview-files.ts")];
+    const { base, tip } = await this.withWorktreeLock(repository, name, ({ checkout }) => checkout.range());
+    const shows = (path: string): boolean => this.shows(repository, path);
+    return {
+      root: resolve(repository.top),
+      ...(await filesBetween(this.git, [base, tip], { cwd: repository.top, shows })),
+    };
   }
 
   async preview(name: string): Promise<MergePreview> {

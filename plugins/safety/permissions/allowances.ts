@@ -11,10 +11,12 @@ export function isAuto({ approvalMode, settings }: Run): boolean {
   return approvalMode === "auto" && (settings.get("approvalThreshold") ?? "R4") === "R4";
 }
 
-export function isAllowedBySandbox(effect: Effect, run: Run): boolean {
+export function trustsSandbox(run: Run): boolean {
   const { settings } = run;
-  return isSandboxed(effect) && settings.get("sandboxAutoApprove") && (settings.get("sandbox") || isAuto(run));
+  return settings.get("sandboxAutoApprove") && (settings.get("sandbox") || isAuto(run));
 }
+
+export const isAllowedBySandbox = (effect: Effect, run: Run): boolean => isSandboxed(effect) && trustsSandbox(run);
 
 function rulesFor(effect: Effect, stored: StoredRule[]): StoredRule[] {
   return stored.filter(({ sandboxed }) => !sandboxed || isSandboxed(effect));

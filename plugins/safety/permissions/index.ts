@@ -11,7 +11,15 @@ import {
   TOOL_STAGES,
   type Verdict,
 } from "#kernel/contracts/tools";
-import { allowancesFor, grantOf, isAllowedBySandbox, isAuto, isSandboxed, rulesUsedBy } from "./allowances.ts";
+import {
+  allowancesFor,
+  grantOf,
+  isAllowedBySandbox,
+  isAuto,
+  isSandboxed,
+  rulesUsedBy,
+  trustsSandbox,
+} from "./allowances.ts";
 import { ruleOffers } from "./offers.ts";
 import { RememberedApprovals } from "./remembered-approvals.ts";
 import { assess, type Assessed, type Assessment, reasonForSeveralFiles, riskiest } from "./risk.ts";
@@ -60,6 +68,11 @@ class RulePolicy implements Policy {
       offers: offers.length ? offers : undefined,
       configuration: configuration.length ? configuration : undefined,
     };
+  }
+
+  asksFor(run: Run, inSandbox: boolean): { edits: boolean; commands: boolean } {
+    const { asksFrom } = thresholdOf(run);
+    return { edits: asksFrom <= "R2", commands: asksFrom <= "R3" && !(inSandbox && trustsSandbox(run)) };
   }
 
   async remember(call: PreparedCall, run: Run, id?: Offer["id"]): Promise<void> {

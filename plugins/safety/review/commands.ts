@@ -9,10 +9,11 @@ import {
   type UndoRequest,
 } from "#kernel/contracts/changes";
 import type { CommandInput, CommandResult, Dialogs, ResultOf } from "#kernel/contracts/commands";
+import { diffText } from "#kernel/contracts/diff-text";
 import { PATHS, type Paths } from "#kernel/contracts/files";
 import { withMovesOnce } from "#kernel/contracts/moves";
 import type { Call } from "./call.ts";
-import { diffText, fileTable, firstLine, historyText, noteLines, reportText } from "./text.ts";
+import { fileTable, firstLine, historyText, noteLines, reportText } from "./text.ts";
 
 function numberOr<Word extends string>(word: Word, name: string, value: unknown): number | Word | undefined {
   if (typeof value !== "string") return undefined;
