@@ -1,3 +1,4 @@
+import type { Skill } from "./skills.ts";
 import type { Token } from "./tokens.ts";
 
 export interface Listing {
@@ -55,6 +56,8 @@ export interface SkillUpdate {
   diff: string;
   /** The user has changed the installed files. */
   edited: boolean;
+  /** Of the installed files that `diff` is from. If they have changed since, the update fails with `marketplace.changed`. */
+  installedHash?: string;
 }
 
 /** Nothing here asks for approval, and nothing of a skill ever runs. */
@@ -64,6 +67,10 @@ export interface Marketplace {
   preview(source: string, options?: PreviewOptions): Promise<SkillPackage[]>;
   /** Into the SleepyCode home folder or the workspace. Returns its SKILL.md. It replaces only an earlier install from the same source. */
   install(skill: SkillPackage, where?: "user" | "workspace"): Promise<string>;
+  /** Fails as `install` would if the skill's place is taken. Call it before you ask the user. */
+  checkInstall(skill: Origin & { name: string }, where?: "user" | "workspace"): Promise<void>;
+  /** Whether the skill is in one of SleepyCode's own folders. Only such a skill can be updated or removed. */
+  manages(skill: Skill): boolean;
   /** Undefined for a skill that was not installed from a source. */
   originOf(skillPath: string): Origin | undefined;
   /** The folder of a skill that can be updated or removed. For any other skill, it fails with `usage.not-ours`. */

@@ -3,6 +3,7 @@ import type { Command, CommandInput, CommandResult } from "#kernel/contracts/com
 import { MARKETPLACE, type SkillPackage } from "#kernel/contracts/marketplace";
 import type { Action, Problem } from "#kernel/contracts/problems";
 import { SKILLS } from "#kernel/contracts/skills";
+import { problemsAfterInstall } from "./notices.ts";
 import { listingText, summaryOf } from "./summary.ts";
 
 const INSTALL_HELP: Action = { label: "See how to install", command: ["help", "skills", "install"] };
@@ -68,15 +69,17 @@ async function install(input: CommandInput): Promise<CommandResult> {
   const items: { name: string; path: string; commit?: string }[] = [];
   const market = await workspace.get(MARKETPLACE);
   const skills = await fetchSkills(input);
+  const where = options.project ? "workspace" : "user";
   const refused: Problem[] = [];
   for (const [index, skill] of skills.entries()) {
     if (skills.slice(0, index).some(({ name, hash }) => name === skill.name && hash === skill.hash)) continue;
-    if (!(await dialogs.confirm(`Install the skill "${skill.name}"?`, summaryOf(skill)))) continue;
     try {
-      const path = await market.install(skill, options.project ? "workspace" : "user");
+      await market.checkInstall(skill, where);
+      if (!(await dialogs.confirm(`Install the skill "${skill.name}"?`, summaryOf(skill)))) continue;
+      const path = await market.install(skill, where);
       items.push({ name: skill.name, path, commit: skill.commit });
     } catch (error) {
-      if (skills.length === 1) throw error;
+      if (skills.length === 1 || input.signal.aborted) throw error;
       refused.push({
         path: skill.folder,
         message: `This skill was not installed. ${messageOf(error)}`,
@@ -85,10 +88,10 @@ async function install(input: CommandInput): Promise<CommandResult> {
     }
   }
   if (!items.length && !refused.length) return declined(input);
-  const listed = await (await workspace.get(SKILLS)).list();
-  const isNew = (file?: string): boolean => items.some(({ path }) => path === file);
-  const clashes = listed.items.filter(({ path, hiddenBy }) => hiddenBy && (isNew(path) || isNew(hiddenBy)));
-  const notices = listed.problems.filter(({ path }) => isNew(path) || clashes.some((skill) => skill.path === path));
+  const notices = await problemsAfterInstall(
+    items.map(({ path }) => path),
+    await workspace.get(SKILLS),
+  );
   const problems = [...refused, ...notices];
   const lines = [
     ...items.map(({ name, path }) => `Installed ${name} in ${path}`),
@@ -101,8 +104,8 @@ async function update(input: CommandInput): Promise<CommandResult> {
   const { args, dialogs, workspace, signal } = input;
   const market = await workspace.get(MARKETPLACE);
   // A repository's own record could contain any address, so its skills are updated only by name.
-  const installed = (await (await workspace.get(SKILLS)).list()).items.filter(
-    ({ path, source, plugin }) => source === "user" && !plugin && market.originOf(path),
+  const installed = (await (await workspace.get(SKILLS)).list({ withDisabled: true })).items.filter(
+    (skill) => skill.source === "user" && market.manages(skill) && market.originOf(skill.path),
   );
   const items: { name: string; state: "up to date" | "updated" | "not updated" }[] = [];
   for (const name of args.length ? args : installed.map((skill) => skill.name)) {
@@ -122,7 +125,7 @@ async function update(input: CommandInput): Promise<CommandResult> {
 }
 
 async function remove(input: CommandInput): Promise<CommandResult> {
-  const { name, path } = await (await input.workspace.get(SKILLS)).get(input.args[0] ?? "");
+  const { name, path } = await (await input.workspace.get(SKILLS)).get(input.args[0] ?? "", { withDisabled: true });
   const market = await input.workspace.get(MARKETPLACE);
   const place = await market.placeOf(name);
   if (!(await input.dialogs.confirm(`Delete the skill "${name}" and its folder?`, place))) return declined(input);

@@ -54,10 +54,6 @@ export function treeOfFolder({ repo, below, ...tree }: GitHubFolder, service: Se
   return { ...tree, read: ({ path }) => download(`${raw}/${encode([...below, path].join("/"))}`, service, "*/*") };
 }
 
-export async function gitHubTree(address: GitHubAddress, service: Service, settings: Settings): Promise<Tree> {
-  return treeOfFolder(await gitHubFolder(address, service, settings), service, settings);
-}
-
 /** The longest branch or tag that the steps start with, else the first step as a commit. */
 async function refIn(steps: string[], api: string, service: Service): Promise<string> {
   const [first = ""] = steps;

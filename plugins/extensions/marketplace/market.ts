@@ -1,7 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { inject, injectable, recoverFolders, SleepyError } from "#kernel/api";
-import { GIT } from "#kernel/contracts/git";
 import { HTTP, type Http } from "#kernel/contracts/http";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import type {
@@ -12,42 +11,36 @@ import type {
   SkillPackage,
   SkillUpdate,
 } from "#kernel/contracts/marketplace";
-import { SKILLS, type Skills } from "#kernel/contracts/skills";
-import { type Address, addressOf } from "./address.ts";
+import { disableAction, disablingPattern, type Skill, SKILLS, type Skills } from "#kernel/contracts/skills";
+import { addressOf } from "./address.ts";
 import { diffOf } from "./diff.ts";
-import { type Service, serviceWithToken } from "./download.ts";
-import { gitHubTree } from "./github.ts";
-import { ORIGIN_FILE, originIn, writeSkill } from "./installed.ts";
-import { folderTree, gitTree } from "./local-trees.ts";
+import { filesIn, originIn, writeSkill } from "./installed.ts";
 import { foldersIn, hashOf, packageOf } from "./package.ts";
 import { placeFor, takenError } from "./place.ts";
-import { SkillsMp } from "./skillsmp.ts";
-import { type Tree, withTree } from "./tree.ts";
+import { SkillSources } from "./skill-sources.ts";
+import { withTree } from "./tree.ts";
 
 @injectable()
 export class SkillMarket implements Marketplace {
-  private readonly index = new SkillsMp();
+  readonly sources: SkillSources;
 
   constructor(
     @inject(HOST) private readonly host: Host,
     @inject(WORKSPACE) private readonly workspace: Workspace,
     @inject(SKILLS) private readonly skills: Skills,
-    @inject(HTTP) private readonly http: Http,
+    @inject(HTTP) http: Http,
   ) {
+    this.sources = new SkillSources(workspace, http);
     for (const where of ["user", "workspace"] as const) recoverFolders(this.folderFor(where));
   }
 
   async search(request: SearchRequest, signal?: AbortSignal): ReturnType<Marketplace["search"]> {
-    return this.index.search(
-      request,
-      this.workspace.settings.get("skillsmpUrl"),
-      await this.service("SkillsMP", signal),
-    );
+    return this.sources.search(request, signal);
   }
 
   async preview(source: string, options: PreviewOptions = {}): Promise<SkillPackage[]> {
     const address = addressOf(source, this.workspace.root);
-    return withTree(await this.treeAt(address, options.signal), async (tree) => {
+    return withTree(await this.sources.open(address, options.signal), async (tree) => {
       const skill = options.skill ?? (address.kind === "github" ? address.skill : undefined);
       const packages: SkillPackage[] = [];
       for (const folder of await foldersIn(tree, this.skills, { ...options, skill }))
@@ -57,15 +50,19 @@ export class SkillMarket implements Marketplace {
   }
 
   async install(skill: SkillPackage, where: "user" | "workspace" = "user"): Promise<string> {
-    const { items } = await this.skills.list();
-    const nameIn = (folder: string): string | undefined =>
-      items.find(({ path }) => dirname(path) === folder)?.names.at(-1);
-    const place = placeFor(skill, this.folderFor(where), nameIn);
-    if (existsSync(place) && hashOf(await filesIn(place)) !== originIn(place)?.hash)
-      throw takenError(place, "a version that you have edited", skill.name);
+    const place = await this.freePlace(skill, where);
     writeSkill(place, skill);
     await this.workspace.reload();
     return join(place, skill.files.find(({ path }) => path.toLowerCase() === "skill.md")?.path ?? "");
+  }
+
+  async checkInstall(skill: Origin & { name: string }, where: "user" | "workspace" = "user"): Promise<void> {
+    await this.freePlace(skill, where);
+  }
+
+  /** Built-in skills, plugins' skills and those in other products' folders are not ours to change. */
+  manages({ path, source, folders }: Skill): boolean {
+    return !folders && source !== "built-in" && dirname(path).startsWith(this.folderFor(source) + sep);
   }
 
   originOf(skillPath: string): Origin | undefined {
@@ -83,83 +80,69 @@ export class SkillMarket implements Marketplace {
       });
     const [fresh] = (await this.preview(origin.source, { skill: origin.folder, signal })) as [SkillPackage];
     const installed = await filesIn(place);
+    const installedHash = hashOf(installed);
     return {
       fresh,
       diff: fresh.hash === origin.hash ? "" : diffOf(installed, fresh.files),
-      edited: hashOf(installed) !== origin.hash,
+      edited: installedHash !== origin.hash,
+      installedHash,
     };
   }
 
-  async applyUpdate(name: string, { fresh }: SkillUpdate): Promise<void> {
-    writeSkill(await this.placeOf(name), fresh);
+  async applyUpdate(name: string, { fresh, installedHash }: SkillUpdate): Promise<void> {
+    const place = await this.placeOf(name);
+    if (installedHash && hashOf(await filesIn(place)) !== installedHash)
+      throw new SleepyError({
+        code: "marketplace.changed",
+        problem: `The files of "${name}" have changed since you saw the update.`,
+        next: "Check for the update again.",
+      });
+    writeSkill(place, fresh);
     await this.workspace.reload();
   }
 
   async remove(name: string): Promise<void> {
-    rmSync(await this.placeOf(name), { recursive: true });
+    const skill = await this.managed(name);
+    rmSync(dirname(skill.path), { recursive: true });
     await this.workspace.reload();
+    if (!skill.disabledBy || disablingPattern(skill)) return;
+    // Otherwise it would be disabled when it is installed again.
+    const { items } = await this.skills.list({ withDisabled: true });
+    const disabledBy = skill.disabledBy.filter((entry) => !items.some((other) => other.disabledBy?.includes(entry)));
+    await this.skills.setEnabled({ ...skill, disabledBy }, true);
+  }
+
+  async placeOf(name: string): Promise<string> {
+    return dirname((await this.managed(name)).path);
   }
 
   private folderFor(where: "user" | "workspace"): string {
     return where === "user" ? join(this.host.home, "skills") : join(this.workspace.configRoot, ".sleepycode", "skills");
   }
 
-  /** Built-in skills, plugins' skills and those in other products' folders are not ours to change. */
-  async placeOf(name: string): Promise<string> {
-    const { path, source, plugin, folders } = await this.skills.get(name);
-    if (plugin && folders)
-      throw new SleepyError({
-        code: "usage.not-ours",
-        problem: `"${name}" is part of the plugin "${plugin}", and is updated or removed only with it.`,
-        next: 'To disable only this skill, add it to the "disabledSkills" setting.',
-        actions: [{ label: "Remove the plugin", command: ["plugins", "remove", plugin] }],
-      });
-    if (source !== "built-in" && dirname(path).startsWith(this.folderFor(source) + sep)) return dirname(path);
+  private async managed(name: string): Promise<Skill> {
+    const skill = await this.skills.get(name, { withDisabled: true });
+    if (this.manages(skill)) return skill;
+    const plugin = skill.folders && skill.plugin;
     throw new SleepyError({
       code: "usage.not-ours",
-      problem: `"${name}" is in ${dirname(path)}, which SleepyCode only reads.`,
-      next: 'To disable the skill, add it to the "disabledSkills" setting.',
+      problem: plugin
+        ? `"${name}" is part of the plugin "${plugin}", and is updated or removed only with it.`
+        : `"${name}" is in ${dirname(skill.path)}, which SleepyCode only reads.`,
+      actions: [
+        ...(skill.disabledBy ? [] : [disableAction(skill.name)]),
+        ...(plugin ? [{ label: "Remove the plugin", command: ["plugins", "remove", plugin] }] : []),
+      ],
     });
   }
 
-  private service(name: "GitHub" | "SkillsMP", signal?: AbortSignal): Promise<Service> {
-    return serviceWithToken(name, this.workspace, { http: this.http, signal });
+  private async freePlace(skill: Origin & { name: string }, where: "user" | "workspace"): Promise<string> {
+    const { items } = await this.skills.list({ withDisabled: true });
+    const nameIn = (folder: string): string | undefined =>
+      items.find(({ path }) => dirname(path) === folder)?.names.at(-1);
+    const place = placeFor(skill, this.folderFor(where), nameIn);
+    if (existsSync(place) && hashOf(await filesIn(place)) !== originIn(place)?.hash)
+      throw takenError(place, "a version that you have edited", skill.name);
+    return place;
   }
-
-  private async treeAt(address: Address, signal?: AbortSignal): Promise<Tree> {
-    const { settings } = this.workspace;
-    switch (address.kind) {
-      case "folder":
-        return folderTree(address.path);
-      case "git":
-        return gitTree(address.url, address.ref, await this.workspace.get(GIT), signal);
-      case "github":
-        return gitHubTree(address, await this.service("GitHub", signal), settings);
-      case "skillsmp": {
-        const link = await this.index.gitHubLinkOf(
-          address.url,
-          settings.get("skillsmpUrl"),
-          await this.service("SkillsMP", signal),
-        );
-        const listed = addressOf(link);
-        if (listed.kind === "github") return this.treeAt(listed, signal);
-        throw new SleepyError({
-          code: "marketplace.refused",
-          problem: `SkillsMP points to ${link}, which is not on GitHub.`,
-        });
-      }
-    }
-  }
-}
-
-async function filesIn(place: string): Promise<SkillPackage["files"]> {
-  const tree = folderTree(place);
-  const entries = tree.entries.filter(({ path }) => path !== ORIGIN_FILE);
-  return Promise.all(
-    entries.map(async (entry) => ({
-      path: entry.path,
-      content: await tree.read(entry),
-      executable: entry.kind === "executable",
-    })),
-  );
 }

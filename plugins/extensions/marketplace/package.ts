@@ -12,7 +12,7 @@ type Files = SkillPackage["files"];
 const MAX_NAMED = 40;
 const MAX_OPENED = 200;
 
-const isSkillFile = (path: string): boolean => posix.basename(path).toLowerCase() === "skill.md";
+export const isSkillFile = (path: string): boolean => posix.basename(path).toLowerCase() === "skill.md";
 
 export function hashOf(files: Files): string {
   const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));

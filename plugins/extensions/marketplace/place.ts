@@ -3,15 +3,21 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { unescape } from "node:querystring";
 import { fold, SleepyError } from "#kernel/api";
-import type { Origin, SkillPackage } from "#kernel/contracts/marketplace";
+import type { Origin } from "#kernel/contracts/marketplace";
 import { folderNameFor, originIn } from "./installed.ts";
 
+type Place = Pick<Origin, "source" | "folder">;
+
 /** One repository, whichever of its folders or refs was linked. */
-const repositoryOf = ({ source }: Origin): string => source.replace(/\/tree\/.*|#.*/, "");
+export const repositoryOf = ({ source }: Place): string => source.replace(/\/tree\/.*|#.*/, "");
 
 /** The skill's folder in its repository. The rest of a ref with a slash counts too, which can only refuse more. */
-const folderOf = ({ source, folder }: Origin): string =>
+const folderOf = ({ source, folder }: Place): string =>
   posix.join(unescape(/\/tree\/[^/]+\/(.*)/.exec(source)?.[1] ?? ""), folder);
+
+/** The same for every way of naming one skill's folder. */
+export const skillKey = (place: Place): string =>
+  posix.join(repositoryOf(place).replaceAll("\\", "/"), folderOf(place)).toLowerCase();
 
 export const takenError = (place: string, by: string, name: string): SleepyError =>
   new SleepyError({
@@ -21,7 +27,11 @@ export const takenError = (place: string, by: string, name: string): SleepyError
   });
 
 /** `nameIn` gives the name of the skill in a folder. Names such as C++ and C# would have the same folder. */
-export function placeFor(skill: SkillPackage, parent: string, nameIn: (place: string) => string | undefined): string {
+export function placeFor(
+  skill: Origin & { name: string },
+  parent: string,
+  nameIn: (place: string) => string | undefined,
+): string {
   for (let count = 1; ; count++) {
     const place = join(parent, folderNameFor(skill) + (count > 1 ? `-${count}` : ""));
     if (!existsSync(place)) return place;

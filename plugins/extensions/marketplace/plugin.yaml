@@ -3,8 +3,8 @@ apiVersion: 1
 description: Finds skills and plugins in marketplaces, and fetches them from GitHub, git or a folder.
 main: index.ts
 requires: [skills, http]
-provides: [marketplace, plugin-sources]
-uses: [git, secrets]
+provides: [marketplace, marketplace-browser, plugin-sources]
+uses: [git, paths, plugin-installer, secrets]
 settings:
   skillsmpUrl:
     description: The address of SkillsMP.

@@ -65,7 +65,7 @@ export const previewSkill: Tool<ToolInputs["preview_skill"]> = {
 };
 
 export const installSkill: Tool<ToolInputs["install_skill"]> = {
-  prepare({ name }, { scope, thread }) {
+  async prepare({ name }, { scope, thread }) {
     const previewed = thread.activeEvents
       .flatMap(
         (event) =>
@@ -79,12 +79,13 @@ export const installSkill: Tool<ToolInputs["install_skill"]> = {
         problem: `"${name}" has not been previewed.`,
         next: "Call preview_skill first.",
       });
+    const market = await scope.get(MARKETPLACE);
+    await market.checkInstall(previewed);
     return {
       title: `Install the skill ${previewed.name} from ${previewed.source}`,
       effects: [{ kind: "other", risk: "R4", description: previewed.summary }],
       alwaysAsk: true,
       async execute({ signal }) {
-        const market = await scope.get(MARKETPLACE);
         const [found] = await market.preview(previewed.source, { skill: previewed.folder, signal });
         if (found?.hash !== previewed.hash)
           throw new SleepyError({

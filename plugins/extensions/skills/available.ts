@@ -1,6 +1,6 @@
 import { dirname, join, sep } from "node:path";
 import { matchesWildcard } from "#kernel/api";
-import type { Contribution, Scope } from "#kernel/contracts/kernel";
+import type { Contribution } from "#kernel/contracts/kernel";
 import type { Run } from "#kernel/contracts/runs";
 import { type Skill, type SkillData } from "#kernel/contracts/skills";
 
@@ -31,13 +31,8 @@ export function prefixOf({ name, plugin, source, path }: Skill): string {
 }
 
 /** A skill that was disabled by its second name stays disabled when it is no longer hidden. */
-const isDisabled = (skill: Skill, disabled: string[]): boolean =>
-  isAmong(skill.names, disabled) || disabled.includes(`${prefixOf(skill)}:${skill.name}`);
-
-export function isEnabled({ settings }: Scope): (skill: Skill) => boolean {
-  const disabled = settings.get("disabledSkills");
-  return (skill) => !disabled.length || !isDisabled(skill, disabled);
-}
+export const entriesDisabling = (skill: Skill, disabled: string[]): string[] =>
+  disabled.filter((entry) => isAmong(skill.names, [entry]) || entry === `${prefixOf(skill)}:${skill.name}`);
 
 /** Tells whether the model may load a skill in this run. A launch asks about every skill, so `skill` is lazy. */
 export function isOpenTo({ agent, scope }: Run): (data: SkillData, skill: () => Skill) => boolean {
@@ -45,6 +40,6 @@ export function isOpenTo({ agent, scope }: Run): (data: SkillData, skill: () => 
   const disabled = scope.settings.get("disabledSkills");
   return (data, skill) =>
     !data["disable-model-invocation"] &&
-    !(disabled.length && isDisabled(skill(), disabled)) &&
+    !(disabled.length && entriesDisabling(skill(), disabled).length) &&
     (!agent.skills || isAmong(skill().names, agent.skills));
 }

@@ -3,18 +3,18 @@ import { actionsOf, formatProblem, fromParts } from "#kernel/api";
 import type { Material, Suggestion } from "#kernel/contracts/attachments";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import type { Scope } from "#kernel/contracts/kernel";
-import { type Skill, SKILL_FILES, SKILLS, type Skills } from "#kernel/contracts/skills";
+import { type Skill, SKILL_FILES, type SkillChoice, SKILLS, type Skills } from "#kernel/contracts/skills";
 import { searchSkills, skillNamed } from "./find.ts";
 import { allSkills, noticesOf } from "./hidden.ts";
 import { instructionsOf } from "./skill-file.ts";
 
-export async function skillsWithProblems(scope: Scope): ReturnType<Skills["list"]> {
-  const items = await allSkills(scope);
+export async function skillsWithProblems(scope: Scope, options?: SkillChoice): ReturnType<Skills["list"]> {
+  const items = await allSkills(scope, options);
   return { items, problems: [...(await scope.problems(SKILL_FILES)), ...noticesOf(items)] };
 }
 
-export async function getSkill(name: string, scope: Scope): Promise<Skill> {
-  return skillNamed(name, await allSkills(scope));
+export async function getSkill(name: string, scope: Scope, options?: SkillChoice): Promise<Skill> {
+  return skillNamed(name, await allSkills(scope, options));
 }
 
 export async function listSkills({ workspace }: CommandInput): Promise<CommandResult> {

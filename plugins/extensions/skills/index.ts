@@ -13,9 +13,11 @@ export function activate(context: PluginContext): void {
   const { scope } = context;
   const files = (): Promise<typeof import("./skill-file.ts")> => import("./skill-file.ts");
   const commands = (): Promise<typeof import("./commands.ts")> => import("./commands.ts");
+  const switching = (): Promise<typeof import("./switch.ts")> => import("./switch.ts");
   context.provide(SKILLS, {
-    list: async () => (await commands()).skillsWithProblems(scope),
-    get: async (name) => (await commands()).getSkill(name, scope),
+    list: async (options) => (await commands()).skillsWithProblems(scope, options),
+    get: async (name, options) => (await commands()).getSkill(name, scope, options),
+    setEnabled: async (skill, enabled) => (await switching()).setEnabled(skill, enabled, scope),
     describe: async (text, folderName) => (await files()).describe(text, folderName, scope),
   });
   context.bind(FILE_KINDS, "skill", async (text, path) =>
@@ -30,5 +32,7 @@ export function activate(context: PluginContext): void {
     resolve: async (name, asking) => (await commands()).attachSkill(name, asking),
   });
   context.bind(COMMAND_LIST, "skills list", async (input) => (await commands()).listSkills(input));
+  context.bind(COMMAND_LIST, "skills enable", async (input) => (await switching()).switchSkill(input, true));
+  context.bind(COMMAND_LIST, "skills disable", async (input) => (await switching()).switchSkill(input, false));
   context.bind(COMMAND_LIST, "skill", async (input) => (await commands()).promptWithSkill(input));
 }

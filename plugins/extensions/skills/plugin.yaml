@@ -65,6 +65,14 @@ contributes:
     - name: skills list
       description: List the skills, where each comes from, and any errors.
       examples: [sleepycode skills list --json]
+    - name: skills enable
+      description: Enable a skill.
+      arguments: [{ name: name, required: true }]
+      examples: [sleepycode skills enable pdf]
+    - name: skills disable
+      description: Disable a skill, and keep its files.
+      arguments: [{ name: name, required: true, suggest: skill }]
+      examples: [sleepycode skills disable pdf]
     - name: skill
       description: Run a task with a skill.
       surfaces: [slash]

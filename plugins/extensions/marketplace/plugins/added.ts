@@ -42,7 +42,7 @@ export class AddedMarketplaces {
 
   /** A marketplace that cannot be read is a problem, and does not hide the others. */
   async read(
-    { names = this.names(), refresh = false },
+    { names = this.names(), refresh = false, offline = false },
     signal?: AbortSignal,
   ): Promise<{ items: Added[]; problems: Problem[] }> {
     const [items, problems] = [[] as Added[], [] as Problem[]];
@@ -50,11 +50,12 @@ export class AddedMarketplaces {
       const path = this.pathOf(name);
       try {
         const marketplace = this.open(name);
-        items.push({
-          name,
-          marketplace,
-          reading: await (refresh ? marketplace.refresh(signal) : marketplace.read(signal)),
-        });
+        const reading = offline
+          ? marketplace.readOffline()
+          : refresh
+            ? marketplace.refresh(signal)
+            : marketplace.read(signal);
+        items.push({ name, marketplace, reading: await reading });
       } catch (error) {
         signal?.throwIfAborted();
         problems.push({
@@ -102,7 +103,7 @@ export class AddedMarketplaces {
     });
   }
 
-  private recordedSource(name: string): string | undefined {
+  recordedSource(name: string): string | undefined {
     const text = fs.readFileSync(this.pathOf(name), "utf8");
     const { version, source } = (isJsonObject(text) ? JSON.parse(text) : {}) as { version?: unknown; source?: unknown };
     return version === VERSION && typeof source === "string" ? source : undefined;

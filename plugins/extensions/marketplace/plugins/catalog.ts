@@ -116,6 +116,11 @@ export async function catalogOf(text: string, path: string, host: Host): Promise
   };
 }
 
+export const keywordsOf = ({ written }: CatalogEntry): string[] =>
+  [written.displayName, written.category, written.keywords, written.tags]
+    .flat()
+    .filter((each) => typeof each === "string");
+
 /** Follows renames. Null means that the marketplace has removed the plugin. */
 export function entryNamed({ entries, renames }: Catalog, wanted: string): CatalogEntry | null | undefined {
   let name: unknown = wanted;

@@ -2,7 +2,7 @@ import { didYouMean, formatProblem, fromParts, SleepyError, spelledOut } from "#
 import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import type { Action, Problem } from "#kernel/contracts/problems";
 import { ADD_HELP, type Added, type AddedMarketplaces } from "./added.ts";
-import type { CatalogEntry } from "./catalog.ts";
+import { type CatalogEntry, keywordsOf } from "./catalog.ts";
 
 const MAX_DESCRIPTION = 100;
 const MAX_SHOWN_PROBLEMS = 10;
@@ -84,9 +84,9 @@ export async function manageMarketplaces(added: AddedMarketplaces, input: Comman
 }
 
 /** Zero unless the entry has every word. A word in the name counts for more. */
-function scoreOf({ name, description, written }: CatalogEntry, marketplace: string, words: string[]): number {
-  const labels = [written.displayName, written.category, written.keywords, written.tags].flat();
-  const texts = [`${name}@${marketplace}`, description, ...labels.filter((label) => typeof label === "string")];
+function scoreOf(entry: CatalogEntry, marketplace: string, words: string[]): number {
+  const { name, description } = entry;
+  const texts = [`${name}@${marketplace}`, description, ...keywordsOf(entry)];
   const [all, own] = [texts.join(" ").toLowerCase(), name.toLowerCase()];
   if (!words.every((word) => all.includes(word))) return 0;
   return 1 + words.filter((word) => own.includes(word)).length + Number(own === words.join("-"));

@@ -50,3 +50,6 @@ export async function pluginFiles(whole: Tree, folder = "."): Promise<PluginFile
   const files = await readCopies(tree, found.copies, rules);
   return { files, hash: hashOf(files), leftOut: [...found.leftOut.map(reasonFor), ...leftOut] };
 }
+
+export const serverFoldersIn = ({ entries }: Tree): string[] =>
+  entries.flatMap(({ path }) => (/(?:^|\/)\.?mcp\.json$/.test(path) ? posix.dirname(path) : []));

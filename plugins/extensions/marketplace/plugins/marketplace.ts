@@ -9,6 +9,7 @@ import { download } from "../download.ts";
 import { withoutPassword } from "../local-trees.ts";
 import { type Tree, withTree } from "../tree.ts";
 import { type Catalog, catalogOf } from "./catalog.ts";
+import { serverFoldersIn } from "./files.ts";
 import { CATALOG_FILES, type Location, locationOf, textOf } from "./location.ts";
 import type { Trees } from "./trees.ts";
 
@@ -23,13 +24,15 @@ interface Snapshot {
   path: string;
   text: string;
   commit?: string;
+  /** The folders that have a file of MCP servers. */
+  serverFolders?: string[];
 }
 
-export type Reading = Catalog & { commit?: string };
+export type Reading = Catalog & Pick<Snapshot, "commit" | "serverFolders">;
 
 const VERSION = 1;
 const MAX_CATALOG_BYTES = 16 * 1024 * 1024;
-const CATALOG_URL = /^https?:\/\/(?!(?:www\.)?github\.com\/)[^?#]+\.json(?:[?#].*)?$/i;
+export const CATALOG_URL = /^https?:\/\/(?!(?:www\.)?github\.com\/)[^?#]+\.json(?:[?#].*)?$/i;
 const CATALOG_SUFFIX = new RegExp(
   `(?:^|[\\\\/]|(?<=:))(?:${CATALOG_FILES.map((file) => file.replaceAll(".", "\\.").replaceAll("/", "[\\\\/]")).join("|")})$`,
 );
@@ -67,6 +70,16 @@ export class PluginMarketplace {
   async read(signal?: AbortSignal): Promise<Reading> {
     const kept = this.kept();
     return kept ? this.parse(kept) : this.refresh(signal);
+  }
+
+  /** As `read`, but it never uses the network. */
+  async readOffline(): Promise<Reading> {
+    if (this.location.kind === "folder" || this.kept()) return this.read();
+    throw new SleepyError({
+      code: "marketplace.not-found",
+      problem: "There is no saved copy of it.",
+      next: "Refresh it.",
+    });
   }
 
   async refresh(signal?: AbortSignal): Promise<Reading> {
@@ -110,8 +123,8 @@ export class PluginMarketplace {
     }
   }
 
-  private async parse({ text, path, commit }: Snapshot): Promise<Reading> {
-    return { ...(await catalogOf(text, path, this.tools.host)), commit };
+  private async parse({ text, path, commit, serverFolders }: Snapshot): Promise<Reading> {
+    return { ...(await catalogOf(text, path, this.tools.host)), commit, serverFolders };
   }
 
   private async fetch(commit: string | undefined, signal?: AbortSignal): Promise<Snapshot> {
@@ -127,7 +140,12 @@ export class PluginMarketplace {
         if (!entry) continue;
         const path = this.files === CATALOG_FILES ? `${this.source}/${file}` : this.source;
         if (entry.size <= MAX_CATALOG_BYTES)
-          return { path, text: decoded(await tree.read(entry)), commit: tree.commit };
+          return {
+            path,
+            text: decoded(await tree.read(entry)),
+            commit: tree.commit,
+            serverFolders: serverFoldersIn(tree),
+          };
         throw new SleepyError({
           code: "marketplace.too-large",
           problem: `${path} is over the limit of ${MAX_CATALOG_BYTES >> 20} MiB.`,

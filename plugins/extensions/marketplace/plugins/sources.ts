@@ -17,7 +17,8 @@ import { Trees } from "./trees.ts";
 const NAME = /^\w[\w.-]*$/;
 /** A name and a marketplace's name or source. `git@host:path` is a git URL instead. */
 const IN_MARKETPLACE = /^(\w[\w.-]*)@(?![\w.-]{2,}:(?!\/\/)|\w:(?![\\/]))(.+)$/;
-const MANIFEST = /^(?:plugin\.yaml|gemini-extension\.json|(?:\.(?:claude-|codex-|github\/)?plugin\/)?plugin\.json)$/;
+export const MANIFEST =
+  /^(?:plugin\.yaml|gemini-extension\.json|(?:\.(?:claude-|codex-|github\/)?plugin\/)?plugin\.json)$/;
 const MANIFEST_NAMES = [
   "plugin.yaml",
   "plugin.yml",

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { call, scriptedModel } from "../../../support/model-server.ts";
+import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
 import { gitHubDouble } from "./github-double.ts";
 
@@ -108,6 +108,55 @@ test("a skill of the user's own is never replaced", async () => {
   const { project, skills, text } = await setUp();
   project.writeHome({ "skills/pdf/SKILL.md": "Mine." });
   expect([(await skills("install", "o/r@pdf", "-y")).status, text()]).toEqual([1, "Mine."]);
+});
+
+test("nothing is refused after the user has been asked", async () => {
+  const { source, project, installed, skills } = await setUp();
+  await skills("install", "o/r@pdf", "-y");
+  await skills("install", "o/r@csv-1.0", "-y");
+  // Another agent's folder, with a record of where the skill came from.
+  fs.mkdirSync(join(project.userFolder, ".claude/skills"), { recursive: true });
+  fs.renameSync(installed("pdf"), join(project.userFolder, ".claude/skills/pdf"));
+  for (const verb of ["remove", "update"]) {
+    const { stderr } = await skills(verb, "pdf");
+    expect(stderr).toMatch(/only reads[^]*skills disable pdf/);
+    expect(stderr).not.toContain("?");
+  }
+  expect(await skills("update")).toMatchObject({ status: 0, stdout: "../Tables / Charts: up to date\n" });
+
+  project.writeHome({ "skills/pdf/SKILL.md": "Mine." });
+  const { stderr } = await skills("install", source.path("skills/pdf"));
+  expect([stderr.includes("already contains"), stderr.includes("Install the skill")]).toEqual([true, false]);
+  const model = await scriptedModel([
+    call("preview_skill", { source: "o/r/skills/pdf" }),
+    call("install_skill", { name: "pdf" }),
+    say("It is taken."),
+  ]);
+  await project.run(["-y", "Get a pdf skill"], { model });
+  expect(project.events("approval-request")).toEqual([]);
+  expect(project.events("tool-result").at(-1).text).toContain("already contains");
+});
+
+test("a disabled skill can be updated, enabled and removed, and is not disabled when it comes back", async () => {
+  const { source, commit, hub, project, installed, skills } = await setUp();
+  const setting = () => JSON.parse(fs.readFileSync(join(project.home, "settings.json"), "utf8")).disabledSkills;
+  project.writeHome({ "settings.json": { ...hub.settings, disabledSkills: ["write-t*"] } });
+  project.write({ ".sleepycode/settings.json": { disabledSkills: ["pdf", "other"] } });
+  await skills("install", "o/r@pdf", "-y");
+  expect((await skills("enable", "PDF")).stdout).toBe("pdf is enabled.\n");
+  expect(JSON.parse(project.read(".sleepycode/settings.json")).disabledSkills).toEqual(["other"]);
+  expect((await skills("enable", "write-task")).stderr).toContain('the pattern "write-t*"');
+  await skills("disable", "pdf");
+  expect(setting()).toEqual(["write-t*", "pdf"]);
+
+  source.write({ "skills/pdf/SKILL.md": skill("pdf", "Step two.") });
+  commit();
+  const market = await (await project.open()).workspace.get("marketplace");
+  const update = await market.checkUpdate("pdf");
+  fs.writeFileSync(installed("pdf/notes.md"), "Written after the diff was shown.");
+  await expect(market.applyUpdate("pdf", update)).rejects.toMatchObject({ code: "marketplace.changed" });
+  await market.remove("pdf");
+  expect([fs.existsSync(installed("pdf")), setting()]).toEqual([false, ["write-t*"]]);
 });
 
 test("a second skill with the same name replaces nothing, and does not stop the others", async () => {

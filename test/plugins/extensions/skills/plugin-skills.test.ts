@@ -34,7 +34,9 @@ test("a plugin's skill answers to both its names, and reads the plugin's files a
   const system = use.model.requests.at(-1).messages[0].content;
   expect(system).toMatch(/Kit rule[^]*More rules/);
   expect(system).not.toMatch(/SECRET|About off/);
-  expect((await project.run(["skills", "remove", "kit:ideas"])).stderr).toMatch(/disabledSkills[^]*plugins remove kit/);
+  expect((await project.run(["skills", "remove", "kit:ideas"])).stderr).toMatch(
+    /skills disable [^]*plugins remove kit/,
+  );
 });
 
 test("an agent's list and rules cover each name of a plugin's skill", async () => {
