@@ -1,9 +1,9 @@
 import type { CommandData } from "../kernel/contracts/commands.ts";
 import type { EditorActionData, EditorViewData } from "../kernel/contracts/editor.ts";
 import type { FileKind } from "../kernel/contracts/kernel.ts";
-import type { SettingSchema } from "../kernel/contracts/settings.ts";
 import { editorId } from "../plugins/vscode/ui-vscode/ids.ts";
 import { type BuiltIns, readJson } from "./built-ins.ts";
+import { editorSetting } from "./editor-setting.ts";
 import { jsonFileSchemas } from "./json-file-schemas.ts";
 
 const NAME = "SleepyCode";
@@ -85,11 +85,6 @@ function menusOf(actions: EditorActionData[]): Record<string, object[]> {
     for (const { menu, ...item } of placesOf(action, order))
       (menus[menu] ??= []).push({ command: editorId(action.name), ...item });
   return menus;
-}
-
-function editorSetting(schema: SettingSchema): object {
-  const standard = Object.entries(schema).filter(([keyword]) => !keyword.startsWith("x-"));
-  return { ...Object.fromEntries(standard), scope: schema["x-scope"] === "user" ? "application" : "resource" };
 }
 
 /** Which of our schemas checks which of the user's files, and the schemas of the points that files contribute to. */

@@ -1,4 +1,4 @@
-import { ConfigurationTarget, type Disposable, window, workspace as editor } from "vscode";
+import { type Disposable, window } from "vscode";
 import { inject, injectable, type PluginContext } from "#kernel/api";
 import { EDITOR_ACTIONS, EDITOR_STARTUP, EDITOR_UI, type EditorUi } from "#kernel/contracts/editor";
 import type { Undo } from "#kernel/contracts/tokens";
@@ -21,9 +21,7 @@ class InlineCompletions {
   async toggle(): Promise<void> {
     const workspace = await this.ui.workspace();
     const wanted = !workspace.settings.get("autocompleteEnabled");
-    // Both, because VS Code's value may be `wanted` already and then nothing is written through.
     await workspace.saveSetting("autocompleteEnabled", wanted, "user");
-    await editor.getConfiguration("sleepycode").update("autocompleteEnabled", wanted, ConfigurationTarget.Global);
     window.setStatusBarMessage(`SleepyCode's inline completions are ${wanted ? "on" : "off"}`, NOTE_MS);
   }
 

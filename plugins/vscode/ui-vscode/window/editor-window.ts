@@ -25,7 +25,7 @@ import type { Folder } from "../chat/folder.ts";
 import { editorId } from "../ids.ts";
 import { loadPage, Page } from "../chat/page.ts";
 import type { Blocker, FromPage } from "../protocol.ts";
-import { SECTION, workspaceValues, writeThrough } from "./settings.ts";
+import { SECTION, withdrawOutdated, workspaceValues, writeThrough } from "./settings.ts";
 
 const TAB = editorId("thread");
 const KEEP_PAGE = { retainContextWhenHidden: true };
@@ -85,9 +85,14 @@ export class EditorWindow {
       editor.onDidGrantWorkspaceTrust(start),
       editor.onDidChangeWorkspaceFolders(start),
       editor.onDidChangeConfiguration((change) => change.affectsConfiguration(SECTION) && this.syncSettings()),
-      extension.secrets.onDidChange(() => this.openFolder?.refreshChats()),
+      extension.secrets.onDidChange(() => {
+        this.openFolder?.refreshChats();
+        this.changes.tell();
+      }),
+      new Disposable(host.onReload(() => this.withdrawSettings())),
     ];
     this.syncSettings();
+    this.withdrawSettings();
     start();
   }
 
@@ -256,6 +261,13 @@ export class EditorWindow {
     Disposable.from(...(opened?.disposables ?? [])).dispose();
     await openFolder?.dispose();
     return opened?.workspace.catch(() => undefined);
+  }
+
+  /** It fails while either settings file has errors or unsaved changes, and is tried again at the next reload. */
+  private withdrawSettings(): void {
+    void this.settingsWritten
+      .then(() => withdrawOutdated(this.host, this.extension.globalStorageUri))
+      .catch(() => undefined);
   }
 
   private syncSettings(): void {
