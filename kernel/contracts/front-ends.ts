@@ -1,5 +1,5 @@
 import type { SettingOverrides } from "./settings.ts";
-import type { Token } from "./tokens.ts";
+import type { Token, Undo } from "./tokens.ts";
 
 export interface TerminalFrontEnd {
   /** Returns the exit status. */
@@ -15,5 +15,11 @@ export const ACP_SERVER: Token<ProtocolServer> = "acp-server";
 export const TERMINAL: Token<TerminalFrontEnd> = "terminal";
 /** The `vscode.ExtensionContext`, which the extension's entry gives the host. */
 export const EXTENSION_CONTEXT: Token<unknown> = "extension-context";
+
+export interface LiveReload {
+  /** Calls `listener` soon after one of these files or folders changes. They need not exist. */
+  watch(paths: string[], listener: () => void): Undo;
+}
+
 /** Getting it from a workspace makes that workspace reload when its configuration is saved. */
-export const LIVE_RELOAD: Token<object> = "live-reload";
+export const LIVE_RELOAD: Token<LiveReload> = "live-reload";

@@ -2,7 +2,7 @@ import type { ProviderData } from "./generated/provider.ts";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Workspace } from "./kernel.ts";
 import type { Family } from "./model-families.ts";
-import type { JsonSchema } from "./problems.ts";
+import type { ErrorRecord, JsonSchema } from "./problems.ts";
 import type { Run } from "./runs.ts";
 import type { Session } from "./sessions.ts";
 import type { Point, Token } from "./tokens.ts";
@@ -202,6 +202,19 @@ export interface CallOptions {
   isAutomatic?: boolean;
 }
 
+/** What a connected provider sends its requests with. */
+export interface ProviderSetup {
+  uses: "key" | "sign-in" | "cloud" | "nothing";
+  /** The key, or a value that changes with the sign-in. It is only compared, never shown. */
+  secret?: string;
+  /** The variables that the key may come from. The default is the manifest's `keyVariables`. */
+  variables?: string[];
+  /** Its server, if the user chose it. The default is the manifest's `addressSetting`. */
+  address?: string;
+  /** Its name for people. The default is the title of its login. */
+  label?: string;
+}
+
 export interface Provider {
   /** Whether the user has set it up. Makes no request. */
   isConnected(): Promise<boolean>;
@@ -209,6 +222,10 @@ export interface Provider {
   whyNotConnected?(): Promise<string | undefined>;
   /** Whether a name with its prefix may work although it is not connected, as with a cloud's own credentials. */
   isAvailable?(): Promise<boolean>;
+  /** Makes no request. By default, its key is the first of the manifest's `keyVariables` that has a value. */
+  setup?(): Promise<ProviderSetup>;
+  /** A free request that fails as `complete` would. False if the server answered without testing the key. */
+  check?(signal: AbortSignal): Promise<boolean>;
   listModels(signal: AbortSignal): Promise<ModelInfo[]>;
   /** One attempt, with no retry. It fails with the codes of model-failures.ts. */
   complete(modelId: string, request: ModelRequest, options: CallOptions): Promise<ModelReply>;
@@ -258,6 +275,21 @@ export type Tier = (typeof TIERS)[number];
 
 export const isTier = (name: string | undefined): name is Tier => TIERS.some((tier) => tier === name);
 
+/** A prefix of model names, and the provider behind it. */
+export interface ProviderSource {
+  name: string;
+  /** Empty for a name that the user gave. */
+  data: Partial<ProviderData>;
+  plugin?: string;
+  load(): Promise<Provider>;
+}
+
+export interface RequestOutcome {
+  /** In epoch milliseconds. */
+  at: number;
+  error?: ErrorRecord;
+}
+
 export interface Models {
   /** The named model or tier, else the configured one. With none, the error says how to connect one. */
   open(name?: string, run?: Run): Promise<Model>;
@@ -268,6 +300,10 @@ export interface Models {
   openInSession(session: Session | undefined, name?: string, options?: { asNextRun?: boolean }): Promise<Model>;
   /** The names of the providers that are set up. Makes no request. */
   connected(): Promise<string[]>;
+  /** All providers, also those that are not set up. */
+  sources(): Promise<ProviderSource[]>;
+  /** A provider's last request in this workspace that worked, or that failed because of its account or server. */
+  lastRequest(provider: string): RequestOutcome | undefined;
   /** The models of every connected provider. `onListed` gets each provider's as they arrive, so a slow one delays no other. */
   list(
     signal: AbortSignal,

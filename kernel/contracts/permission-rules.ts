@@ -25,6 +25,8 @@ export interface PermissionRules {
   add(rules: PermissionRule[]): Promise<void>;
   markUsed(rules: StoredRule[]): void;
   remove(rules: StoredRule[]): void;
+  /** The folders that change when any process adds, uses or removes a rule. They need not exist. */
+  watchedPaths?(): string[];
 }
 
 /** A stored rule as it is listed. `text` says what it allows, and `lastUsed` says when, such as `3 days ago`. */

@@ -20,6 +20,8 @@ export interface Secrets extends SecretStore {
    * has been read, or if `model`, by default the configured one, is that preset's.
    */
   keyVariables(model?: string): string[];
+  /** The files that change when any process changes a shared secret. They need not exist. */
+  watchedPaths?(): string[];
 }
 
 export interface HostSecrets extends SecretStore {

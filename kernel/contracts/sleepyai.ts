@@ -24,6 +24,8 @@ export interface AccountStatus {
   email?: string;
   /** As it was at sign-in. */
   plan?: string;
+  /** The variable whose key is used instead of a sign-in. Signing out does not remove it. */
+  keyVariable?: string;
   /** The page for plans and top-ups. */
   accountUrl: string;
 }
@@ -32,7 +34,7 @@ export interface AccountStatus {
 export interface SleepyAiAccount {
   /** Makes no request. */
   status(): Promise<AccountStatus>;
-  /** An answer is reused for 30 s, unless `fresh`. */
+  /** An answer is reused for 30 s, unless `fresh`, or the account has changed, or a model request was sent since. */
   usage(signal: AbortSignal, options?: { fresh?: boolean }): Promise<AccountUsage>;
 }
 

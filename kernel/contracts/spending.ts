@@ -43,6 +43,10 @@ export interface Spending {
   costOf(thread: Thread): Promise<number | undefined>;
   /** All of the thread's requests, with its subagents, summaries and cancelled replies. */
   totalOf(thread: Thread): Promise<UsageTotal>;
+  /** How many requests all processes have sent to a provider in this local day. */
+  requestsToday?(provider: string): number;
+  /** The folders that change when any process records a request. They need not exist. */
+  watchedPaths?(): string[];
 }
 
 /** Two decimals, or four where the amount needs them. */

@@ -8,38 +8,56 @@ import { watchPaths } from "./watchers.ts";
 /** One save is often several events. */
 const SETTLE_MS = 100;
 
-@injectable()
-class ConfigWatcher {
+class PathWatcher {
   private watchers: FSWatcher[] = [];
   private timer?: NodeJS.Timeout;
 
+  constructor(
+    private readonly paths: () => string[],
+    private readonly listener: () => void,
+  ) {
+    this.watch();
+  }
+
+  watch(paths = this.paths()): void {
+    const previous = this.watchers;
+    this.watchers = watchPaths(paths, () => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => {
+        // Watching comes first, so that a file saved into a new folder meanwhile is not missed.
+        this.watch();
+        this.listener();
+      }, SETTLE_MS).unref();
+    });
+    for (const watcher of previous) watcher.close();
+  }
+
+  readonly stop: Undo = () => {
+    clearTimeout(this.timer);
+    this.watch([]);
+  };
+}
+
+@injectable()
+class ConfigWatcher {
   constructor(
     @inject(HOST) private readonly host: Host,
     @inject(WORKSPACE) private readonly workspace: Workspace,
   ) {}
 
   start(): Undo {
-    this.watch();
-    const stopListening = this.workspace.onReload(() => this.watch());
+    const watcher = new PathWatcher(
+      () => this.workspace.watchedPaths(),
+      () => this.reload(),
+    );
+    const stopListening = this.workspace.onReload(() => watcher.watch());
     return () => {
       stopListening();
-      clearTimeout(this.timer);
-      this.watch([]);
+      watcher.stop();
     };
   }
 
-  private watch(paths = this.workspace.watchedPaths()): void {
-    const previous = this.watchers;
-    this.watchers = watchPaths(paths, () => {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.reload(), SETTLE_MS).unref();
-    });
-    for (const watcher of previous) watcher.close();
-  }
-
   private reload(): void {
-    // Watching comes first, so that a file saved into a new folder during the reload is not missed.
-    this.watch();
     this.host
       .reload()
       .then(() => this.workspace.reload())
@@ -49,5 +67,5 @@ class ConfigWatcher {
 
 export function activate(context: PluginContext): void {
   context.onDispose(context.create(ConfigWatcher).start());
-  context.provide(LIVE_RELOAD, {});
+  context.provide(LIVE_RELOAD, { watch: (paths, listener) => new PathWatcher(() => paths, listener).stop });
 }

@@ -1,17 +1,10 @@
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
-import { type Login, LOGINS } from "#kernel/contracts/logins";
 import { CANCELLED, choose } from "./choose.ts";
-import { asLogin } from "./key-login.ts";
+import { savedConnections } from "./connections.ts";
 
 export async function logout(input: CommandInput): Promise<CommandResult> {
   const { workspace } = input;
-  const owners = new Map<string, Login>();
-  for (const contribution of await workspace.contributions(LOGINS)) {
-    const bound = contribution.data.endpoint ? undefined : await contribution.load().catch(() => undefined);
-    if (!bound) continue;
-    const method = await asLogin(bound, workspace);
-    for (const provider of await method.connected()) owners.set(provider, method);
-  }
+  const owners = await savedConnections(workspace);
   if (!owners.size)
     return {
       text: "There is no saved connection to remove. Keys in environment variables stay active until you unset them.",

@@ -24,7 +24,7 @@ const simplified = (name: string): string => name.toLowerCase().replace(/[^\p{L}
 /** "Moonshot (Kimi)" also answers to each of its parts. */
 const titlesOf = ({ title }: LoginData): string[] => [title, ...title.split(/[()]/)].map(simplified).filter(Boolean);
 
-function choiceOf({ name, title, description, endpoint }: LoginData): Choice {
+export function choiceOf({ name, title, description, endpoint }: LoginData): Choice {
   const address = endpoint && URL.canParse(endpoint.baseUrl) ? new URL(endpoint.baseUrl).host : undefined;
   return { value: name, label: title, description: description ?? address };
 }

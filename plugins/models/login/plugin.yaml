@@ -2,6 +2,7 @@ id: login
 apiVersion: 1
 description: Connects and disconnects models, with any method that a provider offers.
 main: index.ts
+provides: [provider-states]
 uses: [models, secrets]
 readsSettings: [model, modelOutsideVscode]
 points:

@@ -13,6 +13,7 @@ import {
   type ModelInfo,
   type Models,
   type Provider,
+  type RequestOutcome,
   type Tier,
 } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
@@ -35,11 +36,15 @@ import { withPresentLoads } from "./tool-loads.ts";
 import { withPortableSchemas } from "./tool-schemas.ts";
 import { withWellFormedText } from "./well-formed.ts";
 
+/** The failures that any request to the provider would have met. */
+const PROVIDER_FAILURES = ["model.auth", "model.outage", "model.no-credit"];
+
 export class Catalog implements Models {
   private readonly providers = new WeakMap<Model, Provider>();
   private readonly chains = new WeakMap<Run, Promise<Complete>>();
   private readonly tierHistories = new WeakMap<Run, Map<string, TierHistory>>();
   private readonly inspections = new Inspections();
+  private readonly outcomes = new Map<string, RequestOutcome>();
 
   constructor(
     private readonly scope: Scope,
@@ -131,6 +136,14 @@ export class Catalog implements Models {
     return (await allConnected(await sourcesOf(this.scope))).map(({ name }) => name);
   }
 
+  sources(): Promise<Source[]> {
+    return sourcesOf(this.scope);
+  }
+
+  lastRequest(provider: string): RequestOutcome | undefined {
+    return this.outcomes.get(provider);
+  }
+
   async list(...[signal, onFailure, onListed]: Parameters<Models["list"]>): Promise<ModelInfo[]> {
     const lists = (await allConnected(await sourcesOf(this.scope))).map(async (source) => {
       try {
@@ -197,7 +210,12 @@ export class Catalog implements Models {
     const { info } = model;
     const { actualId, ...reply } = await withoutStaleReasoning(request, (each) =>
       provider.complete(info.id, each, options),
-    );
+    ).catch((failure: unknown) => {
+      const error = recordOf(failure);
+      if (PROVIDER_FAILURES.includes(error.code)) this.outcomes.set(info.provider, { at: Date.now(), error });
+      throw failure;
+    });
+    this.outcomes.set(info.provider, { at: Date.now() });
     this.inspections.noteReply(model);
     // A provider that picks the model itself has already put its name in the reply.
     if (typeof actualId === "string" && reply.model === model.name && ![info.id, info.answeredAs].includes(actualId))

@@ -1,17 +1,11 @@
 import { matchesWildcard, SleepyError } from "#kernel/api";
-import type { ProviderData } from "#kernel/contracts/generated/provider";
 import type { Scope } from "#kernel/contracts/kernel";
-import { type Provider, PROVIDERS } from "#kernel/contracts/models";
+import { PROVIDERS, type ProviderSource as Source } from "#kernel/contracts/models";
 import { isDefaultOutOfReach, outOfReach } from "./editor-models.ts";
 import { CONNECT, LIST, needs, noneConnected } from "./not-connected.ts";
 import { tiersOf } from "./tiers.ts";
 
-/** A prefix of model names, and the provider behind it. */
-export interface Source {
-  name: string;
-  data: Partial<ProviderData>;
-  load(): Promise<Provider>;
-}
+export type { Source };
 
 export interface Choice {
   source: Source;
@@ -26,6 +20,7 @@ export async function sourcesOf(scope: Scope): Promise<Source[]> {
     return Object.keys((namedBy && scope.settings.get(namedBy)) || {}).map((name): Source => ({
       name,
       data: {},
+      plugin: contribution.plugin,
       async load() {
         const provider = await contribution.load();
         return provider.named?.(name) ?? provider;

@@ -10,6 +10,7 @@ import {
   type ModelRequest,
   type Provider,
   PROVIDERS,
+  type ProviderSetup,
 } from "#kernel/contracts/models";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
 import type { AnthropicEndpoint, Credentials } from "./sdk.ts";
@@ -34,6 +35,16 @@ class AnthropicProvider implements Provider {
     return SUBSCRIPTION_TOKEN.test((await this.secrets.get(TOKEN, { environmentOnly: true })) ?? "")
       ? `${TOKEN} is ignored: it is the token of a Claude subscription, which Anthropic allows only in its own apps.`
       : undefined;
+  }
+
+  async setup(): Promise<ProviderSetup> {
+    const { key, token } = await this.credentials();
+    return { uses: "key", secret: token ?? key };
+  }
+
+  async check(signal: AbortSignal): Promise<boolean> {
+    await this.listModels(signal);
+    return true;
   }
 
   async listModels(signal: AbortSignal, key?: string): Promise<ModelInfo[]> {

@@ -1,6 +1,14 @@
 import { inject, injectable } from "#kernel/api";
 import { HOST, type Host, SCOPE, type Scope } from "#kernel/contracts/kernel";
-import type { CallOptions, Facts, ModelInfo, ModelReply, ModelRequest, Provider } from "#kernel/contracts/models";
+import type {
+  CallOptions,
+  Facts,
+  ModelInfo,
+  ModelReply,
+  ModelRequest,
+  Provider,
+  ProviderSetup,
+} from "#kernel/contracts/models";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
 import { rootOf } from "./address.ts";
 import type { Resource } from "./resource.ts";
@@ -27,6 +35,16 @@ export class AzureProvider implements Provider {
 
   describe(id: string): Partial<ModelInfo> {
     return { address: `${rootOf(this.addressFor(id))}/openai/v1` };
+  }
+
+  async setup(): Promise<ProviderSetup> {
+    const { root, key } = await setupFor(this.addressFor(), this.host.env, this.secrets);
+    return { uses: key ? "key" : "cloud", secret: key, address: root };
+  }
+
+  async check(signal: AbortSignal): Promise<boolean> {
+    await this.listModels(signal);
+    return true;
   }
 
   async listModels(signal: AbortSignal): Promise<ModelInfo[]> {

@@ -3,7 +3,15 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { inject, injectable } from "#kernel/api";
 import { HOST, type Host, SCOPE, type Scope } from "#kernel/contracts/kernel";
-import type { CallOptions, Facts, ModelInfo, ModelReply, ModelRequest, Provider } from "#kernel/contracts/models";
+import type {
+  CallOptions,
+  Facts,
+  ModelInfo,
+  ModelReply,
+  ModelRequest,
+  Provider,
+  ProviderSetup,
+} from "#kernel/contracts/models";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
 import type { Bedrock } from "./bedrock.ts";
 import { setupFrom } from "./setup.ts";
@@ -25,6 +33,16 @@ export class BedrockProvider implements Provider {
 
   async isAvailable(): Promise<boolean> {
     return Object.keys(this.host.env).some((name) => name.startsWith("AWS_")) || existsSync(join(homedir(), ".aws"));
+  }
+
+  async setup(): Promise<ProviderSetup> {
+    const { key, region, profile, runtimeUrl } = await setupFrom(this.scope.settings, this.host.env, this.secrets);
+    return { uses: key ? "key" : "cloud", secret: key ?? `${profile} ${region}`, address: runtimeUrl };
+  }
+
+  async check(signal: AbortSignal): Promise<boolean> {
+    await this.listModels(signal);
+    return true;
   }
 
   async listModels(signal: AbortSignal): Promise<ModelInfo[]> {

@@ -15,8 +15,12 @@ class Status {
     @inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
+  profile(): Promise<string | undefined> {
+    return this.secrets.get(tokenName("chatgpt", "profile", this.settings.get("chatgptAuthUrl")));
+  }
+
   async isSignedIn(): Promise<boolean> {
-    return Boolean(await this.secrets.get(tokenName("chatgpt", "profile", this.settings.get("chatgptAuthUrl"))));
+    return Boolean(await this.profile());
   }
 }
 
@@ -29,6 +33,8 @@ export function activate(context: PluginContext): void {
 
   context.bind(PROVIDERS, "chatgpt", {
     isConnected: () => status.isSignedIn(),
+    setup: async () => ({ uses: "sign-in", secret: await status.profile(), label: "ChatGPT" }),
+    check: async (signal) => Boolean(await (await models()).list(signal)),
     defaultModel: async () => (await models()).first(),
     listModels: async (signal) => (await models()).list(signal),
     inspect: async (id, signal) => (await models()).inspect(id, signal),

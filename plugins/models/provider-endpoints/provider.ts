@@ -1,9 +1,17 @@
-import { inject, injectable, SleepyError } from "#kernel/api";
+import { codeOf, inject, injectable, recordOf, SleepyError } from "#kernel/api";
 import { CHAT_CLIENT, type ChatClient, type ChatEndpoint } from "#kernel/contracts/chat-completions";
 import type { EndpointSettings } from "#kernel/contracts/generated/settings";
 import { HTTP, type Http } from "#kernel/contracts/http";
 import { SCOPE, type Scope } from "#kernel/contracts/kernel";
-import type { CallOptions, Facts, ModelInfo, ModelReply, ModelRequest, Provider } from "#kernel/contracts/models";
+import type {
+  CallOptions,
+  Facts,
+  ModelInfo,
+  ModelReply,
+  ModelRequest,
+  Provider,
+  ProviderSetup,
+} from "#kernel/contracts/models";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
 import { addressOf, chatEndpoint, parseBaseUrl } from "./endpoint.ts";
 import type { FillIn } from "./fill-in.ts";
@@ -60,6 +68,31 @@ export class EndpointProvider implements Provider {
     const filled =
       request.gap && (await (await this.fillIn()).complete(endpoint, modelId, request.gap, options.signal));
     return filled ?? this.client.complete(endpoint, modelId, request, options);
+  }
+
+  async setup(): Promise<ProviderSetup> {
+    const { keyHeader, keyVariable } = this.resolved().settings;
+    const { baseUrl: address, key, headers = {} } = await this.endpoint();
+    const secret = key ?? (keyHeader && headers[keyHeader]);
+    const label = this.name ? undefined : "OpenAI-compatible server";
+    return { uses: secret ? "key" : "nothing", secret, variables: keyVariable ? [keyVariable] : [], address, label };
+  }
+
+  /** Many servers list their models for anyone. The list tests a key only if it is refused without one. */
+  async check(signal: AbortSignal): Promise<boolean> {
+    const endpoint = await this.endpoint();
+    try {
+      await this.client.listModels(endpoint, signal);
+    } catch (error) {
+      // A server need not have a list at all.
+      if (recordOf(error).details?.status === 404) return false;
+      throw error;
+    }
+    if (!endpoint.key && !Object.keys(endpoint.headers ?? {}).length) return true;
+    return this.client.listModels({ ...endpoint, key: undefined, headers: {} }, signal).then(
+      () => false,
+      (error: unknown) => codeOf(error) === "model.auth",
+    );
   }
 
   async listModels(signal: AbortSignal): Promise<ModelInfo[]> {

@@ -28,6 +28,11 @@ class GeminiProvider implements Provider {
     return Boolean(await this.findKey());
   }
 
+  async check(signal: AbortSignal): Promise<boolean> {
+    await this.listModels(signal);
+    return true;
+  }
+
   async listModels(signal: AbortSignal, key?: string): Promise<ModelInfo[]> {
     return (await this.client.listModels(await this.endpoint(key), signal))
       .map((model) => ({ ...model, id: model.id.replace(/^models\//, "") }))

@@ -8,6 +8,7 @@ import {
   type ModelRequest,
   type Provider,
   PROVIDERS,
+  type ProviderSetup,
 } from "#kernel/contracts/models";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
 import { SETTINGS, type Settings } from "#kernel/contracts/settings";
@@ -28,6 +29,15 @@ class OpenAiProvider implements Provider {
 
   async isConnected(): Promise<boolean> {
     return Boolean(await this.findKey());
+  }
+
+  async setup(): Promise<ProviderSetup> {
+    return { uses: "key", secret: await this.findKey(), variables: this.readsVariable() ? [KEY] : [] };
+  }
+
+  async check(signal: AbortSignal): Promise<boolean> {
+    await this.listModels(signal);
+    return true;
   }
 
   async listModels(signal: AbortSignal, key?: string): Promise<ModelInfo[]> {

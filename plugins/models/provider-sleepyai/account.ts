@@ -1,7 +1,9 @@
-import { inject, injectable } from "#kernel/api";
+import { contentHash, inject, injectable } from "#kernel/api";
+import { SCOPE, type Scope } from "#kernel/contracts/kernel";
 import type { AccountStatus, AccountUsage, SleepyAiAccount } from "#kernel/contracts/sleepyai";
+import { SPENDING } from "#kernel/contracts/spending";
 import { AuthSession } from "./auth-session.ts";
-import { Credentials } from "./credentials.ts";
+import { Credentials, KEY_VARIABLE } from "./credentials.ts";
 import { fieldsOf, numberOf, textOf } from "./fields.ts";
 
 const FRESH_MS = 30_000;
@@ -14,23 +16,38 @@ const WINDOWS = [
 
 @injectable()
 export class Account implements SleepyAiAccount {
-  private last?: { at: number; usage: AccountUsage };
+  /** A failure is kept too, so that a page which is refreshed often does not repeat it each time. */
+  private last?: { at: number; basis: string; answer: Promise<AccountUsage> };
 
   constructor(
     @inject(AuthSession) private readonly session: AuthSession,
     @inject(Credentials) private readonly credentials: Credentials,
+    @inject(SCOPE) private readonly scope: Scope,
   ) {}
 
   async status(): Promise<AccountStatus> {
     const { credentials } = this;
-    const { email, plan } = (!(await credentials.apiKey()) && (await (await this.session.tokens()).read())) || {};
-    return { connected: await credentials.isConnected(), email, plan, accountUrl: credentials.accountUrl };
+    const keyVariable = (await credentials.apiKey()) ? KEY_VARIABLE : undefined;
+    const { email, plan } = (!keyVariable && (await (await this.session.tokens()).read())) || {};
+    return { connected: await credentials.isConnected(), email, plan, keyVariable, accountUrl: credentials.accountUrl };
   }
 
   async usage(signal: AbortSignal, { fresh = false } = {}): Promise<AccountUsage> {
-    if (fresh || !this.last || Date.now() - this.last.at > FRESH_MS || !(await this.credentials.isConnected()))
-      this.last = { usage: usageIn(await this.session.get("/api/usage?days=30", signal)), at: Date.now() };
-    return this.last.usage;
+    const { last } = this;
+    const basis = await this.basis();
+    if (!fresh && last?.basis === basis && Date.now() - last.at <= FRESH_MS) return last.answer;
+    const at = Date.now();
+    const answer = this.session.get("/api/usage?days=30", signal).then(usageIn);
+    return answer.finally(() => {
+      if (!signal.aborted && at >= (this.last?.at ?? 0)) this.last = { at, basis, answer };
+    });
+  }
+
+  /** Changes when the figures may have: with the account, and with each request that any process sends. */
+  private async basis(): Promise<string> {
+    const { credentials } = this;
+    const requests = (await this.scope.find(SPENDING))?.requestsToday?.("sleepyai");
+    return contentHash(credentials.root, (await credentials.setup()).secret ?? "", String(requests));
   }
 }
 

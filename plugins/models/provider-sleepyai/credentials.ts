@@ -1,7 +1,10 @@
 import { inject, injectable } from "#kernel/api";
+import type { ProviderSetup } from "#kernel/contracts/models";
 import { tokenName } from "#kernel/contracts/oauth";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
 import { SETTINGS, type Settings } from "#kernel/contracts/settings";
+
+export const KEY_VARIABLE = "SLEEPYAI_API_KEY";
 
 /** What is known with no request, and without loading the sign-in. */
 @injectable()
@@ -22,14 +25,23 @@ export class Credentials {
   }
 
   apiKey(): Promise<string | undefined> {
-    return this.secrets.get("SLEEPYAI_API_KEY");
+    return this.secrets.get(KEY_VARIABLE);
   }
 
   async isSignedIn(): Promise<boolean> {
-    return Boolean(await this.secrets.get(tokenName("sleepyai", "profile", this.root)));
+    return Boolean(await this.profile());
+  }
+
+  async setup(): Promise<ProviderSetup> {
+    const key = await this.apiKey();
+    return key ? { uses: "key", secret: key } : { uses: "sign-in", secret: await this.profile() };
   }
 
   async isConnected(): Promise<boolean> {
     return Boolean(await this.apiKey()) || this.isSignedIn();
+  }
+
+  private profile(): Promise<string | undefined> {
+    return this.secrets.get(tokenName("sleepyai", "profile", this.root));
   }
 }

@@ -18,6 +18,8 @@ export function activate(context: PluginContext): void {
 
   context.bind(PROVIDERS, "sleepyai", {
     isConnected: () => credentials.isConnected(),
+    setup: () => credentials.setup(),
+    check: async (signal) => Boolean(await (await account()).usage(signal, { fresh: true })),
     defaultModel: async () => "auto",
     describe: async (id) => (await models()).describe(id),
     listModels: async (signal) => (await models()).list(signal),
@@ -26,7 +28,6 @@ export function activate(context: PluginContext): void {
   for (const name of ["sleepyai", "sleepyai-device"])
     context.bind(LOGINS, name, {
       async connect(input, target) {
-        loadedAccount = undefined;
         const { SignInFlow } = await import("./sign-in.ts");
         return context.create(SignInFlow).run(await models(), name !== "sleepyai", input, target);
       },

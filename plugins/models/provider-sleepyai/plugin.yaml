@@ -5,6 +5,7 @@ main: index.ts
 requires: [secrets, chat-client, model-facts]
 provides: [sleepyai-account]
 uses: [oauth]
+optional: [spending]
 settings:
   sleepyaiUrl:
     description: SleepyAI's website.

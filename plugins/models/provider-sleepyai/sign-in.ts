@@ -6,7 +6,7 @@ import { type Connection, type LoginTarget, modelFlagOf } from "#kernel/contract
 import type { ModelFailureDetails } from "#kernel/contracts/model-failures";
 import { OAUTH, type OAuth } from "#kernel/contracts/oauth";
 import { AuthSession, signInFrom } from "./auth-session.ts";
-import { Credentials } from "./credentials.ts";
+import { Credentials, KEY_VARIABLE } from "./credentials.ts";
 import { SERVICE } from "./failures.ts";
 import { fieldsOf, numberOf, textOf } from "./fields.ts";
 import type { SleepyModels } from "./models.ts";
@@ -69,7 +69,7 @@ export class SignInFlow {
     return {
       model: target.modelId ? undefined : `sleepyai/${asked?.replace(/^sleepyai\//, "") ?? "auto"}`,
       text: auto && !asked && !target.modelId ? `${who} ${auto.label} picks the cheapest model.` : who,
-      overriddenBy: (await credentials.apiKey()) ? "SLEEPYAI_API_KEY" : undefined,
+      overriddenBy: (await credentials.apiKey()) ? KEY_VARIABLE : undefined,
     };
   }
 }

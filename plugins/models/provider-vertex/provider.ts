@@ -3,7 +3,14 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { inject, injectable } from "#kernel/api";
 import { HOST, type Host, SCOPE, type Scope } from "#kernel/contracts/kernel";
-import type { CallOptions, ModelInfo, ModelReply, ModelRequest, Provider } from "#kernel/contracts/models";
+import type {
+  CallOptions,
+  ModelInfo,
+  ModelReply,
+  ModelRequest,
+  Provider,
+  ProviderSetup,
+} from "#kernel/contracts/models";
 import { listModels } from "./model-list.ts";
 import { setupFrom } from "./setup.ts";
 import type { Vertex } from "./vertex.ts";
@@ -27,6 +34,10 @@ export class VertexProvider implements Provider {
     const gcloudFolder = env.CLOUDSDK_CONFIG ?? join(env.APPDATA ?? join(homedir(), ".config"), "gcloud");
     const { project } = setupFrom(this.scope.settings, env).others;
     return Boolean(project ?? env.GOOGLE_APPLICATION_CREDENTIALS) || existsSync(gcloudFolder);
+  }
+
+  async setup(): Promise<ProviderSetup> {
+    return { uses: "cloud", secret: JSON.stringify(setupFrom(this.scope.settings, this.host.env)) };
   }
 
   listModels(): Promise<ModelInfo[]> {

@@ -23,7 +23,7 @@ export function dayOf(time: number): string {
 /** A line for each request and a file for each day, which every process appends to. */
 @injectable()
 export class Ledger {
-  private readonly folder: string;
+  readonly folder: string;
   private today = { day: "", offset: 0, spent: 0 };
 
   constructor(@inject(HOST) host: Host) {

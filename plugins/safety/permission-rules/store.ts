@@ -40,6 +40,10 @@ export class RuleStore implements PermissionRules {
     for (const { id } of rules) fs.rmSync(this.pathOf(id), { force: true });
   }
 
+  watchedPaths(): string[] {
+    return [this.folder];
+  }
+
   private pathOf(id: string): string {
     return join(this.folder, `${id}.json`);
   }

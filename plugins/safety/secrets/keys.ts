@@ -65,6 +65,10 @@ export class Keys implements Secrets {
     return [...new Set([...names, ...used.map(([, name]) => name)])];
   }
 
+  watchedPaths(): string[] {
+    return [this.sharedPath];
+  }
+
   private declared(): Variables {
     const { workspace } = this;
     const { schemas } = workspace.settings;
