@@ -1,6 +1,7 @@
 import type { CommandData } from "../kernel/contracts/commands.ts";
 import type { EditorActionData, EditorViewData } from "../kernel/contracts/editor.ts";
 import type { FileKind } from "../kernel/contracts/kernel.ts";
+import type { PageData } from "../kernel/contracts/pages.ts";
 import { editorId } from "../plugins/vscode/ui-vscode/ids.ts";
 import { type BuiltIns, readJson } from "./built-ins.ts";
 import { editorSetting } from "./editor-setting.ts";
@@ -20,7 +21,12 @@ function paletteActions(builtIns: BuiltIns): EditorActionData[] {
   const taken = new Set(actions.flatMap(({ name, slash }) => [name, slash]));
   const commands = contributed<CommandData>(builtIns, "commands")
     .filter(({ name, surfaces }) => surfaces?.includes("palette") && !taken.has(name))
-    .map(({ name, title, description }) => ({ name, title: title ?? description }));
+    .map(({ name, title, description }) => ({
+      name,
+      title: title ?? description,
+      // It stays a command, for the key bindings that name it.
+      ...(actions.some(({ replaces }) => replaces === name) && { when: "false" }),
+    }));
   return [...actions, ...commands];
 }
 
@@ -28,13 +34,14 @@ function viewsIn(builtIns: BuiltIns, wanted: EditorViewData["place"]): object[] 
   return contributed<EditorViewData>(builtIns, "editorViews")
     .filter(({ place = "views" }) => place === wanted)
     .sort((a, b) => (a.order ?? 0) - (b.order ?? 0))
-    .map(({ name, title, type, when, visibility }) => ({
+    .map(({ name, title, type, when, visibility, size }) => ({
       id: editorId(name),
       name: title,
       icon: ICON,
       type,
       when,
       visibility,
+      initialSize: size,
     }));
 }
 
@@ -57,9 +64,10 @@ function welcomes(builtIns: BuiltIns): object[] {
 
 /** The events by which VS Code asks for the tabs that it has restored. */
 function restoringEvents(builtIns: BuiltIns): string[] {
-  const pages = contributed<EditorViewData>(builtIns, "editorViews")
-    .filter(({ place, type }) => place === "editor" && type === "webview")
-    .map(({ name }) => name);
+  const tabs = contributed<EditorViewData>(builtIns, "editorViews").filter(
+    ({ place, type }) => place === "editor" && type === "webview",
+  );
+  const pages = new Set([...tabs, ...contributed<PageData>(builtIns, "pages")].map(({ name }) => name));
   return ["onFileSystem:sleepycode-text", ...["thread", ...pages].map((name) => `onWebviewPanel:${editorId(name)}`)];
 }
 

@@ -5,7 +5,18 @@ import type { BuiltIns } from "./built-ins.ts";
 import { code, table } from "./markdown.ts";
 
 const ARROWS = { requires: "-->", uses: "-.->" } as const;
-const GROUP_ORDER = ["clients", "vscode", "engine", "models", "tools", "safety", "extensions", "automation", "support"];
+const GROUP_ORDER = [
+  "clients",
+  "vscode",
+  "pages",
+  "engine",
+  "models",
+  "tools",
+  "safety",
+  "extensions",
+  "automation",
+  "support",
+];
 
 /** The ids of the plugins that provide these services. A service that the host program supplies keeps its own name. */
 function providersOf(services: string[] | undefined, { manifests }: BuiltIns): string[] {

@@ -18,11 +18,41 @@ export interface AgentListing extends Agent {
   path: string;
 }
 
+/** What a tool lets an agent do. */
+export type ToolKind = "read" | "edit" | "run" | "web" | "other";
+
+export interface AgentTool {
+  /** `mcp__*` stands for the tools of all MCP servers. */
+  name: string;
+  description: string;
+  kind: ToolKind;
+  /** Why the agent does not get it, whatever its own lists say. */
+  blocked?: string;
+}
+
+/** What an agent can really do, after the agents that it extends and the user's settings. */
+export interface AgentRights {
+  /** It can change nothing, and run nothing. */
+  isReadOnly: boolean;
+  /** One sentence for each kind of right. */
+  rights: { text: string; state: "yes" | "limited" | "no" }[];
+  tools: AgentTool[];
+}
+
+export interface AgentTemplate {
+  name: string;
+  title: string;
+  file: AgentFile;
+}
+
 export interface Agents {
   /** Fails with `config.unknown-agent`, or with the problem of the agent's file. */
   get(name: string): Promise<Agent>;
   /** The usable agents, and the problems of the others. */
   list(): Promise<{ items: AgentListing[]; problems: Problem[] }>;
+  /** For an agent by its name, or for a file that need not be saved. Fails if the file could not be loaded. */
+  rightsOf?(agent: string | AgentFile): Promise<AgentRights>;
+  templates?(): Promise<AgentTemplate[]>;
 }
 
 /** A session is in plan mode while this is its agent. */

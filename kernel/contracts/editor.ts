@@ -9,6 +9,7 @@ import type { Workspace } from "./kernel.ts";
 import type { Action } from "./problems.ts";
 import type { Session } from "./sessions.ts";
 import type { Point, Token, Undo } from "./tokens.ts";
+import type { PreviewedFile } from "./worktrees.ts";
 
 export type { EditorActionData, EditorViewData };
 export { APPROVAL_MODES } from "./approval-modes.ts";
@@ -94,6 +95,11 @@ export interface EditorUi {
   withDialogs<Result>(work: (dialogs: Dialogs, signal: AbortSignal) => Promise<Result>): Promise<Result>;
   /** Loads a plugin's `webview/main.tsx` into a `vscode.Webview`, under the strict content security policy. */
   loadPage(webview: unknown, plugin: string): void;
+  /** The page's name, then the place in it, such as `["settings", "mcp"]`. */
+  openPage(address: string[]): Promise<void>;
+  /** Shows files of the folder `root` in the multi-file diff editor. It replaces the tab that has the same title. */
+  showChanges(title: string, root: string, files: PreviewedFile[]): Promise<void>;
+  closeChanges(title: string): Promise<void>;
   /** Shows an error as a notification, with a button for each of its actions. */
   report(error: unknown): void;
   /** Shows a notification, with a button for each action. */

@@ -38,7 +38,7 @@ export interface PageRead {
   /** Fires when the page no longer wants the result. */
   signal: AbortSignal;
   /** Runs an engine command, such as `["mcp login", name]`, and shows nothing of its result. */
-  command<Name extends string>(words: [Name, ...string[]]): Promise<ResultOf<Name>>;
+  command<Name extends string>(this: void, words: [Name, ...string[]]): Promise<ResultOf<Name>>;
 }
 
 /** Its `signal` fires only when the user cancels. Closing the page dismisses its questions, and the work goes on. */
@@ -46,8 +46,8 @@ export interface PageAct extends PageRead {
   /** Drawn in the page. */
   dialogs: Dialogs;
   /** As `command`, and shows the result's text and actions, and opens its file. */
-  perform(words: [string, ...string[]]): Promise<CommandResult>;
-  notify(text: string, actions?: Action[]): void;
+  perform(this: void, words: [string, ...string[]]): Promise<CommandResult>;
+  notify(this: void, text: string, actions?: Action[]): void;
 }
 
 /** Inputs and results are JSON. These functions only connect the page to services and commands. */

@@ -37,10 +37,10 @@ async function openChatPage(browser, { events = [], state = {}, draft = { text: 
     if (message.type === "query")
       await send({ type: "answer", id: message.id, value: await answers[message.name]?.(message.input) });
   });
-  await page.addInitScript(`window.acquireVsCodeApi = () => ({
+  await page.addInitScript(`window.pageHost = {
     postMessage: (message) => void toExtension(JSON.parse(JSON.stringify(message))).catch(() => {}),
     setState() {},
-  })`);
+  }`);
   await page.goto("http://127.0.0.1/");
   const setState = (change) => send({ type: "state", state: { ...IDLE, ...change } });
   const numbered = events.map((event, index) => ({ seq: index + 1, at: index, ...event }));

@@ -85,6 +85,8 @@ export function publicNames(root) {
     editor: [
       ...editor.commands.map(({ command }) => command),
       ...Object.values(editor.views).flatMap((views) => views.map(({ id }) => id)),
+      // Other code reaches a view only by this command, which now opens the page that has replaced the view.
+      ...editor.commands.flatMap(({ command }) => /^(.*)\.focus$/.exec(command)?.[1] ?? []),
       ...[editor.configuration].flat().flatMap(({ properties }) => Object.keys(properties)),
     ],
     exports: ["library", "testing"].flatMap((entry) =>

@@ -11,13 +11,13 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
 import { startModelServer } from "./model-server.ts";
+import { accessibilityViolations } from "./pages.ts";
 import { missingPrograms, pathOf } from "./program-paths.ts";
 import { needs } from "./programs.ts";
 import { REPO, tempFolder, tempProject, writeFiles } from "./project.ts";
@@ -275,12 +275,8 @@ export class Editor {
   }
 
   /** What axe finds wrong in a webview, as lines. */
-  async accessibilityViolations(frame = this.chat) {
-    await frame.evaluate(createRequire(import.meta.url)("axe-core").source);
-    const { violations } = await frame.evaluate("axe.run(document, { iframes: false, preload: false })");
-    return violations.flatMap(({ id, nodes }) =>
-      nodes.map((node) => `${id}: ${node.html.slice(0, 80)} ${node.failureSummary.split("\n")[1]}`),
-    );
+  accessibilityViolations(frame = this.chat) {
+    return accessibilityViolations(frame);
   }
 
   /** Saves .cache/e2e/NAME.png, of the window or of a part of it. */

@@ -14,7 +14,15 @@ import {
   withPluginFolders,
   writtenPrompt,
 } from "#kernel/api";
-import { type Agent, AGENT_FILES, type AgentFile, type AgentListing, type Agents } from "#kernel/contracts/agents";
+import {
+  type Agent,
+  AGENT_FILES,
+  type AgentFile,
+  type AgentListing,
+  type AgentRights,
+  type Agents,
+  type AgentTemplate,
+} from "#kernel/contracts/agents";
 import { type Contribution, SCOPE, type Scope } from "#kernel/contracts/kernel";
 import type { Problem } from "#kernel/contracts/problems";
 import { APPROVAL_MODE_NAMES } from "#kernel/contracts/tools";
@@ -80,6 +88,17 @@ export class AgentCatalog implements Agents {
       }
     }
     return { items, problems };
+  }
+
+  async rightsOf(agent: string | AgentFile): Promise<AgentRights> {
+    const draft = (data: AgentFile): Promise<Agent> =>
+      this.asWritten({ name: data.name ?? "new", data, path: "the agent's file" } as File, []);
+    const resolved = await (typeof agent === "string" ? this.get(agent) : draft(agent));
+    return (await import("./rights.ts")).rightsOf(resolved, this.scope);
+  }
+
+  async templates(): Promise<AgentTemplate[]> {
+    return (await import("./templates.ts")).TEMPLATES;
   }
 
   private async files(): Promise<File[]> {

@@ -67,8 +67,9 @@ async function validate({ workspace }: CommandInput): Promise<CommandResult> {
 }
 
 async function create({ args, options, dialogs, workspace }: CommandInput): Promise<CommandResult> {
-  const name = args[0] ?? (await dialogs.input("Name of the new agent")) ?? "";
-  if (!/^\w[\w-]*$/.test(name))
+  const name = args[0] ?? (await dialogs.input("Name of the new agent"));
+  if (name === undefined && dialogs.interactive && !dialogs.lacksInput) return {};
+  if (!name || !/^\w[\w-]*$/.test(name))
     throw new SleepyError({
       code: "usage.bad-name",
       problem: "An agent's name can contain only letters, digits, _ and -.",

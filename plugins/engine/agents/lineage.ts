@@ -1,7 +1,7 @@
 import type { Agent } from "#kernel/contracts/agents";
 import type { Run } from "#kernel/contracts/runs";
 
-const withBases = (agent: Agent | undefined): Agent[] => (agent ? [agent, ...withBases(agent.base)] : []);
+export const withBases = (agent: Agent | undefined): Agent[] => (agent ? [agent, ...withBases(agent.base)] : []);
 
 /** Every agent whose limits apply to a run, including the agents that they extend. */
 export function limitsOn(run: Run | undefined): Agent[] {

@@ -4,6 +4,7 @@ description: Agents and chat modes, written as YAML files.
 main: index.ts
 provides: [agents]
 optional: [restrictions, skills]
+readsSettings: [approvalMode, disabledTools, permissions]
 points:
   agents:
     description: An agent or chat mode

@@ -6,7 +6,7 @@ hosts: [vscode]
 scope: host
 requires: [extension-context, agent-saves]
 provides: [editor-ui]
-uses: [commands, models, paths, sessions, threads]
+uses: [commands, models, pages, paths, sessions, threads]
 optional: [attachments, changes, editor-review, live-reload, prices, sleepyai-account, team-plugins]
 readsSettings: [approvalMode, assistantName]
 points:
@@ -14,6 +14,7 @@ points:
     description: A VS Code command, with its menus and key binding.
     schema: ../../../schemas/editor-action.schema.json
     code: true
+    dataKey: page
   editorViews:
     description: A native tree, a web page or a text in VS Code's sidebars or editor tabs.
     schema: ../../../schemas/editor-view.schema.json
@@ -30,6 +31,7 @@ settings:
 contributes:
   editorViews:
     - { name: chat, title: Chat, type: webview, place: chat }
+    - { name: pages, title: Manage, type: tree, order: -20, size: 2 }
   editorActions:
     - name: openChat
       title: Open Chat
@@ -78,6 +80,7 @@ contributes:
         press: ctrl+alt+n
         when: sleepycode.approvalPending && (sleepycode.chatFocused || resourceScheme == sleepycode-proposal)
       menus: [{ menu: editor/title, when: resourceScheme == sleepycode-proposal, group: navigation@-1 }]
+    - { name: openPage, title: Open a Page, when: "false" }
     - { name: runAction, title: Run a Suggested Command, when: "false" }
     - name: addToChat
       title: Add Selection or File to Chat

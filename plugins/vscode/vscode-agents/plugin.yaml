@@ -1,14 +1,10 @@
 id: vscode-agents
 apiVersion: 1
-description: The Agents view in VS Code.
-main: index.ts
+description: The commands that open the Agents page.
 hosts: [vscode]
 scope: host
-requires: [editor-ui, editor-kit]
-uses: [agents]
 contributes:
-  editorViews:
-    - { name: agents, title: Agents, type: tree, order: 40, visibility: collapsed }
   editorActions:
-    - { name: agentsView.show, title: Custom Agents }
-    - { name: agentsView.new, title: New Agent…, icon: add, view: agents, when: "false" }
+    - { name: agentsView.show, title: Custom Agents, page: agents }
+    - { name: agentsView.new, title: New Agent…, page: agents/new, replaces: agents new }
+    - { name: agents.focus, title: Agents, page: agents, when: "false" }

@@ -1,15 +1,12 @@
 id: vscode-plugins
 apiVersion: 1
-description: The Plugins view in VS Code.
-main: index.ts
+description: The commands that open the list of plugins.
 hosts: [vscode]
 scope: host
-requires: [editor-kit, editor-ui]
 contributes:
-  editorViews:
-    - { name: plugins, title: Plugins, type: tree, order: 70, visibility: collapsed }
   editorActions:
-    - { name: pluginsView.show, title: Manage Plugins }
-    - { name: pluginsView.new, title: New Plugin…, icon: add, view: plugins, when: "false" }
-    - { name: pluginsView.browse, title: Browse Plugin Marketplaces…, icon: search, view: plugins }
-    - { name: pluginsView.install, title: Install Plugin…, icon: cloud-download, view: plugins, when: "false" }
+    - { name: pluginsView.show, title: Manage Plugins, page: settings/plugins }
+    - { name: pluginsView.browse, title: Browse Plugin Marketplaces…, page: marketplace/bundles }
+    - { name: pluginsView.new, title: New Plugin…, page: settings/plugins, when: "false" }
+    - { name: pluginsView.install, title: Install Plugin…, page: marketplace/bundles, when: "false" }
+    - { name: plugins.focus, title: Plugins, page: settings/plugins, when: "false" }

@@ -5,6 +5,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { commands, type ExtensionContext, ViewColumn, window } from "vscode";
 import { EDITOR_ACTIONS, EDITOR_VIEWS, type EditorUi } from "#kernel/contracts/editor";
 import type { Host } from "#kernel/contracts/kernel";
+import { PAGE_LIST } from "#kernel/contracts/pages";
 
 const PAGE_SECONDS = 30;
 const SECRET = "smoke-test";
@@ -22,8 +23,9 @@ export function editorChecks(
       ok(!missing.length, `These commands are missing: ${missing.join(", ")}`);
     },
     async "Loads the code of its views and commands"() {
-      for (const each of [...(await host.contributions(EDITOR_VIEWS)), ...(await host.contributions(EDITOR_ACTIONS))])
-        await each.load();
+      const actions = (await host.contributions(EDITOR_ACTIONS)).filter(({ data }) => !data.page);
+      const pages = await (await ui.workspace().catch(() => undefined))?.contributions(PAGE_LIST);
+      for (const each of [...(await host.contributions(EDITOR_VIEWS)), ...actions, ...(pages ?? [])]) await each.load();
     },
     async "Stores a secret"() {
       const value = randomUUID();

@@ -21,19 +21,11 @@ class ScheduledTasks {
   ) {}
 
   serve(): Undo {
-    return serveTasks(this.ui, () => this.show());
+    return serveTasks(this.ui);
   }
 
   async tree(): Promise<Tree> {
-    return (await import("./view.ts")).tasksView(this.ui, await this.kit()).tree();
-  }
-
-  async runText(name: string): Promise<string> {
-    return (await import("./runs.ts")).runText(name, await this.kit());
-  }
-
-  async show(): Promise<void> {
-    await (await this.kit()).reveal("tasks");
+    return (await import("./inbox.ts")).inboxView(this.ui, await this.kit()).tree();
   }
 
   async run(subcommand: string): Promise<void> {
@@ -48,9 +40,7 @@ class ScheduledTasks {
 export function activate(context: PluginContext): void {
   const tasks = context.create(ScheduledTasks);
   context.bind(EDITOR_STARTUP, "tasks", () => context.onDispose(tasks.serve()));
-  context.bind(EDITOR_VIEWS, "tasks", tasks);
-  context.bind(EDITOR_VIEWS, "taskRun", { text: (name) => ({ read: () => tasks.runText(name) }) });
-  context.bind(EDITOR_ACTIONS, "tasksView.show", () => tasks.show());
-  for (const subcommand of ["new", "enable", "disable"])
+  context.bind(EDITOR_VIEWS, "inbox", tasks);
+  for (const subcommand of ["enable", "disable"])
     context.bind(EDITOR_ACTIONS, `tasksView.${subcommand}`, () => tasks.run(subcommand));
 }

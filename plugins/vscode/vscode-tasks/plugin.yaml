@@ -1,6 +1,6 @@
 id: vscode-tasks
 apiVersion: 1
-description: The Scheduled Tasks & Hooks view in VS Code. An open window also runs the tasks that are due.
+description: The Inbox view in VS Code. An open window also runs the tasks that are due.
 main: index.ts
 hosts: [vscode]
 scope: host
@@ -11,10 +11,10 @@ contributes:
   editorStartup:
     - { name: tasks, description: Runs this folder's tasks when they are due. }
   editorViews:
-    - { name: tasks, title: Scheduled Tasks & Hooks, type: tree, order: 10, visibility: collapsed, pollSeconds: 3 }
-    - { name: taskRun, title: A task's run, type: text, place: editor, pollSeconds: 2 }
+    - { name: inbox, title: Inbox, type: tree, order: 10, size: 2, pollSeconds: 3 }
   editorActions:
-    - { name: tasksView.show, title: Scheduled Tasks & Hooks }
-    - { name: tasksView.new, title: New Scheduled Task…, icon: add, view: tasks, when: "false" }
-    - { name: tasksView.enable, title: Enable Background Tasks, view: tasks, when: "false" }
-    - { name: tasksView.disable, title: Disable Background Tasks, view: tasks, when: "false" }
+    - { name: tasksView.show, title: Scheduled Tasks & Hooks, page: tasks, icon: checklist, view: inbox }
+    - { name: tasksView.new, title: New Scheduled Task…, page: tasks/new, icon: add, view: inbox, replaces: tasks new }
+    - { name: tasksView.enable, title: Enable Background Tasks, when: "false" }
+    - { name: tasksView.disable, title: Disable Background Tasks, when: "false" }
+    - { name: tasks.focus, title: Tasks, page: tasks, when: "false" }

@@ -10,7 +10,7 @@ async function tasksOf(ui: EditorUi, isServing: boolean): Promise<Tasks | undefi
 }
 
 /** Follows the window's folder, and its scheduler through reloads. */
-export function serveTasks(ui: EditorUi, showView: () => Promise<void>): Undo {
+export function serveTasks(ui: EditorUi): Undo {
   let served: { tasks: Tasks; stop: AbortController } | undefined;
   let isStopped = false;
   const log = window.createOutputChannel("SleepyCode Tasks", { log: true });
@@ -21,7 +21,7 @@ export function serveTasks(ui: EditorUi, showView: () => Promise<void>): Undo {
     served = tasks && { tasks, stop: new AbortController() };
     if (!served) return;
     const { signal } = served.stop;
-    const undo = announceRuns(served.tasks, ui, showView);
+    const undo = announceRuns(served.tasks, ui);
     await served.tasks.serve({ signal, onProgress: (text) => signal.aborted || log.info(text) }).finally(undo);
   };
   const followSoon = (): void => void follow().catch((error: unknown) => ui.report(error));
@@ -36,7 +36,7 @@ export function serveTasks(ui: EditorUi, showView: () => Promise<void>): Undo {
 }
 
 /** Announces each run that reaches the inbox, because system notifications do not work in a remote window. */
-function announceRuns(tasks: Tasks, ui: EditorUi, showView: () => Promise<void>): Undo {
+function announceRuns(tasks: Tasks, ui: EditorUi): Undo {
   let since = Date.now();
   const announce = async (): Promise<void> => {
     const fresh = (await tasks.inbox()).filter(({ endedAt = 0 }) => endedAt > since);
@@ -44,7 +44,8 @@ function announceRuns(tasks: Tasks, ui: EditorUi, showView: () => Promise<void>)
     since = Math.max(...fresh.map(({ endedAt = 0 }) => endedAt));
     // Square brackets could make a link of a name.
     const summary = fresh.map(({ name, status }) => `${name.replace(/[[\]]/g, "")}: ${status}`).join("; ");
-    if (await window.showInformationMessage(`Scheduled task ${summary}.`, "Show")) await showView();
+    if (await window.showInformationMessage(`Scheduled task ${summary}.`, "Show"))
+      await ui.openPage(["tasks", "inbox", ...(fresh.length === 1 ? fresh.map(({ id }) => id) : [])]);
   };
   return tasks.onChange(() => void announce().catch((error: unknown) => ui.report(error)));
 }

@@ -8,7 +8,7 @@ requires: [editor-ui]
 uses: [threads]
 contributes:
   editorViews:
-    - { name: threads, title: Threads, type: tree, order: -10, pollSeconds: 2 }
+    - { name: threads, title: Threads, type: tree, order: -10, size: 5, pollSeconds: 2 }
   editorActions:
     - name: threadsView.show
       title: Show Threads

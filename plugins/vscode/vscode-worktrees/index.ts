@@ -5,14 +5,12 @@ import { EDITOR_ACTIONS, EDITOR_UI, EDITOR_VIEWS, type EditorUi, type Tree } fro
 import { EDITOR_KIT, type EditorKit, type Row, type Rows } from "#kernel/contracts/editor-kit";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { WORKTREES, type WorktreeStatus } from "#kernel/contracts/worktrees";
-import { MergeDiffs } from "./merge-diff.ts";
 
 const LISTED_FILES = 100;
+const titleOf = (name: string): string => `Merge "${name}"`;
 
 @injectable()
 class WorktreesView {
-  readonly diffs = new MergeDiffs();
-
   constructor(
     @inject(EDITOR_UI) private readonly ui: EditorUi,
     @inject(EDITOR_KIT) private readonly kit: EditorKit,
@@ -80,8 +78,8 @@ class WorktreesView {
     const preview = await (await workspace.get(WORKTREES)).preview?.(name);
     if (!preview) return this.ui.showText(`${name}.diff`, (await this.kit.read("worktrees", "diff", name)).text ?? "");
     const { files, more, refusal } = preview;
-    if (files.length) await this.diffs.show(name, join(workspace.root, relative(folder, path)), files);
-    else await this.diffs.close(name);
+    if (files.length) await this.ui.showChanges(titleOf(name), join(workspace.root, relative(folder, path)), files);
+    else await this.ui.closeChanges(titleOf(name));
     const notes = [
       refusal && `If you merge now, you will get this error: ${refusal.problem} ${refusal.next ?? ""}`,
       !refusal && !files.length && `A merge of ${name} would change no files.`,
@@ -95,13 +93,12 @@ class WorktreesView {
     const message = unsaved.length ? await window.showInputBox({ prompt }) : undefined;
     if (unsaved.length && !message) return;
     if (await this.kit.perform("worktrees", "merge", name, ...(message ? [`--message=${message}`] : [])))
-      await this.diffs.close(name);
+      await this.ui.closeChanges(titleOf(name));
   }
 }
 
 export function activate(context: PluginContext): void {
   const view = context.create(WorktreesView);
-  context.onDispose(() => view.diffs.dispose());
   context.bind(EDITOR_VIEWS, "worktrees", view);
   context.bind(EDITOR_ACTIONS, "worktreesView.show", () => view.show());
   context.bind(EDITOR_ACTIONS, "worktreesView.new", () => view.create());

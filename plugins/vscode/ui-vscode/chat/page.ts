@@ -22,7 +22,7 @@ export function loadPage(webview: Webview, assets: Uri, plugin: string): void {
 <title>SleepyCode</title>
 <link rel="stylesheet" href="${address(`${plugin}.css`)}">
 </head>
-<body><script type="module" nonce="${nonce}" src="${address(`${plugin}.js`)}"></script></body>
+<body><script nonce="${nonce}">window.pageHost = acquireVsCodeApi();</script><script type="module" nonce="${nonce}" src="${address(`${plugin}.js`)}"></script></body>
 </html>`;
 }
 

@@ -87,7 +87,7 @@ export function startOf(words: string[]): Start {
         problem: `The command "${words.join(" ")}" is not available in VS Code.`,
         ...(surfacesOf(inTerminal, input.workspace).includes("cli")
           ? { actions: [inTerminal] }
-          : { next: "Its plugin may be disabled. Check the Plugins view." }),
+          : { next: "Its plugin may be disabled. Check it in Settings, under Plugins." }),
       });
     }
     const required = (match.command.data.arguments ?? []).filter((parameter) => parameter.required);

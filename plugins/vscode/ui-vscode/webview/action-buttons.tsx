@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { ActionSource, ShownAction } from "#kernel/contracts/editor";
 import { post, query } from "./bridge.ts";
-import { IconButton } from "./icon.tsx";
+import { IconButton } from "#ui/icon.tsx";
 import { copy } from "./store.ts";
 import { useQuery } from "./use-query.ts";
 

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { SYNC_COMMAND } from "#kernel/contracts/team-plugins";
 import { ActionButtons } from "./action-buttons.tsx";
 import { post } from "./bridge.ts";
-import { Icon } from "./icon.tsx";
+import { Icon } from "#ui/icon.tsx";
 import { FileLink } from "./links.tsx";
 import { folderInfo } from "./store.ts";
 

@@ -1,14 +1,13 @@
 import type { Intent } from "#kernel/contracts/sessions";
 import type { FromPage, Queries } from "../protocol.ts";
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPage): void; setState(state: object): void };
+declare const pageHost: { postMessage(message: FromPage): void; setState(state: object): void };
 
-const extension = acquireVsCodeApi();
 const asked = new Map<number, (value: unknown) => void>();
 let queries = 0;
 
 export function post(message: FromPage): void {
-  extension.postMessage(message);
+  pageHost.postMessage(message);
 }
 
 export function send(intent: Intent): void {
@@ -33,5 +32,5 @@ export function settleQuery(id: number, value: unknown): void {
 
 /** What VS Code hands back when it restores an editor tab. */
 export function rememberThread(threadId: string, place?: string): void {
-  extension.setState({ threadId, place });
+  pageHost.setState({ threadId, place });
 }

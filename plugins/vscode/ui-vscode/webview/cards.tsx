@@ -8,10 +8,10 @@ import { pathLabel } from "#kernel/contracts/moves";
 import type { ApprovalRequest, CommandSegment, Decision, EffectRecord, Offer, Risk } from "#kernel/contracts/tools";
 import { ActionButtons } from "./action-buttons.tsx";
 import { post, send } from "./bridge.ts";
-import { Diff, DiffCounts } from "./diff.tsx";
+import { Diff, DiffCounts } from "#ui/diff.tsx";
 import { placeOf } from "./format.ts";
-import { Icon, IconButton } from "./icon.tsx";
-import { Markdown } from "./markdown.tsx";
+import { Icon, IconButton } from "#ui/icon.tsx";
+import { Markdown } from "#ui/markdown.tsx";
 import { focusComposer, folderInfo, thread } from "./store.ts";
 
 /** The codes themselves appear only in the Audit Log. */

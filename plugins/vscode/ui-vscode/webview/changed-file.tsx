@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import type { ReviewedFile, ReviewRequest } from "#kernel/contracts/editor";
 import { post } from "./bridge.ts";
-import { DiffCounts } from "./diff.tsx";
+import { DiffCounts } from "#ui/diff.tsx";
 import { busy, focusComposer } from "./store.ts";
 
 /** A long list shows this many until the user asks for all. */

@@ -6,7 +6,7 @@ import type { TurnChanges } from "#kernel/contracts/editor";
 import { query } from "./bridge.ts";
 import { ask, ChangedFile, FileList, IdleLink, SHOWN, TotalCounts } from "./changed-file.tsx";
 import { plural } from "./format.ts";
-import { Icon, IconButton } from "./icon.tsx";
+import { Icon, IconButton } from "#ui/icon.tsx";
 import { busy, changesVersion } from "./store.ts";
 
 /** `changes` is kept outside the card, which the list draws again whenever it scrolls into view. */

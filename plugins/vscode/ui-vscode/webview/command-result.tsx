@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import type { ResultPart, ResultTable } from "#kernel/contracts/commands";
 import type { CommandOutput } from "../protocol.ts";
 import { ActionButtons } from "./action-buttons.tsx";
-import { Diff } from "./diff.tsx";
-import { Icon } from "./icon.tsx";
+import { Diff } from "#ui/diff.tsx";
+import { Icon } from "#ui/icon.tsx";
 
 const STATUS_ICONS: Partial<Record<string, string>> = { ok: "pass", warning: "warning", error: "error" };
 /** Spaces that line up columns, which only a fixed-width font keeps. */

@@ -1,7 +1,7 @@
 // Lines at the top of the composer that say what will happen to its text.
 import type { VNode } from "preact";
 import type { UserInput } from "#kernel/contracts/events";
-import { Icon, IconButton } from "./icon.tsx";
+import { Icon, IconButton } from "#ui/icon.tsx";
 import { changeDraft, closeDraft, compose, focusComposer } from "./store.ts";
 
 export function EditingBar(): VNode {

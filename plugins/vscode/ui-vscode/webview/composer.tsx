@@ -4,7 +4,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { ViewState } from "../protocol.ts";
 import { post, send } from "./bridge.ts";
 import { EarlierDraftBar, EditingBar, NotAnswerBar } from "./composer-bars.tsx";
-import { IconButton } from "./icon.tsx";
+import { IconButton } from "#ui/icon.tsx";
 import { Menu } from "./menu.tsx";
 import { include, isSelection, outgoing } from "./outgoing.ts";
 import { Pickers } from "./pickers.tsx";

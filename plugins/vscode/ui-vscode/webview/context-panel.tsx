@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { ReadAttachment } from "#kernel/contracts/attachments";
 import { post, query } from "./bridge.ts";
 import { compact } from "./format.ts";
-import { Icon, IconButton } from "./icon.tsx";
+import { Icon, IconButton } from "#ui/icon.tsx";
 import { include, isIncluded, type Optional, outgoing, takesEditorContext } from "./outgoing.ts";
 import { contextShown, draft, editorContext, focusComposer, folderInfo, pendingVersion } from "./store.ts";
 import { useQuery } from "./use-query.ts";

@@ -7,7 +7,7 @@ import type { ViewState } from "../protocol.ts";
 import { query, send } from "./bridge.ts";
 import { ApprovalCard, ErrorCard, QuestionCard } from "./cards.tsx";
 import { ChangesCard } from "./changes-card.tsx";
-import { IconButton } from "./icon.tsx";
+import { IconButton } from "#ui/icon.tsx";
 import { RowView } from "./rows.tsx";
 import { busy, changeDraft, draft, failure, focusComposer, following } from "./store.ts";
 import type { Row, Transcript } from "./transcript.ts";

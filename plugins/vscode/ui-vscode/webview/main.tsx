@@ -1,9 +1,12 @@
 import "@vscode/codicons/dist/codicon.css";
 import "./chat.css";
 import { render } from "preact";
+import { TextActions } from "#ui/text-actions.ts";
 import type { ToPage } from "../protocol.ts";
 import { App } from "./app.tsx";
 import { post } from "./bridge.ts";
+import { CodeButtons } from "./code-buttons.tsx";
+import { FileLink } from "./links.tsx";
 import { focusComposer, receive } from "./store.ts";
 
 // VS Code gives a chat's tab the focus whenever the palette closes, so the focus alone does not show that it is in use.
@@ -48,6 +51,11 @@ addEventListener(
     capture: true,
   },
 );
-render(<App />, document.body);
+render(
+  <TextActions.Provider value={{ FileLink, CodeButtons }}>
+    <App />
+  </TextActions.Provider>,
+  document.body,
+);
 post({ type: "ready" });
 post({ type: "focused", focused: document.hasFocus(), inUse: document.hasFocus() });

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { Icon } from "./icon.tsx";
+import { Icon } from "#ui/icon.tsx";
 
 export interface MenuItem {
   label: string;

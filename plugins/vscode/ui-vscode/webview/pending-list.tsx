@@ -5,9 +5,9 @@ import { useEffect } from "preact/hooks";
 import type { PendingChanges, ReviewedFile, ReviewRequest } from "#kernel/contracts/editor";
 import { query } from "./bridge.ts";
 import { ask, ChangedFile, FileList, IdleLink, SHOWN, TotalCounts } from "./changed-file.tsx";
-import { Diff } from "./diff.tsx";
+import { Diff } from "#ui/diff.tsx";
 import { plural } from "./format.ts";
-import { Icon, IconButton } from "./icon.tsx";
+import { Icon, IconButton } from "#ui/icon.tsx";
 import { busy, changesVersion, pendingVersion } from "./store.ts";
 import { useQuery } from "./use-query.ts";
 

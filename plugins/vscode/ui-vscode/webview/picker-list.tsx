@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PickerContent, PickerItem, PickerName } from "../protocol.ts";
 import { post } from "./bridge.ts";
-import { Icon } from "./icon.tsx";
+import { Icon } from "#ui/icon.tsx";
 import { type MenuItem, Options } from "./menu.tsx";
 import { closePicker, openPicker } from "./open-picker.ts";
 import { focusComposer } from "./store.ts";

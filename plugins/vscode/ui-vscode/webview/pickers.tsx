@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { APPROVAL_MODES } from "#kernel/contracts/approval-modes";
 import type { PickerName, ViewState } from "../protocol.ts";
 import { shortModelName } from "./format.ts";
-import { Icon } from "./icon.tsx";
+import { Icon } from "#ui/icon.tsx";
 import { closePicker, openPicker, shownPicker } from "./open-picker.ts";
 import { PickerList } from "./picker-list.tsx";
 

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { PlanStep } from "#kernel/contracts/events";
 import { send } from "./bridge.ts";
-import { Icon } from "./icon.tsx";
+import { Icon } from "#ui/icon.tsx";
 import { focusComposer } from "./store.ts";
 
 const ICONS: Record<PlanStep["status"], string> = { pending: "circle-large", active: "arrow-right", done: "pass" };

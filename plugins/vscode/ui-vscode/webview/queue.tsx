@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { QueuedMessage } from "#kernel/contracts/events";
 import { send } from "./bridge.ts";
-import { Icon, IconButton } from "./icon.tsx";
+import { Icon, IconButton } from "#ui/icon.tsx";
 import { busy, compose, draft, focusComposer, following, state } from "./store.ts";
 
 function Waiting({ message }: { message: QueuedMessage }): VNode {

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { HighlightedCode } from "./code-block.tsx";
-import { Diff } from "./diff.tsx";
+import { HighlightedCode } from "#ui/code-block.tsx";
+import { Diff } from "#ui/diff.tsx";
 import { plural } from "./format.ts";
 import { FileLink } from "./links.tsx";
-import { Markdown } from "./markdown.tsx";
+import { Markdown } from "#ui/markdown.tsx";
 import type { FileLine, ResultContent } from "./result-content.ts";
 
 function FileList({ lines }: { lines: FileLine[] }): VNode {

@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Attachment, StoredImage } from "#kernel/contracts/events";
 import { query } from "./bridge.ts";
-import { CodeBlock } from "./code-block.tsx";
+import { CodeBlock } from "#ui/code-block.tsx";
 import { splitAtFences } from "./fences.ts";
-import { Icon } from "./icon.tsx";
+import { Icon } from "#ui/icon.tsx";
 import type { Row } from "./transcript.ts";
 import { useQuery } from "./use-query.ts";
 

@@ -3,7 +3,7 @@ import { FIRST_RUN_QUESTION } from "#kernel/contracts/approval-modes";
 import type { Blocker } from "../protocol.ts";
 import { post, query } from "./bridge.ts";
 import { IndexState } from "./context-panel.tsx";
-import { Icon } from "./icon.tsx";
+import { Icon } from "#ui/icon.tsx";
 import { compose, focusComposer, folderInfo } from "./store.ts";
 import { useQuery } from "./use-query.ts";
 

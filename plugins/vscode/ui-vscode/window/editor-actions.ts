@@ -1,5 +1,5 @@
 import { window } from "vscode";
-import type { EditorAction } from "#kernel/contracts/editor";
+import type { EditorAction, EditorUi, TreeNode } from "#kernel/contracts/editor";
 import type { Action } from "#kernel/contracts/problems";
 import { clickedAttachment } from "../chat/attach.ts";
 import type { Chat } from "../chat/chat.ts";
@@ -41,7 +41,7 @@ async function showContext({ page }: Chat): Promise<void> {
 }
 
 /** The code of the manifest's `editorActions`. */
-export function editorActionsOf(editorWindow: EditorWindow): Record<string, EditorAction> {
+export function editorActionsOf(editorWindow: EditorWindow, ui: EditorUi): Record<string, EditorAction> {
   const { sidebar } = editorWindow;
   const inChat =
     (action: (chat: Chat, clicked: unknown) => Promise<void>): EditorAction =>
@@ -67,6 +67,7 @@ export function editorActionsOf(editorWindow: EditorWindow): Record<string, Edit
     acceptProposal: inChat(async (chat, clicked) => decide(await editorWindow.folder(), chat, true, clicked)),
     rejectProposal: inChat(async (chat, clicked) => decide(await editorWindow.folder(), chat, false, clicked)),
     addToChat: inChat(addToChat),
+    openPage: (row) => ui.openPage([(row as TreeNode).id]),
     runAction: (action) => runOrCopy(editorWindow, action as Action),
   };
 }

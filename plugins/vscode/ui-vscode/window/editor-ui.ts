@@ -7,9 +7,14 @@ import { shownActions } from "../commands/shown-actions.ts";
 import { withDialogs } from "./dialogs.ts";
 import type { Documents } from "./documents.ts";
 import type { EditorWindow } from "./editor-window.ts";
+import type { PageTabs } from "./page-tabs.ts";
 
 /** The window's service for the other VS Code plugins. */
-export function editorUi(editorWindow: EditorWindow, documents: Documents): EditorUi {
+export function editorUi(
+  editorWindow: EditorWindow,
+  documents: Documents,
+  pageTabs: () => Promise<PageTabs>,
+): EditorUi {
   return {
     workspace: () => editorWindow.workspace(),
     useFolder: (path) => editorWindow.useFolder(path),
@@ -50,13 +55,16 @@ export function editorUi(editorWindow: EditorWindow, documents: Documents): Edit
       throw new SleepyError({
         code: "usage.unknown-command",
         problem: `The plugin that provides the command "${words[0]}" is disabled.`,
-        next: "Enable it in the Plugins view.",
+        next: "Enable it in Settings, under Plugins.",
       });
     },
     shownActions: (...sources) => shownActions(editorWindow.scope, ...sources),
     runAction: async (action) => (await import("../commands/run-in-window.ts")).runOrCopy(editorWindow, action),
     withDialogs,
     loadPage: (webview, plugin) => loadPage(webview as Webview, editorWindow.assets, plugin),
+    openPage: async (address) => (await pageTabs()).open(address),
+    showChanges: async (...args) => (await pageTabs()).changes.show(...args),
+    closeChanges: async (title) => (await pageTabs()).changes.close(title),
     showText: (name, text) => documents.showReport(name, text),
     openText: (view, name) => documents.open(view, name),
     mayOpenTab: async () =>

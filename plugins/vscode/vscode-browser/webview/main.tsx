@@ -3,7 +3,7 @@ import { render, type VNode } from "preact";
 import type { PreviewFrame } from "#kernel/contracts/browser";
 import type { ToPage } from "../preview.ts";
 
-declare function acquireVsCodeApi(): { postMessage(message: "ready"): void };
+declare const pageHost: { postMessage(message: "ready"): void };
 
 function Screen({ frame: { image, title, url, width, height, click } }: { frame: PreviewFrame }): VNode {
   return (
@@ -49,4 +49,4 @@ addEventListener("message", ({ data: { frame } }: MessageEvent<ToPage>) => {
   render(<Preview frame={last} isLive={frame !== undefined} />, document.body);
 });
 render(<Preview />, document.body);
-acquireVsCodeApi().postMessage("ready");
+pageHost.postMessage("ready");

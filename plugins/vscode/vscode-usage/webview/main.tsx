@@ -4,13 +4,13 @@ import type { Account, Activity, FromPage, ToPage } from "../protocol.ts";
 import { AccountSection } from "./account.tsx";
 import { ActivitySection } from "./activity.tsx";
 
-declare function acquireVsCodeApi(): {
+declare const pageHost: {
   postMessage(message: FromPage): void;
   getState(): number | undefined;
   setState(days: number): void;
 };
 
-const editor = acquireVsCodeApi();
+const editor = pageHost;
 const post = (message: FromPage): void => editor.postMessage(message);
 const shown: { activity?: Activity; account?: Account } = {};
 

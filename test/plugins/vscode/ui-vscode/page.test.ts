@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { mergeSetting } from "../../../../plugins/vscode/ui-vscode/window/merge-setting.ts";
 import { eventsBefore } from "../../../../plugins/vscode/ui-vscode/chat/event-range.ts";
-import { BlockParser } from "../../../../plugins/vscode/ui-vscode/webview/blocks.ts";
+import { BlockParser } from "../../../../ui/blocks.ts";
 import { Transcript } from "../../../../plugins/vscode/ui-vscode/webview/transcript.ts";
 
 const SEEDED = { seed: 8, numRuns: 200 };

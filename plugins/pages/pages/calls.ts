@@ -1,0 +1,51 @@
+// What a page's reads and acts are given.
+import { SleepyError } from "#kernel/api";
+import { COMMANDS, type Dialogs, type ResultOf } from "#kernel/contracts/commands";
+import type { PageAct, PageRead } from "#kernel/contracts/pages";
+import { NO_DIALOGS } from "./dialogs.ts";
+
+type Base = Omit<PageRead, "command">;
+
+export function readCall(base: Base, dialogs: Dialogs = NO_DIALOGS): PageRead {
+  const { workspace, signal, client } = base;
+  return {
+    ...base,
+    async command<Name extends string>([name, ...args]: [Name, ...string[]]) {
+      const commands = await workspace.get(COMMANDS);
+      const words = [...name.split(" "), ...args];
+      for (const surface of ["cli", "slash"] as const) {
+        const exists = (await commands.list(surface)).some((each) => `${words.join(" ")} `.startsWith(`${each.name} `));
+        const match = exists && (await commands.match(words, surface));
+        // Commands are looked up at run time. Each one in CommandJson declares this same return type.
+        if (match)
+          return (await commands.run(match, {
+            workspace,
+            dialogs,
+            signal,
+            session: () => client.session(),
+          })) as ResultOf<Name>;
+      }
+      throw new SleepyError({
+        code: "usage.unknown-command",
+        problem: `The plugin that provides the command "${name}" is disabled.`,
+        next: "Enable it in Settings, under Plugins.",
+      });
+    },
+  };
+}
+
+export function actCall(base: Base, dialogs: Dialogs, notify: PageAct["notify"]): PageAct {
+  const read = readCall(base, dialogs);
+  return {
+    ...read,
+    dialogs,
+    notify,
+    async perform(words) {
+      const result = await read.command(words);
+      if (result.open) await base.client.openFile(result.open);
+      // An opened file needs no message, unless there is more to do.
+      if (result.text && (!result.open || result.actions?.length)) notify(result.text, result.actions);
+      return result;
+    },
+  };
+}

@@ -1,0 +1,1 @@
+export { matchesWildcard } from "../kernel/util/names.ts";
