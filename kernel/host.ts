@@ -77,7 +77,8 @@ class HostScope extends ReloadingScope implements Host {
     const file = await manifests.read(path);
     const ownPoints = manifests.pointsOf(file.manifest ? [file.manifest] : []);
     await manifests.checkContributions(file, new Map([...ownPoints, ...this.catalog.points]));
-    return { manifest: file.manifest, problems: file.problems };
+    const inCode = await (await import("./code-problems.ts")).syntaxProblemOf(file, this.productRoot);
+    return { manifest: file.manifest, problems: [...file.problems, ...(inCode ? [inCode] : [])] };
   }
 
   trustedFolders(): string[] {

@@ -1,4 +1,4 @@
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import { container as rootContainer, type DependencyContainer } from "tsyringe";
 import type { Catalog } from "./catalog.ts";
 import type { Contribution, Lapsed, PluginStatus, Scope, ScopeKind, ScriptUse } from "./contracts/kernel.ts";
@@ -7,7 +7,7 @@ import type { Problem } from "./contracts/problems.ts";
 import { SETTINGS, type Settings } from "./contracts/settings.ts";
 import type { Point, Token } from "./contracts/tokens.ts";
 import type { Plugin } from "./discovery.ts";
-import { formatProblem, lineInStack, messageOf, SleepyError } from "./util/errors.ts";
+import { formatProblem, messageOf, SleepyError } from "./util/errors.ts";
 import { providersOf, scopeOf, whyMissing } from "./graph.ts";
 import { Instance } from "./instance.ts";
 import { untrustedProblem } from "./util/actions.ts";
@@ -22,6 +22,7 @@ export class PluginScope implements Scope {
   /** In the order of activation, so dependants come after what they require. */
   private active: Instance[] = [];
   private readonly failures: Map<string, Problem>;
+  private readonly codeChecks = new Map<string, Promise<Problem | undefined>>();
 
   constructor(
     readonly kind: ScopeKind,
@@ -104,6 +105,18 @@ export class PluginScope implements Scope {
     });
   }
 
+  async checkPlugins(): Promise<void> {
+    const { plugins, locations } = this.catalog;
+    for (const plugin of plugins) {
+      if (plugin.source === "built-in" || plugin.state !== "ready" || !plugin.load) continue;
+      const { syntaxProblemOf } = await import("./code-problems.ts");
+      const check = this.codeChecks.get(plugin.key) ?? syntaxProblemOf(plugin, locations.productRoot);
+      this.codeChecks.set(plugin.key, check);
+      const problem = await check;
+      if (problem) this.failures.set(plugin.key, problem);
+    }
+  }
+
   async problems(point?: string): Promise<Problem[]> {
     if (point) return (await this.catalog.contentsOf(point)).problems;
     return [...this.settings.problems, ...this.catalog.plugins.flatMap((plugin) => this.problemsOf(plugin))];
@@ -180,7 +193,8 @@ export class PluginScope implements Scope {
       await instance.activate();
     } catch (cause) {
       await instance.dispose();
-      const failure = failureOf(instance, cause);
+      const { failureOf } = await import("./code-problems.ts");
+      const failure = await failureOf(plugin, cause, catalog.locations.productRoot);
       this.failures.set(plugin.key, failure);
       const problem = `The plugin "${plugin.id}" failed to load. ${formatProblem(failure)}`;
       throw new SleepyError({ code: "plugin.failed", problem, cause });
@@ -189,13 +203,6 @@ export class PluginScope implements Scope {
     this.active.push(instance);
     return instance;
   }
-}
-
-/** Points at the line of the plugin's main module, where the error's stack names one. */
-function failureOf({ plugin, folder, manifest }: Instance, error: unknown): Problem {
-  const main = manifest.main?.replace(/^\.\//, "") ?? "";
-  const line = main && plugin.source !== "built-in" ? lineInStack(error, main) : undefined;
-  return { path: line ? join(folder, main) : plugin.path, line, message: messageOf(error), severity: "error" };
 }
 
 function liveSettings(current: () => Settings): Settings {

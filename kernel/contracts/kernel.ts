@@ -63,6 +63,8 @@ export interface Scope {
   /** The workspace's files that hooks, servers and tasks run. */
   scripts(): Promise<ScriptUse[]>;
   plugins(): PluginStatus[];
+  /** Looks for syntax errors in the added plugins, without running them. `plugins` and `problems` then report these too. */
+  checkPlugins(): Promise<void>;
   /** With a point, the problems of its files. Without, those of settings and plugins. */
   problems(point?: string): Promise<Problem[]>;
   /** The names of all extension points. */

@@ -55,11 +55,3 @@ export function ifPresent<Result>(operation: () => Result): Result | undefined {
     throw error;
   }
 }
-
-/** The line of `file` that an error's stack points at, if it points there. */
-export function lineInStack(error: unknown, file: string): number | undefined {
-  const stack = (error instanceof Error && error.stack) || "";
-  const frame = stack.split("\n").find((line) => line.includes(file) && /:\d+/.test(line));
-  const line = frame && /^(?:\?\w+)?:(\d+)/.exec(frame.slice(frame.lastIndexOf(file) + file.length))?.[1];
-  return line ? Number(line) : undefined;
-}

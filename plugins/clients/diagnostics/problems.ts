@@ -5,6 +5,7 @@ import { RESTRICTIONS } from "#kernel/contracts/restrictions";
 
 /** The problems of settings, of plugins, and of the files of every point. */
 export async function allProblems(workspace: Workspace): Promise<Problem[]> {
+  await workspace.checkPlugins();
   const ofFiles = await Promise.all(
     workspace
       .points()
