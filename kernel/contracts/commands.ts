@@ -42,6 +42,10 @@ export interface Dialogs {
   openUrl(url: string): Promise<void>;
 }
 
+/** Whether the user closed an `input` without answering. A command then ends with an empty result, having done nothing. */
+export const isDismissed = (answer: string | undefined, dialogs: Dialogs): boolean =>
+  answer === undefined && dialogs.interactive && !dialogs.lacksInput;
+
 export interface CommandInput {
   args: string[];
   /** For a slash command, what follows its name, with quotes and line breaks as typed. */

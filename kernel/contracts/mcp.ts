@@ -1,5 +1,7 @@
+import type { KeyChanges } from "./config-files.ts";
 import type { McpServer } from "./generated/mcp-server.ts";
-import type { Problem } from "./problems.ts";
+import type { JsonSchema, Problem } from "./problems.ts";
+import type { SavedIn } from "./setting-sources.ts";
 import type { Point, Token, Undo } from "./tokens.ts";
 
 export type { McpServer };
@@ -27,10 +29,58 @@ export interface McpStatus {
   tools?: string[];
 }
 
+export interface McpTool {
+  /** The server's own name for it. */
+  name: string;
+  /** As the model and the permission rules call it. */
+  fullName: string;
+  description: string;
+  /** False if `includeTools` or `excludeTools` keeps it from the model. */
+  enabled: boolean;
+}
+
+/** A server as it may be shown. A secret that is written in its file is replaced by `${hidden:ID}`. */
+export interface McpDetails extends Omit<McpStatus, "tools"> {
+  /** Only the keys in `McpEditor.schema`. */
+  entry: McpEntry;
+  /** Whether its file is one of SleepyCode's own mcp.json files. */
+  isEditable: boolean;
+  isRemovable: boolean;
+  /** Its entry has values that `mcp login` asks for. */
+  hasInputs: boolean;
+  /** The plugin that it is part of. */
+  plugin?: string;
+  /** The files in which a server with the same name has a lower priority. */
+  replaces: string[];
+  /** As the server last listed them, even before a restart. Absent if it never has. */
+  tools?: McpTool[];
+  /** The entries of the `permissions` setting that start with this server's prefix. */
+  rules: string[];
+}
+
+/**
+ * Shows and changes servers for a form. It never returns a secret. A mistake fails with `usage.invalid-values`, whose
+ * `details.fields` has a message for each key. New values that look like secrets go to the credential store.
+ */
+export interface McpEditor {
+  /** The keys of an entry that can be shown and changed. */
+  readonly schema: JsonSchema;
+  readonly presets: Record<string, McpEntry>;
+  /** Starts no server. `otherRules` are the permission rules for servers that this workspace does not have. */
+  list(): Promise<{ items: McpDetails[]; otherRules: string[]; problems: Problem[] }>;
+  add(name: string, entry: KeyChanges, where: SavedIn): Promise<void>;
+  /** Changes only these keys, and keeps comments and all other text. `${hidden:ID}` keeps the secret that it stands for. */
+  change(name: string, changes: KeyChanges): Promise<void>;
+  switchTool(server: string, tool: string, on: boolean): Promise<void>;
+}
+
 /** The commands `mcp list|add|remove|login` are built on this. */
 export interface Mcp {
   /** With `connect`, it first tries each server, in parallel. */
   list(options?: { connect?: boolean }): Promise<{ items: McpStatus[]; problems: Problem[] }>;
+  /** Starts or reaches only this server. A failure is in the state. */
+  connect(name: string): Promise<McpStatus>;
+  editor(): Promise<McpEditor>;
   /** What the names of a server's tools start with, as the model sees them. */
   prefixOf(server: string): string;
   onChange(listener: () => void): Undo;
@@ -40,6 +90,11 @@ export interface Mcp {
   storeInput(path: string, server: McpServer, id: string, value: string): Promise<void>;
   /** Deletes the inputs and sign-ins that a plugin's servers have saved. The plugin may be disabled, or already removed. */
   forgetPlugin(id: string): Promise<void>;
+  /**
+   * Removes the permission rules of servers that were removed from `source`, except those that another server still needs.
+   * Returns sentences that say what happened to them.
+   */
+  forgetRules(servers: string[], source: SavedIn): Promise<string[]>;
   /** Gives one thread and its subagents extra servers, such as an editor's. Their values are used as they are. */
   attach(threadId: string, servers: McpServer[]): Undo;
 }

@@ -1,43 +1,18 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { fold, SleepyError, TRUST_ACTION } from "#kernel/api";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
-import type { Workspace } from "#kernel/contracts/kernel";
-import type { McpEntry, WithheldEntry } from "#kernel/contracts/mcp";
+import { type CommandInput, type CommandResult, isDismissed } from "#kernel/contracts/commands";
+import type { McpEntry } from "#kernel/contracts/mcp";
 import type { Action } from "#kernel/contracts/problems";
-import { REDACTION } from "#kernel/contracts/redaction";
 import { SECRETS } from "#kernel/contracts/secrets";
-import { saveServer } from "./config-edits.ts";
+import { ownFile, saveServer, writtenEntry } from "./config-edits.ts";
+import { findingSecrets } from "./hidden.ts";
 import { askForInputs } from "./login.ts";
 import { loginAction } from "./needs-login.ts";
+import { PRESETS } from "./presets.ts";
 import type { Servers } from "./servers.ts";
-import { inputIds, SECRET_NAME, storeInput } from "./variables.ts";
-import { withhold } from "./withhold.ts";
-
-const CANCELLED: CommandResult = { text: "Nothing was added.", exitCode: 1 };
-
-const PRESETS = new Map<string, (argument?: string) => McpEntry>([
-  [
-    "github",
-    () => ({ url: "https://api.githubcopilot.com/mcp/", headers: { Authorization: "Bearer ${input:GITHUB_TOKEN}" } }),
-  ],
-  [
-    "filesystem",
-    (folder = "${workspaceFolder}") => ({
-      command: "npx",
-      args: ["-y", "@modelcontextprotocol/server-filesystem", folder],
-    }),
-  ],
-  [
-    "postgres",
-    (address = "${input:DATABASE_URI}") => ({
-      command: "uvx",
-      args: ["postgres-mcp", "--access-mode=restricted"],
-      env: { DATABASE_URI: address },
-    }),
-  ],
-  ["sqlite", (file = "") => ({ command: "uvx", args: ["mcp-server-sqlite", "--db-path", file] })],
-]);
+import { inputIds, storeInput } from "./variables.ts";
+import { SECRET_NAME, withhold } from "./withhold.ts";
 
 const HELP: Action = { label: "Show help", command: ["help", "mcp", "add"] };
 
@@ -79,6 +54,7 @@ async function entryOf(
   const takesPath = ["sqlite", "filesystem"].includes(name.toLowerCase());
   if (preset && words.length <= Number(takesPath) && (!url || preset().url)) {
     const path = words[0] ?? (name.toLowerCase() === "sqlite" ? await dialogs.input("The database file") : undefined);
+    if (name.toLowerCase() === "sqlite" && isDismissed(path, dialogs)) return undefined;
     if (!path && name.toLowerCase() === "sqlite")
       refuse("The sqlite server needs a database file.", "Pass the file's path after the server's name.");
     return { ...preset(path && resolve(workspace.root, path)), ...(url && { url }) };
@@ -86,7 +62,7 @@ async function entryOf(
   if (url && words.length) refuse("Pass a command or --url, not both.");
   if (url) return { url };
   const typed = words.length > 1 ? "" : (words[0] ?? (await dialogs.input("The server's command or URL")));
-  if (typed === undefined && dialogs.interactive) return undefined;
+  if (isDismissed(typed, dialogs)) return undefined;
   const line = (typed ?? "").trim();
   // One quoted word is a whole command line, unless it is a program with a space in its path.
   const split = existsSync(resolve(workspace.root, line)) ? [line] : wordsOf(line);
@@ -102,52 +78,33 @@ async function entryOf(
   return { url: first };
 }
 
-/** Also takes out what would be redacted in a tool's output: well-known kinds of key, and the project's own secrets. */
-async function withoutSecrets(workspace: Workspace, entry: McpEntry): Promise<WithheldEntry> {
-  const scope = await workspace.openRun();
-  try {
-    const redaction = await scope.find(REDACTION);
-    redaction?.scan?.();
-    return withhold(entry, (text) => {
-      const filter = redaction?.stream();
-      return !!filter && Buffer.concat([filter.push(Buffer.from(text)), filter.end()]).toString() !== text;
-    });
-  } finally {
-    await scope.dispose();
-  }
-}
-
 export async function add(servers: Servers, input: CommandInput): Promise<CommandResult> {
   const { args, options, dialogs, workspace } = input;
   const name = args[0] ?? (await dialogs.input(`A name for the server, or one of ${[...PRESETS.keys()].join(", ")}`));
-  if (name === undefined && dialogs.interactive) return CANCELLED;
+  if (isDismissed(name, dialogs)) return {};
   if (!name) refuse("The server needs a name.");
-  const path = join(options.user ? servers.host.home : join(workspace.configRoot, ".sleepycode"), "mcp.json");
-  const taken = (await servers.list()).items.some((item) => item.name === name && item.path === path);
-  if (taken)
+  const path = ownFile(options.user ? "user" : "workspace", servers);
+  if (await writtenEntry(path, name))
     refuse(`${path} already has "${name}".`, "Remove that server first.", {
       label: `Remove ${name}`,
       command: ["mcp", "remove", name],
     });
 
   const given = await entryOf(name, input);
-  if (!given) return CANCELLED;
+  if (!given) return {};
   if (/^https?:\/\/[^/]*@/i.test(given.url ?? ""))
     refuse("The URL cannot contain a user name and password.", 'Pass them with --header "Authorization: Basic …".');
-  const { entry, secrets: withheld } = await withoutSecrets(workspace, {
-    ...given,
-    env: pairsOf(options.env, given.env),
-    headers: pairsOf(options.header, given.headers),
+  const whole = { ...given, env: pairsOf(options.env, given.env), headers: pairsOf(options.header, given.headers) };
+  const { entry, secrets: withheld } = await findingSecrets(workspace, (finds) => withhold(whole, finds), {
+    scan: true,
   });
   const definition = { server: { ...entry, name }, path };
-  const secrets = await workspace.get(SECRETS);
-  for (const [id, value] of withheld) await storeInput(secrets, definition, id, value);
-  const missing = await askForInputs(
-    definition,
-    inputIds(definition.server).filter((id) => !withheld.has(id)),
-    servers,
-    dialogs,
-  );
+  const needed = inputIds(definition.server).filter((id) => !withheld.has(id));
+  const typed = await askForInputs(definition.server, needed, servers, dialogs);
+  if (!typed) return {};
+  const missing = needed.filter((id) => !typed.has(id));
+  for (const [id, value] of [...withheld, ...typed])
+    await storeInput(await workspace.get(SECRETS), definition, id, value);
   await saveServer(workspace, path, name, entry);
 
   const isLoaded = (await servers.list()).items.some((item) => item.name === name);
@@ -155,7 +112,7 @@ export async function add(servers: Servers, input: CommandInput): Promise<Comman
     ? [" The file contains servers that you have not trusted. Review the file, then trust it.", TRUST_ACTION]
     : missing.length
       ? [` Sign in to set ${missing.join(" and ")}.`, loginAction(name)]
-      : ["", { label: "Check the connection", command: ["mcp", "list"] }];
+      : ["", { label: "Check the connection", command: ["mcp", "list", name] }];
   const stored = withheld.size ? ` Saved in the credential store: ${[...withheld.keys()].join(", ")}.` : "";
   return { text: `Added "${name}" to ${path}.${stored}${next}`, json: { name, path, missing }, actions: [action] };
 }

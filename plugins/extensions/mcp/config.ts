@@ -11,8 +11,15 @@ export function holderOf(file: Fields): string[] {
 }
 
 export async function readServers(text: string): Promise<FileReading> {
-  return serversIn(await parseJsonc(text));
+  const document = await parseJsonc(text).catch(({ message, line }: DocumentError) => {
+    throw new DocumentError(withoutQuote(message), line);
+  });
+  return serversIn(document);
 }
+
+/** The message of a JSON error quotes the text at the error, which here may be a token. */
+export const withoutQuote = (message: string): string =>
+  message.replace(/^(This is not valid JSON: [a-z ]+?) at .*?\.(?=$| Retype)/s, "$1.");
 
 function serversIn(document: Document): Required<FileReading> {
   const file = document.value;

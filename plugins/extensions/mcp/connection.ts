@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { codeOf, messageOf, SleepyError } from "#kernel/api";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
-import type { McpStatus } from "#kernel/contracts/mcp";
+import type { McpServer, McpStatus } from "#kernel/contracts/mcp";
 import { type Definition, targetOf } from "./definitions.ts";
 import type { Fields } from "./fields.ts";
-import { listTools } from "./listing.ts";
+import { withoutValues } from "./hidden.ts";
+import { isUsed, listTools } from "./listing.ts";
 import { toolNames } from "./names.ts";
 import { NEEDS_LOGIN } from "./needs-login.ts";
 import { allPages } from "./paging.ts";
@@ -24,6 +25,7 @@ interface Link {
 
 /** One server. It connects when first used, and again at the next use after it has failed or gone. */
 export class Connection implements ServerContext {
+  readonly secrets = new Set<string>();
   private readonly cache: ToolCache;
   private link?: Link;
   private listing?: Promise<ServerTools>;
@@ -53,8 +55,9 @@ export class Connection implements ServerContext {
     return Math.max(own, this.workspace.settings.get("mcpConnectSeconds")) * 1000;
   }
 
-  status(): McpStatus {
-    const { server, path } = this.definition;
+  /** `server` says which of the tools are used. */
+  status(server: McpServer): McpStatus {
+    const { path } = this.definition;
     const names = this.state.state === "connected" ? this.listed?.tools.map(({ name }) => name) : undefined;
     const state = this.isEnabled ? this.state : { state: "disabled" as const };
     return {
@@ -62,7 +65,7 @@ export class Connection implements ServerContext {
       description: targetOf(server),
       path,
       ...state,
-      tools: names && toolNames(this.name, names),
+      tools: names && toolNames(this.name, names).filter((_, index) => isUsed(names[index] ?? "", server)),
     };
   }
 
@@ -74,6 +77,11 @@ export class Connection implements ServerContext {
   async known(): Promise<ServerTools | undefined> {
     // A failure shows in the state, and at the next use.
     if (this.state.state === "connected") await this.tools().catch(() => undefined);
+    return this.lastListed();
+  }
+
+  /** As `known`, and it sends the server nothing. */
+  async lastListed(): Promise<ServerTools | undefined> {
     const cached = this.listed ?? (await this.cache.read());
     return (this.listed ??= cached);
   }
@@ -110,7 +118,7 @@ export class Connection implements ServerContext {
       }
       throw new SleepyError({
         code: "mcp.failed",
-        problem: `MCP server "${this.name}": ${this.why(error)}`,
+        problem: `MCP server "${this.name}": ${withoutValues(this.why(error), this.secrets)}`,
         cause: error,
       });
     }
@@ -146,7 +154,7 @@ export class Connection implements ServerContext {
   }
 
   private async list(peer: Peer): Promise<ServerTools> {
-    const { listed, freshMs } = await listTools(peer, this.definition.server, this.timeout);
+    const { listed, freshMs } = await listTools(peer, this.timeout);
     this.freshUntil = Date.now() + freshMs;
     if (!this.listed || !isDeepStrictEqual(listed, this.listed)) await this.cache.write((this.listed = listed));
     this.setState({ state: "connected" });
@@ -183,7 +191,7 @@ export class Connection implements ServerContext {
   }
 
   private setState(state: Connection["state"]): void {
-    this.state = state;
+    this.state = state.error ? { ...state, error: withoutValues(state.error, this.secrets) } : state;
     this.onChange();
   }
 }

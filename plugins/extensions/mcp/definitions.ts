@@ -34,6 +34,10 @@ function definitionOf(
   return { server, path, plugin: { id, folders, ...(bundles.has(id) && { nameInBundle: data.name }) } };
 }
 
+export function serverSchema(scope: Scope): JsonSchema {
+  return scope.plugins().find(({ id }) => id === "mcp")?.manifest?.points?.[MCP_SERVERS]?.schema as JsonSchema;
+}
+
 /** The servers of all files, and of the setting where no file has the name. */
 export async function definitionsOf(
   scope: Scope,
@@ -54,8 +58,7 @@ export async function definitionsOf(
     problems.push({ path, message: `mcpServers: ${message}`, severity });
   try {
     const { readServers } = await import("./config.ts");
-    const schema = scope.plugins().find(({ id }) => id === "mcp")?.manifest?.points?.[MCP_SERVERS]
-      ?.schema as JsonSchema;
+    const schema = serverSchema(scope);
     const reading = await readServers(typeof value === "string" ? value : JSON.stringify(value));
     for (const { message, severity } of reading.problems ?? []) complain(message, severity);
     for (const item of reading.items) {

@@ -51,6 +51,11 @@ function translated(key: string, value: unknown): Fields | undefined {
   return { headers: Object.fromEntries(headers) };
 }
 
+/** The keys of ours that a key of an entry sets, however it is spelled. */
+export function keysSetBy(written: string, value: unknown): string[] {
+  return Object.keys(normalised({ [written]: value }, "", () => undefined));
+}
+
 export function normalised(entry: Fields, name: string, report: Report): Fields {
   const ignore = (keys: string[], known: string[]): void => {
     const key = keys.at(-1) ?? "";

@@ -17,7 +17,9 @@ export function activate(context: PluginContext): void {
       (await import("./resources.ts")).attachResource(await mcp.servers(), value, signal),
   });
   context.bind(HEALTH_CHECKS, "mcp", async () => (await import("./list.ts")).checkServers(await mcp.servers()));
-  context.bind(COMMAND_LIST, "mcp list", async () => (await import("./list.ts")).listServers(await mcp.servers()));
+  context.bind(COMMAND_LIST, "mcp list", async ({ args }) =>
+    (await import("./list.ts")).listServers(await mcp.servers(), args[0]),
+  );
   context.bind(COMMAND_LIST, "mcp add", async (input) => (await import("./add.ts")).add(await mcp.servers(), input));
   context.bind(COMMAND_LIST, "mcp remove", async (input) =>
     (await import("./remove.ts")).remove(await mcp.servers(), input),

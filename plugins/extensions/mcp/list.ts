@@ -18,8 +18,8 @@ function detailOf({ error, tools, description }: McpStatus, all: McpStatus[]): s
   return isCut ? `${line.slice(0, SHORT_ERROR_CHARS)}…` : line;
 }
 
-export async function listServers(servers: Servers): Promise<CommandResult> {
-  const json = await servers.list(true);
+export async function listServers(servers: Servers, name: string | undefined): Promise<CommandResult> {
+  const json = name === undefined ? await servers.list(true) : { items: [await servers.connect(name)], problems: [] };
   const rows = json.items.map((item) => [item.name, item.state, detailOf(item, json.items), item.path]);
   const problems = json.problems.map((problem) => `${problem.severity}: ${formatProblem(problem)}`);
   return {

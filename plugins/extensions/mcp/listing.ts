@@ -10,12 +10,16 @@ import type { ServerTools } from "./tool-cache.ts";
 /** Many servers give their list a lifetime of 0, which would cost a request at every step. */
 const MIN_FRESH_MS = 30_000;
 
-/** Reads the tools that the server has and its entry allows, and says for how long the list holds. */
-export async function listTools(
-  peer: Peer,
-  { includeTools = ["*"], excludeTools = [] }: McpServer,
-  timeout: number,
-): Promise<{ listed: ServerTools; freshMs: number }> {
+export const isAmong = (name: string, patterns: string[]): boolean =>
+  patterns.some((each) => matchesWildcard(name, each));
+
+/** Whether a server's entry lets the model have this tool. */
+export function isUsed(tool: string, { includeTools = ["*"], excludeTools = [] }: McpServer): boolean {
+  return isAmong(tool, includeTools) && !isAmong(tool, excludeTools);
+}
+
+/** Reads all the tools that the server has, and says for how long the list holds. */
+export async function listTools(peer: Peer, timeout: number): Promise<{ listed: ServerTools; freshMs: number }> {
   peer.listen();
   const pages = await allPages((params) => peer.call("tools/list", params, { timeout })).catch((error: unknown) => {
     // Some servers have tools and do not declare them, so each one is asked.
@@ -23,10 +27,9 @@ export async function listTools(
     if (isCutOff || peer.declares("tools")) throw error;
     return [];
   });
-  const isAmong = (name: string, patterns: string[]): boolean => patterns.some((each) => matchesWildcard(name, each));
-  const tools = namedIn(pages.flatMap((page) => page.tools))
-    .filter(({ name }) => isAmong(name, includeTools) && !isAmong(name, excludeTools))
-    .map((tool) => (isTooDeep(tool) ? { name: tool.name } : tool));
+  const tools = namedIn(pages.flatMap((page) => page.tools)).map((tool) =>
+    isTooDeep(tool) ? { name: tool.name } : tool,
+  );
   const lifetime = peer.declares("tools")?.listChanged ? undefined : pages[0]?.ttlMs;
   return {
     listed: {

@@ -5,7 +5,7 @@ main: index.ts
 provides: [mcp]
 uses: [http, locks, secrets, shell]
 optional: [file-views, hook-events, redaction]
-readsSettings: [toolTimeoutSeconds]
+readsSettings: [permissions, toolTimeoutSeconds]
 points:
   mcpServers:
     description: A Model Context Protocol server
@@ -45,8 +45,9 @@ contributes:
   commands:
     - name: mcp list
       title: List MCP Servers
-      description: Connect to each MCP server and show its state.
+      description: Connect to each MCP server, or to one, and show its state.
       surfaces: [cli, slash, palette]
+      arguments: [{ name: name }]
       examples: [sleepycode mcp list --json]
     - name: mcp add
       title: Add an MCP Server

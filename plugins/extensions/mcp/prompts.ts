@@ -1,5 +1,5 @@
 import { didYouMean, fromParts, SleepyError } from "#kernel/api";
-import type { CommandInput, CommandResult, Dialogs } from "#kernel/contracts/commands";
+import { type CommandInput, type CommandResult, type Dialogs, isDismissed } from "#kernel/contracts/commands";
 import { readContent } from "./content.ts";
 import type { Ask } from "./elicitation.ts";
 import { namedIn, recordsIn, textIn } from "./fields.ts";
@@ -45,12 +45,9 @@ export async function sendPrompt(servers: Servers, { args, dialogs, signal }: Co
   const unnamed = words.filter((word) => !prompt.arguments.some((each) => word.startsWith(`${each.name}=`)));
   for (const { name: key, description, required } of prompt.arguments) {
     const typed = words.find((word) => word.startsWith(`${key}=`))?.slice(key.length + 1) ?? unnamed.shift();
-    const value =
-      typed ??
-      (required === true
-        ? ((await dialogs.input(textIn(description) ?? key)) ?? refuse(`"${name}" needs ${key}=….`))
-        : undefined);
+    const value = typed ?? (required === true ? await dialogs.input(textIn(description) ?? key) : undefined);
     if (value !== undefined) values[key] = value;
+    else if (required === true) return isDismissed(value, dialogs) ? {} : refuse(`"${name}" needs ${key}=….`);
   }
   if (unnamed.length) refuse(`"${name}" does not take "${unnamed[0]}".`);
   const { messages } = await connection.call(

@@ -1,9 +1,9 @@
-import { basename } from "node:path";
 import { SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { SECRETS } from "#kernel/contracts/secrets";
 import { Authorizer } from "./authorizer.ts";
-import { saveServer } from "./config-edits.ts";
+import { holdsOnlyServers, ownFile, saveServer } from "./config-edits.ts";
+import { forgetRules } from "./rules.ts";
 import type { Servers } from "./servers.ts";
 import { inputIds, inputKey, resolved } from "./variables.ts";
 
@@ -24,7 +24,7 @@ export async function remove(
         { label: `Remove ${plugin.id}`, command: ["plugins", "remove", plugin.id] },
       ],
     });
-  if (/^(settings\.json|plugin\.ya?ml)$/.test(basename(path)))
+  if (!holdsOnlyServers(path))
     throw new SleepyError({
       code: "usage.mcp-remove",
       problem: `"${name}" is defined in ${path}.`,
@@ -35,5 +35,7 @@ export async function remove(
   await connection.close();
   await (await Authorizer.of(connection, filled)).forget();
   for (const id of inputIds(server)) await (await workspace.get(SECRETS)).delete(inputKey(definition, id));
-  return { text: `Removed "${name}" from ${path}.`, json: { name, path } };
+  const source = path === ownFile("user", servers) ? "user" : "workspace";
+  const rules = await forgetRules([name], source, servers.host, workspace);
+  return { text: [`Removed "${name}" from ${path}.`, ...rules].join(" "), json: { name, path } };
 }

@@ -7,6 +7,8 @@ export interface ServerContext {
   readonly definition: Definition;
   readonly host: Host;
   readonly workspace: Workspace;
+  /** The secrets that the server was given, which its errors may repeat. */
+  readonly secrets: Set<string>;
   /** A tool's input schema, as the server last listed it. */
   schemaOf(tool: string): unknown;
 }

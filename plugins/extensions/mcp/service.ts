@@ -1,9 +1,18 @@
 // On the start-up path, so the SDK and all the code that connects are imported on first use.
 import { inject, injectable } from "#kernel/api";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
-import { type Mcp, MCP_SERVERS, type McpEntry, type McpServer, type WithheldEntry } from "#kernel/contracts/mcp";
+import {
+  type Mcp,
+  MCP_SERVERS,
+  type McpEditor,
+  type McpEntry,
+  type McpServer,
+  type McpStatus,
+  type WithheldEntry,
+} from "#kernel/contracts/mcp";
 import type { Run } from "#kernel/contracts/runs";
 import { SECRETS } from "#kernel/contracts/secrets";
+import type { SavedIn } from "#kernel/contracts/setting-sources";
 import type { Undo } from "#kernel/contracts/tokens";
 import type { ToolGroup } from "#kernel/contracts/tools";
 import { Attached } from "./attached.ts";
@@ -15,6 +24,7 @@ export class McpService implements Mcp {
   private readonly attached = new Attached();
   readonly prefixOf = prefixOf;
   private loading?: Promise<Servers>;
+  private editing?: Promise<McpEditor>;
 
   constructor(
     @inject(HOST) private readonly host: Host,
@@ -29,6 +39,18 @@ export class McpService implements Mcp {
 
   async list(options?: { connect?: boolean }): ReturnType<Mcp["list"]> {
     return (await this.servers()).list(options?.connect);
+  }
+
+  async connect(name: string): Promise<McpStatus> {
+    return (await this.servers()).connect(name);
+  }
+
+  editor(): Promise<McpEditor> {
+    return (this.editing ??= import("./editor.ts").then(async ({ Editor }) => new Editor(await this.servers())));
+  }
+
+  async forgetRules(servers: string[], source: SavedIn): Promise<string[]> {
+    return (await import("./rules.ts")).forgetRules(servers, source, this.host, this.workspace);
   }
 
   onChange(listener: () => void): Undo {

@@ -19,7 +19,9 @@ export class ToolCache {
   private readonly path: string;
 
   constructor(home: string, root: string, definition: Definition) {
-    this.path = join(home, "cache", "mcp", `${contentHash(root, JSON.stringify(definition)).slice(0, 24)}.json`);
+    // A server that is disabled still has the same tools.
+    const key = JSON.stringify({ ...definition, server: { ...definition.server, enabled: undefined } });
+    this.path = join(home, "cache", "mcp", `${contentHash(root, key).slice(0, 24)}.json`);
   }
 
   async read(): Promise<ServerTools | undefined> {

@@ -1,10 +1,12 @@
 import { isRecord } from "#kernel/api";
+import type { McpServer } from "#kernel/contracts/mcp";
 import type { Run } from "#kernel/contracts/runs";
 import type { Tool, ToolContext, ToolData, ToolEntry, ToolGroup, ToolResult } from "#kernel/contracts/tools";
 import { withSafeArguments } from "./argument-names.ts";
 import type { Connection } from "./connection.ts";
 import { textIn } from "./fields.ts";
 import { inputSchemaOf } from "./input-schema.ts";
+import { isUsed } from "./listing.ts";
 import { prefixOf, toolNames } from "./names.ts";
 import type { CallOptions } from "./peer.ts";
 import { listResources, readResource } from "./resources.ts";
@@ -17,28 +19,32 @@ type Operation = Omit<ToolData, "group"> & { act(input: Input, context: ToolCont
 const MAX_DESCRIPTION = 2000;
 
 /** The toolbox describes the tools again when it gets another list. */
-const made = new WeakMap<ServerTools, ToolEntry[]>();
+const made = new WeakMap<ServerTools, Map<string, ToolEntry[]>>();
 
-export function groupsOf(connections: Connection[]): ToolGroup[] {
-  return connections.map((connection) => ({
+export function groupsOf(servers: { server: McpServer; connection: Connection }[]): ToolGroup[] {
+  return servers.map(({ server, connection }) => ({
     name: prefixOf(connection.name).slice(0, -2),
-    description: connection.definition.server.description ?? `the tools of the MCP server "${connection.name}"`,
+    description: server.description ?? `the tools of the MCP server "${connection.name}"`,
     prefix: prefixOf(connection.name),
-    tools: async () => entriesOf(await connection.tools(), connection),
+    tools: async () => entriesOf(await connection.tools(), connection, server),
     async guidance() {
       const text = await connection.use((peer) => Promise.resolve(textIn(peer.about.instructions)));
       return text && `The server's instructions for these tools: ${text.slice(0, MAX_DESCRIPTION)}`;
     },
     async known() {
       const listed = await connection.known();
-      return listed && entriesOf(listed, connection);
+      return listed && entriesOf(listed, connection, server);
     },
   }));
 }
 
-function entriesOf(listed: ServerTools, connection: Connection): ToolEntry[] {
-  const entries = made.get(listed) ?? newEntries(listed, connection);
-  made.set(listed, entries);
+function entriesOf(listed: ServerTools, connection: Connection, server: McpServer): ToolEntry[] {
+  const [key, byLists] = [
+    JSON.stringify([server.includeTools, server.excludeTools]),
+    made.get(listed) ?? new Map<string, ToolEntry[]>(),
+  ];
+  const entries = byLists.get(key) ?? newEntries(listed, connection, server);
+  made.set(listed, byLists.set(key, entries));
   return entries;
 }
 
@@ -48,7 +54,7 @@ function timeLimitOf({ definition }: Connection, run: Run): number {
   return usual && Math.max(usual, definition.server.timeoutSeconds ?? 0);
 }
 
-function newEntries({ tools, hasResources }: ServerTools, connection: Connection): ToolEntry[] {
+function newEntries({ tools, hasResources }: ServerTools, connection: Connection, server: McpServer): ToolEntry[] {
   const all = [
     ...(hasResources ? resourceOperations(connection) : []),
     ...tools.map((tool) => operationOf(tool, connection)),
@@ -58,7 +64,10 @@ function newEntries({ tools, hasResources }: ServerTools, connection: Connection
     connection.name,
     operations.map(({ name }) => name),
   );
-  return operations.map((operation, index) => {
+  // The names are made from all the tools, so that turning one off never renames another.
+  const unused = new Set(tools.map(({ name }) => name).filter((name) => !isUsed(name, server)));
+  return operations.flatMap((operation, index) => {
+    if (unused.has(operation.name)) return [];
     const tool: Tool<Input> = {
       // That a tool only reads is the server's own claim, so policy is not told.
       prepare: (input, run) => ({
@@ -82,12 +91,16 @@ function newEntries({ tools, hasResources }: ServerTools, connection: Connection
   });
 }
 
+export function descriptionOf({ description, title }: ServerTool): string | undefined {
+  return (textIn(description) ?? textIn(title))?.slice(0, MAX_DESCRIPTION);
+}
+
 function operationOf(tool: ServerTool, connection: Connection): Operation {
-  const { name, description, title, annotations } = tool;
+  const { name, annotations } = tool;
   const { schema, restore } = withSafeArguments(inputSchemaOf(tool.inputSchema ?? tool.input_schema));
   return {
     name,
-    description: (textIn(description) ?? textIn(title) ?? name).slice(0, MAX_DESCRIPTION),
+    description: descriptionOf(tool) ?? name,
     input: schema,
     readOnly: isRecord(annotations) && annotations.readOnlyHint === true,
     async act(input, context) {

@@ -8,9 +8,9 @@ import { type Definition, identityOf } from "./definitions.ts";
 import { needsLogin } from "./needs-login.ts";
 import { saveSecret } from "./plugin-secrets.ts";
 import type { ServerContext } from "./server-context.ts";
+import { SECRET_NAME, withhold } from "./withhold.ts";
 
 const PLACEHOLDER = /\$\{([^{}]+)\}/g;
-export const SECRET_NAME = /key|token|secret|pass|credential|auth|cookie|dsn|database_ur/i;
 
 export function inputIds({ inputs: _inputs, ...server }: McpServer): string[] {
   if (server.literal) return [];
@@ -37,12 +37,21 @@ export async function resolved(
   context: ServerContext,
   folders: PluginFolders | undefined = context.definition.plugin?.folders,
 ): Promise<McpServer> {
+  const server = await filledIn(context, folders);
+  for (const value of withhold(server).secrets.values()) context.secrets.add(value);
+  return server;
+}
+
+async function filledIn(context: ServerContext, folders: PluginFolders | undefined): Promise<McpServer> {
   const { server, path } = context.definition;
   if (!path || server.literal) return server;
   const values = new Map<string, string>();
   const ofPlugin = folders ? pluginVariables(folders) : {};
   for (const [, name = ""] of JSON.stringify({ ...server, inputs: undefined }).matchAll(PLACEHOLDER))
     values.set(name, await valueOf(name, context, ofPlugin));
+  for (const [name, value] of values)
+    if (name.startsWith("input:") ? isPassword(server, name.slice("input:".length)) : SECRET_NAME.test(name))
+      context.secrets.add(value);
   const filled = JSON.parse(
     JSON.stringify(server).replace(PLACEHOLDER, (whole, name: string) =>
       JSON.stringify(values.get(name) ?? whole).slice(1, -1),

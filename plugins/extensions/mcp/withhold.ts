@@ -1,7 +1,7 @@
 // Takes the secrets out of a server's entry before it is saved, and leaves `${input:ID}` in their place.
 import type { McpEntry, WithheldEntry } from "#kernel/contracts/mcp";
-import { SECRET_NAME } from "./variables.ts";
 
+export const SECRET_NAME = /key|token|secret|pass|credential|auth|cookie|dsn|database_ur/i;
 /** Stricter than for a variable: `--key-file` and `--max-tokens` are not secrets. */
 const ENDS_SECRET =
   /(?:(?<![a-z])(?:key|pass|pat|pwd|dsn|auth|bearer)|(?:api|access|secret|private)[_-]?key|token|secret|passw(?:or)?d|passphrase|authorization|credentials?|cookie)$/i;

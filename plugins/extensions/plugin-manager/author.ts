@@ -5,15 +5,17 @@ import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { SleepyError, TRUST_ACTION } from "#kernel/api";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { type CommandInput, type CommandResult, isDismissed } from "#kernel/contracts/commands";
 import { HOST } from "#kernel/contracts/kernel";
-import { pluginNamed } from "./manage.ts";
+import { forgetDisabled, pluginNamed } from "./manage.ts";
 
 export async function createPlugin(
   { args, options, dialogs, workspace }: CommandInput,
   assets: string,
 ): Promise<CommandResult> {
-  const id = args[0] ?? (await dialogs.input("The plugin's id")) ?? "";
+  const typed = args[0] ?? (await dialogs.input("The plugin's id, such as word-count"));
+  if (isDismissed(typed, dialogs)) return {};
+  const id = typed?.trim() ?? "";
   if (!/^[a-z][a-z\d-]{0,49}$/.test(id))
     throw new SleepyError({
       code: "usage.bad-name",
@@ -31,6 +33,7 @@ export async function createPlugin(
       problem: `A plugin "${id}" already exists.`,
       next: "Choose another id.",
     });
+  await forgetDisabled(id, workspace, "workspace");
   const tool = `${id.replaceAll("-", "_")}_count`;
   fs.mkdirSync(folder, { recursive: true });
   for (const name of fs.readdirSync(join(assets, "starter"))) {

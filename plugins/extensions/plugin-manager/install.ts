@@ -1,6 +1,6 @@
 // The commands that fetch a plugin: preview, install and update.
 import { messageOf, renamedLines, SleepyError } from "#kernel/api";
-import type { CommandInput, CommandResult, Dialogs } from "#kernel/contracts/commands";
+import { type CommandInput, type CommandResult, type Dialogs, isDismissed } from "#kernel/contracts/commands";
 import type { PluginStatus, Workspace } from "#kernel/contracts/kernel";
 import { installed, planInstall, prepare, prepareUpdate } from "./installer.ts";
 import { installedNamed } from "./manage.ts";
@@ -23,15 +23,14 @@ function reachOf(id: string, project: string | undefined, workspace: Workspace):
     : "It will now load in every folder, not only in its projects.";
 }
 
-async function sourceOf({ args, dialogs }: CommandInput): Promise<string> {
-  const source = args[0] ?? (await dialogs.input(`The plugin to install: ${SOURCES}`));
+function sourceOf(source: string | undefined): string {
   if (source?.trim()) return source.trim();
   throw new SleepyError({ code: "usage.bad-source", problem: "No source was given.", next: `Pass ${SOURCES}.` });
 }
 
 export async function previewPlugin(input: CommandInput): Promise<CommandResult> {
   const { workspace, signal } = input;
-  const [source, present] = [await sourceOf(input), workspace.plugins()];
+  const [source, present] = [sourceOf(input.args[0]), workspace.plugins()];
   const own = present.findLast(({ id, source: layer }) => id === source.toLowerCase() && layer !== "built-in");
   if (own?.manifest) {
     const renamed = (await renamedLines(workspace)).filter((line) => line.includes(` is ${own.id}:`));
@@ -51,9 +50,11 @@ export async function previewPlugin(input: CommandInput): Promise<CommandResult>
 }
 
 export async function installPlugin(input: CommandInput): Promise<CommandResult> {
-  const { dialogs, options, workspace, signal } = input;
+  const { args, dialogs, options, workspace, signal } = input;
   const project = options.project ? workspace.configRoot : undefined;
-  const source = await sourceOf(input);
+  const typed = args[0] ?? (await dialogs.input(`The plugin to install: ${SOURCES}`));
+  if (isDismissed(typed, dialogs)) return {};
+  const source = sourceOf(typed);
   showWaiting(dialogs, "Fetching the plugin");
   const plugin = await prepare(source, { refresh: Boolean(project), signal }, workspace);
   const install = await planInstall(plugin, workspace, project);

@@ -13,6 +13,7 @@ import {
 import { TEAM_PLUGINS } from "#kernel/contracts/team-plugins";
 import { freeId, withFreeServerNames } from "./bundle-names.ts";
 import { changesOf } from "./changes.ts";
+import { forgetDisabled } from "./manage.ts";
 import { ORIGIN_FILE, originOf, originToUpdate } from "./origin.ts";
 import { factsOf, previewOf, runsOf, section } from "./preview.ts";
 import { ownManifestOf, writePlugin } from "./store.ts";
@@ -139,6 +140,7 @@ export async function planInstall(
   const list = project ? await (await workspace.get(TEAM_PLUGINS)).prepareListing(plugin) : undefined;
   const { id, commit, manifest } = plugin;
   return async () => {
+    await forgetDisabled(id, workspace, "user");
     const { state, reason, path, renamed } = await installed(plugin, workspace, project);
     const notes = [...((await list?.()) ?? []), ...renamed];
     const place = manifest.bundle ? "" : ` in ${dirname(path)}`;

@@ -4,6 +4,7 @@ import { didYouMean, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { HOST, type PluginStatus, type Workspace } from "#kernel/contracts/kernel";
 import { MCP } from "#kernel/contracts/mcp";
+import { type SavedIn, savedValue } from "#kernel/contracts/setting-sources";
 import { BUNDLE_SUFFIX } from "./bundle-names.ts";
 import { originOf } from "./origin.ts";
 import { deletePlugin, foldersToDelete } from "./store.ts";
@@ -82,6 +83,24 @@ export async function switchPlugin({ args, workspace }: CommandInput, on: boolea
   return { text: `${id} is ${on ? "enabled" : "disabled"}.${also}`, json: { name: id, enabled: on, stopped } };
 }
 
+/**
+ * Takes an id that no plugin has out of `disabledPlugins`, so that the next plugin with it does not start disabled. A
+ * project's list may be meant for a teammate's plugin, so it changes only if `upTo` says so.
+ */
+export async function forgetDisabled(id: string, workspace: Workspace, upTo: SavedIn): Promise<void> {
+  await workspace.reload();
+  if (workspace.plugins().some((plugin) => plugin.id === id)) return;
+  for (const where of new Set<SavedIn>(["user", upTo])) {
+    const ids = savedValue("disabledPlugins", where, workspace.settings);
+    if (!Array.isArray(ids) || !ids.includes(id)) continue;
+    await workspace.saveSetting(
+      "disabledPlugins",
+      ids.filter((each) => each !== id),
+      where,
+    );
+  }
+}
+
 export async function removePlugin({ args, dialogs, workspace }: CommandInput): Promise<CommandResult> {
   const plugin = installedNamed(args[0] ?? "", workspace);
   const [{ id, source, path }, host] = [plugin, await workspace.get(HOST)];
@@ -103,13 +122,8 @@ export async function removePlugin({ args, dialogs, workspace }: CommandInput): 
   if (source === "user") await (await workspace.find(MCP))?.forgetPlugin(id);
   // The user removed it, so a guard that it had must not keep stopping runs.
   await (source === "workspace" ? workspace.trust.consent([dirname(path)]) : workspace.reload());
-  const disabled = host.settings.get("disabledPlugins");
-  // Otherwise it would be disabled when it is installed again.
-  if (disabled.includes(id) && !workspace.plugins().some((each) => each.id === id))
-    await workspace.saveSetting(
-      "disabledPlugins",
-      disabled.filter((each) => each !== id),
-      "user",
-    );
-  return { text: `Removed ${id}.`, json: { name: id, path } };
+  await forgetDisabled(id, workspace, source);
+  const servers = (plugin.manifest?.contributes?.mcpServers ?? []).flatMap(({ name }) => [name, `${id}:${name}`]);
+  const rules = servers.length ? await (await workspace.find(MCP))?.forgetRules(servers, source) : undefined;
+  return { text: [`Removed ${id}.`, ...(rules ?? [])].join(" "), json: { name: id, path } };
 }

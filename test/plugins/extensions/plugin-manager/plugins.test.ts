@@ -89,3 +89,26 @@ test("a user's plugin replaces the loop", async () => {
   ).run(["Say it"], { model });
   expect([stdout, model.requests]).toEqual(["My loop\n", []]);
 });
+
+test("a plugin that was disabled and removed starts enabled when it is made again", async () => {
+  const project = tempProject({ ".sleepycode/settings.json": { disabledPlugins: ["browser"] } });
+  await project.run(["trust", "-y"]);
+  const { workspace } = await project.open();
+  const commands = await workspace.get("commands");
+  const input = { workspace, dialogs: { confirm: async () => true }, signal: new AbortController().signal };
+  const stateAfter = async (...verbs) => {
+    for (const verb of verbs) await commands.runSlash(`/plugins ${verb}`, input);
+    return workspace.plugins().find(({ id }) => id === "words")?.state;
+  };
+  expect(await stateAfter("new words", "disable words")).toBe("disabled");
+  await stateAfter("remove words");
+  expect(JSON.parse(project.read(".sleepycode/settings.json")).disabledPlugins).toEqual(["browser"]);
+
+  project.write({ ".sleepycode/settings.json": {} });
+  await workspace.trust.grant();
+  expect(await stateAfter("new words --user", "disable words", "remove words", "new words --user")).toBe("ready");
+  await stateAfter("disable words");
+  fs.rmSync(join(project.home, "plugins", "words"), { recursive: true });
+  await workspace.reload();
+  expect(await stateAfter("new words")).toBe("ready");
+});
