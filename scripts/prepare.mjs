@@ -34,7 +34,7 @@ function replaceLinkToTemporaryClone() {
       cpSync(join(folder, name), join(link, folder, name), { recursive: true });
 }
 
-const SOURCE_FOLDERS = ["agents", "commands", "entries", "kernel", "plugins", "schemas", "scripts", "skills"];
+const SOURCE_FOLDERS = ["agents", "commands", "entries", "kernel", "plugins", "schemas", "scripts", "skills", "ui"];
 
 /** npm prepares a git URL twice in a row. The types are the build's last output, and a folder changes when it loses a file. */
 function isBuilt() {

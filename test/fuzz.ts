@@ -6,6 +6,7 @@ const PARSERS = {
   "text-calls": ["models/model-repair/parsers", "calls come back as written|broken markup|repairing keeps"],
   "think-tags": ["models/model-repair/parsers", "a leading think block|the screen ends up"],
   commands: ["safety/permissions/segments", "however it is nested|any text"],
+  "yaml-edits": ["support/config-files/edit-yaml", "an edit sets exactly"],
   log: ["engine/threads/log", "a log cut at any byte|rewinds of rewinds|any value lost"],
 };
 const VITEST = join(import.meta.dirname, "../node_modules/vitest/vitest.mjs");

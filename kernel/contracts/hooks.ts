@@ -1,4 +1,6 @@
 import type { Hook } from "./generated/hook.ts";
+import type { Source } from "./kernel.ts";
+import type { Problem } from "./problems.ts";
 import type { Run } from "./runs.ts";
 import type { Point, Token } from "./tokens.ts";
 
@@ -32,3 +34,10 @@ export const HOOKS: Point<Hook> = "hooks";
 /** The files of Claude Code that set `disableAllHooks`. */
 export const HOOK_SWITCHES: Point<{ name: string }> = "hookSwitches";
 export const HOOK_EVENTS: Token<HookEvents> = "hook-events";
+
+declare module "./commands.ts" {
+  interface CommandJson {
+    /** `enabled` is also false if a setting or another file turns the hook off. */
+    "hooks list": { items: (Hook & { source: Source; path: string; plugin?: string })[]; problems: Problem[] };
+  }
+}

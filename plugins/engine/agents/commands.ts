@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { actionsOf, formatProblem, fromParts, saveFile, SleepyError } from "#kernel/api";
 import { AGENTS, type Agents } from "#kernel/contracts/agents";
-import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { type Command, type CommandInput, type CommandResult, isDismissed } from "#kernel/contracts/commands";
 import { HOST, type Workspace } from "#kernel/contracts/kernel";
 import type { Problem } from "#kernel/contracts/problems";
 import { RESTRICTIONS } from "#kernel/contracts/restrictions";
@@ -68,7 +68,7 @@ async function validate({ workspace }: CommandInput): Promise<CommandResult> {
 
 async function create({ args, options, dialogs, workspace }: CommandInput): Promise<CommandResult> {
   const name = args[0] ?? (await dialogs.input("Name of the new agent"));
-  if (name === undefined && dialogs.interactive && !dialogs.lacksInput) return {};
+  if (isDismissed(name, dialogs)) return {};
   if (!name || !/^\w[\w-]*$/.test(name))
     throw new SleepyError({
       code: "usage.bad-name",

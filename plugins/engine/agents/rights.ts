@@ -68,14 +68,23 @@ function limits(agent: Agent, { settings }: Scope, canChange: boolean): Right[] 
 
 export async function rightsOf(agent: Agent, scope: Scope): Promise<AgentRights> {
   // A tool that replaces another has that one's limits, and every agent can load tools.
-  const declared = (await scope.contributions(TOOLS)).filter(
-    ({ name, data }) => !data.replaces && name !== "load_tools",
-  );
+  const all = await scope.contributions(TOOLS);
+  const declared = all.filter(({ name, data }) => !data.replaces && name !== "load_tools");
   const tools = [
     ...declared.map(({ name, data }) => ({ name, description: data.description, kind: kindOf(data) })),
     { name: MCP_TOOLS, description: "The tools of your MCP servers.", kind: "other" as const },
   ].map((tool): AgentTool => ({ ...tool, blocked: whyBlocked(tool.name, agent, scope) }));
-  const given = tools.filter(({ name, blocked }) => !blocked && isGiven(name, agent));
+  // A list may name only the tool that replaces another.
+  const namesFor = (name: string): string[] => [
+    name,
+    ...all.flatMap((each) => (each.data.replaces === name ? each.name : [])),
+  ];
+  const given = tools.filter(
+    ({ name, blocked }) =>
+      !blocked &&
+      namesFor(name).some((each) => isGiven(each, agent)) &&
+      !matchesAny([name], agent.disallowedTools ?? []),
+  );
   const namesOf = (wanted: ToolKind): string[] => given.filter(({ kind }) => kind === wanted).map(({ name }) => name);
   const paths = withBases(agent).flatMap(({ editPaths }) => (editPaths ? [editPaths] : []));
   const canEdit = namesOf("edit").length > 0 && paths.every((list) => list.length);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { saveFile, SleepyError } from "#kernel/api";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { type CommandInput, type CommandResult, isDismissed } from "#kernel/contracts/commands";
 
 const STARTER = `enabled: false # Remove this line once the rule is written.
 on: before-tool
@@ -11,7 +11,9 @@ message: Say what the agent should do instead.
 `;
 
 export async function createHook({ args, dialogs, workspace }: CommandInput): Promise<CommandResult> {
-  const name = args[0] ?? (await dialogs.input("The hook's name")) ?? "";
+  const answer = args[0] ?? (await dialogs.input("The hook's name"));
+  if (isDismissed(answer, dialogs)) return {};
+  const name = answer ?? "";
   const path = join(workspace.configRoot, ".sleepycode", "hooks", `${name}.yaml`);
   if (!/^\w[\w-]{0,59}$/.test(name) || existsSync(path))
     throw new SleepyError({

@@ -1,5 +1,5 @@
 import { actionsOf, formatProblem, fromParts } from "#kernel/api";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { CommandInput, ResultOf } from "#kernel/contracts/commands";
 import { HOOKS } from "#kernel/contracts/hooks";
 import { RESTRICTIONS } from "#kernel/contracts/restrictions";
 import { isOn, switchesOf } from "./active-hooks.ts";
@@ -9,7 +9,7 @@ const WHAT_IS_OFF = {
   workspace: "this project's hooks for Claude Code, but not yours",
 };
 
-export async function listHooks({ workspace }: CommandInput): Promise<CommandResult> {
+export async function listHooks({ workspace }: CommandInput): Promise<ResultOf<"hooks list">> {
   const switches = await switchesOf(workspace, workspace.settings);
   const items = (await workspace.contributions(HOOKS)).map((hook) => {
     const { data, source, path, plugin } = hook;

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join, parse } from "node:path";
 import {
   conform,
+  decodeText,
   DocumentError,
   formatProblem,
   holds,
@@ -90,6 +91,8 @@ export class YamlFiles implements ConfigFiles {
   change(point: string, path: string, changes: KeyChanges, check?: ValueCheck): Promise<void> {
     return this.writes.run(async () => {
       this.requireEditable(point, path);
+      // What waits for trust must be known for the file as it is now.
+      await this.workspace.reload();
       const { values, problems } = await this.read(point, path);
       if (!values) throw new SleepyError({ code: "config.invalid", problem: problems.map(formatProblem).join("\n") });
       await this.write(point, path, readFileSync(path, "utf8"), changes, check, await this.isOwn(point, path));
@@ -166,7 +169,7 @@ export class YamlFiles implements ConfigFiles {
         next: "Change it in the file.",
       });
     const read = (source: string): Promise<Record<string, unknown>> =>
-      this.valuesIn(point, source.replace(/^\uFEFF/, ""));
+      this.valuesIn(point, decodeText(Buffer.from(source)));
     const mistakes = await this.mistakesIn(point, await read(text), check);
     // A mistake that was already in the file, such as an unknown key, must not block other changes.
     const old = before ? await this.mistakesIn(point, await read(before), check) : {};

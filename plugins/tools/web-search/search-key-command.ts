@@ -1,5 +1,5 @@
 import { inject, injectable, SleepyError } from "#kernel/api";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { type CommandInput, type CommandResult, isDismissed } from "#kernel/contracts/commands";
 import { SECRETS, type Secrets } from "#kernel/contracts/secrets";
 import { SEARCH_ENGINES } from "#kernel/contracts/web-search";
 
@@ -23,6 +23,7 @@ export class SearchKeyCommand {
         problem: `Choose one of these search engines: ${names.join(", ")}.`,
       });
     const key = (await dialogs.input(`API key for ${name}`, { secret: true }))?.trim();
+    if (isDismissed(key, dialogs)) return {};
     if (!key)
       throw new SleepyError({
         code: "usage.search-key",
