@@ -102,7 +102,7 @@ export interface SourceContents {
 export interface MarketplaceBrowser {
   /** What typed text may be. `ci/cd` may be both. `other` is a folder or a git URL, which can take long to open. */
   meaningOf(text: string): { isWords: boolean; source?: "github" | "other" };
-  /** Searches SkillsMP. */
+  /** Searches SkillsMP. It finds nothing for a link or a path, which is never sent there. */
   search(request: SearchRequest, signal?: AbortSignal): Promise<{ offers: Offer[]; hasNext: boolean }>;
   lookIn(source: string, signal?: AbortSignal): Promise<SourceContents>;
   /** The added marketplaces and all their plugins, from the saved copies. */

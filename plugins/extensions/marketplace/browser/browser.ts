@@ -51,6 +51,7 @@ export class Browser implements MarketplaceBrowser {
   }
 
   async search(request: SearchRequest, signal?: AbortSignal): Result<"search"> {
+    if (!this.meaningOf(request.query ?? "").isWords) return { offers: [], hasNext: false };
     const { items, hasNext } = await this.market.search(request, signal);
     return { offers: items.map(offerOfListing), hasNext };
   }
