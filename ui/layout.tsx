@@ -13,12 +13,15 @@ interface HeaderProps {
   badges?: ComponentChildren;
   /** A link above the title, to a route. */
   back?: { label: string; to: string[] };
+  /** For a place that is shown below the page's own header and tabs. */
+  nested?: boolean;
   /** Buttons. */
   children?: ComponentChildren;
 }
 
-/** Each place in a page has exactly one. */
-export function Header({ title, description, badges, back, children }: HeaderProps): VNode {
+/** Each place in a page has exactly one that is not `nested`. */
+export function Header({ title, description, badges, back, nested, children }: HeaderProps): VNode {
+  const Heading = nested ? "h2" : "h1";
   return (
     <header class="page-header">
       {back && (
@@ -27,7 +30,7 @@ export function Header({ title, description, badges, back, children }: HeaderPro
         </Button>
       )}
       <div class="row">
-        <h1 tabIndex={-1}>{title}</h1>
+        <Heading tabIndex={-1}>{title}</Heading>
         {badges}
         <div class="row end">{children}</div>
       </div>

@@ -21,10 +21,16 @@ const PLACES = [
   { value: "user", label: "Me, in every project" },
 ];
 
-export function NewFileFields({ form }: { form: Form }): VNode {
+export function NewFileFields({
+  form,
+  nameHint = "Letters, digits, _ and -.",
+}: {
+  form: Form;
+  nameHint?: string;
+}): VNode {
   return (
     <div class="side-by-side">
-      <FormField form={form} name="name" hint="Letters, digits, _ and -." />
+      <FormField form={form} name="name" hint={nameHint} />
       <FormField
         form={form}
         name="where"

@@ -13,7 +13,8 @@ function arrive(key: string, frames: number): void {
   if (key !== JSON.stringify(route.value) || document.activeElement !== document.body) return;
   const { top = 0, label } = left.get(key) ?? {};
   const opener = [...document.querySelectorAll<HTMLElement>(".card-title")].find((each) => each.textContent === label);
-  const target = opener ?? (frames && label ? undefined : document.querySelector<HTMLElement>("h1"));
+  const headings = [...document.querySelectorAll<HTMLElement>(".page-header :is(h1, h2)")];
+  const target = opener ?? (frames && label ? undefined : headings.at(-1));
   if (!target && frames) return void requestAnimationFrame(() => arrive(key, frames - 1));
   target?.focus({ preventScroll: true });
   if (opener) scrollTo(0, top);
