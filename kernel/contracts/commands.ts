@@ -25,6 +25,8 @@ export interface Dialogs {
   readonly interactive: boolean;
   /** The client has no text field, so `input` returns undefined without asking. */
   readonly lacksInput?: boolean;
+  /** The user clicked a button and did not type the command, so starting it was not their approval. */
+  readonly startedByClick?: boolean;
   /** `-y` answers yes. */
   confirm(question: string, detail?: string): Promise<boolean>;
   /** As `confirm`, where No is a decision too. Undefined if the user cancels. Absent where the two cannot be told apart. */

@@ -78,16 +78,16 @@ async function confirm(items: PendingItem[], isWhole: boolean, { workspace, dial
 export class TrustCommand {
   constructor(@inject(HOST) private readonly host: Host) {}
 
-  /** In the terminal, typing the command is the approval. In the editor one click starts it, so it asks first. */
+  /** In the terminal, typing the command is the approval. In the editor or a page, one click starts it, so it asks first. */
   async run(input: CommandInput): Promise<CommandResult> {
     const { workspace, options, args, dialogs } = input;
     const folder = workspace.configRoot;
+    const asks = this.host.hostKind === "vscode" || !!dialogs.startedByClick;
     if (options.revoke) {
       await workspace.trust.revoke();
       return resultOf(workspace, `${folder} is no longer trusted.`, []);
     }
-    if (options.import)
-      return (await import("./trust-imports.ts")).allowImports(input, this.host.hostKind === "vscode");
+    if (options.import) return (await import("./trust-imports.ts")).allowImports(input, asks);
     await workspace.reload();
     let pending = await workspace.trust.review();
     if (options.list) {
@@ -95,7 +95,6 @@ export class TrustCommand {
       const summary = `${state} ${pending.length ? "Waiting for your approval:" : "Nothing is waiting for your approval."}`;
       return resultOf(workspace, summary, pending);
     }
-    const asks = this.host.hostKind === "vscode";
     const done = (summary: string, items: PendingItem[]): CommandResult => {
       const result = resultOf(
         workspace,

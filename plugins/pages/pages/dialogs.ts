@@ -45,6 +45,7 @@ export function pageDialogs(
   return {
     ...shown,
     interactive: true,
+    startedByClick: true,
     confirm: async (text, detail) =>
       (await questions.ask({ kind: "confirm", text, detail, yes: "Yes" }, [signal])) === true,
     async decide(text, detail, labels) {
