@@ -7,7 +7,7 @@ export interface ControlProps {
   /** What the field's label and hint refer to. */
   attributes: {
     id: string;
-    "aria-describedby": string;
+    "aria-describedby"?: string;
     "aria-invalid"?: boolean;
     disabled?: boolean;
     placeholder?: string;

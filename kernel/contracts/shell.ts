@@ -1,3 +1,4 @@
+import type { Finding } from "./commands.ts";
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Ordered } from "./generated/ordered.ts";
 import type { Action } from "./problems.ts";
@@ -117,6 +118,8 @@ export interface Shell {
 export interface Sandbox {
   /** Fails, with the cause, unless commands can be sandboxed on this machine. */
   check(run: Run): Promise<void>;
+  /** Whether it works and is used with these settings, as `doctor` reports it. */
+  health?(settings: Settings): Promise<Finding>;
   /** Tells the model what the sandbox allows. Auto mode uses only a sandbox that has this, and follows `LaunchContext`. */
   describe?(run: Run): Promise<string>;
   /** Adds to the result of `work`, which runs this call's commands, what the sandbox blocked meanwhile. */

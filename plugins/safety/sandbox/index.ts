@@ -1,6 +1,7 @@
 // Loaded for every command, so all the rest waits until the sandbox is used.
 import { messageOf, type PluginContext } from "#kernel/api";
-import { HEALTH_CHECKS } from "#kernel/contracts/commands";
+import { type Finding, HEALTH_CHECKS } from "#kernel/contracts/commands";
+import type { Settings } from "#kernel/contracts/settings";
 import { LAUNCH_WRAPPERS, SANDBOX, sandboxChoice } from "#kernel/contracts/shell";
 import { TOOL_STAGES } from "#kernel/contracts/tools";
 import type { CommandSandbox } from "./command-sandbox.ts";
@@ -10,7 +11,23 @@ export function activate(context: PluginContext): void {
   const load = (): Promise<CommandSandbox> =>
     (loading ??= import("./command-sandbox.ts").then(({ CommandSandbox }) => context.create(CommandSandbox)));
 
+  async function health(settings: Settings): Promise<Finding> {
+    if (sandboxChoice(settings) === false)
+      return { name: "sandbox", status: "skipped", detail: "The sandbox is turned off in your settings." };
+    const isRequired = settings.get("sandbox");
+    const isUsed = isRequired || settings.get("approvalMode") === "auto";
+    try {
+      await (await load()).check(settings);
+      const detail = `The sandbox works. Commands run in it in ${isRequired ? "every" : "auto"} mode.`;
+      return { name: "sandbox", status: "ok", detail };
+    } catch (error) {
+      const status = isRequired ? "error" : isUsed ? "warning" : "skipped";
+      return { name: "sandbox", status, detail: messageOf(error) };
+    }
+  }
+
   context.provide(SANDBOX, {
+    health,
     check: async ({ settings }) => (await load()).check(settings),
     watch: async (call, run, work) => (await load()).watch(call, run, work),
     describe: async (run) => (await load()).describe(run),
@@ -23,19 +40,6 @@ export function activate(context: PluginContext): void {
       ? (await load()).watch(call, run, next)
       : next(),
   );
-  context.bind(HEALTH_CHECKS, "sandbox", async ({ workspace: { settings } }) => {
-    if (sandboxChoice(settings) === false)
-      return [{ name: "sandbox", status: "skipped", detail: "The sandbox is turned off in your settings." }];
-    const isRequired = settings.get("sandbox");
-    const isUsed = isRequired || settings.get("approvalMode") === "auto";
-    try {
-      await (await load()).check(settings);
-      const detail = `The sandbox works. Commands run in it in ${isRequired ? "every" : "auto"} mode.`;
-      return [{ name: "sandbox", status: "ok", detail }];
-    } catch (error) {
-      const status = isRequired ? "error" : isUsed ? "warning" : "skipped";
-      return [{ name: "sandbox", status, detail: messageOf(error) }];
-    }
-  });
+  context.bind(HEALTH_CHECKS, "sandbox", async ({ workspace }) => [await health(workspace.settings)]);
   context.onDispose(async () => (await loading)?.close());
 }
