@@ -14,6 +14,8 @@ export interface ProviderStatus {
   state: "unchecked" | "working" | "rejected" | "expired" | "unreachable" | "failing";
   /** When the state was found, in epoch milliseconds. */
   at?: number;
+  /** When its present key and address were first seen, if this process has seen others before. */
+  since?: number;
   /** What went wrong, or why the key is still unchecked. */
   detail?: string;
   actions?: Action[];

@@ -94,7 +94,8 @@ export class KnownProviderStates implements ProviderStates {
       }
       const { fingerprint, label = common.title, ...setup } = await setupOf(source, this.workspace);
       const finding = await this.latestFinding(name, fingerprint, setup.uses);
-      return { ...common, ...setup, ...finding, title: label, canCheck: provider.check !== undefined };
+      const since = this.knowledge.get(name)?.since || undefined;
+      return { ...common, ...setup, ...finding, since, title: label, canCheck: provider.check !== undefined };
     } catch (error) {
       const { problem: detail, actions } = recordOf(error);
       return { ...common, state: "failing", detail, actions, uses: "nothing", canCheck: false };

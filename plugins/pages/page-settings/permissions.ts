@@ -33,7 +33,9 @@ function rulesBySource(settings: Settings): Permissions["fromSettings"] {
 }
 
 export async function permissions(_: undefined, { workspace, client, command }: PageRead): Promise<Permissions> {
-  const chats = client.shownSessions().map((each) => ({ thread: each.thread.id, mode: String(each.setting("approvalMode")) }));
+  const chats = client
+    .shownSessions()
+    .map((each) => ({ thread: each.thread.id, mode: String(each.setting("approvalMode")) }));
   return {
     project: basename(workspace.configRoot),
     chat: chats.find(({ mode }) => mode !== workspace.settings.get("approvalMode")),
@@ -43,14 +45,21 @@ export async function permissions(_: undefined, { workspace, client, command }: 
 }
 
 /** It starts a process, so the page reads it again only when its input, the settings that it depends on, has changed. */
-export async function sandbox(_settings: unknown[], { workspace }: PageRead): Promise<Pick<Finding, "status" | "detail">> {
+export async function sandbox(
+  _settings: unknown[],
+  { workspace }: PageRead,
+): Promise<Pick<Finding, "status" | "detail">> {
   const finding = await (await workspace.find(SANDBOX))?.health?.(workspace.settings);
   return finding ?? { status: "skipped", detail: "Commands do not run in the sandbox." };
 }
 
 export async function chooseChatMode(thread: string, { client, dialogs }: PageAct): Promise<void> {
   const approvalMode = await dialogs.pick("Choose the approval mode of the open chat", MODE_CHOICES);
-  if (approvalMode) client.shownSessions().find((each) => each.thread.id === thread)?.choose({ approvalMode });
+  if (approvalMode)
+    client
+      .shownSessions()
+      .find((each) => each.thread.id === thread)
+      ?.choose({ approvalMode });
 }
 
 export async function removeRule(id: string, { workspace }: PageAct): Promise<void> {

@@ -13,7 +13,9 @@ export interface ProfileCommand {
   source?: string;
 }
 
-export type ProfileView = Pick<Profile, "name" | "path" | "packageManager" | "problem"> & { commands: ProfileCommand[] };
+export type ProfileView = Pick<Profile, "name" | "path" | "packageManager" | "problem"> & {
+  commands: ProfileCommand[];
+};
 
 const KEY = "executionProfiles";
 

@@ -9,13 +9,19 @@ const viewOf = (status: ProviderStatus, { client }: PageRead): ProviderView => (
   actions: client.shownActions(status),
 });
 
-export async function providers(_: undefined, call: PageRead): Promise<{ items: ProviderView[]; offers: ProviderOffer[] }> {
+export async function providers(
+  _: undefined,
+  call: PageRead,
+): Promise<{ items: ProviderView[]; offers: ProviderOffer[] }> {
   const { providers: statuses, offers } = await (await call.workspace.get(PROVIDER_STATES)).list();
   return { items: statuses.map((status) => viewOf(status, call)), offers };
 }
 
-/** Each provider is read by itself, so that a slow server delays no other. */
-export async function checkedProvider(name: string, call: PageRead): Promise<ProviderView | undefined> {
+/** Each provider is read by itself, so that a slow server delays no other. A new `since` drops the old key's answer. */
+export async function checkedProvider(
+  { name }: Pick<ProviderStatus, "name" | "since">,
+  call: PageRead,
+): Promise<ProviderView | undefined> {
   const status = await (await call.workspace.get(PROVIDER_STATES)).check(name);
   return status && viewOf(status, call);
 }

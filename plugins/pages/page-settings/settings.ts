@@ -31,14 +31,13 @@ export async function saveSetting(
   { key, value, where }: { key: string; value?: unknown; where: SavedIn },
   { host, workspace, command }: PageAct,
 ): Promise<void> {
-  // This command also makes the open chat follow.
-  if (key === "approvalMode" && where === "user" && typeof value === "string")
-    return void (await command(["permissions default", value]));
   const schema = workspace.settings.schemas[key];
   const [mistake] = schema && value !== undefined ? await host.validate(schema, value) : [];
   if (mistake) throw new SleepyError({ code: "usage.invalid-values", problem: `Not saved. ${mistake.message}` });
-  await workspace.saveSetting(key, value, where);
-  if (where === "user") await host.reload();
+  if (where === "workspace") return workspace.saveSetting(key, value, where);
+  // This command also makes the open chat follow.
+  if (key === "approvalMode" && typeof value === "string") await command(["permissions default", value]);
+  else await host.saveSetting(key, value).then(() => workspace.reload());
 }
 
 export async function openSettingsFile(

@@ -13,9 +13,17 @@ export interface ToolView extends ToolRuleState {
 export async function tools(_: undefined, { workspace }: PageRead): Promise<ToolView[]> {
   const servers = (await (await workspace.find(MCP))?.list())?.items ?? [];
   const all = [
-    ...(await workspace.contributions(TOOLS)).map(({ name, data: { description, icon } }) => ({ name, description, icon })),
+    ...(await workspace.contributions(TOOLS)).map(({ name, data: { description, icon } }) => ({
+      name,
+      description,
+      icon,
+    })),
     ...servers.flatMap((server) =>
-      (server.tools ?? []).map((name) => ({ name, description: `A tool of the MCP server ${server.name}.`, icon: "server" })),
+      (server.tools ?? []).map((name) => ({
+        name,
+        description: `A tool of the MCP server ${server.name}.`,
+        icon: "server",
+      })),
     ),
   ];
   return all

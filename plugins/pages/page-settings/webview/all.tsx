@@ -12,7 +12,9 @@ const isChanged = ({ sources, isIgnored }: SettingView): boolean => sources.leng
 function SettingList({ items, where, field }: Scoped): VNode {
   const [query, setQuery] = useState("");
   const [filter, setFilter] = useState<"all" | "changed">("all");
-  const offered = items.filter(({ schema, isIgnored }) => where === "user" || schema["x-scope"] !== "user" || isIgnored);
+  const offered = items.filter(
+    ({ schema, isIgnored }) => where === "user" || schema["x-scope"] !== "user" || isIgnored,
+  );
   const found = matching(offered, query, ({ key, schema }) => [key, labelOf(key), schema.description, schema["x-env"]]);
   const changed = found.filter(isChanged);
   return (
@@ -35,7 +37,12 @@ function SettingList({ items, where, field }: Scoped): VNode {
         items={filter === "all" ? found : changed}
         keyOf={({ key }) => key}
         filter={`${filter} ${query}`}
-        empty={<Empty icon="search" title={query ? "No setting matches your search" : "Every setting has its default value"} />}
+        empty={
+          <Empty
+            icon="search"
+            title={query ? "No setting matches your search" : "Every setting has its default value"}
+          />
+        }
       >
         {({ key }) => <li class="listed-setting">{field(key, { note: <code class="muted key">{key}</code> })}</li>}
       </List>

@@ -14,7 +14,10 @@ export function General(): VNode {
             {field("customInstructions")}
             {field("systemNotifications", { label: "Notifications" })}
           </Section>
-          <Section title="Project memory" description="Notes about this project that the agent keeps between threads. You can edit them.">
+          <Section
+            title="Project memory"
+            description="Notes about this project that the agent keeps between threads. You can edit them."
+          >
             <div class="row">
               <Button icon="book" onClick={() => act("openMemory")}>
                 Open project memory

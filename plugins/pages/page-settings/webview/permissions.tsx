@@ -55,7 +55,10 @@ function Content({ items, field, data }: Scoped & { data: Data }): VNode {
   return (
     <>
       <Section title="Approvals">
-        {field("approvalMode", { hint: "What the agent may do without asking, in new chats and the terminal.", control: ModeCards })}
+        {field("approvalMode", {
+          hint: "What the agent may do without asking, in new chats and the terminal.",
+          control: ModeCards,
+        })}
         {data.chat && <ChatMode {...data.chat} />}
         {hasThreshold && field("approvalThreshold")}
         {field("sandbox")}
@@ -73,5 +76,7 @@ function Content({ items, field, data }: Scoped & { data: Data }): VNode {
 
 export function Permissions(): VNode {
   const read = useRead("permissions");
-  return <WithScope>{(scoped) => <Loaded read={read}>{(data) => <Content {...scoped} data={data} />}</Loaded>}</WithScope>;
+  return (
+    <WithScope>{(scoped) => <Loaded read={read}>{(data) => <Content {...scoped} data={data} />}</Loaded>}</WithScope>
+  );
 }

@@ -9,7 +9,8 @@ import { act, useRead } from "./page.ts";
 import { Override, Source } from "./source.tsx";
 
 function CommandField({ name, action, command, saved, source }: ProfileCommand & { name: string }): VNode {
-  const save = (line?: unknown): Promise<void> => act("setProfileCommand", { name, action, line: line as string | undefined });
+  const save = (line?: unknown): Promise<void> =>
+    act("setProfileCommand", { name, action, line: line as string | undefined });
   const note = (
     <Source
       label={`${action} command of ${name}`}
@@ -20,7 +21,14 @@ function CommandField({ name, action, command, saved, source }: ProfileCommand &
   );
   return (
     <div class="setting">
-      <SchemaField name={action} label={labelOf(action)} schema={{ type: "string" }} value={saved ?? command} note={note} onSave={save} />
+      <SchemaField
+        name={action}
+        label={labelOf(action)}
+        schema={{ type: "string" }}
+        value={saved ?? command}
+        note={note}
+        onSave={save}
+      />
       <Override>{!!saved && saved !== command && "This command applies only after you trust the folder."}</Override>
     </div>
   );
@@ -28,7 +36,15 @@ function CommandField({ name, action, command, saved, source }: ProfileCommand &
 
 function ProfileCard({ name, path, packageManager, problem, commands }: ProfileView): VNode {
   return (
-    <Card title={name} badges={<>{packageManager && <Badge>{packageManager}</Badge>}<FileButton path={path} /></>}>
+    <Card
+      title={name}
+      badges={
+        <>
+          {packageManager && <Badge>{packageManager}</Badge>}
+          <FileButton path={path} />
+        </>
+      }
+    >
       {problem && <Banner tone="error">{problem}</Banner>}
       <div class="commands">
         {commands.map((command) => (
@@ -54,7 +70,9 @@ export function Profiles(): VNode {
             keyOf={({ name }) => name}
             empty={
               <Empty icon="run-all" title={profiles ? "No project was detected" : "Profiles are off"}>
-                {profiles ? "This folder has no project manifest, such as package.json." : "The plugin profiles is disabled."}
+                {profiles
+                  ? "This folder has no project manifest, such as package.json."
+                  : "The plugin profiles is disabled."}
               </Empty>
             }
           >

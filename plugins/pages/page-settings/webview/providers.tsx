@@ -32,11 +32,13 @@ function keyText({ uses, keyPlace, canDisconnect }: ProviderView): string | unde
 }
 
 function ProviderCard({ listed }: { listed: ProviderView }): VNode {
-  const checked = useRead("checkedProvider", listed.name);
+  const checked = useRead("checkedProvider", { name: listed.name, since: listed.since });
   const provider = checked.value ?? listed;
   const { name, title, state, detail, server, at, uses } = provider;
   const { label, icon, tone } = checked.isLoading && state === "unchecked" ? CHECKING : STATES[state];
-  const renewal = { key: "Replace key", "sign-in": "Sign in again", cloud: "Set up again", nothing: "Set up again" }[uses];
+  const renewal = { key: "Replace key", "sign-in": "Sign in again", cloud: "Set up again", nothing: "Set up again" }[
+    uses
+  ];
   const isRefused = state === "rejected" || state === "expired";
   return (
     <Card
@@ -58,7 +60,11 @@ function ProviderCard({ listed }: { listed: ProviderView }): VNode {
         <>
           <ActionButtons actions={provider.actions} />
           {provider.canConnect && (isRefused || !provider.keyPlace) && (
-            <Button kind={isRefused ? "primary" : undefined} label={`${renewal}: ${title}`} onClick={() => act("connect", name)}>
+            <Button
+              kind={isRefused ? "primary" : undefined}
+              label={`${renewal}: ${title}`}
+              onClick={() => act("connect", name)}
+            >
               {renewal}
             </Button>
           )}
@@ -111,7 +117,9 @@ function ModelControl({ attributes: { id }, value }: ControlProps): VNode {
 function DefaultModel(): VNode | null {
   const view = useRead("settings").value?.items.find(({ key }) => key === "model");
   const hint = "New threads start with this model. Without one, the first provider's usual model is used.";
-  return view ? <SettingField view={view} where="user" label="Default model" hint={hint} control={ModelControl} /> : null;
+  return view ? (
+    <SettingField view={view} where="user" label="Default model" hint={hint} control={ModelControl} />
+  ) : null;
 }
 
 export function Providers(): VNode {

@@ -15,7 +15,9 @@ export function RememberedRules({ project, remembered }: Permissions): VNode {
   return (
     <Section
       title={`Remembered for ${project}`}
-      description={remembered ? description : "Rules are not remembered, because the plugin permission-rules is disabled."}
+      description={
+        remembered ? description : "Rules are not remembered, because the plugin permission-rules is disabled."
+      }
     >
       <List label="Remembered rules" items={remembered ?? []} keyOf={({ id }) => id}>
         {({ id, kind, text, lastUsed }) => (
@@ -48,7 +50,11 @@ export function SettingRules({ fromSettings }: Permissions): VNode {
     >
       <List label="Rules from the settings" items={fromSettings} keyOf={({ key, source }) => `${key} ${source}`}>
         {({ key, label, values, source }) => (
-          <Card title={label} badges={<Badge tone="busy">From {source}</Badge>} actions={<code class="muted">{key}</code>}>
+          <Card
+            title={label}
+            badges={<Badge tone="busy">From {source}</Badge>}
+            actions={<code class="muted">{key}</code>}
+          >
             <div class="row values">
               {values.map((value) => (
                 <code key={value}>{value}</code>

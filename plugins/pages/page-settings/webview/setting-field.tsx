@@ -42,14 +42,21 @@ export function SettingField(props: SettingFieldProps): VNode {
   const { view, where, ...options } = { ...LOOKS[props.view.key], ...props };
   const { key, saved, sources, isFileOnly } = view;
   const label = options.label ?? labelOf(key);
-  const schema = options.options?.some(({ value }) => value === undefined) ? { ...view.schema, default: undefined } : view.schema;
+  const schema = options.options?.some(({ value }) => value === undefined)
+    ? { ...view.schema, default: undefined }
+    : view.schema;
   const isLocked = where === "workspace" && schema["x-scope"] === "user";
   // A list shows only this file's entries, so that saving does not copy those of another.
   const inherited = schema.type === "array" || schema.type === "object" ? undefined : (saved.user ?? schema.default);
   const save = (value?: unknown): Promise<void> => act("saveSetting", { key, value, where });
   const inFile: FieldOptions["control"] = ({ attributes: { id } }) => (
     <div class="row" id={id}>
-      <Button kind="link" label={`Edit in the settings file: ${label}`} disabled={isLocked} onClick={() => act("openSettingsFile", { where, key })}>
+      <Button
+        kind="link"
+        label={`Edit in the settings file: ${label}`}
+        disabled={isLocked}
+        onClick={() => act("openSettingsFile", { where, key })}
+      >
         Edit in the settings file
       </Button>
       {view.value !== undefined && <span class="muted">({textOf(view.value, {})})</span>}

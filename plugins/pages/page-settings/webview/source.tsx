@@ -19,7 +19,8 @@ export function Source({ label, sources, otherwise = "Default", onReset }: Sourc
   const reset = async (): Promise<void> => {
     const field = document.activeElement?.closest(".field");
     await onReset?.();
-    if (document.activeElement === document.body) field?.querySelector<HTMLElement>(":is(input, select, textarea, button)")?.focus();
+    if (document.activeElement === document.body)
+      field?.querySelector<HTMLElement>(":is(input, select, textarea, button)")?.focus();
   };
   return (
     <>

@@ -18,14 +18,22 @@ export function ToolRuleSelect({ tool, own }: { tool: string; own?: ToolRule }):
   const save = (value: unknown): void => {
     const choice = { rule: value as ToolRule | undefined };
     setPending(choice);
-    void act("saveToolRule", { tool, ...choice }).finally(() => setPending((last) => (last === choice ? undefined : last)));
+    void act("saveToolRule", { tool, ...choice }).finally(() =>
+      setPending((last) => (last === choice ? undefined : last)),
+    );
   };
   return (
     <>
       <label class="unseen" for={id}>
         When {tool} may run
       </label>
-      <SelectControl attributes={{ id }} label={tool} options={OPTIONS} value={pending ? pending.rule : own} onChange={save} />
+      <SelectControl
+        attributes={{ id }}
+        label={tool}
+        options={OPTIONS}
+        value={pending ? pending.rule : own}
+        onChange={save}
+      />
     </>
   );
 }

@@ -38,7 +38,9 @@ function ToolList({ tools }: { tools: ToolView[] }): VNode {
         items={filter === "all" ? found : ruled}
         keyOf={({ name }) => name}
         filter={`${filter} ${query}`}
-        empty={<Empty icon="tools" title={query ? "No tool matches your search" : "Every tool follows the approval mode"} />}
+        empty={
+          <Empty icon="tools" title={query ? "No tool matches your search" : "Every tool follows the approval mode"} />
+        }
       >
         {({ name, description, icon = "tools", own, effective, override }) => (
           <Card

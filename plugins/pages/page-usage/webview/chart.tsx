@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { UsageTotal } from "#kernel/contracts/spending";
-import type { Activity } from "../protocol.ts";
+import type { Activity } from "../index.ts";
 import { compact, usd } from "./format.ts";
 
 export const MEASURES = {

@@ -1,9 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Activity } from "../protocol.ts";
-import { Figure } from "./account.tsx";
+import { Section } from "#ui/layout.tsx";
+import { store, stored } from "#ui/page-host.ts";
+import { Loaded } from "#ui/states.tsx";
+import type { Activity } from "../index.ts";
 import { Chart, colorOf, dayOf, type Measure, MEASURES } from "./chart.tsx";
+import { Figure } from "./figure.tsx";
 import { compact, costOf, count, percent, usd } from "./format.ts";
+import { useRead } from "./page.ts";
 
 const PERIODS = [7, 30, 90];
 
@@ -40,38 +44,13 @@ function ModelTable({ models }: Pick<Activity, "models">): VNode {
   );
 }
 
-export function ActivitySection({
-  activity,
-  onPeriod,
-}: {
-  activity: Activity;
-  onPeriod: (days: number) => void;
-}): VNode {
+function Totals({ activity, measure }: { activity: Activity; measure: Measure }): VNode {
   const { days, total, items, budget } = activity;
-  const [chosen, setMeasure] = useState<Measure>();
-  const measure = chosen ?? (total.cost ? "Cost" : "Tokens");
   const models = activity.models.toSorted((a, b) => (b.cost ?? 0) - (a.cost ?? 0) || b.requests - a.requests);
   const today = items.filter(({ day }) => day === dayOf(new Date())).reduce((sum, { cost }) => sum + (cost ?? 0), 0);
   return (
-    <section aria-labelledby="activity">
-      <header>
-        <h2 id="activity">On this machine</h2>
-        <select
-          aria-label="Measure"
-          value={measure}
-          onChange={(event) => setMeasure(event.currentTarget.value as Measure)}
-        >
-          {Object.keys(MEASURES).map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-        <select aria-label="Period" value={days} onChange={(event) => onPeriod(Number(event.currentTarget.value))}>
-          {PERIODS.map((period) => (
-            <option key={period} value={period}>{`Last ${period} days`}</option>
-          ))}
-        </select>
-      </header>
-      <dl>
+    <>
+      <dl class="figures">
         <Figure label="Cost" text={costOf(total)} />
         <Figure label="Requests" text={count(total.requests)} />
         <Figure label="Tokens" text={compact(MEASURES.Tokens.of(total))} />
@@ -87,6 +66,41 @@ export function ActivitySection({
         {total.estimatedRequests > 0 && ` Requests with an estimated cost (~): ${count(total.estimatedRequests)}.`}
         {total.unpricedRequests > 0 && ` Requests with no known price: ${count(total.unpricedRequests)}.`}
       </p>
-    </section>
+    </>
+  );
+}
+
+export function ActivitySection(): VNode {
+  const [days, setDays] = useState(stored<number>("days") ?? 30);
+  const [chosen, setMeasure] = useState<Measure>();
+  // The chart stays while another period is read.
+  const read = useRead("activity", days, { debounceMs: 0 });
+  const measure = chosen ?? (read.value?.total.cost ? "Cost" : "Tokens");
+  const choosePeriod = (period: number): void => {
+    store("days", period);
+    setDays(period);
+  };
+  const choices = (
+    <>
+      <select
+        aria-label="Measure"
+        value={measure}
+        onChange={(event) => setMeasure(event.currentTarget.value as Measure)}
+      >
+        {Object.keys(MEASURES).map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      <select aria-label="Period" value={days} onChange={(event) => choosePeriod(Number(event.currentTarget.value))}>
+        {PERIODS.map((period) => (
+          <option key={period} value={period}>{`Last ${period} days`}</option>
+        ))}
+      </select>
+    </>
+  );
+  return (
+    <Section title="On this machine" actions={choices}>
+      <Loaded read={read}>{(activity) => <Totals activity={activity} measure={measure} />}</Loaded>
+    </Section>
   );
 }
