@@ -40,6 +40,8 @@ export interface InstalledItem extends ItemName {
   from?: string;
   /** For a skill, the plugin that it came with. */
   plugin?: string;
+  /** A plugin with a plugin.yaml, which is not a bundle. */
+  isNative?: boolean;
   hasServers?: boolean;
   state: "enabled" | "disabled" | "not-loaded";
   /** Why it is not loaded, or why `can` lacks something, in sentences. */
@@ -62,7 +64,7 @@ export interface ItemDetails extends PluginFacts {
 }
 
 /** Something that was downloaded, and is kept in memory under `id`. */
-export interface ItemPreview extends ItemDetails {
+export interface ItemPreview extends ItemDetails, Pick<InstalledItem, "isNative"> {
   id: string;
   /** The key that it has once it is installed. */
   key: string;
@@ -91,7 +93,7 @@ export interface AddedMarketplace {
 }
 
 export interface SourceContents {
-  /** Without a password. */
+  /** Without a password. It is written as an `AddedMarketplace` writes it. */
   source: string;
   offers: Offer[];
   /** What to pass to `plugins marketplaces add`, if the source is a marketplace. */
@@ -100,8 +102,8 @@ export interface SourceContents {
 
 /** Only `search`, `lookIn`, `preview` and `checkUpdate` use the network. Nothing here asks for approval. */
 export interface MarketplaceBrowser {
-  /** What typed text may be. `ci/cd` may be both. `other` is a folder or a git URL, which can take long to open. */
-  meaningOf(text: string): { isWords: boolean; source?: "github" | "other" };
+  /** `other` is a folder or a git URL, which can take long to open. */
+  meaningOf(text: string): "words" | "github" | "other";
   /** Searches SkillsMP. It finds nothing for a link or a path, which is never sent there. */
   search(request: SearchRequest, signal?: AbortSignal): Promise<{ offers: Offer[]; hasNext: boolean }>;
   lookIn(source: string, signal?: AbortSignal): Promise<SourceContents>;

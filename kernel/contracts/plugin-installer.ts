@@ -36,6 +36,8 @@ export interface PluginInstaller {
   prepare(source: string, options?: FetchOptions): Promise<PreparedPlugin>;
   /** The newest version of an installed plugin. Fails with `usage.no-origin` if it was not installed from a source. */
   prepareUpdate(plugin: PluginStatus, signal?: AbortSignal): Promise<PreparedPlugin>;
+  /** Installs what `prepareUpdate(old)` returned, and gives the text to show. */
+  applyUpdate(plugin: PreparedPlugin, old: PluginStatus): Promise<string>;
   /** What `plugins install` does after a yes. With `project`, it also lists the bundle for the team. */
   install(plugin: PreparedPlugin, options?: { project?: boolean }): Promise<CommandResult>;
   factsOf(manifest: Manifest): PluginFacts;

@@ -2,7 +2,7 @@
 import { messageOf, renamedLines, SleepyError } from "#kernel/api";
 import { type CommandInput, type CommandResult, type Dialogs, isDismissed } from "#kernel/contracts/commands";
 import type { PluginStatus, Workspace } from "#kernel/contracts/kernel";
-import { installed, planInstall, prepare, prepareUpdate } from "./installer.ts";
+import { applyUpdate, planInstall, prepare, prepareUpdate } from "./installer.ts";
 import { installedNamed } from "./manage.ts";
 import { originOf, originToUpdate } from "./origin.ts";
 import { previewOf } from "./preview.ts";
@@ -86,11 +86,7 @@ async function updateOne(
   const detail = changes ? `${name}, from ${origin.source}\n${commits}${changes}` : plugin.preview;
   if (!(await dialogs.confirm(`Update the plugin "${name}"?`, detail)))
     return { name, state: "declined", commit: origin.commit, text: `${name} was not changed.` };
-  const { renamed } = await installed(plugin, workspace);
-  const pinned = old.manifest?.bundle?.projects
-    ? " A project may list the older commit. To change that, install it there with --project."
-    : "";
-  return { name, state: "updated", commit, text: [`Updated ${plugin.id}.${pinned}`, ...renamed].join("\n") };
+  return { name, state: "updated", commit, text: await applyUpdate(plugin, old, workspace) };
 }
 
 export async function updatePlugins(input: CommandInput): Promise<CommandResult> {

@@ -120,7 +120,7 @@ export async function prepareUpdate(
 }
 
 /** Installs it, and says which names got a prefix because of that. */
-export async function installed(
+async function installed(
   plugin: PreparedPlugin,
   workspace: Workspace,
   project?: string,
@@ -129,6 +129,14 @@ export async function installed(
   const status = await plugin.install({ project });
   const renamed = (await renamedLines(workspace)).filter((line) => !before.includes(line));
   return { ...status, renamed: section("These names are used more than once, so they now have a prefix:", renamed) };
+}
+
+export async function applyUpdate(plugin: PreparedPlugin, old: PluginStatus, workspace: Workspace): Promise<string> {
+  const { renamed } = await installed(plugin, workspace);
+  const pinned = old.manifest?.bundle?.projects
+    ? " A project may list the older commit. To change that, install it there with --project."
+    : "";
+  return [`Updated ${plugin.id}.${pinned}`, ...renamed].join("\n");
 }
 
 /** Fails if the project cannot list the plugin, so that the user is not asked in vain. The returned function installs it. */
@@ -164,6 +172,10 @@ export class Installer implements PluginInstaller {
 
   prepareUpdate(plugin: PluginStatus, signal?: AbortSignal): Promise<PreparedPlugin> {
     return prepareUpdate(plugin, { signal }, this.workspace);
+  }
+
+  applyUpdate(plugin: PreparedPlugin, old: PluginStatus): Promise<string> {
+    return applyUpdate(plugin, old, this.workspace);
   }
 
   async install(plugin: PreparedPlugin, { project = false } = {}): Promise<CommandResult> {

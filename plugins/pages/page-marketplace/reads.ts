@@ -63,8 +63,8 @@ export async function lookIn(
   call: PageRead,
 ): Promise<SourceContents | undefined> {
   const browser = await browserOf(call);
-  const { source } = browser.meaningOf(text);
-  return source === "github" || (source && isSubmitted) ? browser.lookIn(text, call.signal) : undefined;
+  const meant = browser.meaningOf(text);
+  return meant === "github" || (meant === "other" && isSubmitted) ? browser.lookIn(text, call.signal) : undefined;
 }
 
 export async function preview(

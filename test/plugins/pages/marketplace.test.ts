@@ -15,7 +15,7 @@ async function setUp(files, address, prepare?) {
   const source = tempProject(files, { git: true });
   const hub = await gitHubDouble(source);
   const project = tempProject({}, { home: { "settings.json": hub.settings } });
-  prepare?.(project);
+  await prepare?.(project);
   const shown = await open(project, address);
   const { page } = shown;
   return {
@@ -115,6 +115,7 @@ test("the Installed tab offers only what is possible, and shows problems and ser
         "skills/broken/SKILL.md": "---js\n{}\n---\nNo.",
         "skills/mine/SKILL.md": skill("mine"),
         "skills/mine/.env": "TOKEN=not-a-real-token",
+        "plugins/cracked/plugin.yaml": "id: cracked\napiVersion: 1\nrequires: [nothing-at-all]\n",
         "mcp.json": { mcpServers: { files: { command: "no-such-program" } } },
       });
     },
@@ -129,6 +130,12 @@ test("the Installed tab offers only what is possible, and shows problems and ser
   expect(await page.locator("header button").allInnerTexts()).toEqual(["Back", "Enable"]);
   await button("Enable").click();
   await button("Use in chat").waitFor();
+  await button("Back").click();
+
+  await button("cracked").click();
+  await see("nothing-at-all");
+  await button("plugin.yaml").waitFor();
+  await check("marketplace-broken");
   await button("Back").click();
 
   await button("mine").click();
@@ -181,7 +188,10 @@ test("a pasted link shows its skills, its bundle and its marketplace", async () 
   await button("Add marketplace").click();
   await see("You have added this marketplace");
 
-  await box.fill(`${pathToFileURL(source.root).href}`);
+  await box.fill("o/r@pdf");
+  await card("csv").waitFor({ state: "detached" });
+  await card("pdf").waitFor();
+  await box.fill(pathToFileURL(source.root).href);
   await button("Look inside").click();
   await card("pdf").waitFor();
   await box.fill(source.path("greeter"));
@@ -222,7 +232,10 @@ test("a pasted link shows its skills, its bundle and its marketplace", async () 
   await button("Installed").click();
   await button("greeter").click();
   await see("so it gets no updates");
-  expect(await page.locator("header button").allInnerTexts()).toEqual(["Back", "Disable", "Remove"]);
+  await button("Disable").click();
+  await button("Enable").waitFor();
+  await see("It greets.");
+  expect(await page.locator("header button").allInnerTexts()).toEqual(["Back", "Enable", "Remove"]);
   await button("Remove").click();
   await button("Yes").click();
   await card("csv").waitFor();
@@ -265,4 +278,15 @@ test("a marketplace of 1,000 bundles is searched while SkillsMP and another mark
   await button("Install for this project").click();
   await see("It is listed in .sleepycode/settings.json");
   expect(JSON.parse(project.read(".sleepycode/settings.json")).teamPlugins).toEqual([{ source: "kit-999@./big" }]);
+});
+
+test("the page says so if the marketplace plugin is disabled", async () => {
+  const { page, check } = await setUp({}, "marketplace", (project) =>
+    project.run(["plugins", "disable", "marketplace"]),
+  );
+  await page
+    .getByRole("alert")
+    .getByText(/marketplace/)
+    .waitFor();
+  await check("marketplace-disabled");
 });

@@ -51,7 +51,7 @@ export class Browser implements MarketplaceBrowser {
   }
 
   async search(request: SearchRequest, signal?: AbortSignal): Result<"search"> {
-    if (!this.meaningOf(request.query ?? "").isWords) return { offers: [], hasNext: false };
+    if (this.meaningOf(request.query ?? "") !== "words") return { offers: [], hasNext: false };
     const { items, hasNext } = await this.market.search(request, signal);
     return { offers: items.map(offerOfListing), hasNext };
   }
@@ -78,7 +78,7 @@ export class Browser implements MarketplaceBrowser {
       items: [
         ...skills.items.map((skill) => itemOfSkill(skill, this.market)),
         ...(await Promise.all(plugins.map((plugin) => itemOfPlugin(plugin, installer, this.sources)))),
-      ],
+      ].sort((a, b) => a.name.localeCompare(b.name)),
       problems: [...skills.problems, ...ofPlugins],
     };
   }
@@ -166,7 +166,14 @@ export class Browser implements MarketplaceBrowser {
     const details = await pluginDetails(manifest, facts, inMemory(files), plugin);
     const key = pluginKey(await this.sources.shareable(plugin.source));
     // A project can list only bundles.
-    return { ...details, id, key, places: manifest.bundle ? ["user", "workspace"] : ["user"], refusals: [] };
+    return {
+      ...details,
+      id,
+      key,
+      isNative: !manifest.bundle,
+      places: manifest.bundle ? ["user", "workspace"] : ["user"],
+      refusals: [],
+    };
   }
 
   private async skillUpdate(name: string, signal?: AbortSignal): Promise<ItemUpdate | undefined> {
@@ -189,7 +196,7 @@ export class Browser implements MarketplaceBrowser {
     if (changes === "") return undefined;
     const id = this.downloads.keep({
       files,
-      install: async () => ({ ...(await installer.install(plugin)), text: `Updated ${name}.` }),
+      install: async () => ({ text: await installer.applyUpdate(plugin, old) }),
     });
     // The installed files are listed without packages, which would all seem to be new.
     const compared = files.filter((file) => isPublished(file) && !/(?:^|\/)node_modules\//.test(file.path));

@@ -13,6 +13,7 @@ import type { Tree } from "../tree.ts";
 export type Files = Pick<Tree, "entries" | "read">;
 
 const MAX_SHOWN_BYTES = 512 * 1024;
+const MAX_LISTED_SCRIPTS = 8;
 const SCRIPT = /\.(?:sh|bash|zsh|ps1|bat|cmd|py|rb|pl|php|[cm]?[jt]s)$/i;
 
 /** The prompts in our own form are copies of the plugin's other files. */
@@ -57,6 +58,11 @@ export function skillDetails(
   origin?: PluginOrigin,
 ): ItemDetails {
   const scripts = files.entries.filter(({ path, kind }) => kind === "executable" || SCRIPT.test(path));
+  const more = scripts.length - MAX_LISTED_SCRIPTS;
+  const lines = [
+    ...scripts.slice(0, MAX_LISTED_SCRIPTS).map(({ path }) => path),
+    ...(more > 0 ? [`and ${more} more`] : []),
+  ];
   const heading = "Scripts that the agent may run, if your approval mode allows it";
   return {
     name: spelledOut(name),
@@ -68,7 +74,7 @@ export function skillDetails(
       ...notes,
     ],
     adds: [],
-    sections: scripts.length ? [{ heading, lines: scripts.map(({ path }) => path) }] : [],
+    sections: scripts.length ? [{ heading, lines }] : [],
   };
 }
 

@@ -71,6 +71,7 @@ export async function itemOfPlugin(
     layer: manifest?.bundle?.projects && state !== "other-project" ? "workspace" : source,
     path,
     from: origin && shortSource(origin),
+    isNative: !manifest?.bundle,
     hasServers: Boolean(manifest?.contributes?.mcpServers?.length),
     state: isDisabled ? "disabled" : state === "ready" || state === "active" ? "enabled" : "not-loaded",
     notes: [

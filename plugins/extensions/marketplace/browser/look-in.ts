@@ -10,7 +10,7 @@ import { serverFoldersIn } from "../plugins/files.ts";
 import { CATALOG_FILES, locationOf, textOf } from "../plugins/location.ts";
 import { MANIFEST } from "../plugins/sources.ts";
 import { type Entry, MAX_BYTES, type Tree } from "../tree.ts";
-import { pluginKey, shortSource } from "./offers.ts";
+import { pluginKey, shortSource, withoutHost } from "./offers.ts";
 
 /** Each is a request, so the other skills are listed by their folders' names. */
 const MAX_DESCRIBED = 60;
@@ -19,6 +19,8 @@ const AT_ONCE = 6;
 const PLUGIN_PART = /^(?:(?:commands|agents)\/[^/]+\.md|hooks\/hooks\.json)$/;
 /** Text that starts so is never sent to SkillsMP, even while it is incomplete. It may be private, or have a password. */
 const LIKE_ADDRESS = /^(?:<|\w+:[\\/]|[\w.-]+@[\w.-]+:|\.{0,2}[\\/]|~|(?:www\.)?(?:github|skillsmp)\.com\b)/i;
+/** Such as `ci/cd`, which is more likely than a repository with so short a name. */
+const WORD_PAIR = /^[a-z]{2,4}\/[a-z]{2,3}$/i;
 
 /** Also accepts the forms that are otherwise only for plugins, such as `~/kit` and `owner/repo#v2`. */
 export function sourceAddress(text: string, root: string): Address {
@@ -31,14 +33,12 @@ export function sourceAddress(text: string, root: string): Address {
 
 export function meaningOf(given: string, root: string): ReturnType<MarketplaceBrowser["meaningOf"]> {
   const text = given.trim();
-  const isWords = !LIKE_ADDRESS.test(text);
-  if (isWords && !/^\S+[\\/]\S+$/.test(text)) return { isWords };
+  if (!LIKE_ADDRESS.test(text) && (!/^\S+[\\/]\S+$/.test(text) || WORD_PAIR.test(text))) return "words";
   try {
-    const { kind } = sourceAddress(text, root);
-    return kind === "folder" || kind === "git" ? { isWords: false, source: "other" } : { isWords, source: "github" };
+    return ["github", "skillsmp"].includes(sourceAddress(text, root).kind) ? "github" : "other";
   } catch {
     // Looking in it then says what is wrong with it.
-    return { isWords, source: isWords ? undefined : "other" };
+    return LIKE_ADDRESS.test(text) ? "other" : "words";
   }
 }
 
@@ -81,7 +81,7 @@ export async function contentsOf(tree: Tree, address: Address, skills: Skills): 
   const named = offers.filter(({ name, folder = "" }) =>
     [name, posix.basename(folder)].some((each) => fold(each) === wanted),
   );
-  if (named.length) return { source: tree.source, offers: named };
+  if (named.length) return { source: withoutHost(tree.source), offers: named };
   if (has((path) => MANIFEST.test(path)) || (!isMarketplace && has((path) => PLUGIN_PART.test(path))))
     offers.unshift({
       kind: "plugin",
@@ -93,7 +93,7 @@ export async function contentsOf(tree: Tree, address: Address, skills: Skills): 
       hasServers: serverFoldersIn(tree).includes("."),
     });
   if (offers.length || isMarketplace)
-    return { source: tree.source, offers, marketplace: isMarketplace ? source : undefined };
+    return { source: withoutHost(tree.source), offers, marketplace: isMarketplace ? source : undefined };
   throw new SleepyError({
     code: "marketplace.not-found",
     problem: `${tree.source} contains no skill, bundle or marketplace.`,

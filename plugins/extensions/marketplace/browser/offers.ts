@@ -9,10 +9,10 @@ import { type CatalogEntry, keywordsOf } from "../plugins/catalog.ts";
 /** `source` names a marketplace by its address, because its name is only the user's. */
 export const pluginKey = (source: string): string => `plugin ${source.toLowerCase()}`;
 
+export const withoutHost = (source: string): string => source.replace(/^https:\/\/github\.com\//, "");
+
 export const shortSource = (source: string): string =>
-  source.startsWith("https://github.com/")
-    ? repositoryOf({ source, folder: "." }).replace("https://github.com/", "")
-    : source;
+  withoutHost(source) === source ? source : withoutHost(repositoryOf({ source, folder: "." }));
 
 export function offerOfListing({ name, description, source, stars, updatedAt }: Listing): Offer {
   const key = skillKey({ source: source.replace(/\/$/, ""), folder: "." });
@@ -37,7 +37,12 @@ export async function marketplacesOf(added: AddedMarketplaces): ReturnType<Marke
     items: added.names().map((name) => {
       const reading = items.find((each) => each.name === name)?.reading;
       const source = added.recordedSource(name);
-      return { name, source, description: reading?.description, plugins: reading?.entries.length };
+      return {
+        name,
+        source: source && withoutHost(source),
+        description: reading?.description,
+        plugins: reading?.entries.length,
+      };
     }),
     offers: items.flatMap((each) => each.reading.entries.map((entry) => offerOfEntry(entry, each))),
     problems: [...problems, ...items.flatMap(({ reading }) => reading.problems)],

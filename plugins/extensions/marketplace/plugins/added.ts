@@ -62,6 +62,7 @@ export class AddedMarketplaces {
           path,
           message: `The marketplace ${name} cannot be read. ${messageOf(error)}`,
           severity: "error",
+          ...(offline && { actions: [{ label: "Refresh it", command: ["plugins", "marketplaces", "refresh", name] }] }),
         });
       }
     }

@@ -78,7 +78,6 @@ export class PluginMarketplace {
     throw new SleepyError({
       code: "marketplace.not-found",
       problem: "There is no saved copy of it.",
-      next: "Refresh it.",
     });
   }
 

@@ -24,11 +24,11 @@ interface Props {
 }
 
 function InSource({
-  search: { source, contents, isSubmitted, submit, typed },
+  search: { meaning, contents, isSubmitted, submit, typed },
   installed,
   added,
 }: Props & { added?: Marketplaces }): VNode {
-  if (source === "other" && !isSubmitted)
+  if (meaning === "other" && !isSubmitted)
     return (
       <Banner
         actions={
@@ -141,12 +141,12 @@ function Skills({ search: { typed, sort, skills, lastPage, isTooShort, showMore 
 }
 
 export function Browse({ added, ...props }: Props & { added: Reading<Marketplaces> }): VNode {
-  const { typed, type, submit, source, isWords, wantsSkills } = props.search;
+  const { typed, type, submit, meaning, wantsSkills } = props.search;
   const filter = currentFilter();
   return (
     <>
       <div onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && submit()}>
-        <SearchBox label="Search, or paste a GitHub link, a git URL or a folder" value={typed} onInput={type} />
+        <SearchBox label="Search, or paste a link or a folder" value={typed} onInput={type} />
       </div>
       <Filters>
         {filter === "servers" && (
@@ -155,8 +155,8 @@ export function Browse({ added, ...props }: Props & { added: Reading<Marketplace
           </Button>
         )}
       </Filters>
-      {source && <InSource {...props} added={added.value} />}
-      {isWords && filter !== "skills" && (
+      {meaning !== "words" && <InSource {...props} added={added.value} />}
+      {meaning === "words" && filter !== "skills" && (
         <Loaded read={added}>{(value) => <Bundles {...props} added={value} />}</Loaded>
       )}
       {wantsSkills && <Skills {...props} />}

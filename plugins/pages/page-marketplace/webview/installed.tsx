@@ -15,10 +15,10 @@ import { signal } from "@preact/signals";
 /** Outside the component, so that it is still there after Back. */
 const query = signal("");
 
-export function ItemBadges({ item: { kind, layer, state, hasServers } }: { item: InstalledItem }): VNode {
+export function ItemBadges({ item: { kind, layer, state, isNative, hasServers } }: { item: InstalledItem }): VNode {
   return (
     <>
-      {kind === "plugin" && <Badge>Bundle</Badge>}
+      {kind === "plugin" && <Badge>{isNative ? "Plugin" : "Bundle"}</Badge>}
       {hasServers && <Badge>MCP</Badge>}
       <Badge>{SOURCE_LABELS[layer]}</Badge>
       {state === "disabled" && <Badge icon="circle-slash">Disabled</Badge>}

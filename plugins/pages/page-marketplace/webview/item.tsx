@@ -66,11 +66,13 @@ function ItemView({ item, problems }: { item: InstalledItem; problems: Installed
         )}
       </Header>
       <Problems problems={problems} />
-      {notes.map((note) => (
-        <Banner key={note} tone={state === "not-loaded" ? "warning" : undefined}>
-          {note}
-        </Banner>
-      ))}
+      {notes
+        .filter((note) => !problems.some(({ message }) => message.includes(note)))
+        .map((note) => (
+          <Banner key={note} tone={state === "not-loaded" ? "warning" : undefined}>
+            {note}
+          </Banner>
+        ))}
       {update && <Update update={update} onEnd={() => setUpdate(undefined)} />}
       <Loaded read={useRead("details", of)}>
         {(details) => (

@@ -8,6 +8,8 @@ export const { useRead, act }: Connection<MarketplacePage> = connect<Marketplace
 
 /** It is not in the route, because the route is stored on disk and a source may contain a password. */
 export const previewed: Signal<Offer | undefined> = signal(undefined);
+// A preview does not survive a reload.
+if (route.value[0] === "preview") route.value = [];
 
 /** The list that the open item was chosen from. */
 export const listRoute: Signal<string[]> = signal(["installed"]);

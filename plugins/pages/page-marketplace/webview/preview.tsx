@@ -22,7 +22,7 @@ export function Preview({ offer, installed }: { offer: Offer; installed: Install
       <Header
         title={preview?.name ?? offer.name}
         back={{ label: "Back", to: listRoute.value }}
-        badges={<Badge>{kind === "skill" ? "Skill" : "Bundle"}</Badge>}
+        badges={<Badge>{kind === "skill" ? "Skill" : preview?.isNative ? "Plugin" : "Bundle"}</Badge>}
         description={preview?.description || offer.description}
       >
         {preview?.places.map((where, index) => (

@@ -11,8 +11,9 @@ import { useRead } from "./page.ts";
 const PAUSE_MS = 700;
 const MIN_LETTERS = 3;
 
-export interface Search extends ReturnType<MarketplaceBrowser["meaningOf"]> {
+export interface Search {
   typed: string;
+  meaning: ReturnType<MarketplaceBrowser["meaningOf"]>;
   type(this: void, text: string): void;
   isSubmitted: boolean;
   submit(this: void): void;
@@ -43,11 +44,11 @@ export function useSearch(isBrowsing: boolean): Search {
     chosen.current = { filter: currentFilter(), sort: route.value.includes("recent") ? "recent" : "popular" };
   const { filter, sort } = chosen.current;
   const query = typed.trim();
-  const { isWords = true, source } = useRead("meaning", query, { once: true, debounceMs: 0 }).value ?? {};
+  const meaning = useRead("meaning", query, { once: true, debounceMs: 0 }).value ?? "words";
 
   const key = `${sort} ${query}`;
   const { page = 1, earlier = [] } = more?.key === key ? more : {};
-  const wantsSkills = isWords && (filter === "all" || filter === "skills");
+  const wantsSkills = meaning === "words" && (filter === "all" || filter === "skills");
   const isTooShort = !isSubmitted && query.length > 0 && query.length < MIN_LETTERS;
   const debounceMs = query && !isSubmitted && page === 1 ? PAUSE_MS : 0;
   const lastPage = useRead(
@@ -55,7 +56,11 @@ export function useSearch(isBrowsing: boolean): Search {
     { query, sort, page },
     { once: true, debounceMs, skip: !wantsSkills || isTooShort },
   );
-  const contents = useRead("lookIn", { text: query, isSubmitted }, { once: true, debounceMs, skip: !source });
+  const contents = useRead(
+    "lookIn",
+    { text: query, isSubmitted },
+    { once: true, debounceMs, skip: meaning === "words" },
+  );
 
   const found = [...earlier, ...(lastPage.value?.offers ?? [])];
   // Until the answer comes, the earlier one is narrowed down.
@@ -75,8 +80,7 @@ export function useSearch(isBrowsing: boolean): Search {
       if (lastPage.isLoading || lastPage.failure) lastPage.retry();
       if (contents.failure) contents.retry();
     },
-    isWords,
-    source,
+    meaning,
     sort,
     wantsSkills,
     isTooShort,
