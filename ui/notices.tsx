@@ -6,7 +6,7 @@ import { cancel, failureOf, progress } from "./calls.ts";
 import { onMessage } from "./page-host.ts";
 import { Banner } from "./states.tsx";
 
-type Notice = PageNotice & { tone: "good" | "error" };
+type Notice = PageNotice & { tone: "good" | "busy" | "error" };
 
 const SHOWN_NOTICES = 3;
 const READING_MS = { least: 5000, perCharacter: 60 };
@@ -22,7 +22,7 @@ function show(notice: Notice): void {
     setTimeout(() => dismiss(notice), READING_MS.least + notice.text.length * READING_MS.perCharacter);
 }
 
-onMessage("notice", ({ notice }) => show({ ...notice, tone: "good" }));
+onMessage("notice", ({ notice, isNeutral }) => show({ ...notice, tone: isNeutral ? "busy" : "good" }));
 addEventListener("unhandledrejection", (event) => {
   const failure = failureOf(event.reason);
   if (failure.code !== "unexpected") event.preventDefault();

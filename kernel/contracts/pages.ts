@@ -102,7 +102,8 @@ export type ToPage =
   | { type: "progress"; id: number; text: string }
   | { type: "question"; id: number; question: PageQuestion }
   | { type: "withdraw"; question: number }
-  | { type: "notice"; notice: PageNotice }
+  /** A neutral one is not a result, and may be bad news. */
+  | { type: "notice"; notice: PageNotice; isNeutral?: boolean }
   | { type: "navigate"; route: string[] }
   | { type: "changed" };
 

@@ -16,6 +16,8 @@ export function readCall(base: Base, dialogs: Dialogs = NO_DIALOGS): PageRead {
       for (const surface of ["cli", "slash"] as const) {
         const exists = (await commands.list(surface)).some((each) => `${words.join(" ")} `.startsWith(`${each.name} `));
         const match = exists && (await commands.match(words, surface));
+        // A command from a command line leaves the open chat alone, but an act may be meant for it.
+        if (match && dialogs.interactive) match.surface = undefined;
         // Commands are looked up at run time. Each one in CommandJson declares this same return type.
         if (match)
           return (await commands.run(match, {

@@ -95,7 +95,7 @@ export class Connection implements PageConnection {
     const notify: PageAct["notify"] = (text, actions) =>
       load.post({ type: "notice", notice: { text, actions: client.shownActions({ actions }) } });
     const dialogs = pageDialogs(load.questions, signal, {
-      inform: (text) => notify(text),
+      inform: (text) => load.post({ type: "notice", notice: { text, actions: [] }, isNeutral: true }),
       progress: (text) => load.post({ type: "progress", id, text }),
       openUrl: (url) => common.openUrl(url),
     });

@@ -134,11 +134,19 @@ test("each value says where it comes from, and what overrides it", async () => {
   const options = { env: { SLEEPYCODE_MAX_STEPS: "7" }, flags: { maxCost: 3 } };
   const { page, button, check, field, enter, asked, workspace } = await openSettings(project, "all", options);
   await button(/^Changed/).click();
-  await field("maxSteps").getByText('The value in use is "7", from the environment variable SLEEPYCODE_MAX_STEPS').waitFor();
+  await field("maxSteps")
+    .getByText('The value in use is "7", from the environment variable SLEEPYCODE_MAX_STEPS')
+    .waitFor();
   expect(await field("maxSteps").getByRole("textbox").inputValue()).toBe("50");
   await field("maxCost").getByText("From a command-line flag", { exact: true }).waitFor();
   await check("settings-all");
-  expect(await page.locator("main").evaluate((main) => main.textContent + [...main.querySelectorAll("input, textarea")].map(({ value }) => value).join())).not.toContain("top-secret");
+  expect(
+    await page
+      .locator("main")
+      .evaluate(
+        (main) => main.textContent + [...main.querySelectorAll("input, textarea")].map(({ value }) => value).join(),
+      ),
+  ).not.toContain("top-secret");
   await button("Edit in the settings file: Endpoints").click();
   await expect.poll(() => asked("openFile")).toEqual([[join(project.home, "settings.json"), 3]]);
 
@@ -153,7 +161,9 @@ test("each value says where it comes from, and what overrides it", async () => {
   await field("test").getByText("Detected", { exact: true }).waitFor();
   await enter("test", "node --test --test-only");
   await field("test").getByText("This command applies only after you trust the folder.").waitFor();
-  await button(/^Trust/).first().waitFor();
+  await button(/^Trust/)
+    .first()
+    .waitFor();
   await workspace.trust.grant();
   await field("test").getByText("From this project's settings").waitFor();
   await check("settings-profiles");
@@ -188,8 +198,12 @@ test("Permissions sets the mode, and lists and removes rules as they come", asyn
   await button("Add to Denied commands").click();
   await page.getByLabel("Denied commands: item 1").fill("make deploy");
   await page.keyboard.press("Enter");
-  await card("Denied commands").filter({ hasText: /From your settings.*make deploy/ }).waitFor();
-  await card("Denied commands").filter({ hasText: /From this project's settings.*curl/ }).waitFor();
+  await card("Denied commands")
+    .filter({ hasText: /From your settings.*make deploy/ })
+    .waitFor();
+  await card("Denied commands")
+    .filter({ hasText: /From this project's settings.*curl/ })
+    .waitFor();
   await page.getByText("Checking the sandbox…").waitFor({ state: "detached" });
   await check("settings-permissions");
 

@@ -30,7 +30,10 @@ function ledger() {
 
 test("Usage & Billing draws the days, and follows the account wherever it is used", async () => {
   const sleepy = await sleepyDouble();
-  const project = tempProject({}, { home: { ...ledger(), "settings.json": { sleepyaiUrl: sleepy.url, dailyBudget: 5 } } });
+  const project = tempProject(
+    {},
+    { home: { ...ledger(), "settings.json": { sleepyaiUrl: sleepy.url, dailyBudget: 5 } } },
+  );
   const openUrl = async (url) => void (url.includes("/authorize") && (await fetch(url)));
   const { page, button, check, connection } = await open(project, "usage", { client: { openUrl } });
   const row = (name) => page.getByRole("row", { name }).waitFor();
