@@ -43,7 +43,7 @@ export interface ProviderStates {
   /** Makes no request. */
   list(): Promise<{ providers: ProviderStatus[]; offers: ProviderOffer[] }>;
   /**
-   * Tests a provider that is set up, with a free request. Unless `fresh`, it sends none if the state is recent, or if
+   * Tests a provider that is set up, with a free request. Unless `fresh`, it sends none if this key was checked recently, or if
    * the provider uses a cloud's credentials, because finding those can run the user's programs.
    */
   check(name: string, options?: { fresh?: boolean }): Promise<ProviderStatus | undefined>;

@@ -6,7 +6,8 @@ import { logout } from "./logout.ts";
 import { KnownProviderStates } from "./provider-states.ts";
 
 export function activate(context: PluginContext): void {
-  context.bind(COMMAND_LIST, "login", login);
+  const states = context.create(KnownProviderStates);
+  context.bind(COMMAND_LIST, "login", (input) => login(input, states));
   context.bind(COMMAND_LIST, "logout", logout);
-  context.provide(PROVIDER_STATES, context.create(KnownProviderStates));
+  context.provide(PROVIDER_STATES, states);
 }

@@ -6,9 +6,10 @@ import { CANCELLED } from "./choose.ts";
 import { isModelFlagForChat, modelOf, refusedModel } from "./in-use.ts";
 import { asLogin } from "./key-login.ts";
 import { Methods } from "./methods.ts";
+import type { KnownProviderStates } from "./provider-states.ts";
 import { overrideWarning } from "./variables.ts";
 
-export async function login(input: CommandInput): Promise<CommandResult> {
+export async function login(input: CommandInput, states: KnownProviderStates): Promise<CommandResult> {
   const { workspace } = input;
   const found = await (await Methods.of(workspace)).choose(input);
   if (!found) return CANCELLED;
@@ -26,6 +27,7 @@ export async function login(input: CommandInput): Promise<CommandResult> {
     await asLogin(await method.load(), workspace)
   ).connect(input, { provider, modelId, ignoresModelFlag });
   if (!connection) return CANCELLED;
+  if (provider) states.forget(provider);
   const { model, overriddenBy, actions } = connection;
   const lines = [connection.text];
   if (overriddenBy) lines.push(await overrideWarning(overriddenBy, workspace));

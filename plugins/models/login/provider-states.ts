@@ -50,13 +50,18 @@ export class KnownProviderStates implements ProviderStates {
     const status = source && (await this.statusOf(source, await this.saved()));
     const known = this.knowledge.get(name);
     if (!source || !status?.canCheck || !known) return status;
-    const isRecent = Date.now() - (status.at ?? 0) < RECENT_MS;
+    const isRecent = Date.now() - (known.checked?.at ?? 0) < RECENT_MS;
     if (!fresh && (isRecent || status.uses === "cloud")) return status;
     await (known.checking ??= this.test(source, status.uses).then((checked) => {
       known.checked = checked;
       known.checking = undefined;
     }));
     return this.statusOf(source, await this.saved());
+  }
+
+  /** What was found so far was for another key. */
+  forget(name: string): void {
+    this.knowledge.set(name, { fingerprint: "", since: Date.now() });
   }
 
   /** A store that cannot be read shows as the failure of each provider. */
@@ -89,7 +94,7 @@ export class KnownProviderStates implements ProviderStates {
     try {
       const provider = await source.load();
       if (!(await provider.isConnected())) {
-        this.knowledge.set(name, { fingerprint: "", since: Date.now() });
+        this.forget(name);
         return undefined;
       }
       const { fingerprint, label = common.title, ...setup } = await setupOf(source, this.workspace);
@@ -111,10 +116,12 @@ export class KnownProviderStates implements ProviderStates {
     if (!outcome || outcome.at < since) return checked ?? { state: "unchecked" };
     const requested = findingOf(outcome, uses);
     if (!checked || outcome.at >= (checked.at ?? 0)) return requested;
-    // A check that could not test the key shows only that the server answers.
-    return checked.state === "unchecked" && requested.state !== "unreachable"
-      ? { ...requested, at: checked.at }
-      : checked;
+    // A free check cannot test the credit, and some cannot test the key.
+    const tellsLess =
+      checked.state === "working"
+        ? outcome.error?.code === "model.no-credit"
+        : checked.state === "unchecked" && requested.state !== "unreachable";
+    return tellsLess ? requested : checked;
   }
 
   private async offers(sources: ProviderSource[], providers: ProviderStatus[]): Promise<ProviderOffer[]> {

@@ -86,7 +86,7 @@ test("Providers shows each true state and where the key is, and connects and dis
 
 test("fields save at once and keep comments, tools get rules, and the next request obeys", async () => {
   const text =
-    '{\n  // Mine.\n  "maxCost": 2, // Enough.\n  "permissions": {\n    "Deny": [\n      "git_p*" // Never.\n    ]\n  }\n}\n';
+    '{\n  // Mine.\n  "maxCost": 2, // Enough.\n  "permissions": {\n    "Ask": ["git_diff"],\n    "deny": [\n      "git_p*" // Never.\n    ]\n  }\n}\n';
   const project = tempProject({ "notes.txt": "a" }, { home: { "settings.json": text } });
   const { page, button, card, check, home, homeText, field, enter, asked } = await openSettings(project, "general");
   await enter("assistantName", "Nox");
@@ -114,7 +114,7 @@ test("fields save at once and keep comments, tools get rules, and the next reque
   expect(home()).toEqual({
     assistantName: "Nox",
     customInstructions: "Answer in haiku.\nBe kind.",
-    permissions: { deny: ["git_p*", "delete_file"], ask: ["git_log"], allow: ["git_push"] },
+    permissions: { deny: ["git_p*", "delete_file"], ask: ["git_diff", "git_log"], allow: ["git_push"] },
   });
   expect(homeText()).toMatch(/\/\/ Mine\..*\/\/ Enough\..*\/\/ Never\./s);
 
@@ -139,6 +139,8 @@ test("each value says where it comes from, and what overrides it", async () => {
     .waitFor();
   expect(await field("maxSteps").getByRole("textbox").inputValue()).toBe("50");
   await field("maxCost").getByText("From a command-line flag", { exact: true }).waitFor();
+  // A field never shows a default that is not in force.
+  expect(await field("maxCost").getByRole("textbox").inputValue()).toBe("3");
   await check("settings-all");
   expect(
     await page

@@ -21,7 +21,7 @@ const STATES: Record<ProviderView["state"], { label: string; icon: string; tone?
 const CHECKING = { label: "Checking…", icon: "loading codicon-modifier-spin", tone: undefined };
 const USES: Record<ProviderView["uses"], string | undefined> = {
   key: "Uses your saved key.",
-  "sign-in": "Uses your sign-in.",
+  "sign-in": undefined,
   cloud: "Uses your cloud credentials.",
   nothing: undefined,
 };
@@ -51,7 +51,6 @@ function ProviderCard({ listed }: { listed: ProviderView }): VNode {
       }
       meta={
         <>
-          <span>Models: {name}/…</span>
           {server && <span>Server: {server}</span>}
           {at && <span>Checked: {when(at)}</span>}
         </>

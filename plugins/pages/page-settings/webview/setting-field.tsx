@@ -35,6 +35,7 @@ function warningOf({ view, where, ...options }: SettingFieldProps): string | und
   if (where === "workspace" && view.schema["x-scope"] === "user") return undefined;
   if (where === "workspace" && view.isIgnored) return "This value applies only after you trust the folder.";
   const layer = view.overriddenBy[where];
+  if (layer && view.saved[where] === undefined) return `A change here has no effect for now, because of ${layer}.`;
   return layer && `The value in use is "${textOf(view.value, options)}", from ${layer}, which has higher priority.`;
 }
 
@@ -47,7 +48,7 @@ export function SettingField(props: SettingFieldProps): VNode {
     : view.schema;
   const isLocked = where === "workspace" && schema["x-scope"] === "user";
   // A list shows only this file's entries, so that saving does not copy those of another.
-  const inherited = schema.type === "array" || schema.type === "object" ? undefined : (saved.user ?? schema.default);
+  const inherited = schema.type === "array" || schema.type === "object" ? undefined : (view.value ?? schema.default);
   const save = (value?: unknown): Promise<void> => act("saveSetting", { key, value, where });
   const inFile: FieldOptions["control"] = ({ attributes: { id } }) => (
     <div class="row" id={id}>

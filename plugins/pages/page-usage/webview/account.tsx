@@ -19,7 +19,7 @@ const SignIn = ({ children }: { children: string }): VNode => (
 
 function Limits({ usage, status }: { usage: AccountUsage; status: AccountStatus }): VNode {
   return (
-    <dl class="figures wide">
+    <dl class="figures">
       <Figure label="Plan" text={usage.plan ?? status.plan} />
       <Figure label="Balance" share={{ used: usage.balance, format: usd }} />
       <Figure

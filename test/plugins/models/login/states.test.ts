@@ -10,6 +10,7 @@ test("a provider's state comes from a free check and from real requests, and bel
     const isGood = headers.authorization === "Bearer good-key" || headers["x-api-key"] === "good-key";
     if (path.startsWith("/down")) return json(503, { error: { message: "Overloaded" } });
     if (!isGood && path !== "/open/models") return json(401, { error: { message: "Invalid API key" } });
+    if (path === "/poor/chat/completions") return json(402, { error: { message: "Insufficient credits" } });
     if (path.endsWith("/models")) return json(200, { data: [{ id: "m" }] });
     events([{ choices: [{ delta: { content: "Hello" }, finish_reason: "stop" }] }]);
   });
@@ -63,4 +64,7 @@ test("a provider's state comes from a free check and from real requests, and bel
   expect((await states.list()).providers[4].state).toBe("unchecked");
   await send("openai/gpt-4o");
   expect((await states.list()).providers[4].state).toBe("working");
+  await workspace.saveSetting(["endpoints", "poor"], endpoint("/poor", "GOOD_KEY"));
+  await expect(send("poor/m")).rejects.toThrow("Insufficient credits");
+  expect((await states.check("poor")).state).toBe("failing");
 });
