@@ -3,6 +3,7 @@ import { parseJsonc, readText, saveFile, SleepyError } from "#kernel/api";
 import { type PageAct, type PageProblem, pageProblems, type PageRead } from "#kernel/contracts/pages";
 import { RESTRICTIONS } from "#kernel/contracts/restrictions";
 import { layerOf, type SavedIn } from "#kernel/contracts/setting-sources";
+import { requireReadableFile } from "./readable-file.ts";
 import { type SettingView, settingView } from "./setting-view.ts";
 
 export interface SettingViews {
@@ -34,6 +35,7 @@ export async function saveSetting(
   const schema = workspace.settings.schemas[key];
   const [mistake] = schema && value !== undefined ? await host.validate(schema, value) : [];
   if (mistake) throw new SleepyError({ code: "usage.invalid-values", problem: `Not saved. ${mistake.message}` });
+  if (schema?.type === "array" || schema?.type === "object") requireReadableFile(where, workspace.settings);
   if (where === "workspace") return workspace.saveSetting(key, value, where);
   // This command also makes the open chat follow.
   if (key === "approvalMode" && typeof value === "string") await command(["permissions default", value]);

@@ -1,8 +1,9 @@
 // One tool's entry in the `permissions` setting.
-import { formatProblem, matchesAny, Queue, SleepyError } from "#kernel/api";
+import { matchesAny, Queue } from "#kernel/api";
 import type { PageRead } from "#kernel/contracts/pages";
 import { layerName, layersWith, savedValue } from "#kernel/contracts/setting-sources";
 import type { Settings } from "#kernel/contracts/settings";
+import { requireReadableFile } from "./readable-file.ts";
 
 /** Highest priority first, as the policy reads them. */
 const RULES = ["deny", "ask", "allow"] as const;
@@ -56,13 +57,7 @@ export function setToolRule(
 ): Promise<void> {
   return changes.run(async () => {
     await host.reload();
-    // Lists that could not be read would be replaced by empty ones, and their rules lost.
-    const problem = host.settings.problems.find(({ severity }) => severity === "error");
-    if (problem)
-      throw new SleepyError({
-        code: "config.setting-not-saved",
-        problem: `The rule was not saved. ${formatProblem(problem)}`,
-      });
+    requireReadableFile("user", host.settings);
     const own = ownLists(host.settings);
     const lists = RULES.flatMap((list) => {
       const names = [...(own[list] ?? []).filter((name) => name.trim() !== tool), ...(list === rule ? [tool] : [])];

@@ -47,7 +47,7 @@ test("Providers shows each true state and where the key is, and connects and dis
   const project = tempProject({}, { home: { "settings.json": settings } });
   const { page, button, card, check, home, field, workspace } = await openSettings(project, "", {
     env: { GEMINI_API_KEY: "old-key" },
-    client: { openUrl: async (url) => void (await fetch(url)) },
+    client: { openUrl: (url) => fetch(url) },
   });
   await card("office").getByText("Cannot be reached").waitFor();
   await card("Google Gemini").getByText("Key rejected").waitFor();
@@ -182,7 +182,7 @@ test("each value says where it comes from, and what overrides it", async () => {
   await button(".sleepycode/settings.json:2").waitFor();
   await button("Tools").click();
   await page.getByLabel("When ask_user may run").selectOption("Never");
-  await page.getByText("The rule was not saved.").waitFor();
+  await page.getByText("The change was not saved.").waitFor();
   expect(fs.readFileSync(join(project.home, "settings.json"), "utf8")).toBe(broken);
 });
 

@@ -34,8 +34,9 @@ test("Usage & Billing draws the days, and follows the account wherever it is use
     {},
     { home: { ...ledger(), "settings.json": { sleepyaiUrl: sleepy.url, dailyBudget: 5 } } },
   );
-  const openUrl = async (url) => void (url.includes("/authorize") && (await fetch(url)));
-  const { page, button, check, connection } = await open(project, "usage", { client: { openUrl } });
+  const { page, button, check, connection } = await open(project, "usage", {
+    client: { openUrl: (url) => fetch(url) },
+  });
   const row = (name) => page.getByRole("row", { name }).waitFor();
   await row(/claude-sonnet-5 20 .* 90% 80,000 \$30\.00/);
   await row(/sleepyai\/auto 20 .* ~\$12\.00/);
@@ -57,7 +58,7 @@ test("Usage & Billing draws the days, and follows the account wherever it is use
 
   // A terminal signs in and spends.
   expect((await project.run(["login", "sleepyai-device"])).status).toBe(0);
-  await page.getByText("Signed in as ada@example.invalid.").waitFor();
+  await page.getByText("ada@example.invalid").waitFor();
   await page.getByText("$47.42").waitFor();
   await check("usage");
   sleepy.state.usage = { ...sleepy.state.usage, balanceUSD: 46.1 };

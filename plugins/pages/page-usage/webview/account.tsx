@@ -58,7 +58,6 @@ function Problem({
 
 function Connected({ status }: { status: AccountStatus }): VNode {
   const { email, keyVariable, accountUrl } = status;
-  const signedIn = email ? `Signed in as ${email}.` : "You are signed in.";
   const actions = (
     <>
       <Button icon="link-external" onClick={() => openUrl(accountUrl)}>
@@ -70,7 +69,7 @@ function Connected({ status }: { status: AccountStatus }): VNode {
   return (
     <Section
       title={TITLE}
-      description={keyVariable ? `Uses the key in ${keyVariable}. To sign out, remove that variable.` : signedIn}
+      description={keyVariable ? `Uses the key in ${keyVariable}. To sign out, remove that variable.` : email}
       actions={actions}
     >
       <Loaded read={useRead("figures")}>
