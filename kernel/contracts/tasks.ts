@@ -45,11 +45,13 @@ export interface TaskPreview {
 export interface TaskTemplate {
   id: string;
   title: string;
+  description: string;
   /** A codicon. */
   icon: string;
   /** One that no task has. */
   name: string;
-  values: TaskData;
+  /** The blank template has no prompt. */
+  values: Partial<TaskData>;
 }
 
 export interface TestStep extends Omit<Finding, "data"> {
@@ -139,6 +141,7 @@ export interface Tasks {
   list(): Promise<{ items: Task[]; unusable: UnusableTask[]; problems: Problem[] }>;
   /** Also finds a task that is unusable. Fails with `usage.unknown-task`. */
   fileOf(name: string): Promise<{ name: string; path: string }>;
+  /** Values that the schema refuses count as not set. */
   preview(values: Partial<TaskData>): Promise<TaskPreview>;
   templates(): Promise<TaskTemplate[]>;
   /** Deletes its file. Its runs are kept. */

@@ -3,12 +3,11 @@ import { existsSync } from "node:fs";
 import { didYouMean, messageOf, parseYaml, saveFile, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
 import { FILES, PATHS } from "#kernel/contracts/files";
-import { HOST, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
-import type { JsonSchema } from "#kernel/contracts/problems";
+import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { type TaskData, TASKS, type TaskTemplate } from "#kernel/contracts/tasks";
 import type { FileWrite, Tool, ToolInputs } from "#kernel/contracts/tools";
 import { ENABLE_ACTION } from "./actions.ts";
-import { checked } from "./catalog.ts";
+import { checked, violationsOf } from "./catalog.ts";
 import { nextTimes } from "./schedule.ts";
 import { taskPath, WEEKDAY_NIGHTS } from "./templates.ts";
 import { taskText } from "./text.ts";
@@ -21,9 +20,7 @@ const WHO_RUNS_IT =
 async function preview(name: string, text: string, workspace: Workspace): Promise<string> {
   try {
     const task = (await parseYaml(text)).value as TaskData;
-    const schema = workspace.plugins().find(({ manifest }) => manifest?.points?.tasks)?.manifest?.points?.tasks
-      ?.schema as JsonSchema;
-    const violations = await (await workspace.get(HOST)).validate(schema, task);
+    const violations = await violationsOf(task, workspace);
     if (violations.length) throw new Error(violations.map(({ message }) => message).join(" "));
     if ((task.name ?? name) !== name) throw new Error(`The task's "name" must be ${name}.`);
     const schedule = await checked(task, workspace);
@@ -78,9 +75,8 @@ export async function createTask({
     });
   const prompt = words.join(" ") || (template?.values.prompt ?? "");
   const cron = typeof options.cron === "string" ? options.cron : (template?.values.cron ?? WEEKDAY_NIGHTS);
-  const text = template
-    ? (await import("yaml")).stringify({ ...template.values, cron, prompt })
-    : starter(prompt, cron);
+  const text =
+    template && prompt ? (await import("yaml")).stringify({ ...template.values, cron, prompt }) : starter(prompt, cron);
   const schedule = await preview(name, text, workspace);
   await saveFile(path, text);
   await workspace.trust.consent([path]);

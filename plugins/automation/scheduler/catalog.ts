@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { isAbsolute, parse } from "node:path";
 import { actionsOf, ifPresent, messageOf, parseYaml, readText, recordOf, TRUST_ACTION } from "#kernel/api";
 import { AGENTS } from "#kernel/contracts/agents";
-import type { Source, Workspace } from "#kernel/contracts/kernel";
-import type { Problem } from "#kernel/contracts/problems";
+import { HOST, type Source, type Workspace } from "#kernel/contracts/kernel";
+import type { JsonSchema, Problem, Violation } from "#kernel/contracts/problems";
 import { SKILLS } from "#kernel/contracts/skills";
 import { TASK_FILES, type TaskData, type UnusableTask } from "#kernel/contracts/tasks";
 import { KeyError, type Schedule, scheduleOf } from "./schedule.ts";
@@ -26,6 +26,11 @@ export interface Catalog {
 export function folderOf({ dir = "" }: Partial<TaskData>): string | undefined {
   const path = dir.replace(/^~(?=$|[\\/])/, homedir);
   return isAbsolute(path) ? ifPresent(() => realpathSync.native(path)) : undefined;
+}
+
+export async function violationsOf(data: unknown, workspace: Workspace): Promise<Violation[]> {
+  const point = workspace.plugins().find(({ manifest }) => manifest?.points?.tasks)?.manifest?.points?.tasks;
+  return (await workspace.get(HOST)).validate(point?.schema as JsonSchema, data);
 }
 
 /** Finds what the schema cannot, so that it shows when the file is saved and not when the task is due. */

@@ -5,7 +5,7 @@ import type { Workspace } from "#kernel/contracts/kernel";
 import { sandboxChoice } from "#kernel/contracts/shell";
 import type { TaskData, TaskPreview } from "#kernel/contracts/tasks";
 import type { ApprovalMode } from "#kernel/contracts/tools";
-import { unknownNames } from "./catalog.ts";
+import { folderOf, unknownNames, violationsOf } from "./catalog.ts";
 import { wantsWorktree } from "./checkout.ts";
 import { limitsIn, type TaskLimits } from "./limits.ts";
 import { KeyError, nextTimes, scheduleOf } from "./schedule.ts";
@@ -47,8 +47,11 @@ async function grantsOf(task: Partial<TaskData>, limits: TaskLimits, workspace: 
   ];
 }
 
-export async function previewOf(task: Partial<TaskData>, workspace: Workspace): Promise<TaskPreview> {
+export async function previewOf(given: Partial<TaskData>, workspace: Workspace): Promise<TaskPreview> {
+  const wrong = new Set((await violationsOf(given, workspace)).map(({ at }) => at[0]));
+  const task: Partial<TaskData> = Object.fromEntries(Object.entries(given).filter(([key]) => !wrong.has(key)));
   const errors = await unknownNames(task, workspace);
+  if (task.dir && !folderOf(task)) errors.push(new KeyError("dir", "Enter the absolute path of an existing folder."));
   let schedule: TaskPreview["schedule"];
   try {
     const [times, now] = [scheduleOf(task), Date.now()];

@@ -75,10 +75,13 @@ export class Runner {
     );
   }
 
-  /** Records the end of the runs whose process has died. */
-  async findInterrupted(store: TaskStore): Promise<void> {
+  /** A task's runs. Those whose process has died are first recorded as interrupted. */
+  async runsOf(store: TaskStore): Promise<TaskRun[]> {
+    const runs = store.runs();
+    if (!runs.some(isInProgress)) return runs;
     // A new run has only its task's lock at first, and so has a run of an earlier release.
-    if (store.runs().some(isInProgress)) await this.holding(store.lock, 0, () => this.markInterrupted(store));
+    await this.holding(store.lock, 0, () => this.markInterrupted(store));
+    return store.runs();
   }
 
   runDue(entry: Entry, options: TaskRunOptions): Promise<TaskRun[] | undefined> {

@@ -16,7 +16,7 @@ const RECENT_TICK_MS = 15 * 60_000;
 const isThisProcess = ({ pid, machine }: LockHolder): boolean => pid === process.pid && machine === hostname();
 
 function whileOpen(servers: LockHolder[]): string {
-  if (servers.some(({ host }) => host !== "vscode")) return "the program that started them is open";
+  if (servers.some(({ host }) => host !== "vscode")) return "the program that runs them is open";
   return servers.every(isThisProcess) ? "this window is open" : "this folder is open in VS Code";
 }
 
@@ -72,7 +72,7 @@ export class Servers {
     if (!isServiceInstalled) return state(by, now, [ENABLE_ACTION]);
     return state(
       by,
-      `${now} The background service is installed, but it does not serve this folder. It can take a minute to find a new one.`,
+      `${now} The background service is installed, but is not running this folder's tasks. It can take a minute to find a new folder.`,
       [{ ...ENABLE_ACTION, label: "Restart background tasks" }],
     );
   }

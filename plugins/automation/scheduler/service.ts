@@ -97,8 +97,7 @@ export class TaskService implements Tasks {
   async history(name?: string): Promise<TaskRun[]> {
     const runs: TaskRun[] = [];
     for (const store of TaskStore.all(this.folder)) {
-      await this.runner.findInterrupted(store);
-      const readable = store.runs();
+      const readable = await this.runner.runsOf(store);
       runs.push(...readable, ...(await this.damagedRuns(store, readable)));
     }
     // A run that started under a wrong clock must not count as the newest.

@@ -9,8 +9,7 @@ import { Zone } from "./zone.ts";
 
 export const WEEKDAY_NIGHTS = "0 3 * * 1-5";
 
-interface Job extends Pick<TaskTemplate, "id" | "title" | "icon">, Pick<TaskData, "cron" | "prompt" | "report"> {
-  description: string;
+interface Job extends Omit<TaskTemplate, "name" | "values">, Pick<Partial<TaskData>, "cron" | "prompt" | "report"> {
   /** The project's commands that decide whether a run succeeded. */
   checks: ProfileAction[];
 }
@@ -70,12 +69,20 @@ const JOBS: Job[] = [
     id: "weekly-summary",
     title: "Summarise the week",
     icon: "note",
-    description: "Reports what changed and what looks risky. It edits nothing.",
+    description: "Reports what changed in the last 7 days, and what looks risky.",
     cron: "0 7 * * 1",
     prompt:
       "Summarise the commits of the last 7 days: what changed, why it matters, and what looks risky or unfinished. Keep it under 300 words. Change no files.",
     report: true,
     checks: [],
+  },
+  {
+    id: "custom",
+    title: "Your own job",
+    icon: "edit",
+    description: "Starts with an empty prompt.",
+    cron: WEEKDAY_NIGHTS,
+    checks: ["test"],
   },
 ];
 
@@ -101,7 +108,15 @@ export async function templatesFor(workspace: Workspace, tasks: { name: string }
         check: profiles?.commandLine(profile, commands.join(" && ")),
       };
     const timezone = new Zone(undefined).name;
-    const values: TaskData = { description, cron, timezone, ...work, approval: "auto", ...checking, maxCost: 0.5 };
-    return { id, title, icon, name: freeName(id), values };
+    const values: Partial<TaskData> = {
+      ...(work.prompt && { description }),
+      cron,
+      timezone,
+      ...work,
+      approval: "auto",
+      ...checking,
+      maxCost: 0.5,
+    };
+    return { id, title, description, icon, name: freeName(id), values };
   });
 }

@@ -1,0 +1,44 @@
+import { mountPage } from "#ui/mount.tsx";
+import "./tasks.css";
+import type { VNode } from "preact";
+import { Button } from "#ui/button.tsx";
+import { Header, Tabs } from "#ui/layout.tsx";
+import { navigate, route } from "#ui/route.ts";
+import { Loaded } from "#ui/states.tsx";
+import { Inbox } from "./inbox.tsx";
+import { NewTask } from "./new-task.tsx";
+import { useRead } from "./page.ts";
+import { RunDetail } from "./run-detail.tsx";
+import { TaskDetail } from "./task-detail.tsx";
+import { TaskList } from "./task-list.tsx";
+
+function Place(): VNode {
+  const [place, name, part] = route.value;
+  const read = useRead("overview");
+  if (place === "new") return <NewTask key={name} template={name} />;
+  if (place === "task" && name)
+    return <Loaded read={read}>{(all) => <TaskDetail key={name} overview={all} name={name} part={part} />}</Loaded>;
+  if (place === "inbox" && name)
+    return <Loaded read={read}>{(all) => <RunDetail key={name} overview={all} id={name} />}</Loaded>;
+  const tab = place === "inbox" ? place : "list";
+  const tabs = [
+    { id: "list", label: "Scheduled" },
+    { id: "inbox", label: "Inbox", count: read.value?.inbox.length },
+  ];
+  return (
+    <>
+      <Header
+        title="Tasks"
+        description="A task is a prompt that runs on a schedule, and leaves its work for you to review."
+      >
+        <Button kind="primary" icon="add" onClick={() => navigate("new")}>
+          New task
+        </Button>
+      </Header>
+      <Tabs label="Parts of this page" tabs={tabs} current={tab} />
+      <Loaded read={read}>{(all) => (tab === "inbox" ? <Inbox overview={all} /> : <TaskList overview={all} />)}</Loaded>
+    </>
+  );
+}
+
+mountPage("tasks", Place);
