@@ -224,7 +224,7 @@ test("a reload keeps the thread, the waiting approval, the draft and the key", a
   expect(model.requests.at(-1).headers.authorization).toBe(`Bearer ${NEW_KEY}`);
 });
 
-test("a new user chooses auto, answers the sandbox after a reload, and removes the rule on the Permissions page", async () => {
+test("a new user chooses auto, answers the sandbox after a reload, and removes the rule in the settings", async () => {
   needsSandbox();
   const { model, project } = editor;
   const button = (name) => editor.chat.getByRole("button", { name });
@@ -251,7 +251,7 @@ test("a new user chooses auto, answers the sandbox after a reload, and removes t
   await editor.screenshot("sandbox-question", ".part.auxiliarybar");
 
   await editor.ask("/permissions");
-  const page = await editor.webview("#permissions");
+  const page = await editor.webview("#settings");
   await page.getByText("The sandbox works.").waitFor();
   await button("For this project").click();
   await shown("Saved the report.");
