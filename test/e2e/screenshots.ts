@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { atExit } from "../bench/support.ts";
 import { call, say, together } from "../support/model-server.ts";
 import { REPO } from "../support/project.ts";
-import { filesOf, FIX_SHIPPING, ROUND_DISCOUNT, SHOP, skillHub } from "../support/shop.ts";
+import { FIX_SHIPPING, ROUND_DISCOUNT, SHOP, skillHub } from "../support/shop.ts";
 import { Editor, until } from "../support/vscode.ts";
+import { installSkill, makeReadOnlyAgent, scheduleAndMerge, sidebarRow } from "./newcomer.ts";
 
 const ANSWER = `Both tests pass now. There were two bugs:
 
@@ -27,24 +28,12 @@ const plan = (done) =>
 const readCart = call("read_file", { path: "src/cart.js" });
 
 const editor = new Editor();
-const row = (name) => editor.page.locator(".part.sidebar").getByRole("treeitem", { name }).first();
-const inEditor = (text) => editor.page.locator(".editor-instance .view-lines").getByText(text).first().waitFor();
 
 async function keep(name) {
   await editor.command("Notifications: Clear All Notifications");
   await editor.page.mouse.move(600, 700);
   await editor.screenshot(name);
   fs.copyFileSync(join(REPO, `.cache/e2e/${name}.png`), join(REPO, `docs/images/${name}.png`));
-}
-
-/** Opens one view, with the other views collapsed and the editors closed. */
-async function show(command, title = command) {
-  await editor.command("View: Close All Editors");
-  await editor.command(`SleepyCode: ${command}`);
-  const open = '.part.sidebar .pane-header[aria-expanded="true"]';
-  await editor.page.locator(`${open}:has(h3:text-is("${title}"))`).waitFor();
-  const others = editor.page.locator(`${open}:not(:has(h3:text-is("${title}")))`);
-  while (await others.count()) await others.first().locator("h3").click();
 }
 
 async function fixBug({ model, page, chat }) {
@@ -75,45 +64,18 @@ async function waitingThread({ model, chat }) {
   await editor.newChat();
   await editor.ask("Test the fix and publish it");
   await chat.locator(".segments").waitFor();
-  await row(/^Test the fix.*waiting/).waitFor();
+  await sidebarRow(editor, /^Test the fix.*waiting/).waitFor();
   await keep("threads");
   await editor.newChat();
 }
 
-async function findSkill() {
-  await show("Skill Marketplace");
-  await editor.command("SleepyCode: Search the Skill Marketplace…");
-  await editor.answer(/should the skill do/, "release notes");
-  await row(/^release-notes/).click();
-  await inEditor("Fixed.");
-  await keep("skill");
-}
-
-async function runTask({ model, project }) {
-  project.write({ "src/cart.js": SHOP["src/cart.js"], ...filesOf("schedule-a-task") });
-  model.add(readCart, ROUND_DISCOUNT, FIX_SHIPPING, say("The discount is now rounded, and shipping follows it."));
-  await project.run(["trust"], { onEnd: atExit });
-  await project.run(["tasks", "run", "fix-tests"], { model, onEnd: atExit });
-  await show("Scheduled Tasks & Hooks");
-  await row(/^fix-tests, done/).click();
-  await inEditor("Math.round");
-  await keep("task");
-}
-
-async function useAgent({ model, project, chat }) {
-  project.write(filesOf("write-an-agent"));
-  await show("Custom Agents", "Agents");
-  await row(/^tester/).click();
-  await inEditor("editPaths");
-  await editor.ask("/agent tester");
-  await chat
-    .getByRole("button", { name: /tester/i })
-    .first()
-    .waitFor();
-  model.add(readCart, FIX_SHIPPING, say("I found a bug in `total()`, but I may not edit `src/cart.js`."));
-  await editor.ask("Add tests for shipping");
-  await chat.getByText("I found a bug").first().waitFor();
-  await keep("agent");
+async function usePages({ project }) {
+  project.write({ "src/cart.js": SHOP["src/cart.js"] });
+  await editor.command("View: Close All Editors");
+  await editor.command("View: Toggle Secondary Side Bar Visibility");
+  await editor.page.setViewportSize({ width: 1400, height: 860 });
+  const look = (name) => (name.includes("-") ? undefined : keep(name));
+  for (const journey of [installSkill, makeReadOnlyAgent, scheduleAndMerge]) await journey(editor, look);
 }
 
 try {
@@ -133,7 +95,7 @@ try {
   await editor.openFile("cart.js");
   await editor.openChat();
   await editor.setSidebarWidth(460);
-  for (const scene of [fixBug, waitingThread, findSkill, runTask, useAgent]) await scene(editor);
+  for (const scene of [fixBug, waitingThread, usePages]) await scene(editor);
 } catch (error) {
   await editor.screenshot("failed-screenshots");
   throw error;

@@ -15,6 +15,7 @@ contributes:
   editorActions:
     - { name: tasksView.show, title: Scheduled Tasks & Hooks, page: tasks, icon: checklist, view: inbox }
     - { name: tasksView.new, title: New Scheduled Task…, page: tasks/new, icon: add, view: inbox, replaces: tasks new }
+    - { name: tasksView.newHook, title: New Hook…, page: tasks/hooks/new, replaces: hooks new }
     - { name: tasksView.enable, title: Enable Background Tasks, when: "false" }
     - { name: tasksView.disable, title: Disable Background Tasks, when: "false" }
     - { name: tasks.focus, title: Tasks, page: tasks, when: "false" }
