@@ -27,6 +27,18 @@ const plan = (done) =>
   });
 const readCart = call("read_file", { path: "src/cart.js" });
 
+/** More samples for the Marketplace's first screen. */
+const OTHER_SKILLS = {
+  "code-review": "Reviews a change for bugs and missing tests, one finding at a time.",
+  "sql-migrations": "Writes database migrations that can be rolled back.",
+  "api-docs": "Keeps the OpenAPI description in line with the routes.",
+  "flaky-tests": "Finds out why a test fails only sometimes.",
+  accessibility: "Checks a page for keyboard use, labels and contrast.",
+  "commit-messages": "Writes commit messages in the style of the repository.",
+  dockerfiles: "Writes small images that build quickly.",
+  translations: "Finds text that is not translated, and adds its keys.",
+};
+const hub = await skillHub(atExit, OTHER_SKILLS);
 const editor = new Editor();
 
 async function keep(name) {
@@ -81,7 +93,7 @@ async function usePages({ project }) {
 try {
   await editor.start({
     files: SHOP,
-    home: { "settings.json": { trustedCommands: ["npm test"], ...(await skillHub(atExit)).settings } },
+    home: { "settings.json": { trustedCommands: ["npm test"], ...hub.settings } },
     settings: {
       "workbench.colorTheme": "Default Dark Modern",
       "editor.minimap.enabled": false,

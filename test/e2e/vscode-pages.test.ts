@@ -48,7 +48,7 @@ test("the window runs a task that is due, and its notification leads to the appr
   await frame.getByText("Wrote the report.").waitFor();
   await editor.command("Notifications: Clear All Notifications");
 
-  await click(await openPage(editor, "Tasks"), /^Inbox|^All tasks|^Back/);
+  await click(frame, /^Inbox/);
   await click(frame, "Scheduled");
   await frame.getByText(/^Tasks run only while/).waitFor();
   await click(frame, "Enable background tasks");

@@ -58,10 +58,10 @@ const SKILL = {
 };
 
 /** Stand-ins for SkillsMP and GitHub, which offer one skill in example/skills. */
-export function skillHub(onEnd?) {
+export function skillHub(onEnd?, listedOnly = {}) {
   const text = `---\nname: ${SKILL.name}\ndescription: ${SKILL.description}\n---\n${SKILL.body}\n`;
   const source = tempProject({ [`skills/${SKILL.name}/SKILL.md`]: text }, { git: true, onEnd });
-  return gitHubDouble(source, { repository: "example/skills", skill: SKILL, pages: 1, onEnd });
+  return gitHubDouble(source, { repository: "example/skills", skill: SKILL, listedOnly, pages: 1, onEnd });
 }
 
 export const walkthrough = (page) => fs.readFileSync(join(REPO, "docs/start", `${page}.md`), "utf8");

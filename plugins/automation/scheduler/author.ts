@@ -1,7 +1,7 @@
 // Writes task files, for the user and for the agent.
 import { existsSync } from "node:fs";
 import { didYouMean, messageOf, parseYaml, saveFile, SleepyError } from "#kernel/api";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { type CommandInput, type CommandResult, isDismissed } from "#kernel/contracts/commands";
 import { FILES, PATHS } from "#kernel/contracts/files";
 import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { type TaskData, TASKS, type TaskTemplate } from "#kernel/contracts/tasks";
@@ -62,7 +62,7 @@ export async function createTask({
 }: CommandInput): Promise<CommandResult> {
   const template = typeof options.template === "string" ? await templateOf(options.template, workspace) : undefined;
   const answer = given ?? template?.name ?? (await dialogs.input("The task's name"));
-  if (answer === undefined && dialogs.interactive && !dialogs.lacksInput) return {};
+  if (isDismissed(answer, dialogs)) return {};
   const name = answer ?? "";
   const path = taskPath(name, workspace);
   if (!/^\w[\w-]{0,59}$/.test(name) || existsSync(path))

@@ -1,5 +1,5 @@
 import { formatProblem, messageOf, SleepyError } from "#kernel/api";
-import type { Command, CommandInput, CommandResult } from "#kernel/contracts/commands";
+import { type Command, type CommandInput, type CommandResult, isDismissed } from "#kernel/contracts/commands";
 import { MARKETPLACE, type SkillPackage } from "#kernel/contracts/marketplace";
 import type { Action, Problem } from "#kernel/contracts/problems";
 import { SKILLS } from "#kernel/contracts/skills";
@@ -32,6 +32,7 @@ async function search({ args, options, workspace, signal }: CommandInput): Promi
 
 async function fetchSkills({ args, options, dialogs, workspace, signal }: CommandInput): Promise<SkillPackage[]> {
   const source = args[0] ?? (await dialogs.input("owner/repo, a GitHub or SkillsMP link, a git URL or a folder"));
+  if (isDismissed(source, dialogs)) return [];
   if (!source)
     throw new SleepyError({
       code: "usage.bad-source",

@@ -5,6 +5,7 @@ import { Button } from "#ui/button.tsx";
 import { Header, Tabs } from "#ui/layout.tsx";
 import { navigate, route } from "#ui/route.ts";
 import { Loaded } from "#ui/states.tsx";
+import { HooksPlace } from "./hooks.tsx";
 import { Inbox } from "./inbox.tsx";
 import { NewTask } from "./new-task.tsx";
 import { useRead } from "./page.ts";
@@ -20,23 +21,26 @@ function Place(): VNode {
     return <Loaded read={read}>{(all) => <TaskDetail key={name} overview={all} name={name} part={part} />}</Loaded>;
   if (place === "inbox" && name)
     return <Loaded read={read}>{(all) => <RunDetail key={name} overview={all} id={name} />}</Loaded>;
-  const tab = place === "inbox" ? place : "list";
+  const tab = place === "inbox" || place === "hooks" ? place : "list";
   const tabs = [
     { id: "list", label: "Scheduled" },
     { id: "inbox", label: "Inbox", count: read.value?.inbox.length },
+    { id: "hooks", label: "Hooks" },
   ];
-  return (
+  const header = (
     <>
-      <Header
-        title="Tasks"
-        description="A task is a prompt that runs on a schedule, and leaves its work for you to review."
-      >
-        <Button kind="primary" icon="add" onClick={() => navigate("new")}>
-          New task
+      <Header title="Tasks" description="A task is a prompt that runs on a schedule, and leaves its work for you to review.">
+        <Button kind="primary" icon="add" onClick={() => (tab === "hooks" ? navigate("hooks", "new") : navigate("new"))}>
+          {tab === "hooks" ? "New hook" : "New task"}
         </Button>
       </Header>
       <Tabs label="Parts of this page" tabs={tabs} current={tab} />
-      <Loaded read={read}>{(all) => (tab === "inbox" ? <Inbox overview={all} /> : <TaskList overview={all} />)}</Loaded>
+    </>
+  );
+  return (
+    <>
+      {!(tab === "hooks" && name) && header}
+      {tab === "hooks" ? <HooksPlace /> : <Loaded read={read}>{(all) => (tab === "inbox" ? <Inbox overview={all} /> : <TaskList overview={all} />)}</Loaded>}
     </>
   );
 }

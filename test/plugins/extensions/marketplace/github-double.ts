@@ -8,6 +8,8 @@ export async function gitHubDouble(source, options = {}) {
   const {
     repository = "o/r",
     skill = { name: "pdf", description: "Fills forms." },
+    // More search results, as descriptions by name.
+    listedOnly = {},
     pages = 2,
     onEnd = onTestFinished,
   } = options;
@@ -48,17 +50,15 @@ export async function gitHubDouble(source, options = {}) {
       (_, query) => ({
         success: true,
         data: {
-          skills: [
-            {
-              name: skill.name,
-              author: repository.split("/")[0],
-              description: skill.description,
-              stars: 7,
-              updatedAt: "1700000000",
-              githubUrl: `https://github.com/${repository}/tree/main/skills/${skill.name}`,
-              skillUrl: `https://skillsmp.com/skills/${repository.replace("/", "-")}-skills-${skill.name}-skill-md`,
-            },
-          ],
+          skills: Object.entries({ [skill.name]: skill.description, ...listedOnly }).map(([name, description]) => ({
+            name,
+            author: repository.split("/")[0],
+            description,
+            stars: 7,
+            updatedAt: "1700000000",
+            githubUrl: `https://github.com/${repository}/tree/main/skills/${name}`,
+            skillUrl: `https://skillsmp.com/skills/${repository.replace("/", "-")}-skills-${name}-skill-md`,
+          })),
           pagination: { page: Number(query.get("page")), hasNext: Number(query.get("page")) < pages },
         },
       }),
