@@ -47,7 +47,8 @@ export async function scheduleAndMerge(editor, look) {
   await frame.getByText(/before the agent has changed anything/).waitFor();
   await look("task-test");
 
-  const summary = "The discount is now rounded to whole cents, and shipping is decided after the coupon. Both tests pass.";
+  const summary =
+    "The discount is now rounded to whole cents, and shipping is decided after the coupon. Both tests pass.";
   editor.model.add(call("read_file", { path: "src/cart.js" }), ROUND_DISCOUNT, FIX_SHIPPING, say(summary));
   await click(frame, "Run now");
   await frame.getByText(/^\+.*Math\.round/).waitFor();
@@ -57,7 +58,10 @@ export async function scheduleAndMerge(editor, look) {
   const diff = editor.page.locator(".multiDiffEditor");
   await diff.locator(".editor.modified .view-line").getByText("round").first().waitFor();
   await look("task-diff");
-  await editor.page.locator(".tabs-container").getByRole("tab", { name: /^Tasks/ }).click();
+  await editor.page
+    .locator(".tabs-container")
+    .getByRole("tab", { name: /^Tasks/ })
+    .click();
   await click(frame, "Merge");
   await frame.getByText("Nothing is waiting for you").waitFor();
   return frame;

@@ -564,7 +564,9 @@ test("the Threads view pins, renames, archives, restores, searches and deletes, 
   await until("the draft", async () => (await composer().inputValue()) === "Gamma topic");
 
   await threadMenu(/^Explain the invoice/, "Pin");
-  await until("the pin", async () => (await page.getByRole("tree", { name: "Threads" }).getByRole("treeitem").first().innerText()).includes("Explain"));
+  await until("the pin", async () =>
+    (await page.getByRole("tree", { name: "Threads" }).getByRole("treeitem").first().innerText()).includes("Explain"),
+  );
   await threadMenu(/^Long work/, "Rename…");
   await editor.answer(/thread's name/, "Marathon");
   await threadMenu(/^Marathon/, "Archive");

@@ -38,7 +38,16 @@ test("the window runs a task that is due, and its notification leads to the appr
   const { model, project, page } = editor;
   model.add(call("write_file", { path: "report.txt", content: "All is well.\n" }), say("Wrote the report."));
   const at = new Date(Date.now() + 8000).toISOString().slice(0, 19).replace("T", " ");
-  project.writeHome({ "tasks/once.yaml": { at, timezone: "UTC", prompt: "Write the report.", approval: "ask", setup: false, dir: project.root } });
+  project.writeHome({
+    "tasks/once.yaml": {
+      at,
+      timezone: "UTC",
+      prompt: "Write the report.",
+      approval: "ask",
+      setup: false,
+      dir: project.root,
+    },
+  });
   const toast = page.locator(".notification-toast", { hasText: "Scheduled task once: waiting." });
   await click(toast, "Show");
   await said("SleepyCode: once");
@@ -118,7 +127,9 @@ test("a reload keeps a page's place and its unsaved form, and a plugin that the 
   let agents = await openPage(editor, "Agents");
   await agents.getByLabel("Description").fill("Not saved yet");
   await editor.ask("/plugins disable threads", await editor.openChat());
-  await until("the setting", () => fs.readFileSync(join(editor.project.home, "settings.json"), "utf8").includes("threads"));
+  await until("the setting", () =>
+    fs.readFileSync(join(editor.project.home, "settings.json"), "utf8").includes("threads"),
+  );
   await editor.reload();
   agents = await editor.webview("#agents");
   expect(await agents.getByLabel("Description").inputValue()).toBe("Not saved yet");

@@ -29,11 +29,26 @@ export const hookReads = {
   async hooks(_: undefined, { workspace, client, command }: PageRead): Promise<HookList> {
     const { items, problems } = (await command(["hooks list"])).json;
     const files = await workspace.get(CONFIG_FILES);
-    const loaded = items.map(({ name = "", description, on, match, action, run, enabled, source, path, plugin }, index): ListedHook => {
-      const isEditable = files.isEditable(HOOKS, path);
-      const state = enabled === false ? "off" : "on";
-      return { key: isEditable ? path : `${index}`, name: name || on, description, on, match, action, run, source, path, plugin, isEditable, state };
-    });
+    const loaded = items.map(
+      ({ name = "", description, on, match, action, run, enabled, source, path, plugin }, index): ListedHook => {
+        const isEditable = files.isEditable(HOOKS, path);
+        const state = enabled === false ? "off" : "on";
+        return {
+          key: isEditable ? path : `${index}`,
+          name: name || on,
+          description,
+          on,
+          match,
+          action,
+          run,
+          source,
+          path,
+          plugin,
+          isEditable,
+          state,
+        };
+      },
+    );
     const loadedPaths = new Set(items.map(({ path }) => path));
     const unloaded = [...new Set(problems.map(({ path }) => path))]
       .filter((path) => !loadedPaths.has(path) && files.isEditable(HOOKS, path))

@@ -31,7 +31,10 @@ test("a hook is added, switched, changed and removed, and runs obey it", async (
   await button("protect-files").click();
   await page.getByLabel("What to do").selectOption("Run a command");
   await button("Save").click();
-  await page.getByText(/^Set an "action"/).first().waitFor();
+  await page
+    .getByText(/^Set an "action"/)
+    .first()
+    .waitFor();
   await page.getByLabel("Command").fill("exit 1");
   await button("Save").click();
   await page.getByText("Saved.").waitFor();
@@ -48,8 +51,17 @@ test("closing a name box is not an error, and giving no name is", async () => {
   const project = tempProject();
   const { workspace } = await project.open();
   const commands = await workspace.get("commands");
-  const run = (line, interactive) => commands.runSlash(line, { workspace, dialogs: { interactive, input: async () => undefined } });
-  for (const line of ["/agents new", "/hooks new", "/tasks new", "/plugins new", "/mcp add", "/skills install", "/plugins install"]) {
+  const run = (line, interactive) =>
+    commands.runSlash(line, { workspace, dialogs: { interactive, input: async () => undefined } });
+  for (const line of [
+    "/agents new",
+    "/hooks new",
+    "/tasks new",
+    "/plugins new",
+    "/mcp add",
+    "/skills install",
+    "/plugins install",
+  ]) {
     expect((await run(line, true)).json, line).toBeUndefined();
     await expect(run(line, false), line).rejects.toMatchObject({ code: expect.stringMatching(/^usage/) });
   }

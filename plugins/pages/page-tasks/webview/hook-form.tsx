@@ -40,7 +40,12 @@ const TEMPLATES: Template[] = [
     match: { tools: EDITS, paths: ["*.ts"] },
     run: 'npx prettier --write "$SLEEPYCODE_PATH"',
   },
-  { name: "before-finishing", description: "Sends the agent back to work while a command, such as the tests, fails", on: "before-finish", run: "npm test" },
+  {
+    name: "before-finishing",
+    description: "Sends the agent back to work while a command, such as the tests, fails",
+    on: "before-finish",
+    run: "npm test",
+  },
 ];
 const ACTIONS = [
   { value: undefined, label: "Run a command" },
@@ -64,9 +69,22 @@ function HookFields({ form, isNew }: { form: Form; isNew?: boolean }): VNode {
       <FormField form={form} name="description" />
       <div class="side-by-side">
         <FormField form={form} name="on" label="When" options={events} />
-        <FormField form={form} name="action" label="What to do" hint="When the hook matches." control={(props) => <SelectControl {...props} options={ACTIONS} onChange={choose} />} />
+        <FormField
+          form={form}
+          name="action"
+          label="What to do"
+          hint="When the hook matches."
+          control={(props) => <SelectControl {...props} options={ACTIONS} onChange={choose} />}
+        />
       </div>
-      {(!action || run !== undefined) && <FormField form={form} name="run" label="Command" hint="It runs outside the sandbox, and gets the event as JSON on standard input. If it fails, the hook blocks." />}
+      {(!action || run !== undefined) && (
+        <FormField
+          form={form}
+          name="run"
+          label="Command"
+          hint="It runs outside the sandbox, and gets the event as JSON on standard input. If it fails, the hook blocks."
+        />
+      )}
       {action !== undefined && <FormField form={form} name="message" />}
       <FormField form={form} name="match" label="Only if" />
       <OtherFields form={form} except={isNew ? ["name", ...SHOWN] : SHOWN} />
@@ -78,7 +96,11 @@ function NewHookForm({ list, template }: { list: HookList; template: Template })
   const values = { ...template, name: useFreeName(template.name, list.items) };
   const form = useForm({ id: `new hook ${template.name}`, schema: list.schema, values, hasSecrets: true });
   return (
-    <FileForm form={form} createLabel="Create hook" onSave={(_, all) => act("createHook", newFileOf(all)).then(() => navigate("hooks"))}>
+    <FileForm
+      form={form}
+      createLabel="Create hook"
+      onSave={(_, all) => act("createHook", newFileOf(all)).then(() => navigate("hooks"))}
+    >
       <HookFields form={form} isNew />
     </FileForm>
   );
@@ -88,12 +110,23 @@ export function NewHook({ list, template }: { list: HookList; template: string }
   const chosen = TEMPLATES.find(({ name }) => name === template);
   return (
     <>
-      <Header title="New hook" back={chosen ? { label: "Templates", to: ["hooks", "new"] } : BACK} description={!chosen && "Choose a starting point. You can change everything in the next step."} />
+      <Header
+        title="New hook"
+        back={chosen ? { label: "Templates", to: ["hooks", "new"] } : BACK}
+        description={!chosen && "Choose a starting point. You can change everything in the next step."}
+      />
       {chosen ? (
         <NewHookForm list={list} template={chosen} />
       ) : (
         <List label="Templates" grid items={TEMPLATES} keyOf={({ name }) => name}>
-          {({ name, description, run }) => <Card title={labelOf(name)} icon={run ? "terminal" : "law"} description={description} onOpen={() => navigate("hooks", "new", name)} />}
+          {({ name, description, run }) => (
+            <Card
+              title={labelOf(name)}
+              icon={run ? "terminal" : "law"}
+              description={description}
+              onOpen={() => navigate("hooks", "new", name)}
+            />
+          )}
         </List>
       )}
     </>
@@ -132,7 +165,15 @@ export function HookDetail({ list, path }: { list: HookList; path: string }): VN
         </Button>
       </Header>
       <Problems problems={list.problems.filter((problem) => problem.path === path)} />
-      <Loaded read={file}>{(values) => (values ? <HookForm list={list} path={path} values={values} /> : <Banner>The form appears here once the file can be read. Open the file to fix it.</Banner>)}</Loaded>
+      <Loaded read={file}>
+        {(values) =>
+          values ? (
+            <HookForm list={list} path={path} values={values} />
+          ) : (
+            <Banner>The form appears here once the file can be read. Open the file to fix it.</Banner>
+          )
+        }
+      </Loaded>
     </>
   );
 }

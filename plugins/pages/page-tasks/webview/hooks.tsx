@@ -14,8 +14,13 @@ import { act, useRead } from "./page.ts";
 function controlOf({ name, path, plugin, isEditable, state }: ListedHook, areOn: boolean): ComponentChildren {
   if (plugin) return <Button onClick={() => openPage(["settings", "plugins"])}>Manage its plugin</Button>;
   if (!isEditable) return <Button onClick={() => openFile({ path })}>Open file</Button>;
-  const change = (isOn: boolean): Promise<void> => act("changeHook", { path, changes: { enabled: isOn ? null : false } });
-  return state !== "unloaded" && <Switch label={`Run the hook ${name}`} checked={state === "on"} disabled={!areOn} onChange={change} />;
+  const change = (isOn: boolean): Promise<void> =>
+    act("changeHook", { path, changes: { enabled: isOn ? null : false } });
+  return (
+    state !== "unloaded" && (
+      <Switch label={`Run the hook ${name}`} checked={state === "on"} disabled={!areOn} onChange={change} />
+    )
+  );
 }
 
 function Hooks({ list: { items, problems, areOn } }: { list: HookList }): VNode {
@@ -30,13 +35,22 @@ function Hooks({ list: { items, problems, areOn } }: { list: HookList }): VNode 
   return (
     <>
       {!areOn && (
-        <Banner tone="warning" actions={<Button onClick={() => openPage(["settings", "all", "hooks"])}>Open settings</Button>}>
+        <Banner
+          tone="warning"
+          actions={<Button onClick={() => openPage(["settings", "all", "hooks"])}>Open settings</Button>}
+        >
           Hooks do not run, because the setting "hooks" is off.
         </Banner>
       )}
       <Problems problems={problems} />
       {items.length > 0 && <SearchBox label="Search hooks" value={query} onInput={setQuery} />}
-      <List label="Hooks" items={matching(items, query, ({ name, description, run, plugin }) => [name, description, run, plugin])} keyOf={({ key }) => key} filter={query} empty={empty}>
+      <List
+        label="Hooks"
+        items={matching(items, query, ({ name, description, run, plugin }) => [name, description, run, plugin])}
+        keyOf={({ key }) => key}
+        filter={query}
+        empty={empty}
+      >
         {(hook) => (
           <Card
             title={hook.name}
@@ -49,7 +63,15 @@ function Hooks({ list: { items, problems, areOn } }: { list: HookList }): VNode 
               </>
             }
             description={hook.description}
-            meta={[hook.on && labelOf(hook.on), Object.values(hook.match ?? {}).flat().join(", "), hook.action ? labelOf(hook.action) : hook.run && `Runs ${hook.run}`].filter(Boolean).join(" · ")}
+            meta={[
+              hook.on && labelOf(hook.on),
+              Object.values(hook.match ?? {})
+                .flat()
+                .join(", "),
+              hook.action ? labelOf(hook.action) : hook.run && `Runs ${hook.run}`,
+            ]
+              .filter(Boolean)
+              .join(" · ")}
             actions={controlOf(hook, areOn)}
           />
         )}

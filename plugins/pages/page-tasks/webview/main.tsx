@@ -29,8 +29,15 @@ function Place(): VNode {
   ];
   const header = (
     <>
-      <Header title="Tasks" description="A task is a prompt that runs on a schedule, and leaves its work for you to review.">
-        <Button kind="primary" icon="add" onClick={() => (tab === "hooks" ? navigate("hooks", "new") : navigate("new"))}>
+      <Header
+        title="Tasks"
+        description="A task is a prompt that runs on a schedule, and leaves its work for you to review."
+      >
+        <Button
+          kind="primary"
+          icon="add"
+          onClick={() => (tab === "hooks" ? navigate("hooks", "new") : navigate("new"))}
+        >
           {tab === "hooks" ? "New hook" : "New task"}
         </Button>
       </Header>
@@ -40,7 +47,13 @@ function Place(): VNode {
   return (
     <>
       {!(tab === "hooks" && name) && header}
-      {tab === "hooks" ? <HooksPlace /> : <Loaded read={read}>{(all) => (tab === "inbox" ? <Inbox overview={all} /> : <TaskList overview={all} />)}</Loaded>}
+      {tab === "hooks" ? (
+        <HooksPlace />
+      ) : (
+        <Loaded read={read}>
+          {(all) => (tab === "inbox" ? <Inbox overview={all} /> : <TaskList overview={all} />)}
+        </Loaded>
+      )}
     </>
   );
 }
