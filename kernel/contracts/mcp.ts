@@ -68,6 +68,8 @@ export interface McpEditor {
   readonly presets: Record<string, McpEntry>;
   /** Starts no server. `otherRules` are the permission rules for servers that this workspace does not have. */
   list(): Promise<{ items: McpDetails[]; otherRules: string[]; problems: Problem[] }>;
+  /** Any entry, as `list` would give it. */
+  shown(entry: McpEntry): Promise<McpEntry>;
   add(name: string, entry: KeyChanges, where: SavedIn): Promise<void>;
   /** Changes only these keys, and keeps comments and all other text. `${hidden:ID}` keeps the secret that it stands for. */
   change(name: string, changes: KeyChanges): Promise<void>;

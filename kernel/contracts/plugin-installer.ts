@@ -31,6 +31,13 @@ export interface PreparedPlugin extends PluginOrigin {
   install(options?: { project?: string }): Promise<PluginStatus>;
 }
 
+export interface SwitchedPlugin {
+  name: string;
+  enabled: boolean;
+  /** The plugins that can no longer load. */
+  stopped: string[];
+}
+
 /** Nothing here asks for approval, and nothing of a plugin ever runs. */
 export interface PluginInstaller {
   prepare(source: string, options?: FetchOptions): Promise<PreparedPlugin>;
@@ -41,8 +48,19 @@ export interface PluginInstaller {
   /** What `plugins install` does after a yes. With `project`, it also lists the bundle for the team. */
   install(plugin: PreparedPlugin, options?: { project?: boolean }): Promise<CommandResult>;
   factsOf(manifest: Manifest): PluginFacts;
+  /** Whether an editor needs this plugin in order to enable plugins again. */
+  isIndispensable(id: string): boolean;
   /** Undefined for a plugin that was not installed from a source. */
   originOf(plugin: PluginStatus): PluginOrigin | undefined;
 }
 
 export const PLUGIN_INSTALLER: Token<PluginInstaller> = "plugin-installer";
+
+declare module "./commands.ts" {
+  interface CommandJson {
+    /** Undefined if the user dismissed its question. */
+    "plugins new": { name: string; path: string } | undefined;
+    "plugins enable": SwitchedPlugin;
+    "plugins disable": SwitchedPlugin;
+  }
+}

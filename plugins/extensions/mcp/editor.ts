@@ -61,6 +61,10 @@ export class Editor implements McpEditor {
     return { items: await Promise.all(items), otherRules, problems };
   }
 
+  shown(entry: McpEntry): Promise<McpEntry> {
+    return findingSecrets(this.servers.workspace, (finds) => hide(shownKeys(entry), finds).entry);
+  }
+
   add(typed: string, entry: KeyChanges, where: SavedIn): Promise<void> {
     return this.changes.run(async () => {
       const [name, path] = [typed.trim(), ownFile(where, this.servers)];

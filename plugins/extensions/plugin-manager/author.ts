@@ -5,16 +5,16 @@ import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { SleepyError, TRUST_ACTION } from "#kernel/api";
-import { type CommandInput, type CommandResult, isDismissed } from "#kernel/contracts/commands";
+import { type CommandInput, type CommandResult, isDismissed, type ResultOf } from "#kernel/contracts/commands";
 import { HOST } from "#kernel/contracts/kernel";
 import { forgetDisabled, pluginNamed } from "./manage.ts";
 
 export async function createPlugin(
   { args, options, dialogs, workspace }: CommandInput,
   assets: string,
-): Promise<CommandResult> {
+): Promise<ResultOf<"plugins new">> {
   const typed = args[0] ?? (await dialogs.input("The plugin's id, such as word-count"));
-  if (isDismissed(typed, dialogs)) return {};
+  if (isDismissed(typed, dialogs)) return { json: undefined };
   const id = typed?.trim() ?? "";
   if (!/^[a-z][a-z\d-]{0,49}$/.test(id))
     throw new SleepyError({

@@ -13,7 +13,7 @@ import {
 import { TEAM_PLUGINS } from "#kernel/contracts/team-plugins";
 import { freeId, withFreeServerNames } from "./bundle-names.ts";
 import { changesOf } from "./changes.ts";
-import { forgetDisabled } from "./manage.ts";
+import { forgetDisabled, isIndispensable } from "./manage.ts";
 import { ORIGIN_FILE, originOf, originToUpdate } from "./origin.ts";
 import { factsOf, previewOf, runsOf, section } from "./preview.ts";
 import { ownManifestOf, writePlugin } from "./store.ts";
@@ -163,6 +163,7 @@ export async function planInstall(
 @injectable()
 export class Installer implements PluginInstaller {
   readonly originOf = originOf;
+  readonly isIndispensable = isIndispensable;
 
   constructor(@inject(WORKSPACE) private readonly workspace: Workspace) {}
 

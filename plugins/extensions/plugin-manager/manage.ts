@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { didYouMean, SleepyError } from "#kernel/api";
-import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
+import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { HOST, type PluginStatus, type Workspace } from "#kernel/contracts/kernel";
 import { MCP } from "#kernel/contracts/mcp";
 import { type SavedIn, savedValue } from "#kernel/contracts/setting-sources";
@@ -11,8 +11,10 @@ import { deletePlugin, foldersToDelete } from "./store.ts";
 
 /** Without these, the command that would turn them on again could not run. */
 const REQUIRED = ["cli", "commands", "plugin-manager"];
-/** In VS Code, these draw the Plugins view or run its buttons. */
-const EDITOR_NEEDS = ["ui-vscode", "vscode-kit", "vscode-plugins", "vscode-services"];
+/** In VS Code, these open or draw the list of plugins, or run its buttons. */
+const EDITOR_NEEDS = ["pages", "page-settings", "ui-vscode", "vscode-kit", "vscode-plugins", "vscode-services"];
+
+export const isIndispensable = (id: string): boolean => [...REQUIRED, ...EDITOR_NEEDS].includes(id);
 
 /** If several have the id, the one with the highest priority. */
 export function pluginNamed(id: string, workspace: Workspace): PluginStatus {
@@ -49,11 +51,14 @@ export function installedNamed(typed: string, workspace: Workspace): PluginStatu
   return bundleNamedAs(plugin, workspace) ?? plugin;
 }
 
-export async function switchPlugin({ args, workspace }: CommandInput, on: boolean): Promise<CommandResult> {
+export async function switchPlugin(
+  { args, workspace }: CommandInput,
+  on: boolean,
+): Promise<ResultOf<"plugins enable">> {
   const named = pluginNamed(installedAs(args[0] ?? "", workspace), workspace);
   const { id } = named;
   const host = await workspace.get(HOST);
-  if (!on && [...REQUIRED, ...(host.hostKind === "vscode" ? EDITOR_NEEDS : [])].includes(id))
+  if (!on && (host.hostKind === "vscode" ? isIndispensable(id) : REQUIRED.includes(id)))
     throw new SleepyError({
       code: "usage.indispensable",
       problem: `"${id}" was not disabled, because SleepyCode needs it to enable plugins again.`,

@@ -2,9 +2,9 @@ id: page-settings
 apiVersion: 1
 description: The Settings page.
 main: index.ts
-uses: [provider-states]
-optional: [live-reload, mcp, permission-rules, profiles, restrictions, sandbox, secrets]
-readsSettings: [approvalMode, permissions]
+uses: [mcp, provider-states]
+optional: [live-reload, permission-rules, plugin-installer, profiles, restrictions, sandbox, secrets]
+readsSettings: [approvalMode, mcpEnabled, permissions]
 contributes:
   pages:
     - { name: settings, title: Settings, icon: gear, order: 80 }

@@ -9,9 +9,9 @@ export interface ToolView extends ToolRuleState {
   icon?: string;
 }
 
-/** With the tools of the MCP servers that are connected. */
+/** With the tools that the MCP servers had when they were last connected. */
 export async function tools(_: undefined, { workspace }: PageRead): Promise<ToolView[]> {
-  const servers = (await (await workspace.find(MCP))?.list())?.items ?? [];
+  const servers = (await (await (await workspace.find(MCP))?.editor())?.list())?.items ?? [];
   const all = [
     ...(await workspace.contributions(TOOLS)).map(({ name, data: { description, icon } }) => ({
       name,
@@ -19,9 +19,9 @@ export async function tools(_: undefined, { workspace }: PageRead): Promise<Tool
       icon,
     })),
     ...servers.flatMap((server) =>
-      (server.tools ?? []).map((name) => ({
-        name,
-        description: `A tool of the MCP server ${server.name}.`,
+      (server.tools ?? []).map(({ fullName, description }) => ({
+        name: fullName,
+        description: description || `A tool of the MCP server ${server.name}.`,
         icon: "server",
       })),
     ),

@@ -7,6 +7,6 @@ contributes:
   editorActions:
     - { name: pluginsView.show, title: Manage Plugins, page: settings/plugins }
     - { name: pluginsView.browse, title: Browse Plugin Marketplaces…, page: marketplace/bundles }
-    - { name: pluginsView.new, title: New Plugin…, page: settings/plugins, when: "false" }
+    - { name: pluginsView.new, title: New Plugin…, page: settings/plugins/new, when: "false" }
     - { name: pluginsView.install, title: Install Plugin…, page: marketplace/bundles, when: "false" }
     - { name: plugins.focus, title: Plugins, page: settings/plugins, when: "false" }

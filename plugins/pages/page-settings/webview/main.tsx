@@ -5,7 +5,9 @@ import { route } from "#ui/route.ts";
 import { AllSettings } from "./all.tsx";
 import { SettingsHeader } from "./header.tsx";
 import { General } from "./general.tsx";
+import { McpServers } from "./mcp.tsx";
 import { Permissions } from "./permissions.tsx";
+import { Plugins } from "./plugins.tsx";
 import { Profiles } from "./profiles.tsx";
 import { Providers } from "./providers.tsx";
 import { Tools } from "./tools.tsx";
@@ -16,7 +18,9 @@ const SECTIONS: { id: string; label: string; Content: FunctionComponent }[] = [
   { id: "general", label: "General", Content: General },
   { id: "permissions", label: "Permissions", Content: Permissions },
   { id: "tools", label: "Tools", Content: Tools },
+  { id: "mcp", label: "MCP servers", Content: McpServers },
   { id: "profiles", label: "Profiles", Content: Profiles },
+  { id: "plugins", label: "Plugins", Content: Plugins },
   { id: "all", label: "All settings", Content: AllSettings },
 ];
 

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
 import { SelectControl } from "#ui/controls.tsx";
+import { Badge } from "#ui/layout.tsx";
 import type { ToolRule } from "../tool-rules.ts";
 import { act } from "./page.ts";
 
@@ -10,6 +11,12 @@ const OPTIONS = [
   { value: "ask", label: "Always ask" },
   { value: "deny", label: "Never" },
 ];
+
+export const RULE_BADGES = {
+  allow: <Badge tone="good">Allowed</Badge>,
+  ask: <Badge tone="warning">Always asks</Badge>,
+  deny: <Badge tone="error">Never runs</Badge>,
+};
 
 /** Saves the user's own rule for a tool. */
 export function ToolRuleSelect({ tool, own }: { tool: string; own?: ToolRule }): VNode {

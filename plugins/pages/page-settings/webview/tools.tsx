@@ -1,18 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Badge, Tabs } from "#ui/layout.tsx";
+import { Tabs } from "#ui/layout.tsx";
 import { Card, List, matching, SearchBox } from "#ui/list.tsx";
 import { Empty, Loaded } from "#ui/states.tsx";
 import type { ToolView } from "../tools.ts";
 import { useRead } from "./page.ts";
 import { Override } from "./source.tsx";
-import { ToolRuleSelect } from "./tool-rule.tsx";
-
-const BADGES = {
-  allow: <Badge tone="good">Allowed</Badge>,
-  ask: <Badge tone="warning">Always asks</Badge>,
-  deny: <Badge tone="error">Never runs</Badge>,
-};
+import { RULE_BADGES, ToolRuleSelect } from "./tool-rule.tsx";
 
 function ToolList({ tools }: { tools: ToolView[] }): VNode {
   const [query, setQuery] = useState("");
@@ -47,7 +41,7 @@ function ToolList({ tools }: { tools: ToolView[] }): VNode {
             title={name}
             icon={icon}
             description={description}
-            badges={effective && BADGES[effective]}
+            badges={effective && RULE_BADGES[effective]}
             actions={<ToolRuleSelect tool={name} own={own} />}
           >
             <Override>{override}</Override>
