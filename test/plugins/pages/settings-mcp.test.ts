@@ -48,6 +48,7 @@ test("one server is connected, its tools get switches and rules, and the rules g
   await restarted.page.getByRole("switch", { name: "Enable files" }).click();
   await restarted.page.getByText("Disabled", { exact: true }).waitFor();
   await restarted.button("Tools").click();
+  await restarted.button(/^With a rule/).click();
   await cardOf(restarted.page, "mcp__files__edit_file").getByText("Always asks").waitFor();
 
   await button("Remove").click();
