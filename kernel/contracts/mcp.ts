@@ -1,5 +1,6 @@
 import type { KeyChanges } from "./config-files.ts";
 import type { McpServer } from "./generated/mcp-server.ts";
+import type { Source } from "./kernel.ts";
 import type { JsonSchema, Problem } from "./problems.ts";
 import type { SavedIn } from "./setting-sources.ts";
 import type { Point, Token, Undo } from "./tokens.ts";
@@ -41,6 +42,7 @@ export interface McpTool {
 
 /** A server as it may be shown. A secret that is written in its file is replaced by `${hidden:ID}`. */
 export interface McpDetails extends Omit<McpStatus, "tools"> {
+  source: Source;
   /** Only the keys in `McpEditor.schema`. */
   entry: McpEntry;
   /** Whether its file is one of SleepyCode's own mcp.json files. */

@@ -74,6 +74,7 @@ export class Authorizer {
     const state = randomUUID();
     const show = (url: URL): Promise<void> => {
       if (!/^https?:$/.test(url.protocol)) throw new Error(`The sign-in page is not a web address: ${url.protocol}`);
+      if (dialogs.interactive) dialogs.progress("Waiting for you to sign in with your browser");
       return dialogs.openUrl(url.href);
     };
     let provider = this.provider(grant, undefined, show);

@@ -37,6 +37,8 @@ export class Editor implements McpEditor {
     const { workspace } = this.servers;
     const { definitions, problems } = await this.servers.read(workspace);
     const replaced = await workspace.replaced(MCP_SERVERS);
+    const sources = new Map((await workspace.contributions(MCP_SERVERS)).map(({ path, source }) => [path, source]));
+    const ofSetting = workspace.settings.origin("mcpServers") === "workspace" ? "workspace" : "user";
     const rules = serverRules(workspace.settings.get("permissions"));
     const shown = await findingSecrets(workspace, (finds) =>
       definitions.map((definition) => ({ definition, entry: hide(shownKeys(definition.server), finds).entry })),
@@ -47,6 +49,7 @@ export class Editor implements McpEditor {
       return {
         ...this.servers.statusOf(definition),
         description: targetOf({ ...entry, name: server.name }),
+        source: sources.get(path) ?? ofSetting,
         entry,
         isEditable: this.isEditable(definition),
         isRemovable: !plugin && holdsOnlyServers(path),

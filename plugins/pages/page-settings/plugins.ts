@@ -18,6 +18,8 @@ export interface PluginView extends Omit<PluginStatus, "manifest" | "folders"> {
   isNeeded: boolean;
   /** The commands take an id, and that means another plugin, which has a higher priority. */
   isOutranked: boolean;
+  /** Without one, it has no id to disable. */
+  hasManifest: boolean;
   problems: PageProblem[];
 }
 
@@ -37,6 +39,7 @@ async function plugins(_: undefined, { workspace, client }: PageRead): Promise<P
       origin: installer?.originOf(plugin)?.source.replace(/(?<=:\/\/)[^/]*@/, ""),
       isNeeded: isPage || !!installer?.isIndispensable(plugin.id),
       isOutranked: winners.get(plugin.id) !== plugin,
+      hasManifest: !!manifest,
       problems: pageProblems(own, client),
     };
   });

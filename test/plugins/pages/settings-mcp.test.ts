@@ -144,6 +144,12 @@ test("the form edits mcp.json in place and follows it, no secret reaches the pag
     text.replace("slow", "fast").replace('"note"', '"description": "From the file", "note"'),
   );
 
+  await page.getByLabel("Kind of server").selectOption("A server at a URL");
+  await page.getByLabel("URL", { exact: true }).fill("nowhere");
+  await button("Save").click();
+  await page.locator(".field-error", { hasText: "starts with https://" }).waitFor();
+  await button("Discard changes").click();
+
   await button("All servers").click();
   await button("Trust this folder").waitFor();
   await project.run(["trust"]);

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "#ui/button.tsx";
+import { Field } from "#ui/field.tsx";
 import { FileForm, type Form, FormField, OtherFields, useForm } from "#ui/form.tsx";
 import { labelOf } from "#ui/format.ts";
-import { Header, Tabs } from "#ui/layout.tsx";
+import { Header } from "#ui/layout.tsx";
 import { NewFileFields, newFileOf } from "#ui/new-file.tsx";
 import { Banner } from "#ui/states.tsx";
 import type { McpView, ServerView } from "../mcp.ts";
@@ -13,9 +14,9 @@ import { act } from "./page.ts";
 type Kind = "local" | "remote";
 type Values = Record<string, unknown>;
 
-const KINDS: { id: Kind; label: string }[] = [
-  { id: "local", label: "A program on this computer" },
-  { id: "remote", label: "A server at a URL" },
+const KINDS: { value: Kind; label: string }[] = [
+  { value: "local", label: "A program on this computer" },
+  { value: "remote", label: "A server at a URL" },
 ];
 const ONLY_FOR: Record<Kind, string[]> = {
   local: ["command", "args", "env", "cwd", "envFile"],
@@ -58,7 +59,14 @@ function EntryForm({ form, savedKind, createLabel, onSave }: FormProps): VNode {
       onSave={(changes, values) => onSave({ ...changes, ...(kind !== savedKind && unused) }, { ...values, ...unused })}
     >
       {createLabel && <NewFileFields form={form} nameHint="Its tools are called mcp__NAME__TOOL." />}
-      <Tabs chips label="Kind of server" tabs={KINDS} current={kind} onSelect={setChosen} />
+      <Field
+        name="kind"
+        label="Kind of server"
+        schema={{}}
+        options={KINDS}
+        value={kind}
+        onChange={(value) => setChosen(value as Kind)}
+      />
       {/* Clearing the URL must not change the kind. */}
       <div class="stack" onInput={() => setChosen(kind)}>
         {kind === "local"
@@ -112,7 +120,7 @@ export function NewServer({ view }: { view: McpView }): VNode {
     <>
       <Header nested title="Add an MCP server" back={ALL_SERVERS} />
       <div class="row" role="group" aria-label="Presets">
-        <span class="muted">Fill in the form for:</span>
+        <span class="muted">Start from a preset:</span>
         {Object.keys(view.presets).map((name) => (
           <Button key={name} kind="link" onClick={() => setPreset(name)}>
             {name}

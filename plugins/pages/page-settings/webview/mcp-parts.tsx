@@ -1,6 +1,7 @@
 // What a server's card and its own place both show.
 import type { VNode } from "preact";
 import { Button, Switch } from "#ui/button.tsx";
+import { SOURCE_LABELS } from "#ui/format.ts";
 import { Badge } from "#ui/layout.tsx";
 import { navigate } from "#ui/route.ts";
 import type { ServerView } from "../mcp.ts";
@@ -20,7 +21,14 @@ export const ALL_SERVERS = { label: "All servers", to: ["mcp"] };
 /** With its tab, so that a server which is called "new" can be opened too. */
 export const openServer = (name: string, tab = "tools"): void => navigate("mcp", name, tab);
 
-export const StateBadge = ({ server }: { server: ServerView }): VNode => STATES[server.state];
+export function ServerBadges({ server: { source, state } }: { server: ServerView }): VNode {
+  return (
+    <>
+      <Badge>{SOURCE_LABELS[source]}</Badge>
+      {STATES[state]}
+    </>
+  );
+}
 
 export function ConnectButton({ server: { name, state } }: { server: ServerView }): VNode | null {
   if (state === "connected" || state === "disabled") return null;

@@ -6,7 +6,7 @@ import { navigate } from "#ui/route.ts";
 import { Banner, Empty, FileButton, Problems } from "#ui/states.tsx";
 import type { McpView, ServerView } from "../mcp.ts";
 import { ServerForm, ServerValues } from "./mcp-form.tsx";
-import { ALL_SERVERS, ConnectButton, EnabledSwitch, openServer, StateBadge } from "./mcp-parts.tsx";
+import { ALL_SERVERS, ConnectButton, EnabledSwitch, openServer, ServerBadges } from "./mcp-parts.tsx";
 import { ServerTools } from "./mcp-tools.tsx";
 import { act } from "./page.ts";
 
@@ -54,7 +54,7 @@ export function Server({ view, name, tab }: { view: McpView; name: string; tab?:
         nested
         title={name}
         back={ALL_SERVERS}
-        badges={<StateBadge server={server} />}
+        badges={<ServerBadges server={server} />}
         description={<Origin server={server} />}
       >
         <ConnectButton server={server} />

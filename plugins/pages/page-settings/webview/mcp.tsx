@@ -8,7 +8,7 @@ import { navigate, route } from "#ui/route.ts";
 import { Banner, Empty, FileButton, Loaded, Problems } from "#ui/states.tsx";
 import type { McpView, ServerView } from "../mcp.ts";
 import { NewServer } from "./mcp-form.tsx";
-import { ConnectButton, EnabledSwitch, openServer, StateBadge } from "./mcp-parts.tsx";
+import { ConnectButton, EnabledSwitch, openServer, ServerBadges } from "./mcp-parts.tsx";
 import { Server } from "./mcp-server.tsx";
 import { RuleList } from "./mcp-tools.tsx";
 import { act, useRead } from "./page.ts";
@@ -27,7 +27,7 @@ function serverCard(server: ServerView): VNode {
       title={name}
       icon="server"
       onOpen={() => openServer(name)}
-      badges={<StateBadge server={server} />}
+      badges={<ServerBadges server={server} />}
       description={error ?? description}
       meta={
         <>

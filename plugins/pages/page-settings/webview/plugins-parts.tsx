@@ -27,7 +27,7 @@ export function PluginBadges({ plugin: { source, state } }: { plugin: PluginView
 }
 
 export function PluginSwitch({
-  plugin: { id, path, state, isNeeded, isOutranked },
+  plugin: { id, path, state, isNeeded, isOutranked, hasManifest },
 }: {
   plugin: PluginView;
 }): VNode | null {
@@ -37,7 +37,7 @@ export function PluginSwitch({
         Review and trust
       </Button>
     );
-  if (isOutranked && state !== "disabled") return null;
+  if (!hasManifest || (isOutranked && state !== "disabled")) return null;
   if (isNeeded && state !== "disabled")
     return (
       <Badge icon="lock" title="SleepyCode's pages need this plugin">
