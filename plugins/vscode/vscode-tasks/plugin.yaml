@@ -13,7 +13,7 @@ contributes:
   editorViews:
     - { name: inbox, title: Inbox, type: tree, order: 10, size: 2, pollSeconds: 3 }
   editorActions:
-    - { name: tasksView.show, title: Scheduled Tasks & Hooks, page: tasks, icon: checklist, view: inbox }
+    - { name: tasksView.show, title: Scheduled Tasks & Hooks, page: tasks/list, icon: checklist, view: inbox }
     - { name: tasksView.new, title: New Scheduled Task…, page: tasks/new, icon: add, view: inbox, replaces: tasks new }
     - { name: tasksView.newHook, title: New Hook…, page: tasks/hooks/new, replaces: hooks new }
     - { name: tasksView.enable, title: Enable Background Tasks, when: "false" }
