@@ -70,9 +70,13 @@ const IN_EVERY_RUN = new Set(
 
 /** A small file costs more to open than to read, so modules that always load together share a chunk. */
 function sharedChunk(id) {
-  // Only the work with language servers needs these.
-  if (/[\\/]contracts[\\/](?:dependents|editor-requests|old-problems)\.ts$/.test(id)) return undefined;
-  if (/[\\/]kernel[\\/](?:contracts[\\/]|api\.ts|util[\\/](?!compile))/.test(id) || id.includes("commonjsHelpers"))
+  // A launch does not need these.
+  if (/[\\/]contracts[\\/](?:dependents|editor-requests|old-problems|diff-text|setting-sources)\.ts$/.test(id))
+    return undefined;
+  if (
+    /[\\/]kernel[\\/](?:contracts[\\/]|api\.ts|util[\\/](?!compile|json-edit))/.test(id) ||
+    id.includes("commonjsHelpers")
+  )
     return "api";
   return IN_EVERY_RUN.has(pluginOf(id)) ? "run" : undefined;
 }

@@ -31,13 +31,7 @@ export function NewFileFields({
   return (
     <div class="side-by-side">
       <FormField form={form} name="name" hint={nameHint} />
-      <FormField
-        form={form}
-        name="where"
-        label="Save for"
-        hint="A project's file can be committed and shared."
-        options={PLACES}
-      />
+      <FormField form={form} name="where" label="Save for" hint="A project's file can be shared." options={PLACES} />
     </div>
   );
 }

@@ -90,14 +90,14 @@ export function AgentFields({ form, catalog, name, children }: Props): VNode {
         <FormField
           form={form}
           name="model"
-          hint="A model that you choose in the chat has priority."
+          hint="Unless you choose one in the chat."
           options={[{ value: undefined, label: "The chat's model" }, ...TIERS, ...models.map(optionOf)]}
         />
         <FormField
           form={form}
           name="extends"
           label="Builds on"
-          hint="That agent's prompt and limits apply too."
+          hint="Its prompt and limits apply too."
           options={[{ value: undefined, label: "No other agent" }, ...bases]}
         />
       </div>
