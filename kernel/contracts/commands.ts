@@ -48,6 +48,17 @@ export interface Dialogs {
 export const isDismissed = (answer: string | undefined, dialogs: Dialogs): boolean =>
   answer === undefined && dialogs.interactive && !dialogs.lacksInput;
 
+/** For a command that the user did not start. */
+export const NO_DIALOGS: Dialogs = {
+  interactive: false,
+  confirm: async () => false,
+  pick: async () => undefined,
+  input: async () => undefined,
+  inform: () => undefined,
+  progress: () => undefined,
+  openUrl: async () => undefined,
+};
+
 export interface CommandInput {
   args: string[];
   /** For a slash command, what follows its name, with quotes and line breaks as typed. */

@@ -1,8 +1,7 @@
 // What a page's reads and acts are given.
 import { SleepyError } from "#kernel/api";
-import { COMMANDS, type Dialogs, type ResultOf } from "#kernel/contracts/commands";
+import { COMMANDS, type Dialogs, NO_DIALOGS, type ResultOf } from "#kernel/contracts/commands";
 import type { PageAct, PageRead } from "#kernel/contracts/pages";
-import { NO_DIALOGS } from "./dialogs.ts";
 
 type Base = Omit<PageRead, "command">;
 

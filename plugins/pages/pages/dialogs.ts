@@ -57,14 +57,3 @@ export function pageDialogs(
       textOf(await questions.ask({ kind: "input", text, secret, initial }, [signal, withdrawn])),
   };
 }
-
-/** For a read, which asks nothing. */
-export const NO_DIALOGS: Dialogs = {
-  interactive: false,
-  confirm: async () => false,
-  pick: async () => undefined,
-  input: async () => undefined,
-  inform: () => undefined,
-  progress: () => undefined,
-  openUrl: async () => undefined,
-};

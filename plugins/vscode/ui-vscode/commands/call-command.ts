@@ -4,12 +4,12 @@ import {
   type CommandMatch,
   COMMANDS,
   type Commands,
+  NO_DIALOGS,
   type ResultOf,
   type Surface,
 } from "#kernel/contracts/commands";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Session } from "#kernel/contracts/sessions";
-import { NO_DIALOGS } from "../window/dialogs.ts";
 
 export type CommandCall = Omit<CommandInput, "args" | "options">;
 

@@ -116,14 +116,3 @@ export async function withDialogs<Result>(
     dialogs.dispose();
   }
 }
-
-/** For a command that the user did not start. */
-export const NO_DIALOGS: Dialogs = {
-  interactive: false,
-  confirm: async () => false,
-  pick: async () => undefined,
-  input: async () => undefined,
-  inform: () => undefined,
-  progress: () => undefined,
-  openUrl: async () => undefined,
-};
