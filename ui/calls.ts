@@ -2,6 +2,7 @@
 import { type Signal, signal } from "@preact/signals";
 import type { CommonActs, PageFailure } from "#kernel/contracts/pages";
 import { onMessage, post } from "./page-host.ts";
+import { keepFocus } from "./route.ts";
 
 /** An act waits this long at most for the page to show its effect. */
 const REFRESH_MS = 1500;
@@ -17,6 +18,7 @@ export const failureOf = (error: unknown): PageFailure =>
 
 /** What each running act last reported, by the id of its call. */
 export const progress: Signal<Record<number, string>> = signal({});
+export const actsStarted: Signal<number> = signal(0);
 /** One function for each read that is on the screen. */
 export const refreshers: Set<() => Promise<void>> = new Set();
 
@@ -45,9 +47,11 @@ const refresh = (): Promise<unknown> => Promise.all([...refreshers].map((read) =
 
 /** Settles once the page shows the result, so that no control jumps back to its old value for a moment. */
 export function runAct(name: string, input?: unknown): Promise<unknown> {
-  return call("act", name, input).finally(() =>
-    Promise.race([refresh(), new Promise((resolve) => setTimeout(resolve, REFRESH_MS))]),
-  );
+  actsStarted.value++;
+  return call("act", name, input).finally(async () => {
+    await Promise.race([refresh(), new Promise((resolve) => setTimeout(resolve, REFRESH_MS))]);
+    requestAnimationFrame(keepFocus);
+  });
 }
 
 const common =

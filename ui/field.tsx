@@ -166,6 +166,9 @@ export function SchemaField({
       onKeyDown={({ key, target }) => key === "Enter" && target instanceof HTMLInputElement && void save()}
     >
       <Field {...props} value={unsaved ? unsaved.value : props.value} error={error} onChange={change} />
+      {unsaved && !error && !sent.current && (
+        <p class="unsaved muted">Not saved yet. It is saved when you leave the field.</p>
+      )}
     </div>
   );
 }

@@ -1,29 +1,17 @@
 // A form on a file. The file stays the truth: the form holds only the keys that the user has changed and not yet saved.
-import { signal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { KeyChanges } from "#kernel/contracts/config-files";
 import type { PageFailure } from "#kernel/contracts/pages";
 import { Button } from "./button.tsx";
 import { failureOf } from "./calls.ts";
 import { isSame } from "./controls.tsx";
+import { drafts, dropDraft, setEdits, storedDrafts } from "./drafts.ts";
 import { Field, type FieldOptions, type Schema } from "./field.tsx";
 import { Badge, Disclosure } from "./layout.tsx";
-import { store, stored } from "./page-host.ts";
 import { Failure } from "./states.tsx";
 
 type Values = Record<string, unknown>;
-/** `base` is what the file had when the user began to change the key. */
-type Edits = Record<string, { value: unknown; base: unknown }>;
-
-const drafts = signal(stored<Record<string, Edits>>("drafts") ?? {});
-const secretDrafts = new Set<string>();
-
-function setEdits(id: string, edits: Edits): void {
-  const { [id]: _, ...others } = drafts.peek();
-  drafts.value = Object.keys(edits).length ? { ...others, [id]: edits } : others;
-  store("drafts", Object.fromEntries(Object.entries(drafts.peek()).filter(([key]) => !secretDrafts.has(key))));
-}
 
 export interface Form {
   id: string;
@@ -40,7 +28,7 @@ export interface Form {
 }
 
 interface FormOptions {
-  /** Unsaved changes are kept under this id, while the user looks at something else and across a reload. */
+  /** Unsaved changes are kept under this id. */
   id: string;
   schema: Schema;
   /** What the file has now, or what a new one starts with. */
@@ -50,9 +38,12 @@ interface FormOptions {
 }
 
 export function useForm({ id, schema, values: saved, hasSecrets }: FormOptions): Form {
-  if (hasSecrets) secretDrafts.add(id);
+  if (!hasSecrets) storedDrafts.add(id);
   const [failure, setFailure] = useState<PageFailure>();
   const edits = Object.entries(drafts.value[id] ?? {}).filter(([key, { value }]) => !isSame(value, saved[key]));
+  // The file has since got the same values.
+  const isSettled = id in drafts.value && !edits.length;
+  useEffect(() => (isSettled ? dropDraft(id) : undefined), [isSettled]);
   const changes = Object.fromEntries(edits.map(([key, { value }]) => [key, value ?? null]));
   return {
     id,
@@ -145,7 +136,7 @@ export function FileForm({ form, createLabel, onSave, actions, children }: FileF
     }
   };
   const discard = (): void => {
-    setEdits(form.id, {});
+    dropDraft(form.id);
     form.setFailure(undefined);
     setSaved(false);
   };

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { PageNotice } from "#kernel/contracts/pages";
 import { ActionButtons, Button } from "./button.tsx";
-import { cancel, failureOf, progress } from "./calls.ts";
+import { actsStarted, cancel, failureOf, progress } from "./calls.ts";
 import { onMessage } from "./page-host.ts";
 import { Banner } from "./states.tsx";
 
@@ -22,6 +22,8 @@ function show(notice: Notice): void {
     setTimeout(() => dismiss(notice), READING_MS.least + notice.text.length * READING_MS.perCharacter);
 }
 
+// An old error beside a new result would contradict it.
+actsStarted.subscribe(() => (notices.value = notices.peek().filter(({ tone }) => tone !== "error")));
 onMessage("notice", ({ notice, isNeutral }) => show({ ...notice, tone: isNeutral ? "busy" : "good" }));
 addEventListener("unhandledrejection", (event) => {
   const failure = failureOf(event.reason);

@@ -18,6 +18,8 @@ export interface PageClient extends Pick<
   post(message: ToPage): void;
   /** A hidden page is not refreshed. */
   readonly visible: boolean;
+  /** Holds the unsaved forms in memory. Pass the same object when the page is opened again. */
+  kept: { drafts?: object };
   /** The open chat, if the front end has one. */
   session(): Promise<Session | undefined>;
   /** The page's name, then the place in it, such as `["settings", "mcp"]`. */
@@ -95,6 +97,7 @@ export type FromPage =
   | { type: "ready" }
   | { type: "read" | "act"; id: number; name: string; input?: unknown }
   | { type: "cancel"; id: number }
+  | { type: "drafts"; drafts: object }
   | { type: "answer"; question: number; value?: string | boolean };
 
 export type ToPage =
@@ -105,6 +108,7 @@ export type ToPage =
   /** A neutral one is not a result, and may be bad news. */
   | { type: "notice"; notice: PageNotice; isNeutral?: boolean }
   | { type: "navigate"; route: string[] }
+  | { type: "drafts"; drafts: object }
   | { type: "changed" };
 
 /** One open page. */

@@ -158,6 +158,8 @@ export interface Tasks {
   /** Runs tasks when they are due, until the signal fires. Problems and finished runs go to `onProgress`. */
   serve(options: TaskRunOptions & { signal: AbortSignal }): Promise<void>;
   scheduling(): Promise<Scheduling>;
+  /** A function that interrupts the run with this id, if this process is running it. */
+  stopperOf?(id: string): (() => void) | undefined;
   setPaused(name: string, paused: boolean): Promise<void>;
   /** A run is selected by its id, its thread, or its task (for that task's newest in the inbox, preferring one that `isMeant`). */
   find(run: string, isMeant?: (run: TaskRun) => boolean): Promise<TaskRun>;

@@ -56,6 +56,10 @@ test("the window runs a task that is due, and its notification leads to the appr
   await click(frame, "Approve and continue");
   await frame.getByText("Wrote the report.").waitFor();
   await editor.command("Notifications: Clear All Notifications");
+  await click(frame, "Show the thread");
+  await (await editor.webview('.user:has-text("Write the report.")')).getByText("Wrote the report.").first().waitFor();
+  await editor.command("View: Close Editor");
+  await openPage(editor, "Tasks");
 
   await click(frame, /^Inbox/);
   await click(frame, "Scheduled");
@@ -123,9 +127,13 @@ test("every page passes axe in the four themes, under a strict content security 
   }
 });
 
-test("a reload keeps a page's place and its unsaved form, and a plugin that the chat needs is enabled again", async () => {
+test("an unsaved form outlives its tab and a reload, and a plugin that the chat needs is enabled again", async () => {
   let agents = await openPage(editor, "Agents");
   await agents.getByLabel("Description").fill("Not saved yet");
+  await editor.command("View: Close All Editors");
+  await editor.command("SleepyCode: New Agent…");
+  await click(await editor.webview("#agents"), "Test writer");
+  await (await editor.webview("#agents")).getByLabel("Prompt", { exact: true }).first().fill("Nor this");
   await editor.ask("/plugins disable threads", await editor.openChat());
   await until("the setting", () =>
     fs.readFileSync(join(editor.project.home, "settings.json"), "utf8").includes("threads"),

@@ -50,6 +50,7 @@ export async function showPage(page, { host, workspace }, address, client = {}) 
     ...Object.fromEntries(RECORDED.map((method) => [method, async (...args) => void calls.push({ method, args })])),
     post: (message) => void send(message),
     visible: true,
+    kept: {},
     workspace: async () => workspace,
     session: async () => undefined,
     shownSessions: () => [],

@@ -25,6 +25,9 @@ function refuseIfCancelled(signal: AbortSignal | undefined): void {
 }
 
 export class Runner {
+  /** For each run that this process is running, by its id. */
+  readonly stoppers = new Map<string, () => void>();
+
   constructor(
     private readonly folder: string,
     private readonly workspace: Workspace,
@@ -140,9 +143,12 @@ export class Runner {
     await this.save(
       Object.assign(run, { status: "running", used, error: undefined, approval: undefined, review: undefined }),
     );
-    await (
-      await import("./execute.ts")
-    ).execute({ ...options, run, task, limits, intent, save: () => this.save(run) }, this.workspace);
+    const stop = new AbortController();
+    const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
+    const job = { ...options, signal, run, task, limits, intent, save: () => this.save(run) };
+    const { execute } = await import("./execute.ts");
+    this.stoppers.set(run.id, () => stop.abort());
+    await execute(job, this.workspace).finally(() => this.stoppers.delete(run.id));
     await this.save(run);
     const paused = await this.countFailures(run);
     if (run.status !== "skipped" && run.status !== "interrupted")

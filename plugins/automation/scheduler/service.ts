@@ -106,6 +106,10 @@ export class TaskService implements Tasks {
     return runs.filter((run) => !name || fold(run.name) === fold(name)).sort((a, b) => timeOf(b) - timeOf(a));
   }
 
+  stopperOf(id: string): (() => void) | undefined {
+    return this.runner.stoppers.get(id);
+  }
+
   async inbox(): Promise<TaskRun[]> {
     return (await this.history()).filter(needsAttention);
   }

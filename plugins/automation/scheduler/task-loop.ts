@@ -30,7 +30,7 @@ export function firstPrompt(task: TaskData, limits: TaskLimits, workspace: Works
   const notes = [
     "This is a scheduled run, and no user is available to answer questions.",
     hasOwnCheckout &&
-      "You work in a copy of the repository. Your changes are committed for the user to review, and ignored files that you write are kept too.",
+      "You work in a copy of the repository. Any changes are committed automatically for the user to review, and ignored files that you write are kept too.",
     commandAdvice(limits, workspace),
     check && `When you have answered, \`${check}\` is run for you. It decides success, and you are told if it fails.`,
   ];

@@ -22,6 +22,10 @@ export function continueRun({ id, prompt }: { id: string; prompt?: string }, cal
   return carryOn(id, { prompt }, call);
 }
 
+export async function stopRun(id: string, { workspace }: PageAct): Promise<void> {
+  (await workspace.get(TASKS)).stopperOf?.(id)?.();
+}
+
 /** `commit` is the one whose diff the page shows. */
 export async function merge({ id, commit }: { id: string; commit?: string }, call: PageAct): Promise<void> {
   await call.perform(["tasks merge", id, ...(commit ? [`--commit=${commit}`] : [])]);

@@ -24,6 +24,7 @@ export interface ShownRun extends Omit<TaskRun, "approval" | "task"> {
   fixes: ShownAction[];
   canCompare: boolean;
   canContinue: boolean;
+  canStop: boolean;
 }
 
 function shownRequest(request: ApprovalRequest): ShownRequest {
@@ -50,7 +51,8 @@ export async function history(name: string, { workspace }: PageRead): Promise<Li
 
 /** Undefined if there is no such run. */
 export async function run(id: string, { workspace, client }: PageRead): Promise<ShownRun | undefined> {
-  const found = (await (await workspace.get(TASKS)).history()).find((each) => each.id === id);
+  const tasks = await workspace.get(TASKS);
+  const found = (await tasks.history()).find((each) => each.id === id);
   if (!found) return undefined;
   const { approval, task, ...rest } = found;
   return {
@@ -60,6 +62,7 @@ export async function run(id: string, { workspace, client }: PageRead): Promise<
     fixes: client.shownActions({ actions: actionsOf(found.error ?? {}).filter((fix) => !actsOnThread(fix)) }),
     canCompare: client.showChanges !== undefined,
     canContinue: Boolean(task),
+    canStop: tasks.stopperOf?.(id) !== undefined,
   };
 }
 

@@ -31,6 +31,7 @@ export class Connection implements PageConnection {
   receive(message: FromPage): void {
     const { load } = this;
     if (message.type === "ready") this.begin();
+    else if (message.type === "drafts") this.client.kept.drafts = message.drafts;
     else if (message.type === "cancel") load?.calls.get(message.id)?.stop.abort();
     else if (message.type === "answer") load?.questions.answer(message.question, message.value);
     else if (load) void this.answer(message, load);
@@ -54,6 +55,8 @@ export class Connection implements PageConnection {
     this.end();
     const post = (message: ToPage): void => (this.load === load ? this.client.post(message) : undefined);
     const load: Load = (this.load = { post, calls: new Map(), questions: new Questions(post) });
+    const { drafts } = this.client.kept;
+    if (drafts) post({ type: "drafts", drafts });
     if (this.firstRoute) this.navigate(this.firstRoute);
     this.firstRoute = undefined;
   }

@@ -38,4 +38,4 @@ contributes:
           path: { type: string }
           glob: { type: string }
           ignore_case: { type: boolean }
-          context: { type: integer, description: Lines around each match }
+          context: { type: integer, description: "Lines around each match, up to 20" }

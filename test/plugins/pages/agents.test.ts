@@ -87,8 +87,9 @@ test("the form edits the file in place, follows it, and keeps unsaved changes", 
 test("a built-in agent is duplicated, tried and removed by keyboard", async () => {
   const project = tempProject();
   let session;
+  const kept = { drafts: undefined };
   const { page, button, check, asked, workspace } = await open(project, "agents", {
-    client: { session: async () => session },
+    client: { kept, session: async () => session },
   });
   session = await (await workspace.get("sessions")).create();
   await page.getByRole("searchbox").fill("studies");
@@ -107,6 +108,8 @@ test("a built-in agent is duplicated, tried and removed by keyboard", async () =
   expect(copy).toMatchObject({ editPaths: [], prompt: expect.stringContaining("# Plan") });
   expect(copy.aliases).toBeUndefined();
 
+  await page.getByLabel("Description").fill("Not saved");
+  expect(await button("Try in chat").isDisabled()).toBe(true);
   await button("Remove").press("Enter");
   await page.getByRole("dialog").waitFor();
   await check("agents-remove");
@@ -116,5 +119,5 @@ test("a built-in agent is duplicated, tried and removed by keyboard", async () =
   await page.keyboard.press("Enter");
   await button("Yes").press("Enter");
   await page.getByText('Removed the agent "my-plan".').waitFor();
-  expect(fs.existsSync(path)).toBe(false);
+  expect([fs.existsSync(path), kept.drafts]).toEqual([false, {}]);
 });

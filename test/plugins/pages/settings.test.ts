@@ -212,7 +212,13 @@ test("Permissions sets the mode, and lists and removes rules as they come", asyn
   await button("Change for this chat…").click();
   await page.getByRole("dialog").getByText("Auto edits").click();
   await page.getByText("The open chat uses Auto edits.").waitFor();
-  await page.getByRole("radio", { name: /^Auto Recommended/ }).check();
+  await page.getByRole("radio", { checked: true }).press("ArrowUp");
+  expect(
+    await page
+      .getByRole("radio", { name: /^Open access/ })
+      .evaluate((radio) => [radio.matches(":focus"), radio.checked]),
+  ).toEqual([true, false]);
+  for (const key of ["ArrowUp", "Space"]) await page.keyboard.press(key);
   await page.getByText("The open chat uses").waitFor({ state: "detached" });
   expect(sessions[0].setting("approvalMode")).toBe("auto");
   await field("sandbox").getByRole("combobox").selectOption("Off");

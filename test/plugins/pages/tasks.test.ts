@@ -201,3 +201,19 @@ test("a run in the user's folder has a diff and nothing to merge, and a merge re
   connection.navigate(["inbox", "gone"]);
   await page.getByText("This run no longer exists").waitFor();
 });
+
+test("a run that the page did not start is stopped, and a half-written reply is kept", async () => {
+  const { project, env } = await withTasks({ slow: {} });
+  const model = await scriptedModel([() => new Promise(() => {})]);
+  const { page, button, workspace, connection } = await open(project, "tasks/inbox", { model, env });
+  const tasks = await workspace.get("tasks");
+  const running = tasks.run("slow");
+  await expect.poll(() => model.requests.length, SLOWLY).toBe(1);
+  connection.navigate(["inbox", (await tasks.history())[0].id]);
+  await button("Stop").click();
+  expect((await running).status).toBe("interrupted");
+
+  await page.getByLabel("Your answer").fill("Go on, but");
+  await page.reload();
+  await expect.poll(() => page.getByLabel("Your answer").inputValue(), SLOWLY).toBe("Go on, but");
+});

@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import { Button } from "#ui/button.tsx";
 import { openFile } from "#ui/calls.ts";
+import { drafts, dropDraft } from "#ui/drafts.ts";
 import { FileForm, useForm } from "#ui/form.tsx";
 import { Columns, Facts, Header, Section } from "#ui/layout.tsx";
 import { navigate } from "#ui/route.ts";
 import { Banner, Empty, Loaded, Problems } from "#ui/states.tsx";
 import type { Catalog, ListedAgent } from "../reads.ts";
 import { AgentFields } from "./fields.tsx";
-import { AgentBadges, TryButton } from "./list.tsx";
+import { AgentBadges } from "./list.tsx";
 import { act, BACK, useRead } from "./page.ts";
 import { Rights } from "./rights.tsx";
 
@@ -74,13 +75,29 @@ export function AgentDetail({ catalog, agent }: { catalog: Catalog; agent: Liste
         </Empty>
       </>
     );
-  const { name, path, description, source, isEditable, isOff } = agent;
+  const { name, path, description, source, mode, isEditable, isOff } = agent;
+  // The chat and a copy would get the saved agent, whose rights may differ from those that the form shows.
+  const isUnsaved = path in drafts.value;
+  const remove = async (): Promise<void> => {
+    if (!(await act("remove", { name, path }))) return;
+    dropDraft(path);
+    navigate();
+  };
   return (
     <>
-      <Header title={name} back={BACK} badges={<AgentBadges agent={agent} />} description={!isEditable && description}>
-        <TryButton agent={agent} />
+      <Header
+        title={name}
+        back={BACK}
+        badges={<AgentBadges agent={agent} />}
+        description={isUnsaved ? "Save your changes before you try or duplicate the agent." : description}
+      >
+        {mode !== "subagent" && !isOff && (
+          <Button icon="comment" disabled={isUnsaved} onClick={() => act("tryInChat", name)}>
+            Try in chat
+          </Button>
+        )}
         {!isOff && (
-          <Button icon="copy" onClick={() => navigate("copy", name)}>
+          <Button icon="copy" disabled={isUnsaved} onClick={() => navigate("copy", name)}>
             Duplicate
           </Button>
         )}
@@ -90,7 +107,7 @@ export function AgentDetail({ catalog, agent }: { catalog: Catalog; agent: Liste
           </Button>
         )}
         {isEditable && (
-          <Button icon="trash" onClick={async () => (await act("remove", { name, path })) && navigate()}>
+          <Button icon="trash" onClick={remove}>
             Remove
           </Button>
         )}

@@ -73,7 +73,7 @@ export function AgentFields({ form, catalog, name, children }: Props): VNode {
     .filter((agent) => !agent.isOff && agent.name !== name)
     .map((agent) => optionOf(agent.name));
   return (
-    <Columns aside={<Rights read={rights} />}>
+    <Columns aside={<Rights read={rights} isUnsaved={!!name && Object.keys(form.changes).length > 0} />}>
       {children}
       <FormField form={form} name="description" />
       <FormField

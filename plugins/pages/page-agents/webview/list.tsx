@@ -8,7 +8,6 @@ import { Card, List, matching, SearchBox } from "#ui/list.tsx";
 import { navigate } from "#ui/route.ts";
 import { Banner, Empty, Problems } from "#ui/states.tsx";
 import type { Catalog, ListedAgent } from "../reads.ts";
-import { act } from "./page.ts";
 
 export function AgentBadges({ agent: { source, mode, isOff } }: { agent: ListedAgent }): VNode {
   return (
@@ -17,14 +16,6 @@ export function AgentBadges({ agent: { source, mode, isOff } }: { agent: ListedA
       {mode === "subagent" && <Badge title="Only other agents can start it">Subagent</Badge>}
       {isOff && <Badge tone="warning">Not loaded</Badge>}
     </>
-  );
-}
-
-export function TryButton({ agent: { name, mode, isOff } }: { agent: ListedAgent }): VNode | null {
-  return mode === "subagent" || isOff ? null : (
-    <Button icon="comment" onClick={() => act("tryInChat", name)}>
-      Try in chat
-    </Button>
   );
 }
 

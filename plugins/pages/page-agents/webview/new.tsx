@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { AgentFile } from "#kernel/contracts/agents";
+import { dropDraft } from "#ui/drafts.ts";
 import { FileForm, useForm } from "#ui/form.tsx";
 import { Header } from "#ui/layout.tsx";
 import { Card, List } from "#ui/list.tsx";
@@ -13,12 +14,13 @@ import { act, BACK, useRead } from "./page.ts";
 function NewForm({ catalog, name, file }: { catalog: Catalog; name: string; file: AgentFile }): VNode {
   const free = useFreeName(name, catalog.items);
   const form = useForm({ id: `new ${name}`, schema: catalog.schema, values: { name: free, ...file } });
+  const create = async (): Promise<void> => {
+    const path = await act("create", newFileOf(form.values));
+    dropDraft(path);
+    navigate("file", path);
+  };
   return (
-    <FileForm
-      form={form}
-      createLabel="Create agent"
-      onSave={async (_, values) => navigate("file", await act("create", newFileOf(values)))}
-    >
+    <FileForm form={form} createLabel="Create agent" onSave={create}>
       <AgentFields form={form} catalog={catalog}>
         <NewFileFields form={form} />
       </AgentFields>

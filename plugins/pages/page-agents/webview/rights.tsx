@@ -7,9 +7,12 @@ import { Loaded } from "#ui/states.tsx";
 
 const ICONS = { yes: "check", limited: "shield", no: "circle-slash" };
 
-export function Rights({ read }: { read: Reading<AgentRights | undefined> }): VNode {
+export function Rights({ read, isUnsaved }: { read: Reading<AgentRights | undefined>; isUnsaved?: boolean }): VNode {
   return (
-    <Section title="What it can do" actions={read.value?.isReadOnly && <Badge tone="good">Read-only</Badge>}>
+    <Section
+      title={isUnsaved ? "What it can do once saved" : "What it can do"}
+      actions={read.value?.isReadOnly && <Badge tone="good">Read-only</Badge>}
+    >
       <Loaded read={read}>
         {(value) => (
           <ul class="rights">

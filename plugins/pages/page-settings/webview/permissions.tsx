@@ -19,9 +19,18 @@ const TONES: Record<Finding["status"], Tone> = {
   error: "error",
 };
 
+/** A choice is saved at once, so the arrow keys only move the focus. They would otherwise pass through Open access. */
+function moveFocus(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const radios = [...event.currentTarget.querySelectorAll("input")];
+  radios.at((radios.indexOf(event.target as HTMLInputElement) + step) % radios.length)?.focus();
+}
+
 function ModeCards({ attributes: { id }, label, value, onChange }: ControlProps): VNode {
   return (
-    <div class="modes" id={id} role="radiogroup" aria-label={label}>
+    <div class="modes" id={id} role="radiogroup" onKeyDown={moveFocus} aria-label={label}>
       {MODE_CHOICES.map((mode) => (
         <label key={mode.value}>
           <input type="radio" name={id} checked={mode.value === value} onChange={() => onChange(mode.value, true)} />
@@ -56,7 +65,7 @@ function Content({ items, field, data }: Scoped & { data: Data }): VNode {
     <>
       <Section title="Approvals">
         {field("approvalMode", {
-          hint: "What the agent may do without asking, in new chats and the terminal.",
+          hint: "What the agent may do without asking, in the open chat, new chats and the terminal.",
           control: ModeCards,
         })}
         {data.chat && <ChatMode {...data.chat} />}

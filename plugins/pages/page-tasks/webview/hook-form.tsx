@@ -3,6 +3,7 @@ import type { Hook } from "#kernel/contracts/hooks";
 import { Button } from "#ui/button.tsx";
 import { openFile } from "#ui/calls.ts";
 import { SelectControl } from "#ui/controls.tsx";
+import { dropDraft } from "#ui/drafts.ts";
 import { FileForm, type Form, FormField, OtherFields, useForm } from "#ui/form.tsx";
 import { labelOf } from "#ui/format.ts";
 import { Header } from "#ui/layout.tsx";
@@ -99,7 +100,11 @@ function NewHookForm({ list, template }: { list: HookList; template: Template })
     <FileForm
       form={form}
       createLabel="Create hook"
-      onSave={(_, all) => act("createHook", newFileOf(all)).then(() => navigate("hooks"))}
+      onSave={(_, all) =>
+        act("createHook", newFileOf(all))
+          .then(dropDraft)
+          .then(() => navigate("hooks"))
+      }
     >
       <HookFields form={form} isNew />
     </FileForm>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { JsonSchema } from "#kernel/contracts/problems";
 import type { TaskTemplate } from "#kernel/contracts/tasks";
+import { dropDraft } from "#ui/drafts.ts";
 import { FileForm, FormField, useForm } from "#ui/form.tsx";
 import { Header } from "#ui/layout.tsx";
 import { Card, List } from "#ui/list.tsx";
@@ -20,7 +21,7 @@ function NewForm({
   const form = useForm({ id: `new ${id}`, schema, values: { ...values, name } });
   const create = async (): Promise<void> => {
     const file = newFileOf(form.values);
-    await act("create", file);
+    dropDraft(await act("create", file));
     navigate("task", file.name);
   };
   return (

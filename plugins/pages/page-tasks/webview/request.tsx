@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { Decision } from "#kernel/contracts/tools";
 import { Button } from "#ui/button.tsx";
 import { Diff } from "#ui/diff.tsx";
+import { useDraftText } from "#ui/drafts.ts";
 import { Field } from "#ui/field.tsx";
 import { Section } from "#ui/layout.tsx";
 import type { ShownRequest } from "../run-reads.ts";
@@ -14,7 +14,7 @@ const TEXT = { type: "string" } as const;
 /** All of the call is shown, however long it is. */
 export function Request({ id, request }: { id: string; request: ShownRequest }): VNode {
   const { title, reason, effects, offers, isQuestion } = request;
-  const [note, setNote] = useState<string>();
+  const [note, setNote] = useDraftText(`note ${id} ${request.id}`);
   const decide = (decision: Decision): Promise<void> => act("decide", { id, request: request.id, decision });
   return (
     <div class="panel" data-tone="warning">
@@ -45,7 +45,7 @@ export function Request({ id, request }: { id: string; request: ShownRequest }):
           hint="You can tell the agent what to do instead."
           schema={TEXT}
           value={note}
-          onChange={(value) => setNote(value as string | undefined)}
+          onChange={setNote}
         />
         <div class="row">
           <Button icon="close" onClick={() => decide({ approved: false, note })}>
@@ -58,8 +58,8 @@ export function Request({ id, request }: { id: string; request: ShownRequest }):
 }
 
 /** A run that has finished has nothing left to do without a message. */
-export function Reply({ id, needsMessage }: { id: string; needsMessage: boolean }): VNode {
-  const [text, setText] = useState<string>();
+export function Reply({ id, endedAt, needsMessage }: { id: string; endedAt?: number; needsMessage: boolean }): VNode {
+  const [text, setText] = useDraftText(`reply ${id} ${endedAt}`);
   const prompt = text?.trim() || undefined;
   const hint = needsMessage ? "" : "Leave it empty to continue from where the run stopped. ";
   return (
@@ -71,7 +71,7 @@ export function Reply({ id, needsMessage }: { id: string; needsMessage: boolean 
         lines={2}
         schema={TEXT}
         value={text}
-        onChange={(value) => setText(value as string | undefined)}
+        onChange={setText}
       />
       <div class="row">
         <Button

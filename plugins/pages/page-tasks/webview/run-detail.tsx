@@ -49,6 +49,11 @@ function Run({ run, overview }: { run: ShownRun; overview: Overview }): VNode {
   return (
     <>
       <Header title={name} back={back} badges={<StatusBadge run={run} />}>
+        {run.canStop && (
+          <Button icon="debug-stop" onClick={() => act("stopRun", id)}>
+            Stop
+          </Button>
+        )}
         {canMerge && (
           <Button kind="primary" icon="git-merge" disabled={!diff.result} onClick={() => navigateAfter(merge())}>
             Merge
@@ -56,7 +61,7 @@ function Run({ run, overview }: { run: ShownRun; overview: Overview }): VNode {
         )}
         {isInInbox && (
           <Button icon="trash" onClick={() => navigateAfter(discard())}>
-            {branch || request ? "Discard" : "Remove from the inbox"}
+            {branch ? "Discard" : "Remove from the inbox"}
           </Button>
         )}
         {thread && (
@@ -89,7 +94,7 @@ function Run({ run, overview }: { run: ShownRun; overview: Overview }): VNode {
       {hasWork && <Changes run={run} diff={diff} />}
       <OtherWork run={run} />
       {isInInbox && !isRunning && !request && !review && run.canContinue && (
-        <Reply key={endedAt} id={id} needsMessage={status === "done"} />
+        <Reply id={id} endedAt={endedAt} needsMessage={status === "done"} />
       )}
     </>
   );

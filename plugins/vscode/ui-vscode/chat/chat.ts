@@ -76,8 +76,11 @@ export class Chat {
   static async open(folder: ChatFolder, page: Page): Promise<Chat> {
     const { conversations } = folder;
     const last = page.place.thread();
-    const restore = async (id: string): Promise<Conversation> =>
-      conversations.get((await folder.workspace.get(THREADS)).summary(id).id);
+    const restore = async (id: string): Promise<Conversation> => {
+      const threads = await folder.workspace.get(THREADS);
+      const isOfTask = page.place.isTab && threads.worktreeLogs().some((log) => log.id === id);
+      return conversations.get(isOfTask ? id : threads.summary(id).id);
+    };
     // The thread may have been deleted since, or belong to a folder that was chosen earlier.
     const restored = last ? await restore(last).catch(() => undefined) : undefined;
     return new Chat(folder, page, restored ?? (await conversations.create()));

@@ -24,6 +24,8 @@ export function editorUi(
     async showThread(threadId, where) {
       const folder = await editorWindow.folder();
       if (where !== "tab") return folder.show(threadId);
+      // A tab would show a new chat in place of a thread that was deleted.
+      await folder.conversations.get(threadId);
       const tab = folder.pagesShowing(threadId).find((page) => page !== editorWindow.sidebar);
       return tab ? tab.reveal() : editorWindow.openTab(threadId);
     },

@@ -12,6 +12,8 @@ import { openFile } from "./editors.ts";
 /** Shows each page in one editor tab, and gives it what it needs from VS Code. */
 export class PageTabs {
   readonly changes = new ChangeTabs();
+  /** By page. */
+  private readonly kept: Record<string, PageClient["kept"]> = {};
   private readonly tabs = new Map<string, { panel: WebviewPanel; connection: PageConnection }>();
 
   constructor(
@@ -44,7 +46,7 @@ export class PageTabs {
           retainContextWhenHidden: true,
           enableFindWidget: true,
         });
-      const connection = pages.connect(name, this.clientOf(panel));
+      const connection = pages.connect(name, this.clientOf(panel, (this.kept[name] ??= {})));
       this.tabs.set(name, (tab = { panel, connection }));
       panel.iconPath = Uri.joinPath(this.editorWindow.assets, "../plugins/vscode/ui-vscode/media/icon.png");
       panel.webview.onDidReceiveMessage((message: FromPage) => connection.receive(message));
@@ -72,12 +74,13 @@ export class PageTabs {
     throw new SleepyError({ code: "usage.unknown-page", problem: `There is no page "${name}".` });
   }
 
-  private clientOf(panel: WebviewPanel): PageClient {
+  private clientOf(panel: WebviewPanel, kept: PageClient["kept"]): PageClient {
     const { ui, editorWindow } = this;
     let isOpen = true;
     panel.onDidDispose(() => (isOpen = false));
     return {
       ...ui,
+      kept,
       post: (message) => isOpen && void panel.webview.postMessage(message),
       get visible() {
         return isOpen && panel.visible;
