@@ -68,9 +68,9 @@ export interface Marketplace {
   /** Into the SleepyCode home folder or the workspace. Returns its SKILL.md. It replaces only an earlier install from the same source. */
   install(skill: SkillPackage, where?: "user" | "workspace"): Promise<string>;
   /** Fails as `install` would if the skill's place is taken. Call it before you ask the user. */
-  checkInstall(skill: Origin & { name: string }, where?: "user" | "workspace"): Promise<void>;
+  checkInstall?(skill: Origin & { name: string }, where?: "user" | "workspace"): Promise<void>;
   /** Whether the skill is in one of SleepyCode's own folders. Only such a skill can be updated or removed. */
-  manages(skill: Skill): boolean;
+  manages?(skill: Skill): boolean;
   /** Undefined for a skill that was not installed from a source. */
   originOf(skillPath: string): Origin | undefined;
   /** The folder of a skill that can be updated or removed. For any other skill, it fails with `usage.not-ours`. */

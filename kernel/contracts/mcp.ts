@@ -1,3 +1,4 @@
+import type { Dialogs } from "./commands.ts";
 import type { KeyChanges } from "./config-files.ts";
 import type { McpServer } from "./generated/mcp-server.ts";
 import type { Source } from "./kernel.ts";
@@ -90,15 +91,17 @@ export interface Mcp {
   onChange(listener: () => void): Undo;
   /** Takes out what looks like a secret, for `storeInput`. */
   withhold(entry: McpEntry): Promise<WithheldEntry>;
+  /** For a review of someone else's entry. It hides only what is plainly a token, so that it never hides a command. */
+  withoutTokens?<Entry extends McpEntry>(entry: Entry): Promise<Entry>;
   /** Stores the value of `${input:ID}` in this server of the file at `path`. */
   storeInput(path: string, server: McpServer, id: string, value: string): Promise<void>;
   /** Deletes the inputs and sign-ins that a plugin's servers have saved. The plugin may be disabled, or already removed. */
   forgetPlugin(id: string): Promise<void>;
   /**
    * Removes the permission rules of servers that were removed from `source`, except those that another server still needs.
-   * Returns sentences that say what happened to them.
+   * A deny or ask rule goes only if the user agrees. Returns sentences that say what happened to the rules.
    */
-  forgetRules(servers: string[], source: SavedIn): Promise<string[]>;
+  forgetRules?(servers: string[], source: SavedIn, dialogs: Dialogs): Promise<string[]>;
   /** Gives one thread and its subagents extra servers, such as an editor's. Their values are used as they are. */
   attach(threadId: string, servers: McpServer[]): Undo;
 }

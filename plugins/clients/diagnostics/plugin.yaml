@@ -3,7 +3,7 @@ apiVersion: 1
 description: Commands that show what is loaded, set and trusted, and what is wrong.
 main: index.ts
 uses: [plugin-installer]
-optional: [restrictions]
+optional: [mcp, restrictions]
 contributes:
   commands:
     - name: plugins list

@@ -2,6 +2,7 @@ import { relative, resolve } from "node:path";
 import { fileOfScript, inject, injectable, SleepyError, TRUST_ACTION } from "#kernel/api";
 import type { CommandInput, CommandResult, Dialogs } from "#kernel/contracts/commands";
 import { HOST, type Host, type PendingItem, type Workspace } from "#kernel/contracts/kernel";
+import { MCP, MCP_SERVERS } from "#kernel/contracts/mcp";
 import type { Action } from "#kernel/contracts/problems";
 import { describe, detailsOf, nameOf } from "./trust-text.ts";
 
@@ -12,6 +13,21 @@ const WHOLE_FOLDER =
 const NOTHING_TRUSTED: CommandResult = { text: "Nothing was trusted.", exitCode: 2 };
 
 const pathsOf = (items: PendingItem[]): string[] => items.map(({ path }) => path);
+
+/** What waits for trust, without the tokens that are written in its servers. */
+async function review(workspace: Workspace): Promise<PendingItem[]> {
+  const shown = (parts: PendingItem["adds"]): Promise<PendingItem["adds"]> =>
+    Promise.all(
+      parts.map(async (part) => {
+        const mcp = part.point === MCP_SERVERS ? await workspace.find(MCP) : undefined;
+        return { ...part, data: (await mcp?.withoutTokens?.(part.data)) ?? part.data };
+      }),
+    );
+  const items = await workspace.trust.review();
+  return Promise.all(
+    items.map(async (item) => ({ ...item, adds: await shown(item.adds), drops: await shown(item.drops) })),
+  );
+}
 
 function resultOf({ configRoot: folder, trust }: Workspace, summary: string, items: PendingItem[]): CommandResult {
   const listed = items.map((item) => ({
@@ -89,7 +105,7 @@ export class TrustCommand {
     }
     if (options.import) return (await import("./trust-imports.ts")).allowImports(input, asks);
     await workspace.reload();
-    let pending = await workspace.trust.review();
+    let pending = await review(workspace);
     if (options.list) {
       const state = `${folder} is ${workspace.trust.trusted ? "trusted" : "not trusted"}.`;
       const summary = `${state} ${pending.length ? "Waiting for your approval:" : "Nothing is waiting for your approval."}`;
@@ -120,7 +136,7 @@ export class TrustCommand {
       }
       await workspace.trust.grant(pathsOf(pending));
       granted.push(...pending);
-      pending = (await workspace.trust.review()).filter(({ path }) => !pathsOf(granted).includes(path));
+      pending = (await review(workspace)).filter(({ path }) => !pathsOf(granted).includes(path));
     } while (pending.length);
     return done(`Trusted ${folder}.`, granted);
   }

@@ -75,7 +75,7 @@ async function install(input: CommandInput): Promise<CommandResult> {
   for (const [index, skill] of skills.entries()) {
     if (skills.slice(0, index).some(({ name, hash }) => name === skill.name && hash === skill.hash)) continue;
     try {
-      await market.checkInstall(skill, where);
+      await market.checkInstall?.(skill, where);
       if (!(await dialogs.confirm(`Install the skill "${skill.name}"?`, summaryOf(skill)))) continue;
       const path = await market.install(skill, where);
       items.push({ name: skill.name, path, commit: skill.commit });
@@ -94,8 +94,11 @@ async function install(input: CommandInput): Promise<CommandResult> {
     await workspace.get(SKILLS),
   );
   const problems = [...refused, ...notices];
+  const present = (await (await workspace.get(SKILLS)).list({ withDisabled: true })).items;
+  const disabled = present.filter(({ path, disabledBy }) => disabledBy && items.some((item) => item.path === path));
   const lines = [
     ...items.map(({ name, path }) => `Installed ${name} in ${path}`),
+    ...disabled.map(({ name }) => `${name} is disabled by the "disabledSkills" setting.`),
     ...problems.map((problem) => `${problem.severity}: ${formatProblem(problem)}`),
   ];
   return { text: lines.join("\n"), json: { items, problems }, exitCode: refused.length ? 1 : 0 };
@@ -106,7 +109,7 @@ async function update(input: CommandInput): Promise<CommandResult> {
   const market = await workspace.get(MARKETPLACE);
   // A repository's own record could contain any address, so its skills are updated only by name.
   const installed = (await (await workspace.get(SKILLS)).list({ withDisabled: true })).items.filter(
-    (skill) => skill.source === "user" && market.manages(skill) && market.originOf(skill.path),
+    (skill) => skill.source === "user" && market.manages?.(skill) !== false && market.originOf(skill.path),
   );
   const items: { name: string; state: "up to date" | "updated" | "not updated" }[] = [];
   for (const name of args.length ? args : installed.map((skill) => skill.name)) {

@@ -11,6 +11,7 @@ import type {
   SkillPackage,
   SkillUpdate,
 } from "#kernel/contracts/marketplace";
+import { inOtherFolders } from "#kernel/contracts/other-folders";
 import { disableAction, disablingPattern, type Skill, SKILLS, type Skills } from "#kernel/contracts/skills";
 import { addressOf } from "./address.ts";
 import { diffOf } from "./diff.ts";
@@ -107,7 +108,9 @@ export class SkillMarket implements Marketplace {
     await this.workspace.reload();
     if (!skill.disabledBy || disablingPattern(skill)) return;
     // Otherwise it would be disabled when it is installed again.
-    const { items } = await this.skills.list({ withDisabled: true });
+    const skillsOf = async (workspace: Workspace): Promise<Skill[]> =>
+      (await (await workspace.find(SKILLS))?.list({ withDisabled: true }))?.items ?? [];
+    const items = [...(await skillsOf(this.workspace)), ...(await inOtherFolders(this.host, this.workspace, skillsOf))];
     const disabledBy = skill.disabledBy.filter((entry) => !items.some((other) => other.disabledBy?.includes(entry)));
     await this.skills.setEnabled({ ...skill, disabledBy }, true);
   }

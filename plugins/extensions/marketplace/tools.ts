@@ -80,7 +80,7 @@ export const installSkill: Tool<ToolInputs["install_skill"]> = {
         next: "Call preview_skill first.",
       });
     const market = await scope.get(MARKETPLACE);
-    await market.checkInstall(previewed);
+    await market.checkInstall?.(previewed);
     return {
       title: `Install the skill ${previewed.name} from ${previewed.source}`,
       effects: [{ kind: "other", risk: "R4", description: previewed.summary }],

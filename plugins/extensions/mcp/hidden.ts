@@ -11,6 +11,7 @@ export type ContainsSecret = (text: string) => boolean;
 const MIN_SECRET_CHARS = 6;
 const WITH_DEFAULT = /\$\{(?:env:)?(\w+):-[^{}]+\}/g;
 const INPUT = /\$\{input:([^{}]+)\}/g;
+const TOKEN = /^(?:(?:Bearer|Basic|Token) )?(?=.*\d)\w[\w.+/=-]{15,}$/i;
 export const HIDDEN = /\$\{hidden:([^{}]+)\}/g;
 
 /** Finds what would be redacted in a tool's output: well-known kinds of key, and the project's own secrets. */
@@ -53,6 +54,14 @@ export function hide(entry: McpEntry, containsSecret: ContainsSecret): WithheldE
     return containsSecret(marked.replace(/\$\{\w+:[\w.-]+\}/g, "")) ? placeholder("secret", marked) : marked;
   });
   return { entry: shown, secrets };
+}
+
+/** Whatever else is withheld as a secret stays, because it may be code, as in `sh -c "TOKEN=x; ./run"`. */
+export function withoutTokens<Entry extends McpEntry>(entry: Entry): Entry {
+  const { entry: withheld, secrets } = withhold(entry);
+  const shown = (text: string): string =>
+    text.replace(INPUT, (whole, id: string) => secrets.get(id)?.replace(TOKEN, "(hidden)") ?? whole);
+  return mapTexts({ ...entry, ...withheld }, shown);
 }
 
 /** Puts the secrets back. A placeholder that stands for none stays. */

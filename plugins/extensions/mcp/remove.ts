@@ -9,7 +9,7 @@ import { inputIds, inputKey, resolved } from "./variables.ts";
 
 export async function remove(
   servers: Servers,
-  { args: [typed = ""], workspace }: CommandInput,
+  { args: [typed = ""], dialogs, workspace }: CommandInput,
 ): Promise<CommandResult> {
   const connection = await servers.named(typed);
   const { definition, name } = connection;
@@ -36,6 +36,6 @@ export async function remove(
   await (await Authorizer.of(connection, filled)).forget();
   for (const id of inputIds(server)) await (await workspace.get(SECRETS)).delete(inputKey(definition, id));
   const source = path === ownFile("user", servers) ? "user" : "workspace";
-  const rules = await forgetRules([name], source, servers.host, workspace);
+  const rules = await forgetRules([name], source, { host: servers.host, workspace, dialogs });
   return { text: [`Removed "${name}" from ${path}.`, ...rules].join(" "), json: { name, path } };
 }

@@ -1,5 +1,6 @@
 // On the start-up path, so the SDK and all the code that connects are imported on first use.
 import { inject, injectable } from "#kernel/api";
+import type { Dialogs } from "#kernel/contracts/commands";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import {
   type Mcp,
@@ -49,8 +50,9 @@ export class McpService implements Mcp {
     return (this.editing ??= import("./editor.ts").then(async ({ Editor }) => new Editor(await this.servers())));
   }
 
-  async forgetRules(servers: string[], source: SavedIn): Promise<string[]> {
-    return (await import("./rules.ts")).forgetRules(servers, source, this.host, this.workspace);
+  async forgetRules(servers: string[], source: SavedIn, dialogs: Dialogs): Promise<string[]> {
+    const { host, workspace } = this;
+    return (await import("./rules.ts")).forgetRules(servers, source, { host, workspace, dialogs });
   }
 
   onChange(listener: () => void): Undo {
@@ -59,6 +61,10 @@ export class McpService implements Mcp {
 
   async withhold(entry: McpEntry): Promise<WithheldEntry> {
     return (await import("./withhold.ts")).withhold(entry);
+  }
+
+  async withoutTokens<Entry extends McpEntry>(entry: Entry): Promise<Entry> {
+    return (await import("./hidden.ts")).withoutTokens(entry);
   }
 
   async storeInput(path: string, server: McpServer, id: string, value: string): Promise<void> {

@@ -45,8 +45,11 @@ export async function createPlugin(
   }
   await (options.user ? workspace.reload() : workspace.trust.consent([folder]));
   const advice = options.user ? "" : "\nIf you edit the plugin outside VS Code, trust it again afterwards.";
+  const disabled = workspace.settings.get("disabledPlugins").includes(id)
+    ? " It is disabled, because you disabled another project's plugin with this id."
+    : "";
   return {
-    text: `Wrote ${folder}, which adds the tool ${tool}.${advice}`,
+    text: `Wrote ${folder}, which adds the tool ${tool}.${disabled}${advice}`,
     actions: [{ label: "Test the plugin", command: ["plugins", "test", id] }, ...(options.user ? [] : [TRUST_ACTION])],
     json: { name: id, path: join(folder, "plugin.yaml") },
     open: join(folder, "index.mjs"),

@@ -5,7 +5,7 @@ import type { PluginStatus, Workspace } from "#kernel/contracts/kernel";
 import { applyUpdate, planInstall, prepare, prepareUpdate } from "./installer.ts";
 import { installedNamed } from "./manage.ts";
 import { originOf, originToUpdate } from "./origin.ts";
-import { previewOf } from "./preview.ts";
+import { previewOf, withoutTokens } from "./preview.ts";
 
 const SOURCES = "a folder, a git URL, owner/repo, or a plugin's name in a marketplace";
 
@@ -34,7 +34,7 @@ export async function previewPlugin(input: CommandInput): Promise<CommandResult>
   const own = present.findLast(({ id, source: layer }) => id === source.toLowerCase() && layer !== "built-in");
   if (own?.manifest) {
     const renamed = (await renamedLines(workspace)).filter((line) => line.includes(` is ${own.id}:`));
-    const text = previewOf(own.manifest, originOf(own), present, [
+    const text = previewOf(await withoutTokens(own.manifest, workspace), originOf(own), present, [
       `It is installed in ${own.folders?.root}.`,
       ...(own.reason ? [own.reason] : []),
       ...renamed,

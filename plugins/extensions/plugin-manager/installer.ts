@@ -15,7 +15,7 @@ import { freeId, withFreeServerNames } from "./bundle-names.ts";
 import { changesOf } from "./changes.ts";
 import { forgetDisabled, isIndispensable } from "./manage.ts";
 import { ORIGIN_FILE, originOf, originToUpdate } from "./origin.ts";
-import { factsOf, previewOf, runsOf, section } from "./preview.ts";
+import { factsOf, previewOf, runsOf, section, withoutTokens } from "./preview.ts";
 import { ownManifestOf, writePlugin } from "./store.ts";
 
 /** A marketplace is written by its name once it is added, and by its address before that. */
@@ -83,17 +83,19 @@ export async function prepare(
   const installed = installedNow();
   const isReinstall = earlier?.id === manifest.id;
   const notices = noticesOf(manifest, (bundle ?? manifest).id, plugin, present, isReinstall);
+  const shown = await withoutTokens(manifest, workspace);
+  const shownBefore = installed?.manifest && (await withoutTokens(installed.manifest, workspace));
   return {
     id: manifest.id,
     source: plugin.source,
     commit: plugin.commit,
     manifest,
-    preview: previewOf(manifest, plugin, present, notices),
-    facts: factsOf(manifest, present, notices),
+    preview: previewOf(shown, plugin, present, notices),
+    facts: factsOf(shown, present, notices),
     files: plugin.files,
     isReinstall,
     runs: runsOf(manifest),
-    changes: installed && changesOf(installed, manifest, plugin.files),
+    changes: installed && changesOf({ ...installed, manifest: shownBefore }, shown, plugin.files),
     async install({ project } = {}) {
       const old = installedNow();
       const kept = updated?.manifest?.bundle?.projects;

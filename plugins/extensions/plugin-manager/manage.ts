@@ -4,6 +4,7 @@ import { didYouMean, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
 import { HOST, type PluginStatus, type Workspace } from "#kernel/contracts/kernel";
 import { MCP } from "#kernel/contracts/mcp";
+import { inOtherFolders } from "#kernel/contracts/other-folders";
 import { type SavedIn, savedValue } from "#kernel/contracts/setting-sources";
 import { BUNDLE_SUFFIX } from "./bundle-names.ts";
 import { originOf } from "./origin.ts";
@@ -88,6 +89,11 @@ export async function switchPlugin(
   return { text: `${id} is ${on ? "enabled" : "disabled"}.${also}`, json: { name: id, enabled: on, stopped } };
 }
 
+async function isInOtherFolder(id: string, workspace: Workspace): Promise<boolean> {
+  const plugins = await inOtherFolders(await workspace.get(HOST), workspace, (other) => [...other.plugins()]);
+  return plugins.some((plugin) => plugin.id === id);
+}
+
 /**
  * Takes an id that no plugin has out of `disabledPlugins`, so that the next plugin with it does not start disabled. A
  * project's list may be meant for a teammate's plugin, so it changes only if `upTo` says so.
@@ -98,6 +104,7 @@ export async function forgetDisabled(id: string, workspace: Workspace, upTo: Sav
   for (const where of new Set<SavedIn>(["user", upTo])) {
     const ids = savedValue("disabledPlugins", where, workspace.settings);
     if (!Array.isArray(ids) || !ids.includes(id)) continue;
+    if (where === "user" && (await isInOtherFolder(id, workspace))) continue;
     await workspace.saveSetting(
       "disabledPlugins",
       ids.filter((each) => each !== id),
@@ -129,6 +136,6 @@ export async function removePlugin({ args, dialogs, workspace }: CommandInput): 
   await (source === "workspace" ? workspace.trust.consent([dirname(path)]) : workspace.reload());
   await forgetDisabled(id, workspace, source);
   const servers = (plugin.manifest?.contributes?.mcpServers ?? []).flatMap(({ name }) => [name, `${id}:${name}`]);
-  const rules = servers.length ? await (await workspace.find(MCP))?.forgetRules(servers, source) : undefined;
+  const rules = servers.length ? await (await workspace.find(MCP))?.forgetRules?.(servers, source, dialogs) : undefined;
   return { text: [`Removed ${id}.`, ...(rules ?? [])].join(" "), json: { name: id, path } };
 }

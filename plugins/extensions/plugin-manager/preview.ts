@@ -3,8 +3,8 @@ import { spelledOut } from "#kernel/api";
 import { BUNDLE_FORMATS } from "#kernel/contracts/bundles";
 import type { LanguageServer } from "#kernel/contracts/generated/language-server";
 import type { Hook } from "#kernel/contracts/hooks";
-import type { Manifest, PluginStatus } from "#kernel/contracts/kernel";
-import type { McpServer } from "#kernel/contracts/mcp";
+import type { Manifest, PluginStatus, Workspace } from "#kernel/contracts/kernel";
+import { MCP, type McpServer } from "#kernel/contracts/mcp";
 import type { PluginFacts } from "#kernel/contracts/plugin-installer";
 import type { PluginOrigin } from "#kernel/contracts/plugin-sources";
 
@@ -47,6 +47,15 @@ function serverLine(server: McpServer): string {
   const notes = [cwd && `starts in ${cwd}`, gets.length && `gets ${gets.join(", ")}`].filter(Boolean).join("; ");
   const does = url ? `connects to: ${url}` : `runs: ${commandLine([...assignments(env), command, ...args])}`;
   return `The MCP server ${name}${notes && ` (${notes})`} ${does}`;
+}
+
+/** For showing only: a server's entry may have a token in it. */
+export async function withoutTokens(manifest: Manifest, workspace: Workspace): Promise<Manifest> {
+  const servers = manifest.contributes?.mcpServers as (McpServer & Record<string, unknown>)[] | undefined;
+  if (!servers) return manifest;
+  const mcp = await workspace.find(MCP);
+  const mcpServers = await Promise.all(servers.map(async (server) => (await mcp?.withoutTokens?.(server)) ?? server));
+  return { ...manifest, contributes: { ...manifest.contributes, mcpServers } };
 }
 
 /** One line for each thing that runs, or connects, without being asked to. */

@@ -1,23 +1,26 @@
 // Enables and disables skills, through the disabledSkills setting.
-import { join } from "node:path";
-import { ifPresent, isRecord, parseJsonc, readText, SleepyError } from "#kernel/api";
+import { SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
-import { HOST, type Scope, WORKSPACE } from "#kernel/contracts/kernel";
+import { type Scope, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { requireReadableFile } from "#kernel/contracts/readable-settings";
+import { layerOf, type SavedIn, savedValue } from "#kernel/contracts/setting-sources";
 import { disablingPattern, type Skill, SKILLS } from "#kernel/contracts/skills";
 
-/** The lists of all layers add up, so only a file says what its own layer has. */
-async function listIn(folder: string): Promise<unknown[]> {
-  const { value } = await parseJsonc(ifPresent(() => readText(join(folder, "settings.json"))) ?? "");
-  return isRecord(value) && Array.isArray(value.disabledSkills) ? (value.disabledSkills as unknown[]) : [];
+/** The lists of all layers add up, so a change starts from the list of one file. */
+function listIn(where: SavedIn, { settings }: Workspace): unknown[] {
+  const list = savedValue("disabledSkills", where, settings);
+  return Array.isArray(list) ? list : [];
 }
 
 export async function setEnabled(skill: Skill, enabled: boolean, scope: Scope): Promise<void> {
-  const [{ home }, workspace] = [await scope.get(HOST), await scope.get(WORKSPACE)];
+  const workspace = await scope.get(WORKSPACE);
+  await workspace.reload();
   const { name, names, folders, disabledBy = [] } = skill;
   if (!enabled) {
+    requireReadableFile("user", workspace.settings);
     // The plain name of a plugin's skill may also be another skill's.
     const entry = (folders && !skill.hiddenBy && names.at(-1)) || name;
-    return workspace.saveSetting("disabledSkills", [...new Set([...(await listIn(home)), entry])], "user");
+    return workspace.saveSetting("disabledSkills", [...new Set([...listIn("user", workspace), entry])], "user");
   }
   const pattern = disablingPattern(skill);
   if (pattern)
@@ -26,9 +29,8 @@ export async function setEnabled(skill: Skill, enabled: boolean, scope: Scope): 
       problem: `"${name}" is disabled by the pattern "${pattern}".`,
       next: 'Change that entry of the "disabledSkills" setting.',
     });
-  const layers = { user: home, workspace: join(workspace.configRoot, ".sleepycode") };
   for (const layer of ["user", "workspace"] as const) {
-    const list = await listIn(layers[layer]);
+    const list = listIn(layer, workspace);
     const kept = list.filter((entry) => !disabledBy.some((each) => each === entry));
     if (kept.length < list.length) await workspace.saveSetting("disabledSkills", kept.length ? kept : undefined, layer);
   }
@@ -38,6 +40,7 @@ export async function switchSkill({ args, workspace }: CommandInput, enabled: bo
   const skills = await workspace.get(SKILLS);
   const skill = await skills.get(args[0] ?? "", { withDisabled: true });
   const { name } = skill;
+  const isShared = enabled && listIn("workspace", workspace).some((entry) => skill.disabledBy?.includes(String(entry)));
   await skills.setEnabled(skill, enabled);
   if (enabled && (await skills.get(name, { withDisabled: true })).disabledBy)
     return {
@@ -45,5 +48,6 @@ export async function switchSkill({ args, workspace }: CommandInput, enabled: bo
       json: { name, enabled: false },
       exitCode: 1,
     };
-  return { text: `${name} is ${enabled ? "enabled" : "disabled"}.`, json: { name, enabled } };
+  const shared = isShared ? ` This changed the project's ${layerOf("workspace", workspace.settings)?.path}.` : "";
+  return { text: `${name} is ${enabled ? "enabled" : "disabled"}.${shared}`, json: { name, enabled } };
 }

@@ -3,7 +3,7 @@ import { parseJsonc, readText, saveFile, SleepyError } from "#kernel/api";
 import { type PageAct, type PageProblem, pageProblems, type PageRead } from "#kernel/contracts/pages";
 import { RESTRICTIONS } from "#kernel/contracts/restrictions";
 import { layerOf, type SavedIn } from "#kernel/contracts/setting-sources";
-import { requireReadableFile } from "./readable-file.ts";
+import { requireReadableFile } from "#kernel/contracts/readable-settings";
 import { type SettingView, settingView } from "./setting-view.ts";
 
 export interface SettingViews {

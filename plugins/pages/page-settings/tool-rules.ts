@@ -3,7 +3,7 @@ import { matchesAny, Queue } from "#kernel/api";
 import type { PageRead } from "#kernel/contracts/pages";
 import { layerName, layersWith, savedValue } from "#kernel/contracts/setting-sources";
 import type { Settings } from "#kernel/contracts/settings";
-import { requireReadableFile } from "./readable-file.ts";
+import { requireReadableFile } from "#kernel/contracts/readable-settings";
 
 /** Highest priority first, as the policy reads them. */
 const RULES = ["deny", "ask", "allow"] as const;

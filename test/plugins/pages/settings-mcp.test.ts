@@ -53,6 +53,8 @@ test("one server is connected, its tools get switches and rules, and the rules g
 
   await button("Remove").click();
   await button("Yes").click();
+  await page.getByText(/These rules are in .*mcp__files__move_\* \(deny\)/).waitFor();
+  await button("Yes").click();
   await cardOf(page, "absent").waitFor();
   expect(await cardOf(page, "files").count()).toBe(0);
   expect(JSON.parse(inHome(project, "settings.json")).permissions).toEqual({ deny: ["mcp__gone__drop"] });

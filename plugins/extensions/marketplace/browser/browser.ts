@@ -148,7 +148,7 @@ export class Browser implements MarketplaceBrowser {
     const details = skillDetails(skill, inMemory(skill.files), skill);
     const [places, refusals] = [[] as ItemPreview["places"], new Set<string>()];
     for (const where of ["user", "workspace"] as const)
-      await market.checkInstall(skill, where).then(
+      await market.checkInstall?.(skill, where).then(
         () => places.push(where),
         (error: unknown) => refusals.add(messageOf(error)),
       );

@@ -22,7 +22,7 @@ function whyUnmanaged({ source, path, plugin, folders }: Skill): string {
 
 export function itemOfSkill(skill: Skill, market: Marketplace): InstalledItem {
   const { name, description, source, path, disabledBy } = skill;
-  const [isManaged, origin, pattern] = [market.manages(skill), market.originOf(path), disablingPattern(skill)];
+  const [isManaged, origin, pattern] = [market.manages?.(skill), market.originOf(path), disablingPattern(skill)];
   return {
     kind: "skill",
     key: origin && skillKey(origin),

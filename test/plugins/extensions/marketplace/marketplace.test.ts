@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
-import { tempProject } from "../../../support/project.ts";
+import { tempFolder, tempProject, writeFiles } from "../../../support/project.ts";
 import { gitHubDouble } from "./github-double.ts";
 
 const BINARY = Buffer.from([0, 0x99, 0xff, 13, 10]);
@@ -142,8 +142,8 @@ test("a disabled skill can be updated, enabled and removed, and is not disabled 
   const setting = () => JSON.parse(fs.readFileSync(join(project.home, "settings.json"), "utf8")).disabledSkills;
   project.writeHome({ "settings.json": { ...hub.settings, disabledSkills: ["write-t*"] } });
   project.write({ ".sleepycode/settings.json": { disabledSkills: ["pdf", "other"] } });
-  await skills("install", "o/r@pdf", "-y");
-  expect((await skills("enable", "PDF")).stdout).toBe("pdf is enabled.\n");
+  expect((await skills("install", "o/r@pdf", "-y")).stdout).toContain("pdf is disabled");
+  expect((await skills("enable", "PDF")).stdout).toContain("pdf is enabled. This changed the project's");
   expect(JSON.parse(project.read(".sleepycode/settings.json")).disabledSkills).toEqual(["other"]);
   expect((await skills("enable", "write-task")).stderr).toContain('the pattern "write-t*"');
   await skills("disable", "pdf");
@@ -157,6 +157,20 @@ test("a disabled skill can be updated, enabled and removed, and is not disabled 
   await expect(market.applyUpdate("pdf", update)).rejects.toMatchObject({ code: "marketplace.changed" });
   await market.remove("pdf");
   expect([fs.existsSync(installed("pdf")), setting()]).toEqual([false, ["write-t*"]]);
+});
+
+test("a change to the disabled skills keeps the entries that are still needed", async () => {
+  const files = { ".sleepycode/skills/deploy/SKILL.md": skill("deploy", "Deploy.") };
+  const [project, other] = [tempProject(files), tempFolder()];
+  writeFiles(other, files);
+  await project.run(["--dir", other, "trust"]);
+  project.writeHome({ "settings.json": { disabledSkills: "a" } });
+  expect((await project.run(["skills", "disable", "deploy"])).stderr).toContain("settings.json:");
+  project.writeHome({ "settings.json": { "sleepycode.disabled_skills": ["a"] } });
+  await project.run(["skills", "disable", "deploy"]);
+  expect((await project.run(["skills", "remove", "deploy", "-y"])).status).toBe(0);
+  const saved = JSON.parse(fs.readFileSync(join(project.home, "settings.json"), "utf8"));
+  expect(saved).toEqual({ "sleepycode.disabled_skills": ["a", "deploy"] });
 });
 
 test("a second skill with the same name replaces nothing, and does not stop the others", async () => {

@@ -36,8 +36,13 @@ test("a server's rules go with the last server that has its name, in any folder"
 
   writeFiles(other, { ".mcp.json": { mcpServers: {} } });
   await run("mcp", "add", "odd", "--user", "x");
-  expect(await run("mcp", "remove", "odd")).toContain("removed too: mcp__odd__crash, mcp__odd__*.");
-  await run("mcp", "remove", "team");
+  const unasked = await project.run(["mcp", "remove", "odd"]);
+  expect(unasked.stderr).toContain("settings.json: mcp__odd__crash (deny).");
+  expect(unasked.stdout).toMatch(/removed from .*: mcp__odd__\* \(allow\)\. .* stay in .*: mcp__odd__crash \(deny\)/);
+  expect(userRules(project)).toEqual({ deny: permissions.deny, allow: ["mcp__kit__pids"] });
+  await run("mcp", "add", "odd", "--user", "x");
+  await run("mcp", "remove", "odd", "-y");
+  await run("mcp", "remove", "team", "-y");
   await run("plugins", "remove", "kit", "-y");
   expect(userRules(project)).toEqual({ deny: ["mcp__*__drop"] });
   // A teammate may have their own server with that name.
@@ -53,4 +58,27 @@ test("one server is started alone, and its tools are known after a restart", asy
   const [odd] = (await editor.list()).items;
   expect([odd.state, odd.tools.length, project.has("started")]).toEqual(["idle", 11, false]);
   expect(odd.tools.filter(({ enabled }) => !enabled)).toMatchObject([{ name: "crash", fullName: "mcp__odd__crash" }]);
+});
+
+test("a review hides a server's token, but never its command", async () => {
+  const server = (token) => ({
+    command: "sh",
+    args: ["-c", "TOKEN=x; ./run", "--api-key", token],
+    env: { KEY: token },
+  });
+  const kit = (token) =>
+    plugin("kit", { contributes: { mcpServers: [{ name: "kit", ...server(token), cwd: token[0] }] } });
+  const project = tempProject({ ".mcp.json": { mcpServers: { a: server("a0123456789secret") } } });
+  const source = tempFolder();
+  const printed = async (...words) => {
+    const { stdout, stderr } = await project.run(words);
+    return stdout + stderr;
+  };
+  writeFiles(source, kit("b0123456789secret"));
+  const texts = [await printed("trust"), await printed("plugins", "install", join(source, "plugins/kit"), "-y")];
+  writeFiles(source, kit("c0123456789secret"));
+  for (const text of [...texts, await printed("plugins", "update", "kit")]) {
+    expect(text).toMatch(/TOKEN=x; \.\/run.*--api-key.*\(hidden\)/);
+    expect(text).not.toContain("secret");
+  }
 });

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { call, scriptedModel } from "../../../support/model-server.ts";
 import { plugin } from "../../../support/plugins.ts";
-import { tempProject } from "../../../support/project.ts";
+import { tempFolder, tempProject } from "../../../support/project.ts";
 
 const GREETER = { description: "Greets", contributes: { commands: [{ name: "greet", description: "Greet" }] } };
 const greeter = (word) =>
@@ -111,4 +111,9 @@ test("a plugin that was disabled and removed starts enabled when it is made agai
   fs.rmSync(join(project.home, "plugins", "words"), { recursive: true });
   await workspace.reload();
   expect(await stateAfter("new words")).toBe("ready");
+
+  await stateAfter("disable words");
+  expect((await project.run(["--dir", tempFolder(), "plugins", "new", "words"])).stdout).toContain("It is disabled");
+  await workspace.reload();
+  expect(await stateAfter()).toBe("disabled");
 });

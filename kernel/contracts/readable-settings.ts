@@ -1,6 +1,6 @@
-import { formatProblem, SleepyError } from "#kernel/api";
-import { layerOf, type SavedIn } from "#kernel/contracts/setting-sources";
-import type { Settings } from "#kernel/contracts/settings";
+import { formatProblem, SleepyError } from "../util/errors.ts";
+import { layerOf, type SavedIn } from "./setting-sources.ts";
+import type { Settings } from "./settings.ts";
 
 /** A list with a mistake reads as empty, so saving over it would lose all its entries. */
 export function requireReadableFile(where: SavedIn, settings: Settings): void {
