@@ -1,6 +1,6 @@
 // A form on a file. The file stays the truth: the form holds only the keys that the user has changed and not yet saved.
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { KeyChanges } from "#kernel/contracts/config-files";
 import type { PageFailure } from "#kernel/contracts/pages";
 import { Button } from "./button.tsx";
@@ -141,13 +141,17 @@ export function FileForm({ form, createLabel, onSave, actions, children }: FileF
     setSaved(false);
   };
   const saveOnKey = (event: KeyboardEvent): void => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
     event.preventDefault();
     event.stopPropagation();
     void save();
   };
+  useLayoutEffect(() => {
+    addEventListener("keydown", saveOnKey, { capture: true });
+    return () => removeEventListener("keydown", saveOnKey, { capture: true });
+  });
   return (
-    <div class="stack form" ref={element} onKeyDown={saveOnKey}>
+    <div class="stack form" ref={element}>
       {children}
       <div class="stack save-bar">
         {form.failure && <Failure failure={form.failure} />}

@@ -29,6 +29,8 @@ export interface PageClient extends Pick<
   /** Shows files of the folder `root` side by side, in the front end's own diff viewer. Absent if it has none. */
   showChanges?(title: string, root: string, files: PreviewedFile[]): Promise<void>;
   closeChanges?(title: string): Promise<void>;
+  /** Whether an editor has changes to this file that are not saved. */
+  isEditing?(path: string): boolean;
   /** The page has changed something that the front end may show too. */
   refresh(): void;
 }
@@ -49,6 +51,8 @@ export interface PageAct extends PageRead {
   dialogs: Dialogs;
   /** As `command`, and shows the result's text and actions, and opens its file. */
   perform(this: void, words: [string, ...string[]]): Promise<CommandResult>;
+  /** Call it before a form writes a file. It fails if the user has unsaved text there, which the write would put at risk. */
+  requireSaved(this: void, path: string): void;
   notify(this: void, text: string, actions?: Action[]): void;
 }
 

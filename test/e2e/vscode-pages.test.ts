@@ -144,8 +144,16 @@ test("an unsaved form outlives its tab and a reload, and a plugin that the chat 
 
   await editor.command("SleepyCode: Manage Plugins");
   const settings = await editor.webview("#settings");
+  await click(settings, /^Disabled/);
   await settings.getByRole("switch", { name: "Enable threads", checked: false }).click();
   editor.model.add(say("I am back."));
   await editor.ask("Are you back?", await editor.openChat());
   await editor.chat.getByText("I am back.").first().waitFor();
+});
+
+test("without a folder, a page says so and offers to open one", async () => {
+  await editor.visit("ew=true");
+  await editor.command("SleepyCode: Custom Agents");
+  await click(await editor.webview("#agents"), "Open a folder");
+  await editor.page.locator(".quick-input-title").getByText("Open Folder").waitFor();
 });

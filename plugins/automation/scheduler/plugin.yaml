@@ -5,8 +5,10 @@ main: index.ts
 requires: [locks]
 provides: [tasks]
 uses: [agents, config-files, files, git, models, paths, policy, sandbox, secrets, sessions, shell, threads, worktrees]
-optional: [background-tasks, changes, commit-messages, live-reload, notifier, profiles, redaction, spending]
-readsSettings: [agent, approvalMode, maxCost, maxSteps, sandbox, sandboxAutoApprove, trustedCommands, worktrees]
+optional:
+  [background-tasks, changes, commit-messages, live-reload, notifier, permission-rules, profiles, redaction, spending]
+readsSettings:
+  [agent, approvalMode, maxCost, maxSteps, permissions, sandbox, sandboxAutoApprove, trustedCommands, worktrees]
 points:
   tasks:
     description: A scheduled task

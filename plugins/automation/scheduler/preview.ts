@@ -2,6 +2,7 @@
 import { stricterOf } from "#kernel/api";
 import { AGENTS } from "#kernel/contracts/agents";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { PERMISSION_RULES } from "#kernel/contracts/permission-rules";
 import { sandboxChoice } from "#kernel/contracts/shell";
 import type { TaskData, TaskPreview } from "#kernel/contracts/tasks";
 import type { ApprovalMode } from "#kernel/contracts/tools";
@@ -10,6 +11,8 @@ import { wantsWorktree } from "./checkout.ts";
 import { limitsIn, type TaskLimits } from "./limits.ts";
 import { KeyError, nextTimes, scheduleOf } from "./schedule.ts";
 import { counted, quotedList } from "./text.ts";
+
+const NAMED_RULES = 6;
 
 function commandGrant(mode: ApprovalMode, { overrides }: TaskLimits, { settings }: Workspace): string {
   const sandbox = overrides.sandbox ?? sandboxChoice(settings);
@@ -26,6 +29,16 @@ function commandGrant(mode: ApprovalMode, { overrides }: TaskLimits, { settings 
   return sandbox ? inSandbox : `${inSandbox} On a computer with no sandbox, it runs ${others}`;
 }
 
+/** They hold in every approval mode. */
+async function ownRules(workspace: Workspace): Promise<string[]> {
+  const remembered = (await workspace.find(PERMISSION_RULES))?.list() ?? [];
+  const all = [...(workspace.settings.get("permissions").allow ?? []), ...remembered.map(({ value }) => value)];
+  const more = all.length > NAMED_RULES ? `, and ${all.length - NAMED_RULES} more` : "";
+  return all.length
+    ? [`As an exception, your own rules allow these without asking: ${all.slice(0, NAMED_RULES).join(", ")}${more}.`]
+    : [];
+}
+
 async function grantsOf(task: Partial<TaskData>, limits: TaskLimits, workspace: Workspace): Promise<string[]> {
   const { settings } = workspace;
   const agent = await (await workspace.get(AGENTS)).get(task.agent ?? settings.get("agent")).catch(() => undefined);
@@ -40,6 +53,7 @@ async function grantsOf(task: Partial<TaskData>, limits: TaskLimits, workspace: 
       : "It works directly in your folder, and changes your files at once.",
     mode === "ask" ? "Each edit waits for your approval." : "It edits files without asking.",
     commandGrant(mode, limits, workspace),
+    ...(mode === "open" ? [] : await ownRules(workspace)),
     ...(agent && (agent.tools || agent.disallowedTools || agent.editPaths || agent.rules)
       ? [`The limits of the ${agent.name} agent apply too.`]
       : []),

@@ -58,7 +58,7 @@ function limits(agent: Agent, { settings }: Scope, canChange: boolean): Right[] 
   const rules = withBases(agent).flatMap((each) => each.rules ?? []);
   const texts = [
     canChange &&
-      `Approval mode: ${label}, ${mode === agent.approval ? "or a stricter one" : "as in your settings"}. ${description?.replace("Recommended. ", "")}.`,
+      `Approval mode: ${label}, ${mode === agent.approval ? "or a stricter one" : "as in your settings"}. ${description?.replace("Recommended. ", "")}, except where your permission rules say otherwise.`,
     ...rules.map(({ action, tools, match }) => `Rule: ${action} ${tools.join(", ")}${match ? ` for ${match}` : ""}.`),
     agent.maxSteps && `Stops after ${agent.maxSteps} steps.`,
     agent.maxCost && `Stops after it has spent $${agent.maxCost}.`,

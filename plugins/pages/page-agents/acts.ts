@@ -25,8 +25,9 @@ export async function create(
 
 export async function change(
   { name, path, changes }: { name: string; path: string; changes: KeyChanges },
-  { workspace }: PageAct,
+  { workspace, requireSaved }: PageAct,
 ): Promise<void> {
+  requireSaved(path);
   await (await workspace.get(CONFIG_FILES)).change(AGENT_FILES, path, changes, loads(workspace, name));
 }
 

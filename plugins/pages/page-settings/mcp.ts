@@ -55,6 +55,8 @@ async function addServer(server: { name: string; where: SavedIn; values: KeyChan
 }
 
 async function changeServer({ name, changes }: { name: string; changes: KeyChanges }, call: PageAct): Promise<void> {
+  const server = (await (await call.workspace.get(MCP)).list()).items.find((each) => each.name === name);
+  if (server) call.requireSaved(server.path);
   await (await editorOf(call.workspace)).change(name, changes);
 }
 

@@ -72,7 +72,11 @@ export const hookActs = {
     return (await workspace.get(CONFIG_FILES)).create(HOOKS, file);
   },
 
-  async changeHook({ path, changes }: { path: string; changes: KeyChanges }, { workspace }: PageAct): Promise<void> {
+  async changeHook(
+    { path, changes }: { path: string; changes: KeyChanges },
+    { workspace, requireSaved }: PageAct,
+  ): Promise<void> {
+    requireSaved(path);
     await (await workspace.get(CONFIG_FILES)).change(HOOKS, path, changes);
   },
 

@@ -16,8 +16,9 @@ export async function create(file: Parameters<ConfigFiles["create"]>[1], { works
 
 export async function change(
   { path, changes }: { path: string; changes: KeyChanges },
-  { workspace }: PageAct,
+  { workspace, requireSaved }: PageAct,
 ): Promise<void> {
+  requireSaved(path);
   await (await workspace.get(CONFIG_FILES)).change(TASK_FILES, path, changes, mistakesIn(workspace));
 }
 

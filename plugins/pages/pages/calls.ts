@@ -1,4 +1,5 @@
 // What a page's reads and acts are given.
+import { basename } from "node:path";
 import { SleepyError } from "#kernel/api";
 import { COMMANDS, type Dialogs, NO_DIALOGS, type ResultOf } from "#kernel/contracts/commands";
 import type { PageAct, PageRead } from "#kernel/contracts/pages";
@@ -41,6 +42,14 @@ export function actCall(base: Base, dialogs: Dialogs, notify: PageAct["notify"])
     ...read,
     dialogs,
     notify,
+    requireSaved(path) {
+      if (base.client.isEditing?.(path))
+        throw new SleepyError({
+          code: "editor.unsaved",
+          problem: `${basename(path)} has unsaved changes in an editor.`,
+          next: "Save or revert them there, then try again.",
+        });
+    },
     async perform(words) {
       const result = await read.command(words);
       if (result.open) await base.client.openFile(result.open);

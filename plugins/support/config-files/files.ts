@@ -80,7 +80,7 @@ export class YamlFiles implements ConfigFiles {
       const isNamedSo = (other: string): boolean => other.toLowerCase() === name.toLowerCase();
       const isTaken =
         ifPresent(() => readdirSync(folder))?.some((file) => isNamedSo(parse(file).name)) ||
-        (await this.workspace.contributions(point)).some((each) => each.source === where && isNamedSo(each.name));
+        (await this.workspace.contributions(point)).some((each) => isNamedSo(each.name));
       if (isTaken) throw invalid({ name: `The name "${name}" is already used. Choose another name.` });
       const path = join(folder, `${name}.yaml`);
       await this.write(point, path, "", values, check, true);

@@ -121,3 +121,19 @@ test("a built-in agent is duplicated, tried and removed by keyboard", async () =
   await page.getByText('Removed the agent "my-plan".').waitFor();
   expect([fs.existsSync(path), kept.drafts]).toEqual([false, {}]);
 });
+
+test("unticking groups writes a list of what is allowed, and a form does not save under an editor", async () => {
+  const project = tempProject({ [FILE]: "prompt: Write.\n" });
+  let isEditing = true;
+  const { page, button } = await open(project, "agents", { client: { isEditing: () => isEditing } });
+  await button("docs").click();
+  for (const name of [/^Edit files/, /^Run commands/, /^Use the web/, /^Git, /])
+    await page.getByRole("checkbox", { name }).uncheck();
+  await page.getByRole("group", { name: "What it can do once saved" }).getByText("Read-only").waitFor();
+  await button("Save").click();
+  await page.getByText("docs.yaml has unsaved changes in an editor.").waitFor();
+  isEditing = false;
+  await button("Save").click();
+  await page.getByText("Saved.", { exact: true }).waitFor();
+  expect(parse(project.read(FILE))).toEqual({ prompt: "Write.", tools: expect.arrayContaining(["read_file"]) });
+});

@@ -92,6 +92,7 @@ test("the inbox shows the whole of a waiting call, and approves, rejects, answer
   await page.getByText("Shall I add a date?").waitFor();
   expect(model.toolResults()[1]).toContain("Tag it instead.");
   expect((await workspace.get("permission-rules")).list()).toMatchObject([{ kind: "command" }]);
+  expect((await tasks.preview({ approval: "ask" })).grants.join(" ")).toContain("allow these without asking: git tag");
 
   await page.getByLabel("Your answer").fill("No date.");
   await button("Continue").click();

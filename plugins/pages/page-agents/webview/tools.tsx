@@ -70,13 +70,20 @@ export function ToolBoxes({ form, tools: fresh }: { form: Form; tools: AgentTool
   const lists = { tools: listOf(form.values.tools), disallowedTools: listOf(form.values.disallowedTools) };
   const change = (changed: AgentTool[], isOn: boolean): void => {
     const known = tools?.map(({ name }) => name) ?? [];
-    const next = changed.reduce<ToolLists>((so, { name }) => withTool(so, name, isOn, known), lists);
+    // A list of what is forbidden would let the agent have the next tool that a plugin adds.
+    const start =
+      !isOn && changed.length > 1 && !lists.tools ? { tools: known.filter((name) => isChecked(lists, name)) } : lists;
+    const next = changed.reduce<ToolLists>((so, { name }) => withTool(so, name, isOn, known), start);
     for (const key of ["tools", "disallowedTools"] as const) form.set(key, next[key]);
   };
+  const mayEditNothing =
+    listOf(form.values.editPaths)?.length === 0 &&
+    tools?.some(({ name, kind }) => kind === "edit" && isChecked(lists, name));
   const hasConflict = form.conflicts.some((key) => key in lists);
   return (
     <Section
       title="Tools"
+      description={mayEditNothing && 'It can edit nothing until you change "Files that it may edit" below.'}
       actions={hasConflict && <Badge tone="warning">Also changed in the file. Saving replaces that change.</Badge>}
     >
       {tools ? (

@@ -29,7 +29,7 @@ function Hooks({ list: { items, problems, areOn } }: { list: HookList }): VNode 
     <p class="muted">No hook matches your search.</p>
   ) : (
     <Empty icon="zap" title="There are no hooks yet">
-      A hook is a rule or a command that runs at a set point in the agent's work. For example, it can protect a file.
+      For example, a hook can protect a file, or format the code after each edit.
     </Empty>
   );
   return (

@@ -31,7 +31,11 @@ function Place(): VNode {
     <>
       <Header
         title="Tasks"
-        description="A task is a prompt that runs on a schedule, and leaves its work for you to review."
+        description={
+          tab === "hooks"
+            ? "A hook is a rule or a command that runs at a set point in the agent's work."
+            : "A task is a prompt that runs on a schedule, and leaves its work for you to review."
+        }
       >
         <Button
           kind="primary"

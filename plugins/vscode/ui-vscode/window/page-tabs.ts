@@ -1,10 +1,11 @@
-import { Uri, ViewColumn, type WebviewPanel, window } from "vscode";
+import { commands, Uri, ViewColumn, type WebviewPanel, window, workspace as editor } from "vscode";
 import { SleepyError } from "#kernel/api";
 import type { EditorUi, Tree } from "#kernel/contracts/editor";
 import type { Host } from "#kernel/contracts/kernel";
 import { type FromPage, PAGE_LIST, type PageClient, type PageConnection, PAGES } from "#kernel/contracts/pages";
 import { loadPage } from "../chat/page.ts";
 import { editorId } from "../ids.ts";
+import { BLOCKERS } from "./blockers.ts";
 import { ChangeTabs } from "./change-tabs.ts";
 import type { EditorWindow } from "./editor-window.ts";
 import { openFile } from "./editors.ts";
@@ -89,6 +90,15 @@ export class PageTabs {
       session: () => ui.session().catch(() => undefined),
       openFile: async (path, line) => openFile((await ui.workspace()).root, path, line),
       openUrl: (url) => ui.withDialogs((dialogs) => dialogs.openUrl(url)),
+      isEditing: (path) =>
+        editor.textDocuments.some(({ isDirty, uri }) => isDirty && uri.fsPath === Uri.file(path).fsPath),
+      // Without a trusted folder every read fails, and only VS Code's own command helps.
+      shownActions: (...sources) => {
+        const label = editorWindow.blocker && BLOCKERS[editorWindow.blocker].label;
+        return label ? [{ label, line: label, command: [], runnable: true }] : ui.shownActions(...sources);
+      },
+      runAction: async (action) =>
+        editorWindow.blocker ? commands.executeCommand(BLOCKERS[editorWindow.blocker].command) : ui.runAction(action),
       refresh() {
         editorWindow.openFolder?.refreshChats();
         editorWindow.changes.tell();

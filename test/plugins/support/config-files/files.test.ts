@@ -45,7 +45,7 @@ test("a mistake names its field and changes nothing", async () => {
   const { project, files } = await open({ ".sleepycode/agents/Taken.yml": "prompt: Hi\n", "notes.yaml": "a: 1\n" });
   const create = (name, values = {}) => files.create("agents", { name, where: "workspace", values });
   const field = (name) => ({ record: { details: { fields: { [name]: expect.any(String) } } } });
-  for (const name of ["taken", "../out", "", "NUL"])
+  for (const name of ["taken", "Build", "../out", "", "NUL"])
     await expect(create(name), name).rejects.toMatchObject(field("name"));
   await expect(create("new", { maxSteps: 0 })).rejects.toMatchObject(field("maxSteps"));
   await expect(create("new", { prompt: "x".repeat(1 << 20) })).rejects.toThrow("1 MiB");
