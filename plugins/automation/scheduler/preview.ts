@@ -32,7 +32,10 @@ function commandGrant(mode: ApprovalMode, { overrides }: TaskLimits, { settings 
 /** They hold in every approval mode. */
 async function ownRules(workspace: Workspace): Promise<string[]> {
   const remembered = (await workspace.find(PERMISSION_RULES))?.list() ?? [];
-  const all = [...(workspace.settings.get("permissions").allow ?? []), ...remembered.map(({ value }) => value)];
+  const all = [
+    ...(workspace.settings.get("permissions").allow ?? []),
+    ...remembered.map(({ value }) => value || "commands that only read"),
+  ];
   const more = all.length > NAMED_RULES ? `, and ${all.length - NAMED_RULES} more` : "";
   return all.length
     ? [`As an exception, your own rules allow these without asking: ${all.slice(0, NAMED_RULES).join(", ")}${more}.`]

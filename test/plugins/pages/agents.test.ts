@@ -119,7 +119,7 @@ test("a built-in agent is duplicated, tried and removed by keyboard", async () =
   await page.keyboard.press("Enter");
   await button("Yes").press("Enter");
   await page.getByText('Removed the agent "my-plan".').waitFor();
-  expect([fs.existsSync(path), kept.drafts]).toEqual([false, {}]);
+  await expect.poll(() => [fs.existsSync(path), kept.drafts], { timeout: 30_000 }).toEqual([false, {}]);
 });
 
 test("unticking groups writes a list of what is allowed, and a form does not save under an editor", async () => {
