@@ -174,7 +174,7 @@ export interface Tasks {
   diff(run: string): Promise<WorktreeDiff>;
   /** Both sides of the files in `diff`. */
   changedFiles(run: string): Promise<ComparedFiles>;
-  /** With `commit`, it refuses if that is not the run's last one. */
+  /** With `commit`, which may be shortened, it refuses if that is not the run's last one. */
   merge(run: string, options?: TaskRunOptions & { commit?: string }): Promise<TaskRun>;
   /** Deletes its worktree and branch, and removes it from the inbox. */
   discard(run: string, options?: TaskRunOptions): Promise<TaskRun>;
@@ -186,6 +186,8 @@ export interface Tasks {
 /** The system service that runs the task daemon. */
 export interface BackgroundTasks {
   isInstalled(): boolean;
+  /** The model and keys that this process has, and that the service would lack. */
+  checkCredentials(): Promise<{ warnings: string[]; actions: Action[] }>;
 }
 
 export const BACKGROUND_TASKS: Token<BackgroundTasks> = "background-tasks";

@@ -76,12 +76,15 @@ export async function createTask({
   const prompt = words.join(" ") || (template?.values.prompt ?? "");
   const cron = typeof options.cron === "string" ? options.cron : (template?.values.cron ?? WEEKDAY_NIGHTS);
   const text =
-    template && prompt ? (await import("yaml")).stringify({ ...template.values, cron, prompt }) : starter(prompt, cron);
+    template && prompt
+      ? (await import("yaml")).stringify({ ...template.values, cron, prompt }, { lineWidth: 0 })
+      : starter(prompt, cron);
   const schedule = await preview(name, text, workspace);
   await saveFile(path, text);
   await workspace.trust.consent([path]);
+  const grants = template ? (await (await workspace.get(TASKS)).preview(template.values)).grants : [];
   const advice = prompt
-    ? `${schedule}\n${WHO_RUNS_IT}`
+    ? [schedule, ...grants, WHO_RUNS_IT].join("\n")
     : "Edit the file to describe the task. If you edit it outside VS Code, trust it again afterwards.";
   const trust = { label: "Trust the edited file", command: ["trust", `.sleepycode/tasks/${name}.yaml`] };
   return {

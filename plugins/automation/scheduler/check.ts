@@ -28,6 +28,8 @@ export async function runCheck(
   const { failed, text, details } = await (generated?.check(execute) ?? execute());
   signal.throwIfAborted();
   // No edit installs a program, though one can write a script that the check names by its path.
-  const isMissing = details?.exitCode === NOT_FOUND && text.includes(`${command.split(" ", 1)[0]}: command not found`);
+  const isMissing =
+    details?.exitCode === NOT_FOUND &&
+    command.match(/[^\s;&|()]+/g)?.some((word) => text.includes(`${word}: command not found`)) === true;
   return { passed: !failed, output: (await outputFilterOf(run))(text).slice(-CHECK_CHARS), isMissing };
 }

@@ -1,7 +1,16 @@
-import { actionsOf, approvalFor, formatProblem, fromParts, requestId } from "#kernel/api";
+import { actionsOf, approvalFor, formatProblem, fromParts, requestId, SleepyError } from "#kernel/api";
 import type { Command, CommandInput, CommandResult, ResultOf } from "#kernel/contracts/commands";
-import { type TaskRun, type TaskRunOptions, TASKS, type Tasks, type TaskStatus } from "#kernel/contracts/tasks";
+import { CONFIG_FILES } from "#kernel/contracts/config-files";
+import {
+  TASK_FILES,
+  type TaskRun,
+  type TaskRunOptions,
+  TASKS,
+  type Tasks,
+  type TaskStatus,
+} from "#kernel/contracts/tasks";
 import { listActions, resumeActions, runActions } from "./actions.ts";
+import { runToDiscard } from "./discard.ts";
 import { changedNothing, ranInFolder } from "./inbox.ts";
 import { offBranchItems, offBranchLines, runText, taskText } from "./text.ts";
 
@@ -93,11 +102,19 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     const json = await tasks.scheduling();
     return { text: json.text, json, actions: json.actions };
   },
-  async remove(tasks, wanted, { dialogs }) {
-    const { name } = await tasks.fileOf(wanted);
-    if (
-      !(await dialogs.confirm(`Remove the task "${name}"?`, "Its file is deleted. Its runs and their work are kept."))
-    )
+  async remove(tasks, wanted, { dialogs, workspace }) {
+    const { name, path } = await tasks.fileOf(wanted);
+    if (!(await workspace.get(CONFIG_FILES)).isEditable(TASK_FILES, path))
+      throw new SleepyError({
+        code: "usage.not-ours",
+        problem: `"${name}" is defined in ${path}, which is not one of your task files.`,
+        actions: [{ label: "Pause the task", command: ["tasks", "pause", name] }],
+      });
+    const isShared = (await tasks.list()).items.some(
+      (task) => task.path === path && task.source === "user" && !task.dir,
+    );
+    const detail = `This deletes ${path}${isShared ? ", so the task stops in all your projects" : ""}. Its runs and their work are kept.`;
+    if (!(await dialogs.confirm(`Remove the task "${name}"?`, detail)))
       return { text: "Nothing was changed.", exitCode: 2 };
     await tasks.remove(name);
     return { text: `Removed ${name}.`, json: { name } };
@@ -131,7 +148,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     return { text: [`Merged ${run.id}.`, ...copied, ...offBranchLines(run)].join("\n"), json: run, actions };
   },
   async discard(tasks, wanted, input) {
-    const run = await tasks.find(wanted);
+    const run = await runToDiscard(wanted, tasks);
     const { id, branch, thread, offBranch } = run;
     const alsoLost =
       offBranch &&

@@ -14,7 +14,7 @@ import { runCheck } from "./check.ts";
 import { openCheckout, prepare, wantsWorktree, whySkipped } from "./checkout.ts";
 import { GeneratedFiles } from "./generated-files.ts";
 import { limitsIn, type TaskLimits } from "./limits.ts";
-import { approvalFinding, type Finding, modelFinding, scheduleFinding } from "./readiness.ts";
+import { approvalFinding, backgroundFinding, type Finding, modelFinding, scheduleFinding } from "./readiness.ts";
 import type { TaskStore } from "./store.ts";
 import { counted, quotedList } from "./text.ts";
 
@@ -62,6 +62,7 @@ class DryRun {
     const { job, origin } = this;
     const { when } = job.entry.data;
     await this.step("Schedule", () => scheduleFinding(job.entry.name, job.tasks));
+    await this.step("Background", () => backgroundFinding(origin));
     if (when) await this.step("Condition", () => this.condition(when));
     let worktree: Worktree | undefined;
     try {
@@ -145,7 +146,7 @@ class DryRun {
   }
 
   private async check(command: string, run: Run, generated?: GeneratedFiles): Promise<Finding> {
-    this.job.onProgress?.(`Running ${command}`);
+    this.job.onProgress?.(`Running ${command}${generated ? "" : " in your folder"}`);
     const place = (await (await run.scope.get(SHELL)).isSandboxed(run)) ? " in the sandbox" : "";
     const { passed, output, isMissing } = await runCheck(command, run, this.signal, generated);
     if (passed) return { status: "ok", detail: `"${command}" passed${place}.` };

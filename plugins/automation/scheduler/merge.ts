@@ -11,6 +11,9 @@ import { keepWork, removeWork } from "./checkout.ts";
 import { GeneratedFiles } from "./generated-files.ts";
 import { offBranchOf } from "./off-branch.ts";
 
+/** As in git. */
+const SHORTEST_ID = 4;
+
 /** Says whether `target` now has the content of `source`. It never replaces a file. */
 function copyIfAbsent(source: string, target: string): boolean {
   const [from, to] = [fs.lstatSync(source), ifPresent(() => fs.lstatSync(target))];
@@ -69,10 +72,12 @@ export async function mergeWork(run: TaskRun, workspace: Workspace, reviewed?: s
   await keepWork(run, workspace, generated);
   if (!run.worktree) throw noBranch;
   const ignored = run.offBranch?.ignored ?? [];
-  if (shownCommit && (shownCommit !== run.commit || ignored.some((path) => !shownIgnored.has(path))))
+  const isShown = !!shownCommit && shownCommit.length >= SHORTEST_ID && !!run.commit?.startsWith(shownCommit);
+  const orWrongId = reviewed && !isShown ? `, or the commit id is wrong. Its last commit is ${run.commit}` : "";
+  if (shownCommit && (!isShown || ignored.some((path) => !shownIgnored.has(path))))
     throw new SleepyError({
       code: "tasks.changed",
-      problem: `Nothing was merged, because the work of ${run.id} has changed since it was last shown.`,
+      problem: `Nothing was merged, because the work of ${run.id} has changed since it was last shown${orWrongId}.`,
       next: "Review the run, then merge again.",
       actions: [showAction(run.id)],
     });

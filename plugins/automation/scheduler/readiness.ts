@@ -1,9 +1,10 @@
 // What would keep a task from starting or finishing while nobody is there. It runs none of the task's commands.
 import { messageOf } from "#kernel/api";
+import type { Workspace } from "#kernel/contracts/kernel";
 import { MODELS, PROVIDERS } from "#kernel/contracts/models";
 import type { Run } from "#kernel/contracts/runs";
 import { SANDBOX, SHELL } from "#kernel/contracts/shell";
-import type { Tasks, TestStep } from "#kernel/contracts/tasks";
+import { BACKGROUND_TASKS, type Tasks, type TestStep } from "#kernel/contracts/tasks";
 import { POLICY } from "#kernel/contracts/tools";
 import { resumeActions } from "./actions.ts";
 import { quotedList } from "./text.ts";
@@ -20,6 +21,14 @@ export async function scheduleFinding(name: string, tasks: Tasks): Promise<Findi
   const { by, text, actions } = await tasks.scheduling();
   const detail = `The next run is on ${new Zone(task?.timezone).show(Date.parse(next))}. ${text}`;
   return { status: by === "daemon" || by === "tick" ? "ok" : "warning", detail, actions };
+}
+
+/** The service does not get the variables of the user's shell. */
+export async function backgroundFinding(workspace: Workspace): Promise<Finding | undefined> {
+  const service = await workspace.find(BACKGROUND_TASKS);
+  if (!service?.isInstalled()) return undefined;
+  const { warnings, actions } = await service.checkCredentials();
+  return warnings.length ? { status: "warning", detail: warnings.join(" "), actions } : undefined;
 }
 
 export async function modelFinding(run: Run): Promise<Finding> {

@@ -66,14 +66,14 @@ export class Runner {
     const isRunning = (): boolean => this.storeOf(run.name).run(run.id)?.status === "running";
     const unlessRunning = async (): Promise<Result | undefined> =>
       isRunning() ? undefined : (refuseIfCancelled(options.signal), work());
-    return this.whenFree(run.name, options, isRunning, () => this.withRun(run, unlessRunning, 4 * LOCK_WAIT_MS));
+    return this.whenFree(run.id, options, isRunning, () => this.withRun(run, unlessRunning, 4 * LOCK_WAIT_MS));
   }
 
   /** Refuses while any run of the task is in progress. */
   exclusively<Result>(name: string, options: TaskRunOptions, work: () => Promise<Result>): Promise<Result> {
     const store = this.storeOf(name);
     const isRunning = (): boolean => store.runs().some(isInProgress);
-    return this.whenFree(name, options, isRunning, () =>
+    return this.whenFree(`The task "${name}"`, options, isRunning, () =>
       this.withIdleTask(store, () => (refuseIfCancelled(options.signal), work()), 4 * LOCK_WAIT_MS),
     );
   }
@@ -84,6 +84,9 @@ export class Runner {
     if (!runs.some(isInProgress)) return runs;
     // A new run has only its task's lock at first, and so has a run of an earlier release.
     await this.holding(store.lock, 0, () => this.markInterrupted(store));
+    // If the newest run in progress has that lock, the others were continued, and each has a lock of its own.
+    const [, ...continued] = runs.filter(isInProgress).sort((a, b) => b.startedAt - a.startedAt);
+    await this.markInterrupted(store, continued);
     return store.runs();
   }
 
@@ -171,7 +174,7 @@ export class Runner {
   private start(run: TaskRun, options: TaskRunOptions): Promise<TaskRun> {
     const attempt = (): Promise<TaskRun | undefined> =>
       this.withRun(run, () => this.perform(run, options), LOCK_WAIT_MS);
-    return this.whenFree(run.name, {}, () => false, attempt);
+    return this.whenFree(run.id, {}, () => false, attempt);
   }
 
   /** Undefined when someone else holds the task, or one of its runs is being continued. */
@@ -186,10 +189,10 @@ export class Runner {
     });
   }
 
-  /** Call it with the task's lock held. A run in progress holds its own lock, so one that does not has died. */
-  private async markInterrupted(store: TaskStore): Promise<void> {
+  /** Call it with the task's lock held, or with continued runs. A run in progress holds its own lock, so one that does not has died. */
+  private async markInterrupted(store: TaskStore, runs = store.runs()): Promise<void> {
     const error = { code: "run.interrupted", problem: "The process stopped before the run finished." };
-    for (const { id } of store.runs().filter(isInProgress))
+    for (const { id } of runs.filter(isInProgress))
       await this.holding(store.lockOf(id), 0, async () => {
         const run = store.run(id);
         if (run && isInProgress(run)) await this.save({ ...run, status: "interrupted", error });
@@ -212,7 +215,7 @@ export class Runner {
 
   /** Waits for short work, such as a view that reads a run's changes, but not for a run in progress. */
   private async whenFree<Result>(
-    name: string,
+    subject: string,
     { signal, onProgress }: TaskRunOptions,
     isRunning: () => boolean,
     attempt: () => Promise<Result | undefined>,
@@ -227,7 +230,7 @@ export class Runner {
     }
     throw new SleepyError({
       code: "tasks.busy",
-      problem: `The task "${name}" is running.`,
+      problem: `${subject} is running.`,
       next: "Try again when it has finished.",
     });
   }

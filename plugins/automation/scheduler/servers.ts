@@ -12,6 +12,7 @@ import { ENABLE_ACTION } from "./actions.ts";
 
 /** Another scheduler that has not called for this long may have been turned off. */
 const RECENT_TICK_MS = 15 * 60_000;
+const REPEATED = "repeated";
 
 const isThisProcess = ({ pid, machine }: LockHolder): boolean => pid === process.pid && machine === hostname();
 
@@ -38,8 +39,9 @@ export class Servers {
     return () => ("release" in lock ? lock.release() : undefined);
   }
 
+  /** One tick may have been typed by hand, so only a second one soon after it shows a scheduler. */
   noteTick(): Promise<void> {
-    return saveFile(this.tickPath, "");
+    return saveFile(this.tickPath, this.hasRecentTick() ? REPEATED : "");
   }
 
   async scheduling(): Promise<Scheduling> {
@@ -63,7 +65,7 @@ export class Servers {
       return isServiceInstalled
         ? state("daemon", "Tasks run in the background, also while SleepyCode is closed.")
         : state("daemon", `Tasks run until the task daemon (process ${daemon.pid}) is stopped.`, [ENABLE_ACTION]);
-    if (Math.abs(Date.now() - (ifPresent(() => fs.statSync(this.tickPath).mtimeMs) ?? 0)) < RECENT_TICK_MS)
+    if (this.hasRecentTick() && ifPresent(() => fs.readFileSync(this.tickPath, "utf8")) === REPEATED)
       return state("tick", "Another scheduler, such as cron, has checked these tasks in the last 15 minutes.");
     const by = servers.length ? "open" : "nothing";
     const now = servers.length
@@ -75,6 +77,10 @@ export class Servers {
       `${now} The background service is installed, but is not running this folder's tasks. It can take a minute to find a new folder.`,
       [{ ...ENABLE_ACTION, label: "Restart background tasks" }],
     );
+  }
+
+  private hasRecentTick(): boolean {
+    return Math.abs(Date.now() - (ifPresent(() => fs.statSync(this.tickPath).mtimeMs) ?? 0)) < RECENT_TICK_MS;
   }
 
   private get tickPath(): string {

@@ -33,6 +33,7 @@ import { showAction } from "./actions.ts";
 import { type Catalog, type Entry, readCatalog } from "./catalog.ts";
 import { keepWork, removeWork } from "./checkout.ts";
 import { Clock } from "./clock.ts";
+import { runToDiscard } from "./discard.ts";
 import { latestCredible } from "./due.ts";
 import { changedNothing, needsAttention, ranInFolder } from "./inbox.ts";
 import { mergeWork, refuseIfAnotherWasShown } from "./merge.ts";
@@ -264,7 +265,7 @@ export class TaskService implements Tasks {
   }
 
   async discard(wanted: string, options: TaskRunOptions = {}): Promise<TaskRun> {
-    return this.change(await this.find(wanted), options, async (run) => {
+    return this.change(await runToDiscard(wanted, this), options, async (run) => {
       await removeWork(run, this.workspace, "discard");
       return this.close(run, run.review ?? "discarded");
     });

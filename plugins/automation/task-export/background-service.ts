@@ -3,7 +3,7 @@ import { existsSync, rmSync } from "node:fs";
 import { promisify } from "node:util";
 import { inject, injectable, messageOf, saveFile, SleepyError } from "#kernel/api";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
-import { HOST, type Host } from "#kernel/contracts/kernel";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import type { BackgroundTasks } from "#kernel/contracts/tasks";
 import { CredentialCheck } from "./credentials.ts";
 import { foldersOf, launchOf } from "./launch.ts";
@@ -17,11 +17,16 @@ const LINGER = OWN_SYSTEM === "systemd" ? ' To keep it running after you log out
 export class BackgroundService implements BackgroundTasks {
   constructor(
     @inject(HOST) private readonly host: Host,
+    @inject(WORKSPACE) private readonly workspace: Workspace,
     @inject(CredentialCheck) private readonly credentials: CredentialCheck,
   ) {}
 
   isInstalled(): boolean {
     return existsSync(system.path(foldersOf(this.host)));
+  }
+
+  async checkCredentials(): ReturnType<BackgroundTasks["checkCredentials"]> {
+    return this.credentials.checkBackground(await launchOf(this.host, { workspace: this.workspace }));
   }
 
   async enable(input: CommandInput): Promise<CommandResult> {
@@ -35,12 +40,13 @@ export class BackgroundService implements BackgroundTasks {
     if (!(await input.dialogs.confirm("Run scheduled tasks in the background?", detail)))
       return { text: "Nothing was changed.", actions, exitCode: 2 };
     await this.runAll(system.stop(path), true);
+    const wasInstalled = existsSync(path);
     await saveFile(path, system.text(launch));
     try {
       await this.runAll(system.start(path));
     } catch (error) {
       // The file is what says that the service is installed.
-      rmSync(path, { force: true });
+      if (!wasInstalled) rmSync(path, { force: true });
       throw error;
     }
     return { text: [`Background tasks are on.${LINGER}`, ...warnings].join("\n"), json: { path, warnings }, actions };

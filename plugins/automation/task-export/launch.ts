@@ -62,7 +62,10 @@ export function foldersOf({ home, env }: Host): Folders {
   return { home, userFolder: env[process.platform === "win32" ? "USERPROFILE" : "HOME"] || homedir() };
 }
 
-export async function launchOf(host: Host, { workspace, namesFolder }: CommandInput): Promise<Launch> {
+export async function launchOf(
+  host: Host,
+  { workspace, namesFolder }: Pick<CommandInput, "workspace" | "namesFolder">,
+): Promise<Launch> {
   const inEditor = host.hostKind === "vscode";
   const carried = PASSED_VARIABLES.flatMap((name): [string, string][] => {
     const value = host.env[name];

@@ -10,7 +10,7 @@ import { type Definition, targetOf } from "./definitions.ts";
 import { checkEntry } from "./entry-checks.ts";
 import { keysSetBy } from "./entry-keys.ts";
 import type { Fields } from "./fields.ts";
-import { findingSecrets } from "./hidden.ts";
+import { findingSecrets, withoutValues } from "./hidden.ts";
 import type { Servers } from "./servers.ts";
 import { inputIds, inputKey, resolved, storeInput } from "./variables.ts";
 import { withhold } from "./withhold.ts";
@@ -18,10 +18,11 @@ import { withhold } from "./withhold.ts";
 const isEmpty = (value: unknown): boolean =>
   value === null || value === undefined || value === "" || (typeof value === "object" && !Object.keys(value).length);
 
-/** The server after the changes. An empty value removes its key. */
+/** The server after the changes. An empty value removes its key, but an empty `includeTools` means "no tools". */
 export function changed(server: McpServer, changes: KeyChanges): McpServer {
   const next: Fields = { ...server, ...changes };
-  for (const [key, value] of Object.entries(changes)) if (isEmpty(value)) delete next[key];
+  for (const [key, value] of Object.entries(changes))
+    if (isEmpty(value) && !(key === "includeTools" && Array.isArray(value))) delete next[key];
   // The type of a command is wrong for a URL, and the other way round.
   if (!("type" in changes) && !server.url !== !next.url) delete next.type;
   return { ...next, name: server.name };
@@ -54,7 +55,13 @@ const originOf = ({ url }: McpServer): string | undefined => url?.replace(/(?<=\
 export async function saveEntry(servers: Servers, old: Definition, after: McpServer): Promise<void> {
   const { workspace } = servers;
   await checkEntry(after, servers);
-  const withheld = await findingSecrets(workspace, (finds) => withhold(after, finds), { scan: true });
+  // A secret stays one when it moves to a name that does not look secret.
+  const known = new Set(withhold(old.server).secrets.values());
+  const withheld = await findingSecrets(
+    workspace,
+    (finds) => withhold(after, (text) => finds(text) || withoutValues(text, known) !== text),
+    { scan: true },
+  );
   const server = keepingUnchanged(old.server, after, withheld.entry) as McpServer;
   const definition = { server, path: old.path };
   const [store, ids] = [await workspace.get(SECRETS), inputIds(server)];

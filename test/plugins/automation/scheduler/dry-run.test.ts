@@ -1,6 +1,7 @@
 // Writing a task from a template, testing it without a model, and knowing what would run it.
 import { expect, test } from "vitest";
 import { scriptedModel } from "../../../support/model-server.ts";
+import { plugin } from "../../../support/plugins.ts";
 import { outsideFolder } from "../../../support/project.ts";
 import { needsSandbox } from "../../../support/programs.ts";
 import { withTasks } from "./support.ts";
@@ -13,7 +14,7 @@ test("a test runs setup, when and the check in a copy, calls no model and leaves
     good: { approval: "open", when: "true", setup: "touch made", check: "test -e made" },
     asks: { when: "false", check: "echo 2 failed; false" },
     setup: { approval: "open", setup: "echo no registry; false", check: "true" },
-    missing: { approval: "auto-edits", worktree: false, when: "no-such-a", check: "no-such-b" },
+    missing: { approval: "auto-edits", worktree: false, when: "no-such-a", check: "cd . && CI=1 no-such-b" },
     slow: { setup: "sleep 100", maxMinutes: 0.02 },
     agent: { agent: "biuld" },
   });
@@ -70,7 +71,7 @@ test("a test runs the check in the sandbox, and finds a repository with no commi
 test("templates have the project's commands and a free name, and a dismissed question writes nothing", async () => {
   const scripts = { test: "node --test", lint: "eslint ." };
   const { project, env, tasks } = await withTasks({ lint: "cron: [" }, { "package.json": { scripts } });
-  expect((await tasks(["new", "--template", "lint"])).stdout).toContain("lint-2.yaml");
+  expect((await tasks(["new", "--template", "lint"])).stdout).toMatch(/lint-2\.yaml[^]*It edits files without asking/);
   expect((await tasks(["new", "--template", "lnit"])).stderr).toContain('Did you mean "lint"');
   const { workspace } = await project.open({ env });
   const service = await workspace.get("tasks");
@@ -99,5 +100,15 @@ test("only live processes count as running the schedule", async () => {
   await done;
   expect(await service.scheduling()).toMatchObject({ by: "nothing", servers: [] });
   await tasks(["tick"]);
+  expect((await service.scheduling()).by).toBe("nothing");
+  await service.tick();
   expect(await service.scheduling()).toMatchObject({ by: "tick", actions: [] });
+});
+
+test("removing a task names its file first, and asks nothing about a plugin's task", async () => {
+  const task = { every: "1h", prompt: "Work." };
+  const home = { "tasks/mine.yaml": task, ...plugin("kit", { contributes: { tasks: [{ name: "kit", ...task }] } }) };
+  const { tasks } = await withTasks({}, {}, { git: false, home });
+  expect((await tasks(["remove", "mine"])).stderr).toContain("mine.yaml, so the task stops in all your projects");
+  expect((await tasks(["remove", "kit"])).stderr).toMatch(/^[^?]*not one of your task files[^?]*$/);
 });

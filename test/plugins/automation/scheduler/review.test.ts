@@ -17,8 +17,15 @@ test("earlier runs can be shown, merged, approved and discarded while their task
 
   expect((await tasks.diff(first.id)).patch).toContain("+1");
   expect((await tasks.changedFiles(first.id)).files).toMatchObject([{ path: "x", after: Buffer.from("1\n") }]);
-  await expect(tasks.merge(first.id, { commit: second.commit })).rejects.toThrow("has changed since");
-  await tasks.merge(first.id, { commit: first.commit });
+  await expect(tasks.merge(first.id, { commit: second.commit })).rejects.toThrow(`Its last commit is ${first.commit}.`);
+  await tasks.merge(first.id, { commit: first.commit.slice(0, 7) });
+  await expect(tasks.discard("a")).rejects.toThrow("Nothing was discarded");
+  const stuck = await scriptedModel([() => new Promise(() => {})]);
+  const continuing = project.start(["tasks", "continue", second.id, "More."], { model: stuck, env });
+  await expect.poll(() => stuck.requests.length, { timeout: 60_000 }).toBe(1);
+  await expect(tasks.discard(second.id)).rejects.toThrow(`${second.id} is running`);
+  continuing.child.kill("SIGKILL");
+  await continuing.done;
   await tasks.discard(second.id);
   await tasks.continue(waiting.id, { decision: { approved: true } });
   expect([project.has("x"), project.has("y")]).toEqual([true, false]);

@@ -69,7 +69,7 @@ test("the CronJob keeps the schedule and forbids overlap", async () => {
 });
 
 test.runIf(linux)("enable installs and starts the service, and disable removes it", async () => {
-  const { project, tasks, said } = await withTasks({ nightly: TASK }, {}, { git: false });
+  const { project, env, tasks, said } = await withTasks({ nightly: TASK }, {}, { git: false });
   const unit = join(project.userFolder, ".config/systemd/user/sleepycode-tasks.service");
   expect([(await tasks(["enable"])).status, fs.existsSync(unit)]).toEqual([2, false]);
   expect((await tasks(["enable", "-y"])).stdout).toMatch(/are on[\s\S]*background tasks have no model/);
@@ -77,6 +77,12 @@ test.runIf(linux)("enable installs and starts the service, and disable removes i
     true,
     expect.stringContaining("systemctl --user enable sleepycode-tasks"),
   ]);
+  const tested = await project.run(["tasks", "test", "nightly"], {
+    env: { ...env, GROQ_API_KEY: "only-in-the-shell" },
+  });
+  expect(tested.stdout).toMatch(/warning +Background .*GROQ_API_KEY cannot be read/);
+  fs.writeFileSync(join(project.userFolder, "bin/systemctl"), "#!/bin/sh\nexit 1\n");
+  expect([(await tasks(["enable", "-y"])).status, fs.existsSync(unit)]).toEqual([1, true]);
   await tasks(["disable"]);
   expect(fs.existsSync(unit)).toBe(false);
 });

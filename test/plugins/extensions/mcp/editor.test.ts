@@ -113,3 +113,11 @@ test("a dismissed question ends a command quietly, and nothing is saved", async 
   expect([project.has(".sleepycode"), fs.existsSync(join(project.home, "credentials.json"))]).toEqual([false, false]);
   expect((await project.run(["plugins", "new"])).status).toBe(2);
 });
+
+test("a secret stays hidden under a new name, and an empty list of tools is kept", async () => {
+  const { editor, named } = await editing(
+    tempProject({}, withServers({ odd: { ...ODD, env: { API_KEY: "by-hand" } } })),
+  );
+  await editor.change("odd", { env: { FOO: (await named("odd")).entry.env.API_KEY }, includeTools: [] });
+  expect((await named("odd")).entry).toMatchObject({ env: { FOO: "${input:secret}" }, includeTools: [] });
+});
