@@ -41,6 +41,11 @@ async function ended(tasks: Tasks, run: TaskRun): Promise<CommandResult> {
   };
 }
 
+/** Of a run in the user's folder. Its changes may have been undone since, or its thread deleted. */
+async function hasNothingToUndo(run: TaskRun, tasks: Tasks): Promise<boolean> {
+  return changedNothing(run) || (!!run.files && !(await tasks.diff(run.id)).files.length);
+}
+
 function listing(runs: TaskRun[], whenEmpty: string): CommandResult {
   const more =
     runs.length > SHOWN_RUNS
@@ -81,10 +86,14 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   },
   async show(tasks, wanted): Promise<ResultOf<"tasks show">> {
     const { id } = await tasks.find(wanted);
-    const { patch } = await tasks.diff(id);
+    const { patch, files } = await tasks.diff(id);
     const run = await tasks.find(id);
     const actions = runActions(run).filter(({ command }) => command[1] !== "show");
-    return { text: `${runText(run, true)}\n\n${patch}`.trimEnd(), format: "diff", json: { ...run, patch }, actions };
+    const isGone = ranInFolder(run) && run.files?.length && !files.length;
+    const changes = isGone
+      ? "There is no diff, because the changes were undone or the run's thread was deleted."
+      : patch;
+    return { text: `${runText(run, true)}\n\n${changes}`.trimEnd(), format: "diff", json: { ...run, patch }, actions };
   },
   run: async (tasks, name, input) => ended(tasks, await tasks.run(name, optionsOf(input))),
   async test(tasks, name, input): Promise<ResultOf<"tasks test">> {
@@ -157,7 +166,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
       return { text: "Nothing was changed.", exitCode: 2 };
     const json = await tasks.discard(id, waitingOf(input));
     if (json.review === "merged") return { text: `${id} was already merged, and the merge is kept.`, json };
-    if (!thread || !ranInFolder(run) || changedNothing(run)) return { text: `Discarded ${id}.`, json };
+    if (!thread || !ranInFolder(run) || (await hasNothingToUndo(run, tasks))) return { text: `Discarded ${id}.`, json };
     return {
       text: `Discarded ${id}. The run's changes to your folder are kept until you undo them.`,
       json,

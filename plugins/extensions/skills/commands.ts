@@ -18,13 +18,16 @@ export async function getSkill(name: string, scope: Scope, options?: SkillChoice
 }
 
 export async function listSkills({ workspace }: CommandInput): Promise<CommandResult> {
-  const { items, problems } = await (await workspace.get(SKILLS)).list();
+  const skills = await workspace.get(SKILLS);
+  const { items, problems } = await skills.list();
+  const disabled = (await skills.list({ withDisabled: true })).items.filter(({ disabledBy }) => disabledBy);
   const rows = items.map(({ name, source, plugin, description }) => [
     name,
     plugin ? `plugin ${plugin}` : source,
     description.replace(/\s+/g, " ").slice(0, 100),
   ]);
   const lines = problems.map((problem) => `${problem.severity}: ${formatProblem(problem)}`);
+  if (disabled.length) lines.unshift(`Disabled: ${disabled.map(({ name }) => name).join(", ")}`);
   return { ...fromParts({ rows }, ...lines), json: { items, problems }, actions: actionsOf(...problems) };
 }
 

@@ -63,7 +63,7 @@ test("a run in the user's folder shows its files and its diff, without protected
     call("run_command", { command: "echo b > old; echo K=hush > .env" }),
   ]);
   const service = await (await project.open({ model, env })).workspace.get("tasks");
-  const { id, files } = await service.run("a");
+  const { id, files, thread } = await service.run("a");
   expect(files).toEqual(expect.arrayContaining([expect.objectContaining({ path: "old", added: 1, removed: 1 })]));
   const { patch } = await json(["show", "a"]);
   expect(patch).toMatch(/\+\+\+ b\/new\n.*\n\+1\n[\s\S]*-a\n\+b/);
@@ -71,4 +71,7 @@ test("a run in the user's folder shows its files and its diff, without protected
   expect(compared.files.find(({ path }) => path === "old")).toMatchObject({ before: Buffer.from("a\n") });
   expect([patch, ...compared.files.map(({ after }) => after)].join()).not.toContain("hush");
   expect((await tasks(["discard", "a"])).stdout).toContain("kept until you undo them");
+  await project.run(["undo", "--turn", "all", "--thread", thread, "-y"]);
+  expect((await tasks(["show", id])).stdout).toContain("were undone");
+  expect((await tasks(["discard", id])).stdout).toBe(`Discarded ${id}.\n`);
 });

@@ -78,9 +78,10 @@ test.runIf(linux)("enable installs and starts the service, and disable removes i
     expect.stringContaining("systemctl --user enable sleepycode-tasks"),
   ]);
   const tested = await project.run(["tasks", "test", "nightly"], {
-    env: { ...env, GROQ_API_KEY: "only-in-the-shell" },
+    model: await scriptedModel(),
+    env: { ...env, OPENAI_API_KEY: "only-in-the-shell" },
   });
-  expect(tested.stdout).toMatch(/warning +Background .*GROQ_API_KEY cannot be read/);
+  expect(tested.stdout).toMatch(/warning +Background .*OPENAI_API_KEY cannot be read/);
   fs.writeFileSync(join(project.userFolder, "bin/systemctl"), "#!/bin/sh\nexit 1\n");
   expect([(await tasks(["enable", "-y"])).status, fs.existsSync(unit)]).toEqual([1, true]);
   await tasks(["disable"]);

@@ -148,6 +148,7 @@ test("a disabled skill can be updated, enabled and removed, and is not disabled 
   expect((await skills("enable", "write-task")).stderr).toContain('the pattern "write-t*"');
   await skills("disable", "pdf");
   expect(setting()).toEqual(["write-t*", "pdf"]);
+  expect((await skills("list")).stdout).toMatch(/Disabled: .*pdf/);
 
   source.write({ "skills/pdf/SKILL.md": skill("pdf", "Step two.") });
   commit();
