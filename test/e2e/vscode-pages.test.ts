@@ -147,7 +147,10 @@ test("an unsaved form outlives its tab and a reload, and a plugin that the chat 
   await click(settings, /^Disabled/);
   await settings.getByRole("switch", { name: "Enable threads", checked: false }).click();
   editor.model.add(say("I am back."));
-  await editor.ask("Are you back?", await editor.openChat());
+  await settings.getByText("No plugin is disabled").waitFor();
+  await editor.command("Notifications: Clear All Notifications");
+  await (await editor.openChat()).locator("#composer[data-thread]:focus").waitFor();
+  await editor.ask("Are you back?");
   await editor.chat.getByText("I am back.").first().waitFor();
 });
 

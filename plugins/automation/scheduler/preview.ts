@@ -18,7 +18,7 @@ function commandGrant(mode: ApprovalMode, { overrides }: TaskLimits, { settings 
   const sandbox = overrides.sandbox ?? sandboxChoice(settings);
   if (mode === "open")
     return `It runs any command without asking, even a destructive one, ${sandbox ? "in the sandbox" : "with no sandbox"}.`;
-  const trusted = quotedList(overrides.trustedCommands as string[]);
+  const trusted = quotedList([...new Set(overrides.trustedCommands as string[])]);
   const allowed = [mode === "auto" && "commands that only read", trusted].filter(Boolean).join(" and ");
   const others = allowed
     ? `${allowed} without asking. Any other command waits for your approval.`
