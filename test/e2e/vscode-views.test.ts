@@ -16,7 +16,7 @@ const editor = useEditor({
     "src/invoice.ts": "// Sums.\n\nexport function computeInvoiceTotal(): number {\n  return 1;\n}\n",
   },
   settings: { "sleepycode.approvalMode": "auto-edits" },
-  home,
+  home: { ...home, "settings.json": { permissions: { deny: ["delete_file"] } } },
 });
 
 const row = (name) => editor.page.locator(".part.sidebar").getByRole("treeitem", { name }).first();
@@ -27,8 +27,6 @@ const inEditor = (text) =>
   until(`"${text}" in the editor`, async () =>
     (await editor.page.locator(".editor-instance .view-lines").first().innerText()).replace(/\s+/g, " ").includes(text),
   );
-const homeSettings = () => JSON.parse(fs.readFileSync(join(editor.project.home, "settings.json"), "utf8"));
-const setHome = (values) => editor.project.writeHome({ "settings.json": { ...homeSettings(), ...values } });
 const pane = (title) =>
   editor.page.locator(".part.sidebar .pane", { has: editor.page.locator(`h3.title:text-is("${title}")`) });
 
@@ -105,8 +103,6 @@ beforeEach(async () => {
 
 test("Undo History undoes and redoes a turn, and the logs show its calls and requests, also after a reload", async () => {
   const { project } = editor;
-  setHome({ permissions: { deny: ["delete_file"] } });
-  await editor.command("SleepyCode: Reload Settings and Plugins");
   await turn("Delete the notes", call("delete_file", { path: "notes.txt" }));
   await show("Request Log");
   await click("Turn logging on");
