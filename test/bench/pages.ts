@@ -40,6 +40,8 @@ const MEASURE = `(async () => {
 })()`;
 
 const slowest = (times) => times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.9) - 1];
+// Each project cleans up at exit.
+process.setMaxListeners(0);
 const browser = await chromium.launch({ executablePath: pathOf("chromium") });
 const results = [];
 for (const [address, entry] of Object.entries(LISTS)) {

@@ -140,7 +140,7 @@ async function streaming(editor) {
 }
 
 const { size } = fs.statSync(await packagedExtension());
-report(".vsix", `${(size / 1e6).toFixed(1)} MB`, "under 10 MB", size < 10e6);
+report(".vsix", `${(size / 1e6).toFixed(2)} MB`, "under 10 MB", size < 10e6);
 const cwd = tempFolder((remove) => process.on("exit", remove));
 const probe = join(cwd, "probe.vsix");
 writeFiles(cwd, PROBE);
