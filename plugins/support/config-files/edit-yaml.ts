@@ -1,7 +1,19 @@
 // Changes top-level keys in YAML text. Only the lines of those keys are written again, because the library would also
 // change the layout of the others.
 import { isDeepStrictEqual } from "node:util";
-import { Document, isMap, isNode, isScalar, isSeq, Lexer, type Node, Pair, parseDocument, type YAMLMap } from "yaml";
+import {
+  Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  type Node,
+  Pair,
+  parseDocument,
+  type YAMLMap,
+  type YAMLSeq,
+} from "yaml";
 import { fold, isRecord, prepareYaml } from "#kernel/api";
 import type { KeyChanges } from "#kernel/contracts/config-files";
 
@@ -14,6 +26,15 @@ const keyOf = ({ key }: Pair): string => String(isScalar(key) ? key.value : key)
 const pairOf = (map: YAMLMap, key: string): Pair | undefined =>
   map.items.find((pair) => keyOf(pair) === key) ?? map.items.find((pair) => fold(keyOf(pair)) === fold(key));
 
+/** The lines above a removed item may be about something else, such as an item that is commented out. */
+function passOnComment(removed: Node, before: Node[], list: YAMLSeq): void {
+  if (!removed.commentBefore) return;
+  const next = before.slice(before.indexOf(removed)).find((node) => list.items.includes(node));
+  const joined = (later?: string | null): string => [removed.commentBefore, later].filter(Boolean).join("\n");
+  if (next) next.commentBefore = joined(next.commentBefore);
+  else list.comment = joined(list.comment);
+}
+
 /** A node for `value` that keeps the comments and the style of as much of `old` as is still there. */
 function nodeFor(document: Document, old: unknown, value: unknown): Node {
   if (!isNode(old)) return document.createNode(value, { aliasDuplicateObjects: false });
@@ -21,11 +42,15 @@ function nodeFor(document: Document, old: unknown, value: unknown): Node {
     isNode(node) && isDeepStrictEqual(node.toJS(document), wanted);
   if (holds(old, value)) return old;
   if (isSeq(old) && Array.isArray(value) && value.length) {
-    const unused = [...old.items];
-    old.items = value.map((item: unknown) => {
-      const index = unused.findIndex((node) => holds(node, item));
-      return index < 0 ? nodeFor(document, undefined, item) : unused.splice(index, 1)[0];
-    });
+    const before = old.items as Node[];
+    const unused = new Set(before);
+    const take = (node: Node | undefined): Node | undefined => (node && unused.delete(node) ? node : undefined);
+    const kept = value.map((item: unknown) => take([...unused].find((node) => holds(node, item))));
+    // In a list of the same length, a new item is an edit of the one in its place.
+    const edited = (index: number): Node | undefined =>
+      value.length === before.length ? take(before[index]) : undefined;
+    old.items = value.map((item: unknown, index) => kept[index] ?? nodeFor(document, edited(index), item));
+    for (const removed of [...unused].toReversed()) passOnComment(removed, before, old);
     return old;
   }
   if (isMap(old) && isRecord(value) && Object.keys(value).length) {
