@@ -256,7 +256,7 @@ test("a new user chooses auto, answers the sandbox after a reload, and removes t
   await button("For this project").click();
   await shown("Saved the report.");
   expect(fs.existsSync(file)).toBe(true);
-  const rule = page.getByRole("listitem").filter({ hasText: /Writes to .*last used/ });
+  const rule = page.getByRole("listitem").filter({ hasText: /Writes to .*Last used/ });
   await rule.waitFor();
   expect(await editor.accessibilityViolations(page)).toEqual([]);
   await editor.screenshot("permissions");

@@ -203,6 +203,7 @@ test("the cursor stays on its text when an edit changes lines above and below it
   await page.locator('.tab[data-resource-name="around.txt"]').click();
   await page.keyboard.type("1");
   await page.locator(".tab.dirty").waitFor();
+  await editor.caughtUp();
   release();
   await acceptOn("around.txt").dispatchEvent("click");
   await replied("Edited around.");

@@ -256,6 +256,14 @@ export class Editor {
     await chat.locator("#composer").press("Enter");
   }
 
+  /** Waits until the extension knows what was typed in an editor. The chat's messages take the same way, in order. */
+  async caughtUp() {
+    await this.chat.evaluate(`new Promise((answered) => {
+      addEventListener("message", ({ data }) => data.type === "answer" && data.id === -1 && answered());
+      pageHost.postMessage({ type: "query", id: -1, name: "actions", input: [] });
+    })`);
+  }
+
   /** `kind` is a key of THEMES. */
   async setTheme(kind, frame = this.chat) {
     await this.command("Preferences: Color Theme");
