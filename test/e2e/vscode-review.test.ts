@@ -120,8 +120,11 @@ test("an undone hunk can be redone, and Undo all leaves what was kept", async ()
   const { project } = editor;
   await inCart();
   await marked(3);
-  await (await topLens()).lens.getByText("Undo").click();
-  await until("the undo", () => project.read("cart.js").includes("item.price"));
+  // VS Code draws the lenses again when a file comes back into view, and a click at that moment is lost.
+  await until("the undo", async () => {
+    await (await topLens()).lens.getByText("Undo").click();
+    return until("the file", () => project.read("cart.js").includes("item.price"), 15_000);
+  });
   await list().getByText("Redo").click();
   await until("the redo", () => project.read("cart.js").includes("item.cost"));
   await marked(3);
