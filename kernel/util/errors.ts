@@ -16,6 +16,15 @@ export class SleepyError extends Error {
   }
 }
 
+/** The mistakes in a form, with a message for each key. */
+export function invalidValues(fields: Record<string, string>): SleepyError {
+  return new SleepyError({
+    code: "usage.invalid-values",
+    problem: Object.values(fields).join(" "),
+    details: { fields },
+  });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

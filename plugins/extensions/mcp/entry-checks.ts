@@ -1,19 +1,11 @@
 // The mistakes in an entry that a form reports, each beside its key.
-import { SleepyError } from "#kernel/api";
+import { invalidValues } from "#kernel/api";
 import type { McpServer } from "#kernel/contracts/mcp";
 import { serverSchema } from "./definitions.ts";
 import { HIDDEN } from "./hidden.ts";
 import type { Servers } from "./servers.ts";
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
-
-export function invalidValues(fields: Record<string, string>): SleepyError {
-  return new SleepyError({
-    code: "usage.invalid-values",
-    problem: Object.values(fields).join(" "),
-    details: { fields },
-  });
-}
 
 function urlMistake(url: string): string | undefined {
   if (/^https?:\/\/[^/]*@/i.test(url))

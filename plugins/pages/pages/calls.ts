@@ -1,6 +1,6 @@
 // What a page's reads and acts are given.
 import { basename } from "node:path";
-import { SleepyError } from "#kernel/api";
+import { findCommand, SleepyError } from "#kernel/api";
 import { COMMANDS, type Dialogs, NO_DIALOGS, type ResultOf } from "#kernel/contracts/commands";
 import type { PageAct, PageRead } from "#kernel/contracts/pages";
 
@@ -12,26 +12,22 @@ export function readCall(base: Base, dialogs: Dialogs = NO_DIALOGS): PageRead {
     ...base,
     async command<Name extends string>([name, ...args]: [Name, ...string[]]) {
       const commands = await workspace.get(COMMANDS);
-      const words = [...name.split(" "), ...args];
-      for (const surface of ["cli", "slash"] as const) {
-        const exists = (await commands.list(surface)).some((each) => `${words.join(" ")} `.startsWith(`${each.name} `));
-        const match = exists && (await commands.match(words, surface));
-        // A command from a command line leaves the open chat alone, but an act may be meant for it.
-        if (match && dialogs.interactive) match.surface = undefined;
-        // Commands are looked up at run time. Each one in CommandJson declares this same return type.
-        if (match)
-          return (await commands.run(match, {
-            workspace,
-            dialogs,
-            signal,
-            session: () => client.session(),
-          })) as ResultOf<Name>;
-      }
-      throw new SleepyError({
-        code: "usage.unknown-command",
-        problem: `The plugin that provides the command "${name}" is disabled.`,
-        next: "Enable it in Settings, under Plugins.",
-      });
+      const match = await findCommand(commands, [...name.split(" "), ...args], ["cli", "slash"]);
+      if (!match)
+        throw new SleepyError({
+          code: "usage.unknown-command",
+          problem: `The plugin that provides the command "${name}" is disabled.`,
+          next: "Enable it in Settings, under Plugins.",
+        });
+      // A command from a command line leaves the open chat alone, but an act may be meant for it.
+      if (dialogs.interactive) match.surface = undefined;
+      // Commands are looked up at run time. Each one in CommandJson declares this same return type.
+      return (await commands.run(match, {
+        workspace,
+        dialogs,
+        signal,
+        session: () => client.session(),
+      })) as ResultOf<Name>;
     },
   };
 }

@@ -9,6 +9,7 @@ import {
   ifPresent,
   inject,
   injectable,
+  invalidValues,
   isRecord,
   parseYaml,
   problemOf,
@@ -25,14 +26,6 @@ import { editYaml } from "./edit-yaml.ts";
 const YAML_FILE = /\.ya?ml$/i;
 /** Windows has devices with these names, whatever the ending. */
 const DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/i;
-
-function invalid(fields: Record<string, string>): SleepyError {
-  return new SleepyError({
-    code: "usage.invalid-values",
-    problem: Object.values(fields).join(" "),
-    details: { fields },
-  });
-}
 
 @injectable()
 export class YamlFiles implements ConfigFiles {
@@ -75,13 +68,13 @@ export class YamlFiles implements ConfigFiles {
   ): Promise<string> {
     return this.writes.run(async () => {
       if (!/^\w[\w-]{0,59}$/.test(name) || DEVICE.test(name))
-        throw invalid({ name: "The name must have 1 to 60 characters, and only letters, digits, _ and -." });
+        throw invalidValues({ name: "The name must have 1 to 60 characters, and only letters, digits, _ and -." });
       const folder = this.folderOf(point, where);
       const isNamedSo = (other: string): boolean => other.toLowerCase() === name.toLowerCase();
       const isTaken =
         ifPresent(() => readdirSync(folder))?.some((file) => isNamedSo(parse(file).name)) ||
         (await this.workspace.contributions(point)).some((each) => isNamedSo(each.name));
-      if (isTaken) throw invalid({ name: `The name "${name}" is already used. Choose another name.` });
+      if (isTaken) throw invalidValues({ name: `The name "${name}" is already used. Choose another name.` });
       const path = join(folder, `${name}.yaml`);
       await this.write(point, path, "", values, check, true);
       return path;
@@ -174,7 +167,7 @@ export class YamlFiles implements ConfigFiles {
     // A mistake that was already in the file, such as an unknown key, must not block other changes.
     const old = before ? await this.mistakesIn(point, await read(before), check) : {};
     const added = Object.entries(mistakes).filter(([key, message]) => key in changes || old[key] !== message);
-    if (added.length) throw invalid(Object.fromEntries(added));
+    if (added.length) throw invalidValues(Object.fromEntries(added));
     if ((ifPresent(() => readFileSync(path, "utf8")) ?? "") !== before)
       throw new SleepyError({
         code: "config.changed",

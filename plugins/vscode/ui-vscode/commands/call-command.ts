@@ -1,29 +1,10 @@
 // Runs engine commands for their result, and shows nothing.
-import {
-  type CommandInput,
-  type CommandMatch,
-  COMMANDS,
-  type Commands,
-  NO_DIALOGS,
-  type ResultOf,
-  type Surface,
-} from "#kernel/contracts/commands";
+import { findCommand } from "#kernel/api";
+import { type CommandInput, COMMANDS, NO_DIALOGS, type ResultOf } from "#kernel/contracts/commands";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Session } from "#kernel/contracts/sessions";
 
 export type CommandCall = Omit<CommandInput, "args" | "options">;
-
-export async function findCommand(
-  commands: Commands,
-  words: string[],
-  surfaces: Surface[],
-): Promise<CommandMatch | undefined> {
-  for (const surface of surfaces) {
-    const exists = (await commands.list(surface)).some(({ name }) => `${words.join(" ")} `.startsWith(`${name} `));
-    if (exists) return commands.match(words, surface);
-  }
-  return undefined;
-}
 
 /** Undefined if the command's plugin is disabled. */
 export async function callCommand<Name extends string>(

@@ -1,6 +1,6 @@
 // Runs the commands that the user types or clicks in a chat.
 import { commands as editorCommands } from "vscode";
-import { commandText, SleepyError, surfacesOf } from "#kernel/api";
+import { commandText, findCommand, SleepyError, surfacesOf } from "#kernel/api";
 import { type CommandResult, COMMANDS, type Commands } from "#kernel/contracts/commands";
 import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
@@ -9,7 +9,7 @@ import type { Chat } from "../chat/chat.ts";
 import { editorId } from "../ids.ts";
 import { pickValue, withDialogs } from "../window/dialogs.ts";
 import { openFile } from "../window/editors.ts";
-import { type CommandCall, findCommand } from "./call-command.ts";
+import type { CommandCall } from "./call-command.ts";
 
 type Start = (commands: Commands, input: CommandCall) => Promise<CommandResult | undefined>;
 
