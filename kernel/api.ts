@@ -26,7 +26,7 @@ export { isJsonObject, isRecord } from "./util/records.ts";
 export { approvalFor, effectText, escaped, offersOf, requestText, spelledOut } from "./util/request-text.ts";
 export { recoverFolders, replaceFolder } from "./util/replace-folder.ts";
 export { fromParts } from "./util/result-parts.ts";
-export { isAnswerTo, requestId } from "./contracts/request-id.ts";
+export { exactRequestId, isAnswerTo, requestId } from "./contracts/request-id.ts";
 export { holdsPolicy, stricterOf } from "./util/stricter.ts";
 export { brokenPackage, fileOfScript, packageCommands, scriptName, scriptsOf } from "./util/scripts.ts";
 export { replaceFile, saveFile } from "./util/save-file.ts";

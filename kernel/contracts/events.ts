@@ -69,6 +69,9 @@ export interface RunOutcome {
   report?: { text: string; json: unknown; actions?: Action[] };
 }
 
+/** The code with which a run pauses when it moves to a worker. The user has nothing to do about it. */
+export const MOVED_TO_BACKGROUND = "paused.background";
+
 /** A run's permissions and limits. Whoever resumes it can only tighten them. */
 export interface RunTerms {
   /** The policy settings that are not at their defaults, such as the mode, the sandbox and the limits. */
@@ -91,7 +94,7 @@ export interface RunOwnerRef {
 /** What the log stores, by event type. A domain's contract adds its own by merging into this interface. */
 export interface EventData {
   /** A `steer` message joined a turn that was running; any other starts a turn. `queueId` closes a `queued`. */
-  user: UserInput & { steer?: boolean; queueId?: string };
+  user: UserInput & { steer?: boolean; queueId?: string; intentId?: string };
   /** A message from the engine to the model, which front ends do not show as the user's. A `passive` one awaits no reply. */
   reminder: {
     text: string;
@@ -113,6 +116,8 @@ export interface EventData {
     /** Absent in the logs of 0.1.0. */
     terms?: RunTerms;
     owner?: RunOwnerRef;
+    /** It runs in a worker process. */
+    background?: boolean;
     /** After an approval: the `run-start` from which its steps and cost are counted. */
     countsFrom?: number;
   };

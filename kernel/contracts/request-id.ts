@@ -6,7 +6,10 @@ export function requestId({ callId, fingerprint, effects, question }: ApprovalRe
   return mayAskAgain ? `${callId}@${fingerprint.slice(0, 8)}` : callId;
 }
 
+/** Names the call with its exact arguments and effects, so an answer cannot approve anything but what was shown. */
+export const exactRequestId = ({ callId, fingerprint }: ApprovalRequest): string => `${callId}@${fingerprint}`;
+
 /** Whether an answer that names `id`, or nothing, is meant for this request. */
 export function isAnswerTo(request: ApprovalRequest, id: string | undefined): boolean {
-  return !id || id === request.callId || id === requestId(request);
+  return !id || [request.callId, requestId(request), exactRequestId(request)].includes(id);
 }

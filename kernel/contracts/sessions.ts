@@ -31,8 +31,23 @@ export type Intent =
   | { kind: "resume" }
   /** Answers the waiting approval, and resumes the run if it had stopped. `callId`, the call's or from `requestId`, guards against a stale click. */
   | ({ kind: "decide"; callId?: string } & Decision)
-  | ({ kind: "answer" } & UserInput)
+  /** `callId` is the question's, and guards against a late answer. */
+  | ({ kind: "answer"; callId?: string } & UserInput)
   | { kind: "cancel" };
+
+export interface SendOptions {
+  /** Up to 64 letters, digits, `-` and `_`. An intent that is sent again with the same id is applied once. */
+  id?: string;
+  /** Called once the intent has taken effect, which may be long before the run ends. */
+  onAccepted?: () => void;
+}
+
+export interface PauseOptions {
+  /** How long the calls that are running may take to finish. They are then interrupted. By default there is no limit. */
+  waitMs?: number;
+  /** Gives up while it waits for them, and lets the run go on. */
+  signal?: AbortSignal;
+}
 
 export interface SessionOptions {
   /** Whether someone is there to `decide` and `answer`. If not, a run that needs approval pauses. */
@@ -43,13 +58,18 @@ export interface SessionOptions {
   parent?: Run;
   /** Logged with each run. Any other session that continues the run hands it to this owner. */
   owner?: RunOwnerRef;
+  /** Logged with each run. The session is a worker's, so nobody is watching unless they have joined it. */
+  background?: boolean;
 }
 
 export interface SessionState {
+  /** While the session follows its thread, a run in another process counts too. */
   running: boolean;
+  /** Set while another process has the run, such as "a terminal". A client that closes must leave that run alone. */
+  elsewhere?: string;
   /** The owner of the thread's last run. */
   owner?: RunOwnerRef;
-  /** The run's owner is carrying it out. Until it ends, the run can be stopped but not steered. */
+  /** The run's owner is carrying it out. It takes messages only while the agent is working. */
   handedOver?: boolean;
   /** `effects` hold whole file contents for a diff view, and are there only while the run is live. */
   approval?: { request: ApprovalRequest; effects?: Effect[] };
@@ -65,9 +85,24 @@ export interface Session {
   state(): SessionState;
   /**
    * Settles when the session is idle again, with the outcome of its last run. Rejects when the intent cannot start:
-   * no model, broken settings, a busy thread, nothing to decide or resume. Nothing is logged then.
+   * no model, broken settings, a busy thread, nothing to decide or resume. Nothing is logged then. If another process
+   * has the run, the intent goes there, and the session follows the run until it ends.
    */
-  send(intent: Intent): Promise<RunOutcome>;
+  send(intent: Intent, options?: SendOptions): Promise<RunOutcome>;
+  /**
+   * Until it is undone, `state`, `setting`, `onEvent` and `onState` also cover what other processes do with the thread:
+   * their logged and live events, in order and once each, and a new name or a deletion. It uses no timer while idle.
+   */
+  follow?(): Undo;
+  /** What has streamed and is not in the log yet, for a view that opens in the middle of a run. */
+  streamed?(): LiveEvent[];
+  /**
+   * Ends this process's run between two calls, with the code `paused.background`, so that a worker can resume it. A reply
+   * that is streaming is dropped. False if nothing is left to resume.
+   */
+  pause?(options?: PauseOptions): Promise<boolean>;
+  /** The settings that a worker needs in order to run as this session would. */
+  overrides?(): SettingOverrides;
   /** What would go with this message if it were sent now, apart from what run hooks add. */
   preview(input: UserInput): Promise<ReadAttachment[]>;
   /**
@@ -103,6 +138,13 @@ export type OwnedRun = (options: { signal: AbortSignal; onSession: (session: Ses
 
 /** Undefined when the thread is not its own, or when it has finished with it. */
 export type RunOwner = (thread: Thread, intent: Intent) => Promise<OwnedRun | undefined>;
+
+/** Sends an intent, and settles when it has taken effect. The run goes on. */
+export function deliver(session: Session, intent: Intent, id?: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    session.send(intent, { id, onAccepted: resolve }).then(() => resolve(), reject);
+  });
+}
 
 export const SESSIONS: Token<Sessions> = "sessions";
 export const RUN_OWNERS: Point<Ordered, RunOwner> = "runOwners";

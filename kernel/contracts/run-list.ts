@@ -1,0 +1,42 @@
+import type { Workspace } from "./kernel.ts";
+import type { Token, Undo } from "./tokens.ts";
+
+/** `review`, `failed` and `unfinished` are for runs that ended while nobody was watching, until the user has seen them. */
+export type RunStatus = "running" | "waiting" | "review" | "failed" | "unfinished";
+
+export interface ListedRun {
+  /** The thread's. */
+  id: string;
+  name: string;
+  /** The user's folder. A run in a checkout of its own has the folder that the checkout was made from. */
+  folder: string;
+  /** The branch of its own checkout, if it has one. */
+  branch?: string;
+  status: RunStatus;
+  /** What it is doing or waiting for, or how it ended, in one line. */
+  step: string;
+  /** Which process has it now, such as "a terminal". */
+  where?: string;
+  startedAt: number;
+  /** Absent while it runs. */
+  endedAt?: number;
+  /** In US dollars, if it is known. */
+  cost?: number;
+  /** For a task's run, which its folder's inbox has under the id `run`. */
+  task?: { name: string; run: string };
+}
+
+/** The runs of all folders that are at work or need the user. */
+export interface RunList {
+  /** Those that wait come first. */
+  list(): Promise<ListedRun[]>;
+  /** Calls `listener` soon after the list may have changed. It uses no timer while nothing happens. */
+  watch(listener: () => void): Undo;
+  /** Takes a run that has ended off the list. A task's run stays until it leaves the inbox. */
+  dismiss(id: string): Promise<void>;
+  /** Opens the workspace in which any thread of this home is continued. The caller disposes it. */
+  openWorkspaceOf(id: string): Promise<Workspace>;
+}
+
+/** A service of the host, so it needs no open folder. */
+export const RUN_LIST: Token<RunList> = "run-list";
