@@ -71,7 +71,11 @@ const IN_EVERY_RUN = new Set(
 /** A small file costs more to open than to read, so modules that always load together share a chunk. */
 function sharedChunk(id) {
   // A launch does not need these.
-  if (/[\\/]contracts[\\/](?:dependents|editor-requests|old-problems|diff-text|setting-sources)\.ts$/.test(id))
+  if (
+    /[\\/]contracts[\\/](?:call-command|chat|chat-view|dependents|editor-requests|old-problems|diff-text|setting-sources)\.ts$/.test(
+      id,
+    )
+  )
     return undefined;
   if (
     /[\\/]kernel[\\/](?:contracts[\\/]|api\.ts|util[\\/](?!compile|json-edit))/.test(id) ||

@@ -3,13 +3,12 @@ import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Range, type TextEditor, Uri, window, workspace as editor } from "vscode";
 import { contentHash, ifPresent, SleepyError } from "#kernel/api";
+import { type EditorContext, OPEN_FILE_NOTE } from "#kernel/contracts/chat";
 import type { Attachment, UserInput } from "#kernel/contracts/events";
 import { OPEN_CLASSES, PATHS, type Paths } from "#kernel/contracts/files";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { SESSIONS } from "#kernel/contracts/sessions";
 import type { Thread } from "#kernel/contracts/threads";
-import type { EditorContext } from "../protocol.ts";
-import { OPEN_FILE_NOTE } from "../sent-message.ts";
 
 const MAX_CHARACTERS = 200_000;
 const MAX_MEGABYTES = 5;

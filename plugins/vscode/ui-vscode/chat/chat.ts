@@ -1,51 +1,25 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { env, Uri } from "vscode";
-import { codeOf, offersOf, recordOf, spelledOut } from "#kernel/api";
+import { codeOf, recordOf } from "#kernel/api";
+import { readCommand } from "#kernel/contracts/call-command";
+import type { CommandOutput, Draft } from "#kernel/contracts/chat";
+import { CHANGES_STATS, eventsBefore, readStats, viewState } from "#kernel/contracts/chat-view";
 import { EDITOR_REVIEW, type EditorReview } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import { THREADS } from "#kernel/contracts/threads";
 import type { Undo } from "#kernel/contracts/tokens";
-import type { ApprovalRequest } from "#kernel/contracts/tools";
-import { readCommand } from "../commands/call-command.ts";
 import { readEditorContext } from "./attach.ts";
 import type { Conversation, Conversations } from "./conversations.ts";
 import type { Decisions } from "./decisions.ts";
 import type { DraftOwner, Drafts } from "./drafts.ts";
 import type { Proposals } from "./proposals.ts";
 import type { Page } from "./page.ts";
-import type { CommandOutput, Draft, ViewState } from "../protocol.ts";
-import { readStats } from "./stats.ts";
-import { eventsBefore } from "./event-range.ts";
 import { readFolderInfo } from "./folder-info.ts";
 
 const FOLLOW_MS = 500;
-const CHANGES_STATS = new Set(["assistant", "compaction", "run-end"]);
-
-/** Characters that reverse the direction of text could make the page show a different command from the one that runs. */
-function withControlsEscaped(request: ApprovalRequest): ApprovalRequest {
-  const spell = (_key: string, value: unknown): unknown => (typeof value === "string" ? spelledOut(value) : value);
-  return { ...(JSON.parse(JSON.stringify(request), spell) as ApprovalRequest), callId: request.callId };
-}
-
-function viewState(session: Session): ViewState {
-  const { approval, ...state } = session.state();
-  const [agent = "", model, effort, approvalMode = ""] = ["agent", "model", "reasoningEffort", "approvalMode"].map(
-    (key) => session.setting(key) as string | undefined,
-  );
-  const elsewhere = state.running ? undefined : session.thread.writtenBy();
-  return {
-    ...state,
-    approval: approval && withControlsEscaped({ ...approval.request, offers: offersOf(approval.request) }),
-    elsewhere,
-    agent,
-    model,
-    effort,
-    approvalMode,
-  };
-}
 
 /** What the chats of one folder share. */
 export interface ChatFolder {

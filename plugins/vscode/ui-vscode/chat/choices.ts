@@ -2,8 +2,8 @@
 import { window } from "vscode";
 import { AGENT_FILES } from "#kernel/contracts/agents";
 import { MODE_CHOICES } from "#kernel/contracts/approval-modes";
+import type { PickerContent, PickerName } from "#kernel/contracts/chat";
 import { runCommand } from "../commands/run-command.ts";
-import type { PickerContent, PickerName } from "../protocol.ts";
 import type { Chat } from "./chat.ts";
 import { BY_NAME, CONNECT, listModels } from "./model-choices.ts";
 

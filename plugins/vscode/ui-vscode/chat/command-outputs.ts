@@ -1,5 +1,5 @@
+import type { CommandOutput, PlacedOutput } from "#kernel/contracts/chat";
 import type { Thread } from "#kernel/contracts/threads";
-import type { CommandOutput, PlacedOutput } from "../protocol.ts";
 
 const KEPT = 100;
 

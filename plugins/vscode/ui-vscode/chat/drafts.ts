@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { saveFile } from "#kernel/api";
+import type { Draft } from "#kernel/contracts/chat";
 import type { Thread } from "#kernel/contracts/threads";
-import type { Draft } from "../protocol.ts";
 
 const SAVE_MS = 300;
 

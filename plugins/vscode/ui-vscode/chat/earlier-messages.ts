@@ -1,12 +1,12 @@
 import { window } from "vscode";
 import { recordOf } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
+import { toResend } from "#kernel/contracts/chat";
 import { pathLabel, withMovesOnce } from "#kernel/contracts/moves";
 import type { Intent } from "#kernel/contracts/sessions";
 import { withImageData } from "./attach.ts";
 import type { Chat } from "./chat.ts";
 import { runCommand } from "../commands/run-command.ts";
-import { toResend } from "../sent-message.ts";
 
 const [RESTORE, KEEP] = ["Undo Their Changes", "Keep Their Changes"];
 

@@ -1,5 +1,8 @@
 import { relative } from "node:path";
 import { qualifiedName } from "#kernel/api";
+import { readCommand } from "#kernel/contracts/call-command";
+import type { SlashCommand, FolderInfo } from "#kernel/contracts/chat";
+import { readToolDisplays } from "#kernel/contracts/chat-view";
 import { type CommandData, COMMANDS } from "#kernel/contracts/commands";
 import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
@@ -7,9 +10,6 @@ import { firstLogins, LOGINS } from "#kernel/contracts/logins";
 import { MODELS, PROVIDERS } from "#kernel/contracts/models";
 import type { Session } from "#kernel/contracts/sessions";
 import { TEAM_PLUGINS } from "#kernel/contracts/team-plugins";
-import { readCommand } from "../commands/call-command.ts";
-import type { SlashCommand, FolderInfo } from "../protocol.ts";
-import { readToolDisplays } from "./tool-displays.ts";
 
 function slashCommand({ name, description, rank, arguments: parameters = [] }: CommandData): SlashCommand {
   const usage = parameters.map((each) => (each.required ? `<${each.name}>` : `[${each.name}]`)).join(" ");

@@ -1,16 +1,5 @@
+import { appendJoined } from "#kernel/contracts/chat";
 import type { LiveEvent, ThreadEvent } from "#kernel/contracts/events";
-
-export const LIVE_OUTPUT_CHARACTERS = 20_000;
-
-/** Adds an event to a list, joining it to the last when both are pieces of one stream. */
-export function appendJoined(events: (ThreadEvent | LiveEvent)[], event: ThreadEvent | LiveEvent): void {
-  const last = events.at(-1);
-  if (event.type === "tool-output" && last?.type === event.type && last.callId === event.callId)
-    events[events.length - 1] = { ...event, text: (last.text + event.text).slice(-LIVE_OUTPUT_CHARACTERS) };
-  else if ((event.type === "text-delta" || event.type === "reasoning-delta") && last?.type === event.type)
-    events[events.length - 1] = { ...event, text: last.text + event.text };
-  else events.push(event);
-}
 
 /** What has streamed and is not in the log yet, for a page that opens in mid-run. */
 export class LiveTail {

@@ -1,7 +1,7 @@
 import { recordOf } from "#kernel/api";
+import type { PickerContent, PickerItem } from "#kernel/contracts/chat";
 import { type ModelInfo, MODELS } from "#kernel/contracts/models";
 import { PRICES, type Prices, priceText } from "#kernel/contracts/prices";
-import type { PickerContent, PickerItem } from "../protocol.ts";
 import type { Chat } from "./chat.ts";
 
 const LIST_SECONDS = 10;

@@ -1,4 +1,5 @@
 import { commands, env, Uri } from "vscode";
+import { type FromPage, PAGE_ACTIONS } from "#kernel/contracts/chat";
 import type { Attachment } from "#kernel/contracts/events";
 import { attachmentAt, pickFiles, textAttachment } from "./attach.ts";
 import type { Chat } from "./chat.ts";
@@ -8,7 +9,6 @@ import { BLOCKERS } from "../window/blockers.ts";
 import { insertAtCursor, openFile } from "../window/editors.ts";
 import { editorId } from "../ids.ts";
 import type { Page } from "./page.ts";
-import { type FromPage, PAGE_ACTIONS } from "../protocol.ts";
 import { queriesOf } from "./queries.ts";
 import { runAction, runCommand, submit } from "../commands/run-command.ts";
 

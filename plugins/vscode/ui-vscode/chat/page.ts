@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Uri, type Webview } from "vscode";
+import { appendJoined, type ToPage } from "#kernel/contracts/chat";
 import type { LiveEvent, ThreadEvent } from "#kernel/contracts/events";
-import { appendJoined } from "./live-tail.ts";
-import type { ToPage } from "../protocol.ts";
 
 const BATCH_MS = 30;
 /** After this long, the user may have gone on to type somewhere else. */

@@ -1,7 +1,7 @@
 // The palette's pickers.
 import { type QuickPickItem, window } from "vscode";
+import type { PickerContent, PickerItem, PickerName } from "#kernel/contracts/chat";
 import { THREADS } from "#kernel/contracts/threads";
-import type { PickerContent, PickerItem, PickerName } from "../protocol.ts";
 import { pickValue } from "../window/dialogs.ts";
 import type { Chat } from "./chat.ts";
 import { applyPick, fillPicker } from "./choices.ts";

@@ -1,14 +1,13 @@
 import { messageOf } from "#kernel/api";
 import { ATTACHMENTS, type ReadAttachment } from "#kernel/contracts/attachments";
+import { readCommand } from "#kernel/contracts/call-command";
+import type { Queries } from "#kernel/contracts/chat";
+import { dataUrlOf, eventsBefore } from "#kernel/contracts/chat-view";
 import type { UserInput } from "#kernel/contracts/events";
 import { accountLine } from "./account.ts";
 import { withImageData } from "./attach.ts";
 import type { Chat } from "./chat.ts";
-import type { Queries } from "../protocol.ts";
-import { readCommand } from "../commands/call-command.ts";
 import { shownActions } from "../commands/shown-actions.ts";
-import { eventsBefore } from "./event-range.ts";
-import { dataUrlOf } from "./stored-image.ts";
 
 async function suggest({ workspace }: Chat, typed: string): ReturnType<Queries["suggest"]> {
   const attachments = await workspace.find(ATTACHMENTS);

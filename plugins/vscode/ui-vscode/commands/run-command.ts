@@ -9,7 +9,7 @@ import type { Chat } from "../chat/chat.ts";
 import { editorId } from "../ids.ts";
 import { pickValue, withDialogs } from "../window/dialogs.ts";
 import { openFile } from "../window/editors.ts";
-import type { CommandCall } from "./call-command.ts";
+import type { CommandCall } from "#kernel/contracts/call-command";
 
 type Start = (commands: Commands, input: CommandCall) => Promise<CommandResult | undefined>;
 

@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
+import { Composer } from "#ui/chat/composer.tsx";
+import { Log } from "#ui/chat/log.tsx";
+import { Plan } from "#ui/chat/plan.tsx";
+import { Queue } from "#ui/chat/queue.tsx";
+import { StatsRow } from "#ui/chat/stats-row.tsx";
+import { announcement, blocker, contextShown, state, thread } from "#ui/chat/store.ts";
+import { takeTransfer } from "#ui/chat/transfer.ts";
 import { Banners } from "./banners.tsx";
-import { Composer } from "./composer.tsx";
 import { ContextButton, ContextPanel } from "./context-panel.tsx";
 import { Header } from "./header.tsx";
-import { Log } from "./log.tsx";
 import { PendingList } from "./pending-list.tsx";
-import { Plan } from "./plan.tsx";
-import { Queue } from "./queue.tsx";
-import { StatsRow } from "./stats-row.tsx";
-import { announcement, blocker, contextShown, state, thread } from "./store.ts";
-import { takeTransfer } from "./transfer.ts";
-import { Blocked } from "./welcome.tsx";
+import { Blocked, Welcome } from "./welcome.tsx";
 
 export function App(): VNode | null {
   if (blocker.value) return <Blocked by={blocker.value} />;
@@ -21,7 +21,7 @@ export function App(): VNode | null {
       <Header />
       <Banners />
       <Plan key={thread.value.id} steps={state.value.plan} />
-      <Log key={transcript.key} transcript={transcript} state={state.value} />
+      <Log key={transcript.key} transcript={transcript} state={state.value} welcome={<Welcome />} />
       <footer>
         <PendingList key={thread.value.id} />
         <Queue items={state.value.queue} />

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { SYNC_COMMAND } from "#kernel/contracts/team-plugins";
-import { ActionButtons } from "./action-buttons.tsx";
-import { post } from "./bridge.ts";
+import { ActionButtons } from "#ui/chat/action-buttons.tsx";
+import { post } from "#ui/chat/bridge.ts";
+import { FileLink } from "#ui/chat/links.tsx";
+import { folderInfo } from "#ui/chat/store.ts";
 import { Icon } from "#ui/icon.tsx";
-import { FileLink } from "./links.tsx";
-import { folderInfo } from "./store.ts";
 
 export function Banners(): VNode {
   const { untrusted = [], missingPlugins = [], problems = [] } = folderInfo.value ?? {};

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
+import { post } from "#ui/chat/bridge.ts";
+import { copy } from "#ui/chat/store.ts";
 import { IconButton } from "#ui/icon.tsx";
-import { post } from "./bridge.ts";
-import { copy } from "./store.ts";
 
 export function CodeButtons({ code }: { code: string }): VNode {
   return (

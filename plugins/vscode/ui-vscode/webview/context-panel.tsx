@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { ReadAttachment } from "#kernel/contracts/attachments";
-import { post, query } from "./bridge.ts";
-import { compact } from "./format.ts";
+import { post, query } from "#ui/chat/bridge.ts";
+import { compact } from "#ui/chat/format.ts";
+import { include, isIncluded, type Optional, outgoing, takesEditorContext } from "#ui/chat/outgoing.ts";
+import { contextShown, draft, editorContext, focusComposer, folderInfo, pendingVersion } from "#ui/chat/store.ts";
+import { useQuery } from "#ui/chat/use-query.ts";
 import { Icon, IconButton } from "#ui/icon.tsx";
-import { include, isIncluded, type Optional, outgoing, takesEditorContext } from "./outgoing.ts";
-import { contextShown, draft, editorContext, focusComposer, folderInfo, pendingVersion } from "./store.ts";
-import { useQuery } from "./use-query.ts";
 
 const PREVIEW_CHARACTERS = 5000;
 const TYPING_MS = 200;

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { threadName } from "./store.ts";
+import { threadName } from "#ui/chat/store.ts";
 
 /** VS Code's own title bar has no room for the name at the sidebar's default width. */
 export function Header(): VNode {

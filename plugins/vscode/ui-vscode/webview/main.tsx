@@ -1,13 +1,14 @@
 import "@vscode/codicons/dist/codicon.css";
-import "./chat.css";
+import "#ui/chat/chat.css";
 import { render } from "preact";
+import type { ToPage } from "#kernel/contracts/chat";
+import { post } from "#ui/chat/bridge.ts";
+import { ignoreSecondClicks } from "#ui/chat/double-click.ts";
+import { FileLink } from "#ui/chat/links.tsx";
+import { focusComposer, receive } from "#ui/chat/store.ts";
 import { TextActions } from "#ui/text-actions.ts";
-import type { ToPage } from "../protocol.ts";
 import { App } from "./app.tsx";
-import { post } from "./bridge.ts";
 import { CodeButtons } from "./code-buttons.tsx";
-import { FileLink } from "./links.tsx";
-import { focusComposer, receive } from "./store.ts";
 
 // VS Code gives a chat's tab the focus whenever the palette closes, so the focus alone does not show that it is in use.
 let isInUse = false;
@@ -28,21 +29,7 @@ addEventListener("focus", () => {
   post({ type: "focused", focused: true });
   if (document.activeElement === document.body) focusComposer();
 });
-// The second click of a double click would run a command twice, approve the next request unseen, or hit Stop.
-addEventListener(
-  "click",
-  (event) => {
-    if (
-      event.detail > 1 &&
-      event.target instanceof Element &&
-      event.target.closest(
-        ".actions button, .approval button, .controls > button, .queue button, .pending-changes button:not([aria-expanded])",
-      )
-    )
-      event.stopPropagation();
-  },
-  { capture: true },
-);
+ignoreSecondClicks();
 // The page passes keys on to VS Code, where a held Ctrl+Alt+Y would accept one request after another.
 addEventListener(
   "keydown",

@@ -3,13 +3,13 @@ import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { PendingChanges, ReviewedFile, ReviewRequest } from "#kernel/contracts/editor";
-import { query } from "./bridge.ts";
-import { ask, ChangedFile, FileList, IdleLink, SHOWN, TotalCounts } from "./changed-file.tsx";
+import { query } from "#ui/chat/bridge.ts";
+import { ask, ChangedFile, FileList, IdleLink, SHOWN, TotalCounts } from "#ui/chat/changed-file.tsx";
+import { plural } from "#ui/chat/format.ts";
+import { busy, changesVersion, pendingVersion } from "#ui/chat/store.ts";
+import { useQuery } from "#ui/chat/use-query.ts";
 import { Diff } from "#ui/diff.tsx";
-import { plural } from "./format.ts";
 import { Icon, IconButton } from "#ui/icon.tsx";
-import { busy, changesVersion, pendingVersion } from "./store.ts";
-import { useQuery } from "./use-query.ts";
 
 const WHY_NO_DIFF = {
   binary: "This is a binary file.",

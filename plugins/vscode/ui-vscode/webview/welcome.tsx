@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { FIRST_RUN_QUESTION } from "#kernel/contracts/approval-modes";
-import type { Blocker } from "../protocol.ts";
-import { post, query } from "./bridge.ts";
-import { IndexState } from "./context-panel.tsx";
+import type { Blocker } from "#kernel/contracts/chat";
+import { post, query } from "#ui/chat/bridge.ts";
+import { compose, focusComposer, folderInfo } from "#ui/chat/store.ts";
+import { useQuery } from "#ui/chat/use-query.ts";
 import { Icon } from "#ui/icon.tsx";
-import { compose, focusComposer, folderInfo } from "./store.ts";
-import { useQuery } from "./use-query.ts";
+import { IndexState } from "./context-panel.tsx";
 
 const BLOCKED: Record<Blocker, { title: string; text: string; action: string }> = {
   "no-folder": {

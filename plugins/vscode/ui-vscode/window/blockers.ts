@@ -1,4 +1,4 @@
-import type { Blocker } from "../protocol.ts";
+import type { Blocker } from "#kernel/contracts/chat";
 
 /** Why the agent is off in a window, and the VS Code command that fixes it. */
 export const BLOCKERS: Record<Blocker, { problem: string; label: string; command: string }> = {

@@ -46,7 +46,7 @@ export function editorUi(
       (await import("../commands/run-in-window.ts")).runInWindow(editorWindow, words, options),
     async callCommand(words, given) {
       const [{ callCommand }, workspace] = [
-        await import("../commands/call-command.ts"),
+        await import("#kernel/contracts/call-command"),
         await editorWindow.workspace(),
       ];
       const session = async (): Promise<Session> => given ?? (await editorWindow.chat()).session;

@@ -24,7 +24,7 @@ import { Notifications } from "./notifications.ts";
 import type { Folder } from "../chat/folder.ts";
 import { editorId } from "../ids.ts";
 import { loadPage, Page } from "../chat/page.ts";
-import type { Blocker, FromPage } from "../protocol.ts";
+import type { Blocker, FromPage } from "#kernel/contracts/chat";
 import { SECTION, withdrawOutdated, workspaceValues, writeThrough } from "./settings.ts";
 
 const TAB = editorId("thread");

@@ -2,9 +2,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { mergeSetting } from "../../../../plugins/vscode/ui-vscode/window/merge-setting.ts";
-import { eventsBefore } from "../../../../plugins/vscode/ui-vscode/chat/event-range.ts";
+import { eventsBefore } from "../../../../kernel/contracts/chat-view.ts";
 import { BlockParser } from "../../../../ui/blocks.ts";
-import { Transcript } from "../../../../plugins/vscode/ui-vscode/webview/transcript.ts";
+import { Transcript } from "../../../../ui/chat/transcript.ts";
 
 const SEEDED = { seed: 8, numRuns: 200 };
 

@@ -1,11 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import {
-  displayOf,
-  MAX_CHARACTERS,
-  MAX_ROWS,
-  resultContents,
-} from "../../../../plugins/vscode/ui-vscode/webview/result-content.ts";
+import { displayOf, MAX_CHARACTERS, MAX_ROWS, resultContents } from "../../../../ui/chat/result-content.ts";
 
 const shown = (view, output, more = {}) =>
   resultContents({ tool: "t", status: "done", effects: [], output, ...more }, view);

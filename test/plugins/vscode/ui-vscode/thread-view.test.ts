@@ -2,9 +2,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CommandOutputs } from "../../../../plugins/vscode/ui-vscode/chat/command-outputs.ts";
-import { eventsBefore } from "../../../../plugins/vscode/ui-vscode/chat/event-range.ts";
-import { splitAtFences } from "../../../../plugins/vscode/ui-vscode/webview/fences.ts";
-import { Transcript } from "../../../../plugins/vscode/ui-vscode/webview/transcript.ts";
+import { eventsBefore } from "../../../../kernel/contracts/chat-view.ts";
+import { splitAtFences } from "../../../../ui/chat/fences.ts";
+import { Transcript } from "../../../../ui/chat/transcript.ts";
 import { useChatPage } from "../../../support/chat-page.ts";
 import { tempProject } from "../../../support/project.ts";
 

@@ -1,6 +1,6 @@
 // What the built engine gives the chat to draw a tool's calls.
 import { expect, test } from "vitest";
-import { readToolDisplays } from "../../../../plugins/vscode/ui-vscode/chat/tool-displays.ts";
+import { readToolDisplays } from "../../../../kernel/contracts/chat-view.ts";
 import { plugin, toolPlugin } from "../../../support/plugins.ts";
 import { tempProject } from "../../../support/project.ts";
 import { toolCaller } from "../../../support/tools.ts";
