@@ -12,7 +12,7 @@ test("a double click on Accept sends one answer, with the note", async () => {
   await page.locator("#composer").fill("next");
   await expect.poll(() => posted("draft")).not.toEqual([]);
   expect(posted("intent")).toMatchObject([
-    { intent: { kind: "decide", callId: "c1", approved: true, note: "Use tabs" } },
+    { intent: { kind: "decide", callId: "c1@f", approved: true, note: "Use tabs" } },
   ]);
   expect(posted("approvalNote").at(-1)).toMatchObject({ request: "c1", text: "Use tabs" });
 });
