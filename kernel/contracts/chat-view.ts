@@ -39,11 +39,9 @@ export function viewState(session: Session): ViewState {
   const [agent = "", model, effort, approvalMode = ""] = ["agent", "model", "reasoningEffort", "approvalMode"].map(
     (key) => session.setting(key) as string | undefined,
   );
-  const elsewhere = state.running ? undefined : session.thread.writtenBy();
   return {
     ...state,
     approval: approval && withControlsEscaped({ ...approval.request, offers: offersOf(approval.request) }),
-    elsewhere,
     agent,
     model,
     effort,

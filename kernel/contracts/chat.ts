@@ -26,8 +26,6 @@ export interface Draft extends UserInput {
 
 export interface ViewState extends Omit<SessionState, "approval"> {
   approval?: ApprovalRequest;
-  /** The other program that is running this thread. */
-  elsewhere?: string;
   agent: string;
   model?: string;
   effort?: string;

@@ -75,8 +75,7 @@ function lastPrompt(): string {
   return row?.kind === "user" ? row.event.text : "";
 }
 
-function placeholderOf({ question, running, elsewhere }: ViewState): string {
-  if (elsewhere) return "You can continue when the other run ends";
+function placeholderOf({ question, running }: ViewState): string {
   if (question) return "Your answer";
   return running ? "Queue a message, or steer this run" : "Describe a task";
 }

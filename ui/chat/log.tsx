@@ -4,10 +4,11 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import type { TurnChanges } from "#kernel/contracts/editor";
 import type { ViewState } from "#kernel/contracts/chat";
-import { query, send } from "./bridge.ts";
+import { post, query, send } from "./bridge.ts";
 import { ApprovalCard, ErrorCard, QuestionCard } from "./cards.tsx";
 import { ChangesCard } from "./changes-card.tsx";
 import { IconButton } from "../icon.tsx";
+import { features } from "./features.ts";
 import { RowView } from "./rows.tsx";
 import { busy, changeDraft, draft, failure, focusComposer, following } from "./store.ts";
 import type { Row, Transcript } from "./transcript.ts";
@@ -18,16 +19,7 @@ const RESUME_LABELS: Partial<Record<string, string>> = { paused: "Continue", fai
 
 /** What the thread waits for, after its last row. */
 function Pending({ state, transcript }: { state: ViewState; transcript: Transcript }): VNode | null {
-  const { elsewhere, approval } = state;
-  if (elsewhere) {
-    return (
-      <p class={approval ? "elsewhere muted" : "elsewhere shimmer"}>
-        {approval
-          ? `Waiting for approval in ${elsewhere}: ${approval.question ?? approval.title}`
-          : `Running in ${elsewhere}…`}
-      </p>
-    );
-  }
+  const { approval } = state;
   if (approval) return <ApprovalCard key={approval.callId + approval.fingerprint} request={approval} />;
   if (state.question) return <QuestionCard question={state.question} />;
   if (state.running) return <p class="shimmer">{transcript.phase.value ?? "Working"}…</p>;
@@ -41,6 +33,19 @@ function Pending({ state, transcript }: { state: ViewState; transcript: Transcri
     <button class="primary" onClick={resume}>
       {(last?.kind === "outcome" && RESUME_LABELS[last.outcome.status]) || "Resume"}
     </button>
+  );
+}
+
+/** Where the run is, or the way to move it out of this window. */
+function Whereabouts({ state: { running, elsewhere, handedOver } }: { state: ViewState }): VNode | null {
+  if (elsewhere) return <p class="elsewhere muted">Running in {elsewhere}</p>;
+  if (!running || handedOver || !features.commands) return null;
+  return (
+    <p>
+      <button class="link" onClick={() => (post({ type: "command", words: ["detach"] }), focusComposer())}>
+        Continue in background
+      </button>
+    </p>
   );
 }
 
@@ -138,6 +143,7 @@ export function Log({ transcript, state, welcome }: LogProps): VNode {
           <div class="row pending">
             {transcript.unfinished.value && !busy.value && <ChangesSoFar />}
             <Pending state={state} transcript={transcript} />
+            <Whereabouts state={state} />
             {failure.value && <ErrorCard error={failure.value} alert />}
           </div>
         </div>

@@ -1,12 +1,18 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Attachment, LiveEvent, ThreadEvent, UserInput } from "#kernel/contracts/events";
+import {
+  type Attachment,
+  type LiveEvent,
+  MOVED_TO_BACKGROUND,
+  type ThreadEvent,
+  type UserInput,
+} from "#kernel/contracts/events";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { Blocker, Draft, EditorContext, Stats, FolderInfo, ToPage, ViewState } from "#kernel/contracts/chat";
 import { post, rememberThread, settleQuery } from "./bridge.ts";
 import { features } from "./features.ts";
 import { fillPicker, openPicker } from "./open-picker.ts";
 import { measureSpeed } from "./speed.ts";
-import { Transcript } from "./transcript.ts";
+import { MOVED_NOTICE, Transcript } from "./transcript.ts";
 
 const ENDINGS = { done: "Finished.", failed: "Failed.", paused: "Paused.", cancelled: "Stopped." };
 const UPDATES_CHANGES = new Set(["undo", "redo", "changes-kept"]);
@@ -16,7 +22,7 @@ export const thread = signal<{ id: string; transcript: Transcript } | undefined>
 export const threadName = signal<string | undefined>(undefined);
 export const state = signal<ViewState | undefined>(undefined);
 /** Whether this window or another program is running the thread. */
-export const busy = computed(() => Boolean(state.value?.running || state.value?.elsewhere));
+export const busy = computed(() => Boolean(state.value?.running));
 export const stats = signal<Stats>({});
 export const folderInfo = signal<FolderInfo | undefined>(undefined);
 export const editorContext = signal<EditorContext>({});
@@ -106,7 +112,11 @@ function notice(event: ThreadEvent | LiveEvent): void {
   measureSpeed(event);
   if (UPDATES_CHANGES.has(event.type)) changesVersion.value++;
   if (event.type === "run-start") announcement.value = "Working.";
-  if (event.type === "run-end") announcement.value = `${ENDINGS[event.status]} ${event.error?.problem ?? ""}`;
+  if (event.type === "run-end")
+    announcement.value =
+      event.error?.code === MOVED_TO_BACKGROUND
+        ? MOVED_NOTICE
+        : `${ENDINGS[event.status]} ${event.error?.problem ?? ""}`;
   if (event.type === "approval-request") announcement.value = `Approval needed: ${event.title}`;
   if (event.type === "question") announcement.value = `Question: ${event.question}`;
 }

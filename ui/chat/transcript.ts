@@ -1,6 +1,13 @@
 import { type Signal, signal } from "@preact/signals";
 import type { TurnChanges } from "#kernel/contracts/editor";
-import type { Attachment, EventOf, LiveEvent, RunOutcome, ThreadEvent } from "#kernel/contracts/events";
+import {
+  type Attachment,
+  type EventOf,
+  type LiveEvent,
+  MOVED_TO_BACKGROUND,
+  type RunOutcome,
+  type ThreadEvent,
+} from "#kernel/contracts/events";
 import type { ToolCall } from "#kernel/contracts/models";
 import type { Action } from "#kernel/contracts/problems";
 import type { EffectRecord, ToolDisplay, ToolStatus } from "#kernel/contracts/tools";
@@ -62,6 +69,8 @@ type Content =
   | ({ kind: "output" } & CommandOutput);
 
 export type Row = Content & { key: number; seq: number; within?: CallGroup; dropped?: boolean };
+
+export const MOVED_NOTICE = "The run moved to the background.";
 
 const ENDS_REQUEST = new Set(["assistant", "compaction", "run-start", "run-end"]);
 
@@ -281,8 +290,10 @@ export class Transcript {
     if (event.type !== "run-end") return;
     this.dropUnloggedReply();
     this.unfinished.value = false;
+    if (event.error?.code === MOVED_TO_BACKGROUND)
+      this.push({ kind: "notice", icon: "server-process", text: MOVED_NOTICE });
     // A pause for approval has its card.
-    if (event.status !== "done" && event.error?.code !== "paused.approval")
+    else if (event.status !== "done" && event.error?.code !== "paused.approval")
       this.push({ kind: "outcome", outcome: event });
     if (this.work && event.status === "done" && mayFold) this.work.open.value = false;
     // The calls of a turn may lie before the first event here.
