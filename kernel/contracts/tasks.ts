@@ -128,6 +128,13 @@ export interface TaskRun {
   review?: "merged" | "discarded";
 }
 
+export interface Inboxes {
+  /** With the runs that are in progress. */
+  items: { key: string; run: TaskRun }[];
+  /** The folders whose own files change when `items` does. */
+  watchedFolders: string[];
+}
+
 export interface TaskRunOptions {
   signal?: AbortSignal;
   /** Called with a few words for each step. */
@@ -150,6 +157,8 @@ export interface Tasks {
   history(name?: string): Promise<TaskRun[]>;
   /** The runs that need review or approval. */
   inbox(): Promise<TaskRun[]>;
+  /** The inboxes of all folders, each under its `Workspace.key`. It changes nothing, and takes no lock. */
+  allInboxes?(): Promise<Inboxes>;
   run(name: string, options?: TaskRunOptions): Promise<TaskRun>;
   /** Does all that a run would, except for the agent's work. It calls no model, and leaves no run or branch. */
   test(name: string, options?: TaskRunOptions): Promise<TaskTest>;

@@ -1,4 +1,4 @@
-import type { EventOf, NewEvent, ThreadEvent } from "./events.ts";
+import type { EventOf, NewEvent, RunOwnerRef, ThreadEvent } from "./events.ts";
 import type { Problem } from "./problems.ts";
 import type { Token, Undo } from "./tokens.ts";
 
@@ -19,6 +19,8 @@ export interface ThreadLabels {
   name?: string;
   pinned?: boolean;
   archived?: boolean;
+  /** The number of the last `run-start` whose result the user has seen. */
+  seenRun?: number;
 }
 
 /** `waiting` is for an approval or an answer; `unfinished` was stopped, paused at a limit, or cut off by a crash. */
@@ -39,6 +41,44 @@ export interface ThreadSummary extends ThreadLabels {
 export interface MissingFolder {
   path: string;
   updatedAt: number;
+}
+
+/** What a list of runs shows of a thread's last turn. A turn that paused or moved and then went on counts as one. */
+export interface LastRun {
+  id: string;
+  name: string;
+  /** The folder that the thread works in. */
+  root: string;
+  status: ThreadStatus;
+  /** What it is doing or waiting for, or how it ended, in one line. */
+  step: string;
+  /** Who is writing the thread, while it runs or waits there. */
+  where?: string;
+  startedAt: number;
+  /** The time of its last event. */
+  updatedAt: number;
+  cost?: number;
+  owner?: RunOwnerRef;
+}
+
+/** The threads of all folders. */
+export interface HomeThreads {
+  /**
+   * The runs that are at work, wait for the user, or ended in a worker and have not been dismissed. Subagents' are
+   * left out. It reads only the logs that have changed.
+   */
+  openRuns(): LastRun[];
+  /** Undefined if the thread is unknown or has had no run. */
+  lastRun(id: string): LastRun | undefined;
+  /** The last run of a folder's newest thread that is not archived. */
+  latestIn(root: string): LastRun | undefined;
+  /** The folder that a thread works in. For a worktree's thread, `originKey` is the key of the original folder. */
+  locate(id: string): { root: string; originKey?: string } | undefined;
+  /** The folder with this `Workspace.key`, if it has threads. */
+  rootOfKey(key: string): string | undefined;
+  dismiss(id: string): Promise<void>;
+  /** The folders whose own files change when `openRuns` does, apart from runs that start in a folder long unused. */
+  watchedFolders(): string[];
 }
 
 export interface Thread {
@@ -84,6 +124,7 @@ export interface Threads {
   worktreeLogs(): ReturnType<Threads["logs"]>;
   /** Whether any folder of this home has a thread. */
   existInHome(): boolean;
+  inHome?(): Promise<HomeThreads>;
   summary(id: string): ThreadSummary;
   /** The threads, archived or not, whose name or messages contain every word of `query`. */
   search(query: string, limit?: number): Promise<ThreadSummary[]>;

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import {
   actionsOf,
   codeOf,
@@ -16,6 +16,7 @@ import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/ke
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import type { Intent } from "#kernel/contracts/sessions";
 import {
+  type Inboxes,
   type Scheduling,
   type Task,
   TASK_FILES,
@@ -30,6 +31,7 @@ import {
 import type { Undo } from "#kernel/contracts/tokens";
 import { type ComparedFiles, type WorktreeDiff, WORKTREES } from "#kernel/contracts/worktrees";
 import { showAction } from "./actions.ts";
+import type { AllInboxes } from "./all-inboxes.ts";
 import { type Catalog, type Entry, readCatalog } from "./catalog.ts";
 import { keepWork, removeWork } from "./checkout.ts";
 import { Clock } from "./clock.ts";
@@ -51,6 +53,7 @@ export class TaskService implements Tasks {
   private readonly runner: Runner;
   private readonly servers: Servers;
   private readonly listeners = new Listeners();
+  private inboxes?: AllInboxes;
   private read?: Promise<Catalog>;
 
   constructor(
@@ -113,6 +116,11 @@ export class TaskService implements Tasks {
 
   async inbox(): Promise<TaskRun[]> {
     return (await this.history()).filter(needsAttention);
+  }
+
+  async allInboxes(): Promise<Inboxes> {
+    const { AllInboxes } = await import("./all-inboxes.ts");
+    return (this.inboxes ??= new AllInboxes(dirname(this.folder), this.locks)).read();
   }
 
   async run(name: string, options: TaskRunOptions = {}): Promise<TaskRun> {

@@ -106,6 +106,10 @@ export class TaskStore {
     return join(this.folder, "lock");
   }
 
+  get runsFolder(): string {
+    return join(this.folder, "runs");
+  }
+
   /** The name of the worktree in which the task is tested. */
   get testId(): string {
     return `test-${basename(this.folder)}`;
@@ -241,7 +245,7 @@ export class TaskStore {
   }
 
   private ids(): string[] {
-    const names = ifPresent(() => fs.readdirSync(join(this.folder, "runs"))) ?? [];
+    const names = ifPresent(() => fs.readdirSync(this.runsFolder)) ?? [];
     return names
       .filter((name) => name.endsWith(".json"))
       .map((name) => name.slice(0, -".json".length))
@@ -250,6 +254,6 @@ export class TaskStore {
   }
 
   private pathOf(id: string): string {
-    return join(this.folder, "runs", `${id}.json`);
+    return join(this.runsFolder, `${id}.json`);
   }
 }

@@ -4,6 +4,7 @@ import { folderKey, holds, ifPresent, inject, injectable, type PluginContext, Sl
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import {
+  type HomeThreads,
   type MissingFolder,
   type Thread,
   type ThreadHeader,
@@ -16,7 +17,7 @@ import { readLabels, saveLabels } from "./labels.ts";
 import { LOG_VERSION } from "./log-format.ts";
 import { LATEST, MovedFolders, WORKTREES } from "./moved-folders.ts";
 import { noteChange, orderedIds } from "./order.ts";
-import { EXTENSION, openingOf, rootOf, storedLogs, summaryOf } from "./summaries.ts";
+import { EXTENSION, isStored, openingOf, rootOf, storedLogs, summaryOf, threadFolders } from "./summaries.ts";
 import { ThreadLog } from "./thread-log.ts";
 
 @injectable()
@@ -72,13 +73,14 @@ class ThreadStore implements Threads {
   }
 
   existInHome(): boolean {
-    const all = dirname(this.folder);
-    const folders = (ifPresent(() => readdirSync(all, { withFileTypes: true })) ?? []).filter((each) =>
-      each.isDirectory(),
+    return threadFolders(this.host.home).some((folder) =>
+      ifPresent(() => readdirSync(folder))?.some((file) => file.endsWith(EXTENSION)),
     );
-    return folders.some(({ name }) =>
-      ifPresent(() => readdirSync(join(all, name)))?.some((file) => file.endsWith(EXTENSION)),
-    );
+  }
+
+  async inHome(): Promise<HomeThreads> {
+    const { HomeThreadFiles } = await import("./home-threads.ts");
+    return new HomeThreadFiles(this.host.home, (folder, id) => this.logOf(id, undefined, folder).writtenBy());
   }
 
   summary(id: string): ThreadSummary {
@@ -144,10 +146,7 @@ class ThreadStore implements Threads {
   }
 
   private folderWith(id: string): string | undefined {
-    const all = dirname(this.folder);
-    return ifPresent(() => readdirSync(all))
-      ?.map((name) => join(all, name))
-      .find((folder) => isStored(folder, id));
+    return threadFolders(this.host.home).find((folder) => isStored(folder, id));
   }
 
   private logOf(id: string, parent?: string, folder = this.folder): ThreadLog {
@@ -196,10 +195,6 @@ class ThreadStore implements Threads {
       : { actions: [{ label: "List the threads", command: ["threads", "list"] }] };
     return new SleepyError({ code: "usage.unknown-thread", problem, ...advice });
   }
-}
-
-function isStored(folder: string, id: string): boolean {
-  return /^[\w-]+$/.test(id) && existsSync(join(folder, id + EXTENSION));
 }
 
 export function activate(context: PluginContext): void {

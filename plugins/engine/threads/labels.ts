@@ -11,11 +11,15 @@ export function readLabels(log: string): ThreadLabels {
   // Most threads have none, and an exception costs more than this check.
   if (!existsSync(labelsPath(log))) return {};
   try {
-    const { name, pinned, archived } = JSON.parse(readFileSync(labelsPath(log), "utf8")) as Record<string, unknown>;
+    const { name, pinned, archived, seenRun } = JSON.parse(readFileSync(labelsPath(log), "utf8")) as Record<
+      string,
+      unknown
+    >;
     return {
       name: typeof name === "string" && name ? name : undefined,
       pinned: pinned === true || undefined,
       archived: archived === true || undefined,
+      seenRun: typeof seenRun === "number" ? seenRun : undefined,
     };
   } catch {
     return {};

@@ -1,5 +1,5 @@
 // What a list shows of a thread, from the two ends of its log.
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ifPresent } from "#kernel/api";
 import type { ThreadHeader, ThreadStatus, ThreadSummary } from "#kernel/contracts/threads";
@@ -11,6 +11,17 @@ import { readFrom } from "./thread-log.ts";
 export const EXTENSION = ".jsonl";
 const OPENING_BYTES = 16_384;
 const CLOSING_BYTES = 65_536;
+
+export function isStored(folder: string, id: string): boolean {
+  return /^[\w-]+$/.test(id) && existsSync(join(folder, id + EXTENSION));
+}
+
+/** One for each workspace that has had a thread. */
+export function threadFolders(home: string): string[] {
+  const all = join(home, "threads");
+  const entries = ifPresent(() => readdirSync(all, { withFileTypes: true })) ?? [];
+  return entries.filter((entry) => !entry.isFile()).map(({ name }) => join(all, name));
+}
 
 export function storedLogs(folder: string): Pick<ThreadSummary, "id" | "path" | "updatedAt">[] {
   return (ifPresent(() => readdirSync(folder)) ?? [])
@@ -50,7 +61,7 @@ function statusOf(path: string, size: number, isLocked: boolean): ThreadStatus {
 
 export function summaryOf(path: string, isLocked: boolean): ThreadSummary {
   const { size, mtimeMs } = statSync(path);
-  const labels = readLabels(path);
+  const { seenRun: _seenRun, ...labels } = readLabels(path);
   const name = labels.name ?? openingOf(path).name;
   return {
     id: basename(path, EXTENSION),
