@@ -4,6 +4,7 @@ import "reflect-metadata/lite";
 
 export { inject, injectable } from "tsyringe";
 export { actionSentence, actionsOf, chatLine, commandText, surfacesOf, TRUST_ACTION } from "./util/actions.ts";
+export { AGENT_VARIABLE, refuseAgentCommand } from "./util/agent-command.ts";
 export { blocksOf } from "./util/blocks.ts";
 export { qualifiedName, renamedLines } from "./util/bundle-names.ts";
 export { matchesAny, partsOf } from "./util/call-parts.ts";

@@ -73,6 +73,10 @@ export class WorkspaceScope extends ReloadingScope implements Workspace {
     this.trust = new WorkspaceTrust(this, catalog.locations.home, () => this.catalog);
   }
 
+  get untrustedSettings(): Workspace["untrustedSettings"] {
+    return this.catalog.locations.untrustedSettings;
+  }
+
   protected override onConsent(path: string): Promise<void> {
     return this.trust.record([path]);
   }

@@ -1,3 +1,6 @@
+import type { Workspace } from "./kernel.ts";
+import type { ErrorRecord } from "./problems.ts";
+import type { SettingOverrides } from "./settings.ts";
 import type { Intent, PauseOptions, Session } from "./sessions.ts";
 import type { Token } from "./tokens.ts";
 
@@ -15,4 +18,30 @@ export interface Background {
   move(session: Session, options?: PauseOptions): Promise<boolean>;
 }
 
+/** The one line that a worker reads from its standard input. It begins when that input ends, however the sender ends. */
+export interface WorkerJob extends Pick<Workspace, "root" | "configRoot" | "flags" | "untrustedSettings"> {
+  /** Absent for a new thread. */
+  thread?: string;
+  overrides: SettingOverrides;
+  /** The keys that only the sender can read, by name. They stay in the worker's memory. */
+  keys: Record<string, string>;
+  /** Absent when the worker takes over the sender's run. */
+  intent?: Intent;
+  id?: string;
+  /** What the model is told when the run was begun elsewhere. */
+  reminder?: string;
+}
+
+/** A worker says that it is `ready`, and then that it has `accepted` the job. An error replaces either. */
+export type WorkerReport =
+  | { type: "ready" }
+  | { type: "accepted"; thread: string }
+  | { type: "error"; error: ErrorRecord };
+
+export interface Worker {
+  /** Settles when the work is done. */
+  run(job: WorkerJob, link: { begun: Promise<unknown>; report(message: WorkerReport): void }): Promise<void>;
+}
+
+export const WORKER: Token<Worker> = "worker";
 export const BACKGROUND: Token<Background> = "background";

@@ -20,13 +20,9 @@ export interface Channels {
   names(): string[];
   /** Calls `listener` when `names` may have changed. */
   watch(listener: () => void): Undo;
-  /** Whether this process was started by a command of an agent, which must not act as the user. */
-  isAgentCommand(): boolean;
 }
 
 /** In the home folder. It has the key of each channel, so agents may not read it. */
 export const CHANNELS_FOLDER = "channels";
-/** In the environment of an agent's commands, it names the agent's home folder. */
-export const AGENT_VARIABLE = "SLEEPYCODE_AGENT_HOME";
 
 export const CHANNELS: Token<Channels> = "channels";

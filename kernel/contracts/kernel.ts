@@ -171,6 +171,8 @@ export interface Workspace extends ReloadableScope {
   readonly trust: Trust;
   /** The flags that it was opened with. Its worktrees get them too. */
   readonly flags: SettingOverrides;
+  /** What `WorkspaceOptions.untrustedSettings` gave at the last reload. */
+  readonly untrustedSettings?: { path: string; values: SettingOverrides };
   /** Freezes the current plugins and settings until the result is disposed. */
   openRun(overrides?: SettingOverrides): Promise<Scope & Disposable>;
 }

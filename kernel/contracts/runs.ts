@@ -84,5 +84,9 @@ export interface RunHook {
 /** The run that a user or a task started: this one, or the one above its subagents. */
 export const topOf = (run: Run): Run => (run.parent ? topOf(run.parent) : run);
 
+/** Why the run was stopped, if that was to pause it and not to cancel it. Calls that have not started then stay open. */
+export const pauseOf = ({ reason }: AbortSignal): Error | undefined =>
+  reason instanceof Error && "code" in reason && String(reason.code).startsWith("paused.") ? reason : undefined;
+
 export const LOOP: Token<Loop> = "loop";
 export const RUN_HOOKS: Point<Ordered, RunHook> = "runHooks";

@@ -40,6 +40,8 @@ export interface SendOptions {
   id?: string;
   /** Called once the intent has taken effect, which may be long before the run ends. */
   onAccepted?: () => void;
+  /** Fail with `thread.idle` instead of starting a run in this process. */
+  joinOnly?: boolean;
 }
 
 export interface PauseOptions {
@@ -140,9 +142,9 @@ export type OwnedRun = (options: { signal: AbortSignal; onSession: (session: Ses
 export type RunOwner = (thread: Thread, intent: Intent) => Promise<OwnedRun | undefined>;
 
 /** Sends an intent, and settles when it has taken effect. The run goes on. */
-export function deliver(session: Session, intent: Intent, id?: string): Promise<void> {
+export function deliver(session: Session, intent: Intent, id?: string, joinOnly?: boolean): Promise<void> {
   return new Promise((resolve, reject) => {
-    session.send(intent, { id, onAccepted: resolve }).then(() => resolve(), reject);
+    session.send(intent, { id, joinOnly, onAccepted: resolve }).then(() => resolve(), reject);
   });
 }
 

@@ -94,8 +94,12 @@ export interface Thread {
   readonly activeEvents: readonly ThreadEvent[];
   /** Lines that could not be read. They stay in the file. */
   readonly problems: readonly Problem[];
-  /** Reads what other processes have appended, and tells the listeners. */
-  refresh(): void;
+  /** The bytes of the log that have been read or written. */
+  readonly length?: number;
+  /** Reads what other processes have appended, up to that `length` if it is given, and tells the listeners. */
+  refresh(length?: number): void;
+  /** Calls `listener` when any process changes the `log` or its lock, or does something `other`, such as renaming or deleting it. */
+  watch?(listener: (what: "log" | "other") => void): Undo;
   onEvent(listener: (event: ThreadEvent) => void): Undo;
   /** Who is writing it now, such as "a terminal". */
   writtenBy(): string | undefined;

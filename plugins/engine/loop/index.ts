@@ -1,7 +1,7 @@
 import { inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
 import { type RequestBuilder, REQUESTS } from "#kernel/contracts/context";
 import { type Model, type ModelDelta, type ModelReply, MODELS, type Models } from "#kernel/contracts/models";
-import { LOOP, type Loop, type Run } from "#kernel/contracts/runs";
+import { LOOP, type Loop, pauseOf, type Run } from "#kernel/contracts/runs";
 import { TOOLBOX, type Toolbox } from "#kernel/contracts/tools";
 import { CallIds } from "./call-ids.ts";
 import { STOPPED, UnfinishedReplies } from "./unfinished-replies.ts";
@@ -71,7 +71,7 @@ class AgentLoop implements Loop {
       reply = await model.complete(await this.requests.build(run), { signal: run.signal, onDelta, run, isStep: true });
     } catch (error) {
       // What the user read before stopping stays in the thread; half of a failed answer does not.
-      if (run.signal.aborted && streamed)
+      if (run.signal.aborted && streamed && !pauseOf(run.signal))
         run.log.append({ type: "assistant", text: streamed, calls: [], finish: "cancelled", model: model.name });
       else run.emit({ type: "restart" });
       throw error;

@@ -2,10 +2,12 @@
 import { SleepyError } from "#kernel/api";
 import type { LiveEvent, RunOutcome } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
-import { type Intent, type OwnedRun, RUN_OWNERS, type Session } from "#kernel/contracts/sessions";
+import { deliver, type Intent, type OwnedRun, RUN_OWNERS, type Session } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import type { Thread } from "#kernel/contracts/threads";
-import { isUnfinished, lastStart, requestFor } from "./log-state.ts";
+import { asCancelled, busy } from "./locked-work.ts";
+import { isUnfinished, lastStart, noApproval, openTurn, requestFor } from "./log-state.ts";
+import type { Delivery } from "./sending.ts";
 
 const continuesRun = ({ kind }: Intent): boolean => kind === "decide" || kind === "resume";
 
@@ -66,18 +68,37 @@ export class HandOver {
   ) {}
 
   /** Gives the intent to the thread's owner, or else to `unowned`. Either has started it before another intent is taken. */
-  async send(intent: Intent, unowned: () => Promise<RunOutcome>): Promise<RunOutcome> {
+  async send(intent: Intent, { accept }: Delivery, unowned: () => Promise<RunOutcome>): Promise<RunOutcome> {
     if (["cancel", "answer", "unqueue"].includes(intent.kind) || !mayHaveOwner(this.thread)) return unowned();
     const claimed = claim(this.thread, intent, this.workspace);
-    const started = claimed.then((owned) => ({ outcome: owned ? this.start(owned) : unowned() }));
+    const started = claimed.then((owned) => ({ outcome: owned ? this.start(owned, accept) : unowned() }));
     const end = (): void => void (this.claiming = undefined);
     this.claiming = started.then(end, end);
     return (await started).outcome;
   }
 
-  private start(owned: OwnedRun): Promise<RunOutcome> {
+  /** An intent for the owner's run, while that is under way. */
+  async join(
+    { abort, outcome, session }: HandedOverRun,
+    intent: Intent,
+    { id, accept }: Delivery,
+  ): Promise<RunOutcome> {
+    if (intent.kind === "cancel") return (abort.abort(), outcome.catch(asCancelled));
+    if (intent.kind === "decide") throw noApproval(intent.callId);
+    if (intent.kind !== "resume") {
+      if (!session?.state().running || !openTurn(session.thread.events))
+        throw busy("The thread is running as a task, which takes messages only while the agent is working.");
+      await deliver(session, intent, id);
+    }
+    accept();
+    return outcome;
+  }
+
+  private start(owned: OwnedRun, accept: () => void): Promise<RunOutcome> {
     const abort = new AbortController();
+    const stop = this.thread.onEvent(({ type }) => type === "run-start" && accept());
     const outcome = this.follow(owned, abort.signal).finally(() => {
+      stop();
       this.current = undefined;
       this.requester.onChange();
     });

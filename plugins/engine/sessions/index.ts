@@ -1,22 +1,29 @@
 import { inject, injectable, type PluginContext } from "#kernel/api";
-import { WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { type Session, type SessionOptions, SESSIONS, type Sessions } from "#kernel/contracts/sessions";
 import { type Thread, THREADS, type Threads } from "#kernel/contracts/threads";
 import { UnsavedChoices } from "./choices.ts";
 import { ThreadSession } from "./session.ts";
 
+/** The threads that this process began, in any of its workspaces. */
+const begun = new Set<string>();
+
 @injectable()
 class SessionList implements Sessions {
   private readonly running = new Map<string, ThreadSession>();
+  private readonly following = new Set<ThreadSession>();
   private readonly unsaved = new UnsavedChoices();
 
   constructor(
+    @inject(HOST) private readonly host: Host,
     @inject(WORKSPACE) private readonly workspace: Workspace,
     @inject(THREADS) private readonly threads: Threads,
   ) {}
 
   create(options: SessionOptions = {}): Session {
-    return this.sessionOf(this.threads.create({ parent: options.parent?.thread.id }), options);
+    const thread = this.threads.create({ parent: options.parent?.thread.id });
+    begun.add(thread.id);
+    return this.sessionOf(thread, options);
   }
 
   open(threadId: string, options: SessionOptions = {}): Session {
@@ -30,6 +37,7 @@ class SessionList implements Sessions {
   }
 
   async closeAll(): Promise<void> {
+    for (const { follower } of this.following) follower.stop();
     // A parent saves its subagent's approval request before the subagent is stopped.
     const sessions = [...this.running.values()];
     await Promise.all(sessions.filter(({ thread }) => !thread.header.parent).map((session) => session.close()));
@@ -38,10 +46,13 @@ class SessionList implements Sessions {
   }
 
   private sessionOf(thread: Thread, options: SessionOptions): Session {
-    const session = new ThreadSession(thread, this.workspace, this.unsaved, options);
+    const { host, workspace, unsaved } = this;
+    const session = new ThreadSession(thread, { host, workspace, unsaved, isOwn: (id) => begun.has(id) }, options);
     session.onState(() => {
-      if (session.running && !this.running.has(thread.id)) this.running.set(thread.id, session);
-      if (!session.running && this.running.get(thread.id) === session) this.running.delete(thread.id);
+      if (session.follower.isFollowing) this.following.add(session);
+      else this.following.delete(session);
+      if (session.runsHere && !this.running.has(thread.id)) this.running.set(thread.id, session);
+      if (!session.runsHere && this.running.get(thread.id) === session) this.running.delete(thread.id);
     });
     return session;
   }

@@ -44,6 +44,8 @@ export class LiveRun implements Run {
   readonly countsFrom: EventOf<"run-start"> | undefined;
   readonly signal: AbortSignal;
   readonly parent: Run | undefined;
+  /** Set when the run is being paused in order to move it. */
+  pauseReason?: SleepyError;
   private readonly deferred: Promise<unknown>[] = [];
   private readonly attachedToAnswers = new Map<string, Attachment[]>();
   private loadedHooks?: Promise<RunHook[]>;
@@ -184,7 +186,7 @@ export class LiveRun implements Run {
   /** Logs a user's message, after the hooks have seen it. Throws if one of them refuses it. */
   async addMessage(
     message: ReadMessage,
-    { replaces, ...marks }: { steer?: boolean; queueId?: string; replaces?: number } = {},
+    { replaces, ...marks }: { steer?: boolean; queueId?: string; intentId?: string; replaces?: number } = {},
   ): Promise<void> {
     let input = stored(message, this.log);
     for (const hook of await this.hooks()) input = (await hook.onPrompt?.(input, this, replaces)) ?? input;

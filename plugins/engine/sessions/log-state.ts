@@ -34,6 +34,9 @@ export function noApproval(callId: string | undefined): SleepyError {
   return new SleepyError({ code: "usage.no-approval", problem });
 }
 
+export const noQuestion = (): SleepyError =>
+  new SleepyError({ code: "usage.no-question", problem: "No question is waiting for an answer." });
+
 /** The request that a decision answers. Throws if none waits, or another than `callId` does. */
 export function requestFor(events: Events, callId: string | undefined): EventOf<"approval-request"> {
   const request = pendingApproval(events);
@@ -85,6 +88,19 @@ export function usingOnResume(events: Events): UserInput["using"] {
 
 export function lastStart(events: Events): EventOf<"run-start"> | undefined {
   return events.findLast((event) => event.type === "run-start");
+}
+
+/** The events of a run that has started and not ended. Its process may have died. */
+export function openTurn(events: Events): Events | undefined {
+  const last = events.findLastIndex(({ type }) => type === "run-start" || type === "run-end");
+  return events[last]?.type === "run-start" ? events.slice(last) : undefined;
+}
+
+/** Whether the intent with this id has put its message in the thread. */
+export function hasMessage(events: Events, id: string | undefined): boolean {
+  const isIt = (event: ThreadEvent): boolean =>
+    (event.type === "user" && event.intentId === id) || (event.type === "queued" && event.id === id);
+  return id !== undefined && events.some(isIt);
 }
 
 export function choicesOf(events: Events): SettingOverrides {

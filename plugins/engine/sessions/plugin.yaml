@@ -5,7 +5,7 @@ main: index.ts
 requires: [threads]
 provides: [sessions]
 uses: [agents, loop, models]
-optional: [attachments]
+optional: [attachments, channels]
 readsSettings: [approvalThreshold, model, sandbox, sandboxAutoApprove]
 points:
   runHooks:

@@ -1,13 +1,13 @@
-import { messageOf, recordOf } from "#kernel/api";
+import { codeOf, messageOf, recordOf } from "#kernel/api";
 import type { EventData, RunOutcome } from "#kernel/contracts/events";
-import type { Loop } from "#kernel/contracts/runs";
+import { type Loop, pauseOf } from "#kernel/contracts/runs";
 import type { LiveRun } from "./live-run.ts";
 
 /** Runs the loop between `run-start` and `run-end`, and turns whatever stops it into an outcome. */
 export async function runToEnd(
   run: LiveRun,
   loop: Loop,
-  start: Pick<EventData["run-start"], "model" | "server" | "owner">,
+  start: Pick<EventData["run-start"], "model" | "server" | "owner" | "background">,
 ): Promise<RunOutcome> {
   const { agent, approvalMode, policy, countsFrom } = run;
   run.log.append({
@@ -24,10 +24,12 @@ export async function runToEnd(
     for (const hook of hooks) await hook.onStart?.(run);
     await loop.run(run);
   } catch (cause) {
-    const error = recordOf(cause);
-    outcome = run.signal.aborted
-      ? { status: "cancelled" }
-      : { status: error.code.startsWith("paused.") ? "paused" : "failed", error };
+    const isMoved = pauseOf(run.signal) || (run.pauseReason && codeOf(cause) === "paused.approval");
+    const error = recordOf(isMoved ? run.pauseReason : cause);
+    outcome =
+      run.signal.aborted && !isMoved
+        ? { status: "cancelled" }
+        : { status: error.code.startsWith("paused.") ? "paused" : "failed", error };
   }
   await run.finishDeferred();
   if (outcome.status === "cancelled") run.closeOpenCalls("Not run: the user stopped the turn.");

@@ -1,7 +1,7 @@
 // What the log records of a run's permissions and limits (its `terms`), and how they apply when the run continues.
 import { isDeepStrictEqual } from "node:util";
 import { holdsPolicy, stricterOf } from "#kernel/api";
-import type { EventOf, RunTerms, ThreadEvent } from "#kernel/contracts/events";
+import { type EventOf, MOVED_TO_BACKGROUND, type RunTerms, type ThreadEvent } from "#kernel/contracts/events";
 import type { SettingOverrides, Settings } from "#kernel/contracts/settings";
 import { lastStart, pendingApproval } from "./log-state.ts";
 
@@ -14,7 +14,7 @@ export interface EarlierRun {
   given: string[];
   agents: string[];
   prefersSandbox?: boolean;
-  /** Set while the run waits for an approval: answering one gives no new steps and no new budget. */
+  /** Set while the run waits for an approval or has moved: neither gives it new steps or a new budget. */
   countsFrom?: EventOf<"run-start">;
   /** The user continues their own run, so a flag may replace what the run merely took from the settings. */
   takesFlags?: boolean;
@@ -42,6 +42,7 @@ export function earlierRun(events: readonly ThreadEvent[], { schemas }: Settings
   // A log without terms still has the mode, and shows whether the waiting command was sandboxed.
   const wasSandboxed = waiting?.effects.some((effect) => effect.kind === "command" && effect.sandboxed);
   const logged = terms?.settings ?? { approvalMode: start.approvalMode, ...(wasSandboxed && { sandbox: true }) };
+  const hasMoved = events.findLast((event) => event.type === "run-end")?.error?.code === MOVED_TO_BACKGROUND;
   const first = events.findLast((event) => event.seq === start.countsFrom);
   return {
     logged,
@@ -49,7 +50,7 @@ export function earlierRun(events: readonly ThreadEvent[], { schemas }: Settings
     given: terms?.given ?? [],
     agents: [start.agent, ...(terms?.agents ?? [])],
     prefersSandbox: terms?.prefersSandbox,
-    countsFrom: waiting && (first?.type === "run-start" ? first : start),
+    countsFrom: waiting || hasMoved ? (first?.type === "run-start" ? first : start) : undefined,
   };
 }
 

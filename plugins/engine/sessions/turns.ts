@@ -5,6 +5,7 @@ import { MODELS } from "#kernel/contracts/models";
 import { LOOP } from "#kernel/contracts/runs";
 import type { SessionOptions } from "#kernel/contracts/sessions";
 import type { Thread, ThreadWriter } from "#kernel/contracts/threads";
+import type { Arrivals } from "./arrivals.ts";
 import type { PendingInput } from "./pending-input.ts";
 import type { Choices } from "./choices.ts";
 import { needsReading, readMessage, type ReadMessage, unlessStopped } from "./fixed-message.ts";
@@ -28,12 +29,15 @@ export interface TurnStart {
   using?: UserInput["using"];
   /** The intent by which it continues the thread's last run, if it does. */
   continuedBy?: "decide" | "resume";
+  /** Called when the first turn has its message or decision in the log. */
+  onOpened?: () => void;
 }
 
 /** What a session has while it holds its thread's lock. */
 export interface HeldLock {
   log: ThreadWriter;
   signal: AbortSignal;
+  arrivals?: Arrivals;
 }
 
 interface TurnsOptions {
@@ -57,20 +61,22 @@ export class Turns {
   constructor(private readonly parts: TurnsOptions) {}
 
   /** Runs one turn, then the follow-ups for as long as each ends well. */
-  async run(held: HeldLock, first: TurnOpener, { using, continuedBy }: TurnStart): Promise<RunOutcome> {
+  async run(held: HeldLock, first: TurnOpener, { using, continuedBy, onOpened }: TurnStart): Promise<RunOutcome> {
     const { thread } = this.parts;
     const turn = (
       opening: TurnOpener,
       earlier?: EarlierRun,
       own = usingOnResume(thread.activeEvents),
-    ): Promise<RunOutcome> => this.inRun(held, earlier, own, (run) => this.turn(run, opening));
+    ): Promise<RunOutcome> => this.inRun(held, earlier, own, (run) => this.turn(run, opening, onOpened));
     const earlier = this.earlierRun(continuedBy);
     let outcome = await turn(first, earlier, using);
     // Messages that were queued before the run stopped were written under its settings.
     const forQueued = earlier && { ...earlier, agents: [], countsFrom: undefined };
-    while (outcome.status === "done" && !held.signal.aborted && dueOf(thread.activeEvents).length)
+    for (;;) {
+      while (held.arrivals?.last) await held.arrivals.last;
+      if (outcome.status !== "done" || held.signal.aborted || !dueOf(thread.activeEvents).length) return outcome;
       outcome = await turn(nextQueued, forQueued);
-    return outcome;
+    }
   }
 
   /** Work that needs a run but is not a turn. */
@@ -100,7 +106,7 @@ export class Turns {
     return earlier && { ...earlier, takesFlags, countsFrom: continuedBy && earlier.countsFrom };
   }
 
-  private async turn(run: LiveRun, opening: TurnOpener): Promise<RunOutcome> {
+  private async turn(run: LiveRun, opening: TurnOpener, onOpened?: () => void): Promise<RunOutcome> {
     const model = await (await run.scope.get(MODELS)).open(undefined, run);
     const loop = await run.scope.get(LOOP);
     try {
@@ -115,7 +121,10 @@ export class Turns {
     choices.remember(run.log, model.isKept ? { model: model.name } : {});
     for (const text of [model.notice, !options.owner && !options.parent && run.keptPolicyNotice])
       if (text) run.log.append({ type: "notice", level: "info", text });
-    return runToEnd(run, loop, { model: model.name, server: model.server, owner: options.owner });
+    const { owner, background } = options;
+    const outcome = runToEnd(run, loop, { model: model.name, server: model.server, owner, background });
+    onOpened?.();
+    return outcome;
   }
 
   private async inRun<Result>(

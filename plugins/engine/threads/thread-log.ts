@@ -8,9 +8,10 @@ import {
   readSync,
   rmSync,
   truncateSync,
+  watch,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { ifPresent, Listeners, messageOf, SleepyError } from "#kernel/api";
 import type { EventOf, NewEvent, ThreadEvent } from "#kernel/contracts/events";
 import type { LockHolder, Locks } from "#kernel/contracts/locks";
@@ -22,7 +23,12 @@ import { closingEvents } from "./repair.ts";
 
 export const LOCK_EXTENSION = ".lock";
 const MAX_LOG_BYTES = 1024 ** 3;
-const HOST_NAMES: Record<string, string> = { cli: "a terminal", vscode: "VS Code", acp: "an ACP client" };
+const HOST_NAMES: Record<string, string> = {
+  cli: "a terminal",
+  vscode: "VS Code",
+  acp: "an ACP client",
+  worker: "a background worker",
+};
 const hostName = ({ host }: LockHolder): string => HOST_NAMES[host] ?? "another program";
 
 /** The bytes of a file from `start`, up to `limit` of them. */
@@ -71,8 +77,13 @@ export class ThreadLog implements Thread {
     this.lockFolder = join(folder, this.id + LOCK_EXTENSION);
   }
 
-  refresh(): void {
-    const { lines, length } = completeLines(readFrom(this.path, this.bytesRead));
+  get length(): number {
+    return this.bytesRead;
+  }
+
+  refresh(end = Infinity): void {
+    if (end <= this.bytesRead) return;
+    const { lines, length } = completeLines(readFrom(this.path, this.bytesRead, end - this.bytesRead));
     const fresh = lines.flatMap((line) => this.readLine(line) ?? []);
     this.bytesRead += length;
     this.take(fresh);
@@ -80,6 +91,21 @@ export class ThreadLog implements Thread {
 
   onEvent(listener: (event: ThreadEvent) => void): Undo {
     return this.listeners.add(listener);
+  }
+
+  watch(listener: (what: "log" | "other") => void): Undo {
+    const [folder, log] = [dirname(this.path), basename(this.path)];
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      const watcher = watch(folder, (_, name) => {
+        if (name === this.id + LOCK_EXTENSION || (name === log && existsSync(this.path))) listener("log");
+        else if (!name || name.startsWith(`${this.id}.`)) listener("other");
+      }).on("error", () => listener("other"));
+      return () => watcher.close();
+    } catch {
+      // The system has no watchers left, or the home is read-only. A client can still send, and then follows that run.
+      return () => undefined;
+    }
   }
 
   writtenBy(): string | undefined {

@@ -14,7 +14,7 @@ import type { EventData, EventOf } from "#kernel/contracts/events";
 import { FILES } from "#kernel/contracts/files";
 import { HOST, WORKSPACE } from "#kernel/contracts/kernel";
 import type { ToolCall } from "#kernel/contracts/models";
-import type { Run } from "#kernel/contracts/runs";
+import { pauseOf, type Run } from "#kernel/contracts/runs";
 import {
   type Decision,
   type Effect,
@@ -70,9 +70,9 @@ export class CallPipeline {
 
   async finish(): Promise<EventData["tool-result"]> {
     const { run, call } = this;
-    const { status, text, images, details, actions, refusal, durationMs } = await this.attemptUntilUnblocked().catch(
-      (error: unknown) => this.outcomeOf(error),
-    );
+    const { status, text, images, details, actions, refusal, durationMs } = await this.attemptUntilUnblocked()
+      .catch((error: unknown) => this.outcomeOf(error))
+      .then((outcome) => this.unlessPaused(outcome));
     const stored = images?.map(({ mediaType, base64 }) => ({
       mediaType,
       blob: run.log.saveBlob(Buffer.from(base64, "base64"), mediaType.split("/")[1] ?? "bin"),
@@ -97,8 +97,18 @@ export class CallPipeline {
     return blocksOf(this.call.id, this.run.thread.activeEvents);
   }
 
+  /** The user did not stop a call that a pause has cut off. If it has not started, it runs when the run resumes. */
+  private unlessPaused(outcome: CallOutcome): CallOutcome {
+    const pause = outcome.status === "cancelled" && pauseOf(this.run.signal);
+    if (!pause) return outcome;
+    if (outcome.durationMs === undefined) throw pause;
+    const note = `[${pause.message} That ended this call early, so it may have had all, some or none of its effects. Check the result before you repeat it.]`;
+    return { ...outcome, status: "interrupted", text: `${outcome.text}\n${note}`.trim() };
+  }
+
   private outcomeOf(error: unknown): CallOutcome {
     if (error instanceof Refused) return error.outcome;
+    if (pauseOf(this.run.signal)) return { status: "cancelled", text: "" };
     if (this.run.signal.aborted) {
       const output = this.blocks.at(-1)?.text;
       const text = output

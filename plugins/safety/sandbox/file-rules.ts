@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { holds } from "#kernel/api";
+import { CHANNELS_FOLDER } from "#kernel/contracts/channels";
 import { GIT_SETTINGS } from "#kernel/contracts/tools";
 import type { Caches } from "./caches.ts";
 import { repositoryOf, withNested } from "./git-folders.ts";
@@ -51,6 +52,7 @@ const CREDENTIALS = [
 
 export const credentialsOf = ({ home, userFolder }: Places): string[] => [
   join(home, "credentials.json"),
+  join(home, CHANNELS_FOLDER),
   ...CREDENTIALS.map((name) => join(userFolder, name)),
 ];
 
@@ -63,6 +65,8 @@ export function fileRules(places: Places, { writable, readOnly, approved, caches
   const repository = repositoryOf(places);
   for (const folder of [join(root, ".sleepycode"), ...repository.map((git) => join(git, "hooks"))])
     if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
+  // A folder that is made after the command has started would not be hidden.
+  mkdirSync(join(home, CHANNELS_FOLDER), { recursive: true, mode: 0o700 });
 
   const expand = (path: string): string =>
     resolve(

@@ -42,7 +42,7 @@ class FolderLocks implements Locks {
   }
 
   holder(folder: string): LockHolder | undefined {
-    return ifPresent(() => findRival(folder, ""));
+    return ifPresent(() => findRival(folder));
   }
 
   private hold(folder: string, name: string): Undo {
@@ -63,12 +63,13 @@ class FolderLocks implements Locks {
   }
 }
 
-function findRival(folder: string, own: string): LockHolder | undefined {
+/** A contender, which has a claim of its `own`, also removes dead claims. One that only looks may not be able to write. */
+function findRival(folder: string, own?: string): LockHolder | undefined {
   for (const name of readdirSync(folder)) {
     const claim = name === own ? undefined : parseClaim(name);
     if (!claim) continue;
     if (isAlive(claim, join(folder, name))) return claim;
-    ifPresent(() => unlinkSync(join(folder, name)));
+    if (own) ifPresent(() => unlinkSync(join(folder, name)));
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 // Loaded at start-up for the prompt section, so everything that runs a process is imported on first use.
-import { inject, injectable } from "#kernel/api";
+import { AGENT_VARIABLE, inject, injectable } from "#kernel/api";
 import { WITHOUT_GIT_LOCATION } from "#kernel/contracts/git";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { SECRETS } from "#kernel/contracts/secrets";
@@ -28,6 +28,8 @@ export class SystemShell implements Shell {
   /** Undefined until they are first needed. */
   loadedJobs?: Promise<Jobs>;
   private readonly env: Launch["env"];
+  /** Marks the agent's commands, so that they cannot answer for the user. */
+  private readonly agentEnv: Launch["env"];
 
   constructor(
     @inject(HOST) host: Host,
@@ -35,6 +37,7 @@ export class SystemShell implements Shell {
   ) {
     // In a worktree, git must not be led back to the repository whose hook started us.
     this.env = { ...host.env, ...(workspace.root !== workspace.configRoot && WITHOUT_GIT_LOCATION) };
+    this.agentEnv = { ...this.env, [AGENT_VARIABLE]: host.home };
     ({ kind: this.kind, name: this.name, argv: this.argv } = findShell(this.env));
   }
 
@@ -54,7 +57,12 @@ export class SystemShell implements Shell {
     const keys = await this.keyVariables();
     const { startProcess } = await import("./start-process.ts");
     const lifetime = run && (await this.jobs()).lifetimeOf(run);
-    const started = await startProcess({ argv, cwd, env: this.env }, keys, { ...added, ...lifetime?.env }, run);
+    const started = await startProcess(
+      { argv, cwd, env: run ? this.agentEnv : this.env },
+      keys,
+      { ...added, ...lifetime?.env },
+      run,
+    );
     if (lifetime) started.child.once("close", lifetime.add(started.stop));
     return started;
   }
@@ -70,7 +78,7 @@ export class SystemShell implements Shell {
 
   async execute(argv: string[], cwd: string, call: ToolContext, background?: Background): Promise<ToolResult> {
     const [{ execute }, jobs] = [await import("./execute.ts"), await this.jobs()];
-    const work = (): Promise<ToolResult> => execute({ argv, cwd, env: this.env }, call, jobs, background);
+    const work = (): Promise<ToolResult> => execute({ argv, cwd, env: this.agentEnv }, call, jobs, background);
     return call.call ? work() : withBlocksReported(argv, call, work);
   }
 

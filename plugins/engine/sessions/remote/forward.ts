@@ -1,0 +1,108 @@
+// Sends an intent to the process that holds the thread, and waits for the end of its run.
+import { randomUUID } from "node:crypto";
+import { exactRequestId, SleepyError } from "#kernel/api";
+import { MOVED_TO_BACKGROUND, type RunOutcome, type UserInput } from "#kernel/contracts/events";
+import type { Workspace } from "#kernel/contracts/kernel";
+import type { Intent, Session } from "#kernel/contracts/sessions";
+import type { ReadMessage } from "../fixed-message.ts";
+import { inputOf, openTurn } from "../log-state.ts";
+import type { Delivery } from "../sending.ts";
+import type { Follower } from "./follower.ts";
+
+/** How long the holder may take to listen, and a worker to take over a run that has moved. */
+const [JOIN_MS, TAKE_OVER_MS] = [3000, 15_000];
+const INTERRUPTED: RunOutcome = {
+  status: "cancelled",
+  error: { code: "run.interrupted", problem: "The process exited before the run finished." },
+};
+
+export interface Forwarding {
+  session: Session;
+  workspace: Workspace;
+  follower: Follower;
+  read(input: UserInput): Promise<ReadMessage>;
+}
+
+function until({ session }: Forwarding, isMet: () => unknown, ms?: number): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => (stop(), clearTimeout(timer), resolve());
+    const stop = session.onState(() => isMet() && end());
+    const timer = ms === undefined ? undefined : setTimeout(end, ms);
+    if (isMet()) end();
+  });
+}
+
+/** Mentions are read here, because the holder may not know an editor's kinds of attachment. */
+async function withContents(intent: Intent, parts: Forwarding): Promise<Intent> {
+  const { session, workspace } = parts;
+  if ((intent.kind !== "prompt" && intent.kind !== "steer") || session.thread.header.workspace !== workspace.root)
+    return intent;
+  const { agent, model } = workspace.flags as NonNullable<UserInput["using"]>;
+  const using = intent.using ?? (agent || model ? { agent, model } : undefined);
+  return { ...intent, ...((await parts.read(inputOf(intent))) as UserInput), using };
+}
+
+/** An answer that names no request is for the one that waits now, and must not act on a later one. */
+function withRequestNamed(intent: Intent, session: Session): Intent {
+  const { approval, question } = session.state();
+  if (intent.kind === "decide" && !intent.callId && approval)
+    return { ...intent, callId: exactRequestId(approval.request) };
+  return intent.kind === "answer" && !intent.callId ? { ...intent, callId: question?.callId } : intent;
+}
+
+async function endOfRun(parts: Forwarding, after: number): Promise<RunOutcome> {
+  const { session, follower } = parts;
+  const { events } = session.thread;
+  for (let seen = after; ;) {
+    await until(parts, () => !follower.elsewhere);
+    const last = events.findLast((event) => event.type === "run-end");
+    if (openTurn(events) || !follower.isFollowing) return INTERRUPTED;
+    if (!last || last.seq <= after) return { status: "done" };
+    const outcome = { status: last.status, error: last.error };
+    if (outcome.error?.code !== MOVED_TO_BACKGROUND || last.seq === seen) return outcome;
+    seen = last.seq;
+    const hasGoneOn = (): boolean => events.some(({ type, seq }) => type === "run-start" && seq > last.seq);
+    await until(parts, () => hasGoneOn() || !follower.isFollowing, TAKE_OVER_MS);
+  }
+}
+
+/** `takeHere` gets the intent if no process can take it. The id makes sure that it is not applied twice. */
+export async function forward(
+  given: Intent,
+  delivery: Delivery,
+  parts: Forwarding,
+  takeHere: (intent: Intent, delivery: Delivery) => Promise<RunOutcome>,
+): Promise<RunOutcome> {
+  const { session, workspace, follower } = parts;
+  const id = delivery.id ?? randomUUID();
+  let intent = withRequestNamed(given, session);
+  const unfollow = follower.add();
+  try {
+    let contents: Intent | undefined;
+    for (;;) {
+      await until(parts, () => follower.link || !follower.isHeld, JOIN_MS);
+      const { link } = follower;
+      if (!link) break;
+      intent = withRequestNamed(intent, session);
+      contents ??= await withContents(intent, parts);
+      const after = session.thread.events.findLast(({ type }) => type === "run-start")?.seq ?? 0;
+      const reply = await link.ask({ type: "intent", id, intent: contents, flags: workspace.flags });
+      if (reply?.error) throw new SleepyError(reply.error);
+      if (!reply) {
+        await until(parts, () => follower.link !== link);
+        continue;
+      }
+      // Whoever stops a run expects the thread to be free afterwards.
+      if (intent.kind !== "cancel") delivery.accept();
+      return await endOfRun(parts, after);
+    }
+    if (!follower.isFollowing)
+      throw new SleepyError({
+        code: "run.not-sent",
+        problem: "The message was not sent, because SleepyCode is closing.",
+      });
+  } finally {
+    unfollow();
+  }
+  return takeHere(intent, { ...delivery, id });
+}

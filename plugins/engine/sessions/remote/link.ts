@@ -1,0 +1,71 @@
+// The follower's side of one connection to the process that holds the thread.
+import type { Channel } from "#kernel/contracts/channels";
+import type { LiveEvent } from "#kernel/contracts/events";
+import type { SettingOverrides } from "#kernel/contracts/settings";
+import type { Thread } from "#kernel/contracts/threads";
+import type { FromFollower, FromHolder, Waiting } from "./wire.ts";
+
+type Reply = Extract<FromHolder, { type: "reply" }>;
+
+export interface LinkOwner {
+  thread: Thread;
+  streamed(): LiveEvent[];
+  emit(event: LiveEvent): void;
+  onChange(): void;
+}
+
+export class Link {
+  waiting: Waiting = {};
+  settings: SettingOverrides = {};
+  hasJoined = false;
+  private readonly replies = new Map<string, (reply: Reply) => void>();
+
+  constructor(
+    readonly channel: Channel<FromFollower, FromHolder>,
+    private readonly owner: LinkOwner,
+  ) {}
+
+  start(): void {
+    this.channel.onMessage((message) => {
+      try {
+        this.receive(message);
+      } catch {
+        // The log cannot be read. The next intent meets the same error, and reports it.
+        this.channel.close();
+      }
+    });
+  }
+
+  /** Undefined if the connection ends first. */
+  ask(request: Extract<FromFollower, { type: "intent" }>): Promise<Reply | undefined> {
+    this.channel.send(request);
+    return new Promise<Reply | undefined>((resolve) => {
+      this.replies.set(request.id, resolve);
+      void this.channel.closed.then(() => resolve(undefined));
+    }).finally(() => this.replies.delete(request.id));
+  }
+
+  private receive(message: FromHolder): void {
+    const { owner } = this;
+    // Readers of an approval's event expect the state to have the approval too.
+    if (message.type === "waiting") this.waiting = { approval: message.approval, question: message.question };
+    if (message.logLength !== undefined) owner.thread.refresh(message.logLength);
+    if (message.type === "logged") return;
+    if (message.type === "live") return owner.emit(message.event);
+    if (message.type === "reply") return this.replies.get(message.id)?.(message);
+    if (message.type === "settings") this.settings = message.values;
+    if (message.type === "joined") this.join(message.streamed);
+    if (this.hasJoined) owner.onChange();
+  }
+
+  /** After a lost connection, the reply starts again, and a command's output goes on from where it is now. */
+  private join(streamed: LiveEvent[]): void {
+    const { owner } = this;
+    const shown = owner.streamed();
+    const isShown = (event: LiveEvent): boolean =>
+      event.type === "tool-output" && shown.some((each) => each.type === event.type && each.callId === event.callId);
+    this.hasJoined = true;
+    if (shown.some(({ type }) => type.endsWith("-delta"))) owner.emit({ type: "restart" });
+    for (const event of streamed) if (!isShown(event)) owner.emit(event);
+  }
+}
