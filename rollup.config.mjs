@@ -4,7 +4,7 @@ import commonjs from "@rollup/plugin-commonjs";
 import json from "@rollup/plugin-json";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import { transform } from "esbuild";
-import esbuild, { minify } from "rollup-plugin-esbuild";
+import esbuild from "rollup-plugin-esbuild";
 import { licences } from "./scripts/licences.mjs";
 
 /** Makes dist a whole product: manifests, agents, skills and schemas lie beside the code. */
@@ -42,15 +42,15 @@ const unusedDecodersDropped = {
   transform: (_code, id) => (/@exodus[\\/]bytes/.test(id) ? { moduleSideEffects: false } : null),
 };
 
-/** Every launch reads these libraries and validators, and nobody reads the names of their variables. */
-const READ_AT_LAUNCH =
-  /[\\/](?:generated[\\/]checks|node_modules[\\/](?:jsonc-parser|reflect-metadata|tsyringe))[\\/].*\.c?js$/;
-const shortLocalNames = {
-  name: "short-local-names",
-  transform: (code, id) =>
-    READ_AT_LAUNCH.test(id) && !id.startsWith("\0")
-      ? transform(code, { minifyIdentifiers: true }).then((result) => result.code)
-      : null,
+/** With no `format`, esbuild shortens only local names. Functions, classes and methods keep theirs, for stacks and profiles. */
+const minified = {
+  name: "minified",
+  // In `renderChunk`, a line break could split the placeholder of a chunk's hash.
+  async generateBundle(_options, bundle) {
+    const options = { minify: true, lineLimit: 400, legalComments: "none", target: "node20" };
+    const chunks = Object.values(bundle).filter(({ type }) => type === "chunk");
+    await Promise.all(chunks.map(async (chunk) => (chunk.code = (await transform(chunk.code, options)).code)));
+  },
 };
 
 const pluginOf = (id) => /[\\/]plugins[\\/][^\\/]+[\\/]([^\\/]+)[\\/]index\.ts$/.exec(id ?? "")?.[1];
@@ -106,22 +106,10 @@ export default [
       turndown,
       ownCodeKeptWhole,
       unusedDecodersDropped,
-      shortLocalNames,
       nodeResolve({ exportConditions: ["node"], preferBuiltins: true }),
       commonjs(),
       json(),
-      // Names stay, for stacks and profiles.
-      minify({
-        minify: false,
-        minifyWhitespace: true,
-        minifySyntax: true,
-        lineLimit: 400,
-        legalComments: "none",
-        target: "node20",
-        sourceMap: false,
-        // A library has such a comparison.
-        logOverride: { "impossible-typeof": "silent" },
-      }),
+      minified,
       assets,
       licences,
     ],

@@ -137,7 +137,7 @@ export class Catalog {
     const spec = this.points.get(point);
     const found = await new FileFinder(this.kernel.product, this.kernel.validator, this.locations).find(
       kinds,
-      spec?.schema ?? {},
+      () => spec?.schema ?? {},
     );
     const all = [...this.declared(point), ...found.items];
     const chosen = chooseEntries(all, spec, this.locations.workspace?.consents);

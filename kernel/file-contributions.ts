@@ -54,7 +54,8 @@ export class FileFinder {
     private readonly locations: Locations,
   ) {}
 
-  async find(kinds: Kind[], schema: JsonSchema): Promise<FoundFiles> {
+  /** A built-in point's schema is loaded on first use, so it is asked for only if a file must be checked. */
+  async find(kinds: Kind[], schemaOf: () => JsonSchema): Promise<FoundFiles> {
     const { found } = this;
     for (const kind of kinds) {
       const seen = new Set<string>();
@@ -77,7 +78,8 @@ export class FileFinder {
             `${this.product.version} ${kind.key}`,
           );
           try {
-            const file = cache.unchanged(path, stamp) ?? (await cache.get(path, () => this.read(path, kind, schema)));
+            const file =
+              cache.unchanged(path, stamp) ?? (await cache.get(path, () => this.read(path, kind, schemaOf())));
             this.add(file, { path, source, fileName }, kind.data);
           } catch (error) {
             found.problems.push(problemOf(path, error));

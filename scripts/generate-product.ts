@@ -48,6 +48,19 @@ function validatorModule(schemas: Located[]): string {
   return standalone.default(ajv, Object.fromEntries(names.map((name) => [name, name])));
 }
 
+/** V8 is fastest with JSON that is in a file of its own and has only ASCII characters. */
+function asciiJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[^ -~]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+function withoutPointSchemas({ points, ...manifest }: Manifest): object {
+  const entries = Object.entries(points ?? {}).map(([name, { schema: _schema, ...point }]) => [name, point] as const);
+  return { ...manifest, points: points && Object.fromEntries(entries) };
+}
+
 /** The module that hands the kernel its built-in plugins, and their validators as lazy chunks. */
 export function productFiles(builtIns: BuiltIns): Record<string, string> {
   const { schemas, manifests, folders, files } = builtIns;
@@ -62,34 +75,50 @@ export function productFiles(builtIns: BuiltIns): Record<string, string> {
   for (const [index, manifest] of manifests.entries())
     Object.assign(chunks, schemasOf(manifest, `manifests[${index}]`, builtIns));
   const used = Object.entries(chunks).filter(([, located]) => located.length);
-  const checks = used.map(
-    ([name, located]) =>
-      `...checks([${located.map(([expression]) => expression).join(", ")}], () => import("./checks/${name}.cjs"))`,
-  );
+  const checksOf = (arePoints: boolean): string =>
+    used
+      .filter(([name]) => name.endsWith("-points") === arePoints)
+      .map(
+        ([name, located]) =>
+          `addChecks([${located.map(([expression]) => expression).join(", ")}], () => import("./checks/${name}.cjs"));`,
+      )
+      .join("\n");
   const plugins = manifests.map(
     ({ id, main }, index) =>
       `{ manifest: manifests[${index}], folder: "${folders.get(id)}"${main ? `, load: () => import("../${folders.get(id)}/${main}")` : ""} }`,
   );
-  // Every launch reads this. V8 is fastest with JSON that is in a file of its own and has only ASCII characters.
-  const data = JSON.stringify({ schemas, manifests, files }).replace(
-    /[^ -~]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  // The points' schemas are a fifth of the manifests, and are needed only to check or edit a user's own files.
+  const points = manifests.flatMap((manifest) => Object.entries(manifest.points ?? {}));
+  const pointSchemas = Object.fromEntries(points.map(([name, { schema }]) => [name, schema]));
   return {
     ...Object.fromEntries(used.map(([name, located]) => [`generated/checks/${name}.cjs`, validatorModule(located)])),
     "generated/product.d.ts": 'export const product: import("../kernel/product.ts").Product;\n',
-    "generated/assets/built-ins.json": data,
+    "generated/assets/built-ins.json": asciiJson({ schemas, manifests: manifests.map(withoutPointSchemas), files }),
+    "generated/assets/point-schemas.json": asciiJson(pointSchemas),
     "generated/product.js": `import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 const { schemas, manifests, files } = JSON.parse(readFileSync(join(__dirname, "built-ins.json"), "utf8"));
-const checks = (checked, load) =>
-  checked.map((schema, index) => [schema, () => load().then((module) => module.default["check" + index])]);
+const precompiled = new Map();
+const addChecks = (checked, load) =>
+  checked.forEach((schema, index) => precompiled.set(schema, () => load().then((module) => module.default["check" + index])));
+${checksOf(false)}
+let pointSchemas;
+function schemaOf(point) {
+  if (!pointSchemas) {
+    pointSchemas = createRequire(__filename)("./point-schemas.json");
+    ${checksOf(true)}
+  }
+  return pointSchemas[point];
+}
+for (const { points } of manifests)
+  for (const name in points) Object.defineProperty(points[name], "schema", { enumerable: true, get: () => schemaOf(name) });
 export const product = {
   version: ${JSON.stringify(readJson<{ version: string }>("package.json").version)},
   schemas,
   files,
   plugins: [\n${plugins.join(",\n")}],
-  precompiled: new Map([\n${checks.join(",\n")}]),
+  precompiled,
 };
 `,
   };

@@ -35,4 +35,4 @@ for (const [path, text] of Object.entries(files)) {
   mkdirSync(dirname(join(ROOT, path)), { recursive: true });
   writeFileSync(join(ROOT, path), text);
 }
-copyBinaries();
+await copyBinaries();

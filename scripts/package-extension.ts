@@ -2,6 +2,7 @@
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { brotliCompressSync } from "node:zlib";
 import { createVSIX } from "@vscode/vsce";
 import { readJson, ROOT } from "./built-ins.ts";
 
@@ -11,8 +12,18 @@ const product = readJson<Record<"dependencies" | "optionalDependencies", Record<
 const dependencies = { ...product.dependencies, ...product.optionalDependencies };
 const stage = mkdtempSync(join(tmpdir(), "sleepycode-vsix-"));
 
+/** The terminal would unpack the shells' grammars at each launch, but an editor does it once. */
+function packGrammars(folder: string): void {
+  for (const name of readdirSync(folder).filter((each) => /^tree-sitter-.+\.wasm$/.test(each))) {
+    const path = join(folder, name);
+    writeFileSync(`${path}.br`, brotliCompressSync(readFileSync(path)));
+    rmSync(path);
+  }
+}
+
 try {
   cpSync(join(ROOT, "dist"), stage, { recursive: true });
+  packGrammars(join(stage, "grammars"));
   const keychain = readdirSync(join(ROOT, "node_modules/@napi-rs")).filter((name) => name.startsWith("keyring-"));
   const packages = [
     ...Object.keys(dependencies),

@@ -288,7 +288,7 @@ test("the smoke test passes, and fails once a part of the install is missing", a
   const extensions = join(editor.project.userFolder, "code/extensions");
   const grammar = join(
     extensions,
-    fs.readdirSync(extensions, { recursive: true, encoding: "utf8" }).find((path) => path.endsWith("bash.wasm")),
+    fs.readdirSync(extensions, { recursive: true, encoding: "utf8" }).find((path) => path.endsWith("bash.wasm.br")),
   );
   fs.renameSync(grammar, `${grammar}.away`);
   await editor.command("SleepyCode: Run Smoke Test");
