@@ -1,7 +1,7 @@
 import type { Agent } from "./agents.ts";
 import type { Compaction } from "./compaction.ts";
 import type { Attachment, EventOf, LiveEvent, Question, RunOutcome, UserInput } from "./events.ts";
-import type { Ordered } from "./generated/ordered.ts";
+import type { RunHookData } from "./generated/run-hook.ts";
 import type { Scope } from "./kernel.ts";
 import type { ModelReply, ToolCall } from "./models.ts";
 import type { SettingOverrides, Settings } from "./settings.ts";
@@ -89,4 +89,4 @@ export const pauseOf = ({ reason }: AbortSignal): Error | undefined =>
   reason instanceof Error && "code" in reason && String(reason.code).startsWith("paused.") ? reason : undefined;
 
 export const LOOP: Token<Loop> = "loop";
-export const RUN_HOOKS: Point<Ordered, RunHook> = "runHooks";
+export const RUN_HOOKS: Point<RunHookData, RunHook> = "runHooks";

@@ -14,16 +14,17 @@ export async function outputFilterOf(run: Run): Promise<(text: string) => string
   return (text) => filters.reduce((filtered, filter) => filter(filtered, run), text);
 }
 
-/** The code of the contributions that load; `onBroken` is called for the others. */
-export async function loadWorking<Code>(
+/** The code of the contributions that load; `onBroken` is called for the others. One that does not apply is not loaded. */
+export async function loadWorking<Code, Data = unknown>(
   scope: Scope,
-  point: Point<unknown, Code>,
-  onBroken?: (error: unknown, contribution: Contribution<unknown, Code>) => void,
+  point: Point<Data, Code>,
+  onBroken?: (error: unknown, contribution: Contribution<Data, Code>) => void,
+  applies: (data: Data) => boolean = () => true,
 ): Promise<Code[]> {
   const working: Code[] = [];
   for (const contribution of await scope.contributions(point)) {
     try {
-      working.push(await contribution.load());
+      if (applies(contribution.data)) working.push(await contribution.load());
     } catch (error) {
       onBroken?.(error, contribution);
     }

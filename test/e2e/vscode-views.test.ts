@@ -263,7 +263,7 @@ test("a worktree is made, merged with its uncommitted work, and removed", async 
 });
 
 test("a thread that ends out of sight sends a native notification, as does the test command", async () => {
-  await editor.command("SleepyCode: Test System Notification");
+  await editor.command("SleepyCode: Test Notifications");
   await said("Notifications work.");
   let resolve;
   const answer = new Promise((settle) => (resolve = settle));

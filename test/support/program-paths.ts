@@ -26,6 +26,7 @@ const PROGRAMS = {
   ps: {},
   python3: { probe: ["--version"] },
   nsenter: {},
+  ntfy: {},
   "systemd-analyze": {},
   tmux: {},
   xclip: {},

@@ -1,59 +1,18 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-import { codeOf, inject, injectable, messageOf, type PluginContext } from "#kernel/api";
-import { COMMAND_LIST } from "#kernel/contracts/commands";
-import { HOST, type Host, SCOPE, type Scope } from "#kernel/contracts/kernel";
-import { NOTIFIER, type Notifier } from "#kernel/contracts/notifications";
-
-const TIMEOUT_MS = 10_000;
-const MAX_CHARS = 300;
-const APPLESCRIPT = ["on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run"];
-const POWERSHELL = `$manager = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications, ContentType = WindowsRuntime]
-$xml = $manager::GetTemplateContent('ToastText02'); $lines = $xml.GetElementsByTagName('text')
-$lines.Item(0).InnerText = $env:NOTE_TITLE; $lines.Item(1).InnerText = $env:NOTE_BODY
-$manager::CreateToastNotifier('{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\\WindowsPowerShell\\v1.0\\powershell.exe').Show($xml)`;
-
-/** The text goes as arguments or variables, never into a script. */
-function commandFor(title: string, body: string): [string, string[]] {
-  if (process.platform === "win32")
-    return ["powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", POWERSHELL]];
-  if (process.platform === "darwin")
-    return ["osascript", [...APPLESCRIPT.flatMap((line) => ["-e", line]), "--", title, body]];
-  // Notification servers read the body as markup.
-  return ["notify-send", ["--app-name=SleepyCode", "--", title, body.replaceAll("&", "&amp;").replaceAll("<", "&lt;")]];
-}
-
-@injectable()
-class SystemNotifier implements Notifier {
-  constructor(
-    @inject(HOST) private readonly host: Host,
-    @inject(SCOPE) private readonly scope: Scope,
-  ) {}
-
-  async notify(...texts: [string, string]): Promise<string | undefined> {
-    if (!this.scope.settings.get("systemNotifications")) return 'The "systemNotifications" setting is off.';
-    const [title = "", body = ""] = texts.map((text) => text.replace(/\p{Cc}+/gu, " ").slice(0, MAX_CHARS));
-    const [program, args] = commandFor(title, body);
-    return promisify(execFile)(program, args, {
-      env: { ...this.host.env, NOTE_TITLE: title, NOTE_BODY: body },
-      timeout: TIMEOUT_MS,
-      windowsHide: true,
-    }).then(
-      () => undefined,
-      (error: unknown) => (codeOf(error) === "ENOENT" ? `${program} is not installed.` : messageOf(error)),
-    );
-  }
-}
+import type { PluginContext } from "#kernel/api";
+import { COMMAND_LIST, HEALTH_CHECKS } from "#kernel/contracts/commands";
+import { NOTIFIER } from "#kernel/contracts/notifications";
+import { RUN_HOOKS } from "#kernel/contracts/runs";
+import { addTarget, checkTargets, removeTarget, testNotifications } from "./commands.ts";
+import { Notifications } from "./notifier.ts";
+import { runHook } from "./run-watcher.ts";
 
 export function activate(context: PluginContext): void {
-  const notifier = context.create(SystemNotifier);
+  const notifier = context.create(Notifications);
   context.provide(NOTIFIER, notifier);
-  context.bind(COMMAND_LIST, "test-notification", async () => {
-    const failure = await notifier.notify("SleepyCode", "Notifications work.");
-    return {
-      text: failure ? `No notification was shown: ${failure}` : "A notification was sent.",
-      json: { sent: !failure },
-      exitCode: failure ? 1 : 0,
-    };
-  });
+  context.onDispose(() => notifier.close());
+  context.bind(RUN_HOOKS, "notifications", runHook(notifier));
+  context.bind(HEALTH_CHECKS, "notifications", checkTargets);
+  context.bind(COMMAND_LIST, "test-notification", () => testNotifications(notifier));
+  context.bind(COMMAND_LIST, "notifications add", addTarget);
+  context.bind(COMMAND_LIST, "notifications remove", removeTarget);
 }

@@ -3,13 +3,12 @@
 import { actionSentence, SleepyError } from "#kernel/api";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Locks } from "#kernel/contracts/locks";
-import { NOTIFIER } from "#kernel/contracts/notifications";
 import type { Intent } from "#kernel/contracts/sessions";
 import type { TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
 import type { Entry } from "./catalog.ts";
 import { dueAt, latestCredible, type ScheduleProgress } from "./due.ts";
+import { notifyOf } from "./notify.ts";
 import { runIdOf, type TaskState, TaskStore } from "./store.ts";
-import { headlineOf } from "./text.ts";
 
 /** Long enough for another process to find that nothing is due. */
 const LOCK_WAIT_MS = 500;
@@ -154,13 +153,7 @@ export class Runner {
     await execute(job, this.workspace).finally(() => this.stoppers.delete(run.id));
     await this.save(run);
     const paused = await this.countFailures(run);
-    if (run.status !== "skipped" && run.status !== "interrupted")
-      await (
-        await this.workspace.find(NOTIFIER)
-      )?.notify(
-        `SleepyCode: ${name}`,
-        [headlineOf(run), paused && `The task is paused: ${paused}`].filter(Boolean).join(" "),
-      );
+    await notifyOf(run, paused, this.workspace);
     const resume = actionSentence({ label: "Resume it", command: ["tasks", "resume", name] });
     if (paused) options.onProgress?.(`The task ${name} is paused: ${paused} ${resume}`);
     return run;

@@ -31,6 +31,7 @@ export interface LiveRunOptions extends RunSetup {
   parent: Run | undefined;
   pendingInput: PendingInput;
   attended: boolean;
+  background?: boolean;
   emit: (event: LiveEvent) => void;
 }
 
@@ -148,8 +149,14 @@ export class LiveRun implements Run {
   }
 
   hooks(): Promise<RunHook[]> {
-    return (this.loadedHooks ??= loadWorking(this.scope, RUN_HOOKS, (error) =>
-      this.log.append({ type: "notice", level: "warning", text: messageOf(error), actions: recordOf(error).actions }),
+    return (this.loadedHooks ??= loadWorking(
+      this.scope,
+      RUN_HOOKS,
+      (error) =>
+        this.log.append({ type: "notice", level: "warning", text: messageOf(error), actions: recordOf(error).actions }),
+      ({ when }) =>
+        !when ||
+        Boolean((when.background && this.parts.background) || when.anySetting?.some((key) => this.settings.get(key))),
     ));
   }
 

@@ -10,7 +10,7 @@ readsSettings: [approvalThreshold, model, sandbox, sandboxAutoApprove]
 points:
   runHooks:
     description: Code that runs at set points in a run
-    schema: ../../../schemas/ordered.schema.json
+    schema: ../../../schemas/run-hook.schema.json
     code: true
   runOwners:
     description: Code that continues the runs that it started, whichever client resumes them

@@ -160,6 +160,7 @@ export class Turns {
       parent,
       pendingInput,
       attended,
+      background: options.background,
       emit,
       countsFrom: earlier?.countsFrom,
       wasInAutoMode: earlier?.prefersSandbox,
