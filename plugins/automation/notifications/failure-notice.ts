@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, SleepyError } from "#kernel/api";
+import { codeOf } from "#kernel/api";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { Session } from "#kernel/contracts/sessions";
 
@@ -9,7 +9,7 @@ const TEST_ACTION = { label: "Test the notifications", command: ["test-notificat
 /** Says once in a thread why a notification failed. Its run may still be going on, may be ending, or may have ended. */
 export async function logFailure(error: ErrorRecord, session: Session): Promise<void> {
   const { code, problem: text, actions = [TEST_ACTION] } = error;
-  for (let tries = 0; tries < TRIES; tries++) {
+  for (let tries = 1; ; tries++) {
     try {
       return await session.withRun(
         async ({ thread, log }) => {
@@ -19,9 +19,8 @@ export async function logFailure(error: ErrorRecord, session: Session): Promise<
         { alongside: true },
       );
     } catch (cause) {
-      if (codeOf(cause) !== "thread.busy") break;
+      if (codeOf(cause) !== "thread.busy" || tries === TRIES) throw cause;
       await sleep(BUSY_WAIT_MS);
     }
   }
-  throw new SleepyError(error);
 }

@@ -1,9 +1,10 @@
-import { inject, injectable, messageOf, recordOf } from "#kernel/api";
+import { inject, injectable, messageOf, recordOf, SleepyError } from "#kernel/api";
 import { HTTP } from "#kernel/contracts/http";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import type { Notifier, RunNews } from "#kernel/contracts/notifications";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import { type Session, SESSIONS } from "#kernel/contracts/sessions";
+import { THREADS } from "#kernel/contracts/threads";
 import { deliver } from "./deliver.ts";
 import { showOnDesktop } from "./desktop.ts";
 import { logFailure } from "./failure-notice.ts";
@@ -58,10 +59,21 @@ export class Notifications implements Notifier {
 
   private async sendAndReport(news: RunNews, session: Session | undefined): Promise<void> {
     const results = await this.sendToAll(await messageAbout(news, this.workspace));
-    for (const { error } of results) {
-      if (!error) continue;
-      if (!news.thread) process.emitWarning(error.problem);
-      else await logFailure(error, session ?? (await this.workspace.get(SESSIONS)).open(news.thread));
+    for (const error of results.flatMap((result) => result.error ?? [])) {
+      const logged = session ? logFailure(error, session) : this.logInOwnFolder(error, news.thread);
+      await logged.catch(() => process.emitWarning(error.problem));
+    }
+  }
+
+  /** A task's thread belongs to its checkout, and only that folder may write to it. */
+  private async logInOwnFolder(error: ErrorRecord, thread: string | undefined): Promise<void> {
+    if (!thread) throw new SleepyError(error);
+    const folder = (await this.workspace.get(THREADS)).open(thread).header.workspace;
+    const other = folder === this.workspace.root ? undefined : await this.host.openWorkspace(folder);
+    try {
+      await logFailure(error, (await (other ?? this.workspace).get(SESSIONS)).open(thread));
+    } finally {
+      await other?.dispose();
     }
   }
 

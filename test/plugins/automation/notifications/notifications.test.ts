@@ -62,7 +62,14 @@ test("a run in the foreground is announced only when its user has gone quiet, an
 
   await workspace.saveSetting("notifyAfterSeconds", 0);
   const delegate = call("spawn_subagents", { tasks: [{ agent: "worker", prompt: "Help." }] });
-  model.add(call("ask_user", { question: "Which?" }), delegate, command("touch b"), say("Helped."), say("One."), refuse);
+  model.add(
+    call("ask_user", { question: "Which?" }),
+    delegate,
+    command("touch b"),
+    say("Helped."),
+    say("One."),
+    refuse,
+  );
   void prompt();
   await told("question");
   void session.send({ kind: "answer", text: "That" });
@@ -105,7 +112,12 @@ test("details arrive as the text that they are, within ntfy's limit and without 
   expect(await ntfy.messages()).toMatchObject([{ title: "A SleepyCode run has finished", message }]);
 
   project.writeHome({
-    "settings.json": { webhookUrl: hook.webhookUrl, notificationDetails: true, notifyAfterSeconds: 0, disabledPlugins: ["redaction"] },
+    "settings.json": {
+      webhookUrl: hook.webhookUrl,
+      notificationDetails: true,
+      notifyAfterSeconds: 0,
+      disabledPlugins: ["redaction"],
+    },
   });
   await project.run([`Key: ${secret}`], { model });
   expect(hook.bodies()[1]).not.toHaveProperty("details");
@@ -167,7 +179,10 @@ test.runIf(hasTerminal)("an address and a token are stored as a secret, and open
   await terminal.exits(0);
 
   const tested = await project.run(["test-notification", "--json"]);
-  expect(JSON.parse(tested.stdout)).toMatchObject({ sent: true, targets: [{ sent: false }, { name: "ntfy", sent: true }] });
+  expect(JSON.parse(tested.stdout)).toMatchObject({
+    sent: true,
+    targets: [{ sent: false }, { name: "ntfy", sent: true }],
+  });
   const model = await scriptedModel([command("env"), say("Done.")]);
   const run = await project.run(["-y", "Look around"], { model });
   expect((await ntfy.messages()).map(({ title }) => title)).toEqual(["SleepyCode", "A SleepyCode run has finished"]);
@@ -184,7 +199,9 @@ test.runIf(hasTerminal)("an address and a token are stored as a secret, and open
   // The secret is not sent to another server, and its own server is not used behind the setting's back.
   const other = await startWebhook();
   project.writeHome({ "settings.json": { ntfyUrl: `${other.url}/[secret]`, systemNotifications: false } });
-  expect((await project.run(["test-notification"])).stdout).toContain('No stored secret matches the "ntfyUrl" setting.');
+  expect((await project.run(["test-notification"])).stdout).toContain(
+    'No stored secret matches the "ntfyUrl" setting.',
+  );
   expect([other.requests.length, (await ntfy.messages()).length]).toEqual([0, 2]);
   expect((await project.run(["notifications", "remove", "ntfy"])).status).toBe(0);
   for (const file of ["settings.json", "credentials.json"])
@@ -201,7 +218,9 @@ test("a wrong address is explained without being quoted, and a redirect is not f
     { status: "error", detail: "The address of the webhook cannot contain a user name or a password. Use a token." },
   ]);
 
-  project.writeHome({ "settings.json": { ntfyUrl: "hidden", webhookUrl: hook.webhookUrl, systemNotifications: false } });
+  project.writeHome({
+    "settings.json": { ntfyUrl: "hidden", webhookUrl: hook.webhookUrl, systemNotifications: false },
+  });
   const { status, stdout } = await project.run(["test-notification"]);
   expect(stdout).toMatch(/must start with https:.*status 302\. Check the address\./s);
   expect([status, stdout.includes("hidden"), hook.requests.length, other.requests]).toEqual([1, false, 1, []]);
