@@ -158,7 +158,7 @@ test("a server that hangs holds up nothing, is tried again, and a failure is one
   expect(project.has("a")).toBe(true);
 
   await host.dispose();
-  expect(hook.events().sort()).toEqual(["approval", "approval", "finished"]);
+  expect(hook.events().toSorted((a, b) => a.localeCompare(b))).toEqual(["approval", "approval", "finished"]);
   expect(new Set(hook.bodies().map(({ id }) => id)).size).toBe(2);
   expect(events("notice").map(({ text }) => text)).toEqual([
     `The notification did not reach ntfy at ${new URL(ntfyUrl).origin}. The connection failed (ECONNREFUSED).`,
