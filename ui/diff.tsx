@@ -3,6 +3,10 @@ import type { VNode } from "preact";
 const SHOWN_LINES = 400;
 const LINE_CLASSES: Partial<Record<string, string>> = { "+": "added", "-": "removed", "@": "muted" };
 
+/** Each file's first line names it, and its other header lines would be coloured as changes. */
+export const withShortHeaders = (patch: string): string =>
+  patch.replace(/^(diff --git .*\n(?:[a-z].*\n)*?)index .*\n--- .*\n\+\+\+ .*\n/gm, "$1");
+
 export function DiffCounts({ added, removed }: { added: number; removed: number }): VNode {
   return (
     <span class="counts">

@@ -6,7 +6,7 @@ import { readCommand } from "./call-command.ts";
 import type { EventRange, Stats, ToolDisplays, ViewState } from "./chat.ts";
 import type { StoredImage, ThreadEvent } from "./events.ts";
 import type { Scope, Workspace } from "./kernel.ts";
-import { MODELS } from "./models.ts";
+import type { Models } from "./models.ts";
 import type { Session } from "./sessions.ts";
 import type { Thread } from "./threads.ts";
 import { type ApprovalRequest, TOOL_GROUPS, TOOL_SOURCES, TOOLS } from "./tools.ts";
@@ -49,7 +49,7 @@ export function viewState(session: Session): ViewState {
   };
 }
 
-export async function readStats(workspace: Workspace, session: Session): Promise<Stats> {
+export async function readStats(workspace: Workspace, session: Session, models: Models): Promise<Stats> {
   const { activeEvents } = session.thread;
   const last = activeEvents.findLast(
     (event) => (event.type === "assistant" && event.usage) || event.type === "compaction",
@@ -58,7 +58,7 @@ export async function readStats(workspace: Workspace, session: Session): Promise
   const total = (await readCommand(["cost"], workspace, session))?.json?.total;
   // After a compaction the figure is unknown until the next request.
   if (last.type !== "assistant" || !last.usage) return { total };
-  const model = await (await workspace.get(MODELS)).open(last.model).catch(() => undefined);
+  const model = await models.open(last.model).catch(() => undefined);
   if (!model?.info.contextWindow) await model?.inspectOnce?.();
   return { total, used: last.usage.input + last.usage.output, window: model?.info.contextWindow };
 }

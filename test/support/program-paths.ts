@@ -27,6 +27,7 @@ const PROGRAMS = {
   python3: { probe: ["--version"] },
   nsenter: {},
   ntfy: {},
+  openssl: {},
   "systemd-analyze": {},
   tmux: {},
   xclip: {},

@@ -53,7 +53,8 @@ function EffectView({ effect }: { effect: EffectRecord }): VNode | null {
               />
             )}
           </div>
-          {effect.diff && <Diff text={effect.diff} />}
+          {/* Without an editor, there is no other place to read the rest. */}
+          {effect.diff && <Diff text={effect.diff} maxLines={features.editor ? undefined : Infinity} />}
         </div>
       );
     case "command":

@@ -7,7 +7,7 @@ export interface ChatFeatures {
   /** Has the pickers, and can remember an approval. */
   settings: boolean;
   attachments: boolean;
-  /** Edits, forks and undoes earlier turns, and edits the plan. */
+  /** Edits, forks and undoes earlier turns, and edits the plan and waiting messages. */
   rewriting: boolean;
   /** Enter sends, and the focus returns to the composer. On a touch screen, that would cover the thread with keys. */
   keyboard: boolean;

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { QueuedMessage } from "#kernel/contracts/events";
 import { send } from "./bridge.ts";
+import { features } from "./features.ts";
 import { Icon, IconButton } from "../icon.tsx";
 import { busy, compose, draft, focusComposer, following, state } from "./store.ts";
 
@@ -35,12 +36,14 @@ function Waiting({ message }: { message: QueuedMessage }): VNode {
         </span>
       )}
       {isStopped && <IconButton icon="send" label="Send this message" onClick={sendNow} />}
-      <IconButton
-        icon="edit"
-        label="Remove from the queue and edit"
-        disabled={draft.value.aside !== undefined}
-        onClick={edit}
-      />
+      {features.rewriting && (
+        <IconButton
+          icon="edit"
+          label="Remove from the queue and edit"
+          disabled={draft.value.aside !== undefined}
+          onClick={edit}
+        />
+      )}
       <IconButton icon="close" label="Discard this message" onClick={remove} />
     </li>
   );

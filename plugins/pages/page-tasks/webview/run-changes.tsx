@@ -3,17 +3,13 @@ import { pathLabel } from "#kernel/contracts/moves";
 import type { WorktreeDiff } from "#kernel/contracts/worktrees";
 import { Button } from "#ui/button.tsx";
 import type { Reading } from "#ui/connect.ts";
-import { Diff, DiffCounts } from "#ui/diff.tsx";
+import { Diff, DiffCounts, withShortHeaders } from "#ui/diff.tsx";
 import { count } from "#ui/format.ts";
 import { Section } from "#ui/layout.tsx";
 import { List } from "#ui/list.tsx";
 import { Loaded } from "#ui/states.tsx";
 import type { ShownRun } from "../run-reads.ts";
 import { act } from "./page.ts";
-
-/** Each file's first line names it, and its other header lines would be coloured as changes. */
-const withShortHeaders = (patch: string): string =>
-  patch.replace(/^(diff --git .*\n(?:[a-z].*\n)*?)index .*\n--- .*\n\+\+\+ .*\n/gm, "$1");
 
 function fileRow(file: WorktreeDiff["files"][number]): VNode {
   return (

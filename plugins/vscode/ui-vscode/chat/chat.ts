@@ -7,6 +7,7 @@ import type { CommandOutput, Draft } from "#kernel/contracts/chat";
 import { CHANGES_STATS, eventsBefore, readStats, viewState } from "#kernel/contracts/chat-view";
 import { EDITOR_REVIEW, type EditorReview } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { MODELS } from "#kernel/contracts/models";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { SettingOverrides } from "#kernel/contracts/settings";
 import { THREADS } from "#kernel/contracts/threads";
@@ -214,7 +215,7 @@ export class Chat {
     }
     if (!this.statsAreStale) return;
     this.statsAreStale = false;
-    const stats = await readStats(this.workspace, session);
+    const stats = await readStats(this.workspace, session, await this.workspace.get(MODELS));
     if (session === this.session) this.page.post({ type: "stats", stats });
   }
 
