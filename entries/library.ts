@@ -4,6 +4,7 @@ import type { Host } from "../kernel/contracts/kernel.ts";
 import { SESSIONS } from "../kernel/contracts/sessions.ts";
 import type { SettingOverrides } from "../kernel/contracts/settings.ts";
 import type { ApprovalRequest, Decision } from "../kernel/contracts/tools.ts";
+import { LibraryTurn } from "./library-turn.ts";
 import { startProduct } from "./start.ts";
 
 export type { Command } from "../kernel/contracts/commands.ts";
@@ -13,6 +14,13 @@ export type { Loop, Run, RunHook } from "../kernel/contracts/runs.ts";
 export type { Session } from "../kernel/contracts/sessions.ts";
 export type { Effect, Plan, Tool, ToolResult } from "../kernel/contracts/tools.ts";
 export type { ApprovalRequest, Decision, Host, LiveEvent, RunOutcome, ThreadEvent };
+export type { Background } from "../kernel/contracts/background.ts";
+export type { ListedRun, RunList } from "../kernel/contracts/run-list.ts";
+export { BACKGROUND } from "../kernel/contracts/background.ts";
+export { endOfRun } from "../kernel/contracts/last-run.ts";
+export { exactRequestId } from "../kernel/contracts/request-id.ts";
+export { RUN_LIST } from "../kernel/contracts/run-list.ts";
+export { deliver } from "../kernel/contracts/sessions.ts";
 export { SESSIONS };
 
 export interface StartOptions {
@@ -25,7 +33,7 @@ export interface StartOptions {
 export interface PromptOptions extends StartOptions {
   /** The workspace; the current folder by default. */
   dir?: string;
-  /** The thread to continue. Without it, a new thread is started. */
+  /** The thread to continue. If another process is running it, the prompt is queued there. */
   thread?: string;
   /** These override every other layer of settings, as flags do. */
   settings?: SettingOverrides;
@@ -48,30 +56,12 @@ export function startSleepyCode(options: StartOptions = {}): Promise<Host> {
 
 /** Starts SleepyCode, does one task and stops it again. Rejects only when the run cannot start. */
 export async function runPrompt(prompt: string, options: PromptOptions = {}): Promise<PromptResult> {
-  const { dir = ".", thread, settings, onEvent, approve, signal } = options;
+  const { dir = ".", thread, settings } = options;
   const host = await startSleepyCode(options);
   try {
     const sessions = await (await host.openWorkspace(dir, { flags: settings })).get(SESSIONS);
     const session = thread ? sessions.open(thread) : sessions.create();
-    const cancel = (): void => void session.send({ kind: "cancel" });
-    let text = "";
-    session.onEvent((event) => {
-      if (event.type === "assistant") text = event.text;
-      onEvent?.(event);
-    });
-    signal?.throwIfAborted();
-    signal?.addEventListener("abort", cancel);
-    try {
-      let outcome = await session.send({ kind: "prompt", text: prompt });
-      for (let waiting; approve && (waiting = session.state().approval);) {
-        const decision = await approve(waiting.request);
-        if (signal?.aborted) break;
-        outcome = await session.send({ kind: "decide", ...decision });
-      }
-      return { ...outcome, thread: session.thread.id, text };
-    } finally {
-      signal?.removeEventListener("abort", cancel);
-    }
+    return await new LibraryTurn(session, options).run(prompt);
   } finally {
     await host.dispose();
   }

@@ -104,6 +104,8 @@ export interface CommandResult<Json = unknown> {
   exitCode?: number;
   /** The front end shows this session from now on. */
   switchTo?: Session;
+  /** A terminal shows the run of `switchTo` until it ends, or opens its chat. */
+  attach?: boolean;
   /** The front end sends this to the session, and draws the run as usual. */
   intent?: Intent;
   /** A file that the user will want to edit next. An editor opens it. */
@@ -158,6 +160,8 @@ export type HealthCheck = (input: CommandInput) => Promise<Finding[]>;
 const THREAD_COMMANDS: readonly string[] = [
   "continue",
   "background",
+  "detach",
+  "steer",
   "approve",
   "reject",
   "model",

@@ -1,4 +1,5 @@
 import type { Workspace, WorkspaceOptions } from "./kernel.ts";
+import type { Problem } from "./problems.ts";
 import type { Token, Undo } from "./tokens.ts";
 
 /** `review`, `failed` and `unfinished` are for runs that ended while nobody was watching, until the user has seen them. */
@@ -41,6 +42,12 @@ export interface RunList {
   dismiss(id: string): Promise<void>;
   /** Opens the workspace in which any thread of this home is continued: for a task's, the task's folder. The caller disposes it. */
   openWorkspaceOf(id: string, options?: WorkspaceOptions): Promise<Workspace>;
+}
+
+declare module "./commands.ts" {
+  interface CommandJson {
+    runs: { items: ListedRun[]; problems: Problem[] };
+  }
 }
 
 /** A service of the host, so it needs no open folder. */

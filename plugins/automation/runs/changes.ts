@@ -1,7 +1,9 @@
 import { Listeners } from "#kernel/api";
+import type { Channels } from "#kernel/contracts/channels";
 import type { ListedRun } from "#kernel/contracts/run-list";
 import type { Undo } from "#kernel/contracts/tokens";
 import { FolderWatcher } from "./folder-watcher.ts";
+import { Holders } from "./holders.ts";
 
 /** While runs are busy, the list is read no more often than this. */
 const INTERVAL_MS = 300;
@@ -16,6 +18,7 @@ export interface Reading {
 export class Changes {
   private readonly listeners = new Listeners();
   private readonly folders = new FolderWatcher(() => this.check());
+  private holders?: Holders;
   private count = 0;
   private shown?: string;
   private timer?: NodeJS.Timeout;
@@ -23,7 +26,10 @@ export class Changes {
   private isStale = false;
   private readAt = -Infinity;
 
-  constructor(private readonly read: () => Promise<Reading>) {}
+  constructor(
+    private readonly read: () => Promise<Reading>,
+    private readonly findChannels: () => Promise<Channels | undefined>,
+  ) {}
 
   add(listener: () => void): Undo {
     const remove = this.listeners.add(() => listener());
@@ -39,7 +45,8 @@ export class Changes {
   stop(): void {
     this.count = 0;
     clearTimeout(this.timer);
-    this.timer = this.shown = undefined;
+    this.holders?.close();
+    this.timer = this.shown = this.holders = undefined;
     this.folders.watch([]);
   }
 
@@ -54,8 +61,10 @@ export class Changes {
     [this.timer, this.isReading, this.isStale] = [undefined, true, false];
     // If the list cannot be read, the listeners get the error when they ask for it.
     const reading = await this.read().catch(() => undefined);
+    const channels = await this.findChannels().catch(() => undefined);
     [this.isReading, this.readAt] = [false, performance.now()];
     if (this.count <= 0) return;
+    if (reading && channels) this.holders ??= new Holders(channels, () => this.check());
     if ((reading && this.folders.watch(reading.folders)) || this.isStale) this.check();
     const shown = JSON.stringify(reading?.runs ?? null);
     if (shown === this.shown) return;

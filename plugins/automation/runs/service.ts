@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { folderKey, inject, injectable, SleepyError } from "#kernel/api";
+import { CHANNELS } from "#kernel/contracts/channels";
 import { HOST, type Host, type Workspace, type WorkspaceOptions } from "#kernel/contracts/kernel";
 import type { ListedRun, RunList } from "#kernel/contracts/run-list";
 import { type Inboxes, TASKS, type Tasks } from "#kernel/contracts/tasks";
@@ -25,7 +26,7 @@ const unknownThread = (id: string): SleepyError =>
 
 @injectable()
 export class HomeRuns implements RunList {
-  private readonly changes = new Changes(() => this.read());
+  private readonly changes = new Changes(() => this.read(), () => this.host.find(CHANNELS));
   private readonly checkouts: Checkouts;
   private opened?: Promise<Sources>;
 

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type {
   ContentBlock,
   LoadSessionResponse,
@@ -5,14 +6,16 @@ import type {
   PromptResponse,
   StopReason,
 } from "@agentclientprotocol/sdk";
-import { actionsOf, formatProblem, messageOf, recordOf, requestId, SleepyError, TRUST_ACTION } from "#kernel/api";
+import { actionsOf, codeOf, exactRequestId, formatProblem, messageOf, recordOf, SleepyError, TRUST_ACTION } from "#kernel/api";
 import { COMMANDS } from "#kernel/contracts/commands";
-import type { Question, RunOutcome, UserInput } from "#kernel/contracts/events";
+import { MOVED_TO_BACKGROUND, type Question, type RunOutcome, type UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { hasEndedInBackground } from "#kernel/contracts/last-run";
 import { MCP } from "#kernel/contracts/mcp";
 import { storedOffers } from "#kernel/contracts/permission-rules";
 import type { Action } from "#kernel/contracts/problems";
-import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
+import { RUN_LIST } from "#kernel/contracts/run-list";
+import { deliver, type Intent, type Session, type SessionState } from "#kernel/contracts/sessions";
 import type { Undo } from "#kernel/contracts/tokens";
 import { actionLines } from "./actions.ts";
 import { availableCommands } from "./commands.ts";
@@ -26,7 +29,6 @@ import { askPermission } from "./permission.ts";
 import { Relay } from "./relay.ts";
 import { hunkDiffs, wholeDiffs } from "./tool-calls.ts";
 
-const FOLLOW_MS = 1000;
 const CONTINUE: Action = { label: "Continue", command: ["continue"] };
 
 /** One session of the protocol: a thread, and what the client is told and asked about it. */
@@ -37,9 +39,13 @@ export class Conversation {
   private readonly undos: Undo[];
   private sessionUndos: Undo[] = [];
   private turn = new AbortController();
-  private asking: { subject: unknown; abort: AbortController } | undefined;
+  private asking: { subject: string; abort: AbortController } | undefined;
   /** Ends the open prompt while its run continues. */
   private yieldTurn: (() => void) | undefined;
+  /** The ids of the client's own messages, which it has drawn itself. */
+  private readonly sent = new Set<string | undefined>();
+  private unfollow: Undo | undefined;
+  private isEndShown = false;
   private servers: McpServer[] = [];
   private detachServers: Undo | undefined;
 
@@ -50,16 +56,14 @@ export class Conversation {
   ) {
     this.relay = new Relay(peer, workspace.root);
     this.options = new Options(peer, workspace, () => this.session);
-    const following = setInterval(() => this.inBackground(async () => this.catchUp()), FOLLOW_MS);
-    this.undos = [
-      () => clearInterval(following),
-      workspace.onReload(() => this.inBackground(() => this.tellCommands())),
-    ];
+    this.undos = [workspace.onReload(() => this.inBackground(() => this.tellCommands()))];
     this.listen();
   }
 
+  /** Whether the run is in this process. */
   get running(): boolean {
-    return this.session.state().running;
+    const { running, elsewhere } = this.session.state();
+    return running && !elsewhere;
   }
 
   async begin(servers: McpServer[], history?: "replay"): Promise<LoadSessionResponse> {
@@ -69,6 +73,7 @@ export class Conversation {
     const description = await this.options.describe();
     // A client drops updates for a session that it has not heard of, so these follow the response.
     setTimeout(() => {
+      this.inBackground(async () => this.follow());
       this.inBackground(() => this.tellCommands());
       this.inBackground(() => this.sendOpeningNotices());
       this.inBackground(() => this.options.listModels(this.life.signal));
@@ -83,7 +88,7 @@ export class Conversation {
     const withdraw = (): void => void setTimeout(() => this.life.signal.aborted || void this.cancel());
     withdrawn.addEventListener("abort", withdraw);
     try {
-      this.catchUp();
+      this.follow();
       const intent = await this.intentOf(inputOf(blocks, this.workspace.settings.get("attachmentMaxChars")), signal);
       // A command may have changed the mode, which the client shows during the run.
       if (intent) await this.options.tell();
@@ -106,9 +111,17 @@ export class Conversation {
   /** The protocol has no queue to show, so waiting messages are cancelled with the turn. */
   async cancel(): Promise<void> {
     this.turn.abort();
-    if (!this.running) return;
+    if (!this.session.state().running) return;
     await this.session.send({ kind: "cancel" });
     for (const { id } of this.session.state().queue) await this.session.send({ kind: "unqueue", id });
+  }
+
+  /** Ends the client's own run. One in another process goes on. */
+  async close(): Promise<void> {
+    if (this.running) await this.cancel();
+    this.turn.abort();
+    this.yieldTurn?.();
+    this.leave();
   }
 
   /** Stops speaking to the client. A run is not touched. */
@@ -117,15 +130,33 @@ export class Conversation {
     this.detachServers?.();
     this.asking?.abort.abort();
     for (const undo of [...this.undos.splice(0), ...this.sessionUndos.splice(0)]) undo();
+    this.unfollow?.();
   }
 
   private listen(): void {
     for (const undo of this.sessionUndos) undo();
+    this.unfollow?.();
+    this.unfollow = undefined;
     this.sessionUndos = [
-      // The client has drawn its own messages.
-      this.session.onEvent((event) => (event.type === "user" && this.running ? undefined : this.relay.add(event))),
-      this.session.onState(() => this.askIfNeeded(this.session.state())),
+      this.session.onEvent((event) => {
+        if (event.type !== "user" || !this.sent.delete(event.queueId ?? event.intentId)) this.relay.add(event);
+      }),
+      this.session.onState(() => {
+        this.askIfNeeded(this.session.state());
+        this.dismissIfEnded();
+      }),
     ];
+  }
+
+  /** Shows what other processes do with the thread. */
+  private follow(): void {
+    this.unfollow ??= this.session.follow?.();
+  }
+
+  private dismissIfEnded(): void {
+    const { session, workspace, isEndShown } = this;
+    this.isEndShown = hasEndedInBackground(session);
+    if (this.isEndShown && !isEndShown) this.inBackground(async () => (await workspace.find(RUN_LIST))?.dismiss(session.thread.id));
   }
 
   private async attachServers(): Promise<void> {
@@ -138,11 +169,6 @@ export class Conversation {
       setTimeout(() => this.peer.notice("warning", "MCP is turned off, so this client's servers are not used."));
   }
 
-  /** Shows what another process has added to the thread. */
-  private catchUp(): void {
-    if (!this.running) this.session.thread.refresh();
-  }
-
   private async intentOf(input: UserInput, signal: AbortSignal): Promise<Intent | undefined> {
     const { peer, workspace } = this;
     const dialogs = new ClientDialogs(peer, signal);
@@ -151,14 +177,16 @@ export class Conversation {
     )
       ?.runSlash(input.text, { workspace, dialogs, signal, session: async () => this.session })
       .finally(() => dialogs.endProgress());
-    if (!result) return { kind: this.session.state().question ? "answer" : "prompt", ...input };
+    const { question } = this.session.state();
+    if (!result) return question ? { kind: "answer", callId: question.callId, ...input } : { kind: "prompt", ...input };
     const { text, switchTo, intent } = result;
     if (text) peer.say(asMessage(text));
     this.sayActions(actionsOf(result));
     if (switchTo && switchTo.thread.id !== this.session.thread.id) {
-      await this.session.send({ kind: "cancel" });
+      if (this.running) await this.session.send({ kind: "cancel" });
       this.session = switchTo;
       this.listen();
+      this.follow();
       await this.attachServers();
       peer.notice("info", `This conversation continues in thread ${switchTo.thread.id}.`);
     }
@@ -172,8 +200,10 @@ export class Conversation {
     return new Promise((resolve, reject) => {
       const earlier = this.yieldTurn;
       const own = (this.yieldTurn = () => (earlier?.(), resolve(undefined)));
+      const id = randomUUID();
+      this.sent.add(id);
       void this.session
-        .send(intent)
+        .send(intent, { id })
         .then(resolve, reject)
         .finally(() => {
           if (this.yieldTurn === own) this.yieldTurn = undefined;
@@ -185,7 +215,7 @@ export class Conversation {
     if (!outcome) return "end_turn";
     const { status, error } = outcome;
     if (status === "cancelled") return "cancelled";
-    if (!error) return "end_turn";
+    if (!error || error.code === MOVED_TO_BACKGROUND) return "end_turn";
     if (error.code === "model.refused") return "refusal";
     if (error.code === "model.cut-off") return "max_tokens";
     if (status === "failed") throw new SleepyError(error);
@@ -198,11 +228,12 @@ export class Conversation {
   }
 
   private askIfNeeded({ running, approval, question }: SessionState): void {
-    // A request that another process has logged is for that process to ask.
-    const subject = running ? (approval?.request ?? question) : undefined;
+    // The same request is a new object when it comes from the log, or from another process.
+    const waiting = approval ? exactRequestId(approval.request) : question?.callId;
+    const subject = running ? waiting : undefined;
     if (subject === this.asking?.subject) return;
     this.asking?.abort.abort();
-    this.asking = subject && { subject, abort: new AbortController() };
+    this.asking = subject === undefined ? undefined : { subject, abort: new AbortController() };
     if (!this.asking) return;
     const { signal } = this.asking.abort;
     if (approval) this.inBackground(() => this.decide(approval, signal));
@@ -219,11 +250,16 @@ export class Conversation {
     const decision = await askPermission(this.peer, { request, diffs, root }, signal).catch(async (error: unknown) => {
       // If the client has gone, `leave` comes first and the run pauses.
       await new Promise((resolve) => setTimeout(resolve));
-      return { approved: false, note: `The client could not ask the user: ${messageOf(error)}` };
+      // Another process has its own user to ask.
+      return this.running ? { approved: false, note: `The client could not ask the user: ${messageOf(error)}` } : undefined;
     });
     if (signal.aborted) return;
-    if (decision) await this.session.send({ kind: "decide", callId: requestId(request), ...decision });
-    else await this.cancel();
+    // A client also withdraws its dialogs when it closes, so only session/cancel stops another process's run.
+    if (!decision) return this.running ? this.cancel() : undefined;
+    await deliver(this.session, { kind: "decide", callId: exactRequestId(request), ...decision }).catch((error: unknown) => {
+      // Another client was quicker.
+      if (codeOf(error) !== "usage.no-approval") throw error;
+    });
   }
 
   /** Every client can show a message and send a prompt. */
@@ -252,7 +288,7 @@ export class Conversation {
         { label: "Reject", command: ["reject"] },
         { label: "See the request", command: ["continue"] },
       ]);
-    else if (resumable && !this.session.thread.writtenBy())
+    else if (resumable)
       peer.notice("info", "The last turn is unfinished.", [CONTINUE]);
     const needsTrust = (await workspace.trust.pending()).length > 0;
     const trust = needsTrust ? [{ label: "See what is waiting", command: ["trust", "--list"] }, TRUST_ACTION] : [];

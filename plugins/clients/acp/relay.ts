@@ -1,6 +1,7 @@
 import type { PlanEntryStatus, ToolCallContent, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { actionsOf } from "#kernel/api";
 import type { EventOf, LiveEvent, PlanStep, ThreadEvent } from "#kernel/contracts/events";
+import { isMove } from "#kernel/contracts/last-run";
 import { actionLines } from "./actions.ts";
 import { fenced, type Peer } from "./peer.ts";
 import { describeCall, hunkDiffs, inputOf, textContent } from "./tool-calls.ts";
@@ -80,6 +81,7 @@ export class Relay {
       case "notice":
         return peer.notice(event.level, event.text, actionsOf(event));
       case "run-end":
+        if (isMove(event)) peer.notice("info", "The run has moved to the background.");
         return this.streamed.clear();
     }
   }

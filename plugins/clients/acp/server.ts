@@ -171,9 +171,7 @@ export class Server {
   }
 
   private async close(sessionId: string): Promise<object> {
-    const conversation = this.find(sessionId);
-    await conversation.cancel();
-    conversation.leave();
+    await this.find(sessionId).close();
     this.conversations.delete(sessionId);
     return {};
   }

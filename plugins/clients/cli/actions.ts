@@ -20,13 +20,14 @@ export class ShellActions {
   /** `folder` and `thread` are passed on to the next command. Without a thread, it uses the folder's last thread. */
   constructor(
     private readonly scope: Scope,
-    private readonly folder?: string,
+    public folder?: string,
     public thread?: string,
   ) {}
 
   readonly show: ShowActions = (actions) =>
     actions.flatMap((action) => {
-      const line = commandText([...this.argumentsOf(action), ...this.folderFlag(action)]);
+      const words = this.argumentsOf(action);
+      const line = commandText(words.toSpliced(words.includes("--") ? words.indexOf("--") : words.length, 0, ...this.folderFlag(action)));
       if (this.shown.has(line)) return [];
       this.shown.add(line);
       return plain(`${action.label}: sleepycode ${line}`);
@@ -40,7 +41,8 @@ export class ShellActions {
   private folderFlag({ command }: Action): string[] {
     // With --dir, the machine's one background service would run the tasks of this folder only.
     const isMachineWide = command.join(" ") === "tasks enable";
-    return this.folder && !isMachineWide && !command.includes("--dir") ? ["--dir", this.folder] : [];
+    const isForAnyFolder = ["runs", "attach", "stop"].includes(command[0] ?? "");
+    return this.folder && !isMachineWide && !isForAnyFolder && !command.includes("--dir") ? ["--dir", this.folder] : [];
   }
 
   private argumentsOf({ command }: Action): string[] {

@@ -8,6 +8,7 @@ import { clip, plain } from "./text.ts";
 
 const DIFF_LINES = 40;
 export const OUTPUT_LINES = 5;
+export const MOVED_NOTICE = "The run has moved to the background.";
 const LINE_LENGTH = 240;
 const STEP_MARKS = { pending: "[ ]", active: "[>]", done: "[x]" };
 

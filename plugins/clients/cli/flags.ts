@@ -22,6 +22,7 @@ const OWN_FLAGS: Flag[] = [
   },
   { name: "continue", value: true, description: "Continue the folder's last thread." },
   { name: "thread", placeholder: "ID", description: "Continue this thread." },
+  { name: "detach", value: true, description: "Run in the background. Print the thread's id, and exit." },
   { name: "json", value: true, description: "Print a run's events as JSON Lines, or a command's result as JSON." },
   { name: "set", placeholder: "KEY=VALUE", description: "Set any setting for this command only. Can be repeated." },
   { name: "init-settings", value: true, description: "Write a starter .sleepycode/settings.json." },

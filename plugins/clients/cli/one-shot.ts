@@ -2,6 +2,7 @@ import { actionsOf, effectText, requestText } from "#kernel/api";
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { ApprovalRequest } from "#kernel/contracts/tools";
+import { hasFlag } from "./flags.ts";
 import { type Invocation, problemLines } from "./invocation.ts";
 import { RunPrinter } from "./run-printer.ts";
 import { errorLines, statusOfOutcome } from "./status.ts";
@@ -13,6 +14,9 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
   err.lines(await problemLines(call));
   if (intent.kind === "prompt" && call.attended && !call.json)
     await (await import("./first-mode.ts")).askForFirstMode(call, session);
+  if (hasFlag(call.line, "detach")) return (await import("./detach.ts")).runDetached(call, session, intent);
+  const isHeld = session.thread.events.length > 0 && session.thread.writtenBy();
+  const joined = isHeld ? new (await import("./join-run.ts")).JoinedRun(call, session, intent) : undefined;
   const canRedraw = out.isTerminal && !call.json && out.env.TERM !== "dumb";
   const replies = canRedraw ? new (await import("./reply-stream.ts")).ReplyStream(out) : undefined;
   signal.throwIfAborted();
@@ -20,7 +24,10 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
   let printer = new RunPrinter(call, waiting, replies);
   // A run that was handed to its owner ends with the owner's report. After a decision, --json prints that report alone.
   let printsReport = false;
-  const cancel = (): void => void session.send({ kind: "cancel" }).catch(() => {});
+  const cancel = (): void => {
+    const { running, elsewhere } = session.state();
+    if (!elsewhere && (running || !joined)) session.send({ kind: "cancel" }).catch(() => {});
+  };
   signal.addEventListener("abort", cancel);
   const undos = [
     () => signal.removeEventListener("abort", cancel),
@@ -31,6 +38,7 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
     session.onEvent((event) => {
       if (event.type === "run-start") actions.thread = session.thread.id;
       if (event.type === "assistant") actions.allowRepeats();
+      if (joined?.isQueued) return;
       if (!call.json) printer.print(event);
       else if (!printsReport)
         out.write(jsonLine(event.type === "run-start" ? { ...event, thread: session.thread.id } : event));
@@ -38,7 +46,8 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
   ];
   if (call.attended) undos.push(promptWhenAsked(call, session, cancel));
   try {
-    const outcome = await session.send(intent);
+    const outcome = await Promise.race([session.send(intent, { id: joined?.id }), ...(joined ? [joined.left()] : [])]);
+    if (typeof outcome === "number") return outcome;
     const { report } = outcome;
     if (!report || !printsReport) err.lines(closingLines(call, session, outcome));
     else if (call.json) out.write(jsonLine(report.json));
@@ -46,18 +55,20 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
     return statusOfOutcome(outcome);
   } finally {
     for (const undo of undos) undo();
+    await joined?.close();
   }
 }
 
 /** Loads the code that asks only once a run has something to ask. */
-function promptWhenAsked(call: Invocation, session: Session, cancel: () => void): () => void {
+export function promptWhenAsked(call: Invocation, session: Session, cancel: () => void): () => void {
+  let hiding: Promise<(() => void) | void> | undefined;
   const stop = session.onState(() => {
     const { approval, question } = session.state();
     if (!approval && !question) return;
     stop();
-    import("./tui/temporary-screen.ts").then(({ promptDuringRun }) => promptDuringRun(call.err, session)).catch(cancel);
+    hiding = import("./tui/temporary-screen.ts").then(({ promptDuringRun }) => promptDuringRun(call.err, session)).catch(cancel);
   });
-  return stop;
+  return () => (stop(), void hiding?.then((hide) => hide?.()));
 }
 
 /** The error of a run that paused for the request already gives the reason. */
@@ -66,7 +77,7 @@ function requestLines(request: ApprovalRequest, error: RunOutcome["error"]): str
   return [...parts].flatMap((part) => part.split("\n"));
 }
 
-function closingLines({ err, actions }: Invocation, session: Session, { status, error }: RunOutcome): string[] {
+export function closingLines({ err, actions }: Invocation, session: Session, { status, error }: RunOutcome): string[] {
   if (status === "done") return [];
   actions.thread = session.thread.id;
   const { approval } = session.state();

@@ -5,8 +5,8 @@ main: index.ts
 scope: host
 hosts: [cli]
 provides: [terminal]
-uses: [acp-server, agents, attachments, commands, models, sessions, user-commands]
-optional: [code-index, live-reload, redaction, spending, tasks, team-plugins, threads]
+uses: [acp-server, agents, attachments, background, commands, models, sessions, user-commands]
+optional: [code-index, live-reload, redaction, run-list, spending, tasks, team-plugins, threads]
 readsSettings: [agent]
 contributes:
   commands:

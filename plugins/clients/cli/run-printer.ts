@@ -1,7 +1,7 @@
 import { spelledOut } from "#kernel/api";
-import type { EventOf, LiveEvent, ThreadEvent } from "#kernel/contracts/events";
+import { type EventOf, type LiveEvent, MOVED_TO_BACKGROUND, type ThreadEvent } from "#kernel/contracts/events";
 import type { ApprovalRequest } from "#kernel/contracts/tools";
-import { Activity } from "./activity.ts";
+import { Activity, MOVED_NOTICE } from "./activity.ts";
 import type { Invocation } from "./invocation.ts";
 import type { ReplyStream } from "./reply-stream.ts";
 import { plain } from "./text.ts";
@@ -12,6 +12,7 @@ export class RunPrinter {
   private readonly activity: Activity;
   private answer = "";
   private summary = "";
+  private hasBegun = false;
   private cutShort = false;
   private streamed = "";
   private shown = 0;
@@ -50,6 +51,13 @@ export class RunPrinter {
       case "tool-output":
       case "phase":
         return;
+      case "user":
+        // The first is the prompt. Any other comes from another client.
+        if (event.steer || this.hasBegun) err.lines([err.paint("dim", `› ${plain(event.text).replace(/\s+/g, " ").slice(0, 200)}`)]);
+        return;
+      case "run-start":
+        this.hasBegun = true;
+        return;
       case "assistant":
         return this.reply(event);
       case "spent":
@@ -62,6 +70,7 @@ export class RunPrinter {
         else if (this.answer) err.lines([this.answer]);
         if (this.summary) err.lines([this.summary]);
         [this.answer, this.summary] = ["", ""];
+        if (event.error?.code === MOVED_TO_BACKGROUND) err.lines([err.paint("dim", MOVED_NOTICE)]);
         return;
       case "tool-start":
         // A command may take minutes, and silence would look like a hang.

@@ -1,10 +1,10 @@
-import { actionsOf, nearest } from "#kernel/api";
+import { actionsOf, codeOf, nearest } from "#kernel/api";
 import { type CommandInput, type CommandMatch, type CommandResult, COMMANDS } from "#kernel/contracts/commands";
-import type { Session } from "#kernel/contracts/sessions";
+import { deliver, type Session } from "#kernel/contracts/sessions";
 import { TerminalDialogs } from "./dialogs.ts";
 import { hasFlag, looksLikeFlag, unknownFlag } from "./flags.ts";
 import { existingSession, type Invocation, openInvocation, sessionForTask } from "./invocation.ts";
-import { refuseTypo } from "./typos.ts";
+import { isSentence, refuseTypo } from "./typos.ts";
 import { runOnce } from "./one-shot.ts";
 import { warnOfUnreadInput, withPiped } from "./standard-input.ts";
 import { INTERRUPTED } from "./status.ts";
@@ -19,17 +19,13 @@ export async function runSubcommand(first: Invocation): Promise<number | undefin
   const commands = await first.workspace.find(COMMANDS);
   const match = await commands?.match(first.line.words, "cli");
   if (!commands || !match) return commands && refuseTypo(first, commands);
+  if (isSentence(match)) return undefined;
   refuseMistypedGlobal(first, match);
   // The command's own option wins over a global flag of that name, and -y is a yes, not a looser approval mode.
   const reserved = (match.command.data.options ?? [])
     .map(({ name }) => name)
     .filter((name) => hasFlag(first.line, name));
-  if (!reserved.length && !hasFlag(first.line, YES_FLAG))
-    return perform(
-      first,
-      () => existingSession(first),
-      (input) => commands.run(match, input),
-    );
+  if (!reserved.length && !hasFlag(first.line, YES_FLAG)) return runMatch(first, match);
 
   await first.workspace.dispose();
   const call = await openInvocation(first.host, first.argv, first, (flag) => {
@@ -38,16 +34,54 @@ export async function runSubcommand(first: Invocation): Promise<number | undefin
   });
   const name = first.line.words.slice(0, first.line.words.length - match.rest.length);
   const rest = name.reduce((words, word) => words.toSpliced(words.indexOf(word), 1), call.line.words);
-  const reopened = await call.workspace.get(COMMANDS);
-  const again = await reopened.match([...name, ...rest], "cli");
-  return (
-    again &&
-    perform(
-      call,
-      () => existingSession(call),
-      (input) => reopened.run(again, input),
-    )
-  );
+  return runAgain(call, [...name, ...rest], runMatch);
+}
+
+/** A command belongs to its workspace, so it is looked up again in another one. */
+async function runAgain(call: Invocation, words: string[], run: typeof runMatch): Promise<number | undefined> {
+  const match = await (await call.workspace.get(COMMANDS)).match(words, "cli");
+  return match && run(call, match);
+}
+
+async function runMatch(call: Invocation, match: CommandMatch): Promise<number | undefined> {
+  if (!match.command.data.actsOnRun) return runInFolder(call, match);
+  const target = await (await import("./target-run.ts")).callForRun(call, match, dialogsOf(call));
+  if (!target) return INTERRUPTED;
+  if (target.workspace === call.workspace) return runInFolder(target, match);
+  // An error is printed with the first call's flags.
+  call.actions.folder = target.workspace.root;
+  return runAgain(target, [...match.command.name.split(" "), ...match.rest], runInFolder);
+}
+
+async function runInFolder(call: Invocation, match: CommandMatch): Promise<number | undefined> {
+  const commands = await call.workspace.get(COMMANDS);
+  const run = async (input: Input): Promise<CommandResult> => {
+    const result = await commands.run(match, input);
+    const session = result.intent && match.command.data.actsOnRun && !hasFlag(call.line, "detach") && (await input.session());
+    return session ? handedOver(result, session) : result;
+  };
+  return perform(call, () => existingSession(call), run);
+}
+
+/** If another process has the run, the command is done once its intent has taken effect there. */
+async function handedOver(result: CommandResult, session: Session): Promise<CommandResult> {
+  const { intent, text } = result;
+  if (!intent || !session.thread.writtenBy()) return result;
+  try {
+    await deliver(session, intent, undefined, true);
+    return { text, json: { thread: session.thread.id, text } };
+  } catch (error) {
+    if (codeOf(error) !== "thread.idle") throw error;
+    return result;
+  }
+}
+
+function dialogsOf({ err, line, attended, signal }: Invocation): TerminalDialogs {
+  return new TerminalDialogs({
+    output: err,
+    answerYes: hasFlag(line, YES_FLAG),
+    prompts: attended ? async () => (await import("./tui/temporary-screen.ts")).promptsOn(err, signal) : undefined,
+  });
 }
 
 /** A slash command given as the prompt, such as a prompt command in a script. */
@@ -80,16 +114,13 @@ async function perform(
   const { workspace, signal, out, err } = call;
   let opened: Promise<Session | undefined> | undefined;
   const session = (): Promise<Session | undefined> => (opened ??= findSession());
-  const dialogs = new TerminalDialogs({
-    output: err,
-    answerYes: hasFlag(call.line, YES_FLAG),
-    prompts: call.attended ? async () => (await import("./tui/temporary-screen.ts")).promptsOn(err, signal) : undefined,
-  });
+  const dialogs = dialogsOf(call);
   const result = await run({ workspace, namesFolder: hasFlag(call.line, "dir"), signal, session, dialogs }).finally(
     () => dialogs.clearProgress(),
   );
   if (!result) return undefined;
   if (signal.aborted) return result.exitCode ?? INTERRUPTED;
+  if (result.attach && result.switchTo) return (await import("./attach.ts")).attach(call, result.switchTo);
   const actions = actionsOf(result);
   const isPaged = result.format === "diff" && out.isTerminal && !call.json;
   if (result.text && isPaged) await (await import("./tui/temporary-screen.ts")).pageDiff(out, result.text);
@@ -103,6 +134,7 @@ async function perform(
     const existing = result.intent.kind === "prompt" && !opened ? undefined : await session();
     return runOnce(call, result.switchTo ?? existing ?? (await sessionForTask(call)), result.intent);
   }
+  if (hasFlag(call.line, "detach")) err.lines([err.paint("yellow", "warning: --detach has no effect on this command.")]);
   if (call.json) out.write(jsonLine(result.json ?? { text: result.text ?? "", ...(actions.length && { actions }) }));
   else out.lines(text);
   return result.exitCode ?? 0;

@@ -1,8 +1,8 @@
 // A typo such as `plugns list` must not go to the model as a task, but `fix tests` must.
 import { distance } from "fastest-levenshtein";
 import { fold } from "#kernel/api";
-import type { Commands } from "#kernel/contracts/commands";
-import { usageError } from "./flags.ts";
+import type { CommandMatch, Commands } from "#kernel/contracts/commands";
+import { looksLikeFlag, usageError } from "./flags.ts";
 import { type Invocation, namesThread } from "./invocation.ts";
 
 /** Other agents' names for our commands. */
@@ -18,8 +18,19 @@ const OTHER_AGENTS_NAMES = new Map([
 export async function refuseTypo(call: Invocation, commands: Commands): Promise<undefined> {
   const problem = await typoIn(call, commands);
   if (!problem) return undefined;
-  const next = `To send it as a prompt, run: sleepycode -- ${call.line.words.join(" ")}`;
-  throw usageError("unknown-command", problem, next);
+  throw usageError("unknown-command", problem, asPromptAdvice(call.line.words));
+}
+
+export const asPromptAdvice = (words: string[]): string => `To send it as a prompt, run: sleepycode -- ${words.join(" ")}`;
+
+export const looksLikeThread = (word: string): boolean => /^[a-z\d]{8,9}-[a-z\d]{6}$/.test(word) && /\d/.test(word);
+
+/** `stop the server from crashing` is a task, and `stop ID now` is a mistake in a command. */
+export function isSentence({ command: { data }, rest }: CommandMatch): boolean {
+  const { startsPrompts, arguments: declared = [] } = data;
+  if (!startsPrompts || declared.some((argument) => argument.rest) || rest.some(looksLikeThread)) return false;
+  const words = rest.filter((word) => !looksLikeFlag(word));
+  return words.length > 1 || words.some((word) => word === "-" || /\s/.test(word));
 }
 
 async function typoIn(call: Invocation, commands: Commands): Promise<string | undefined> {
@@ -34,12 +45,16 @@ async function typoIn(call: Invocation, commands: Commands): Promise<string | un
   if (slash.includes(whole) && whole !== "continue")
     return `"${whole}" is a slash command. Run: sleepycode "/${whole}"`;
 
-  const names = (await commands.list("cli")).map(({ name }) => name.split(" "));
+  const declared = await commands.list("cli");
+  const names = declared.map(({ name }) => name.split(" "));
   const close = names.filter(([first = ""]) => isTypo(fold(typed), fold(first)));
   const withSubcommand = close.find(([, subcommand]) => subcommand && subcommand === rest[0]);
   if (withSubcommand) return didYouMean(withSubcommand.join(" "));
   if (mayBeBrief || rest.length > 1) return undefined;
-  if (close[0]?.[0]) return didYouMean(close[0][0]);
+  // "run tests" is not a typo of "runs".
+  const common = rest.length ? declared.filter(({ data }) => data.startsPrompts).map(({ name }) => name) : [];
+  const meant = close.find(([first = ""]) => !common.includes(first))?.[0];
+  if (meant) return didYouMean(meant);
   // A capital marks a word of prose, such as "Review".
   if (rest.length || typed !== typed.toLowerCase()) return undefined;
   const switches = call.flags.filter(({ value }) => value !== undefined).map(({ name }) => `--${name}`);

@@ -1,6 +1,7 @@
 // Works out the state of a thread's last turn. Each read takes only what was added since the one before.
 import { spelledOut } from "#kernel/api";
-import { type EventOf, MOVED_TO_BACKGROUND, type ThreadEvent } from "#kernel/contracts/events";
+import type { EventOf, ThreadEvent } from "#kernel/contracts/events";
+import { isMove, TAKE_OVER_MS } from "#kernel/contracts/last-run";
 import type { LastRun } from "#kernel/contracts/threads";
 import { lastEvent } from "./last-event.ts";
 import { parseRecord } from "./log-format.ts";
@@ -9,8 +10,6 @@ import { readFrom } from "./thread-log.ts";
 const NEWLINE = 10;
 const STEP_BYTES = 1024 ** 2;
 const MAX_STEP_CHARS = 160;
-/** How long a worker may take to pick up a run that was moved to it. */
-const MOVE_MS = 15_000;
 /** Results are most of a log, and only their start is needed. */
 const RESULT = /^\{"seq":\d+,"at":(\d+),"type":"tool-result","callId":"([^"\\]*)"/;
 
@@ -66,7 +65,7 @@ export class TurnReader {
 
   private state(isLive: boolean): [LastRun["status"], string] {
     const { asking, end } = this;
-    if (end?.error?.code === MOVED_TO_BACKGROUND && Date.now() - end.at < MOVE_MS)
+    if (end && isMove(end) && Date.now() - end.at < TAKE_OVER_MS)
       return ["running", "Moving to the background"];
     if (asking?.type === "approval-request") return ["waiting", `Needs approval: ${asking.question ?? asking.title}`];
     if (isLive && asking) return ["waiting", `Asks: ${asking.question}`];

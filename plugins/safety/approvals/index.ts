@@ -1,4 +1,4 @@
-import { approvalFor, offersOf, type PluginContext, requestId, SleepyError } from "#kernel/api";
+import { approvalFor, exactRequestId, offersOf, type PluginContext, SleepyError } from "#kernel/api";
 import { COMMAND_LIST, type CommandInput, type CommandResult } from "#kernel/contracts/commands";
 import type { ApprovalRequest, Decision } from "#kernel/contracts/tools";
 
@@ -17,17 +17,13 @@ async function decide(input: CommandInput, answer: (request: ApprovalRequest) =>
       problem: session ? `No approval is waiting in thread ${session.thread.id}.` : "This folder has no threads yet.",
       next: "Find the thread that is waiting, then approve or reject the request in that thread (--thread selects one).",
       actions: [
+        { label: "List the runs", command: ["runs"] },
         { label: "List waiting requests", command: ["audit", "--outcome", "waiting"] },
         { label: "Show the task inbox", command: ["tasks", "inbox"] },
       ],
     });
   const decision = answer(request);
-  // While another process is using the thread, the intent fails and explains why.
-  const isHeld = !session.state().running && session.thread.writtenBy();
-  return {
-    text: isHeld ? undefined : reportOf(request, decision),
-    intent: { kind: "decide", callId: requestId(request), ...decision },
-  };
+  return { text: reportOf(request, decision), intent: { kind: "decide", callId: exactRequestId(request), ...decision } };
 }
 
 export function activate(context: PluginContext): void {

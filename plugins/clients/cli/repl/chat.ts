@@ -3,11 +3,13 @@ import { recordOf } from "#kernel/api";
 import type { UserInput } from "#kernel/contracts/events";
 import { PLAN_AGENT } from "#kernel/contracts/agents";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { hasEndedInBackground, isMoving } from "#kernel/contracts/last-run";
 import { type Model, MODELS, PROVIDERS } from "#kernel/contracts/models";
 import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
 import { SPENDING, type UsageTotal } from "#kernel/contracts/spending";
 import type { Undo } from "#kernel/contracts/tokens";
 import { chatActions } from "../actions.ts";
+import { dismissIfEnded } from "../other-process.ts";
 import { plain } from "../text.ts";
 import { showRequests } from "../tui/requests.ts";
 import type { Screen } from "../tui/screen.ts";
@@ -19,7 +21,8 @@ import { Transcript } from "./transcript.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const TICK_MS = 100;
-const FOLLOW_MS = 1000;
+const ANSWERED = ["usage.no-approval", "usage.no-question"];
+const TOTAL_MS = 1000;
 
 export interface ChatOwner {
   /** An intent could not start, and nothing was logged. */
@@ -27,6 +30,9 @@ export interface ChatOwner {
   giveBack(messages: UserInput[]): void;
   runAction(action: Action): void;
 }
+
+const turnStart = ({ thread }: Session): number | undefined =>
+  thread.activeEvents.findLast((event) => event.type === "user" && !event.steer)?.at;
 
 /** One session as the REPL shows it. */
 export class Chat {
@@ -39,10 +45,13 @@ export class Chat {
   private model: Model | undefined;
   private planNotice: string | undefined;
   private total: UsageTotal | undefined;
-  private totalIsStale = false;
-  /** Who else is running the thread. */
-  private elsewhere: string | undefined;
+  private totalTimer: NodeJS.Timeout | undefined;
+  private spinner: NodeJS.Timeout | undefined;
+  private stopAsking: Undo | undefined;
+  /** Undefined while the last run is not one that has ended in the background. */
+  private dismissal: Promise<void> | undefined;
   private startedAt = 0;
+  private isClosed = false;
 
   constructor(
     readonly session: Session,
@@ -55,21 +64,20 @@ export class Chat {
     this.transcript = new Transcript(screen, chatActions(workspace));
     this.transcript.replay(session.thread.activeEvents);
     this.state = session.state();
-    const ticking = setInterval(() => this.state.running && screen.requestRender(), TICK_MS);
-    const following = setInterval(() => this.follow(), FOLLOW_MS);
+    for (const event of session.streamed?.() ?? []) this.transcript.add(event);
     this.undos.push(
-      () => [ticking, following].forEach(clearInterval),
       session.onState(() => this.update()),
       offerNextStep(session, screen, (action) => owner.runAction(action)),
       session.onEvent((event) => {
         this.transcript.add(event);
-        this.totalIsStale ||= "seq" in event;
+        if ("seq" in event) this.totalTimer ??= setTimeout(() => void this.readTotal(), TOTAL_MS);
         if (event.type === "assistant") this.update();
         if (event.type !== "run-end") return;
         // A queued message starts its run before the session is idle.
         if (this.modes.isPlanPending) this.modes.settle();
         void this.readTotal();
       }),
+      session.follow?.() ?? (() => undefined),
     );
     this.update();
     if (session.thread.events.length) void this.readTotal();
@@ -77,13 +85,26 @@ export class Chat {
 
   /** Starts asking what the session asks, beginning with an approval that an earlier run left waiting. */
   showRequests(): void {
-    this.undos.push(
-      showRequests(this.session, this.screen, (intent) => (intent.kind === "cancel" ? this.stop() : this.send(intent))),
-    );
+    this.stopAsking ??= showRequests(this.session, this.screen, (intent) => (intent.kind === "cancel" ? this.stop() : this.send(intent)));
+  }
+
+  hideRequests(): void {
+    this.stopAsking?.();
+    this.stopAsking = undefined;
+  }
+
+  /** Whether the run would end with this process. */
+  get runsHere(): boolean {
+    return this.state.running && !this.state.elsewhere;
   }
 
   async send(intent: Intent): Promise<void> {
-    await this.session.send(intent).catch((error: unknown) => this.owner.refused(recordOf(error), intent));
+    await this.session.send(intent).catch((thrown: unknown) => {
+      const error = recordOf(thrown);
+      if (!ANSWERED.includes(error.code)) return this.owner.refused(error, intent);
+      this.screen.print([this.screen.output.paint("dim", "That request has already been answered.")]);
+      if (intent.kind === "answer") this.owner.giveBack([intent]);
+    });
   }
 
   /** Messages that were waiting go back to the editor, or they would be sent after the next prompt. */
@@ -122,39 +143,43 @@ export class Chat {
 
   liveLines(width: number): string[] {
     const { paint } = this.screen.output;
-    const { running, resumable, queue, plan, approval, question } = this.state;
+    const { running, resumable, queue, plan, approval, question, elsewhere } = this.state;
     const waiting = queue.map(({ text, steer, held }) =>
       paint(
         "dim",
         `${held ? "not sent (/continue sends it)" : steer ? "steering" : "queued"}: ${plain(text).replace(/\s+/g, " ")}`,
       ),
     );
-    if (this.elsewhere && !running)
-      return [paint("dim", `${approval ? "Waiting for approval" : "Running"} in ${this.elsewhere}…`), ...waiting];
     if (approval || question) return waiting;
     if (!running)
       return [
         ...waiting,
-        ...(resumable ? [paint("dim", "The last turn is unfinished. Type /continue to finish it.")] : []),
+        ...(resumable && !isMoving(this.session) ? [paint("dim", "The last turn is unfinished. Type /continue to finish it.")] : []),
       ];
     const elapsed = Date.now() - this.startedAt;
     const active = plan.find(({ status }) => status === "active");
     const done = plan.filter(({ status }) => status === "done").length;
     return [
       ...this.transcript.liveLines(width),
-      `${paint("cyan", SPINNER.charAt((elapsed / TICK_MS) % SPINNER.length))} ${this.transcript.doing} ${paint("dim", `${Math.floor(elapsed / 1000)}s`)}`,
+      `${paint("cyan", SPINNER.charAt((elapsed / TICK_MS) % SPINNER.length))} ${this.transcript.doing} ${paint("dim", `${Math.floor(elapsed / 1000)}s${elsewhere ? ` · in ${elsewhere}` : ""}`)}`,
       ...(this.transcript.runningCommands.size
-        ? [paint("dim", "  Ctrl-B run in background · Ctrl-O show output")]
+        ? [paint("dim", `  ${elsewhere ? "" : "Ctrl-B run in background · "}Ctrl-O show output`)]
         : []),
       ...(active ? [paint("dim", `plan ${done}/${plan.length}: ${plain(active.text)}`)] : []),
       ...waiting,
     ];
   }
 
+  /** A run in another process goes on. */
   async close(): Promise<void> {
     this.modes.settle();
-    await this.stop();
+    if (this.runsHere) await this.stop();
+    this.isClosed = true;
+    this.hideRequests();
     for (const undo of this.undos.splice(0)) undo();
+    clearInterval(this.spinner);
+    clearTimeout(this.totalTimer);
+    await this.dismissal;
   }
 
   /** A short run does not ask the server for its window and prices, but the status line wants them. */
@@ -164,9 +189,9 @@ export class Chat {
     this.update();
   }
 
-  /** It reads the usage files, so during a run it waits for the next `follow`. */
+  /** It reads the usage files, so during a run it is called at most once a second. */
   private async readTotal(): Promise<void> {
-    this.totalIsStale = false;
+    this.totalTimer = void clearTimeout(this.totalTimer);
     try {
       this.total = await (await this.workspace.find(SPENDING))?.totalOf(this.session.thread);
       this.update();
@@ -176,24 +201,17 @@ export class Chat {
   }
 
   private update(): void {
-    if (!this.state.running) this.startedAt = Date.now();
-    this.state = this.session.state();
+    if (this.isClosed) return;
+    const { session, screen } = this;
+    const wasRunning = this.state.running && this.startedAt > 0;
+    const { running, elsewhere, approval, question } = (this.state = session.state());
+    if (!wasRunning) this.startedAt = (elsewhere && turnStart(session)) || Date.now();
+    if (running && !approval && !question) this.spinner ??= setInterval(() => screen.requestRender(), TICK_MS);
+    else this.spinner = void clearInterval(this.spinner);
+    this.dismissal = hasEndedInBackground(session) ? (this.dismissal ?? dismissIfEnded(session, this.workspace)) : undefined;
     if (!this.state.running && this.modes.isPlanPending) this.modes.settle();
-    this.elsewhere = this.state.running ? undefined : this.session.thread.writtenBy();
     this.isPlanning = this.session.setting("agent") === PLAN_AGENT;
     this.status = statusLine(this.session, this.model, this.total, this.planNotice);
     this.screen.requestRender();
-  }
-
-  /** Shows what another process adds to the thread. */
-  private follow(): void {
-    if (this.totalIsStale) void this.readTotal();
-    try {
-      if (this.state.running) return;
-      this.session.thread.refresh();
-      if (this.elsewhere !== this.session.thread.writtenBy()) this.update();
-    } catch {
-      // The next prompt hits the same error, and reports it.
-    }
   }
 }

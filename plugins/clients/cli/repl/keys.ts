@@ -16,7 +16,7 @@ export const KEYS = columns([
   ["Ctrl-O", "Show the full output of the last turn's tool calls."],
   ["Ctrl-B", "Move the agent's running command to the background."],
   ["Escape", "Stop the run."],
-  ["Ctrl-C", "Stop the run, or clear the editor. Press twice in an empty editor to exit."],
-  ["Ctrl-D", "Exit."],
+  ["Ctrl-C", "Stop this terminal's run, or clear the editor. Press twice in an empty editor to exit."],
+  ["Ctrl-D", "Exit. A run can continue in the background."],
   ["Ctrl-Z", "Suspend. Run fg in the shell to return."],
 ]);

@@ -13,6 +13,7 @@ import { TerminalDialogs } from "../dialogs.ts";
 import { colouredDiff } from "../diff-text.ts";
 import { FirstMode } from "../first-mode.ts";
 import { existingSession, type Invocation, newSession } from "../invocation.ts";
+import { leave } from "../other-process.ts";
 import { page } from "../programs/pager.ts";
 import { INTERRUPTED } from "../status.ts";
 import { plain } from "../text.ts";
@@ -26,13 +27,14 @@ import { History } from "./history.ts";
 import { inboxLine } from "./inbox-line.ts";
 import { KEYS } from "./keys.ts";
 import { printError } from "./print-error.ts";
+import { askBeforeQuit } from "./quit-question.ts";
 import { ShellEscape } from "./shell-escape.ts";
 
 /** The inbox is read after the prompt is on the screen. */
 const INBOX_DELAY_MS = 100;
 
-export async function runRepl(call: Invocation): Promise<number> {
-  const session = (await existingSession(call)) ?? (await newSession(call));
+export async function runRepl(call: Invocation, given?: Session): Promise<number> {
+  const session = given ?? (await existingSession(call)) ?? (await newSession(call));
   await call.workspace.find(LIVE_RELOAD);
   await (await call.workspace.find(CODE_INDEX))?.keepFresh();
   call.out.lines([
@@ -69,6 +71,7 @@ class Repl implements ComposerOwner, ChatOwner {
   private progress = "";
   /** The welcome asks for the mode last, so that two questions are never open together. */
   private isWelcoming = true;
+  private isAskingToQuit = false;
 
   constructor(
     private readonly call: Invocation,
@@ -102,6 +105,7 @@ class Repl implements ComposerOwner, ChatOwner {
     this.working?.abort();
     await Promise.all([this.chat.close(), this.shell.ended, this.history.saving]);
     hide();
+    if (this.chat.session.thread.writtenBy()) leave(this.call, this.chat.session);
     return signal.aborted ? INTERRUPTED : 0;
   }
 
@@ -143,7 +147,7 @@ class Repl implements ComposerOwner, ChatOwner {
     else if (matchesKey(key, "ctrl+o"))
       page(this.screen, this.chat.toolOutputLines()).catch((error: unknown) => this.report(error));
     // With no run, Ctrl-B moves the cursor.
-    else if (matchesKey(key, "ctrl+b") && this.running) this.inTurn((signal) => this.runCommand("/background", signal));
+    else if (matchesKey(key, "ctrl+b") && this.chat.runsHere) this.inTurn((signal) => this.runCommand("/background", signal));
     else return false;
     return true;
   }
@@ -157,8 +161,12 @@ class Repl implements ComposerOwner, ChatOwner {
     else void this.chat.stop();
   }
 
+  /** During a run it asks first. To quit again is to answer no. */
   quit(): void {
-    this.leaving.abort();
+    if (!this.chat.runsHere || this.isAskingToQuit) return this.leaving.abort();
+    this.isAskingToQuit = true;
+    this.working?.abort();
+    this.inTurn((signal) => this.offerBackground(signal).finally(() => (this.isAskingToQuit = false)));
   }
 
   giveBack(messages: UserInput[]): void {
@@ -201,7 +209,7 @@ class Repl implements ComposerOwner, ChatOwner {
 
   private interrupt(): void {
     if (this.composer.closeSearch()) return;
-    if (this.running || (this.working && !this.working.signal.aborted)) this.stop();
+    if (this.chat.runsHere || (this.working && !this.working.signal.aborted)) this.stop();
     else if (this.composer.isDrafting) this.composer.clear();
     else if (this.footer.isQuitArmed) this.quit();
     else this.footer.armQuit();
@@ -278,6 +286,18 @@ class Repl implements ComposerOwner, ChatOwner {
     this.endFirstQuestion = () => (withdrawn.abort(), stored);
   }
 
+  private async offerBackground(signal: AbortSignal): Promise<void> {
+    const { chat, screen } = this;
+    const commands = await this.call.workspace.find(COMMANDS);
+    if (!chat.runsHere || !(await commands?.match(["detach"], "slash"))) return this.leaving.abort();
+    chat.hideRequests();
+    const answer = await askBeforeQuit(chat.session, screen, signal);
+    const input = { workspace: this.call.workspace, dialogs: this.dialogsFor(signal), signal, session: async () => chat.session };
+    if (answer === "background") await commands?.runSlash("/detach", input).catch((error: unknown) => this.report(error));
+    if (answer === "stop" || (answer && !signal.aborted && !chat.runsHere)) this.leaving.abort();
+    else chat.showRequests();
+  }
+
   private async offerTrust(signal: AbortSignal): Promise<void> {
     const { workspace, out } = this.call;
     const pending = await workspace.trust.pending();
@@ -318,17 +338,21 @@ class Repl implements ComposerOwner, ChatOwner {
     if (await prompts.confirm(`Run ${line} now?`, { isOptional: true })) await this.runCommand(line, signal);
   }
 
-  /** False when the line is not a command, such as a path. */
-  private async runCommand(line: string, signal: AbortSignal, images: Attachment[] = []): Promise<boolean> {
-    const { workspace, out } = this.call;
-    const dialogs = new TerminalDialogs({
-      output: out,
+  private dialogsFor(signal: AbortSignal): TerminalDialogs {
+    return new TerminalDialogs({
+      output: this.call.out,
       prompts: async () => new Prompts(this.screen, signal),
       showProgress: (text) => {
         this.progress = text;
         this.screen.requestRender();
       },
     });
+  }
+
+  /** False when the line is not a command, such as a path. */
+  private async runCommand(line: string, signal: AbortSignal, images: Attachment[] = []): Promise<boolean> {
+    const { workspace, out } = this.call;
+    const dialogs = this.dialogsFor(signal);
     const commands = await workspace.find(COMMANDS);
     // A line that turns out to be a message is shown by the transcript.
     if (await commands?.match(line.slice(1).split(/\s+/), "slash").catch(() => true))

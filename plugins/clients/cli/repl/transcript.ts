@@ -1,6 +1,7 @@
 import type { LiveEvent, ThreadEvent } from "#kernel/contracts/events";
+import { isMove } from "#kernel/contracts/last-run";
 import type { ShowActions } from "../actions.ts";
-import { Activity, OUTPUT_LINES } from "../activity.ts";
+import { Activity, MOVED_NOTICE, OUTPUT_LINES } from "../activity.ts";
 import { CodeColours } from "../code-colours.ts";
 import type { Paint } from "../output.ts";
 import { clip, plain } from "../text.ts";
@@ -105,7 +106,8 @@ export class Transcript {
       case "run-end":
         this.writeBlocks(this.unsettled);
         this.reset();
-        if (event.error && event.error.code !== "paused.approval") printError(screen, event.error, this.showActions);
+        if (isMove(event)) this.write([paint("dim", MOVED_NOTICE)]);
+        else if (event.error && event.error.code !== "paused.approval") printError(screen, event.error, this.showActions);
         if (event.status === "cancelled") this.write([paint("yellow", "Stopped.")]);
     }
     this.write(this.activity.linesFor(event));

@@ -1,4 +1,4 @@
-import { requestId } from "#kernel/api";
+import { exactRequestId } from "#kernel/api";
 import type { Question } from "#kernel/contracts/events";
 import type { Intent, Session, SessionState } from "#kernel/contracts/sessions";
 import type { Undo } from "#kernel/contracts/tokens";
@@ -6,19 +6,16 @@ import { askApproval } from "./approval.ts";
 import { Prompts } from "./prompts.ts";
 import type { Screen } from "./screen.ts";
 
-const WATCH_MS = 1000;
-
 /** Shows the session's approvals and questions, and hides one that was answered somewhere else. */
 export function showRequests(session: Session, screen: Screen, send: (intent: Intent) => Promise<unknown>): Undo {
-  let current: { subject: unknown; asking: AbortController } | undefined;
+  let current: { subject: string; asking: AbortController } | undefined;
   const update = (): void => {
     const state = session.state();
-    const waiting = state.approval?.request ?? state.question;
-    // While another process runs the thread, that process asks.
-    const subject = waiting && (state.running || !session.thread.writtenBy()) ? waiting : undefined;
+    // The same request is a new object when it comes from the log, or from another process.
+    const subject = state.approval ? exactRequestId(state.approval.request) : state.question?.callId;
     if (subject === current?.subject) return;
     current?.asking.abort();
-    current = subject && { subject, asking: new AbortController() };
+    current = subject === undefined ? undefined : { subject, asking: new AbortController() };
     if (!current) return;
     const { signal } = current.asking;
     void ask(state, screen, signal).then(async (intent) => {
@@ -31,11 +28,8 @@ export function showRequests(session: Session, screen: Screen, send: (intent: In
     });
   };
   const stop = session.onState(update);
-  // That process may pause the run and exit.
-  const watching = setInterval(update, WATCH_MS).unref();
   update();
   return () => {
-    clearInterval(watching);
     stop();
     current?.asking.abort();
   };
@@ -49,10 +43,10 @@ async function ask(
   const prompts = new Prompts(screen, signal);
   if (approval) {
     const decision = await askApproval(approval.request, prompts, screen);
-    return decision && { kind: "decide", callId: requestId(approval.request), ...decision };
+    return decision && { kind: "decide", callId: exactRequestId(approval.request), ...decision };
   }
   const text = question && (await askQuestion(question, prompts));
-  return text === undefined ? undefined : { kind: "answer", text };
+  return text === undefined ? undefined : { kind: "answer", callId: question?.callId, text };
 }
 
 async function askQuestion({ question, options = [], opens }: Question, prompts: Prompts): Promise<string | undefined> {

@@ -1,5 +1,6 @@
 import { messageOf } from "#kernel/api";
 import type { Session } from "#kernel/contracts/sessions";
+import type { Undo } from "#kernel/contracts/tokens";
 import { colouredDiff } from "../diff-text.ts";
 import type { Output } from "../output.ts";
 import { page } from "../programs/pager.ts";
@@ -20,8 +21,8 @@ export function pageDiff(output: Output, text: string): Promise<void> {
 }
 
 /** The run's own outcome reports whatever goes wrong after an answer. */
-export function promptDuringRun(output: Output, session: Session): void {
-  showRequests(session, screenOn(output), (intent) =>
+export function promptDuringRun(output: Output, session: Session): Undo {
+  return showRequests(session, screenOn(output), (intent) =>
     session.send(intent).catch((error: unknown) => {
       if (intent.kind === "answer" && session.state().question) output.lines([plain(messageOf(error))]);
     }),
