@@ -35,7 +35,8 @@ export class LibraryTurn {
     try {
       const outcome = await new Promise<RunOutcome>((resolve, reject) => {
         session.onState(() => void (done.signal.aborted || this.answerElsewhere().catch(reject)));
-        const stop = (): void => void this.stop().then((isWithdrawn) => isWithdrawn && resolve({ status: "cancelled" }), reject);
+        const stop = (): void =>
+          void this.stop().then((isWithdrawn) => isWithdrawn && resolve({ status: "cancelled" }), reject);
         signal?.addEventListener("abort", stop, { signal: done.signal });
         this.work(prompt).then(resolve, reject);
       });
@@ -49,9 +50,11 @@ export class LibraryTurn {
   private async work(prompt: string): Promise<RunOutcome> {
     const { session, options } = this;
     let sending!: Promise<RunOutcome>;
-    this.accepted = new Promise((onAccepted) => (sending = session.send({ kind: "prompt", text: prompt }, { id: this.id, onAccepted })));
+    this.accepted = new Promise(
+      (onAccepted) => (sending = session.send({ kind: "prompt", text: prompt }, { id: this.id, onAccepted })),
+    );
     let outcome = await sending;
-    for (let waiting; this.hasBegun && (waiting = session.state().approval); ) {
+    for (let waiting; this.hasBegun && (waiting = session.state().approval);) {
       const decision = await this.decide(waiting.request);
       if (!decision) break;
       outcome = await session.send(decision).catch(async (error: unknown) => {

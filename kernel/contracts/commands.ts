@@ -184,7 +184,9 @@ const THREAD_COMMANDS: readonly string[] = [
 ];
 
 export const actsOnThread = ({ command: [name = "", verb = ""] }: Pick<Action, "command">): boolean =>
-  THREAD_COMMANDS.includes(name) && !(name === "permissions" && ["list", "remove", "default"].includes(verb));
+  name === "stop"
+    ? !verb
+    : THREAD_COMMANDS.includes(name) && !(name === "permissions" && ["list", "remove", "default"].includes(verb));
 
 /** The order of a slash menu. Commands without a rank are equal, and come last. */
 export const byRank = (a: Pick<CommandData, "rank">, b: Pick<CommandData, "rank">): number =>

@@ -20,7 +20,9 @@ export function isMoving({ thread }: Session): boolean {
 /** Whether the last run was a worker's, and is over. A client that shows it dismisses it from the list of runs. */
 export function hasEndedInBackground(session: Session): boolean {
   const { running, approval } = session.state();
-  return !running && !approval && Boolean(session.thread.events.findLast((event) => event.type === "run-start")?.background);
+  return (
+    !running && !approval && Boolean(session.thread.events.findLast((event) => event.type === "run-start")?.background)
+  );
 }
 
 /** Whether this is the message that was sent with the intent's `id`, also if it waited in the queue first. */
@@ -48,5 +50,8 @@ export async function endOfRun(session: Session, signal?: AbortSignal): Promise<
   if (signal?.aborted) return undefined;
   const edge = lastEdge(session.thread.events);
   if (edge?.type !== "run-start") return { status: edge?.status ?? "done", error: edge?.error };
-  return { status: "cancelled", error: { code: "run.interrupted", problem: "The process exited before the run finished." } };
+  return {
+    status: "cancelled",
+    error: { code: "run.interrupted", problem: "The process exited before the run finished." },
+  };
 }

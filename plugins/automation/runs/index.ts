@@ -8,7 +8,9 @@ export function activate(context: PluginContext): void {
   context.provide(RUN_LIST, runs);
   context.onDispose(() => runs.close());
   context.bind(COMMAND_LIST, "runs", async () => (await import("./list-commands.ts")).listRuns(runs));
-  context.bind(COMMAND_LIST, "runs dismiss", async (input) => (await import("./list-commands.ts")).dismiss(runs, input));
+  context.bind(COMMAND_LIST, "runs dismiss", async (input) =>
+    (await import("./list-commands.ts")).dismiss(runs, input),
+  );
   for (const name of ["attach", "steer", "stop", "detach"] as const)
     context.bind(COMMAND_LIST, name, async (input) => (await import("./run-commands.ts"))[name](input));
 }

@@ -9,7 +9,8 @@ import { dollars } from "#kernel/contracts/spending";
 const HEADINGS = ["ID", "STATUS", "TIME", "COST", "FOLDER", "NAME", "STEP"];
 const [NAME_CHARS, FOLDER_CHARS, STEP_CHARS] = [30, 24, 60];
 
-const clipped = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+const clipped = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1)}…` : text;
 
 function duration(milliseconds: number): string {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000));

@@ -39,7 +39,9 @@ export async function steer(input: CommandInput): Promise<CommandResult> {
           { label: "Approve, with your message as a note", command: ["approve", text] },
           { label: "Reject, with your message as a note", command: ["reject", text] },
         ]
-      : input.surface === "cli" ? [{ label: "Send it as a prompt", command: ["--thread", id, "--", text] }] : [],
+      : input.surface === "cli"
+        ? [{ label: "Send it as a prompt", command: ["--thread", id, "--", text] }]
+        : [],
   });
 }
 

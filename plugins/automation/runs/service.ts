@@ -26,7 +26,10 @@ const unknownThread = (id: string): SleepyError =>
 
 @injectable()
 export class HomeRuns implements RunList {
-  private readonly changes = new Changes(() => this.read(), () => this.host.find(CHANNELS));
+  private readonly changes = new Changes(
+    () => this.read(),
+    () => this.host.find(CHANNELS),
+  );
   private readonly checkouts: Checkouts;
   private opened?: Promise<Sources>;
 

@@ -6,7 +6,16 @@ import type {
   PromptResponse,
   StopReason,
 } from "@agentclientprotocol/sdk";
-import { actionsOf, codeOf, exactRequestId, formatProblem, messageOf, recordOf, SleepyError, TRUST_ACTION } from "#kernel/api";
+import {
+  actionsOf,
+  codeOf,
+  exactRequestId,
+  formatProblem,
+  messageOf,
+  recordOf,
+  SleepyError,
+  TRUST_ACTION,
+} from "#kernel/api";
 import { COMMANDS } from "#kernel/contracts/commands";
 import { MOVED_TO_BACKGROUND, type Question, type RunOutcome, type UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
@@ -156,7 +165,8 @@ export class Conversation {
   private dismissIfEnded(): void {
     const { session, workspace, isEndShown } = this;
     this.isEndShown = hasEndedInBackground(session);
-    if (this.isEndShown && !isEndShown) this.inBackground(async () => (await workspace.find(RUN_LIST))?.dismiss(session.thread.id));
+    if (this.isEndShown && !isEndShown)
+      this.inBackground(async () => (await workspace.find(RUN_LIST))?.dismiss(session.thread.id));
   }
 
   private async attachServers(): Promise<void> {
@@ -251,15 +261,19 @@ export class Conversation {
       // If the client has gone, `leave` comes first and the run pauses.
       await new Promise((resolve) => setTimeout(resolve));
       // Another process has its own user to ask.
-      return this.running ? { approved: false, note: `The client could not ask the user: ${messageOf(error)}` } : undefined;
+      return this.running
+        ? { approved: false, note: `The client could not ask the user: ${messageOf(error)}` }
+        : undefined;
     });
     if (signal.aborted) return;
     // A client also withdraws its dialogs when it closes, so only session/cancel stops another process's run.
     if (!decision) return this.running ? this.cancel() : undefined;
-    await deliver(this.session, { kind: "decide", callId: exactRequestId(request), ...decision }).catch((error: unknown) => {
-      // Another client was quicker.
-      if (codeOf(error) !== "usage.no-approval") throw error;
-    });
+    await deliver(this.session, { kind: "decide", callId: exactRequestId(request), ...decision }).catch(
+      (error: unknown) => {
+        // Another client was quicker.
+        if (codeOf(error) !== "usage.no-approval") throw error;
+      },
+    );
   }
 
   /** Every client can show a message and send a prompt. */
@@ -288,8 +302,7 @@ export class Conversation {
         { label: "Reject", command: ["reject"] },
         { label: "See the request", command: ["continue"] },
       ]);
-    else if (resumable)
-      peer.notice("info", "The last turn is unfinished.", [CONTINUE]);
+    else if (resumable) peer.notice("info", "The last turn is unfinished.", [CONTINUE]);
     const needsTrust = (await workspace.trust.pending()).length > 0;
     const trust = needsTrust ? [{ label: "See what is waiting", command: ["trust", "--list"] }, TRUST_ACTION] : [];
     if (needsTrust)

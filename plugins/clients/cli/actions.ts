@@ -27,7 +27,9 @@ export class ShellActions {
   readonly show: ShowActions = (actions) =>
     actions.flatMap((action) => {
       const words = this.argumentsOf(action);
-      const line = commandText(words.toSpliced(words.includes("--") ? words.indexOf("--") : words.length, 0, ...this.folderFlag(action)));
+      const line = commandText(
+        words.toSpliced(words.includes("--") ? words.indexOf("--") : words.length, 0, ...this.folderFlag(action)),
+      );
       if (this.shown.has(line)) return [];
       this.shown.add(line);
       return plain(`${action.label}: sleepycode ${line}`);

@@ -10,7 +10,12 @@ import { jsonLine } from "./text.ts";
 
 /** From the message that started the turn, so a run that has paused or moved is whole. */
 function lastTurn(events: readonly ThreadEvent[]): readonly ThreadEvent[] {
-  return events.slice(Math.max(0, events.findLastIndex((event) => event.type === "user" && !event.steer)));
+  return events.slice(
+    Math.max(
+      0,
+      events.findLastIndex((event) => event.type === "user" && !event.steer),
+    ),
+  );
 }
 
 /** Shows a thread's run, whichever process has it, and returns the exit status. */

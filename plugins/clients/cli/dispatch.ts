@@ -64,14 +64,19 @@ async function dispatch(call: Invocation): Promise<number> {
   const canConverse = call.attended && out.isTerminal && !call.json && !hasFlag(line, "detach");
   if (namesThread(call)) {
     const session = await sessionForTask(call);
-    if (session.thread.writtenBy() && !hasFlag(line, "detach")) return (await import("./attach.ts")).attach(call, session);
+    if (session.thread.writtenBy() && !hasFlag(line, "detach"))
+      return (await import("./attach.ts")).attach(call, session);
     const { resumable, approval, owner } = session.state();
     // An owner's run is unattended and would only pause again, so the REPL asks for its approval.
     if ((resumable && !(approval && owner)) || !canConverse) return runOnce(call, session, { kind: "resume" });
   }
   if (canConverse) return (await import("./repl/repl.ts")).runRepl(call);
   if (hasFlag(line, "detach"))
-    throw usageError("no-prompt", "--detach needs a prompt, or a thread to continue.", 'Run sleepycode --detach "your task".');
+    throw usageError(
+      "no-prompt",
+      "--detach needs a prompt, or a thread to continue.",
+      'Run sleepycode --detach "your task".',
+    );
   throw usageError(
     "no-prompt",
     "No prompt was passed, and there is no terminal to ask for one.",

@@ -21,7 +21,12 @@ export class JoinedRun {
     this.undos = [
       session.onEvent((event) => {
         if (event.type === "queued" && event.id === this.id && !event.steer)
-          err.lines([err.paint("dim", `The thread is running in ${session.state().elsewhere ?? "another process"}. Your message is queued there.`)]);
+          err.lines([
+            err.paint(
+              "dim",
+              `The thread is running in ${session.state().elsewhere ?? "another process"}. Your message is queued there.`,
+            ),
+          ]);
         if (isMessageOf(event, this.id)) this.isQueued = false;
       }),
       ...(call.attended ? [] : [tellOfWaits(call, session)]),
@@ -45,7 +50,8 @@ export class JoinedRun {
   async close(): Promise<void> {
     const { call, session } = this;
     for (const undo of this.undos) undo();
-    if (session.state().queue.some(({ id }) => id === this.id)) call.err.lines(["Your message is still in the thread's queue."]);
+    if (session.state().queue.some(({ id }) => id === this.id))
+      call.err.lines(["Your message is still in the thread's queue."]);
     else await dismissIfEnded(session, call.workspace);
   }
 }

@@ -66,7 +66,9 @@ export function promptWhenAsked(call: Invocation, session: Session, cancel: () =
     const { approval, question } = session.state();
     if (!approval && !question) return;
     stop();
-    hiding = import("./tui/temporary-screen.ts").then(({ promptDuringRun }) => promptDuringRun(call.err, session)).catch(cancel);
+    hiding = import("./tui/temporary-screen.ts")
+      .then(({ promptDuringRun }) => promptDuringRun(call.err, session))
+      .catch(cancel);
   });
   return () => (stop(), void hiding?.then((hide) => hide?.()));
 }

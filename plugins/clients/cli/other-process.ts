@@ -30,7 +30,9 @@ export function tellOfWaits({ err, actions }: Invocation, session: Session): Und
     if (!elsewhere || subject === told) return;
     if (!(told = subject)) return;
     const { id } = session.thread;
-    const text = approval ? `approval: ${approval.request.question ?? approval.request.title}` : `an answer: ${question?.question}`;
+    const text = approval
+      ? `approval: ${approval.request.question ?? approval.request.title}`
+      : `an answer: ${question?.question}`;
     actions.allowRepeats();
     err.lines([
       err.paint("yellow", `The run is waiting for ${spelledOut(text)}`),
@@ -42,5 +44,8 @@ export function tellOfWaits({ err, actions }: Invocation, session: Session): Und
 /** The user has now seen how the run ended. If this fails, the run only stays on the list. */
 export async function dismissIfEnded(session: Session, workspace: Workspace): Promise<void> {
   if (hasEndedInBackground(session))
-    await workspace.find(RUN_LIST).then((runs) => runs?.dismiss(session.thread.id)).catch(() => undefined);
+    await workspace
+      .find(RUN_LIST)
+      .then((runs) => runs?.dismiss(session.thread.id))
+      .catch(() => undefined);
 }

@@ -53,7 +53,8 @@ export class RunPrinter {
         return;
       case "user":
         // The first is the prompt. Any other comes from another client.
-        if (event.steer || this.hasBegun) err.lines([err.paint("dim", `› ${plain(event.text).replace(/\s+/g, " ").slice(0, 200)}`)]);
+        if (event.steer || this.hasBegun)
+          err.lines([err.paint("dim", `› ${plain(event.text).replace(/\s+/g, " ").slice(0, 200)}`)]);
         return;
       case "run-start":
         this.hasBegun = true;

@@ -57,7 +57,8 @@ async function runInFolder(call: Invocation, match: CommandMatch): Promise<numbe
   const commands = await call.workspace.get(COMMANDS);
   const run = async (input: Input): Promise<CommandResult> => {
     const result = await commands.run(match, input);
-    const session = result.intent && match.command.data.actsOnRun && !hasFlag(call.line, "detach") && (await input.session());
+    const session =
+      result.intent && match.command.data.actsOnRun && !hasFlag(call.line, "detach") && (await input.session());
     return session ? handedOver(result, session) : result;
   };
   return perform(call, () => existingSession(call), run);
@@ -134,7 +135,8 @@ async function perform(
     const existing = result.intent.kind === "prompt" && !opened ? undefined : await session();
     return runOnce(call, result.switchTo ?? existing ?? (await sessionForTask(call)), result.intent);
   }
-  if (hasFlag(call.line, "detach")) err.lines([err.paint("yellow", "warning: --detach has no effect on this command.")]);
+  if (hasFlag(call.line, "detach"))
+    err.lines([err.paint("yellow", "warning: --detach has no effect on this command.")]);
   if (call.json) out.write(jsonLine(result.json ?? { text: result.text ?? "", ...(actions.length && { actions }) }));
   else out.lines(text);
   return result.exitCode ?? 0;

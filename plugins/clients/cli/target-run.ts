@@ -13,10 +13,15 @@ const isLive = ({ where, status }: ListedRun): boolean => Boolean(where) || stat
 const firstWithAny = (...lists: ListedRun[][]): ListedRun[] => lists.find((list) => list.length) ?? [];
 
 /** The call as if it had been typed in the run's folder, with `--thread`. Undefined if the user picks no run. */
-export async function callForRun(call: Invocation, match: CommandMatch, dialogs: Dialogs): Promise<Invocation | undefined> {
+export async function callForRun(
+  call: Invocation,
+  match: CommandMatch,
+  dialogs: Dialogs,
+): Promise<Invocation | undefined> {
   const { line, host, workspace } = call;
   const runs = await host.find(RUN_LIST);
-  const typed = match.command.data.arguments?.[0]?.name === "id" ? match.rest.find((word) => !looksLikeFlag(word)) : undefined;
+  const typed =
+    match.command.data.arguments?.[0]?.name === "id" ? match.rest.find((word) => !looksLikeFlag(word)) : undefined;
   const named = typed ?? flagValue(line, "thread");
   if (!runs || (!named && hasFlag(line, "continue"))) return typed ? inThread(call, typed) : call;
   let id = named;
@@ -29,7 +34,12 @@ export async function callForRun(call: Invocation, match: CommandMatch, dialogs:
   if (!id) return undefined;
   const own = await runs.openWorkspaceOf(id, { flags: workspace.flags }).catch((error: unknown) => {
     if (!typed || codeOf(error) !== "usage.unknown-thread" || looksLikeThread(typed)) throw error;
-    throw new SleepyError({ code: "usage.unknown-thread", problem: `There is no thread "${typed}".`, next: asPromptAdvice(line.words), actions: [LIST] });
+    throw new SleepyError({
+      code: "usage.unknown-thread",
+      problem: `There is no thread "${typed}".`,
+      next: asPromptAdvice(line.words),
+      actions: [LIST],
+    });
   });
   const isHere = own.root === workspace.root;
   await (isHere ? own : workspace).dispose();
@@ -41,7 +51,11 @@ function inThread(call: Invocation, id: string): Invocation {
   return { ...call, line: { ...call.line, given: [...call.line.given, { flag: { name: "thread" }, text: id }] } };
 }
 
-async function candidatesFor({ workspace }: Invocation, { command }: CommandMatch, listed: ListedRun[]): Promise<ListedRun[]> {
+async function candidatesFor(
+  { workspace }: Invocation,
+  { command }: CommandMatch,
+  listed: ListedRun[],
+): Promise<ListedRun[]> {
   const { root, configRoot } = workspace;
   const threads = await workspace.find(THREADS);
   // A run in a checkout is listed under the original folder.
@@ -49,14 +63,24 @@ async function candidatesFor({ workspace }: Invocation, { command }: CommandMatc
   const all = listed.filter(({ id, task }) => id !== task?.run);
   const here = all.filter(({ id, folder }) => folder === root || inCheckout.has(id));
   // A task that is paused has commands of its own, and is not what the user has just been working on.
-  const waiting = here.filter((run) => run.status === "waiting" && (isLive(run) || !run.task || inCheckout.has(run.id)));
+  const waiting = here.filter(
+    (run) => run.status === "waiting" && (isLive(run) || !run.task || inCheckout.has(run.id)),
+  );
   if (command.data.actsOnRun === "live") return firstWithAny(here.filter(isLive), waiting);
   if (command.data.actsOnRun === "any") return firstWithAny(here.filter(isLive), all.filter(isLive), all);
   const last = waiting.length > 1 && !waiting.some(isLive) ? threads?.latest()?.id : undefined;
-  return firstWithAny(waiting.filter(({ id }) => id === last), waiting);
+  return firstWithAny(
+    waiting.filter(({ id }) => id === last),
+    waiting,
+  );
 }
 
-async function chosen({ line }: Invocation, { command }: CommandMatch, runs: ListedRun[], dialogs: Dialogs): Promise<string | undefined> {
+async function chosen(
+  { line }: Invocation,
+  { command }: CommandMatch,
+  runs: ListedRun[],
+  dialogs: Dialogs,
+): Promise<string | undefined> {
   const [first] = runs;
   if (!first)
     throw new SleepyError({
@@ -66,7 +90,11 @@ async function chosen({ line }: Invocation, { command }: CommandMatch, runs: Lis
       actions: [LIST],
     });
   if (runs.length === 1) return first.id;
-  const choices = runs.map(({ id, name, status, step }) => ({ value: id, label: name, description: `${status} · ${step}` }));
+  const choices = runs.map(({ id, name, status, step }) => ({
+    value: id,
+    label: name,
+    description: `${status} · ${step}`,
+  }));
   if (dialogs.interactive) return dialogs.pick("Which run?", choices);
   const lines = choices.map(({ value, label, description }) => `  ${value}  ${spelledOut(label)} (${description})`);
   throw new SleepyError({

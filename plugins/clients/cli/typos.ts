@@ -21,7 +21,8 @@ export async function refuseTypo(call: Invocation, commands: Commands): Promise<
   throw usageError("unknown-command", problem, asPromptAdvice(call.line.words));
 }
 
-export const asPromptAdvice = (words: string[]): string => `To send it as a prompt, run: sleepycode -- ${words.join(" ")}`;
+export const asPromptAdvice = (words: string[]): string =>
+  `To send it as a prompt, run: sleepycode -- ${words.join(" ")}`;
 
 export const looksLikeThread = (word: string): boolean => /^[a-z\d]{8,9}-[a-z\d]{6}$/.test(word) && /\d/.test(word);
 

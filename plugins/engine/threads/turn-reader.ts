@@ -65,8 +65,7 @@ export class TurnReader {
 
   private state(isLive: boolean): [LastRun["status"], string] {
     const { asking, end } = this;
-    if (end && isMove(end) && Date.now() - end.at < TAKE_OVER_MS)
-      return ["running", "Moving to the background"];
+    if (end && isMove(end) && Date.now() - end.at < TAKE_OVER_MS) return ["running", "Moving to the background"];
     if (asking?.type === "approval-request") return ["waiting", `Needs approval: ${asking.question ?? asking.title}`];
     if (isLive && asking) return ["waiting", `Asks: ${asking.question}`];
     if (isLive) return ["running", [...this.calls.values()].at(-1) ?? this.planStep ?? "Thinking"];

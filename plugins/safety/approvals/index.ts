@@ -23,7 +23,10 @@ async function decide(input: CommandInput, answer: (request: ApprovalRequest) =>
       ],
     });
   const decision = answer(request);
-  return { text: reportOf(request, decision), intent: { kind: "decide", callId: exactRequestId(request), ...decision } };
+  return {
+    text: reportOf(request, decision),
+    intent: { kind: "decide", callId: exactRequestId(request), ...decision },
+  };
 }
 
 export function activate(context: PluginContext): void {

@@ -85,7 +85,9 @@ export class Chat {
 
   /** Starts asking what the session asks, beginning with an approval that an earlier run left waiting. */
   showRequests(): void {
-    this.stopAsking ??= showRequests(this.session, this.screen, (intent) => (intent.kind === "cancel" ? this.stop() : this.send(intent)));
+    this.stopAsking ??= showRequests(this.session, this.screen, (intent) =>
+      intent.kind === "cancel" ? this.stop() : this.send(intent),
+    );
   }
 
   hideRequests(): void {
@@ -154,7 +156,9 @@ export class Chat {
     if (!running)
       return [
         ...waiting,
-        ...(resumable && !isMoving(this.session) ? [paint("dim", "The last turn is unfinished. Type /continue to finish it.")] : []),
+        ...(resumable && !isMoving(this.session)
+          ? [paint("dim", "The last turn is unfinished. Type /continue to finish it.")]
+          : []),
       ];
     const elapsed = Date.now() - this.startedAt;
     const active = plan.find(({ status }) => status === "active");
@@ -208,7 +212,9 @@ export class Chat {
     if (!wasRunning) this.startedAt = (elsewhere && turnStart(session)) || Date.now();
     if (running && !approval && !question) this.spinner ??= setInterval(() => screen.requestRender(), TICK_MS);
     else this.spinner = void clearInterval(this.spinner);
-    this.dismissal = hasEndedInBackground(session) ? (this.dismissal ?? dismissIfEnded(session, this.workspace)) : undefined;
+    this.dismissal = hasEndedInBackground(session)
+      ? (this.dismissal ?? dismissIfEnded(session, this.workspace))
+      : undefined;
     if (!this.state.running && this.modes.isPlanPending) this.modes.settle();
     this.isPlanning = this.session.setting("agent") === PLAN_AGENT;
     this.status = statusLine(this.session, this.model, this.total, this.planNotice);

@@ -24,14 +24,17 @@ export class Footer {
 
   lines({ status, isPlanning, modes, state: { running, elsewhere } }: Chat, isShellCommand: boolean): string[] {
     const { paint } = this.screen.output;
-    if (this.isQuitArmed) return [paint("yellow", `Press Ctrl-C again to exit.${elsewhere ? " The run goes on." : ""}`)];
+    if (this.isQuitArmed)
+      return [paint("yellow", `Press Ctrl-C again to exit.${elsewhere ? " The run goes on." : ""}`)];
     if (isShellCommand)
       return [paint("yellow", "Enter runs this in your shell. To send it as a message, start with a space.")];
     const plan = isPlanning ? "plan mode" : modes.isPlanPending && "plan mode next";
     const rest = paint("dim", running ? status : `${status} · /help`);
     return [
       plan ? `${paint("cyan", paint("bold", plan))} ${paint("dim", "·")} ${rest}` : rest,
-      ...(running ? [paint("dim", `Enter steers · Tab queues · Esc stops${elsewhere ? " · Ctrl-D leaves it running" : ""}`)] : []),
+      ...(running
+        ? [paint("dim", `Enter steers · Tab queues · Esc stops${elsewhere ? " · Ctrl-D leaves it running" : ""}`)]
+        : []),
       ...(this.modeNote ? this.screen.wrap(paint("cyan", this.modeNote.text)) : []),
     ];
   }

@@ -3,7 +3,11 @@ import { Prompts } from "../tui/prompts.ts";
 import type { Screen } from "../tui/screen.ts";
 
 /** Undefined if the user would rather stay. A run that ends meanwhile leaves nothing to ask. */
-export async function askBeforeQuit(session: Session, screen: Screen, signal: AbortSignal): Promise<"background" | "stop" | undefined> {
+export async function askBeforeQuit(
+  session: Session,
+  screen: Screen,
+  signal: AbortSignal,
+): Promise<"background" | "stop" | undefined> {
   const { paint } = screen.output;
   const ended = new AbortController();
   const unwatch = session.onState(() => session.state().running || ended.abort());

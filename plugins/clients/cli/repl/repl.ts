@@ -147,7 +147,8 @@ class Repl implements ComposerOwner, ChatOwner {
     else if (matchesKey(key, "ctrl+o"))
       page(this.screen, this.chat.toolOutputLines()).catch((error: unknown) => this.report(error));
     // With no run, Ctrl-B moves the cursor.
-    else if (matchesKey(key, "ctrl+b") && this.chat.runsHere) this.inTurn((signal) => this.runCommand("/background", signal));
+    else if (matchesKey(key, "ctrl+b") && this.chat.runsHere)
+      this.inTurn((signal) => this.runCommand("/background", signal));
     else return false;
     return true;
   }
@@ -292,8 +293,14 @@ class Repl implements ComposerOwner, ChatOwner {
     if (!chat.runsHere || !(await commands?.match(["detach"], "slash"))) return this.leaving.abort();
     chat.hideRequests();
     const answer = await askBeforeQuit(chat.session, screen, signal);
-    const input = { workspace: this.call.workspace, dialogs: this.dialogsFor(signal), signal, session: async () => chat.session };
-    if (answer === "background") await commands?.runSlash("/detach", input).catch((error: unknown) => this.report(error));
+    const input = {
+      workspace: this.call.workspace,
+      dialogs: this.dialogsFor(signal),
+      signal,
+      session: async () => chat.session,
+    };
+    if (answer === "background")
+      await commands?.runSlash("/detach", input).catch((error: unknown) => this.report(error));
     if (answer === "stop" || (answer && !signal.aborted && !chat.runsHere)) this.leaving.abort();
     else chat.showRequests();
   }

@@ -107,7 +107,8 @@ export class Transcript {
         this.writeBlocks(this.unsettled);
         this.reset();
         if (isMove(event)) this.write([paint("dim", MOVED_NOTICE)]);
-        else if (event.error && event.error.code !== "paused.approval") printError(screen, event.error, this.showActions);
+        else if (event.error && event.error.code !== "paused.approval")
+          printError(screen, event.error, this.showActions);
         if (event.status === "cancelled") this.write([paint("yellow", "Stopped.")]);
     }
     this.write(this.activity.linesFor(event));

@@ -325,7 +325,7 @@ describe.runIf(hasTerminal)("the REPL", () => {
     for (const words of ["Count syllables.", "kept words"]) expect(JSON.stringify(model.requests[0])).toContain(words);
   });
 
-  test("watches a thread that another client runs, and takes over the approval that it leaves", async () => {
+  test("joins a thread that another client runs, and keeps the approval that it leaves", async () => {
     const project = tempProject();
     const model = await scriptedModel([{ ...write, text: "From afar." }, say("Written.")]);
     const client = await connectClient(project, {
@@ -335,10 +335,10 @@ describe.runIf(hasTerminal)("the REPL", () => {
     (await client.start()).prompt("Write it").catch(() => {});
     await expect.poll(() => client.permissions.length, { timeout: 30_000 }).toBe(1);
     const terminal = openTerminal(project, [], { model });
-    await terminal.sees(/From afar[^]*Waiting for approval in an ACP client/);
+    await terminal.sees("From afar");
+    await terminal.sees(ASKING);
     terminal.enter("Me too");
-    await terminal.sees("is in use by an ACP client");
-    expect(terminal.text()).not.toContain(ASKING);
+    await terminal.sees("steering: Me too");
     await client.leave();
     await terminal.sees(ASKING);
     terminal.enter("y");
