@@ -8,8 +8,11 @@ import { count } from "../usage-text.ts";
 /** The model, agent and approval mode of the next run, with the thread's use of the window, its cache hits and its cost. */
 export function statusLine(session: Session, model?: Model, total?: UsageTotal, planNotice?: string): string {
   const last = session.thread.activeEvents.findLast((event) => event.type === "assistant")?.usage;
+  const start = session.state().elsewhere
+    ? session.thread.events.findLast((event) => event.type === "run-start")
+    : undefined;
   const parts = [
-    model?.name ?? "no model",
+    start?.model ?? model?.name ?? "no model",
     // Plan mode has a place of its own, at the start of the line.
     ...(session.setting("agent") === PLAN_AGENT ? [] : [String(session.setting("agent"))]),
     `approval: ${String(session.setting("approvalMode"))}`,
