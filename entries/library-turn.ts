@@ -1,12 +1,24 @@
 // One prompt of `runPrompt`, in this process or in the one that is running its thread.
 import { randomUUID } from "node:crypto";
-import type { RunOutcome } from "../kernel/contracts/events.ts";
+import type { LiveEvent, RunOutcome, ThreadEvent } from "../kernel/contracts/events.ts";
 import { endOfRun, isMessageOf } from "../kernel/contracts/last-run.ts";
 import { exactRequestId } from "../kernel/contracts/request-id.ts";
 import { deliver, type Intent, type Session } from "../kernel/contracts/sessions.ts";
-import type { ApprovalRequest } from "../kernel/contracts/tools.ts";
+import type { ApprovalRequest, Decision } from "../kernel/contracts/tools.ts";
 import { codeOf } from "../kernel/util/errors.ts";
-import type { PromptOptions, PromptResult } from "./library.ts";
+
+export interface TurnOptions {
+  onEvent?: (event: ThreadEvent | LiveEvent) => void;
+  /** Without it, a call that needs approval pauses the run. */
+  approve?: (request: ApprovalRequest) => Decision | Promise<Decision>;
+  signal?: AbortSignal;
+}
+
+export interface PromptResult extends RunOutcome {
+  thread: string;
+  /** The model's last message. */
+  text: string;
+}
 
 export class LibraryTurn {
   private readonly id = randomUUID();
@@ -18,7 +30,7 @@ export class LibraryTurn {
 
   constructor(
     private readonly session: Session,
-    private readonly options: PromptOptions,
+    private readonly options: TurnOptions,
   ) {}
 
   async run(prompt: string): Promise<PromptResult> {
@@ -49,11 +61,9 @@ export class LibraryTurn {
   /** A run in this process pauses for each approval. */
   private async work(prompt: string): Promise<RunOutcome> {
     const { session, options } = this;
-    let sending!: Promise<RunOutcome>;
-    this.accepted = new Promise(
-      (onAccepted) => (sending = session.send({ kind: "prompt", text: prompt }, { id: this.id, onAccepted })),
-    );
-    let outcome = await sending;
+    let onAccepted: (() => void) | undefined;
+    this.accepted = new Promise((resolve) => (onAccepted = resolve));
+    let outcome = await session.send({ kind: "prompt", text: prompt }, { id: this.id, onAccepted });
     for (let waiting; this.hasBegun && (waiting = session.state().approval);) {
       const decision = await this.decide(waiting.request);
       if (!decision) break;

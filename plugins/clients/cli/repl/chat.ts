@@ -181,7 +181,7 @@ export class Chat {
     this.isClosed = true;
     this.hideRequests();
     for (const undo of this.undos.splice(0)) undo();
-    clearInterval(this.spinner);
+    this.spin(false);
     clearTimeout(this.totalTimer);
     await this.dismissal;
   }
@@ -195,7 +195,8 @@ export class Chat {
 
   /** It reads the usage files, so during a run it is called at most once a second. */
   private async readTotal(): Promise<void> {
-    this.totalTimer = void clearTimeout(this.totalTimer);
+    clearTimeout(this.totalTimer);
+    this.totalTimer = undefined;
     try {
       this.total = await (await this.workspace.find(SPENDING))?.totalOf(this.session.thread);
       this.update();
@@ -204,14 +205,18 @@ export class Chat {
     }
   }
 
+  private spin(isOn: boolean): void {
+    if (!isOn) clearInterval(this.spinner);
+    this.spinner = isOn ? (this.spinner ?? setInterval(() => this.screen.requestRender(), TICK_MS)) : undefined;
+  }
+
   private update(): void {
     if (this.isClosed) return;
-    const { session, screen } = this;
+    const { session } = this;
     const wasRunning = this.state.running && this.startedAt > 0;
     const { running, elsewhere, approval, question } = (this.state = session.state());
     if (!wasRunning) this.startedAt = (elsewhere && turnStart(session)) || Date.now();
-    if (running && !approval && !question) this.spinner ??= setInterval(() => screen.requestRender(), TICK_MS);
-    else this.spinner = void clearInterval(this.spinner);
+    this.spin(running && !approval && !question);
     this.dismissal = hasEndedInBackground(session)
       ? (this.dismissal ?? dismissIfEnded(session, this.workspace))
       : undefined;

@@ -252,7 +252,10 @@ class Repl implements ComposerOwner, ChatOwner {
   private async welcome(signal: AbortSignal): Promise<void> {
     try {
       // Another process's run has its own model and trust, and may be waiting for an answer.
-      if (this.chat.state.elsewhere) return void (await this.review());
+      if (this.chat.state.elsewhere) {
+        await this.review();
+        return;
+      }
       await this.offerTrust(signal);
       if ((await (await this.call.workspace.find(TEAM_PLUGINS))?.unanswered())?.length) {
         // The footer is on the screen during the question.
