@@ -78,3 +78,16 @@ export async function client(project, options = {}) {
     logged: (type) => session.thread.events.filter((event) => event.type === type),
   };
 }
+
+/** Every process that was started for this home, with what those have started. Linux only. */
+export function processesOf(home) {
+  return fs.readdirSync("/proc").flatMap((pid) => {
+    try {
+      const isOfHome =
+        /^\d+$/.test(pid) && fs.readFileSync(`/proc/${pid}/environ`).includes(`SLEEPYCODE_HOME=${home}\0`);
+      return isOfHome ? { pid: Number(pid), command: fs.readFileSync(`/proc/${pid}/cmdline`, "utf8") } : [];
+    } catch {
+      return [];
+    }
+  });
+}
