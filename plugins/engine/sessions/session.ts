@@ -1,4 +1,4 @@
-import { codeOf, Listeners, refuseAgentCommand, SleepyError, stricterOf } from "#kernel/api";
+import { Listeners, stricterOf } from "#kernel/api";
 import type { ReadAttachment } from "#kernel/contracts/attachments";
 import type { LiveEvent, RunOutcome, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
@@ -19,18 +19,18 @@ import { Choices, type UnsavedChoices } from "./choices.ts";
 import { HandOver } from "./hand-over.ts";
 import { LiveTail } from "./live-tail.ts";
 import { asCancelled, busy, type LockedWork, WorkSlot } from "./locked-work.ts";
-import { inputOf, isUnfinished, lastStart, openTurn, pendingApproval, queueOf } from "./log-state.ts";
+import { inputOf, isUnfinished, lastStart, pendingApproval, queueOf } from "./log-state.ts";
 import { Messages } from "./messages.ts";
 import { PendingInput } from "./pending-input.ts";
 import { Follower } from "./remote/follower.ts";
+import { share } from "./remote/sharing.ts";
+import { Router, withRequestNamed } from "./router.ts";
 import { tighterThan } from "./saved-policy.ts";
 import { type Delivery, Sending } from "./sending.ts";
 import { DONE, Turns } from "./turns.ts";
 
 /** How long a closing session waits for calls that run in parallel with a paused one. */
 const PAUSE_WAIT_MS = 2000;
-/** A one-shot run sends its first request before it listens for other processes. */
-const LISTEN_DELAY_MS = 100;
 const STATE_EVENTS = new Set([
   "approval-request",
   "approval",
@@ -66,6 +66,7 @@ export class ThreadSession implements Session {
   private readonly messages: Messages;
   private readonly answers: Answers;
   private readonly handOver: HandOver;
+  private readonly router: Router;
 
   constructor(
     readonly thread: Thread,
@@ -98,6 +99,18 @@ export class ThreadSession implements Session {
         this.tail.clear();
       },
     });
+    this.router = new Router({
+      host: place.host,
+      workspace,
+      options,
+      session: this,
+      slot: this.slot,
+      handOver: this.handOver,
+      follower: this.follower,
+      isOwn: () => place.isOwn(thread.id),
+      read: (input) => this.turns.read(input, new AbortController().signal),
+      handle: (intent, delivery) => this.handle(intent, delivery),
+    });
     thread.onEvent((event) => {
       emit(event);
       if (STATE_EVENTS.has(event.type)) onChange();
@@ -129,7 +142,8 @@ export class ThreadSession implements Session {
   }
 
   send(intent: Intent, options: SendOptions = {}): Promise<RunOutcome> {
-    return this.sending.once(options, (delivery) => this.route(intent, delivery));
+    const named = withRequestNamed(intent, () => this.state());
+    return this.sending.once(options, (delivery) => this.router.route(named, delivery));
   }
 
   follow(): Undo {
@@ -211,67 +225,6 @@ export class ThreadSession implements Session {
     return this.changes.add(listener);
   }
 
-  /** Gives the intent to whoever has the thread: this session, the run's owner, or another process. */
-  private async route(intent: Intent, delivery: Delivery): Promise<RunOutcome> {
-    const { handOver, options, thread, place } = this;
-    while (handOver.claiming) await handOver.claiming;
-    if (handOver.current) return handOver.join(handOver.current, intent, delivery);
-    const work = this.slot.current;
-    // Until it has the lock, this session may still lose the thread to another process.
-    if (work)
-      return this.handle(intent, delivery).catch((error: unknown) => this.afterRace(error, work, intent, delivery));
-    if (options.parent) return this.handle(intent, delivery);
-    if (intent.kind !== "cancel" && !place.isOwn(thread.id)) this.refuseAgent();
-    if (options.owner) return this.handle(intent, delivery);
-    if (thread.events.length && thread.writtenBy()) return this.forward(intent, delivery);
-    const outcome = this.startHere(intent, delivery);
-    const started = this.slot.current;
-    return outcome.catch((error: unknown) => this.afterRace(error, started, intent, delivery));
-  }
-
-  /** It goes by the log, because a sandboxed command cannot tell which processes are alive. */
-  private refuseAgent(): void {
-    const { thread, follower, place } = this;
-    if (!follower.link) thread.refresh();
-    if (openTurn(thread.events) || pendingApproval(thread.activeEvents))
-      refuseAgentCommand(place.host, "answer or steer a run");
-  }
-
-  /** Two processes may reach for a free thread at the same moment. The one that loses sends its intent to the other. */
-  private async afterRace(
-    error: unknown,
-    work: LockedWork | undefined,
-    intent: Intent,
-    delivery: Delivery,
-  ): Promise<RunOutcome> {
-    const hasLost =
-      codeOf(error) === "thread.busy" &&
-      (await work?.log.then(
-        () => false,
-        () => true,
-      ));
-    if (!hasLost || this.options.owner || this.options.parent) throw error;
-    await work?.outcome.catch(() => undefined);
-    return this.forward(intent, delivery);
-  }
-
-  private async forward(intent: Intent, delivery: Delivery): Promise<RunOutcome> {
-    const { forward } = await import("./remote/forward.ts");
-    const { follower, turns, place } = this;
-    const read = (input: UserInput): ReturnType<Turns["read"]> => turns.read(input, new AbortController().signal);
-    const parts = { session: this, workspace: place.workspace, follower, read };
-    return forward(intent, delivery, parts, (...again) =>
-      this.runsHere ? this.route(...again) : this.startHere(...again),
-    );
-  }
-
-  private async startHere(intent: Intent, delivery: Delivery): Promise<RunOutcome> {
-    const holder = intent.kind === "cancel" && this.thread.events.length && this.thread.writtenBy();
-    if (holder) throw busy(`The thread is in use by ${holder}, which cannot be reached from here.`);
-    if (delivery.joinOnly) throw new SleepyError({ code: "thread.idle", problem: "The thread is not running." });
-    return this.handOver.send(intent, delivery, () => this.handle(intent, delivery));
-  }
-
   private async handle(intent: Intent, delivery: Delivery): Promise<RunOutcome> {
     const { messages, answers, slot } = this;
     switch (intent.kind) {
@@ -298,24 +251,15 @@ export class ThreadSession implements Session {
     }
   }
 
-  /** Lets other processes follow and steer the work. A subagent is reached through the run that started it. */
+  /** A subagent is reached through the run that started it. */
   private share(work: LockedWork): Undo {
-    const { parent, attended } = this.options;
+    const { parent, attended = false } = this.options;
+    const { workspace } = this.place;
     if (parent) return () => undefined;
-    const released = new AbortController();
     const tighten = (values: SettingOverrides): void => {
-      const stricter = tighterThan(this.turns.current?.settings ?? this.place.workspace.settings, (key) => values[key]);
+      const stricter = tighterThan(this.turns.current?.settings ?? workspace.settings, (key) => values[key]);
       if (Object.keys(stricter).length) this.choose(stricter);
     };
-    const listen = (): void => {
-      stopWaiting();
-      const served = { session: this, workspace: this.place.workspace, work, released: released.signal, tighten };
-      // The run goes on without it, and other processes are told that the thread is busy.
-      import("./remote/serve.ts").then(({ serve }) => serve(served)).catch(() => undefined);
-    };
-    const timer = setTimeout(listen, attended && work.isTurns ? 0 : LISTEN_DELAY_MS).unref();
-    const stopWatching = this.onEvent((event) => "seq" in event || listen());
-    const stopWaiting = (): void => (clearTimeout(timer), stopWatching());
-    return () => (stopWaiting(), released.abort());
+    return share({ session: this, workspace, work, tighten }, attended && work.isTurns);
   }
 }

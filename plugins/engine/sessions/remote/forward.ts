@@ -1,6 +1,6 @@
 // Sends an intent to the process that holds the thread, and waits for the end of its run.
 import { randomUUID } from "node:crypto";
-import { exactRequestId, SleepyError } from "#kernel/api";
+import { SleepyError } from "#kernel/api";
 import { MOVED_TO_BACKGROUND, type RunOutcome, type UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Intent, Session } from "#kernel/contracts/sessions";
@@ -10,7 +10,7 @@ import type { Delivery } from "../sending.ts";
 import type { Follower } from "./follower.ts";
 
 /** How long the holder may take to listen, and a worker to take over a run that has moved. */
-const [JOIN_MS, TAKE_OVER_MS] = [3000, 15_000];
+const [JOIN_MS, TAKE_OVER_MS] = [5000, 15_000];
 const INTERRUPTED: RunOutcome = {
   status: "cancelled",
   error: { code: "run.interrupted", problem: "The process exited before the run finished." },
@@ -42,14 +42,6 @@ async function withContents(intent: Intent, parts: Forwarding): Promise<Intent> 
   return { ...intent, ...((await parts.read(inputOf(intent))) as UserInput), using };
 }
 
-/** An answer that names no request is for the one that waits now, and must not act on a later one. */
-function withRequestNamed(intent: Intent, session: Session): Intent {
-  const { approval, question } = session.state();
-  if (intent.kind === "decide" && !intent.callId && approval)
-    return { ...intent, callId: exactRequestId(approval.request) };
-  return intent.kind === "answer" && !intent.callId ? { ...intent, callId: question?.callId } : intent;
-}
-
 async function endOfRun(parts: Forwarding, after: number): Promise<RunOutcome> {
   const { session, follower } = parts;
   const { events } = session.thread;
@@ -66,24 +58,24 @@ async function endOfRun(parts: Forwarding, after: number): Promise<RunOutcome> {
   }
 }
 
-/** `takeHere` gets the intent if no process can take it. The id makes sure that it is not applied twice. */
+/** `takeHere` gets the intent if the thread is free, or its holder cannot be reached. The id makes sure that it is not applied twice. */
 export async function forward(
-  given: Intent,
+  intent: Intent,
   delivery: Delivery,
   parts: Forwarding,
-  takeHere: (intent: Intent, delivery: Delivery) => Promise<RunOutcome>,
+  takeHere: (isFree: boolean, delivery: Delivery) => Promise<RunOutcome>,
 ): Promise<RunOutcome> {
   const { session, workspace, follower } = parts;
   const id = delivery.id ?? randomUUID();
-  let intent = withRequestNamed(given, session);
+  let isFree = false;
   const unfollow = follower.add();
   try {
     let contents: Intent | undefined;
     for (;;) {
       await until(parts, () => follower.link || !follower.isHeld, JOIN_MS);
       const { link } = follower;
+      isFree = !follower.isHeld;
       if (!link) break;
-      intent = withRequestNamed(intent, session);
       contents ??= await withContents(intent, parts);
       const after = session.thread.events.findLast(({ type }) => type === "run-start")?.seq ?? 0;
       const reply = await link.ask({ type: "intent", id, intent: contents, flags: workspace.flags });
@@ -104,5 +96,5 @@ export async function forward(
   } finally {
     unfollow();
   }
-  return takeHere(intent, { ...delivery, id });
+  return takeHere(isFree, { ...delivery, id });
 }

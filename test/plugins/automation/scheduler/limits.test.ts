@@ -61,7 +61,7 @@ test("a chat can stop the run that it handed over, and a message there continues
   await expect(chat.send({ ...APPROVE, callId: "an earlier one" })).rejects.toThrow("no longer waiting");
   const running = chat.send(APPROVE);
   await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(2);
-  await expect(chat.send(APPROVE)).rejects.toThrow("is running");
+  await expect(chat.send(APPROVE)).rejects.toThrow("No approval is waiting");
   await chat.send({ kind: "cancel" });
   expect([(await running).status, (await setup.history())[0].status]).toEqual(["cancelled", "interrupted"]);
   await chat.send({ kind: "prompt", text: "Finish it" });
