@@ -67,6 +67,8 @@ function groupHelp(members: CommandData[]): string[] {
       "Usage",
       members.map((member) => [`sleepycode ${usageOf(member)}`, member.description]),
     ).slice(1),
+    // A command with the group's own name has no other page for its options.
+    ...section("Options", (members.find(({ name }) => name === groupOf(name))?.options ?? []).map(flagRow)),
     ...section(
       "Examples",
       members.flatMap(({ examples = [] }) => examples.map((example) => [example])),
