@@ -1,4 +1,4 @@
-import { spelledOut } from "#kernel/api";
+import { SleepyError, spelledOut } from "#kernel/api";
 import { callCommand } from "#kernel/contracts/call-command";
 import { NO_DIALOGS } from "#kernel/contracts/commands";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
@@ -60,6 +60,12 @@ export class Inbox {
   ): Promise<Result> {
     const listed = (await this.runs.list()).find((each) => each.id === id);
     if (!listed?.task) throw notFound("This run is no longer in the inbox.");
+    if (listed.status === "running")
+      throw new SleepyError({
+        code: "tasks.busy",
+        problem: `The task is still at work: ${listed.step}`,
+        next: "Load it again when it has finished.",
+      });
     const workspace = await this.host.openWorkspace(listed.folder);
     try {
       return await work(listed.task.run, workspace);

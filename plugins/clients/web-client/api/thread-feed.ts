@@ -12,9 +12,9 @@ import type { Stream } from "../server/streams.ts";
 import type { OpenThread } from "./open-threads.ts";
 
 /** What the rows of a thread need. The rest is for controls that this page does not have. */
-async function folderInfoOf(workspace: Workspace): Promise<FolderInfo> {
+async function folderInfoOf(workspace: Workspace, root: string): Promise<FolderInfo> {
   return {
-    root: workspace.root,
+    root,
     assistantName: workspace.settings.get("assistantName"),
     tools: await readToolDisplays(workspace),
     providers: [],
@@ -70,7 +70,7 @@ export async function feedThread({ workspace, session }: OpenThread, stream: Str
     sendStats();
   };
 
-  stream.send({ type: "folderInfo", folderInfo: await folderInfoOf(workspace) });
+  stream.send({ type: "folderInfo", folderInfo: await folderInfoOf(workspace, thread.header.workspace) });
   // Nothing is awaited between these, so no event is missed or sent twice.
   sendThread();
   stream.onEnd(

@@ -22,7 +22,7 @@ const bearer = (token) => ({ authorization: `Bearer ${token}` });
 
 test("a request needs a token that is not revoked, the right Host and Origin, and must keep to the limits", async () => {
   const project = tempProject();
-  const [web, other] = await Promise.all([startWeb(project), startWeb(project)]);
+  const [web, other] = await Promise.all([startWeb(project), startWeb(project, { args: ["--host", "127.0.0.1"] })]);
   const { port, token } = web;
   expect(web.address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[\w-]{43}$/);
   expect(web.output.stdout).toMatch(/\n[█▀▄ ]{30,}\n/);
@@ -135,6 +135,7 @@ test("it serves HTTPS under the user's own address, and refuses what is not safe
     expect(result).toMatchObject({ status, stdout: "", stderr: expect.stringContaining(text) });
   };
   await Promise.all([
+    project.run(["web", "--help"]).then(({ stdout }) => expect(stdout).toContain("--cert FILE")),
     refuses(["--host", "0.0.0.0"], 2, "Pass --cert and --key."),
     refuses(["--cert", key, "--key", key], 2, "The certificate and key cannot be used"),
     refuses([], 2, "cannot start the web client", { SLEEPYCODE_AGENT_HOME: project.home }),
