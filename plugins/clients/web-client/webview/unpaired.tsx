@@ -14,7 +14,8 @@ export function Unpaired(): VNode {
       <div class="screen">
         <p>This browser has no token, or its token was revoked.</p>
         <p>
-          On your computer, run <code>sleepycode web</code>. Then scan the QR code, or paste the address here.
+          In a terminal on your computer, run SleepyCode's <code>web</code> command. Then scan the QR code, or paste the
+          address here.
         </p>
         <input
           type="password"
