@@ -76,6 +76,10 @@ export interface FolderInfo {
   hasIndex: boolean;
   /** A model is connected, and the user is new and has not chosen an approval mode. */
   asksForMode: boolean;
+  /** The user has not said whether runs should continue when the window closes. */
+  asksToKeepRunning?: boolean;
+  /** Set if the thread does not work in the window's own folder. */
+  away?: { name: string; isCheckout: boolean };
   /** If it is empty, the model's name is shown. */
   assistantName: string;
   logins: LoginData[];
@@ -170,7 +174,7 @@ export type ToPage =
   | { type: "focus" | "showContext" | "changesUpdated" };
 
 /** The only editor actions that the page may run. */
-export const PAGE_ACTIONS = ["setWorkingDirectory", "usage"] as const;
+export const PAGE_ACTIONS = ["setWorkingDirectory", "usage", "worktreesView.show"] as const;
 export type PageAction = (typeof PAGE_ACTIONS)[number];
 
 export type FromPage =
@@ -179,6 +183,8 @@ export type FromPage =
   /** `command` runs the engine's command. `runAction` prefers the editor action of that name, as typing it would. */
   | { type: "command" | "runAction"; words: string[] }
   | { type: "defaultMode"; mode: string }
+  /** Without `keeps`, the question is only closed. */
+  | { type: "keepRunning"; keeps?: boolean }
   | { type: "editorAction"; name: PageAction }
   /** Answered by `pickerContent`, and again whenever more choices arrive. */
   | { type: "fillPicker"; picker: PickerName }

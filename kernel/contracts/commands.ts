@@ -69,6 +69,8 @@ export interface CommandInput {
   workspace: Workspace;
   /** The user chose the workspace with `--dir`. False when it is only the current folder. */
   namesFolder?: boolean;
+  /** The front end acts on a result's `startIn`. */
+  changesFolder?: boolean;
   /** The open chat; in the terminal, that of `--thread`, else the folder's last. Undefined if there is none. */
   session(): Promise<Session | undefined>;
   dialogs: Dialogs;
@@ -106,6 +108,8 @@ export interface CommandResult<Json = unknown> {
   switchTo?: Session;
   /** A terminal shows the run of `switchTo` until it ends, or opens its chat. */
   attach?: boolean;
+  /** The front end opens this folder and shows a new thread there. It calls `leave` after it has closed that workspace. */
+  startIn?: { folder: string; leave: () => Promise<void> };
   /** The front end sends this to the session, and draws the run as usual. */
   intent?: Intent;
   /** A file that the user will want to edit next. An editor opens it. */

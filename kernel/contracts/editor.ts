@@ -47,8 +47,8 @@ export interface EditorText {
 }
 
 export type EditorView =
-  /** Read again after each editor action and `onChange`, while it is visible. */
-  | { tree(): Promise<Tree> }
+  /** Read again after each editor action and `onChange`, and when `watch` says so, while it is visible. */
+  | { tree(): Promise<Tree>; watch?(listener: () => void): Undo }
   /** Gets its `vscode.WebviewView`; in the editor area, the `vscode.WebviewPanel` that a reload has restored. */
   | { page(view: unknown): void }
   /** Gets the name that `openText` was given, also after a reload. */
@@ -69,8 +69,11 @@ export interface ActionSource {
 }
 
 export interface EditorUi {
-  /** Fails in a window with no folder, and in Restricted Mode. */
-  workspace(): Promise<Workspace>;
+  /**
+   * The window's workspace, or that of a session, whose thread may work in a checkout or another folder. Fails in a window
+   * with no folder, and in Restricted Mode.
+   */
+  workspace(session?: Session): Promise<Workspace>;
   /** Works in this folder from now on, also after a reload. Fails while a thread runs. */
   useFolder(path: string): Promise<void>;
   /** The session of the chat that was used last. */
@@ -114,8 +117,10 @@ export interface EditorUi {
   mayOpenTab(): Promise<boolean>;
   /** The folder, its settings or plugins, the thread that is shown, or a thread's state has changed. */
   onChange(listener: () => void): Undo;
-  /** Each event that is logged in a thread that this window shows or runs. */
+  /** Each event that is logged in a thread that this window shows or runs. Another process may have logged it. */
   onThreadEvent(listener: (news: { session: Session; event: ThreadEvent }) => void): Undo;
+  /** The window is gone. Call it before the host is disposed, which stops the runs that are still here. */
+  close?(): Promise<void>;
 }
 
 export interface ReviewedFile extends Omit<ChangedFile, "before" | "after" | "beforeMove" | "hunks"> {

@@ -16,6 +16,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
+import { endWorkers } from "./live-runs.ts";
 import { startModelServer } from "./model-server.ts";
 import { accessibilityViolations } from "./pages.ts";
 import { missingPrograms, pathOf } from "./program-paths.ts";
@@ -130,6 +131,7 @@ export class Editor {
     needs(...PROGRAMS);
     const onEnd = (undo) => this.#undos.unshift(undo);
     this.project = tempProject(files, { home, git, onEnd });
+    endWorkers(this.project, onEnd);
     this.model = await startModelServer();
     onEnd(() => this.model.close());
 
@@ -194,6 +196,17 @@ export class Editor {
     await this.#ready();
   }
 
+  /** Leaves the workbench as a closed window does. The browser's profile, which has VS Code's secrets and state, stays. */
+  async closeWindow() {
+    await this.page.goto("about:blank");
+  }
+
+  /** Opens the project again, and returns its chat. */
+  async reopenWindow() {
+    await this.visit(`folder=${encodeURIComponent(this.project.root)}`);
+    return this.openChat();
+  }
+
   /** Runs the palette's entry with exactly this title, trying again until it is registered. */
   async command(title) {
     await this.#quickOpen(`>${title}`, title);
@@ -203,6 +216,11 @@ export class Editor {
     await this.#quickOpen(name, name);
     await this.page.locator(`.tab.active[data-resource-name="${name}"]`).waitFor();
     await this.page.locator(text).first().click();
+  }
+
+  /** A row of the sidebar's view with this title. A thread that runs is in both Runs and Threads. */
+  row(view, name) {
+    return this.page.getByRole("tree", { name: view }).getByRole("treeitem", { name });
   }
 
   /** Chooses from the open quick pick. */

@@ -1,15 +1,53 @@
-import { actionsOf } from "#kernel/api";
+import { existsSync } from "node:fs";
+import { actionsOf, SleepyError } from "#kernel/api";
 import type { Command, CommandInput } from "#kernel/contracts/commands";
-import { HOST } from "#kernel/contracts/kernel";
+import { HOST, type Workspace } from "#kernel/contracts/kernel";
 import { SESSIONS } from "#kernel/contracts/sessions";
-import type { Worktrees } from "#kernel/contracts/worktrees";
+import { THREADS } from "#kernel/contracts/threads";
+import { type Worktree, WORKTREES, type Worktrees } from "#kernel/contracts/worktrees";
+import { inWorkspaceAt } from "./other-workspace.ts";
 import { counted, createdText, listing, merge, remove, stateOf } from "./text.ts";
+import { installPackages, startThread } from "./thread-checkout.ts";
 
 const textOf = (value: CommandInput["options"][string]): string | undefined =>
   typeof value === "string" ? value : undefined;
 
+/** The commands that mean the original folder's worktrees, when they are typed in a checkout that has none itself. */
+const OF_ORIGIN = ["list", "diff", "merge", "remove", "install"].map((verb) => `worktrees ${verb}`);
+
+async function refuseIfRunning({ name, folder }: Worktree, workspace: Workspace): Promise<void> {
+  const isRunning = async (checkout: Workspace): Promise<boolean> => {
+    const threads = await checkout.get(THREADS);
+    return threads.list().some(({ id, status }) => status !== "done" && threads.open(id).writtenBy());
+  };
+  if (existsSync(folder) && (await inWorkspaceAt(folder, workspace, isRunning)))
+    throw new SleepyError({
+      code: "thread.busy",
+      problem: `A thread is running in ${name}.`,
+      next: "Stop it or wait for it, then try again.",
+    });
+}
+
 export function commandsFor(worktrees: Worktrees): Record<string, Command> {
+  const commands = commandsOn(worktrees);
+  for (const name of OF_ORIGIN) {
+    const own = commands[name] as Command;
+    commands[name] = async (input) => {
+      const { root, configRoot } = input.workspace;
+      if (root === configRoot || (await worktrees.list()).length) return own(input);
+      return inWorkspaceAt(configRoot, input.workspace, async (workspace) =>
+        (commandsOn(await workspace.get(WORKTREES))[name] as Command)({ ...input, workspace }),
+      );
+    };
+  }
+  return commands;
+}
+
+function commandsOn(worktrees: Worktrees): Record<string, Command> {
   return {
+    "worktrees thread": startThread,
+    "worktrees install": installPackages,
+
     async "worktrees list"() {
       const all = await worktrees.list();
       return {
@@ -62,6 +100,14 @@ export function commandsFor(worktrees: Worktrees): Record<string, Command> {
     },
 
     "worktrees merge": ({ args: [name = ""], options }) => merge(worktrees, name, options.message),
-    "worktrees remove": ({ args: [name = ""] }) => remove(worktrees, name),
+
+    async "worktrees remove"({ args: [name = ""], options, workspace, dialogs }) {
+      const worktree = await worktrees.get(name);
+      await refuseIfRunning(worktree, workspace);
+      if (!options.discard) return remove(worktrees, name);
+      if (!(await dialogs.confirm(`Delete ${name} and all its work that is not merged?`, stateOf(worktree))))
+        return { text: `${name} was not removed.`, exitCode: 1 };
+      return remove(worktrees, name, { discard: true });
+    },
   };
 }

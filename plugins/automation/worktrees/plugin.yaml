@@ -4,7 +4,7 @@ description: Separate checkouts, each on its own branch, for work that must not 
 main: index.ts
 requires: [git, locks, paths, worktree-records]
 provides: [worktrees]
-uses: [sessions]
+uses: [sessions, threads, user-commands]
 settings:
   worktrees:
     description: Allow git worktrees, for you and for the agent's tools.
@@ -68,6 +68,11 @@ contributes:
       surfaces: [cli]
       arguments: [*name, { name: prompt, required: true, rest: true }]
       examples: ['sleepycode worktrees run upgrade "Move to React 19" --approval auto-edits']
+    - { name: worktrees thread, description: Start a new thread in its own isolated checkout., surfaces: [slash] }
+    - name: worktrees install
+      description: Install a worktree's packages.
+      arguments: [*name]
+      examples: [sleepycode worktrees install upgrade]
     - name: worktrees diff
       description: Show what a worktree has committed.
       arguments: [*name]
@@ -81,4 +86,5 @@ contributes:
     - name: worktrees remove
       description: Remove a worktree that has no uncommitted changes.
       arguments: [*name]
+      options: [{ name: discard, description: Also delete the work that is not merged. }]
       examples: [sleepycode worktrees remove upgrade]

@@ -32,9 +32,13 @@ export async function merge(
   };
 }
 
-export async function remove(worktrees: Worktrees, name: string): Promise<{ text: string; json: unknown }> {
+export async function remove(
+  worktrees: Worktrees,
+  name: string,
+  options?: { discard: boolean },
+): Promise<{ text: string; json: unknown }> {
   const { branch } = await worktrees.get(name);
-  const json = await worktrees.remove(name);
+  const json = await worktrees.remove(name, options);
   return {
     text: `Removed ${name}.${json.branchKept ? ` Its commits are not merged, so the branch ${branch} was kept.` : ""}`,
     json,

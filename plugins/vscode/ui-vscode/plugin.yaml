@@ -6,8 +6,20 @@ hosts: [vscode]
 scope: host
 requires: [extension-context, agent-saves]
 provides: [editor-ui]
-uses: [commands, models, pages, paths, sessions, threads]
-optional: [attachments, changes, editor-review, live-reload, prices, sleepyai-account, team-plugins]
+uses: [background, commands, models, pages, paths, sessions, threads]
+optional:
+  [
+    attachments,
+    changes,
+    editor-review,
+    git,
+    host-secrets,
+    live-reload,
+    prices,
+    run-list,
+    sleepyai-account,
+    team-plugins,
+  ]
 readsSettings: [approvalMode, assistantName]
 points:
   editorActions:
@@ -28,6 +40,11 @@ settings:
     description: Extra models for VS Code's model picker, separated by commas. Write each as provider/id, or only the id.
     type: string
     default: ""
+  keepRunsOnClose:
+    description: When a VS Code window closes or reloads, continue its runs in the background.
+    type: boolean
+    default: false
+    x-scope: user
 contributes:
   editorViews:
     - { name: chat, title: Chat, type: webview, place: chat }
@@ -45,6 +62,10 @@ contributes:
       icon: add
       slash: new
       key: { press: ctrl+n, when: sleepycode.chatFocused }
+      menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@1 }]
+    - name: newIsolatedChat
+      title: New Chat in Isolated Checkout
+      icon: git-branch
       menus: [{ menu: view/title, when: view == sleepycode.chat, group: navigation@1 }]
     - name: pickThread
       title: Open Thread…
@@ -64,6 +85,7 @@ contributes:
       title: Stop
       when: sleepycode.running
       key: { press: shift+escape, when: sleepycode.running && sleepycode.chatFocused }
+    - { name: detachRun, title: Continue in Background, when: sleepycode.running }
     - name: acceptProposal
       title: Accept
       icon: check

@@ -10,7 +10,6 @@ import {
   type Tree,
 } from "#kernel/contracts/editor";
 import { EDITOR_KIT, type EditorKit, type Row, type Rows } from "#kernel/contracts/editor-kit";
-import type { Workspace } from "#kernel/contracts/kernel";
 import { pathLabel, withMovesOnce } from "#kernel/contracts/moves";
 import type { Session } from "#kernel/contracts/sessions";
 
@@ -29,16 +28,16 @@ class HistoryView {
   ) {}
 
   tree(): Promise<Tree> {
-    return this.kit.tree((workspace) => this.rows(workspace)).tree();
+    return this.kit.tree(() => this.rows()).tree();
   }
 
   show(): Promise<void> {
     return this.kit.reveal("history");
   }
 
-  private async rows(workspace: Workspace): Promise<Rows> {
+  private async rows(): Promise<Rows> {
     const session = await this.ui.session();
-    const turns = (await workspace.get(CHANGES)).history(session.thread);
+    const turns = (await (await this.ui.workspace(session)).get(CHANGES)).history(session.thread);
     const rows = turns
       .slice(-LISTED_TURNS)
       .map((turn) => this.turnRow(session, turn, turns))

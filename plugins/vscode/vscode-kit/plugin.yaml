@@ -14,6 +14,8 @@ contributes:
     - { name: row.run, title: Run Now, icon: play, row: true }
     - { name: row.pause, title: Pause, icon: debug-pause, row: true }
     - { name: row.resume, title: Resume, icon: debug-continue, row: true }
+    - { name: row.stop, title: Stop, icon: stop-circle, row: true }
+    - { name: row.dismiss, title: Dismiss, icon: close, row: true }
     - { name: row.approve, title: Approve…, icon: check, row: true }
     - { name: row.reject, title: Reject…, icon: close, row: true }
     - { name: row.continue, title: Continue…, row: true }

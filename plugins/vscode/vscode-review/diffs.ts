@@ -80,7 +80,8 @@ export class Diffs implements TextDocumentContentProvider {
   /** The address says all that is needed, so a diff that VS Code restores with the window still has its text. */
   async provideTextDocumentContent(address: Uri): Promise<string> {
     const [threadId, turn, side, , path = address.path.slice(1)] = JSON.parse(address.query) as Query;
-    const [{ thread }, workspace] = [await this.ui.sessionOf(threadId), await this.ui.workspace()];
+    const session = await this.ui.sessionOf(threadId);
+    const [{ thread }, workspace] = [session, await this.ui.workspace(session)];
     const selection = { path, ...(turn === "pending" ? { pending: true } : { turn }) };
     const [file] = withMovesOnce((await (await workspace.find(CHANGES))?.files(thread, selection)) ?? []);
     let content = side === "before" ? (file?.beforeMove ?? file?.before) : file?.after;
@@ -103,7 +104,7 @@ export class Diffs implements TextDocumentContentProvider {
   }
 
   private async turnSides(session: Session, turn: number): Promise<Sides[]> {
-    const workspace = await this.ui.workspace();
+    const workspace = await this.ui.workspace(session);
     const files = await (await workspace.find(CHANGES))?.files(session.thread, { turn });
     return withMovesOnce(files ?? []).map((file) => {
       const before = addressOf(session, workspace.root, file.movedFrom ?? file.path, turn, "before");

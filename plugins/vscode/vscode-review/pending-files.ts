@@ -106,8 +106,10 @@ export class PendingFiles {
   private async readThread(session: Session): Promise<ThreadFiles> {
     const { thread } = session;
     const paths = thread.events.flatMap((event) => (event.type === "changes" ? event.files : []));
-    const workspace = await this.ui.workspace();
-    const changes = paths.length ? await workspace.find(CHANGES) : undefined;
+    const workspace = await this.ui.workspace(session);
+    // The thread's own folder may be gone, as a checkout is after a merge.
+    const changes =
+      paths.length && thread.header.workspace === workspace.root ? await workspace.find(CHANGES) : undefined;
     if (!changes) return { session, files: [], touched: new Map(), kept: 0 };
     const touched = new Map(paths.map(({ path }) => [Uri.file(join(workspace.root, path)).fsPath, path]));
     const files = await this.filesOf(changes, session);
@@ -117,7 +119,7 @@ export class PendingFiles {
 
   private async readFile(thread: ThreadFiles, key: string): Promise<void> {
     const path = thread.touched.get(key);
-    const changes = await (await this.ui.workspace()).find(CHANGES);
+    const changes = await (await this.ui.workspace(thread.session)).find(CHANGES);
     if (path === undefined || !changes) return;
     const found = await this.filesOf(changes, thread.session, path);
     const paths = new Set([path, ...found.flatMap((file) => [file.path, file.movedFrom])]);
@@ -129,7 +131,7 @@ export class PendingFiles {
   }
 
   private async filesOf(changes: Changes, session: Session, path?: string): Promise<PendingFile[]> {
-    const { root } = await this.ui.workspace();
+    const { root } = await this.ui.workspace(session);
     const files = withMovesOnce(await changes.files(session.thread, { pending: true, path }));
     return files.map((file) => ({ ...file, session, root, address: Uri.file(join(root, file.path)) }));
   }

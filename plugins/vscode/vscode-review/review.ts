@@ -74,8 +74,10 @@ export class Review {
     }
   }
 
-  private async changesOf({ thread }: Session): Promise<Changes | undefined> {
-    return thread.events.some(({ type }) => type === "changes") ? (await this.ui.workspace()).find(CHANGES) : undefined;
+  private async changesOf(session: Session): Promise<Changes | undefined> {
+    return session.thread.events.some(({ type }) => type === "changes")
+      ? (await this.ui.workspace(session)).find(CHANGES)
+      : undefined;
   }
 
   private async restore(session: Session, turn: number): Promise<void> {

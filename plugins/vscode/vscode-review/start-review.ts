@@ -13,6 +13,7 @@ import type { Listeners } from "#kernel/api";
 import { CHANGES } from "#kernel/contracts/changes";
 import type { AgentSaves, EditorUi } from "#kernel/contracts/editor";
 import { GIT } from "#kernel/contracts/git";
+import type { Workspace } from "#kernel/contracts/kernel";
 import { Controls } from "./controls.ts";
 import { Diffs, VERSION_SCHEME } from "./diffs.ts";
 import { Marks } from "./marks.ts";
@@ -35,8 +36,7 @@ function watch(folder: string, pattern: string, listener: (address: Uri) => void
 }
 
 /** Other programs change the files, and commit them. Git notes each commit in `logs/HEAD`. */
-async function watchWorkspace(ui: EditorUi, pending: PendingFiles): Promise<Disposable> {
-  const workspace = await ui.workspace();
+async function watchWorkspace(workspace: Workspace, pending: PendingFiles): Promise<Disposable> {
   const query = ["rev-parse", "--path-format=absolute", "--git-path", "logs"];
   const logs = await (await workspace.find(GIT))?.run(query).catch(() => undefined);
   return Disposable.from(
@@ -59,8 +59,14 @@ export function startReview(
   diffs.closeRestored().catch(report);
 
   let shownIds = "";
-  let watching: { root: string; watchers: Promise<Disposable> } | undefined;
-  const stopWatching = (): void => void watching?.watchers.then((watchers) => void watchers.dispose(), report);
+  const watching = new Map<Workspace, Promise<Disposable>>();
+  const watchOnly = (wanted: Workspace[]): void => {
+    for (const [workspace, watchers] of watching)
+      if (!wanted.includes(workspace) && watching.delete(workspace))
+        watchers.then((each) => void each.dispose(), report);
+    for (const workspace of wanted)
+      if (!watching.has(workspace)) watching.set(workspace, watchWorkspace(workspace, pending));
+  };
   const followShown = async (): Promise<void> => {
     const sessions = ui.shownSessions();
     const ids = sessions.map(({ thread }) => thread.id).join();
@@ -69,10 +75,7 @@ export function startReview(
     pending.refresh();
     if (!sessions.length) return;
     const workspace = await ui.workspace();
-    if (workspace.root !== watching?.root) {
-      stopWatching();
-      watching = { root: workspace.root, watchers: watchWorkspace(ui, pending) };
-    }
+    watchOnly([workspace, ...(await Promise.all(sessions.map((session) => ui.workspace(session))))]);
     for (const session of sessions.filter((each) => storedKeeps(workspaceState, each).length)) {
       const changes = await workspace.find(CHANGES);
       if (changes) await moveKeepsToLog(workspaceState, session, changes);
@@ -86,7 +89,8 @@ export function startReview(
     const path = realpathSync.native(uri.fsPath);
     if (agentSaves.includes(path)) return;
     const content = readFileSync(path);
-    (await (await ui.workspace()).find(CHANGES))?.userSaved(path, content);
+    for (const workspace of new Set([await ui.workspace(), ...watching.keys()]))
+      (await workspace.find(CHANGES))?.userSaved(path, content);
   };
 
   // An edit is logged before it is made, so its result is the sign that the file has changed.
@@ -104,7 +108,7 @@ export function startReview(
       diffs.refresh();
       changed.tell();
     }),
-    stopWatching,
+    () => watchOnly([]),
   ];
   const registrations = Disposable.from(
     ...undos.map((undo) => new Disposable(undo)),

@@ -14,6 +14,7 @@ import { holds, ifPresent, replaceFile, SleepyError } from "#kernel/api";
 import type { AgentSaves } from "#kernel/contracts/editor";
 import type { EditorBuffers } from "#kernel/contracts/files";
 import type { FileDelete, FileWrite } from "#kernel/contracts/tools";
+import { isWindowGone } from "./window-gone.ts";
 
 const SAVE_ACTIONS = [
   "editor.formatOnSave",
@@ -84,6 +85,10 @@ export class Buffers implements EditorBuffers, AgentSaves {
     try {
       if (change.kind === "file.delete") return await this.delete(change);
       return await (change.before ? this.edit(change, change.before) : this.create(change));
+    } catch (error) {
+      // The change can go straight to the disk, unless it would take the user's unsaved text with it.
+      if (isWindowGone(error) && !openDocument(change.path)?.isDirty) return false;
+      throw error;
     } finally {
       this.saving.delete(change.path);
     }

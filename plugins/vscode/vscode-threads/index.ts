@@ -1,5 +1,5 @@
 import { commands, Uri, window } from "vscode";
-import { inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
+import { inject, injectable, type PluginContext } from "#kernel/api";
 import {
   EDITOR_ACTIONS,
   EDITOR_UI,
@@ -53,15 +53,7 @@ class ThreadsView {
   }
 
   async stop(id: string): Promise<void> {
-    const session = await this.ui.sessionOf(id);
-    const elsewhere = !session.state().running && session.thread.writtenBy();
-    if (elsewhere)
-      throw new SleepyError({
-        code: "thread.busy",
-        problem: `This thread is running in ${elsewhere}.`,
-        next: "Stop it there.",
-      });
-    await session.send({ kind: "cancel" });
+    await (await this.ui.sessionOf(id)).send({ kind: "cancel" });
   }
 
   async rename({ id, label }: TreeNode): Promise<void> {

@@ -1,9 +1,10 @@
-import { join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { commands, Uri, window } from "vscode";
-import { inject, injectable, type PluginContext } from "#kernel/api";
+import { folderKey, inject, injectable, type PluginContext } from "#kernel/api";
 import { EDITOR_ACTIONS, EDITOR_UI, EDITOR_VIEWS, type EditorUi, type Tree } from "#kernel/contracts/editor";
 import { EDITOR_KIT, type EditorKit, type Row, type Rows } from "#kernel/contracts/editor-kit";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { THREADS } from "#kernel/contracts/threads";
 import { WORKTREES, type WorktreeStatus } from "#kernel/contracts/worktrees";
 
 const LISTED_FILES = 100;
@@ -37,7 +38,10 @@ class WorktreesView {
         message:
           'To use worktrees, open a git repository with at least one commit, and turn on the "worktrees" setting.',
       };
-    const rows = (await worktrees.list()).map((worktree) => this.rowOf(worktree));
+    const logs = (await workspace.get(THREADS)).worktreeLogs().sort((a, b) => b.updatedAt - a.updatedAt);
+    const threadIn = (folder: string): string | undefined =>
+      logs.find(({ path }) => basename(dirname(path)) === folderKey(folder))?.id;
+    const rows = (await worktrees.list()).map((worktree) => this.rowOf(worktree, threadIn(worktree.folder)));
     return {
       rows,
       message: rows.length
@@ -46,7 +50,7 @@ class WorktreesView {
     };
   }
 
-  private rowOf(worktree: WorktreeStatus): Row {
+  private rowOf(worktree: WorktreeStatus, thread: string | undefined): Row {
     const { name, branch, path, folder, ahead, unsaved } = worktree;
     const state = [
       ahead && `${this.kit.count(ahead, "commit")} to merge`,
@@ -66,10 +70,14 @@ class WorktreesView {
         remove: async () =>
           (await this.kit.confirm(`Remove the worktree "${name}"?`, folder)) &&
           this.kit.perform("worktrees", "remove", name),
+        discard: state.some(Boolean) && (() => this.kit.perform("worktrees", "remove", name, "--discard")),
       },
-      children: unsaved
-        .slice(0, LISTED_FILES)
-        .map((file) => ({ label: file, icon: "diff-modified", open: () => this.kit.openFile(join(path, file)) })),
+      children: [
+        ...(thread ? [{ label: "Open its thread", icon: "comment", open: () => this.ui.showThread(thread) }] : []),
+        ...unsaved
+          .slice(0, LISTED_FILES)
+          .map((file) => ({ label: file, icon: "diff-modified", open: () => this.kit.openFile(join(path, file)) })),
+      ],
     };
   }
 

@@ -5,7 +5,7 @@ main: index.ts
 hosts: [vscode]
 scope: host
 requires: [editor-ui, editor-kit]
-uses: [worktrees]
+uses: [threads, worktrees]
 contributes:
   editorViews:
     - { name: worktrees, title: Worktrees, type: tree, order: 30, visibility: collapsed, pollSeconds: 5 }

@@ -8,7 +8,7 @@ import { LIVE_RELOAD } from "#kernel/contracts/front-ends";
 import type { Action, ErrorRecord, Problem } from "#kernel/contracts/problems";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import { SYNC_COMMAND, TEAM_PLUGINS } from "#kernel/contracts/team-plugins";
-import { chatActions } from "../actions.ts";
+import { chatActions, ShellActions } from "../actions.ts";
 import { TerminalDialogs } from "../dialogs.ts";
 import { colouredDiff } from "../diff-text.ts";
 import { FirstMode } from "../first-mode.ts";
@@ -34,7 +34,21 @@ import { ShellEscape } from "./shell-escape.ts";
 const INBOX_DELAY_MS = 100;
 
 export async function runRepl(call: Invocation, given?: Session): Promise<number> {
-  const session = given ?? (await existingSession(call)) ?? (await newSession(call));
+  return converse(call, given ?? (await existingSession(call)) ?? (await newSession(call)));
+}
+
+async function converseIn({ folder, leave }: NonNullable<CommandResult["startIn"]>, from: Invocation): Promise<number> {
+  const workspace = await from.host.openWorkspace(folder, { flags: from.workspace.flags });
+  const call = { ...from, workspace, actions: new ShellActions(workspace, folder) };
+  try {
+    return await converse(call, await newSession(call));
+  } finally {
+    await workspace.dispose();
+    await leave();
+  }
+}
+
+async function converse(call: Invocation, session: Session): Promise<number> {
   await call.workspace.find(LIVE_RELOAD);
   await (await call.workspace.find(CODE_INDEX))?.keepFresh();
   call.out.lines([
@@ -47,10 +61,14 @@ export async function runRepl(call: Invocation, given?: Session): Promise<number
       call.out.stream.columns || 80,
     ),
   ]);
-  return new Repl(call, session).run();
+  const repl = new Repl(call, session);
+  const status = await repl.run();
+  return repl.startIn ? converseIn(repl.startIn, call) : status;
 }
 
 class Repl implements ComposerOwner, ChatOwner {
+  /** Set when it has ended so that another can start in that folder. */
+  startIn: CommandResult["startIn"];
   private readonly screen: Screen;
   private readonly composer: Composer;
   private readonly footer: Footer;
@@ -373,6 +391,7 @@ class Repl implements ComposerOwner, ChatOwner {
       workspace,
       dialogs,
       signal,
+      changesFolder: true,
       session: async () => this.chat.session,
     });
     if (result && !signal.aborted) await this.follow(result, images);
@@ -381,7 +400,7 @@ class Repl implements ComposerOwner, ChatOwner {
   }
 
   private async follow(
-    { text, format, actions = [], switchTo, intent, exit }: CommandResult,
+    { text, format, actions = [], switchTo, startIn, intent, exit }: CommandResult,
     images: Attachment[],
   ): Promise<void> {
     const { out, workspace } = this.call;
@@ -389,7 +408,8 @@ class Repl implements ComposerOwner, ChatOwner {
     else if (text && format === "verbatim") out.lines([plain(text).trimEnd()]);
     else if (text) this.screen.print([plain(text).trimEnd()]);
     out.lines(chatActions(workspace)(actions));
-    if (exit) return this.quit();
+    this.startIn = startIn;
+    if (exit || startIn) return this.quit();
     if (switchTo && switchTo !== this.chat.session) {
       await this.chat.close();
       this.chat = this.open(switchTo);

@@ -16,16 +16,20 @@ import { readEditorContext } from "./attach.ts";
 import type { Conversation, Conversations } from "./conversations.ts";
 import type { Decisions } from "./decisions.ts";
 import type { DraftOwner, Drafts } from "./drafts.ts";
+import type { KeepRunning } from "./keep-running.ts";
 import type { Proposals } from "./proposals.ts";
 import type { Page } from "./page.ts";
 import { readFolderInfo } from "./folder-info.ts";
 
-const FOLLOW_MS = 500;
+/** The name and the stats are read from files, so a burst of events reads them once. */
+const CATCH_UP_MS = 200;
 
 /** What the chats of one folder share. */
 export interface ChatFolder {
+  /** The window's own. */
   readonly workspace: Workspace;
   readonly conversations: Conversations;
+  readonly keepRunning: KeepRunning;
   readonly decisions: Decisions;
   readonly drafts: Drafts;
   readonly proposals: Proposals;
@@ -38,10 +42,10 @@ export interface ChatFolder {
 
 /** Connects one page to the thread that it shows. */
 export class Chat {
-  readonly workspace: Workspace;
   readonly conversations: Conversations;
   private following: Undo[] = [];
-  private readonly undos: Undo[];
+  private readonly undos: Undo[] = [];
+  private catchingUp: NodeJS.Timeout | undefined;
   private foundReview: Promise<EditorReview | undefined> | undefined;
   private postedState = "";
   private statsAreStale = true;
@@ -53,8 +57,8 @@ export class Chat {
     const last = page.place.thread();
     const restore = async (id: string): Promise<Conversation> => {
       const threads = await folder.workspace.get(THREADS);
-      const isOfTask = page.place.isTab && threads.worktreeLogs().some((log) => log.id === id);
-      return conversations.get(isOfTask ? id : threads.summary(id).id);
+      const isElsewhere = page.place.isTab || threads.worktreeLogs().some((log) => log.id === id);
+      return conversations.get(isElsewhere ? id : threads.summary(id).id);
     };
     // The thread may have been deleted since, or belong to a folder that was chosen earlier.
     const restored = last ? await restore(last).catch(() => undefined) : undefined;
@@ -66,11 +70,17 @@ export class Chat {
     readonly page: Page,
     private current: Conversation,
   ) {
-    this.workspace = folder.workspace;
     this.conversations = folder.conversations;
-    const timer = setInterval(() => page.visible && this.attempt(() => this.follow()), FOLLOW_MS);
-    this.undos = [this.workspace.onReload(() => this.attempt(() => this.refresh())), () => clearInterval(timer)];
     this.show(current);
+  }
+
+  get conversation(): Conversation {
+    return this.current;
+  }
+
+  /** That of the thread which is shown. */
+  get workspace(): Workspace {
+    return this.current.workspace;
   }
 
   get session(): Session {
@@ -90,16 +100,22 @@ export class Chat {
 
   show(conversation: Conversation): void {
     for (const undo of this.following) undo();
-    const { session } = conversation;
+    const { session, workspace } = conversation;
+    const hasMoved =
+      workspace !== this.workspace || session.thread.header.workspace !== this.session.thread.header.workspace;
     const isNew = !session.thread.events.length && session.thread.id !== this.session.thread.id;
     this.current = conversation;
     if (isNew) this.folder.drafts.startAnew(this.draftOwner);
     this.following = [
-      session.onState(() => this.postState()),
+      workspace.onReload(() => this.attempt(() => this.refresh())),
+      session.onState(() => {
+        this.postState();
+        this.catchUpSoon();
+      }),
       session.onEvent((event) => {
         if (event.type === "rewind") return this.draw();
         this.page.stream(event);
-        this.statsAreStale ||= CHANGES_STATS.has(event.type);
+        if (CHANGES_STATS.has(event.type)) this.catchUpSoon({ withStats: true });
         if (!("seq" in event) || event.seq !== 1) return;
         this.folder.drafts.adopt(this.draftOwner);
         this.attempt(() => this.updatePlace());
@@ -107,27 +123,38 @@ export class Chat {
     ];
     this.conversations.view(this, conversation);
     this.attempt(() => this.updatePlace());
-    if (this.page.isListening) this.draw();
+    if (!this.page.isListening) return;
+    this.draw();
+    if (hasMoved) this.attempt(() => this.refresh());
   }
 
   /** Sends the end of the thread. From then on the page gets what is new, and asks for what is older. */
   draw(): void {
-    const { session, live } = this.current;
+    const { session } = this;
     const { thread } = session;
     const draft = this.folder.drafts.of(this.draftOwner);
     const place = this.page.place.key;
     const { events, more } = eventsBefore(thread.activeEvents, Infinity, draft.anchor);
     const outputs = this.conversations.outputs.of(thread);
     this.page.reset([
-      { type: "thread", id: thread.id, events: [...events, ...live.events], more, draft, place, outputs },
+      {
+        type: "thread",
+        id: thread.id,
+        events: [...events, ...(session.streamed?.() ?? [])],
+        more,
+        draft,
+        place,
+        outputs,
+      },
     ]);
     for (const { line, message, actions } of thread.problems)
       this.page.post({
         type: "output",
         output: { title: `Line ${line ?? "?"} of this thread's log`, text: message, actions },
       });
-    [this.postedState, this.statsAreStale] = ["", true];
+    this.postedState = "";
     this.postState();
+    this.catchUpSoon({ withStats: true });
   }
 
   /** Updates the page after settings, plugins or keys change. */
@@ -135,9 +162,14 @@ export class Chat {
     await this.renewSession();
     this.postState();
     await this.updatePlace();
-    const folderInfo = await readFolderInfo(this.workspace, this.session);
+    const { workspace, session } = this;
+    const folderInfo = await readFolderInfo(workspace, session, this.folder.workspace);
+    if (workspace !== this.workspace) return;
     this.asksForMode = folderInfo.asksForMode;
-    this.page.post({ type: "folderInfo", folderInfo });
+    this.page.post({
+      type: "folderInfo",
+      folderInfo: { ...folderInfo, asksToKeepRunning: this.folder.keepRunning.asks },
+    });
     await this.postEditorContext();
   }
 
@@ -159,9 +191,11 @@ export class Chat {
       if (report && session === this.session)
         this.showOutput({ title: "Result", text: report.text, actions: report.actions });
     } catch (error) {
-      // A second answer to a request that has been answered is not a mistake to report.
+      // A second answer to a request that has been answered is not a mistake to report. What was typed is not lost.
       if (intent.kind === "decide" && (codeOf(error) === "usage.no-approval" || this.session.state().handedOver))
         return;
+      if (intent.kind === "answer" && codeOf(error) === "usage.no-question")
+        return this.page.deliver({ type: "compose", input: { text: intent.text, attachments: intent.attachments } });
       const replaces = intent.kind === "replace" ? intent.seq : undefined;
       const isInQueue = intent.kind === "prompt" && intent.queueId;
       this.fail(error, "text" in intent && !isInQueue ? { ...intent, replaces } : undefined);
@@ -182,6 +216,7 @@ export class Chat {
   }
 
   dispose(): void {
+    clearTimeout(this.catchingUp);
     for (const undo of [...this.following, ...this.undos]) undo();
     this.conversations.view(this, undefined);
   }
@@ -200,19 +235,23 @@ export class Chat {
     this.folder.refreshChats();
   }
 
-  /** A terminal or another window may be writing this thread, or may have renamed or deleted it. */
-  private async follow(): Promise<void> {
+  private catchUpSoon({ withStats = false } = {}): void {
+    this.statsAreStale ||= withStats;
+    this.catchingUp ??= setTimeout(() => {
+      this.catchingUp = undefined;
+      this.attempt(() => this.catchUp());
+    }, CATCH_UP_MS);
+  }
+
+  /** A terminal or another window may have renamed or deleted the thread. */
+  private async catchUp(): Promise<void> {
     const { session } = this;
-    const { thread } = session;
-    if (thread.events.length && !session.state().running) {
-      if (!existsSync(thread.path)) {
-        this.folder.drafts.forget(this.draftOwner);
-        return this.show(await this.conversations.create());
-      }
-      thread.refresh();
-      this.postState();
-      if ((await this.readName()) !== this.storedName) await this.updatePlace();
+    const { events, path } = session.thread;
+    if (events.length && !existsSync(path)) {
+      this.folder.drafts.forget(this.draftOwner);
+      return this.show(await this.conversations.create());
     }
+    if ((await this.readName()) !== this.storedName) await this.updatePlace();
     if (!this.statsAreStale) return;
     this.statsAreStale = false;
     const stats = await readStats(this.workspace, session, await this.workspace.get(MODELS));
@@ -220,19 +259,22 @@ export class Chat {
   }
 
   private async readName(): Promise<string | undefined> {
-    const threads = await this.workspace.get(THREADS);
-    const { id, path, header } = this.session.thread;
-    return existsSync(path) && header.workspace === this.workspace.root ? threads.summary(id).name : undefined;
+    const { workspace, session } = this;
+    const threads = await workspace.get(THREADS);
+    const { id, path, header } = session.thread;
+    if (!existsSync(path)) return undefined;
+    // A task's thread is stored with its checkout, and is not in this folder's list.
+    return header.workspace === workspace.root ? threads.summary(id).name : basename(header.workspace);
   }
 
   private async updatePlace(): Promise<void> {
-    this.storedName = await this.readName();
-    const { id, header } = this.session.thread;
-    // A task's thread is stored with its checkout, and is not in this folder's list.
-    const name = header.workspace === this.workspace.root ? this.storedName : basename(header.workspace);
+    const { session } = this;
+    const name = await this.readName();
+    if (session !== this.session) return;
+    this.storedName = name;
     // A tab has the name in its own title.
     if (!this.page.place.isTab) this.page.post({ type: "threadName", name });
-    await this.page.place.shows(this.storedName === undefined ? undefined : id, name ?? "New Chat");
+    await this.page.place.shows(name === undefined ? undefined : session.thread.id, name ?? "New Chat");
   }
 
   private async renewSession(): Promise<void> {

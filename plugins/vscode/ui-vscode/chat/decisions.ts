@@ -1,4 +1,4 @@
-import { requestId } from "#kernel/api";
+import { exactRequestId, requestId } from "#kernel/contracts/request-id";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 
 /** A double click, and the delay before a held key starts to repeat, are both shorter than this. */
@@ -29,8 +29,9 @@ export class Decisions {
   intentFor(session: Session, approved: boolean): Intent | undefined {
     const request = session.state().approval?.request;
     if (!request) return undefined;
-    const [callId, kept] = [requestId(request), this.notes.get(session)];
+    const kept = this.notes.get(session);
     this.notes.delete(session);
-    return { kind: "decide", approved, callId, note: (kept?.request === callId && kept.text.trim()) || undefined };
+    const note = (kept?.request === requestId(request) && kept.text.trim()) || undefined;
+    return { kind: "decide", approved, callId: exactRequestId(request), note };
   }
 }

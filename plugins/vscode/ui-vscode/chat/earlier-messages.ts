@@ -15,7 +15,8 @@ export async function forkAt(chat: Chat, seq: number): Promise<void> {
   const { thread } = chat.session;
   const { id, activeEvents } = thread;
   const next = activeEvents.find((event) => event.type === "user" && !event.steer && event.seq >= seq);
-  if (next?.seq === activeEvents.find(({ type }) => type === "user")?.seq) chat.show(await chat.conversations.create());
+  if (next?.seq === activeEvents.find(({ type }) => type === "user")?.seq)
+    chat.show(await chat.conversations.create({ folder: chat.workspace.root }));
   else
     await runCommand(chat, ["threads", "fork", id, ...(next ? ["--through", String(next.seq - 1)] : [])], {
       quiet: true,

@@ -1,10 +1,11 @@
-import { relative } from "node:path";
+import { basename, relative } from "node:path";
 import { qualifiedName } from "#kernel/api";
 import { readCommand } from "#kernel/contracts/call-command";
 import type { SlashCommand, FolderInfo } from "#kernel/contracts/chat";
 import { readToolDisplays } from "#kernel/contracts/chat-view";
 import { type CommandData, COMMANDS } from "#kernel/contracts/commands";
 import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
+import { GIT } from "#kernel/contracts/git";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { firstLogins, LOGINS } from "#kernel/contracts/logins";
 import { MODELS, PROVIDERS } from "#kernel/contracts/models";
@@ -30,7 +31,17 @@ async function slashCommands(workspace: Workspace): Promise<SlashCommand[]> {
   return [...new Map(all.map((command) => [command.name, command])).values()];
 }
 
-export async function readFolderInfo(workspace: Workspace, session: Session): Promise<FolderInfo> {
+async function awayFrom(own: Workspace, workspace: Workspace, { thread }: Session): Promise<FolderInfo["away"]> {
+  const folder = thread.header.workspace;
+  if (folder === own.root) return undefined;
+  const isCheckout = workspace !== own && workspace.configRoot === own.configRoot;
+  // The window's folder may be only a part of its repository, and then the thread's is only a part of its checkout.
+  const top =
+    isCheckout && (await (await workspace.find(GIT))?.run(["rev-parse", "--show-toplevel"]).catch(() => undefined));
+  return { name: basename(top ? top.text : folder), isCheckout };
+}
+
+export async function readFolderInfo(workspace: Workspace, session: Session, own: Workspace): Promise<FolderInfo> {
   const providers = await (await workspace.find(MODELS))?.connected();
   const commands = await slashCommands(workspace);
   const pending = await workspace.trust.pending();
@@ -40,6 +51,7 @@ export async function readFolderInfo(workspace: Workspace, session: Session): Pr
     providers: providers ?? [],
     hasIndex: commands.some(({ name }) => name === "index info"),
     asksForMode: defaultMode?.json.isFirstRun ?? false,
+    away: await awayFrom(own, workspace, session),
     assistantName: workspace.settings.get("assistantName"),
     logins: firstLogins((await workspace.contributions(LOGINS)).map(({ data }) => data)),
     planNotices: Object.fromEntries(

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { commands, Disposable, window, workspace as editor } from "vscode";
+import { commands, Disposable, type ExtensionContext, window, workspace as editor } from "vscode";
 import type { ThreadEvent } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Session } from "#kernel/contracts/sessions";
@@ -9,8 +9,11 @@ import { Conversations } from "./conversations.ts";
 import { plainNotice } from "../window/dialogs.ts";
 import { Decisions } from "./decisions.ts";
 import { Drafts } from "./drafts.ts";
+import { KeepRunning } from "./keep-running.ts";
 import type { Page } from "./page.ts";
 import { PROPOSAL_SCHEME, Proposals } from "./proposals.ts";
+import { SeenRuns } from "./seen-runs.ts";
+import { Workspaces } from "./workspaces.ts";
 
 const DEBOUNCE_MS = 100;
 
@@ -20,7 +23,10 @@ export class Folder implements ChatFolder {
   readonly decisions = new Decisions();
   readonly drafts: Drafts;
   readonly proposals: Proposals;
+  readonly keepRunning: KeepRunning;
   readonly selectionIds = new Map<string, string>();
+  private readonly workspaces: Workspaces;
+  private readonly seenRuns = new SeenRuns();
   private readonly opening = new Map<Page, Promise<Chat>>();
   private readonly chats = new Set<Chat>();
   private readonly disposables: Disposable[];
@@ -28,21 +34,32 @@ export class Folder implements ChatFolder {
 
   constructor(
     readonly workspace: Workspace,
-    storage: string,
+    { globalStorageUri, globalState }: ExtensionContext,
     private readonly sidebar: Page,
     private readonly report: (error: unknown) => void,
   ) {
-    this.conversations = new Conversations(workspace);
-    this.drafts = new Drafts(join(storage, "drafts", workspace.key), report);
-    this.proposals = new Proposals(workspace.root, () => this.isWatchingChat);
+    this.workspaces = new Workspaces(workspace);
+    this.conversations = new Conversations(this.workspaces, report);
+    this.keepRunning = new KeepRunning(workspace, globalState, () => this.refreshChats());
+    this.drafts = new Drafts(join(globalStorageUri.fsPath, "drafts", workspace.key), report);
+    this.proposals = new Proposals(() => this.isWatchingChat);
     this.conversations.changes.add(() => this.followState());
-    this.conversations.events.add(({ session, event }) => void this.notifyIfHidden(session, event).catch(report));
+    this.conversations.events.add(({ session, event }) => {
+      this.notifyIfHidden(session, event).catch(report);
+      if (event.type === "run-start" && this.conversations.runningHere.length) this.keepRunning.ask().catch(report);
+    });
     let timer: NodeJS.Timeout | undefined;
     const editorMoved = (): void => {
       clearTimeout(timer);
       timer = setTimeout(() => this.eachChat((chat) => chat.postEditorContext()), DEBOUNCE_MS);
     };
+    const reloaded = (): void => {
+      this.workspaces.reloadOthers().catch(report);
+      this.followState();
+    };
     this.disposables = [
+      new Disposable(workspace.onReload(reloaded)),
+      window.onDidChangeWindowState(() => this.noteSeenRuns()),
       editor.registerTextDocumentContentProvider(PROPOSAL_SCHEME, this.proposals),
       window.onDidChangeActiveTextEditor(editorMoved),
       window.onDidChangeVisibleTextEditors(editorMoved),
@@ -68,7 +85,10 @@ export class Folder implements ChatFolder {
     const opened = Chat.open(this, page);
     this.opening.set(page, opened);
     opened.then(
-      (chat) => this.chats.add(chat),
+      (chat) => {
+        this.chats.add(chat);
+        this.noteSeenRuns();
+      },
       () => this.opening.delete(page),
     );
     return opened;
@@ -97,10 +117,24 @@ export class Folder implements ChatFolder {
     await this.sidebar.reveal();
   }
 
+  noteSeenRuns(): void {
+    if (window.state.focused)
+      this.eachChat(async ({ page, conversation }) => (page.visible ? this.seenRuns.see(conversation) : undefined));
+  }
+
+  /** The window is gone, so its chats show nothing more. */
+  async leave(): Promise<void> {
+    const { runningHere } = this.conversations;
+    for (const { page } of this.chats) page.detach();
+    await Promise.allSettled([this.drafts.save(), this.keepRunning.moveAll(runningHere)]);
+    // A checkout that is still empty is removed through the window's workspace, so that must still be open.
+    await this.dispose();
+  }
+
   async dispose(): Promise<void> {
-    Disposable.from(...this.disposables, ...this.chats).dispose();
     this.conversations.dispose();
-    await this.drafts.save();
+    Disposable.from(...this.disposables, ...this.chats).dispose();
+    await Promise.all([this.drafts.save(), this.workspaces.closeOthers()]);
   }
 
   private eachChat(work: (chat: Chat) => Promise<void>): void {
@@ -108,7 +142,9 @@ export class Folder implements ChatFolder {
   }
 
   private followState(): void {
-    const { shown } = this.conversations;
+    const { shown, runningHere } = this.conversations;
+    if (runningHere.length) this.keepRunning.readKeys().catch(this.report);
+    this.noteSeenRuns();
     this.proposals.follow(shown).catch(this.report);
     const states = shown.map((session) => session.state());
     const keys = {
@@ -121,10 +157,11 @@ export class Folder implements ChatFolder {
       void commands.executeCommand("setContext", `sleepycode.${key}`, value);
   }
 
-  private async notifyIfHidden({ thread }: Session, event: ThreadEvent): Promise<void> {
+  private async notifyIfHidden(session: Session, event: ThreadEvent): Promise<void> {
+    const { thread } = session;
     const needsUser = event.type === "approval-request" || event.type === "question";
     if (!needsUser || this.pagesShowing(thread.id).some(({ visible }) => visible)) return;
-    const { name } = (await this.workspace.get(THREADS)).summary(thread.id);
+    const { name } = (await (await this.conversations.workspaceOf(session)).get(THREADS)).summary(thread.id);
     if (await window.showInformationMessage(plainNotice(`The thread "${name}" is waiting for you.`), "Show"))
       await this.show(thread.id);
   }

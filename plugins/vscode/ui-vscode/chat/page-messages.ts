@@ -40,6 +40,8 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
       return runCommand(chat, message.words);
     case "defaultMode":
       return runCommand(chat, ["permissions", "default", message.mode], { quiet: true });
+    case "keepRunning":
+      return folder.keepRunning.answer(message.keeps);
     case "runAction":
       return runAction(chat, message.words);
     case "fillPicker":
@@ -77,7 +79,7 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
       await attachAll(await pickFiles(workspace));
       return page.reveal();
     case "openFile":
-      return openFile(workspace.root, message.path, message.line);
+      return openFile(session.thread.header.workspace, message.path, message.line);
     case "approvalNote":
       return folder.decisions.keepNote(session, message.request, message.text);
     case "openProposal":

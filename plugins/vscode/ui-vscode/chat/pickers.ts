@@ -50,11 +50,13 @@ export async function pickInPalette(chat: Chat, picker: PickerName): Promise<voi
 }
 
 export async function pickThread(chat: Chat): Promise<void> {
-  const choices = (await chat.workspace.get(THREADS)).list(PICKABLE_THREADS).map(({ id, name, updatedAt, status }) => {
-    const time = new Date(updatedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const label = withCheckMark(name, id === chat.session.thread.id);
-    return { value: id, label, description: status === "done" ? time : `${status} · ${time}` };
-  });
+  const choices = (await chat.folder.workspace.get(THREADS))
+    .list(PICKABLE_THREADS)
+    .map(({ id, name, updatedAt, status }) => {
+      const time = new Date(updatedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+      const label = withCheckMark(name, id === chat.session.thread.id);
+      return { value: id, label, description: status === "done" ? time : `${status} · ${time}` };
+    });
   const question = choices.length ? "Open a thread in this folder" : "This folder has no threads yet";
   const id = await pickValue(question, choices);
   if (id) await chat.folder.show(id);

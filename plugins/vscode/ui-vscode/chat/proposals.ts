@@ -57,10 +57,7 @@ export class Proposals implements TextDocumentContentProvider {
   private waiting: string[] | undefined;
   private readonly queue = new Queue();
 
-  constructor(
-    private readonly root: string,
-    private readonly isWatchingChat: () => boolean,
-  ) {}
+  constructor(private readonly isWatchingChat: () => boolean) {}
 
   /** The thread that a proposal's document belongs to, and a check that the proposal is the one that still waits there. */
   static sourceOf(address: unknown): { thread: string; waitsIn(session: Session): boolean } | undefined {
@@ -113,7 +110,7 @@ export class Proposals implements TextDocumentContentProvider {
   /** Returns the function that shows the diff, if the change still applies. */
   private async prepare(session: Session, path: string): Promise<((beside: boolean) => Promise<void>) | undefined> {
     const [{ approval }, query] = [session.state(), queryOf(session)];
-    const sides = approval && (await sidesOf(approval, this.root, path));
+    const sides = approval && (await sidesOf(approval, session.thread.header.workspace, path));
     // Under its own name, a notebook would open in the notebook editor, which cannot read these texts.
     const name = path.replace(/\.ipynb$/i, "$&.txt");
     const addresses = sides?.map((text, side) => {

@@ -31,22 +31,29 @@ async function runPageSlash({ workspace, page }: Chat, line: string): Promise<bo
 }
 
 /** Runs a command with native dialogs and acts on its result. Its text is shown under `title`, if there is one. */
-async function perform(chat: Chat, title: string | undefined, start: Start): Promise<CommandResult | undefined> {
-  const { workspace, session, conversations, page } = chat;
+async function perform(
+  chat: Chat,
+  title: string | undefined,
+  start: Start,
+  workspace = chat.workspace,
+): Promise<CommandResult | undefined> {
+  const { session, conversations, page } = chat;
   const askedAt = Date.now();
   const commands = await workspace.get(COMMANDS);
   const result = await withDialogs((dialogs, signal) =>
-    start(commands, { workspace, dialogs, signal, session: async () => session }),
+    start(commands, { workspace, dialogs, signal, changesFolder: true, session: async () => session }),
   );
   if (!result) return undefined;
   const next = result.switchTo?.thread;
-  if (next) chat.show(await (next.events.length ? conversations.get(next.id) : conversations.create()));
+  const newIn = result.startIn ?? (next?.events.length === 0 && { folder: next.header.workspace });
+  if (newIn) chat.show(await conversations.create(newIn));
+  else if (next) chat.show(await conversations.get(next.id));
   const { text = "", actions = [], open, parts, format } = result;
   if (open) await openFile(workspace.root, open);
   // An opened file needs no message, unless there is more to do.
   const hasOutput = title && (actions.length || (text && !open));
   if (hasOutput) chat.showOutput({ title, text, parts, format, actions });
-  if ((hasOutput && !open) || result.intent || next) await page.reveal(askedAt);
+  if ((hasOutput && !open) || result.intent || next || newIn) await page.reveal(askedAt);
   chat.folder.refreshChats();
   if (result.intent) void chat.send(result.intent);
   return result;
@@ -100,9 +107,14 @@ export function startOf(words: string[]): Start {
   };
 }
 
-/** Runs a command from the palette or a button. */
-export function runCommand(chat: Chat, words: string[], { quiet = false } = {}): Promise<CommandResult | undefined> {
-  return perform(chat, quiet ? undefined : `/${commandText(words)}`, startOf(words));
+/** Runs a command from the palette or a button. `inWindow` runs it in the window's folder, wherever the thread works. */
+export function runCommand(
+  chat: Chat,
+  words: string[],
+  { quiet = false, inWindow = false } = {},
+): Promise<CommandResult | undefined> {
+  const { workspace } = inWindow ? chat.folder : chat;
+  return perform(chat, quiet ? undefined : `/${commandText(words)}`, startOf(words), workspace);
 }
 
 /** Runs a button's command as if the user had typed it. */

@@ -1,7 +1,7 @@
 // Runs the commands that start outside a chat: from the palette, a view or a notification.
 import { env } from "vscode";
 import { commandText } from "#kernel/api";
-import { type CommandResult, COMMANDS } from "#kernel/contracts/commands";
+import { actsOnThread, type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import type { Action } from "#kernel/contracts/problems";
 import type { Session } from "#kernel/contracts/sessions";
 import { withDialogs } from "../window/dialogs.ts";
@@ -17,7 +17,7 @@ export async function runInWindow(
 ): Promise<CommandResult | undefined> {
   const workspace = await editorWindow.workspace();
   const chat = await editorWindow.chat().catch(() => undefined);
-  if (chat) return runCommand(chat, words, options);
+  if (chat) return runCommand(chat, words, { ...options, inWindow: !actsOnThread({ command: words }) });
   const commands = await workspace.get(COMMANDS);
   return withDialogs(async (dialogs, signal) => {
     const session = async (): Promise<Session> => (await editorWindow.chat()).session;

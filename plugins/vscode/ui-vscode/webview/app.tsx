@@ -8,7 +8,7 @@ import { announcement, blocker, contextShown, state, thread } from "#ui/chat/sto
 import { takeTransfer } from "#ui/chat/transfer.ts";
 import { Banners } from "./banners.tsx";
 import { ContextButton, ContextPanel } from "./context-panel.tsx";
-import { Header } from "./header.tsx";
+import { AwayLine, Header } from "./header.tsx";
 import { PendingList } from "./pending-list.tsx";
 import { Blocked, Welcome } from "./welcome.tsx";
 
@@ -19,6 +19,7 @@ export function App(): VNode | null {
   return (
     <main onDragOver={(event) => event.preventDefault()} onDrop={(event) => takeTransfer(event, event.dataTransfer)}>
       <Header />
+      <AwayLine />
       <Banners />
       <Plan key={thread.value.id} steps={state.value.plan} />
       <Log key={transcript.key} transcript={transcript} state={state.value} welcome={<Welcome />} />

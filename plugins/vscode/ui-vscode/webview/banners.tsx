@@ -3,13 +3,33 @@ import { SYNC_COMMAND } from "#kernel/contracts/team-plugins";
 import { ActionButtons } from "#ui/chat/action-buttons.tsx";
 import { post } from "#ui/chat/bridge.ts";
 import { FileLink } from "#ui/chat/links.tsx";
-import { folderInfo } from "#ui/chat/store.ts";
-import { Icon } from "#ui/icon.tsx";
+import { focusComposer, folderInfo } from "#ui/chat/store.ts";
+import { Icon, IconButton } from "#ui/icon.tsx";
+
+function KeepRunningQuestion(): VNode {
+  const answer = (keeps?: boolean) => (): void => {
+    post({ type: "keepRunning", keeps });
+    focusComposer();
+  };
+  return (
+    <section class="keep-running" aria-label="Runs in the background">
+      <div class="line">
+        <p>Should runs continue in the background when you close or reload the window?</p>
+        <IconButton icon="close" label="Close this question" onClick={answer()} />
+      </div>
+      <div class="actions">
+        <button onClick={answer(true)}>Keep them running</button>
+        <button onClick={answer(false)}>End them</button>
+      </div>
+    </section>
+  );
+}
 
 export function Banners(): VNode {
-  const { untrusted = [], missingPlugins = [], problems = [] } = folderInfo.value ?? {};
+  const { untrusted = [], missingPlugins = [], problems = [], asksToKeepRunning } = folderInfo.value ?? {};
   return (
     <div class="banners">
+      {asksToKeepRunning && <KeepRunningQuestion />}
       {untrusted.length > 0 && (
         <details class="banner">
           <summary>

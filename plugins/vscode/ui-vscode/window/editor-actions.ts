@@ -8,7 +8,7 @@ import { runOrCopy } from "../commands/run-in-window.ts";
 import type { EditorWindow } from "./editor-window.ts";
 import { pickInPalette, pickThread } from "../chat/pickers.ts";
 import { Proposals } from "../chat/proposals.ts";
-import { pickCommand } from "../commands/run-command.ts";
+import { pickCommand, runCommand } from "../commands/run-command.ts";
 
 /** Answers the proposal that was clicked or has the focus, else the chat's own request. */
 async function decide(folder: Folder, used: Chat, approved: boolean, clicked: unknown): Promise<void> {
@@ -51,6 +51,8 @@ export function editorActionsOf(editorWindow: EditorWindow, ui: EditorUi): Recor
     openChat: () => sidebar.reveal(),
     focusChat: editorWindow.blocker ? () => sidebar.reveal() : inChat(({ page }) => page.reveal()),
     newChat: async () => newChat(await editorWindow.chat(sidebar)),
+    newIsolatedChat: async () =>
+      runCommand(await editorWindow.chat(sidebar), ["worktrees", "thread"], { inWindow: true }),
     pickThread: async () => pickThread(await editorWindow.chat(sidebar)),
     async moveToTab() {
       const chat = await editorWindow.chat(sidebar);
@@ -64,6 +66,7 @@ export function editorActionsOf(editorWindow: EditorWindow, ui: EditorUi): Recor
     pickApprovalMode: inChat((chat) => pickInPalette(chat, "approvalMode")),
     showContext: inChat(showContext),
     stopRun: inChat((chat) => chat.send({ kind: "cancel" })),
+    detachRun: () => ui.runCommand(["detach"]),
     acceptProposal: inChat(async (chat, clicked) => decide(await editorWindow.folder(), chat, true, clicked)),
     rejectProposal: inChat(async (chat, clicked) => decide(await editorWindow.folder(), chat, false, clicked)),
     addToChat: inChat(addToChat),

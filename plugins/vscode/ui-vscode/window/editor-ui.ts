@@ -1,6 +1,8 @@
 import type { Range, Uri, Webview } from "vscode";
 import { SleepyError } from "#kernel/api";
+import { actsOnThread } from "#kernel/contracts/commands";
 import type { EditorUi } from "#kernel/contracts/editor";
+import type { Workspace } from "#kernel/contracts/kernel";
 import type { Session } from "#kernel/contracts/sessions";
 import { loadPage } from "../chat/page.ts";
 import { shownActions } from "../commands/shown-actions.ts";
@@ -15,8 +17,10 @@ export function editorUi(
   documents: Documents,
   pageTabs: () => Promise<PageTabs>,
 ): EditorUi {
+  const workspaceOf = async (session?: Session): Promise<Workspace> =>
+    session ? (await editorWindow.folder()).conversations.workspaceOf(session) : editorWindow.workspace();
   return {
-    workspace: () => editorWindow.workspace(),
+    workspace: workspaceOf,
     useFolder: (path) => editorWindow.useFolder(path),
     session: async () => (await editorWindow.chat()).session,
     sessionOf: async (threadId) => (await (await editorWindow.folder()).conversations.get(threadId)).session,
@@ -45,11 +49,9 @@ export function editorUi(
     runCommand: async (words, options) =>
       (await import("../commands/run-in-window.ts")).runInWindow(editorWindow, words, options),
     async callCommand(words, given) {
-      const [{ callCommand }, workspace] = [
-        await import("#kernel/contracts/call-command"),
-        await editorWindow.workspace(),
-      ];
+      const { callCommand } = await import("#kernel/contracts/call-command");
       const session = async (): Promise<Session> => given ?? (await editorWindow.chat()).session;
+      const workspace = await workspaceOf(actsOnThread({ command: words[0].split(" ") }) ? await session() : given);
       const result = await withDialogs((dialogs, signal) =>
         callCommand(words, { workspace, dialogs, signal, session }),
       );
@@ -76,5 +78,6 @@ export function editorUi(
     advice: (text) => text,
     onChange: (listener) => editorWindow.changes.add(listener),
     onThreadEvent: (listener) => editorWindow.threadEvents.add(listener),
+    close: async () => editorWindow.openFolder?.leave(),
   };
 }

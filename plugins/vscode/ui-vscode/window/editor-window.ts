@@ -114,12 +114,7 @@ export class EditorWindow {
     const opened = await this.open();
     return (opened.folder ??= opened.workspace.then(async (workspace) => {
       const { Folder } = await import("../chat/folder.ts");
-      const folder = new Folder(
-        workspace,
-        this.extension.globalStorageUri.fsPath,
-        this.sidebar,
-        this.notifications.report,
-      );
+      const folder = new Folder(workspace, this.extension, this.sidebar, this.notifications.report);
       folder.conversations.changes.add(() => this.changes.tell());
       folder.conversations.events.add((news) => this.threadEvents.tell(news));
       return (this.openFolder = folder);
@@ -132,7 +127,7 @@ export class EditorWindow {
   }
 
   async useFolder(path: string): Promise<void> {
-    if (this.openFolder?.conversations.anyRunning)
+    if (this.openFolder?.conversations.runningHere.length)
       throw new SleepyError({
         code: "thread.busy",
         problem: "A thread is running in this folder.",
@@ -217,6 +212,8 @@ export class EditorWindow {
     frame.webview.onDidReceiveMessage((message: FromPage) =>
       handler.then(({ handlePageMessage }) => handlePageMessage(this, page, message)).catch(this.notifications.report),
     );
+    const onShown = "onDidChangeVisibility" in frame ? frame.onDidChangeVisibility : frame.onDidChangeViewState;
+    onShown(() => this.openFolder?.noteSeenRuns());
     frame.onDidDispose(() => {
       if (page.frame !== frame) return;
       page.detach();

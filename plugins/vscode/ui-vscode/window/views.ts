@@ -3,6 +3,7 @@ import { Disposable, EventEmitter, ThemeColor, ThemeIcon, TreeItem, TreeItemColl
 import { messageOf, recordOf } from "#kernel/api";
 import type { EditorView, EditorViewData, Tree, TreeNode } from "#kernel/contracts/editor";
 import type { Contribution, Scope } from "#kernel/contracts/kernel";
+import type { Undo } from "#kernel/contracts/tokens";
 import { shownActions } from "../commands/shown-actions.ts";
 import type { EditorWindow } from "./editor-window.ts";
 import { editorId } from "../ids.ts";
@@ -55,8 +56,18 @@ function registerTree(view: View, editorWindow: EditorWindow): Disposable {
       getTreeItem: treeItem,
     },
   });
+  let watching: Promise<Undo | undefined> | undefined;
+  const stopWatching = (): void => {
+    void watching?.then((undo) => undo?.());
+    watching = undefined;
+  };
   const read = async (): Promise<void> => {
-    if (!tree.visible) return;
+    if (!tree.visible) return stopWatching();
+    // A view that cannot load says so in its tree.
+    watching ??= view
+      .load()
+      .then((code) => ("tree" in code ? code.watch?.(readSoon) : undefined))
+      .catch(() => undefined);
     const reading = ++readings;
     // An empty tree shows the manifest's welcome, which has the buttons that fix the blocker.
     const fresh: Tree = editorWindow.blocker ? { nodes: [] } : await readTree(view, editorWindow.scope);
@@ -73,7 +84,7 @@ function registerTree(view: View, editorWindow: EditorWindow): Disposable {
   };
   const readSoon = (): void => readIn(DEBOUNCE_MS);
   readSoon();
-  const undos = [editorWindow.changes.add(readSoon), () => clearTimeout(timer)];
+  const undos = [editorWindow.changes.add(readSoon), () => clearTimeout(timer), stopWatching];
   return Disposable.from(tree, tree.onDidChangeVisibility(readSoon), ...undos.map((undo) => new Disposable(undo)));
 }
 
