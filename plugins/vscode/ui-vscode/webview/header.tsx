@@ -21,9 +21,7 @@ export function AwayLine(): VNode | null {
   return (
     <p class="away line muted" title={root}>
       <Icon name={away.isCheckout ? "git-branch" : "folder"} />
-      <span class="clipped">
-        In {away.name}
-      </span>
+      <span class="clipped">In {away.name}</span>
       {away.isCheckout && (
         <button class="link" onClick={() => post({ type: "editorAction", name: "worktreesView.show" })}>
           Review…
