@@ -57,7 +57,8 @@ async function activation(editor) {
 }
 
 /** From the click in the Threads view to the frame that shows the last answer, by the browser's clock. */
-async function timeToOpen({ page, chat }, messages) {
+async function timeToOpen(editor, messages) {
+  const { page, chat } = editor;
   await page.evaluate(
     'addEventListener("click", () => (window.clickedAt = Date.now()), { capture: true, once: true })',
   );
@@ -66,7 +67,7 @@ async function timeToOpen({ page, chat }, messages) {
     const look = () => ([...document.querySelectorAll(".reply p")].some(isInView) ? resolve(Date.now()) : requestAnimationFrame(look));
     look();
   })`);
-  await page.getByRole("treeitem", { name: `Of ${messages} messages` }).click();
+  await editor.row("Threads", `Of ${messages} messages`).click();
   return (await drawn) - (await page.evaluate("window.clickedAt"));
 }
 

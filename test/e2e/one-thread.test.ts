@@ -18,7 +18,7 @@ function held() {
 }
 
 test("a thread goes from the CLI to VS Code, to an ACP client and back to the terminal", async () => {
-  const { model, page, project } = editor;
+  const { model, project } = editor;
   const chat = await editor.openChat();
   await editor.command("SleepyCode: Show Threads");
 
@@ -26,7 +26,7 @@ test("a thread goes from the CLI to VS Code, to an ACP client and back to the te
   model.add({ ...call("read_file", { path: "notes.txt" }), text: "Reading in the CLI." });
   let release = held();
   const run = project.start(["Begin in the CLI"], { model });
-  await page.getByRole("treeitem", { name: /^Begin in the CLI, running/ }).click();
+  await editor.row("Threads", /^Begin in the CLI, running/).click();
   await shown("Reading in the CLI.");
   await shown("Running in a terminal");
   release(add("start", "cli"));
@@ -35,7 +35,7 @@ test("a thread goes from the CLI to VS Code, to an ACP client and back to the te
   await chat.getByRole("button", { name: "Accept", exact: true }).click();
   await shown("Approved in the editor.");
 
-  // VS Code continues it, and meanwhile the others are told who is using it.
+  // VS Code continues it, and meanwhile a message from another client joins its queue.
   const client = await connectClient(project, { model });
   const { sessions } = await client.agent.request("session/list", { cwd: project.root });
   const asked = model.requests.length;
@@ -43,11 +43,13 @@ test("a thread goes from the CLI to VS Code, to an ACP client and back to the te
   await editor.ask("Go on in the editor");
   await until("the editor's request", () => model.requests.length > asked);
   const session = await client.load(sessions[0].sessionId);
-  await expect(session.prompt("Too soon")).rejects.toThrow("in use by VS Code");
-  expect((await project.run(["--continue", "Too soon"], { model })).stderr).toContain("in use by VS Code");
+  const queued = session.prompt("Queued over ACP");
+  await editor.chat.locator(".queue").getByText("Queued over ACP").waitFor();
+  model.add(say("Took the queued message."));
   release(say("Answered in the editor."));
+  expect(await queued).toEqual({ stopReason: "end_turn" });
   await until("the client to be told", () => client.text().includes("Answered in the editor."));
-  await page.getByRole("treeitem", { name: /^Begin in the CLI, running/ }).waitFor({ state: "detached" });
+  await editor.row("Threads", /^Begin in the CLI, running/).waitFor({ state: "detached" });
   expect(client.text()).toMatch(/Reading in the CLI[^]*Approved in the editor/);
 
   // The ACP client continues it, while VS Code watches.
@@ -67,7 +69,7 @@ test("a thread goes from the CLI to VS Code, to an ACP client and back to the te
   terminal.enter("End in the REPL");
   await shown("Ended in the REPL.");
 
-  const prompts = ["Begin in the CLI", "Go on in the editor", "Go on over ACP", "End in the REPL"];
+  const prompts = ["Begin in the CLI", "Go on in the editor", "Queued over ACP", "Go on over ACP", "End in the REPL"];
   expect(project.read("notes.txt")).toBe("start\ncli\nacp\n");
   expect(project.logs()).toHaveLength(1);
   expect(project.events("user").map(({ text }) => text)).toEqual(prompts);

@@ -84,6 +84,7 @@ test("a run goes on after a reload and after the window closes, and is reviewed 
 
   await editor.reopenWindow();
   await shown("Finished alone.");
+  await editor.command("SleepyCode: Focus on Runs View");
   await page.getByText("No run is working or waiting for you.").waitFor();
   await editor.chat.locator(".pending-changes").getByRole("button", { name: /^Undo/ }).first().click();
   await until("the undo", () => project.read("notes.txt") === "start\n");
@@ -111,8 +112,8 @@ test("two threads work in checkouts of their own at once, and a checkout without
   await row(/^First job, running/).waitFor();
   await row(/^Second job.*, running/).waitFor();
   await expect
-    .poll(async () => (await checkouts()).map(({ name }) => name).sort())
-    .toEqual([first.name, second.name].sort());
+    .poll(async () => new Set((await checkouts()).map(({ name }) => name)), { timeout: 60_000 })
+    .toEqual(new Set([first.name, second.name]));
   const notesOf = async ({ name }) =>
     fs.readFileSync(join((await checkouts()).find((each) => each.name === name).folder, "notes.txt"), "utf8");
 

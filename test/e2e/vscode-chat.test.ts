@@ -45,7 +45,7 @@ const composer = () => editor.chat.locator("#composer");
 const idle = () => button("Stop").waitFor({ state: "detached" });
 const lastPrompt = () =>
   JSON.stringify(editor.model.requests.at(-1).messages.findLast(({ role }) => role === "user").content);
-const threadRow = (name) => editor.page.getByRole("treeitem", { name });
+const threadRow = (name) => editor.row("Threads", name);
 const plan = (...statuses) =>
   call("update_plan", {
     steps: ["Read the list", "Change two items", "Check the result"].map((text, index) => ({

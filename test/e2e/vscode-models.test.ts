@@ -202,9 +202,16 @@ test("a scheduled task and completions send nothing to VS Code's models", async 
 });
 
 test("after a reload, a request waits for models that arrive late, and needs no new consent", async () => {
+  // A run with one of these models cannot move to the background.
+  changeSettings({ keepRunsOnClose: true });
+  steps.push({ text: "Cut off", hangs: true });
+  await editor.ask("Take your time");
+  await shown("Cut off");
+  await editor.chat.locator(".keep-running").waitFor({ state: "detached" });
   routes["/v1/models"] = [];
   await editor.reload();
   await editor.openChat();
+  await shown(/its window closed.*works only inside VS Code/);
   await editor.newChat();
   steps.push(say("Here after all."));
   await editor.ask("Are you there?");
