@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { client, endWorkers, eventually } from "../../../support/live-runs.ts";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { startNtfy } from "../../../support/ntfy.ts";
 import { openSession } from "../../../support/plugins.ts";
@@ -232,4 +233,31 @@ test("a run with no address does not load the plugin", async () => {
   const { workspace, prompt } = await openSession(tempProject(), { model: await scriptedModel() });
   expect(await prompt()).toEqual({ status: "done" });
   expect(workspace.plugins().find(({ id }) => id === "notifications").state).toBe("ready");
+});
+
+test("a worker tells the desktop and the phone at once, and a request that moves to it is announced only once", async () => {
+  const hook = await startWebhook();
+  const { project, env, said } = await withTasks({}, {}, { git: false });
+  endWorkers(project);
+  const model = await scriptedModel([command("touch a"), say("Alone.")]);
+  const alone = await client(project, { model, env });
+  const thread = await alone.background.send(alone.session, { kind: "prompt", text: "Work alone" });
+  await eventually(() => expect(said()).toContain("SleepyCode: Work alone"));
+  expect(said()).toContain("The run needs your approval. Run touch a");
+  await (await client(project, { model, env, thread })).deliver({ kind: "decide", approved: true });
+  await eventually(() => expect(said()).toContain("The run has finished. Alone."));
+
+  project.writeHome({ "settings.json": { webhookUrl: hook.webhookUrl, notifyAfterSeconds: 0 } });
+  model.add(command("touch b"), command("touch c"), refuse);
+  const moved = await client(project, { model, env });
+  await moved.deliver({ kind: "prompt", text: "Start here" });
+  await eventually(() => expect(hook.events()).toEqual(["approval"]));
+  project.writeHome({ "settings.json": { webhookUrl: hook.webhookUrl } });
+  expect(await moved.background.move(moved.session)).toBe(true);
+  await eventually(() => expect(moved.logged("approval-request")).toHaveLength(2));
+  await moved.deliver({ kind: "decide", approved: true });
+  await eventually(() => expect(moved.logged("notified")).toHaveLength(2));
+  await moved.deliver({ kind: "decide", approved: true });
+  await eventually(() => expect(hook.events()).toContain("failed"));
+  expect(hook.events()).toEqual(["approval", "approval", "failed"]);
 });
