@@ -12,6 +12,9 @@ const product = readJson<Record<"dependencies" | "optionalDependencies", Record<
 const dependencies = { ...product.dependencies, ...product.optionalDependencies };
 const stage = mkdtempSync(join(tmpdir(), "sleepycode-vsix-"));
 
+// vsce's scan for secrets profiles itself with marks that nothing reads, which would take most of the time of packing.
+Object.assign(performance, { mark() {} });
+
 /** The terminal would unpack the shells' grammars at each launch, but an editor does it once. */
 function packGrammars(folder: string): void {
   for (const name of readdirSync(folder).filter((each) => /^tree-sitter-.+\.wasm$/.test(each))) {

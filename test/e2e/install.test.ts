@@ -8,7 +8,7 @@ import spawn from "cross-spawn";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../support/model-server.ts";
 import { pathOf } from "../support/program-paths.ts";
-import { REPO, tempFolder, tempProject } from "../support/project.ts";
+import { REPO, tempFolder, tempProject, writeFiles } from "../support/project.ts";
 import { startSite } from "../support/site.ts";
 
 /** Unlike a synchronous call, this lets the scripted model answer meanwhile. */
@@ -31,11 +31,28 @@ async function npm(cwd, ...args) {
   return run.stdout.trim();
 }
 
-function freshClone() {
+/**
+ * For a clone that tests how npm installs, not how the product builds. npm still has to install a build tool and run the
+ * build script, which then copies the dist that is being tested.
+ */
+function replaceBuild(clone) {
+  const manifest = JSON.parse(fs.readFileSync(join(clone, "package.json"), "utf8"));
+  writeFiles(clone, {
+    "copy-dist.cjs": `require("fs").cpSync(${JSON.stringify(join(REPO, "dist"))}, "dist", { recursive: true });`,
+    "package.json": {
+      ...manifest,
+      scripts: { ...manifest.scripts, build: "rollup --version && node copy-dist.cjs" },
+      devDependencies: { rollup: manifest.devDependencies.rollup },
+    },
+  });
+}
+
+function freshClone(change?) {
   const clone = tempFolder();
   const git = (cwd, ...args) => execFileSync("git", args, { cwd, encoding: "utf8" });
   for (const path of git(REPO, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0"))
     if (path && fs.existsSync(join(REPO, path))) fs.cpSync(join(REPO, path), join(clone, path));
+  change?.(clone);
   git(clone, "init", "-q");
   git(clone, "add", ".");
   git(clone, "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-qm", "Copy");
@@ -81,7 +98,7 @@ test("a fresh clone installs and starts, and its tarball runs once the clone is 
 });
 
 test.each([[["--install-links"]], [[]]])("a git URL installs globally with the flags %j", async (flags) => {
-  const [clone, prefix] = [freshClone(), tempFolder()];
+  const [clone, prefix] = [freshClone(replaceBuild), tempFolder()];
   await npm(tempFolder(), "install", "-g", "--prefix", prefix, ...flags, `git+${pathToFileURL(clone).href}`);
   fs.rmSync(clone, { recursive: true });
   await expectWorkingCommand(prefix);

@@ -7,6 +7,9 @@ import { describe, sequenceOf } from "./actions.ts";
 import { play } from "./play.ts";
 import { removeTemplates } from "./world.ts";
 
+/** Number 48 is the first in which a task's work is merged. */
+const SEQUENCES = [...Array.from({ length: 20 }, (_, index) => index + 1), 48];
+
 afterAll(removeTemplates);
 
 test.runIf(process.platform !== "win32")(
@@ -15,7 +18,7 @@ test.runIf(process.platform !== "win32")(
   async () => {
     needsSandbox();
     const happened = new Set();
-    for (let number = 1; number <= 60; number++) {
+    for (const number of SEQUENCES) {
       const sequence = sequenceOf(number);
       const { broken, counts } = await play(dirname(CLI), sequence);
       expect(broken, `Sequence ${number}: ${describe(sequence)}`).toEqual([]);

@@ -328,10 +328,23 @@ export class Editor {
       await input.fill(">", briefly);
       await input.fill(text, briefly);
       await this.#pickerRow(label).waitFor(briefly);
-      // A web page that takes the focus as it loads closes the picker, which must then be opened again.
-      await this.#pickerRow(label).click({ timeout: 15_000 });
+      await this.#clickWhileOpen(this.#pickerRow(label), input);
       return true;
     });
+  }
+
+  /** A web page that takes the focus as it loads closes the picker. This then fails at once, so that it is opened again. */
+  async #clickWhileOpen(row, input) {
+    const giveUp = new AbortController();
+    await this.page.evaluate(
+      'window.wasPressed = false; addEventListener("mousedown", () => (wasPressed = true), { capture: true, once: true })',
+    );
+    // The click closes it too, and must not be repeated.
+    input
+      .waitFor({ state: "hidden", timeout: 15_000, signal: giveUp.signal })
+      .then(async () => (await this.page.evaluate("window.wasPressed")) === false && giveUp.abort())
+      .catch(() => undefined);
+    await row.click({ timeout: 15_000, signal: giveUp.signal }).finally(() => giveUp.abort());
   }
 }
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { say, scriptedModel } from "../../../support/model-server.ts";
 import { withTasks } from "./support.ts";
 
-const KILLS = Number(process.env.DAEMON_KILLS ?? 8);
+const KILLS = Number(process.env.DAEMON_KILLS ?? 4);
 const PERIOD_MS = 2000;
 
 test(

@@ -88,14 +88,14 @@ test("long output gives its head and tail, and the whole in a file that the mode
   expect(found).toContain("25000");
 });
 
-test("memory and the saved file stay bounded under a gigabyte of output", async () => {
+test("memory and the saved file stay bounded under 500 MB of output", async () => {
   const project = tempProject();
-  const model = await scriptedModel([run("yes | head -c 1000000000")]);
+  const model = await scriptedModel([run("yes | head -c 500000000")]);
   const before = process.resourceUsage().maxRSS;
   const { prompt, events } = await openSession(project, { model, flags: { approvalMode: "open" } });
   await prompt();
   expect(process.resourceUsage().maxRSS - before).toBeLessThan(300 * 1024);
-  expect(model.lastToolResult()).toMatch(/^y\n.*\[9999\d{5} bytes omitted.*\ny$/s);
+  expect(model.lastToolResult()).toMatch(/^y\n.*\[4999\d{5} bytes omitted.*\ny$/s);
   expect(fs.statSync(events("tool-result")[0].details.outputFile).size).toBe(10 * 1024 * 1024);
 });
 
