@@ -1,6 +1,7 @@
 // For tests in which several processes share one run.
 import fs from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished, vi } from "vitest";
 import { chunk } from "./model-server.ts";
 import { isRunning } from "./processes.ts";
@@ -43,9 +44,8 @@ export const workersIn = (home) => holdersIn(home).filter(({ host, pid }) => hos
 export function endWorkers({ home }, onEnd = onTestFinished) {
   onEnd(async () => {
     for (const { pid } of workersIn(home)) process.kill(pid, "SIGKILL");
-    await eventually(() => {
-      if (workersIn(home).length) throw new Error("A worker is still running.");
-    });
+    // The benchmarks run outside Vitest, where `eventually` does not work.
+    while (workersIn(home).length) await sleep(20);
   });
 }
 
