@@ -73,7 +73,8 @@ async function handedOver(result: CommandResult, session: Session): Promise<Comm
     return { text, json: { thread: session.thread.id, text } };
   } catch (error) {
     if (codeOf(error) !== "thread.idle") throw error;
-    return result;
+    // If the holder cannot be reached, the intent fails and explains why.
+    return session.thread.writtenBy() ? { intent } : result;
   }
 }
 

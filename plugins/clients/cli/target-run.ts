@@ -33,17 +33,19 @@ export async function callForRun(
   }
   if (!id) return undefined;
   const own = await runs.openWorkspaceOf(id, { flags: workspace.flags }).catch((error: unknown) => {
-    if (!typed || codeOf(error) !== "usage.unknown-thread" || looksLikeThread(typed)) throw error;
-    throw new SleepyError({
-      code: "usage.unknown-thread",
-      problem: `There is no thread "${typed}".`,
-      next: asPromptAdvice(line.words),
-      actions: [LIST],
-    });
+    if (codeOf(error) !== "usage.unknown-thread") throw error;
+    if (typed && !looksLikeThread(typed)) throw notAThread(typed, line.words);
   });
+  // Opening the thread here reports why it cannot be used, such as a folder that has moved.
+  if (!own) return inThread(call, id);
   const isHere = own.root === workspace.root;
   await (isHere ? own : workspace).dispose();
   return inThread(isHere ? call : { ...call, workspace: own, actions: new ShellActions(own, own.root) }, id);
+}
+
+function notAThread(word: string, words: string[]): SleepyError {
+  const problem = `There is no thread "${word}".`;
+  return new SleepyError({ code: "usage.unknown-thread", problem, next: asPromptAdvice(words), actions: [LIST] });
 }
 
 function inThread(call: Invocation, id: string): Invocation {

@@ -91,15 +91,18 @@ test("lists and loads a terminal's thread, and answers the approval that it left
   expect(project.logs()).toEqual([]);
 });
 
-test("a terminal is told who holds the thread, and answers the request that the client left behind", async () => {
+test("a terminal queues a message, and answers the request that the client left behind", async () => {
   const { project, model, client, session } = await open([edit, say("Edited.")], { handlers: { [PERMISSION]: never } });
   session.prompt("Go").catch(() => {});
   await eventually(() => client.permissions.length).toBe(1);
-  expect((await project.run(["--continue", "Me too"], { model })).stderr).toMatch(
-    /in use by an ACP client \(process \d+/,
-  );
+  const queued = project.start(["--continue", "Me too"], { model });
+  await eventually(() => queued.output.stderr).toContain("running in an ACP client. Your message is queued there.");
   expect(await client.leave()).toBe(0);
-  expect(await project.run(["approve"], { model })).toMatchObject({ status: 0, stdout: "Edited.\n" });
+  expect(await queued.done).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining("still in the thread's queue"),
+  });
+  expect(await project.run(["approve"], { model })).toMatchObject({ status: 0, stdout: "Edited.\nDone.\n" });
   expect(project.read("a.txt")).toBe("two\n");
 });
 
