@@ -7,7 +7,7 @@ import type { ListedRun, RunList } from "#kernel/contracts/run-list";
 import { dollars } from "#kernel/contracts/spending";
 
 const HEADINGS = ["ID", "STATUS", "TIME", "COST", "FOLDER", "NAME", "STEP"];
-const [NAME_CHARS, FOLDER_CHARS, STEP_CHARS] = [30, 24, 60];
+const [NAME_CHARS, FOLDER_CHARS, STEP_CHARS] = [28, 20, 50];
 
 const clipped = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;

@@ -38,7 +38,7 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
     session.onEvent((event) => {
       if (event.type === "run-start") actions.thread = session.thread.id;
       if (event.type === "assistant") actions.allowRepeats();
-      if (joined?.isQueued) return;
+      if (joined?.isQueued && event.type !== "queued") return;
       if (!call.json) printer.print(event);
       else if (!printsReport)
         out.write(jsonLine(event.type === "run-start" ? { ...event, thread: session.thread.id } : event));

@@ -26,14 +26,14 @@ export async function callForRun(
   if (!runs || (!named && hasFlag(line, "continue"))) return typed ? inThread(call, typed) : call;
   let id = named;
   if (!id) {
-    const candidates = await candidatesFor(call, match, await runs.list());
+    const candidates = await candidatesFor(call, match, await runs.list().catch(unlessUnsupported));
     // The command then says what the folder's last thread is doing.
     if (!candidates.length && match.command.data.actsOnRun === "waiting") return call;
     id = await chosen(call, match, candidates, dialogs);
   }
   if (!id) return undefined;
   const own = await runs.openWorkspaceOf(id, { flags: workspace.flags }).catch((error: unknown) => {
-    if (codeOf(error) !== "usage.unknown-thread") throw error;
+    if (codeOf(error) !== "usage.unknown-thread") unlessUnsupported(error);
     if (typed && !looksLikeThread(typed)) throw notAThread(typed, line.words);
   });
   // Opening the thread here reports why it cannot be used, such as a folder that has moved.
@@ -51,6 +51,12 @@ function notAThread(word: string, words: string[]): SleepyError {
 function inThread(call: Invocation, id: string): Invocation {
   call.actions.thread = id;
   return { ...call, line: { ...call.line, given: [...call.line.given, { flag: { name: "thread" }, text: id }] } };
+}
+
+/** A plugin that stores threads in its own way may not list them across folders. */
+function unlessUnsupported(error: unknown): never[] {
+  if (codeOf(error) !== "config.missing-service") throw error;
+  return [];
 }
 
 async function candidatesFor(

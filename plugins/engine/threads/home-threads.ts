@@ -14,6 +14,15 @@ const WATCHED_FOLDERS = 50;
 
 const sizeOf = (log: string): number => statSync(log, { throwIfNoEntry: false })?.size ?? 0;
 
+/** One log that cannot be read must not hide the other runs. Opening its thread reports the reason. */
+function ifReadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
 /** A quick test that rules out nearly all old threads. */
 function mayBeOpen(log: string): boolean {
   const size = sizeOf(log);
@@ -34,7 +43,7 @@ export class HomeThreadFiles implements HomeThreads {
     private readonly home: string,
     private readonly holderOf: (folder: string, id: string) => string | undefined,
   ) {
-    this.open = new OpenLogs(home, mayBeOpen);
+    this.open = new OpenLogs(home, (log) => ifReadable(() => mayBeOpen(log)) ?? false);
   }
 
   openRuns(): LastRun[] {
@@ -42,7 +51,7 @@ export class HomeThreadFiles implements HomeThreads {
     this.watched = scans.filter(([, { ids }], rank) => ids.length || rank < WATCHED_FOLDERS).map(([folder]) => folder);
     const logs = scans.flatMap(([folder, { ids }]) => ids.map((id) => join(folder, id + EXTENSION)));
     return logs.flatMap((log) => {
-      const run = this.read(log);
+      const run = ifReadable(() => this.read(log));
       const start = this.readers.get(log)?.start;
       if (!run || !start) return [];
       if (run.where || run.status === "running") return run;
@@ -59,7 +68,7 @@ export class HomeThreadFiles implements HomeThreads {
   latestIn(root: string): LastRun | undefined {
     const logs = storedLogs(this.folderOf(folderKey(root))).sort((a, b) => b.updatedAt - a.updatedAt);
     for (const { path } of logs) {
-      const run = !readLabels(path).archived && this.read(path);
+      const run = !readLabels(path).archived && ifReadable(() => this.read(path));
       if (run) return run;
     }
     return undefined;

@@ -31,6 +31,8 @@ test("the list has the parked runs, task runs and checkouts of all folders, and 
   ]);
   await project.run(["Say hello"], { model });
   expect((await project.run(["--dir", other, "Write b"], { model })).status).toBe(3);
+  // A damaged log hides nothing.
+  project.writeHome({ "threads/damaged/a.jsonl": '{"type":"run-start"\n', "threads/damaged/b.jsonl/x": "" });
   const parked = {
     name: "Write b",
     folder: other,

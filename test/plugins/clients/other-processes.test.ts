@@ -128,14 +128,20 @@ test.runIf(hasTerminal)("the chat hands its run to a worker, and another chat jo
   expect(joined.text()).not.toContain(ASKING);
   expect([project.has("a.txt"), project.has("b.txt")]).toEqual([true, true]);
 
-  model.add(never, never);
+  model.add(never, call("ask_user", { question: "Which colour?", options: ["red"] }), never);
   const again = openTerminal(project, [], { model });
   await again.sees(IDLE);
   again.enter("Think");
   await soon(() => model.requests.length).toBe(6);
   again.enter("/detach");
-  await again.sees(/You can close this window[^]*Ctrl-D leaves it running/);
-  await joined.sees("› Think");
+  await again.sees("You can close this window");
+  await joined.sees(/› Think[^]*Which colour/);
+  joined.press("Escape");
+  await joined.sees("Your next message answers");
+  joined.enter("Green");
+  await soon(() => model.requests.length).toBe(8);
+  expect(model.lastToolResult()).toContain("Green");
+  await again.sees("Ctrl-D leaves it running");
   again.press("Escape");
   await joined.sees("Stopped.");
 });

@@ -1,6 +1,6 @@
 import type { Action, ErrorRecord } from "#kernel/contracts/problems";
 import { recordOf } from "#kernel/api";
-import type { UserInput } from "#kernel/contracts/events";
+import type { Question, UserInput } from "#kernel/contracts/events";
 import { PLAN_AGENT } from "#kernel/contracts/agents";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { hasEndedInBackground, isMoving } from "#kernel/contracts/last-run";
@@ -51,6 +51,7 @@ export class Chat {
   /** Undefined while the last run is not one that has ended in the background. */
   private dismissal: Promise<void> | undefined;
   private startedAt = 0;
+  private putAside: string | undefined;
   private isClosed = false;
 
   constructor(
@@ -85,14 +86,23 @@ export class Chat {
 
   /** Starts asking what the session asks, beginning with an approval that an earlier run left waiting. */
   showRequests(): void {
-    this.stopAsking ??= showRequests(this.session, this.screen, (intent) =>
-      intent.kind === "cancel" ? this.stop() : this.send(intent),
+    this.stopAsking ??= showRequests(
+      this.session,
+      this.screen,
+      (intent) => (intent.kind === "cancel" ? this.stop() : this.send(intent)),
+      (question) => (this.putAside = question.callId),
     );
   }
 
   hideRequests(): void {
     this.stopAsking?.();
     this.stopAsking = undefined;
+  }
+
+  /** A question that the user has closed, and that their next message answers. */
+  get openQuestion(): Question | undefined {
+    const { question } = this.state;
+    return question?.callId === this.putAside ? question : undefined;
   }
 
   /** Whether the run would end with this process. */
@@ -152,6 +162,8 @@ export class Chat {
         `${held ? "not sent (/continue sends it)" : steer ? "steering" : "queued"}: ${plain(text).replace(/\s+/g, " ")}`,
       ),
     );
+    if (this.openQuestion)
+      return [paint("yellow", `Your next message answers: ${plain(this.openQuestion.question)}`), ...waiting];
     if (approval || question) return waiting;
     if (!running)
       return [

@@ -148,6 +148,8 @@ class Repl implements ComposerOwner, ChatOwner {
     this.whenFree(text, async (signal) => {
       await this.endFirstQuestion?.();
       if (text.startsWith("/") && (await this.runCommand(text, signal, attachments))) return;
+      const callId = when === "now" ? this.chat.openQuestion?.callId : undefined;
+      if (callId) return this.send({ kind: "answer", callId, text, attachments }, []);
       this.send({ kind: when === "now" && this.running ? "steer" : "prompt", text }, attachments);
     });
   }

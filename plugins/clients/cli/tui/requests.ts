@@ -7,7 +7,12 @@ import { Prompts } from "./prompts.ts";
 import type { Screen } from "./screen.ts";
 
 /** Shows the session's approvals and questions, and hides one that was answered somewhere else. */
-export function showRequests(session: Session, screen: Screen, send: (intent: Intent) => Promise<unknown>): Undo {
+export function showRequests(
+  session: Session,
+  screen: Screen,
+  send: (intent: Intent) => Promise<unknown>,
+  onPutAside?: (question: Question) => void,
+): Undo {
   let current: { subject: string; asking: AbortController } | undefined;
   const update = (): void => {
     const state = session.state();
@@ -20,6 +25,8 @@ export function showRequests(session: Session, screen: Screen, send: (intent: In
     const { signal } = current.asking;
     void ask(state, screen, signal).then(async (intent) => {
       if (signal.aborted) return;
+      // Escape closes a list, and must not stop another process's run by accident.
+      if (!intent && state.question && session.state().elsewhere) return onPutAside?.(state.question);
       await send(intent ?? { kind: "cancel" });
       // The answer was refused, for example because it mentions a protected file, so the question is asked again.
       if (intent?.kind !== "answer" || signal.aborted) return;
