@@ -7,17 +7,10 @@ import { deliver, type Intent, type Session } from "../kernel/contracts/sessions
 import type { ApprovalRequest, Decision } from "../kernel/contracts/tools.ts";
 import { codeOf } from "../kernel/util/errors.ts";
 
-export interface TurnOptions {
-  onEvent?: (event: ThreadEvent | LiveEvent) => void;
-  /** Without it, a call that needs approval pauses the run. */
-  approve?: (request: ApprovalRequest) => Decision | Promise<Decision>;
+interface TurnOptions {
+  onEvent?(this: void, event: ThreadEvent | LiveEvent): void;
+  approve?(request: ApprovalRequest): Decision | Promise<Decision>;
   signal?: AbortSignal;
-}
-
-export interface PromptResult extends RunOutcome {
-  thread: string;
-  /** The model's last message. */
-  text: string;
 }
 
 export class LibraryTurn {
@@ -33,7 +26,7 @@ export class LibraryTurn {
     private readonly options: TurnOptions,
   ) {}
 
-  async run(prompt: string): Promise<PromptResult> {
+  async run(prompt: string): Promise<RunOutcome & { thread: string; text: string }> {
     const { session, options } = this;
     const { signal, onEvent } = options;
     signal?.throwIfAborted();

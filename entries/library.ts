@@ -4,7 +4,7 @@ import type { Host } from "../kernel/contracts/kernel.ts";
 import { SESSIONS } from "../kernel/contracts/sessions.ts";
 import type { SettingOverrides } from "../kernel/contracts/settings.ts";
 import type { ApprovalRequest, Decision } from "../kernel/contracts/tools.ts";
-import { LibraryTurn, type PromptResult, type TurnOptions } from "./library-turn.ts";
+import { LibraryTurn } from "./library-turn.ts";
 import { startProduct } from "./start.ts";
 
 export type { Command } from "../kernel/contracts/commands.ts";
@@ -13,7 +13,7 @@ export type { Provider } from "../kernel/contracts/models.ts";
 export type { Loop, Run, RunHook } from "../kernel/contracts/runs.ts";
 export type { Session } from "../kernel/contracts/sessions.ts";
 export type { Effect, Plan, Tool, ToolResult } from "../kernel/contracts/tools.ts";
-export type { ApprovalRequest, Decision, Host, LiveEvent, PromptResult, RunOutcome, ThreadEvent };
+export type { ApprovalRequest, Decision, Host, LiveEvent, RunOutcome, ThreadEvent };
 export type { Background } from "../kernel/contracts/background.ts";
 export type { ListedRun, RunList } from "../kernel/contracts/run-list.ts";
 export { BACKGROUND } from "../kernel/contracts/background.ts";
@@ -30,13 +30,23 @@ export interface StartOptions {
   services?: Record<string, unknown>;
 }
 
-export interface PromptOptions extends StartOptions, TurnOptions {
+export interface PromptOptions extends StartOptions {
   /** The workspace; the current folder by default. */
   dir?: string;
   /** The thread to continue. If another process is running it, the prompt is queued there. */
   thread?: string;
   /** These override every other layer of settings, as flags do. */
   settings?: SettingOverrides;
+  onEvent?: (event: ThreadEvent | LiveEvent) => void;
+  /** Without it, a call that needs approval pauses the run. */
+  approve?: (request: ApprovalRequest) => Decision | Promise<Decision>;
+  signal?: AbortSignal;
+}
+
+export interface PromptResult extends RunOutcome {
+  thread: string;
+  /** The model's last message. */
+  text: string;
 }
 
 /** Starts SleepyCode inside another program. Dispose the host when done. */
