@@ -93,7 +93,7 @@ async function usePages({ project }) {
 try {
   await editor.start({
     files: SHOP,
-    home: { "settings.json": { trustedCommands: ["npm test"], ...hub.settings } },
+    home: { "settings.json": { trustedCommands: ["npm test"], keepRunsOnClose: false, ...hub.settings } },
     settings: {
       "workbench.colorTheme": "Default Dark Modern",
       "editor.minimap.enabled": false,

@@ -142,6 +142,9 @@ test("two threads work in checkouts of their own at once, and a checkout without
   await useVerb(editor.row("Worktrees", `${first.name}, 1 uncommitted`), "Merge");
   await editor.answer(/commit message/, "First job");
   await until("the merge", () => project.read("notes.txt") === "start first\n");
+  expect((await project.run(["worktrees", "remove", first.name])).status).toBe(0);
+  await editor.ask("One more thing");
+  await shown(`This thread worked in ${first.name}, which no longer exists.`);
 });
 
 test("a terminal's run in another folder is joined in a tab, steered and stopped", async () => {

@@ -557,6 +557,8 @@ test("the keyboard alone focuses the chat, answers a question, rejects, stops an
 test("the Threads view pins, renames, archives, restores, searches and deletes, and drafts stay with their threads", async () => {
   const { page, project } = editor;
   await editor.command("SleepyCode: Show Threads");
+  // VS Code draws only the rows that fit.
+  await page.getByRole("button", { name: "Runs Section" }).click();
   await threadRow(/^Long work/).click();
   await shown("Followed up.");
   expect(await composer().inputValue()).toBe("");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { env, Uri } from "vscode";
-import { codeOf, recordOf } from "#kernel/api";
+import { codeOf, recordOf, SleepyError } from "#kernel/api";
 import { readCommand } from "#kernel/contracts/call-command";
 import type { CommandOutput, Draft } from "#kernel/contracts/chat";
 import { CHANGES_STATS, eventsBefore, readStats, viewState } from "#kernel/contracts/chat-view";
@@ -23,6 +23,17 @@ import { readFolderInfo } from "./folder-info.ts";
 
 /** The name and the stats are read from files, so a burst of events reads them once. */
 const CATCH_UP_MS = 200;
+
+/** A task makes its checkout again. */
+function refuseIfFolderIsGone(session: Session): void {
+  const [folder, { running, owner }] = [session.thread.header.workspace, session.state()];
+  if (running || owner || existsSync(folder)) return;
+  throw new SleepyError({
+    code: "usage.no-folder",
+    problem: `This thread worked in ${basename(folder)}, which no longer exists.`,
+    next: "Start a new chat.",
+  });
+}
 
 /** What the chats of one folder share. */
 export interface ChatFolder {
@@ -184,6 +195,7 @@ export class Chat {
     try {
       await this.renewSession();
       const { session } = this;
+      refuseIfFolderIsGone(session);
       if (intent.kind === "prompt" && this.asksForMode) this.attempt(() => this.skipModeQuestion());
       const opens = intent.kind === "answer" && session.state().question?.opens;
       if (opens && intent.text === opens.option) void env.openExternal(Uri.parse(opens.url, true));
