@@ -212,6 +212,7 @@ test("after a reload, a request waits for models that arrive late, and needs no 
   await editor.reload();
   await editor.openChat();
   await shown(/its window closed.*works only inside VS Code/);
+  changeSettings({ keepRunsOnClose: undefined });
   await editor.newChat();
   steps.push(say("Here after all."));
   await editor.ask("Are you there?");
