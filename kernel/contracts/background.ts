@@ -23,6 +23,8 @@ export interface WorkerJob extends Pick<Workspace, "root" | "configRoot" | "flag
   /** Absent for a new thread. */
   thread?: string;
   overrides: SettingOverrides;
+  /** The sender's `Policy.allowedForNow`. */
+  allowed: string[];
   /** The keys that only the sender can read, by name. They stay in the worker's memory. */
   keys: Record<string, string>;
   /** Absent when the worker takes over the sender's run. */

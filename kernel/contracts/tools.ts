@@ -201,6 +201,8 @@ export interface Policy {
   asksFor?(run: Run, isSandboxed: boolean): { edits: boolean; commands: boolean };
   /** Trusts calls like this one, as one of the verdict's offers says. By default that is the first. */
   remember(call: PreparedCall, run: Run, offer?: Offer["id"]): void | Promise<void>;
+  /** What the user has allowed until the workspace closes. A worker that takes over a run adds the sender's to its own. */
+  readonly allowedForNow?: Set<string>;
 }
 
 export type Opinion = Pick<Verdict, "action" | "by" | "reason">;

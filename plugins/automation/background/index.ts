@@ -5,6 +5,7 @@ import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/ke
 import { isEditorModel } from "#kernel/contracts/models";
 import { HOST_SECRETS } from "#kernel/contracts/secrets";
 import { deliver, type Intent, type PauseOptions, type Session } from "#kernel/contracts/sessions";
+import { POLICY } from "#kernel/contracts/tools";
 import { WorkerProcess } from "./worker-process.ts";
 
 const MOVED =
@@ -87,6 +88,7 @@ class Workers implements Background {
     const { events, id } = session.thread;
     const thread = events.length ? id : undefined;
     const [overrides, keys] = [session.overrides?.() ?? {}, await this.keys()];
+    const allowed = [...((await this.workspace.find(POLICY))?.allowedForNow ?? [])];
     return new WorkerProcess(this.host, {
       root,
       configRoot,
@@ -94,6 +96,7 @@ class Workers implements Background {
       untrustedSettings,
       thread,
       overrides,
+      allowed,
       keys,
       ...work,
     });

@@ -1,12 +1,12 @@
 // Takes a run from its record to its outcome. Whatever goes wrong ends up in the record.
 import { recordOf } from "#kernel/api";
 import { COMMIT_MESSAGES } from "#kernel/contracts/commit-messages";
-import type { RunOutcome } from "#kernel/contracts/events";
+import { MOVED_TO_BACKGROUND, type RunOutcome } from "#kernel/contracts/events";
 import type { GitDiff } from "#kernel/contracts/git";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { type Intent, type Session, type SessionOptions, SESSIONS } from "#kernel/contracts/sessions";
 import { SPENDING } from "#kernel/contracts/spending";
-import type { TaskData, TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
+import type { TaskData, TaskRun, TaskRunOptions, TaskStatus } from "#kernel/contracts/tasks";
 import { keepWork, openCheckout, prepare, wantsWorktree, whySkipped, worktreeFor } from "./checkout.ts";
 import type { Drafter } from "./commit-message.ts";
 import { filesChangedBy } from "./folder-changes.ts";
@@ -55,8 +55,14 @@ export async function execute(job: Job, origin: Workspace): Promise<void> {
   run.endedAt = Date.now();
 }
 
+/** A run that moves to a worker has neither failed nor reached a limit. */
+const PAUSES: Partial<Record<string, TaskStatus>> = {
+  "paused.approval": "waiting",
+  [MOVED_TO_BACKGROUND]: "interrupted",
+};
+
 function conclude(run: TaskRun, { status, error }: RunOutcome): void {
-  const paused = error?.code === "paused.approval" ? "waiting" : "stopped";
+  const paused = PAUSES[error?.code ?? ""] ?? "stopped";
   run.status = ({ done: "done", failed: "failed", cancelled: "interrupted", paused } as const)[status];
   // A pause's own advice is for a thread in this folder.
   run.error = error && (status === "paused" ? { code: error.code, problem: error.problem } : error);
@@ -106,6 +112,7 @@ async function draftMessage(
   const { thread, used, summary, error } = run;
   if (!thread || !used || signal.aborted || used.cost + ROUNDING >= limits.maxCost || error?.code.startsWith("model."))
     return undefined;
+  if (error?.code === MOVED_TO_BACKGROUND) return undefined;
   const workspace = await openCheckout(generated.worktree, origin);
   try {
     const [messages, spending] = [await workspace.find(COMMIT_MESSAGES), await workspace.find(SPENDING)];

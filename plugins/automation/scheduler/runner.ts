@@ -1,6 +1,7 @@
 // Decides under a task's lock whether it runs, and records that before anything starts.
 // Each run also has a lock of its own, so that an earlier run can be reviewed while a later one is in progress.
 import { actionSentence, SleepyError } from "#kernel/api";
+import { MOVED_TO_BACKGROUND } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Locks } from "#kernel/contracts/locks";
 import type { Intent } from "#kernel/contracts/sessions";
@@ -140,8 +141,8 @@ export class Runner {
         actions: [{ label: "Run the task now", command: ["tasks", "run", name] }],
       });
     const limits = await (await import("./limits.ts")).limitsOf(run, task, this.workspace);
-    const used =
-      run.approval && (!intent || intent.kind === "decide" || intent.kind === "resume") ? run.used : undefined;
+    const goesOn = run.approval || run.error?.code === MOVED_TO_BACKGROUND;
+    const used = goesOn && (!intent || intent.kind === "decide" || intent.kind === "resume") ? run.used : undefined;
     await this.save(
       Object.assign(run, { status: "running", used, error: undefined, approval: undefined, review: undefined }),
     );

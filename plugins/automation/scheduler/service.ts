@@ -9,6 +9,7 @@ import {
   injectable,
   isAnswerTo,
   Listeners,
+  refuseAgentCommand,
   SleepyError,
 } from "#kernel/api";
 import { CONFIG_FILES } from "#kernel/contracts/config-files";
@@ -57,7 +58,7 @@ export class TaskService implements Tasks {
   private read?: Promise<Catalog>;
 
   constructor(
-    @inject(HOST) host: Host,
+    @inject(HOST) private readonly host: Host,
     @inject(WORKSPACE) private readonly workspace: Workspace,
     @inject(LOCKS) private readonly locks: Locks,
   ) {
@@ -211,6 +212,7 @@ export class TaskService implements Tasks {
     const said: Intent | undefined = prompt ? { kind: "prompt", text: prompt } : undefined;
     const next = intent ?? (decision ? { kind: "decide", callId, ...decision } : said);
     const found = await this.find(wanted, decision && (({ approval }) => Boolean(approval)));
+    if (found.approval) refuseAgentCommand(this.host, "answer or steer a run");
     const carryOn = (run: TaskRun): Promise<TaskRun> => {
       if (next?.kind !== "decide") return this.runner.perform(run, options, next);
       // A client that read the request in the log may answer it, also when the process died before it was recorded here.

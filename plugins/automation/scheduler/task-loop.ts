@@ -1,6 +1,7 @@
 // The agent's part of a run: its turns and its check, within one set of limits for cost, steps and time.
 import type { RunOutcome } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { isMove } from "#kernel/contracts/last-run";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import { SPENDING } from "#kernel/contracts/spending";
 import type { TaskData, TaskRun } from "#kernel/contracts/tasks";
@@ -60,13 +61,16 @@ export class TaskLoop {
     const used = (run.used ??= { cost: 0, steps: 0, milliseconds: 0 });
     for (let intent = first; ;) {
       this.signal.throwIfAborted();
-      // A turn that waited for an approval keeps the limits that it began with, and has counted against them itself.
-      const isResumed = intent?.kind !== "prompt" && this.session.state().approval !== undefined;
+      // A turn that waited for an approval or moved keeps the limits that it began with, and has counted against them itself.
+      const hasMoved = isMove(this.session.thread.events.findLast(({ type }) => type === "run-end"));
+      const isResumed = intent?.kind !== "prompt" && (hasMoved || this.session.state().approval !== undefined);
       const spent = isResumed ? { cost: 0, steps: 0 } : used;
       this.session.choose({ maxCost: maxCost - spent.cost, maxSteps: maxSteps - spent.steps });
       const outcome = intent ? await this.turn(intent, used) : ({ status: "done" } as const);
       if (outcome.status !== "done" || !command) return this.withWholeLimit(outcome, used);
-      const { passed, output, isMissing } = await this.check(command);
+      const result = await this.check(command);
+      if (!result) return { status: "cancelled" };
+      const { passed, output, isMissing } = result;
       run.check = { passed, output };
       used.checks = (used.checks ?? 0) + 1;
       if (run.check.passed) return outcome;
@@ -112,9 +116,14 @@ export class TaskLoop {
     return outcome;
   }
 
-  private check(command: string): Promise<CheckResult> {
+  /** Undefined if the task or its thread was stopped. */
+  private check(command: string): Promise<CheckResult | undefined> {
     return this.session.withRun(async (run) => {
-      const result = await runCheck(command, run, this.signal, this.generated);
+      const signal = AbortSignal.any([this.signal, run.signal]);
+      const result = await runCheck(command, run, signal, this.generated).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
+      if (!result) return undefined;
       const text = `The task's check "${command}" ${result.passed ? "passed" : "failed"}.`;
       run.log.append({ type: "notice", level: result.passed ? "info" : "warning", text });
       return result;

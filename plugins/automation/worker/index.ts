@@ -4,6 +4,7 @@ import { HOST, type Host } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
 import { MODELS } from "#kernel/contracts/models";
 import { deliver, type Session, SESSIONS } from "#kernel/contracts/sessions";
+import { POLICY } from "#kernel/contracts/tools";
 import { takeOver } from "./take-over.ts";
 
 /** While it waits, the worker keeps the run's keys and servers. After this, an approval waits in the log. */
@@ -39,6 +40,7 @@ class ThreadWorker implements Worker {
       configFrom: configRoot === root ? undefined : configRoot,
       untrustedSettings: untrustedSettings && (() => untrustedSettings),
     });
+    for (const key of job.allowed) (await workspace.find(POLICY))?.allowedForNow?.add(key);
     const sessions = await workspace.get(SESSIONS);
     const options = { attended: true, background: true, overrides };
     const session = job.thread ? sessions.open(job.thread, options) : sessions.create(options);

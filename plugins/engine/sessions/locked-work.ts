@@ -14,6 +14,13 @@ export const asCancelled = (): RunOutcome => ({ status: "cancelled" });
 export const busy = (problem: string): SleepyError =>
   new SleepyError({ code: "thread.busy", problem, next: "Stop it or wait for it, then try again." });
 
+export const unreachable = (thread: Thread): SleepyError =>
+  new SleepyError({
+    code: "thread.busy",
+    problem: `The thread is in use by ${thread.writtenBy() ?? "another program"}, which does not answer. Nothing was sent to it.`,
+    next: "If you suspended that program with Ctrl-Z, resume it with fg. Otherwise use the thread there, or end that program.",
+  });
+
 export interface LockedWork {
   abort: AbortController;
   log: Promise<ThreadWriter>;

@@ -4,7 +4,7 @@ import type { RunOutcome } from "#kernel/contracts/events";
 import type { Host } from "#kernel/contracts/kernel";
 import type { Intent, SessionOptions, SessionState } from "#kernel/contracts/sessions";
 import type { HandOver } from "./hand-over.ts";
-import { busy, type WorkSlot } from "./locked-work.ts";
+import { unreachable, type WorkSlot } from "./locked-work.ts";
 import { openTurn, pendingApproval } from "./log-state.ts";
 import type { Forwarding } from "./remote/forward.ts";
 import type { Delivery } from "./sending.ts";
@@ -66,16 +66,14 @@ export class Router {
   }
 
   private async forward(intent: Intent, delivery: Delivery): Promise<RunOutcome> {
+    const { slot, handOver, host, session } = this.parts;
+    refuseAgentCommand(host, "steer or stop a run");
     const { forward } = await import("./remote/forward.ts");
-    const { slot, handOver } = this.parts;
     return forward(intent, delivery, this.parts, (isFree, withId) =>
-      isFree || slot.current || handOver.current ? this.route(intent, withId) : this.refuseUnreachable(),
+      isFree || slot.current || handOver.current
+        ? this.route(intent, withId)
+        : Promise.reject(unreachable(session.thread)),
     );
-  }
-
-  private refuseUnreachable(): never {
-    const holder = this.parts.session.thread.writtenBy() ?? "another program";
-    throw busy(`The thread is in use by ${holder}, which cannot be reached from here.`);
   }
 
   private async startHere(intent: Intent, delivery: Delivery): Promise<RunOutcome> {

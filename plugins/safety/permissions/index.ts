@@ -49,6 +49,7 @@ async function whyAsked({ effect, risk, reason }: Assessed, call: PreparedCall, 
 @injectable()
 class RulePolicy implements Policy {
   private readonly remembered = new RememberedApprovals();
+  readonly allowedForNow = this.remembered.keys;
 
   constructor(@inject(PATHS) private readonly paths: Paths) {}
 

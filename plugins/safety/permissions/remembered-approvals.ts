@@ -18,7 +18,7 @@ type Rated = { effect: Effect; risk: Risk };
 
 /** The approvals that last until the workspace closes. They are never stored. */
 export class RememberedApprovals {
-  private readonly keys = new Set<string>();
+  readonly keys = new Set<string>();
 
   /** What remembering these would trust, if all of them can be remembered. */
   offer(effects: Rated[]): string | undefined {

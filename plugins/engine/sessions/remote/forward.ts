@@ -1,20 +1,18 @@
 // Sends an intent to the process that holds the thread, and waits for the end of its run.
 import { randomUUID } from "node:crypto";
 import { SleepyError } from "#kernel/api";
-import { MOVED_TO_BACKGROUND, type RunOutcome, type UserInput } from "#kernel/contracts/events";
+import type { RunOutcome, UserInput } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
+import { endOfRun } from "#kernel/contracts/last-run";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { ReadMessage } from "../fixed-message.ts";
-import { inputOf, openTurn } from "../log-state.ts";
+import { unreachable } from "../locked-work.ts";
+import { inputOf } from "../log-state.ts";
 import type { Delivery } from "../sending.ts";
 import type { Follower } from "./follower.ts";
 
-/** How long the holder may take to listen, and a worker to take over a run that has moved. */
-const [JOIN_MS, TAKE_OVER_MS] = [5000, 15_000];
-const INTERRUPTED: RunOutcome = {
-  status: "cancelled",
-  error: { code: "run.interrupted", problem: "The process exited before the run finished." },
-};
+/** How long the holder may take to listen. */
+const JOIN_MS = 5000;
 
 export interface Forwarding {
   session: Session;
@@ -42,22 +40,6 @@ async function withContents(intent: Intent, parts: Forwarding): Promise<Intent> 
   return { ...intent, ...((await parts.read(inputOf(intent))) as UserInput), using };
 }
 
-async function endOfRun(parts: Forwarding, after: number): Promise<RunOutcome> {
-  const { session, follower } = parts;
-  const { events } = session.thread;
-  for (let seen = after; ;) {
-    await until(parts, () => !follower.elsewhere);
-    const last = events.findLast((event) => event.type === "run-end");
-    if (openTurn(events) || !follower.isFollowing) return INTERRUPTED;
-    if (!last || last.seq <= after) return { status: "done" };
-    const outcome = { status: last.status, error: last.error };
-    if (outcome.error?.code !== MOVED_TO_BACKGROUND || last.seq === seen) return outcome;
-    seen = last.seq;
-    const hasGoneOn = (): boolean => events.some(({ type, seq }) => type === "run-start" && seq > last.seq);
-    await until(parts, () => hasGoneOn() || !follower.isFollowing, TAKE_OVER_MS);
-  }
-}
-
 /** `takeHere` gets the intent if the thread is free, or its holder cannot be reached. The id makes sure that it is not applied twice. */
 export async function forward(
   intent: Intent,
@@ -77,8 +59,8 @@ export async function forward(
       isFree = !follower.isHeld;
       if (!link) break;
       contents ??= await withContents(intent, parts);
-      const after = session.thread.events.findLast(({ type }) => type === "run-start")?.seq ?? 0;
-      const reply = await link.ask({ type: "intent", id, intent: contents, flags: workspace.flags });
+      const reply = await link.ask({ id, intent: contents, flags: workspace.flags });
+      if (reply === "silent") throw unreachable(session.thread);
       if (reply?.error) throw new SleepyError(reply.error);
       if (!reply) {
         await until(parts, () => follower.link !== link);
@@ -86,7 +68,7 @@ export async function forward(
       }
       // Whoever stops a run expects the thread to be free afterwards.
       if (intent.kind !== "cancel") delivery.accept();
-      return await endOfRun(parts, after);
+      return (await endOfRun(session)) ?? { status: "cancelled" };
     }
     if (!follower.isFollowing)
       throw new SleepyError({

@@ -6,6 +6,9 @@ import type { Thread } from "#kernel/contracts/threads";
 import type { FromFollower, FromHolder, Waiting } from "./wire.ts";
 
 type Reply = Extract<FromHolder, { type: "reply" }>;
+type IntentMessage = Extract<FromFollower, { type: "intent" }>;
+
+const [EXPIRES_MS, GRACE_MS] = [8000, 1000];
 
 export interface LinkOwner {
   thread: Thread;
@@ -18,7 +21,7 @@ export class Link {
   waiting: Waiting = {};
   settings: SettingOverrides = {};
   hasJoined = false;
-  private readonly replies = new Map<string, (reply: Reply) => void>();
+  private readonly replies = new Map<string, (reply: Reply | { type: "received" }) => void>();
 
   constructor(
     readonly channel: Channel<FromFollower, FromHolder>,
@@ -36,13 +39,16 @@ export class Link {
     });
   }
 
-  /** Undefined if the connection ends first. */
-  ask(request: Extract<FromFollower, { type: "intent" }>): Promise<Reply | undefined> {
-    this.channel.send(request);
-    return new Promise<Reply | undefined>((resolve) => {
-      this.replies.set(request.id, resolve);
+  /** Undefined if the connection ends first. A holder that is `silent`, as a suspended one is, will ignore the intent. */
+  ask(request: Pick<IntentMessage, "id" | "intent" | "flags">): Promise<Reply | "silent" | undefined> {
+    this.channel.send({ type: "intent", ...request, expiresAt: Date.now() + EXPIRES_MS });
+    let timer: NodeJS.Timeout;
+    return new Promise<Reply | "silent" | undefined>((resolve) => {
+      // If this process was the suspended one, it reads what has arrived before it gives up.
+      timer = setTimeout(() => (timer = setTimeout(resolve, GRACE_MS, "silent")), EXPIRES_MS);
+      this.replies.set(request.id, (reply) => (reply.type === "received" ? clearTimeout(timer) : resolve(reply)));
       void this.channel.closed.then(() => resolve(undefined));
-    }).finally(() => this.replies.delete(request.id));
+    }).finally(() => (clearTimeout(timer), this.replies.delete(request.id)));
   }
 
   private receive(message: FromHolder): void {
@@ -52,7 +58,7 @@ export class Link {
     if (message.logLength !== undefined) owner.thread.refresh(message.logLength);
     if (message.type === "logged") return;
     if (message.type === "live") return owner.emit(message.event);
-    if (message.type === "reply") return this.replies.get(message.id)?.(message);
+    if (message.type === "reply" || message.type === "received") return this.replies.get(message.id)?.(message);
     if (message.type === "settings") this.settings = message.values;
     if (message.type === "joined") this.join(message.streamed);
     if (this.hasJoined) owner.onChange();

@@ -59,8 +59,9 @@ function attend(channel: Channel<FromHolder, FromFollower>, served: Served): voi
   channel.onMessage((message) => {
     if (released.aborted) return;
     if (message.type === "choose") session.choose(message.values);
-    if (message.type !== "intent") return;
+    if (message.type !== "intent" || Date.now() > message.expiresAt) return;
     const { id } = message;
+    send({ type: "received", id });
     take(message, served).then(
       (isTaken) => isTaken && send({ type: "reply", id }),
       // A message that the end of the run has cut off is sent again by its sender.

@@ -13,10 +13,12 @@ export type FromHolder = { logLength?: number } & (
   | { type: "live"; event: LiveEvent }
   | ({ type: "waiting" } & Waiting)
   | { type: "settings"; values: SettingOverrides }
+  /** The holder is working on the intent, and will reply. */
+  | { type: "received"; id: string }
   | { type: "reply"; id: string; error?: ErrorRecord }
 );
 
 export type FromFollower =
-  /** The sender's `flags` can only tighten the run. */
-  | { type: "intent"; id: string; intent: Intent; flags: SettingOverrides }
+  /** The sender's `flags` can only tighten the run. After `expiresAt`, the sender tells its user that nothing was sent. */
+  | { type: "intent"; id: string; intent: Intent; flags: SettingOverrides; expiresAt: number }
   | { type: "choose"; values: SettingOverrides };

@@ -65,6 +65,20 @@ test("a move waits for the running call, can be given up, and keeps the next cal
   expect(types).toEqual(["tool-result", "run-end", "tool-result", "tool-result", "run-end"]);
 });
 
+test("what the user allowed until SleepyCode closes is allowed in the worker too", async () => {
+  const { project, move, session, deliver, model, ended } = await begin([
+    count("once"),
+    () => new Promise(() => {}),
+    count("once"),
+  ]);
+  await eventually(() => expect(session.state().approval).toBeTruthy());
+  await deliver({ kind: "decide", approved: true, remember: true, offer: "window" });
+  await eventually(() => expect(model.requests).toHaveLength(2));
+  await move();
+  await ended("done");
+  expect(project.read("count.txt")).toBe("once\nonce\n");
+});
+
 test("a closing window interrupts the running call, which is not run again", async () => {
   const { model, project, move, ended } = await begin([together(gated, count("second"))], OPEN);
   await eventually(() => expect(project.has("count.txt")).toBe(true));

@@ -1,6 +1,7 @@
 // A task's run stays the task's, whichever client continues it.
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { client, endWorkers, eventually, heldReply, processesOf } from "../../../support/live-runs.ts";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { needsSandbox } from "../../../support/programs.ts";
 import { outsideFolder } from "../../../support/project.ts";
@@ -67,6 +68,36 @@ test("a chat can stop the run that it handed over, and a message there continues
   await chat.send({ kind: "prompt", text: "Finish it" });
   expect((await setup.history())[0]).toMatchObject({ status: "done", check: { passed: true }, files: [{ path: "x" }] });
 });
+
+test.runIf(process.platform === "linux")(
+  "a task's run moves to a worker with its limits, takes a message there, and is stopped during its check",
+  async () => {
+    const setup = await withTasks({ a: { maxSteps: 5, check: "touch checking; sleep 600" } });
+    endWorkers(setup.project);
+    const reply = heldReply();
+    const model = await scriptedModel([run("touch x"), () => new Promise(() => {}), reply.step]);
+    const waiting = await setup.json(["run", "a"], model);
+    const chat = await client(setup.project, { model, env: setup.env, thread: waiting.thread });
+    await chat.deliver(APPROVE);
+    await eventually(() => expect(model.requests).toHaveLength(2));
+    expect(await chat.background.move(chat.session)).toBe(true);
+    await reply.write("Yes.");
+    await chat.deliver({ kind: "steer", text: "Use tabs" });
+    await reply.end();
+    await eventually(() => expect(fs.existsSync(`${chat.session.thread.header.workspace}/checking`)).toBe(true));
+    expect(JSON.stringify(model.requests[3].messages)).toContain("Use tabs");
+    expect(chat.logged("run-start").map(({ countsFrom }) => countsFrom)).toEqual([
+      undefined,
+      ...Array(2).fill(chat.logged("run-start")[0].seq),
+    ]);
+    await expect(chat.deliver({ kind: "steer", text: "Too late" })).rejects.toThrow("such as a task's check");
+    await chat.deliver({ kind: "cancel" });
+    await eventually(async () =>
+      expect((await setup.history())[0]).toMatchObject({ status: "interrupted", used: { steps: 3 } }),
+    );
+    await eventually(() => expect(processesOf(setup.project.home)).toEqual([]));
+  },
+);
 
 test.runIf(hasTerminal)("a terminal shows the task's own mode on its thread, and asks for its approval", async () => {
   const { project, json, env, history } = await withTasks({ a: { approval: "auto-edits" } });

@@ -117,6 +117,20 @@ test("when the worker is killed, its followers drop the half reply and can conti
   expect(texts(first.logged("user"))).toEqual(["Begin", "Then this"]);
 });
 
+test.runIf(process.platform !== "win32")(
+  "an answer to a suspended holder is refused, and does not apply when it wakes",
+  async () => {
+    const { project, first } = await inWorker([count()]);
+    await eventually(() => expect(first.session.state().approval?.effects).toBeTruthy());
+    const [{ pid }] = workersIn(project.home);
+    process.kill(pid, "SIGSTOP");
+    await expect(first.deliver({ kind: "decide", approved: true })).rejects.toThrow("Nothing was sent to it");
+    process.kill(pid, "SIGCONT");
+    expect(await first.session.send({ kind: "decide", approved: false })).toMatchObject({ status: "done" });
+    expect(project.has("count.txt")).toBe(false);
+  },
+);
+
 test("the socket is for its owner, and takes nothing without its key", async () => {
   const { project, thread, first } = await inWorker([count()]);
   await eventually(() => expect(first.session.state().approval?.effects).toBeTruthy());
