@@ -2,7 +2,10 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
+import { workersIn } from "../support/live-runs.ts";
 import { call, say } from "../support/model-server.ts";
+import { startNtfy } from "../support/ntfy.ts";
+import { startWeb, usePhone } from "../support/phone.ts";
 import { writeFiles } from "../support/project.ts";
 import { until, useEditor } from "../support/vscode.ts";
 
@@ -13,6 +16,7 @@ const editor = useEditor({
   files: { "notes.txt": "start\n" },
   home: { "first-run-skipped": "" },
 });
+const openPhone = usePhone();
 afterEach(() => editor.model?.forget());
 const shown = (text, chat = editor.chat) => chat.locator(".log").getByText(text).last().waitFor();
 const click = (name, chat = editor.chat) => chat.getByRole("button", { name, exact: true }).click();
@@ -88,6 +92,53 @@ test("a run goes on after a reload and after the window closes, and is reviewed 
   await page.getByText("No run is working or waiting for you.").waitFor();
   await editor.chat.locator(".pending-changes").getByRole("button", { name: /^Undo/ }).first().click();
   await until("the undo", () => project.read("notes.txt") === "start\n");
+});
+
+test("a run begun here parks after the window has closed, is announced, approved and steered from a phone, and undone here", async () => {
+  const { model, project } = editor;
+  const ntfy = await startNtfy();
+  const settings = JSON.parse(fs.readFileSync(join(project.home, "settings.json"), "utf8"));
+  project.writeHome({ "settings.json": { ...settings, ntfyUrl: ntfy.topicUrl } });
+  // The server has no key, so only the run's own worker can continue.
+  const phone = await openPhone((await startWeb(project)).address);
+  await editor.command("SleepyCode: New Chat");
+  await editor.chat.locator(".welcome").waitFor();
+  let answer = held();
+  await editor.ask("Add a fruit");
+  await answer;
+  model.add(read, append("plum"));
+  await editor.closeWindow();
+
+  const [waiting] = await ntfy.received(1);
+  expect(waiting.title).toBe("A SleepyCode run needs your approval");
+  expect(JSON.stringify(waiting)).not.toMatch(/fruit|plum|notes|token/);
+  await phone.page.goto(waiting.click);
+  await phone.sees("start plum");
+  answer = held();
+  await phone.button("Accept").tap();
+  const reply = await answer;
+  expect(project.read("notes.txt")).toBe("start plum\n");
+  await phone.say("Add a pear too", "Steer now");
+  await until("the message", () => project.events("queued").length);
+  model.add(append("pear"), say("Both are in."));
+  reply(read);
+  await phone.sees("start pear plum");
+  await phone.check("walk-away");
+  expect(model.requests.at(-1).messages.at(-1).content).toContain("Add a pear too");
+  await phone.button("Accept").tap();
+  await phone.sees("Both are in.");
+  expect((await ntfy.received(3)).at(-1).title).toMatch(/finished/);
+  await until("the worker to exit", () => !workersIn(project.home).length);
+  project.writeHome({ "settings.json": settings });
+
+  await editor.reopenWindow();
+  await shown("Both are in.");
+  await editor.chat.locator(".changes").getByText("notes.txt").last().click();
+  await editor.page.locator(".monaco-diff-editor .view-lines").getByText("pear").first().waitFor();
+  await editor.screenshot("walk-away-review");
+  await editor.chat.locator(".pending-changes").getByRole("button", { name: /^Undo/ }).first().click();
+  await until("the undo", () => project.read("notes.txt") === "start\n");
+  await editor.command("View: Close All Editors");
 });
 
 test("two threads work in checkouts of their own at once, and a checkout without a message is removed", async () => {
