@@ -71,6 +71,8 @@ export type PlacedOutput = CommandOutput & { after: number };
 /** Facts about the folder that do not depend on the thread. */
 export interface FolderInfo {
   root: string;
+  /** What the rows call `root`, if not "the project folder". */
+  rootName?: string;
   /** The connected providers. */
   providers: string[];
   hasIndex: boolean;

@@ -61,7 +61,7 @@ function EffectView({ effect }: { effect: EffectRecord }): VNode | null {
       return (
         <div>
           <pre class="command">{effect.command}</pre>
-          <p class="muted facts">{placeOf(effect, folderInfo.value?.root)}</p>
+          <p class="muted facts">{placeOf(effect, folderInfo.value)}</p>
         </div>
       );
     case "file.read":

@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import type { UserInput } from "#kernel/contracts/events";
 import { Icon, IconButton } from "../icon.tsx";
+import { features } from "./features.ts";
 import { changeDraft, closeDraft, compose, focusComposer } from "./store.ts";
 
 export function EditingBar(): VNode {
@@ -20,12 +21,21 @@ export function NotAnswerBar({ onAnswer }: { onAnswer: () => void }): VNode {
   return (
     <div class="composer-bar line">
       <span class="clipped" title="You began this message before the question was asked.">
-        Enter queues this message
+        {features.keyboard ? "Enter queues this message" : "This message is not your answer"}
       </span>
       <button class="link" onClick={onAnswer}>
         Send as Answer
       </button>
     </div>
+  );
+}
+
+export function CancelsRequestBar(): VNode {
+  return (
+    <p id="composer-warning" class="composer-bar notice">
+      <Icon name="warning" />
+      <span>A message cancels the waiting request. To answer it, use its note and buttons.</span>
+    </p>
   );
 }
 

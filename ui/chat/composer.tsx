@@ -4,7 +4,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { ViewState } from "#kernel/contracts/chat";
 import { post, send } from "./bridge.ts";
 import { features } from "./features.ts";
-import { EarlierDraftBar, EditingBar, NotAnswerBar } from "./composer-bars.tsx";
+import { CancelsRequestBar, EarlierDraftBar, EditingBar, NotAnswerBar } from "./composer-bars.tsx";
 import { IconButton } from "../icon.tsx";
 import { Menu } from "./menu.tsx";
 import { include, isSelection, outgoing } from "./outgoing.ts";
@@ -99,7 +99,13 @@ function submit(state: ViewState, kind: SendKind, text = draft.value.text.trim()
   focusComposer();
 }
 
-export function Composer({ state: given }: { state: ViewState }): VNode {
+interface Props {
+  state: ViewState;
+  /** A request waits in the log with no process, so a message would start a new turn in its place. */
+  cancelsRequest?: boolean;
+}
+
+export function Composer({ state: given, cancelsRequest }: Props): VNode {
   const { text, attachments = [], replaces, earlier } = draft.value;
   // A message that was begun before a question arrived is not the answer to it.
   const isOlder = useMemo(() => signal(text.trim() !== ""), [given.question?.callId]);
@@ -170,6 +176,7 @@ export function Composer({ state: given }: { state: ViewState }): VNode {
     <div class="composer">
       {items.length > 0 && <Menu items={items} active={active} />}
       {replaces !== undefined && <EditingBar />}
+      {cancelsRequest && <CancelsRequestBar />}
       {given.question && isOlder.value && <NotAnswerBar onAnswer={() => submit(given, "prompt")} />}
       {earlier && !lastPrompt() && <EarlierDraftBar earlier={earlier} />}
       <Chips />
@@ -179,6 +186,7 @@ export function Composer({ state: given }: { state: ViewState }): VNode {
           data-thread={thread.value?.id}
           ref={field}
           aria-label="Message"
+          aria-describedby={cancelsRequest ? "composer-warning" : undefined}
           aria-autocomplete="list"
           aria-controls={items.length ? "menu" : undefined}
           aria-activedescendant={items.length ? `menu-${active}` : undefined}

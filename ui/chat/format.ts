@@ -1,3 +1,4 @@
+import type { FolderInfo } from "#kernel/contracts/chat";
 import type { CommandEffect } from "#kernel/contracts/tools";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
@@ -17,8 +18,8 @@ export function timeOf(at: number): string {
   return (new Date(at).toDateString() === new Date().toDateString() ? CLOCK : CALENDAR).format(at);
 }
 
-export function folderName(cwd: string, root = ""): string {
-  if (cwd === root || cwd === "." || !cwd) return "the project folder";
+function folderName(cwd: string, { root = "", rootName = "the project folder" }: Partial<FolderInfo> = {}): string {
+  if (cwd === root || cwd === "." || !cwd) return rootName;
   return root && cwd.startsWith(root) && /[\\/]/.test(cwd.charAt(root.length)) ? cwd.slice(root.length + 1) : cwd;
 }
 
@@ -26,7 +27,7 @@ export function folderName(cwd: string, root = ""): string {
 export const shortModelName = (name: string): string => name.replace(/^[^/]+\//, "");
 
 /** Where a command runs, such as `in src, in the sandbox`. */
-export function placeOf({ cwd, sandboxed, outsideSandbox }: CommandEffect, root: string | undefined): string {
+export function placeOf({ cwd, sandboxed, outsideSandbox }: CommandEffect, folder: FolderInfo | undefined): string {
   const confinement = outsideSandbox ? ", outside the sandbox" : sandboxed ? ", in the sandbox" : "";
-  return `in ${folderName(cwd, root)}${confinement}`;
+  return `in ${folderName(cwd, folder)}${confinement}`;
 }

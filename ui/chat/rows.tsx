@@ -126,6 +126,19 @@ function RetryLine({ attempt, of, problem, count, isWaiting }: Retries): VNode {
   );
 }
 
+/** Takes the place of the buttons of a finished plan. */
+function PlanElsewhere(): VNode {
+  return (
+    <div class="card">
+      <p>You cannot approve a plan from this page, because that allows the agent to do more.</p>
+      <p class="muted">
+        Approve it in VS Code, or run <code>sleepycode attach {thread.value?.id}</code> and then{" "}
+        <code>/plan approve</code>. To revise the plan, send a message.
+      </p>
+    </div>
+  );
+}
+
 function Outcome({ status, error }: RunOutcome): VNode {
   if (error && status !== "cancelled") return <ErrorCard error={error} paused={status === "paused"} />;
   return (
@@ -153,6 +166,9 @@ function contentOf(row: Row): VNode {
         <>
           <Notice icon={row.icon} text={row.text} />
           <ActionButtons of={[row]} />
+          {!features.commands && row.actions?.some(({ command }) => command.join(" ") === "plan approve") && (
+            <PlanElsewhere />
+          )}
         </>
       );
     case "retries":

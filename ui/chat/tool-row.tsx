@@ -29,7 +29,7 @@ function commandFacts({ details, durationMs, effects }: Activity): string {
   const facts = [
     typeof details?.exitCode === "number" && `Exit code ${details.exitCode}`,
     durationMs !== undefined && duration(durationMs),
-    command && placeOf(command, folderInfo.value?.root),
+    command && placeOf(command, folderInfo.value),
   ];
   return facts.filter(Boolean).join(" · ");
 }

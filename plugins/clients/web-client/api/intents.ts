@@ -1,6 +1,8 @@
+import { SleepyError } from "#kernel/api";
 import { BACKGROUND } from "#kernel/contracts/background";
 import { MOVED_TO_BACKGROUND, type ThreadEvent } from "#kernel/contracts/events";
-import type { Intent } from "#kernel/contracts/sessions";
+import { isMessageOf } from "#kernel/contracts/last-run";
+import type { Intent, SessionState } from "#kernel/contracts/sessions";
 import { badRequest } from "../server/http.ts";
 import { allowedIntent } from "./allowed-intent.ts";
 import type { OpenThreads } from "./open-threads.ts";
@@ -25,6 +27,13 @@ function isOutdated(intent: Intent, unseen: ThreadEvent[]): boolean {
   );
 }
 
+/** A message cancels a request that has no process. The page warns of that, but only once it knows. */
+function cancelsUnseenRequest({ kind }: Intent, id: string, state: SessionState, unseen: ThreadEvent[]): boolean {
+  if ((kind !== "prompt" && kind !== "steer") || !state.approval || state.running) return false;
+  const isRepeat = unseen.some((event) => isMessageOf(event, id) || (event.type === "queued" && event.id === id));
+  return !isRepeat && unseen.some(({ type }) => type === "run-end" || type === "approval-request");
+}
+
 export class Intents {
   /** A page whose connection dropped asks again, perhaps while a worker is still starting for its first request. */
   private readonly results = new Map<string, Promise<void>>();
@@ -42,6 +51,12 @@ export class Intents {
       session.thread.refresh();
       const allowed = await allowedIntent(intent, open);
       const unseen = typeof seen === "number" ? session.thread.events.filter(({ seq }) => seq > seen) : [];
+      if (cancelsUnseenRequest(allowed, id, session.state(), unseen))
+        throw new SleepyError({
+          code: "web.request-waits",
+          problem: "Your message was not sent, because it would cancel a request that now waits for your approval.",
+          next: "Answer the request first, or send the message again.",
+        });
       if (!isOutdated(allowed, unseen)) await (await workspace.get(BACKGROUND)).send(session, allowed, id);
     });
     this.results.set(key, result);

@@ -6,6 +6,8 @@ import { CHANGES_STATS, eventsBefore, readStats, readToolDisplays, viewState } f
 import type { LiveEvent, ThreadEvent } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { MODELS } from "#kernel/contracts/models";
+import type { SessionState } from "#kernel/contracts/sessions";
+import { TASKS } from "#kernel/contracts/tasks";
 import { THREADS } from "#kernel/contracts/threads";
 import type { StreamMessage } from "../protocol.ts";
 import type { Stream } from "../server/streams.ts";
@@ -15,6 +17,7 @@ import type { OpenThread } from "./open-threads.ts";
 async function folderInfoOf(workspace: Workspace, root: string): Promise<FolderInfo> {
   return {
     root,
+    rootName: root === workspace.configRoot ? undefined : "the run's worktree",
     assistantName: workspace.settings.get("assistantName"),
     tools: await readToolDisplays(workspace),
     providers: [],
@@ -29,10 +32,18 @@ async function folderInfoOf(workspace: Workspace, root: string): Promise<FolderI
   };
 }
 
+/** The list of runs calls a task's run by the task's name. */
+async function taskNameOf(workspace: Workspace, { owner }: SessionState): Promise<string | undefined> {
+  if (owner?.kind !== "task") return undefined;
+  const run = await (await workspace.find(TASKS))?.find(owner.id).catch(() => undefined);
+  return run?.name;
+}
+
 /** Sends the end of a thread, back to `anchor`, and then all that happens in it. It settles when the stream ends. */
 export async function feedThread({ workspace, session }: OpenThread, stream: Stream, anchor?: number): Promise<void> {
   const { thread } = session;
   const threads = await workspace.get(THREADS);
+  const taskName = await taskNameOf(workspace, session.state());
   const [sent, statsReads] = [new Map<string, string>(), new Queue()];
   const batch: (ThreadEvent | LiveEvent)[] = [];
 
@@ -50,7 +61,7 @@ export async function feedThread({ workspace, session }: OpenThread, stream: Str
     if (!existsSync(thread.path)) return stream.end();
     // A task's thread is stored with its checkout, and is not in this folder's list.
     const isOwn = thread.header.workspace === workspace.root;
-    const name = isOwn ? threads.summary(thread.id).name : basename(thread.header.workspace);
+    const name = taskName ?? (isOwn ? threads.summary(thread.id).name : basename(thread.header.workspace));
     sendIfChanged({ type: "threadName", name });
     sendIfChanged({ type: "state", state: viewState(session) });
   };

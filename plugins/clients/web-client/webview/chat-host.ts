@@ -5,8 +5,10 @@ import type { StoredImage } from "#kernel/contracts/events";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { Undo } from "#kernel/contracts/tokens";
 import { features } from "#ui/chat/features.ts";
-import { draft, failure, receive, state, thread, threadName } from "#ui/chat/store.ts";
+import { tokensPerSecond } from "#ui/chat/speed.ts";
+import { announcement, draft, failure, receive, state, thread, threadName } from "#ui/chat/store.ts";
 import { enqueue, type Outgoing, startSending } from "./outbox.ts";
+import { keepRefusal, takeRefusal } from "./refusals.ts";
 import { pathOf, requestJson } from "./requests.ts";
 import { store, stored } from "./storage.ts";
 import { follow } from "./stream.ts";
@@ -54,7 +56,7 @@ function giveBack({ threadId, intent }: Outgoing, error: ErrorRecord): void {
   const text = "text" in intent && !("queueId" in intent) ? intent.text : "";
   if (threadId === thread.peek()?.id) return receive({ type: "failure", error, unsent: text ? { text } : undefined });
   store(`draft:${threadId}`, [text, draftOf(threadId).text].filter(Boolean).join("\n") || undefined);
-  store(`failure:${threadId}`, error);
+  keepRefusal(threadId, error);
 }
 
 function show(message: ToPage): void {
@@ -64,29 +66,37 @@ function show(message: ToPage): void {
   // After a lost connection, what the user was typing and reading stays.
   const [kept, error] = thread.peek()?.id === id ? [draft.peek(), failure.peek()] : [draftOf(id), undefined];
   receive({ ...message, draft: kept });
-  failure.value = error ?? stored(`failure:${id}`);
-  store(`failure:${id}`, undefined);
+  failure.value = error;
 }
 
 export function showThread(id: string, refusal: Signal<ErrorRecord | undefined>): Undo {
-  let isOpening = true;
+  let dismissedAt: number | undefined;
   const stop = follow({
     path: () => pathOf(id, `events?anchor=${(thread.peek() && draft.peek().anchor) ?? ""}`),
-    onRefusal: (error) => (refusal.value = error),
+    onRefusal(error) {
+      refusal.value = error;
+      keepRefusal(id);
+    },
     onMessage(message) {
       if (message.type === "runs") return;
       refusal.value = undefined;
       batch(() => show(message));
-      if (message.type !== "state" || !isOpening) return;
-      isOpening = false;
-      const hasEnded = !message.state.running && !message.state.approval && !message.state.question;
+      if (message.type !== "state") return;
+      // Not before the state, because that of a running thread clears the failure.
+      failure.value = takeRefusal(id) ?? failure.peek();
+      const { running, approval, question } = message.state;
+      if (running || approval || question || dismissedAt === seen) return;
+      dismissedAt = seen;
       // If this is lost, the run only stays in the list.
-      if (hasEnded) requestJson(pathOf(id, "dismiss"), {}).catch(() => undefined);
+      requestJson(pathOf(id, "dismiss"), {}).catch(() => undefined);
     },
   });
   return () => {
     stop();
-    batch(() => (thread.value = state.value = threadName.value = undefined));
+    batch(() => {
+      thread.value = state.value = threadName.value = tokensPerSecond.value = undefined;
+      announcement.value = "";
+    });
   };
 }
 

@@ -1,11 +1,14 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Icon } from "#ui/icon.tsx";
+import { routeTo } from "../routes.ts";
 import { outbox } from "./outbox.ts";
+import { refusals } from "./refusals.ts";
 import { isOffline } from "./stream.ts";
 
 function Connection(): VNode {
   const unsent = outbox.value.length ? " What you sent will be delivered later." : "";
+  const [refusedThread] = refusals.value[0] ?? [];
   return (
     <div role="status">
       {isOffline.value && (
@@ -13,6 +16,12 @@ function Connection(): VNode {
           <Icon name="debug-disconnect" />
           <span>There is no connection. Trying again…{unsent}</span>
         </p>
+      )}
+      {refusedThread && (
+        <a class="offline notice" href={routeTo("runs", refusedThread)}>
+          <Icon name="warning" />
+          <span>Something that you sent was not delivered. Open its thread to see why.</span>
+        </a>
       )}
     </div>
   );

@@ -30,9 +30,9 @@ export function enqueue(item: Omit<Outgoing, "id">): void {
   save([...read(), { ...item, id: newId() }]);
 }
 
-/** Sends the intents one at a time, in order, whenever there is a connection. */
+/** Sends each thread's intents one at a time and in order, so a thread that does not answer holds up no other. */
 export function startSending(onRefusal: (item: Outgoing, error: ErrorRecord) => void): void {
-  const isSending = signal(false);
+  const busyThreads = signal<string[]>([]);
   const send = async (item: Outgoing): Promise<void> => {
     const { threadId, ...sent } = item;
     try {
@@ -45,9 +45,9 @@ export function startSending(onRefusal: (item: Outgoing, error: ErrorRecord) => 
     save(read().filter(({ id }) => id !== item.id));
   };
   effect(() => {
-    const [first] = outbox.value;
-    if (!first || isSending.value || isOffline.value || !token.value) return;
-    isSending.value = true;
-    void send(first).finally(() => (isSending.value = false));
+    const next = outbox.value.find(({ threadId }) => !busyThreads.value.includes(threadId));
+    if (!next || isOffline.value || !token.value) return;
+    busyThreads.value = [...busyThreads.value, next.threadId];
+    void send(next).finally(() => (busyThreads.value = busyThreads.value.filter((id) => id !== next.threadId)));
   });
 }

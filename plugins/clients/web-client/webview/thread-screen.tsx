@@ -1,6 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { PLAN_AGENT } from "#kernel/contracts/agents";
+import { APPROVAL_MODES } from "#kernel/contracts/approval-modes";
+import type { ViewState } from "#kernel/contracts/chat";
 import type { ErrorRecord } from "#kernel/contracts/problems";
 import type { Intent } from "#kernel/contracts/sessions";
 import { ErrorCard } from "#ui/chat/cards.tsx";
@@ -15,7 +18,7 @@ import { showThread } from "./chat-host.ts";
 import { Frame } from "./frame.tsx";
 import { outbox } from "./outbox.ts";
 
-const LABELS: Partial<Record<Intent["kind"], string>> = { cancel: "Stop", resume: "Continue", unqueue: "Discard" };
+const LABELS: Partial<Record<Intent["kind"], string>> = { cancel: "Stop", resume: "Resume", unqueue: "Discard" };
 
 function labelOf(intent: Intent): string | undefined {
   if (intent.kind === "decide") return intent.approved ? "Accept" : "Reject";
@@ -35,6 +38,15 @@ function Sending({ id }: { id: string }): VNode | null {
         </li>
       ))}
     </ul>
+  );
+}
+
+/** A message that is sent from here runs in this mode too. */
+function Mode({ state: { agent, approvalMode } }: { state: ViewState }): VNode {
+  return (
+    <span class="mode muted facts">
+      {agent === PLAN_AGENT && "Plan mode · "}Approvals: {APPROVAL_MODES[approvalMode]?.label ?? approvalMode}
+    </span>
   );
 }
 
@@ -59,8 +71,11 @@ export function ThreadScreen({ id }: { id: string }): VNode {
             )}
             <Queue items={shown.queue} />
             <Sending id={id} />
-            <Composer state={shown} />
-            <StatsRow />
+            <Composer state={shown} cancelsRequest={shown.approval && !shown.running} />
+            <div class="below-composer">
+              <Mode state={shown} />
+              <StatsRow />
+            </div>
           </footer>
         </>
       )}

@@ -20,13 +20,16 @@ function slowReply() {
 
 test("a parked run is approved, answered, steered, stopped and continued over a connection that drops", async () => {
   const project = tempProject({ "cart.js": "export const total = 1;\n" }, QUIET);
-  const [first, second] = [slowReply(), slowReply()];
+  const [first, second, third] = [slowReply(), slowReply(), slowReply()];
   const model = await scriptedModel([
     call("write_file", { path: "cart.js", content: "export const total = 2; // <img src=x>\n" }),
     call("ask_user", { question: "Which currency?", options: ["Euro", "Dollar"] }),
     first.step,
     second.step,
     say("All **done**.\n\n```js\nconst total = round('2');\n```\n\n![chart](http://127.0.0.1:1/chart.png)"),
+    say("# Plan\n\nAdd the tax."),
+    say("A shorter plan."),
+    third.step,
   ]);
   const web = await startWeb(project, { model });
   const tunnel = await startTunnel(web.port);
@@ -41,12 +44,18 @@ test("a parked run is approved, answered, steered, stopped and continued over a 
   await page.getByRole("link", { name: /Fix the cart/ }).tap();
   await page.locator(".approval .added", { hasText: "total = 2; // <img src=x>" }).waitFor();
   expect(await page.locator(".approval button").allInnerTexts()).toEqual(["Accept", "Reject"]);
+  await sees("A message cancels the waiting request.");
+  await sees("Approvals: Ask first");
   await check("approval");
+  await page.locator("#composer").fill("Begun before the question");
   await button("Accept").tap();
   await button("Euro").waitFor();
   expect(project.read("cart.js")).toContain("total = 2");
   expect(project.events("run-start").at(-1).background).toBe(true);
+  expect(await page.getByText("A message cancels").count()).toBe(0);
+  await sees("This message is not your answer");
   await check("question");
+  await page.locator("#composer").clear();
   await button("Euro").tap();
 
   // What streams while the phone is away is there once when it is back, and so is what it sent meanwhile.
@@ -92,11 +101,33 @@ test("a parked run is approved, answered, steered, stopped and continued over a 
   expect(await page.locator("#composer").inputValue()).toBe("/undo");
   await check("finished");
 
-  // A run that has ended stays in the list until it is opened.
-  await page.getByRole("link", { name: "Back" }).tap();
-  await page.getByRole("link", { name: /Ready for review/ }).tap();
+  // A run that was watched to its end needs no review.
   await expect.poll(async () => (await web.api("runs")).json.items, PATIENCE).toEqual([]);
-  await sees("All done.");
+
+  // A thread that does not answer holds up no other, and its text comes back.
+  const [{ id: cart }] = project.events("thread");
+  let refuse;
+  const error = new Promise((resolve) => (refuse = resolve));
+  await page.route(`**/${cart}/intents`, async (route) => route.fulfill({ status: 409, json: { error: await error } }));
+  await type("Are you there?");
+  await project.run(["--agent", "plan", "-y", "--detach", "Plan the tax"], { model });
+  await page.getByRole("link", { name: "Back" }).tap();
+  await page.getByRole("link", { name: /Plan the tax.*Ready for review/ }).tap();
+  await sees("You cannot approve a plan from this page");
+  await expect.poll(async () => (await web.api("runs")).json.items, PATIENCE).toEqual([]);
+  expect(await page.locator(".unseen[role=status]").textContent()).toBe("");
+  await type("Make it shorter");
+  await sees("A shorter plan.");
+  await sees("Plan mode · Approvals:");
+  await project.run(["--thread", cart, "-y", "--detach", "Go on"], { model });
+  refuse({ code: "thread.busy", problem: "It does not answer." });
+  await sees("was not delivered");
+  await check("plan");
+  await page.getByRole("link", { name: /was not delivered/ }).tap();
+  await sees("Approvals: Open access");
+  await sees("It does not answer.");
+  expect(await page.locator("#composer").inputValue()).toBe("Are you there?");
+  await third.end();
 
   await project.run(["web", "tokens", "revoke", "all"]);
   await sees("Pair this browser");
@@ -119,6 +150,7 @@ test("a link without a token opens in a paired browser, where tasks are merged a
   await button("Pair").tap();
   await sees("Wrote a.txt.");
   await sees("Review the task's work");
+  expect(await page.locator("h1").innerText()).toBe("tidy");
   // A link with a wrong token leaves the pairing alone.
   await page.goto(`${web.origin}/?token=wrong#/inbox`);
   await page.getByRole("link", { name: /^tidy/ }).tap();

@@ -71,7 +71,7 @@ test("an intent cannot loosen a run, attach a file, act twice or answer another 
     { home: { "settings.json": { systemNotifications: false } } },
   );
   const edit = (path) => call("write_file", { path, content: "new\n" });
-  const model = await scriptedModel([say("Hello."), edit("a.txt"), edit("b.txt"), say("Finished.")]);
+  const model = await scriptedModel([say("Hello."), edit("a.txt"), edit("b.txt"), say("Finished."), edit("c.txt")]);
   const [web] = await Promise.all([
     startWeb(project, { model, args: ["-y", "--set", "approvalMode=auto-edits"] }),
     project.run(["Say hello"], { model }),
@@ -106,6 +106,12 @@ test("an intent cannot loosen a run, attach a file, act twice or answer another 
   await expect.poll(() => project.events("run-end"), PATIENCE).toMatchObject([{}, { status: "done" }]);
   expect([project.has("a.txt"), project.has("b.txt")]).toEqual([true, false]);
   expect(project.events("approval").filter(({ remember }) => remember)).toEqual([]);
+
+  // A message that was written before a request was parked does not cancel it.
+  await expect.poll(async () => (await web.api("runs")).json.items[0].where, PATIENCE).toBeUndefined();
+  const { seq } = project.events("run-end").at(-1);
+  expect((await project.run(["--continue", "One more"], { model })).status).toBe(3);
+  expect(await send("unaware", { kind: "steer", text: "Use tabs" }, seq)).toBe(409);
 });
 
 test("it serves HTTPS under the user's own address, and refuses what is not safe", async () => {
