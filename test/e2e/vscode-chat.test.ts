@@ -558,7 +558,7 @@ test("the Threads view pins, renames, archives, restores, searches and deletes, 
   const { page, project } = editor;
   await editor.command("SleepyCode: Show Threads");
   // VS Code draws only the rows that fit.
-  for (const name of ["Inbox Section", "Runs Section"]) await page.getByRole("button", { name }).click();
+  for (const view of ["Inbox", "Runs", "Manage"]) await page.getByRole("button", { name: `${view} Section` }).click();
   await threadRow(/^Long work/).click();
   await shown("Followed up.");
   expect(await composer().inputValue()).toBe("");
