@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { codeOf, inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
 import { BACKGROUND, type Background, type WorkerJob } from "#kernel/contracts/background";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
+import { isMoving } from "#kernel/contracts/last-run";
 import { isEditorModel } from "#kernel/contracts/models";
 import { HOST_SECRETS } from "#kernel/contracts/secrets";
 import { deliver, type Intent, type PauseOptions, type Session } from "#kernel/contracts/sessions";
@@ -76,7 +77,8 @@ class Workers implements Background {
     try {
       // A window that closes has no run to keep, so it does not wait for a slow worker.
       await (deadline ? Promise.race([worker.ready(), delay(timeLeft())]) : worker.ready());
-      isPaused = Boolean(await session.pause?.({ waitMs: timeLeft(), signal }));
+      // A second call that hurries the move may have paused the run already.
+      isPaused = Boolean(await session.pause?.({ waitMs: timeLeft(), signal })) || isMoving(session);
     } finally {
       if (!isPaused) worker.dismiss();
     }
