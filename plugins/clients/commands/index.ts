@@ -103,9 +103,11 @@ class CommandList implements Commands {
     const words = wordsOf(line.trim().slice(1));
     const match = await this.match(words, "slash");
     if (!match) {
+      const { refuseMistyped, refuseShellCommand } = await import("./unknown.ts");
+      refuseShellCommand(words, await this.list("cli"));
       const names = (await this.list("slash")).map((command) => command.name.replace(/ .*/, ""));
       const skills = await (await import("./skill-commands.ts")).skillCommandsNear(words, this.scope);
-      (await import("./unknown.ts")).refuseMistyped(words, [...skills, ...names]);
+      refuseMistyped(words, [...skills, ...names]);
       return undefined;
     }
     const text = line.trim().replace(new RegExp(String.raw`^/(?:\S+\s*){${words.length - match.rest.length}}`), "");

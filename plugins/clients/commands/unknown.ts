@@ -25,3 +25,15 @@ export function refuseMistyped([typed = "", ...rest]: string[], names: string[])
     actions: [{ label: "List the commands", command: ["help"] }],
   });
 }
+
+/** A command that only the shell has must not go to the model as a message. */
+export function refuseShellCommand([typed = "", ...rest]: string[], commands: { name: string }[]): void {
+  const name = typed.toLowerCase();
+  if (!commands.some((command) => command.name === name)) return;
+  throw new SleepyError({
+    code: "usage.unknown-command",
+    problem: `"${name}" does not run in a chat.`,
+    next: SEND_AS_MESSAGE,
+    actions: [{ label: "Run it in a terminal", command: [name, ...rest] }],
+  });
+}
