@@ -1,5 +1,5 @@
 // What a client that joins a thread needs to know about its last run.
-import { type EventOf, MOVED_TO_BACKGROUND, type RunOutcome, type ThreadEvent } from "./events.ts";
+import { type EventOf, MOVED_TO_BACKGROUND, type Question, type RunOutcome, type ThreadEvent } from "./events.ts";
 import type { Session } from "./sessions.ts";
 
 /** How long a worker may take to pick up a run that was moved to it. */
@@ -23,6 +23,17 @@ export function hasEndedInBackground(session: Session): boolean {
   return (
     !running && !approval && Boolean(session.thread.events.findLast((event) => event.type === "run-start")?.background)
   );
+}
+
+/** The question that the run waits on. For another process's run it goes by the log, so the session need not follow it. */
+export function waitingQuestion(session: Session): Question | undefined {
+  const { thread } = session;
+  const { question, running } = session.state();
+  if (question || running || !thread.writtenBy()) return question;
+  const last = thread.events.findLast(({ type }) => type === "question" || type === "assistant" || type === "run-end");
+  if (last?.type !== "question") return undefined;
+  const result = thread.events.findLast((event) => event.type === "tool-result" && event.callId === last.callId);
+  return result && result.seq > last.seq ? undefined : last;
 }
 
 /** Whether this is the message that was sent with the intent's `id`, also if it waited in the queue first. */

@@ -7,7 +7,7 @@ export function activate(context: PluginContext): void {
   const runs = context.create(HomeRuns);
   context.provide(RUN_LIST, runs);
   context.onDispose(() => runs.close());
-  context.bind(COMMAND_LIST, "runs", async () => (await import("./list-commands.ts")).listRuns(runs));
+  context.bind(COMMAND_LIST, "runs", async (input) => (await import("./list-commands.ts")).listRuns(runs, input));
   context.bind(COMMAND_LIST, "runs dismiss", async (input) =>
     (await import("./list-commands.ts")).dismiss(runs, input),
   );

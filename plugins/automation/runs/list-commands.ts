@@ -31,12 +31,13 @@ function rowOf({ id, status, startedAt, endedAt, cost, folder, name, step }: Lis
   return [id, status, time, cost ? dollars(cost) : "-", folderText(folder), shownName, clipped(step, STEP_CHARS)];
 }
 
-export async function listRuns(runs: RunList): Promise<ResultOf<"runs">> {
+export async function listRuns(runs: RunList, { surface }: CommandInput): Promise<ResultOf<"runs">> {
   const items = await runs.list();
   const json = { items, problems: [] };
   if (!items.length) return { text: "Nothing is running, waiting or ready for review.", json };
   const first = items.find(({ id, task }) => id !== task?.run);
-  const actions = first && [{ label: "Join the first", command: ["attach", first.id] }];
+  const label = surface === "slash" ? "Join the first in another terminal" : "Join the first";
+  const actions = first && [{ label, command: ["attach", first.id] }];
   return { ...fromParts({ headings: HEADINGS, rows: items.map(rowOf), nameColumn: 5 }), json, actions };
 }
 

@@ -21,7 +21,7 @@ contributes:
       actsOnRun: any
       startsPrompts: true
     - name: steer
-      description: Send a message that the running agent reads at its next step.
+      description: Send a message to the running agent, or answer its question.
       arguments: [{ name: text, required: true, rest: true }]
       actsOnRun: live
       startsPrompts: true

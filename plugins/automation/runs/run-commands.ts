@@ -1,9 +1,10 @@
 // The commands that act on one run, in whichever process has it.
-import { codeOf, SleepyError } from "#kernel/api";
+import { codeOf, SleepyError, spelledOut } from "#kernel/api";
 import { BACKGROUND } from "#kernel/contracts/background";
 import type { CommandInput, CommandResult } from "#kernel/contracts/commands";
-import { isMoving } from "#kernel/contracts/last-run";
+import { isMoving, waitingQuestion } from "#kernel/contracts/last-run";
 import type { Action } from "#kernel/contracts/problems";
+import { RUN_LIST } from "#kernel/contracts/run-list";
 import { deliver, type Session } from "#kernel/contracts/sessions";
 
 const LIST: Action = { label: "List the runs", command: ["runs"] };
@@ -24,10 +25,26 @@ export async function attach(input: CommandInput): Promise<CommandResult> {
   return { switchTo: await sessionOf(input), attach: true };
 }
 
+/** A run that waits on a question has no next step. Undefined if no question takes the text. */
+async function answer(session: Session, text: string): Promise<CommandResult | undefined> {
+  const question = waitingQuestion(session);
+  if (!question) return undefined;
+  try {
+    await deliver(session, { kind: "answer", callId: question.callId, text }, undefined, true);
+  } catch (error) {
+    if (codeOf(error) === "usage.no-question" || codeOf(error) === "thread.idle") return undefined;
+    throw error;
+  }
+  const report = `Your message was sent as the answer to the agent's question: ${spelledOut(question.question)}`;
+  return { text: report, json: { thread: session.thread.id, text: report, answered: question.question } };
+}
+
 export async function steer(input: CommandInput): Promise<CommandResult> {
   const session = await sessionOf(input);
   const text = input.text ?? input.args.join(" ");
   const { id } = session.thread;
+  const answered = await answer(session, text);
+  if (answered) return answered;
   if (isLive(session) || isMoving(session))
     return { text: "The agent reads your message at its next step.", intent: { kind: "steer", text } };
   const isParked = session.state().approval;
@@ -54,6 +71,8 @@ export async function stop(input: CommandInput): Promise<CommandResult> {
     await deliver(session, { kind: "cancel" }, undefined, true).catch((error: unknown) => {
       if (codeOf(error) !== "thread.idle") throw error;
     });
+    // The user knows how it ended. If this fails, the run only stays on the list.
+    await (await input.workspace.get(RUN_LIST)).dismiss(thread).catch(() => undefined);
     return { text: `Stopped ${thread}.`, json: { thread, stopped: true } };
   }
   const json = { thread, stopped: false };

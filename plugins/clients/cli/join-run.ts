@@ -3,7 +3,7 @@ import { isMessageOf } from "#kernel/contracts/last-run";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { Undo } from "#kernel/contracts/tokens";
 import type { Invocation } from "./invocation.ts";
-import { dismissIfEnded, leave, tellOfWaits } from "./other-process.ts";
+import { dismissIfEnded, leave, tellOfLooserMode, tellOfWaits } from "./other-process.ts";
 
 export class JoinedRun {
   /** The message waits behind a turn that is not this command's, and whose answer must not be printed as its own. */
@@ -14,7 +14,7 @@ export class JoinedRun {
   constructor(
     private readonly call: Invocation,
     private readonly session: Session,
-    intent: Intent,
+    private readonly intent: Intent,
   ) {
     const { err } = call;
     this.isQueued = intent.kind === "prompt";
@@ -31,6 +31,10 @@ export class JoinedRun {
       }),
       ...(call.attended ? [] : [tellOfWaits(call, session)]),
     ];
+  }
+
+  accepted(): void {
+    tellOfLooserMode(this.call, this.session, this.intent);
   }
 
   /** Ctrl-C leaves the run alone. It settles with the exit status. */

@@ -3,9 +3,10 @@ import type { RunOutcome } from "#kernel/contracts/events";
 import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { ApprovalRequest } from "#kernel/contracts/tools";
 import { hasFlag } from "./flags.ts";
+import { wasClosed } from "./interrupts.ts";
 import { type Invocation, problemLines } from "./invocation.ts";
 import { RunPrinter } from "./run-printer.ts";
-import { errorLines, statusOfOutcome } from "./status.ts";
+import { errorLines, INTERRUPTED, statusOfOutcome } from "./status.ts";
 import { jsonLine, plain } from "./text.ts";
 
 /** Sends one intent, prints the run and returns the exit status. */
@@ -24,8 +25,13 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
   let printer = new RunPrinter(call, waiting, replies);
   // A run that was handed to its owner ends with the owner's report. After a decision, --json prints that report alone.
   let printsReport = false;
+  let exit = (_status: number): void => undefined;
+  const exited = new Promise<number>((resolve) => (exit = resolve));
+  void joined?.left().then(exit);
   const cancel = (): void => {
-    const { running, elsewhere } = session.state();
+    const { running, elsewhere, approval } = session.state();
+    // The session keeps the request in the log when its host closes.
+    if (approval && wasClosed(signal)) return exit(INTERRUPTED);
     if (!elsewhere && (running || !joined)) session.send({ kind: "cancel" }).catch(() => {});
   };
   signal.addEventListener("abort", cancel);
@@ -46,7 +52,10 @@ export async function runOnce(call: Invocation, session: Session, intent: Intent
   ];
   if (call.attended) undos.push(promptWhenAsked(call, session, cancel));
   try {
-    const outcome = await Promise.race([session.send(intent, { id: joined?.id }), ...(joined ? [joined.left()] : [])]);
+    const outcome = await Promise.race([
+      session.send(intent, { id: joined?.id, onAccepted: () => joined?.accepted() }),
+      exited,
+    ]);
     if (typeof outcome === "number") return outcome;
     const { report } = outcome;
     if (!report || !printsReport) err.lines(closingLines(call, session, outcome));

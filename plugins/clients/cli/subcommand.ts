@@ -1,4 +1,5 @@
 import { actionsOf, codeOf, nearest } from "#kernel/api";
+import { BACKGROUND } from "#kernel/contracts/background";
 import { type CommandInput, type CommandMatch, type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import { deliver, type Session } from "#kernel/contracts/sessions";
 import { TerminalDialogs } from "./dialogs.ts";
@@ -56,20 +57,26 @@ async function runMatch(call: Invocation, match: CommandMatch): Promise<number |
 async function runInFolder(call: Invocation, match: CommandMatch): Promise<number | undefined> {
   const commands = await call.workspace.get(COMMANDS);
   const run = async (input: Input): Promise<CommandResult> => {
+    const { actsOnRun } = match.command.data;
+    const session = actsOnRun && actsOnRun !== "any" ? await input.session() : undefined;
+    if (session) await (await import("./other-process.ts")).endOfMove(session, call.signal);
     const result = await commands.run(match, input);
-    const session =
-      result.intent && match.command.data.actsOnRun && !hasFlag(call.line, "detach") && (await input.session());
-    return session ? handedOver(result, session) : result;
+    return session && !hasFlag(call.line, "detach") ? handedOver(call, result, session) : result;
   };
   return perform(call, () => existingSession(call), run);
 }
 
 /** If another process has the run, the command is done once its intent has taken effect there. */
-async function handedOver(result: CommandResult, session: Session): Promise<CommandResult> {
+async function handedOver(call: Invocation, result: CommandResult, session: Session): Promise<CommandResult> {
   const { intent, text } = result;
-  if (!intent || !session.thread.writtenBy()) return result;
+  if (!intent || (intent.kind !== "steer" && !session.thread.writtenBy())) return result;
   try {
-    await deliver(session, intent, undefined, true);
+    // The run may have just ended, and `steer` must return at once then too.
+    if (intent.kind === "steer") await (await call.workspace.get(BACKGROUND)).send(session, intent);
+    else await deliver(session, intent, undefined, true);
+    const { tellOfLooserMode, tellOfWait } = await import("./other-process.ts");
+    tellOfLooserMode(call, session, intent);
+    if (intent.kind === "steer") tellOfWait(call, session);
     return { text, json: { thread: session.thread.id, text } };
   } catch (error) {
     if (codeOf(error) !== "thread.idle") throw error;

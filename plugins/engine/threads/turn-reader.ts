@@ -56,10 +56,12 @@ export class TurnReader {
 
   /** `holder` is the process that has the thread's lock, which it may also have for other work, such as an undo. */
   summary(holder?: string): Omit<LastRun, "id" | "name" | "root"> {
-    const { start, end, startedAt, updatedAt, costs } = this;
+    const { start, end, startedAt, costs } = this;
     const where = end ? undefined : holder;
     const cost = costs.earlier + costs.last || undefined;
     const [status, step] = this.state(Boolean(where));
+    // A notification or a queued message is logged during a wait, and does not start it again.
+    const updatedAt = (status === "waiting" && this.asking?.at) || this.updatedAt;
     return { status, step: oneLine(step), where, startedAt, updatedAt, cost, owner: start?.owner };
   }
 

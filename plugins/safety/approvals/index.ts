@@ -1,5 +1,6 @@
-import { approvalFor, exactRequestId, offersOf, type PluginContext, SleepyError } from "#kernel/api";
+import { approvalFor, exactRequestId, offersOf, type PluginContext, SleepyError, spelledOut } from "#kernel/api";
 import { COMMAND_LIST, type CommandInput, type CommandResult } from "#kernel/contracts/commands";
+import { waitingQuestion } from "#kernel/contracts/last-run";
 import type { ApprovalRequest, Decision } from "#kernel/contracts/tools";
 
 function reportOf(request: ApprovalRequest, decision: Decision): string {
@@ -11,6 +12,14 @@ function reportOf(request: ApprovalRequest, decision: Decision): string {
 async function decide(input: CommandInput, answer: (request: ApprovalRequest) => Decision): Promise<CommandResult> {
   const session = await input.session();
   const request = session?.state().approval?.request;
+  const question = session && !request && waitingQuestion(session);
+  if (question)
+    throw new SleepyError({
+      code: "usage.no-approval",
+      problem: `The run is waiting for an answer, and not for an approval: ${spelledOut(question.question)}`,
+      next: question.options?.length ? `It suggests: ${spelledOut(question.options.join(", "))}` : undefined,
+      actions: [{ label: "Answer", command: ["steer", "ANSWER"] }],
+    });
   if (!session || !request)
     throw new SleepyError({
       code: "usage.no-approval",

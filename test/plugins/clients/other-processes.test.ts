@@ -77,9 +77,8 @@ test("a detached run is listed, steered, approved, joined and stopped from any f
   expect((await project.run(["stop", "it"])).stderr).toContain("sleepycode -- stop it");
   expect(await statuses()).toEqual(["running"]);
   expect(await project.run(["stop"])).toMatchObject({ status: 0, stdout: `Stopped ${id}.\n` });
-  expect(await statuses()).toEqual(["unfinished"]);
-  expect((await afar("runs", "dismiss", id)).status).toBe(0);
   expect(await statuses()).toEqual([]);
+  expect((await afar("runs", "dismiss", id)).status).toBe(0);
   expect(await project.run(["--detach", "Hello"])).toMatchObject({ status: 2, stdout: "" });
 });
 
@@ -115,9 +114,11 @@ test.runIf(hasTerminal)("the chat hands its run to a worker, and another chat jo
   const joined = openTerminal(project, ["--dir", project.userFolder, "attach"]);
   await joined.sees(/moved to the background[^]*a\.txt[^]*Allow\?/);
   await project.run(["approve"]);
-  await joined.sees(/b\.txt[^]*Allow\?/);
+  await joined.sees(/Another client approved[^]*b\.txt[^]*Allow\?/);
   joined.enter("y");
   await joined.sees("Ctrl-D leaves it running");
+  joined.enter("/attach other");
+  await joined.sees("sleepycode attach other");
   await project.run(["steer", "From a script"]);
   await joined.sees("steering: From a script");
   joined.press("C-c");
@@ -144,6 +145,47 @@ test.runIf(hasTerminal)("the chat hands its run to a worker, and another chat jo
   await again.sees("Ctrl-D leaves it running");
   again.press("Escape");
   await joined.sees("Stopped.");
+});
+
+test.runIf(hasTerminal)("closing the terminal keeps a waiting approval, and finishes a move", async () => {
+  const { project, statuses } = await setUp();
+  const command = call("run_command", { command: "touch started; sleep 600" });
+  const { model, terminal } = await openRepl(project, [command, say("Went on.")]);
+  terminal.enter("Work");
+  await terminal.sees(ASKING);
+  terminal.close();
+  await soon(() => project.events("run-end")).toMatchObject([{ error: { code: "paused.approval" } }]);
+  expect(await statuses()).toEqual(["waiting"]);
+
+  const again = openTerminal(project, ["attach"], { model });
+  await again.sees(ASKING);
+  again.enter("y");
+  await soon(() => project.has("started")).toBe(true);
+  again.enter("/detach");
+  await again.sees("Moving to the background");
+  again.close();
+  await soon(() => project.events("run-end").at(-2)?.error?.code).toBe("paused.background");
+  await soon(statuses).toEqual(["review"]);
+});
+
+test.runIf(hasTerminal)("a run moves at a question, which a command then answers", async () => {
+  const { project } = await setUp();
+  const ask = call("ask_user", { question: "Which colour?", options: ["red"] });
+  const { model, terminal } = await openRepl(project, [ask, ask, say("Painted.")], { args: ["-y"] });
+  terminal.enter("Paint");
+  await terminal.sees("Something else");
+  terminal.enter("/detach");
+  await terminal.sees(/You can close this window[^]*Something else/);
+  terminal.press("Down", "Enter");
+  await terminal.sees("Your answer:");
+  terminal.type("half typed");
+  expect((await project.run(["approve"])).stderr).toMatch(/waiting for an answer[^]*sleepycode steer ANSWER --thread/);
+  expect((await project.run(["--continue", "--detach", "Later"])).stderr).toMatch(
+    /looser than yours[^]*waiting for an answer: Which colour/,
+  );
+  expect((await project.run(["steer", "Green"])).stdout).toContain("as the answer");
+  await terminal.sees(/Another client answered the question: .*Green[^]*Painted\.[^]*─\nhalf typed/);
+  expect(JSON.stringify(model.requests[2])).toContain("Green");
 });
 
 test("an ACP client and the library answer, add to and stop a worker's run", async () => {

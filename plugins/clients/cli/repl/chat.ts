@@ -15,6 +15,7 @@ import { showRequests } from "../tui/requests.ts";
 import type { Screen } from "../tui/screen.ts";
 import { ModeCycle } from "./mode-cycle.ts";
 import { offerNextStep } from "./next-step.ts";
+import { OtherAnswers } from "./other-answers.ts";
 import { statusLine } from "./status-line.ts";
 import { toolOutputLines } from "./tool-output.ts";
 import { Transcript } from "./transcript.ts";
@@ -41,6 +42,7 @@ export class Chat {
   isPlanning = false;
   readonly modes: ModeCycle;
   private readonly transcript: Transcript;
+  private readonly otherAnswers = new OtherAnswers();
   private readonly undos: Undo[] = [];
   private model: Model | undefined;
   private planNotice: string | undefined;
@@ -70,6 +72,8 @@ export class Chat {
       session.onState(() => this.update()),
       offerNextStep(session, screen, (action) => owner.runAction(action)),
       session.onEvent((event) => {
+        const answer = this.otherAnswers.lineFor(event);
+        if (answer) screen.print([screen.output.paint("dim", answer)]);
         this.transcript.add(event);
         if ("seq" in event) this.totalTimer ??= setTimeout(() => void this.readTotal(), TOTAL_MS);
         if (event.type === "assistant") this.update();
@@ -89,8 +93,17 @@ export class Chat {
     this.stopAsking ??= showRequests(
       this.session,
       this.screen,
-      (intent) => (intent.kind === "cancel" ? this.stop() : this.send(intent)),
-      (question) => (this.putAside = question.callId),
+      async (intent) => {
+        if (intent.kind === "cancel") await this.stop();
+        // Any other answer may begin with a slash, as a path does.
+        else if (intent.kind === "answer" && intent.text.trim() === "/detach")
+          this.owner.runAction({ label: "Continue in the background", command: ["detach"] });
+        else await this.send(intent);
+      },
+      {
+        putAside: (question) => (this.putAside = question.callId),
+        giveBack: (text) => this.owner.giveBack([{ text }]),
+      },
     );
   }
 
@@ -111,11 +124,13 @@ export class Chat {
   }
 
   async send(intent: Intent): Promise<void> {
+    this.otherAnswers.sent(intent, this.state);
     await this.session.send(intent).catch((thrown: unknown) => {
       const error = recordOf(thrown);
       if (!ANSWERED.includes(error.code)) return this.owner.refused(error, intent);
       this.screen.print([this.screen.output.paint("dim", "That request has already been answered.")]);
       if (intent.kind === "answer") this.owner.giveBack([intent]);
+      if (intent.kind === "decide" && intent.note) this.owner.giveBack([{ text: intent.note }]);
     });
   }
 
@@ -187,9 +202,9 @@ export class Chat {
   }
 
   /** A run in another process goes on. */
-  async close(): Promise<void> {
+  async close({ keepsRun = false } = {}): Promise<void> {
     this.modes.settle();
-    if (this.runsHere) await this.stop();
+    if (this.runsHere && !keepsRun) await this.stop();
     this.isClosed = true;
     this.hideRequests();
     for (const undo of this.undos.splice(0)) undo();
@@ -227,6 +242,7 @@ export class Chat {
     const { session } = this;
     const wasRunning = this.state.running && this.startedAt > 0;
     const { running, elsewhere, approval, question } = (this.state = session.state());
+    if (question) this.otherAnswers.asked(question);
     if (!wasRunning) this.startedAt = (elsewhere && turnStart(session)) || Date.now();
     this.spin(running && !approval && !question);
     this.dismissal = hasEndedInBackground(session)

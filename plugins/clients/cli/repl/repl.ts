@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { matchesKey } from "@mariozechner/pi-tui";
 import { actionsOf, chatLine, formatProblem, recordOf, spelledOut } from "#kernel/api";
+import { BACKGROUND } from "#kernel/contracts/background";
 import { CODE_INDEX } from "#kernel/contracts/code-index";
 import { type CommandResult, COMMANDS } from "#kernel/contracts/commands";
 import type { Attachment, UserInput } from "#kernel/contracts/events";
@@ -12,6 +13,7 @@ import { chatActions, ShellActions } from "../actions.ts";
 import { TerminalDialogs } from "../dialogs.ts";
 import { colouredDiff } from "../diff-text.ts";
 import { FirstMode } from "../first-mode.ts";
+import { wasClosed } from "../interrupts.ts";
 import { existingSession, type Invocation, newSession } from "../invocation.ts";
 import { leave } from "../other-process.ts";
 import { page } from "../programs/pager.ts";
@@ -90,6 +92,8 @@ class Repl implements ComposerOwner, ChatOwner {
   /** The welcome asks for the mode last, so that two questions are never open together. */
   private isWelcoming = true;
   private isAskingToQuit = false;
+  /** Set while /detach waits, such as for a call to finish. */
+  private isMoving = false;
 
   constructor(
     private readonly call: Invocation,
@@ -120,10 +124,13 @@ class Repl implements ComposerOwner, ChatOwner {
     unwatch();
     clearTimeout(inboxTimer);
     this.leaving.abort();
+    if (this.isMoving) await this.finishMove();
     this.working?.abort();
-    await Promise.all([this.chat.close(), this.shell.ended, this.history.saving]);
+    // The session keeps the request in the log when its host closes.
+    const keepsRun = wasClosed(signal) && this.chat.state.approval !== undefined;
+    await Promise.all([this.chat.close({ keepsRun }), this.shell.ended, this.history.saving]);
     hide();
-    if (this.chat.session.thread.writtenBy()) leave(this.call, this.chat.session);
+    if (!this.chat.session.state().running && this.chat.session.thread.writtenBy()) leave(this.call, this.chat.session);
     return signal.aborted ? INTERRUPTED : 0;
   }
 
@@ -187,7 +194,10 @@ class Repl implements ComposerOwner, ChatOwner {
     if (!this.chat.runsHere || this.isAskingToQuit) return this.leaving.abort();
     this.isAskingToQuit = true;
     this.working?.abort();
-    this.inTurn((signal) => this.offerBackground(signal).finally(() => (this.isAskingToQuit = false)));
+    this.inTurn(async (signal) => {
+      const mayLeave = await this.offerBackground(signal).finally(() => (this.isAskingToQuit = false));
+      if (mayLeave) this.leaving.abort();
+    });
   }
 
   giveBack(messages: UserInput[]): void {
@@ -312,10 +322,11 @@ class Repl implements ComposerOwner, ChatOwner {
     this.endFirstQuestion = () => (withdrawn.abort(), stored);
   }
 
-  private async offerBackground(signal: AbortSignal): Promise<void> {
+  /** False if the user stays with the run. */
+  private async offerBackground(signal: AbortSignal): Promise<boolean> {
     const { chat, screen } = this;
     const commands = await this.call.workspace.find(COMMANDS);
-    if (!chat.runsHere || !(await commands?.match(["detach"], "slash"))) return this.leaving.abort();
+    if (!chat.runsHere || !(await commands?.match(["detach"], "slash"))) return true;
     chat.hideRequests();
     const answer = await askBeforeQuit(chat.session, screen, signal);
     const input = {
@@ -325,9 +336,27 @@ class Repl implements ComposerOwner, ChatOwner {
       session: async () => chat.session,
     };
     if (answer === "background")
-      await commands?.runSlash("/detach", input).catch((error: unknown) => this.report(error));
-    if (answer === "stop" || (answer && !signal.aborted && !chat.runsHere)) this.leaving.abort();
-    else chat.showRequests();
+      await this.whileMoving(commands?.runSlash("/detach", input)).catch((error: unknown) => this.report(error));
+    if (answer === "stop" || (answer && !signal.aborted && !chat.runsHere)) return true;
+    chat.showRequests();
+    return false;
+  }
+
+  private async whileMoving<Result>(command: Promise<Result> | undefined): Promise<Result | undefined> {
+    this.isMoving = true;
+    try {
+      return await command;
+    } finally {
+      this.isMoving = false;
+    }
+  }
+
+  /** The user asked for the background and has left, so the move cannot wait for a call any longer. */
+  private async finishMove(): Promise<void> {
+    if (this.working?.signal.aborted) return;
+    const background = await this.call.workspace.get(BACKGROUND);
+    // The command that began the move reports its error.
+    await background.move(this.chat.session, { waitMs: 0 }).catch(() => undefined);
   }
 
   private async offerTrust(signal: AbortSignal): Promise<void> {
@@ -387,16 +416,19 @@ class Repl implements ComposerOwner, ChatOwner {
     const dialogs = this.dialogsFor(signal);
     const commands = await workspace.find(COMMANDS);
     // A line that turns out to be a message is shown by the transcript.
-    if (await commands?.match(line.slice(1).split(/\s+/), "slash").catch(() => true))
-      out.lines(["", out.paint("dim", `› ${plain(line)}`)]);
-    const result = await commands?.runSlash(line, {
+    const match = await commands?.match(line.slice(1).split(/\s+/), "slash").catch(() => "invalid" as const);
+    if (match) out.lines(["", out.paint("dim", `› ${plain(line)}`)]);
+    const running = commands?.runSlash(line, {
       workspace,
       dialogs,
       signal,
       changesFolder: true,
       session: async () => this.chat.session,
     });
-    if (result && !signal.aborted) await this.follow(result, images);
+    const result = await (match !== "invalid" && match?.command.name === "detach"
+      ? this.whileMoving(running)
+      : running);
+    if (result && !signal.aborted) await this.follow(result, images, signal);
     if (result && /^\/help$/i.test(line)) this.screen.print(["", "Keys:", KEYS]);
     return result !== undefined;
   }
@@ -404,17 +436,21 @@ class Repl implements ComposerOwner, ChatOwner {
   private async follow(
     { text, format, actions = [], switchTo, startIn, intent, exit }: CommandResult,
     images: Attachment[],
+    signal: AbortSignal,
   ): Promise<void> {
     const { out, workspace } = this.call;
+    const next = switchTo === this.chat.session || exit || startIn ? undefined : switchTo;
+    if (next && !(await this.offerBackground(signal))) return;
+    // The end of the old run must not be printed under the new thread.
+    if (next) await this.chat.close();
     if (text && format === "diff") await page(this.screen, colouredDiff(text, out.paint));
     else if (text && format === "verbatim") out.lines([plain(text).trimEnd()]);
     else if (text) this.screen.print([plain(text).trimEnd()]);
     out.lines(chatActions(workspace)(actions));
     this.startIn = startIn;
     if (exit || startIn) return this.quit();
-    if (switchTo && switchTo !== this.chat.session) {
-      await this.chat.close();
-      this.chat = this.open(switchTo);
+    if (next) {
+      this.chat = this.open(next);
       this.chat.showRequests();
     }
     if (intent) this.send(intent, images);

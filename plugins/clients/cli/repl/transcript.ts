@@ -26,6 +26,8 @@ export class Transcript {
   private readonly markdown: ReturnType<typeof markdownRenderer>;
   private unsettled = "";
   private streamed = false;
+  /** Only the next event shows whether the model is asked again, or the run has failed or moved. */
+  private wasInterrupted = false;
   /** The end of the model's reasoning, or of a tool's output. */
   private tail = "";
 
@@ -68,6 +70,10 @@ export class Transcript {
   private draw(event: ThreadEvent | LiveEvent): void {
     const { paint, screen } = this;
     screen.requestRender();
+    if (this.wasInterrupted && event.type !== "spent") {
+      if (event.type !== "run-end") this.write([paint("dim", "The reply was interrupted. Trying again.")]);
+      this.wasInterrupted = false;
+    }
     switch (event.type) {
       case "text-delta":
         return this.stream(event.text);
@@ -78,7 +84,7 @@ export class Transcript {
       case "phase":
         return;
       case "restart":
-        if (this.streamed) this.write([paint("dim", "The reply was interrupted. Trying again.")]);
+        this.wasInterrupted = this.streamed;
         return this.reset();
       case "assistant":
         this.writeBlocks(this.streamed ? this.unsettled : event.text);

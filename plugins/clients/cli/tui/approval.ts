@@ -9,15 +9,14 @@ import type { Screen } from "./screen.ts";
 /** The keys for a request's offers, in their order. */
 const OFFER_KEYS = ["a", "b"];
 
-/** Shows all of a request, and takes the answer. Undefined when the user stops the run instead. */
+/** Takes the answer to a request that has been printed. Undefined when the user stops the run instead. */
 export async function askApproval(
   request: ApprovalRequest,
   prompts: Prompts,
   screen: Screen,
 ): Promise<Decision | undefined> {
   const { paint } = screen.output;
-  const lines = requestLines(request, paint).flatMap((line) => line.split("\n"));
-  screen.output.lines(lines);
+  const lines = requestLines(request, paint);
   // A pager that opened by itself would take the keys of a message being typed.
   const isLong = pagerFor(screen, lines) !== undefined;
   const offers = offersOf(request).slice(0, OFFER_KEYS.length);
@@ -52,7 +51,7 @@ function menuOf({ question }: ApprovalRequest, offers: Offer[], isLong: boolean,
   return [`${paint("bold", "Allow?")} ${answers.join("  ")}`, ...(isForProject ? [] : rules)].join("\n       ");
 }
 
-function requestLines(request: ApprovalRequest, paint: Paint): string[] {
+export function requestLines(request: ApprovalRequest, paint: Paint): string[] {
   const { title, question, agent, reason, effects, segments = [] } = request;
   const heading = question ?? title;
   const parts = segments.map(({ text, allowed, reason: why }) => {
@@ -69,5 +68,5 @@ function requestLines(request: ApprovalRequest, paint: Paint): string[] {
   return [
     `${paint("yellow", "?")} ${paint("bold", spelledOut(agent ? `${agent}: ${heading}` : heading))}`,
     ...details.map((line) => `  ${line.replaceAll("\n", "\n  ")}`),
-  ];
+  ].flatMap((line) => line.split("\n"));
 }

@@ -32,11 +32,15 @@ export interface KeyOptions {
 
 /** Questions on a screen. Each returns undefined on Escape, or once `signal` fires. */
 export class Prompts {
+  /** What was in the text field when `signal` took it away. */
+  unsent = "";
   private readonly paint: Paint;
 
   constructor(
     private readonly screen: Screen,
     private readonly signal: AbortSignal,
+    /** Over a chat, Ctrl-D in an empty field and a slash in a list go to the chat's editor, so the user can leave. */
+    private readonly place = { isOverChat: false },
   ) {
     this.paint = screen.output.paint;
   }
@@ -83,18 +87,20 @@ export class Prompts {
     const field = new TextField();
     if (initial) field.handleInput(`${PASTE_START}${plain(initial)}\x1b[201~`);
     const text = await this.ask<string>(
-      (answer) => {
+      (answer, beneath) => {
         field.onSubmit = answer;
         return {
           render: (width) => [
             ...this.screen.wrap(asked),
             ...(secret ? [`> ${"•".repeat(Math.min(field.getValue().length, width - 3))}`] : field.render(width)),
           ],
-          handleInput: (key) => field.handleInput(key),
+          handleInput: (key) =>
+            ((this.isForChat(field, matchesKey(key, "ctrl+d")) && beneath()) || field).handleInput(key),
         };
       },
       { withdrawn: signal },
     );
+    if (text === undefined && this.signal.aborted) this.unsent = field.getValue();
     if (text !== undefined) this.screen.output.lines([`${asked} ${secret ? "(hidden)" : plain(text)}`]);
     return text;
   }
@@ -116,14 +122,16 @@ export class Prompts {
         { minPrimaryColumnWidth: 12, maxPrimaryColumnWidth: 60 },
       );
     let list = listOf("");
-    const item = await this.ask<{ value: string; label: string }>((answer) => ({
+    const item = await this.ask<{ value: string; label: string }>((answer, beneath) => ({
       render: (width) => [
         ...this.screen.wrap(asked),
         ...(filter.getValue() ? filter.render(width) : []),
         ...list.render(width),
         this.paint("dim", "↑↓ move · type to filter · Enter choose · Esc cancel"),
       ],
-      handleInput(key) {
+      handleInput: (key) => {
+        const isLeaving = matchesKey(key, "ctrl+d") || key.replace(PASTE_START, "").startsWith("/");
+        if (this.isForChat(filter, isLeaving)) return beneath()?.handleInput(key);
         const selected = list.getSelectedItem();
         if (matchesKey(key, "enter")) return selected ? answer(selected) : undefined;
         if (matchesKey(key, "up") || matchesKey(key, "down")) return list.handleInput(key);
@@ -138,6 +146,10 @@ export class Prompts {
   async edit(text: string, fileName: string): Promise<string | undefined> {
     if (this.signal.aborted) return undefined;
     return (await import("../programs/editor.ts")).editText(this.screen, text, fileName);
+  }
+
+  private isForChat(field: TextField, isChatKey: boolean): boolean {
+    return isChatKey && this.place.isOverChat && !field.getValue();
   }
 
   /** Whatever is being typed when a question comes up keeps the keys until it is finished. */

@@ -10,7 +10,7 @@ import { Prompts } from "./prompts.ts";
 import { Screen } from "./screen.ts";
 
 // Outside the REPL the terminal is taken only while a question is up, and Ctrl-C means what it always does.
-const screenOn = (output: Output): Screen => new Screen(output, () => process.emit("SIGINT"));
+const screenOn = (output: Output): Screen => new Screen(output, () => process.emit("SIGINT", "SIGINT"));
 
 export function promptsOn(output: Output, signal: AbortSignal): Prompts {
   return new Prompts(screenOn(output), signal);

@@ -285,6 +285,8 @@ describe.runIf(hasTerminal)("the REPL", () => {
     terminal.enter("Work");
     await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(1);
     terminal.enter("/clear");
+    await terminal.sees("Continue the run in the background?");
+    terminal.enter("n");
     await terminal.sees("Started a new thread.");
     terminal.enter("Again");
     await terminal.sees(ASKING);
