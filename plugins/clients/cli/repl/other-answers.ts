@@ -22,6 +22,7 @@ export class OtherAnswers {
       return `Another client ${event.approved ? "approved" : "rejected"} the request${event.note ? `: ${plain(event.note)}` : "."}`;
     if (event.type !== "tool-result" || !this.questions.delete(event.callId)) return undefined;
     if (this.answeredHere.delete(event.callId) || event.status !== "done") return undefined;
-    return `Another client answered the question${event.tool === "ask_user" ? `: ${plain(event.text)}` : "."}`;
+    const answer = event.details?.answer;
+    return `Another client answered the question${typeof answer === "string" ? `: ${plain(answer)}` : "."}`;
   }
 }
