@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { Queue } from "#kernel/api";
-import { appendJoined, type FolderInfo } from "#kernel/contracts/chat";
+import { APPROVAL_MODES } from "#kernel/contracts/approval-modes";
+import { appendJoined, type FolderInfo, type ViewState } from "#kernel/contracts/chat";
 import { CHANGES_STATS, eventsBefore, readStats, readToolDisplays, viewState } from "#kernel/contracts/chat-view";
 import type { LiveEvent, ThreadEvent } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import { MODELS } from "#kernel/contracts/models";
-import type { SessionState } from "#kernel/contracts/sessions";
+import type { Session, SessionState } from "#kernel/contracts/sessions";
 import { TASKS } from "#kernel/contracts/tasks";
 import { THREADS } from "#kernel/contracts/threads";
 import type { StreamMessage } from "../protocol.ts";
@@ -39,6 +40,16 @@ async function taskNameOf(workspace: Workspace, { owner }: SessionState): Promis
   return run?.name;
 }
 
+/** A suspended process cannot tell its mode, and the page must not show a stricter one than may apply. */
+function stateOf(session: Session): ViewState {
+  const state = viewState(session);
+  const start = state.running ? session.thread.activeEvents.findLast((event) => event.type === "run-start") : undefined;
+  const loosest = Object.keys(APPROVAL_MODES).findLast(
+    (mode) => mode === state.approvalMode || mode === start?.approvalMode,
+  );
+  return { ...state, approvalMode: loosest ?? state.approvalMode };
+}
+
 /** Sends the end of a thread, back to `anchor`, and then all that happens in it. It settles when the stream ends. */
 export async function feedThread({ workspace, session }: OpenThread, stream: Stream, anchor?: number): Promise<void> {
   const { thread } = session;
@@ -63,7 +74,7 @@ export async function feedThread({ workspace, session }: OpenThread, stream: Str
     const isOwn = thread.header.workspace === workspace.root;
     const name = taskName ?? (isOwn ? threads.summary(thread.id).name : basename(thread.header.workspace));
     sendIfChanged({ type: "threadName", name });
-    sendIfChanged({ type: "state", state: viewState(session) });
+    sendIfChanged({ type: "state", state: stateOf(session) });
   };
   const sendStats = (): void =>
     void statsReads

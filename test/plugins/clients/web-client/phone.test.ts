@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { call, chunk, say, scriptedModel } from "../../../support/model-server.ts";
 import { PATIENCE, startTunnel, startWeb, usePhone } from "../../../support/phone.ts";
 import { tempProject } from "../../../support/project.ts";
@@ -119,7 +119,11 @@ test("a parked run is approved, answered, steered, stopped and continued over a 
   await type("Make it shorter");
   await sees("A shorter plan.");
   await sees("Plan mode · Approvals:");
-  await project.run(["--thread", cart, "-y", "--detach", "Go on"], { model });
+  const { child } = project.start(["--thread", cart, "-y", "Go on"], { model });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  await third.write("Five");
+  // A suspended process cannot tell the page its approval mode.
+  if (process.platform !== "win32") child.kill("SIGSTOP");
   refuse({ code: "thread.busy", problem: "It does not answer." });
   await sees("was not delivered");
   await check("plan");
@@ -127,7 +131,6 @@ test("a parked run is approved, answered, steered, stopped and continued over a 
   await sees("Approvals: Open access");
   await sees("It does not answer.");
   expect(await page.locator("#composer").inputValue()).toBe("Are you there?");
-  await third.end();
 
   await project.run(["web", "tokens", "revoke", "all"]);
   await sees("Pair this browser");
@@ -144,6 +147,12 @@ test("a link without a token opens in a paired browser, where tasks are merged a
   const { id } = (await web.api("runs")).json.items.find(({ name }) => name === "tidy");
   const link = await (await (await project.open()).host.get("web-client")).linkTo(id);
   expect(link).toBe(`${web.origin}/#/runs/${id}`);
+
+  const { body } = await fetch(`${web.origin}/api/runs/${id}/events?token=${web.token}`);
+  let streamed = "";
+  for await (const text of body.pipeThrough(new TextDecoderStream()))
+    if ((streamed += text).includes('"events"')) break;
+  expect(streamed).toContain(`"rootName":"the run's worktree"`);
 
   const { page, button, sees, check } = await openPhone(link);
   await page.getByLabel("The address with the token").fill(web.address);
