@@ -132,6 +132,8 @@ test("a run begun here parks after the window has closed, is announced, approved
   project.writeHome({ "settings.json": settings });
 
   await editor.reopenWindow();
+  await editor.command("SleepyCode: Focus on Threads View");
+  await editor.row("Threads", /^Add a fruit/).click();
   await shown("Both are in.");
   await editor.chat.locator(".changes").getByText("notes.txt").last().click();
   await editor.page.locator(".monaco-diff-editor .view-lines").getByText("pear").first().waitFor();
