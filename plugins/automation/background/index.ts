@@ -10,7 +10,7 @@ import { POLICY } from "#kernel/contracts/tools";
 import { WorkerProcess } from "./worker-process.ts";
 
 const MOVED =
-  "This run has moved to the background. Go on with the task. The user may be away, so an approval or an answer can take hours. Background jobs and shells from before the move are not available.";
+  "This conversation has moved to the background. Go on with the task. The user may be away, so an approval or an answer can take hours. Background jobs and shells from before the move are not available.";
 const LEFT_EDITOR =
   "Until this turn ends you work on the saved files, without the editor's tools, and you cannot see unsaved changes in the editor.";
 

@@ -102,7 +102,8 @@ export class CallPipeline {
     const pause = outcome.status === "cancelled" && pauseOf(this.run.signal);
     if (!pause) return outcome;
     if (outcome.durationMs === undefined) throw pause;
-    const note = `[${pause.message} That ended this call early, so it may have had all, some or none of its effects. Check the result before you repeat it.]`;
+    const note =
+      "[This call was stopped because the conversation moved to the background. Nobody rejected it. It may have had all, some or none of its effects. Check that, and repeat it if you still need it.]";
     return { ...outcome, status: "interrupted", text: `${outcome.text}\n${note}`.trim() };
   }
 

@@ -1,6 +1,7 @@
 import { SleepyError } from "#kernel/api";
 import { REDACTION } from "#kernel/contracts/redaction";
 import { SECRETS } from "#kernel/contracts/secrets";
+import { pauseOf } from "#kernel/contracts/runs";
 import type { Background, Launch } from "#kernel/contracts/shell";
 import type { ToolContext, ToolResult } from "#kernel/contracts/tools";
 import { Capture } from "./capture.ts";
@@ -82,6 +83,7 @@ async function resultOf(
 }
 
 function stopNote({ run, signal }: ToolContext): string {
+  if (pauseOf(run.signal)) return "[The command and its child processes were stopped.]";
   return signal.aborted && !run.signal.aborted
     ? "[Timed out. The command and its child processes were stopped. Set a longer timeout.]"
     : "[Cancelled. The command and its child processes were stopped.]";
