@@ -67,7 +67,7 @@ class RunWatcher {
   end({ status, error }: RunOutcome): void {
     for (const undo of this.undos) undo();
     clearTimeout(this.timer);
-    if (status === "cancelled" || error?.code === MOVED_TO_BACKGROUND) return;
+    if ((status === "cancelled" && !error) || error?.code === MOVED_TO_BACKGROUND) return;
     if (error?.code === "paused.approval")
       return this.tellRequest(this.events.findLast((event) => event.type === "approval-request"));
     const { run, session } = this.parts;
@@ -75,7 +75,11 @@ class RunWatcher {
     const isParked = status === "paused" && !run.attended;
     if (!isParked && Date.now() - this.lastHeardAt < this.patienceMs) return;
     const text = error?.problem ?? this.events.findLast((event) => event.type === "assistant")?.text;
-    this.tell(({ done: "finished", paused: "limit", failed: "failed" } as const)[status], text, error?.code);
+    this.tell(
+      ({ done: "finished", paused: "limit", failed: "failed", cancelled: "failed" } as const)[status],
+      text,
+      error?.code,
+    );
   }
 
   private get events(): readonly ThreadEvent[] {

@@ -28,7 +28,10 @@ export async function runToEnd(
     const error = recordOf(isMoved ? run.pauseReason : cause);
     outcome =
       run.signal.aborted && !isMoved
-        ? { status: "cancelled" }
+        ? {
+            status: "cancelled",
+            ...(codeOf(run.signal.reason) === "run.interrupted" && { error: recordOf(run.signal.reason) }),
+          }
         : { status: error.code.startsWith("paused.") ? "paused" : "failed", error };
   }
   await run.finishDeferred();

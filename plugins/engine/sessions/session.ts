@@ -1,4 +1,4 @@
-import { Listeners, stricterOf } from "#kernel/api";
+import { Listeners, SleepyError, stricterOf } from "#kernel/api";
 import type { ReadAttachment } from "#kernel/contracts/attachments";
 import type { LiveEvent, RunOutcome, ThreadEvent, UserInput } from "#kernel/contracts/events";
 import type { Host, Workspace } from "#kernel/contracts/kernel";
@@ -178,6 +178,11 @@ export class ThreadSession implements Session {
         this.slot.current?.outcome.catch(() => undefined),
         new Promise((resolve) => setTimeout(resolve, PAUSE_WAIT_MS).unref()),
       ]);
+    }
+    // Nobody is watching a worker, so its run must not look as if the user had stopped it.
+    if (this.options.background) {
+      const problem = "The background worker was shut down before the run finished.";
+      this.slot.current?.abort.abort(new SleepyError({ code: "run.interrupted", problem }));
     }
     if (this.runsHere) await this.send({ kind: "cancel" });
   }

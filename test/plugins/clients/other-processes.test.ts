@@ -96,6 +96,12 @@ test("the list says when a worker has been killed", async () => {
   await soon(() => seen).toMatchObject([{ id, status: "unfinished" }]);
   expect((await project.run(["attach"])).status).toBe(130);
   await soon(() => seen).toEqual([]);
+  if (process.platform === "win32") return;
+  model.add(() => new Promise(() => {}));
+  await detach(["--thread", id, "Again"], { model });
+  await soon(() => seen).toMatchObject([{ id, status: "running" }]);
+  process.kill(locks.holder(project.logs()[0].replace(/jsonl$/, "lock")).pid, "SIGTERM");
+  await soon(() => seen).toMatchObject([{ status: "unfinished", step: expect.stringContaining("shut down") }]);
 });
 
 test.runIf(hasTerminal)("the chat hands its run to a worker, and another chat joins it", async () => {
