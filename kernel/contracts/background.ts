@@ -4,6 +4,11 @@ import type { SettingOverrides } from "./settings.ts";
 import type { Intent, PauseOptions, Session } from "./sessions.ts";
 import type { Token } from "./tokens.ts";
 
+export interface MoveOptions extends PauseOptions {
+  /** For the session of a run's owner: settles when the owner has recorded the pause, so that a worker can continue. */
+  recorded?: Promise<unknown>;
+}
+
 /** Hands runs to worker processes. The session must be one of this workspace. */
 export interface Background {
   /**
@@ -15,7 +20,7 @@ export interface Background {
    * Moves this process's run, or an unfinished one, to a worker. False if nothing was left to do. If the worker cannot
    * have the run, as with a model that only the editor provides, it rejects and the run goes on here.
    */
-  move(session: Session, options?: PauseOptions): Promise<boolean>;
+  move(session: Session, options?: MoveOptions): Promise<boolean>;
 }
 
 /** The one line that a worker reads from its standard input. It begins when that input ends, however the sender ends. */

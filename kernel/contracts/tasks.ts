@@ -3,7 +3,7 @@ import type { TaskData } from "./generated/task.ts";
 import type { Source } from "./kernel.ts";
 import type { LockHolder } from "./locks.ts";
 import type { Action, ErrorRecord, Problem } from "./problems.ts";
-import type { Intent, Session } from "./sessions.ts";
+import type { Intent, PauseOptions, Session } from "./sessions.ts";
 import type { Point, Token, Undo } from "./tokens.ts";
 import type { ApprovalRequest, Decision } from "./tools.ts";
 import type { ComparedFiles, OffBranchWork, WorktreeDiff } from "./worktrees.ts";
@@ -169,6 +169,8 @@ export interface Tasks {
   scheduling(): Promise<Scheduling>;
   /** A function that interrupts the run with this id, if this process is running it. */
   stopperOf?(id: string): (() => void) | undefined;
+  /** Moves the runs of this process to workers, because it is closing. One that is setting up or being checked stays. */
+  moveRuns?(options: PauseOptions): Promise<void>;
   setPaused(name: string, paused: boolean): Promise<void>;
   /** A run is selected by its id, its thread, or its task (for that task's newest in the inbox, preferring one that `isMeant`). */
   find(run: string, isMeant?: (run: TaskRun) => boolean): Promise<TaskRun>;

@@ -1,11 +1,11 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { codeOf, inject, injectable, type PluginContext, SleepyError } from "#kernel/api";
-import { BACKGROUND, type Background, type WorkerJob } from "#kernel/contracts/background";
+import { BACKGROUND, type Background, type MoveOptions, type WorkerJob } from "#kernel/contracts/background";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { isMoving } from "#kernel/contracts/last-run";
 import { isEditorModel } from "#kernel/contracts/models";
 import { HOST_SECRETS } from "#kernel/contracts/secrets";
-import { deliver, type Intent, type PauseOptions, type Session } from "#kernel/contracts/sessions";
+import { deliver, type Intent, type Session } from "#kernel/contracts/sessions";
 import { POLICY } from "#kernel/contracts/tools";
 import { WorkerProcess } from "./worker-process.ts";
 
@@ -46,7 +46,7 @@ class Workers implements Background {
     return (await this.start(session, { intent, id })).begin();
   }
 
-  async move(session: Session, options: PauseOptions = {}): Promise<boolean> {
+  async move(session: Session, options: MoveOptions = {}): Promise<boolean> {
     const { id } = session.thread;
     const earlier = this.moving.get(id);
     // A window that closes cannot wait as long as the user's own move may.
@@ -57,7 +57,7 @@ class Workers implements Background {
     return moved;
   }
 
-  private async moveOnce(session: Session, { waitMs, signal }: PauseOptions): Promise<boolean> {
+  private async moveOnce(session: Session, { waitMs, signal, recorded }: MoveOptions): Promise<boolean> {
     const deadline = waitMs === undefined ? undefined : Date.now() + waitMs;
     const timeLeft = (): number | undefined => deadline && Math.max(0, deadline - Date.now());
     const { running, elsewhere = running ? undefined : session.thread.writtenBy(), resumable } = session.state();
@@ -82,14 +82,18 @@ class Workers implements Background {
     } finally {
       if (!isPaused) worker.dismiss();
     }
-    return isPaused && Boolean(await worker.begin());
+    if (!isPaused) return false;
+    await recorded;
+    return Boolean(await worker.begin());
   }
 
   private async start(session: Session, work: Pick<WorkerJob, "intent" | "id" | "reminder">): Promise<WorkerProcess> {
     const { root, configRoot, flags, untrustedSettings } = this.workspace;
     const { events, id } = session.thread;
     const thread = events.length ? id : undefined;
-    const [overrides, keys] = [session.overrides?.() ?? {}, await this.keys()];
+    // An owner works out its run's settings again, and the log has what the user tightened.
+    const isOwners = !work.intent && session.state().owner;
+    const [overrides, keys] = [(!isOwners && session.overrides?.()) || {}, await this.keys()];
     const allowed = [...((await this.workspace.find(POLICY))?.allowedForNow ?? [])];
     return new WorkerProcess(this.host, {
       root,

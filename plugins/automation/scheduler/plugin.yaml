@@ -6,7 +6,18 @@ requires: [locks]
 provides: [tasks]
 uses: [agents, config-files, files, git, models, paths, policy, sandbox, secrets, sessions, shell, threads, worktrees]
 optional:
-  [background-tasks, changes, commit-messages, live-reload, notifier, permission-rules, profiles, redaction, spending]
+  [
+    background,
+    background-tasks,
+    changes,
+    commit-messages,
+    live-reload,
+    notifier,
+    permission-rules,
+    profiles,
+    redaction,
+    spending,
+  ]
 readsSettings:
   [agent, approvalMode, maxCost, maxSteps, permissions, sandbox, sandboxAutoApprove, trustedCommands, worktrees]
 points:

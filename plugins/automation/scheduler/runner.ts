@@ -4,7 +4,7 @@ import { actionSentence, SleepyError } from "#kernel/api";
 import { MOVED_TO_BACKGROUND } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Locks } from "#kernel/contracts/locks";
-import type { Intent } from "#kernel/contracts/sessions";
+import type { Intent, Session } from "#kernel/contracts/sessions";
 import type { TaskRun, TaskRunOptions } from "#kernel/contracts/tasks";
 import type { Entry } from "./catalog.ts";
 import { dueAt, latestCredible, type ScheduleProgress } from "./due.ts";
@@ -27,6 +27,8 @@ function refuseIfCancelled(signal: AbortSignal | undefined): void {
 export class Runner {
   /** For each run that this process is running, by its id. */
   readonly stoppers = new Map<string, () => void>();
+  /** The sessions of those runs. Each promise settles when the run's outcome is recorded. */
+  readonly sessions = new Map<Session, Promise<unknown>>();
 
   constructor(
     private readonly folder: string,
@@ -148,11 +150,21 @@ export class Runner {
     );
     const stop = new AbortController();
     const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
-    const job = { ...options, signal, run, task, limits, intent, save: () => this.save(run) };
+    let own: Session | undefined;
+    const onSession = (session: Session): void => {
+      this.sessions.set(
+        (own = session),
+        recorded.catch(() => undefined),
+      );
+      options.onSession?.(session);
+    };
+    const job = { ...options, signal, onSession, run, task, limits, intent, save: () => this.save(run) };
     const { execute } = await import("./execute.ts");
     this.stoppers.set(run.id, () => stop.abort());
-    await execute(job, this.workspace).finally(() => this.stoppers.delete(run.id));
-    await this.save(run);
+    const recorded = execute(job, this.workspace)
+      .finally(() => (this.stoppers.delete(run.id), own && this.sessions.delete(own)))
+      .then(() => this.save(run));
+    await recorded;
     const paused = await this.countFailures(run);
     await notifyOf(run, paused, this.workspace);
     const resume = actionSentence({ label: "Resume it", command: ["tasks", "resume", name] });

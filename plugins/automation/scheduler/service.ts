@@ -12,10 +12,11 @@ import {
   refuseAgentCommand,
   SleepyError,
 } from "#kernel/api";
+import { BACKGROUND } from "#kernel/contracts/background";
 import { CONFIG_FILES } from "#kernel/contracts/config-files";
 import { HOST, type Host, WORKSPACE, type Workspace } from "#kernel/contracts/kernel";
 import { LOCKS, type Locks } from "#kernel/contracts/locks";
-import type { Intent } from "#kernel/contracts/sessions";
+import type { Intent, PauseOptions } from "#kernel/contracts/sessions";
 import {
   type Inboxes,
   type Scheduling,
@@ -113,6 +114,13 @@ export class TaskService implements Tasks {
 
   stopperOf(id: string): (() => void) | undefined {
     return this.runner.stoppers.get(id);
+  }
+
+  async moveRuns(options: PauseOptions): Promise<void> {
+    const working = [...this.runner.sessions].filter(([session]) => session.state().running);
+    const move = async ([session, recorded]: (typeof working)[number]): Promise<unknown> =>
+      (await this.workspace.find(BACKGROUND))?.move(session, { ...options, recorded });
+    await Promise.allSettled(working.map(move));
   }
 
   async inbox(): Promise<TaskRun[]> {

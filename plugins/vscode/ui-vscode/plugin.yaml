@@ -18,6 +18,7 @@ optional:
     prices,
     run-list,
     sleepyai-account,
+    tasks,
     team-plugins,
   ]
 readsSettings: [approvalMode, assistantName]

@@ -9,7 +9,7 @@ import type { Conversation } from "./conversations.ts";
 
 const ASKED = "v1.askedToKeepRunning";
 /** VS Code ends the extension five seconds after its window, and the workers must have started by then. */
-const CALLS_WAIT_MS = 1500;
+export const CALLS_WAIT_MS = 1500;
 const STOPPED = "This run stopped because its window closed.";
 
 async function explain(session: Session, notice: EventData["notice"]): Promise<void> {

@@ -78,6 +78,6 @@ export function editorUi(
     advice: (text) => text,
     onChange: (listener) => editorWindow.changes.add(listener),
     onThreadEvent: (listener) => editorWindow.threadEvents.add(listener),
-    close: async () => editorWindow.openFolder?.leave(),
+    close: async () => (await import("./closing.ts")).closeWindow(editorWindow),
   };
 }

@@ -99,6 +99,21 @@ test.runIf(process.platform === "linux")(
   },
 );
 
+test("a task that a closing process has started is finished and checked by a worker", async () => {
+  const setup = await withTasks({ a: { approval: "auto-edits", check: "test -e x" } });
+  endWorkers(setup.project);
+  const model = await scriptedModel([() => new Promise(() => {}), call("write_file", { path: "x", content: "" })]);
+  const { host, workspace } = await setup.project.open({ model, env: setup.env });
+  const tasks = await workspace.get("tasks");
+  void tasks.run("a");
+  await eventually(() => expect(model.requests).toHaveLength(1));
+  await tasks.moveRuns({ waitMs: 0 });
+  await host.dispose();
+  await eventually(async () =>
+    expect(await setup.history()).toMatchObject([{ status: "done", check: { passed: true } }]),
+  );
+});
+
 test.runIf(hasTerminal)("a terminal shows the task's own mode on its thread, and asks for its approval", async () => {
   const { project, json, env, history } = await withTasks({ a: { approval: "auto-edits" } });
   const model = await scriptedModel([run("touch x")]);
