@@ -11,11 +11,13 @@ import { atExit, median } from "./support.ts";
 
 const [RUNS, CLIENTS, WORDS, IDLE_SECONDS] = [20, 5, 200, 30];
 const TARGET_MS = 50;
+process.setMaxListeners(RUNS + 10);
 const model = await startModelServer();
 const project = tempProject(
   { "a.txt": "a\n" },
   { home: { "settings.json": { systemNotifications: false } }, onEnd: atExit },
 );
+atExit(() => processesOf(project.home).forEach(({ pid }) => process.kill(pid, "SIGKILL")));
 const words = Array.from({ length: WORDS }, (_, index) => `w${index}`);
 
 async function startClient() {

@@ -2,11 +2,19 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished } from "vitest";
 import { chunk } from "./model-server.ts";
 import { isRunning } from "./processes.ts";
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
+/** Tries `check` until it does not throw. Unlike Vitest's own, it works in a benchmark too. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + 60_000; ; await sleep(20))
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+}
 
 /** A model's reply that the test writes word by word. `step` goes in the script. */
 export function heldReply() {
