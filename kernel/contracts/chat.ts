@@ -22,6 +22,8 @@ export interface Draft extends UserInput {
   earlier?: UserInput;
   /** The id of the selection that the user has switched off. */
   selectionOff?: string;
+  /** It was typed in a new chat that has a checkout of its own. */
+  isForCheckout?: boolean;
 }
 
 export interface ViewState extends Omit<SessionState, "approval"> {

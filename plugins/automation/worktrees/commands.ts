@@ -99,7 +99,10 @@ function commandsOn(worktrees: Worktrees): Record<string, Command> {
       };
     },
 
-    "worktrees merge": ({ args: [name = ""], options }) => merge(worktrees, name, options.message),
+    async "worktrees merge"({ args: [name = ""], options, workspace }) {
+      await refuseIfRunning(await worktrees.get(name), workspace);
+      return merge(worktrees, name, options.message);
+    },
 
     async "worktrees remove"({ args: [name = ""], options, workspace, dialogs }) {
       const worktree = await worktrees.get(name);

@@ -31,7 +31,7 @@ async function removeIfUnused(marker: string, origin: Workspace): Promise<void> 
   rmSync(marker, { recursive: true, force: true });
 }
 
-export async function startThread({ workspace, changesFolder }: CommandInput): Promise<CommandResult> {
+export async function startThread({ workspace, changesFolder, dialogs, signal }: CommandInput): Promise<CommandResult> {
   if (!changesFolder)
     throw new SleepyError({
       code: "usage.fixed-folder",
@@ -46,6 +46,7 @@ export async function startThread({ workspace, changesFolder }: CommandInput): P
       next: `To start another one, open a chat in ${configRoot}.`,
     });
   const [worktrees, locks] = [await workspace.get(WORKTREES), await workspace.get(LOCKS)];
+  dialogs.progress("Making a checkout…");
   const worktree = await worktrees.create(`thread-${randomBytes(3).toString("hex")}`, { isolated: true });
   const { name, path, folder } = worktree;
   const markers = join(dirname(path), OPENED);
@@ -61,6 +62,10 @@ export async function startThread({ workspace, changesFolder }: CommandInput): P
     await removeIfUnused(marker, workspace);
     if ("release" in lock) lock.release();
   };
+  if (signal.aborted) {
+    await leave();
+    return { text: "No checkout was made.", exitCode: 1 };
+  }
   const text = `This thread works in its own checkout, ${name}. It starts from your last commit, without your uncommitted changes.`;
   return {
     text: text + (install ? " Its packages are not installed yet." : ""),

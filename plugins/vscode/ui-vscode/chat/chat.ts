@@ -24,6 +24,9 @@ import { readFolderInfo } from "./folder-info.ts";
 /** The name and the stats are read from files, so a burst of events reads them once. */
 const CATCH_UP_MS = 200;
 
+/** The command that starts a thread in a checkout of its own. */
+export const ISOLATE = ["worktrees", "thread"];
+
 /** A task makes its checkout again. */
 function refuseIfFolderIsGone(session: Session): void {
   const [folder, { running, owner }] = [session.thread.header.workspace, session.state()];
@@ -54,6 +57,8 @@ export interface ChatFolder {
 /** Connects one page to the thread that it shows. */
 export class Chat {
   readonly conversations: Conversations;
+  /** Set while a checkout is being made for this chat. It settles with whether the chat has moved there. */
+  moving: Promise<boolean> | undefined;
   private following: Undo[] = [];
   private readonly undos: Undo[] = [];
   private catchingUp: NodeJS.Timeout | undefined;
@@ -73,7 +78,9 @@ export class Chat {
     };
     // The thread may have been deleted since, or belong to a folder that was chosen earlier.
     const restored = last ? await restore(last).catch(() => undefined) : undefined;
-    return new Chat(folder, page, restored ?? (await conversations.create()));
+    const chat = new Chat(folder, page, restored ?? (await conversations.create()));
+    if (!restored) chat.putCheckoutDraftAside();
+    return chat;
   }
 
   private constructor(
@@ -102,6 +109,10 @@ export class Chat {
     return { thread: this.session.thread, place: this.page.place.key };
   }
 
+  get isNewInCheckout(): boolean {
+    return !this.session.thread.events.length && this.workspace !== this.folder.workspace;
+  }
+
   get review(): Promise<EditorReview | undefined> {
     return (this.foundReview ??= this.workspace.find(EDITOR_REVIEW).then((review) => {
       if (review) this.undos.push(review.onChange(() => this.page.post({ type: "changesUpdated" })));
@@ -109,7 +120,8 @@ export class Chat {
     }));
   }
 
-  show(conversation: Conversation): void {
+  /** `typed` is what a new thread's composer starts with. */
+  show(conversation: Conversation, typed?: Draft): void {
     for (const undo of this.following) undo();
     const { session, workspace } = conversation;
     const hasMoved =
@@ -117,6 +129,7 @@ export class Chat {
     const isNew = !session.thread.events.length && session.thread.id !== this.session.thread.id;
     this.current = conversation;
     if (isNew) this.folder.drafts.startAnew(this.draftOwner);
+    if (typed) this.changeDraft(typed);
     this.following = [
       workspace.onReload(() => this.attempt(() => this.refresh())),
       session.onState(() => {
@@ -214,6 +227,17 @@ export class Chat {
     }
   }
 
+  changeDraft(change: Partial<Draft>): void {
+    this.folder.drafts.change(this.draftOwner, { ...change, isForCheckout: this.isNewInCheckout || undefined });
+  }
+
+  /** Empties the composer, and returns what was in it. */
+  takeDraft(): Draft {
+    const { text, attachments, fixedText } = this.folder.drafts.of(this.draftOwner);
+    this.changeDraft({ text: "", attachments: [], fixedText: undefined });
+    return { text, attachments, fixedText };
+  }
+
   showOutput(output: CommandOutput): void {
     this.conversations.outputs.add(this.session.thread, output);
     this.page.post({ type: "output", output });
@@ -235,6 +259,19 @@ export class Chat {
 
   private attempt(work: () => unknown): void {
     (async () => work())().catch((error: unknown) => this.fail(error));
+  }
+
+  /** A checkout without a message ends with its window. What was typed for it must not run on the user's own files. */
+  private putCheckoutDraftAside(): void {
+    const { drafts } = this.folder;
+    const { isForCheckout, text, attachments } = drafts.of(this.draftOwner);
+    if (!isForCheckout || !(text || attachments?.length)) return;
+    drafts.startAnew(this.draftOwner);
+    this.showOutput({
+      title: "This chat works in your own folder",
+      text: "Your unsent message was for an isolated checkout, which closed with the window. You can bring the message back below.",
+      actions: [{ label: "Make a new checkout", command: ISOLATE }],
+    });
   }
 
   /** The user sent a message without answering, and is told how to choose later. */

@@ -62,7 +62,7 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
     case "draft": {
       if (message.threadId !== session.thread.id) return;
       const cleared = Object.fromEntries(message.cleared.map((key) => [key, undefined]));
-      folder.drafts.change(chat.draftOwner, { ...message.change, ...cleared });
+      chat.changeDraft({ ...message.change, ...cleared });
       for (const other of folder.pagesShowing(message.threadId).filter((each) => each !== page))
         other.post({ type: "draft", draft: folder.drafts.of(chat.draftOwner) });
       return;

@@ -5,7 +5,7 @@ import { type CommandResult, COMMANDS, type Commands } from "#kernel/contracts/c
 import { EDITOR_ACTIONS } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Intent } from "#kernel/contracts/sessions";
-import type { Chat } from "../chat/chat.ts";
+import { type Chat, ISOLATE } from "../chat/chat.ts";
 import { editorId } from "../ids.ts";
 import { pickValue, withDialogs } from "../window/dialogs.ts";
 import { openFile } from "../window/editors.ts";
@@ -31,7 +31,7 @@ async function runPageSlash({ workspace, page }: Chat, line: string): Promise<bo
 }
 
 /** Runs a command with native dialogs and acts on its result. Its text is shown under `title`, if there is one. */
-async function perform(
+async function runAndShow(
   chat: Chat,
   title: string | undefined,
   start: Start,
@@ -39,6 +39,8 @@ async function perform(
 ): Promise<CommandResult | undefined> {
   const { session, conversations, page } = chat;
   const askedAt = Date.now();
+  const typed = (): string => chat.folder.drafts.of(chat.draftOwner).text;
+  const typedBefore = typed();
   const commands = await workspace.get(COMMANDS);
   const result = await withDialogs((dialogs, signal) =>
     start(commands, { workspace, dialogs, signal, changesFolder: true, session: async () => session }),
@@ -46,8 +48,11 @@ async function perform(
   if (!result) return undefined;
   const next = result.switchTo?.thread;
   const newIn = result.startIn ?? (next?.events.length === 0 && { folder: next.header.workspace });
-  if (newIn) chat.show(await conversations.create(newIn));
-  else if (next) chat.show(await conversations.get(next.id));
+  if (newIn) {
+    const created = await conversations.create(newIn);
+    // What the user typed while a checkout was being made is meant for that checkout.
+    chat.show(created, result.startIn && typed() !== typedBefore ? chat.takeDraft() : undefined);
+  } else if (next) chat.show(await conversations.get(next.id));
   const { text = "", actions = [], open, parts, format } = result;
   if (open) await openFile(workspace.root, open);
   // An opened file needs no message, unless there is more to do.
@@ -59,8 +64,27 @@ async function perform(
   return result;
 }
 
+/** As `runAndShow`. A checkout takes a while to make, so the chat's messages wait for it. */
+const perform: typeof runAndShow = async (chat, title, ...rest) => {
+  const running = runAndShow(chat, title, ...rest);
+  if (title?.split(/\s+/).join(" ") !== `/${commandText(ISOLATE)}`) return running;
+  const moving = (chat.moving = running.then(
+    (result) => Boolean(result?.startIn),
+    () => false,
+  ));
+  return running.finally(() => {
+    if (chat.moving === moving) chat.moving = undefined;
+  });
+};
+
 /** Sends what the user typed, unless it is a slash command. */
 export async function submit(chat: Chat, intent: Intent): Promise<void> {
+  if (chat.moving && (intent.kind === "prompt" || intent.kind === "steer" || intent.kind === "answer")) {
+    const { text, attachments, fixedText } = intent;
+    if (!(await chat.moving)) return chat.page.deliver({ type: "compose", input: { text, attachments, fixedText } });
+    // The question belongs to the thread that the chat has left.
+    if (intent.kind === "answer") return submit(chat, { kind: "prompt", text, attachments, fixedText });
+  }
   if ((intent.kind !== "prompt" && intent.kind !== "steer") || !intent.text.startsWith("/")) return chat.send(intent);
   const { text, attachments = [], fixedText, omit } = intent;
   const restoreAttachments = (): void => chat.page.post({ type: "compose", input: { text: "", attachments } });

@@ -2,7 +2,7 @@ import { window } from "vscode";
 import type { EditorAction, EditorUi, TreeNode } from "#kernel/contracts/editor";
 import type { Action } from "#kernel/contracts/problems";
 import { clickedAttachment } from "../chat/attach.ts";
-import type { Chat } from "../chat/chat.ts";
+import { type Chat, ISOLATE } from "../chat/chat.ts";
 import type { Folder } from "../chat/folder.ts";
 import { runOrCopy } from "../commands/run-in-window.ts";
 import type { EditorWindow } from "./editor-window.ts";
@@ -52,13 +52,16 @@ export function editorActionsOf(editorWindow: EditorWindow, ui: EditorUi): Recor
     focusChat: editorWindow.blocker ? () => sidebar.reveal() : inChat(({ page }) => page.reveal()),
     newChat: async () => newChat(await editorWindow.chat(sidebar)),
     newIsolatedChat: async () =>
-      runCommand(await editorWindow.chat(sidebar), ["worktrees", "thread"], { inWindow: true }),
+      runCommand(await editorWindow.chat(sidebar), ISOLATE, { inWindow: true }),
     pickThread: async () => pickThread(await editorWindow.chat(sidebar)),
     async moveToTab() {
       const chat = await editorWindow.chat(sidebar);
       const { id, events } = chat.session.thread;
-      editorWindow.openTab(events.length ? id : undefined);
-      if (events.length) chat.show(await chat.conversations.create());
+      if (!events.length && !chat.isNewInCheckout) return void editorWindow.openTab(undefined);
+      // The tab takes the thread first, because a checkout without a message is removed when no chat shows it.
+      const tab = await editorWindow.chat(editorWindow.openTab(id));
+      if (!events.length) tab.changeDraft(chat.takeDraft());
+      chat.show(await chat.conversations.create());
     },
     pickCommand: inChat(pickCommand),
     pickModel: inChat((chat) => pickInPalette(chat, "model")),

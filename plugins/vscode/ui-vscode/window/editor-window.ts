@@ -80,7 +80,7 @@ export class EditorWindow {
     this.disposables = [
       window.registerWebviewPanelSerializer(TAB, {
         deserializeWebviewPanel: async (panel, state?: { threadId?: string; place?: string }) =>
-          this.fillTab(panel, state?.threadId, state?.place),
+          void this.fillTab(panel, state?.threadId, state?.place),
       }),
       editor.onDidGrantWorkspaceTrust(start),
       editor.onDidChangeWorkspaceFolders(start),
@@ -141,8 +141,8 @@ export class EditorWindow {
     this.fill(this.sidebar, view);
   }
 
-  openTab(threadId: string | undefined): void {
-    this.fillTab(window.createWebviewPanel(TAB, "SleepyCode", ViewColumn.Active, KEEP_PAGE), threadId);
+  openTab(threadId: string | undefined): Page {
+    return this.fillTab(window.createWebviewPanel(TAB, "SleepyCode", ViewColumn.Active, KEEP_PAGE), threadId);
   }
 
   noteFocus(page: Page, focused: boolean, inUse = false): void {
@@ -192,7 +192,7 @@ export class EditorWindow {
     this.changes.tell();
   }
 
-  private fillTab(panel: WebviewPanel, threadId: string | undefined, key = `new-${randomUUID()}`): void {
+  private fillTab(panel: WebviewPanel, threadId: string | undefined, key = `new-${randomUUID()}`): Page {
     // Even without the focus, a tab would cover the editor in its group.
     const page = new Page((preserveFocus) => preserveFocus || panel.reveal(), {
       key,
@@ -203,6 +203,7 @@ export class EditorWindow {
     panel.iconPath = Uri.joinPath(this.extension.extensionUri, "plugins/vscode/ui-vscode/media/icon.png");
     panel.onDidDispose(() => void this.openFolder?.close(page).catch(this.notifications.report));
     this.fill(page, panel);
+    return page;
   }
 
   private fill(page: Page, frame: WebviewView | WebviewPanel): void {
