@@ -66,6 +66,8 @@ declare module "./events.ts" {
       within?: number;
       /** Found by comparing the tree, so it misses ignored files and effects outside the folder. */
       observed?: boolean;
+      /** Made through an editor, whose unsaved text has the change too. */
+      inEditor?: boolean;
     };
     /** A command put new files in place of these, of which there is no copy, as `sed -i` does. */
     "files-replaced": { files: ReplacedFile[] };

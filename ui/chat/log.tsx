@@ -37,12 +37,14 @@ function Pending({ state, transcript }: { state: ViewState; transcript: Transcri
 }
 
 /** Where the run is, or the way to move it out of this window. */
-function Whereabouts({ state: { running, elsewhere, handedOver } }: { state: ViewState }): VNode | null {
+function Whereabouts({ state, transcript }: { state: ViewState; transcript: Transcript }): VNode | null {
+  const { running, elsewhere, handedOver } = state;
   if (elsewhere) return <p class="elsewhere muted">Running in {elsewhere}</p>;
-  if (!running || handedOver || !features.commands) return null;
+  // An undo keeps the thread busy too, but is not a run that can move.
+  if (!running || !transcript.unfinished.value || handedOver || !features.commands) return null;
   return (
     <p>
-      <button class="link" onClick={() => (post({ type: "command", words: ["detach"] }), focusComposer())}>
+      <button class="link" onClick={() => (post({ type: "command", words: ["detach"], quiet: true }), focusComposer())}>
         Continue in background
       </button>
     </p>
@@ -143,7 +145,7 @@ export function Log({ transcript, state, welcome }: LogProps): VNode {
           <div class="row pending">
             {transcript.unfinished.value && !busy.value && <ChangesSoFar />}
             <Pending state={state} transcript={transcript} />
-            <Whereabouts state={state} />
+            <Whereabouts state={state} transcript={transcript} />
             {failure.value && <ErrorCard error={failure.value} alert />}
           </div>
         </div>

@@ -127,7 +127,7 @@ function apply(message: ToPage): void {
       blocker.value = message.by;
       break;
     case "thread":
-      if (message.id !== thread.value?.id) stats.value = {};
+      if (message.id !== thread.value?.id) [stats.value, announcement.value] = [{}, ""];
       thread.value = { id: message.id, transcript: new Transcript(message) };
       draft.value = message.draft;
       following.value = message.draft.anchor === undefined;

@@ -10,8 +10,8 @@ export interface Entry extends FileChange, ChangeId {
   /** 0 for the undoing of a hunk. */
   step: number;
   startedAt: number;
-  /** A command made it, on disk. */
-  observed?: boolean;
+  /** A command made it, or a process without an editor, so an editor with unsaved text has not loaded it. */
+  onDiskOnly?: boolean;
   undone?: boolean;
   kept?: boolean;
   disowned?: boolean;
@@ -93,14 +93,15 @@ export class ChangeLog {
   }
 
   private addStep(
-    { seq, title, callId, startedAt, files, uncovered = [], observed, within }: EventOf<"changes">,
+    { seq, title, callId, startedAt, files, uncovered = [], observed, inEditor, within }: EventOf<"changes">,
     turn: number,
   ): void {
     const last = this.steps.at(-1);
     if (callId && last?.callId === callId) last.uncovered = [...last.uncovered, ...uncovered];
     else this.steps.push({ step: this.steps.length + 1, turn, seq: within ?? seq, title, callId, uncovered });
     if (observed) this.turnsWithCommands.add(turn);
-    for (const file of files) this.add({ ...file, of: seq, turn, step: this.steps.length, startedAt, observed });
+    for (const file of files)
+      this.add({ ...file, of: seq, turn, step: this.steps.length, startedAt, onDiskOnly: !inEditor });
   }
 
   private addUndo(event: EventOf<"undo">): void {

@@ -1,4 +1,4 @@
-// A command changes the file on disk. An editor that has unsaved typing in that file does not load the change.
+// A command or another process changes the file on disk. An editor that has unsaved typing in that file does not load the change.
 import type { FileChange, FileVersion } from "#kernel/contracts/changes";
 import { changedBytes, editsBetween, hasTooManyLines, linesOf } from "./merge.ts";
 import { reverseOne } from "./reverse.ts";

@@ -161,7 +161,7 @@ export class Pending {
     return found;
   }
 
-  /** With the unsaved text of an editor, unless that editor has not loaded what a command wrote. */
+  /** With the unsaved text of an editor, unless that editor has not loaded what a command or another process wrote. */
   private async present(path: string, last: Entry | undefined): Promise<Version | undefined> {
     const absolute = join(this.store.root, path);
     const stats = entryIfPossible(absolute);
@@ -169,7 +169,7 @@ export class Pending {
       stats && content && { ...versionOf(contentHash(content), stats), content };
     if (!stats?.isFile()) return versionWith(contentAt(absolute, stats));
     const seen = versionWith(await this.files.read(absolute));
-    if (!last?.observed || !seen?.content || sameContent(seen, last.after)) return seen;
+    if (!last?.onDiskOnly || !seen?.content || sameContent(seen, last.after)) return seen;
     const onDisk = versionWith(contentAt(absolute, stats));
     if (sameContent(seen, onDisk)) return seen;
     return isMissingFromEditor(this.store, last, { hash: this.store.put(seen.content) }) ? onDisk : seen;

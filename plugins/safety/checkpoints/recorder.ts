@@ -2,6 +2,7 @@ import { isAbsolute, join } from "node:path";
 import { codeOf, contentHash, messageOf } from "#kernel/api";
 import type { FileChange, ReplacedFile } from "#kernel/contracts/changes";
 import type { EventData } from "#kernel/contracts/events";
+import { EDITOR_BUFFERS } from "#kernel/contracts/files";
 import { WORKSPACE } from "#kernel/contracts/kernel";
 import { type Run, topOf } from "#kernel/contracts/runs";
 import type { Effect, FileDelete, FileWrite, PreparedCall, ToolContext, ToolResult } from "#kernel/contracts/tools";
@@ -165,12 +166,13 @@ export class Recorder {
   ): Promise<ToolResult> {
     await this.waitForSnapshots();
     await this.recover(run);
+    const hasEditor = await this.store.workspace.find(EDITOR_BUFFERS);
     const declared = edits.map((edit) => ({ edit, path: this.store.pathOf(edit.path) }));
     const files = declared.flatMap(({ edit, path }) => (this.isOutside(path) ? [] : [this.changeOf(edit, path)]));
     const uncovered = declared.flatMap(({ path }) =>
       this.isOutside(path) ? [{ path, reason: "it is outside the workspace" }] : [],
     );
-    const record = { ...step, startedAt: Date.now() };
+    const record = { ...step, startedAt: Date.now(), ...(hasEditor && { inEditor: true }) };
     const logged = await this.log(run, { ...record, files, uncovered: uncovered.length ? uncovered : undefined });
     const state = { callId: step.callId, hooked: false };
     this.edits.set(run, state);

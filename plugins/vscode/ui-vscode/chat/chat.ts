@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { env, Uri } from "vscode";
 import { codeOf, recordOf, SleepyError } from "#kernel/api";
 import { readCommand } from "#kernel/contracts/call-command";
-import type { CommandOutput, Draft } from "#kernel/contracts/chat";
+import type { CommandOutput, Draft, FolderInfo } from "#kernel/contracts/chat";
 import { CHANGES_STATS, eventsBefore, readStats, viewState } from "#kernel/contracts/chat-view";
 import { EDITOR_REVIEW, type EditorReview } from "#kernel/contracts/editor";
 import type { Workspace } from "#kernel/contracts/kernel";
@@ -19,7 +19,7 @@ import type { DraftOwner, Drafts } from "./drafts.ts";
 import type { KeepRunning } from "./keep-running.ts";
 import type { Proposals } from "./proposals.ts";
 import type { Page } from "./page.ts";
-import { readFolderInfo } from "./folder-info.ts";
+import { awayFrom, readFolderInfo } from "./folder-info.ts";
 
 /** The name and the stats are read from files, so a burst of events reads them once. */
 const CATCH_UP_MS = 200;
@@ -64,6 +64,7 @@ export class Chat {
   private catchingUp: NodeJS.Timeout | undefined;
   private foundReview: Promise<EditorReview | undefined> | undefined;
   private postedState = "";
+  private postedInfo: FolderInfo | undefined;
   private statsAreStale = true;
   private asksForMode = false;
   private storedName: string | undefined;
@@ -149,7 +150,11 @@ export class Chat {
     this.attempt(() => this.updatePlace());
     if (!this.page.isListening) return;
     this.draw();
-    if (hasMoved) this.attempt(() => this.refresh());
+    if (!hasMoved) return;
+    // The rest takes a while to read, and the page must not name the old folder meanwhile.
+    const away = awayFrom(this.folder.workspace, workspace, session);
+    if (this.postedInfo) this.postInfo({ ...this.postedInfo, root: workspace.root, away });
+    this.attempt(() => this.refresh());
   }
 
   /** Sends the end of the thread. From then on the page gets what is new, and asks for what is older. */
@@ -190,10 +195,7 @@ export class Chat {
     const folderInfo = await readFolderInfo(workspace, session, this.folder.workspace);
     if (workspace !== this.workspace) return;
     this.asksForMode = folderInfo.asksForMode;
-    this.page.post({
-      type: "folderInfo",
-      folderInfo: { ...folderInfo, asksToKeepRunning: this.folder.keepRunning.asks },
-    });
+    this.postInfo({ ...folderInfo, asksToKeepRunning: this.folder.keepRunning.asks });
     await this.postEditorContext();
   }
 
@@ -330,6 +332,11 @@ export class Chat {
     const shown = this.current;
     const renewed = await this.conversations.get(shown.session.thread.id);
     if (renewed !== shown && this.current === shown) this.show(renewed);
+  }
+
+  private postInfo(folderInfo: FolderInfo): void {
+    this.postedInfo = folderInfo;
+    this.page.post({ type: "folderInfo", folderInfo });
   }
 
   private postState(): void {

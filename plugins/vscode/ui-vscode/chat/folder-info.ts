@@ -31,14 +31,17 @@ async function slashCommands(workspace: Workspace): Promise<SlashCommand[]> {
   return [...new Map(all.map((command) => [command.name, command])).values()];
 }
 
-async function awayFrom(own: Workspace, workspace: Workspace, { thread }: Session): Promise<FolderInfo["away"]> {
+export function awayFrom(own: Workspace, workspace: Workspace, { thread }: Session): FolderInfo["away"] {
   const folder = thread.header.workspace;
   if (folder === own.root) return undefined;
-  const isCheckout = workspace !== own && workspace.configRoot === own.configRoot;
-  // The window's folder may be only a part of its repository, and then the thread's is only a part of its checkout.
-  const top =
-    isCheckout && (await (await workspace.find(GIT))?.run(["rev-parse", "--show-toplevel"]).catch(() => undefined));
-  return { name: basename(top ? top.text : folder), isCheckout };
+  return { name: basename(folder), isCheckout: workspace !== own && workspace.configRoot === own.configRoot };
+}
+
+/** The window's folder may be only a part of its repository, and then the thread's is only a part of its checkout. */
+async function withCheckoutName(away: FolderInfo["away"], workspace: Workspace): Promise<FolderInfo["away"]> {
+  if (!away?.isCheckout) return away;
+  const top = await (await workspace.find(GIT))?.run(["rev-parse", "--show-toplevel"]).catch(() => undefined);
+  return top ? { ...away, name: basename(top.text) } : away;
 }
 
 export async function readFolderInfo(workspace: Workspace, session: Session, own: Workspace): Promise<FolderInfo> {
@@ -51,7 +54,7 @@ export async function readFolderInfo(workspace: Workspace, session: Session, own
     providers: providers ?? [],
     hasIndex: commands.some(({ name }) => name === "index info"),
     asksForMode: defaultMode?.json.isFirstRun ?? false,
-    away: await awayFrom(own, workspace, session),
+    away: await withCheckoutName(awayFrom(own, workspace, session), workspace),
     assistantName: workspace.settings.get("assistantName"),
     logins: firstLogins((await workspace.contributions(LOGINS)).map(({ data }) => data)),
     planNotices: Object.fromEntries(

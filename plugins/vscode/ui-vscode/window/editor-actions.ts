@@ -51,8 +51,7 @@ export function editorActionsOf(editorWindow: EditorWindow, ui: EditorUi): Recor
     openChat: () => sidebar.reveal(),
     focusChat: editorWindow.blocker ? () => sidebar.reveal() : inChat(({ page }) => page.reveal()),
     newChat: async () => newChat(await editorWindow.chat(sidebar)),
-    newIsolatedChat: async () =>
-      runCommand(await editorWindow.chat(sidebar), ISOLATE, { inWindow: true }),
+    newIsolatedChat: async () => runCommand(await editorWindow.chat(sidebar), ISOLATE, { inWindow: true }),
     pickThread: async () => pickThread(await editorWindow.chat(sidebar)),
     async moveToTab() {
       const chat = await editorWindow.chat(sidebar);

@@ -125,6 +125,18 @@ test("unsaved text counts, so Ctrl+Z takes a change off the list and Ctrl+Y puts
   expect(await shown()).toEqual(["-line 5.|-line 6.|+new 5."]);
 });
 
+test("an edit that another process made under unsaved text is reviewed and undone on disk", async () => {
+  const { project, agent } = await start();
+  await agent.turn(change(5));
+  const applied = [];
+  const buffers = { unsaved: async () => Buffer.from(`${TEXT}mine\n`), apply: async (edit) => applied.push(edit) > 0 };
+  const { workspace, changes } = await agentIn(project, {}, { "editor-buffers": buffers });
+  const session = (await workspace.get("sessions")).open(agent.session.thread.id);
+  expect(await changes.files(session.thread, PENDING)).toMatchObject([{ added: 1, removed: 1 }]);
+  expect(await changes.undo(session, PENDING)).toMatchObject({ restored: ["a.txt"], left: [] });
+  expect([project.read("a.txt"), applied]).toEqual([TEXT, []]);
+});
+
 test("what is committed needs no review, whoever commits it and however the file is edited later", async () => {
   const { project, agent, shown, byHand, states } = await start();
   await agent.turn(change(5), change(20), write("b.txt", "b\n"));
