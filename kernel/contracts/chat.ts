@@ -185,7 +185,7 @@ export type FromPage =
   | { type: "ready" }
   | { type: "intent"; intent: Intent }
   /** `command` runs the engine's command. `runAction` prefers the editor action of that name, as typing it would. */
-  | { type: "command" | "runAction"; words: string[] }
+  | { type: "command" | "runAction"; words: string[]; quiet?: boolean }
   | { type: "defaultMode"; mode: string }
   /** Without `keeps`, the question is only closed. */
   | { type: "keepRunning"; keeps?: boolean }

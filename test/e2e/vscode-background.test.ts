@@ -159,7 +159,14 @@ test("two threads work in checkouts of their own at once, and a checkout without
     await editor.ask(prompt);
     return { name, reply: await answer };
   };
-  const first = await start("First job");
+  // A message that is sent while the checkout is being made waits for it.
+  const early = held();
+  await page.locator(".part.auxiliarybar").getByRole("button", { name: "New Chat in Isolated Checkout" }).click();
+  await editor.ask("First job");
+  const first = { reply: await early, name: (await checkouts())[0].name };
+  await editor.chat.locator(".away").getByText(first.name).waitFor();
+  await shown("First job");
+  expect((await project.run(["worktrees", "merge", first.name])).stderr).toContain("A thread is running");
   await isolate();
   const second = await start("Second job @notes.txt");
   await row(/^First job, running/).waitFor();
@@ -198,12 +205,24 @@ test("two threads work in checkouts of their own at once, and a checkout without
   expect((await project.run(["worktrees", "remove", first.name])).status).toBe(0);
   await editor.ask("One more thing");
   await shown(`This thread worked in ${first.name}, which no longer exists.`);
+
+  // What was typed for a checkout is not left ready to run on the user's own files.
+  await isolate();
+  await editor.chat.locator("#composer").fill("Risky job");
+  await editor.caughtUp();
+  await editor.reload();
+  await (await editor.openChat()).getByText("Not sent: Risky job").waitFor();
+  await shown("This chat works in your own folder");
+  expect(await editor.chat.locator("#composer").inputValue()).toBe("");
 });
 
 test("a terminal's run in another folder is joined in a tab, steered and stopped", async () => {
   const { model, project } = editor;
   const folder = join(project.userFolder, "other");
-  writeFiles(folder, { "notes.txt": "from another folder\n" });
+  writeFiles(folder, {
+    "notes.txt": "from another folder\n",
+    ".vscode/settings.json": '{ /* Strict. */ "sleepycode.commandDenylist": ["touch"] }',
+  });
   let answer = held();
   const run = project.start(["--dir", folder, "Look around"], { model });
   const reply = await answer;
@@ -222,4 +241,12 @@ test("a terminal's run in another folder is joined in a tab, steered and stopped
   expect((await run.done).status).toBe(130);
   await shown("Stopped.", tab);
   await row(/^Look around/).waitFor({ state: "detached" });
+
+  // A turn that this window runs there needs the user's trust, and follows that folder's VS Code settings.
+  model.add(call("run_command", { command: "touch denied.txt" }), say("It was refused."));
+  await editor.ask("Touch a file", tab);
+  await editor.confirm("Trust and Continue");
+  await shown("It was refused.", tab);
+  expect(model.requests.at(-1).messages.at(-1).content).toMatch(/deny|denie/i);
+  expect(fs.existsSync(join(folder, "denied.txt"))).toBe(false);
 });

@@ -42,9 +42,13 @@ function Whereabouts({ state, transcript }: { state: ViewState; transcript: Tran
   if (elsewhere) return <p class="elsewhere muted">Running in {elsewhere}</p>;
   // An undo keeps the thread busy too, but is not a run that can move.
   if (!running || !transcript.unfinished.value || handedOver || !features.commands) return null;
+  const move = ({ detail: clicks }: MouseEvent): void => {
+    if (clicks < 2) post({ type: "command", words: ["detach"], quiet: true });
+    focusComposer();
+  };
   return (
     <p>
-      <button class="link" onClick={() => (post({ type: "command", words: ["detach"], quiet: true }), focusComposer())}>
+      <button class="link" onClick={move}>
         Continue in background
       </button>
     </p>

@@ -36,5 +36,5 @@ contributes:
     - { name: row.thread, title: Show Thread, row: true }
     - { name: row.enable, title: Enable, row: true }
     - { name: row.disable, title: Disable, row: true }
-    - { name: row.discard, title: Discard, icon: trash, row: true }
+    - { name: row.discard, title: Discard Work…, icon: trash, row: true }
     - { name: row.remove, title: Remove…, row: true }

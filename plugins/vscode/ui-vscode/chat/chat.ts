@@ -18,6 +18,7 @@ import type { Decisions } from "./decisions.ts";
 import type { DraftOwner, Drafts } from "./drafts.ts";
 import type { KeepRunning } from "./keep-running.ts";
 import type { Proposals } from "./proposals.ts";
+import { mayRunIn } from "./other-folders.ts";
 import type { Page } from "./page.ts";
 import { awayFrom, readFolderInfo } from "./folder-info.ts";
 
@@ -211,6 +212,13 @@ export class Chat {
       await this.renewSession();
       const { session } = this;
       refuseIfFolderIsGone(session);
+      const startsRun = !session.state().running && intent.kind !== "cancel" && intent.kind !== "unqueue";
+      if (startsRun && !(await mayRunIn(this.workspace, this.folder.workspace)))
+        throw new SleepyError({
+          code: "usage.untrusted-folder",
+          problem: "The agent did not start, because you have not trusted this thread's folder.",
+          next: "Try again and trust the folder, or open it in a window of its own.",
+        });
       if (intent.kind === "prompt" && this.asksForMode) this.attempt(() => this.skipModeQuestion());
       const opens = intent.kind === "answer" && session.state().question?.opens;
       if (opens && intent.text === opens.option) void env.openExternal(Uri.parse(opens.url, true));
@@ -240,9 +248,10 @@ export class Chat {
     return { text, attachments, fixedText };
   }
 
-  showOutput(output: CommandOutput): void {
-    this.conversations.outputs.add(this.session.thread, output);
-    this.page.post({ type: "output", output });
+  /** The output of a thread that is no longer shown is drawn when it is shown again. */
+  showOutput(output: CommandOutput, { thread } = this.session): void {
+    this.conversations.outputs.add(thread, output);
+    if (thread.id === this.session.thread.id) this.page.post({ type: "output", output });
   }
 
   choose(values: SettingOverrides): void {

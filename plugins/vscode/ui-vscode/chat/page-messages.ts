@@ -37,7 +37,7 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
       return submit(chat, intent);
     }
     case "command":
-      return runCommand(chat, message.words);
+      return runCommand(chat, message.words, { quiet: message.quiet });
     case "defaultMode":
       return runCommand(chat, ["permissions", "default", message.mode], { quiet: true });
     case "keepRunning":

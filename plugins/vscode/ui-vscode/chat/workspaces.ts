@@ -3,6 +3,7 @@ import { codeOf } from "#kernel/api";
 import type { CommandResult } from "#kernel/contracts/commands";
 import { HOST, type Workspace } from "#kernel/contracts/kernel";
 import { THREADS } from "#kernel/contracts/threads";
+import { editorSettingsOf } from "./other-folders.ts";
 
 /** The folder of a new thread, and what to do once no chat uses it. */
 export type Start = Pick<NonNullable<CommandResult["startIn"]>, "folder"> & Partial<CommandResult["startIn"]>;
@@ -62,7 +63,8 @@ export class Workspaces {
       untrustedSettings: first && (() => own.untrustedSettings ?? first),
     });
     if (checkout.configRoot === own.configRoot) return checkout;
+    const { configRoot } = checkout;
     await checkout.dispose();
-    return host.openWorkspace(folder);
+    return host.openWorkspace(folder, { untrustedSettings: () => editorSettingsOf(configRoot, host) });
   }
 }

@@ -57,8 +57,10 @@ async function runAndShow(
   if (open) await openFile(workspace.root, open);
   // An opened file needs no message, unless there is more to do.
   const hasOutput = title && (actions.length || (text && !open));
-  if (hasOutput) chat.showOutput({ title, text, parts, format, actions });
-  if ((hasOutput && !open) || result.intent || next || newIn) await page.reveal(askedAt);
+  // The user may have gone to another thread while the command ran. A thread without messages cannot be shown again.
+  const isLeft = !next && !newIn && session.thread.events.length > 0 && session.thread.id !== chat.session.thread.id;
+  if (hasOutput) chat.showOutput({ title, text, parts, format, actions }, isLeft ? session : chat.session);
+  if ((hasOutput && !open && !isLeft) || result.intent || next || newIn) await page.reveal(askedAt);
   chat.folder.refreshChats();
   if (result.intent) void chat.send(result.intent);
   return result;

@@ -31,7 +31,7 @@ export function editorUi(
       // A tab would show a new chat in place of a thread that was deleted.
       await folder.conversations.get(threadId);
       const tab = folder.pagesShowing(threadId).find((page) => page !== editorWindow.sidebar);
-      return tab ? tab.reveal() : editorWindow.openTab(threadId);
+      return tab ? tab.reveal() : void editorWindow.openTab(threadId);
     },
     async compose(input, { send, newThread } = {}) {
       const chat = await editorWindow.chat(newThread ? editorWindow.sidebar : undefined);
