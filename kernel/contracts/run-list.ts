@@ -5,6 +5,9 @@ import type { Token, Undo } from "./tokens.ts";
 /** `review`, `failed` and `unfinished` are for runs that ended while nobody was watching, until the user has seen them. */
 export type RunStatus = "running" | "waiting" | "review" | "failed" | "unfinished";
 
+/** The `where` of a run in the background. */
+export const IN_WORKER = "a background worker";
+
 export interface ListedRun {
   /** The thread's. A task's run that has no thread, as when its setup failed, has the id `task.run`. */
   id: string;

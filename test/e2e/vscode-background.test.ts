@@ -193,11 +193,20 @@ test("two threads work in checkouts of their own at once, and a checkout without
   model.add(read, append("first"), say("First is done."));
   await click("Continue in background");
   await shown(/^Running in .*background/);
+  await editor.chat.getByRole("button", { name: "Accept", exact: true }).waitFor();
+  await editor.command("SleepyCode: New Chat");
+  await editor.chat.locator(".away").waitFor({ state: "detached" });
+  await editor.reload();
+  await editor.openChat();
+  const notice = page.locator(".notification-toast", { hasText: 'The thread "First job" is waiting for you.' });
+  await notice.getByRole("button", { name: "Show" }).click();
+  await editor.chat.locator(".away").getByText(first.name).waitFor();
   await editor.reload();
   await (await editor.openChat()).locator(".away").getByText(first.name).waitFor();
   await click("Accept");
   await shown("First is done.");
 
+  expect(await editor.chat.getByRole("button", { name: "Source Control" }).count()).toBe(0);
   await click("Review…");
   await useVerb(editor.row("Worktrees", `${first.name}, 1 uncommitted`), "Merge");
   await editor.answer(/commit message/, "First job");

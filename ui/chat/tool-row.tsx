@@ -102,7 +102,10 @@ export function ToolRow({ activity, expanded }: { activity: Activity; expanded: 
             <ResultView key={index} content={content} />
           ))}
           {terminal && ran && <p class="muted facts">{commandFacts(activity)}</p>}
-          {status === activity.status && <ActionButtons of={[activity]} />}
+          {/* A running call's buttons act only on this process's calls. */}
+          {status === activity.status && !(status === "running" && state.value?.elsewhere) && (
+            <ActionButtons of={[activity]} />
+          )}
         </div>
       )}
     </div>

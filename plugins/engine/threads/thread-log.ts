@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ifPresent, Listeners, messageOf, SleepyError } from "#kernel/api";
+import { IN_WORKER } from "#kernel/contracts/run-list";
 import type { EventOf, NewEvent, ThreadEvent } from "#kernel/contracts/events";
 import type { LockHolder, Locks } from "#kernel/contracts/locks";
 import type { Problem } from "#kernel/contracts/problems";
@@ -27,7 +28,7 @@ const HOST_NAMES: Record<string, string> = {
   cli: "a terminal",
   vscode: "VS Code",
   acp: "an ACP client",
-  worker: "a background worker",
+  worker: IN_WORKER,
 };
 const hostName = ({ host }: LockHolder): string => HOST_NAMES[host] ?? "another program";
 

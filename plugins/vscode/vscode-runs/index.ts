@@ -40,7 +40,9 @@ class RunsView {
     const { word, ...look } = LOOKS[status];
     // A time of day stays true without a timer.
     const time = endedAt ? this.kit.when(endedAt) : `since ${this.kit.when(startedAt)}`;
-    const facts = [time, cost && `$${cost.toFixed(2)}`, !isOwn && basename(folder)].filter(Boolean).join(" · ");
+    const facts = [time, cost && `$${cost.toFixed(2)}`, !isOwn && basename(folder), worktree]
+      .filter(Boolean)
+      .join(" · ");
     const join = (): Promise<void> =>
       task && isOwn && !where
         ? this.ui.openPage(["tasks", "inbox", task.run])

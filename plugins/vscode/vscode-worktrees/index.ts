@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from "node:path";
-import { commands, Uri, window } from "vscode";
-import { folderKey, inject, injectable, type PluginContext } from "#kernel/api";
+import { commands, Uri, window, workspace as editor } from "vscode";
+import { folderKey, holds, inject, injectable, type PluginContext } from "#kernel/api";
 import { EDITOR_ACTIONS, EDITOR_UI, EDITOR_VIEWS, type EditorUi, type Tree } from "#kernel/contracts/editor";
 import { EDITOR_KIT, type EditorKit, type Row, type Rows } from "#kernel/contracts/editor-kit";
 import type { Workspace } from "#kernel/contracts/kernel";
@@ -68,6 +68,7 @@ class WorktreesView {
         window: () => commands.executeCommand("vscode.openFolder", Uri.file(folder), { forceNewWindow: true }),
         terminal: () => window.createTerminal({ name, cwd: folder }).show(),
         remove: async () =>
+          (await this.saveEditsIn(worktree)) &&
           (await this.kit.confirm(`Remove the worktree "${name}"?`, folder)) &&
           this.kit.perform("worktrees", "remove", name),
         discard: state.some(Boolean) && (() => this.kit.perform("worktrees", "remove", name, "--discard")),
@@ -96,7 +97,21 @@ class WorktreesView {
     if (notes.length) this.ui.notify(notes.join(" "));
   }
 
-  private async merge({ name, unsaved }: WorktreeStatus): Promise<void> {
+  /** Git sees only what is saved. Returns false if some text is still unsaved. */
+  private async saveEditsIn({ name, path }: WorktreeStatus): Promise<boolean> {
+    const root = Uri.file(path).fsPath;
+    const edited = [...editor.textDocuments, ...editor.notebookDocuments].filter(
+      ({ uri, isDirty }) => isDirty && uri.scheme === "file" && holds(root, uri.fsPath),
+    );
+    if (!edited.length) return true;
+    const files = edited.map(({ uri }) => relative(root, uri.fsPath)).join("\n");
+    if (!(await this.kit.confirm(`Save your edits in "${name}" first?`, files))) return false;
+    return (await Promise.all(edited.map(async (document) => document.save()))).every(Boolean);
+  }
+
+  private async merge(worktree: WorktreeStatus): Promise<void> {
+    if (!(await this.saveEditsIn(worktree))) return;
+    const { name, unsaved } = await (await (await this.ui.workspace()).get(WORKTREES)).get(worktree.name);
     const prompt = `Enter a commit message for ${this.kit.count(unsaved.length, "uncommitted file")}`;
     const message = unsaved.length ? await window.showInputBox({ prompt }) : undefined;
     if (unsaved.length && !message) return;

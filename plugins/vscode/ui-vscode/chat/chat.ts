@@ -29,7 +29,7 @@ const CATCH_UP_MS = 200;
 export const ISOLATE = ["worktrees", "thread"];
 
 /** A task makes its checkout again. */
-function refuseIfFolderIsGone(session: Session): void {
+export function refuseIfFolderIsGone(session: Session): void {
   const [folder, { running, owner }] = [session.thread.header.workspace, session.state()];
   if (running || owner || existsSync(folder)) return;
   throw new SleepyError({
@@ -154,7 +154,7 @@ export class Chat {
     if (!hasMoved) return;
     // The rest takes a while to read, and the page must not name the old folder meanwhile.
     const away = awayFrom(this.folder.workspace, workspace, session);
-    if (this.postedInfo) this.postInfo({ ...this.postedInfo, root: workspace.root, away });
+    if (this.postedInfo) this.postInfo({ ...this.postedInfo, root: workspace.root, rootName: away?.name, away });
     this.attempt(() => this.refresh());
   }
 

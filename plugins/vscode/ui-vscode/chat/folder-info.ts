@@ -49,12 +49,14 @@ export async function readFolderInfo(workspace: Workspace, session: Session, own
   const commands = await slashCommands(workspace);
   const pending = await workspace.trust.pending();
   const defaultMode = providers?.length ? await readCommand(["permissions default"], workspace, session) : undefined;
+  const away = await withCheckoutName(awayFrom(own, workspace, session), workspace);
   return {
     root: workspace.root,
+    rootName: away?.name,
     providers: providers ?? [],
     hasIndex: commands.some(({ name }) => name === "index info"),
     asksForMode: defaultMode?.json.isFirstRun ?? false,
-    away: await withCheckoutName(awayFrom(own, workspace, session), workspace),
+    away,
     assistantName: workspace.settings.get("assistantName"),
     logins: firstLogins((await workspace.contributions(LOGINS)).map(({ data }) => data)),
     planNotices: Object.fromEntries(

@@ -4,6 +4,7 @@ import type { ThreadEvent } from "#kernel/contracts/events";
 import type { Workspace } from "#kernel/contracts/kernel";
 import type { Session } from "#kernel/contracts/sessions";
 import { THREADS } from "#kernel/contracts/threads";
+import type { Undo } from "#kernel/contracts/tokens";
 import { Chat, type ChatFolder } from "./chat.ts";
 import { Conversations } from "./conversations.ts";
 import { plainNotice } from "../window/dialogs.ts";
@@ -13,6 +14,7 @@ import { KeepRunning } from "./keep-running.ts";
 import type { Page } from "./page.ts";
 import { PROPOSAL_SCHEME, Proposals } from "./proposals.ts";
 import { SeenRuns } from "./seen-runs.ts";
+import { watchWaitingWorkers } from "./waiting-workers.ts";
 import { Workspaces } from "./workspaces.ts";
 
 const DEBOUNCE_MS = 100;
@@ -31,6 +33,7 @@ export class Folder implements ChatFolder {
   private readonly chats = new Set<Chat>();
   private readonly disposables: Disposable[];
   private contextKeys = "";
+  private watchingWorkers: Promise<Undo | void> | undefined;
 
   constructor(
     readonly workspace: Workspace,
@@ -88,6 +91,12 @@ export class Folder implements ChatFolder {
       (chat) => {
         this.chats.add(chat);
         this.noteSeenRuns();
+        // Not earlier, because the first chat may show the very run that waits.
+        this.watchingWorkers ??= watchWaitingWorkers(
+          this.workspace,
+          ({ id, name }) => void (this.pagesShowing(id).length || this.offerToShow(id, name).catch(this.report)),
+          this.report,
+        ).catch(this.report);
       },
       () => this.opening.delete(page),
     );
@@ -132,6 +141,7 @@ export class Folder implements ChatFolder {
   }
 
   async dispose(): Promise<void> {
+    void this.watchingWorkers?.then((undo) => undo?.());
     this.conversations.dispose();
     Disposable.from(...this.disposables, ...this.chats).dispose();
     await Promise.all([this.drafts.save(), this.workspaces.closeOthers()]);
@@ -162,7 +172,11 @@ export class Folder implements ChatFolder {
     const needsUser = event.type === "approval-request" || event.type === "question";
     if (!needsUser || this.pagesShowing(thread.id).some(({ visible }) => visible)) return;
     const { name } = (await (await this.conversations.workspaceOf(session)).get(THREADS)).summary(thread.id);
+    await this.offerToShow(thread.id, name);
+  }
+
+  private async offerToShow(threadId: string, name: string): Promise<void> {
     if (await window.showInformationMessage(plainNotice(`The thread "${name}" is waiting for you.`), "Show"))
-      await this.show(thread.id);
+      await this.show(threadId);
   }
 }

@@ -2,7 +2,7 @@ import { commands, env, Uri } from "vscode";
 import { type FromPage, PAGE_ACTIONS } from "#kernel/contracts/chat";
 import type { Attachment } from "#kernel/contracts/events";
 import { attachmentAt, pickFiles, textAttachment } from "./attach.ts";
-import type { Chat } from "./chat.ts";
+import { type Chat, refuseIfFolderIsGone } from "./chat.ts";
 import { applyPick, fillPicker } from "./choices.ts";
 import { forkAt, offerRestore } from "./earlier-messages.ts";
 import { BLOCKERS } from "../window/blockers.ts";
@@ -70,6 +70,7 @@ async function handleInChat(chat: Chat, message: FromPage): Promise<unknown> {
     case "fork":
       return forkAt(chat, message.seq);
     case "review":
+      if (message.request.verb !== "diff") refuseIfFolderIsGone(session);
       return (await chat.review)?.perform(session, message.request);
     case "attachText":
       return attach(await textAttachment(workspace, message.name, message.text));

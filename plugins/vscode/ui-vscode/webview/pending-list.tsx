@@ -6,7 +6,7 @@ import type { PendingChanges, ReviewedFile, ReviewRequest } from "#kernel/contra
 import { query } from "#ui/chat/bridge.ts";
 import { ask, ChangedFile, FileList, IdleLink, SHOWN, TotalCounts } from "#ui/chat/changed-file.tsx";
 import { plural } from "#ui/chat/format.ts";
-import { busy, changesVersion, pendingVersion } from "#ui/chat/store.ts";
+import { busy, changesVersion, folderInfo, pendingVersion } from "#ui/chat/store.ts";
 import { useQuery } from "#ui/chat/use-query.ts";
 import { Diff } from "#ui/diff.tsx";
 import { Icon, IconButton } from "#ui/icon.tsx";
@@ -85,9 +85,12 @@ function GitActions(): VNode {
       <button class="link" title="Stage all of this thread's changes" onClick={ask({ verb: "stage" })}>
         Stage
       </button>
-      <button class="link" onClick={ask({ verb: "sourceControl" })}>
-        Source Control
-      </button>
+      {/* That view has only the window's own repository. */}
+      {!folderInfo.value?.away && (
+        <button class="link" onClick={ask({ verb: "sourceControl" })}>
+          Source Control
+        </button>
+      )}
     </div>
   );
 }
