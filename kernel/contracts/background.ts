@@ -21,6 +21,8 @@ export interface Background {
    * have the run, as with a model that only the editor provides, it rejects and the run goes on here.
    */
   move(session: Session, options?: MoveOptions): Promise<boolean>;
+  /** A move of this session's run has been asked for, and has not finished. */
+  isMoving?(session: Session): boolean;
 }
 
 /** The one line that a worker reads from its standard input. It begins when that input ends, however the sender ends. */

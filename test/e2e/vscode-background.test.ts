@@ -255,6 +255,10 @@ test("a terminal's run in another folder is joined in a tab, steered and stopped
   model.add(call("run_command", { command: "touch denied.txt" }), say("It was refused."));
   await editor.ask("Touch a file", tab);
   await editor.confirm("Trust and Continue");
+  // The terminal knew the same server under another name.
+  await click("Move the thread", tab);
+  await shown(/^\/model/, tab);
+  await editor.ask("Touch a file", tab);
   await shown("It was refused.", tab);
   expect(model.requests.at(-1).messages.at(-1).content).toMatch(/deny|denie/i);
   expect(fs.existsSync(join(folder, "denied.txt"))).toBe(false);

@@ -57,6 +57,10 @@ class Workers implements Background {
     return moved;
   }
 
+  isMoving({ thread }: Session): boolean {
+    return this.moving.has(thread.id);
+  }
+
   private async moveOnce(session: Session, { waitMs, signal, recorded }: MoveOptions): Promise<boolean> {
     const deadline = waitMs === undefined ? undefined : Date.now() + waitMs;
     const timeLeft = (): number | undefined => deadline && Math.max(0, deadline - Date.now());

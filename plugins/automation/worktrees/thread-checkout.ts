@@ -22,7 +22,9 @@ async function removeIfUnused(marker: string, origin: Workspace): Promise<void> 
   try {
     const { folder, ahead } = await worktrees.get(name);
     const hasThread = async (checkout: Workspace): Promise<boolean> => (await checkout.get(THREADS)).logs().length > 0;
-    if (!ahead && !(existsSync(folder) && (await inWorkspaceAt(folder, origin, hasThread))))
+    // Git does not protect an ignored file that the user has put there, such as .env.
+    const hasWork = ahead || (await worktrees.ignored?.(name))?.length;
+    if (!hasWork && !(existsSync(folder) && (await inWorkspaceAt(folder, origin, hasThread))))
       await worktrees.remove(name);
   } catch (error) {
     // The user has removed it already, or has worked in it by hand.

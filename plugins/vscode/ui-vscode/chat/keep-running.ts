@@ -68,12 +68,17 @@ export class KeepRunning {
   }
 
   private async move({ session, workspace }: Conversation): Promise<void> {
-    if (!this.isAnswered)
+    // A move that the user has asked for is finished, whatever the setting says.
+    const isAskedFor = await workspace.get(BACKGROUND).then(
+      (background) => background.isMoving?.(session),
+      () => false,
+    );
+    if (!isAskedFor && !this.isAnswered)
       return explain(session, {
         level: "info",
         text: `${STOPPED} To let runs continue in the background, turn on the "keepRunsOnClose" setting.`,
       });
-    if (!this.workspace.settings.get("keepRunsOnClose")) return;
+    if (!isAskedFor && !this.workspace.settings.get("keepRunsOnClose")) return;
     try {
       await (await workspace.get(BACKGROUND)).move(session, { waitMs: CALLS_WAIT_MS });
     } catch (error) {

@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, say, scriptedModel } from "../../../support/model-server.ts";
 import { tempProject } from "../../../support/project.ts";
@@ -43,4 +45,10 @@ test.runIf(hasTerminal)("the REPL starts a thread in a checkout, and one without
   expect((await project.run(["worktrees", "remove", name, "--discard"])).status).not.toBe(0);
   expect((await project.run(["worktrees", "remove", name, "--discard", "-y"])).stdout).toBe(`Removed ${name}.\n`);
   expect([await checkouts(), project.git("branch", "--list", "sleepycode/*")]).toEqual([[], ""]);
+
+  const prepared = await start();
+  fs.writeFileSync(join((await checkouts())[0].folder, "mine.log"), "ignored, but made by hand");
+  prepared.enter("/exit");
+  await prepared.exits(0);
+  expect(await checkouts()).toHaveLength(1);
 });
