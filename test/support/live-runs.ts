@@ -52,7 +52,6 @@ export const workersIn = (home) => holdersIn(home).filter(({ host, pid }) => hos
 export function endWorkers({ home }, onEnd = onTestFinished) {
   onEnd(async () => {
     for (const { pid } of workersIn(home)) process.kill(pid, "SIGKILL");
-    // The benchmarks run outside Vitest, where `eventually` does not work.
     while (workersIn(home).length) await sleep(20);
   });
 }
