@@ -1,7 +1,7 @@
 import type { Workspace } from "./kernel.ts";
 import type { ErrorRecord } from "./problems.ts";
 import type { SettingOverrides } from "./settings.ts";
-import type { Intent, PauseOptions, Session } from "./sessions.ts";
+import type { Intent, PauseOptions, Session, SessionOptions } from "./sessions.ts";
 import type { Token } from "./tokens.ts";
 
 export interface MoveOptions extends PauseOptions {
@@ -15,7 +15,7 @@ export interface Background {
    * Gives the intent to the thread's run wherever that is, or else to a new worker. It settles when the intent has taken
    * effect, and rejects as `Session.send` does. Returns the thread's id, which is a new one if the thread was empty.
    */
-  send(session: Session, intent: Intent, id?: string): Promise<string>;
+  send(session: Session, intent: Intent, id?: string, options?: Pick<SessionOptions, "keepsTerms">): Promise<string>;
   /**
    * Moves this process's run, or an unfinished one, to a worker. False if nothing was left to do. If the worker cannot
    * have the run, as with a model that only the editor provides, it rejects and the run goes on here.
@@ -37,6 +37,7 @@ export interface WorkerJob extends Pick<Workspace, "root" | "configRoot" | "flag
   /** Absent when the worker takes over the sender's run. */
   intent?: Intent;
   id?: string;
+  keepsTerms?: boolean;
   /** What the model is told when the run was begun elsewhere. */
   reminder?: string;
 }

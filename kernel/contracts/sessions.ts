@@ -62,6 +62,8 @@ export interface SessionOptions {
   owner?: RunOwnerRef;
   /** Logged with each run. The session is a worker's, so nobody is watching unless they have joined it. */
   background?: boolean;
+  /** A new message keeps what was stricter in the thread's last run, as a resumed run does. */
+  keepsTerms?: boolean;
 }
 
 export interface SessionState {

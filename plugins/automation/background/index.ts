@@ -34,7 +34,12 @@ class Workers implements Background {
     @inject(WORKSPACE) private readonly workspace: Workspace,
   ) {}
 
-  async send(session: Session, intent: Intent, id?: string): Promise<string> {
+  async send(
+    session: Session,
+    intent: Intent,
+    id?: string,
+    options: Pick<WorkerJob, "keepsTerms"> = {},
+  ): Promise<string> {
     const startsNothing = intent.kind === "cancel" || intent.kind === "unqueue";
     try {
       await deliver(session, intent, id, !startsNothing);
@@ -43,7 +48,7 @@ class Workers implements Background {
       if (codeOf(error) !== "thread.idle") throw error;
     }
     if (this.host.hostKind === "vscode") refuseEditorModel(session.setting("model"));
-    return (await this.start(session, { intent, id })).begin();
+    return (await this.start(session, { intent, id, keepsTerms: options.keepsTerms })).begin();
   }
 
   async move(session: Session, options: MoveOptions = {}): Promise<boolean> {
@@ -91,7 +96,10 @@ class Workers implements Background {
     return Boolean(await worker.begin());
   }
 
-  private async start(session: Session, work: Pick<WorkerJob, "intent" | "id" | "reminder">): Promise<WorkerProcess> {
+  private async start(
+    session: Session,
+    work: Pick<WorkerJob, "intent" | "id" | "keepsTerms" | "reminder">,
+  ): Promise<WorkerProcess> {
     const { root, configRoot, flags, untrustedSettings } = this.workspace;
     const { events, id } = session.thread;
     const thread = events.length ? id : undefined;

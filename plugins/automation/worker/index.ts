@@ -42,7 +42,7 @@ class ThreadWorker implements Worker {
     });
     for (const key of job.allowed) (await workspace.find(POLICY))?.allowedForNow?.add(key);
     const sessions = await workspace.get(SESSIONS);
-    const options = { attended: true, background: true, overrides };
+    const options = { attended: true, background: true, overrides, keepsTerms: job.keepsTerms };
     const session = job.thread ? sessions.open(job.thread, options) : sessions.create(options);
     // The sender stops its run only if this process can use the model. A task's run has a model of its own.
     if (!intent && !session.state().owner) await (await workspace.get(MODELS)).openInSession(session);

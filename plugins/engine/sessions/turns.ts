@@ -101,7 +101,8 @@ export class Turns {
   /** The run whose restrictions apply to the next one: the run being continued, or the owner's last run. */
   private earlierRun(continuedBy?: TurnStart["continuedBy"]): EarlierRun | undefined {
     const { thread, workspace, options } = this.parts;
-    const earlier = continuedBy || options.owner ? earlierRun(thread.activeEvents, workspace.settings) : undefined;
+    const keepsTerms = continuedBy || options.owner || options.keepsTerms;
+    const earlier = keepsTerms ? earlierRun(thread.activeEvents, workspace.settings) : undefined;
     const takesFlags = continuedBy === "resume" && !options.owner;
     return earlier && { ...earlier, takesFlags, countsFrom: continuedBy && earlier.countsFrom };
   }
@@ -119,7 +120,7 @@ export class Turns {
     const { choices, options } = this.parts;
     // As a choice, a kept model is the one that clients show.
     choices.remember(run.log, model.isKept ? { model: model.name } : {});
-    for (const text of [model.notice, !options.owner && !options.parent && run.keptPolicyNotice])
+    for (const text of [model.notice, !options.owner && !options.parent && !options.keepsTerms && run.keptPolicyNotice])
       if (text) run.log.append({ type: "notice", level: "info", text });
     const { owner, background } = options;
     const outcome = runToEnd(run, loop, { model: model.name, server: model.server, owner, background });

@@ -57,7 +57,9 @@ export class Intents {
           problem: "Your message was not sent, because it would cancel a request that now waits for your approval.",
           next: "Answer the request first, or send the message again.",
         });
-      if (!isOutdated(allowed, unseen)) await (await workspace.get(BACKGROUND)).send(session, allowed, id);
+      // A new turn would otherwise shed the restrictions that the run had from its flags or its editor.
+      if (!isOutdated(allowed, unseen))
+        await (await workspace.get(BACKGROUND)).send(session, allowed, id, { keepsTerms: true });
     });
     this.results.set(key, result);
     result.catch(() => this.results.delete(key));

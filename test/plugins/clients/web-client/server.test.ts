@@ -65,6 +65,17 @@ test("a request needs a token that is not revoked, the right Host and Origin, an
   expect((await web.stop()).stderr).not.toContain(token);
 });
 
+test("a new message keeps the restrictions that the thread's last run had from its flags", async () => {
+  const model = await scriptedModel([say("Ready."), call("write_file", { path: "a.txt", content: "" })]);
+  const project = tempProject({}, { home: { "settings.json": { approvalMode: "open" } } });
+  await project.run(["--set", "permissions.deny=write_file", "Get ready"], { model });
+  const web = await startWeb(project, { model });
+  const intent = { kind: "prompt", text: "Write it" };
+  expect((await web.api(`runs/${project.events()[0].id}/intents`, { id: "a", intent })).status).toBe(200);
+  await expect.poll(() => project.events("run-end").length, PATIENCE).toBe(2);
+  expect([project.events("tool-result").length, project.has("a.txt")]).toEqual([1, false]);
+});
+
 test("an intent cannot loosen a run, attach a file, act twice or answer another request", async () => {
   const project = tempProject(
     { "notes.txt": "private words" },
