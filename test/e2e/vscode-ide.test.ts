@@ -222,7 +222,7 @@ test("the errors that an edit causes, in its file and in an open caller, go back
   });
   await editor.ask("Break the rate");
   await editor.chat.locator(".log").getByText("I see them.").waitFor();
-  expect(await waits.jsonValue()).toContain("Checking the edits for errors…");
+  expect((await waits.jsonValue()).join()).toContain("Checking the edits for errors…");
   const reminder = JSON.stringify(model.requests.at(-1).messages.at(-1));
   expect(reminder).toMatch(/src\/rate.ts:2: Cannot find name 'unheardOf'[^]*src\/fee.ts:2: Type 'string'/);
   expect(reminder).not.toMatch(/rate.ts:1|fee.ts:3/);

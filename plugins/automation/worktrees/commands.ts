@@ -1,32 +1,17 @@
-import { existsSync } from "node:fs";
-import { actionsOf, SleepyError } from "#kernel/api";
+import { actionsOf } from "#kernel/api";
 import type { Command, CommandInput } from "#kernel/contracts/commands";
-import { HOST, type Workspace } from "#kernel/contracts/kernel";
+import { HOST } from "#kernel/contracts/kernel";
 import { SESSIONS } from "#kernel/contracts/sessions";
-import { THREADS } from "#kernel/contracts/threads";
-import { type Worktree, WORKTREES, type Worktrees } from "#kernel/contracts/worktrees";
+import { WORKTREES, type Worktrees } from "#kernel/contracts/worktrees";
 import { inWorkspaceAt } from "./other-workspace.ts";
 import { counted, createdText, listing, merge, remove, stateOf } from "./text.ts";
-import { installPackages, startThread } from "./thread-checkout.ts";
+import { installPackages, refuseIfRunning, startThread } from "./thread-checkout.ts";
 
 const textOf = (value: CommandInput["options"][string]): string | undefined =>
   typeof value === "string" ? value : undefined;
 
 /** The commands that mean the original folder's worktrees, when they are typed in a checkout that has none itself. */
 const OF_ORIGIN = ["list", "diff", "merge", "remove", "install"].map((verb) => `worktrees ${verb}`);
-
-async function refuseIfRunning({ name, folder }: Worktree, workspace: Workspace): Promise<void> {
-  const isRunning = async (checkout: Workspace): Promise<boolean> => {
-    const threads = await checkout.get(THREADS);
-    return threads.list().some(({ id, status }) => status !== "done" && threads.open(id).writtenBy());
-  };
-  if (existsSync(folder) && (await inWorkspaceAt(folder, workspace, isRunning)))
-    throw new SleepyError({
-      code: "thread.busy",
-      problem: `A thread is running in ${name}.`,
-      next: "Stop it or wait for it, then try again.",
-    });
-}
 
 export function commandsFor(worktrees: Worktrees): Record<string, Command> {
   const commands = commandsOn(worktrees);

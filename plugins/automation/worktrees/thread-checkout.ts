@@ -8,7 +8,7 @@ import type { Workspace } from "#kernel/contracts/kernel";
 import { LOCKS } from "#kernel/contracts/locks";
 import { THREADS } from "#kernel/contracts/threads";
 import { USER_COMMANDS } from "#kernel/contracts/user-commands";
-import { type Install, WORKTREES } from "#kernel/contracts/worktrees";
+import { type Install, type Worktree, WORKTREES } from "#kernel/contracts/worktrees";
 import { inWorkspaceAt } from "./other-workspace.ts";
 
 /** Beside the checkouts. It has a folder for each one that a chat was opened in, with a lock while that chat is open. */
@@ -97,4 +97,17 @@ export async function installPackages({ workspace, args, dialogs, signal }: Comm
   };
   await (await workspace.get(WORKTREES)).installDependencies?.(name, run);
   return { text };
+}
+
+export async function refuseIfRunning({ name, folder }: Worktree, workspace: Workspace): Promise<void> {
+  const isRunning = async (checkout: Workspace): Promise<boolean> => {
+    const threads = await checkout.get(THREADS);
+    return threads.list().some(({ id, status }) => status !== "done" && threads.open(id).writtenBy());
+  };
+  if (existsSync(folder) && (await inWorkspaceAt(folder, workspace, isRunning)))
+    throw new SleepyError({
+      code: "thread.busy",
+      problem: `A thread is running in ${name}.`,
+      next: "Stop it or wait for it, then try again.",
+    });
 }

@@ -19,7 +19,7 @@ function KeepRunningQuestion(): VNode {
       </div>
       <div class="actions">
         <button onClick={answer(true)}>Keep them running</button>
-        <button onClick={answer(false)}>Stop them when I close it</button>
+        <button onClick={answer(false)}>End them when I close it</button>
       </div>
     </section>
   );
