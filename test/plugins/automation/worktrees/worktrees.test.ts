@@ -144,6 +144,21 @@ test("the agent creates, works in, merges and removes one", async () => {
   expect(project.read("a.txt")).toBe("b\n");
 });
 
+test("the agent can neither merge nor remove one in which a thread is running", async () => {
+  const project = tempProject({ "a.txt": "a\n" }, { git: true });
+  await project.run(["worktrees", "new", "busy"]);
+  const [{ folder }] = JSON.parse((await project.run(["worktrees", "list", "--json"])).stdout).items;
+  const model = await scriptedModel([
+    () => new Promise(() => {}),
+    call("worktree_merge", { name: "busy" }),
+    call("worktree_remove", { name: "busy" }),
+  ]);
+  project.start(["--dir", folder, "Keep working"], { model });
+  await expect.poll(() => model.requests.length, { timeout: 60_000 }).toBe(1);
+  await project.run(["-y", "Tidy up"], { model });
+  expect(model.toolResults()).toEqual(Array(2).fill(expect.stringContaining("A thread is running in busy")));
+});
+
 test("work in a submodule or a nested repository is never lost, and a clean submodule is no obstacle", async () => {
   const { project, worktrees } = await setUp();
   const git = (folder, ...args) => project.git("-C", folder, "-c", "protocol.file.allow=always", ...args);
