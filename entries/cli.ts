@@ -2,9 +2,7 @@
 import { setFlagsFromString } from "node:v8";
 import { TERMINAL } from "../kernel/contracts/front-ends.ts";
 import { messageOf } from "../kernel/util/errors.ts";
-import { startProduct } from "./start.ts";
-
-const UNLOAD_MS = 5000;
+import { startProduct, stopProduct } from "./start.ts";
 
 async function main(): Promise<number> {
   const host = await startProduct({ kind: "cli" });
@@ -13,7 +11,7 @@ async function main(): Promise<number> {
     setFlagsFromString("--liftoff-only");
     return await (await host.get(TERMINAL)).run(process.argv.slice(2));
   } finally {
-    await Promise.race([host.dispose(), new Promise((resolve) => setTimeout(resolve, UNLOAD_MS))]);
+    await stopProduct(host);
   }
 }
 

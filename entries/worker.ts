@@ -5,9 +5,8 @@ import { createInterface } from "node:readline";
 import { WORKER, type WorkerJob, type WorkerReport } from "../kernel/contracts/background.ts";
 import { HOST_SECRETS, type HostSecrets } from "../kernel/contracts/secrets.ts";
 import { recordOf } from "../kernel/util/errors.ts";
-import { startProduct } from "./start.ts";
+import { startProduct, stopProduct } from "./start.ts";
 
-const UNLOAD_MS = 5000;
 /** Not the standard output, to which any plugin may print. */
 const REPORTS = 3;
 
@@ -41,7 +40,7 @@ async function main(): Promise<void> {
     const worker = await host.get(WORKER);
     await Promise.race([worker.run(job, { begun, report }), stopped]);
   } finally {
-    await Promise.race([host.dispose(), new Promise((resolve) => setTimeout(resolve, UNLOAD_MS))]);
+    await stopProduct(host);
   }
 }
 

@@ -5,7 +5,7 @@ import type { Session } from "./sessions.ts";
 /** How long a worker may take to pick up a run that was moved to it. */
 export const TAKE_OVER_MS = 15_000;
 
-const lastEdge = (events: readonly ThreadEvent[]): EventOf<"run-start" | "run-end"> | undefined =>
+export const lastEdge = (events: readonly ThreadEvent[]): EventOf<"run-start" | "run-end"> | undefined =>
   events.findLast((event) => event.type === "run-start" || event.type === "run-end");
 
 export const isMove = (event: ThreadEvent | undefined): boolean =>

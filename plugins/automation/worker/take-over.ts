@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { recordOf } from "#kernel/api";
 import type { NewEvent } from "#kernel/contracts/events";
-import { isMove } from "#kernel/contracts/last-run";
+import { isMove, lastEdge } from "#kernel/contracts/last-run";
 import { deliver, type Session } from "#kernel/contracts/sessions";
 import type { Thread } from "#kernel/contracts/threads";
 
@@ -27,7 +27,7 @@ export async function takeOver(session: Session, reminder: string | undefined): 
   }
   thread.refresh();
   const { resumable, queue } = session.state();
-  const last = thread.events.findLast(({ type }) => type === "run-start" || type === "run-end");
+  const last = lastEdge(thread.events);
   if ((last?.type !== "run-start" && !isMove(last)) || (!resumable && queue.every(({ held }) => held))) return;
   if (reminder) await logIfFree(thread, { type: "reminder", passive: true, text: reminder });
   await deliver(session, { kind: "resume" }).catch(async (error: unknown) => {
